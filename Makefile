@@ -1,0 +1,35 @@
+# throng. `make help` lists the targets. Building installs nothing.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+
+VERSION := $(shell sed -n 's/^.define THRONG_VERSION "\(.*\)"/\1/p' lib/include/throng/throng.h)
+ABI := 0
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+# Contraction stays off so that every path rounds alike: kernels write their fma calls out.
+COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Ilib/include -fPIC -fvisibility=hidden -ffp-contract=off \
+	$(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+.DELETE_ON_ERROR:
+.PHONY: all clean help
+all: ## build the libraries and the command, with CUDA where nvcc is found
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(OBJECT_FLAGS) -c $< -o $@
+
+include lib/rules.mk
+include $(filter-out lib/rules.mk,$(wildcard */rules.mk))
+
+clean: ## remove the build folder
+	rm -rf $(BUILD)
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(filter Makefile %.mk,$(MAKEFILE_LIST)) | expand -t 14
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

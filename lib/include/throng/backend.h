@@ -1,0 +1,153 @@
+/* Adding a back end: something that holds a search's state and runs its method's phases. The host
+ * checks the job, owns the clock and the stop request, and presents the results. */
+#ifndef THRONG_BACKEND_H
+#define THRONG_BACKEND_H
+
+#include <stdbool.h>
+
+#include <throng/plugin.h>
+#include <throng/run.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum throng_objective_form {
+    THRONG_FORM_NONE, /* ask and tell */
+    THRONG_FORM_FUNCTION,
+    THRONG_FORM_CALLBACK,
+    THRONG_FORM_BATCH,
+    THRONG_FORM_DEVICE,
+    THRONG_FORM_SOURCE
+} throng_objective_form;
+
+typedef struct throng_data_array {
+    const char *name;
+    const double *values;
+    int rows, columns;
+} throng_data_array;
+
+typedef struct throng_objective {
+    throng_objective_form form;
+    bool thread_safe;
+    throng_function function;
+    throng_callback callback;
+    throng_batch_callback batch;
+    throng_device_callback device;
+    void *user;
+
+    throng_source source;
+    const char *entry;
+    int scratch;
+    int data_count;
+    throng_data_array data[THRONG_MAX_DATA_ARRAYS];
+} throng_objective;
+
+/* In the order of the choices of the options `schedule` and `simd`. */
+typedef enum throng_schedule {
+    THRONG_SCHEDULE_AUTO,
+    THRONG_SCHEDULE_RESIDENT,
+    THRONG_SCHEDULE_STREAMING,
+    THRONG_SCHEDULE_SPLIT
+} throng_schedule;
+typedef enum throng_simd {
+    THRONG_SIMD_AUTO,
+    THRONG_SIMD_PORTABLE,
+    THRONG_SIMD_AVX2,
+    THRONG_SIMD_AVX512
+} throng_simd;
+
+/* Compiled code, allocated with malloc. */
+typedef struct throng_binary {
+    char *bytes;
+    size_t size;
+} throng_binary;
+
+/* What the host does for a back end that compiles. */
+typedef struct throng_toolchain {
+    /* The headers that kernel files include, by the names that they include them by. */
+    const throng_source *headers;
+    int header_count;
+
+    /* Preprocessor text, to be freed: definitions for the precision and the objective's data names
+     * and entry, or a source under its own name and line numbers. NULL without memory. */
+    char *(*definitions)(bool f32, const throng_objective *objective);
+    char *(*cite)(const throng_source *source);
+
+    /* The code cache. `key` must spell out all that shapes the code, other than `headers`. */
+    bool (*cache_load)(const char *key, throng_binary *binary);
+    void (*cache_store)(const char *key, const throng_binary *binary);
+} throng_toolchain;
+
+/* A checked request, which outlives the session opened on it. */
+typedef struct throng_job throng_job;
+struct throng_job {
+    size_t size;
+    const throng_host *host;
+    const throng_toolchain *toolchain;
+    const throng_objective *objective;
+    const throng_method *method;
+    const throng_rules *rules;
+
+    bool f32;
+    int dim, population, runs;
+    const double *lower, *upper; /* exact in the working precision, as is the start */
+    const double *start;         /* or NULL */
+
+    size_t state_bytes; /* of one run */
+    size_t state_offsets[THRONG_MAX_STATE_ARRAYS];
+
+    int threads; /* at most */
+    int device;
+    throng_schedule schedule;
+    throng_simd simd;
+
+    /* Whether the search should end now. Cheap, and safe from any thread. */
+    bool (*interrupted)(const throng_job *job);
+};
+
+/* What a back end reports of a session that it has opened. */
+typedef struct throng_placement {
+    char device[128];
+    const char *schedule;
+    bool host_evaluates; /* drive it by propose and accept, not by advance */
+    int64_t memory_bytes;
+} throng_placement;
+
+struct throng_backend {
+    size_t size;
+    const char *name;
+    const char *help;
+
+    throng_status (*describe)(const throng_host *host, int device, char *text, size_t size);
+
+    /* Compiles what `open` would, without needing the device. */
+    throng_status (*compile)(const throng_job *job);
+
+    /* Scores rows outside any search: the job's bounds and state are not set. */
+    throng_status (*evaluate)(const throng_job *job, const double *points, int64_t count,
+                              double *values);
+
+    /* `runs` holds the job's initial records. The session updates them in each later call. */
+    throng_status (*open)(const throng_job *job, throng_run *runs, throng_placement *placement,
+                          void **session);
+    void (*close)(void *session);
+
+    /* Takes each active run through up to `generations` generations. */
+    throng_status (*advance)(void *session, int generations);
+
+    /* One generation in two halves. Run r has the rows from first_row[r] up to first_row[r + 1].
+     * After an interruption, accept gets the same layout cut short. */
+    throng_status (*propose)(void *session, const int64_t *first_row, double *points);
+    throng_status (*accept)(void *session, const int64_t *first_row, const double *points,
+                            const double *values);
+
+    /* Copies out every run's best point and trace slots. */
+    throng_status (*read)(void *session, double *best_points, throng_trace_slot *traces);
+};
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,33 @@
+/* glibc declares its vector maths functions only under -ffast-math, which would break the handling
+ * of NaN. Declaring them here lets loops that call them be vectorised all the same. */
+#ifndef THRONG_DETAIL_VECTOR_MATH_H
+#define THRONG_DETAIL_VECTOR_MATH_H
+
+#include <features.h>
+
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && defined(__NO_MATH_ERRNO__)
+
+#define THRONG_VECTOR_ __attribute__((simd("notinbranch")))
+#define THRONG_VECTOR_UNARY_(name)                                                                 \
+    THRONG_VECTOR_ double(name)(double);                                                           \
+    THRONG_VECTOR_ float(name##f)(float);
+#define THRONG_VECTOR_BINARY_(name)                                                                \
+    THRONG_VECTOR_ double(name)(double, double);                                                   \
+    THRONG_VECTOR_ float(name##f)(float, float);
+
+/* clang-format off */
+THRONG_VECTOR_UNARY_(cos) THRONG_VECTOR_UNARY_(sin) THRONG_VECTOR_UNARY_(exp)
+THRONG_VECTOR_UNARY_(log) THRONG_VECTOR_BINARY_(pow)
+
+#if __GLIBC_PREREQ(2, 35)
+THRONG_VECTOR_UNARY_(tan) THRONG_VECTOR_UNARY_(acos) THRONG_VECTOR_UNARY_(asin)
+THRONG_VECTOR_UNARY_(atan) THRONG_VECTOR_UNARY_(cosh) THRONG_VECTOR_UNARY_(sinh)
+THRONG_VECTOR_UNARY_(tanh) THRONG_VECTOR_UNARY_(exp2) THRONG_VECTOR_UNARY_(expm1)
+THRONG_VECTOR_UNARY_(log2) THRONG_VECTOR_UNARY_(log10) THRONG_VECTOR_UNARY_(log1p)
+THRONG_VECTOR_UNARY_(cbrt) THRONG_VECTOR_UNARY_(erf) THRONG_VECTOR_UNARY_(erfc)
+THRONG_VECTOR_BINARY_(atan2) THRONG_VECTOR_BINARY_(hypot)
+#endif
+/* clang-format on */
+
+#endif
+#endif

@@ -1,0 +1,109 @@
+/* What a method's kernel file is written against. The file is C11 that is also CUDA C++, and it
+ * defines the four phases declared at the end. A generation is
+ *
+ *     for each candidate, in any order or all at once:  start or propose; evaluate; accept
+ *     then once:                                        conclude
+ *
+ * One candidate may be accepted before another is proposed. So what a phase reads of other
+ * candidates must not be written in the same generation: keep two copies, and alternate.
+ *
+ * The core holds points to the bounds, counts evaluations, keeps the best point and stops the run.
+ * A method sees costs: lower is better, and an invalid value is infinity.
+ */
+#ifndef THRONG_METHOD_H
+#define THRONG_METHOD_H
+
+#include <stdbool.h>
+
+#include <throng/run.h>
+#include <throng/team.h>
+
+/* One run, as its method sees it. */
+typedef struct throng_search {
+    int dim;
+    int population;
+    int64_t generation; /* from 0 */
+    int64_t age;        /* generations since the last start or restart */
+
+    /* Private: use the functions below. */
+    const throng_rules *rules_;
+    throng_run *run_;
+    uint32_t number_;
+    char *state_;
+    const size_t *offsets_;
+    const throng_real *lower_, *upper_, *start_;
+} throng_search;
+
+#ifdef __CUDACC_RTC__
+#include <throng_cuda/method.cuh>
+#else
+#include <throng/detail/method_cpu.h>
+#endif
+
+/* Each back end supplies these:
+ *
+ * throng_lower(search, d), throng_upper(search, d)   the bounds of coordinate d
+ * throng_choice(search, option)    a choice option's position in its list
+ * throng_state(search, array)      a state array
+ * throng_row(search, array, row)   a row of a state array of `dim` reals per row
+ * throng_fma(a, b, c)              a * b + c in one rounding; nothing is fused unless written so
+ * throng_uniform(word)             a random word as a real in [0, 1)
+ *
+ * THRONG_EACH_COORDINATE (d, search) { .. }
+ *     A team loop over the coordinates. A member keeps the same ones in every such loop.
+ * THRONG_EACH_COORDINATE_WITH_NOISE (d, noise, search, candidate) { .. }
+ *     The same with two random words per coordinate, throng_noise_word(&noise, d, 0 or 1), which
+ *     depend on the seed, run, generation, candidate and coordinate alone.
+ */
+
+THRONG_FUNCTION double throng_number(const throng_search *search, int option)
+{
+    return search->rules_->options[option];
+}
+
+/* The run's variables: up to THRONG_VARIABLE_BYTES, zero at first, written only by conclude. */
+THRONG_FUNCTION void *throng_variables(const throng_search *search)
+{
+    return search->run_->variables;
+}
+
+/* Four more random words, apart from the coordinates' noise. Asking for an earlier generation
+ * repeats its words, which saves storing them. */
+THRONG_FUNCTION throng_words throng_random(const throng_search *search, int64_t generation,
+                                           int candidate, int draw)
+{
+    const uint32_t past_the_noise = 0x80000000U;
+    return throng_philox(search->rules_->seed, past_the_noise | (uint32_t)draw,
+                         (uint32_t)generation, (uint32_t)candidate, search->number_);
+}
+
+/* A random word as a whole number from 0 to count - 1. */
+THRONG_FUNCTION int throng_below(uint32_t word, int count)
+{
+    return (int)(((uint64_t)word * (uint32_t)count) >> 32);
+}
+
+/* A random word as a point within the bounds of coordinate d. */
+THRONG_FUNCTION throng_real throng_anywhere(const throng_search *search, int d, uint32_t word)
+{
+    const throng_real lower = throng_lower(search, d);
+    return throng_fma(throng_uniform(word), throng_upper(search, d) - lower, lower);
+}
+
+/* ---- The phases. A team runs each of the first three for one candidate. ---- */
+
+/* Writes the candidate's point to x: start when the search's age is 0, propose after that. */
+THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
+                                  throng_real *__restrict__ x);
+THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
+                                    throng_real *__restrict__ x);
+
+/* Learns the point as it was evaluated, which the core may have moved, and its cost. */
+THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
+                                   const throng_real *__restrict__ x, double cost);
+
+/* Learns the generation's best candidate (the lowest among equals) and returns whether to restart.
+ * One thread runs it. It may use the run's variables but not the state arrays. */
+THRONG_FUNCTION bool throng_conclude(const throng_search *search, int candidate, double cost);
+
+#endif

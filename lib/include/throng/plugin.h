@@ -1,0 +1,123 @@
+/* Adding methods, problems and back ends. The built-in ones use these same descriptors.
+ *
+ * A plugin is a shared object that defines THRONG_PLUGIN. It does not link to libthrong: what it
+ * needs arrives in a table. Descriptors must outlive the context, and begin with their own size so
+ * that they can gain fields.
+ */
+#ifndef THRONG_PLUGIN_H
+#define THRONG_PLUGIN_H
+
+#include <throng/throng.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct throng_host throng_host;
+typedef struct throng_backend throng_backend; /* see backend.h */
+
+/* Defines `name` as the text of a file, found from where the compiler runs. */
+#define THRONG_EMBED(name, path)                                                                   \
+    __asm__(".pushsection .rodata\n.hidden " #name "\n.globl " #name "\n" #name ":\n"              \
+            ".incbin \"" path "\"\n.byte 0\n.popsection");                                         \
+    extern const char name[] __attribute__((visibility("hidden"))) /* NOLINT(*-parentheses) */
+
+/* C source, and the name that compile errors cite it by. */
+typedef struct throng_source {
+    const char *name;
+    const char *text;
+} throng_source;
+
+/* ---- Methods ---- */
+
+/* What a method may size its state by. */
+typedef struct throng_shape {
+    int dim;
+    int population;
+    size_t real_size;      /* sizeof(throng_real) */
+    const double *options; /* in the descriptor's order; a choice is its position in the list */
+} throng_shape;
+
+typedef struct throng_method {
+    size_t size;
+    const char *name;
+    const char *help;
+    const char *kind; /* "real" */
+    int priority;     /* the highest one is the default method; leave it 0 */
+    throng_source kernel; /* the phases: see method.h */
+
+    const throng_option *options; /* at most 16, each with a default */
+    int option_count;
+
+    int min_population;
+    int (*default_population)(int dim);
+
+    /* Each run's state: at most 16 arrays, which the core allocates and zeroes. */
+    const char *const *state_names;
+    int state_count;
+    size_t (*state_bytes)(const throng_shape *shape, int array);
+} throng_method;
+
+/* ---- Problems ---- */
+
+typedef struct throng_family throng_family;
+struct throng_family {
+    size_t size;
+    const char *name;
+    const char *help;
+    const char *kind;     /* "real" */
+    const char *variants; /* for listings, such as "shifted|rotated"; or NULL */
+    int default_dim, min_dim, max_dim;
+    const void *details; /* the plugin's own */
+
+    /* Gives a new problem its bounds and objective. `variant` is what follows the first colon of
+     * the requested name, or "". Refuse one that means nothing. */
+    throng_status (*define)(const throng_host *host, const throng_family *family,
+                            const char *variant, int dim, throng_problem *problem);
+};
+
+/* ---- The host ---- */
+
+struct throng_host {
+    size_t size;
+
+    /* Sets the thread's message and returns `status`. */
+    throng_status (*fail)(throng_status status, const char *format, ...)
+        __attribute__((format(printf, 2, 3)));
+
+    throng_status (*add_method)(throng_context *context, const throng_method *method);
+    throng_status (*add_family)(throng_context *context, const throng_family *family);
+    throng_status (*add_backend)(throng_context *context, const throng_backend *backend);
+    /* For a back end that builds on another. */
+    throng_status (*find_backend)(throng_context *context, const char *name,
+                                  const throng_backend **backend);
+
+    /* As the throng_problem_ functions of the same names. */
+    throng_status (*set_bounds)(throng_problem *problem, const double *lower, const double *upper);
+    throng_status (*set_callback)(throng_problem *problem, throng_callback callback, void *user,
+                                  unsigned flags);
+    throng_status (*add_data)(throng_problem *problem, const char *name, const double *values,
+                              int rows, int columns);
+    throng_status (*set_scratch)(throng_problem *problem, int count);
+    /* Source whose objective is the function `entry`, so that one file can hold a family. */
+    throng_status (*set_source)(throng_problem *problem, const throng_source *source,
+                                const char *entry);
+    /* Call this last: the other setters clear it. */
+    void (*set_optimum)(throng_problem *problem, double value);
+};
+
+/* The entry point: THRONG_PLUGIN(host, context) { return host->add_method(context, &mine); } */
+#ifndef THRONG_PLUGIN_ENTRY
+#define THRONG_PLUGIN_ENTRY throng_plugin_init
+THRONG_API
+#endif
+throng_status THRONG_PLUGIN_ENTRY(const throng_host *host, throng_context *context);
+
+#define THRONG_PLUGIN(host, context)                                                               \
+    throng_status THRONG_PLUGIN_ENTRY(const throng_host *(host), throng_context *(context))
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,53 @@
+/* The plain data that the host, the back ends and their kernels exchange about a search. It is
+ * laid out alike on the CPU and the GPU. Only back ends need it. */
+#ifndef THRONG_RUN_H
+#define THRONG_RUN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    THRONG_MAX_OPTIONS = 16,      /* of one method */
+    THRONG_MAX_STATE_ARRAYS = 16, /* of one method */
+    THRONG_MAX_DATA_ARRAYS = 16,  /* of one problem */
+    THRONG_VARIABLE_BYTES = 64    /* of a method's variables for one run */
+};
+
+/* The values of throng_stop that a run reaches by itself. */
+enum { THRONG_RUN_ACTIVE = 0, THRONG_RUN_SPENT = 1, THRONG_RUN_HIT = 3, THRONG_RUN_STALLED = 4 };
+
+/* What all runs of a search go by. A cost is a value times `sign`, or infinity if the value is not
+ * finite: lower is always better. */
+typedef struct throng_rules {
+    uint64_t seed;
+    int64_t budget;     /* evaluations */
+    int64_t stagnation; /* evaluations without a new best that end a run */
+    double target_cost;
+    double sign; /* -1 to maximise */
+    double options[THRONG_MAX_OPTIONS];
+    int32_t trace_length; /* slots per run; 0 without a trace */
+} throng_rules;
+
+/* One run's record, as of its last whole generation. */
+typedef struct throng_run {
+    double best_cost;
+    int64_t best_evaluation;
+    int64_t evaluations;
+    int64_t invalid;
+    int64_t generation;
+    int64_t age; /* generations since the last start or restart */
+    int64_t restarts;
+    uint32_t number;   /* selects the random streams */
+    int32_t allowance; /* how many candidates, lowest first, the next generation evaluates */
+    int32_t stop;      /* a throng_stop */
+    int32_t best_team; /* a back end's note of where it keeps the best point */
+    uint64_t variables[THRONG_VARIABLE_BYTES / 8];
+} throng_run;
+
+/* The last improvement within one stretch of evaluations; all zero if there was none. */
+typedef struct throng_trace_slot {
+    int64_t evaluation;
+    double cost;
+} throng_trace_slot;
+
+#endif

@@ -1,0 +1,278 @@
+/* throng: population-based minimisation on CPU cores or an NVIDIA GPU.
+ *
+ * A context knows the methods, problems and back ends. A problem is a box and an objective. A
+ * solver is one method at work on one problem. Free them in any order.
+ *
+ * A function that fails returns a non-zero status and leaves its message in throng_last_error().
+ * Use each solver from one thread at a time; solvers on several threads may share a context and a
+ * problem. Structs that the library hands out gain fields at their end: never allocate one.
+ */
+#ifndef THRONG_H
+#define THRONG_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define THRONG_VERSION "0.1.0"
+#define THRONG_API __attribute__((visibility("default")))
+
+typedef struct throng_context throng_context;
+typedef struct throng_problem throng_problem;
+typedef struct throng_solver throng_solver;
+
+/* ---- Errors ---- */
+
+typedef enum throng_status {
+    THRONG_OK = 0,
+    THRONG_ERROR_INPUT,         /* a bad argument, option, name or file, or a size past a limit */
+    THRONG_ERROR_ORDER,         /* a call that the object's present state does not allow */
+    THRONG_ERROR_MEMORY,        /* not enough host or device memory */
+    THRONG_ERROR_COMPILE,       /* the message holds the compiler's whole log */
+    THRONG_ERROR_UNAVAILABLE,   /* no usable GPU, compiler or instruction set */
+    THRONG_ERROR_DEVICE,        /* the GPU failed while in use */
+    THRONG_ERROR_CALLBACK,      /* a batch callback returned non-zero */
+    THRONG_ERROR_NO_VALID_POINT /* the search ended and every value was NaN or infinite */
+} throng_status;
+
+/* The message of this thread's latest failure, valid until its next one. Never NULL. Messages
+ * count variables from 1. */
+THRONG_API const char *throng_last_error(void);
+
+/* The version of the library in use, which may be newer than THRONG_VERSION. */
+THRONG_API const char *throng_version(void);
+
+/* ---- One call ---- */
+
+typedef double (*throng_function)(const double *x, int dim);
+
+/* Minimises `function` over [lower, upper] in each of `dim` variables, with the default method,
+ * on the calling thread. `options` is NULL or a list such as "evals=1e5 seed=3". Either output
+ * may be NULL. */
+THRONG_API throng_status throng_minimize(throng_function function, int dim, double lower,
+                                         double upper, const char *options, double *best_point,
+                                         double *best_value);
+
+/* ---- Context ---- */
+
+THRONG_API throng_status throng_context_create(throng_context **context);
+THRONG_API void throng_context_free(throng_context *context);
+
+/* Adds the methods, problems and back ends of a shared object (see plugin.h), all or none. */
+THRONG_API throng_status throng_context_load_plugin(throng_context *context, const char *path);
+
+typedef enum throng_option_type {
+    THRONG_OPTION_INTEGER,
+    THRONG_OPTION_REAL,
+    THRONG_OPTION_CHOICE,
+    THRONG_OPTION_TEXT /* not available to methods */
+} throng_option_type;
+
+/* Plugins hold arrays of this struct, so unlike the others it never grows. */
+typedef struct throng_option {
+    const char *name;
+    throng_option_type type;
+    const char *default_value; /* NULL: absent, or derived as `help` says */
+    double minimum, maximum;   /* of a number, both included */
+    const char *choices;       /* such as "global|ring|random" */
+    const char *help;
+} throng_option;
+
+typedef enum throng_category {
+    THRONG_ALGORITHMS,
+    THRONG_PROBLEMS,
+    THRONG_BACKENDS
+} throng_category;
+
+typedef struct throng_entry {
+    const char *name;
+    const char *help;
+    const char *kind;             /* algorithms and problems: "real" */
+    const throng_option *options; /* algorithms: their own options */
+    int option_count;
+    int default_dim, min_dim, max_dim; /* problems */
+    const char *variants;              /* problems: such as "shifted|rotated", or NULL */
+} throng_entry;
+
+/* Entry `index` of a category, or NULL past the last one. */
+THRONG_API const throng_entry *throng_context_entry(throng_context *context,
+                                                    throng_category category, int index);
+
+/* Option `index` of those that every solver takes, or NULL past the last one. */
+THRONG_API const throng_option *throng_common_option(int index);
+
+/* Describes a back end's device in one line, or fails with the reason why it cannot be used. */
+THRONG_API throng_status throng_context_describe(throng_context *context, const char *backend,
+                                                 int device, char *text, size_t size);
+
+/* ---- Problem ----
+ * Setters copy their arrays and text. They fail while a solver of the problem exists. */
+
+THRONG_API throng_status throng_problem_create(throng_context *context, int dim,
+                                               throng_problem **problem);
+
+/* A registered problem such as "rastrigin" or "rastrigin:shifted"; dim 0 takes its default. */
+THRONG_API throng_status throng_problem_create_named(throng_context *context, const char *name,
+                                                     int dim, throng_problem **problem);
+THRONG_API void throng_problem_free(throng_problem *problem);
+
+/* `dim` bounds each. lower[i] == upper[i] fixes a variable. */
+THRONG_API throng_status throng_problem_set_bounds(throng_problem *problem, const double *lower,
+                                                   const double *upper);
+/* The same bounds for every variable. */
+THRONG_API throng_status throng_problem_set_box(throng_problem *problem, double lower,
+                                                double upper);
+THRONG_API throng_status throng_problem_set_maximize(throng_problem *problem, int maximize);
+
+THRONG_API int throng_problem_dim(const throng_problem *problem);
+/* NULL until bounds are set. */
+THRONG_API const double *throng_problem_lower(const throng_problem *problem);
+THRONG_API const double *throng_problem_upper(const throng_problem *problem);
+/* A registered problem's least value within its own bounds; NaN if unknown, or once the bounds,
+ * direction or objective have changed. Methods never see it. */
+THRONG_API double throng_problem_optimum(const throng_problem *problem);
+
+/* Objectives. The latest one set counts. Callbacks see doubles at either precision, and a batch
+ * is `count` rows of `dim` coordinates. A batch callback returns 0, or else fails the search. */
+
+enum { THRONG_THREAD_SAFE = 1 /* a flag: the callback may run on several threads at once */ };
+
+typedef double (*throng_callback)(const double *x, int dim, void *user);
+typedef int (*throng_batch_callback)(const double *points, int64_t count, int dim, double *values,
+                                     void *user);
+/* `points` and `values` are device memory. Queue the work on `stream`, a cudaStream_t. */
+typedef int (*throng_device_callback)(const double *points, int64_t count, int dim, double *values,
+                                      void *stream, void *user);
+
+THRONG_API throng_status throng_problem_set_function(throng_problem *problem,
+                                                     throng_function function, unsigned flags);
+THRONG_API throng_status throng_problem_set_callback(throng_problem *problem,
+                                                     throng_callback callback, void *user,
+                                                     unsigned flags);
+/* Receives a whole generation per call or, if thread safe, parts of one. */
+THRONG_API throng_status throng_problem_set_batch_callback(throng_problem *problem,
+                                                           throng_batch_callback callback,
+                                                           void *user, unsigned flags);
+THRONG_API throng_status throng_problem_set_device_callback(throng_problem *problem,
+                                                            throng_device_callback callback,
+                                                            void *user);
+
+/* C source that defines `objective` (see objective.h). Compile errors cite it as `name`. */
+THRONG_API throng_status throng_problem_set_source(throng_problem *problem, const char *name,
+                                                   const char *text);
+/* The same from a file, with the files that it includes in quotes. */
+THRONG_API throng_status throng_problem_load_source(throng_problem *problem, const char *path);
+
+/* A read-only, row-major array that the source sees as `data->NAME`. */
+THRONG_API throng_status throng_problem_add_data(throng_problem *problem, const char *name,
+                                                 const double *values, int rows, int columns);
+/* Gives each evaluation of the source `count` numbers to work in, as `data->scratch`. */
+THRONG_API throng_status throng_problem_set_scratch(throng_problem *problem, int count);
+
+/* ---- Results ---- */
+
+typedef enum throng_stop {
+    THRONG_STOP_NONE = 0, /* still running */
+    THRONG_STOP_EVALUATIONS,
+    THRONG_STOP_TIME,
+    THRONG_STOP_TARGET,
+    THRONG_STOP_STAGNATION,
+    THRONG_STOP_REQUESTED,
+    THRONG_STOP_FAILED
+} throng_stop;
+
+/* "running", "evaluations", "time", "target", "stagnation", "requested" or "failed". */
+THRONG_API const char *throng_stop_name(throng_stop stop);
+
+typedef struct throng_result {
+    double best_value;        /* NaN without a valid point */
+    const double *best_point; /* NULL without a valid point */
+    throng_stop stop;
+    int64_t run;                 /* the run's number, counted from 0 as option first_run is */
+    int64_t evaluations;         /* in a summary, the total of all runs */
+    int64_t invalid_evaluations; /* those that gave NaN or infinity; likewise */
+    int64_t best_evaluation;     /* which of the run's evaluations, from 1, found the best */
+    int64_t generations;
+    int64_t restarts;
+
+    /* With option trace=on: the improvements of the best value, at most 8 per doubling of the
+     * evaluation count. The last one is the best value. */
+    int trace_length;
+    const int64_t *trace_evaluations;
+    const double *trace_values;
+
+    /* The rest is the same for all runs. */
+    const char *algorithm;
+    const char *backend;  /* the one that ran, never "auto" */
+    const char *device;   /* the processor's or card's name */
+    const char *schedule; /* "tiled", "resident", "streaming" or "split" */
+    const char *note;     /* why backend=auto passed over the GPU for a large job, or NULL */
+    int64_t memory_bytes; /* what the back end allocated on its device */
+    double seconds;       /* wall clock since the search began, until it ended */
+    double setup_seconds; /* device start, compilation and allocation */
+    double progress;      /* from 0 to 1: the share spent of the budget or the time limit */
+} throng_result;
+
+/* ---- Solver ---- */
+
+/* `algorithm` NULL takes the default method. */
+THRONG_API throng_status throng_solver_create(throng_problem *problem, const char *algorithm,
+                                              throng_solver **solver);
+THRONG_API void throng_solver_free(throng_solver *solver);
+
+/* Options and the start point are fixed once the search has begun. Counts may be written "1e6". */
+THRONG_API throng_status throng_solver_set(throng_solver *solver, const char *option,
+                                           const char *value);
+THRONG_API throng_status throng_solver_set_number(throng_solver *solver, const char *option,
+                                                  double value);
+/* The option's value as text that throng_solver_set accepts, valid until the next call of this
+ * function; NULL if absent or unknown. Derived defaults appear once the search has begun. */
+THRONG_API const char *throng_solver_get(throng_solver *solver, const char *option);
+
+/* Every run evaluates this point first. */
+THRONG_API throng_status throng_solver_set_start(throng_solver *solver, const double *point);
+
+/* Called on the solver's thread, at most every `interval` seconds and once at the end. A non-zero
+ * return stops the search. */
+typedef int (*throng_progress_callback)(const throng_result *summary, void *user);
+THRONG_API throng_status throng_solver_set_progress(throng_solver *solver,
+                                                    throng_progress_callback callback, void *user,
+                                                    double interval);
+
+/* Checks the settings and compiles the search's code without running it. Needs no GPU. */
+THRONG_API throng_status throng_solver_check(throng_solver *solver);
+
+/* Searches until every run has stopped. */
+THRONG_API throng_status throng_solver_run(throng_solver *solver);
+/* Advances every unfinished run by one generation. */
+THRONG_API throng_status throng_solver_step(throng_solver *solver);
+THRONG_API int throng_solver_done(const throng_solver *solver);
+
+/* Ask and tell, in place of run and step: the caller evaluates, and the problem's objective, if
+ * any, is not used. Ask lends `*count` rows until the tell; asking twice gives the same rows, and a
+ * finished solver gives none. Tell takes one value per row. */
+THRONG_API throng_status throng_solver_ask(throng_solver *solver, const double **points,
+                                           int64_t *count);
+THRONG_API throng_status throng_solver_tell(throng_solver *solver, const double *values);
+
+/* Ends the search promptly. Safe from any thread, a callback or a signal handler. */
+THRONG_API void throng_solver_request_stop(throng_solver *solver);
+
+/* The best run so far, with totals over all runs; or run `index`, from 0 to runs - 1. Each stays
+ * valid until the solver next advances or is freed. NULL, with a message, before the search. */
+THRONG_API const throng_result *throng_solver_result(throng_solver *solver);
+THRONG_API const throng_result *throng_solver_run_result(throng_solver *solver, int index);
+
+/* Scores `count` rows, inside the bounds or not, on the solver's back end (auto: the CPU) and at
+ * its precision. This is no part of the search or its budget. */
+THRONG_API throng_status throng_solver_evaluate(throng_solver *solver, const double *points,
+                                                int64_t count, double *values);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
