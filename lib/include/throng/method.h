@@ -47,6 +47,7 @@ typedef struct throng_search {
  * throng_state(search, array)      a state array
  * throng_row(search, array, row)   a row of a state array of `dim` reals per row
  * throng_fma(a, b, c)              a * b + c in one rounding; nothing is fused unless written so
+ * throng_clamp(x, lower, upper)    the nearest value in the range; NaN gives `lower`
  * throng_uniform(word)             a random word as a real in [0, 1)
  *
  * THRONG_EACH_COORDINATE (d, search) { .. }

@@ -42,8 +42,8 @@ typedef struct throng_method {
     size_t size;
     const char *name;
     const char *help;
-    const char *kind; /* "real" */
-    int priority;     /* the highest one is the default method; leave it 0 */
+    const char *kind;     /* "real" */
+    int priority;         /* the highest one is the default method; leave it 0 */
     throng_source kernel; /* the phases: see method.h */
 
     const throng_option *options; /* at most 16, each with a default */

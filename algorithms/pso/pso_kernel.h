@@ -1,0 +1,168 @@
+/* Particle swarm optimisation: Standard PSO 2006 with synchronous updates.
+ *
+ * A particle has two rows. One holds its best point; each new position goes to the other, and an
+ * improvement just makes that row the best one. So no point is ever copied, and a particle's best
+ * row is never written while its neighbours may be reading it.
+ */
+#ifndef PSO_KERNEL_H
+#define PSO_KERNEL_H
+
+#include <throng/method.h>
+
+enum { PSO_TOPOLOGY, PSO_INERTIA, PSO_COGNITIVE, PSO_SOCIAL, PSO_INFORMANTS, PSO_RESTART };
+enum { PSO_GLOBAL, PSO_RING, PSO_RANDOM };
+enum { PSO_POINTS, PSO_VELOCITIES, PSO_PARTICLES };
+
+typedef struct __attribute__((aligned(16))) pso_particle {
+    double best_cost;
+    int best_row, position_row; /* of PSO_POINTS; the same just after an improvement */
+} pso_particle;
+
+typedef struct pso_swarm {
+    double best_cost;         /* since the last restart */
+    int64_t idle;             /* generations since that improved */
+    int64_t links_generation; /* whose random numbers the informants are drawn from */
+    int leader;
+} pso_swarm;
+
+/* The particles as a generation finds them. It writes the next generation's. */
+THRONG_FUNCTION pso_particle *pso_particles(const throng_search *search, int64_t generation)
+{
+    return (pso_particle *)throng_state(search, PSO_PARTICLES) +
+           (generation & 1) * search->population;
+}
+
+THRONG_FUNCTION pso_particle pso_better(pso_particle held, pso_particle other)
+{
+    return other.best_cost < held.best_cost ? other : held;
+}
+
+/* In the standard each particle informs K others at random. Seen from the receiving end, as
+ * parallel code needs it, that is a binomial number of informants, chosen uniformly. We draw the
+ * number from the binomial's Poisson limit, by inverting its distribution. */
+THRONG_FUNCTION int pso_informant_count(int mean, uint32_t word)
+{
+    float probability = 1;
+    for (int k = 0; k < mean; k++)
+        probability *= 0.36787944F; /* 1 / e */
+    float left = (float)(int)(word >> 9) * 0x1p-23F - probability;
+    int count = 0;
+    while (left > 0 && count < 4 * mean + 8) {
+        probability *= (float)mean / (float)++count;
+        left -= probability;
+    }
+    return count;
+}
+
+THRONG_FUNCTION pso_particle pso_best_informant(const throng_search *search, int candidate,
+                                                int64_t links_generation)
+{
+    const pso_particle *particles = pso_particles(search, search->generation);
+    pso_particle best = particles[candidate];
+    throng_words random = throng_random(search, links_generation, candidate, 0);
+    const int count =
+        pso_informant_count((int)throng_number(search, PSO_INFORMANTS), random.word[0]);
+    for (int k = 1; k <= count; k++) {
+        if (k % 4 == 0)
+            random = throng_random(search, links_generation, candidate, k / 4);
+        const uint32_t word = k & 2 ? (k & 1 ? random.word[3] : random.word[2])
+                                    : (k & 1 ? random.word[1] : random.word[0]);
+        best = pso_better(best, particles[throng_below(word, search->population)]);
+    }
+    return best;
+}
+
+/* The best particle that the candidate knows of, itself included. */
+THRONG_FUNCTION pso_particle pso_guide(const throng_search *search, int candidate)
+{
+    const pso_swarm *swarm = (const pso_swarm *)throng_variables(search);
+    const pso_particle *particles = pso_particles(search, search->generation);
+    const int last = search->population - 1;
+    switch (throng_choice(search, PSO_TOPOLOGY)) {
+    case PSO_GLOBAL:
+        return particles[swarm->leader];
+    case PSO_RING:
+        return pso_better(
+            pso_better(particles[candidate], particles[candidate > 0 ? candidate - 1 : last]),
+            particles[candidate < last ? candidate + 1 : 0]);
+    default:
+        return pso_best_informant(search, candidate, swarm->links_generation);
+    }
+}
+
+THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
+                                  throng_real *__restrict__ x)
+{
+    throng_real *velocity = throng_row(search, PSO_VELOCITIES, candidate);
+    THRONG_EACH_COORDINATE_WITH_NOISE (d, noise, search, candidate) {
+        const throng_real here = throng_anywhere(search, d, throng_noise_word(&noise, d, 0));
+        const throng_real there = throng_anywhere(search, d, throng_noise_word(&noise, d, 1));
+        x[d] = here;
+        velocity[d] = (there - here) / 2;
+    }
+}
+
+/* A function of its own so that `velocity` can be restrict, which lets the loads run ahead. */
+THRONG_FUNCTION void pso_move(const throng_search *search, int candidate,
+                              const throng_real *position, const throng_real *own_best,
+                              const throng_real *guide, throng_real *__restrict__ velocity,
+                              throng_real *__restrict__ x)
+{
+    const throng_real inertia = (throng_real)throng_number(search, PSO_INERTIA);
+    const throng_real cognitive = (throng_real)throng_number(search, PSO_COGNITIVE);
+    const throng_real social = (throng_real)throng_number(search, PSO_SOCIAL);
+    THRONG_EACH_COORDINATE_WITH_NOISE (d, noise, search, candidate) {
+        const throng_real own_pull = cognitive * throng_uniform(throng_noise_word(&noise, d, 0));
+        const throng_real guide_pull = social * throng_uniform(throng_noise_word(&noise, d, 1));
+        const throng_real step =
+            throng_fma(guide_pull, guide[d] - position[d],
+                       throng_fma(own_pull, own_best[d] - position[d], inertia * velocity[d]));
+        const throng_real moved = position[d] + step;
+        const throng_real held =
+            throng_clamp(moved, throng_lower(search, d), throng_upper(search, d));
+        x[d] = held;
+        velocity[d] = held == moved ? step : 0; /* a wall stops the particle */
+    }
+}
+
+THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
+                                    throng_real *__restrict__ x)
+{
+    const pso_particle self = pso_particles(search, search->generation)[candidate];
+    const pso_particle guide = pso_guide(search, candidate);
+    pso_move(search, candidate, throng_row(search, PSO_POINTS, self.position_row),
+             throng_row(search, PSO_POINTS, self.best_row),
+             throng_row(search, PSO_POINTS, guide.best_row),
+             throng_row(search, PSO_VELOCITIES, candidate), x);
+}
+
+THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
+                                   const throng_real *__restrict__ x, double cost)
+{
+    pso_particle self = pso_particles(search, search->generation)[candidate];
+    self.position_row = self.best_row == candidate ? search->population + candidate : candidate;
+    if (search->age == 0 || cost < self.best_cost) {
+        self.best_cost = cost;
+        self.best_row = self.position_row;
+    }
+    throng_real *position = throng_row(search, PSO_POINTS, self.position_row);
+    THRONG_EACH_COORDINATE (d, search)
+        position[d] = x[d];
+    if (THRONG_TEAM_LEADER)
+        pso_particles(search, search->generation + 1)[candidate] = self;
+}
+
+THRONG_FUNCTION bool throng_conclude(const throng_search *search, int candidate, double cost)
+{
+    pso_swarm *swarm = (pso_swarm *)throng_variables(search);
+    if (search->age == 0 || cost < swarm->best_cost) {
+        swarm->best_cost = cost;
+        swarm->leader = candidate;
+        swarm->idle = 0;
+        return false;
+    }
+    swarm->links_generation = search->generation; /* the links led nowhere: draw new ones */
+    return ++swarm->idle == (int64_t)throng_number(search, PSO_RESTART);
+}
+
+#endif

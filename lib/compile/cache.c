@@ -1,0 +1,117 @@
+/* An entry is its code, its whole key and a trailer. The key is compared in full, so a hash only
+ * picks the file's name. Entries appear by rename, so processes need no lock. */
+#include "cache.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "../text.h"
+#include "toolchain.h"
+
+enum { MAX_ENTRY_BYTES = 256 << 20 };
+
+typedef struct trailer {
+    uint64_t headers_hash;
+    uint64_t code_hash;
+    uint64_t code_size;
+} trailer;
+
+static uint64_t hash_headers(void)
+{
+    uint64_t hash = 0;
+    for (int i = 0; i < toolchain.header_count; i++)
+        hash = 31 * hash + hash_bytes(toolchain.headers[i].text, strlen(toolchain.headers[i].text));
+    return hash;
+}
+
+/* Code from here gets run, so the folder counts only if nobody else can write to it. */
+static char *private_folder(void)
+{
+    const char *cache_home = secure_getenv("XDG_CACHE_HOME");
+    const char *home = secure_getenv("HOME");
+    char *parent = NULL;
+    if (cache_home && cache_home[0] == '/')
+        parent = strdup(cache_home);
+    else if (home && home[0] == '/')
+        parent = format_text("%s/.cache", home);
+    char *folder = parent ? format_text("%s/throng", parent) : NULL;
+    if (folder) {
+        mkdir(parent, 0700);
+        mkdir(folder, 0700);
+    }
+    free(parent);
+
+    struct stat status;
+    if (folder && stat(folder, &status) == 0 && S_ISDIR(status.st_mode) &&
+        status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH)))
+        return folder;
+    free(folder);
+    return NULL;
+}
+
+static char *entry_path(const char *key, uint64_t headers_hash)
+{
+    char *folder = private_folder();
+    char *path =
+        folder ? format_text("%s/%016" PRIx64, folder, hash_bytes(key, strlen(key)) ^ headers_hash)
+               : NULL;
+    free(folder);
+    return path;
+}
+
+static trailer trailer_of(const throng_binary *binary, uint64_t headers_hash)
+{
+    return (trailer){headers_hash, hash_bytes(binary->bytes, binary->size), binary->size};
+}
+
+bool cache_load(const char *key, throng_binary *binary)
+{
+    const uint64_t headers_hash = hash_headers();
+    char *path = entry_path(key, headers_hash);
+    FILE *file = path ? fopen(path, "rbe") : NULL;
+    free(path);
+    if (!file)
+        return false;
+    size_t size = 0;
+    char *entry = read_stream(file, MAX_ENTRY_BYTES, &size);
+    fclose(file);
+
+    const size_t key_size = strlen(key);
+    if (entry && size > key_size + sizeof(trailer)) {
+        const throng_binary code = {entry, size - key_size - sizeof(trailer)};
+        const trailer expected = trailer_of(&code, headers_hash);
+        if (memcmp(entry + code.size, key, key_size) == 0 &&
+            memcmp(entry + code.size + key_size, &expected, sizeof expected) == 0) {
+            *binary = code;
+            return true;
+        }
+    }
+    free(entry);
+    return false;
+}
+
+static bool write_all(int descriptor, const void *bytes, size_t size)
+{
+    return write(descriptor, bytes, size) == (ssize_t)size;
+}
+
+void cache_store(const char *key, const throng_binary *binary)
+{
+    const trailer end = trailer_of(binary, hash_headers());
+    char *path = entry_path(key, end.headers_hash);
+    char *draft = path ? format_text("%s.XXXXXX", path) : NULL;
+    const int descriptor = draft ? mkostemp(draft, O_CLOEXEC) : -1;
+    if (descriptor >= 0) {
+        const bool written = write_all(descriptor, binary->bytes, binary->size) &&
+                             write_all(descriptor, key, strlen(key)) &&
+                             write_all(descriptor, &end, sizeof end);
+        if (close(descriptor) != 0 || !written || rename(draft, path) != 0)
+            unlink(draft);
+    }
+    free(draft);
+    free(path);
+}

@@ -1,0 +1,96 @@
+#include "toolchain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cache.h"
+
+#define KERNEL_HEADERS(X)                                                                          \
+    X(team, "throng/team.h")                                                                       \
+    X(objective, "throng/objective.h")                                                             \
+    X(method, "throng/method.h")                                                                   \
+    X(run, "throng/run.h")                                                                         \
+    X(vector_math, "throng/detail/vector_math.h")                                                  \
+    X(method_cpu, "throng/detail/method_cpu.h")                                                    \
+    X(philox_cpu, "throng/detail/philox_cpu.h")                                                    \
+    X(tally, "throng/detail/tally.h")                                                              \
+    X(evaluator, "throng/detail/evaluator.h")
+
+#define EMBED(name, path) THRONG_EMBED(header_##name, "lib/include/" path);
+KERNEL_HEADERS(EMBED)
+
+#define LIST(name, path) {path, header_##name},
+static const throng_source headers[] = {KERNEL_HEADERS(LIST)};
+
+uint64_t hash_bytes(const void *bytes, size_t size)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+    return hash;
+}
+
+size_t byte_order_mark_length(const char *text)
+{
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+void write_line_marker(FILE *out, int number, const char *name)
+{
+    fprintf(out, "#line %d \"", number);
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        if (*at == '"' || *at == '\\')
+            fputc('\\', out);
+        fputc(*at < ' ' ? '?' : *at, out);
+    }
+    fputs("\"\n", out);
+}
+
+static char *finish_text(FILE *out, char **text)
+{
+    if (fclose(out) == 0)
+        return *text;
+    free(*text);
+    return NULL;
+}
+
+static char *cite(const throng_source *source)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    write_line_marker(out, 1, source->name);
+    /* Two line ends, in case the last line ends in a backslash. */
+    fprintf(out, "%s\n\n", source->text + byte_order_mark_length(source->text));
+    return finish_text(out, &text);
+}
+
+static char *definitions(bool f32, const throng_objective *objective)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    if (f32)
+        fputs("#define THRONG_F32 1\n", out);
+    if (objective && objective->form == THRONG_FORM_SOURCE) {
+        fprintf(out, "#define THRONG_ENTRY %s", objective->entry);
+        for (int i = 0; i < objective->data_count; i++)
+            fprintf(out, "%s%s", i == 0 ? "\n#define THRONG_DATA_NAMES " : ", ",
+                    objective->data[i].name);
+    }
+    fputc('\n', out);
+    return finish_text(out, &text);
+}
+
+const throng_toolchain toolchain = {
+    .headers = headers,
+    .header_count = sizeof headers / sizeof *headers,
+    .definitions = definitions,
+    .cite = cite,
+    .cache_load = cache_load,
+    .cache_store = cache_store,
+};

@@ -1,0 +1,34 @@
+/* The registry of methods, problem families and back ends. */
+#ifndef THRONG_LIB_CONTEXT_H
+#define THRONG_LIB_CONTEXT_H
+
+#include <throng/backend.h>
+
+/* A registered descriptor: our own copy, with the fields that its author did not know zeroed. */
+typedef struct registered {
+    throng_category category;
+    throng_entry entry;
+    union {
+        throng_method method;
+        throng_family family;
+        throng_backend backend;
+    };
+} registered;
+
+typedef throng_status plugin_entry(const throng_host *host, throng_context *context);
+
+void retain_context(throng_context *context);
+
+throng_status add_registered(throng_context *context, const registered *item);
+
+/* Runs a plugin's entry point. If that fails, nothing of it stays registered. */
+throng_status run_plugin(throng_context *context, plugin_entry *entry);
+
+/* Ignores letter case. The error for an unknown name lists the known ones. */
+throng_status find_registered(throng_context *context, throng_category category, const char *name,
+                              const registered **item);
+throng_status find_backend(throng_context *context, const char *name,
+                           const throng_backend **backend);
+throng_status find_default_method(throng_context *context, const registered **item);
+
+#endif

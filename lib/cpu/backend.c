@@ -1,0 +1,193 @@
+/* The CPU back end: setting sessions up and reading them out. generation.c runs them. */
+#include "backend.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../error.h"
+#include "reals.h"
+#include "session.h"
+#include "simd.h"
+
+static throng_status cpu_describe(const throng_host *host, int device, char *text, size_t size)
+{
+    (void)host, (void)device;
+    throng_simd simd = THRONG_SIMD_AUTO;
+    TRY(choose_simd(THRONG_SIMD_AUTO, &simd));
+    char processor[96];
+    describe_processor(simd, processor, sizeof processor);
+    snprintf(text, size, "%s, %d threads", processor, omp_get_max_threads());
+    return THRONG_OK;
+}
+
+static throng_status check_job(const throng_job *job)
+{
+    if (job->objective->form == THRONG_FORM_DEVICE)
+        return fail(THRONG_ERROR_INPUT, "a device callback needs the cuda back end");
+    if (job->schedule == THRONG_SCHEDULE_RESIDENT || job->schedule == THRONG_SCHEDULE_STREAMING)
+        return fail(THRONG_ERROR_INPUT,
+                    "the resident and streaming schedules need the cuda back end");
+    return THRONG_OK;
+}
+
+static throng_status cpu_compile(const throng_job *job)
+{
+    TRY(check_job(job));
+    loaded_code code = {0};
+    const method_unit *method = NULL;
+    throng_status status = load_method(job, &code, &method);
+    unload_code(&code);
+    const throng_compiled_entry *entry = NULL;
+    if (status == THRONG_OK && job->objective->form == THRONG_FORM_SOURCE)
+        status = load_objective(job, &code, &entry);
+    unload_code(&code);
+    return status;
+}
+
+static throng_status cpu_evaluate(const throng_job *job, const double *points, int64_t count,
+                                  double *values)
+{
+    TRY(check_job(job));
+    host_scorer *objective = NULL;
+    TRY(scorer_create(job, &objective));
+    const throng_status status = score_batch(objective, points, &count, values, false);
+    scorer_free(objective);
+    return status;
+}
+
+static void cpu_close(void *opened)
+{
+    cpu_session *session = opened;
+    if (!session)
+        return;
+    for (int i = 0; session->workers && i < session->threads; i++) {
+        free(session->workers[i].champion);
+        free(session->workers[i].tile);
+        free(session->workers[i].values);
+        crew_release(&session->workers[i].alone);
+    }
+    free(session->workers);
+    crew_release(&session->across_rows);
+    crew_release(&session->across_runs);
+    free(session->active);
+    free_pages(session->pages, session->page_bytes);
+    free(session->lower);
+    free(session->upper);
+    free(session->start);
+    scorer_free(session->scorer);
+    unload_code(&session->code);
+    free(session);
+}
+
+static throng_status allocate_runs(cpu_session *session)
+{
+    const throng_job *job = session->job;
+    const size_t runs = (size_t)job->runs;
+    const size_t best_bytes = round_up(runs * session->row_bytes, CACHE_LINE);
+    const size_t trace_bytes = runs * (size_t)job->rules->trace_length * sizeof(throng_trace_slot);
+    const double tile_bytes = (tile_rows(job->dim) + 1.0) * (double)session->row_bytes;
+    TRY(check_free_memory((double)runs * (double)job->state_bytes + (double)best_bytes +
+                          (double)trace_bytes + session->threads * tile_bytes));
+
+    session->page_bytes = runs * job->state_bytes + best_bytes + trace_bytes;
+    session->state = session->pages = allocate_pages(session->page_bytes);
+    if (!session->pages)
+        return fail_memory();
+    session->best_points = session->state + runs * job->state_bytes;
+    session->traces = (throng_trace_slot *)(session->best_points + best_bytes);
+
+    const size_t dim = (size_t)job->dim;
+    session->active = calloc(runs, sizeof *session->active);
+    session->lower = copy_reals(real_size(job), job->lower, dim);
+    session->upper = copy_reals(real_size(job), job->upper, dim);
+    session->start = job->start ? copy_reals(real_size(job), job->start, dim) : NULL;
+    if (!session->active || !session->lower || !session->upper || (job->start && !session->start))
+        return fail_memory();
+    return THRONG_OK;
+}
+
+static throng_status allocate_workers(cpu_session *session)
+{
+    const size_t rows = (size_t)tile_rows(session->job->dim);
+    session->workers = allocate_aligned((size_t)session->threads * sizeof(cpu_worker));
+    if (!session->workers || !crew_init(&session->across_rows, session->threads) ||
+        !crew_init(&session->across_runs, session->threads))
+        return fail_memory();
+    for (int i = 0; i < session->threads; i++) {
+        cpu_worker *own = &session->workers[i];
+        own->champion = allocate_aligned(session->row_bytes);
+        own->tile = allocate_aligned(rows * session->row_bytes);
+        own->values = allocate_aligned(rows * sizeof *own->values);
+        if (!own->champion || !own->tile || !own->values || !crew_init(&own->alone, 1))
+            return fail_memory();
+    }
+    return THRONG_OK;
+}
+
+static throng_status prepare(cpu_session *session, throng_placement *placement)
+{
+    const throng_job *job = session->job;
+    const throng_objective *objective = job->objective;
+    const bool split = job->schedule == THRONG_SCHEDULE_SPLIT ||
+                       objective->form == THRONG_FORM_NONE || objective->form == THRONG_FORM_BATCH;
+    session->threads = split || objective->thread_safe ? job->threads : 1;
+    session->row_bytes = (size_t)job->dim * real_size(job);
+    TRY(allocate_runs(session));
+    TRY(allocate_workers(session));
+    TRY(load_method(job, &session->code, &session->method));
+    if (!split)
+        TRY(scorer_create(job, &session->scorer));
+
+    throng_simd simd = THRONG_SIMD_AUTO;
+    TRY(choose_simd(job->simd, &simd));
+    describe_processor(simd, placement->device, sizeof placement->device);
+    placement->schedule = split ? "split" : "tiled";
+    placement->host_evaluates = split;
+    placement->memory_bytes = (int64_t)session->page_bytes;
+    return THRONG_OK;
+}
+
+static throng_status cpu_open(const throng_job *job, throng_run *runs, throng_placement *placement,
+                              void **opened)
+{
+    TRY(check_job(job));
+    cpu_session *session = calloc(1, sizeof *session);
+    if (!session)
+        return fail_memory();
+    session->job = job;
+    session->runs = runs;
+    const throng_status status = prepare(session, placement);
+    if (status == THRONG_OK)
+        *opened = session;
+    else
+        cpu_close(session);
+    return status;
+}
+
+static throng_status cpu_read(void *opened, double *best_points, throng_trace_slot *traces)
+{
+    const cpu_session *session = opened;
+    const throng_job *job = session->job;
+    const size_t runs = (size_t)job->runs;
+    convert_reals(best_points, sizeof *best_points, session->best_points, real_size(job),
+                  runs * (size_t)job->dim);
+    memcpy(traces, session->traces, runs * (size_t)job->rules->trace_length * sizeof *traces);
+    return THRONG_OK;
+}
+
+const throng_backend cpu_backend = {
+    .size = sizeof cpu_backend,
+    .name = "cpu",
+    .help = "all cores, through OpenMP, with AVX2 or AVX-512 where present",
+    .describe = cpu_describe,
+    .compile = cpu_compile,
+    .evaluate = cpu_evaluate,
+    .open = cpu_open,
+    .close = cpu_close,
+    .advance = cpu_advance,
+    .propose = cpu_propose,
+    .accept = cpu_accept,
+    .read = cpu_read,
+};

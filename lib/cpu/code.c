@@ -1,0 +1,148 @@
+#include "code.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "../builtins.h"
+#include "../compile/cc.h"
+#include "../compile/toolchain.h"
+#include "../error.h"
+#include "../text.h"
+#include "simd.h"
+
+THRONG_EMBED(method_unit_head, "lib/cpu/unit/method_unit.h");
+THRONG_EMBED(method_unit_tail, "lib/cpu/unit/method_unit.inc");
+THRONG_EMBED(objective_unit_head, "lib/cpu/unit/objective_unit.h");
+THRONG_EMBED(objective_unit_tail, "lib/cpu/unit/objective_unit.inc");
+
+/* The text around a source. A fault in the tail is the source's, so the tail's name is the hint. */
+typedef struct wrapping {
+    const char *head;
+    throng_source tail;
+} wrapping;
+
+static const wrapping method_wrapping = {method_unit_head,
+                                         {"<a method needs four phases>", method_unit_tail}};
+static const wrapping objective_wrapping = {
+    objective_unit_head,
+    {"<throng needs: double objective(const double *x, int n), or the long form>",
+     objective_unit_tail}};
+
+/* Mistakes that older compilers only warn of, though the values would be wrong. */
+#define STRICT_FLAGS                                                                               \
+    "-std=gnu11 -Werror=implicit-function-declaration -Werror=incompatible-pointer-types "         \
+    "-Werror=int-conversion -Werror=return-type"
+
+typedef struct descriptor_path {
+    char text[32];
+} descriptor_path;
+
+static descriptor_path path_of(int descriptor)
+{
+    descriptor_path path;
+    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+    return path;
+}
+
+/* From memory, so that neither the cache nor the temporary folder has to allow execution. The
+ * loader knows libraries by path, so the descriptor stays open for as long as the code is in use.
+ */
+static throng_status load_binary(const throng_binary *binary, loaded_code *code, const void **unit)
+{
+    const int descriptor = memfd_create("throng-code", MFD_CLOEXEC);
+    const bool written =
+        descriptor >= 0 && write(descriptor, binary->bytes, binary->size) == (ssize_t)binary->size;
+    void *library = written ? dlopen(path_of(descriptor).text, RTLD_NOW | RTLD_LOCAL) : NULL;
+    *unit = library ? dlsym(library, "throng_unit") : NULL;
+    if (library)
+        *code = (loaded_code){library, descriptor};
+    if (*unit)
+        return THRONG_OK;
+    set_error(THRONG_ERROR_UNAVAILABLE, "cannot load compiled code: %s",
+              written ? dlerror() : strerror(errno));
+    if (!library && descriptor >= 0)
+        close(descriptor);
+    return THRONG_ERROR_UNAVAILABLE;
+}
+
+void unload_code(loaded_code *code)
+{
+    if (!code->library)
+        return;
+    dlclose(code->library);
+    /* Should the library stay loaded, a new one must never get its path. */
+    if (!dlopen(path_of(code->descriptor).text, RTLD_NOW | RTLD_NOLOAD))
+        close(code->descriptor);
+    code->library = NULL;
+}
+
+static throng_status compile_unit(const throng_job *job, const throng_objective *objective,
+                                  throng_simd simd, loaded_code *code, const void **unit)
+{
+    const throng_source *source = objective ? &objective->source : &job->method->kernel;
+    const wrapping *around = objective ? &objective_wrapping : &method_wrapping;
+    char *definitions = toolchain.definitions(job->f32, objective);
+    char *body = toolchain.cite(source);
+    char *tail = toolchain.cite(&around->tail);
+    char *text =
+        definitions && body && tail
+            ? format_text("%s#define THRONG_UNIT "
+                          "__attribute__((__visibility__(\"default\"))) throng_unit\n%s%s%s",
+                          definitions, around->head, body, tail)
+            : NULL;
+    char *flags = format_text(STRICT_FLAGS " %s", simd_flags(simd));
+
+    throng_binary binary = {0};
+    throng_status status =
+        text && flags ? compile_c(source->name, text, flags, &binary) : fail_memory();
+    if (status == THRONG_OK)
+        status = load_binary(&binary, code, unit);
+    free(binary.bytes);
+    free(flags);
+    free(text);
+    free(tail);
+    free(body);
+    free(definitions);
+    return status;
+}
+
+static const void *built_in_unit(const throng_source *source, bool f32, throng_simd simd)
+{
+    for (const builtin *folder = builtins; folder->entry; folder++)
+        if (strcmp(folder->kernel, source->text) == 0)
+            return folder->units[f32][simd];
+    return NULL;
+}
+
+throng_status load_method(const throng_job *job, loaded_code *code, const method_unit **unit)
+{
+    throng_simd simd = THRONG_SIMD_AUTO;
+    TRY(choose_simd(job->simd, &simd));
+    const void *found = built_in_unit(&job->method->kernel, job->f32, simd);
+    if (!found)
+        TRY(compile_unit(job, NULL, simd, code, &found));
+    *unit = found;
+    return THRONG_OK;
+}
+
+throng_status load_objective(const throng_job *job, loaded_code *code,
+                             const throng_compiled_entry **entry)
+{
+    throng_simd simd = THRONG_SIMD_AUTO;
+    TRY(choose_simd(job->simd, &simd));
+    const throng_objective *objective = job->objective;
+    const bool users_own = strcmp(objective->entry, "objective") == 0;
+    *entry = users_own ? NULL : built_in_unit(&objective->source, job->f32, simd);
+    for (; *entry && (*entry)->name; ++*entry)
+        if (strcmp((*entry)->name, objective->entry) == 0)
+            return THRONG_OK;
+
+    const void *compiled = NULL;
+    TRY(compile_unit(job, objective, simd, code, &compiled));
+    *entry = compiled;
+    return THRONG_OK;
+}

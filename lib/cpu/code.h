@@ -1,0 +1,21 @@
+/* Machine code for a job's method and objective: built in, or compiled now and loaded. */
+#ifndef THRONG_LIB_CPU_CODE_H
+#define THRONG_LIB_CPU_CODE_H
+
+#include <throng/backend.h>
+
+#include "unit/method_unit.h"
+#include "unit/objective_unit.h"
+
+/* Keeps compiled code loaded. Zeroed, it holds nothing. */
+typedef struct loaded_code {
+    void *library;
+    int descriptor;
+} loaded_code;
+
+throng_status load_method(const throng_job *job, loaded_code *code, const method_unit **unit);
+throng_status load_objective(const throng_job *job, loaded_code *code,
+                             const throng_compiled_entry **entry);
+void unload_code(loaded_code *code);
+
+#endif

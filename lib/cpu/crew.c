@@ -1,0 +1,160 @@
+#include "crew.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "../clock.h"
+#include "../memory.h"
+
+/* A parallel region costs a few microseconds, and more with more threads. */
+static const double spread_seconds = 12e-6;
+static const double spread_seconds_per_thread = 1.5e-6;
+
+/* How long a new crew works alone to time the items, and how long one call of `work` should take
+ * at most, since interruptions are noticed between calls. */
+static const double probe_seconds = 200e-6;
+static const double call_seconds = 500e-6;
+
+/* Each thread has the same share every time, which keeps its rows in its own cache. Once through,
+ * it helps with the others' shares. */
+typedef struct crew_share {
+    _Alignas(CACHE_LINE) atomic_int_fast64_t next;
+    int64_t end;
+} crew_share;
+
+bool crew_init(thread_crew *crew, int threads)
+{
+    *crew = (struct thread_crew){.threads = threads,
+                                 .shares = allocate_aligned((size_t)threads * sizeof(crew_share))};
+    return crew->shares != NULL;
+}
+
+void crew_release(thread_crew *crew)
+{
+    free(crew->shares);
+}
+
+bool crew_would_spread(const thread_crew *crew, double count)
+{
+    return crew->threads > 1 &&
+           count * crew->item_seconds > spread_seconds + spread_seconds_per_thread * crew->threads;
+}
+
+static int64_t least(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool interrupted(const crew_task *task)
+{
+    return task->job && task->job->interrupted(task->job);
+}
+
+/* The estimate rises slowly, so that one preempted task does not pass for expensive work. */
+static void learn(thread_crew *crew, const crew_task *task, double seconds, int64_t items)
+{
+    const double measured = fmax(seconds, 1e-9) / ((double)items * task->weight);
+    crew->item_seconds = crew->item_seconds > 0 ? fmin(measured, 2 * crew->item_seconds) : measured;
+}
+
+static int64_t items_per_call(const thread_crew *crew, const crew_task *task, int64_t left,
+                              int threads)
+{
+    const int64_t even_share = (left + threads - 1) / threads;
+    if (task->tile == 0)
+        return even_share;
+    const double affordable = call_seconds / (crew->item_seconds * task->weight);
+    const int64_t for_balance = threads > 1 ? (even_share + 3) / 4 : left;
+    return least(for_balance, (int64_t)fmax(1, fmin(affordable, task->tile)));
+}
+
+/* Starts with one item, since it might take minutes. */
+static int64_t probe(thread_crew *crew, const crew_task *task)
+{
+    const double began = clock_seconds();
+    double seconds = 0;
+    int64_t done = 0;
+    while (done < task->count && seconds < probe_seconds) {
+        const int64_t left = task->count - done;
+        const int64_t count = task->tile ? least(left, least(done + 1, task->tile)) : left;
+        task->work(task->context, 0, done, count);
+        done += count;
+        seconds = clock_seconds() - began;
+    }
+    learn(crew, task, seconds, done);
+    return done;
+}
+
+static int64_t work_alone(thread_crew *crew, const crew_task *task, int64_t first, double began)
+{
+    const int64_t step = items_per_call(crew, task, task->count - first, 1);
+    int64_t next = first;
+    do {
+        const int64_t count = least(step, task->count - next);
+        task->work(task->context, 0, next, count);
+        next += count;
+    } while (next < task->count && !interrupted(task));
+    learn(crew, task, clock_seconds() - began, next - first);
+    return next - first;
+}
+
+static int64_t work_through_shares(const thread_crew *crew, const crew_task *task, int share_count,
+                                   int64_t step, int worker)
+{
+    int64_t done = 0;
+    for (int turn = 0; turn < share_count; turn++) {
+        crew_share *share = &crew->shares[(worker + turn) % share_count];
+        while (atomic_load_explicit(&share->next, memory_order_relaxed) < share->end) {
+            const int64_t first =
+                atomic_fetch_add_explicit(&share->next, step, memory_order_relaxed);
+            const int64_t count = least(step, share->end - first);
+            if (count <= 0)
+                break;
+            task->work(task->context, worker, first, count);
+            done += count;
+            if (interrupted(task))
+                return done;
+        }
+    }
+    return done;
+}
+
+static int64_t work_together(thread_crew *crew, const crew_task *task, int64_t first, double began)
+{
+    const int64_t left = task->count - first;
+    const int64_t step = items_per_call(crew, task, left, crew->threads);
+    const int share_count = task->in_order ? 1 : (int)least(crew->threads, left);
+    for (int s = 0; s < share_count; s++) {
+        atomic_init(&crew->shares[s].next, first + left * s / share_count);
+        crew->shares[s].end = first + left * (s + 1) / share_count;
+    }
+
+    int64_t done = 0;
+    double busy_seconds = 0;
+#pragma omp parallel num_threads(crew->threads) reduction(+ : done, busy_seconds)
+    {
+        const double woke = clock_seconds();
+        done = work_through_shares(crew, task, share_count, step, omp_get_thread_num());
+        busy_seconds = done > 0 ? clock_seconds() - woke : 0;
+    }
+
+    const double ended = clock_seconds();
+    learn(crew, task, busy_seconds, done);
+    const double lost = ended - began - (double)done * task->weight * crew->item_seconds;
+    crew->alone_until = ended + fmin(10 * lost, 0.1);
+    return done;
+}
+
+int64_t crew_run(thread_crew *crew, const crew_task *task)
+{
+    const int64_t done = crew->item_seconds > 0 ? 0 : probe(crew, task);
+    const int64_t left = task->count - done;
+    if (left == 0 || (done > 0 && interrupted(task)))
+        return done;
+    const double now = clock_seconds();
+    const bool together = left > 1 && now >= crew->alone_until &&
+                          crew_would_spread(crew, (double)left * task->weight);
+    return done + (together ? work_together : work_alone)(crew, task, done, now);
+}

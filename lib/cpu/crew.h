@@ -1,0 +1,35 @@
+/* Deals items to threads, but only when the work repays waking them. A crew learns that by timing
+ * its tasks, so a task's outcome must not depend on who does which items. */
+#ifndef THRONG_LIB_CPU_CREW_H
+#define THRONG_LIB_CPU_CREW_H
+
+#include <throng/backend.h>
+
+typedef struct thread_crew {
+    int threads;
+    struct crew_share *shares;
+    double item_seconds; /* per unit of weight; 0 until measured */
+    double alone_until;  /* threads lost time, as on a busy machine: do without them until then */
+} thread_crew;
+
+typedef struct crew_task {
+    void (*work)(void *context, int worker, int64_t first, int64_t count);
+    void *context;
+    int64_t count;
+    int tile;              /* most items per call; 0 for one call per thread */
+    double weight;         /* an item's cost, relative to this crew's other tasks */
+    bool in_order;         /* if interrupted, the items done must be the first ones */
+    const throng_job *job; /* whose interruption ends the task early, or NULL */
+} crew_task;
+
+/* False without memory. Either way, crew_release undoes it. */
+bool crew_init(thread_crew *crew, int threads);
+void crew_release(thread_crew *crew);
+
+/* Whether `count` items of weight 1 would be dealt to threads. */
+bool crew_would_spread(const thread_crew *crew, double count);
+
+/* Returns how many items were done: all unless interrupted, and always the first. */
+int64_t crew_run(thread_crew *crew, const crew_task *task);
+
+#endif

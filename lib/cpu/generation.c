@@ -1,0 +1,187 @@
+/* Generations on the CPU. Rows go through draw, score and take a tile at a time, so a point never
+ * leaves the cache between the method and the objective. */
+#include <string.h>
+
+#include "reals.h"
+#include "session.h"
+
+/* One pass over a run's candidates, by the workers from `first_worker` on. */
+typedef struct run_pass {
+    cpu_session *session;
+    int first_worker;
+    thread_crew *crew;
+    run_frame frame;
+    double *points_out;   /* the run's part of a batch, when the host evaluates */
+    const double *points; /* likewise */
+    const double *values;
+} run_pass;
+
+static run_pass pass_over(cpu_session *session, int run)
+{
+    const throng_job *job = session->job;
+    return (run_pass){.session = session,
+                      .crew = &session->across_rows,
+                      .frame = {.dim = job->dim,
+                                .population = job->population,
+                                .rules = job->rules,
+                                .run = &session->runs[run],
+                                .state = session->state + (size_t)run * job->state_bytes,
+                                .offsets = job->state_offsets,
+                                .lower = session->lower,
+                                .upper = session->upper,
+                                .start = session->start}};
+}
+
+typedef void tile_work(void *context, int worker, int64_t first, int64_t count);
+
+static int walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool interruptible)
+{
+    const throng_job *job = pass->session->job;
+    const crew_task task = {.work = work,
+                            .context = pass,
+                            .count = rows,
+                            .tile = tile_rows(job->dim),
+                            .weight = 1,
+                            .job = interruptible ? job : NULL};
+    return (int)crew_run(pass->crew, &task);
+}
+
+/* Walks the tiles with work that takes values, then merges the workers' tallies. */
+static void finish_generation(run_pass *pass, tile_work *work, int64_t rows, bool interruptible)
+{
+    const cpu_session *session = pass->session;
+    cpu_worker *workers = session->workers + pass->first_worker;
+    const int threads = pass->crew->threads;
+    for (int i = 0; i < threads; i++)
+        workers[i].tally = throng_empty_tally();
+    const int count = walk_tiles(pass, work, rows, interruptible);
+
+    throng_tally tally = workers[0].tally;
+    const cpu_worker *winner = workers;
+    for (int i = 1; i < threads; i++)
+        if (throng_merge_tally(&tally, workers[i].tally))
+            winner = &workers[i];
+
+    const size_t run = (size_t)(pass->frame.run - session->runs);
+    const size_t trace_length = (size_t)session->job->rules->trace_length;
+    throng_trace_slot *trace = trace_length ? session->traces + run * trace_length : NULL;
+    if (session->method->close(&pass->frame, tally, count, trace))
+        memcpy(session->best_points + run * session->row_bytes, winner->champion,
+               session->row_bytes);
+}
+
+static void fused_tile(void *context, int member, int64_t first, int64_t count)
+{
+    const run_pass *pass = context;
+    const cpu_session *session = pass->session;
+    const int index = pass->first_worker + member;
+    cpu_worker *own = &session->workers[index];
+    session->method->draw(&pass->frame, (int)first, (int)count, own->tile);
+    score_tile(session->scorer, index, own->tile, real_size(session->job), (int)count, own->values);
+    session->method->take(&pass->frame, (int)first, (int)count, own->tile, own->values, &own->tally,
+                          own->champion);
+}
+
+static void advance_run(run_pass *pass, int generations)
+{
+    const throng_job *job = pass->session->job;
+    const throng_run *run = pass->frame.run;
+    do
+        finish_generation(pass, fused_tile, run->allowance, true);
+    while (--generations > 0 && run->stop == THRONG_RUN_ACTIVE && !job->interrupted(job));
+}
+
+typedef struct run_burst {
+    cpu_session *session;
+    int generations;
+} run_burst;
+
+static void advance_whole_run(void *context, int member, int64_t index, int64_t count)
+{
+    (void)count; /* always 1 */
+    const run_burst *burst = context;
+    run_pass alone = pass_over(burst->session, burst->session->active[index]);
+    alone.first_worker = member;
+    alone.crew = &burst->session->workers[member].alone;
+    advance_run(&alone, burst->generations);
+}
+
+throng_status cpu_advance(void *opened, int generations)
+{
+    cpu_session *session = opened;
+    const throng_job *job = session->job;
+    int active = 0;
+    for (int run = 0; run < job->runs; run++)
+        if (session->runs[run].stop == THRONG_RUN_ACTIVE)
+            session->active[active++] = run;
+
+    /* A run per thread needs no barrier, so it wins unless it leaves useful threads idle. */
+    const thread_crew *rows = &session->across_rows;
+    const bool too_small = rows->item_seconds > 0 && !crew_would_spread(rows, job->population);
+    if (active > 1 && (active >= session->threads || too_small)) {
+        const crew_task task = {.work = advance_whole_run,
+                                .context = &(run_burst){session, generations},
+                                .count = active,
+                                .tile = 1,
+                                .weight = generations,
+                                .job = job};
+        crew_run(&session->across_runs, &task);
+        return THRONG_OK;
+    }
+    for (int i = 0; i < active && (i == 0 || !job->interrupted(job)); i++) {
+        run_pass together = pass_over(session, session->active[i]);
+        advance_run(&together, generations);
+    }
+    return THRONG_OK;
+}
+
+static void proposed_tile(void *context, int member, int64_t first, int64_t count)
+{
+    const run_pass *pass = context;
+    const cpu_session *session = pass->session;
+    const throng_job *job = session->job;
+    void *tile = session->workers[member].tile;
+    session->method->draw(&pass->frame, (int)first, (int)count, tile);
+    convert_reals(pass->points_out + first * job->dim, sizeof(double), tile, real_size(job),
+                  (size_t)(count * job->dim));
+}
+
+throng_status cpu_propose(void *opened, const int64_t *first_row, double *points)
+{
+    cpu_session *session = opened;
+    for (int run = 0; run < session->job->runs; run++) {
+        if (first_row[run + 1] == first_row[run])
+            continue;
+        run_pass half = pass_over(session, run);
+        half.points_out = points + first_row[run] * session->job->dim;
+        walk_tiles(&half, proposed_tile, first_row[run + 1] - first_row[run], false);
+    }
+    return THRONG_OK;
+}
+
+static void accepted_tile(void *context, int member, int64_t first, int64_t count)
+{
+    const run_pass *pass = context;
+    const cpu_session *session = pass->session;
+    const throng_job *job = session->job;
+    cpu_worker *own = &session->workers[member];
+    const void *rows = reals_as(real_size(job), own->tile, pass->points + first * job->dim,
+                                sizeof(double), (size_t)(count * job->dim));
+    session->method->take(&pass->frame, (int)first, (int)count, rows, pass->values + first,
+                          &own->tally, own->champion);
+}
+
+throng_status cpu_accept(void *opened, const int64_t *first_row, const double *points,
+                         const double *values)
+{
+    cpu_session *session = opened;
+    for (int run = 0; run < session->job->runs; run++) {
+        if (first_row[run + 1] == first_row[run])
+            continue;
+        run_pass half = pass_over(session, run);
+        half.points = points + first_row[run] * session->job->dim;
+        half.values = values + first_row[run];
+        finish_generation(&half, accepted_tile, first_row[run + 1] - first_row[run], false);
+    }
+    return THRONG_OK;
+}

@@ -1,0 +1,181 @@
+#include "scorer.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "../error.h"
+#include "../memory.h"
+#include "code.h"
+#include "crew.h"
+#include "reals.h"
+
+/* Laid out as throng_data is, whatever its members' names and precision. */
+typedef struct data_view {
+    void *scratch;
+    struct {
+        void *values;
+        int rows, columns;
+    } arrays[THRONG_MAX_DATA_ARRAYS];
+} data_view;
+
+/* One thread's own. The tile's room and then the scratch follow it. */
+typedef struct workspace {
+    _Alignas(CACHE_LINE) data_view data;
+    void *tile;
+} workspace;
+
+struct host_scorer {
+    const throng_job *job;
+    loaded_code code;
+    const throng_compiled_entry *entry; /* for source */
+    size_t real_size;                   /* of the coordinates that the objective takes */
+    data_view data;
+    char *workspaces;
+    size_t workspace_bytes;
+    thread_crew crew;
+};
+
+static workspace *workspace_of(const host_scorer *scorer, int worker)
+{
+    return (workspace *)(scorer->workspaces + (size_t)worker * scorer->workspace_bytes);
+}
+
+static throng_status copy_data(host_scorer *scorer)
+{
+    const throng_objective *objective = scorer->job->objective;
+    for (int i = 0; i < objective->data_count; i++) {
+        const throng_data_array *array = &objective->data[i];
+        scorer->data.arrays[i].rows = array->rows;
+        scorer->data.arrays[i].columns = array->columns;
+        scorer->data.arrays[i].values = copy_reals(scorer->real_size, array->values,
+                                                   (size_t)array->rows * (size_t)array->columns);
+        if (!scorer->data.arrays[i].values)
+            return fail_memory();
+    }
+    return THRONG_OK;
+}
+
+static throng_status allocate_workspaces(host_scorer *scorer, int threads)
+{
+    const throng_job *job = scorer->job;
+    const size_t tile_bytes =
+        round_up((size_t)tile_rows(job->dim) * (size_t)job->dim * scorer->real_size, CACHE_LINE);
+    const size_t scratch_bytes =
+        round_up((size_t)job->objective->scratch * scorer->real_size, CACHE_LINE);
+    scorer->workspace_bytes = sizeof(workspace) + tile_bytes + scratch_bytes;
+    TRY(check_free_memory((double)scorer->workspace_bytes * threads));
+    scorer->workspaces = allocate_aligned(scorer->workspace_bytes * (size_t)threads);
+    if (!scorer->workspaces)
+        return fail_memory();
+    for (int worker = 0; worker < threads; worker++) {
+        workspace *own = workspace_of(scorer, worker);
+        own->tile = own + 1;
+        own->data = scorer->data;
+        own->data.scratch = scratch_bytes ? (char *)own->tile + tile_bytes : NULL;
+    }
+    return THRONG_OK;
+}
+
+static throng_status prepare(host_scorer *scorer)
+{
+    const throng_job *job = scorer->job;
+    if (job->objective->form == THRONG_FORM_SOURCE) {
+        TRY(load_objective(job, &scorer->code, &scorer->entry));
+        scorer->real_size = (size_t)scorer->entry->real_size;
+        TRY(copy_data(scorer));
+    }
+    const int threads = job->objective->thread_safe ? job->threads : 1;
+    TRY(allocate_workspaces(scorer, threads));
+    return crew_init(&scorer->crew, threads) ? THRONG_OK : fail_memory();
+}
+
+throng_status scorer_create(const throng_job *job, host_scorer **scorer)
+{
+    *scorer = calloc(1, sizeof **scorer);
+    if (!*scorer)
+        return fail_memory();
+    (*scorer)->job = job;
+    (*scorer)->real_size = sizeof(double);
+    const throng_status status = prepare(*scorer);
+    if (status != THRONG_OK) {
+        scorer_free(*scorer);
+        *scorer = NULL;
+    }
+    return status;
+}
+
+void scorer_free(host_scorer *scorer)
+{
+    if (!scorer)
+        return;
+    crew_release(&scorer->crew);
+    free(scorer->workspaces);
+    for (int i = 0; i < THRONG_MAX_DATA_ARRAYS; i++)
+        free(scorer->data.arrays[i].values);
+    unload_code(&scorer->code);
+    free(scorer);
+}
+
+void score_tile(const host_scorer *scorer, int worker, const void *rows, size_t size, int count,
+                double *values)
+{
+    const throng_objective *objective = scorer->job->objective;
+    const int dim = scorer->job->dim;
+    const workspace *own = workspace_of(scorer, worker);
+    const char *x = reals_as(scorer->real_size, own->tile, rows, size, (size_t)count * (size_t)dim);
+    for (int row = 0; row < count; row++, x += (size_t)dim * scorer->real_size) {
+        if (scorer->entry)
+            values[row] = scorer->entry->score(x, dim, &own->data);
+        else if (objective->form == THRONG_FORM_FUNCTION)
+            values[row] = objective->function((const double *)x, dim);
+        else
+            values[row] = objective->callback((const double *)x, dim, objective->user);
+    }
+}
+
+typedef struct batch {
+    const host_scorer *scorer;
+    const double *points;
+    double *values;
+    atomic_int refusal; /* what a batch callback returned, if not 0 */
+} batch;
+
+static void score_part(void *context, int worker, int64_t first, int64_t count)
+{
+    batch *whole = context;
+    const throng_job *job = whole->scorer->job;
+    const double *points = whole->points + first * job->dim;
+    double *values = whole->values + first;
+    if (job->objective->form != THRONG_FORM_BATCH) {
+        score_tile(whole->scorer, worker, points, sizeof *points, (int)count, values);
+        return;
+    }
+    for (int64_t row = 0; row < count; row++)
+        values[row] = NAN; /* so that a value left out is invalid, not stale */
+    const int refusal =
+        job->objective->batch(points, count, job->dim, values, job->objective->user);
+    if (refusal)
+        atomic_store(&whole->refusal, refusal);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the values are written through `whole` */
+throng_status score_batch(host_scorer *scorer, const double *points, int64_t *count, double *values,
+                          bool interruptible)
+{
+    const throng_job *job = scorer->job;
+    batch whole = {scorer, points, values, 0};
+    const crew_task task = {
+        .work = score_part,
+        .context = &whole,
+        .count = *count,
+        .tile = job->objective->form == THRONG_FORM_BATCH ? 0 : tile_rows(job->dim),
+        .weight = 1,
+        .in_order = true,
+        .job = interruptible ? job : NULL,
+    };
+    *count = crew_run(&scorer->crew, &task);
+    const int refusal = atomic_load(&whole.refusal);
+    if (refusal)
+        return fail(THRONG_ERROR_CALLBACK, "the batch callback returned %d", refusal);
+    return THRONG_OK;
+}

@@ -1,0 +1,22 @@
+/* A job's objective, in any form that runs on the host, ready for job->threads threads. */
+#ifndef THRONG_LIB_CPU_SCORER_H
+#define THRONG_LIB_CPU_SCORER_H
+
+#include <throng/backend.h>
+
+typedef struct host_scorer host_scorer;
+
+throng_status scorer_create(const throng_job *job, host_scorer **scorer);
+void scorer_free(host_scorer *scorer);
+
+/* Scores up to a tile of rows, with elements of `size` bytes, on the calling thread. Not for
+ * batch callbacks. */
+void score_tile(const host_scorer *scorer, int worker, const void *rows, size_t size, int count,
+                double *values);
+
+/* Scores the first `*count` rows, on threads where that is allowed and pays. If `interruptible`,
+ * an interruption lowers `*count` to the rows done. */
+throng_status score_batch(host_scorer *scorer, const double *points, int64_t *count, double *values,
+                          bool interruptible);
+
+#endif

@@ -1,0 +1,46 @@
+/* A search's state on the CPU. */
+#ifndef THRONG_LIB_CPU_SESSION_H
+#define THRONG_LIB_CPU_SESSION_H
+
+#include "../memory.h"
+#include "code.h"
+#include "crew.h"
+#include "scorer.h"
+
+/* One thread's own. */
+typedef struct cpu_worker {
+    _Alignas(CACHE_LINE) throng_tally tally;
+    void *champion; /* a row */
+    void *tile;
+    double *values;    /* of the tile */
+    thread_crew alone; /* for when this thread has a whole run to itself */
+} cpu_worker;
+
+typedef struct cpu_session {
+    const throng_job *job;
+    throng_run *runs;
+    loaded_code code;
+    const method_unit *method;
+    host_scorer *scorer; /* NULL if the host evaluates */
+
+    size_t row_bytes;
+    void *lower, *upper, *start;
+    char *pages; /* holds the next three, each with a part per run */
+    size_t page_bytes;
+    char *state;
+    char *best_points;
+    throng_trace_slot *traces;
+
+    int threads;
+    cpu_worker *workers;
+    thread_crew across_rows, across_runs;
+    int *active; /* the runs that have not stopped */
+} cpu_session;
+
+/* The operations of the same names in throng_backend. */
+throng_status cpu_advance(void *opened, int generations);
+throng_status cpu_propose(void *opened, const int64_t *first_row, double *points);
+throng_status cpu_accept(void *opened, const int64_t *first_row, const double *points,
+                         const double *values);
+
+#endif

@@ -1,0 +1,15 @@
+/* Objectives compiled for the CPU. This precedes users' code, so it includes nothing that could
+ * clash with their names. */
+#ifndef THRONG_LIB_CPU_OBJECTIVE_UNIT_H
+#define THRONG_LIB_CPU_OBJECTIVE_UNIT_H
+
+#include <throng/detail/vector_math.h>
+
+/* A unit is an array of these that ends with an empty one. */
+typedef struct throng_compiled_entry {
+    const char *name;
+    int real_size; /* of the coordinates that it takes */
+    double (*score)(const void *x, int dim, const void *data);
+} throng_compiled_entry;
+
+#endif

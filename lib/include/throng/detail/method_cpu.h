@@ -1,0 +1,94 @@
+/* The CPU's side of method.h, where each of these is described. */
+#ifndef THRONG_DETAIL_METHOD_CPU_H
+#define THRONG_DETAIL_METHOD_CPU_H
+
+#include <tgmath.h>
+#undef I
+#undef complex
+
+#include <throng/detail/philox_cpu.h>
+
+THRONG_FUNCTION throng_real throng_lower(const throng_search *search, int d)
+{
+    return search->lower_[d];
+}
+
+THRONG_FUNCTION throng_real throng_upper(const throng_search *search, int d)
+{
+    return search->upper_[d];
+}
+
+THRONG_FUNCTION int throng_choice(const throng_search *search, int option)
+{
+    return (int)search->rules_->options[option];
+}
+
+THRONG_FUNCTION void *throng_state(const throng_search *search, int array)
+{
+    return search->state_ + search->offsets_[array];
+}
+
+THRONG_FUNCTION throng_real *throng_row(const throng_search *search, int array, int row)
+{
+    return (throng_real *)throng_state(search, array) + (size_t)row * (size_t)search->dim;
+}
+
+THRONG_FUNCTION throng_real throng_fma(throng_real a, throng_real b, throng_real c)
+{
+    return fma(a, b, c);
+}
+
+THRONG_FUNCTION throng_real throng_clamp(throng_real x, throng_real lower, throng_real upper)
+{
+    const throng_real raised = x > lower ? x : lower;
+    return raised < upper ? raised : upper;
+}
+
+/* The word's top 23 bits in f32, and all 32 in f64. */
+THRONG_FUNCTION throng_real throng_uniform(uint32_t word)
+{
+#ifdef THRONG_F32
+    return (float)(int32_t)(word >> 9) * 0x1p-23F;
+#else
+    return (double)(int32_t)(word ^ 0x80000000U) * 0x1p-32 + 0.5; /* AVX2 converts only signed */
+#endif
+}
+
+/* Noise is made a strip at a time, in a loop of its own: coordinates 2b and 2b + 1 share block b.
+ */
+enum { THRONG_STRIP = 128 };
+
+typedef struct throng_noise {
+    _Alignas(64) uint32_t words[2][THRONG_STRIP];
+    int first, end;
+} throng_noise;
+
+THRONG_FUNCTION bool throng_next_strip(throng_noise *noise, const throng_search *search,
+                                       int candidate)
+{
+    const int first = noise->first = noise->end;
+    const int end = noise->end =
+        first + THRONG_STRIP < search->dim ? first + THRONG_STRIP : search->dim;
+    for (int d = first; d < end; d += 2 * THRONG_PHILOX_LANES)
+        throng_philox_lanes(search->rules_->seed, (uint32_t)d / 2, (uint32_t)search->generation,
+                            (uint32_t)candidate, search->number_, &noise->words[0][d - first],
+                            &noise->words[1][d - first]);
+    return first < end;
+}
+
+THRONG_FUNCTION uint32_t throng_noise_word(const throng_noise *noise, int d, int which)
+{
+    return noise->words[which][d - noise->first];
+}
+
+#define THRONG_EACH_COORDINATE(d, search) THRONG_TEAM_FOR (d, (search)->dim)
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared */
+/* The pointer exists to set `end` without an initialiser, which would clear all the words. */
+#define THRONG_EACH_COORDINATE_WITH_NOISE(d, noise, search, candidate)                             \
+    for (throng_noise noise, *noise##_at = (noise.end = 0, &noise);                                \
+         throng_next_strip(noise##_at, search, candidate);)                                        \
+    THRONG_PRAGMA_(omp simd) for (int d = noise.first; d < noise.end; d++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#endif

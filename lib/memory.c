@@ -1,0 +1,66 @@
+#include "memory.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "error.h"
+
+/* The number after `label` at the start of a line of a kernel file; infinity if there is none. */
+static double read_amount(const char *path, const char *label)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return INFINITY;
+    double amount = INFINITY;
+    char line[128];
+    while (isinf(amount) && fgets(line, sizeof line, file)) {
+        if (strncmp(line, label, strlen(label)) != 0)
+            continue;
+        char *end = NULL;
+        const unsigned long long number = strtoull(line + strlen(label), &end, 10);
+        if (end != line + strlen(label))
+            amount = (double)number;
+    }
+    fclose(file);
+    return amount;
+}
+
+throng_status check_free_memory(double bytes)
+{
+    const double not_worth_asking = 16e6;
+    if (bytes < not_worth_asking)
+        return THRONG_OK;
+    const double available = fmin(1024 * read_amount("/proc/meminfo", "MemAvailable:"),
+                                  read_amount("/sys/fs/cgroup/memory.max", ""));
+    if (bytes <= available)
+        return THRONG_OK;
+    return fail(THRONG_ERROR_MEMORY,
+                "the search needs %.3g GB of memory and %.3g GB is free; "
+                "lower the population, the dimension or the number of runs",
+                bytes / 1e9, available / 1e9);
+}
+
+void *allocate_aligned(size_t bytes)
+{
+    const size_t size = round_up(bytes + 1, CACHE_LINE);
+    void *memory = aligned_alloc(CACHE_LINE, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+void *allocate_pages(size_t bytes)
+{
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+        return NULL;
+    madvise(pages, bytes, MADV_HUGEPAGE);
+    return pages;
+}
+
+void free_pages(void *pages, size_t bytes)
+{
+    if (pages)
+        munmap(pages, bytes);
+}

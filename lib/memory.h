@@ -1,0 +1,24 @@
+/* Host memory for a search. Sizes are doubles so that products of counts cannot overflow. */
+#ifndef THRONG_LIB_MEMORY_H
+#define THRONG_LIB_MEMORY_H
+
+#include <throng/throng.h>
+
+/* Refuses more than the machine has free: Linux would grant it, then kill the process. */
+throng_status check_free_memory(double bytes);
+
+/* Zeroed, aligned to a cache line, and to be freed with free(); or NULL. */
+void *allocate_aligned(size_t bytes);
+
+/* Zeroed pages, left untouched so that each lands near the thread that first uses it; or NULL. */
+void *allocate_pages(size_t bytes);
+void free_pages(void *pages, size_t bytes);
+
+enum { CACHE_LINE = 64 };
+
+static inline size_t round_up(size_t size, size_t multiple)
+{
+    return (size + multiple - 1) / multiple * multiple;
+}
+
+#endif

@@ -1,0 +1,151 @@
+#include "options.h"
+
+#include <errno.h>
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "error.h"
+#include "text.h"
+
+#define INTEGER THRONG_OPTION_INTEGER
+#define REAL THRONG_OPTION_REAL
+#define CHOICE THRONG_OPTION_CHOICE
+
+const throng_option common_options[COMMON_OPTION_COUNT] = {
+    [OPTION_EVALS] = {"evals", INTEGER, NULL, 1, 1e18, NULL,
+                      "evaluations per run; without this or a time limit, 10,000 per variable, "
+                      "at most 1e6 but at least 100 generations"},
+    [OPTION_TIME] = {"time", REAL, NULL, 1e-9, 1e9, NULL, "time limit of the search, in seconds"},
+    [OPTION_TARGET] = {"target", REAL, NULL, -DBL_MAX, DBL_MAX, NULL,
+                       "end a run at a value this good"},
+    [OPTION_STAGNATION] = {"stagnation", INTEGER, NULL, 1, 1e18, NULL,
+                           "end a run after this many evaluations without a new best"},
+    [OPTION_SEED] = {"seed", INTEGER, "0", 0, 0x1p63, NULL, "selects the random numbers"},
+    [OPTION_POPULATION] = {"population", INTEGER, NULL, 1, 1e8, NULL,
+                           "candidates per generation; by default the method's choice"},
+    [OPTION_RUNS] = {"runs", INTEGER, "1", 1, 1e6, NULL, "independent runs, side by side"},
+    [OPTION_FIRST_RUN] = {"first_run", INTEGER, "0", 0, 4e9, NULL,
+                          "number of the first run; with runs=1, replays that run of a batch"},
+    [OPTION_PRECISION] = {"precision", CHOICE, "f64", 0, 0, "f64|f32", "of points and state"},
+    [OPTION_BACKEND] = {"backend", THRONG_OPTION_TEXT, "auto", 0, 0, NULL,
+                        "auto, cpu, cuda or a plugin's"},
+    [OPTION_THREADS] = {"threads", INTEGER, NULL, 1, 1024, NULL,
+                        "most CPU threads to use; by default OpenMP's number"},
+    [OPTION_DEVICE] = {"device", INTEGER, "0", 0, 1023, NULL, "which GPU"},
+    [OPTION_SCHEDULE] = {"schedule", CHOICE, "auto", 0, 0, "auto|resident|streaming|split",
+                         "how generations are launched; the CPU has only auto and split"},
+    [OPTION_SIMD] = {"simd", CHOICE, "auto", 0, 0, "auto|portable|avx2|avx512",
+                     "the CPU's instruction set"},
+    [OPTION_TRACE] = {"trace", CHOICE, "off", 0, 0, "off|on", "record each run's improvements"},
+};
+
+const throng_option *throng_common_option(int index)
+{
+    return index >= 0 && index < COMMON_OPTION_COUNT ? &common_options[index] : NULL;
+}
+
+int find_option(const throng_option *options, int count, const char *name)
+{
+    for (int i = 0; i < count; i++)
+        if (strcasecmp(options[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+option_value integer_option(int64_t integer)
+{
+    option_value value = {.present = true, .number = (double)integer, .integer = integer};
+    snprintf(value.text, sizeof value.text, "%" PRId64, integer);
+    return value;
+}
+
+/* Digits first, since a double cannot hold every seed; then forms such as 1e6. */
+static bool parse_whole_number(const char *text, int64_t *integer)
+{
+    char *end = NULL;
+    errno = 0;
+    *integer = strtoll(text, &end, 10);
+    if (end != text && is_blank(end))
+        return errno == 0;
+    double number = 0;
+    if (!parse_number(text, &number) || number != floor(number) || fabs(number) >= 0x1p63)
+        return false;
+    *integer = (int64_t)number;
+    return true;
+}
+
+static throng_status parse_integer(const throng_option *option, const char *text,
+                                   option_value *value)
+{
+    int64_t integer = 0;
+    if (!parse_whole_number(text, &integer) || (double)integer < option->minimum ||
+        (double)integer > option->maximum)
+        return fail(THRONG_ERROR_INPUT,
+                    "%s must be a whole number from %.0f to %" PRId64 ", not '%s'", option->name,
+                    option->minimum,
+                    option->maximum < 0x1p63 ? (int64_t)option->maximum : INT64_MAX, text);
+    *value = integer_option(integer);
+    return THRONG_OK;
+}
+
+static throng_status parse_real(const throng_option *option, const char *text, option_value *value)
+{
+    double number = 0;
+    if (!parse_number(text, &number) || !isfinite(number))
+        return fail(THRONG_ERROR_INPUT, "%s must be a finite number, not '%s'", option->name, text);
+    if (number < option->minimum || number > option->maximum)
+        return fail(THRONG_ERROR_INPUT, "%s must be from %g to %g, not '%s'", option->name,
+                    option->minimum, option->maximum, text);
+    *value = (option_value){.present = true, .number = number};
+    snprintf(value->text, sizeof value->text, "%s", spell_number(number).text);
+    return THRONG_OK;
+}
+
+static throng_status parse_choice(const throng_option *option, const char *text,
+                                  option_value *value)
+{
+    const char *choice = option->choices;
+    for (int position = 0; *choice; position++) {
+        const size_t length = strcspn(choice, "|");
+        if (length == strlen(text) && strncasecmp(choice, text, length) == 0) {
+            *value = integer_option(position);
+            snprintf(value->text, sizeof value->text, "%.*s", (int)length, choice);
+            return THRONG_OK;
+        }
+        choice += length + (choice[length] == '|');
+    }
+    return fail(THRONG_ERROR_INPUT, "%s must be one of %s, not '%s'", option->name, option->choices,
+                text);
+}
+
+static throng_status parse_text(const throng_option *option, const char *text, option_value *value)
+{
+    if (strlen(text) >= sizeof value->text)
+        return fail(THRONG_ERROR_INPUT, "%s takes at most %d characters", option->name,
+                    NAME_LIMIT - 1);
+    *value = (option_value){.present = true};
+    snprintf(value->text, sizeof value->text, "%s", text);
+    return THRONG_OK;
+}
+
+throng_status parse_option(const throng_option *option, const char *text, option_value *value)
+{
+    if (!text) {
+        *value = (option_value){.present = false};
+        return THRONG_OK;
+    }
+    switch (option->type) {
+    case THRONG_OPTION_INTEGER:
+        return parse_integer(option, text, value);
+    case THRONG_OPTION_REAL:
+        return parse_real(option, text, value);
+    case THRONG_OPTION_CHOICE:
+        return parse_choice(option, text, value);
+    default:
+        return parse_text(option, text, value);
+    }
+}

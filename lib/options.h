@@ -1,0 +1,46 @@
+/* Option values, checked against their descriptors, and the options that every solver takes. */
+#ifndef THRONG_LIB_OPTIONS_H
+#define THRONG_LIB_OPTIONS_H
+
+#include <stdbool.h>
+
+#include <throng/throng.h>
+
+enum { NAME_LIMIT = 64 }; /* bytes of any registered name or option value, with its terminator */
+
+typedef struct option_value {
+    bool present;
+    double number;   /* any type but text; a choice's position */
+    int64_t integer; /* the same, exactly, for integers and choices */
+    char text[NAME_LIMIT];
+} option_value;
+
+/* Leaves `value` alone on failure. NULL text makes the option absent. */
+throng_status parse_option(const throng_option *option, const char *text, option_value *value);
+
+option_value integer_option(int64_t integer);
+
+/* The position of `name` among `options`, or -1. */
+int find_option(const throng_option *options, int count, const char *name);
+
+enum {
+    OPTION_EVALS,
+    OPTION_TIME,
+    OPTION_TARGET,
+    OPTION_STAGNATION,
+    OPTION_SEED,
+    OPTION_POPULATION,
+    OPTION_RUNS,
+    OPTION_FIRST_RUN,
+    OPTION_PRECISION,
+    OPTION_BACKEND,
+    OPTION_THREADS,
+    OPTION_DEVICE,
+    OPTION_SCHEDULE,
+    OPTION_SIMD,
+    OPTION_TRACE,
+    COMMON_OPTION_COUNT
+};
+extern const throng_option common_options[COMMON_OPTION_COUNT];
+
+#endif

@@ -1,0 +1,16 @@
+/* Which back end a job goes to. */
+#ifndef THRONG_LIB_PLACEMENT_H
+#define THRONG_LIB_PLACEMENT_H
+
+#include "solver.h"
+
+typedef throng_status backend_attempt(throng_solver *solver, const throng_backend *backend);
+
+/* Calls `attempt` on the back end that the solver's settings and planned job select. Where auto
+ * prefers the GPU but cannot use it, the CPU gets the job and the solver's note says why. */
+throng_status place_job(throng_solver *solver, backend_attempt *attempt);
+
+/* The back end for scoring points outside a search. */
+throng_status evaluation_backend(const throng_solver *solver, const throng_backend **backend);
+
+#endif

@@ -1,0 +1,178 @@
+#include "plugin.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "context.h"
+#include "error.h"
+#include "options.h"
+#include "problem.h"
+#include "text.h"
+
+/* Descriptors start with their size. An older, shorter one leaves the copy's later fields zero. */
+static throng_status copy_descriptor(void *copy, size_t known_size, const size_t *descriptor)
+{
+    if (!descriptor || *descriptor == 0)
+        return fail(THRONG_ERROR_INPUT, "a descriptor must begin with its own size");
+    if (*descriptor > known_size)
+        return fail(THRONG_ERROR_INPUT, "it was built for a newer throng than " THRONG_VERSION);
+    memcpy(copy, descriptor, *descriptor);
+    return THRONG_OK;
+}
+
+static throng_status check_entry(const throng_entry *entry)
+{
+    if (!is_name(entry->name, "-_.") || strlen(entry->name) >= NAME_LIMIT)
+        return fail(THRONG_ERROR_INPUT,
+                    "a name takes a letter, then up to %d letters, digits, '-', '_' or '.'",
+                    NAME_LIMIT - 2);
+    if (!entry->help)
+        return fail(THRONG_ERROR_INPUT, "'%s' has no help text", entry->name);
+    return THRONG_OK;
+}
+
+static throng_status check_kind(const throng_entry *entry)
+{
+    if (!entry->kind || strcmp(entry->kind, "real") != 0)
+        return fail(THRONG_ERROR_INPUT, "the kind of '%s' must be \"real\"", entry->name);
+    return THRONG_OK;
+}
+
+static throng_status check_method_option(const throng_method *method, int index)
+{
+    const throng_option *option = &method->options[index];
+    if (!is_name(option->name, "_") || !option->default_value || !option->help ||
+        option->type == THRONG_OPTION_TEXT ||
+        (option->type == THRONG_OPTION_CHOICE && !option->choices))
+        return fail(THRONG_ERROR_INPUT,
+                    "option %d of '%s' needs a name, a default, help, and a range or choices",
+                    index + 1, method->name);
+    if (find_option(common_options, COMMON_OPTION_COUNT, option->name) >= 0 ||
+        find_option(method->options, index, option->name) >= 0)
+        return fail(THRONG_ERROR_INPUT, "'%s' cannot have an option '%s': the name is taken",
+                    method->name, option->name);
+    option_value value;
+    return parse_option(option, option->default_value, &value);
+}
+
+static throng_status add_method(throng_context *context, const throng_method *descriptor)
+{
+    registered item = {.category = THRONG_ALGORITHMS};
+    const throng_method *method = &item.method;
+    TRY(copy_descriptor(&item.method, sizeof item.method, (const size_t *)descriptor));
+    item.entry = (throng_entry){.name = method->name,
+                                .help = method->help,
+                                .kind = method->kind,
+                                .options = method->options,
+                                .option_count = method->option_count};
+    TRY(check_entry(&item.entry));
+    TRY(check_kind(&item.entry));
+    if (method->option_count > THRONG_MAX_OPTIONS || method->state_count > THRONG_MAX_STATE_ARRAYS)
+        return fail(THRONG_ERROR_INPUT, "'%s' may have at most %d options and %d state arrays",
+                    method->name, THRONG_MAX_OPTIONS, THRONG_MAX_STATE_ARRAYS);
+    if (!method->kernel.name || !method->kernel.text || !method->default_population ||
+        (method->option_count > 0 && !method->options) ||
+        (method->state_count > 0 && (!method->state_names || !method->state_bytes)))
+        return fail(THRONG_ERROR_INPUT,
+                    "'%s' lacks its kernel, default population, options or state", method->name);
+    for (int i = 0; i < method->option_count; i++)
+        TRY(check_method_option(method, i));
+    return add_registered(context, &item);
+}
+
+static throng_status add_family(throng_context *context, const throng_family *descriptor)
+{
+    registered item = {.category = THRONG_PROBLEMS};
+    const throng_family *family = &item.family;
+    TRY(copy_descriptor(&item.family, sizeof item.family, (const size_t *)descriptor));
+    item.entry = (throng_entry){.name = family->name,
+                                .help = family->help,
+                                .kind = family->kind,
+                                .default_dim = family->default_dim,
+                                .min_dim = family->min_dim,
+                                .max_dim = family->max_dim,
+                                .variants = family->variants};
+    TRY(check_entry(&item.entry));
+    TRY(check_kind(&item.entry));
+    if (!family->define || family->min_dim < 1 || family->default_dim < family->min_dim ||
+        family->default_dim > family->max_dim)
+        return fail(THRONG_ERROR_INPUT,
+                    "'%s' needs define and 1 <= min_dim <= default_dim <= max_dim", family->name);
+    return add_registered(context, &item);
+}
+
+static throng_status add_backend(throng_context *context, const throng_backend *descriptor)
+{
+    registered item = {.category = THRONG_BACKENDS};
+    const throng_backend *backend = &item.backend;
+    TRY(copy_descriptor(&item.backend, sizeof item.backend, (const size_t *)descriptor));
+    item.entry = (throng_entry){.name = backend->name, .help = backend->help};
+    TRY(check_entry(&item.entry));
+    if (!backend->describe || !backend->compile || !backend->evaluate || !backend->open ||
+        !backend->close || !backend->advance || !backend->propose || !backend->accept ||
+        !backend->read)
+        return fail(THRONG_ERROR_INPUT, "the back end '%s' lacks an operation", backend->name);
+    return add_registered(context, &item);
+}
+
+const throng_host host_table = {
+    .size = sizeof host_table,
+    .fail = set_error,
+    .add_method = add_method,
+    .add_family = add_family,
+    .add_backend = add_backend,
+    .find_backend = find_backend,
+    .set_bounds = throng_problem_set_bounds,
+    .set_callback = throng_problem_set_callback,
+    .add_data = throng_problem_add_data,
+    .set_scratch = throng_problem_set_scratch,
+    .set_source = set_problem_source,
+    .set_optimum = set_problem_optimum,
+};
+
+/* The object is never unloaded: it may have started threads, and descriptors point into it. */
+static throng_status load_object(throng_context *context, const char *path)
+{
+    void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!object)
+        return fail(THRONG_ERROR_INPUT, "%s", dlerror());
+    plugin_entry *entry = (plugin_entry *)dlsym(object, "throng_plugin_init");
+    if (!entry)
+        return fail(THRONG_ERROR_INPUT, "it does not define THRONG_PLUGIN");
+    return run_plugin(context, entry);
+}
+
+throng_status throng_context_load_plugin(throng_context *context, const char *path)
+{
+    if (!context || !path)
+        return fail_null();
+    /* Given a bare file name, dlopen would search the library path instead. */
+    char *absolute = realpath(path, NULL);
+    const throng_status status =
+        absolute ? load_object(context, absolute) : fail(THRONG_ERROR_INPUT, "%s", strerror(errno));
+    free(absolute);
+    if (status != THRONG_OK)
+        return fail(status, "cannot load the plugin '%s': %s", path, throng_last_error());
+    return THRONG_OK;
+}
+
+/* Beside this library, so that an install can be moved; in a static link, on the library path. */
+throng_status load_cuda_plugin(throng_context *context)
+{
+    Dl_info self;
+    const char *slash = dladdr(&host_table, &self) ? strrchr(self.dli_fname, '/') : NULL;
+    char *beside =
+        slash ? format_text("%.*s/" CUDA_PLUGIN, (int)(slash - self.dli_fname), self.dli_fname)
+              : NULL;
+    const throng_status status =
+        load_object(context, beside && access(beside, F_OK) == 0 ? beside : CUDA_PLUGIN);
+    free(beside);
+    if (status != THRONG_OK)
+        return fail(THRONG_ERROR_UNAVAILABLE,
+                    "the CUDA back end, which is built only where nvcc is found, did not load: %s",
+                    throng_last_error());
+    return THRONG_OK;
+}

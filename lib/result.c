@@ -1,0 +1,164 @@
+/* Presents the runs' records as results, reading points and traces back only when asked. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "clock.h"
+#include "error.h"
+#include "solver.h"
+
+const char *throng_stop_name(throng_stop stop)
+{
+    static const char *const names[] = {
+        [THRONG_STOP_NONE] = "running",
+        [THRONG_STOP_EVALUATIONS] = "evaluations",
+        [THRONG_STOP_TIME] = "time",
+        [THRONG_STOP_TARGET] = "target",
+        [THRONG_STOP_STAGNATION] = "stagnation",
+        [THRONG_STOP_REQUESTED] = "requested",
+        [THRONG_STOP_FAILED] = "failed",
+    };
+    return (size_t)stop < sizeof names / sizeof *names ? names[stop] : "unknown";
+}
+
+double readout_bytes(const throng_job *job)
+{
+    return job->runs * (sizeof(throng_result) + (double)job->dim * sizeof(double) +
+                        2.0 * job->rules->trace_length * sizeof(throng_trace_slot));
+}
+
+void release_readout(result_store *readout)
+{
+    free(readout->runs);
+    free(readout->best_points);
+    free(readout->slots);
+    free(readout->trace_evaluations);
+    free(readout->trace_values);
+    *readout = (struct result_store){0};
+}
+
+static throng_status allocate_readout(const throng_job *job, result_store *out)
+{
+    const size_t runs = (size_t)job->runs;
+    const size_t slots = runs * (size_t)job->rules->trace_length + 1;
+    out->runs = calloc(runs, sizeof *out->runs);
+    out->best_points = calloc(runs * (size_t)job->dim, sizeof *out->best_points);
+    out->slots = calloc(slots, sizeof *out->slots);
+    out->trace_evaluations = calloc(slots, sizeof *out->trace_evaluations);
+    out->trace_values = calloc(slots, sizeof *out->trace_values);
+    if (out->runs && out->best_points && out->slots && out->trace_evaluations && out->trace_values)
+        return THRONG_OK;
+    release_readout(out);
+    return fail_memory();
+}
+
+static void present_trace(const throng_rules *rules, const result_store *out, int index,
+                          throng_result *result)
+{
+    const size_t first = (size_t)index * (size_t)rules->trace_length;
+    int64_t *evaluations = out->trace_evaluations + first;
+    double *values = out->trace_values + first;
+    for (int i = 0; i < rules->trace_length; i++) {
+        const throng_trace_slot *slot = &out->slots[first + (size_t)i];
+        if (slot->evaluation > 0) {
+            evaluations[result->trace_length] = slot->evaluation;
+            values[result->trace_length++] = rules->sign * slot->cost;
+        }
+    }
+    result->trace_evaluations = evaluations;
+    result->trace_values = values;
+}
+
+static throng_result present_run(const throng_solver *solver, int index, double seconds)
+{
+    const throng_job *job = &solver->plan.job;
+    const throng_run *run = &solver->runs[index];
+    const bool valid = run->best_cost < INFINITY;
+    const double time_share = seconds / (solver->plan.deadline - solver->began);
+    const double share = fmax((double)run->evaluations / (double)job->rules->budget, time_share);
+    throng_result result = {
+        .best_value = valid ? job->rules->sign * run->best_cost : NAN,
+        .best_point = valid ? solver->readout.best_points + (size_t)index * (size_t)job->dim : NULL,
+        .stop = (throng_stop)run->stop,
+        .run = run->number,
+        .evaluations = run->evaluations,
+        .invalid_evaluations = run->invalid,
+        .best_evaluation = run->best_evaluation,
+        .generations = run->generation,
+        .restarts = run->restarts,
+        .algorithm = solver->method->name,
+        .backend = solver->backend->name,
+        .device = solver->placement.device,
+        .schedule = solver->placement.schedule,
+        .note = solver->note,
+        .memory_bytes = solver->placement.memory_bytes,
+        .seconds = seconds,
+        .setup_seconds = solver->setup_seconds,
+        .progress = run->stop == THRONG_RUN_ACTIVE ? fmin(share, 1) : 1,
+    };
+    present_trace(job->rules, &solver->readout, index, &result);
+    return result;
+}
+
+static throng_result summarise(const throng_solver *solver)
+{
+    const int runs = solver->plan.job.runs;
+    int best = 0;
+    for (int i = 1; i < runs; i++)
+        if (solver->runs[i].best_cost < solver->runs[best].best_cost)
+            best = i;
+
+    throng_result summary = solver->readout.runs[best];
+    summary.evaluations = summary.invalid_evaluations = 0;
+    summary.progress = 0;
+    for (int i = 0; i < runs; i++) {
+        const throng_result *run = &solver->readout.runs[i];
+        summary.evaluations += run->evaluations;
+        summary.invalid_evaluations += run->invalid_evaluations;
+        summary.progress += run->progress;
+        /* What holds up or cuts short the search matters more than how the best run ended. */
+        if (run->stop == THRONG_STOP_NONE || run->stop == THRONG_STOP_REQUESTED ||
+            run->stop == THRONG_STOP_FAILED)
+            summary.stop = run->stop;
+    }
+    summary.progress /= runs;
+    return summary;
+}
+
+static throng_status refresh(throng_solver *solver)
+{
+    if (!solver)
+        return fail(THRONG_ERROR_INPUT, "there is no result without a solver");
+    if (!solver->session)
+        return fail(THRONG_ERROR_ORDER, "there is no result before the search has begun");
+    result_store *out = &solver->readout;
+    if (out->current)
+        return THRONG_OK;
+    if (solver->busy)
+        return fail(THRONG_ERROR_ORDER, "an objective cannot ask for its own solver's result");
+    const throng_job *job = &solver->plan.job;
+    if (!out->runs)
+        TRY(allocate_readout(job, out));
+    TRY(solver->backend->read(solver->session, out->best_points, out->slots));
+    const double seconds = solver->done ? solver->seconds : clock_seconds() - solver->began;
+    for (int i = 0; i < job->runs; i++)
+        out->runs[i] = present_run(solver, i, seconds);
+    out->summary = summarise(solver);
+    out->current = true;
+    return THRONG_OK;
+}
+
+const throng_result *throng_solver_result(throng_solver *solver)
+{
+    return refresh(solver) == THRONG_OK ? &solver->readout.summary : NULL;
+}
+
+const throng_result *throng_solver_run_result(throng_solver *solver, int index)
+{
+    if (refresh(solver) != THRONG_OK)
+        return NULL;
+    const int runs = solver->plan.job.runs;
+    if (index >= 0 && index < runs)
+        return &solver->readout.runs[index];
+    set_error(THRONG_ERROR_INPUT, "a run's index must be from 0 to %d, not %d", runs - 1, index);
+    return NULL;
+}

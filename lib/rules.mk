@@ -1,0 +1,82 @@
+# libthrong: the core, and every folder under algorithms/ and problems/.
+#
+# A built-in folder NAME holds NAME.c, which defines THRONG_PLUGIN, and NAME_kernel.h, which is
+# compiled here for each precision and instruction set.
+
+LIBRARY := $(BUILD)/lib/libthrong.so
+ARCHIVE := $(BUILD)/lib/libthrong.a
+CUDA_PLUGIN_NAME := libthrong-cuda.so.$(VERSION)
+LIBRARY_LIBS := -fopenmp -pthread -ldl -lm
+# For programs in $(BUILD)/bin and its siblings, wherever those are moved.
+USE_LIBRARY := -L$(BUILD)/lib -lthrong -Wl,-rpath,'$$ORIGIN/../lib'
+
+# The library passes the same flags to the compiler at run time.
+KERNEL_FLAGS := -O3 -fopenmp-simd -ffp-contract=off -fno-math-errno -fno-trapping-math \
+	-fno-strict-aliasing
+SIMD_FLAGS_avx2 := -mavx2 -mfma
+SIMD_FLAGS_avx512 := -mavx2 -mfma -mavx512f -mavx512dq -mavx512vl -mavx512bw \
+	-mprefer-vector-width=512
+SIMDS := portable $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+REAL_FLAGS_f32 := -DTHRONG_F32
+
+KERNELS := $(sort $(wildcard algorithms/*/*_kernel.h problems/*/*_kernel.h))
+BUILTINS := $(patsubst %/,%,$(dir $(KERNELS)))
+CORE_SOURCES := $(wildcard lib/*.c lib/*/*.c)
+CORE_FLAGS := -fopenmp -I$(BUILD)/generated -DCUDA_PLUGIN='"$(CUDA_PLUGIN_NAME)"' \
+	-DKERNEL_FLAGS='"$(KERNEL_FLAGS)"' -DAVX2_FLAGS='"$(SIMD_FLAGS_avx2)"' \
+	-DAVX512_FLAGS='"$(SIMD_FLAGS_avx512)"'
+LIBRARY_OBJECTS := $(call objects_of,$(CORE_SOURCES) $(wildcard $(BUILTINS:=/*.c)))
+
+$(call objects_of,$(CORE_SOURCES)): OBJECT_FLAGS := $(CORE_FLAGS)
+$(call objects_of,$(CORE_SOURCES)): lib/rules.mk
+
+# Embedded text, which the compiler's own dependency lists miss.
+$(BUILD)/obj/lib/builtins.o: $(BUILD)/generated/builtin_list.h $(KERNELS)
+$(BUILD)/obj/lib/compile/toolchain.o: $(wildcard lib/include/throng/*.h lib/include/throng/*/*.h)
+$(BUILD)/obj/lib/cpu/code.o: $(wildcard lib/cpu/unit/*)
+
+comma := ,
+$(BUILD)/generated/builtin_list.h: $(wildcard algorithms problems) $(KERNELS)
+	@mkdir -p $(@D)
+	echo '#define BUILTINS(X) $(foreach f,$(BUILTINS),X($(subst /,$(comma) ,$(f))))' > $@
+
+UNIT_algorithms := lib/cpu/unit/method_unit
+UNIT_problems := lib/cpu/unit/objective_unit
+unit_of = $(UNIT_$(firstword $(subst /, ,$(1))))
+# The arguments that make a unit of a built-in folder, up to the file to compile.
+unit_arguments = -include $(call unit_of,$(1)).h -include $(1)/$(notdir $(1))_kernel.h -x c
+
+define unit_rule # folder, precision, instruction set
+LIBRARY_OBJECTS += $(BUILD)/obj/$(1)/$(2)_$(3).o
+$(BUILD)/obj/$(1)/$(2)_$(3).o: $(call unit_of,$(1)).inc lib/rules.mk
+	@mkdir -p $$(@D)
+	$$(COMPILE) $(KERNEL_FLAGS) $(SIMD_FLAGS_$(3)) $(REAL_FLAGS_$(2)) \
+		-DTHRONG_UNIT=$(notdir $(1))_$(2)_$(3) $(call unit_arguments,$(1)) -c $$< -o $$@
+endef
+
+define folder_rules
+$(call objects_of,$(wildcard $(1)/*.c)): OBJECT_FLAGS := -fopenmp-simd \
+	-DTHRONG_PLUGIN_ENTRY=register_$(notdir $(1))
+$(call objects_of,$(wildcard $(1)/*.c)): $(1)/$(notdir $(1))_kernel.h
+$(foreach real,f64 f32,$(foreach simd,$(SIMDS),$(eval $(call unit_rule,$(1),$(real),$(simd)))))
+endef
+$(foreach folder,$(BUILTINS),$(eval $(call folder_rules,$(folder))))
+
+# nodelete: OpenMP's threads and the error message's destructor outlive a dlclose.
+$(LIBRARY).$(VERSION): $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) -shared -Wl,-soname,libthrong.so.$(ABI) -Wl,-z,nodelete $^ $(LIBRARY_LIBS) -o $@
+
+$(LIBRARY): $(LIBRARY).$(VERSION)
+	ln -sf $(<F) $@.$(ABI)
+	ln -sf $(@F).$(ABI) $@
+
+# One object with the internal names made local, so that none can clash with a program's own.
+$(ARCHIVE): $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(LD) -r $^ -o $(BUILD)/obj/throng.o
+	objcopy --localize-hidden $(BUILD)/obj/throng.o
+	rm -f $@
+	$(AR) rcs $@ $(BUILD)/obj/throng.o
+
+all: $(LIBRARY) $(ARCHIVE)

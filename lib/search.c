@@ -1,0 +1,358 @@
+/* The run loop: begins a search, advances it in bursts or by ask and tell, and ends it. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "clock.h"
+#include "error.h"
+#include "memory.h"
+#include "placement.h"
+#include "solver.h"
+
+_Static_assert((int)THRONG_RUN_ACTIVE == (int)THRONG_STOP_NONE &&
+                   (int)THRONG_RUN_SPENT == (int)THRONG_STOP_EVALUATIONS &&
+                   (int)THRONG_RUN_HIT == (int)THRONG_STOP_TARGET &&
+                   (int)THRONG_RUN_STALLED == (int)THRONG_STOP_STAGNATION,
+               "kernels and callers must agree on the reasons for stopping");
+
+/* How long a back end works between returns: it bounds the wait after a stop request. */
+static const double burst_seconds = 0.02;
+enum { MAX_BURST_GROWTH = 16, MAX_BURST = 1 << 20 };
+
+/* ---- Beginning ---- */
+
+void release_search(throng_solver *solver)
+{
+    if (solver->session)
+        solver->backend->close(solver->session);
+    scorer_free(solver->handout.scorer);
+    free(solver->handout.first_row);
+    free(solver->handout.points);
+    free(solver->handout.values);
+    release_readout(&solver->readout);
+    release_plan(&solver->plan);
+    free(solver->runs);
+    free(solver->note);
+    free(solver->failure);
+    solver->session = solver->runs = NULL;
+    solver->note = solver->failure = NULL;
+    solver->handout = (handout){0};
+}
+
+static throng_status check_objective(const throng_solver *solver)
+{
+    if (solver->problem->objective.form == THRONG_FORM_NONE)
+        return fail(THRONG_ERROR_INPUT, "the problem has no objective; set one, or ask and tell");
+    return THRONG_OK;
+}
+
+static int first_allowance(const throng_job *job)
+{
+    return job->rules->budget < job->population ? (int)job->rules->budget : job->population;
+}
+
+static throng_status create_runs(throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
+    TRY(check_free_memory((double)job->runs * sizeof(throng_run) + readout_bytes(job)));
+    solver->runs = allocate_aligned((size_t)job->runs * sizeof(throng_run));
+    if (!solver->runs)
+        return fail_memory();
+    for (int i = 0; i < job->runs; i++)
+        solver->runs[i] =
+            (throng_run){.best_cost = INFINITY,
+                         .number = (uint32_t)(solver->common[OPTION_FIRST_RUN].integer + i),
+                         .allowance = first_allowance(job)};
+    return THRONG_OK;
+}
+
+static throng_status create_handout(throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
+    handout *out = &solver->handout;
+    const size_t rows = (size_t)job->runs * (size_t)first_allowance(job);
+    TRY(check_free_memory((double)rows * (job->dim + 1) * sizeof(double)));
+    out->first_row = calloc((size_t)job->runs + 1, sizeof *out->first_row);
+    out->points = malloc(rows * (size_t)job->dim * sizeof *out->points);
+    out->values = malloc(rows * sizeof *out->values);
+    if (!out->first_row || !out->points || !out->values)
+        return fail_memory();
+    return job->objective->form == THRONG_FORM_NONE ? THRONG_OK : scorer_create(job, &out->scorer);
+}
+
+static throng_status open_session(throng_solver *solver, const throng_backend *backend)
+{
+    solver->backend = backend;
+    solver->placement = (throng_placement){0};
+    return backend->open(&solver->plan.job, solver->runs, &solver->placement, &solver->session);
+}
+
+static throng_status set_up(throng_solver *solver, bool caller_evaluates)
+{
+    TRY(plan_search(solver, caller_evaluates, &solver->plan));
+    TRY(create_runs(solver));
+    TRY(place_job(solver, open_session));
+    return solver->placement.host_evaluates ? create_handout(solver) : THRONG_OK;
+}
+
+/* A failed beginning leaves the solver as it was, so that the caller can mend a setting. */
+static throng_status begin(throng_solver *solver, bool caller_evaluates)
+{
+    const double entered = clock_seconds();
+    const throng_status status = set_up(solver, caller_evaluates);
+    if (status != THRONG_OK) {
+        release_search(solver);
+        return status;
+    }
+    const throng_job *job = &solver->plan.job;
+    option_value *common = solver->common;
+    common[OPTION_POPULATION] = integer_option(job->population);
+    common[OPTION_THREADS] = integer_option(job->threads);
+    if (job->rules->budget < INT64_MAX)
+        common[OPTION_EVALS] = integer_option(job->rules->budget);
+
+    solver->began = clock_seconds();
+    solver->setup_seconds = solver->began - entered;
+    solver->next_watch = solver->began + solver->watch_interval;
+    if (common[OPTION_TIME].present)
+        solver->plan.deadline = solver->began + common[OPTION_TIME].number;
+    return THRONG_OK;
+}
+
+/* Begins the search if need be, and checks that it may be advanced in this way now. */
+static throng_status enter(throng_solver *solver, bool caller_evaluates)
+{
+    if (solver->busy)
+        return fail(THRONG_ERROR_ORDER, "a solver cannot be advanced from its own callback");
+    if (!solver->session) {
+        TRY(caller_evaluates ? THRONG_OK : check_objective(solver));
+        return begin(solver, caller_evaluates);
+    }
+    if (caller_evaluates != (solver->plan.job.objective->form == THRONG_FORM_NONE))
+        return fail(THRONG_ERROR_ORDER, "one search cannot mix ask and tell with run or step");
+    return THRONG_OK;
+}
+
+static throng_status compile_for(throng_solver *solver, const throng_backend *backend)
+{
+    return backend->compile(&solver->plan.job);
+}
+
+throng_status throng_solver_check(throng_solver *solver)
+{
+    if (!solver)
+        return fail_null();
+    if (solver->session)
+        return THRONG_OK;
+    throng_status status = plan_search(solver, false, &solver->plan);
+    if (status == THRONG_OK)
+        status = place_job(solver, compile_for);
+    release_search(solver);
+    return status;
+}
+
+throng_status throng_solver_evaluate(throng_solver *solver, const double *points, int64_t count,
+                                     double *values)
+{
+    if (!solver || !points || !values)
+        return fail_null();
+    if (count < 0)
+        return fail(THRONG_ERROR_INPUT, "the number of points cannot be negative");
+    TRY(check_objective(solver));
+    const throng_backend *backend = NULL;
+    TRY(evaluation_backend(solver, &backend));
+    job_plan scoring;
+    plan_evaluation(solver, &scoring);
+    return count ? backend->evaluate(&scoring.job, points, count, values) : THRONG_OK;
+}
+
+/* ---- Ending ---- */
+
+void throng_solver_request_stop(throng_solver *solver)
+{
+    if (solver)
+        atomic_store(&solver->stop_requested, true);
+}
+
+int throng_solver_done(const throng_solver *solver)
+{
+    return !solver || solver->done;
+}
+
+static throng_status outcome(const throng_solver *solver)
+{
+    if (solver->outcome == THRONG_OK)
+        return THRONG_OK;
+    return fail(solver->outcome, "%s", solver->failure ? solver->failure : "out of memory");
+}
+
+static void watch(throng_solver *solver)
+{
+    const throng_result *summary = throng_solver_result(solver);
+    solver->busy = true;
+    if (summary && solver->watcher(summary, solver->watcher_user))
+        throng_solver_request_stop(solver);
+    solver->busy = false;
+    solver->next_watch = clock_seconds() + solver->watch_interval;
+}
+
+static bool any_run_active(const throng_solver *solver)
+{
+    for (int i = 0; i < solver->plan.job.runs; i++)
+        if (solver->runs[i].stop == THRONG_RUN_ACTIVE)
+            return true;
+    return false;
+}
+
+static throng_status finish(throng_solver *solver, throng_status status)
+{
+    throng_stop reason = THRONG_STOP_FAILED;
+    if (status == THRONG_OK)
+        reason = atomic_load(&solver->stop_requested) ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
+    bool any_valid = false;
+    for (int i = 0; i < solver->plan.job.runs; i++) {
+        throng_run *run = &solver->runs[i];
+        if (run->stop == THRONG_RUN_ACTIVE)
+            run->stop = (int32_t)reason;
+        any_valid |= run->best_cost < INFINITY;
+    }
+    if (status == THRONG_OK && !any_valid)
+        status = fail(THRONG_ERROR_NO_VALID_POINT,
+                      "no valid point: every evaluation gave NaN or infinity");
+
+    solver->done = true;
+    solver->readout.current = false;
+    solver->seconds = clock_seconds() - solver->began;
+    solver->outcome = status;
+    if (status != THRONG_OK)
+        solver->failure = strdup(throng_last_error());
+    if (solver->watcher)
+        watch(solver);
+    return outcome(solver);
+}
+
+/* Follows every advance: reports progress, and ends the search if that is due. */
+static throng_status settle(throng_solver *solver, throng_status status)
+{
+    const throng_job *job = &solver->plan.job;
+    solver->readout.current = false;
+    if (status != THRONG_OK || !any_run_active(solver))
+        return finish(solver, status);
+    if (solver->watcher && clock_seconds() >= solver->next_watch)
+        watch(solver);
+    return job->interrupted(job) ? finish(solver, THRONG_OK) : THRONG_OK;
+}
+
+/* ---- Advancing ---- */
+
+static throng_status hand_out(throng_solver *solver)
+{
+    handout *out = &solver->handout;
+    for (int i = 0; i < solver->plan.job.runs; i++) {
+        const throng_run *run = &solver->runs[i];
+        out->first_row[i + 1] =
+            out->first_row[i] + (run->stop == THRONG_RUN_ACTIVE ? run->allowance : 0);
+    }
+    return solver->backend->propose(solver->session, out->first_row, out->points);
+}
+
+static throng_status split_generation(throng_solver *solver)
+{
+    const int runs = solver->plan.job.runs;
+    handout *out = &solver->handout;
+    TRY(hand_out(solver));
+    int64_t scored = out->first_row[runs];
+    TRY(score_batch(out->scorer, out->points, &scored, out->values, true));
+    for (int i = runs; out->first_row[i] > scored; i--)
+        out->first_row[i] = scored;
+    return solver->backend->accept(solver->session, out->first_row, out->points, out->values);
+}
+
+/* A stop that came between steps spares the next one, but never the first: a result needs a point.
+ */
+static throng_status advance(throng_solver *solver, int generations)
+{
+    const throng_job *job = &solver->plan.job;
+    if (solver->runs[0].generation > 0 && job->interrupted(job))
+        return finish(solver, THRONG_OK);
+    solver->busy = true;
+    const throng_status status = solver->placement.host_evaluates
+                                     ? split_generation(solver)
+                                     : solver->backend->advance(solver->session, generations);
+    solver->busy = false;
+    return settle(solver, status);
+}
+
+throng_status throng_solver_step(throng_solver *solver)
+{
+    if (!solver)
+        return fail_null();
+    TRY(enter(solver, false));
+    return solver->done ? outcome(solver) : advance(solver, 1);
+}
+
+/* As many generations as should fit before the next thing that the host must do. */
+static int next_burst(const throng_solver *solver, int last, double last_seconds, double now)
+{
+    double seconds = fmin(burst_seconds, solver->plan.deadline - now);
+    if (solver->watcher)
+        seconds = fmin(seconds, solver->watch_interval);
+    const double fitting = seconds / fmax(last_seconds, 1e-9) * last;
+    return (int)fmax(1, fmin(fitting, fmin((double)MAX_BURST_GROWTH * last, MAX_BURST)));
+}
+
+throng_status throng_solver_run(throng_solver *solver)
+{
+    if (!solver)
+        return fail_null();
+    TRY(enter(solver, false));
+    int generations = 1;
+    double before = clock_seconds();
+    while (!solver->done) {
+        TRY(advance(solver, generations));
+        const double after = clock_seconds();
+        generations = next_burst(solver, generations, after - before, after);
+        before = after;
+    }
+    return outcome(solver);
+}
+
+throng_status throng_solver_ask(throng_solver *solver, const double **points, int64_t *count)
+{
+    if (!solver || !points || !count)
+        return fail_null();
+    *points = NULL;
+    *count = 0;
+    TRY(enter(solver, true));
+    if (solver->done)
+        return outcome(solver);
+    handout *out = &solver->handout;
+    if (!out->pending) {
+        const throng_job *job = &solver->plan.job;
+        if (solver->runs[0].generation > 0 && job->interrupted(job))
+            return finish(solver, THRONG_OK);
+        const throng_status status = hand_out(solver);
+        if (status != THRONG_OK)
+            return finish(solver, status);
+    }
+    out->pending = true;
+    *points = out->points;
+    *count = out->first_row[solver->plan.job.runs];
+    return THRONG_OK;
+}
+
+throng_status throng_solver_tell(throng_solver *solver, const double *values)
+{
+    if (!solver)
+        return fail_null();
+    handout *out = &solver->handout;
+    if (solver->done && !solver->busy && !out->scorer && solver->placement.host_evaluates)
+        return outcome(solver); /* the ask gave no rows */
+    if (!out->pending)
+        return fail(THRONG_ERROR_ORDER, "tell must follow an ask");
+    if (!values)
+        return fail_null();
+    out->pending = false;
+    return settle(solver,
+                  solver->backend->accept(solver->session, out->first_row, out->points, values));
+}

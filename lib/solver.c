@@ -1,0 +1,129 @@
+/* Creating a solver and setting it up. */
+#include "solver.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "context.h"
+#include "error.h"
+#include "text.h"
+
+throng_status throng_solver_create(throng_problem *problem, const char *algorithm,
+                                   throng_solver **solver)
+{
+    if (solver)
+        *solver = NULL;
+    if (!problem || !solver)
+        return fail_null();
+    const registered *item = NULL;
+    TRY(algorithm ? find_registered(problem->context, THRONG_ALGORITHMS, algorithm, &item)
+                  : find_default_method(problem->context, &item));
+    throng_solver *created = calloc(1, sizeof *created);
+    if (!created)
+        return fail_memory();
+    retain_problem(problem);
+    created->problem = problem;
+    const throng_method *method = created->method = &item->method;
+    atomic_init(&created->stop_requested, false);
+    for (int i = 0; i < COMMON_OPTION_COUNT; i++)
+        parse_option(&common_options[i], common_options[i].default_value, &created->common[i]);
+    for (int i = 0; i < method->option_count; i++)
+        parse_option(&method->options[i], method->options[i].default_value, &created->own[i]);
+    *solver = created;
+    return THRONG_OK;
+}
+
+void throng_solver_free(throng_solver *solver)
+{
+    if (!solver)
+        return;
+    release_search(solver);
+    free(solver->start);
+    throng_problem_free(solver->problem);
+    free(solver);
+}
+
+static throng_status check_not_begun(const throng_solver *solver)
+{
+    if (solver->session)
+        return fail(THRONG_ERROR_ORDER, "settings cannot change once the search has begun");
+    return THRONG_OK;
+}
+
+static throng_status locate_option(throng_solver *solver, const char *name,
+                                   const throng_option **option, option_value **value)
+{
+    const throng_method *method = solver->method;
+    const int own = find_option(method->options, method->option_count, name);
+    const int common = find_option(common_options, COMMON_OPTION_COUNT, name);
+    if (own >= 0 || common >= 0) {
+        *option = own >= 0 ? &method->options[own] : &common_options[common];
+        *value = own >= 0 ? &solver->own[own] : &solver->common[common];
+        return THRONG_OK;
+    }
+    set_error(THRONG_ERROR_INPUT, "%s has no option '%s'; known:", method->name, name);
+    for (int i = 0; i < method->option_count + COMMON_OPTION_COUNT; i++)
+        set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
+                  i < method->option_count ? method->options[i].name
+                                           : common_options[i - method->option_count].name);
+    return THRONG_ERROR_INPUT;
+}
+
+throng_status throng_solver_set(throng_solver *solver, const char *option, const char *value)
+{
+    if (!solver || !option || !value)
+        return fail_null();
+    TRY(check_not_begun(solver));
+    const throng_option *described = NULL;
+    option_value *stored = NULL;
+    TRY(locate_option(solver, option, &described, &stored));
+    return parse_option(described, value, stored);
+}
+
+throng_status throng_solver_set_number(throng_solver *solver, const char *option, double value)
+{
+    return throng_solver_set(solver, option, spell_number(value).text);
+}
+
+const char *throng_solver_get(throng_solver *solver, const char *option)
+{
+    const throng_option *described = NULL;
+    option_value *stored = NULL;
+    if (!solver || !option || locate_option(solver, option, &described, &stored) != THRONG_OK)
+        return NULL;
+    return stored->present ? stored->text : NULL;
+}
+
+throng_status throng_solver_set_start(throng_solver *solver, const double *point)
+{
+    if (!solver || !point)
+        return fail_null();
+    TRY(check_not_begun(solver));
+    const throng_problem *problem = solver->problem;
+    for (int d = 0; problem->lower && d < problem->dim; d++)
+        if (!(point[d] >= problem->lower[d] && point[d] <= problem->upper[d]))
+            return fail(THRONG_ERROR_INPUT,
+                        "variable %d: the start %s is outside the bounds [%s, %s]", d + 1,
+                        spell_number(point[d]).text, spell_number(problem->lower[d]).text,
+                        spell_number(problem->upper[d]).text);
+    const size_t bytes = (size_t)problem->dim * sizeof *point;
+    if (!solver->start && !(solver->start = malloc(bytes)))
+        return fail_memory();
+    memcpy(solver->start, point, bytes);
+    return THRONG_OK;
+}
+
+throng_status throng_solver_set_progress(throng_solver *solver, throng_progress_callback callback,
+                                         void *user, double interval)
+{
+    if (!solver)
+        return fail_null();
+    if (!(interval >= 0))
+        return fail(THRONG_ERROR_INPUT, "the progress interval must be 0 or more seconds");
+    solver->watcher = callback;
+    solver->watcher_user = user;
+    solver->watch_interval = interval;
+    return THRONG_OK;
+}

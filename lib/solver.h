@@ -1,0 +1,78 @@
+/* A solver's parts: its settings (solver.c), the job made of them (job.c), the search (search.c)
+ * and the results (result.c). */
+#ifndef THRONG_LIB_SOLVER_H
+#define THRONG_LIB_SOLVER_H
+
+#include "cpu/scorer.h"
+#include "options.h"
+#include "problem.h"
+
+/* A job with all that it points to. */
+typedef struct job_plan {
+    throng_job job; /* first, so that its interruption check can find the rest */
+    throng_rules rules;
+    double *points; /* the job's bounds and start */
+    double deadline;
+    const atomic_bool *stop_requested;
+} job_plan;
+
+/* The rows of a generation that the host evaluates. */
+typedef struct handout {
+    int64_t *first_row;
+    double *points, *values;
+    host_scorer *scorer; /* NULL when the caller asks and tells */
+    bool pending;        /* proposed but not yet accepted */
+} handout;
+
+/* What has been read back from the back end. */
+typedef struct result_store {
+    bool current;
+    throng_result *runs;
+    throng_result summary;
+    double *best_points;
+    throng_trace_slot *slots;
+    int64_t *trace_evaluations;
+    double *trace_values;
+} result_store;
+
+struct throng_solver {
+    throng_problem *problem;
+    const throng_method *method;
+    option_value common[COMMON_OPTION_COUNT];
+    option_value own[THRONG_MAX_OPTIONS];
+    double *start;
+
+    throng_progress_callback watcher;
+    void *watcher_user;
+    double watch_interval, next_watch;
+    atomic_bool stop_requested;
+
+    job_plan plan;
+    const throng_backend *backend;
+    void *session; /* NULL until the search begins */
+    throng_placement placement;
+    char *note;
+    throng_run *runs;
+    handout handout;
+    result_store readout;
+
+    bool busy; /* inside a call that may call back */
+    bool done;
+    throng_status outcome; /* once done */
+    char *failure;         /* the message of that outcome */
+    double began, seconds, setup_seconds;
+};
+
+/* A job that can score points, and no more. */
+void plan_evaluation(const throng_solver *solver, job_plan *plan);
+/* A job for the search, with no objective if the caller evaluates. release_plan undoes it. */
+throng_status plan_search(const throng_solver *solver, bool caller_evaluates, job_plan *plan);
+void release_plan(job_plan *plan);
+
+void release_search(throng_solver *solver);
+
+/* Host memory that the results of a job take. */
+double readout_bytes(const throng_job *job);
+void release_readout(result_store *readout);
+
+#endif

@@ -1,0 +1,28 @@
+# A program per tests/FOLDER/NAME_test.c, linked with tests/support and with the folder's other
+# files. Files in tests/fixtures are built by the tests that use them.
+
+TEST_SOURCES := $(wildcard tests/*/*_test.c)
+test_program = $(BUILD)/tests/$(subst /,_,$(patsubst tests/%.c,%,$(1)))
+TEST_PROGRAMS := $(foreach source,$(TEST_SOURCES),$(call test_program,$(source)))
+TEST_FLAGS = $(shell pkg-config --cflags check jansson) -pthread -Itests/support
+TEST_LIBS = $(shell pkg-config --libs check jansson) -pthread -ldl -lm
+
+$(BUILD)/obj/tests/%.o: OBJECT_FLAGS = $(TEST_FLAGS)
+
+define test_rule
+$(call test_program,$(1)): $(LIBRARY) $(call objects_of,$(1) $(wildcard tests/support/*.c) \
+		$(filter-out %_test.c,$(wildcard $(dir $(1))*.c)))
+	@mkdir -p $$(@D)
+	$$(LINK) $$(filter %.o,$$^) $$(USE_LIBRARY) $$(TEST_LIBS) -o $$@
+endef
+$(foreach source,$(TEST_SOURCES),$(eval $(call test_rule,$(source))))
+
+.PHONY: test-programs run-tests test-gpu
+test-programs: all $(TEST_PROGRAMS)
+
+run-tests: test-programs
+	tests/run cpu $(TEST_PROGRAMS)
+
+test-gpu: test-programs ## run the tests that need a GPU; fails without one
+	$(BUILD)/bin/throng eval sphere --at 0 --backend cuda > /dev/null
+	SHARDS=4 tests/run gpu $(TEST_PROGRAMS)
