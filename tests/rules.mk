@@ -5,7 +5,11 @@ TEST_SOURCES := $(wildcard tests/*/*_test.c)
 test_program = $(BUILD)/tests/$(subst /,_,$(patsubst tests/%.c,%,$(1)))
 TEST_PROGRAMS := $(foreach source,$(TEST_SOURCES),$(call test_program,$(source)))
 TEST_FLAGS = $(shell pkg-config --cflags check jansson) -pthread -Itests/support
-TEST_LIBS = $(shell pkg-config --libs check jansson) -pthread -ldl -lm
+# Archives where there are any, so that the programs also run on a GPU machine without these.
+archive_or_flag = $(or $(wildcard $(shell $(CC) -print-file-name=lib$(1).a)),-l$(1))
+TEST_LIBS = $(patsubst -ljansson,$(call archive_or_flag,jansson),$(patsubst \
+	-lsubunit,$(call archive_or_flag,subunit),$(shell pkg-config --libs check jansson))) \
+	-pthread -ldl -lm
 
 $(BUILD)/obj/tests/%.o: OBJECT_FLAGS = $(TEST_FLAGS)
 

@@ -8,6 +8,8 @@
 
 #include <throng/throng.h>
 
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
 void add_tests(void);
 
 /* Each adds a test once for every `_i` from 0 to count - 1. `make test` runs the first kind and
