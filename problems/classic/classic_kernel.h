@@ -6,7 +6,7 @@
  *
  *     shift      where the minimum lies
  *     minimizer  where it lies in the plain function
- *     rotation   the matrix, transposed; 1 x 1 for none
+ *     rotation   the matrix R, column after column; 1 x 1 for none
  */
 #ifndef CLASSIC_KERNEL_H
 #define CLASSIC_KERNEL_H
@@ -406,24 +406,46 @@ THRONG_FUNCTION throng_real shekel_10(const throng_real *x, int n)
 
 /* ---- Shift and rotation ---- */
 
-/* Returns minimizer + R (x - shift), in the scratch. R is stored transposed so that neighbouring
- * lanes read neighbouring elements. */
+/* Writes z = R (x - shift) as a sum of R's columns. They are stored as rows, so that neighbouring
+ * lanes read neighbouring elements, and taken four at a time to save passes over z. */
+THRONG_FUNCTION void rotate(const throng_real *columns, const throng_real *x,
+                            const throng_real *shift, int n, throng_real *z)
+{
+    THRONG_TEAM_FOR (i, n)
+        z[i] = 0;
+    int j = 0;
+    for (; j + 4 <= n; j += 4, columns += 4 * n) {
+        const throng_real a = x[j] - shift[j];
+        const throng_real b = x[j + 1] - shift[j + 1];
+        const throng_real c = x[j + 2] - shift[j + 2];
+        const throng_real d = x[j + 3] - shift[j + 3];
+        THRONG_TEAM_FOR (i, n) {
+            throng_real sum = multiply_add(a, columns[i], z[i]);
+            sum = multiply_add(b, columns[n + i], sum);
+            sum = multiply_add(c, columns[2 * n + i], sum);
+            z[i] = multiply_add(d, columns[3 * n + i], sum);
+        }
+    }
+    for (; j < n; j++, columns += n) {
+        const throng_real a = x[j] - shift[j];
+        THRONG_TEAM_FOR (i, n)
+            z[i] = multiply_add(a, columns[i], z[i]);
+    }
+}
+
+/* Returns minimizer + R (x - shift), in the scratch. */
 THRONG_FUNCTION throng_real *moved(const throng_real *x, int n, const throng_data *data)
 {
     const throng_real *shift = data->shift.values;
     const throng_real *minimizer = data->minimizer.values;
-    const throng_real *transposed = data->rotation.values;
     throng_real *z = data->scratch;
     if (data->rotation.rows == 1) {
         THRONG_TEAM_FOR (i, n)
             z[i] = minimizer[i] + (x[i] - shift[i]);
-        return z;
-    }
-    THRONG_TEAM_FOR (i, n) {
-        throng_real sum = 0;
-        for (int j = 0; j < n; j++)
-            sum = multiply_add(transposed[j * n + i], x[j] - shift[j], sum);
-        z[i] = minimizer[i] + sum;
+    } else {
+        rotate(data->rotation.values, x, shift, n, z);
+        THRONG_TEAM_FOR (i, n)
+            z[i] += minimizer[i];
     }
     return z;
 }
