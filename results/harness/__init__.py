@@ -1,0 +1,1 @@
+"""What every benchmark needs: processes under time limits, hardware names and tables."""

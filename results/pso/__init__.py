@@ -1,0 +1,1 @@
+"""Time per generation of global-best PSO on Rastrigin."""
