@@ -1,0 +1,49 @@
+#include "files.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static exit_status refuse_size(const char *path)
+{
+    return refuse("'%s' is larger than the limit of %d MiB", path, MAX_FILE_BYTES >> 20);
+}
+
+static exit_status read_stream(FILE *stream, const char *path, file_content *content)
+{
+    struct stat about;
+    if (fstat(fileno(stream), &about) == 0 && about.st_size > MAX_FILE_BYTES)
+        return refuse_size(path);
+    enum { CHUNK = 1 << 20 };
+    do { /* a pipe has no size to go by */
+        content->bytes = allocated(realloc(content->bytes, content->size + CHUNK + 1));
+        content->size += fread(content->bytes + content->size, 1, CHUNK, stream);
+        content->bytes[content->size] = '\0';
+        if (ferror(stream))
+            return refuse("cannot read '%s': %s", path, strerror(errno));
+        if (content->size > MAX_FILE_BYTES)
+            return refuse_size(path);
+    } while (!feof(stream));
+    return DONE;
+}
+
+exit_status read_file(const char *path, file_content *content)
+{
+    *content = (file_content){0};
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return refuse("cannot read '%s': %s", path, strerror(errno));
+    const exit_status status = read_stream(stream, path, content);
+    fclose(stream);
+    return status;
+}
+
+exit_status close_written(FILE *stream, const char *name)
+{
+    const bool failed_earlier = ferror(stream);
+    if (fclose(stream) != 0)
+        return fail("cannot write to %s: %s", name, strerror(errno));
+    return failed_earlier ? fail("cannot write to %s", name) : DONE;
+}

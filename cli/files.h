@@ -1,0 +1,21 @@
+/* Reading and writing whole files, with messages that name them. */
+#ifndef CLI_FILES_H
+#define CLI_FILES_H
+
+#include <stdio.h>
+
+#include "status.h"
+
+enum { MAX_FILE_BYTES = 256 << 20 };
+
+typedef struct file_content {
+    char *bytes; /* followed by a zero byte; the caller frees them whatever the outcome */
+    size_t size;
+} file_content;
+
+exit_status read_file(const char *path, file_content *content);
+
+/* Closes a stream, and fails if any write to it did. */
+exit_status close_written(FILE *stream, const char *name);
+
+#endif

@@ -1,0 +1,172 @@
+#include "flags.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "text.h"
+
+const flag flags[FLAG_COUNT] = {
+    [FLAG_DIM] = {"dim", "N",
+                  "number of variables; by default the length of a list, or a built-in problem's "
+                  "own"},
+    [FLAG_LOWER] = {"lower", "V[,V..]", "lower bounds: one for all variables, or one each"},
+    [FLAG_UPPER] = {"upper", "V[,V..]", "upper bounds, likewise; equal bounds fix a variable"},
+    [FLAG_MAXIMIZE] = {"maximize", NULL, "seek the greatest value"},
+    [FLAG_DATA] = {"data", "NAME=FILE", "a table of numbers that a .c file reads as data->NAME",
+                   .repeats = true},
+    [FLAG_SCRATCH] = {"scratch", "N", "give each evaluation N numbers to work in: data->scratch"},
+    [FLAG_AT] = {"at", "V,V..", "the point; with --dim, one value may stand for all"},
+    [FLAG_SOLUTION] = {"solution", "FILE",
+                       "read the point from a table: one row, one column, or the solution.csv of "
+                       "a result folder"},
+    [FLAG_ALGORITHM] = {"algorithm", "NAME", "one of the algorithms below"},
+    [FLAG_POPULATION] = {"population", "N", .option = "population"},
+    [FLAG_SET] = {"set", "OPTION=VALUE", "set one of the options below", .repeats = true},
+    [FLAG_START] = {"start", "V,V..", "evaluate this point first, so the result is never worse"},
+    [FLAG_SEED] = {"seed", "N", .option = "seed"},
+    [FLAG_RUNS] = {"runs", "N", .option = "runs"},
+    [FLAG_FIRST_RUN] = {"first-run", "K",
+                        "number of the first run; without --runs, replays run K of a batch",
+                        "first_run"},
+    [FLAG_EVALS] = {"evals", "N", .option = "evals"},
+    [FLAG_TIME] = {"time", "SECONDS", .option = "time"},
+    [FLAG_TARGET] = {"target", "VALUE", .option = "target"},
+    [FLAG_STAGNATION] = {"stagnation", "N", .option = "stagnation"},
+    [FLAG_BACKEND] = {"backend", "NAME", "cpu, cuda, or auto: the GPU for large searches only",
+                      "backend"},
+    [FLAG_PRECISION] = {"precision", "f64|f32", "double or single precision", "precision"},
+    [FLAG_THREADS] = {"threads", "N", .option = "threads"},
+    [FLAG_DEVICE] = {"device", "N", .option = "device"},
+    [FLAG_PLUGIN] = {"plugin", "FILE.so", "load more algorithms, problems or back ends",
+                     .repeats = true},
+    [FLAG_OUT] = {"out", "DIR", "save settings, trace and solution in a new or empty folder"},
+    [FLAG_OUTPUT] = {"output", "FILE",
+                     "a .png, .svg or .pdf file; by default convergence.png in the first DIR"},
+    [FLAG_JSON] = {"json", NULL, "print one JSON document"},
+    [FLAG_CHECK] = {"check", NULL,
+                    "check the settings and compile, but do not search; needs no GPU"},
+    [FLAG_HELP] = {"help", NULL, "print this help"},
+};
+
+/* ---- Parsing ---- */
+
+static void append(word_list *list, const char *word)
+{
+    list->items = allocated(reallocarray(list->items, (size_t)list->count + 1, sizeof word));
+    list->items[list->count++] = word;
+}
+
+/* getopt_long also takes abbreviations, which would stop working whenever a flag is added. */
+static flag_id spelled_in_full(const char *word)
+{
+    for (int id = END_OF_FLAGS + 1; id < FLAG_COUNT && strncmp(word, "--", 2) == 0; id++) {
+        const size_t length = strlen(flags[id].name);
+        if (strcspn(word + 2, "=") == length && strncmp(word + 2, flags[id].name, length) == 0)
+            return (flag_id)id;
+    }
+    return strcmp(word, "-h") == 0 ? FLAG_HELP : END_OF_FLAGS;
+}
+
+/* `code` and `value` are what getopt_long made of `word`. */
+static exit_status take_flag(arguments *parsed, const bool accepted[FLAG_COUNT], const char *word,
+                             int code, const char *value)
+{
+    const char *subcommand = parsed->all.items[0];
+    const flag_id id = spelled_in_full(word);
+    if (!accepted[id])
+        return refuse("%s has no flag %.*s; see 'throng %s --help'", subcommand,
+                      (int)strcspn(word, "="), word, subcommand);
+    const flag *found = &flags[id];
+    if (code == '?')
+        return refuse("--%s takes no value", found->name);
+    if (found->value && (!value || !*value || spelled_in_full(value) != END_OF_FLAGS))
+        return refuse("--%s needs a value: --%s %s", found->name, found->name, found->value);
+    if (given(parsed, id) && !found->repeats)
+        return refuse("--%s is given twice", found->name);
+    append(&parsed->values[id], found->value ? value : "");
+    return DONE;
+}
+
+exit_status parse_arguments(int argc, char **argv, const bool accepted[FLAG_COUNT],
+                            arguments *parsed)
+{
+    *parsed = (arguments){.all = {(const char **)argv, argc}};
+    struct option known[FLAG_COUNT] = {0};
+    for (int id = END_OF_FLAGS + 1; id < FLAG_COUNT; id++)
+        known[id - 1] = (struct option){
+            .name = flags[id].name, .has_arg = flags[id].value ? required_argument : no_argument};
+
+    enum { OPERAND = 1 }; /* the leading '-' hands operands over in their turn */
+    for (int word = optind, code; (code = getopt_long(argc, argv, "-:h", known, NULL)) != -1;
+         word = optind) {
+        if (code == OPERAND)
+            append(&parsed->operands, optarg);
+        else
+            TRY(take_flag(parsed, accepted, argv[word], code, optarg));
+    }
+    for (int word = optind; word < argc; word++) /* after "--" */
+        append(&parsed->operands, argv[word]);
+    return DONE;
+}
+
+void free_arguments(arguments *parsed)
+{
+    free(parsed->operands.items);
+    for (int id = 0; id < FLAG_COUNT; id++)
+        free(parsed->values[id].items);
+}
+
+/* ---- Values ---- */
+
+const char *given(const arguments *args, flag_id id)
+{
+    return args->values[id].count ? args->values[id].items[0] : NULL;
+}
+
+exit_status given_count(const arguments *args, flag_id id, int minimum, int *count)
+{
+    const char *text = given(args, id);
+    double number = 0;
+    if (!text)
+        return DONE;
+    if (!parse_number(text, &number) || number != floor(number) || number < minimum)
+        return refuse("--%s must be a whole number, at least %d, not '%s'", flags[id].name, minimum,
+                      text);
+    if (number > INT_MAX)
+        return refuse("--%s %s is too large", flags[id].name, text);
+    *count = (int)number;
+    return DONE;
+}
+
+exit_status given_numbers(const arguments *args, flag_id id, number_list *list)
+{
+    *list = (number_list){0};
+    const char *text = given(args, id);
+    if (!text)
+        return DONE;
+    list->values = allocate(strlen(text), sizeof *list->values);
+    char *copy = format_text("%s", text);
+    exit_status status = DONE;
+    for (char *rest = copy; rest && status == DONE;) {
+        const char *item = strsep(&rest, ",");
+        double *value = &list->values[list->count++];
+        if (!parse_number(item, value) || !isfinite(*value))
+            status = refuse("--%s takes finite numbers between commas, but value %d is '%s'",
+                            flags[id].name, list->count, item);
+    }
+    free(copy);
+    return status;
+}
+
+exit_status split_assignment(flag_id id, const char *assignment, char **name, const char **value)
+{
+    const char *equals = strchr(assignment, '=');
+    if (!equals || equals == assignment || !equals[1])
+        return refuse("--%s takes %s, not '%s'", flags[id].name, flags[id].value, assignment);
+    *name = format_text("%.*s", (int)(equals - assignment), assignment);
+    *value = equals + 1;
+    return DONE;
+}

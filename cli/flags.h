@@ -1,0 +1,86 @@
+/* Every flag of every subcommand, and what a command line gave for each. */
+#ifndef CLI_FLAGS_H
+#define CLI_FLAGS_H
+
+#include <stdbool.h>
+
+#include "status.h"
+
+typedef enum flag_id {
+    END_OF_FLAGS,
+    FLAG_DIM,
+    FLAG_LOWER,
+    FLAG_UPPER,
+    FLAG_MAXIMIZE,
+    FLAG_DATA,
+    FLAG_SCRATCH,
+    FLAG_AT,
+    FLAG_SOLUTION,
+    FLAG_ALGORITHM,
+    FLAG_POPULATION,
+    FLAG_SET,
+    FLAG_START,
+    FLAG_SEED,
+    FLAG_RUNS,
+    FLAG_FIRST_RUN,
+    FLAG_EVALS,
+    FLAG_TIME,
+    FLAG_TARGET,
+    FLAG_STAGNATION,
+    FLAG_BACKEND,
+    FLAG_PRECISION,
+    FLAG_THREADS,
+    FLAG_DEVICE,
+    FLAG_PLUGIN,
+    FLAG_OUT,
+    FLAG_OUTPUT,
+    FLAG_JSON,
+    FLAG_CHECK,
+    FLAG_HELP,
+    FLAG_COUNT
+} flag_id;
+
+typedef struct flag {
+    const char *name;
+    const char *value;  /* its name in the help; NULL for a switch */
+    const char *help;   /* NULL: that of the option */
+    const char *option; /* the solver option that it sets, if any */
+    bool repeats;
+} flag;
+
+extern const flag flags[FLAG_COUNT];
+
+typedef struct word_list {
+    const char **items;
+    int count;
+} word_list;
+
+typedef struct arguments {
+    word_list all; /* as typed, from the subcommand's name on */
+    word_list operands;
+    word_list values[FLAG_COUNT];
+} arguments;
+
+/* argv[0] is the subcommand. Call free_arguments whatever the outcome. */
+exit_status parse_arguments(int argc, char **argv, const bool accepted[FLAG_COUNT],
+                            arguments *parsed);
+void free_arguments(arguments *parsed);
+
+/* The flag's first value, "" for a switch, or NULL if it is absent. */
+const char *given(const arguments *args, flag_id id);
+
+/* Leaves `count` alone if the flag is absent. */
+exit_status given_count(const arguments *args, flag_id id, int minimum, int *count);
+
+typedef struct number_list {
+    double *values;
+    int count;
+} number_list;
+
+/* Finite numbers between commas; none if the flag is absent. The caller frees the values. */
+exit_status given_numbers(const arguments *args, flag_id id, number_list *list);
+
+/* Splits a flag's NAME=VALUE. The caller frees the name. */
+exit_status split_assignment(flag_id id, const char *assignment, char **name, const char **value);
+
+#endif

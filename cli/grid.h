@@ -1,0 +1,30 @@
+/* Text split into cells at a given separator, with no opinion on what they mean. */
+#ifndef CLI_GRID_H
+#define CLI_GRID_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct grid_row {
+    int number; /* from 1, counting the empty rows that the grid leaves out */
+    int width;  /* up to its last cell that is not empty */
+    uint32_t first_cell;
+} grid_row;
+
+typedef struct grid {
+    char separator; /* a run of spaces counts as one */
+    int row_count;
+    grid_row *rows;
+    uint32_t *cell_offsets; /* into `text` */
+    char *text;
+} grid;
+
+/* `size` must be below 2 GiB. */
+grid split_into_grid(const char *bytes, size_t size, char separator);
+void free_grid(grid *cells);
+
+/* "" past the row's end. */
+const char *grid_cell(const grid *cells, int row, int column);
+
+#endif

@@ -1,0 +1,40 @@
+#include "interrupt.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+/* timeout(1) signals the process and then its group. So quick a repeat is the same request. */
+enum { ECHO_MILLISECONDS = 50, SIGNAL_STATUS_BASE = 128 };
+
+static throng_solver *_Atomic running_solver;
+static atomic_int first_signal;
+static atomic_llong first_signal_time;
+
+static void on_signal(int number)
+{
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    const long long now = clock.tv_sec * 1000LL + clock.tv_nsec / 1000000;
+    long long earlier = 0;
+    if (atomic_compare_exchange_strong(&first_signal_time, &earlier, now)) {
+        first_signal = number;
+        throng_solver_request_stop(running_solver);
+    } else if (now - earlier > ECHO_MILLISECONDS) {
+        _exit(SIGNAL_STATUS_BASE + number);
+    }
+}
+
+void stop_on_signal(throng_solver *solver)
+{
+    running_solver = solver;
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+exit_status unless_interrupted(exit_status status)
+{
+    return first_signal ? (exit_status)(SIGNAL_STATUS_BASE + first_signal) : status;
+}

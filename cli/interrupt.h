@@ -1,0 +1,13 @@
+/* The first SIGINT or SIGTERM asks the solver to stop; a second ends the process at once. */
+#ifndef CLI_INTERRUPT_H
+#define CLI_INTERRUPT_H
+
+#include "status.h"
+
+/* Call it again with NULL before freeing the solver. */
+void stop_on_signal(throng_solver *solver);
+
+/* 128 plus the signal's number if one came, else `status`. */
+exit_status unless_interrupted(exit_status status);
+
+#endif

@@ -1,0 +1,17 @@
+/* Jansson refuses NaN and bytes that are not UTF-8. These take anything. */
+#ifndef CLI_JSON_H
+#define CLI_JSON_H
+
+#include <stdio.h>
+
+#include <jansson.h>
+
+json_t *number_json(double value);                     /* null unless finite */
+json_t *numbers_json(const double *values, int count); /* null for NULL */
+json_t *text_json(const char *bytes);                  /* null for NULL */
+
+/* Both take over the value. Write errors show when the stream is closed. */
+void put(json_t *object, const char *key, json_t *value);
+void write_json(FILE *stream, json_t *document);
+
+#endif

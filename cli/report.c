@@ -1,0 +1,110 @@
+#include "report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "statistics.h"
+#include "text.h"
+
+/* NaN if the optimum is unknown or no point was valid. */
+static double error_of(const ended_search *search, const throng_result *result)
+{
+    return fabs(result->best_value - throng_problem_optimum(search->problem->handle));
+}
+
+/* ---- Text ---- */
+
+static void print_best(const ended_search *search)
+{
+    const throng_result *best = search->summary;
+    if (!best->best_point) {
+        puts("best value   none");
+        return;
+    }
+    fputs("best point   ", stdout); /* first, so that a long one cannot push the rest off screen */
+    for (int d = 0; d < search->problem->dim; d++)
+        printf("%s%s", d ? "," : "", spell_number(best->best_point[d]).text);
+    printf("\nbest value   %s\n", spell_number(best->best_value).text);
+    if (!isnan(error_of(search, best)))
+        printf("error        %.3g\n", error_of(search, best));
+}
+
+static void print_runs(const ended_search *search)
+{
+    const double sign = search->problem->maximize ? -1 : 1;
+    double *costs = allocate((size_t)search->runs, sizeof *costs);
+    for (int i = 0; i < search->runs; i++) {
+        const throng_result *run = throng_solver_run_result(search->solver, i);
+        costs[i] = run->best_point ? sign * run->best_value : INFINITY;
+    }
+    sort_numbers(costs, search->runs);
+    printf("runs         %d: the best is run %" PRId64 ", median %.6g, worst %.6g\n", search->runs,
+           search->summary->run, sign * quantile(costs, search->runs, 0.5),
+           sign * costs[search->runs - 1]);
+    free(costs);
+}
+
+void print_report(const ended_search *search)
+{
+    const throng_result *summary = search->summary;
+    print_best(search);
+    if (search->runs > 1 && summary->best_point)
+        print_runs(search);
+    printf("evaluations  %" PRId64, summary->evaluations);
+    if (summary->invalid_evaluations)
+        printf(", of which %" PRId64 " gave NaN or infinity", summary->invalid_evaluations);
+    printf("\nstop reason  %s\n", throng_stop_name(summary->stop));
+    printf("algorithm    %s, population %s", summary->algorithm,
+           throng_solver_get(search->solver, "population"));
+    printf(", seed %s\n", throng_solver_get(search->solver, "seed"));
+    printf("back end     %s (%s), %s, %s\n", summary->backend, summary->device, summary->schedule,
+           throng_solver_get(search->solver, "precision"));
+    printf("seconds      %.3g, after %.3g to set up\n", summary->seconds, summary->setup_seconds);
+    if (summary->note)
+        printf("note         the GPU was passed over: %s\n", summary->note);
+}
+
+/* ---- JSON ---- */
+
+static json_t *run_json(const ended_search *search, const throng_result *result)
+{
+    json_t *run = json_object();
+    put(run, "best_value", number_json(result->best_value));
+    put(run, "best_solution", numbers_json(result->best_point, search->problem->dim));
+    if (!isnan(throng_problem_optimum(search->problem->handle)))
+        put(run, "error", number_json(error_of(search, result)));
+    put(run, "run", json_integer(result->run));
+    put(run, "stop_reason", text_json(throng_stop_name(result->stop)));
+    put(run, "evaluations", json_integer(result->evaluations));
+    put(run, "invalid_evaluations", json_integer(result->invalid_evaluations));
+    put(run, "generations", json_integer(result->generations));
+    put(run, "restarts", json_integer(result->restarts));
+    return run;
+}
+
+json_t *report_json(const ended_search *search, bool list_runs)
+{
+    const throng_result *summary = search->summary;
+    json_t *report = run_json(search, summary);
+    put(report, "problem", text_json(search->problem->name));
+    put(report, "dim", json_integer(search->problem->dim));
+    put(report, "algorithm", text_json(summary->algorithm));
+    put(report, "seed", json_integer(strtoll(throng_solver_get(search->solver, "seed"), NULL, 10)));
+    put(report, "backend", text_json(summary->backend));
+    put(report, "device", text_json(summary->device));
+    put(report, "schedule", text_json(summary->schedule));
+    put(report, "precision", text_json(throng_solver_get(search->solver, "precision")));
+    put(report, "memory_bytes", json_integer(summary->memory_bytes));
+    put(report, "seconds", number_json(summary->seconds));
+    put(report, "setup_seconds", number_json(summary->setup_seconds));
+    put(report, "note", text_json(summary->note));
+    if (list_runs) {
+        json_t *runs = json_array();
+        for (int i = 0; i < search->runs; i++)
+            json_array_append_new(runs,
+                                  run_json(search, throng_solver_run_result(search->solver, i)));
+        put(report, "runs", runs);
+    }
+    return report;
+}

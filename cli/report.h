@@ -1,0 +1,18 @@
+/* Presents a search that has ended, to people and to programs. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "json.h"
+#include "problem.h"
+
+typedef struct ended_search {
+    const posed_problem *problem;
+    throng_solver *solver;
+    const throng_result *summary;
+    int runs;
+} ended_search;
+
+void print_report(const ended_search *search);
+json_t *report_json(const ended_search *search, bool list_runs);
+
+#endif

@@ -1,0 +1,14 @@
+# The `throng` command.
+
+COMMAND := $(BUILD)/bin/throng
+COMMAND_OBJECTS := $(call objects_of,$(wildcard cli/*.c))
+COMMAND_FLAGS = $(shell pkg-config --cflags jansson)
+COMMAND_LIBS = $(shell pkg-config --libs jansson) -lcsv -lm
+
+$(COMMAND_OBJECTS): OBJECT_FLAGS = $(COMMAND_FLAGS)
+
+$(COMMAND): $(COMMAND_OBJECTS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $(COMMAND_OBJECTS) $(USE_LIBRARY) $(COMMAND_LIBS) -o $@
+
+all: $(COMMAND)

@@ -1,0 +1,114 @@
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "help.h"
+#include "interrupt.h"
+#include "progress.h"
+#include "report.h"
+#include "solver.h"
+
+static exit_status search(const arguments *args, const posed_problem *problem,
+                          throng_solver *solver)
+{
+    TRY(show_progress(solver));
+    const exit_status status = from_library(throng_solver_run(solver));
+    if (!throng_solver_done(solver)) /* it never began */
+        return status;
+
+    /* Even a search that failed on the way has its best point so far. */
+    const ended_search ended = {problem, solver, throng_solver_result(solver),
+                                (int)strtol(throng_solver_get(solver, "runs"), NULL, 10)};
+    if (!ended.summary)
+        return status != DONE ? status : fail("%s", throng_last_error());
+    if (given(args, FLAG_JSON))
+        write_json(stdout, report_json(&ended, option_is_given(args, "runs")));
+    else
+        print_report(&ended);
+    return status;
+}
+
+static exit_status solve(const arguments *args, const posed_problem *problem, throng_solver *solver)
+{
+    if (!throng_problem_lower(problem->handle))
+        return refuse("%s needs bounds: give --lower and --upper", problem->name);
+    if (problem->point.count)
+        TRY(from_library(throng_solver_set_start(solver, problem->point.values)));
+    if (given(args, FLAG_CHECK)) {
+        TRY(from_library(throng_solver_check(solver)));
+        printf("%s compiles, and the settings are valid\n", problem->name);
+        return DONE;
+    }
+    stop_on_signal(solver);
+    const exit_status status = search(args, problem, solver);
+    stop_on_signal(NULL);
+    return unless_interrupted(status);
+}
+
+static exit_status run(throng_context *context, const arguments *args)
+{
+    if (given(args, FLAG_CHECK) && (given(args, FLAG_OUT) || given(args, FLAG_JSON)))
+        return refuse("--check does not search, so there is no result for --out or --json");
+    posed_problem problem;
+    throng_solver *solver = NULL;
+    exit_status status = pose_problem(context, args, &problem);
+    if (status == DONE)
+        status = configure_solver(problem.handle, args, &solver);
+    if (status == DONE)
+        status = solve(args, &problem, solver);
+    throng_solver_free(solver);
+    free_posed_problem(&problem);
+    return status;
+}
+
+static bool has_flag(const throng_option *option)
+{
+    for (int id = 0; id < FLAG_COUNT; id++)
+        if (flags[id].option && strcmp(flags[id].option, option->name) == 0)
+            return true;
+    return strcmp(option->name, "trace") == 0; /* --out */
+}
+
+static void print_options(throng_context *context, const arguments *args)
+{
+    puts("\nAlgorithms, and their options for --set:");
+    const char *chosen = given(args, FLAG_ALGORITHM);
+    const throng_entry *algorithm = NULL;
+    for (int i = 0; (algorithm = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++)
+        if (!chosen || strcasecmp(chosen, algorithm->name) == 0)
+            print_algorithm(algorithm);
+
+    puts("\nOptions of every algorithm for --set:");
+    const throng_option *option = NULL;
+    for (int i = 0; (option = throng_common_option(i)); i++)
+        if (!has_flag(option))
+            print_option(2, option);
+}
+
+const subcommand solve_subcommand = {
+    .name = "solve",
+    .operands = "PROBLEM",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "search for the best point of a problem",
+    .description =
+        "Searches for the point within the bounds where PROBLEM is least. PROBLEM is a\n"
+        "name from 'throng list problems', or a .c file that defines\n\n"
+        "    double objective(const double *x, int n)\n\n"
+        "Counts may be written 1e6. Ctrl-C ends the search and prints the best point so\n"
+        "far; a second one quits at once.",
+    .groups = {{"Problem",
+                {FLAG_DIM, FLAG_LOWER, FLAG_UPPER, FLAG_MAXIMIZE, FLAG_DATA, FLAG_SCRATCH}},
+               {"Search",
+                {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_START, FLAG_SEED, FLAG_RUNS,
+                 FLAG_FIRST_RUN, FLAG_PLUGIN}},
+               {"Stopping, at the first limit reached",
+                {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
+               {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
+               {"Output", {FLAG_JSON, FLAG_CHECK}}},
+    .print_more_help = print_options,
+    .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25 --set topology=ring\n"
+                "  throng solve my.c --lower 0,-1 --upper 10,1 --evals 1e6 --json\n"
+                "  throng solve my.c --dim 30 --lower -5 --upper 5 --time 10 --out first",
+    .run = run,
+};

@@ -1,0 +1,64 @@
+#include "solver.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static int times_given(const arguments *args, const char *option)
+{
+    int count = 0;
+    for (int id = 0; id < FLAG_COUNT; id++)
+        if (flags[id].option && strcasecmp(flags[id].option, option) == 0)
+            count += args->values[id].count;
+    const word_list *assignments = &args->values[FLAG_SET];
+    for (int i = 0; i < assignments->count; i++)
+        count += strncasecmp(assignments->items[i], option, strlen(option)) == 0 &&
+                 assignments->items[i][strlen(option)] == '=';
+    return count;
+}
+
+bool option_is_given(const arguments *args, const char *option)
+{
+    return times_given(args, option) > 0;
+}
+
+bool option_applies(const char *option, const char *backend)
+{
+    if (strcmp(option, "device") == 0)
+        return strcasecmp(backend, "cpu") != 0;
+    if (strcmp(option, "threads") == 0 || strcmp(option, "simd") == 0)
+        return strcasecmp(backend, "cuda") != 0;
+    return true;
+}
+
+static exit_status assign(throng_solver *solver, const arguments *args, const char *assignment)
+{
+    char *option = NULL;
+    const char *value = NULL;
+    TRY(split_assignment(FLAG_SET, assignment, &option, &value));
+    const exit_status status = times_given(args, option) > 1
+                                   ? refuse("the option %s is given twice", option)
+                                   : from_library(throng_solver_set(solver, option, value));
+    free(option);
+    return status;
+}
+
+exit_status configure_solver(throng_problem *problem, const arguments *args, throng_solver **solver)
+{
+    TRY(from_library(throng_solver_create(problem, given(args, FLAG_ALGORITHM), solver)));
+    for (int id = 0; id < FLAG_COUNT; id++)
+        if (flags[id].option && given(args, id))
+            TRY(from_library(throng_solver_set(*solver, flags[id].option, given(args, id))));
+    const word_list *assignments = &args->values[FLAG_SET];
+    for (int i = 0; i < assignments->count; i++)
+        TRY(assign(*solver, args, assignments->items[i]));
+
+    if (option_is_given(args, "trace"))
+        return refuse("the trace cannot be set by itself: --out DIR records and saves it");
+    const char *backend = throng_solver_get(*solver, "backend");
+    const throng_option *option = NULL;
+    for (int i = 0; (option = throng_common_option(i)); i++)
+        if (option_is_given(args, option->name) && !option_applies(option->name, backend))
+            return refuse("%s has no effect on the %s back end", option->name, backend);
+    return DONE;
+}

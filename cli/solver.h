@@ -1,0 +1,17 @@
+/* Builds the solver that a command line describes. */
+#ifndef CLI_SOLVER_H
+#define CLI_SOLVER_H
+
+#include "flags.h"
+
+/* The caller frees the solver whatever the outcome. */
+exit_status configure_solver(throng_problem *problem, const arguments *args,
+                             throng_solver **solver);
+
+/* Whether the command line sets a solver option, by its own flag or by --set. */
+bool option_is_given(const arguments *args, const char *option);
+
+/* Whether --set may set this option for this back end: it is refused where it would do nothing. */
+bool option_applies(const char *option, const char *backend);
+
+#endif

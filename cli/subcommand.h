@@ -1,0 +1,30 @@
+/* A subcommand is a file that defines one of these, and a line in main.c. */
+#ifndef CLI_SUBCOMMAND_H
+#define CLI_SUBCOMMAND_H
+
+#include "flags.h"
+
+enum { MAX_FLAG_GROUPS = 6, MAX_GROUP_FLAGS = 8 };
+
+typedef struct flag_group {
+    const char *title;
+    flag_id members[MAX_GROUP_FLAGS + 1]; /* up to END_OF_FLAGS */
+} flag_group;
+
+typedef struct subcommand {
+    const char *name;
+    const char *operands; /* as the usage line shows them */
+    int min_operands, max_operands;
+    const char *summary;
+    const char *description;
+    flag_group groups[MAX_FLAG_GROUPS + 1]; /* the flags that it accepts, up to an empty group */
+    void (*print_more_help)(throng_context *context, const arguments *args); /* optional */
+    const char *examples;
+    /* The context has the plugins loaded. */
+    exit_status (*run)(throng_context *context, const arguments *args);
+} subcommand;
+
+extern const subcommand solve_subcommand, eval_subcommand, plot_subcommand, list_subcommand,
+    info_subcommand;
+
+#endif

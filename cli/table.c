@@ -1,0 +1,307 @@
+#include "table.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "files.h"
+#include "text.h"
+
+#define DIGITS "0123456789"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define MINUS_SIGN "\xE2\x88\x92"
+
+enum { SAMPLE_BYTES = 1 << 16, MAX_NUMBER_LENGTH = 400, MAX_QUOTED_LENGTH = 40 };
+
+/* ---- Cells ---- */
+
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
+}
+
+static char other_mark(char mark)
+{
+    return mark == '.' ? ',' : '.';
+}
+
+static bool parse_cell(const char *cell, char decimal_mark, double *value)
+{
+    const char *rest = after_prefix(cell, MINUS_SIGN);
+    if (strlen(cell) > MAX_NUMBER_LENGTH || strchr(cell, other_mark(decimal_mark)))
+        return false;
+    char plain[MAX_NUMBER_LENGTH + 1] = "-";
+    stpcpy(plain + (rest != cell), rest);
+    char *comma = strchr(plain, ',');
+    if (comma && isdigit((unsigned char)comma[1]))
+        *comma = '.';
+    return parse_number(plain, value);
+}
+
+static bool is_number(const char *cell)
+{
+    double value = 0;
+    return parse_cell(cell, '.', &value) || parse_cell(cell, ',', &value);
+}
+
+/* Such as 1,234 or 12.500, whose mark could as well group thousands. */
+static bool may_be_grouped(const char *cell)
+{
+    cell = after_prefix(cell + strspn(cell, "+-"), MINUS_SIGN);
+    const size_t leading = strspn(cell, DIGITS);
+    return leading >= 1 && leading <= 3 && *cell != '0' && strlen(cell) == leading + 4 &&
+           strchr(".,", cell[leading]) && strspn(cell + leading + 1, DIGITS) == 3;
+}
+
+/* A mistyped or missing number must be reported, not skipped as a column's name. */
+static bool resembles_value(const char *cell)
+{
+    static const char *const missing[] = {"NA", "N/A", "#N/A", "null", "None", "-", "?"};
+    for (int i = 0; i < COUNT_OF(missing); i++)
+        if (strcasecmp(cell, missing[i]) == 0)
+            return true;
+    cell = after_prefix(cell, MINUS_SIGN);
+    return isdigit((unsigned char)cell[strspn(cell, "+-.,<>($' ")]);
+}
+
+/* ---- Rows ---- */
+
+static int count_cells(const grid *cells, int row, bool (*matches)(const char *cell))
+{
+    int count = 0;
+    for (int column = 0; column < cells->rows[row].width; column++)
+        count += matches(grid_cell(cells, row, column));
+    return count;
+}
+
+/* Spaces also split prose, whose odd number does not count. */
+static int count_numbers(const grid *cells, int row)
+{
+    const int count = count_cells(cells, row, is_number);
+    return cells->separator == ' ' && 2 * count < cells->rows[row].width ? 0 : count;
+}
+
+static int first_filled_column(const grid *cells, int row)
+{
+    int column = 0;
+    while (!*grid_cell(cells, row, column))
+        column++;
+    return column;
+}
+
+static int filled_width(const grid *cells, int row)
+{
+    return cells->rows[row].width - first_filled_column(cells, row);
+}
+
+static bool is_comment(const grid *cells, int row)
+{
+    const char *first = grid_cell(cells, row, 0);
+    return *first == '#' && !resembles_value(first);
+}
+
+static bool holds_data(const grid *cells, int row)
+{
+    if (is_number(grid_cell(cells, row, first_filled_column(cells, row))))
+        return true;
+    const int width = filled_width(cells, row);
+    return !is_comment(cells, row) && width >= filled_width(cells, cells->row_count - 1) &&
+           (count_numbers(cells, row) > 0 || count_cells(cells, row, resembles_value) == width);
+}
+
+/* ---- Layout ---- */
+
+/* The one that uncovers the most numbers. Semicolons go before commas for the sake of 1,5;2,5. */
+static char choose_separator(const char *text)
+{
+    char best = '\t';
+    int best_count = 0;
+    for (const char *candidate = "\t;, "; *candidate; candidate++) {
+        grid sample = split_into_grid(text, strnlen(text, SAMPLE_BYTES), *candidate);
+        int count = 0;
+        for (int row = 0; row < sample.row_count; row++)
+            count += count_numbers(&sample, row);
+        free_grid(&sample);
+        if (count > best_count) {
+            best = *candidate;
+            best_count = count;
+        }
+    }
+    return best;
+}
+
+/* Semicolons go with decimal commas. It takes a cell that leaves no doubt to overrule custom. */
+static char choose_decimal_mark(const table *source)
+{
+    const grid *cells = &source->cells;
+    const char customary = cells->separator == ';' ? ',' : '.';
+    for (int row = source->first_row; row < cells->row_count; row++)
+        for (int column = 0; column < cells->rows[row].width; column++) {
+            const char *cell = grid_cell(cells, row, column);
+            const char *mark = strpbrk(cell, ".,");
+            if (mark && is_number(cell) && !may_be_grouped(cell))
+                return *mark;
+        }
+    return customary;
+}
+
+static bool could_be_decimal_commas(const table *source)
+{
+    const grid *cells = &source->cells;
+    for (int row = source->first_row; row < cells->row_count; row++) {
+        const char *fraction = grid_cell(cells, row, 1);
+        if (cells->rows[row].width > 2 || strchr(grid_cell(cells, row, 0), '.') ||
+            fraction[strspn(fraction, DIGITS)])
+            return false;
+    }
+    return cells->separator == ',';
+}
+
+/* Decides whether the row above the data is a header or a title. */
+static exit_status find_header(table *source)
+{
+    const grid *cells = &source->cells;
+    const int above = source->first_row - 1;
+    if (above < 0)
+        return DONE;
+    const grid_row *header = &cells->rows[above];
+    const grid_row *data = header + 1;
+    const bool may_be_prose = cells->separator == ' ' || is_comment(cells, above);
+    source->has_header = may_be_prose ? header->width == data->width : header->width >= data->width;
+
+    if (!source->has_header && !may_be_prose && filled_width(cells, above) > 1)
+        return refuse("%s: row %d names %d columns, but row %d has %d", source->path,
+                      header->number, header->width, data->number, data->width);
+    if (!source->has_header && !may_be_prose && could_be_decimal_commas(source))
+        return refuse("%s, row %d: '%s,%s' could be two numbers, or one with a decimal comma; "
+                      "name both columns, or use decimal points",
+                      source->path, data->number, grid_cell(cells, above + 1, 0),
+                      grid_cell(cells, above + 1, 1));
+    return DONE;
+}
+
+static exit_status find_columns(table *source)
+{
+    const grid *cells = &source->cells;
+    const int top = source->first_row - source->has_header;
+    const int width = cells->rows[top].width;
+    source->first_column = width;
+    for (int row = top; row < cells->row_count; row++) {
+        if (cells->rows[row].width > width)
+            return refuse("%s: row %d has %d columns, but row %d has %d", source->path,
+                          cells->rows[row].number, cells->rows[row].width, cells->rows[top].number,
+                          width);
+        if (first_filled_column(cells, row) < source->first_column)
+            source->first_column = first_filled_column(cells, row);
+    }
+    source->columns = width - source->first_column;
+    return DONE;
+}
+
+static exit_status parse_table(const file_content *content, table *result)
+{
+    if (strlen(content->bytes) < content->size)
+        return refuse("'%s' is not UTF-8 text; save it as CSV in UTF-8", result->path);
+    const char *text = after_prefix(content->bytes, BYTE_ORDER_MARK);
+    result->cells = split_into_grid(text, strlen(text), choose_separator(text));
+
+    const grid *cells = &result->cells;
+    while (result->first_row < cells->row_count && !holds_data(cells, result->first_row))
+        result->first_row++;
+    result->rows = cells->row_count - result->first_row;
+    if (result->rows == 0)
+        return refuse("'%s' holds no numbers between commas, semicolons, tabs or spaces",
+                      result->path);
+    result->decimal_mark = choose_decimal_mark(result);
+    TRY(find_header(result));
+    return find_columns(result);
+}
+
+exit_status read_table(const char *path, table *result)
+{
+    *result = (table){.path = path};
+    file_content content;
+    exit_status status = read_file(path, &content);
+    if (status == DONE)
+        status = parse_table(&content, result);
+    free(content.bytes);
+    return status;
+}
+
+void free_table(table *source)
+{
+    free_grid(&source->cells);
+}
+
+/* ---- Access ---- */
+
+static const char *cell_at(const table *source, int row, int column)
+{
+    return grid_cell(&source->cells, source->first_row + row, source->first_column + column);
+}
+
+static const char *column_name(const table *source, int column)
+{
+    return source->has_header ? cell_at(source, -1, column) : "";
+}
+
+int find_column(const table *source, const char *name)
+{
+    for (int column = 0; column < source->columns; column++)
+        if (strcasecmp(column_name(source, column), name) == 0)
+            return column;
+    return -1;
+}
+
+exit_status refuse_cell(const table *source, int row, int column, const char *predicate)
+{
+    const char *name = column_name(source, column);
+    const char *cell = cell_at(source, row, column);
+    return refuse("%s, row %d, column %d%s%.*s%s: '%.*s%s' %s", source->path,
+                  source->cells.rows[source->first_row + row].number,
+                  source->first_column + column + 1, *name ? " (" : "", MAX_QUOTED_LENGTH, name,
+                  *name ? ")" : "", MAX_QUOTED_LENGTH, cell,
+                  strlen(cell) > MAX_QUOTED_LENGTH ? "..." : "", predicate);
+}
+
+static const char *fault_of(const char *cell)
+{
+    if (!*cell)
+        return "is empty, but a number is needed";
+    if (may_be_grouped(cell))
+        return "is ambiguous: its mark could be decimal or group thousands; save the file with "
+               "commas between cells, decimal points and no grouping";
+    if (is_number(cell))
+        return "has another decimal mark than the numbers before it";
+    return "is not a number";
+}
+
+exit_status table_number(const table *source, int row, int column, double *value)
+{
+    const char *cell = cell_at(source, row, column);
+    if (!parse_cell(cell, source->decimal_mark, value))
+        return refuse_cell(source, row, column, fault_of(cell));
+    return isfinite(*value) ? DONE : refuse_cell(source, row, column, "is not a finite number");
+}
+
+exit_status table_numbers(const table *source, double **values)
+{
+    *values = NULL;
+    if (source->has_header && !*column_name(source, 0))
+        return refuse_cell(source, 0, 0,
+                           "is in a column without a name, as row numbers are; name or remove it");
+    /* Grown by the row: one wide header over many short rows must fail before it fills memory. */
+    const size_t columns = (size_t)source->columns;
+    size_t room = 0;
+    for (size_t row = 0; row < (size_t)source->rows; row++) {
+        if (row == room) {
+            room = 2 * room + 1;
+            *values = allocated(reallocarray(*values, room * columns, sizeof **values));
+        }
+        for (size_t column = 0; column < columns; column++)
+            TRY(table_number(source, (int)row, (int)column, &(*values)[row * columns + column]));
+    }
+    return DONE;
+}

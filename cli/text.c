@@ -1,0 +1,71 @@
+#include "text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include <jansson.h>
+
+#include "status.h"
+
+char *format_text(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = NULL;
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return allocated(length < 0 ? NULL : text);
+}
+
+/* The length of the character at `bytes`, or 0. Jansson judges, as it must accept the result. */
+static size_t character_length(const char *bytes)
+{
+    for (size_t length = 1; length <= 4 && bytes[length - 1]; length++) {
+        json_t *valid = json_stringn(bytes, length);
+        if (valid) {
+            json_decref(valid);
+            return length;
+        }
+    }
+    return 0;
+}
+
+char *as_utf8(const char *bytes)
+{
+    static const char replacement[] = "\xEF\xBF\xBD";
+    char *text = allocate(strlen(bytes) + 1, sizeof replacement);
+    for (char *end = text; *bytes;) {
+        const size_t length = character_length(bytes);
+        end = length ? mempcpy(end, bytes, length) : stpcpy(end, replacement);
+        bytes += length ? length : 1;
+    }
+    return text;
+}
+
+bool ends_with(const char *text, const char *ending)
+{
+    const size_t length = strlen(text);
+    return length >= strlen(ending) && strcasecmp(text + length - strlen(ending), ending) == 0;
+}
+
+bool parse_number(const char *text, double *value)
+{
+    char *end = NULL;
+    *value = strtod(text, &end);
+    return end != text && end[strspn(end, " \t\r\n")] == '\0';
+}
+
+number_text spell_number(double value)
+{
+    number_text spelled = {"nan"}; /* never "-nan" */
+    for (int digits = 15; digits <= 17 && !isnan(value); digits++) {
+        snprintf(spelled.text, sizeof spelled.text, "%.*g", digits, value);
+        if (strtod(spelled.text, NULL) == value)
+            break;
+    }
+    return spelled;
+}

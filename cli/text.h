@@ -1,0 +1,23 @@
+/* Strings, and numbers as text. The command never leaves the C locale. */
+#ifndef CLI_TEXT_H
+#define CLI_TEXT_H
+
+#include <stdbool.h>
+
+/* Each returns a new string. */
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+/* With U+FFFD in place of each byte that is not UTF-8: file names can hold anything. */
+char *as_utf8(const char *bytes);
+
+bool ends_with(const char *text, const char *ending); /* in either case */
+
+/* The whole text, apart from blanks around it. NaN and infinity count as numbers. */
+bool parse_number(const char *text, double *value);
+
+/* Short, yet it reads back exactly. */
+typedef struct number_text {
+    char text[32];
+} number_text;
+number_text spell_number(double value);
+
+#endif
