@@ -11,7 +11,7 @@ static exit_status refuse_size(const char *path)
     return refuse("'%s' is larger than the limit of %d MiB", path, MAX_FILE_BYTES >> 20);
 }
 
-static exit_status read_stream(FILE *stream, const char *path, file_content *content)
+exit_status read_stream(FILE *stream, const char *path, file_content *content)
 {
     struct stat about;
     if (fstat(fileno(stream), &about) == 0 && about.st_size > MAX_FILE_BYTES)
@@ -38,6 +38,21 @@ exit_status read_file(const char *path, file_content *content)
     const exit_status status = read_stream(stream, path, content);
     fclose(stream);
     return status;
+}
+
+void write_content(FILE *stream, const void *subject)
+{
+    const file_content *content = subject;
+    fwrite(content->bytes, 1, content->size, stream);
+}
+
+exit_status write_file(const char *path, file_writer *writer, const void *subject)
+{
+    FILE *stream = fopen(path, "we");
+    if (!stream)
+        return fail("cannot write to %s: %s", path, strerror(errno));
+    writer(stream, subject);
+    return close_written(stream, path);
 }
 
 exit_status close_written(FILE *stream, const char *name)

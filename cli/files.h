@@ -14,6 +14,13 @@ typedef struct file_content {
 } file_content;
 
 exit_status read_file(const char *path, file_content *content);
+/* Appends the rest of a stream. */
+exit_status read_stream(FILE *stream, const char *path, file_content *content);
+
+typedef void file_writer(FILE *stream, const void *subject);
+file_writer write_content; /* of a file_content */
+
+exit_status write_file(const char *path, file_writer *writer, const void *subject);
 
 /* Closes a stream, and fails if any write to it did. */
 exit_status close_written(FILE *stream, const char *name);

@@ -7,7 +7,8 @@
 #include "help.h"
 #include "json.h"
 
-static const subcommand *const subcommands[] = {&solve_subcommand, &eval_subcommand};
+static const subcommand *const subcommands[] = {
+    &solve_subcommand, &eval_subcommand, &plot_subcommand, &list_subcommand, &info_subcommand};
 
 static void print_overview(void)
 {

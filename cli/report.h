@@ -6,6 +6,7 @@
 #include "problem.h"
 
 typedef struct ended_search {
+    throng_context *context;
     const posed_problem *problem;
     throng_solver *solver;
     const throng_result *summary;

@@ -5,30 +5,45 @@
 #include "help.h"
 #include "interrupt.h"
 #include "progress.h"
-#include "report.h"
+#include "result_writer.h"
 #include "solver.h"
 
-static exit_status search(const arguments *args, const posed_problem *problem,
-                          throng_solver *solver)
+/* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
+ * could save. So one failure never loses the result. */
+static exit_status deliver(const arguments *args, const result_folder *folder,
+                           const ended_search *ended)
 {
+    const exit_status saved = folder->path ? save_result_folder(folder, args, ended) : DONE;
+    if (given(args, FLAG_JSON))
+        write_json(stdout, report_json(ended, option_is_given(args, "runs")));
+    else
+        print_report(ended);
+    return saved;
+}
+
+static exit_status search(const arguments *args, ended_search *ended, result_folder *folder)
+{
+    throng_solver *solver = ended->solver;
+    if (given(args, FLAG_OUT)) {
+        TRY(claim_result_folder(given(args, FLAG_OUT), folder));
+        TRY(from_library(throng_solver_set(solver, "trace", "on")));
+    }
     TRY(show_progress(solver));
     const exit_status status = from_library(throng_solver_run(solver));
     if (!throng_solver_done(solver)) /* it never began */
         return status;
 
     /* Even a search that failed on the way has its best point so far. */
-    const ended_search ended = {problem, solver, throng_solver_result(solver),
-                                (int)strtol(throng_solver_get(solver, "runs"), NULL, 10)};
-    if (!ended.summary)
+    ended->summary = throng_solver_result(solver);
+    if (!ended->summary)
         return status != DONE ? status : fail("%s", throng_last_error());
-    if (given(args, FLAG_JSON))
-        write_json(stdout, report_json(&ended, option_is_given(args, "runs")));
-    else
-        print_report(&ended);
+    ended->runs = (int)strtol(throng_solver_get(solver, "runs"), NULL, 10);
+    TRY(deliver(args, folder, ended));
     return status;
 }
 
-static exit_status solve(const arguments *args, const posed_problem *problem, throng_solver *solver)
+static exit_status solve(throng_context *context, const arguments *args,
+                         const posed_problem *problem, throng_solver *solver)
 {
     if (!throng_problem_lower(problem->handle))
         return refuse("%s needs bounds: give --lower and --upper", problem->name);
@@ -39,9 +54,12 @@ static exit_status solve(const arguments *args, const posed_problem *problem, th
         printf("%s compiles, and the settings are valid\n", problem->name);
         return DONE;
     }
+    ended_search ended = {.context = context, .problem = problem, .solver = solver};
+    result_folder folder = {0};
     stop_on_signal(solver);
-    const exit_status status = search(args, problem, solver);
+    const exit_status status = search(args, &ended, &folder);
     stop_on_signal(NULL);
+    release_result_folder(&folder);
     return unless_interrupted(status);
 }
 
@@ -55,7 +73,7 @@ static exit_status run(throng_context *context, const arguments *args)
     if (status == DONE)
         status = configure_solver(problem.handle, args, &solver);
     if (status == DONE)
-        status = solve(args, &problem, solver);
+        status = solve(context, args, &problem, solver);
     throng_solver_free(solver);
     free_posed_problem(&problem);
     return status;
@@ -105,7 +123,7 @@ const subcommand solve_subcommand = {
                {"Stopping, at the first limit reached",
                 {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
-               {"Output", {FLAG_JSON, FLAG_CHECK}}},
+               {"Output", {FLAG_JSON, FLAG_OUT, FLAG_CHECK}}},
     .print_more_help = print_options,
     .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25 --set topology=ring\n"
                 "  throng solve my.c --lower 0,-1 --upper 10,1 --evals 1e6 --json\n"
