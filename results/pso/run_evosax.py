@@ -16,7 +16,10 @@ def rastrigin(points: Any) -> Any:
 
 def compile_search(job: Job) -> Callable[[], tuple[float, float]]:
     """A function that runs the search, and returns the initial and the final best value."""
-    jax.config.update("jax_platforms", job.backend)  # or it would fall back to the CPU
+    if job.backend == "cpu":
+        jax.config.update("jax_platforms", "cpu")
+    elif jax.default_backend() != "gpu":
+        raise RuntimeError("JAX found no GPU")
     jax.config.update("jax_enable_x64", job.precision == "f64")
     pso = PSO(population_size=job.population, solution=jnp.zeros(job.dim))
     params = pso.default_params.replace(
