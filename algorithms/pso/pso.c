@@ -22,13 +22,13 @@ static const throng_option options[] = {
 };
 
 static const char *const state_names[] = {
-    [PSO_POINTS] = "points", [PSO_VELOCITIES] = "velocities", [PSO_PARTICLES] = "particles"};
+    [PSO_POINTS] = "points", [PSO_PARTICLES] = "particles"};
 
 static size_t state_bytes(const throng_shape *shape, int array)
 {
     const size_t row = (size_t)shape->dim * shape->real_size;
     const size_t per_particle[] = {
-        [PSO_POINTS] = 2 * row, [PSO_VELOCITIES] = row, [PSO_PARTICLES] = 2 * sizeof(pso_particle)};
+        [PSO_POINTS] = PSO_SLOTS * row, [PSO_PARTICLES] = 2 * sizeof(pso_particle)};
     return (size_t)shape->population * per_particle[array];
 }
 

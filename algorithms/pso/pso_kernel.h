@@ -1,8 +1,9 @@
 /* Particle swarm optimisation: Standard PSO 2006 with synchronous updates.
  *
- * A particle has two rows. One holds its best point; each new position goes to the other, and an
- * improvement just makes that row the best one. So no point is ever copied, and a particle's best
- * row is never written while its neighbours may be reading it.
+ * A particle has three rows, which take turns to hold its position, its previous position and its
+ * best point. The velocity is the difference of the first two, and an improvement just makes the
+ * position's row the best one. So a generation writes one row per particle, and never a best one,
+ * which neighbours may be reading.
  */
 #ifndef PSO_KERNEL_H
 #define PSO_KERNEL_H
@@ -11,11 +12,13 @@
 
 enum { PSO_TOPOLOGY, PSO_INERTIA, PSO_COGNITIVE, PSO_SOCIAL, PSO_INFORMANTS, PSO_RESTART };
 enum { PSO_GLOBAL, PSO_RING, PSO_RANDOM };
-enum { PSO_POINTS, PSO_VELOCITIES, PSO_PARTICLES };
+enum { PSO_POINTS, PSO_PARTICLES };
+enum { PSO_SLOTS = 3 };
 
 typedef struct __attribute__((aligned(16))) pso_particle {
     double best_cost;
-    int best_row, position_row; /* of PSO_POINTS; the same just after an improvement */
+    int best_row; /* of PSO_POINTS */
+    unsigned short position_slot, previous_slot;
 } pso_particle;
 
 typedef struct pso_swarm {
@@ -90,38 +93,26 @@ THRONG_FUNCTION pso_particle pso_guide(const throng_search *search, int candidat
     }
 }
 
+THRONG_FUNCTION int pso_row(const throng_search *search, int candidate, int slot)
+{
+    return slot * search->population + candidate;
+}
+
+THRONG_FUNCTION throng_real *pso_point(const throng_search *search, int candidate, int slot)
+{
+    return throng_row(search, PSO_POINTS, pso_row(search, candidate, slot));
+}
+
+/* The first velocity leads halfway to another random point. */
 THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
                                   throng_real *__restrict__ x)
 {
-    throng_real *velocity = throng_row(search, PSO_VELOCITIES, candidate);
+    throng_real *previous = pso_point(search, candidate, 0);
     THRONG_EACH_COORDINATE_WITH_NOISE (d, noise, search, candidate) {
         const throng_real here = throng_anywhere(search, d, throng_noise_word(&noise, d, 0));
         const throng_real there = throng_anywhere(search, d, throng_noise_word(&noise, d, 1));
         x[d] = here;
-        velocity[d] = (there - here) / 2;
-    }
-}
-
-/* A function of its own so that `velocity` can be restrict, which lets the loads run ahead. */
-THRONG_FUNCTION void pso_move(const throng_search *search, int candidate,
-                              const throng_real *position, const throng_real *own_best,
-                              const throng_real *guide, throng_real *__restrict__ velocity,
-                              throng_real *__restrict__ x)
-{
-    const throng_real inertia = (throng_real)throng_number(search, PSO_INERTIA);
-    const throng_real cognitive = (throng_real)throng_number(search, PSO_COGNITIVE);
-    const throng_real social = (throng_real)throng_number(search, PSO_SOCIAL);
-    THRONG_EACH_COORDINATE_WITH_NOISE (d, noise, search, candidate) {
-        const throng_real own_pull = cognitive * throng_uniform(throng_noise_word(&noise, d, 0));
-        const throng_real guide_pull = social * throng_uniform(throng_noise_word(&noise, d, 1));
-        const throng_real step =
-            throng_fma(guide_pull, guide[d] - position[d],
-                       throng_fma(own_pull, own_best[d] - position[d], inertia * velocity[d]));
-        const throng_real moved = position[d] + step;
-        const throng_real held =
-            throng_clamp(moved, throng_lower(search, d), throng_upper(search, d));
-        x[d] = held;
-        velocity[d] = held == moved ? step : 0; /* a wall stops the particle */
+        previous[d] = here - (there - here) / 2;
     }
 }
 
@@ -129,23 +120,47 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
                                     throng_real *__restrict__ x)
 {
     const pso_particle self = pso_particles(search, search->generation)[candidate];
-    const pso_particle guide = pso_guide(search, candidate);
-    pso_move(search, candidate, throng_row(search, PSO_POINTS, self.position_row),
-             throng_row(search, PSO_POINTS, self.best_row),
-             throng_row(search, PSO_POINTS, guide.best_row),
-             throng_row(search, PSO_VELOCITIES, candidate), x);
+    const throng_real *position = pso_point(search, candidate, self.position_slot);
+    const throng_real *previous = pso_point(search, candidate, self.previous_slot);
+    const throng_real *own_best = throng_row(search, PSO_POINTS, self.best_row);
+    const throng_real *guide =
+        throng_row(search, PSO_POINTS, pso_guide(search, candidate).best_row);
+    const throng_real inertia = (throng_real)throng_number(search, PSO_INERTIA);
+    const throng_real cognitive = (throng_real)throng_number(search, PSO_COGNITIVE);
+    const throng_real social = (throng_real)throng_number(search, PSO_SOCIAL);
+    THRONG_EACH_COORDINATE_WITH_NOISE (d, noise, search, candidate) {
+        const throng_real here = position[d];
+        const throng_real last_step = here - previous[d];
+        const bool at_wall = (here == throng_lower(search, d)) | (here == throng_upper(search, d));
+        const throng_real kept = at_wall ? 0 : inertia * last_step;
+        const throng_real own_pull = cognitive * throng_uniform(throng_noise_word(&noise, d, 0));
+        const throng_real guide_pull = social * throng_uniform(throng_noise_word(&noise, d, 1));
+        x[d] = here + throng_fma(guide_pull, guide[d] - here,
+                                 throng_fma(own_pull, own_best[d] - here, kept));
+    }
+}
+
+/* A slot that holds neither the position nor the best point. */
+THRONG_FUNCTION int pso_free_slot(const throng_search *search, int candidate, pso_particle self)
+{
+    const bool previous_is_best = self.best_row == pso_row(search, candidate, self.previous_slot);
+    return previous_is_best ? 0 + 1 + 2 - self.position_slot - self.previous_slot
+                            : self.previous_slot;
 }
 
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {
+    const bool fresh = search->age == 0;
     pso_particle self = pso_particles(search, search->generation)[candidate];
-    self.position_row = self.best_row == candidate ? search->population + candidate : candidate;
-    if (search->age == 0 || cost < self.best_cost) {
+    const int slot = fresh ? 1 : pso_free_slot(search, candidate, self);
+    self.previous_slot = fresh ? 0 : self.position_slot;
+    self.position_slot = (unsigned short)slot;
+    if (fresh || cost < self.best_cost) {
         self.best_cost = cost;
-        self.best_row = self.position_row;
+        self.best_row = pso_row(search, candidate, slot);
     }
-    throng_real *position = throng_row(search, PSO_POINTS, self.position_row);
+    throng_real *position = pso_point(search, candidate, slot);
     THRONG_EACH_COORDINATE (d, search)
         position[d] = x[d];
     if (THRONG_TEAM_LEADER)
