@@ -70,7 +70,8 @@ throng_status place_job(throng_solver *solver, backend_attempt *attempt)
 
 throng_status evaluation_backend(const throng_solver *solver, const throng_backend **backend)
 {
-    const char *required =
-        required_backend(solver, solver->problem->objective.form == THRONG_FORM_DEVICE);
-    return find_backend(solver->problem->context, required ? required : "cpu", backend);
+    const throng_objective_form form = solver->problem->objective.form;
+    const char *required = required_backend(solver, form == THRONG_FORM_DEVICE);
+    const bool on_host = form != THRONG_FORM_SOURCE && form != THRONG_FORM_DEVICE;
+    return find_backend(solver->problem->context, required && !on_host ? required : "cpu", backend);
 }

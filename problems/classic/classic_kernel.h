@@ -58,9 +58,6 @@ THRONG_FUNCTION throng_real nearest_integer(throng_real x)
 /* sin(pi x)^2, which is (1 - cos(2 pi x)) / 2 without the cancellation. */
 THRONG_FUNCTION throng_real sin_pi_squared(throng_real x)
 {
-#ifdef __CUDACC_RTC__
-    return square(sinpi(x));
-#else
     /* The reduction is exact. The minimax polynomial for sin(pi r) / r on [-1/2, 1/2] has a
      * relative error of 5.3e-9 in f32 and 2.6e-19 in f64. */
     const throng_real r = x - nearest_integer(x);
@@ -83,7 +80,6 @@ THRONG_FUNCTION throng_real sin_pi_squared(throng_real x)
     p = multiply_add(p, r2, CLASSIC_PI);
 #endif
     return square(p * r);
-#endif
 }
 
 /* How far x lies outside [-limit, limit]. */

@@ -51,7 +51,9 @@ typedef struct throng_search {
  * throng_uniform(word)             a random word as a real in [0, 1)
  *
  * THRONG_EACH_COORDINATE (d, search) { .. }
- *     A team loop over the coordinates. A member keeps the same ones in every such loop.
+ *     A loop over the coordinates that the team divides. A member keeps the same ones in every such
+ *     loop, and members do not wait for each other: they meet between phases, and before and after
+ *     each loop of team.h. A GPU loads whole vectors here if the body writes nothing but x.
  * THRONG_EACH_COORDINATE_WITH_NOISE (d, noise, search, candidate) { .. }
  *     The same with two random words per coordinate, throng_noise_word(&noise, d, 0 or 1), which
  *     depend on the seed, run, generation, candidate and coordinate alone.

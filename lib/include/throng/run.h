@@ -37,10 +37,10 @@ typedef struct throng_run {
     int64_t generation;
     int64_t age; /* generations since the last start or restart */
     int64_t restarts;
-    uint32_t number;   /* selects the random streams */
-    int32_t allowance; /* how many candidates, lowest first, the next generation evaluates */
-    int32_t stop;      /* a throng_stop */
-    int32_t best_team; /* a back end's note of where it keeps the best point */
+    uint32_t number;        /* selects the random streams */
+    int32_t allowance;      /* how many candidates, lowest first, the next generation evaluates */
+    int32_t stop;           /* a throng_stop */
+    int32_t best_candidate; /* a back end's note of where it keeps the best point */
     uint64_t variables[THRONG_VARIABLE_BYTES / 8];
 } throng_run;
 

@@ -24,8 +24,8 @@ THRONG_FUNCTION throng_tally throng_empty_tally(void)
 /* Returns whether `other` holds the new best. */
 THRONG_FUNCTION bool throng_merge_tally(throng_tally *tally, throng_tally other)
 {
-    const bool wins = other.cost < tally->cost ||
-                      (other.cost == tally->cost && other.candidate < tally->candidate);
+    const bool wins = (other.cost < tally->cost) |
+                      ((other.cost == tally->cost) & (other.candidate < tally->candidate));
     tally->cost = wins ? other.cost : tally->cost;
     tally->candidate = wins ? other.candidate : tally->candidate;
     tally->invalid += other.invalid;

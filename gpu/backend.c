@@ -1,0 +1,35 @@
+/* The CUDA back end, as a plugin that the library loads when it is first named. */
+#include <stdio.h>
+
+#include "scorer.h"
+#include "session.h"
+
+static throng_status cuda_describe(const throng_host *host, int device, char *text, size_t size)
+{
+    gpu_card card;
+    TRY(find_card(host, device, &card));
+    snprintf(text, size, "%s, %d multiprocessors, %zu MiB, compute capability %d.%d", card.name,
+             card.processors, card.memory_bytes >> 20, card.architecture / 10,
+             card.architecture % 10);
+    return THRONG_OK;
+}
+
+static const throng_backend cuda_backend = {
+    .size = sizeof cuda_backend,
+    .name = "cuda",
+    .help = "an NVIDIA GPU, with objectives in C source fused into the method's kernel",
+    .describe = cuda_describe,
+    .compile = cuda_compile,
+    .evaluate = cuda_evaluate,
+    .open = cuda_open,
+    .close = cuda_close,
+    .advance = cuda_advance,
+    .propose = cuda_propose,
+    .accept = cuda_accept,
+    .read = cuda_read,
+};
+
+THRONG_PLUGIN(host, context)
+{
+    return host->add_backend(context, &cuda_backend);
+}

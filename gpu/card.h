@@ -1,0 +1,23 @@
+/* What a layout needs to know of a GPU. */
+#ifndef THRONG_GPU_CARD_H
+#define THRONG_GPU_CARD_H
+
+#include "driver.h"
+
+typedef struct gpu_card {
+    CUdevice handle;
+    char name[128];
+    int architecture; /* such as 90 */
+    int processors;
+    int threads_per_processor;
+    int shared_bytes_per_block;
+    size_t memory_bytes;
+} gpu_card;
+
+/* Stands in where code is compiled only to check it. */
+extern const gpu_card nominal_card;
+
+/* Fails as unavailable, with the reason, unless GPU `index` can run our kernels. */
+throng_status find_card(const throng_host *host, int index, gpu_card *card);
+
+#endif

@@ -1,0 +1,11 @@
+/* Compiles programs with NVRTC, through the code cache. Needs no GPU. */
+#ifndef THRONG_GPU_COMPILER_H
+#define THRONG_GPU_COMPILER_H
+
+#include "layout.h"
+
+/* Gives a cubin for the card, which the caller frees. */
+throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                              throng_binary *cubin);
+
+#endif

@@ -1,0 +1,42 @@
+/* One job's use of a GPU: its stream and its memory. Work is queued on the stream, and a failure
+ * may show only at the next download. */
+#ifndef THRONG_GPU_DEVICE_H
+#define THRONG_GPU_DEVICE_H
+
+#include "card.h"
+
+typedef struct gpu_device {
+    const throng_host *host;
+    gpu_card card;
+    CUcontext context; /* the card's primary one, which the caller's own CUDA code shares */
+    CUstream stream;
+    CUdeviceptr memory;
+    size_t memory_bytes;
+} gpu_device;
+
+/* The card must have been found. Everything else needs the device entered. */
+throng_status enter_device(gpu_device *device);
+/* Restores the thread's earlier context, and passes `status` on. */
+throng_status leave_device(throng_status status);
+void release_device(gpu_device *device);
+
+/* An array to allocate. Its size is a double so that a product of sizes cannot wrap. */
+typedef struct gpu_array {
+    CUdeviceptr *address; /* stays 0 for an empty array */
+    double bytes;
+} gpu_array;
+
+throng_status check_device_memory(const gpu_device *device, double bytes);
+/* Allocates all of a job's arrays, zeroed, in one piece. */
+throng_status allocate_arrays(gpu_device *device, const gpu_array *arrays, int count);
+
+throng_status fill_bytes(const gpu_device *device, CUdeviceptr to, unsigned char byte,
+                         size_t bytes);
+throng_status upload(const gpu_device *device, CUdeviceptr to, const void *from, size_t bytes);
+/* From doubles to the working precision. */
+throng_status upload_reals(const gpu_device *device, CUdeviceptr to, const double *from,
+                           size_t count, bool f32);
+/* Waits for all that is queued. */
+throng_status download(const gpu_device *device, void *to, CUdeviceptr from, size_t bytes);
+
+#endif

@@ -1,0 +1,109 @@
+/* Precedes an objective's source, and makes C++ as much like C as macros can. It opens two
+ * namespaces, which entry.cuh closes: the source's own names hide those of the library. */
+#pragma once
+
+/* A data array as the source's own throng_array, which is not declared yet. */
+struct throng_any_array {
+    const throng_device_array &array;
+    template <class Array>
+    __device__ __forceinline__ operator Array() const
+    {
+        return {array.values, array.rows, array.columns};
+    }
+};
+
+THRONG_FUNCTION throng_any_array throng_data_array(const throng_arguments &arguments, int index)
+{
+    return {arguments.data[index]};
+}
+
+#define THRONG_DATA_MEMBER(index) throng_data_array(throng_given, index),
+
+namespace throng_math
+{
+
+/* A void pointer that converts as C's does. */
+struct throng_any_pointer {
+    void *address;
+    template <class Target>
+    __device__ operator Target *() const
+    {
+        return (Target *)address;
+    }
+};
+
+THRONG_FUNCTION throng_any_pointer malloc(size_t size)
+{
+    return {::malloc(size)};
+}
+
+THRONG_FUNCTION throng_any_pointer calloc(size_t count, size_t size)
+{
+    void *address = ::malloc(count * size);
+    return {address ? memset(address, 0, count * size) : nullptr};
+}
+
+THRONG_FUNCTION int abs(int number)
+{
+    return ::abs(number);
+}
+
+THRONG_FUNCTION double ldexp(double number, int exponent)
+{
+    return ::ldexp(number, exponent);
+}
+
+#define THRONG_CLASSIFY_(name)                                                                     \
+    THRONG_FUNCTION int name(double number)                                                        \
+    {                                                                                              \
+        return ::name(number);                                                                     \
+    }
+THRONG_CLASSIFY_(isfinite)
+THRONG_CLASSIFY_(isinf)
+THRONG_CLASSIFY_(isnan)
+THRONG_CLASSIFY_(signbit)
+
+namespace source
+{
+
+constexpr int throng_team_width = THRONG_OBJECTIVE_WIDTH;
+using throng_team = throng_lanes<throng_team_width>;
+
+#if THRONG_TYPE_GENERIC
+THRONG_MATHS_FUNCTIONS(THRONG_USE_TGMATH_)
+#endif
+
+/* NVRTC has no variable-length arrays. But the dimension is known, so `double y[n]` compiles once
+ * the objective's second parameter is a template's. The first line finishes the declaration that
+ * the source has begun. */
+#if THRONG_CONSTANT_DIM
+#define objective(x, n, ...)                                                                       \
+    throng_returned();                                                                             \
+    template <n>                                                                                   \
+    decltype(throng_returned()) objective(x, ##__VA_ARGS__)
+#else
+#define template throng_template
+#endif
+
+/* Words that are free in C. */
+#define catch throng_catch
+#define class throng_class
+#define concept throng_concept
+#define delete throng_delete
+#define explicit throng_explicit
+#define export throng_export
+#define friend throng_friend
+#define mutable throng_mutable
+#define namespace throng_namespace
+#define new throng_new
+#define operator throng_operator
+#define private throng_private
+#define protected throng_protected
+#define public throng_public
+#define requires throng_requires
+#define this throng_this
+#define throw throng_throw
+#define try throng_try
+#define typename throng_typename
+#define using throng_using
+#define virtual throng_virtual

@@ -1,0 +1,156 @@
+/* Merging tallies: across a warp, a block, and the blocks of a run. */
+#pragma once
+
+namespace throng::cuda
+{
+
+constexpr unsigned whole_warp = 0xFFFFFFFFU;
+constexpr int warps_per_block = THRONG_THREADS / 32;
+
+THRONG_FUNCTION unsigned warp_min(unsigned value)
+{
+#if __CUDA_ARCH__ >= 800
+    value = __reduce_min_sync(whole_warp, value);
+#else
+    throng_lanes<32>::combine(value, [](unsigned a, unsigned b) { return min(a, b); });
+#endif
+    return value;
+}
+
+THRONG_FUNCTION int warp_sum(int value)
+{
+#if __CUDA_ARCH__ >= 800
+    value = __reduce_add_sync(whole_warp, value);
+#else
+    throng_lanes<32>::combine(value, throng_add);
+#endif
+    return value;
+}
+
+/* The hardware reduces only 32-bit integers, so a cost goes as two words that sort as it does. */
+THRONG_FUNCTION throng_tally merge_warp(throng_tally own)
+{
+    const int64_t bits = __double_as_longlong(own.cost + 0.0); /* -0 ties with 0 */
+    const uint64_t key = (uint64_t)(bits ^ (bits >> 63 | INT64_MIN));
+    const unsigned high = (unsigned)(key >> 32);
+    const unsigned low = (unsigned)key;
+    bool best = high == warp_min(high);
+    best &= low == warp_min(best ? low : UINT_MAX);
+    const int candidate = (int)warp_min(best ? (unsigned)own.candidate : UINT_MAX);
+    const int winner = __ffs((int)__ballot_sync(whole_warp, best && own.candidate == candidate));
+    return {__shfl_sync(whole_warp, own.cost, winner - 1), candidate, warp_sum(own.invalid)};
+}
+
+/* From each team's tally. Only the first warp gets the result. */
+THRONG_FUNCTION throng_tally merge_block(throng_tally tally)
+{
+    __shared__ throng_tally by_warp[warps_per_block];
+    tally.invalid = THRONG_TEAM_LEADER ? tally.invalid : 0;
+    tally = merge_warp(tally);
+    if (warps_per_block == 1) {
+        __syncwarp();
+        return tally;
+    }
+    if (threadIdx.x % 32 == 0)
+        by_warp[threadIdx.x / 32] = tally;
+    __syncthreads();
+    if (threadIdx.x < 32)
+        tally =
+            merge_warp(threadIdx.x < warps_per_block ? by_warp[threadIdx.x] : throng_empty_tally());
+    return tally;
+}
+
+/* Blocks post their tallies as letters. Each of a letter's two words is written atomically and has
+ * half of the cost, a count, and a stamp of the generation. So a reader can wait for the letter
+ * itself, where a barrier and then a read would take two trips to memory. */
+constexpr int count_bits = 27;
+constexpr unsigned count_mask = (1U << count_bits) - 1;
+static_assert(THRONG_POPULATION < count_mask, "a letter cannot count this population");
+
+/* Never 0, as fresh memory is, nor that of the letter which this one replaces. */
+THRONG_FUNCTION unsigned stamp_of(int64_t generation)
+{
+    return (16 | (unsigned)generation % 16) << count_bits;
+}
+
+/* Generations alternate between two sets, so a fast block cannot overwrite an unread letter. */
+THRONG_FUNCTION throng_letter *letters_of(const throng_arguments &arguments, int64_t generation)
+{
+    return arguments.letters + (2 * (size_t)blockIdx.x + (generation & 1)) * gridDim.y;
+}
+
+/* Whoever has read the letter and then passed a fence sees all that the block wrote before. */
+THRONG_FUNCTION void post_letter(const throng_arguments &arguments, int64_t generation,
+                                 throng_tally tally)
+{
+    const unsigned stamp = stamp_of(generation);
+    const uint64_t first = (uint64_t)__double2hiint(tally.cost) << 32 | stamp |
+                           ((unsigned)tally.candidate & count_mask);
+    const uint64_t second =
+        (uint64_t)__double2loint(tally.cost) << 32 | stamp | (unsigned)tally.invalid;
+    asm volatile("fence.acq_rel.gpu; st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};"
+                 :
+                 : "l"(letters_of(arguments, generation) + blockIdx.y), "l"(first), "l"(second)
+                 : "memory");
+}
+
+THRONG_FUNCTION throng_letter read_letter(const throng_letter *address)
+{
+    throng_letter letter;
+    asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                 : "=l"(letter.words[0]), "=l"(letter.words[1])
+                 : "l"(address)
+                 : "memory");
+    return letter;
+}
+
+THRONG_FUNCTION bool is_stamped(throng_letter letter, int64_t generation)
+{
+    const unsigned stamp = stamp_of(generation);
+    return (((unsigned)letter.words[0] ^ stamp) | ((unsigned)letter.words[1] ^ stamp)) <=
+           count_mask;
+}
+
+THRONG_FUNCTION throng_tally tally_in(throng_letter letter)
+{
+    return {__hiloint2double((int)(letter.words[0] >> 32), (int)(letter.words[1] >> 32)),
+            (int)(letter.words[0] & count_mask), (int)(letter.words[1] & count_mask)};
+}
+
+THRONG_FUNCTION void acquire_fence()
+{
+#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ >= 13
+    asm volatile("fence.acquire.gpu;" ::: "memory");
+#else
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#endif
+}
+
+/* One warp waits for the letters of all the run's blocks. Each lane has several loads in flight. */
+THRONG_FUNCTION throng_tally merge_letters(const throng_arguments &arguments, int64_t generation)
+{
+    constexpr int in_flight = THRONG_LETTERS_IN_FLIGHT;
+    const throng_letter *letters = letters_of(arguments, generation);
+    throng_tally tally = throng_empty_tally();
+    for (unsigned first = threadIdx.x; first < gridDim.y; first += 32 * in_flight) {
+        throng_letter read[in_flight];
+        for (bool complete = false; !complete;) {
+#pragma unroll
+            for (int k = 0; k < in_flight; k++)
+                read[k] = read_letter(letters + min(first + 32 * k, gridDim.y - 1));
+            complete = true;
+#pragma unroll
+            for (int k = 0; k < in_flight; k++)
+                complete &= is_stamped(read[k], generation);
+        }
+#pragma unroll
+        for (int k = 0; k < in_flight; k++)
+            if (first + 32 * k < gridDim.y)
+                throng_merge_tally(&tally, tally_in(read[k]));
+    }
+    acquire_fence();
+    __syncwarp();
+    return merge_warp(tally);
+}
+
+} // namespace throng::cuda

@@ -1,0 +1,137 @@
+/* What all schedules share: a block's view of its run, and how a generation is dealt out and
+ * closed. Tiles go round the run's blocks in turn, and a tile's rows round the block's teams. */
+#pragma once
+
+namespace throng
+{
+#include <throng/detail/evaluator.h>
+}
+
+#include <throng_cuda/exchange.cuh>
+#include <throng_cuda/tile.cuh>
+
+namespace throng::cuda
+{
+
+/* Each block works on a copy of its run's record. */
+__shared__ throng_run record;
+
+/* Returns whether the run is still active. */
+THRONG_FUNCTION bool load_record(const throng_arguments &arguments)
+{
+    static_assert(sizeof record / 8 <= 32, "the smallest block copies a word per thread");
+    if (threadIdx.x < sizeof record / 8)
+        ((uint64_t *)&record)[threadIdx.x] = ((uint64_t *)&arguments.runs[blockIdx.x])[threadIdx.x];
+    __syncthreads();
+    return record.stop == THRONG_RUN_ACTIVE;
+}
+
+/* The mask changes nothing. It shows the assembler that rows are aligned, and so that it may merge
+ * a strip's loads into one. The compiler's own hint is lost before that stage. */
+THRONG_FUNCTION char *stored_state(const throng_arguments &arguments)
+{
+    size_t address = __cvta_generic_to_global(arguments.state);
+    asm("and.b64 %0, %0, -128;" : "+l"(address));
+    return (char *)__cvta_global_to_generic(address) + blockIdx.x * THRONG_STATE_BYTES;
+}
+
+THRONG_FUNCTION throng_search search_of(const throng_arguments &arguments, char *state)
+{
+#ifdef THRONG_F32
+    const throng_real *box = arguments.box_f32;
+#else
+    const throng_real *box = arguments.box_f64;
+#endif
+    throng_search search;
+    search.dim = THRONG_DIM;
+    search.population = THRONG_POPULATION;
+    search.generation = record.generation;
+    search.age = record.age;
+    search.rules_ = &arguments.rules;
+    search.run_ = &record;
+    search.number_ = record.number;
+    search.state_ = state;
+    search.lower_ = THRONG_SAME_BOUNDS ? &box[0] : arguments.lower;
+    search.upper_ = THRONG_SAME_BOUNDS ? &box[1] : arguments.upper;
+    search.start_ = arguments.start;
+    return search;
+}
+
+/* Calls work(first) with the first candidate of each of this block's tiles. Odd generations go
+ * backward, and so begin with the rows that are still in the cache. */
+template <class Work>
+THRONG_FUNCTION void for_block_tiles(const throng_search &search, int count, Work work)
+{
+    if (THRONG_TILE_ROWS >= THRONG_POPULATION) {
+        work(0);
+        return;
+    }
+    const int stride = (int)gridDim.y * THRONG_TILE_ROWS;
+    const int lowest = (int)blockIdx.y * THRONG_TILE_ROWS;
+    const bool backward = THRONG_POPULATION > stride && (search.generation & 1);
+    int first = backward && lowest < count ? count - 1 - (count - 1 - lowest) % stride : lowest;
+    for (; first >= 0 && first < count; first += backward ? -stride : stride)
+        work(first);
+}
+
+THRONG_FUNCTION throng_real *champion_row(const throng_arguments &arguments, int team_in_run)
+{
+    const size_t teams_per_run = (size_t)gridDim.y * teams_per_block;
+    return arguments.champions + (blockIdx.x * teams_per_run + team_in_run) * THRONG_DIM;
+}
+
+THRONG_FUNCTION throng_real *own_champion(const throng_arguments &arguments)
+{
+    return champion_row(arguments, (int)blockIdx.y * teams_per_block + team_in_block());
+}
+
+/* Updates this block's record, on one thread. One of the run's blocks keeps the trace. */
+THRONG_FUNCTION void close_generation(const throng_arguments &arguments,
+                                      const throng_search &search, throng_tally tally, int count,
+                                      bool keeps_trace)
+{
+    const size_t trace_length = (size_t)arguments.rules.trace_length;
+    throng_trace_slot *trace =
+        keeps_trace && trace_length ? arguments.traces + blockIdx.x * trace_length : nullptr;
+    if (throng_close_generation(&search, tally, count, trace))
+        record.best_candidate = tally.candidate;
+}
+
+/* Ends a launch of one generation: whichever of the run's blocks comes last closes it. */
+THRONG_FUNCTION void close_from_last_block(const throng_arguments &arguments,
+                                           const throng_search &search, throng_tally tally,
+                                           int count)
+{
+    tally = merge_block(tally);
+    if (threadIdx.x >= 32)
+        return;
+    unsigned earlier = 0;
+    if (threadIdx.x == 0) {
+        post_letter(arguments, search.generation, tally);
+        earlier =
+            atomicInc(&arguments.arrivals[blockIdx.x], gridDim.y - 1); /* the last resets it */
+    }
+    if (__shfl_sync(whole_warp, earlier, 0) != gridDim.y - 1)
+        return;
+    tally = merge_letters(arguments, search.generation);
+    if (threadIdx.x == 0) {
+        close_generation(arguments, search, tally, count, true);
+        arguments.runs[blockIdx.x] = record;
+    }
+}
+
+/* Fetches each run's best point from the team that found it. Its grid is that of the search. */
+extern "C" __global__ void throng_collect(const __grid_constant__ throng_arguments arguments)
+{
+    const unsigned candidate = (unsigned)arguments.runs[blockIdx.x].best_candidate;
+    const unsigned block = candidate / THRONG_TILE_ROWS % gridDim.y;
+    if (block != blockIdx.y)
+        return;
+    const unsigned team = candidate % THRONG_TILE_ROWS % teams_per_block;
+    const throng_real *champion = champion_row(arguments, (int)(block * teams_per_block + team));
+#pragma unroll 1
+    for (unsigned d = threadIdx.x; d < THRONG_DIM; d += THRONG_THREADS)
+        arguments.best_points[(size_t)blockIdx.x * THRONG_DIM + d] = champion[d];
+}
+
+} // namespace throng::cuda

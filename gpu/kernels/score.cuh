@@ -1,0 +1,27 @@
+/* Scores a batch with no method at work. Rows go through a tile just as in a fused kernel, so the
+ * values are the same to the bit. */
+#pragma once
+
+#include <throng_cuda/tile.cuh>
+
+namespace throng::cuda
+{
+
+extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
+    throng_score(const __grid_constant__ throng_arguments arguments)
+{
+    for (int64_t first = (int64_t)blockIdx.y * THRONG_TILE_ROWS; first < arguments.batch_rows;
+         first += (int64_t)gridDim.y * THRONG_TILE_ROWS)
+        score_tile(
+            arguments, (int)min(arguments.batch_rows - first, (int64_t)THRONG_TILE_ROWS),
+            [&](int row, throng_real *x) {
+                THRONG_TEAM_FOR (d, THRONG_DIM)
+                    x[d] = (throng_real)arguments.points[(first + row) * THRONG_DIM + d];
+            },
+            [&](int row, const throng_real *, double value) {
+                if (THRONG_TEAM_LEADER)
+                    arguments.values[first + row] = value;
+            });
+}
+
+} // namespace throng::cuda

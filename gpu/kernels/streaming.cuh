@@ -1,0 +1,19 @@
+/* The streaming schedule: a launch per generation, which needs nothing from the host. */
+#pragma once
+
+#include <throng_cuda/fused.cuh>
+
+namespace throng::cuda
+{
+
+extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
+    throng_streaming(const __grid_constant__ throng_arguments arguments)
+{
+    if (!load_record(arguments))
+        return;
+    const throng_search search = search_of(arguments, stored_state(arguments));
+    const int count = record.allowance;
+    close_from_last_block(arguments, search, fused_generation(arguments, search, count), count);
+}
+
+} // namespace throng::cuda

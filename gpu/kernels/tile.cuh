@@ -1,0 +1,93 @@
+/* A tile is the rows that a block works on at one time. Each has its point and, after that, the
+ * room that the objective needs. */
+#pragma once
+
+/* Defined after the objective's source, by entry.cuh, in a program that has one. */
+__device__ __forceinline__ double throng_score_row(const throng_arguments &arguments, char *row);
+
+namespace throng::cuda
+{
+
+constexpr int teams_per_block = THRONG_THREADS / THRONG_TEAM_WIDTH;
+constexpr size_t tile_bytes = (size_t)THRONG_TILE_ROWS * THRONG_ROW_BYTES;
+
+/* The tile and then the run's state, each if the layout puts it here. */
+extern __shared__ __align__(16) char shared_memory[];
+
+THRONG_FUNCTION int team_in_block()
+{
+    return (int)(threadIdx.x / THRONG_TEAM_WIDTH);
+}
+
+THRONG_FUNCTION size_t block_in_grid()
+{
+    return (size_t)blockIdx.x * gridDim.y + blockIdx.y;
+}
+
+struct tile {
+    const throng_arguments &arguments;
+    int count; /* of rows in use; it may be more than there are */
+
+    /* A team of one needs to share nothing, and a short row then stays in registers. */
+    throng_real own[THRONG_TILE_PLACE == THRONG_IN_THREADS ? THRONG_ROW_BYTES / sizeof(throng_real)
+                                                           : 1] __align__(16);
+
+    __device__ __forceinline__ tile(const throng_arguments &given, int rows)
+        : arguments(given), count(rows)
+    {
+    }
+
+    __device__ __forceinline__ throng_real *point(int row)
+    {
+        if (THRONG_TILE_PLACE == THRONG_IN_THREADS)
+            return own;
+        char *rows = THRONG_TILE_PLACE == THRONG_IN_SHARED
+                         ? shared_memory
+                         : arguments.tiles + block_in_grid() * tile_bytes;
+        return (throng_real *)__builtin_assume_aligned(rows + row * (size_t)THRONG_ROW_BYTES, 16);
+    }
+
+    /* A team calls work(row, x) for each of its rows, and then meets. Whole warps meet here, which
+     * costs nothing, where a team on its own would have its mask checked. */
+    template <class Work>
+    __device__ __forceinline__ void for_team_rows(Work work)
+    {
+#pragma unroll 1
+        for (int first = 0; first < THRONG_TILE_ROWS; first += teams_per_block) {
+            const int row = first + team_in_block();
+            if (row < count && (THRONG_TILE_ROWS % teams_per_block == 0 || row < THRONG_TILE_ROWS))
+                work(row, point(row));
+            if (THRONG_TEAM_WIDTH > 1)
+                __syncwarp();
+        }
+    }
+};
+
+/* Has teams fill(row, x) the tile's first `count` rows, scores them, and has the same teams
+ * use(row, x, value). The whole block must call it. */
+template <class Fill, class Use>
+THRONG_FUNCTION void score_tile(const throng_arguments &arguments, int count, Fill fill, Use use)
+{
+    tile rows(arguments, count);
+    if constexpr (THRONG_OBJECTIVE_WIDTH == THRONG_TEAM_WIDTH) {
+        double value = 0; /* such a tile has at most a row per team */
+        rows.for_team_rows(fill);
+        rows.for_team_rows(
+            [&](int, throng_real *x) { value = throng_score_row(arguments, (char *)x); });
+        rows.for_team_rows([&](int row, throng_real *x) { use(row, x, value); });
+    } else {
+        /* The objective cannot share its loops. Teams still move the rows, which keeps memory
+         * accesses whole, and then each row gets a thread. Blocks begin at different warps, or the
+         * scoring of a whole multiprocessor would fall to one of its four schedulers. */
+        __shared__ double values[THRONG_TILE_ROWS];
+        rows.for_team_rows(fill);
+        __syncthreads();
+        const int own = (int)((threadIdx.x + 32 * (blockIdx.x + blockIdx.y % 7)) % THRONG_THREADS);
+        if (own < THRONG_TILE_ROWS && own < count)
+            values[own] = throng_score_row(arguments, (char *)rows.point(own));
+        __syncthreads();
+        rows.for_team_rows([&](int row, throng_real *x) { use(row, x, values[row]); });
+    }
+}
+
+} // namespace throng::cuda

@@ -1,0 +1,206 @@
+#include "layout.h"
+
+#include <math.h>
+#include <stdlib.h> // TUNE
+static int tune(const char *name, int value) { const char *t = getenv(name); return t ? atoi(t) : value; } // TUNE
+
+enum {
+    WARP = 32,
+    VECTOR_BYTES = 16,       /* the widest load */
+    BANK_BYTES = 128,        /* of one pass over shared memory's banks */
+    LARGEST_OWN_ROW = 256,   /* bytes that a thread keeps to itself */
+    LARGEST_BLOCK = 1024,    /* threads */
+    USUAL_BLOCK = 256,       /* threads, where many blocks share a processor */
+    SMALL_POPULATION = 256,  /* such runs come in batches, with a block each */
+    RESERVED_SHARED = 1024,  /* bytes that the system takes from each block's */
+    LARGEST_GRID_ROW = 65535 /* blocks of one run */
+};
+
+/* In coordinates per generation. One block gets through the first figure in the time that blocks
+ * need to exchange tallies. Up to the second, a card has a lane for every strip. Past the third, a
+ * launch costs nothing to speak of. */
+static const double work_for_one_block = 4096;
+static const double work_bound_by_latency = 1 << 17;
+static const double work_that_hides_a_launch = 1 << 23;
+
+/* Tiles in global memory are given no more than this, unless one per run is more. */
+static const double global_tile_bytes = 1 << 30;
+
+static int64_t least(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static int64_t greatest(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static int64_t divide_up(int64_t count, int64_t step)
+{
+    return (count + step - 1) / step;
+}
+
+static size_t round_up(size_t size, size_t step)
+{
+    return (size + step - 1) / step * step;
+}
+
+/* The length of the longest loop that the objective is likely to have. */
+static int longest_loop(const throng_job *job)
+{
+    int64_t longest = job->dim;
+    for (int i = 0; i < job->objective->data_count; i++)
+        longest = greatest(longest,
+                           greatest(job->objective->data[i].rows, job->objective->data[i].columns));
+    return (int)longest;
+}
+
+static double work_per_generation(const throng_job *job)
+{
+    double per_candidate = job->dim;
+    for (int i = 0; i < job->objective->data_count; i++) /* reading a value is a fraction of it */
+        per_candidate += (double)job->objective->data[i].rows * job->objective->data[i].columns / 4;
+    return per_candidate * job->population;
+}
+
+/* Every lane repeats a candidate's bookkeeping, so narrow teams do the least work in all. Wide ones
+ * finish a candidate sooner, and read memory in whole lines. */
+static void choose_team(const throng_job *job, gpu_layout *layout)
+{
+    const bool small = job->population <= SMALL_POPULATION;
+    const bool hurried = !small && work_per_generation(job) <= work_bound_by_latency;
+    const int per_lane = tune("PER_LANE", small ? 16 : hurried ? 2 : 8);
+    const int length = layout->traits.shares_loops ? longest_loop(job) : job->dim;
+    layout->team_width = 1;
+    while (layout->team_width < WARP && layout->team_width * per_lane < length)
+        layout->team_width *= 2;
+    layout->strip = tune("STRIP", job->f32 && job->dim % 4 == 0 && per_lane >= 4 ? 4 : 2);
+
+    const bool alone = layout->kind != PROGRAM_SPLIT && !layout->traits.shares_loops;
+    layout->objective_width = alone ? 1 : layout->team_width;
+}
+
+static void choose_row(const throng_job *job, gpu_layout *layout)
+{
+    size_t bytes = round_up((size_t)job->dim * real_size(job), VECTOR_BYTES);
+    if (layout->kind != PROGRAM_SPLIT && job->f32 && !layout->traits.long_form) {
+        layout->widened_offset = bytes;
+        bytes += round_up((size_t)job->dim * sizeof(double), VECTOR_BYTES);
+    }
+    if (layout->kind != PROGRAM_SPLIT && job->objective->scratch > 0) {
+        layout->scratch_offset = bytes;
+        bytes += round_up((size_t)job->objective->scratch * real_size(job), VECTOR_BYTES);
+    }
+    /* An odd multiple of what a team reads at once puts neighbouring rows in different banks. */
+    const size_t unit = round_up((size_t)layout->objective_width * real_size(job), VECTOR_BYTES);
+    layout->row_bytes = unit >= BANK_BYTES ? bytes : (round_up(bytes, unit) / unit | 1) * unit;
+}
+
+/* Dynamic shared memory for each of `blocks` blocks on one processor, after the kernels' own. */
+static int64_t shared_room(const gpu_card *card, int threads, int blocks)
+{
+    const int64_t per_thread = sizeof(double) + 1; /* a value, and a share of a warp's tally */
+    return (card->shared_bytes_per_block + RESERVED_SHARED) / blocks - RESERVED_SHARED -
+           per_thread * threads - (int64_t)sizeof(throng_run) - BANK_BYTES;
+}
+
+/* For a block that has `share` candidates to get through, with up to `threads` threads. */
+static void choose_block(const gpu_card *card, int64_t share, int threads, gpu_layout *layout)
+{
+    const int width = layout->team_width;
+    const int64_t row_bytes = (int64_t)layout->row_bytes;
+    const int64_t rows_that_fit = shared_room(card, threads, 1) / row_bytes;
+    if (width == 1 && row_bytes <= tune("OWN", LARGEST_OWN_ROW))
+        layout->tile_place = THRONG_IN_THREADS;
+    else if (rows_that_fit * width >= 4 * WARP || rows_that_fit >= share)
+        layout->tile_place = THRONG_IN_SHARED;
+    else
+        layout->tile_place = THRONG_IN_GLOBAL;
+    const bool shared = layout->tile_place == THRONG_IN_SHARED;
+
+    /* Equal rounds: 130 candidates for 128 teams are better taken 65 at a time. */
+    int64_t teams = threads / width;
+    if (shared)
+        teams = least(teams, rows_that_fit >= share ? share
+                                                    : rows_that_fit * width / WARP * WARP / width);
+    teams = divide_up(share, divide_up(share, teams));
+    layout->threads = (int)round_up((size_t)(teams * width), WARP);
+    teams = layout->threads / width;
+
+    /* A thread per row wants as many rows as there is room for. */
+    int64_t rows = teams;
+    if (layout->objective_width < width) {
+        const int blocks = threads < LARGEST_BLOCK ? tune("TILE_BLOCKS", 6) : 1;
+        const int64_t room = shared_room(card, layout->threads, blocks) / row_bytes;
+        rows = greatest(teams, least(layout->threads, room >= WARP ? room / WARP * WARP : room));
+        rows = divide_up(share, divide_up(share, rows));
+    }
+    layout->tile_rows = (int)least(rows, share);
+    layout->shared_bytes = shared ? (size_t)layout->tile_rows * layout->row_bytes : 0;
+}
+
+static int blocks_that_fit(const gpu_card *card, const gpu_layout *layout, int threads)
+{
+    int blocks = (int)greatest(1, least(threads, card->threads_per_processor) / layout->threads);
+    while (blocks > 1 && shared_room(card, layout->threads, blocks) < (int64_t)layout->shared_bytes)
+        blocks--;
+    return (int)least(blocks, 16);
+}
+
+/* A run's blocks wait for each other, so all must be on the card at once: one per processor. */
+static void spread_resident(const throng_job *job, const gpu_card *card, gpu_layout *layout)
+{
+    const bool slight = work_per_generation(job) <= work_for_one_block;
+    layout->blocks = tune("BLOCKS", slight ? 1 : (int)greatest(1, card->processors / job->runs));
+    const int threads = job->runs > card->processors ? USUAL_BLOCK : LARGEST_BLOCK;
+    choose_block(card, divide_up(job->population, layout->blocks), tune("THREADS", threads), layout);
+
+    const size_t with_state = layout->shared_bytes + job->state_bytes;
+    const int neighbours = (int)least(divide_up(job->runs, card->processors), 4);
+    layout->shared_state = layout->blocks == 1 &&
+                           (int64_t)with_state <= shared_room(card, layout->threads, neighbours);
+    if (layout->shared_state)
+        layout->shared_bytes = with_state;
+    layout->blocks_per_processor =
+        job->runs > card->processors ? blocks_that_fit(card, layout, tune("FILL", LARGEST_BLOCK)) : 1;
+}
+
+static void spread_freely(const throng_job *job, const gpu_card *card, gpu_layout *layout)
+{
+    const int runs = layout->kind == PROGRAM_SCORE ? 1 : job->runs;
+    const int64_t candidates = (int64_t)job->population * job->runs / runs;
+    const int64_t share = divide_up(candidates, divide_up(card->processors, runs));
+    choose_block(card, share, tune("THREADS", USUAL_BLOCK), layout);
+    layout->blocks_per_processor = blocks_that_fit(card, layout, tune("FILL", LARGEST_BLOCK));
+    const int64_t waves = tune("WAVES", 1);
+    layout->blocks = (int)least(
+        LARGEST_GRID_ROW, divide_up(waves * card->processors * layout->blocks_per_processor, runs));
+}
+
+gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind)
+{
+    gpu_layout layout = {.kind = kind, .traits = traits_of(job->objective)};
+    choose_team(job, &layout);
+    choose_row(job, &layout);
+    (kind == PROGRAM_RESIDENT ? spread_resident : spread_freely)(job, card, &layout);
+
+    if (kind != PROGRAM_SCORE)
+        layout.blocks = (int)least(layout.blocks, divide_up(job->population, layout.tile_rows));
+    if (layout.tile_place == THRONG_IN_GLOBAL) {
+        const double tiles = (double)job->runs * layout.tile_rows * (double)layout.row_bytes;
+        layout.blocks = (int)fmax(1, fmin(layout.blocks, global_tile_bytes / tiles));
+    }
+    return layout;
+}
+
+program_kind search_kind(const throng_job *job, const gpu_card *card)
+{
+    if (job->objective->form != THRONG_FORM_SOURCE || job->schedule == THRONG_SCHEDULE_SPLIT)
+        return PROGRAM_SPLIT;
+    if (job->schedule != THRONG_SCHEDULE_AUTO)
+        return job->schedule == THRONG_SCHEDULE_RESIDENT ? PROGRAM_RESIDENT : PROGRAM_STREAMING;
+    const bool long_generations = work_per_generation(job) * job->runs > work_that_hides_a_launch;
+    const bool block_each = job->runs >= card->processors && job->population <= LARGEST_BLOCK;
+    return long_generations && !block_each ? PROGRAM_STREAMING : PROGRAM_RESIDENT;
+}

@@ -1,0 +1,54 @@
+/* How a job is spread over lanes, blocks and memories. Kernels are compiled for one layout.
+ *
+ * The team's width and strip fix the order of sums, so they follow from the problem and the
+ * population alone. Nothing else here can change a result, so the rest also suits the card and the
+ * number of runs.
+ */
+#ifndef THRONG_GPU_LAYOUT_H
+#define THRONG_GPU_LAYOUT_H
+
+#include "card.h"
+#include "kernels/arguments.h"
+#include "traits.h"
+
+typedef enum program_kind {
+    PROGRAM_RESIDENT,  /* method and objective */
+    PROGRAM_STREAMING, /* likewise */
+    PROGRAM_SPLIT,     /* the method alone */
+    PROGRAM_SCORE      /* the objective alone */
+} program_kind;
+
+typedef struct gpu_layout {
+    program_kind kind;
+    source_traits traits;
+
+    int team_width;
+    int objective_width; /* the team's, or 1 for an objective that shares no loops */
+    int strip;           /* neighbouring coordinates that a lane takes together */
+
+    /* A row of a tile is the point, then each of these that has an offset. */
+    size_t widened_offset; /* the point in doubles, for a plain objective in f32 */
+    size_t scratch_offset;
+    size_t row_bytes;
+    int tile_rows;
+
+    int threads;              /* of a block */
+    int blocks;               /* of a run, at most: fewer will do */
+    int blocks_per_processor; /* that the compiler must leave registers for */
+
+    throng_place tile_place;
+    bool shared_state; /* a run's state stays in shared memory throughout a launch */
+    size_t shared_bytes;
+} gpu_layout;
+
+/* The program that runs the job's method. */
+program_kind search_kind(const throng_job *job, const gpu_card *card);
+
+gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind);
+
+static inline size_t real_size(const throng_job *job)
+{
+    return job->f32 ? sizeof(float) : sizeof(double);
+}
+
+#endif

@@ -1,0 +1,98 @@
+#include "program.h"
+
+#include <stdlib.h>
+#include <stdio.h> // TUNE
+
+#include "compiler.h"
+
+#define IN(kind) (1U << (kind))
+
+static const struct {
+    const char *name;
+    unsigned kinds;
+} kernels[KERNEL_COUNT] = {
+    [KERNEL_RESIDENT] = {"throng_resident", IN(PROGRAM_RESIDENT)},
+    [KERNEL_STREAMING] = {"throng_streaming", IN(PROGRAM_STREAMING)},
+    [KERNEL_HAND_OUT] = {"throng_hand_out", IN(PROGRAM_SPLIT)},
+    [KERNEL_TAKE_BACK] = {"throng_take_back", IN(PROGRAM_SPLIT)},
+    [KERNEL_COLLECT] = {"throng_collect", ~IN(PROGRAM_SCORE)},
+    [KERNEL_SCORE] = {"throng_score", IN(PROGRAM_SCORE)},
+};
+
+static throng_status find_kernels(const gpu_device *device, gpu_program *program)
+{
+    const char *doing = "loading a kernel";
+    for (int i = 0; i < KERNEL_COUNT; i++) {
+        if (!(kernels[i].kinds & IN(program->layout.kind)))
+            continue;
+        TRY(driver_status(
+            device->host,
+            driver.cuModuleGetFunction(&program->kernels[i], program->module, kernels[i].name),
+            doing));
+        TRY(driver_status(device->host,
+                          driver.cuFuncSetAttribute(program->kernels[i],
+                                                    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                                    (int)program->layout.shared_bytes),
+                          doing));
+    }
+    return THRONG_OK;
+}
+
+/* The heap is 8 MiB unless enlarged, which is possible only before its first use. So the first
+ * objective that allocates gets a generous one for all. */
+static void enlarge_heap(const gpu_device *device)
+{
+    const size_t wanted = device->card.memory_bytes / 16;
+    size_t size = 0;
+    if (driver.cuCtxGetLimit(&size, CU_LIMIT_MALLOC_HEAP_SIZE) == CUDA_SUCCESS && size < wanted)
+        driver.cuCtxSetLimit(CU_LIMIT_MALLOC_HEAP_SIZE, wanted);
+}
+
+throng_status load_program(const gpu_device *device, const throng_job *job, program_kind kind,
+                           gpu_program *program)
+{
+    program->layout = lay_out(job, &device->card, kind);
+    program->runs = kind == PROGRAM_SCORE ? 1 : job->runs;
+    if (getenv("SHOW")) fprintf(stderr, "[w%d s%d rows%d thr%d blk%d bpp%d sh%zu] ", program->layout.team_width, program->layout.strip, program->layout.tile_rows, program->layout.threads, program->layout.blocks, program->layout.blocks_per_processor, program->layout.shared_bytes); // TUNE
+    if (program->layout.traits.allocates)
+        enlarge_heap(device);
+    throng_binary cubin = {0};
+    throng_status status = compile_program(job, &device->card, &program->layout, &cubin);
+    if (status == THRONG_OK)
+        status = driver_status(device->host, driver.cuModuleLoadData(&program->module, cubin.bytes),
+                               "loading a kernel");
+    free(cubin.bytes);
+    return status == THRONG_OK ? find_kernels(device, program) : status;
+}
+
+void unload_program(gpu_program *program)
+{
+    if (program->module)
+        driver.cuModuleUnload(program->module);
+}
+
+double tile_bytes(const gpu_program *program)
+{
+    const gpu_layout *layout = &program->layout;
+    const double rows = (double)program->runs * layout->blocks * layout->tile_rows;
+    return layout->tile_place == THRONG_IN_GLOBAL ? rows * (double)layout->row_bytes : 0;
+}
+
+throng_status launch(const gpu_device *device, const gpu_program *program, kernel_name kernel,
+                     const throng_arguments *arguments)
+{
+    const gpu_layout *layout = &program->layout;
+    const unsigned runs = (unsigned)program->runs;
+    const unsigned blocks = (unsigned)layout->blocks;
+    const unsigned threads = (unsigned)layout->threads;
+    const unsigned shared = (unsigned)layout->shared_bytes;
+    void *parameters[] = {(void *)arguments};
+    CUfunction function = program->kernels[kernel];
+    const CUresult result =
+        kernel == KERNEL_RESIDENT && blocks > 1
+            ? driver.cuLaunchCooperativeKernel(function, runs, blocks, 1, threads, 1, 1, shared,
+                                               device->stream, parameters)
+            : driver.cuLaunchKernel(function, runs, blocks, 1, threads, 1, 1, shared,
+                                    device->stream, parameters, NULL);
+    return driver_status(device->host, result, "launching a kernel");
+}

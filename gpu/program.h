@@ -1,0 +1,35 @@
+/* A compiled program on a device, and launching its kernels. */
+#ifndef THRONG_GPU_PROGRAM_H
+#define THRONG_GPU_PROGRAM_H
+
+#include "device.h"
+#include "layout.h"
+
+typedef enum kernel_name {
+    KERNEL_RESIDENT,
+    KERNEL_STREAMING,
+    KERNEL_HAND_OUT,
+    KERNEL_TAKE_BACK,
+    KERNEL_COLLECT,
+    KERNEL_SCORE,
+    KERNEL_COUNT
+} kernel_name;
+
+typedef struct gpu_program {
+    gpu_layout layout;
+    int runs; /* the columns of its grid */
+    CUmodule module;
+    CUfunction kernels[KERNEL_COUNT]; /* those that its kind has */
+} gpu_program;
+
+throng_status load_program(const gpu_device *device, const throng_job *job, program_kind kind,
+                           gpu_program *program);
+void unload_program(gpu_program *program);
+
+/* The global memory that its tiles take. */
+double tile_bytes(const gpu_program *program);
+
+throng_status launch(const gpu_device *device, const gpu_program *program, kernel_name kernel,
+                     const throng_arguments *arguments);
+
+#endif

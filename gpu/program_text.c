@@ -1,0 +1,160 @@
+#include "program_text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define KERNEL_FILES(X)                                                                            \
+    X(arguments, "arguments.h")                                                                    \
+    X(dialect, "dialect.cuh")                                                                      \
+    X(exchange, "exchange.cuh")                                                                    \
+    X(fused, "fused.cuh")                                                                          \
+    X(generation, "generation.cuh")                                                                \
+    X(maths, "maths.cuh")                                                                          \
+    X(method, "method.cuh")                                                                        \
+    X(prelude, "prelude.cuh")                                                                      \
+    X(resident, "resident.cuh")                                                                    \
+    X(score, "score.cuh")                                                                          \
+    X(split, "split.cuh")                                                                          \
+    X(standard, "standard.cuh")                                                                    \
+    X(streaming, "streaming.cuh")                                                                  \
+    X(team, "team.cuh")                                                                            \
+    X(tile, "tile.cuh")
+
+#define EMBED(name, file) THRONG_EMBED(kernel_##name, "gpu/kernels/" file);
+KERNEL_FILES(EMBED)
+THRONG_EMBED(kernel_entry, "gpu/kernels/entry.cuh");
+THRONG_EMBED(curand_philox, CUDA_INCLUDE "/curand_philox4x32_x.h");
+
+/* clang-format off */
+const throng_source program_headers[] = {
+#define LIST(name, file) {"throng_cuda/" file, kernel_##name},
+    KERNEL_FILES(LIST)
+    {"curand_philox4x32_x.h", curand_philox},
+    {"nv/target", "#undef NV_IF_ELSE_TARGET\n"
+                  "#define NV_IF_ELSE_TARGET(is_host, on_host, on_device) on_device\n"},
+
+    /* NVRTC and the prelude have declared what these would. */
+    {"assert.h", ""}, {"float.h", ""}, {"inttypes.h", ""}, {"limits.h", ""}, {"math.h", ""},
+    {"stdalign.h", ""}, {"stdbool.h", ""}, {"stddef.h", ""}, {"stdint.h", ""}, {"stdio.h", ""},
+    {"stdlib.h", ""}, {"string.h", ""}, {"tgmath.h", ""},
+    {NULL, NULL},
+};
+/* clang-format on */
+
+static bool has_same_bounds(const throng_job *job)
+{
+    for (int d = 1; d < job->dim; d++)
+        if (job->lower[d] != job->lower[0] || job->upper[d] != job->upper[0])
+            return false;
+    return true;
+}
+
+static void define(FILE *out, const char *name, size_t value)
+{
+    fprintf(out, "#define THRONG_%s %zu\n", name, value);
+}
+
+static void define_layout(FILE *out, const throng_job *job, const gpu_layout *layout)
+{
+    define(out, "DIM", (size_t)job->dim);
+    define(out, "TEAM_WIDTH", (size_t)layout->team_width);
+    define(out, "OBJECTIVE_WIDTH", (size_t)layout->objective_width);
+    define(out, "STRIP", (size_t)layout->strip);
+    define(out, "ROW_BYTES", layout->row_bytes);
+    define(out, "TILE_ROWS", (size_t)layout->tile_rows);
+    define(out, "THREADS", (size_t)layout->threads);
+    define(out, "BLOCKS_PER_PROCESSOR", (size_t)layout->blocks_per_processor);
+    define(out, "TILE_PLACE", layout->tile_place);
+}
+
+/* Numeric options stay arguments, so that tuning one does not compile anew. */
+static void define_search(FILE *out, const throng_job *job, const gpu_layout *layout)
+{
+    const throng_method *method = job->method;
+    define(out, "POPULATION", (size_t)job->population);
+    define(out, "SAME_BOUNDS", has_same_bounds(job));
+    define(out, "SHARED_STATE", layout->shared_state);
+    define(out, "LETTERS_IN_FLIGHT", layout->blocks > 256 ? 8 : (size_t)(layout->blocks + 31) / 32);
+    fprintf(out, "#define THRONG_STATE_BYTES %zuUL\n#define THRONG_STATE_OFFSETS",
+            job->state_bytes);
+    for (int i = 0; i < method->state_count; i++)
+        fprintf(out, " %zuUL,", job->state_offsets[i]);
+    fputs("\n#define THRONG_CHOICES", out);
+    for (int i = 0; i < method->option_count; i++)
+        fprintf(out, " %d,",
+                method->options[i].type == THRONG_OPTION_CHOICE ? (int)job->rules->options[i] : 0);
+    fputc('\n', out);
+}
+
+static void define_objective(FILE *out, const throng_job *job, const gpu_layout *layout,
+                             bool constant_dim)
+{
+    define(out, "WIDENED_OFFSET", layout->widened_offset);
+    define(out, "SCRATCH_OFFSET", layout->scratch_offset);
+    define(out, "TYPE_GENERIC", layout->traits.type_generic);
+    define(out, "CONSTANT_DIM", constant_dim);
+    fputs("#define THRONG_DATA_MEMBERS", out);
+    for (int i = 0; i < job->objective->data_count; i++)
+        fprintf(out, " THRONG_DATA_MEMBER(%d)", i);
+    fputc('\n', out);
+}
+
+/* Writes and frees text that the host has made. Returns whether there was memory for it. */
+static bool put_made(FILE *out, char *text)
+{
+    if (text)
+        fputs(text, out);
+    const bool made = text != NULL;
+    free(text);
+    return made;
+}
+
+/* Our own code comes first, where no macro of the method or the objective can reach it. */
+static bool write_program(FILE *out, const throng_job *job, const gpu_layout *layout,
+                          bool constant_dim)
+{
+    static const char *const schedules[] = {[PROGRAM_RESIDENT] = "resident",
+                                            [PROGRAM_STREAMING] = "streaming",
+                                            [PROGRAM_SPLIT] = "split",
+                                            [PROGRAM_SCORE] = "score"};
+    /* A fault in the entry is the source's, so its name is the hint. */
+    static const throng_source entry = {
+        "<throng needs: double objective(const double *x, int n), or the long form>", kernel_entry};
+    const throng_toolchain *toolchain = job->toolchain;
+    const bool searches = layout->kind != PROGRAM_SCORE;
+    const bool scores = layout->kind != PROGRAM_SPLIT;
+
+    bool whole = put_made(out, toolchain->definitions(job->f32, scores ? job->objective : NULL));
+    define_layout(out, job, layout);
+    if (searches)
+        define_search(out, job, layout);
+    if (scores)
+        define_objective(out, job, layout, constant_dim);
+    fprintf(out, "#include <throng_cuda/prelude.cuh>\n#include <throng_cuda/%s.cuh>\n",
+            schedules[layout->kind]);
+    if (searches) {
+        fputs("namespace throng {\n", out);
+        whole &= put_made(out, toolchain->cite(&job->method->kernel));
+        fputs("}\n", out);
+    }
+    if (scores) {
+        fputs("#include <throng_cuda/dialect.cuh>\n", out);
+        whole &= put_made(out, toolchain->cite(&job->objective->source));
+        whole &= put_made(out, toolchain->cite(&entry));
+    }
+    return whole;
+}
+
+char *program_text(const throng_job *job, const gpu_layout *layout, bool constant_dim)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    const bool whole = write_program(out, job, layout, constant_dim);
+    if (fclose(out) == 0 && whole)
+        return text;
+    free(text);
+    return NULL;
+}

@@ -1,0 +1,169 @@
+#include "session.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "compiler.h"
+#include "scorer.h"
+
+static throng_status check_job(const throng_job *job)
+{
+    const bool fused =
+        job->schedule == THRONG_SCHEDULE_RESIDENT || job->schedule == THRONG_SCHEDULE_STREAMING;
+    if (fused && job->objective->form != THRONG_FORM_SOURCE)
+        return fail(job->host, THRONG_ERROR_INPUT,
+                    "the resident and streaming schedules need an objective in C source");
+    return THRONG_OK;
+}
+
+static bool scores_apart(const throng_job *job, program_kind kind)
+{
+    return kind == PROGRAM_SPLIT && job->objective->form == THRONG_FORM_SOURCE;
+}
+
+static throng_status compile_only(const throng_job *job, program_kind kind)
+{
+    const gpu_layout layout = lay_out(job, &nominal_card, kind);
+    throng_binary cubin = {0};
+    const throng_status status = compile_program(job, &nominal_card, &layout, &cubin);
+    free(cubin.bytes);
+    return status;
+}
+
+throng_status cuda_compile(const throng_job *job)
+{
+    TRY(check_job(job));
+    const program_kind kind = search_kind(job, &nominal_card);
+    TRY(compile_only(job, kind));
+    return scores_apart(job, kind) ? compile_only(job, PROGRAM_SCORE) : THRONG_OK;
+}
+
+static throng_status allocate_search(gpu_session *session)
+{
+    const throng_job *job = session->job;
+    const gpu_layout *layout = &session->search.layout;
+    throng_arguments *to = &session->arguments;
+    const bool split = layout->kind == PROGRAM_SPLIT;
+    const double runs = job->runs;
+    const double blocks = runs * layout->blocks;
+    const int teams_per_block = layout->threads / layout->team_width;
+    const double row = (double)job->dim * (double)real_size(job);
+    const double wide_row = (double)job->dim * sizeof(double);
+    const double batch_rows = split ? runs * session->runs[0].allowance : 0;
+
+    enum { OWN_ARRAYS = 14 };
+    gpu_array arrays[OWN_ARRAYS + THRONG_MAX_DATA_ARRAYS] = {
+        {&to->state, runs * (double)job->state_bytes},
+        {&to->runs, runs * sizeof(throng_run)},
+        {&to->traces, runs * job->rules->trace_length * sizeof(throng_trace_slot)},
+        {&to->best_points, runs * wide_row},
+        {&to->arrivals, runs * sizeof(unsigned)},
+        {&to->lower, row},
+        {&to->upper, row},
+        {&to->start, job->start ? row : 0},
+        {&to->champions, blocks * teams_per_block * row},
+        {&to->letters, blocks * 2 * sizeof(throng_letter)},
+        {&to->tiles, fmax(tile_bytes(&session->search), tile_bytes(&session->score))},
+        {&to->first_row, split ? (runs + 1) * sizeof(int64_t) : 0},
+        {&to->points, batch_rows * wide_row},
+        {&to->values, batch_rows * sizeof(double)},
+    };
+    return allocate_arrays(&session->device, arrays,
+                           OWN_ARRAYS + list_data(job, to, arrays + OWN_ARRAYS));
+}
+
+static throng_status upload_job(gpu_session *session)
+{
+    const throng_job *job = session->job;
+    const gpu_device *device = &session->device;
+    throng_arguments *to = &session->arguments;
+    to->rules = *job->rules;
+    to->box_f32[0] = (float)(to->box_f64[0] = job->lower[0]);
+    to->box_f32[1] = (float)(to->box_f64[1] = job->upper[0]);
+    TRY(upload_reals(device, to->lower, job->lower, (size_t)job->dim, job->f32));
+    TRY(upload_reals(device, to->upper, job->upper, (size_t)job->dim, job->f32));
+    if (job->start)
+        TRY(upload_reals(device, to->start, job->start, (size_t)job->dim, job->f32));
+    TRY(upload_data(device, job, to));
+    TRY(upload(device, to->runs, session->runs, (size_t)job->runs * sizeof(throng_run)));
+    return download(device, NULL, 0, 0); /* so that none of this counts as searching */
+}
+
+static throng_status prepare(gpu_session *session, throng_placement *placement)
+{
+    static const char *const schedules[] = {[PROGRAM_RESIDENT] = "resident",
+                                            [PROGRAM_STREAMING] = "streaming",
+                                            [PROGRAM_SPLIT] = "split"};
+    const throng_job *job = session->job;
+    const gpu_device *device = &session->device;
+    TRY(check_device_memory(device, job->runs * (double)job->state_bytes)); /* before compiling */
+    const program_kind kind = search_kind(job, &device->card);
+    TRY(load_program(device, job, kind, &session->search));
+    if (scores_apart(job, kind))
+        TRY(load_program(device, job, PROGRAM_SCORE, &session->score));
+    TRY(allocate_search(session));
+    TRY(upload_job(session));
+    if (!(session->first_row = calloc((size_t)job->runs + 1, sizeof *session->first_row)))
+        return fail_memory(job->host);
+
+    const throng_objective_form form = job->objective->form;
+    snprintf(placement->device, sizeof placement->device, "%s", device->card.name);
+    placement->schedule = schedules[kind];
+    placement->host_evaluates = form != THRONG_FORM_SOURCE && form != THRONG_FORM_DEVICE;
+    placement->memory_bytes = (int64_t)device->memory_bytes;
+    return THRONG_OK;
+}
+
+throng_status cuda_open(const throng_job *job, throng_run *runs, throng_placement *placement,
+                        void **opened)
+{
+    TRY(check_job(job));
+    gpu_device device = {.host = job->host};
+    TRY(find_card(job->host, job->device, &device.card));
+    gpu_session *session = malloc(sizeof *session);
+    if (!session)
+        return fail_memory(job->host);
+    *session = (gpu_session){.job = job, .runs = runs, .device = device};
+    throng_status status = enter_device(&session->device);
+    if (status == THRONG_OK)
+        status = leave_device(prepare(session, placement));
+    if (status == THRONG_OK)
+        *opened = session;
+    else
+        cuda_close(session);
+    return status;
+}
+
+void cuda_close(void *opened)
+{
+    gpu_session *session = opened;
+    if (session->device.stream && enter_device(&session->device) == THRONG_OK) {
+        release_device(&session->device);
+        unload_program(&session->search);
+        unload_program(&session->score);
+        leave_device(THRONG_OK);
+    }
+    free(session->first_row);
+    free(session);
+}
+
+static throng_status read_out(const gpu_session *session, double *best_points,
+                              throng_trace_slot *traces)
+{
+    const throng_job *job = session->job;
+    const throng_arguments *from = &session->arguments;
+    const size_t runs = (size_t)job->runs;
+    TRY(launch(&session->device, &session->search, KERNEL_COLLECT, from));
+    TRY(download(&session->device, best_points, from->best_points,
+                 runs * (size_t)job->dim * sizeof *best_points));
+    return download(&session->device, traces, from->traces,
+                    runs * (size_t)job->rules->trace_length * sizeof *traces);
+}
+
+throng_status cuda_read(void *opened, double *best_points, throng_trace_slot *traces)
+{
+    gpu_session *session = opened;
+    TRY(enter_device(&session->device));
+    return leave_device(read_out(session, best_points, traces));
+}

@@ -1,0 +1,28 @@
+/* A search's state on the GPU. session.c sets it up and reads it out; schedules.c advances it. */
+#ifndef THRONG_GPU_SESSION_H
+#define THRONG_GPU_SESSION_H
+
+#include "program.h"
+
+typedef struct gpu_session {
+    const throng_job *job;
+    throng_run *runs;
+    gpu_device device;
+    gpu_program search;
+    gpu_program score;  /* for source on the split schedule */
+    int64_t *first_row; /* of a batch that stays on the device */
+    throng_arguments arguments;
+} gpu_session;
+
+/* The operations of the same names in throng_backend. */
+throng_status cuda_compile(const throng_job *job);
+throng_status cuda_open(const throng_job *job, throng_run *runs, throng_placement *placement,
+                        void **opened);
+void cuda_close(void *opened);
+throng_status cuda_read(void *opened, double *best_points, throng_trace_slot *traces);
+throng_status cuda_advance(void *opened, int generations);
+throng_status cuda_propose(void *opened, const int64_t *first_row, double *points);
+throng_status cuda_accept(void *opened, const int64_t *first_row, const double *points,
+                          const double *values);
+
+#endif

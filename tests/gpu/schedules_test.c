@@ -1,0 +1,147 @@
+/* The fused schedules against the split one, and all three against the CPU, to the bit. The shapes
+ * between them reach every way that a job can be laid out. */
+#include "harness.h"
+#include "solving.h"
+
+/* Exactly rounded operations in a fixed order, so the CPU gives the same bits. The floor makes
+ * ties, and some points are invalid. */
+static const char plain[] = "#include <math.h>\n"
+                            "double objective(const double *x, int n) {\n"
+                            "    double sum = 0;\n"
+                            "    for (int i = 0; i < n; i++) sum += fabs(x[i] - 0.1 * (i % 7));\n"
+                            "    return x[n - 1] > 4 ? NAN : floor(64 * sum);\n"
+                            "}\n";
+
+/* Whole numbers add up alike in any order. Teams of one warp part ways at the first line. */
+static const char shared[] =
+    "#include <throng/objective.h>\n"
+    "throng_real objective(const throng_real *x, int n, const throng_data *data) {\n"
+    "    if (x[0] > 4) return NAN;\n"
+    "    THRONG_TEAM_FOR (i, n) data->scratch[i] = floor(8 * fabs(x[i] - "
+    "data->centre.values[0]));\n"
+    "    throng_real sum = 3, largest = -1, product = 2;\n"
+    "    THRONG_TEAM_SUM (sum, i, n) sum += data->scratch[n - 1 - i];\n"
+    "    THRONG_TEAM_MAX (largest, i, n) largest = fmax(largest, data->scratch[i]);\n"
+    "    THRONG_TEAM_PRODUCT (product, i, 3) product *= 1 + data->scratch[i % n];\n"
+    "    return sum + largest + product;\n"
+    "}\n";
+
+static const struct shape {
+    const char *source;
+    int dim;
+    const char *options;
+} shapes[] = {
+    /* A lane per candidate, with the state on chip; then more runs than processors. */
+    {plain, 1, "population=2 evals=41 restart=2"},
+    {shared, 10, "population=64 runs=300 evals=500 precision=f32 target=60"},
+    /* Narrow teams in one block, and an odd dimension. */
+    {shared, 33, "population=41 runs=3 evals=700 topology=ring"},
+    {plain, 30, "population=40 evals=600 precision=f32 stagnation=130"},
+    /* Several blocks per run, a round each; then several rounds, the last one partial. */
+    {shared, 32, "population=1024 evals=6000 topology=global precision=f32"},
+    {plain, 7, "population=3001 runs=5 evals=10000"},
+    {shared, 128, "population=20011 evals=70000 precision=f32"},
+    {plain, 128, "population=30011 evals=100000 topology=global"},
+    /* Rows too long for shared memory. */
+    {shared, 20001, "population=9 runs=2 evals=31"},
+    {plain, 40000, "population=5 evals=17 precision=f32"},
+};
+enum { SHAPE_COUNT = sizeof shapes / sizeof *shapes };
+
+static const char *const schedules[] = {"split", "streaming", "resident"};
+
+static throng_problem *problem_of(const struct shape *shape)
+{
+    throng_problem *problem = source_problem(shape->dim, shape->source);
+    if (shape->source == shared) {
+        assert_ok(throng_problem_add_data(problem, "centre", &(double){0.75}, 1, 1));
+        assert_ok(throng_problem_set_scratch(problem, shape->dim));
+    }
+    return problem;
+}
+
+static void assert_same_runs(throng_solver *solver, throng_solver *reference, int dim)
+{
+    const throng_result *expected = NULL;
+    for (int run = 0; (expected = throng_solver_run_result(reference, run)); run++) {
+        const throng_result *result = throng_solver_run_result(solver, run);
+        ck_assert_ptr_nonnull(result);
+        ck_assert_msg(result->best_value == expected->best_value, "%s, run %d: %.17g, not %.17g",
+                      result->schedule, run, result->best_value, expected->best_value);
+        ck_assert_mem_eq(result->best_point, expected->best_point, (size_t)dim * sizeof(double));
+        ck_assert_int_eq(result->stop, expected->stop);
+        ck_assert_int_eq(result->evaluations, expected->evaluations);
+        ck_assert_int_eq(result->invalid_evaluations, expected->invalid_evaluations);
+        ck_assert_int_eq(result->best_evaluation, expected->best_evaluation);
+        ck_assert_int_eq(result->restarts, expected->restarts);
+        ck_assert_int_eq(result->trace_length, expected->trace_length);
+        ck_assert_mem_eq(result->trace_values, expected->trace_values,
+                         (size_t)result->trace_length * sizeof(double));
+    }
+}
+
+static throng_solver *run_on(throng_problem *problem, const char *options, const char *schedule)
+{
+    throng_solver *solver = solver_with(
+        problem, "pso", text("%s trace=on backend=cuda schedule=%s", options, schedule));
+    assert_ok(throng_solver_run(solver));
+    ck_assert_str_eq(throng_solver_result(solver)->schedule, schedule);
+    return solver;
+}
+
+START_TEST(every_schedule_repeats_the_cpus_search)
+{
+    const struct shape *shape = &shapes[_i];
+    throng_problem *problem = problem_of(shape);
+    throng_solver *cpu =
+        solver_with(problem, "pso", text("%s trace=on backend=cpu", shape->options));
+    assert_ok(throng_solver_run(cpu));
+    for (int s = 0; s < 3; s++) {
+        assert_same_runs(run_on(problem, shape->options, schedules[s]), cpu, shape->dim);
+    }
+}
+END_TEST
+
+/* Here the order of sums matters, and the search is long enough to need many launches. */
+START_TEST(fused_schedules_round_as_the_split_one_does)
+{
+    enum { DIM = 50 };
+    const char *options = _i ? "population=700 evals=2e5 precision=f32" : "evals=12000 runs=2";
+    throng_problem *problem = named_problem("rastrigin:rotated", DIM);
+    throng_solver *split = run_on(problem, options, "split");
+    for (int s = 1; s < 3; s++) {
+        throng_solver *fused = run_on(problem, options, schedules[s]);
+        assert_same_runs(fused, split, DIM);
+    }
+}
+END_TEST
+
+/* In the batch a run has one block, and alone it has many. */
+START_TEST(a_run_of_a_batch_replays_alone)
+{
+    enum { DIM = 24 };
+    throng_problem *problem = named_problem("ackley", DIM);
+    throng_solver *batch = run_on(problem, "population=500 evals=5000 runs=140", "resident");
+    throng_solver *alone = run_on(problem, "population=500 evals=5000 first_run=77", "resident");
+    ck_assert_mem_eq(throng_solver_result(alone)->best_point,
+                     throng_solver_run_result(batch, 77)->best_point, DIM * sizeof(double));
+}
+END_TEST
+
+START_TEST(every_shape_compiles)
+{
+    const struct shape *shape = &shapes[_i];
+    throng_problem *problem = problem_of(shape);
+    throng_solver *solver = solver_with(
+        problem, "pso", text("%s backend=cuda schedule=%s", shape->options, schedules[_i % 3]));
+    assert_ok(throng_solver_check(solver));
+}
+END_TEST
+
+void add_tests(void)
+{
+    add_gpu_test(every_schedule_repeats_the_cpus_search, SHAPE_COUNT);
+    add_gpu_test(fused_schedules_round_as_the_split_one_does, 2);
+    add_gpu_test(a_run_of_a_batch_replays_alone, 1);
+    add_cuda_build_test(every_shape_compiles, SHAPE_COUNT);
+}
