@@ -4,12 +4,12 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "builtins.h"
 #include "cpu/backend.h"
 #include "error.h"
 #include "plugin.h"
+#include "text.h"
 
 typedef struct node {
     registered item;
@@ -86,8 +86,8 @@ static const registered *look_up(throng_context *context, throng_category catego
     pthread_mutex_lock(&context->lock);
     const node *at = context->first;
     for (; at; at = at->next)
-        if (at->item.category == category &&
-            (!name || strcasecmp(at->item.entry.name, name) == 0) && index-- == 0)
+        if (at->item.category == category && (!name || same_name(at->item.entry.name, name)) &&
+            index-- == 0)
             break;
     pthread_mutex_unlock(&context->lock);
     return at ? &at->item : NULL;
@@ -136,7 +136,7 @@ static throng_status need_cuda(throng_context *context)
 throng_status find_registered(throng_context *context, throng_category category, const char *name,
                               const registered **item)
 {
-    if (category == THRONG_BACKENDS && strcasecmp(name, "cuda") == 0)
+    if (category == THRONG_BACKENDS && same_name(name, "cuda"))
         TRY(need_cuda(context));
     if ((*item = look_up(context, category, name, 0)))
         return THRONG_OK;
@@ -171,7 +171,7 @@ throng_status find_default_method(throng_context *context, const registered **it
 const throng_entry *throng_context_entry(throng_context *context, throng_category category,
                                          int index)
 {
-    if (!context)
+    if (!context || index < 0)
         return NULL;
     if (category == THRONG_BACKENDS && index == 0)
         need_cuda(context); /* a build without it just lists one fewer */

@@ -140,9 +140,10 @@ throng_status plan_search(const throng_solver *solver, bool caller_evaluates, jo
     throng_job *job = &plan->job;
     if (caller_evaluates)
         job->objective = &none;
-    if (job->population < job->method->min_population)
+    const int least = job->method->min_population > 1 ? job->method->min_population : 1;
+    if (job->population < least)
         return fail(THRONG_ERROR_INPUT, "%s needs a population of at least %d", job->method->name,
-                    job->method->min_population);
+                    least);
     plan_rules(solver, plan);
     plan_state(plan);
     return plan_points(solver, plan);

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "error.h"
 #include "text.h"
@@ -51,7 +50,7 @@ const throng_option *throng_common_option(int index)
 int find_option(const throng_option *options, int count, const char *name)
 {
     for (int i = 0; i < count; i++)
-        if (strcasecmp(options[i].name, name) == 0)
+        if (same_name(options[i].name, name))
             return i;
     return -1;
 }
@@ -111,9 +110,10 @@ static throng_status parse_choice(const throng_option *option, const char *text,
     const char *choice = option->choices;
     for (int position = 0; *choice; position++) {
         const size_t length = strcspn(choice, "|");
-        if (length == strlen(text) && strncasecmp(choice, text, length) == 0) {
-            *value = integer_option(position);
-            snprintf(value->text, sizeof value->text, "%.*s", (int)length, choice);
+        option_value offered = integer_option(position);
+        snprintf(offered.text, sizeof offered.text, "%.*s", (int)length, choice);
+        if (same_name(offered.text, text)) {
+            *value = offered;
             return THRONG_OK;
         }
         choice += length + (choice[length] == '|');

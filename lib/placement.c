@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "context.h"
 #include "error.h"
@@ -37,7 +36,7 @@ static bool repays_a_gpu(const throng_solver *solver)
 static const char *required_backend(const throng_solver *solver, bool device_callback)
 {
     const char *named = solver->common[OPTION_BACKEND].text;
-    if (strcasecmp(named, "auto") != 0)
+    if (!same_name(named, "auto"))
         return named;
     const int64_t schedule = solver->common[OPTION_SCHEDULE].integer;
     const bool gpu_only = device_callback || schedule == THRONG_SCHEDULE_RESIDENT ||

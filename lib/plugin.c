@@ -44,9 +44,10 @@ static throng_status check_kind(const throng_entry *entry)
 static throng_status check_method_option(const throng_method *method, int index)
 {
     const throng_option *option = &method->options[index];
-    if (!is_name(option->name, "_") || !option->default_value || !option->help ||
-        option->type == THRONG_OPTION_TEXT ||
-        (option->type == THRONG_OPTION_CHOICE && !option->choices))
+    const bool typed = option->type == THRONG_OPTION_INTEGER ||
+                       option->type == THRONG_OPTION_REAL ||
+                       (option->type == THRONG_OPTION_CHOICE && option->choices);
+    if (!typed || !is_name(option->name, "_") || !option->default_value || !option->help)
         return fail(THRONG_ERROR_INPUT,
                     "option %d of '%s' needs a name, a default, help, and a range or choices",
                     index + 1, method->name);
@@ -70,8 +71,9 @@ static throng_status add_method(throng_context *context, const throng_method *de
                                 .option_count = method->option_count};
     TRY(check_entry(&item.entry));
     TRY(check_kind(&item.entry));
-    if (method->option_count > THRONG_MAX_OPTIONS || method->state_count > THRONG_MAX_STATE_ARRAYS)
-        return fail(THRONG_ERROR_INPUT, "'%s' may have at most %d options and %d state arrays",
+    if (method->option_count < 0 || method->option_count > THRONG_MAX_OPTIONS ||
+        method->state_count < 0 || method->state_count > THRONG_MAX_STATE_ARRAYS)
+        return fail(THRONG_ERROR_INPUT, "'%s' must have 0 to %d options and 0 to %d state arrays",
                     method->name, THRONG_MAX_OPTIONS, THRONG_MAX_STATE_ARRAYS);
     if (!method->kernel.name || !method->kernel.text || !method->default_population ||
         (method->option_count > 0 && !method->options) ||
@@ -111,6 +113,8 @@ static throng_status add_backend(throng_context *context, const throng_backend *
     TRY(copy_descriptor(&item.backend, sizeof item.backend, (const size_t *)descriptor));
     item.entry = (throng_entry){.name = backend->name, .help = backend->help};
     TRY(check_entry(&item.entry));
+    if (same_name(backend->name, "auto"))
+        return fail(THRONG_ERROR_INPUT, "a back end cannot be named 'auto'");
     if (!backend->describe || !backend->compile || !backend->evaluate || !backend->open ||
         !backend->close || !backend->advance || !backend->propose || !backend->accept ||
         !backend->read)

@@ -99,6 +99,14 @@ static throng_result present_run(const throng_solver *solver, int index, double 
     return result;
 }
 
+/* What holds up or cuts short the search matters more than how the best run ended, except that a
+ * time limit does not hide a target reached. */
+static bool overrides(throng_stop other, throng_stop best)
+{
+    return other == THRONG_STOP_NONE || other == THRONG_STOP_REQUESTED ||
+           other == THRONG_STOP_FAILED || (other == THRONG_STOP_TIME && best != THRONG_STOP_TARGET);
+}
+
 static throng_result summarise(const throng_solver *solver)
 {
     const int runs = solver->plan.job.runs;
@@ -115,9 +123,7 @@ static throng_result summarise(const throng_solver *solver)
         summary.evaluations += run->evaluations;
         summary.invalid_evaluations += run->invalid_evaluations;
         summary.progress += run->progress;
-        /* What holds up or cuts short the search matters more than how the best run ended. */
-        if (run->stop == THRONG_STOP_NONE || run->stop == THRONG_STOP_REQUESTED ||
-            run->stop == THRONG_STOP_FAILED)
+        if (overrides(run->stop, summary.stop))
             summary.stop = run->stop;
     }
     summary.progress /= runs;

@@ -8,6 +8,7 @@
 #include "memory.h"
 #include "placement.h"
 #include "solver.h"
+#include "text.h"
 
 _Static_assert((int)THRONG_RUN_ACTIVE == (int)THRONG_STOP_NONE &&
                    (int)THRONG_RUN_SPENT == (int)THRONG_STOP_EVALUATIONS &&
@@ -66,12 +67,28 @@ static throng_status create_runs(throng_solver *solver)
     return THRONG_OK;
 }
 
+static size_t handout_rows(const throng_job *job)
+{
+    return (size_t)job->runs * (size_t)first_allowance(job);
+}
+
+/* Pages still count as free until they are touched, so the parts must be checked as one sum. */
+static throng_status check_host_memory(const throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
+    double bytes = readout_bytes(job);
+    if (solver->placement.host_evaluates)
+        bytes += (double)handout_rows(job) * (job->dim + 1) * sizeof(double);
+    if (same_name(solver->backend->name, "cpu"))
+        bytes += (double)solver->placement.memory_bytes;
+    return check_free_memory(bytes);
+}
+
 static throng_status create_handout(throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
     handout *out = &solver->handout;
-    const size_t rows = (size_t)job->runs * (size_t)first_allowance(job);
-    TRY(check_free_memory((double)rows * (job->dim + 1) * sizeof(double)));
+    const size_t rows = handout_rows(job);
     out->first_row = calloc((size_t)job->runs + 1, sizeof *out->first_row);
     out->points = malloc(rows * (size_t)job->dim * sizeof *out->points);
     out->values = malloc(rows * sizeof *out->values);
@@ -92,6 +109,7 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
     TRY(plan_search(solver, caller_evaluates, &solver->plan));
     TRY(create_runs(solver));
     TRY(place_job(solver, open_session));
+    TRY(check_host_memory(solver));
     return solver->placement.host_evaluates ? create_handout(solver) : THRONG_OK;
 }
 
@@ -276,6 +294,7 @@ static throng_status advance(throng_solver *solver, int generations)
     if (solver->runs[0].generation > 0 && job->interrupted(job))
         return finish(solver, THRONG_OK);
     solver->busy = true;
+    solver->readout.current = false;
     const throng_status status = solver->placement.host_evaluates
                                      ? split_generation(solver)
                                      : solver->backend->advance(solver->session, generations);

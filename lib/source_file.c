@@ -14,6 +14,7 @@
 typedef struct inclusion {
     const char *path;
     struct stat identity;
+    bool has_pasted; /* another file into itself */
     const struct inclusion *parent;
 } inclusion;
 
@@ -30,6 +31,18 @@ static const char *after_directive(const char *line, const char *name)
         return NULL;
     line = skip_blanks(line + 1);
     return strncmp(line, name, strlen(name)) == 0 ? skip_blanks(line + strlen(name)) : NULL;
+}
+
+static bool ends_branch(const char *line)
+{
+    return after_directive(line, "else") || after_directive(line, "elif") ||
+           after_directive(line, "endif");
+}
+
+static bool is_continued(const char *line)
+{
+    const char *backslash = strrchr(line, '\\');
+    return backslash && is_blank(backslash + 1);
 }
 
 static bool ends_inside_comment(const char *line, bool inside)
@@ -93,10 +106,10 @@ static throng_status read_text(const char *path, char **text)
     return fail(THRONG_ERROR_INPUT, "'%s' holds zero bytes; save it as UTF-8 text", path);
 }
 
-static throng_status paste_file(FILE *out, const inclusion *file);
+static throng_status paste_file(FILE *out, inclusion *file);
 
 /* An include that names no file is left to the compiler: it may be a system header, or disabled. */
-static throng_status paste_line(FILE *out, const inclusion *file, const char *line, int number)
+static throng_status paste_line(FILE *out, inclusion *file, const char *line, int number)
 {
     char *path = included_path(line, file->path);
     inclusion included = {.path = path, .parent = file};
@@ -106,6 +119,7 @@ static throng_status paste_line(FILE *out, const inclusion *file, const char *li
     } else {
         if (!is_being_pasted(file, &included.identity))
             status = paste_file(out, &included);
+        file->has_pasted = true;
         /* The rest of the line may open a comment. */
         write_line_marker(out, number, file->path);
         const char *closing = strchr(strchr(line, '"') + 1, '"');
@@ -115,7 +129,7 @@ static throng_status paste_line(FILE *out, const inclusion *file, const char *li
     return status;
 }
 
-static throng_status paste_file(FILE *out, const inclusion *file)
+static throng_status paste_file(FILE *out, inclusion *file)
 {
     if (ftell(out) > MAX_SOURCE_BYTES)
         return fail(THRONG_ERROR_INPUT, "with '%s', the source is larger than %d MiB", file->path,
@@ -127,6 +141,7 @@ static throng_status paste_file(FILE *out, const inclusion *file)
     throng_status status = THRONG_OK;
     bool in_comment = false;
     bool guarded = false;
+    bool marker_due = false;
     char *rest = text + byte_order_mark_length(text);
     for (int number = 1; rest && status == THRONG_OK; number++) {
         const char *line = strsep(&rest, "\n");
@@ -142,7 +157,13 @@ static throng_status paste_file(FILE *out, const inclusion *file)
         } else {
             status = paste_line(out, file, line, number);
         }
+        /* In a skipped branch the pasted lines are counted but their markers are ignored. */
+        marker_due |= file->has_pasted && !in_comment && ends_branch(line);
         in_comment = ends_inside_comment(line, in_comment);
+        if (marker_due && !in_comment && !is_continued(line)) {
+            write_line_marker(out, number + 1, file->path);
+            marker_due = false;
+        }
     }
     if (guarded)
         fputs("#endif\n", out);

@@ -73,6 +73,18 @@ bool is_name(const char *name, const char *extra)
     return true;
 }
 
+static int lower_case(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool same_name(const char *a, const char *b)
+{
+    while (*a && lower_case(*a) == lower_case(*b))
+        a++, b++;
+    return *a == *b;
+}
+
 char *read_stream(FILE *stream, size_t limit, size_t *size)
 {
     char *text = NULL;

@@ -1,4 +1,4 @@
-/* Numbers to and from text, whatever the host program's locale. */
+/* Numbers and names in text, whatever the host program's locale. */
 #ifndef THRONG_LIB_TEXT_H
 #define THRONG_LIB_TEXT_H
 
@@ -23,6 +23,9 @@ bool is_blank(const char *text);
 
 /* Whether `name` starts with a letter and goes on in letters, digits and the `extra` characters. */
 bool is_name(const char *name, const char *extra);
+
+/* Whether two names differ at most in case. strcasecmp would follow the locale. */
+bool same_name(const char *a, const char *b);
 
 /* The rest of a stream as a new string, or NULL with errno set: EFBIG past `limit` bytes. */
 char *read_stream(FILE *stream, size_t limit, size_t *size);
