@@ -1,5 +1,5 @@
 # A program per tests/FOLDER/NAME_test.c, linked with tests/support and with the folder's other
-# files. Files in tests/fixtures are built by the tests that use them.
+# files. Each tests/fixtures/NAME_plugin.c becomes a shared object for them to load.
 
 TEST_SOURCES := $(wildcard tests/*/*_test.c)
 test_program = $(BUILD)/tests/$(subst /,_,$(patsubst tests/%.c,%,$(1)))
@@ -20,6 +20,16 @@ $(call test_program,$(1)): $(LIBRARY) $(call objects_of,$(1) $(wildcard tests/su
 	$$(LINK) $$(filter %.o,$$^) $$(USE_LIBRARY) $$(TEST_LIBS) -o $$@
 endef
 $(foreach source,$(TEST_SOURCES),$(eval $(call test_rule,$(source))))
+
+TEST_PLUGINS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/fixtures/*_plugin.c))
+$(TEST_PLUGINS): $(BUILD)/%.so: $(BUILD)/obj/%.o
+	@mkdir -p $(@D)
+	$(LINK) -shared $< -o $@
+
+# So that one program can be built and run alone.
+$(TEST_PROGRAMS): | $(TEST_PLUGINS) $(EXAMPLE_PLUGIN)
+$(filter $(BUILD)/tests/examples_%,$(TEST_PROGRAMS)): | $(EXAMPLES)
+$(BUILD)/tests/lib_linking_test: | $(ARCHIVE) $(BUILD)/examples/minimize_static
 
 .PHONY: test-programs run-tests test-gpu
 test-programs: all $(TEST_PROGRAMS)

@@ -4,6 +4,7 @@
 #define THRONG_TESTS_HARNESS_H
 
 #include <check.h>
+#undef fail /* a deprecated macro of Check, and a member of throng_host */
 #include <string.h>
 
 #include <throng/throng.h>

@@ -1,0 +1,33 @@
+/* What the contract is run over: every registered method, in every set-up of the back end. */
+#ifndef THRONG_TESTS_SUBJECTS_H
+#define THRONG_TESTS_SUBJECTS_H
+
+#include <stdbool.h>
+
+#include <throng/throng.h>
+
+/* Holds the built-in methods and the example plugin's. */
+throng_context *contract_context(void);
+
+/* The methods for real vectors. */
+int method_count(void);
+const throng_entry *method_at(int index);
+
+typedef enum objective_form { CALLBACK, BATCH, ASK_TELL, PLAIN_SOURCE, LONG_SOURCE } objective_form;
+
+typedef struct setup {
+    objective_form form;
+    bool f32;
+    const char *schedule;
+    bool for_long_runs; /* one of the few that also take the costlier tests */
+} setup;
+
+/* Those of test_backend(). */
+int setup_count(void);
+setup setup_at(int index);
+
+const char *setup_name(setup of);
+bool is_source(setup of);
+bool on_the_cpu(void);
+
+#endif

@@ -1,0 +1,87 @@
+/* The example programs give the right answers. */
+#include <stdlib.h>
+
+#include "harness.h"
+#include "shell.h"
+#include "solving.h"
+
+static const char *example_output(const char *name, const char *arguments)
+{
+    return shell_output(text("'%s/%s' %s", build_path("examples"), name, arguments));
+}
+
+START_TEST(minimize_finds_booths_minimum)
+{
+    ck_assert_str_eq(example_output("minimize", ""), "f(1.0000, 3.0000) = 0.0000\n");
+}
+END_TEST
+
+START_TEST(batch_callback_finds_the_smallest_enclosing_circle)
+{
+    ck_assert_str_eq(example_output("batch_callback", ""),
+                     "depot at (4.000, 3.000), no town beyond 5.000\n");
+}
+END_TEST
+
+START_TEST(ask_tell_reports_and_reaches_its_target)
+{
+    const char *output = example_output("ask_tell", "");
+    assert_contains(output, ", target\n");
+    assert_contains(output, "minimum at (1.000, 1.000)\n");
+}
+END_TEST
+
+START_TEST(decay_fit_recovers_the_wave)
+{
+    const char *arguments = text("examples/decay_objective.c %s", test_backend());
+    ck_assert_str_eq(
+        example_output("decay_fit", arguments),
+        text("amplitude 2.500, damping 0.700, frequency 4.000 (%s)\n", test_backend()));
+}
+END_TEST
+
+START_TEST(device_callback_finds_its_minimum)
+{
+    ck_assert_str_eq(example_output("device_callback", ""), "minimum at (1.000, 2.000, 3.000)\n");
+}
+END_TEST
+
+START_TEST(the_plain_objective_is_rastrigin)
+{
+    throng_problem *problem = box_problem(2);
+    assert_ok(throng_problem_load_source(problem, "examples/rastrigin.c"));
+    throng_solver *solver = solver_with(problem, NULL, text("backend=%s", test_backend()));
+    ck_assert_double_eq_tol(value_at(solver, (double[]){0.5, 2}), 24.25, 1e-12);
+    ck_assert_double_lt(solved(solver)->best_value, 1e-9);
+}
+END_TEST
+
+START_TEST(the_plugin_builds_with_its_own_makefile)
+{
+    char *headers = realpath("lib/include", NULL);
+    write_scratch("throng.pc", text("Name: throng\nDescription: uninstalled\nVersion: %s\n"
+                                    "Cflags: -I%s\n",
+                                    THRONG_VERSION, headers));
+    free(headers);
+    const char *folder = scratch_path("");
+    const char *log = shell_output(
+        text("cp examples/de_plugin/Makefile examples/de_plugin/*.[ch] '%s' && cd '%s' && "
+             "env -u MAKEFLAGS -u CFLAGS PKG_CONFIG_PATH=. make",
+             folder, folder));
+    ck_assert_msg(!strstr(log, "warning"), "%.2000s", log);
+
+    assert_ok(throng_context_load_plugin(own_context(), scratch_path("de.so")));
+    ck_assert_double_lt(solved(solver_with(bowl_problem(5), "example-de", ""))->best_value, 1e-12);
+}
+END_TEST
+
+void add_tests(void)
+{
+    add_test(minimize_finds_booths_minimum, 1);
+    add_test(batch_callback_finds_the_smallest_enclosing_circle, 1);
+    add_test(ask_tell_reports_and_reaches_its_target, 1);
+    add_backend_test(decay_fit_recovers_the_wave, 1);
+    add_gpu_test(device_callback_finds_its_minimum, 1);
+    add_backend_test(the_plain_objective_is_rastrigin, 1);
+    add_test(the_plugin_builds_with_its_own_makefile, 1);
+}

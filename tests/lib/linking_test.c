@@ -1,0 +1,93 @@
+/* The library as a linker and a compiler meet it. */
+#include "harness.h"
+#include "shell.h"
+#include "solving.h"
+
+/* The names, one a line, that `nm options` lists and that pass `filter`. */
+static const char *symbols(const char *options, const char *library, const char *filter)
+{
+    const char *list = scratch_path("symbols");
+    shell_output(text("nm -P %s '%s' | awk 'NF > 1 { sub(/@.*/, \"\", $1); print $1 }' | sort -u "
+                      "> '%s' && test -s '%s'",
+                      options, build_path(library), list, list));
+    return shell_output(text("%s '%s' || true", filter, list));
+}
+
+START_TEST(the_libraries_export_the_public_functions_and_nothing_else)
+{
+    const char *declared =
+        shell_output("grep '^THRONG_API' lib/include/throng/throng.h | grep -o 'throng_[a-z_]*(' | "
+                     "tr -d '(' | sort");
+    const char *not_sanitizers = "grep -v '^__odr_asan'";
+    ck_assert_str_eq(symbols("-D --defined-only", "lib/libthrong.so", not_sanitizers), declared);
+    ck_assert_str_eq(symbols("-g --defined-only", "lib/libthrong.a", not_sanitizers), declared);
+}
+END_TEST
+
+START_TEST(the_library_cannot_print_exit_or_change_the_process)
+{
+    ck_assert_str_eq(
+        symbols("-D --undefined-only", "lib/libthrong.so",
+                "grep -xE 'stdout|stderr|(__)?printf(_chk)?|puts|perror|_?exit|abort|"
+                "__assert_fail|signal|sigaction|setlocale|setenv|chdir|s?rand|strtok'"),
+        "");
+}
+END_TEST
+
+START_TEST(the_shared_library_has_a_soname_and_needs_no_cuda)
+{
+    const char *dynamic = shell_output(
+        text("readelf -d '%s' | grep -E 'SONAME|NEEDED'", build_path("lib/libthrong.so")));
+    assert_contains(dynamic, "[libthrong.so.0]");
+    ck_assert(!strstr(dynamic, "libcuda") && !strstr(dynamic, "libnvrtc"));
+    ck_assert_str_eq(throng_version(), THRONG_VERSION);
+}
+END_TEST
+
+START_TEST(a_static_link_keeps_the_built_in_methods)
+{
+    const char *program = build_path("examples/minimize_static");
+    ck_assert(!strstr(shell_output(text("readelf -d '%s'", program)), "libthrong"));
+    assert_contains(shell_output(text("'%s'", program)), "f(1.0000, 3.0000)");
+}
+END_TEST
+
+static const char *const languages[] = {"cc -std=c11 -x c", "c++ -std=c++17 -x c++"};
+
+START_TEST(each_host_header_compiles_alone_and_cleanly)
+{
+    static const char *const headers[] = {"throng.h", "plugin.h", "backend.h", "run.h"};
+    for (int i = 0; i < COUNT_OF(headers); i++) {
+        const char *file = write_scratch("use", text("#include <throng/%s>\n", headers[i]));
+        ck_assert_str_eq(shell_output(text("%s -Wall -Wextra -Wpedantic -Wconversion -Ilib/include "
+                                           "-fsyntax-only '%s'",
+                                           languages[_i], file)),
+                         "");
+    }
+}
+END_TEST
+
+START_TEST(a_plugin_can_be_written_in_either_language)
+{
+    const char *file = write_scratch(
+        "plugin", "#include <throng/plugin.h>\n"
+                  "THRONG_PLUGIN(host, context)\n"
+                  "{ (void)context; return host->fail(THRONG_ERROR_DEVICE, \"hello\"); }\n");
+    const char *plugin = scratch_path("plugin.so");
+    ck_assert_str_eq(shell_output(text("%s -Wall -Wextra -Ilib/include -shared -fPIC "
+                                       "-fvisibility=hidden '%s' -o '%s'",
+                                       languages[_i], file, plugin)),
+                     "");
+    assert_status(throng_context_load_plugin(own_context(), plugin), THRONG_ERROR_DEVICE, "hello");
+}
+END_TEST
+
+void add_tests(void)
+{
+    add_test(the_libraries_export_the_public_functions_and_nothing_else, 1);
+    add_test(the_library_cannot_print_exit_or_change_the_process, 1);
+    add_test(the_shared_library_has_a_soname_and_needs_no_cuda, 1);
+    add_test(a_static_link_keeps_the_built_in_methods, 1);
+    add_test(each_host_header_compiles_alone_and_cleanly, COUNT_OF(languages));
+    add_test(a_plugin_can_be_written_in_either_language, COUNT_OF(languages));
+}
