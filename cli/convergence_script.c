@@ -196,14 +196,14 @@ static void write_panel(FILE *script, const page *layout, int panel)
             top + TOP);
 
     const saved_search *search = layout->chart->panels[panel];
-    char *title = format_text("%s, %d-D", search->problem, search->dim);
+    const axes frame = choose_axes(layout->chart, panel);
+    char *title = format_text("%s, %d-D%s", search->problem, search->dim,
+                              frame.last_evaluation > 0 ? "" : ": no valid point");
     fputs("set title ", script);
     write_fitted(script, title, layout->panel_width - LEFT - RIGHT);
     fputs(" noenhanced offset 0,-0.6\n", script);
     free(title);
     fprintf(script, "set ylabel '%s'\n", isnan(search->optimum) ? "best value" : "error");
-
-    const axes frame = choose_axes(layout->chart, panel);
     write_evaluation_axis(script, &frame);
     write_height_axis(script, &frame);
     write_curves(script, layout->chart, panel, &frame);

@@ -7,6 +7,19 @@
 #include "table.h"
 #include "text.h"
 
+/* A file that was sorted or cut in a spreadsheet would otherwise give another point. */
+static exit_status check_variable_order(const table *source)
+{
+    const int column = find_column(source, "variable");
+    for (int row = 0; column >= 0 && row < source->rows; row++) {
+        double variable = 0;
+        TRY(table_number(source, row, column, &variable));
+        if (variable != row + 1)
+            return refuse_cell(source, row, column, "is out of order: variables count from 1");
+    }
+    return DONE;
+}
+
 static exit_status take_solution(const table *source, number_list *point)
 {
     const int column = find_column(source, "value");
@@ -15,7 +28,7 @@ static exit_status take_solution(const table *source, number_list *point)
         point->values = allocate((size_t)point->count, sizeof *point->values);
         for (int row = 0; row < source->rows; row++)
             TRY(table_number(source, row, column, &point->values[row]));
-        return DONE;
+        return check_variable_order(source);
     }
     if (source->rows > 1 && source->columns > 1)
         return refuse("%s has %d rows of %d columns, but a solution is one row, one column, or a "

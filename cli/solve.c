@@ -18,6 +18,7 @@ static exit_status deliver(const arguments *args, const result_folder *folder,
         write_json(stdout, report_json(ended, option_is_given(args, "runs")));
     else
         print_report(ended);
+    fflush(stdout); /* a second signal may come while the solver is being freed */
     return saved;
 }
 

@@ -11,7 +11,7 @@ exit_status configure_solver(throng_problem *problem, const arguments *args,
 /* Whether the command line sets a solver option, by its own flag or by --set. */
 bool option_is_given(const arguments *args, const char *option);
 
-/* Whether --set may set this option for this back end: it is refused where it would do nothing. */
+/* False for an option that this back end would ignore. */
 bool option_applies(const char *option, const char *backend);
 
 #endif

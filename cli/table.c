@@ -1,6 +1,7 @@
 #include "table.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 
 #define DIGITS "0123456789"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define MINUS_SIGN "\xE2\x88\x92"
 
 enum { SAMPLE_BYTES = 1 << 16, MAX_NUMBER_LENGTH = 400, MAX_QUOTED_LENGTH = 40 };
@@ -62,6 +64,8 @@ static bool resembles_value(const char *cell)
     for (int i = 0; i < COUNT_OF(missing); i++)
         if (strcasecmp(cell, missing[i]) == 0)
             return true;
+    if (fnmatch("#[A-Z]*[?!]", cell, 0) == 0) /* a spreadsheet's #DIV/0! or #NAME? */
+        return true;
     cell = after_prefix(cell, MINUS_SIGN);
     return isdigit((unsigned char)cell[strspn(cell, "+-.,<>($' ")]);
 }
@@ -113,17 +117,30 @@ static bool holds_data(const grid *cells, int row)
 
 /* ---- Layout ---- */
 
+static int count_uncovered_numbers(const char *text, char separator)
+{
+    grid sample = split_into_grid(text, strnlen(text, SAMPLE_BYTES), separator);
+    int count = 0;
+    int split_rows = 0;
+    int whole_rows = 0;
+    for (int row = 0; row < sample.row_count; row++) {
+        const int numbers = count_numbers(&sample, row);
+        count += numbers;
+        split_rows += numbers > 0 && sample.rows[row].width > 1;
+        whole_rows += numbers > 0 && sample.rows[row].width == 1;
+    }
+    free_grid(&sample);
+    /* A title such as "Run 3" does not make one column into two. */
+    return separator == ' ' && split_rows <= whole_rows ? 0 : count;
+}
+
 /* The one that uncovers the most numbers. Semicolons go before commas for the sake of 1,5;2,5. */
 static char choose_separator(const char *text)
 {
     char best = '\t';
     int best_count = 0;
     for (const char *candidate = "\t;, "; *candidate; candidate++) {
-        grid sample = split_into_grid(text, strnlen(text, SAMPLE_BYTES), *candidate);
-        int count = 0;
-        for (int row = 0; row < sample.row_count; row++)
-            count += count_numbers(&sample, row);
-        free_grid(&sample);
+        const int count = count_uncovered_numbers(text, *candidate);
         if (count > best_count) {
             best = *candidate;
             best_count = count;
@@ -159,6 +176,14 @@ static bool could_be_decimal_commas(const table *source)
     return cells->separator == ',';
 }
 
+/* In a single column nothing tells a title and a header from a header and a mistyped value. */
+static bool could_be_first_value(const grid *cells, int row)
+{
+    return row > 0 && filled_width(cells, row + 1) == 1 &&
+           cells->rows[row - 1].number + 1 == cells->rows[row].number &&
+           !is_comment(cells, row - 1) && !is_comment(cells, row);
+}
+
 /* Decides whether the row above the data is a header or a title. */
 static exit_status find_header(table *source)
 {
@@ -171,6 +196,11 @@ static exit_status find_header(table *source)
     const bool may_be_prose = cells->separator == ' ' || is_comment(cells, above);
     source->has_header = may_be_prose ? header->width == data->width : header->width >= data->width;
 
+    if (source->has_header && header->width == data->width && could_be_first_value(cells, above))
+        return refuse("%s, row %d: '%.*s' could be the column's name or a mistyped number; if it "
+                      "is the name, put an empty row above it",
+                      source->path, header->number, MAX_QUOTED_LENGTH,
+                      grid_cell(cells, above, header->width - 1));
     if (!source->has_header && !may_be_prose && filled_width(cells, above) > 1)
         return refuse("%s: row %d names %d columns, but row %d has %d", source->path,
                       header->number, header->width, data->number, data->width);
@@ -275,6 +305,8 @@ static const char *fault_of(const char *cell)
                "commas between cells, decimal points and no grouping";
     if (is_number(cell))
         return "has another decimal mark than the numbers before it";
+    if (!cell[strspn(cell, DIGITS "+-.,' " NO_BREAK_SPACE)] && strpbrk(cell, DIGITS))
+        return "is not a plain number: one decimal mark, and no grouping of thousands";
     return "is not a number";
 }
 

@@ -1,0 +1,145 @@
+/* Tables as people save and type them, through --data and --solution. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "command.h"
+
+/* The result folder's copy shows the array that the objective was given. */
+static const char *as_read(const char *content)
+{
+    write_table_probe();
+    write_scratch("t.csv", content);
+    throng_output(
+        "solve probe.c --dim 1 --lower 0 --upper 0 --evals 1 --data t=t.csv --out folder");
+    return read_whole(scratch_path("folder/data-t.csv"));
+}
+
+static const char *const two_columns[] = {
+    "1.5,-2\n3,4.25\n",
+    "x,y\n1.5,-2\n3,4.25",
+    "\xEF\xBB\xBF"
+    "1.5,-2\r\n3,4.25\r\n",
+    "x,y\r1.5,-2\r3,4.25\r",
+    "x;y\n1,5;-2\n3;4,25\n",
+    "sep=;\n1.5;-2\n3;4.25\n",
+    "x, mm\ty\n1,5\t-2\n3\t4,25\n",
+    "  1.5   -2\n  3   4.25  \n",
+    "# run 3 of the new series\n# x y\n1.5 -2\n3 4.25\n",
+    "1.5,\t-2\n3,\t4.25\n",
+    "\"x, \"\"mm\"\"\",\"y\nkg\"\n\"1,5\",\"-2\"\n\"3\",\"4,25\"\n",
+    "\n\nx,y\n,\n1.5,-2\n\n3,4.25\n,\n\n",
+    "Results for 2024\n\nx,y\n1.5,-2\n3,4.25\n",
+    "Results,,\nx,y,\n1.5,-2,\n3,4.25,\n",
+    "Results\n1.5,-2\n3,4.25\n",
+    ",x,y\n,1.5,-2\n,3,4.25\n",
+    "Gr\xF6\xDF"
+    "e,y\n15E-1,\xE2\x88\x92"
+    "2\n+3,4.25\n",
+};
+
+START_TEST(every_spelling_gives_the_same_array)
+{
+    ck_assert_str_eq(as_read(two_columns[_i]), "1.5,-2\n3,4.25\n");
+}
+END_TEST
+
+static const char *const other_shapes[][2] = {
+    {"7", "7\n"},
+    {"weight in kg\n1.5\n2\n", "1.5\n2\n"},
+    {"Run 3\n\nweight\n1.5\n2\n", "1.5\n2\n"},
+    {"weight\n\"1,5\"\n2\n", "1.5\n2\n"},
+    {"1,234\n5,678\n", "1,234\n5,678\n"},
+    {"1,234;5,678\n", "1.234,5.678\n"},
+    {"1,234\t0,5\n", "1.234,0.5\n"},
+};
+
+START_TEST(doubtful_shapes_follow_the_documented_rules)
+{
+    ck_assert_str_eq(as_read(other_shapes[_i][0]), other_shapes[_i][1]);
+}
+END_TEST
+
+START_TEST(the_objective_sees_rows_after_rows)
+{
+    write_table_probe();
+    write_scratch("t.csv", "1,2,3\n4,5,6\n");
+    ck_assert_str_eq(throng_output("eval probe.c --data t=t.csv --at -1"), "2\n");
+    ck_assert_str_eq(throng_output("eval probe.c --data t=t.csv --at -2"), "3\n");
+    ck_assert_str_eq(throng_output("eval probe.c --data t=/dev/stdin --at 3 <t.csv"), "4\n");
+}
+END_TEST
+
+static const char *const faulty[][2] = {
+    {"", "holds no numbers"},
+    {"x,y\n", "holds no numbers"},
+    {"x,y\r\n\r\n1,2\r\n3,oops\r\n", "t.csv, row 4, column 2 (y): 'oops' is not a number"},
+    {"1,2x\n3,4\n", "row 1, column 2: '2x'"},
+    {"oops,2\n3,4\n", "row 1, column 1: 'oops'"},
+    {"#DIV/0!,2\n3,4\n", "row 1, column 1: '#DIV/0!'"},
+    {"1x\n2\n", "row 1, column 1: '1x'"},
+    {"NA\n2\n", "row 1, column 1: 'NA'"},
+    {"x\noops\n2\n", "row 2: 'oops' could be"},
+    {"1,2\n3\n", "row 2, column 2: '' is empty"},
+    {"1,2\n3,4,5\n", "row 2 has 3 columns, but row 1 has 2"},
+    {"x,y\n1,5,2,5\n", "row 1 names 2 columns, but row 2 has 4"},
+    {"1,nan\n", "not a finite number"},
+    {"1,1e999\n", "not a finite number"},
+    {"1,\"2\n3,4\n", "t.csv, row 1"},
+    {"weight\n1,5\n2,25\n", "'1,5' could be two numbers"},
+    {"1,234\t5\n", "'1,234' is ambiguous"},
+    {"1.234;5\n", "'1.234' is ambiguous"},
+    {"1,5;2.5\n", "'2.5' has another decimal mark"},
+    {"1.234,5;2\n", "thousands"},
+    {",x\n0,1.5\n1,2.5\n", "without a name"},
+};
+
+START_TEST(a_fault_is_named_with_its_place)
+{
+    write_table_probe();
+    write_scratch("t.csv", faulty[_i][0]);
+    assert_refused("eval probe.c --data t=t.csv --at 0", faulty[_i][1]);
+}
+END_TEST
+
+START_TEST(files_that_are_not_tables_are_refused)
+{
+    const char *path = write_scratch("t.csv", "1\n");
+    ck_assert_int_eq(truncate(path, 4), 0);
+    assert_refused("eval sphere --solution t.csv", "not UTF-8");
+    ck_assert_int_eq(truncate(path, (256 << 20) + 1), 0);
+    assert_refused("eval sphere --solution t.csv", "256 MiB");
+    assert_refused("eval sphere --solution .", "cannot read '.'");
+}
+END_TEST
+
+static const char *const solutions[] = {"1,-2,3.5", "1 -2 3.5\n", "x\n1\n-2\n3.5\n",
+                                        "Value;note\n1;first\n-2\n3,5;last\n"};
+
+START_TEST(a_solution_is_a_row_or_a_column)
+{
+    write_scratch("x.csv", solutions[_i]);
+    ck_assert_str_eq(throng_output("eval sphere --solution x.csv"), "17.25\n");
+}
+END_TEST
+
+START_TEST(a_solution_must_be_one_whole_point)
+{
+    write_scratch("x.csv", "1,2\n3,4\n");
+    assert_refused("eval sphere --solution x.csv", "one row, one column");
+    write_scratch("x.csv", "1\n");
+    assert_refused("eval sphere --dim 3 --solution x.csv", "--solution gives 1");
+    write_scratch("x.csv", "variable,value\n2,5\n1,6\n");
+    assert_refused("eval sphere --solution x.csv", "out of order");
+}
+END_TEST
+
+void add_tests(void)
+{
+    add_test(every_spelling_gives_the_same_array, COUNT_OF(two_columns));
+    add_test(doubtful_shapes_follow_the_documented_rules, COUNT_OF(other_shapes));
+    add_test(the_objective_sees_rows_after_rows, 1);
+    add_test(a_fault_is_named_with_its_place, COUNT_OF(faulty));
+    add_test(files_that_are_not_tables_are_refused, 1);
+    add_test(a_solution_is_a_row_or_a_column, COUNT_OF(solutions));
+    add_test(a_solution_must_be_one_whole_point, 1);
+}
