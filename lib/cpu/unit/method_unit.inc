@@ -19,7 +19,10 @@ THRONG_FUNCTION throng_search throng_search_of(const run_frame *frame)
 
 static void throng_draw_rows(const run_frame *frame, int first, int count, void *rows)
 {
-    const throng_search search = throng_search_of(frame);
+    /* A copy that no store can alias, so that round keys and options are derived once per tile. */
+    const throng_rules rules = *frame->rules;
+    throng_search search = throng_search_of(frame);
+    search.rules_ = &rules;
     throng_real *x = rows;
     for (int row = 0; row < count; row++, x += search.dim)
         throng_draw_point(&search, first + row, x);

@@ -63,17 +63,27 @@ typedef struct throng_noise {
     int first, end;
 } throng_noise;
 
+/* Makes the noise from coordinate d on, `vectors` at a time, for as long as they all have work. */
+THRONG_FUNCTION int throng_make_noise(throng_noise *noise, const throng_search *search,
+                                      int candidate, int d, int vectors)
+{
+    const int per_vector = 2 * THRONG_PHILOX_LANES;
+    for (; d + (vectors - 1) * per_vector < noise->end; d += vectors * per_vector)
+        throng_philox_lanes(vectors, search->rules_->seed, (uint32_t)d / 2,
+                            (uint32_t)search->generation, (uint32_t)candidate, search->number_,
+                            &noise->words[0][d - noise->first], &noise->words[1][d - noise->first]);
+    return d;
+}
+
 THRONG_FUNCTION bool throng_next_strip(throng_noise *noise, const throng_search *search,
                                        int candidate)
 {
-    const int first = noise->first = noise->end;
-    const int end = noise->end =
-        first + THRONG_STRIP < search->dim ? first + THRONG_STRIP : search->dim;
-    for (int d = first; d < end; d += 2 * THRONG_PHILOX_LANES)
-        throng_philox_lanes(search->rules_->seed, (uint32_t)d / 2, (uint32_t)search->generation,
-                            (uint32_t)candidate, search->number_, &noise->words[0][d - first],
-                            &noise->words[1][d - first]);
-    return first < end;
+    int d = noise->first = noise->end;
+    noise->end = d + THRONG_STRIP < search->dim ? d + THRONG_STRIP : search->dim;
+    d = throng_make_noise(noise, search, candidate, d, THRONG_PHILOX_VECTORS);
+    d = throng_make_noise(noise, search, candidate, d, 2);
+    throng_make_noise(noise, search, candidate, d, 1);
+    return noise->first < noise->end;
 }
 
 THRONG_FUNCTION uint32_t throng_noise_word(const throng_noise *noise, int d, int which)

@@ -65,31 +65,48 @@ THRONG_FUNCTION throng_lanes throng_widening_multiply(throng_lanes lanes, uint32
 #endif
 }
 
-/* The blocks with first counters c0, c0 + 1 and so on. `even` gets words 0 and 2 of each in turn,
- * and `odd` words 1 and 3: 2 * THRONG_PHILOX_LANES words each. */
-THRONG_FUNCTION void throng_philox_lanes(uint64_t key, uint32_t c0, uint32_t c1, uint32_t c2,
-                                         uint32_t c3, uint32_t *even, uint32_t *odd)
+THRONG_FUNCTION void throng_philox_round(throng_lanes words[4], uint32_t key_0, uint32_t key_1)
+{
+    const throng_lanes product_0 = throng_widening_multiply(words[0], THRONG_PHILOX_MULTIPLIER_0);
+    const throng_lanes product_1 = throng_widening_multiply(words[2], THRONG_PHILOX_MULTIPLIER_1);
+    words[0] = (product_1 >> 32) ^ words[1] ^ key_0;
+    words[2] = (product_0 >> 32) ^ words[3] ^ key_1;
+    words[1] = product_1;
+    words[3] = product_0;
+}
+
+/* A round waits on the one before, so it takes several vectors to keep the multipliers busy. */
+enum { THRONG_PHILOX_VECTORS = 4 };
+
+/* The blocks with first counters c0, c0 + 1 and so on: THRONG_PHILOX_LANES for each of `vectors`,
+ * which must be a constant. `even` gets words 0 and 2 of each in turn, and `odd` words 1 and 3. */
+THRONG_FUNCTION void throng_philox_lanes(int vectors, uint64_t key, uint32_t c0, uint32_t c1,
+                                         uint32_t c2, uint32_t c3, uint32_t *even, uint32_t *odd)
 {
     static const uint64_t steps[8] = {0, 1, 2, 3, 4, 5, 6, 7};
-    throng_lanes v0;
-    __builtin_memcpy(&v0, steps, sizeof v0);
-    v0 += c0;
-    throng_lanes v1 = (throng_lanes){0} + c1;
-    throng_lanes v2 = (throng_lanes){0} + c2;
-    throng_lanes v3 = (throng_lanes){0} + c3;
+    throng_lanes words[THRONG_PHILOX_VECTORS][4];
+#pragma GCC unroll 4
+    for (int k = 0; k < vectors; k++) {
+        __builtin_memcpy(&words[k][0], steps, sizeof(throng_lanes));
+        words[k][0] += c0 + (uint32_t)k * THRONG_PHILOX_LANES;
+        words[k][1] = (throng_lanes){0} + c1;
+        words[k][2] = (throng_lanes){0} + c2;
+        words[k][3] = (throng_lanes){0} + c3;
+    }
 #pragma GCC unroll 10
     for (uint32_t round = 0; round < THRONG_PHILOX_ROUNDS; round++) {
-        const throng_lanes product_0 = throng_widening_multiply(v0, THRONG_PHILOX_MULTIPLIER_0);
-        const throng_lanes product_1 = throng_widening_multiply(v2, THRONG_PHILOX_MULTIPLIER_1);
-        v0 = (product_1 >> 32) ^ v1 ^ ((uint32_t)key + round * THRONG_PHILOX_KEY_STEP_0);
-        v2 = (product_0 >> 32) ^ v3 ^ ((uint32_t)(key >> 32) + round * THRONG_PHILOX_KEY_STEP_1);
-        v1 = product_1;
-        v3 = product_0;
+#pragma GCC unroll 4
+        for (int k = 0; k < vectors; k++)
+            throng_philox_round(words[k], (uint32_t)key + round * THRONG_PHILOX_KEY_STEP_0,
+                                (uint32_t)(key >> 32) + round * THRONG_PHILOX_KEY_STEP_1);
     }
-    v0 = (v0 & 0xFFFFFFFF) | v2 << 32;
-    v1 = (v1 & 0xFFFFFFFF) | v3 << 32;
-    __builtin_memcpy(even, &v0, sizeof v0);
-    __builtin_memcpy(odd, &v1, sizeof v1);
+#pragma GCC unroll 4
+    for (int k = 0; k < vectors; k++) {
+        const throng_lanes evens = (words[k][0] & 0xFFFFFFFF) | words[k][2] << 32;
+        const throng_lanes odds = (words[k][1] & 0xFFFFFFFF) | words[k][3] << 32;
+        __builtin_memcpy(even + 2 * THRONG_PHILOX_LANES * k, &evens, sizeof evens);
+        __builtin_memcpy(odd + 2 * THRONG_PHILOX_LANES * k, &odds, sizeof odds);
+    }
 }
 
 #endif
