@@ -103,7 +103,7 @@ static int filled_width(const grid *cells, int row)
 static bool is_comment(const grid *cells, int row)
 {
     const char *first = grid_cell(cells, row, 0);
-    return *first == '#' && !resembles_value(first);
+    return (*first == '#' && !resembles_value(first)) || strncmp(first, "sep=", 4) == 0;
 }
 
 static bool holds_data(const grid *cells, int row)
@@ -305,7 +305,8 @@ static const char *fault_of(const char *cell)
                "commas between cells, decimal points and no grouping";
     if (is_number(cell))
         return "has another decimal mark than the numbers before it";
-    if (!cell[strspn(cell, DIGITS "+-.,' " NO_BREAK_SPACE)] && strpbrk(cell, DIGITS))
+    cell += strspn(cell, "+-");
+    if (!cell[strspn(cell, DIGITS ".,' " NO_BREAK_SPACE)] && strpbrk(cell, DIGITS))
         return "is not a plain number: one decimal mark, and no grouping of thousands";
     return "is not a number";
 }

@@ -17,8 +17,7 @@ static const char *as_read(const char *content)
 static const char *const two_columns[] = {
     "1.5,-2\n3,4.25\n",
     "x,y\n1.5,-2\n3,4.25",
-    "\xEF\xBB\xBF"
-    "1.5,-2\r\n3,4.25\r\n",
+    "\357\273\2771.5,-2\r\n3,4.25\r\n",
     "x,y\r1.5,-2\r3,4.25\r",
     "x;y\n1,5;-2\n3;4,25\n",
     "sep=;\n1.5;-2\n3;4.25\n",
@@ -32,9 +31,7 @@ static const char *const two_columns[] = {
     "Results,,\nx,y,\n1.5,-2,\n3,4.25,\n",
     "Results\n1.5,-2\n3,4.25\n",
     ",x,y\n,1.5,-2\n,3,4.25\n",
-    "Gr\xF6\xDF"
-    "e,y\n15E-1,\xE2\x88\x92"
-    "2\n+3,4.25\n",
+    "Gr\366\337e,y\n15E-1,\342\210\2222\n+3,4.25\n",
 };
 
 START_TEST(every_spelling_gives_the_same_array)
@@ -45,6 +42,7 @@ END_TEST
 
 static const char *const other_shapes[][2] = {
     {"7", "7\n"},
+    {"sep=,\nweight\n1.5\n", "1.5\n"},
     {"weight in kg\n1.5\n2\n", "1.5\n2\n"},
     {"Run 3\n\nweight\n1.5\n2\n", "1.5\n2\n"},
     {"weight\n\"1,5\"\n2\n", "1.5\n2\n"},
