@@ -7,8 +7,9 @@
 #include "help.h"
 #include "json.h"
 
-static const subcommand *const subcommands[] = {
-    &solve_subcommand, &eval_subcommand, &plot_subcommand, &list_subcommand, &info_subcommand};
+static const subcommand *const subcommands[] = {&solve_subcommand, &eval_subcommand,
+                                                &plot_subcommand,  &list_subcommand,
+                                                &info_subcommand,  NULL};
 
 static void print_overview(void)
 {
@@ -16,7 +17,7 @@ static void print_overview(void)
          "Minimises a function with a population of candidates, on CPU cores or an NVIDIA\n"
          "GPU.\n\n"
          "Subcommands:");
-    for (int i = 0; i < COUNT_OF(subcommands); i++)
+    for (int i = 0; subcommands[i]; i++)
         printf("  %-8s%s\n", subcommands[i]->name, subcommands[i]->summary);
     puts("\nExamples:\n"
          "  throng solve rastrigin --dim 10\n"
@@ -74,7 +75,7 @@ static exit_status dispatch(int argc, char **argv)
 {
     if (argc < 2)
         return refuse("a subcommand is needed; see 'throng --help'");
-    for (int i = 0; i < COUNT_OF(subcommands); i++)
+    for (int i = 0; subcommands[i]; i++)
         if (strcmp(argv[1], subcommands[i]->name) == 0)
             return run_subcommand(subcommands[i], argc - 1, argv + 1);
 
