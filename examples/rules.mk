@@ -2,7 +2,9 @@
 
 EXAMPLE_PROGRAMS := $(addprefix $(BUILD)/examples/,minimize batch_callback ask_tell decay_fit)
 EXAMPLE_PLUGIN := $(BUILD)/examples/de.so
-EXAMPLE_NVCC = $(shell command -v $(if $(filter undefined,$(origin NVCC)),nvcc,$(NVCC)))
+# As gpu/rules.mk, which is read later, chooses NVCC.
+EXAMPLE_NVCC := $(if $(filter undefined,$(origin NVCC)),$(firstword \
+	$(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc)),$(NVCC))
 EXAMPLES := $(EXAMPLE_PROGRAMS) $(EXAMPLE_PLUGIN) $(BUILD)/examples/minimize_static \
 	$(if $(EXAMPLE_NVCC),$(BUILD)/examples/device_callback)
 
@@ -20,10 +22,15 @@ $(EXAMPLE_PLUGIN): $(BUILD)/obj/examples/de_plugin/de.o
 	@mkdir -p $(@D)
 	$(LINK) -shared $< -o $@
 
-$(BUILD)/examples/device_callback: examples/device_callback.cu $(LIBRARY)
+$(BUILD)/obj/examples/device_callback.o: examples/device_callback.cu lib/include/throng/throng.h
 	@mkdir -p $(@D)
-	$(EXAMPLE_NVCC) -arch=all-major -Wno-deprecated-gpu-targets -Ilib/include $< \
-		-L$(BUILD)/lib -lthrong -Xlinker -rpath,'\$$ORIGIN/../lib' -o $@
+	$(EXAMPLE_NVCC) -arch=all-major -Wno-deprecated-gpu-targets -Ilib/include -c $< -o $@
+
+# Not linked by nvcc, which passes $ORIGIN through a shell.
+$(BUILD)/examples/device_callback: $(BUILD)/obj/examples/device_callback.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $< $(USE_LIBRARY) $(addprefix -L,$(CUDA_LIB)) -lcudart_static -lstdc++ -pthread -ldl \
+		-lrt -o $@
 
 .PHONY: examples
 examples: $(EXAMPLES) ## build the example programs

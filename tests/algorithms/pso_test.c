@@ -22,8 +22,8 @@ typedef struct swarm {
 /* Two numbers for each coordinate, so two coordinates to a Philox block. */
 static double uniform(int generation, int particle, int d, int which)
 {
-    return throng_philox(SEED, d / 2, generation, particle, RUN).word[2 * (d % 2) + which] *
-           0x1p-32;
+    const throng_words block = throng_philox(SEED, d / 2, generation, particle, RUN);
+    return block.word[2 * (d % 2) + which] * 0x1p-32;
 }
 
 static void scatter(swarm *s, int generation)

@@ -15,7 +15,7 @@ const throng_entry *method_at(int index);
 
 typedef enum objective_form { CALLBACK, BATCH, ASK_TELL, PLAIN_SOURCE, LONG_SOURCE } objective_form;
 
-typedef struct setup {
+typedef struct setup { /* NOLINT(*.Padding): in the order that tables read best */
     objective_form form;
     bool f32;
     const char *schedule;

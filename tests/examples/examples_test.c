@@ -46,6 +46,13 @@ START_TEST(device_callback_finds_its_minimum)
 }
 END_TEST
 
+START_TEST(device_callback_says_so_without_a_gpu)
+{
+    setenv("CUDA_VISIBLE_DEVICES", "", 1);
+    assert_contains(example_output("device_callback", "; [ $? = 1 ]"), "GPU");
+}
+END_TEST
+
 START_TEST(the_plain_objective_is_rastrigin)
 {
     throng_problem *problem = box_problem(2);
@@ -82,6 +89,7 @@ void add_tests(void)
     add_test(ask_tell_reports_and_reaches_its_target, 1);
     add_backend_test(decay_fit_recovers_the_wave, 1);
     add_gpu_test(device_callback_finds_its_minimum, 1);
+    add_cuda_build_test(device_callback_says_so_without_a_gpu, 1);
     add_backend_test(the_plain_objective_is_rastrigin, 1);
     add_test(the_plugin_builds_with_its_own_makefile, 1);
 }

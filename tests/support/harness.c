@@ -20,13 +20,13 @@ static char scratch_root[] = "/tmp/throng-test-XXXXXX";
 
 /* What text() has handed out, kept reachable so that the leak checker passes over it. */
 typedef struct kept {
-    char *text;
+    const char *text;
     struct kept *next;
 } kept;
 static kept *kept_texts;
 static const char *scratch_folder;
 
-static const char *keep(char *string)
+static const char *keep(const char *string)
 {
     kept *entry = malloc(sizeof *entry);
     if (!entry || !string)
