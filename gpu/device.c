@@ -10,9 +10,9 @@ throng_status enter_device(gpu_device *device)
 {
     const throng_host *host = device->host;
     if (!device->context)
-        TRY(driver_status(
-            host, driver.cuDevicePrimaryCtxRetain(&device->context, device->card.handle),
-            "starting"));
+        TRY(driver_status(host,
+                          driver.cuDevicePrimaryCtxRetain(&device->context, device->card.handle),
+                          "starting"));
     TRY(driver_status(host, driver.cuCtxPushCurrent(device->context), "starting"));
     if (device->stream)
         return THRONG_OK;

@@ -1,8 +1,6 @@
 #include "layout.h"
 
 #include <math.h>
-#include <stdlib.h> // TUNE
-static int tune(const char *name, int value) { const char *t = getenv(name); return t ? atoi(t) : value; } // TUNE
 
 enum {
     WARP = 32,
@@ -70,12 +68,13 @@ static void choose_team(const throng_job *job, gpu_layout *layout)
 {
     const bool small = job->population <= SMALL_POPULATION;
     const bool hurried = !small && work_per_generation(job) <= work_bound_by_latency;
-    const int per_lane = tune("PER_LANE", small ? 16 : hurried ? 2 : 8);
+    const int per_vector = VECTOR_BYTES / (int)real_size(job);
+    const int per_lane = small ? 16 : hurried ? per_vector : 2 * per_vector;
     const int length = layout->traits.shares_loops ? longest_loop(job) : job->dim;
     layout->team_width = 1;
     while (layout->team_width < WARP && layout->team_width * per_lane < length)
         layout->team_width *= 2;
-    layout->strip = tune("STRIP", job->f32 && job->dim % 4 == 0 && per_lane >= 4 ? 4 : 2);
+    layout->strip = job->dim % per_vector == 0 ? per_vector : 2;
 
     const bool alone = layout->kind != PROGRAM_SPLIT && !layout->traits.shares_loops;
     layout->objective_width = alone ? 1 : layout->team_width;
@@ -111,7 +110,7 @@ static void choose_block(const gpu_card *card, int64_t share, int threads, gpu_l
     const int width = layout->team_width;
     const int64_t row_bytes = (int64_t)layout->row_bytes;
     const int64_t rows_that_fit = shared_room(card, threads, 1) / row_bytes;
-    if (width == 1 && row_bytes <= tune("OWN", LARGEST_OWN_ROW))
+    if (width == 1 && row_bytes <= LARGEST_OWN_ROW)
         layout->tile_place = THRONG_IN_THREADS;
     else if (rows_that_fit * width >= 4 * WARP || rows_that_fit >= share)
         layout->tile_place = THRONG_IN_SHARED;
@@ -122,8 +121,8 @@ static void choose_block(const gpu_card *card, int64_t share, int threads, gpu_l
     /* Equal rounds: 130 candidates for 128 teams are better taken 65 at a time. */
     int64_t teams = threads / width;
     if (shared)
-        teams = least(teams, rows_that_fit >= share ? share
-                                                    : rows_that_fit * width / WARP * WARP / width);
+        teams = least(teams,
+                      rows_that_fit >= share ? share : rows_that_fit * width / WARP * WARP / width);
     teams = divide_up(share, divide_up(share, teams));
     layout->threads = (int)round_up((size_t)(teams * width), WARP);
     teams = layout->threads / width;
@@ -131,7 +130,7 @@ static void choose_block(const gpu_card *card, int64_t share, int threads, gpu_l
     /* A thread per row wants as many rows as there is room for. */
     int64_t rows = teams;
     if (layout->objective_width < width) {
-        const int blocks = threads < LARGEST_BLOCK ? tune("TILE_BLOCKS", 6) : 1;
+        const int blocks = threads < LARGEST_BLOCK ? 3 : 1; /* one scores while others move rows */
         const int64_t room = shared_room(card, layout->threads, blocks) / row_bytes;
         rows = greatest(teams, least(layout->threads, room >= WARP ? room / WARP * WARP : room));
         rows = divide_up(share, divide_up(share, rows));
@@ -152,9 +151,10 @@ static int blocks_that_fit(const gpu_card *card, const gpu_layout *layout, int t
 static void spread_resident(const throng_job *job, const gpu_card *card, gpu_layout *layout)
 {
     const bool slight = work_per_generation(job) <= work_for_one_block;
-    layout->blocks = tune("BLOCKS", slight ? 1 : (int)greatest(1, card->processors / job->runs));
+    const int64_t filled = divide_up((int64_t)job->population * layout->team_width, USUAL_BLOCK);
+    layout->blocks = slight ? 1 : (int)greatest(1, least(filled, card->processors / job->runs));
     const int threads = job->runs > card->processors ? USUAL_BLOCK : LARGEST_BLOCK;
-    choose_block(card, divide_up(job->population, layout->blocks), tune("THREADS", threads), layout);
+    choose_block(card, divide_up(job->population, layout->blocks), threads, layout);
 
     const size_t with_state = layout->shared_bytes + job->state_bytes;
     const int neighbours = (int)least(divide_up(job->runs, card->processors), 4);
@@ -163,7 +163,7 @@ static void spread_resident(const throng_job *job, const gpu_card *card, gpu_lay
     if (layout->shared_state)
         layout->shared_bytes = with_state;
     layout->blocks_per_processor =
-        job->runs > card->processors ? blocks_that_fit(card, layout, tune("FILL", LARGEST_BLOCK)) : 1;
+        job->runs > card->processors ? blocks_that_fit(card, layout, LARGEST_BLOCK) : 1;
 }
 
 static void spread_freely(const throng_job *job, const gpu_card *card, gpu_layout *layout)
@@ -171,11 +171,11 @@ static void spread_freely(const throng_job *job, const gpu_card *card, gpu_layou
     const int runs = layout->kind == PROGRAM_SCORE ? 1 : job->runs;
     const int64_t candidates = (int64_t)job->population * job->runs / runs;
     const int64_t share = divide_up(candidates, divide_up(card->processors, runs));
-    choose_block(card, share, tune("THREADS", USUAL_BLOCK), layout);
-    layout->blocks_per_processor = blocks_that_fit(card, layout, tune("FILL", LARGEST_BLOCK));
-    const int64_t waves = tune("WAVES", 1);
-    layout->blocks = (int)least(
-        LARGEST_GRID_ROW, divide_up(waves * card->processors * layout->blocks_per_processor, runs));
+    choose_block(card, share, USUAL_BLOCK, layout);
+    layout->blocks_per_processor = blocks_that_fit(card, layout, LARGEST_BLOCK);
+    layout->blocks =
+        (int)least(LARGEST_GRID_ROW,
+                   divide_up((int64_t)card->processors * layout->blocks_per_processor, runs));
 }
 
 gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind)

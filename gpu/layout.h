@@ -33,7 +33,7 @@ typedef struct gpu_layout {
     int tile_rows;
 
     int threads;              /* of a block */
-    int blocks;               /* of a run, at most: fewer will do */
+    int blocks;               /* of a run */
     int blocks_per_processor; /* that the compiler must leave registers for */
 
     throng_place tile_place;

@@ -1,7 +1,6 @@
 #include "program.h"
 
 #include <stdlib.h>
-#include <stdio.h> // TUNE
 
 #include "compiler.h"
 
@@ -53,7 +52,6 @@ throng_status load_program(const gpu_device *device, const throng_job *job, prog
 {
     program->layout = lay_out(job, &device->card, kind);
     program->runs = kind == PROGRAM_SCORE ? 1 : job->runs;
-    if (getenv("SHOW")) fprintf(stderr, "[w%d s%d rows%d thr%d blk%d bpp%d sh%zu] ", program->layout.team_width, program->layout.strip, program->layout.tile_rows, program->layout.threads, program->layout.blocks, program->layout.blocks_per_processor, program->layout.shared_bytes); // TUNE
     if (program->layout.traits.allocates)
         enlarge_heap(device);
     throng_binary cubin = {0};

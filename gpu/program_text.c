@@ -14,6 +14,7 @@
     X(prelude, "prelude.cuh")                                                                      \
     X(resident, "resident.cuh")                                                                    \
     X(score, "score.cuh")                                                                          \
+    X(sine, "sine.cuh")                                                                            \
     X(split, "split.cuh")                                                                          \
     X(standard, "standard.cuh")                                                                    \
     X(streaming, "streaming.cuh")                                                                  \
@@ -74,7 +75,7 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
     define(out, "POPULATION", (size_t)job->population);
     define(out, "SAME_BOUNDS", has_same_bounds(job));
     define(out, "SHARED_STATE", layout->shared_state);
-    define(out, "LETTERS_IN_FLIGHT", layout->blocks > 256 ? 8 : (size_t)(layout->blocks + 31) / 32);
+    define(out, "BLOCKS", (size_t)layout->blocks);
     fprintf(out, "#define THRONG_STATE_BYTES %zuUL\n#define THRONG_STATE_OFFSETS",
             job->state_bytes);
     for (int i = 0; i < method->state_count; i++)

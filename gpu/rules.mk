@@ -1,7 +1,6 @@
-# The CUDA back end, built where nvcc is found; NVCC= leaves it out. It is plain C: its kernels are
+# The CUDA back end, built where nvcc is found. It is plain C: its kernels are
 # embedded as text and compiled at run time, for the card and the job at hand.
 
-NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 GPU_SOURCES := $(wildcard gpu/*.c)
 
 ifneq ($(NVCC),)

@@ -41,7 +41,8 @@ throng_status score_batch(const gpu_device *device, const throng_job *job,
         return launch(device, program, KERNEL_SCORE, arguments);
 
     /* All ones is a NaN, so that a value left out is invalid, not stale. */
-    TRY(fill_bytes(device, arguments->values, 0xFF, (size_t)arguments->batch_rows * sizeof(double)));
+    TRY(fill_bytes(device, arguments->values, 0xFF,
+                   (size_t)arguments->batch_rows * sizeof(double)));
     const int refusal =
         objective->device(as_pointer(arguments->points), arguments->batch_rows, job->dim,
                           as_pointer(arguments->values), device->stream, objective->user);

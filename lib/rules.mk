@@ -16,7 +16,7 @@ KERNEL_FLAGS := -O3 -fopenmp-simd -ffp-contract=off -fno-math-errno -fno-trappin
 SIMD_FLAGS_avx2 := -mavx2 -mfma
 SIMD_FLAGS_avx512 := -mavx2 -mfma -mavx512f -mavx512dq -mavx512vl -mavx512bw \
 	-mprefer-vector-width=512
-SIMDS := portable $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+SIMDS := portable $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 REAL_FLAGS_f32 := -DTHRONG_F32
 
 KERNELS := $(sort $(wildcard algorithms/*/*_kernel.h problems/*/*_kernel.h))

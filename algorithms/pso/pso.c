@@ -21,8 +21,7 @@ static const throng_option options[] = {
                      "start afresh after this many generations without a better point; 0 never"},
 };
 
-static const char *const state_names[] = {
-    [PSO_POINTS] = "points", [PSO_PARTICLES] = "particles"};
+static const char *const state_names[] = {[PSO_POINTS] = "points", [PSO_PARTICLES] = "particles"};
 
 static size_t state_bytes(const throng_shape *shape, int array)
 {

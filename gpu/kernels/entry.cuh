@@ -16,6 +16,8 @@ THRONG_FUNCTION double throng_call(const throng_arguments &throng_given, char *t
         THRONG_SCRATCH_OFFSET ? (throng_real *)(throng_row + THRONG_SCRATCH_OFFSET) : nullptr,
         THRONG_DATA_MEMBERS};
     return THRONG_CALL_(throng_x, &throng_more);
+#elif defined(THRONG_NEEDS_LONG_FORM)
+#error "only the long form can see data arrays and scratch: include <throng/objective.h>"
 #elif defined(THRONG_F32)
     static_assert(THRONG_WIDENED_OFFSET, "throng/objective.h is named but not included");
     double *throng_widened = (double *)(throng_row + THRONG_WIDENED_OFFSET);

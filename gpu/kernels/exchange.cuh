@@ -41,28 +41,34 @@ THRONG_FUNCTION throng_tally merge_warp(throng_tally own)
     return {__shfl_sync(whole_warp, own.cost, winner - 1), candidate, warp_sum(own.invalid)};
 }
 
-/* From each team's tally. Only the first warp gets the result. */
-THRONG_FUNCTION throng_tally merge_block(throng_tally tally)
+__shared__ throng_tally warp_tallies[warps_per_block];
+
+/* Each team hands its tally in, and the block meets. */
+THRONG_FUNCTION void hand_in(throng_tally tally)
 {
-    __shared__ throng_tally by_warp[warps_per_block];
     tally.invalid = THRONG_TEAM_LEADER ? tally.invalid : 0;
     tally = merge_warp(tally);
-    if (warps_per_block == 1) {
-        __syncwarp();
-        return tally;
-    }
     if (threadIdx.x % 32 == 0)
-        by_warp[threadIdx.x / 32] = tally;
+        warp_tallies[threadIdx.x / 32] = tally;
     __syncthreads();
-    if (threadIdx.x < 32)
-        tally =
-            merge_warp(threadIdx.x < warps_per_block ? by_warp[threadIdx.x] : throng_empty_tally());
+}
+
+/* For the first warp, after hand_in. */
+THRONG_FUNCTION throng_tally block_tally()
+{
+    if (warps_per_block > 2)
+        return merge_warp(threadIdx.x < warps_per_block
+                              ? warp_tallies[threadIdx.x % warps_per_block]
+                              : throng_empty_tally());
+    throng_tally tally = warp_tallies[0];
+    if (warps_per_block == 2)
+        throng_merge_tally(&tally, warp_tallies[warps_per_block - 1]);
     return tally;
 }
 
 /* Blocks post their tallies as letters. Each of a letter's two words is written atomically and has
- * half of the cost, a count, and a stamp of the generation. So a reader can wait for the letter
- * itself, where a barrier and then a read would take two trips to memory. */
+ * half of the cost, a count, and a stamp of the generation. So a reader waits for the letter
+ * itself, and neither side needs a fence. */
 constexpr int count_bits = 27;
 constexpr unsigned count_mask = (1U << count_bits) - 1;
 static_assert(THRONG_POPULATION < count_mask, "a letter cannot count this population");
@@ -76,10 +82,9 @@ THRONG_FUNCTION unsigned stamp_of(int64_t generation)
 /* Generations alternate between two sets, so a fast block cannot overwrite an unread letter. */
 THRONG_FUNCTION throng_letter *letters_of(const throng_arguments &arguments, int64_t generation)
 {
-    return arguments.letters + (2 * (size_t)blockIdx.x + (generation & 1)) * gridDim.y;
+    return arguments.letters + (2 * (size_t)blockIdx.x + (generation & 1)) * THRONG_BLOCKS;
 }
 
-/* Whoever has read the letter and then passed a fence sees all that the block wrote before. */
 THRONG_FUNCTION void post_letter(const throng_arguments &arguments, int64_t generation,
                                  throng_tally tally)
 {
@@ -88,7 +93,7 @@ THRONG_FUNCTION void post_letter(const throng_arguments &arguments, int64_t gene
                            ((unsigned)tally.candidate & count_mask);
     const uint64_t second =
         (uint64_t)__double2loint(tally.cost) << 32 | stamp | (unsigned)tally.invalid;
-    asm volatile("fence.acq_rel.gpu; st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};"
+    asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};"
                  :
                  : "l"(letters_of(arguments, generation) + blockIdx.y), "l"(first), "l"(second)
                  : "memory");
@@ -117,27 +122,18 @@ THRONG_FUNCTION throng_tally tally_in(throng_letter letter)
             (int)(letter.words[0] & count_mask), (int)(letter.words[1] & count_mask)};
 }
 
-THRONG_FUNCTION void acquire_fence()
-{
-#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ >= 13
-    asm volatile("fence.acquire.gpu;" ::: "memory");
-#else
-    asm volatile("fence.acq_rel.gpu;" ::: "memory");
-#endif
-}
-
 /* One warp waits for the letters of all the run's blocks. Each lane has several loads in flight. */
 THRONG_FUNCTION throng_tally merge_letters(const throng_arguments &arguments, int64_t generation)
 {
-    constexpr int in_flight = THRONG_LETTERS_IN_FLIGHT;
+    constexpr int in_flight = THRONG_BLOCKS < 256 ? (THRONG_BLOCKS + 31) / 32 : 8;
     const throng_letter *letters = letters_of(arguments, generation);
     throng_tally tally = throng_empty_tally();
-    for (unsigned first = threadIdx.x; first < gridDim.y; first += 32 * in_flight) {
+    for (unsigned first = threadIdx.x; first < THRONG_BLOCKS; first += 32 * in_flight) {
         throng_letter read[in_flight];
         for (bool complete = false; !complete;) {
 #pragma unroll
             for (int k = 0; k < in_flight; k++)
-                read[k] = read_letter(letters + min(first + 32 * k, gridDim.y - 1));
+                read[k] = read_letter(letters + min(first + 32 * k, THRONG_BLOCKS - 1U));
             complete = true;
 #pragma unroll
             for (int k = 0; k < in_flight; k++)
@@ -145,10 +141,9 @@ THRONG_FUNCTION throng_tally merge_letters(const throng_arguments &arguments, in
         }
 #pragma unroll
         for (int k = 0; k < in_flight; k++)
-            if (first + 32 * k < gridDim.y)
+            if (first + 32 * k < THRONG_BLOCKS)
                 throng_merge_tally(&tally, tally_in(read[k]));
     }
-    acquire_fence();
     __syncwarp();
     return merge_warp(tally);
 }

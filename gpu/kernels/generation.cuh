@@ -62,13 +62,13 @@ THRONG_FUNCTION throng_search search_of(const throng_arguments &arguments, char 
 template <class Work>
 THRONG_FUNCTION void for_block_tiles(const throng_search &search, int count, Work work)
 {
-    if (THRONG_TILE_ROWS >= THRONG_POPULATION) {
-        work(0);
+    constexpr int stride = THRONG_BLOCKS * THRONG_TILE_ROWS;
+    const int lowest = THRONG_BLOCKS > 1 ? (int)blockIdx.y * THRONG_TILE_ROWS : 0;
+    if (stride >= THRONG_POPULATION) {
+        work(lowest);
         return;
     }
-    const int stride = (int)gridDim.y * THRONG_TILE_ROWS;
-    const int lowest = (int)blockIdx.y * THRONG_TILE_ROWS;
-    const bool backward = THRONG_POPULATION > stride && (search.generation & 1);
+    const bool backward = search.generation & 1;
     int first = backward && lowest < count ? count - 1 - (count - 1 - lowest) % stride : lowest;
     for (; first >= 0 && first < count; first += backward ? -stride : stride)
         work(first);
@@ -76,7 +76,7 @@ THRONG_FUNCTION void for_block_tiles(const throng_search &search, int count, Wor
 
 THRONG_FUNCTION throng_real *champion_row(const throng_arguments &arguments, int team_in_run)
 {
-    const size_t teams_per_run = (size_t)gridDim.y * teams_per_block;
+    const size_t teams_per_run = (size_t)THRONG_BLOCKS * teams_per_block;
     return arguments.champions + (blockIdx.x * teams_per_run + team_in_run) * THRONG_DIM;
 }
 
@@ -85,16 +85,18 @@ THRONG_FUNCTION throng_real *own_champion(const throng_arguments &arguments)
     return champion_row(arguments, (int)blockIdx.y * teams_per_block + team_in_block());
 }
 
-/* Updates this block's record, on one thread. One of the run's blocks keeps the trace. */
-THRONG_FUNCTION void close_generation(const throng_arguments &arguments,
-                                      const throng_search &search, throng_tally tally, int count,
-                                      bool keeps_trace)
+/* Brings `run`, a copy of the record in one thread's registers, up to date. One of the run's blocks
+ * keeps the trace. */
+THRONG_FUNCTION throng_run closed(const throng_arguments &arguments, throng_search search,
+                                  throng_run run, throng_tally tally, int count, bool keeps_trace)
 {
     const size_t trace_length = (size_t)arguments.rules.trace_length;
     throng_trace_slot *trace =
         keeps_trace && trace_length ? arguments.traces + blockIdx.x * trace_length : nullptr;
+    search.run_ = &run;
     if (throng_close_generation(&search, tally, count, trace))
-        record.best_candidate = tally.candidate;
+        run.best_candidate = tally.candidate;
+    return run;
 }
 
 /* Ends a launch of one generation: whichever of the run's blocks comes last closes it. */
@@ -102,29 +104,27 @@ THRONG_FUNCTION void close_from_last_block(const throng_arguments &arguments,
                                            const throng_search &search, throng_tally tally,
                                            int count)
 {
-    tally = merge_block(tally);
+    hand_in(tally);
     if (threadIdx.x >= 32)
         return;
+    tally = block_tally();
     unsigned earlier = 0;
     if (threadIdx.x == 0) {
         post_letter(arguments, search.generation, tally);
-        earlier =
-            atomicInc(&arguments.arrivals[blockIdx.x], gridDim.y - 1); /* the last resets it */
+        earlier = atomicInc(&arguments.arrivals[blockIdx.x], THRONG_BLOCKS - 1U); /* wraps to 0 */
     }
-    if (__shfl_sync(whole_warp, earlier, 0) != gridDim.y - 1)
+    if (__shfl_sync(whole_warp, earlier, 0) != THRONG_BLOCKS - 1U)
         return;
     tally = merge_letters(arguments, search.generation);
-    if (threadIdx.x == 0) {
-        close_generation(arguments, search, tally, count, true);
-        arguments.runs[blockIdx.x] = record;
-    }
+    if (threadIdx.x == 0)
+        arguments.runs[blockIdx.x] = closed(arguments, search, record, tally, count, true);
 }
 
 /* Fetches each run's best point from the team that found it. Its grid is that of the search. */
 extern "C" __global__ void throng_collect(const __grid_constant__ throng_arguments arguments)
 {
     const unsigned candidate = (unsigned)arguments.runs[blockIdx.x].best_candidate;
-    const unsigned block = candidate / THRONG_TILE_ROWS % gridDim.y;
+    const unsigned block = candidate / THRONG_TILE_ROWS % THRONG_BLOCKS;
     if (block != blockIdx.y)
         return;
     const unsigned team = candidate % THRONG_TILE_ROWS % teams_per_block;

@@ -1,8 +1,8 @@
 /* The resident schedule: one launch runs many generations.
  *
  * A run with one block keeps its state in shared memory where that fits. A run with several is
- * launched cooperatively, and the exchange of tallies is its only barrier: every block reads them
- * all and closes the generation on its own copy of the record.
+ * launched cooperatively. Its blocks exchange tallies, and each closes the generation on its own
+ * copy of the record. Meanwhile another warp waits until all their state is visible.
  */
 #pragma once
 
@@ -19,6 +19,43 @@ THRONG_FUNCTION void copy_state(char *to, const char *from)
     __syncthreads();
 }
 
+/* On one thread of a block that has met: waits for the run's other blocks and for their writes. */
+THRONG_FUNCTION void meet_other_blocks(const throng_arguments &arguments, int64_t generation)
+{
+    unsigned *arrivals = &arguments.arrivals[blockIdx.x];
+    const unsigned due = THRONG_BLOCKS * ((unsigned)generation + 1);
+    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(arrivals) : "memory");
+    unsigned arrived = 0;
+    do
+        asm volatile("ld.acquire.gpu.global.u32 %0, [%1];"
+                     : "=r"(arrived)
+                     : "l"(arrivals)
+                     : "memory");
+    while ((int)(arrived - due) < 0);
+}
+
+THRONG_FUNCTION void close_in_every_block(const throng_arguments &arguments,
+                                          const throng_search &search, throng_tally tally,
+                                          int count)
+{
+    const bool alone = THRONG_BLOCKS == 1;
+    hand_in(tally);
+    if (threadIdx.x < 32) {
+        tally = block_tally();
+        if (!alone) {
+            if (threadIdx.x == 0)
+                post_letter(arguments, search.generation, tally);
+            tally = merge_letters(arguments, search.generation);
+        }
+        __syncwarp();
+        if (threadIdx.x == 0)
+            record = closed(arguments, search, record, tally, count, blockIdx.y == 0);
+    }
+    if (!alone && threadIdx.x == THRONG_THREADS - 1)
+        meet_other_blocks(arguments, search.generation);
+    __syncthreads();
+}
+
 extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
     throng_resident(const __grid_constant__ throng_arguments arguments)
 {
@@ -32,15 +69,7 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
     for (int left = arguments.generations; left > 0 && record.stop == THRONG_RUN_ACTIVE; left--) {
         const throng_search search = search_of(arguments, state);
         const int count = record.allowance;
-        throng_tally tally = merge_block(fused_generation(arguments, search, count));
-        if (!THRONG_SHARED_STATE && gridDim.y > 1 && threadIdx.x < 32) {
-            if (threadIdx.x == 0)
-                post_letter(arguments, search.generation, tally);
-            tally = merge_letters(arguments, search.generation);
-        }
-        if (threadIdx.x == 0)
-            close_generation(arguments, search, tally, count, blockIdx.y == 0);
-        __syncthreads();
+        close_in_every_block(arguments, search, fused_generation(arguments, search, count), count);
     }
 
     if (THRONG_SHARED_STATE)

@@ -77,6 +77,8 @@ static char *definitions(bool f32, const throng_objective *objective)
     if (f32)
         fputs("#define THRONG_F32 1\n", out);
     if (objective && objective->form == THRONG_FORM_SOURCE) {
+        if (objective->data_count > 0 || objective->scratch > 0)
+            fputs("#define THRONG_NEEDS_LONG_FORM 1\n", out);
         fprintf(out, "#define THRONG_ENTRY %s", objective->entry);
         for (int i = 0; i < objective->data_count; i++)
             fprintf(out, "%s%s", i == 0 ? "\n#define THRONG_DATA_NAMES " : ", ",

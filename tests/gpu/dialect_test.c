@@ -77,6 +77,37 @@ START_TEST(plain_c_gives_the_cpus_values)
 }
 END_TEST
 
+static long double error_in_ulps(double value, long double exact)
+{
+    const double nearest = fabs((double)exact);
+    return fabsl(value - exact) / (nextafter(nearest, INFINITY) - nearest);
+}
+
+/* Over all magnitudes, and beside multiples of pi / 2, where the reduction cancels. */
+START_TEST(sine_and_cosine_are_within_two_ulps)
+{
+    enum { COUNT = 200000 };
+    static double points[COUNT][2];
+    static double values[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const double spread = ldexp(sin(i * (double)i), i % 101 - 30);
+        points[i][0] = i % 3 ? spread : rint(spread) * M_PI_2;
+        points[i][1] = i / 3 % 2;
+    }
+    throng_problem *problem =
+        source_problem(2, HEADERS OBJECTIVE "{ return x[1] ? cos(x[0]) : sin(x[0]); }");
+    throng_solver *solver = solver_with(problem, "pso", "backend=cuda");
+    assert_ok(throng_solver_evaluate(solver, points[0], COUNT, values));
+    for (int i = 0; i < COUNT; i++) {
+        const long double exact = points[i][1] ? cosl(points[i][0]) : sinl(points[i][0]);
+        if (!(error_in_ulps(values[i], exact) <= 2))
+            ck_abort_msg("at %a: %a, not %La", points[i][0], values[i], exact);
+    }
+    ck_assert_double_nan(value_at(solver, (double[]){INFINITY, 1}));
+    ck_assert(signbit(value_at(solver, (double[]){-0.0, 0})));
+}
+END_TEST
+
 static const struct {
     const char *source, *message;
 } faults[] = {
@@ -101,5 +132,6 @@ void add_tests(void)
 {
     add_cuda_build_test(plain_c_compiles, SOURCE_COUNT);
     add_gpu_test(plain_c_gives_the_cpus_values, 1);
+    add_gpu_test(sine_and_cosine_are_within_two_ulps, 1);
     add_cuda_build_test(a_compile_error_names_its_place, sizeof faults / sizeof *faults);
 }

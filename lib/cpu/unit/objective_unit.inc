@@ -12,6 +12,8 @@
 #define THRONG_COORDINATE_ throng_real
 #define THRONG_ARGUMENTS_                                                                          \
     (const throng_real *)throng_x, throng_dim, (const throng_data *)throng_more
+#elif defined(THRONG_NEEDS_LONG_FORM)
+#error "only the long form can see data arrays and scratch: include <throng/objective.h>"
 #else
 #define THRONG_COORDINATE_ double
 #define THRONG_ARGUMENTS_ (const double *)throng_x, throng_dim

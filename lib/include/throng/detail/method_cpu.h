@@ -28,9 +28,16 @@ THRONG_FUNCTION void *throng_state(const throng_search *search, int array)
     return search->state_ + search->offsets_[array];
 }
 
+/* In a population too large for the cache, a row's start is fetched while its noise is made. */
 THRONG_FUNCTION throng_real *throng_row(const throng_search *search, int array, int row)
 {
-    return (throng_real *)throng_state(search, array) + (size_t)row * (size_t)search->dim;
+    enum { CACHED_BYTES = 1 << 19, LINE = 64 / sizeof(throng_real), FETCHED = 16 * LINE };
+    const size_t dim = (size_t)search->dim;
+    throng_real *start = (throng_real *)throng_state(search, array) + (size_t)row * dim;
+    if ((size_t)search->population * dim * sizeof *start > CACHED_BYTES)
+        for (size_t d = 0; d < dim && d < FETCHED; d += LINE)
+            __builtin_prefetch(start + d);
+    return start;
 }
 
 THRONG_FUNCTION throng_real throng_fma(throng_real a, throng_real b, throng_real c)
