@@ -3,6 +3,8 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
+# NVCC= builds without CUDA.
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 
 VERSION := $(shell sed -n 's/^.define THRONG_VERSION "\(.*\)"/\1/p' lib/include/throng/throng.h)
 ABI := 0
@@ -16,7 +18,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 .DELETE_ON_ERROR:
-.PHONY: all clean help
+.PHONY: all clean help test demo
 all: ## build the libraries and the command, with CUDA where nvcc is found
 
 $(BUILD)/obj/%.o: %.c
@@ -25,6 +27,18 @@ $(BUILD)/obj/%.o: %.c
 
 include lib/rules.mk
 include $(filter-out lib/rules.mk,$(wildcard */rules.mk))
+
+# A second make does the work, since the first read its rules before the packages were there.
+IN_PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+test: ## install missing packages, then run the tests that need no GPU
+	@scripts/install-packages build plot test
+	@$(MAKE) $(IN_PARALLEL) -s run-tests
+
+demo: ## install missing packages, then solve a few functions and draw their convergence
+	@scripts/install-packages build plot
+	@$(MAKE) $(IN_PARALLEL) -s all
+	@scripts/demo $(COMMAND) $(BUILD)/demo
 
 clean: ## remove the build folder
 	rm -rf $(BUILD)

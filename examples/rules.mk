@@ -2,11 +2,8 @@
 
 EXAMPLE_PROGRAMS := $(addprefix $(BUILD)/examples/,minimize batch_callback ask_tell decay_fit)
 EXAMPLE_PLUGIN := $(BUILD)/examples/de.so
-# As gpu/rules.mk, which is read later, chooses NVCC.
-EXAMPLE_NVCC := $(if $(filter undefined,$(origin NVCC)),$(firstword \
-	$(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc)),$(NVCC))
 EXAMPLES := $(EXAMPLE_PROGRAMS) $(EXAMPLE_PLUGIN) $(BUILD)/examples/minimize_static \
-	$(if $(EXAMPLE_NVCC),$(BUILD)/examples/device_callback)
+	$(if $(NVCC),$(BUILD)/examples/device_callback)
 
 $(EXAMPLE_PROGRAMS): $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(LIBRARY)
 	@mkdir -p $(@D)
@@ -24,7 +21,7 @@ $(EXAMPLE_PLUGIN): $(BUILD)/obj/examples/de_plugin/de.o
 
 $(BUILD)/obj/examples/device_callback.o: examples/device_callback.cu lib/include/throng/throng.h
 	@mkdir -p $(@D)
-	$(EXAMPLE_NVCC) -arch=all-major -Wno-deprecated-gpu-targets -Ilib/include -c $< -o $@
+	$(NVCC) -arch=all-major -Wno-deprecated-gpu-targets -Ilib/include -c $< -o $@
 
 # Not linked by nvcc, which passes $ORIGIN through a shell.
 $(BUILD)/examples/device_callback: $(BUILD)/obj/examples/device_callback.o $(LIBRARY)

@@ -1,0 +1,54 @@
+# Installing and linting.
+
+.PHONY: install lint lint-format lint-scripts lint-python
+
+TARGET = $(DESTDIR)$(PREFIX)
+
+install: all ## install under PREFIX (default /usr/local), within DESTDIR if given
+	install -D -t '$(TARGET)/bin' $(COMMAND)
+	install -D -t '$(TARGET)/lib' -m 644 $(LIBRARY).$(VERSION) $(ARCHIVE) $(CUDA_PLUGIN)
+	cp -P $(LIBRARY) $(LIBRARY).$(ABI) '$(TARGET)/lib'
+	install -D -t '$(TARGET)/include/throng' -m 644 lib/include/throng/*.h
+	install -D -t '$(TARGET)/include/throng/detail' -m 644 lib/include/throng/detail/*.h
+	install -d '$(TARGET)/lib/pkgconfig'
+	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBS@|$(LIBRARY_LIBS)|' \
+		scripts/throng.pc.in > '$(TARGET)/lib/pkgconfig/throng.pc'
+	@if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
+
+CODE_FOLDERS := lib algorithms problems gpu cli tests examples results
+code_files = $(shell find $(CODE_FOLDERS) -name '*.$(1)' -not -path 'tests/cli/*/*')
+PYTHON_TOOLS := $(BUILD)/python
+
+# clang-tidy reaches headers through the files that include them, and kernel files through their
+# units. It cannot parse this CUDA version, so device code is checked by the tests that compile it.
+TIDY_SOURCES = $(filter-out $(if $(NVCC),,gpu/%),$(call code_files,c))
+TIDY = clang-tidy --quiet $(1) -- -std=c11 -D_GNU_SOURCE -Ilib/include $(WARNINGS) $(2)
+TIDY_FLAGS = $(CORE_FLAGS) $(GPU_FLAGS) $(TEST_FLAGS)
+tidy/examples/decay_objective.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=times,readings
+tidy/tests/fixtures/long_landscape.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=parameters
+
+tidy/%: $(BUILD)/generated/builtin_list.h
+	@$(call TIDY,$*,$(TIDY_FLAGS) -Wno-missing-prototypes) 2> /dev/null
+
+tidy-unit/%:
+	@$(call TIDY,$(call unit_of,$*).inc,-fopenmp-simd -DTHRONG_UNIT=unit \
+		$(call unit_arguments,$*)) 2> /dev/null
+
+lint-format:
+	@clang-format --dry-run --Werror $(foreach type,c h inc cu cuh,$(call code_files,$(type)))
+
+lint-scripts:
+	@shellcheck .ci/run tests/run scripts/demo scripts/install-packages
+
+$(PYTHON_TOOLS)/bin/mypy:
+	python3 -m venv $(PYTHON_TOOLS)
+	$(PYTHON_TOOLS)/bin/pip install -q mypy==2.5.0 ruff==0.17.8
+
+lint-python: $(PYTHON_TOOLS)/bin/mypy
+	@$(PYTHON_TOOLS)/bin/ruff check -q && $(PYTHON_TOOLS)/bin/ruff format -q --check
+	@$(PYTHON_TOOLS)/bin/mypy
+
+lint: ## run clang-format, clang-tidy, shellcheck, ruff and mypy; any warning fails
+	@scripts/install-packages --check build test lint
+	@$(MAKE) $(IN_PARALLEL) -s -k lint-format lint-scripts lint-python \
+		$(addprefix tidy/,$(TIDY_SOURCES)) $(addprefix tidy-unit/,$(BUILTINS))
