@@ -104,9 +104,9 @@ const char *test_backend(void)
     return on_gpu ? "cuda" : "cpu";
 }
 
-static void add_to_shard(const TTest *test, int count, bool runnable)
+static void add_to_shard(const TTest *test, int first, int count, bool runnable)
 {
-    for (int i = 0; i < count; i++) {
+    for (int i = first; i < first + count; i++) {
         if (seen++ % shard_count != shard)
             continue;
         if (runnable)
@@ -118,18 +118,42 @@ static void add_to_shard(const TTest *test, int count, bool runnable)
 
 void add_test(const TTest *test, int count)
 {
-    add_to_shard(test, on_gpu ? 0 : count, true);
+    add_to_shard(test, 0, on_gpu ? 0 : count, true);
+}
+
+/* Each process pays for a GPU context, so the cases of a long loop share a few. */
+enum { PROCESSES_PER_LOOP = 12, MAX_LOOPS = 32 };
+
+static struct long_loop {
+    TTest shared;
+    const TTest *test;
+    int count;
+} long_loops[MAX_LOOPS];
+static int long_loop_count;
+
+static void run_part_of_loop(int index)
+{
+    const struct long_loop *loop = &long_loops[index / PROCESSES_PER_LOOP];
+    for (int i = index % PROCESSES_PER_LOOP; i < loop->count; i += PROCESSES_PER_LOOP)
+        loop->test->fn(i);
 }
 
 void add_gpu_test(const TTest *test, int count)
 {
-    add_to_shard(test, count, on_gpu);
+    if (count <= 2 * PROCESSES_PER_LOOP || long_loop_count == MAX_LOOPS) {
+        add_to_shard(test, 0, count, on_gpu);
+        return;
+    }
+    struct long_loop *loop = &long_loops[long_loop_count];
+    *loop = (struct long_loop){*test, test, count};
+    loop->shared.fn = run_part_of_loop;
+    add_to_shard(&loop->shared, long_loop_count++ * PROCESSES_PER_LOOP, PROCESSES_PER_LOOP, on_gpu);
 }
 
 void add_cuda_build_test(const TTest *test, int count)
 {
     const bool built = access(build_path("lib/libthrong-cuda.so." THRONG_VERSION), F_OK) == 0;
-    add_to_shard(test, on_gpu ? 0 : count, built);
+    add_to_shard(test, 0, on_gpu ? 0 : count, built);
 }
 
 void add_backend_test(const TTest *test, int count)
