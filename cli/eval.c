@@ -30,7 +30,7 @@ static exit_status run(throng_context *context, const arguments *args)
         status = configure_solver(problem.handle, args, &solver);
     if (status == DONE)
         status = print_value(args, solver, problem.point.values);
-    throng_solver_free(solver);
+    release_solver(solver);
     free_posed_problem(&problem);
     return status;
 }

@@ -34,14 +34,18 @@ static void print_runs(const ended_search *search)
 {
     const double sign = search->problem->maximize ? -1 : 1;
     double *costs = allocate((size_t)search->runs, sizeof *costs);
+    int begun = 0;
     for (int i = 0; i < search->runs; i++) {
         const throng_result *run = throng_solver_run_result(search->solver, i);
-        costs[i] = run->best_point ? sign * run->best_value : INFINITY;
+        if (run->evaluations > 0)
+            costs[begun++] = run->best_point ? sign * run->best_value : INFINITY;
     }
-    sort_numbers(costs, search->runs);
-    printf("runs         %d: the best is run %" PRId64 ", median %.6g, worst %.6g\n", search->runs,
-           search->summary->run, sign * quantile(costs, search->runs, 0.5),
-           sign * costs[search->runs - 1]);
+    sort_numbers(costs, begun);
+    printf("runs         %d", search->runs);
+    if (begun < search->runs)
+        printf(", of which %d began before the stop", begun);
+    printf(": the best is run %" PRId64 ", median %.6g, worst %.6g\n", search->summary->run,
+           sign * quantile(costs, begun, 0.5), sign * costs[begun - 1]);
     free(costs);
 }
 

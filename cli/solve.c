@@ -75,7 +75,7 @@ static exit_status run(throng_context *context, const arguments *args)
         status = configure_solver(problem.handle, args, &solver);
     if (status == DONE)
         status = solve(context, args, &problem, solver);
-    throng_solver_free(solver);
+    release_solver(solver);
     free_posed_problem(&problem);
     return status;
 }

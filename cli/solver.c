@@ -62,3 +62,10 @@ exit_status configure_solver(throng_problem *problem, const arguments *args, thr
             return refuse("%s has no effect on the %s back end", option->name, backend);
     return DONE;
 }
+
+void release_solver(throng_solver *solver)
+{
+    if (throng_solver_warnings(solver))
+        complain("the compiler warned:\n%s", throng_solver_warnings(solver));
+    throng_solver_free(solver);
+}

@@ -14,4 +14,7 @@ bool option_is_given(const arguments *args, const char *option);
 /* False for an option that this back end would ignore. */
 bool option_applies(const char *option, const char *backend);
 
+/* Frees it, after passing on any warnings: last, where they cannot scroll away. */
+void release_solver(throng_solver *solver);
+
 #endif

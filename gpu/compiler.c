@@ -18,6 +18,7 @@ static const char *const fixed_flags[] = {
     "--diag-suppress=177,550",    /* unused names: our own would bury the user's errors */
     "--diag-suppress=2361",       /* C narrows initialisers without being asked */
     "--diag-error=117,940",       /* a missing return value, as on the CPU */
+    "--diag-error=549",           /* a variable that is certainly unset */
 };
 enum { FIXED_FLAG_COUNT = sizeof fixed_flags / sizeof *fixed_flags };
 

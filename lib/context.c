@@ -12,7 +12,9 @@
 #include "text.h"
 
 typedef struct node {
-    registered item;
+    registered item; /* first, so that a pointer to it is one to the node */
+    bool built_in;
+    const struct node *successor; /* a plugin's item that has taken its name */
     struct node *next;
 } node;
 
@@ -48,6 +50,8 @@ throng_status throng_context_create(throng_context **context)
     throng_status status = host_table.add_backend(created, &cpu_backend);
     for (const builtin *folder = builtins; folder->entry && status == THRONG_OK; folder++)
         status = run_plugin(created, folder->entry);
+    for (node *at = created->first; at; at = at->next)
+        at->built_in = at->item.category != THRONG_BACKENDS;
     if (status != THRONG_OK) {
         throng_context_free(created);
         *context = NULL;
@@ -60,6 +64,8 @@ static void drop_from(throng_context *context, node **link)
     while (*link) {
         node *dropped = *link;
         *link = dropped->next;
+        for (node *at = context->first; at; at = at->next)
+            at->successor = at->successor == dropped ? NULL : at->successor;
         free(dropped);
     }
     context->end = link;
@@ -80,29 +86,33 @@ void throng_context_free(throng_context *context)
 }
 
 /* Item `index` among those of a category that have the given name, or any name if NULL. */
-static const registered *look_up(throng_context *context, throng_category category,
-                                 const char *name, int index)
+static registered *look_up(throng_context *context, throng_category category, const char *name,
+                           int index)
 {
     pthread_mutex_lock(&context->lock);
-    const node *at = context->first;
+    node *at = context->first;
     for (; at; at = at->next)
-        if (at->item.category == category && (!name || same_name(at->item.entry.name, name)) &&
-            index-- == 0)
+        if (at->item.category == category && !at->successor &&
+            (!name || same_name(at->item.entry.name, name)) && index-- == 0)
             break;
     pthread_mutex_unlock(&context->lock);
     return at ? &at->item : NULL;
 }
 
+/* A plugin may take a built-in name, so that a later release's new methods cannot lock it out. */
 throng_status add_registered(throng_context *context, const registered *item)
 {
     pthread_mutex_lock(&context->lock);
     throng_status status = THRONG_OK;
     node *added = NULL;
-    if (look_up(context, item->category, item->entry.name, 0)) {
+    node *namesake = (node *)look_up(context, item->category, item->entry.name, 0);
+    if (namesake && !namesake->built_in) {
         status = fail(THRONG_ERROR_INPUT, "the %s '%s' is already registered",
                       category_names[item->category], item->entry.name);
     } else if ((added = calloc(1, sizeof *added))) {
         added->item = *item;
+        if (namesake)
+            namesake->successor = added;
         *context->end = added;
         context->end = &added->next;
     } else {

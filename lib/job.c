@@ -2,6 +2,7 @@
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <throng/detail/tally.h>
 
@@ -21,17 +22,26 @@ static bool interrupted(const throng_job *job)
            (whole->deadline < INFINITY && clock_seconds() >= whole->deadline);
 }
 
+static void warn(const throng_job *job, const char *text)
+{
+    char **warnings = ((const job_plan *)job)->warnings;
+    if (!*warnings)
+        *warnings = strdup(text);
+}
+
 static int64_t integer_or(const option_value *value, int64_t fallback)
 {
     return value->present ? value->integer : fallback;
 }
 
-void plan_evaluation(const throng_solver *solver, job_plan *plan)
+void plan_evaluation(throng_solver *solver, job_plan *plan)
 {
     const option_value *common = solver->common;
     const throng_method *method = solver->method;
     const int dim = solver->problem->dim;
-    *plan = (struct job_plan){.deadline = INFINITY, .stop_requested = &solver->stop_requested};
+    *plan = (struct job_plan){.deadline = INFINITY,
+                              .stop_requested = &solver->stop_requested,
+                              .warnings = &solver->warnings};
     plan->job = (throng_job){
         .size = sizeof plan->job,
         .host = &host_table,
@@ -48,6 +58,7 @@ void plan_evaluation(const throng_solver *solver, job_plan *plan)
         .schedule = (throng_schedule)common[OPTION_SCHEDULE].integer,
         .simd = (throng_simd)common[OPTION_SIMD].integer,
         .interrupted = interrupted,
+        .warn = warn,
     };
 }
 
@@ -133,7 +144,7 @@ static void plan_state(job_plan *plan)
     }
 }
 
-throng_status plan_search(const throng_solver *solver, bool caller_evaluates, job_plan *plan)
+throng_status plan_search(throng_solver *solver, bool caller_evaluates, job_plan *plan)
 {
     static const throng_objective none = {.form = THRONG_FORM_NONE};
     plan_evaluation(solver, plan);

@@ -1,5 +1,6 @@
 #include "memory.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,13 +29,40 @@ static double read_amount(const char *path, const char *label)
     return amount;
 }
 
+static double group_amount(const char *group, const char *file, const char *label)
+{
+    char path[PATH_MAX + 64];
+    snprintf(path, sizeof path, "/sys/fs/cgroup%s/%s", group, file);
+    return read_amount(path, label);
+}
+
+/* The least room under the limits of this process's control group and of those above it. */
+static double room_in_groups(void)
+{
+    char line[PATH_MAX] = "";
+    FILE *file = fopen("/proc/self/cgroup", "re");
+    while (file && fgets(line, sizeof line, file) && strncmp(line, "0::", 3) != 0)
+        continue;
+    if (file)
+        fclose(file);
+    line[strcspn(line, "\n")] = '\0';
+    char *group = line + (strncmp(line, "0::", 3) == 0 ? 3 : strlen(line));
+    double room = INFINITY;
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        const double used = group_amount(group, "memory.stat", "anon "); /* caches give way */
+        room = fmin(room, group_amount(group, "memory.max", "") - (isinf(used) ? 0 : used));
+    }
+    return room;
+}
+
 throng_status check_free_memory(double bytes)
 {
     const double not_worth_asking = 16e6;
     if (bytes < not_worth_asking)
         return THRONG_OK;
-    const double available = fmin(1024 * read_amount("/proc/meminfo", "MemAvailable:"),
-                                  read_amount("/sys/fs/cgroup/memory.max", ""));
+    const double available =
+        fmin(1024 * read_amount("/proc/meminfo", "MemAvailable:"), room_in_groups());
     if (bytes <= available)
         return THRONG_OK;
     return fail(THRONG_ERROR_MEMORY,

@@ -51,10 +51,9 @@ static throng_status check_method_option(const throng_method *method, int index)
         return fail(THRONG_ERROR_INPUT,
                     "option %d of '%s' needs a name, a default, help, and a range or choices",
                     index + 1, method->name);
-    if (find_option(common_options, COMMON_OPTION_COUNT, option->name) >= 0 ||
-        find_option(method->options, index, option->name) >= 0)
-        return fail(THRONG_ERROR_INPUT, "'%s' cannot have an option '%s': the name is taken",
-                    method->name, option->name);
+    if (find_option(method->options, index, option->name) >= 0)
+        return fail(THRONG_ERROR_INPUT, "'%s' has the option '%s' twice", method->name,
+                    option->name);
     option_value value;
     return parse_option(option, option->default_value, &value);
 }

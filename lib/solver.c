@@ -40,6 +40,7 @@ void throng_solver_free(throng_solver *solver)
         return;
     release_search(solver);
     free(solver->start);
+    free(solver->warnings);
     throng_problem_free(solver->problem);
     free(solver);
 }
@@ -125,4 +126,9 @@ throng_status throng_solver_set_progress(throng_solver *solver, throng_progress_
     solver->watcher_user = user;
     solver->watch_interval = interval;
     return THRONG_OK;
+}
+
+const char *throng_solver_warnings(const throng_solver *solver)
+{
+    return solver ? solver->warnings : NULL;
 }

@@ -14,6 +14,7 @@ typedef struct job_plan {
     double *points; /* the job's bounds and start */
     double deadline;
     const atomic_bool *stop_requested;
+    char **warnings;
 } job_plan;
 
 /* The rows of a generation that the host evaluates. */
@@ -41,6 +42,7 @@ struct throng_solver {
     option_value common[COMMON_OPTION_COUNT];
     option_value own[THRONG_MAX_OPTIONS];
     double *start;
+    char *warnings;
 
     throng_progress_callback watcher;
     void *watcher_user;
@@ -64,9 +66,9 @@ struct throng_solver {
 };
 
 /* A job that can score points, and no more. */
-void plan_evaluation(const throng_solver *solver, job_plan *plan);
+void plan_evaluation(throng_solver *solver, job_plan *plan);
 /* A job for the search, with no objective if the caller evaluates. release_plan undoes it. */
-throng_status plan_search(const throng_solver *solver, bool caller_evaluates, job_plan *plan);
+throng_status plan_search(throng_solver *solver, bool caller_evaluates, job_plan *plan);
 void release_plan(job_plan *plan);
 
 void release_search(throng_solver *solver);

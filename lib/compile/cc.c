@@ -98,8 +98,9 @@ static throng_status write_sources(const char *folder, const char *text)
 }
 
 static throng_status compile_files(const char *name, char *folder, char *source, char *object,
-                                   char *flags, throng_binary *binary)
+                                   char *flags, compiled_c *out)
 {
+    throng_binary *binary = &out->object;
     char *arguments[MAX_ARGUMENTS] = {compiler(), "-I", folder, source, "-o", object};
     for (int count = 6; flags && count < MAX_ARGUMENTS - 1; count++)
         arguments[count] = strsep(&flags, " ");
@@ -113,8 +114,14 @@ static throng_status compile_files(const char *name, char *folder, char *source,
     binary->bytes = file ? read_stream(file, MAX_OUTPUT_BYTES, &binary->size) : NULL;
     if (file)
         fclose(file);
-    if (!binary->bytes)
-        set_error(THRONG_ERROR_COMPILE, "%s does not compile:\n%s", name, log);
+    if (!binary->bytes) {
+        set_error(THRONG_ERROR_COMPILE,
+                  *log ? "%s does not compile:\n%s" : "the compiler was stopped at work on %s%s",
+                  name, log);
+    } else if (*log) {
+        out->warnings = (throng_binary){log, strlen(log) + 1};
+        log = NULL;
+    }
     free(log);
     return binary->bytes ? THRONG_OK : THRONG_ERROR_COMPILE;
 }
@@ -127,7 +134,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 static throng_status compile_afresh(const char *name, const char *text, const char *flags,
-                                    throng_binary *binary)
+                                    compiled_c *out)
 {
     const char *chosen = secure_getenv("TMPDIR");
     const char *parent = chosen && chosen[0] == '/' ? chosen : "/tmp";
@@ -144,7 +151,7 @@ static throng_status compile_afresh(const char *name, const char *text, const ch
     throng_status status =
         source && object && all_flags ? write_sources(folder, text) : fail_memory();
     if (status == THRONG_OK)
-        status = compile_files(name, folder, source, object, all_flags, binary);
+        status = compile_files(name, folder, source, object, all_flags, out);
     nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     free(all_flags);
     free(object);
@@ -153,21 +160,24 @@ static throng_status compile_afresh(const char *name, const char *text, const ch
     return status;
 }
 
-throng_status compile_c(const char *name, const char *text, const char *flags,
-                        throng_binary *binary)
+throng_status compile_c(const char *name, const char *text, const char *flags, compiled_c *out)
 {
     char *identity = NULL;
     TRY(run_compiler((char *[]){compiler(), "-v", NULL}, &identity));
     char *key = format_text("%s\nglibc %s\n%s\n%s", identity, gnu_get_libc_version(), flags, text);
-    free(identity);
-    if (!key)
-        return fail_memory();
+    char *warnings_key = key ? format_text("warnings of %s", key) : NULL;
     throng_status status = THRONG_OK;
-    if (!cache_load(key, binary)) {
-        status = compile_afresh(name, text, flags, binary);
-        if (status == THRONG_OK)
-            cache_store(key, binary);
+    if (!warnings_key) {
+        status = fail_memory();
+    } else if (cache_load(key, &out->object)) {
+        cache_load(warnings_key, &out->warnings);
+    } else if ((status = compile_afresh(name, text, flags, out)) == THRONG_OK) {
+        if (out->warnings.bytes)
+            cache_store(warnings_key, &out->warnings);
+        cache_store(key, &out->object);
     }
+    free(warnings_key);
     free(key);
+    free(identity);
     return status;
 }

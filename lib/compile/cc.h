@@ -4,8 +4,13 @@
 
 #include <throng/backend.h>
 
+/* Both parts are to be freed. */
+typedef struct compiled_c {
+    throng_binary object;
+    throng_binary warnings; /* text with its terminator, or empty */
+} compiled_c;
+
 /* `flags` are separated by single spaces. `name` is what a failure is said to be in. */
-throng_status compile_c(const char *name, const char *text, const char *flags,
-                        throng_binary *binary);
+throng_status compile_c(const char *name, const char *text, const char *flags, compiled_c *out);
 
 #endif

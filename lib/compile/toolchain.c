@@ -62,8 +62,11 @@ static char *cite(const throng_source *source)
     if (!out)
         return NULL;
     write_line_marker(out, 1, source->name);
-    /* Two line ends, in case the last line ends in a backslash. */
-    fprintf(out, "%s\n\n", source->text + byte_order_mark_length(source->text));
+    /* Two line ends, in case the last line ends in a backslash. The declaration is an error within
+     * a function, and so the first error of an unclosed one is still in the source's file. */
+    fprintf(out,
+            "%s\n\nstatic void throng_expected_a_closing_brace_by_the_end_of_the_file(void);\n",
+            source->text + byte_order_mark_length(source->text));
     return finish_text(out, &text);
 }
 

@@ -32,10 +32,11 @@ static const wrapping objective_wrapping = {
     {"<throng needs: double objective(const double *x, int n), or the long form>",
      objective_unit_tail}};
 
-/* Mistakes that older compilers only warn of, though the values would be wrong. */
+/* Errors for mistakes that compilers only warn of, though the values would be wrong. A variable
+ * that may be unset stays a warning, since the compiler sees some that are not. */
 #define STRICT_FLAGS                                                                               \
     "-std=gnu11 -Werror=implicit-function-declaration -Werror=incompatible-pointer-types "         \
-    "-Werror=int-conversion -Werror=return-type"
+    "-Werror=int-conversion -Werror=return-type -Werror=absolute-value -Wuninitialized"
 
 typedef struct descriptor_path {
     char text[32];
@@ -94,14 +95,18 @@ static throng_status compile_unit(const throng_job *job, const throng_objective 
                           "__attribute__((__visibility__(\"default\"))) throng_unit\n%s%s%s",
                           definitions, around->head, body, tail)
             : NULL;
-    char *flags = format_text(STRICT_FLAGS " %s", simd_flags(simd));
+    char *flags =
+        format_text(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s", __GLIBC_MINOR__, simd_flags(simd));
 
-    throng_binary binary = {0};
+    compiled_c compiled = {0};
     throng_status status =
-        text && flags ? compile_c(source->name, text, flags, &binary) : fail_memory();
+        text && flags ? compile_c(source->name, text, flags, &compiled) : fail_memory();
     if (status == THRONG_OK)
-        status = load_binary(&binary, code, unit);
-    free(binary.bytes);
+        status = load_binary(&compiled.object, code, unit);
+    if (objective && compiled.warnings.bytes)
+        job->warn(job, compiled.warnings.bytes);
+    free(compiled.object.bytes);
+    free(compiled.warnings.bytes);
     free(flags);
     free(text);
     free(tail);

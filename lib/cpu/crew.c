@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "../clock.h"
 #include "../memory.h"
@@ -147,6 +148,15 @@ static int64_t work_together(thread_crew *crew, const crew_task *task, int64_t f
     return done;
 }
 
+/* OpenMP would wait for ever on the threads that a fork has left behind. */
+static bool has_threads(void)
+{
+    static atomic_int owner;
+    int first = 0;
+    const int self = getpid();
+    return atomic_compare_exchange_strong(&owner, &first, self) || first == self;
+}
+
 int64_t crew_run(thread_crew *crew, const crew_task *task)
 {
     const int64_t done = crew->item_seconds > 0 ? 0 : probe(crew, task);
@@ -155,6 +165,6 @@ int64_t crew_run(thread_crew *crew, const crew_task *task)
         return done;
     const double now = clock_seconds();
     const bool together = left > 1 && now >= crew->alone_until &&
-                          crew_would_spread(crew, (double)left * task->weight);
+                          crew_would_spread(crew, (double)left * task->weight) && has_threads();
     return done + (together ? work_together : work_alone)(crew, task, done, now);
 }

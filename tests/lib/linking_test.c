@@ -1,4 +1,7 @@
 /* The library as a linker and a compiler meet it. */
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "harness.h"
 #include "shell.h"
 #include "solving.h"
@@ -52,6 +55,42 @@ START_TEST(a_static_link_keeps_the_built_in_methods)
 }
 END_TEST
 
+START_TEST(an_install_can_be_moved_and_built_against)
+{
+    const char *root = scratch_path("root");
+    shell_output(text("env -u MAKEFLAGS make -s -o all install BUILD='%s' DESTDIR='%s' PREFIX=/opt",
+                      build_path(""), root));
+    assert_contains(
+        shell_output(text("'%s/opt/bin/throng' solve examples/rastrigin.c --dim 2 --lower -5 "
+                          "--upper 5",
+                          root)),
+        "best value");
+    ck_assert_str_eq(
+        shell_output(
+            text("cc -c examples/minimize.c -o '%s/minimize.o' $(PKG_CONFIG_PATH='%s/opt/lib/"
+                 "pkgconfig' pkg-config --define-prefix --cflags throng)",
+                 root, root)),
+        "");
+}
+END_TEST
+
+START_TEST(a_forked_child_can_search_after_its_parent_used_threads)
+{
+    const char *options = "population=4000 evals=4e4 threads=2";
+    const double value =
+        solved(solver_with(named_problem("rastrigin", 64), NULL, options))->best_value;
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(20);
+        _exit(solved(solver_with(named_problem("rastrigin", 64), NULL, options))->best_value !=
+              value);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    ck_assert_int_eq(status, 0);
+}
+END_TEST
+
 static const char *const languages[] = {"cc -std=c11 -x c", "c++ -std=c++17 -x c++"};
 
 START_TEST(each_host_header_compiles_alone_and_cleanly)
@@ -88,6 +127,8 @@ void add_tests(void)
     add_test(the_library_cannot_print_exit_or_change_the_process, 1);
     add_test(the_shared_library_has_a_soname_and_needs_no_cuda, 1);
     add_test(a_static_link_keeps_the_built_in_methods, 1);
+    add_test(an_install_can_be_moved_and_built_against, 1);
+    add_test(a_forked_child_can_search_after_its_parent_used_threads, 1);
     add_test(each_host_header_compiles_alone_and_cleanly, COUNT_OF(languages));
     add_test(a_plugin_can_be_written_in_either_language, COUNT_OF(languages));
 }

@@ -136,11 +136,11 @@ START_TEST(unsound_methods_are_refused)
 {
     const throng_method sound_method = method;
     const throng_option sound_option = option;
+    const throng_option twins[] = {option, option};
     assert_refused_with(method.size = 0, "its own size");
     assert_refused_with(method.size += 8, "newer throng");
     assert_refused_with(method.name = NULL, "a name takes");
     assert_refused_with(method.name = "a:b", "a name takes");
-    assert_refused_with(method.name = "PSO", "already registered");
     assert_refused_with(method.help = NULL, "no help");
     assert_refused_with(method.kind = "imaginary", "kind");
     assert_refused_with(method.kernel.text = NULL, "lacks");
@@ -150,7 +150,7 @@ START_TEST(unsound_methods_are_refused)
     assert_refused_with(method.option_count = 17, "16 options");
     assert_refused_with(method.option_count = -1, "16 options");
     assert_refused_with(method.state_count = -1, "16 state arrays");
-    assert_refused_with(option.name = "seed", "the name is taken");
+    assert_refused_with((method.options = twins, method.option_count = 2), "'rate' twice");
     assert_refused_with(option.default_value = NULL, "option 1");
     assert_refused_with(option.default_value = "2", "rate must be from 0 to 1");
     assert_refused_with(option.type = THRONG_OPTION_CHOICE, "option 1");
@@ -227,6 +227,22 @@ START_TEST(a_plugin_that_fails_leaves_nothing_behind)
 }
 END_TEST
 
+/* As if this release had added them since the plugin was written. */
+START_TEST(a_plugin_keeps_names_that_are_also_built_in)
+{
+    method.name = "pso";
+    option.name = "stagnation";
+    assert_status(load_as_plugin(add_and_then_fail), THRONG_ERROR_UNAVAILABLE, "licence");
+    ck_assert_str_ne(entry_named(THRONG_ALGORITHMS, "pso")->help, method.help);
+    assert_ok(load_as_plugin(add_the_method));
+    ck_assert_str_eq(entry_named(THRONG_ALGORITHMS, "pso")->help, method.help);
+    const throng_result *result =
+        solved(solver_with(bowl_problem(3), "pso", "evals=20 stagnation=0.25"));
+    ck_assert_mem_eq(result->best_point, ((double[]){-5, 5, -5}), 3 * sizeof(double));
+    assert_status(load_as_plugin(add_the_method), THRONG_ERROR_INPUT, "already registered");
+}
+END_TEST
+
 void add_tests(void)
 {
     add_test(a_method_a_problem_and_a_back_end_work_together, 1);
@@ -239,4 +255,5 @@ void add_tests(void)
     add_test(a_mistake_in_a_kernel_names_its_file_and_line, 1);
     add_test(unsound_families_and_back_ends_are_refused, 1);
     add_test(a_plugin_that_fails_leaves_nothing_behind, 1);
+    add_test(a_plugin_keeps_names_that_are_also_built_in, 1);
 }

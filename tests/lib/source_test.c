@@ -88,12 +88,48 @@ static const char *const mistakes[][2] = {
     {PLAIN "\n{ if (n) return x[0];\n}", "mine.c:3:"},
     {"double elsewhere(void);\n" PLAIN "{ return elsewhere(); }", "elsewhere"},
     {"#include \"missing.h\"", "mine.c:1:"},
+    {"#include <stdlib.h>\n" PLAIN "{ return abs(x[0]); }", "mine.c:2:"},
+    {"double objective(double *x, int n) { return x[0]++; }", "throng needs"},
+    {PLAIN "\n{ return x[0];", "closing_brace"},
     {LONG_FORM "\n{ return data->absent.rows; }", "mine.c:3:"},
 };
 
 START_TEST(mistakes_that_would_give_wrong_values_do_not_compile)
 {
     assert_status(check_source(mistakes[_i][0]), THRONG_ERROR_COMPILE, mistakes[_i][1]);
+}
+END_TEST
+
+START_TEST(a_variable_that_may_be_unset_gets_a_warning_every_time)
+{
+    setenv("XDG_CACHE_HOME", scratch_path("cache"), 1);
+    for (int cached = 0; cached < 2; cached++) {
+        throng_solver *solver = solver_with(
+            source_problem(2, PLAIN "{ double s;\nwhile (n--) s += x[n];\nreturn s; }"), NULL, "");
+        assert_ok(throng_solver_check(solver));
+        assert_contains(throng_solver_warnings(solver), "uninitialized");
+    }
+    throng_solver *sound = file_solver("examples/rastrigin.c");
+    assert_ok(throng_solver_check(sound));
+    ck_assert_ptr_null(throng_solver_warnings(sound));
+}
+END_TEST
+
+START_TEST(a_source_chooses_its_own_library_features)
+{
+    const char *source = "#define _GNU_SOURCE\n#include <math.h>\n" PLAIN "{ return exp10(*x); }";
+    ck_assert_double_eq_tol(value_at(solver_with(source_problem(2, source), NULL, ""), at), 100,
+                            1e-12);
+}
+END_TEST
+
+START_TEST(data_for_a_plain_objective_is_refused)
+{
+    throng_problem *problem = source_problem(2, PLAIN "{ return 0; }");
+    assert_ok(_i ? throng_problem_add_data(problem, "a", at, 1, 1)
+                 : throng_problem_set_scratch(problem, 1));
+    assert_status(throng_solver_check(solver_with(problem, NULL, "")), THRONG_ERROR_COMPILE,
+                  "only the long form");
 }
 END_TEST
 
@@ -212,6 +248,9 @@ void add_tests(void)
     add_test(an_error_names_the_users_file_and_line, COUNT_OF(before_the_mistake));
     add_test(an_error_in_a_header_names_the_header, 1);
     add_test(mistakes_that_would_give_wrong_values_do_not_compile, COUNT_OF(mistakes));
+    add_test(a_variable_that_may_be_unset_gets_a_warning_every_time, 1);
+    add_test(a_source_chooses_its_own_library_features, 1);
+    add_test(data_for_a_plain_objective_is_refused, 2);
     add_test(a_source_may_use_any_ordinary_name, 1);
     add_test(unreadable_files_are_refused_by_name, 1);
     add_test(data_and_scratch_reach_the_source, 1);

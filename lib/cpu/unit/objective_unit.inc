@@ -19,6 +19,11 @@
 #define THRONG_ARGUMENTS_ (const double *)throng_x, throng_dim
 #endif
 
+#ifndef __clang__ /* where it is an error already */
+#pragma GCC diagnostic error                                                                       \
+    "-Wdiscarded-qualifiers" /* the point is not the objective's to change */
+#endif
+
 /* One row per call: were the compiler to vectorise across rows, a value could depend on where in
  * its tile a row happens to lie. */
 #define THRONG_DEFINE_(entry)                                                                      \

@@ -104,6 +104,8 @@ struct throng_job {
 
     /* Whether the search should end now. Cheap, and safe from any thread. */
     bool (*interrupted)(const throng_job *job);
+    /* Passes a compiler's warnings about the objective on to the user. */
+    void (*warn)(const throng_job *job, const char *text);
 };
 
 /* What a back end reports of a session that it has opened. */

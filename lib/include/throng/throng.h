@@ -244,6 +244,9 @@ THRONG_API throng_status throng_solver_set_progress(throng_solver *solver,
 
 /* Checks the settings and compiles the search's code without running it. Needs no GPU. */
 THRONG_API throng_status throng_solver_check(throng_solver *solver);
+/* What the CPU's compiler has had to say of a source that it accepted, such as a variable that may
+ * be unset; NULL if nothing. */
+THRONG_API const char *throng_solver_warnings(const throng_solver *solver);
 
 /* Searches until every run has stopped. */
 THRONG_API throng_status throng_solver_run(throng_solver *solver);

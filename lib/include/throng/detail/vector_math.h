@@ -3,9 +3,14 @@
 #ifndef THRONG_DETAIL_VECTOR_MATH_H
 #define THRONG_DETAIL_VECTOR_MATH_H
 
+/* At run time the version is given: a header of the C library here would come before the source's
+ * own _GNU_SOURCE. */
+#ifndef THRONG_GLIBC_MINOR
 #include <features.h>
+#define THRONG_GLIBC_MINOR __GLIBC_MINOR__
+#endif
 
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && defined(__NO_MATH_ERRNO__)
+#if defined(__x86_64__) && THRONG_GLIBC_MINOR && !defined(__clang__) && defined(__NO_MATH_ERRNO__)
 
 #define THRONG_VECTOR_ __attribute__((simd("notinbranch")))
 #define THRONG_VECTOR_UNARY_(name)                                                                 \
@@ -19,7 +24,7 @@
 THRONG_VECTOR_UNARY_(cos) THRONG_VECTOR_UNARY_(sin) THRONG_VECTOR_UNARY_(exp)
 THRONG_VECTOR_UNARY_(log) THRONG_VECTOR_BINARY_(pow)
 
-#if __GLIBC_PREREQ(2, 35)
+#if THRONG_GLIBC_MINOR >= 35
 THRONG_VECTOR_UNARY_(tan) THRONG_VECTOR_UNARY_(acos) THRONG_VECTOR_UNARY_(asin)
 THRONG_VECTOR_UNARY_(atan) THRONG_VECTOR_UNARY_(cosh) THRONG_VECTOR_UNARY_(sinh)
 THRONG_VECTOR_UNARY_(tanh) THRONG_VECTOR_UNARY_(exp2) THRONG_VECTOR_UNARY_(expm1)
