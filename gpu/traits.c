@@ -10,8 +10,8 @@ static bool mentions(const char *text, const char *word)
     for (const char *at = text; at && *at; at += at != NULL) {
         if (strncmp(at, word, length) == 0)
             return true;
-        if (*at == '\\' && at[1])
-            at++;
+        if (*at == '\\')
+            at += at[1] != '\0';
         else if (*at == '"' || *at == '\n')
             quoted = *at == '"' && !quoted;
         else if (!quoted && strncmp(at, "//", 2) == 0)

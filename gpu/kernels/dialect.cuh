@@ -50,8 +50,7 @@ THRONG_FUNCTION int abs(int number)
 
 /* C would drop the fraction, which nobody means. */
 template <class Real>
-    requires((Real)0.5 != 0)
-int abs(Real use_fabs) = delete;
+requires((Real)0.5 != 0) int abs(Real use_fabs) = delete;
 
 THRONG_FUNCTION double ldexp(double number, int exponent)
 {

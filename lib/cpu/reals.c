@@ -8,7 +8,7 @@ void convert_reals(void *to, size_t to_size, const void *from, size_t from_size,
 {
     if (to_size == from_size) {
         memcpy(to, from, count * to_size);
-    } else if (to_size == sizeof(float)) {
+    } else if (to_size == sizeof(float)) { /* NOLINT(bugprone-branch-clone): the types differ */
 #pragma omp simd
         for (size_t i = 0; i < count; i++)
             ((float *)to)[i] = (float)((const double *)from)[i];
