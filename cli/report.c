@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "statistics.h"
 #include "text.h"
@@ -62,8 +63,11 @@ void print_report(const ended_search *search)
     printf("algorithm    %s, population %s", summary->algorithm,
            throng_solver_get(search->solver, "population"));
     printf(", seed %s\n", throng_solver_get(search->solver, "seed"));
-    printf("back end     %s (%s), %s, %s\n", summary->backend, summary->device, summary->schedule,
+    printf("back end     %s (%s), %s, %s", summary->backend, summary->device, summary->schedule,
            throng_solver_get(search->solver, "precision"));
+    if (summary->memory && strcmp(summary->memory, "host") != 0)
+        printf(", %s memory", summary->memory);
+    putchar('\n');
     printf("seconds      %.3g, after %.3g to set up\n", summary->seconds, summary->setup_seconds);
     if (summary->note)
         printf("note         the GPU was passed over: %s\n", summary->note);
@@ -98,6 +102,7 @@ json_t *report_json(const ended_search *search, bool list_runs)
     put(report, "backend", text_json(summary->backend));
     put(report, "device", text_json(summary->device));
     put(report, "schedule", text_json(summary->schedule));
+    put(report, "memory", text_json(summary->memory));
     put(report, "precision", text_json(throng_solver_get(search->solver, "precision")));
     put(report, "memory_bytes", json_integer(summary->memory_bytes));
     put(report, "seconds", number_json(summary->seconds));

@@ -1,5 +1,7 @@
 #include "card.h"
 
+#include <limits.h>
+
 enum { OLDEST_ARCHITECTURE = 70 }; /* the first whose lanes are scheduled independently */
 
 const gpu_card nominal_card = {
@@ -8,6 +10,7 @@ const gpu_card nominal_card = {
     .processors = 132,
     .threads_per_processor = 2048,
     .shared_bytes_per_block = 227 << 10,
+    .texture_width = 1 << 28,
 };
 
 static int attribute(const gpu_card *card, CUdevice_attribute which)
@@ -37,6 +40,9 @@ throng_status find_card(const throng_host *host, int index, gpu_card *card)
         attribute(card, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
     card->shared_bytes_per_block =
         attribute(card, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    size_t width = 0; /* of the widest texels, and so enough for any */
+    driver.cuDeviceGetTexture1DLinearMaxWidth(&width, CU_AD_FORMAT_UNSIGNED_INT32, 4, card->handle);
+    card->texture_width = width < INT_MAX ? (int)width : INT_MAX;
     if (card->architecture < OLDEST_ARCHITECTURE)
         return fail(host, THRONG_ERROR_UNAVAILABLE,
                     "no usable GPU: %s is older than compute capability %d.0", card->name,

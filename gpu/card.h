@@ -11,6 +11,7 @@ typedef struct gpu_card {
     int processors;
     int threads_per_processor;
     int shared_bytes_per_block;
+    int texture_width; /* in texels, over linear memory */
     size_t memory_bytes;
 } gpu_card;
 

@@ -32,6 +32,8 @@ throng_status leave_device(throng_status status)
 void release_device(gpu_device *device)
 {
     driver.cuStreamSynchronize(device->stream);
+    if (device->texture)
+        driver.cuTexObjectDestroy(device->texture);
     if (device->memory)
         driver.cuMemFree(device->memory);
     driver.cuStreamDestroy(device->stream);
@@ -45,7 +47,8 @@ throng_status check_device_memory(const gpu_device *device, double bytes)
     if (bytes <= (double)free_bytes)
         return THRONG_OK;
     return fail(device->host, THRONG_ERROR_MEMORY,
-                "this job needs %.0f MiB of GPU memory, and %s has %zu MiB free",
+                "this job needs %.0f MiB of GPU memory, and %s has %zu MiB free; lower the "
+                "population, the dimension or the number of runs",
                 ceil(bytes / (1 << 20)), device->card.name, free_bytes >> 20);
 }
 
@@ -69,6 +72,19 @@ throng_status allocate_arrays(gpu_device *device, const gpu_array *arrays, int c
         next += (size_t)padded(&arrays[i]);
     }
     return fill_bytes(device, device->memory, 0, device->memory_bytes);
+}
+
+throng_status create_texture(gpu_device *device, size_t bytes, int texel_words)
+{
+    const CUDA_RESOURCE_DESC array = {.resType = CU_RESOURCE_TYPE_LINEAR,
+                                      .res.linear = {.devPtr = device->memory,
+                                                     .format = CU_AD_FORMAT_UNSIGNED_INT32,
+                                                     .numChannels = (unsigned)texel_words,
+                                                     .sizeInBytes = bytes}};
+    const CUDA_TEXTURE_DESC reading = {.flags = CU_TRSF_READ_AS_INTEGER};
+    return driver_status(device->host,
+                         driver.cuTexObjectCreate(&device->texture, &array, &reading, NULL),
+                         "making a texture");
 }
 
 throng_status fill_bytes(const gpu_device *device, CUdeviceptr to, unsigned char byte, size_t bytes)

@@ -12,6 +12,7 @@ typedef struct gpu_device {
     CUstream stream;
     CUdeviceptr memory;
     size_t memory_bytes;
+    CUtexObject texture;
 } gpu_device;
 
 /* The card must have been found. Everything else needs the device entered. */
@@ -29,6 +30,9 @@ typedef struct gpu_array {
 throng_status check_device_memory(const gpu_device *device, double bytes);
 /* Allocates all of a job's arrays, zeroed, in one piece. */
 throng_status allocate_arrays(gpu_device *device, const gpu_array *arrays, int count);
+
+/* The job's one texture, in texels of 1, 2 or 4 words, over its first array. */
+throng_status create_texture(gpu_device *device, size_t bytes, int texel_words);
 
 throng_status fill_bytes(const gpu_device *device, CUdeviceptr to, unsigned char byte,
                          size_t bytes);

@@ -9,6 +9,7 @@ enum {
     LARGEST_OWN_ROW = 256,   /* bytes that a thread keeps to itself */
     LARGEST_BLOCK = 1024,    /* threads */
     USUAL_BLOCK = 256,       /* threads, where many blocks share a processor */
+    LARGEST_RANKING = 2048,  /* that compares all pairs: two for each thread of a block */
     SMALL_POPULATION = 256,  /* such runs come in batches, with a block each */
     RESERVED_SHARED = 1024,  /* bytes that the system takes from each block's */
     LARGEST_GRID_ROW = 65535 /* blocks of one run */
@@ -91,15 +92,16 @@ static void choose_row(const throng_job *job, gpu_layout *layout)
         layout->scratch_offset = bytes;
         bytes += round_up((size_t)job->objective->scratch * real_size(job), VECTOR_BYTES);
     }
+    layout->outcome_bytes = (job->rules->rounds > 1 ? 2 : 1) * (int)sizeof(double);
     /* An odd multiple of what a team reads at once puts neighbouring rows in different banks. */
     const size_t unit = round_up((size_t)layout->objective_width * real_size(job), VECTOR_BYTES);
     layout->row_bytes = unit >= BANK_BYTES ? bytes : (round_up(bytes, unit) / unit | 1) * unit;
 }
 
 /* Dynamic shared memory for each of `blocks` blocks on one processor, after the kernels' own. */
-static int64_t shared_room(const gpu_card *card, int threads, int blocks)
+static int64_t shared_room(const gpu_card *card, const gpu_layout *layout, int threads, int blocks)
 {
-    const int64_t per_thread = sizeof(double) + 1; /* a value, and a share of a warp's tally */
+    const int64_t per_thread = layout->outcome_bytes + 1; /* and a share of a warp's tally */
     return (card->shared_bytes_per_block + RESERVED_SHARED) / blocks - RESERVED_SHARED -
            per_thread * threads - (int64_t)sizeof(throng_run) - BANK_BYTES;
 }
@@ -109,7 +111,7 @@ static void choose_block(const gpu_card *card, int64_t share, int threads, gpu_l
 {
     const int width = layout->team_width;
     const int64_t row_bytes = (int64_t)layout->row_bytes;
-    const int64_t rows_that_fit = shared_room(card, threads, 1) / row_bytes;
+    const int64_t rows_that_fit = shared_room(card, layout, threads, 1) / row_bytes;
     if (width == 1 && row_bytes <= LARGEST_OWN_ROW)
         layout->tile_place = THRONG_IN_THREADS;
     else if (rows_that_fit * width >= 4 * WARP || rows_that_fit >= share)
@@ -131,7 +133,7 @@ static void choose_block(const gpu_card *card, int64_t share, int threads, gpu_l
     int64_t rows = teams;
     if (layout->objective_width < width) {
         const int blocks = threads < LARGEST_BLOCK ? 3 : 1; /* one scores while others move rows */
-        const int64_t room = shared_room(card, layout->threads, blocks) / row_bytes;
+        const int64_t room = shared_room(card, layout, layout->threads, blocks) / row_bytes;
         rows = greatest(teams, least(layout->threads, room >= WARP ? room / WARP * WARP : room));
         rows = divide_up(share, divide_up(share, rows));
     }
@@ -142,7 +144,8 @@ static void choose_block(const gpu_card *card, int64_t share, int threads, gpu_l
 static int blocks_that_fit(const gpu_card *card, const gpu_layout *layout, int threads)
 {
     int blocks = (int)greatest(1, least(threads, card->threads_per_processor) / layout->threads);
-    while (blocks > 1 && shared_room(card, layout->threads, blocks) < (int64_t)layout->shared_bytes)
+    while (blocks > 1 &&
+           shared_room(card, layout, layout->threads, blocks) < (int64_t)layout->shared_bytes)
         blocks--;
     return (int)least(blocks, 16);
 }
@@ -150,7 +153,7 @@ static int blocks_that_fit(const gpu_card *card, const gpu_layout *layout, int t
 /* A run's blocks wait for each other, so all must be on the card at once: one per processor. */
 static void spread_resident(const throng_job *job, const gpu_card *card, gpu_layout *layout)
 {
-    const bool slight = work_per_generation(job) <= work_for_one_block;
+    const bool slight = work_per_generation(job) * job->rules->rounds <= work_for_one_block;
     const int64_t filled = divide_up((int64_t)job->population * layout->team_width, USUAL_BLOCK);
     layout->blocks = slight ? 1 : (int)greatest(1, least(filled, card->processors / job->runs));
     const int threads = job->runs > card->processors ? USUAL_BLOCK : LARGEST_BLOCK;
@@ -158,8 +161,9 @@ static void spread_resident(const throng_job *job, const gpu_card *card, gpu_lay
 
     const size_t with_state = layout->shared_bytes + job->state_bytes;
     const int neighbours = (int)least(divide_up(job->runs, card->processors), 4);
-    layout->shared_state = layout->blocks == 1 &&
-                           (int64_t)with_state <= shared_room(card, layout->threads, neighbours);
+    layout->shared_state =
+        layout->blocks == 1 && job->memory == THRONG_MEMORY_AUTO &&
+        (int64_t)with_state <= shared_room(card, layout, layout->threads, neighbours);
     if (layout->shared_state)
         layout->shared_bytes = with_state;
     layout->blocks_per_processor =
@@ -178,11 +182,65 @@ static void spread_freely(const throng_job *job, const gpu_card *card, gpu_layou
                    divide_up((int64_t)card->processors * layout->blocks_per_processor, runs));
 }
 
+static int texel_words(const throng_job *job)
+{
+    return (int)((size_t)job->dim * real_size(job) % VECTOR_BYTES ? real_size(job) : VECTOR_BYTES) /
+           4;
+}
+
+bool fits_a_texture(const throng_job *job, const gpu_card *card)
+{
+    return job->runs * (double)job->state_bytes <= 4.0 * texel_words(job) * card->texture_width;
+}
+
+static bool uses_a_texture(const throng_job *job, const gpu_card *card, program_kind kind)
+{
+    if (job->memory == THRONG_MEMORY_AUTO)
+        return kind == PROGRAM_STREAMING && job->method->gathers && fits_a_texture(job, card);
+    return job->memory == THRONG_MEMORY_TEXTURE && kind != PROGRAM_SCORE;
+}
+
+static bool has_tuned_stage(const throng_job *job)
+{
+    for (int i = 0; i < job->stage_count; i++)
+        if (job->stages[i].tuned)
+            return true;
+    return false;
+}
+
+bool needs_thrust(const throng_stage *stage)
+{
+    return (stage->kind == THRONG_STAGE_RANK || stage->kind == THRONG_STAGE_SCAN) &&
+           stage->count > LARGEST_RANKING;
+}
+
+bool needs_the_host(const throng_job *job)
+{
+    for (int i = 0; i < job->stage_count; i++)
+        if (needs_thrust(&job->stages[i]) && !job->stages[i].once)
+            return true;
+    return false;
+}
+
+gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                    const throng_stage *stage)
+{
+    if (stage->tuned && layout->tuned)
+        return (gpu_grid){(int)least(stage->count, LARGEST_GRID_ROW), THRONG_TUNED_THREADS, 0};
+    /* A warp to a block at least, while there are processors to spare. */
+    const int64_t warps = divide_up((int64_t)stage->count * layout->team_width, WARP);
+    const int64_t full = divide_up(warps * WARP, layout->threads);
+    const int64_t blocks = greatest(full, least(warps, card->processors / job->runs));
+    return (gpu_grid){(int)greatest(1, least(blocks, LARGEST_GRID_ROW)), layout->threads, 0};
+}
+
 gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind)
 {
     gpu_layout layout = {.kind = kind, .traits = traits_of(job->objective)};
     choose_team(job, &layout);
     choose_row(job, &layout);
+    layout.texel_words = uses_a_texture(job, card, kind) ? texel_words(job) : 0;
+    layout.tuned = (kind == PROGRAM_STREAMING || kind == PROGRAM_SPLIT) && has_tuned_stage(job);
     (kind == PROGRAM_RESIDENT ? spread_resident : spread_freely)(job, card, &layout);
 
     if (kind != PROGRAM_SCORE)
@@ -200,7 +258,10 @@ program_kind search_kind(const throng_job *job, const gpu_card *card)
         return PROGRAM_SPLIT;
     if (job->schedule != THRONG_SCHEDULE_AUTO)
         return job->schedule == THRONG_SCHEDULE_RESIDENT ? PROGRAM_RESIDENT : PROGRAM_STREAMING;
-    const bool long_generations = work_per_generation(job) * job->runs > work_that_hides_a_launch;
+    if (job->memory == THRONG_MEMORY_TEXTURE || needs_the_host(job) || has_tuned_stage(job))
+        return PROGRAM_STREAMING;
+    const bool long_generations =
+        work_per_generation(job) * job->rules->rounds * job->runs > work_that_hides_a_launch;
     const bool block_each = job->runs >= card->processors && job->population <= LARGEST_BLOCK;
     return long_generations && !block_each ? PROGRAM_STREAMING : PROGRAM_RESIDENT;
 }

@@ -30,6 +30,7 @@ typedef struct gpu_layout {
     size_t widened_offset; /* the point in doubles, for a plain objective in f32 */
     size_t scratch_offset;
     size_t row_bytes;
+    int outcome_bytes; /* of a row's value, or of its local search's tally */
     int tile_rows;
 
     int threads;              /* of a block */
@@ -39,12 +40,33 @@ typedef struct gpu_layout {
     throng_place tile_place;
     bool shared_state; /* a run's state stays in shared memory throughout a launch */
     size_t shared_bytes;
+
+    int texel_words; /* of the texture that gathers go through; 0 without one */
+    bool tuned;      /* some stage is done by the method's own GPU kernel */
 } gpu_layout;
+
+/* The blocks of one run in one launch. */
+typedef struct gpu_grid {
+    int blocks, threads;
+    size_t shared_bytes;
+} gpu_grid;
 
 /* The program that runs the job's method. */
 program_kind search_kind(const throng_job *job, const gpu_card *card);
 
 gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind);
+
+gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                    const throng_stage *stage);
+
+/* Whether a stage is a ranking or a scan of more than a block should take. */
+bool needs_thrust(const throng_stage *stage);
+
+/* Whether there is such a stage between generations. */
+bool needs_the_host(const throng_job *job);
+
+/* Whether one texture can span the state of all runs. */
+bool fits_a_texture(const throng_job *job, const gpu_card *card);
 
 static inline size_t real_size(const throng_job *job)
 {

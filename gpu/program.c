@@ -16,18 +16,30 @@ static const struct {
     [KERNEL_TAKE_BACK] = {"throng_take_back", IN(PROGRAM_SPLIT)},
     [KERNEL_COLLECT] = {"throng_collect", ~IN(PROGRAM_SCORE)},
     [KERNEL_SCORE] = {"throng_score", IN(PROGRAM_SCORE)},
+    [KERNEL_ONE_STAGE] = {"throng_one_stage", ~IN(PROGRAM_SCORE)},
+    [KERNEL_TUNED_STAGE] = {"throng_tuned_stage", ~IN(PROGRAM_SCORE)},
 };
 
-static throng_status find_kernels(const gpu_device *device, gpu_program *program)
+static bool has_kernel(const throng_job *job, const gpu_layout *layout, kernel_name kernel)
+{
+    return kernels[kernel].kinds & IN(layout->kind) &&
+           (kernel != KERNEL_ONE_STAGE || job->stage_count > 0) &&
+           (kernel != KERNEL_TUNED_STAGE || layout->tuned);
+}
+
+static throng_status find_kernels(const gpu_device *device, const throng_job *job,
+                                  gpu_program *program)
 {
     const char *doing = "loading a kernel";
     for (int i = 0; i < KERNEL_COUNT; i++) {
-        if (!(kernels[i].kinds & IN(program->layout.kind)))
+        if (!has_kernel(job, &program->layout, (kernel_name)i))
             continue;
         TRY(driver_status(
             device->host,
             driver.cuModuleGetFunction(&program->kernels[i], program->module, kernels[i].name),
             doing));
+        if (i == KERNEL_TUNED_STAGE) /* its shared memory is its own affair */
+            continue;
         TRY(driver_status(device->host,
                           driver.cuFuncSetAttribute(program->kernels[i],
                                                     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
@@ -60,7 +72,7 @@ throng_status load_program(const gpu_device *device, const throng_job *job, prog
         status = driver_status(device->host, driver.cuModuleLoadData(&program->module, cubin.bytes),
                                "loading a kernel");
     free(cubin.bytes);
-    return status == THRONG_OK ? find_kernels(device, program) : status;
+    return status == THRONG_OK ? find_kernels(device, job, program) : status;
 }
 
 void unload_program(gpu_program *program)
@@ -80,10 +92,18 @@ throng_status launch(const gpu_device *device, const gpu_program *program, kerne
                      const throng_arguments *arguments)
 {
     const gpu_layout *layout = &program->layout;
+    return launch_grid(device, program, kernel,
+                       (gpu_grid){layout->blocks, layout->threads, layout->shared_bytes},
+                       arguments);
+}
+
+throng_status launch_grid(const gpu_device *device, const gpu_program *program, kernel_name kernel,
+                          gpu_grid grid, const throng_arguments *arguments)
+{
     const unsigned runs = (unsigned)program->runs;
-    const unsigned blocks = (unsigned)layout->blocks;
-    const unsigned threads = (unsigned)layout->threads;
-    const unsigned shared = (unsigned)layout->shared_bytes;
+    const unsigned blocks = (unsigned)grid.blocks;
+    const unsigned threads = (unsigned)grid.threads;
+    const unsigned shared = (unsigned)grid.shared_bytes;
     void *parameters[] = {(void *)arguments};
     CUfunction function = program->kernels[kernel];
     const CUresult result =

@@ -12,6 +12,8 @@ typedef enum kernel_name {
     KERNEL_TAKE_BACK,
     KERNEL_COLLECT,
     KERNEL_SCORE,
+    KERNEL_ONE_STAGE,
+    KERNEL_TUNED_STAGE,
     KERNEL_COUNT
 } kernel_name;
 
@@ -29,6 +31,9 @@ void unload_program(gpu_program *program);
 /* The global memory that its tiles take. */
 double tile_bytes(const gpu_program *program);
 
+throng_status launch_grid(const gpu_device *device, const gpu_program *program, kernel_name kernel,
+                          gpu_grid grid, const throng_arguments *arguments);
+/* On the layout's grid. */
 throng_status launch(const gpu_device *device, const gpu_program *program, kernel_name kernel,
                      const throng_arguments *arguments);
 

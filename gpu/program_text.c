@@ -16,9 +16,11 @@
     X(score, "score.cuh")                                                                          \
     X(sine, "sine.cuh")                                                                            \
     X(split, "split.cuh")                                                                          \
+    X(stages, "stages.cuh")                                                                        \
     X(standard, "standard.cuh")                                                                    \
     X(streaming, "streaming.cuh")                                                                  \
     X(team, "team.cuh")                                                                            \
+    X(texture, "texture.cuh")                                                                      \
     X(tile, "tile.cuh")
 
 #define EMBED(name, file) THRONG_EMBED(kernel_##name, "gpu/kernels/" file);
@@ -68,6 +70,21 @@ static void define_layout(FILE *out, const throng_job *job, const gpu_layout *la
     define(out, "TILE_PLACE", layout->tile_place);
 }
 
+static void define_stages(FILE *out, const throng_job *job, const gpu_layout *layout)
+{
+    size_t meetings = 0;
+    fputs("#define THRONG_STAGES", out);
+    for (const throng_stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
+        fprintf(out, " {%d, %d, %d, %d, %d, %d},", stage->kind, stage->count, stage->input,
+                stage->output, stage->once, stage->tuned);
+        meetings += !stage->once;
+    }
+    fputc('\n', out);
+    define(out, "STAGE_COUNT", (size_t)job->stage_count);
+    define(out, "STAGE_MEETINGS", meetings);
+    define(out, "TUNED", layout->tuned);
+}
+
 /* Numeric options stay arguments, so that tuning one does not compile anew. */
 static void define_search(FILE *out, const throng_job *job, const gpu_layout *layout)
 {
@@ -76,9 +93,12 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
     define(out, "SAME_BOUNDS", has_same_bounds(job));
     define(out, "SHARED_STATE", layout->shared_state);
     define(out, "BLOCKS", (size_t)layout->blocks);
+    define(out, "LOCAL_STEP", job->rules->rounds > 1);
+    define(out, "TEXEL_WORDS", (size_t)layout->texel_words);
+    define_stages(out, job, layout);
     fprintf(out, "#define THRONG_STATE_BYTES %zuUL\n#define THRONG_STATE_OFFSETS",
             job->state_bytes);
-    for (int i = 0; i < method->state_count; i++)
+    for (int i = 0; i < THRONG_ALL_ARRAYS; i++)
         fprintf(out, " %zuUL,", job->state_offsets[i]);
     fputs("\n#define THRONG_CHOICES", out);
     for (int i = 0; i < method->option_count; i++)
@@ -134,8 +154,12 @@ static bool write_program(FILE *out, const throng_job *job, const gpu_layout *la
     fprintf(out, "#include <throng_cuda/prelude.cuh>\n#include <throng_cuda/%s.cuh>\n",
             schedules[layout->kind]);
     if (searches) {
+        if (job->stage_count > 0)
+            fputs("#include <throng_cuda/stages.cuh>\n", out);
         fputs("namespace throng {\n", out);
         whole &= put_made(out, toolchain->cite(&job->method->kernel));
+        if (layout->tuned)
+            whole &= put_made(out, toolchain->cite(&job->method->gpu_kernel));
         fputs("}\n", out);
     }
     if (scores) {

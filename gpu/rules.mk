@@ -1,5 +1,5 @@
-# The CUDA back end, built where nvcc is found. It is plain C: its kernels are
-# embedded as text and compiled at run time, for the card and the job at hand.
+# The CUDA back end, built where nvcc is found. But for Thrust it is plain C: its kernels
+# are embedded as text and compiled at run time, for the card and the job at hand.
 
 GPU_SOURCES := $(wildcard gpu/*.c)
 
@@ -14,10 +14,19 @@ GPU_FLAGS := -pthread -idirafter $(CUDA_INCLUDE) -DCUDA_INCLUDE='"$(CUDA_INCLUDE
 $(call objects_of,$(GPU_SOURCES)): OBJECT_FLAGS := $(GPU_FLAGS)
 $(BUILD)/obj/gpu/program_text.o: $(wildcard gpu/kernels/*)
 
-$(CUDA_PLUGIN): $(call objects_of,$(GPU_SOURCES))
+# Machine code for the A100's and H100's families. The driver compiles for other cards, once.
+OLDEST_ARCH = $(firstword $(filter compute_7%,$(shell $(NVCC) --list-gpu-arch)) compute_80)
+CUDA_ARCHS ?= -gencode arch=$(OLDEST_ARCH),code=[$(OLDEST_ARCH),sm_80,sm_90]
+
+$(BUILD)/obj/gpu/collectives.o: gpu/collectives.cu gpu/collectives.h lib/include/throng/run.h
+	@mkdir -p $(@D)
+	$(NVCC) -std=c++17 -O2 $(CUDA_ARCHS) -Wno-deprecated-gpu-targets -Ilib/include \
+		-Xcompiler -fPIC,-fvisibility=hidden -c $< -o $@
+
+$(CUDA_PLUGIN): $(BUILD)/obj/gpu/collectives.o $(call objects_of,$(GPU_SOURCES))
 	@mkdir -p $(@D)
 	$(LINK) -shared $^ $(if $(CUDA_LIB),-L$(CUDA_LIB) -Wl$(comma)-rpath$(comma)$(CUDA_LIB)) \
-		-lnvrtc -pthread -ldl -lm -o $@
+		-Wl,--exclude-libs,ALL -lnvrtc -lcudart_static -lstdc++ -lrt -pthread -ldl -lm -o $@
 
 all: $(CUDA_PLUGIN)
 

@@ -1,8 +1,10 @@
 /* The host's side of the three schedules. Their kernels are in the files of the same names. */
+#include <throng/detail/tally.h>
+
 #include "scorer.h"
 #include "session.h"
 
-static throng_status download_runs(const gpu_session *session)
+throng_status download_runs(const gpu_session *session)
 {
     return download(&session->device, session->runs, session->arguments.runs,
                     (size_t)session->job->runs * sizeof(throng_run));
@@ -24,17 +26,20 @@ static int generations_left(const gpu_session *session, int wanted)
     int64_t most = 0;
     for (int i = 0; i < job->runs; i++) {
         const throng_run *run = &session->runs[i];
-        const int64_t left = (job->rules->budget - run->evaluations - 1) / job->population + 1;
+        const int64_t left =
+            (job->rules->budget - run->evaluations - 1) / job->population / job->rules->rounds + 1;
         if (run->stop == THRONG_RUN_ACTIVE && left > most)
             most = left;
     }
     return most < wanted ? (int)most : wanted;
 }
 
-static throng_status advance_streaming(const gpu_session *session, int generations)
+static throng_status advance_streaming(gpu_session *session, int generations)
 {
-    for (int left = generations_left(session, generations); left > 0; left--)
+    for (int left = generations_left(session, generations); left > 0; left--) {
         TRY(launch(&session->device, &session->search, KERNEL_STREAMING, &session->arguments));
+        TRY(launch_stages(session, false));
+    }
     return download_runs(session);
 }
 
@@ -54,9 +59,20 @@ static throng_status hand_out(gpu_session *session, const int64_t *first_row)
     return launch(&session->device, &session->search, KERNEL_HAND_OUT, &session->arguments);
 }
 
-static throng_status take_back(const gpu_session *session)
+static bool any_in_last_round(const gpu_session *session)
+{
+    const throng_job *job = session->job;
+    for (int i = 0; i < job->runs; i++)
+        if (session->runs[i].round == job->rules->rounds - 1)
+            return true;
+    return false;
+}
+
+static throng_status take_back(gpu_session *session)
 {
     TRY(launch(&session->device, &session->search, KERNEL_TAKE_BACK, &session->arguments));
+    if (any_in_last_round(session))
+        TRY(launch_stages(session, false));
     return download_runs(session);
 }
 
@@ -75,7 +91,8 @@ static throng_status advance_split(gpu_session *session, int generations)
         TRY(hand_out(session, first_row));
         TRY(score_batch(&session->device, job, &session->score, &session->arguments));
         TRY(take_back(session));
-    } while (--generations > 0 && !job->interrupted(job));
+        generations -= !throng_any_within_generation(session->runs, job->runs);
+    } while (generations > 0 && !job->interrupted(job));
     return THRONG_OK;
 }
 

@@ -14,6 +14,21 @@ static throng_status check_job(const throng_job *job)
     if (fused && job->objective->form != THRONG_FORM_SOURCE)
         return fail(job->host, THRONG_ERROR_INPUT,
                     "the resident and streaming schedules need an objective in C source");
+    const bool resident = job->schedule == THRONG_SCHEDULE_RESIDENT;
+    if (resident && needs_the_host(job))
+        return fail(job->host, THRONG_ERROR_INPUT,
+                    "%s has too many points to rank for the resident schedule: lower the "
+                    "population, or use schedule=streaming",
+                    job->method->name);
+    if (job->memory != THRONG_MEMORY_TEXTURE)
+        return THRONG_OK;
+    if (resident)
+        return fail(job->host, THRONG_ERROR_INPUT,
+                    "the resident schedule cannot use a texture, which does not see the writes of "
+                    "its own launch");
+    if (!job->method->gathers)
+        return fail(job->host, THRONG_ERROR_INPUT, "%s gathers nothing that a texture could hold",
+                    job->method->name);
     return THRONG_OK;
 }
 
@@ -52,9 +67,10 @@ static throng_status allocate_search(gpu_session *session)
     const double wide_row = (double)job->dim * sizeof(double);
     const double batch_rows = split ? runs * session->runs[0].allowance : 0;
 
-    enum { OWN_ARRAYS = 14 };
+    enum { OWN_ARRAYS = 15 };
     gpu_array arrays[OWN_ARRAYS + THRONG_MAX_DATA_ARRAYS] = {
-        {&to->state, runs * (double)job->state_bytes},
+        {&to->state, runs * (double)job->state_bytes}, /* first, for the texture */
+        {&session->workspace, stage_workspace_bytes(job)},
         {&to->runs, runs * sizeof(throng_run)},
         {&to->traces, runs * job->rules->trace_length * sizeof(throng_trace_slot)},
         {&to->best_points, runs * wide_row},
@@ -87,7 +103,12 @@ static throng_status upload_job(gpu_session *session)
         TRY(upload_reals(device, to->start, job->start, (size_t)job->dim, job->f32));
     TRY(upload_data(device, job, to));
     TRY(upload(device, to->runs, session->runs, (size_t)job->runs * sizeof(throng_run)));
-    return download(device, NULL, 0, 0); /* so that none of this counts as searching */
+    if (session->search.layout.texel_words)
+        TRY(create_texture(&session->device, (size_t)job->runs * job->state_bytes,
+                           session->search.layout.texel_words));
+    to->texture = device->texture;
+    TRY(launch_stages(session, true));
+    return download_runs(session);
 }
 
 static throng_status prepare(gpu_session *session, throng_placement *placement)
@@ -98,6 +119,11 @@ static throng_status prepare(gpu_session *session, throng_placement *placement)
     const throng_job *job = session->job;
     const gpu_device *device = &session->device;
     TRY(check_device_memory(device, job->runs * (double)job->state_bytes)); /* before compiling */
+    if (job->memory == THRONG_MEMORY_TEXTURE && !fits_a_texture(job, &device->card))
+        return fail(
+            job->host, THRONG_ERROR_INPUT,
+            "the state is larger than a texture of %s, which has %d texels: use memory=global",
+            device->card.name, device->card.texture_width);
     const program_kind kind = search_kind(job, &device->card);
     TRY(load_program(device, job, kind, &session->search));
     if (scores_apart(job, kind))
@@ -110,6 +136,10 @@ static throng_status prepare(gpu_session *session, throng_placement *placement)
     const throng_objective_form form = job->objective->form;
     snprintf(placement->device, sizeof placement->device, "%s", device->card.name);
     placement->schedule = schedules[kind];
+    const gpu_layout *layout = &session->search.layout;
+    placement->memory = layout->texel_words    ? "texture"
+                        : layout->shared_state ? "shared"
+                                               : "global";
     placement->host_evaluates = form != THRONG_FORM_SOURCE && form != THRONG_FORM_DEVICE;
     placement->memory_bytes = (int64_t)device->memory_bytes;
     return THRONG_OK;

@@ -9,10 +9,16 @@ typedef struct gpu_session {
     throng_run *runs;
     gpu_device device;
     gpu_program search;
-    gpu_program score;  /* for source on the split schedule */
-    int64_t *first_row; /* of a batch that stays on the device */
+    gpu_program score;     /* for source on the split schedule */
+    int64_t *first_row;    /* of a batch that stays on the device */
+    CUdeviceptr workspace; /* Thrust's */
     throng_arguments arguments;
 } gpu_session;
+
+double stage_workspace_bytes(const throng_job *job);
+/* For the runs whose next generation is due; `opening` if that is the first. */
+throng_status launch_stages(gpu_session *session, bool opening);
+throng_status download_runs(const gpu_session *session);
 
 /* The operations of the same names in throng_backend. */
 throng_status cuda_compile(const throng_job *job);

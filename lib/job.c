@@ -39,7 +39,8 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
     const option_value *common = solver->common;
     const throng_method *method = solver->method;
     const int dim = solver->problem->dim;
-    *plan = (struct job_plan){.deadline = INFINITY,
+    *plan = (struct job_plan){.rules.rounds = 1,
+                              .deadline = INFINITY,
                               .stop_requested = &solver->stop_requested,
                               .warnings = &solver->warnings};
     plan->job = (throng_job){
@@ -56,6 +57,7 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
         .threads = (int)integer_or(&common[OPTION_THREADS], omp_get_max_threads()),
         .device = (int)common[OPTION_DEVICE].integer,
         .schedule = (throng_schedule)common[OPTION_SCHEDULE].integer,
+        .memory = (throng_memory)common[OPTION_MEMORY].integer,
         .simd = (throng_simd)common[OPTION_SIMD].integer,
         .interrupted = interrupted,
         .warn = warn,
@@ -64,7 +66,35 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
 
 static int64_t default_budget(const throng_job *job)
 {
-    return (int64_t)fmax(fmin(1e4 * job->dim, 1e6), 100.0 * job->population);
+    const double generations = fmax(100, job->method->default_generations);
+    return (int64_t)fmax(fmin(1e4 * job->dim, 1e6),
+                         generations * job->population * job->rules->rounds);
+}
+
+static throng_status plan_local_step(const throng_solver *solver, job_plan *plan)
+{
+    const int64_t largest_generation = 100000000;
+    const throng_job *job = &plan->job;
+    const option_value *evals = &solver->common[OPTION_LOCAL_EVALS];
+    const option_value *chosen = &solver->common[OPTION_LOCAL];
+    const char *own = job->method->local;
+    plan->local = chosen->present ? chosen->text : own ? own : "none";
+    if (same_name(plan->local, "none")) {
+        if (own)
+            return fail(THRONG_ERROR_INPUT, "%s cannot do without a local step", job->method->name);
+        return evals->present
+                   ? fail(THRONG_ERROR_INPUT, "local_evals needs a local step: set local=pattern")
+                   : THRONG_OK;
+    }
+    const int64_t most = largest_generation / job->population - 1;
+    const int64_t count =
+        integer_or(evals, (int64_t)fmin(fmin(4.0 * job->dim, 1024), (double)most));
+    if (count < 1 || count > most)
+        return fail(
+            THRONG_ERROR_INPUT,
+            "a generation has at most 1e8 evaluations: lower the population or local_evals");
+    plan->rules.rounds += (int32_t)count;
+    return THRONG_OK;
 }
 
 static void plan_rules(const throng_solver *solver, job_plan *plan)
@@ -133,15 +163,60 @@ static throng_status plan_points(const throng_solver *solver, job_plan *plan)
     return THRONG_OK;
 }
 
-static void plan_state(job_plan *plan)
+static void add_array(throng_job *job, int array, size_t bytes)
 {
-    throng_job *job = &plan->job;
-    const throng_shape shape = {job->dim, job->population, real_size(job), plan->rules.options};
     const size_t alignment = 128; /* a GPU's cache line */
-    for (int array = 0; array < job->method->state_count; array++) {
-        job->state_offsets[array] = job->state_bytes;
-        job->state_bytes += round_up(job->method->state_bytes(&shape, array), alignment);
+    job->state_offsets[array] = job->state_bytes;
+    job->state_bytes += round_up(bytes, alignment);
+}
+
+static void plan_state(throng_job *job, const throng_shape *shape)
+{
+    for (int array = 0; array < job->method->state_count; array++)
+        add_array(job, array, job->method->state_bytes(shape, array));
+    if (job->rules->rounds > 1) {
+        const size_t row_bytes = (size_t)job->dim * shape->real_size;
+        add_array(job, THRONG_LOCAL_POINTS, (size_t)job->population * row_bytes);
+        add_array(job, THRONG_LOCAL_STEPS, (size_t)job->population * row_bytes);
+        add_array(job, THRONG_LOCAL_POLLS, (size_t)job->population * THRONG_POLL_BYTES);
     }
+}
+
+static bool array_holds(const throng_job *job, const throng_shape *shape, int array, int count,
+                        size_t size)
+{
+    return array >= 0 && array < job->method->state_count &&
+           job->method->state_bytes(shape, array) >= (size_t)count * size;
+}
+
+static bool stage_is_sound(const throng_job *job, const throng_shape *shape,
+                           const throng_stage *stage)
+{
+    const bool ranks = stage->kind == THRONG_STAGE_RANK;
+    if (stage->kind == THRONG_STAGE_CENSUS)
+        return !stage->output && array_holds(job, shape, stage->input, 1, sizeof(int32_t));
+    if (stage->kind == THRONG_STAGE_WORK)
+        return stage->count > 0 && !stage->input && !stage->output &&
+               (!stage->tuned || job->method->gpu_kernel.text);
+    return (ranks ? stage->keep > 0 && stage->keep <= stage->count
+                  : stage->kind == THRONG_STAGE_SCAN) &&
+           stage->count > 0 && stage->input != stage->output &&
+           array_holds(job, shape, stage->input, stage->count,
+                       ranks ? sizeof(double) : sizeof(uint32_t)) &&
+           array_holds(job, shape, stage->output, stage->count,
+                       ranks ? sizeof(throng_ranked) : sizeof(uint32_t));
+}
+
+static throng_status plan_stages(throng_job *job, const throng_shape *shape)
+{
+    job->stage_count = job->method->stage_count;
+    for (int i = 0; i < job->stage_count; i++) {
+        job->method->describe_stage(shape, i, &job->stages[i]);
+        if (!stage_is_sound(job, shape, &job->stages[i]))
+            return fail(THRONG_ERROR_INPUT, "stage %d of %s does not fit its kind or its arrays", i,
+                        job->method->name);
+    }
+    return THRONG_OK;
 }
 
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, job_plan *plan)
@@ -155,8 +230,11 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, job_plan
     if (job->population < least)
         return fail(THRONG_ERROR_INPUT, "%s needs a population of at least %d", job->method->name,
                     least);
+    TRY(plan_local_step(solver, plan));
     plan_rules(solver, plan);
-    plan_state(plan);
+    const throng_shape shape = {job->dim, job->population, real_size(job), plan->rules.options};
+    plan_state(job, &shape);
+    TRY(plan_stages(job, &shape));
     return plan_points(solver, plan);
 }
 

@@ -26,6 +26,12 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
     [OPTION_SEED] = {"seed", INTEGER, "0", 0, 0x1p63, NULL, "selects the random numbers"},
     [OPTION_POPULATION] = {"population", INTEGER, NULL, 1, 1e8, NULL,
                            "candidates per generation; by default the method's choice"},
+    [OPTION_LOCAL] =
+        {"local", CHOICE, NULL, 0, 0, "none|pattern",
+         "a local search that improves every candidate; by default the method's own, if any"},
+    [OPTION_LOCAL_EVALS] =
+        {"local_evals", INTEGER, NULL, 1, 1e6, NULL,
+         "evaluations of each local search; by default 4 per variable, at most 1,024"},
     [OPTION_RUNS] = {"runs", INTEGER, "1", 1, 1e6, NULL, "independent runs, side by side"},
     [OPTION_FIRST_RUN] = {"first_run", INTEGER, "0", 0, 4e9, NULL,
                           "number of the first run; with runs=1, replays that run of a batch"},
@@ -37,6 +43,8 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
     [OPTION_DEVICE] = {"device", INTEGER, "0", 0, 1023, NULL, "which GPU"},
     [OPTION_SCHEDULE] = {"schedule", CHOICE, "auto", 0, 0, "auto|resident|streaming|split",
                          "how generations are launched; the CPU has only auto and split"},
+    [OPTION_MEMORY] = {"memory", CHOICE, "auto", 0, 0, "auto|texture|global",
+                       "how the GPU reads what a generation gathers; the results are the same"},
     [OPTION_SIMD] = {"simd", CHOICE, "auto", 0, 0, "auto|portable|avx2|avx512",
                      "the CPU's instruction set"},
     [OPTION_TRACE] = {"trace", CHOICE, "off", 0, 0, "off|on", "record each run's improvements"},

@@ -40,7 +40,8 @@ static const char *required_backend(const throng_solver *solver, bool device_cal
         return named;
     const int64_t schedule = solver->common[OPTION_SCHEDULE].integer;
     const bool gpu_only = device_callback || schedule == THRONG_SCHEDULE_RESIDENT ||
-                          schedule == THRONG_SCHEDULE_STREAMING;
+                          schedule == THRONG_SCHEDULE_STREAMING ||
+                          solver->common[OPTION_MEMORY].integer != THRONG_MEMORY_AUTO;
     return gpu_only ? "cuda" : NULL;
 }
 

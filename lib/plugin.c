@@ -79,6 +79,13 @@ static throng_status add_method(throng_context *context, const throng_method *de
         (method->state_count > 0 && (!method->state_names || !method->state_bytes)))
         return fail(THRONG_ERROR_INPUT,
                     "'%s' lacks its kernel, default population, options or state", method->name);
+    if (method->stage_count < 0 || method->stage_count > THRONG_MAX_STAGES ||
+        (method->stage_count > 0 && !method->describe_stage) ||
+        (method->gpu_kernel.text && !method->gpu_kernel.name))
+        return fail(THRONG_ERROR_INPUT,
+                    "'%s' must describe 0 to %d stages, and name its gpu_kernel", method->name,
+                    THRONG_MAX_STAGES);
+    TRY(parse_option(&common_options[OPTION_LOCAL], method->local, &(option_value){0}));
     for (int i = 0; i < method->option_count; i++)
         TRY(check_method_option(method, i));
     return add_registered(context, &item);

@@ -16,6 +16,7 @@ const char *throng_stop_name(throng_stop stop)
         [THRONG_STOP_STAGNATION] = "stagnation",
         [THRONG_STOP_REQUESTED] = "requested",
         [THRONG_STOP_FAILED] = "failed",
+        [THRONG_STOP_FINISHED] = "finished",
     };
     return (size_t)stop < sizeof names / sizeof *names ? names[stop] : "unknown";
 }
@@ -89,6 +90,7 @@ static throng_result present_run(const throng_solver *solver, int index, double 
         .backend = solver->backend->name,
         .device = solver->placement.device,
         .schedule = solver->placement.schedule,
+        .memory = solver->placement.memory,
         .note = solver->note,
         .memory_bytes = solver->placement.memory_bytes,
         .seconds = seconds,

@@ -57,7 +57,7 @@ endef
 define folder_rules
 $(call objects_of,$(wildcard $(1)/*.c)): OBJECT_FLAGS := -fopenmp-simd \
 	-DTHRONG_PLUGIN_ENTRY=register_$(notdir $(1))
-$(call objects_of,$(wildcard $(1)/*.c)): $(1)/$(notdir $(1))_kernel.h
+$(call objects_of,$(wildcard $(1)/*.c)): $(1)/$(notdir $(1))_kernel.h $(wildcard $(1)/*.cuh)
 $(foreach real,f64 f32,$(foreach simd,$(SIMDS),$(eval $(call unit_rule,$(1),$(real),$(simd)))))
 endef
 $(foreach folder,$(BUILTINS),$(eval $(call folder_rules,$(folder))))

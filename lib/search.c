@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/detail/tally.h>
+
 #include "clock.h"
 #include "error.h"
 #include "memory.h"
@@ -13,7 +15,8 @@
 _Static_assert((int)THRONG_RUN_ACTIVE == (int)THRONG_STOP_NONE &&
                    (int)THRONG_RUN_SPENT == (int)THRONG_STOP_EVALUATIONS &&
                    (int)THRONG_RUN_HIT == (int)THRONG_STOP_TARGET &&
-                   (int)THRONG_RUN_STALLED == (int)THRONG_STOP_STAGNATION,
+                   (int)THRONG_RUN_STALLED == (int)THRONG_STOP_STAGNATION &&
+                   (int)THRONG_RUN_FINISHED == (int)THRONG_STOP_FINISHED,
                "kernels and callers must agree on the reasons for stopping");
 
 /* How long a back end works between returns: it bounds the wait after a stop request. */
@@ -126,6 +129,9 @@ static throng_status begin(throng_solver *solver, bool caller_evaluates)
     option_value *common = solver->common;
     common[OPTION_POPULATION] = integer_option(job->population);
     common[OPTION_THREADS] = integer_option(job->threads);
+    parse_option(&common_options[OPTION_LOCAL], solver->plan.local, &common[OPTION_LOCAL]);
+    if (job->rules->rounds > 1)
+        common[OPTION_LOCAL_EVALS] = integer_option(job->rules->rounds - 1);
     if (job->rules->budget < INT64_MAX)
         common[OPTION_EVALS] = integer_option(job->rules->budget);
 
@@ -230,8 +236,9 @@ static throng_status finish(throng_solver *solver, throng_status status)
     bool any_valid = false;
     for (int i = 0; i < solver->plan.job.runs; i++) {
         throng_run *run = &solver->runs[i];
+        const bool hit = run->best_cost <= solver->plan.rules.target_cost; /* within a generation */
         if (run->stop == THRONG_RUN_ACTIVE)
-            run->stop = (int32_t)reason;
+            run->stop = hit && status == THRONG_OK ? THRONG_RUN_HIT : (int32_t)reason;
         any_valid |= run->best_cost < INFINITY;
     }
     if (status == THRONG_OK && !any_valid)
@@ -274,7 +281,7 @@ static throng_status hand_out(throng_solver *solver)
     return solver->backend->propose(solver->session, out->first_row, out->points);
 }
 
-static throng_status split_generation(throng_solver *solver)
+static throng_status split_round(throng_solver *solver)
 {
     const int runs = solver->plan.job.runs;
     handout *out = &solver->handout;
@@ -291,12 +298,12 @@ static throng_status split_generation(throng_solver *solver)
 static throng_status advance(throng_solver *solver, int generations)
 {
     const throng_job *job = &solver->plan.job;
-    if (solver->runs[0].generation > 0 && job->interrupted(job))
+    if (solver->runs[0].evaluations > 0 && job->interrupted(job))
         return finish(solver, THRONG_OK);
     solver->busy = true;
     solver->readout.current = false;
     const throng_status status = solver->placement.host_evaluates
-                                     ? split_generation(solver)
+                                     ? split_round(solver)
                                      : solver->backend->advance(solver->session, generations);
     solver->busy = false;
     return settle(solver, status);
@@ -307,7 +314,12 @@ throng_status throng_solver_step(throng_solver *solver)
     if (!solver)
         return fail_null();
     TRY(enter(solver, false));
-    return solver->done ? outcome(solver) : advance(solver, 1);
+    if (solver->done)
+        return outcome(solver);
+    do
+        TRY(advance(solver, 1));
+    while (!solver->done && throng_any_within_generation(solver->runs, solver->plan.job.runs));
+    return THRONG_OK;
 }
 
 /* As many generations as should fit before the next thing that the host must do. */
@@ -348,7 +360,7 @@ throng_status throng_solver_ask(throng_solver *solver, const double **points, in
     handout *out = &solver->handout;
     if (!out->pending) {
         const throng_job *job = &solver->plan.job;
-        if (solver->runs[0].generation > 0 && job->interrupted(job))
+        if (solver->runs[0].evaluations > 0 && job->interrupted(job))
             return finish(solver, THRONG_OK);
         const throng_status status = hand_out(solver);
         if (status != THRONG_OK)

@@ -11,7 +11,8 @@
 typedef struct job_plan {
     throng_job job; /* first, so that its interruption check can find the rest */
     throng_rules rules;
-    double *points; /* the job's bounds and start */
+    double *points;    /* the job's bounds and start */
+    const char *local; /* the local step's name */
     double deadline;
     const atomic_bool *stop_requested;
     char **warnings;

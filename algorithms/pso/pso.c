@@ -5,21 +5,56 @@
 THRONG_EMBED(pso_kernel_text, "algorithms/pso/pso_kernel.h");
 
 /* The standard's coefficients: 1 / (2 ln 2) and 1/2 + ln 2. */
-static const throng_option options[] = {
-    [PSO_TOPOLOGY] = {"topology", THRONG_OPTION_CHOICE, "random", 0, 0, "global|ring|random",
-                      "whom a particle learns from: the whole swarm, its two neighbours, or random "
-                      "informants"},
-    [PSO_INERTIA] = {"inertia", THRONG_OPTION_REAL, "0.7213475204444817", 0, 1, NULL,
-                     "share of its velocity that a particle keeps"},
-    [PSO_COGNITIVE] = {"cognitive", THRONG_OPTION_REAL, "1.1931471805599454", 0, 4, NULL,
-                       "greatest pull toward the particle's own best point"},
-    [PSO_SOCIAL] = {"social", THRONG_OPTION_REAL, "1.1931471805599454", 0, 4, NULL,
-                    "greatest pull toward its informants' best point"},
-    [PSO_INFORMANTS] = {"informants", THRONG_OPTION_INTEGER, "3", 1, 32, NULL,
-                        "mean number of informants in the random topology"},
-    [PSO_RESTART] = {"restart", THRONG_OPTION_INTEGER, "200", 0, 1e15, NULL,
-                     "start afresh after this many generations without a better point; 0 never"},
-};
+#define OPTIONS(restart)                                                                           \
+    {                                                                                              \
+        [PSO_TOPOLOGY] =                                                                           \
+            {"topology",                                                                           \
+             THRONG_OPTION_CHOICE,                                                                 \
+             "random",                                                                             \
+             0,                                                                                    \
+             0,                                                                                    \
+             "global|ring|random",                                                                 \
+             "whom a particle learns from: the whole swarm, its two neighbours, or random "        \
+             "informants"},                                                                        \
+        [PSO_INERTIA] = {"inertia",                                                                \
+                         THRONG_OPTION_REAL,                                                       \
+                         "0.7213475204444817",                                                     \
+                         0,                                                                        \
+                         1,                                                                        \
+                         NULL,                                                                     \
+                         "share of its velocity that a particle keeps"},                           \
+        [PSO_COGNITIVE] = {"cognitive",                                                            \
+                           THRONG_OPTION_REAL,                                                     \
+                           "1.1931471805599454",                                                   \
+                           0,                                                                      \
+                           4,                                                                      \
+                           NULL,                                                                   \
+                           "greatest pull toward the particle's own best point"},                  \
+        [PSO_SOCIAL] = {"social",                                                                  \
+                        THRONG_OPTION_REAL,                                                        \
+                        "1.1931471805599454",                                                      \
+                        0,                                                                         \
+                        4,                                                                         \
+                        NULL,                                                                      \
+                        "greatest pull toward its informants' best point"},                        \
+        [PSO_INFORMANTS] = {"informants",                                                          \
+                            THRONG_OPTION_INTEGER,                                                 \
+                            "3",                                                                   \
+                            1,                                                                     \
+                            32,                                                                    \
+                            NULL,                                                                  \
+                            "mean number of informants in the random topology"},                   \
+        [PSO_RESTART] = {                                                                          \
+            "restart",                                                                             \
+            THRONG_OPTION_INTEGER,                                                                 \
+            restart,                                                                               \
+            0,                                                                                     \
+            1e15,                                                                                  \
+            NULL,                                                                                  \
+            "start afresh after this many generations without a better point; 0 never"},           \
+    }
+static const throng_option options[] = OPTIONS("200");
+static const throng_option hybrid_options[] = OPTIONS("20"); /* its generations are long */
 
 static const char *const state_names[] = {[PSO_POINTS] = "points", [PSO_PARTICLES] = "particles"};
 
@@ -51,9 +86,17 @@ static const throng_method pso = {
     .state_names = state_names,
     .state_count = sizeof state_names / sizeof *state_names,
     .state_bytes = state_bytes,
+    .gathers = true,
 };
 
 THRONG_PLUGIN(host, context)
 {
-    return host->add_method(context, &pso);
+    throng_method hybrid = pso;
+    hybrid.name = "pso-ps";
+    hybrid.help = "particle swarm with a pattern search from every particle";
+    hybrid.priority = 0;
+    hybrid.options = hybrid_options;
+    hybrid.local = "pattern";
+    const throng_status status = host->add_method(context, &pso);
+    return status == THRONG_OK ? host->add_method(context, &hybrid) : status;
 }

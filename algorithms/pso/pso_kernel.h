@@ -135,7 +135,7 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
         const throng_real kept = at_wall ? 0 : inertia * last_step;
         const throng_real own_pull = cognitive * throng_uniform(throng_noise_word(&noise, d, 0));
         const throng_real guide_pull = social * throng_uniform(throng_noise_word(&noise, d, 1));
-        x[d] = here + throng_fma(guide_pull, guide[d] - here,
+        x[d] = here + throng_fma(guide_pull, throng_gather(search, guide, d) - here,
                                  throng_fma(own_pull, own_best[d] - here, kept));
     }
 }

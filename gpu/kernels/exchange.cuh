@@ -36,9 +36,9 @@ THRONG_FUNCTION throng_tally merge_warp(throng_tally own)
     const unsigned low = (unsigned)key;
     bool best = high == warp_min(high);
     best &= low == warp_min(best ? low : UINT_MAX);
-    const int candidate = (int)warp_min(best ? (unsigned)own.candidate : UINT_MAX);
-    const int winner = __ffs((int)__ballot_sync(whole_warp, best && own.candidate == candidate));
-    return {__shfl_sync(whole_warp, own.cost, winner - 1), candidate, warp_sum(own.invalid)};
+    const int place = (int)warp_min(best ? (unsigned)own.place : UINT_MAX);
+    const int winner = __ffs((int)__ballot_sync(whole_warp, best && own.place == place));
+    return {__shfl_sync(whole_warp, own.cost, winner - 1), place, warp_sum(own.invalid)};
 }
 
 __shared__ throng_tally warp_tallies[warps_per_block];
@@ -89,8 +89,8 @@ THRONG_FUNCTION void post_letter(const throng_arguments &arguments, int64_t gene
                                  throng_tally tally)
 {
     const unsigned stamp = stamp_of(generation);
-    const uint64_t first = (uint64_t)__double2hiint(tally.cost) << 32 | stamp |
-                           ((unsigned)tally.candidate & count_mask);
+    const uint64_t first =
+        (uint64_t)__double2hiint(tally.cost) << 32 | stamp | ((unsigned)tally.place & count_mask);
     const uint64_t second =
         (uint64_t)__double2loint(tally.cost) << 32 | stamp | (unsigned)tally.invalid;
     asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};"

@@ -6,18 +6,70 @@
 namespace throng::cuda
 {
 
+/* A candidate's whole local search, by the lanes that score it. The first of them makes the moves.
+ */
+THRONG_FUNCTION throng_tally search_locally(const throng_arguments &arguments,
+                                            const throng_search &search, int candidate,
+                                            throng_real *x)
+{
+    using scorers = throng_lanes<THRONG_OBJECTIVE_WIDTH>;
+    const int count = record.allowance;
+    int left = throng_generation_size(search.rules_, &record) - candidate;
+    throng_poll poll = {};
+#pragma unroll 1
+    for (int round = 0; left > 0; round++) {
+        const double cost = throng_cost(&search, throng_score_row(arguments, (char *)x));
+        left -= count;
+        scorers::meet();
+        if (scorers::lane() == 0) {
+            throng_learn_trial(&search, candidate, round, &poll, x, cost);
+            if (left > 0)
+                throng_make_trial(&search, candidate, &poll, x);
+        }
+        scorers::meet();
+    }
+    const throng_tally own = throng_tally_of_poll(&search, candidate, &poll);
+    return {scorers::from_first(own.cost), scorers::from_first(own.place),
+            scorers::from_first(own.invalid)};
+}
+
+THRONG_FUNCTION int rounds_of(const throng_search &search)
+{
+    return THRONG_LOCAL_STEP ? search.rules_->rounds : 1;
+}
+
+THRONG_FUNCTION int evaluations_of(const throng_search &search)
+{
+    return THRONG_LOCAL_STEP ? throng_generation_size(search.rules_, &record) : record.allowance;
+}
+
 /* Proposes, scores and accepts this block's share of a generation. Returns the team's tally. */
 THRONG_FUNCTION throng_tally fused_generation(const throng_arguments &arguments,
-                                              const throng_search &search, int count)
+                                              const throng_search &search)
 {
+    const int count = record.allowance;
     throng_tally tally = throng_empty_tally();
     for_block_tiles(search, count, [&](int first) {
-        score_tile(
-            arguments, count - first,
-            [&](int row, throng_real *x) { throng_draw_point(&search, first + row, x); },
-            [&](int row, const throng_real *x, double value) {
-                throng_take_value(&search, first + row, x, value, &tally, own_champion(arguments));
-            });
+        const auto fill = [&](int row, throng_real *x) {
+            throng_draw_point(&search, first + row, x);
+        };
+        const auto use = [&](int row, const throng_real *x, throng_tally own) {
+            throng_take_point(&search, first + row, x, own, &tally, own_champion(arguments));
+        };
+        if constexpr (THRONG_LOCAL_STEP)
+            score_tile(
+                arguments, count - first, fill,
+                [&](int row, throng_real *x) {
+                    return search_locally(arguments, search, first + row, x);
+                },
+                use);
+        else
+            score_tile(
+                arguments, count - first, fill,
+                [&](int, throng_real *x) { return throng_score_row(arguments, (char *)x); },
+                [&](int row, const throng_real *x, double value) {
+                    use(row, x, throng_tally_of_value(&search, first + row, value));
+                });
     });
     return tally;
 }

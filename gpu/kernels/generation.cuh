@@ -54,6 +54,8 @@ THRONG_FUNCTION throng_search search_of(const throng_arguments &arguments, char 
     search.lower_ = THRONG_SAME_BOUNDS ? &box[0] : arguments.lower;
     search.upper_ = THRONG_SAME_BOUNDS ? &box[1] : arguments.upper;
     search.start_ = arguments.start;
+    search.texture_ = arguments.texture;
+    search.texture_start_ = state - blockIdx.x * THRONG_STATE_BYTES;
     return search;
 }
 
@@ -88,36 +90,40 @@ THRONG_FUNCTION throng_real *own_champion(const throng_arguments &arguments)
 /* Brings `run`, a copy of the record in one thread's registers, up to date. One of the run's blocks
  * keeps the trace. */
 THRONG_FUNCTION throng_run closed(const throng_arguments &arguments, throng_search search,
-                                  throng_run run, throng_tally tally, int count, bool keeps_trace)
+                                  throng_run run, throng_tally tally, int rounds, int count,
+                                  bool keeps_trace)
 {
     const size_t trace_length = (size_t)arguments.rules.trace_length;
     throng_trace_slot *trace =
         keeps_trace && trace_length ? arguments.traces + blockIdx.x * trace_length : nullptr;
     search.run_ = &run;
-    if (throng_close_generation(&search, tally, count, trace))
-        run.best_candidate = tally.candidate;
+    throng_close_rounds(&search, tally, rounds, count, trace);
     return run;
 }
 
-/* Ends a launch of one generation: whichever of the run's blocks comes last closes it. */
+/* Ends a launch of one generation or round: whichever of the run's blocks comes last closes it. */
 THRONG_FUNCTION void close_from_last_block(const throng_arguments &arguments,
                                            const throng_search &search, throng_tally tally,
-                                           int count)
+                                           int rounds, int count)
 {
     hand_in(tally);
     if (threadIdx.x >= 32)
         return;
     tally = block_tally();
+    /* Each launch needs a stamp of its own. */
+    const int64_t turn = THRONG_LOCAL_STEP && rounds == 1
+                             ? search.generation * arguments.rules.rounds + record.round
+                             : search.generation;
     unsigned earlier = 0;
     if (threadIdx.x == 0) {
-        post_letter(arguments, search.generation, tally);
+        post_letter(arguments, turn, tally);
         earlier = atomicInc(&arguments.arrivals[blockIdx.x], THRONG_BLOCKS - 1U); /* wraps to 0 */
     }
     if (__shfl_sync(whole_warp, earlier, 0) != THRONG_BLOCKS - 1U)
         return;
-    tally = merge_letters(arguments, search.generation);
+    tally = merge_letters(arguments, turn);
     if (threadIdx.x == 0)
-        arguments.runs[blockIdx.x] = closed(arguments, search, record, tally, count, true);
+        arguments.runs[blockIdx.x] = closed(arguments, search, record, tally, rounds, count, true);
 }
 
 /* Fetches each run's best point from the team that found it. Its grid is that of the search. */

@@ -2,6 +2,8 @@
  * constant here, so that loops unroll and unused choices vanish. */
 #pragma once
 
+#include <throng_cuda/texture.cuh>
+
 THRONG_FUNCTION throng_real throng_lower(const throng_search *search, int d)
 {
     return THRONG_SAME_BOUNDS ? *search->lower_ : __ldg(search->lower_ + d);
@@ -20,13 +22,23 @@ THRONG_FUNCTION int throng_choice(const throng_search *, int option)
 
 THRONG_FUNCTION void *throng_state(const throng_search *search, int array)
 {
-    constexpr size_t offsets[THRONG_MAX_STATE_ARRAYS] = {THRONG_STATE_OFFSETS};
+    constexpr size_t offsets[THRONG_ALL_ARRAYS] = {THRONG_STATE_OFFSETS};
     return __builtin_assume_aligned(search->state_ + offsets[array], 16);
 }
 
 THRONG_FUNCTION throng_real *throng_row(const throng_search *search, int array, int row)
 {
     return (throng_real *)throng_state(search, array) + (size_t)(unsigned)row * THRONG_DIM;
+}
+
+THRONG_FUNCTION void throng_meet()
+{
+    throng_team::meet();
+}
+
+THRONG_FUNCTION bool throng_has_local_step(const throng_search *)
+{
+    return THRONG_LOCAL_STEP;
 }
 
 THRONG_FUNCTION throng_real throng_fma(throng_real a, throng_real b, throng_real c)

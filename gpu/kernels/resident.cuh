@@ -7,6 +7,9 @@
 #pragma once
 
 #include <throng_cuda/fused.cuh>
+#if THRONG_STAGE_COUNT
+#include <throng_cuda/stages.cuh>
+#endif
 
 namespace throng::cuda
 {
@@ -19,11 +22,14 @@ THRONG_FUNCTION void copy_state(char *to, const char *from)
     __syncthreads();
 }
 
-/* On one thread of a block that has met: waits for the run's other blocks and for their writes. */
-THRONG_FUNCTION void meet_other_blocks(const throng_arguments &arguments, int64_t generation)
+/* On one thread of a block that has met: waits for the run's other blocks and for their writes.
+ * `earlier` counts the times that they have met within this generation. */
+THRONG_FUNCTION void meet_other_blocks(const throng_arguments &arguments, int64_t generation,
+                                       int earlier)
 {
     unsigned *arrivals = &arguments.arrivals[blockIdx.x];
-    const unsigned due = THRONG_BLOCKS * ((unsigned)generation + 1);
+    const unsigned due =
+        THRONG_BLOCKS * ((unsigned)generation * (THRONG_STAGE_MEETINGS + 1) + earlier + 1);
     asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(arrivals) : "memory");
     unsigned arrived = 0;
     do
@@ -49,11 +55,36 @@ THRONG_FUNCTION void close_in_every_block(const throng_arguments &arguments,
         }
         __syncwarp();
         if (threadIdx.x == 0)
-            record = closed(arguments, search, record, tally, count, blockIdx.y == 0);
+            record =
+                closed(arguments, search, record, tally, rounds_of(search), count, blockIdx.y == 0);
     }
     if (!alone && threadIdx.x == THRONG_THREADS - 1)
-        meet_other_blocks(arguments, search.generation);
+        meet_other_blocks(arguments, search.generation, 0);
     __syncthreads();
+}
+
+/* Between one generation and the next. */
+THRONG_FUNCTION void run_stages(const throng_arguments &arguments, char *state)
+{
+#if THRONG_STAGE_COUNT
+    const throng_search search = search_of(arguments, state);
+    int meetings = 0;
+    for_stages([&](auto stage) {
+        constexpr stage_plan plan = plan_of(stage.index);
+        if (plan.once || record.stop != THRONG_RUN_ACTIVE)
+            return;
+        if constexpr (plan.kind != THRONG_STAGE_CENSUS)
+            work_on_stage<stage.index>(search);
+        __syncthreads();
+        if (threadIdx.x == 0) {
+            if constexpr (plan.kind == THRONG_STAGE_CENSUS)
+                take_census<stage.index>(search, &record);
+            if (THRONG_BLOCKS > 1)
+                meet_other_blocks(arguments, search.generation - 1, ++meetings);
+        }
+        __syncthreads();
+    });
+#endif
 }
 
 extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
@@ -68,8 +99,9 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
 
     for (int left = arguments.generations; left > 0 && record.stop == THRONG_RUN_ACTIVE; left--) {
         const throng_search search = search_of(arguments, state);
-        const int count = record.allowance;
-        close_in_every_block(arguments, search, fused_generation(arguments, search, count), count);
+        const int count = evaluations_of(search);
+        close_in_every_block(arguments, search, fused_generation(arguments, search), count);
+        run_stages(arguments, state);
     }
 
     if (THRONG_SHARED_STATE)

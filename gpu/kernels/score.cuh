@@ -18,6 +18,7 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
                 THRONG_TEAM_FOR (d, THRONG_DIM)
                     x[d] = (throng_real)arguments.points[(first + row) * THRONG_DIM + d];
             },
+            [&](int, throng_real *x) { return throng_score_row(arguments, (char *)x); },
             [&](int row, const throng_real *, double value) {
                 if (THRONG_TEAM_LEADER)
                     arguments.values[first + row] = value;

@@ -1,4 +1,5 @@
-/* The split schedule: a generation in two launches, with a batch of doubles between them. */
+/* The split schedule: a round of evaluations in two launches, with a batch of doubles between them.
+ */
 #pragma once
 
 #include <throng_cuda/generation.cuh>
@@ -31,7 +32,7 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
         return;
     const throng_search search = search_of(arguments, stored_state(arguments));
     for_batch_rows(arguments, search, [&](int candidate, int64_t row, throng_real *x) {
-        throng_draw_point(&search, candidate, x);
+        throng_draw_round(&search, candidate, x);
         THRONG_EACH_COORDINATE (d, &search)
             arguments.points[row * THRONG_DIM + d] = x[d];
     });
@@ -48,10 +49,10 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
         THRONG_EACH_COORDINATE (d, &search)
             x[d] = (throng_real)arguments.points[row * THRONG_DIM + d];
         throng_team::meet();
-        throng_take_value(&search, candidate, x, arguments.values[row], &tally,
+        throng_take_round(&search, candidate, x, arguments.values[row], &tally,
                           own_champion(arguments));
     });
-    close_from_last_block(arguments, search, tally, rows_of_run(arguments));
+    close_from_last_block(arguments, search, tally, 1, rows_of_run(arguments));
 }
 
 } // namespace throng::cuda

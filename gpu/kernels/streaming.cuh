@@ -12,8 +12,9 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
     if (!load_record(arguments))
         return;
     const throng_search search = search_of(arguments, stored_state(arguments));
-    const int count = record.allowance;
-    close_from_last_block(arguments, search, fused_generation(arguments, search, count), count);
+    const int count = evaluations_of(search);
+    close_from_last_block(arguments, search, fused_generation(arguments, search), rounds_of(search),
+                          count);
 }
 
 } // namespace throng::cuda

@@ -24,6 +24,12 @@ struct throng_lanes {
         return value;
     }
 
+    template <class Number>
+    THRONG_FUNCTION Number from_first(Number number)
+    {
+        return width > 1 ? __shfl_sync(mask(), number, 0, width) : number;
+    }
+
     /* What the variable held before the loop must count once. */
     template <class Number>
     THRONG_FUNCTION bool divide(Number &variable, int neutral)

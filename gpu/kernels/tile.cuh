@@ -63,30 +63,32 @@ struct tile {
     }
 };
 
-/* Has teams fill(row, x) the tile's first `count` rows, scores them, and has the same teams
- * use(row, x, value). The whole block must call it. */
-template <class Fill, class Use>
-THRONG_FUNCTION void score_tile(const throng_arguments &arguments, int count, Fill fill, Use use)
+/* Has teams fill(row, x) the tile's first `count` rows, then score(row, x) them with as many lanes
+ * as the objective can use, and has the first teams use(row, x, outcome). The whole block must call
+ * it. */
+template <class Fill, class Score, class Use>
+THRONG_FUNCTION void score_tile(const throng_arguments &arguments, int count, Fill fill,
+                                Score score, Use use)
 {
+    using Outcome = decltype(score(0, nullptr));
     tile rows(arguments, count);
     if constexpr (THRONG_OBJECTIVE_WIDTH == THRONG_TEAM_WIDTH) {
-        double value = 0; /* such a tile has at most a row per team */
+        Outcome outcome = {}; /* such a tile has at most a row per team */
         rows.for_team_rows(fill);
-        rows.for_team_rows(
-            [&](int, throng_real *x) { value = throng_score_row(arguments, (char *)x); });
-        rows.for_team_rows([&](int row, throng_real *x) { use(row, x, value); });
+        rows.for_team_rows([&](int row, throng_real *x) { outcome = score(row, x); });
+        rows.for_team_rows([&](int row, throng_real *x) { use(row, x, outcome); });
     } else {
         /* The objective cannot share its loops. Teams still move the rows, which keeps memory
          * accesses whole, and then each row gets a thread. Blocks begin at different warps, or the
          * scoring of a whole multiprocessor would fall to one of its four schedulers. */
-        __shared__ double values[THRONG_TILE_ROWS];
+        __shared__ Outcome outcomes[THRONG_TILE_ROWS];
         rows.for_team_rows(fill);
         __syncthreads();
         const int own = (int)((threadIdx.x + 32 * (blockIdx.x + blockIdx.y % 7)) % THRONG_THREADS);
         if (own < THRONG_TILE_ROWS && own < count)
-            values[own] = throng_score_row(arguments, (char *)rows.point(own));
+            outcomes[own] = score(own, rows.point(own));
         __syncthreads();
-        rows.for_team_rows([&](int row, throng_real *x) { use(row, x, values[row]); });
+        rows.for_team_rows([&](int row, throng_real *x) { use(row, x, outcomes[row]); });
     }
 }
 

@@ -13,6 +13,8 @@
     X(vector_math, "throng/detail/vector_math.h")                                                  \
     X(method_cpu, "throng/detail/method_cpu.h")                                                    \
     X(philox_cpu, "throng/detail/philox_cpu.h")                                                    \
+    X(normal, "throng/detail/normal.h")                                                            \
+    X(pattern_search, "throng/detail/pattern_search.h")                                            \
     X(tally, "throng/detail/tally.h")                                                              \
     X(evaluator, "throng/detail/evaluator.h")
 

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "../error.h"
+#include "pass.h"
 #include "reals.h"
-#include "session.h"
 #include "simd.h"
 
 static throng_status cpu_describe(const throng_host *host, int device, char *text, size_t size)
@@ -29,6 +29,8 @@ static throng_status check_job(const throng_job *job)
     if (job->schedule == THRONG_SCHEDULE_RESIDENT || job->schedule == THRONG_SCHEDULE_STREAMING)
         return fail(THRONG_ERROR_INPUT,
                     "the resident and streaming schedules need the cuda back end");
+    if (job->memory != THRONG_MEMORY_AUTO)
+        return fail(THRONG_ERROR_INPUT, "texture and global memory need the cuda back end");
     return THRONG_OK;
 }
 
@@ -57,6 +59,21 @@ static throng_status cpu_evaluate(const throng_job *job, const double *points, i
     return status;
 }
 
+static bool init_crews(run_crews *crews, int threads, int stage_count)
+{
+    bool made = crew_init(&crews->rows, threads);
+    for (int i = 0; i < stage_count; i++)
+        made &= crew_init(&crews->stages[i], threads);
+    return made;
+}
+
+static void release_crews(run_crews *crews)
+{
+    crew_release(&crews->rows);
+    for (int i = 0; i < THRONG_MAX_STAGES; i++)
+        crew_release(&crews->stages[i]);
+}
+
 static void cpu_close(void *opened)
 {
     cpu_session *session = opened;
@@ -66,10 +83,10 @@ static void cpu_close(void *opened)
         free(session->workers[i].champion);
         free(session->workers[i].tile);
         free(session->workers[i].values);
-        crew_release(&session->workers[i].alone);
+        release_crews(&session->workers[i].alone);
     }
     free(session->workers);
-    crew_release(&session->across_rows);
+    release_crews(&session->together);
     crew_release(&session->across_runs);
     free(session->active);
     free_pages(session->pages, session->page_bytes);
@@ -111,8 +128,9 @@ static throng_status allocate_runs(cpu_session *session)
 static throng_status allocate_workers(cpu_session *session)
 {
     const size_t rows = (size_t)tile_rows(session->job->dim);
+    const int stages = session->job->stage_count;
     session->workers = allocate_aligned((size_t)session->threads * sizeof(cpu_worker));
-    if (!session->workers || !crew_init(&session->across_rows, session->threads) ||
+    if (!session->workers || !init_crews(&session->together, session->threads, stages) ||
         !crew_init(&session->across_runs, session->threads))
         return fail_memory();
     for (int i = 0; i < session->threads; i++) {
@@ -120,7 +138,7 @@ static throng_status allocate_workers(cpu_session *session)
         own->champion = allocate_aligned(session->row_bytes);
         own->tile = allocate_aligned(rows * session->row_bytes);
         own->values = allocate_aligned(rows * sizeof *own->values);
-        if (!own->champion || !own->tile || !own->values || !crew_init(&own->alone, 1))
+        if (!own->champion || !own->tile || !own->values || !init_crews(&own->alone, 1, stages))
             return fail_memory();
     }
     return THRONG_OK;
@@ -139,11 +157,16 @@ static throng_status prepare(cpu_session *session, throng_placement *placement)
     TRY(load_method(job, &session->code, &session->method));
     if (!split)
         TRY(scorer_create(job, &session->scorer));
+    for (int run = 0; run < job->runs; run++) {
+        const run_pass pass = pass_over(session, run);
+        run_stages(&pass);
+    }
 
     throng_simd simd = THRONG_SIMD_AUTO;
     TRY(choose_simd(job->simd, &simd));
     describe_processor(simd, placement->device, sizeof placement->device);
     placement->schedule = split ? "split" : "tiled";
+    placement->memory = "host";
     placement->host_evaluates = split;
     placement->memory_bytes = (int64_t)session->page_bytes;
     return THRONG_OK;

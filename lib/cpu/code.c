@@ -131,6 +131,11 @@ throng_status load_method(const throng_job *job, loaded_code *code, const method
     if (!found)
         TRY(compile_unit(job, NULL, simd, code, &found));
     *unit = found;
+    for (int i = 0; i < job->stage_count; i++)
+        if (job->stages[i].kind == THRONG_STAGE_WORK && !(*unit)->work)
+            return fail(THRONG_ERROR_COMPILE,
+                        "%s must define THRONG_METHOD_HAS_WORK and throng_work",
+                        job->method->kernel.name);
     return THRONG_OK;
 }
 

@@ -2,25 +2,14 @@
  * leaves the cache between the method and the objective. */
 #include <string.h>
 
+#include "pass.h"
 #include "reals.h"
-#include "session.h"
 
-/* One pass over a run's candidates, by the workers from `first_worker` on. */
-typedef struct run_pass {
-    cpu_session *session;
-    int first_worker;
-    thread_crew *crew;
-    run_frame frame;
-    double *points_out;   /* the run's part of a batch, when the host evaluates */
-    const double *points; /* likewise */
-    const double *values;
-} run_pass;
-
-static run_pass pass_over(cpu_session *session, int run)
+run_pass pass_over(cpu_session *session, int run)
 {
     const throng_job *job = session->job;
     return (run_pass){.session = session,
-                      .crew = &session->across_rows,
+                      .crews = &session->together,
                       .frame = {.dim = job->dim,
                                 .population = job->population,
                                 .rules = job->rules,
@@ -34,7 +23,7 @@ static run_pass pass_over(cpu_session *session, int run)
 
 typedef void tile_work(void *context, int worker, int64_t first, int64_t count);
 
-static int walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool interruptible)
+static void walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool interruptible)
 {
     const throng_job *job = pass->session->job;
     const crew_task task = {.work = work,
@@ -43,31 +32,63 @@ static int walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool interr
                             .tile = tile_rows(job->dim),
                             .weight = 1,
                             .job = interruptible ? job : NULL};
-    return (int)crew_run(pass->crew, &task);
+    crew_run(&pass->crews->rows, &task);
 }
 
-/* Walks the tiles with work that takes values, then merges the workers' tallies. */
-static void finish_generation(run_pass *pass, tile_work *work, int64_t rows, bool interruptible)
+/* Walks the tiles with work that takes the values of `rounds` rounds, then merges the workers'
+ * tallies. */
+static void finish_rounds(run_pass *pass, tile_work *work, int64_t rows, int rounds,
+                          bool interruptible)
 {
     const cpu_session *session = pass->session;
     cpu_worker *workers = session->workers + pass->first_worker;
-    const int threads = pass->crew->threads;
-    for (int i = 0; i < threads; i++)
+    const int threads = pass->crews->rows.threads;
+    for (int i = 0; i < threads; i++) {
         workers[i].tally = throng_empty_tally();
-    const int count = walk_tiles(pass, work, rows, interruptible);
+        workers[i].evaluations = 0;
+    }
+    walk_tiles(pass, work, rows, interruptible);
 
-    throng_tally tally = workers[0].tally;
+    throng_tally tally = throng_empty_tally();
     const cpu_worker *winner = workers;
-    for (int i = 1; i < threads; i++)
+    int count = 0;
+    for (int i = 0; i < threads; i++) {
+        count += workers[i].evaluations;
         if (throng_merge_tally(&tally, workers[i].tally))
             winner = &workers[i];
+    }
 
     const size_t run = (size_t)(pass->frame.run - session->runs);
     const size_t trace_length = (size_t)session->job->rules->trace_length;
     throng_trace_slot *trace = trace_length ? session->traces + run * trace_length : NULL;
-    if (session->method->close(&pass->frame, tally, count, trace))
+    if (session->method->close(&pass->frame, tally, rounds, count, trace))
         memcpy(session->best_points + run * session->row_bytes, winner->champion,
                session->row_bytes);
+    run_stages(pass);
+}
+
+static void score_own_tile(const cpu_session *session, int worker, int count)
+{
+    cpu_worker *own = &session->workers[worker];
+    score_tile(session->scorer, worker, own->tile, real_size(session->job), count, own->values);
+    own->evaluations += count;
+}
+
+/* Takes a scored tile through the rest of the generation's rounds. */
+static void search_locally(const run_pass *pass, int worker, int first, int count)
+{
+    const cpu_session *session = pass->session;
+    const throng_job *job = session->job;
+    const run_frame *frame = &pass->frame;
+    cpu_worker *own = &session->workers[worker];
+    int left = throng_generation_size(job->rules, frame->run) - first;
+    for (int round = 0, scored = count; scored > 0; round++) {
+        left -= frame->run->allowance;
+        const int going_on = left < 0 || job->interrupted(job) ? 0 : left < scored ? left : scored;
+        session->method->poll(frame, first, scored, round, going_on, own->tile, own->values);
+        score_own_tile(session, worker, scored = going_on);
+    }
+    session->method->take_polled(frame, first, count, own->tile, &own->tally, own->champion);
 }
 
 static void fused_tile(void *context, int member, int64_t first, int64_t count)
@@ -76,10 +97,13 @@ static void fused_tile(void *context, int member, int64_t first, int64_t count)
     const cpu_session *session = pass->session;
     const int index = pass->first_worker + member;
     cpu_worker *own = &session->workers[index];
-    session->method->draw(&pass->frame, (int)first, (int)count, own->tile);
-    score_tile(session->scorer, index, own->tile, real_size(session->job), (int)count, own->values);
-    session->method->take(&pass->frame, (int)first, (int)count, own->tile, own->values, &own->tally,
-                          own->champion);
+    session->method->draw_round(&pass->frame, (int)first, (int)count, own->tile);
+    score_own_tile(session, index, (int)count);
+    if (session->job->rules->rounds > 1)
+        search_locally(pass, index, (int)first, (int)count);
+    else
+        session->method->take_round(&pass->frame, (int)first, (int)count, own->tile, own->values,
+                                    &own->tally, own->champion);
 }
 
 static void advance_run(run_pass *pass, int generations)
@@ -87,7 +111,7 @@ static void advance_run(run_pass *pass, int generations)
     const throng_job *job = pass->session->job;
     const throng_run *run = pass->frame.run;
     do
-        finish_generation(pass, fused_tile, run->allowance, true);
+        finish_rounds(pass, fused_tile, run->allowance, job->rules->rounds, true);
     while (--generations > 0 && run->stop == THRONG_RUN_ACTIVE && !job->interrupted(job));
 }
 
@@ -102,7 +126,7 @@ static void advance_whole_run(void *context, int member, int64_t index, int64_t 
     const run_burst *burst = context;
     run_pass alone = pass_over(burst->session, burst->session->active[index]);
     alone.first_worker = member;
-    alone.crew = &burst->session->workers[member].alone;
+    alone.crews = &burst->session->workers[member].alone;
     advance_run(&alone, burst->generations);
 }
 
@@ -116,7 +140,7 @@ throng_status cpu_advance(void *opened, int generations)
             session->active[active++] = run;
 
     /* A run per thread needs no barrier, so it wins unless it leaves useful threads idle. */
-    const thread_crew *rows = &session->across_rows;
+    const thread_crew *rows = &session->together.rows;
     const bool too_small = rows->item_seconds > 0 && !crew_would_spread(rows, job->population);
     if (active > 1 && (active >= session->threads || too_small)) {
         const crew_task task = {.work = advance_whole_run,
@@ -141,7 +165,7 @@ static void proposed_tile(void *context, int member, int64_t first, int64_t coun
     const cpu_session *session = pass->session;
     const throng_job *job = session->job;
     void *tile = session->workers[member].tile;
-    session->method->draw(&pass->frame, (int)first, (int)count, tile);
+    session->method->draw_round(&pass->frame, (int)first, (int)count, tile);
     convert_reals(pass->points_out + first * job->dim, sizeof(double), tile, real_size(job),
                   (size_t)(count * job->dim));
 }
@@ -165,10 +189,11 @@ static void accepted_tile(void *context, int member, int64_t first, int64_t coun
     const cpu_session *session = pass->session;
     const throng_job *job = session->job;
     cpu_worker *own = &session->workers[member];
-    const void *rows = reals_as(real_size(job), own->tile, pass->points + first * job->dim,
-                                sizeof(double), (size_t)(count * job->dim));
-    session->method->take(&pass->frame, (int)first, (int)count, rows, pass->values + first,
-                          &own->tally, own->champion);
+    convert_reals(own->tile, real_size(job), pass->points + first * job->dim, sizeof(double),
+                  (size_t)(count * job->dim));
+    session->method->take_round(&pass->frame, (int)first, (int)count, own->tile,
+                                pass->values + first, &own->tally, own->champion);
+    own->evaluations += (int)count;
 }
 
 throng_status cpu_accept(void *opened, const int64_t *first_row, const double *points,
@@ -181,7 +206,7 @@ throng_status cpu_accept(void *opened, const int64_t *first_row, const double *p
         run_pass half = pass_over(session, run);
         half.points = points + first_row[run] * session->job->dim;
         half.values = values + first_row[run];
-        finish_generation(&half, accepted_tile, first_row[run + 1] - first_row[run], false);
+        finish_rounds(&half, accepted_tile, first_row[run + 1] - first_row[run], 1, false);
     }
     return THRONG_OK;
 }

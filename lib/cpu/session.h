@@ -7,13 +7,19 @@
 #include "crew.h"
 #include "scorer.h"
 
+/* A crew for each kind of work on a run, since each times its own. */
+typedef struct run_crews {
+    thread_crew rows, stages[THRONG_MAX_STAGES];
+} run_crews;
+
 /* One thread's own. */
 typedef struct cpu_worker {
     _Alignas(CACHE_LINE) throng_tally tally;
-    void *champion; /* a row */
+    int evaluations; /* in that tally */
+    void *champion;  /* a row */
     void *tile;
-    double *values;    /* of the tile */
-    thread_crew alone; /* for when this thread has a whole run to itself */
+    double *values;  /* of the tile */
+    run_crews alone; /* for when this thread has a whole run to itself */
 } cpu_worker;
 
 typedef struct cpu_session {
@@ -33,7 +39,8 @@ typedef struct cpu_session {
 
     int threads;
     cpu_worker *workers;
-    thread_crew across_rows, across_runs;
+    run_crews together;
+    thread_crew across_runs;
     int *active; /* the runs that have not stopped */
 } cpu_session;
 

@@ -76,7 +76,9 @@ START_TEST(does_not_stop_early_on_shifted_or_scaled_values)
             t.scale = scales_and_offsets[i][0];
             t.offset = scales_and_offsets[i][1];
             const outcome changed = run_trial(&t);
-            expect(&t, changed.evaluations == plain.evaluations);
+            /* Rounding sends a search another way, and so moves an end that depends on the way. */
+            expect(&t, ends_by_itself(t.method) ? changed.evaluations > plain.evaluations / 4 * 3
+                                                : changed.evaluations == plain.evaluations);
             expect(&t, hypot(changed.x[0] - plain.x[0], changed.x[1] - plain.x[1]) < 0.01);
         }
     }

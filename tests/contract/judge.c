@@ -11,6 +11,11 @@ static int64_t option_count(const trial_search *search, const char *option)
     return value ? strtoll(value, NULL, 10) : INT64_MAX;
 }
 
+static bool has_local_step(const trial_search *search)
+{
+    return throng_solver_get(search->solver, "local_evals") != NULL;
+}
+
 static double cost_of(const trial *t, double value)
 {
     return t->maximize ? -value : value;
@@ -64,12 +69,18 @@ static void judge_stop(const trial_search *search, const throng_result *run)
 {
     const trial *t = &search->trial;
     const int64_t budget = t->evals ? t->evals : option_count(search, "evals");
+    const bool cut_within_a_generation =
+        has_local_step(search) &&
+        (run->stop == THRONG_STOP_REQUESTED || run->stop == THRONG_STOP_TIME);
     expect(t, run->evaluations <= budget);
     if (cost_of(t, run->best_value) <= t->target)
         expect(t, run->stop == THRONG_STOP_TARGET);
     else if (run->evaluations == budget)
         expect(t, run->stop == THRONG_STOP_EVALUATIONS);
-    else if (t->stagnation && run->evaluations - run->best_evaluation >= t->stagnation)
+    else if (run->stop == THRONG_STOP_FINISHED)
+        expect(t, ends_by_itself(t->method));
+    else if (t->stagnation && run->evaluations - run->best_evaluation >= t->stagnation &&
+             !cut_within_a_generation)
         expect(t, run->stop == THRONG_STOP_STAGNATION);
     else if (search->evaluations_at_request)
         expect(t, run->stop == THRONG_STOP_REQUESTED);
@@ -119,7 +130,9 @@ static void judge_by_witness(const trial_search *search, const throng_result *su
         return; /* calls came in any order */
     if (t->start != NO_START)
         expect(t, seen->first_point == hash_point(search, search->start));
-    if (summary->best_point && t->runs == 1) {
+    /* Tiles take their local searches one after another, but evaluations are numbered by round. */
+    const bool in_order = !has_local_step(search) || strcmp(summary->schedule, "split") == 0;
+    if (summary->best_point && t->runs == 1 && in_order) {
         expect(t, seen->best_call == summary->best_evaluation);
         expect(t, seen->best_point == hash_point(search, summary->best_point));
     }

@@ -38,6 +38,28 @@ START_TEST(every_form_of_objective_takes_the_same_path)
 }
 END_TEST
 
+/* The budget ends within a round of the third generation. */
+START_TEST(any_method_takes_a_local_step_alike_in_every_form)
+{
+    EACH_TRIAL (t, _i) {
+        if (!on_the_cpu() && !t.setup.for_long_runs)
+            continue;
+        t.shape = TERRACES;
+        t.lower = -100;
+        t.upper = 300;
+        t.population = 150;
+        t.local_evals = 6;
+        t.evals = 2 * 150 * 7 + 500;
+        trial reference = t;
+        reference.setup = (setup){.form = ASK_TELL, .f32 = t.setup.f32, .schedule = "auto"};
+        reference.padded = t.setup.form == PLAIN_SOURCE;
+        const outcome own = run_trial(&t);
+        const outcome expected = run_trial(&reference);
+        expect(&t, same_path(&own, &expected) && own.best_value == expected.best_value);
+    }
+}
+END_TEST
+
 START_TEST(scoring_the_result_again_gives_its_value)
 {
     EACH_TRIAL (t, _i) {
@@ -159,7 +181,8 @@ START_TEST(another_thread_can_stop_an_endless_search)
         pthread_join(stopper, NULL);
         pthread_barrier_destroy(&pending.under_way);
         search.evaluations_at_request = throng_solver_result(search.solver)->evaluations;
-        expect(&t, judge_search(&search).stop == THRONG_STOP_REQUESTED);
+        const throng_stop stop = judge_search(&search).stop;
+        expect(&t, stop == THRONG_STOP_REQUESTED || stop == THRONG_STOP_FINISHED);
         close_search(&search);
     }
 }
@@ -269,6 +292,7 @@ void add_tests(void)
 {
     const int methods = method_count();
     add_backend_test(every_form_of_objective_takes_the_same_path, methods);
+    add_backend_test(any_method_takes_a_local_step_alike_in_every_form, methods);
     add_backend_test(scoring_the_result_again_gives_its_value, methods);
     add_backend_test(seed_0_repeats_at_any_thread_count, methods);
     add_backend_test(each_run_of_a_batch_replays_alone, methods);

@@ -56,6 +56,11 @@ int method_count(void)
     return count;
 }
 
+bool ends_by_itself(const char *method)
+{
+    return strcmp(method, "cfo") == 0;
+}
+
 bool on_the_cpu(void)
 {
     return strcmp(test_backend(), "cpu") == 0;

@@ -13,6 +13,9 @@ throng_context *contract_context(void);
 int method_count(void);
 const throng_entry *method_at(int index);
 
+/* Whether a method has a last generation of its own. */
+bool ends_by_itself(const char *method);
+
 typedef enum objective_form { CALLBACK, BATCH, ASK_TELL, PLAIN_SOURCE, LONG_SOURCE } objective_form;
 
 typedef struct setup { /* NOLINT(*.Padding): in the order that tables read best */

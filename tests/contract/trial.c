@@ -173,6 +173,9 @@ static void set_options(throng_solver *solver, const trial *t)
     set_unless_zero(solver, "runs", t->runs);
     set_unless_zero(solver, "first_run", t->first_run);
     set_unless_zero(solver, "threads", t->threads);
+    set_unless_zero(solver, "local_evals", t->local_evals);
+    if (t->local_evals)
+        assert_ok(throng_solver_set(solver, "local", "pattern"));
     if (!isnan(t->target))
         assert_ok(throng_solver_set_number(solver, "target", t->maximize ? -t->target : t->target));
 }

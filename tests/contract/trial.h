@@ -31,6 +31,7 @@ typedef struct trial {
     int64_t evals, stagnation, seed;
     double time, target; /* the target is before any negation; NaN for none */
     int population, runs, first_run, threads;
+    int local_evals; /* switches the pattern search on */
     bool trace;
     int64_t stop_after; /* request a stop once there have been this many evaluations */
 } trial;

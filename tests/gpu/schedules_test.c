@@ -30,6 +30,8 @@ static const struct shape {
     const char *source;
     int dim;
     const char *options;
+    const char *method;  /* pso if NULL */
+    bool needs_the_host; /* between generations, so it cannot be resident */
 } shapes[] = {
     /* A lane per candidate, with the state on chip; then more runs than processors. */
     {plain, 1, "population=2 evals=41 restart=2"},
@@ -45,6 +47,20 @@ static const struct shape {
     /* Rows too long for shared memory. */
     {shared, 20001, "population=9 runs=2 evals=31"},
     {plain, 40000, "population=5 evals=17 precision=f32"},
+
+    /* Local searches: a lane each, a team each, and a thread for what a team has moved. */
+    {shared, 3, "runs=150 evals=900 restart=1", "pattern"},
+    {shared, 30, "population=1500 local_evals=9 evals=40007 precision=f32", "pso-ps"},
+    {plain, 33, "population=700 runs=2 local_evals=5 evals=15000", "aco-ps"},
+    /* An archive that fills slowly, and restarts; one ranked across blocks; one for Thrust. */
+    {plain, 2, "population=7 runs=3 evals=3000 restart=2", "aco"},
+    {shared, 32, "population=1024 evals=9000 precision=f32", "aco"},
+    {shared, 6, "population=18001 runs=2 evals=60000", "aco", true},
+    /* A sweep whose systems stop one by one; slices of several tiles; rows too long to be tuned. */
+    {shared, 2, "runs=2 tolerance=0.1", "cfo"},
+    {plain, 32, "population=1100 sweep=off evals=26000 precision=f32 mass=absolute", "cfo"},
+    {shared, 45, "population=300 sweep=off evals=3000 power=1", "cfo"},
+    {plain, 130, "population=70 sweep=off evals=500", "cfo"},
 };
 enum { SHAPE_COUNT = sizeof shapes / sizeof *shapes };
 
@@ -60,8 +76,16 @@ static throng_problem *problem_of(const struct shape *shape)
     return problem;
 }
 
+static const char *method_of(const struct shape *shape)
+{
+    return shape->method ? shape->method : "pso";
+}
+
 static void assert_same_runs(throng_solver *solver, throng_solver *reference, int dim)
 {
+    /* A trace has the best of each round that is handed out, and else of each generation. */
+    const bool finer_trace = throng_solver_get(solver, "local_evals") &&
+                             strcmp(throng_solver_result(solver)->schedule, "split") == 0;
     const throng_result *expected = NULL;
     for (int run = 0; (expected = throng_solver_run_result(reference, run)); run++) {
         const throng_result *result = throng_solver_run_result(solver, run);
@@ -74,16 +98,19 @@ static void assert_same_runs(throng_solver *solver, throng_solver *reference, in
         ck_assert_int_eq(result->invalid_evaluations, expected->invalid_evaluations);
         ck_assert_int_eq(result->best_evaluation, expected->best_evaluation);
         ck_assert_int_eq(result->restarts, expected->restarts);
+        if (finer_trace)
+            continue;
         ck_assert_int_eq(result->trace_length, expected->trace_length);
         ck_assert_mem_eq(result->trace_values, expected->trace_values,
                          (size_t)result->trace_length * sizeof(double));
     }
 }
 
-static throng_solver *run_on(throng_problem *problem, const char *options, const char *schedule)
+static throng_solver *run_on(throng_problem *problem, const char *method, const char *options,
+                             const char *schedule)
 {
     throng_solver *solver = solver_with(
-        problem, "pso", text("%s trace=on backend=cuda schedule=%s", options, schedule));
+        problem, method, text("%s trace=on backend=cuda schedule=%s", options, schedule));
     assert_ok(throng_solver_run(solver));
     ck_assert_str_eq(throng_solver_result(solver)->schedule, schedule);
     return solver;
@@ -93,12 +120,21 @@ START_TEST(every_schedule_repeats_the_cpus_search)
 {
     const struct shape *shape = &shapes[_i];
     throng_problem *problem = problem_of(shape);
+    const char *method = method_of(shape);
     throng_solver *cpu =
-        solver_with(problem, "pso", text("%s trace=on backend=cpu", shape->options));
+        solver_with(problem, method, text("%s trace=on backend=cpu", shape->options));
     assert_ok(throng_solver_run(cpu));
-    for (int s = 0; s < 3; s++) {
-        assert_same_runs(run_on(problem, shape->options, schedules[s]), cpu, shape->dim);
+    for (int s = 0; s < 3 - shape->needs_the_host; s++) {
+        const char *options = text("%s memory=%s", shape->options, s == 1 ? "global" : "auto");
+        assert_same_runs(run_on(problem, method, options, schedules[s]), cpu, shape->dim);
     }
+    if (strcmp(method, "pattern") == 0)
+        return; /* it gathers nothing */
+    throng_solver *textured =
+        solver_with(problem, method, text("%s trace=on memory=texture", shape->options));
+    ck_assert_str_eq(solved(textured)->schedule, "streaming");
+    ck_assert_str_eq(solved(textured)->memory, "texture");
+    assert_same_runs(textured, cpu, shape->dim);
 }
 END_TEST
 
@@ -108,9 +144,9 @@ START_TEST(fused_schedules_round_as_the_split_one_does)
     enum { DIM = 50 };
     const char *options = _i ? "population=700 evals=2e5 precision=f32" : "evals=12000 runs=2";
     throng_problem *problem = named_problem("rastrigin:rotated", DIM);
-    throng_solver *split = run_on(problem, options, "split");
+    throng_solver *split = run_on(problem, "pso", options, "split");
     for (int s = 1; s < 3; s++) {
-        throng_solver *fused = run_on(problem, options, schedules[s]);
+        throng_solver *fused = run_on(problem, "pso", options, schedules[s]);
         assert_same_runs(fused, split, DIM);
     }
 }
@@ -121,8 +157,9 @@ START_TEST(a_run_of_a_batch_replays_alone)
 {
     enum { DIM = 24 };
     throng_problem *problem = named_problem("ackley", DIM);
-    throng_solver *batch = run_on(problem, "population=500 evals=5000 runs=140", "resident");
-    throng_solver *alone = run_on(problem, "population=500 evals=5000 first_run=77", "resident");
+    throng_solver *batch = run_on(problem, "pso", "population=500 evals=5000 runs=140", "resident");
+    throng_solver *alone =
+        run_on(problem, "pso", "population=500 evals=5000 first_run=77", "resident");
     ck_assert_mem_eq(throng_solver_result(alone)->best_point,
                      throng_solver_run_result(batch, 77)->best_point, DIM * sizeof(double));
 }
@@ -132,9 +169,33 @@ START_TEST(every_shape_compiles)
 {
     const struct shape *shape = &shapes[_i];
     throng_problem *problem = problem_of(shape);
-    throng_solver *solver = solver_with(
-        problem, "pso", text("%s backend=cuda schedule=%s", shape->options, schedules[_i % 3]));
+    throng_solver *solver = solver_with(problem, method_of(shape),
+                                        text("%s backend=cuda schedule=%s", shape->options,
+                                             schedules[_i % (3 - shape->needs_the_host)]));
     assert_ok(throng_solver_check(solver));
+}
+END_TEST
+
+START_TEST(impossible_combinations_are_refused)
+{
+    static const char *const cases[][3] = {
+        {"aco", "memory=texture schedule=resident", "cannot use a texture"},
+        {"pattern", "memory=texture", "gathers nothing"},
+        {"aco", "population=5000 schedule=resident", "too many points to rank"}};
+    assert_status(
+        throng_solver_check(solver_with(named_problem("sphere", 4), cases[_i][0], cases[_i][1])),
+        THRONG_ERROR_INPUT, cases[_i][2]);
+}
+END_TEST
+
+START_TEST(a_state_too_large_for_a_texture_uses_plain_loads_or_is_refused)
+{
+    throng_problem *problem = named_problem("sphere", 101);
+    const char *options = "population=2e6 evals=10 precision=f32 backend=cuda";
+    ck_assert_str_eq(solved(solver_with(problem, "pso", options))->memory, "global");
+    assert_status(
+        throng_solver_run(solver_with(problem, "pso", text("%s memory=texture", options))),
+        THRONG_ERROR_INPUT, "larger than a texture");
 }
 END_TEST
 
@@ -143,5 +204,7 @@ void add_tests(void)
     add_gpu_test(every_schedule_repeats_the_cpus_search, SHAPE_COUNT);
     add_gpu_test(fused_schedules_round_as_the_split_one_does, 2);
     add_gpu_test(a_run_of_a_batch_replays_alone, 1);
+    add_gpu_test(a_state_too_large_for_a_texture_uses_plain_loads_or_is_refused, 1);
+    add_cuda_build_test(impossible_combinations_are_refused, 3);
     add_cuda_build_test(every_shape_compiles, SHAPE_COUNT);
 }

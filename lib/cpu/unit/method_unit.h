@@ -15,11 +15,22 @@ typedef struct run_frame {
     const void *lower, *upper, *start;
 } run_frame;
 
+/* The functions of evaluator.h, over a tile of candidates from `first` on. */
 typedef struct method_unit {
-    void (*draw)(const run_frame *frame, int first, int count, void *rows);
-    void (*take)(const run_frame *frame, int first, int count, const void *rows,
-                 const double *values, throng_tally *tally, void *champion);
-    bool (*close)(const run_frame *frame, throng_tally tally, int count, throng_trace_slot *trace);
+    void (*draw_round)(const run_frame *frame, int first, int count, void *rows);
+    void (*take_round)(const run_frame *frame, int first, int count, void *rows,
+                       const double *values, throng_tally *tally, void *champion);
+
+    /* In place of take_round, for local searches that stay in the tile. The first learns a round's
+     * values and makes the next trials of the first `going_on` rows. */
+    void (*poll)(const run_frame *frame, int first, int count, int round, int going_on, void *rows,
+                 const double *values);
+    void (*take_polled)(const run_frame *frame, int first, int count, const void *rows,
+                        throng_tally *tally, void *champion);
+
+    bool (*close)(const run_frame *frame, throng_tally tally, int rounds, int count,
+                  throng_trace_slot *trace);
+    void (*work)(const run_frame *frame, int stage, int first, int count); /* or NULL */
 } method_unit;
 
 #endif

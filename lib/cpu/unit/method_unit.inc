@@ -25,25 +25,63 @@ static void throng_draw_rows(const run_frame *frame, int first, int count, void 
     search.rules_ = &rules;
     throng_real *x = rows;
     for (int row = 0; row < count; row++, x += search.dim)
-        throng_draw_point(&search, first + row, x);
+        throng_draw_round(&search, first + row, x);
 }
 
-static void throng_take_rows(const run_frame *frame, int first, int count, const void *rows,
+static void throng_take_rows(const run_frame *frame, int first, int count, void *rows,
                              const double *values, throng_tally *tally, void *champion)
 {
     const throng_search search = throng_search_of(frame);
-    const throng_real *x = rows;
+    throng_real *x = rows;
     throng_tally so_far = *tally;
     for (int row = 0; row < count; row++, x += search.dim)
-        throng_take_value(&search, first + row, x, values[row], &so_far, champion);
+        throng_take_round(&search, first + row, x, values[row], &so_far, champion);
     *tally = so_far;
 }
 
-static bool throng_close_run(const run_frame *frame, throng_tally tally, int count,
+static void throng_poll_rows(const run_frame *frame, int first, int count, int round, int going_on,
+                             void *rows, const double *values)
+{
+    const throng_search search = throng_search_of(frame);
+    throng_real *x = rows;
+    for (int row = 0; row < count; row++, x += search.dim) {
+        throng_poll *poll = throng_stored_poll(&search, first + row);
+        throng_learn_trial(&search, first + row, round, poll, x, throng_cost(&search, values[row]));
+        if (row < going_on)
+            throng_make_trial(&search, first + row, poll, x);
+    }
+}
+
+static void throng_take_polled_rows(const run_frame *frame, int first, int count, const void *rows,
+                                    throng_tally *tally, void *champion)
+{
+    const throng_search search = throng_search_of(frame);
+    const throng_real *x = rows;
+    for (int candidate = first; candidate < first + count; candidate++, x += search.dim) {
+        const throng_poll *poll = throng_stored_poll(&search, candidate);
+        throng_take_point(&search, candidate, x, throng_tally_of_poll(&search, candidate, poll),
+                          tally, champion);
+    }
+}
+
+static bool throng_close_run(const run_frame *frame, throng_tally tally, int rounds, int count,
                              throng_trace_slot *trace)
 {
     const throng_search search = throng_search_of(frame);
-    return throng_close_generation(&search, tally, count, trace);
+    return throng_close_rounds(&search, tally, rounds, count, trace);
 }
 
-const method_unit THRONG_UNIT[] = {{throng_draw_rows, throng_take_rows, throng_close_run}};
+#ifdef THRONG_METHOD_HAS_WORK
+static void throng_work_on_items(const run_frame *frame, int stage, int first, int count)
+{
+    const throng_search search = throng_search_of(frame);
+    for (int item = first; item < first + count; item++)
+        throng_work(&search, stage, item);
+}
+#else
+#define throng_work_on_items NULL
+#endif
+
+const method_unit THRONG_UNIT[] = {{throng_draw_rows, throng_take_rows, throng_poll_rows,
+                                    throng_take_polled_rows, throng_close_run,
+                                    throng_work_on_items}};

@@ -43,13 +43,18 @@ typedef struct throng_objective {
     throng_data_array data[THRONG_MAX_DATA_ARRAYS];
 } throng_objective;
 
-/* In the order of the choices of the options `schedule` and `simd`. */
+/* In the order of the choices of the options `schedule`, `memory` and `simd`. */
 typedef enum throng_schedule {
     THRONG_SCHEDULE_AUTO,
     THRONG_SCHEDULE_RESIDENT,
     THRONG_SCHEDULE_STREAMING,
     THRONG_SCHEDULE_SPLIT
 } throng_schedule;
+typedef enum throng_memory {
+    THRONG_MEMORY_AUTO,
+    THRONG_MEMORY_TEXTURE,
+    THRONG_MEMORY_GLOBAL
+} throng_memory;
 typedef enum throng_simd {
     THRONG_SIMD_AUTO,
     THRONG_SIMD_PORTABLE,
@@ -95,11 +100,14 @@ struct throng_job {
     const double *start;         /* or NULL */
 
     size_t state_bytes; /* of one run */
-    size_t state_offsets[THRONG_MAX_STATE_ARRAYS];
+    size_t state_offsets[THRONG_ALL_ARRAYS];
+    int stage_count;
+    throng_stage stages[THRONG_MAX_STAGES];
 
     int threads; /* at most */
     int device;
     throng_schedule schedule;
+    throng_memory memory;
     throng_simd simd;
 
     /* Whether the search should end now. Cheap, and safe from any thread. */
@@ -112,6 +120,7 @@ struct throng_job {
 typedef struct throng_placement {
     char device[128];
     const char *schedule;
+    const char *memory;
     bool host_evaluates; /* drive it by propose and accept, not by advance */
     int64_t memory_bytes;
 } throng_placement;
@@ -130,7 +139,8 @@ struct throng_backend {
     throng_status (*evaluate)(const throng_job *job, const double *points, int64_t count,
                               double *values);
 
-    /* `runs` holds the job's initial records. The session updates them in each later call. */
+    /* `runs` holds the job's initial records. The session updates them here and in each later call:
+     * it runs the method's stages as soon as a generation is due. */
     throng_status (*open)(const throng_job *job, throng_run *runs, throng_placement *placement,
                           void **session);
     void (*close)(void *session);
@@ -138,8 +148,8 @@ struct throng_backend {
     /* Takes each active run through up to `generations` generations. */
     throng_status (*advance)(void *session, int generations);
 
-    /* One generation in two halves. Run r has the rows from first_row[r] up to first_row[r + 1].
-     * After an interruption, accept gets the same layout cut short. */
+    /* One round of a generation, in two halves. Run r has the rows from first_row[r] up to
+     * first_row[r + 1]. After an interruption, accept gets the same layout cut short. */
     throng_status (*propose)(void *session, const int64_t *first_row, double *points);
     throng_status (*accept)(void *session, const int64_t *first_row, const double *points,
                             const double *values);

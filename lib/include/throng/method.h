@@ -1,6 +1,7 @@
 /* What a method's kernel file is written against. The file is C11 that is also CUDA C++, and it
  * defines the four phases declared at the end. A generation is
  *
+ *     first, if the descriptor has any:                 its stages, one after another
  *     for each candidate, in any order or all at once:  start or propose; evaluate; accept
  *     then once:                                        conclude
  *
@@ -8,6 +9,7 @@
  * candidates must not be written in the same generation: keep two copies, and alternate.
  *
  * The core holds points to the bounds, counts evaluations, keeps the best point and stops the run.
+ * With a local step it also improves each point before the method accepts it.
  * A method sees costs: lower is better, and an invalid value is infinity.
  */
 #ifndef THRONG_METHOD_H
@@ -32,6 +34,8 @@ typedef struct throng_search {
     char *state_;
     const size_t *offsets_;
     const throng_real *lower_, *upper_, *start_;
+    uint64_t texture_; /* over the state of all runs, which begins at the address below */
+    const char *texture_start_;
 } throng_search;
 
 #ifdef __CUDACC_RTC__
@@ -39,6 +43,7 @@ typedef struct throng_search {
 #else
 #include <throng/detail/method_cpu.h>
 #endif
+#include <throng/detail/normal.h>
 
 /* Each back end supplies these:
  *
@@ -49,6 +54,13 @@ typedef struct throng_search {
  * throng_fma(a, b, c)              a * b + c in one rounding; nothing is fused unless written so
  * throng_clamp(x, lower, upper)    the nearest value in the range; NaN gives `lower`
  * throng_uniform(word)             a random word as a real in [0, 1)
+ * throng_normal(word, other_word)  two as a standard normal variate, with a float's precision
+ * throng_meet()                    waits for the rest of the team, and sees what they wrote
+ *
+ * throng_gather(search, row, d), throng_gather_word(search, words, i)
+ *     row[d] and words[i], through a texture where the job has one. For what the candidates of this
+ *     generation, or the items of this stage, only read. `row` is one from throng_row, or another
+ *     that starts at a multiple of 16 bytes; `words` is a whole state array of uint32_t.
  *
  * THRONG_EACH_COORDINATE (d, search) { .. }
  *     A loop over the coordinates that the team divides. A member keeps the same ones in every such
@@ -70,8 +82,8 @@ THRONG_FUNCTION void *throng_variables(const throng_search *search)
     return search->run_->variables;
 }
 
-/* Four more random words, apart from the coordinates' noise. Asking for an earlier generation
- * repeats its words, which saves storing them. */
+/* Four more random words, apart from the coordinates' noise. `draw` is from 0 to 2^30. Asking for
+ * an earlier generation repeats its words, which saves storing them. */
 THRONG_FUNCTION throng_words throng_random(const throng_search *search, int64_t generation,
                                            int candidate, int draw)
 {
@@ -108,5 +120,11 @@ THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
 /* Learns the generation's best candidate (the lowest among equals) and returns whether to restart.
  * One thread runs it. It may use the run's variables but not the state arrays. */
 THRONG_FUNCTION bool throng_conclude(const throng_search *search, int candidate, double cost);
+
+/* A method with stages of the kind THRONG_STAGE_WORK also defines the macro THRONG_METHOD_HAS_WORK
+ * and this, which a team runs for each item:
+ *
+ *     THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int item)
+ */
 
 #endif

@@ -1,12 +1,15 @@
 /* Adding methods, problems and back ends. The built-in ones use these same descriptors.
  *
  * A plugin is a shared object that defines THRONG_PLUGIN. It does not link to libthrong: what it
- * needs arrives in a table. Descriptors must outlive the context, and begin with their own size so
- * that they can gain fields.
+ * needs arrives in a table. Descriptors are copied, but what they point to must outlive the
+ * context. They begin with their own size so that they can gain fields.
  */
 #ifndef THRONG_PLUGIN_H
 #define THRONG_PLUGIN_H
 
+#include <stdbool.h>
+
+#include <throng/run.h>
 #include <throng/throng.h>
 
 #ifdef __cplusplus
@@ -38,6 +41,17 @@ typedef struct throng_shape {
     const double *options; /* in the descriptor's order; a choice is its position in the list */
 } throng_shape;
 
+/* Work on a run's state that comes before each generation and involves many candidates. A stage
+ * sees all that earlier stages and generations wrote. It arrives zeroed. */
+typedef struct throng_stage {
+    throng_stage_kind kind; /* see run.h */
+    int count;
+    int input, output; /* two state arrays, except for work */
+    int keep;          /* how much of a ranking is wanted: the rest may be left unset */
+    bool once;         /* only before the first generation */
+    bool tuned;        /* work that the method's gpu_kernel can do */
+} throng_stage;
+
 typedef struct throng_method {
     size_t size;
     const char *name;
@@ -56,6 +70,16 @@ typedef struct throng_method {
     const char *const *state_names;
     int state_count;
     size_t (*state_bytes)(const throng_shape *shape, int array);
+
+    int stage_count; /* at most 8 */
+    void (*describe_stage)(const throng_shape *shape, int index, throng_stage *stage);
+    /* Optional CUDA that follows the kernel and must give the same bits as its throng_work, but
+     * with a block of 256 threads per item: throng_block_work(search, stage, item). */
+    throng_source gpu_kernel;
+
+    bool gathers;            /* the kernel calls throng_gather, so a texture is of use */
+    const char *local;       /* a local step that is part of the method, such as "pattern" */
+    int default_generations; /* the least that the default budget allows; 0 for 100 */
 } throng_method;
 
 /* ---- Problems ---- */

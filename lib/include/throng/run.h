@@ -9,12 +9,43 @@
 enum {
     THRONG_MAX_OPTIONS = 16,      /* of one method */
     THRONG_MAX_STATE_ARRAYS = 16, /* of one method */
+    THRONG_MAX_STAGES = 8,        /* of one method */
     THRONG_MAX_DATA_ARRAYS = 16,  /* of one problem */
     THRONG_VARIABLE_BYTES = 64    /* of a method's variables for one run */
 };
 
+/* The local step's arrays follow the method's. */
+enum {
+    THRONG_LOCAL_POINTS = THRONG_MAX_STATE_ARRAYS,
+    THRONG_LOCAL_STEPS,
+    THRONG_LOCAL_POLLS,
+    THRONG_ALL_ARRAYS
+};
+enum { THRONG_POLL_BYTES = 40 };
+
+/* What a stage does: see throng_stage in plugin.h. */
+typedef enum throng_stage_kind {
+    THRONG_STAGE_WORK,  /* calls throng_work for each of `count` items */
+    THRONG_STAGE_RANK,  /* `count` doubles, none NaN, into as many throng_ranked */
+    THRONG_STAGE_SCAN,  /* `count` uint32_t into their running sums, each with itself */
+    THRONG_STAGE_CENSUS /* an int32_t, at most the population, is how many candidates the generation
+                           has; 0 ends the run as finished */
+} throng_stage_kind;
+
+/* A ranking has the lowest cost first, and among equals the lowest index. */
+typedef struct __attribute__((aligned(16))) throng_ranked {
+    double cost;
+    int32_t index;
+} throng_ranked;
+
 /* The values of throng_stop that a run reaches by itself. */
-enum { THRONG_RUN_ACTIVE = 0, THRONG_RUN_SPENT = 1, THRONG_RUN_HIT = 3, THRONG_RUN_STALLED = 4 };
+enum {
+    THRONG_RUN_ACTIVE = 0,
+    THRONG_RUN_SPENT = 1,
+    THRONG_RUN_HIT = 3,
+    THRONG_RUN_STALLED = 4,
+    THRONG_RUN_FINISHED = 7
+};
 
 /* What all runs of a search go by. A cost is a value times `sign`, or infinity if the value is not
  * finite: lower is always better. */
@@ -26,9 +57,10 @@ typedef struct throng_rules {
     double sign; /* -1 to maximise */
     double options[THRONG_MAX_OPTIONS];
     int32_t trace_length; /* slots per run; 0 without a trace */
+    int32_t rounds;       /* a candidate's evaluations per generation: 1, plus the local step's */
 } throng_rules;
 
-/* One run's record, as of its last whole generation. */
+/* One run's record, as of its last round. */
 typedef struct throng_run {
     double best_cost;
     int64_t best_evaluation;
@@ -37,10 +69,13 @@ typedef struct throng_run {
     int64_t generation;
     int64_t age; /* generations since the last start or restart */
     int64_t restarts;
-    uint32_t number;        /* selects the random streams */
-    int32_t allowance;      /* how many candidates, lowest first, the next generation evaluates */
-    int32_t stop;           /* a throng_stop */
-    int32_t best_candidate; /* a back end's note of where it keeps the best point */
+    uint32_t number;           /* selects the random streams */
+    int32_t allowance;         /* how many candidates, lowest first, the next round evaluates */
+    int32_t stop;              /* a throng_stop */
+    int32_t best_candidate;    /* whose point is the best */
+    int32_t round;             /* of the generation under way */
+    int32_t leading_candidate; /* the best of that generation so far */
+    double leading_cost;
     uint64_t variables[THRONG_VARIABLE_BYTES / 8];
 } throng_run;
 

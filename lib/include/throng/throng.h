@@ -181,10 +181,11 @@ typedef enum throng_stop {
     THRONG_STOP_TARGET,
     THRONG_STOP_STAGNATION,
     THRONG_STOP_REQUESTED,
-    THRONG_STOP_FAILED
+    THRONG_STOP_FAILED,
+    THRONG_STOP_FINISHED /* the method had no more to try */
 } throng_stop;
 
-/* "running", "evaluations", "time", "target", "stagnation", "requested" or "failed". */
+/* "running", "evaluations", "time", "target", "stagnation", "requested", "failed" or "finished". */
 THRONG_API const char *throng_stop_name(throng_stop stop);
 
 typedef struct throng_result {
@@ -214,6 +215,7 @@ typedef struct throng_result {
     double seconds;       /* wall clock since the search began, until it ended */
     double setup_seconds; /* device start, compilation and allocation */
     double progress;      /* from 0 to 1: the share spent of the budget or the time limit */
+    const char *memory;   /* that the state is read from: "host", "global", "texture" or "shared" */
 } throng_result;
 
 /* ---- Solver ---- */

@@ -1,10 +1,28 @@
 /* What stands between every method and every objective, on every back end: the bounds, the start
- * point, invalid values, the budget, the best point, the trace and the stop rules. */
+ * point, invalid values, the local step, the budget, the best point, the trace and the stop rules.
+ *
+ * A generation is one round of evaluations or, with a local step, several. Its evaluations are
+ * numbered round by round, and those past the budget are left out. A back end either runs it whole,
+ * in any order, or hands it out a round at a time; the search is the same.
+ */
 #ifndef THRONG_DETAIL_EVALUATOR_H
 #define THRONG_DETAIL_EVALUATOR_H
 
+#include <throng/detail/pattern_search.h>
 #include <throng/detail/tally.h>
 #include <throng/method.h>
+
+THRONG_FUNCTION void throng_copy_row(const throng_search *search, throng_real *__restrict__ to,
+                                     const throng_real *__restrict__ from)
+{
+    THRONG_EACH_COORDINATE (d, search)
+        to[d] = from[d];
+}
+
+THRONG_FUNCTION double throng_cost(const throng_search *search, double value)
+{
+    return fabs(value) < INFINITY ? search->rules_->sign * value : INFINITY;
+}
 
 /* Asks the method for a candidate's point and makes it one that the objective may see. */
 THRONG_FUNCTION void throng_draw_point(const throng_search *search, int candidate,
@@ -14,43 +32,126 @@ THRONG_FUNCTION void throng_draw_point(const throng_search *search, int candidat
         throng_propose(search, candidate, x);
     } else {
         throng_start(search, candidate, x);
-        if (search->start_ && search->generation == 0 && candidate == 0) {
-            THRONG_EACH_COORDINATE (d, search)
-                x[d] = search->start_[d];
-        }
+        if (search->start_ && search->generation == 0 && candidate == 0)
+            throng_copy_row(search, x, search->start_);
     }
     THRONG_EACH_COORDINATE (d, search)
         x[d] = throng_clamp(x[d], throng_lower(search, d), throng_upper(search, d));
+    if (throng_has_local_step(search))
+        throng_set_steps(search, candidate, x);
 }
 
-/* Gives the method a candidate's cost and adds it to the tally of the team, which keeps in
- * `champion` its best point if that beats the run's best. So the team that wins an improving
- * generation holds the run's best point, and goes on holding it until the next improvement. */
-THRONG_FUNCTION void throng_take_value(const throng_search *search, int candidate,
-                                       const throng_real *__restrict__ x, double value,
+/* Adds to the tally of the team, which keeps in `champion` its best point if that beats the run's
+ * best. So the team that wins an improving round holds the run's best point, and goes on holding it
+ * until the next improvement. */
+THRONG_FUNCTION void throng_enter(const throng_search *search, const throng_real *__restrict__ x,
+                                  throng_tally own, throng_tally *tally,
+                                  throng_real *__restrict__ champion)
+{
+    if (throng_merge_tally(tally, own) && own.cost < search->run_->best_cost)
+        throng_copy_row(search, champion, x);
+}
+
+/* ---- A whole generation ---- */
+
+/* What a candidate's evaluations come to: the only one, or those of its local search. */
+THRONG_FUNCTION throng_tally throng_tally_of_value(const throng_search *search, int candidate,
+                                                   double value)
+{
+    const throng_tally own = {throng_cost(search, value), candidate, !(fabs(value) < INFINITY)};
+    return own;
+}
+
+THRONG_FUNCTION throng_tally throng_tally_of_poll(const throng_search *search, int candidate,
+                                                  const throng_poll *poll)
+{
+    const int place = poll->best_round * search->run_->allowance + candidate;
+    const throng_tally own = {poll->cost, place, poll->invalid};
+    return own;
+}
+
+/* Gives the method a candidate's best point and its cost. */
+THRONG_FUNCTION void throng_take_point(const throng_search *search, int candidate,
+                                       const throng_real *__restrict__ x, throng_tally own,
                                        throng_tally *tally, throng_real *__restrict__ champion)
 {
-    const bool valid = fabs(value) < INFINITY;
-    const throng_tally own = {valid ? search->rules_->sign * value : INFINITY, candidate, !valid};
     throng_accept(search, candidate, x, own.cost);
-    if (throng_merge_tally(tally, own) && own.cost < search->run_->best_cost) {
-        THRONG_EACH_COORDINATE (d, search)
-            champion[d] = x[d];
-    }
+    if (throng_has_local_step(search))
+        throng_copy_row(search, throng_row(search, THRONG_LOCAL_POINTS, candidate), x);
+    throng_enter(search, x, own, tally, champion);
 }
 
-/* Updates the run's record, on one thread, and returns whether the run has a new best. `count` is
- * the generation's allowance unless it was interrupted. `trace` may be NULL. */
-THRONG_FUNCTION bool throng_close_generation(const throng_search *search, throng_tally tally,
-                                             int count, throng_trace_slot *trace)
+/* ---- A round at a time ---- */
+
+THRONG_FUNCTION void throng_draw_round(const throng_search *search, int candidate,
+                                       throng_real *__restrict__ x)
+{
+    if (!throng_has_local_step(search) || search->run_->round == 0) {
+        throng_draw_point(search, candidate, x);
+        return;
+    }
+    throng_copy_row(search, x, throng_row(search, THRONG_LOCAL_POINTS, candidate));
+    throng_meet();
+    if (THRONG_TEAM_LEADER)
+        throng_make_trial(search, candidate, throng_stored_poll(search, candidate), x);
+    throng_meet();
+}
+
+THRONG_FUNCTION void throng_take_round(const throng_search *search, int candidate,
+                                       throng_real *__restrict__ x, double value,
+                                       throng_tally *tally, throng_real *__restrict__ champion)
+{
+    const throng_tally own = throng_tally_of_value(search, candidate, value);
+    if (!throng_has_local_step(search)) {
+        throng_take_point(search, candidate, x, own, tally, champion);
+        return;
+    }
+    const int round = search->run_->round;
+    throng_poll *poll = throng_stored_poll(search, candidate);
+    throng_enter(search, x, own, tally, champion);
+    throng_meet();
+    if (THRONG_TEAM_LEADER)
+        throng_learn_trial(search, candidate, round, poll, x, own.cost);
+    throng_meet();
+    throng_copy_row(search, throng_row(search, THRONG_LOCAL_POINTS, candidate), x);
+    if (round == search->rules_->rounds - 1)
+        throng_accept(search, candidate, x, poll->cost);
+}
+
+/* ---- The run's record, on one thread ---- */
+
+THRONG_FUNCTION void throng_close_generation(const throng_search *search, int candidate,
+                                             double cost)
 {
     const throng_rules *rules = search->rules_;
     throng_run *run = search->run_;
+    run->restarts += search->age == 0 && search->generation > 0;
+    run->age = throng_conclude(search, candidate, cost) ? 0 : search->age + 1;
+    run->generation = search->generation + 1;
+
+    if (run->best_cost <= rules->target_cost)
+        run->stop = THRONG_RUN_HIT;
+    else if (run->evaluations == rules->budget)
+        run->stop = THRONG_RUN_SPENT;
+    else if (run->evaluations - run->best_evaluation >= rules->stagnation)
+        run->stop = THRONG_RUN_STALLED;
+    throng_allow(rules, run, search->population);
+}
+
+/* Records one round, or all of a generation's, and returns whether the run has a new best. `count`
+ * is the evaluations made. `trace` may be NULL. */
+THRONG_FUNCTION bool throng_close_rounds(const throng_search *search, throng_tally tally,
+                                         int rounds, int count, throng_trace_slot *trace)
+{
+    const throng_rules *rules = search->rules_;
+    throng_run *run = search->run_;
+    const bool local = throng_has_local_step(search);
+    const int candidate = local ? tally.place % run->allowance : tally.place;
     const bool improved = tally.cost < run->best_cost;
     if (improved) {
         run->best_cost = tally.cost;
-        run->best_evaluation =
-            run->evaluations + (tally.candidate < count ? tally.candidate + 1 : count);
+        run->best_candidate = candidate;
+        run->best_evaluation = run->evaluations + (tally.place < count ? tally.place + 1 : count);
         if (trace) {
             const throng_trace_slot slot = {run->best_evaluation, tally.cost};
             trace[throng_trace_index(slot.evaluation)] = slot;
@@ -58,18 +159,22 @@ THRONG_FUNCTION bool throng_close_generation(const throng_search *search, throng
     }
     run->evaluations += count;
     run->invalid += tally.invalid;
-    run->restarts += search->age == 0 && search->generation > 0;
-    run->age = throng_conclude(search, tally.candidate, tally.cost) ? 0 : search->age + 1;
-    run->generation = search->generation + 1;
+    if (!local) {
+        throng_close_generation(search, candidate, tally.cost);
+        return improved;
+    }
 
-    const int64_t left = rules->budget - run->evaluations;
-    if (run->best_cost <= rules->target_cost)
-        run->stop = THRONG_RUN_HIT;
-    else if (left == 0)
-        run->stop = THRONG_RUN_SPENT;
-    else if (run->evaluations - run->best_evaluation >= rules->stagnation)
-        run->stop = THRONG_RUN_STALLED;
-    run->allowance = left < search->population ? (int32_t)left : search->population;
+    if (run->round == 0 || tally.cost < run->leading_cost) {
+        run->leading_cost = tally.cost;
+        run->leading_candidate = candidate;
+    }
+    run->round += rounds;
+    if (run->round < rules->rounds && run->evaluations < rules->budget) {
+        throng_allow(rules, run, run->allowance);
+    } else {
+        run->round = 0;
+        throng_close_generation(search, run->leading_candidate, run->leading_cost);
+    }
     return improved;
 }
 

@@ -40,6 +40,29 @@ THRONG_FUNCTION throng_real *throng_row(const throng_search *search, int array, 
     return start;
 }
 
+THRONG_FUNCTION throng_real throng_gather(const throng_search *search, const throng_real *row,
+                                          int d)
+{
+    (void)search;
+    return row[d];
+}
+
+THRONG_FUNCTION uint32_t throng_gather_word(const throng_search *search, const uint32_t *words,
+                                            int i)
+{
+    (void)search;
+    return words[i];
+}
+
+THRONG_FUNCTION void throng_meet(void)
+{
+}
+
+THRONG_FUNCTION bool throng_has_local_step(const throng_search *search)
+{
+    return search->rules_->rounds > 1;
+}
+
 THRONG_FUNCTION throng_real throng_fma(throng_real a, throng_real b, throng_real c)
 {
     return fma(a, b, c);

@@ -1,5 +1,4 @@
-/* What a generation's evaluations come to. Merging is exact and its order does not matter, so the
- * outcome never depends on how candidates were dealt to threads. */
+/* The bookkeeping that needs no method. */
 #ifndef THRONG_DETAIL_TALLY_H
 #define THRONG_DETAIL_TALLY_H
 
@@ -9,9 +8,11 @@
 #include <throng/run.h>
 #include <throng/team.h>
 
+/* What a generation's evaluations come to. Merging is exact and its order does not matter, so the
+ * outcome never depends on how candidates were dealt to threads. */
 typedef struct throng_tally {
-    double cost;       /* the lowest */
-    int32_t candidate; /* the first to have it */
+    double cost;   /* the lowest */
+    int32_t place; /* of the first evaluation to have it, from 0 */
     int32_t invalid;
 } throng_tally;
 
@@ -24,10 +25,10 @@ THRONG_FUNCTION throng_tally throng_empty_tally(void)
 /* Returns whether `other` holds the new best. */
 THRONG_FUNCTION bool throng_merge_tally(throng_tally *tally, throng_tally other)
 {
-    const bool wins = (other.cost < tally->cost) |
-                      ((other.cost == tally->cost) & (other.candidate < tally->candidate));
+    const bool wins =
+        (other.cost < tally->cost) | ((other.cost == tally->cost) & (other.place < tally->place));
     tally->cost = wins ? other.cost : tally->cost;
-    tally->candidate = wins ? other.candidate : tally->candidate;
+    tally->place = wins ? other.place : tally->place;
     tally->invalid += other.invalid;
     return wins;
 }
@@ -37,6 +38,42 @@ THRONG_FUNCTION int throng_trace_index(int64_t evaluation)
 {
     const int halvings = 60 - __builtin_clzll((uint64_t)evaluation | 8);
     return 8 * halvings + (int)(evaluation >> halvings) - 1;
+}
+
+/* Sets the next round's allowance. */
+THRONG_FUNCTION void throng_allow(const throng_rules *rules, throng_run *run, int candidates)
+{
+    const int64_t left = rules->budget - run->evaluations;
+    run->allowance = left < candidates ? (int32_t)left : candidates;
+}
+
+/* The evaluations of the generation that is about to begin. */
+THRONG_FUNCTION int throng_generation_size(const throng_rules *rules, const throng_run *run)
+{
+    const int64_t left = rules->budget - run->evaluations;
+    const int whole = run->allowance * rules->rounds;
+    return left < whole ? (int)left : whole;
+}
+
+THRONG_FUNCTION bool throng_awaits_stages(const throng_run *run)
+{
+    return run->stop == THRONG_RUN_ACTIVE && run->round == 0;
+}
+
+THRONG_FUNCTION bool throng_any_within_generation(const throng_run *runs, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (runs[i].round > 0)
+            return true;
+    return false;
+}
+
+THRONG_FUNCTION void throng_take_census(const throng_rules *rules, throng_run *run, int candidates)
+{
+    if (candidates <= 0)
+        run->stop = THRONG_RUN_FINISHED;
+    else if (candidates < run->allowance)
+        throng_allow(rules, run, candidates);
 }
 
 #endif

@@ -1,0 +1,129 @@
+/* The stages that come before a generation. Rankings and scans are done here by comparing or adding
+ * all pairs, which needs no barrier. Those that outgrow that go to Thrust. */
+#pragma once
+
+#include <throng_cuda/generation.cuh>
+
+namespace throng
+{
+THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int item);
+THRONG_FUNCTION void throng_block_work(const throng_search *search, int stage, int item);
+} // namespace throng
+
+namespace throng::cuda
+{
+
+struct stage_plan {
+    int kind, count, input, output;
+    bool once, tuned;
+};
+
+constexpr stage_plan plan_of(int stage)
+{
+    constexpr stage_plan plans[] = {THRONG_STAGES};
+    return plans[stage];
+}
+
+template <int value>
+struct constant {
+    static constexpr int index = value;
+};
+
+/* Calls visit(constant<i>) for each stage in turn. */
+template <int first = 0, class Visit>
+THRONG_FUNCTION void for_stages(Visit visit)
+{
+    if constexpr (first < THRONG_STAGE_COUNT) {
+        visit(constant<first>());
+        for_stages<first + 1>(visit);
+    }
+}
+
+THRONG_FUNCTION void rank_item(const double *costs, int count, int item, throng_ranked *ranking)
+{
+    const double cost = costs[item];
+    int rank = 0;
+    THRONG_TEAM_SUM (rank, other, count)
+        rank += other < item ? costs[other] <= cost : costs[other] < cost;
+    if (THRONG_TEAM_LEADER)
+        ranking[rank] = {cost, item};
+}
+
+THRONG_FUNCTION void scan_item(const uint32_t *words, int item, uint32_t *sums)
+{
+    uint32_t sum = 0;
+    THRONG_TEAM_SUM (sum, other, item + 1)
+        sum += words[other];
+    if (THRONG_TEAM_LEADER)
+        sums[item] = sum;
+}
+
+/* This block's share of a stage other than a census. Neighbouring items go to different blocks,
+ * since a method's costly ones tend to lie together. */
+template <int stage>
+THRONG_FUNCTION void work_on_stage(const throng_search &search)
+{
+    constexpr stage_plan plan = plan_of(stage);
+    void *input = throng_state(&search, plan.input);
+    void *output = throng_state(&search, plan.output);
+#pragma unroll 1
+    for (int item = team_in_block() * gridDim.y + blockIdx.y; item < plan.count;
+         item += teams_per_block * gridDim.y) {
+        if constexpr (plan.kind == THRONG_STAGE_RANK)
+            rank_item((const double *)input, plan.count, item, (throng_ranked *)output);
+        else if constexpr (plan.kind == THRONG_STAGE_SCAN)
+            scan_item((const uint32_t *)input, item, (uint32_t *)output);
+        else
+            throng_work(&search, stage, item);
+    }
+}
+
+/* On one thread. */
+template <int stage>
+THRONG_FUNCTION void take_census(const throng_search &search, throng_run *run)
+{
+    constexpr int input = plan_of(stage).input;
+    throng_take_census(search.rules_, run, *(const int32_t *)throng_state(&search, input));
+}
+
+/* One stage, by itself. A census gets one block. */
+extern "C" __global__ void __launch_bounds__(THRONG_THREADS)
+    throng_one_stage(const __grid_constant__ throng_arguments arguments)
+{
+    if (!load_record(arguments) || !throng_awaits_stages(&record))
+        return;
+    const throng_search search = search_of(arguments, stored_state(arguments));
+    for_stages([&](auto stage) {
+        constexpr stage_plan plan = plan_of(stage.index);
+        if (stage.index != arguments.stage)
+            return;
+        if constexpr (plan.kind == THRONG_STAGE_CENSUS) {
+            if (threadIdx.x == 0)
+                take_census<stage.index>(search, &arguments.runs[blockIdx.x]);
+        } else if constexpr (!(THRONG_TUNED && plan.tuned)) {
+            work_on_stage<stage.index>(search);
+        }
+    });
+}
+
+#if THRONG_TUNED
+extern "C" __global__ void __launch_bounds__(THRONG_TUNED_THREADS)
+    throng_tuned_stage(const __grid_constant__ throng_arguments arguments)
+{
+    if (!load_record(arguments) || !throng_awaits_stages(&record))
+        return;
+    const throng_search search = search_of(arguments, stored_state(arguments));
+    for_stages([&](auto stage) {
+        constexpr stage_plan plan = plan_of(stage.index);
+        if constexpr (plan.tuned) {
+            for (int item = blockIdx.y; stage.index == arguments.stage && item < plan.count;
+                 item += gridDim.y) {
+                throng_block_work(&search, stage.index, item);
+                __syncthreads();
+            }
+        }
+    });
+}
+#endif
+
+} // namespace throng::cuda

@@ -1,0 +1,53 @@
+/* Launches a method's stages one by one. The resident kernel runs its own after the first time. */
+#include "collectives.h"
+#include "session.h"
+
+double stage_workspace_bytes(const throng_job *job)
+{
+    int longest = 0;
+    for (int i = 0; i < job->stage_count; i++)
+        if (needs_thrust(&job->stages[i]) && job->stages[i].count > longest)
+            longest = job->stages[i].count;
+    return longest ? (double)collective_workspace_bytes(longest) : 0;
+}
+
+/* The host's records may be some generations old. A run that has stopped since is ranked in vain.
+ */
+static throng_status queue_collective(const gpu_session *session, const throng_stage *stage)
+{
+    const throng_job *job = session->job;
+    for (int run = 0; run < job->runs; run++) {
+        if (session->runs[run].stop != THRONG_RUN_ACTIVE)
+            continue;
+        const CUdeviceptr state = session->arguments.state + (size_t)run * job->state_bytes;
+        const collective work = {session->device.stream, state + job->state_offsets[stage->input],
+                                 state + job->state_offsets[stage->output], stage->count,
+                                 session->workspace};
+        const char *failure =
+            (stage->kind == THRONG_STAGE_RANK ? rank_with_thrust : scan_with_thrust)(&work);
+        if (failure)
+            return fail(job->host, THRONG_ERROR_DEVICE, "the GPU failed while ranking: %s",
+                        failure);
+    }
+    return THRONG_OK;
+}
+
+throng_status launch_stages(gpu_session *session, bool opening)
+{
+    const throng_job *job = session->job;
+    const gpu_layout *layout = &session->search.layout;
+    for (int i = 0; i < job->stage_count; i++) {
+        const throng_stage *stage = &job->stages[i];
+        if (stage->once && !opening)
+            continue;
+        session->arguments.stage = i;
+        if (needs_thrust(stage))
+            TRY(queue_collective(session, stage));
+        else
+            TRY(launch_grid(&session->device, &session->search,
+                            stage->tuned && layout->tuned ? KERNEL_TUNED_STAGE : KERNEL_ONE_STAGE,
+                            stage_grid(job, &session->device.card, layout, stage),
+                            &session->arguments));
+    }
+    return THRONG_OK;
+}

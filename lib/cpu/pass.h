@@ -1,0 +1,23 @@
+/* One pass over a run, by the workers from `first_worker` on. */
+#ifndef THRONG_LIB_CPU_PASS_H
+#define THRONG_LIB_CPU_PASS_H
+
+#include "session.h"
+
+typedef struct run_pass {
+    cpu_session *session;
+    int first_worker;
+    run_crews *crews;
+    run_frame frame;
+    double *points_out;   /* the run's part of a batch, when the host evaluates */
+    const double *points; /* likewise */
+    const double *values;
+} run_pass;
+
+/* With all the workers. */
+run_pass pass_over(cpu_session *session, int run);
+
+/* Runs the method's stages, if a generation of the run is about to begin. */
+void run_stages(const run_pass *pass);
+
+#endif

@@ -1,0 +1,92 @@
+/* The stages that come before a generation, on the CPU. */
+#include <stdbool.h>
+
+#include "pass.h"
+
+static bool ranks_before(throng_ranked a, throng_ranked b)
+{
+    return a.cost < b.cost || (a.cost == b.cost && a.index < b.index);
+}
+
+/* Puts `entry` into the hole at the top of a heap that has its worst there. */
+static void sift_down(throng_ranked *heap, int size, int hole, throng_ranked entry)
+{
+    for (int child = 2 * hole + 1; child < size; hole = child, child = 2 * hole + 1) {
+        child += child + 1 < size && ranks_before(heap[child], heap[child + 1]);
+        if (!ranks_before(entry, heap[child]))
+            break;
+        heap[hole] = heap[child];
+    }
+    heap[hole] = entry;
+}
+
+/* A heap of the best so far turns most costs away with one comparison. */
+static void rank_costs(const double *costs, int count, int keep, throng_ranked *ranked)
+{
+    for (int i = keep - 1; i >= 0; i--) {
+        const int index = count - 1 - i;
+        sift_down(ranked, keep, i, (throng_ranked){costs[index], index});
+    }
+    for (int index = count - keep - 1; index >= 0; index--)
+        if (costs[index] <= ranked[0].cost)
+            sift_down(ranked, keep, 0, (throng_ranked){costs[index], index});
+    for (int size = keep - 1; size > 0; size--) {
+        const throng_ranked last = ranked[size];
+        ranked[size] = ranked[0];
+        sift_down(ranked, size, 0, last);
+    }
+}
+
+static void scan_words(const uint32_t *words, int count, uint32_t *sums)
+{
+    uint32_t sum = 0;
+    for (int i = 0; i < count; i++)
+        sums[i] = sum += words[i];
+}
+
+typedef struct stage_pass {
+    const run_pass *pass;
+    int stage;
+} stage_pass;
+
+static void work_on_items(void *context, int worker, int64_t first, int64_t count)
+{
+    (void)worker;
+    const stage_pass *own = context;
+    own->pass->session->method->work(&own->pass->frame, own->stage, (int)first, (int)count);
+}
+
+/* Returns false if it was interrupted. */
+static bool work_through(const run_pass *pass, int stage, bool interruptible)
+{
+    const throng_job *job = pass->session->job;
+    const crew_task task = {.work = work_on_items,
+                            .context = &(stage_pass){pass, stage},
+                            .count = job->stages[stage].count,
+                            .tile = 64,
+                            .weight = 1,
+                            .job = interruptible ? job : NULL};
+    return crew_run(&pass->crews->stages[stage], &task) == task.count;
+}
+
+void run_stages(const run_pass *pass)
+{
+    const throng_job *job = pass->session->job;
+    const run_frame *frame = &pass->frame;
+    const bool opening = frame->run->generation == 0;
+    for (int i = 0; i < job->stage_count && throng_awaits_stages(frame->run); i++) {
+        const throng_stage *stage = &job->stages[i];
+        const void *input = frame->state + frame->offsets[stage->input];
+        void *output = frame->state + frame->offsets[stage->output];
+        if (stage->once && !opening)
+            continue;
+        if (stage->kind == THRONG_STAGE_RANK)
+            rank_costs(input, stage->count, stage->keep, output);
+        else if (stage->kind == THRONG_STAGE_SCAN)
+            scan_words(input, stage->count, output);
+        else if (stage->kind == THRONG_STAGE_CENSUS)
+            throng_take_census(job->rules, frame->run, *(const int32_t *)input);
+        else if (!work_through(pass, i, !opening))
+            return;
+    }
+}
