@@ -4,7 +4,7 @@
 TEST_SOURCES := $(wildcard tests/*/*_test.c)
 test_program = $(BUILD)/tests/$(subst /,_,$(patsubst tests/%.c,%,$(1)))
 TEST_PROGRAMS := $(foreach source,$(TEST_SOURCES),$(call test_program,$(source)))
-TEST_FLAGS = $(shell pkg-config --cflags check jansson) -pthread -Itests/support
+TEST_FLAGS = $(shell pkg-config --cflags check jansson) -pthread -fopenmp-simd -Itests/support
 # Archives where there are any, so that the programs also run on a GPU machine without these.
 archive_or_flag = $(or $(wildcard $(shell $(CC) -print-file-name=lib$(1).a)),-l$(1))
 TEST_LIBS = $(patsubst -ljansson,$(call archive_or_flag,jansson),$(patsubst \

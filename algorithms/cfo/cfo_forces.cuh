@@ -85,10 +85,15 @@ THRONG_FUNCTION void throng_block_work(const throng_search *search, int, int bun
 
     throng_real *pulls = cfo_line(search, CFO_PULLS, bundle, 0) + lane;
     for (int turn = 0; turn * length < system->probes; turn++) {
+        if (turn == slice && turn > 0) { /* all the loads first, so that they overlap */
+#pragma unroll
+            for (int d = 0; d < THRONG_DIM; d++)
+                pull[d] += pulls[d * CFO_BUNDLE];
+        }
         if (turn == slice) {
 #pragma unroll
             for (int d = 0; d < THRONG_DIM; d++)
-                pulls[d * CFO_BUNDLE] = (turn > 0 ? pulls[d * CFO_BUNDLE] : 0) + pull[d];
+                pulls[d * CFO_BUNDLE] = pull[d];
         }
         __syncthreads();
     }

@@ -30,37 +30,37 @@ static const struct shape {
     const char *source;
     int dim;
     const char *options;
-    const char *method;  /* pso if NULL */
+    const char *method; 
     bool needs_the_host; /* between generations, so it cannot be resident */
 } shapes[] = {
     /* A lane per candidate, with the state on chip; then more runs than processors. */
-    {plain, 1, "population=2 evals=41 restart=2"},
-    {shared, 10, "population=64 runs=300 evals=500 precision=f32 target=60"},
+    {plain, 1, "population=2 evals=41 restart=2", "pso", false},
+    {shared, 10, "population=64 runs=300 evals=500 precision=f32 target=60", "pso", false},
     /* Narrow teams in one block, and an odd dimension. */
-    {shared, 33, "population=41 runs=3 evals=700 topology=ring"},
-    {plain, 30, "population=40 evals=600 precision=f32 stagnation=130"},
+    {shared, 33, "population=41 runs=3 evals=700 topology=ring", "pso", false},
+    {plain, 30, "population=40 evals=600 precision=f32 stagnation=130", "pso", false},
     /* Several blocks per run, a round each; then several rounds, the last one partial. */
-    {shared, 32, "population=1024 evals=6000 topology=global precision=f32"},
-    {plain, 7, "population=3001 runs=5 evals=10000"},
-    {shared, 128, "population=20011 evals=70000 precision=f32"},
-    {plain, 128, "population=30011 evals=100000 topology=global"},
+    {shared, 32, "population=1024 evals=6000 topology=global precision=f32", "pso", false},
+    {plain, 7, "population=3001 runs=5 evals=10000", "pso", false},
+    {shared, 128, "population=20011 evals=70000 precision=f32", "pso", false},
+    {plain, 128, "population=30011 evals=100000 topology=global", "pso", false},
     /* Rows too long for shared memory. */
-    {shared, 20001, "population=9 runs=2 evals=31"},
-    {plain, 40000, "population=5 evals=17 precision=f32"},
+    {shared, 20001, "population=9 runs=2 evals=31", "pso", false},
+    {plain, 40000, "population=5 evals=17 precision=f32", "pso", false},
 
     /* Local searches: a lane each, a team each, and a thread for what a team has moved. */
-    {shared, 3, "runs=150 evals=900 restart=1", "pattern"},
-    {shared, 30, "population=1500 local_evals=9 evals=40007 precision=f32", "pso-ps"},
-    {plain, 33, "population=700 runs=2 local_evals=5 evals=15000", "aco-ps"},
+    {shared, 3, "runs=150 evals=900 restart=1", "pattern", false},
+    {shared, 30, "population=1500 local_evals=9 evals=40007 precision=f32", "pso-ps", false},
+    {plain, 33, "population=700 runs=2 local_evals=5 evals=15000", "aco-ps", false},
     /* An archive that fills slowly, and restarts; one ranked across blocks; one for Thrust. */
-    {plain, 2, "population=7 runs=3 evals=3000 restart=2", "aco"},
-    {shared, 32, "population=1024 evals=9000 precision=f32", "aco"},
+    {plain, 2, "population=7 runs=3 evals=3000 restart=2", "aco", false},
+    {shared, 32, "population=1024 evals=9000 precision=f32", "aco", false},
     {shared, 6, "population=18001 runs=2 evals=60000", "aco", true},
     /* A sweep whose systems stop one by one; slices of several tiles; rows too long to be tuned. */
-    {shared, 2, "runs=2 tolerance=0.1", "cfo"},
-    {plain, 32, "population=1100 sweep=off evals=26000 precision=f32 mass=absolute", "cfo"},
-    {shared, 45, "population=300 sweep=off evals=3000 power=1", "cfo"},
-    {plain, 130, "population=70 sweep=off evals=500", "cfo"},
+    {shared, 2, "runs=2 tolerance=0.1", "cfo", false},
+    {plain, 32, "population=1100 sweep=off evals=26000 precision=f32 mass=absolute", "cfo", false},
+    {shared, 45, "population=300 sweep=off evals=3000 power=1", "cfo", false},
+    {plain, 130, "population=70 sweep=off evals=500", "cfo", false},
 };
 enum { SHAPE_COUNT = sizeof shapes / sizeof *shapes };
 
@@ -74,11 +74,6 @@ static throng_problem *problem_of(const struct shape *shape)
         assert_ok(throng_problem_set_scratch(problem, shape->dim));
     }
     return problem;
-}
-
-static const char *method_of(const struct shape *shape)
-{
-    return shape->method ? shape->method : "pso";
 }
 
 static void assert_same_runs(throng_solver *solver, throng_solver *reference, int dim)
@@ -120,7 +115,7 @@ START_TEST(every_schedule_repeats_the_cpus_search)
 {
     const struct shape *shape = &shapes[_i];
     throng_problem *problem = problem_of(shape);
-    const char *method = method_of(shape);
+    const char *method = shape->method;
     throng_solver *cpu =
         solver_with(problem, method, text("%s trace=on backend=cpu", shape->options));
     assert_ok(throng_solver_run(cpu));
@@ -169,7 +164,7 @@ START_TEST(every_shape_compiles)
 {
     const struct shape *shape = &shapes[_i];
     throng_problem *problem = problem_of(shape);
-    throng_solver *solver = solver_with(problem, method_of(shape),
+    throng_solver *solver = solver_with(problem, shape->method,
                                         text("%s backend=cuda schedule=%s", shape->options,
                                              schedules[_i % (3 - shape->needs_the_host)]));
     assert_ok(throng_solver_check(solver));

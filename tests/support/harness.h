@@ -5,6 +5,7 @@
 
 #include <check.h>
 #undef fail /* a deprecated macro of Check, and a member of throng_host */
+#include <stdbool.h>
 #include <string.h>
 
 #include <throng/throng.h>

@@ -1,0 +1,1 @@
+"""Search quality of central force optimisation."""

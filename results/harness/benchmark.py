@@ -1,0 +1,65 @@
+"""The frame of a benchmark that only runs commands: its flags, its solves and its two files."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from results.harness import machine
+from results.harness.command import REPOSITORY, MeasurementError, run_json
+from results.harness.tables import csv_table, markdown_table, replace_file
+
+Answer = dict[str, Any]
+TIMEOUT = 300
+
+
+class Benchmark:
+    def __init__(self, name: str, title: str, packages: Iterable[str] = ()) -> None:
+        command = f"python3 -m results.{name}"
+        parser = argparse.ArgumentParser(prog=command, description=title)
+        parser.add_argument("--throng", type=Path, default=REPOSITORY / "build/bin/throng")
+        parser.add_argument("--output", type=Path, default=REPOSITORY / "build/results" / name)
+        arguments = parser.parse_args()
+        self._throng: Path = arguments.throng.resolve()
+        self._output: Path = arguments.output
+        self._output.mkdir(parents=True, exist_ok=True)
+        setting = {**machine.describe(self._throng, packages), "Command": f"`{command}`"}
+        self._parts = [
+            f"# {title}",
+            "Every sample is in [measurements.csv](measurements.csv).",
+            markdown_table(["Setting", "Value"], list(setting.items())),
+        ]
+        self.samples: list[Answer] = []
+
+    def solve(self, arguments: str) -> Answer:
+        """Runs `throng solve` and records the sample."""
+        answer = run_json([str(self._throng), "solve", *arguments.split(), "--json"], TIMEOUT)
+        kept = ("best_value", "error", "evaluations", "generations", "seconds", "schedule", "memory")
+        self.samples.append({"arguments": arguments, **{key: answer.get(key) for key in kept}})
+        return answer
+
+    def solve_all(self, jobs: Sequence[str]) -> list[Answer]:
+        """Side by side on a CPU thread each, for figures that are not times."""
+        with ThreadPoolExecutor(machine.usable_threads()) as pool:
+            return list(pool.map(self.solve, [f"{job} --backend cpu --threads 1" for job in jobs]))
+
+    def run(self, *sections: Callable[["Benchmark"], Sequence[str]]) -> int:
+        """Each section returns its paragraphs. One that fails does not lose the others."""
+        failed = False
+        for section in sections:
+            try:
+                paragraphs = section(self)
+            except MeasurementError as error:
+                paragraphs, failed = [f"Not measured: {section.__name__}: {error}"], True
+            print("\n\n".join(paragraphs), end="\n\n", file=sys.stdout, flush=True)
+            self._parts += paragraphs
+            replace_file(self._output / "README.md", "\n\n".join(self._parts) + "\n")
+            samples = sorted(self.samples, key=lambda sample: sample["arguments"])
+            replace_file(self._output / "measurements.csv", csv_table(samples))
+        return int(failed)
+
+
+def verdict(goal: str, met: bool) -> str:
+    return f"{goal}: {'met' if met else '**missed**'}"

@@ -1,0 +1,1 @@
+"""Speed of the ant colony, of the forces, and of texture memory."""
