@@ -23,6 +23,8 @@ static bool repays_a_gpu(const throng_solver *solver)
     double work_per_evaluation = job->dim;
     for (int i = 0; i < objective->data_count; i++) /* reading a value is a fraction of the work */
         work_per_evaluation += (double)objective->data[i].rows * objective->data[i].columns / 4;
+    for (int i = 0; i < job->stage_count; i++)
+        work_per_evaluation += job->stages[i].effort / job->population / job->rules->rounds;
 
     const option_value *time = &solver->common[OPTION_TIME];
     const double candidates = (double)job->runs * job->population;

@@ -8,6 +8,9 @@ THRONG_EMBED(cfo_forces_text, "algorithms/cfo/cfo_forces.cuh");
 /* Past this a probe and its pull are far more than a GPU thread's registers. */
 enum { LARGEST_TUNED_DIM = 128 };
 
+/* Roughly how many pulls take as long as proposing and scoring a point. */
+enum { PAIRS_PER_PROPOSAL = 64 };
+
 static const throng_option options[] = {
     [CFO_VARIANT] = {"variant", THRONG_OPTION_CHOICE, "parameter-free", 0, 0,
                      "parameter-free|pseudo-random",
@@ -71,6 +74,10 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
     }
     stage->count = index == CFO_REVIEW ? system_count(shape) : bundle_count(shape);
     stage->tuned = index == CFO_ATTRACT && shape->dim <= LARGEST_TUNED_DIM;
+    if (index == CFO_ATTRACT) {
+        const double pairs = (double)shape->population * shape->population / system_count(shape);
+        stage->effort = pairs * shape->dim / PAIRS_PER_PROPOSAL;
+    }
 }
 
 /* The published sweep: a share is two probes per axis. */

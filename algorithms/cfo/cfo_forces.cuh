@@ -23,15 +23,20 @@ THRONG_FUNCTION void cfo_load_tile(const throng_search *search, const cfo_system
                                    cfo_tile &tile)
 {
     const int lane = threadIdx.x % CFO_BUNDLE;
-    const int row = lane % cfo_tile_rows;
+    constexpr int lanes_per_line = cfo_tile_rows / cfo_vector; /* each takes a vector, or texel */
     const int source = system->first_bundle + first / CFO_BUNDLE;
+    const int row = lane % lanes_per_line * cfo_vector;
     __syncwarp();
 #pragma unroll 8
-    for (int d = lane / cfo_tile_rows; d < THRONG_DIM; d += CFO_BUNDLE / cfo_tile_rows)
-        tile.probes[row][d] = throng_gather(search, cfo_line(search, CFO_TURNED, source, d),
-                                            first % CFO_BUNDLE + row);
+    for (int d = lane / lanes_per_line; d < THRONG_DIM; d += CFO_BUNDLE / lanes_per_line) {
+        const throng_real *line =
+            cfo_line(search, CFO_TURNED, source, d) + first % CFO_BUNDLE + row;
+#pragma unroll
+        for (int i = 0; i < cfo_vector; i++)
+            tile.probes[row + i][d] = throng_gather(search, line, i);
+    }
     if (lane < cfo_tile_rows)
-        tile.masses[row] = cfo_mass(search, system, first + row);
+        tile.masses[lane] = cfo_mass(search, system, first + lane);
     __syncwarp();
 }
 

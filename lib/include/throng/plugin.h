@@ -50,6 +50,7 @@ typedef struct throng_stage {
     int keep;          /* how much of a ranking is wanted: the rest may be left unset */
     bool once;         /* only before the first generation */
     bool tuned;        /* work that the method's gpu_kernel can do */
+    double effort; /* if it outweighs the generation: as long as proposing how many coordinates? */
 } throng_stage;
 
 typedef struct throng_method {

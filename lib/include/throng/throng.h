@@ -152,7 +152,8 @@ THRONG_API throng_status throng_problem_set_function(throng_problem *problem,
 THRONG_API throng_status throng_problem_set_callback(throng_problem *problem,
                                                      throng_callback callback, void *user,
                                                      unsigned flags);
-/* Receives a whole generation per call or, if thread safe, parts of one. */
+/* Receives a whole round (a generation, without a local step) per call or, if thread safe, parts of
+ * one. */
 THRONG_API throng_status throng_problem_set_batch_callback(throng_problem *problem,
                                                            throng_batch_callback callback,
                                                            void *user, unsigned flags);
@@ -258,7 +259,8 @@ THRONG_API int throng_solver_done(const throng_solver *solver);
 
 /* Ask and tell, in place of run and step: the caller evaluates, and the problem's objective, if
  * any, is not used. Ask lends `*count` rows until the tell; asking twice gives the same rows, and a
- * finished solver gives none. Tell takes one value per row. */
+ * finished solver gives none. Tell takes one value per row. With a local step, a generation is
+ * several such rounds. */
 THRONG_API throng_status throng_solver_ask(throng_solver *solver, const double **points,
                                            int64_t *count);
 THRONG_API throng_status throng_solver_tell(throng_solver *solver, const double *values);
