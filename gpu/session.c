@@ -17,8 +17,8 @@ static throng_status check_job(const throng_job *job)
     const bool resident = job->schedule == THRONG_SCHEDULE_RESIDENT;
     if (resident && needs_the_host(job))
         return fail(job->host, THRONG_ERROR_INPUT,
-                    "%s has too many points to rank for the resident schedule: lower the "
-                    "population, or use schedule=streaming",
+                    "%s has too many points to rank for the resident schedule: use "
+                    "schedule=streaming",
                     job->method->name);
     if (job->memory != THRONG_MEMORY_TEXTURE)
         return THRONG_OK;

@@ -89,7 +89,7 @@ static throng_status plan_local_step(const throng_solver *solver, job_plan *plan
     const int64_t most = largest_generation / job->population - 1;
     const int64_t count =
         integer_or(evals, (int64_t)fmin(fmin(4.0 * job->dim, 1024), (double)most));
-    if (count < 1 || count > most)
+    if (count < 2 || count > most)
         return fail(
             THRONG_ERROR_INPUT,
             "a generation has at most 1e8 evaluations: lower the population or local_evals");

@@ -6,14 +6,14 @@ THRONG_EMBED(aco_kernel_text, "algorithms/aco/aco_kernel.h");
 
 #define OPTIONS(xi, restart)                                                                       \
     {                                                                                              \
-        [ACO_ARCHIVE] =                                                                            \
-            {"archive",                                                                            \
-             THRONG_OPTION_INTEGER,                                                                \
-             "0",                                                                                  \
-             0,                                                                                    \
-             2e7,                                                                                  \
-             NULL,                                                                                 \
-             "points that the colony remembers; 0 for an eighth of the ants, at least 50"},        \
+        [ACO_ARCHIVE] = {"archive",                                                                \
+                         THRONG_OPTION_INTEGER,                                                    \
+                         "0",                                                                      \
+                         0,                                                                        \
+                         2e7,                                                                      \
+                         NULL,                                                                     \
+                         "points that the colony remembers, at least 2; 0 for an eighth of the "   \
+                         "ants, at least 50"},                                                     \
         [ACO_Q] = {"q",                                                                            \
                    THRONG_OPTION_REAL,                                                             \
                    "0.1",                                                                          \

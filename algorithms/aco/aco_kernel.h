@@ -28,7 +28,7 @@ typedef struct aco_colony {
 
 THRONG_FUNCTION int aco_archive_size(int population, double option)
 {
-    return option > 0 ? (int)option : population > 400 ? population / 8 : 50;
+    return option > 1 ? (int)option : option > 0 ? 2 : population > 400 ? population / 8 : 50;
 }
 
 THRONG_FUNCTION int aco_size(const throng_search *search)
@@ -162,8 +162,12 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
     THRONG_EACH_COORDINATE_WITH_NOISE (d, noise, search, candidate) {
         const throng_real normal =
             throng_normal(throng_noise_word(&noise, d, 0), throng_noise_word(&noise, d, 1));
-        x[d] = throng_fma(normal, throng_gather(search, deviations, d),
-                          throng_gather(search, guide, d));
+        const throng_real drawn = throng_fma(normal, throng_gather(search, deviations, d),
+                                             throng_gather(search, guide, d));
+        /* Reflected: held at a wall, the archive would pile up there and lose that axis. */
+        const throng_real wall =
+            throng_clamp(drawn, throng_lower(search, d), throng_upper(search, d));
+        x[d] = wall + (wall - drawn);
     }
 }
 

@@ -14,7 +14,7 @@ enum { PAIRS_PER_PROPOSAL = 64 };
 static const throng_option options[] = {
     [CFO_VARIANT] = {"variant", THRONG_OPTION_CHOICE, "parameter-free", 0, 0,
                      "parameter-free|pseudo-random",
-                     "the published constants; pseudo-random shrinks the box more slowly"},
+                     "a set of constants; pseudo-random shrinks the box more slowly"},
     [CFO_SWEEP] = {"sweep", THRONG_OPTION_CHOICE, "on", 0, 0, "off|on",
                    "divide the probes among systems of several sizes and every gamma, or make them "
                    "one system"},
@@ -80,7 +80,7 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
     }
 }
 
-/* The published sweep: a share is two probes per axis. */
+/* The whole sweep: a share is two probes per axis. */
 static int default_population(int dim)
 {
     return cfo_shares_before(cfo_system_count(dim, true)) * 2 * dim;

@@ -309,7 +309,7 @@ THRONG_FUNCTION void cfo_add_pulls(const throng_search *search, const cfo_system
         const throng_real *there = cfo_line(search, CFO_TURNED, source, d) + first % CFO_BUNDLE;
         THRONG_TEAM_FOR (lane, CFO_BUNDLE)
             for (int k = 0; k < CFO_AT_ONCE; k++) {
-                const throng_real way = there[k] - here[lane];
+                const throng_real way = throng_gather(search, there, k) - here[lane];
                 weights[k][lane] = throng_fma(way, way, weights[k][lane]);
             }
     }
@@ -325,7 +325,8 @@ THRONG_FUNCTION void cfo_add_pulls(const throng_search *search, const cfo_system
         THRONG_TEAM_FOR (lane, CFO_BUNDLE) {
             throng_real sum = sums[lane];
             for (int k = 0; k < CFO_AT_ONCE; k++)
-                sum = throng_fma(weights[k][lane], there[k] - here[lane], sum);
+                sum =
+                    throng_fma(weights[k][lane], throng_gather(search, there, k) - here[lane], sum);
             sums[lane] = sum;
         }
     }

@@ -20,21 +20,38 @@ static void sift_down(throng_ranked *heap, int size, int hole, throng_ranked ent
     heap[hole] = entry;
 }
 
-/* A heap of the best so far turns most costs away with one comparison. */
-static void rank_costs(const double *costs, int count, int keep, throng_ranked *ranked)
+static bool gives_up(const throng_job *job, int step)
+{
+    return job && step % 4096 == 4095 && job->interrupted(job);
+}
+
+/* A heap of the best so far turns most costs away with one comparison. It begins with the last
+ * ones, where a method's survivors tend to be. Returns false if `job`, unless NULL, is interrupted.
+ */
+static bool rank_costs(const throng_job *job, const double *costs, int count, int keep,
+                       throng_ranked *ranked)
 {
     for (int i = keep - 1; i >= 0; i--) {
         const int index = count - 1 - i;
         sift_down(ranked, keep, i, (throng_ranked){costs[index], index});
+        if (gives_up(job, i))
+            return false;
     }
-    for (int index = count - keep - 1; index >= 0; index--)
-        if (costs[index] <= ranked[0].cost)
-            sift_down(ranked, keep, 0, (throng_ranked){costs[index], index});
+    for (int index = 0; index < count - keep; index++) {
+        const throng_ranked entry = {costs[index], index};
+        if (ranks_before(entry, ranked[0]))
+            sift_down(ranked, keep, 0, entry);
+        if (gives_up(job, index))
+            return false;
+    }
     for (int size = keep - 1; size > 0; size--) {
         const throng_ranked last = ranked[size];
         ranked[size] = ranked[0];
         sift_down(ranked, size, 0, last);
+        if (gives_up(job, size))
+            return false;
     }
+    return true;
 }
 
 static void scan_words(const uint32_t *words, int count, uint32_t *sums)
@@ -80,13 +97,16 @@ void run_stages(const run_pass *pass)
         void *output = frame->state + frame->offsets[stage->output];
         if (stage->once && !opening)
             continue;
+        bool whole = true;
         if (stage->kind == THRONG_STAGE_RANK)
-            rank_costs(input, stage->count, stage->keep, output);
+            whole = rank_costs(opening ? NULL : job, input, stage->count, stage->keep, output);
         else if (stage->kind == THRONG_STAGE_SCAN)
             scan_words(input, stage->count, output);
         else if (stage->kind == THRONG_STAGE_CENSUS)
             throng_take_census(job->rules, frame->run, *(const int32_t *)input);
-        else if (!work_through(pass, i, !opening))
-            return;
+        else
+            whole = work_through(pass, i, !opening);
+        if (!whole)
+            return; /* the search is ending */
     }
 }

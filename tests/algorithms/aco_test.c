@@ -8,7 +8,8 @@
 enum { DIM = 2, ANTS = 40000, ARCHIVE = 10 };
 static double points[ANTS][DIM], values[ANTS];
 
-/* The share of ants expected below t on axis d: a normal distribution around each member. */
+/* The share of ants expected below t on axis d: a normal distribution around each member, reflected
+ * at -5 and 5. */
 static double mixture(double archive[ARCHIVE][DIM], double q, double xi, int d, double t)
 {
     double total = 0;
@@ -19,7 +20,11 @@ static double mixture(double archive[ARCHIVE][DIM], double q, double xi, int d, 
             deviation += xi * fabs(archive[e][d] - archive[l][d]) / (ARCHIVE - 1);
         const double weight = exp(-l * l / (2 * q * q * ARCHIVE * ARCHIVE));
         total += weight;
-        below += weight * erfc((archive[l][d] - t) / deviation / sqrt(2)) / 2;
+        const double unit = deviation * sqrt(2);
+        const double own = archive[l][d];
+        below +=
+            weight / 2 *
+            (erfc((own - t) / unit) - erfc((own + 10 + t) / unit) + erfc((10 - t - own) / unit));
     }
     return below / total;
 }
@@ -98,6 +103,24 @@ START_TEST(defaults_suit_any_number_of_ants)
 }
 END_TEST
 
+START_TEST(no_axis_sticks_at_a_wall)
+{
+    throng_solver *solver =
+        solver_with(named_problem("sphere:shifted", 100), "aco", "runs=5 target=1e-6");
+    assert_ok(throng_solver_run(solver));
+    for (int run = 0; run < 5; run++)
+        ck_assert_int_eq(throng_solver_run_result(solver, run)->stop, THRONG_STOP_TARGET);
+}
+END_TEST
+
+START_TEST(a_minimum_in_a_corner_is_still_reached)
+{
+    throng_problem *problem = bowl_problem(10);
+    assert_ok(throng_problem_set_box(problem, 2, 5));
+    ck_assert_double_eq_tol(solved(solver_with(problem, "aco", ""))->best_value, 10, 1e-12);
+}
+END_TEST
+
 START_TEST(a_converged_colony_restarts)
 {
     throng_problem *problem = named_problem("rastrigin:shifted", 5);
@@ -115,5 +138,7 @@ void add_tests(void)
     add_backend_test(ants_follow_the_archives_distribution, 3);
     add_test(the_papers_settings_need_the_known_evaluations, 1);
     add_backend_test(defaults_suit_any_number_of_ants, 4);
+    add_test(no_axis_sticks_at_a_wall, 1);
+    add_test(a_minimum_in_a_corner_is_still_reached, 1);
     add_test(a_converged_colony_restarts, 1);
 }
