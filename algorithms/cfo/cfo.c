@@ -22,7 +22,7 @@ static const throng_option options[] = {
                    "with sweep=off, where on the box's diagonal the first probes' lines cross"},
     [CFO_MASS] = {"mass", THRONG_OPTION_CHOICE, "relative", 0, 0, "relative|absolute",
                   "measure values by their spread and lengths by the box, or take both as they "
-                  "are, as published"},
+                  "are"},
     [CFO_POWER] = {"power", THRONG_OPTION_CHOICE, "2", 0, 0, "2|1",
                    "the exponent of both mass and distance in a force"},
     [CFO_TOLERANCE] = {"tolerance", THRONG_OPTION_REAL, "1e-6", 0, 1e300, NULL,
