@@ -99,6 +99,12 @@ struct throng_family {
      * the requested name, or "". Refuse one that means nothing. */
     throng_status (*define)(const throng_host *host, const throng_family *family,
                             const char *variant, int dim, throng_problem *problem);
+
+    /* For a family whose instances are files: their endings, such as ".dat|.qap", and what makes a
+     * problem of one. It may leave a problem behind on failure. */
+    const char *endings;
+    throng_status (*read)(const throng_host *host, throng_context *context, const char *path,
+                          throng_problem **problem);
 };
 
 /* ---- The host ---- */
@@ -129,6 +135,11 @@ struct throng_host {
                                 const char *entry);
     /* Call this last: the other setters clear it. */
     void (*set_optimum)(throng_problem *problem, double value);
+
+    throng_status (*create_assignment)(throng_context *context, int n, const double *flows,
+                                       const double *distances, throng_problem **problem);
+    /* A whole text as a number, whatever the locale. */
+    bool (*parse_number)(const char *text, double *number);
 };
 
 /* The entry point: THRONG_PLUGIN(host, context) { return host->add_method(context, &mine); } */

@@ -1,7 +1,7 @@
 /* throng: population-based minimisation on CPU cores or an NVIDIA GPU.
  *
- * A context knows the methods, problems and back ends. A problem is a box and an objective. A
- * solver is one method at work on one problem. Free them in any order.
+ * A context knows the methods, problems and back ends. A problem is an objective of the points in a
+ * box, or of permutations. A solver is one method at work on one problem. Free them in any order.
  *
  * A function that fails returns a non-zero status and leaves its message in throng_last_error().
  * Use each solver from one thread at a time; solvers on several threads may share a context and a
@@ -90,7 +90,7 @@ typedef enum throng_category {
 typedef struct throng_entry {
     const char *name;
     const char *help;
-    const char *kind;             /* algorithms and problems: "real" */
+    const char *kind; /* a problem's kind, or an algorithm's, such as "real|permutation" */
     const throng_option *options; /* algorithms: their own options */
     int option_count;
     int default_dim, min_dim, max_dim; /* problems */
@@ -117,6 +117,9 @@ THRONG_API throng_status throng_problem_create(throng_context *context, int dim,
 /* A registered problem such as "rastrigin" or "rastrigin:shifted"; dim 0 takes its default. */
 THRONG_API throng_status throng_problem_create_named(throng_context *context, const char *name,
                                                      int dim, throng_problem **problem);
+/* The instance in a file, which a registered family reads by its ending: QAPLIB's .dat or .qap. */
+THRONG_API throng_status throng_problem_load(throng_context *context, const char *path,
+                                             throng_problem **problem);
 THRONG_API void throng_problem_free(throng_problem *problem);
 
 /* `dim` bounds each. lower[i] == upper[i] fixes a variable. */
@@ -173,6 +176,38 @@ THRONG_API throng_status throng_problem_add_data(throng_problem *problem, const 
 /* Gives each evaluation of the source `count` numbers to work in, as `data->scratch`. */
 THRONG_API throng_status throng_problem_set_scratch(throng_problem *problem, int count);
 
+/* ---- Permutations ----
+ * p[i] is the place of item i, and both count from 0. Where a function takes or gives points as
+ * doubles, a row holds these whole numbers. Such a problem has no bounds to set. */
+
+/* Of 1 to 4,096 items. It takes any kind of objective; in source that is
+ * `double objective(const int *p, int n)`. */
+THRONG_API throng_status throng_problem_create_permutation(throng_context *context, int n,
+                                                           throng_problem **problem);
+
+/* Quadratic assignment: the cost is the sum of flows[i][j] * distances[p[i]][p[j]] over all i and
+ * j. Both are n x n and row-major, with any finite entries. */
+THRONG_API throng_status throng_problem_create_assignment(throng_context *context, int n,
+                                                          const double *flows,
+                                                          const double *distances,
+                                                          throng_problem **problem);
+
+/* "real", "permutation" or "assignment", which is a permutation too. */
+THRONG_API const char *throng_problem_kind(const throng_problem *problem);
+
+typedef double (*throng_permutation_callback)(const int *p, int n, void *user);
+/* The cost with p[i] and p[j] exchanged, less the cost of p. Always i < j. */
+typedef double (*throng_swap_callback)(const int *p, int n, int i, int j, void *user);
+
+/* `swap_delta` may be NULL. It only steers the search: every reported value comes from `cost`. */
+THRONG_API throng_status throng_problem_set_permutation_callback(throng_problem *problem,
+                                                                 throng_permutation_callback cost,
+                                                                 throng_swap_callback swap_delta,
+                                                                 void *user, unsigned flags);
+
+/* Keeps an item at a place, which then are its lower and upper bound. */
+THRONG_API throng_status throng_problem_pin(throng_problem *problem, int item, int place);
+
 /* ---- Results ---- */
 
 typedef enum throng_stop {
@@ -221,7 +256,7 @@ typedef struct throng_result {
 
 /* ---- Solver ---- */
 
-/* `algorithm` NULL takes the default method. */
+/* `algorithm` NULL takes the default method for the problem's kind. */
 THRONG_API throng_status throng_solver_create(throng_problem *problem, const char *algorithm,
                                               throng_solver **solver);
 THRONG_API void throng_solver_free(throng_solver *solver);
