@@ -84,9 +84,11 @@ static void choose_team(const throng_job *job, gpu_layout *layout)
 static void choose_row(const throng_job *job, gpu_layout *layout)
 {
     size_t bytes = round_up((size_t)job->dim * real_size(job), VECTOR_BYTES);
-    if (layout->kind != PROGRAM_SPLIT && job->f32 && !layout->traits.long_form) {
-        layout->widened_offset = bytes;
-        bytes += round_up((size_t)job->dim * sizeof(double), VECTOR_BYTES);
+    const bool permutes = job->objective->permutes;
+    if (layout->kind != PROGRAM_SPLIT && (permutes || (job->f32 && !layout->traits.long_form))) {
+        layout->converted_offset = bytes;
+        bytes +=
+            round_up((size_t)job->dim * (permutes ? sizeof(int) : sizeof(double)), VECTOR_BYTES);
     }
     if (layout->kind != PROGRAM_SPLIT && job->objective->scratch > 0) {
         layout->scratch_offset = bytes;
@@ -200,12 +202,23 @@ static bool uses_a_texture(const throng_job *job, const gpu_card *card, program_
     return job->memory == THRONG_MEMORY_TEXTURE && kind != PROGRAM_SCORE;
 }
 
-static bool has_tuned_stage(const throng_job *job)
+static const throng_stage *tuned_stage(const throng_job *job)
 {
     for (int i = 0; i < job->stage_count; i++)
         if (job->stages[i].tuned)
-            return true;
-    return false;
+            return &job->stages[i];
+    return NULL;
+}
+
+static void choose_tuned_block(const throng_job *job, const gpu_card *card, gpu_layout *layout)
+{
+    layout->tuned_threads = tuned_stage(job)->threads;
+    for (int i = 0; i < job->stage_count; i++)
+        layout->tuned_shared_bytes = (size_t)greatest((int64_t)layout->tuned_shared_bytes,
+                                                      (int64_t)job->stages[i].shared_bytes);
+    if (layout->tuned_shared_bytes + (size_t)2 * RESERVED_SHARED >
+        (size_t)card->shared_bytes_per_block)
+        layout->tuned_shared_bytes = 0;
 }
 
 bool needs_thrust(const throng_stage *stage)
@@ -225,8 +238,11 @@ bool needs_the_host(const throng_job *job)
 gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
                     const throng_stage *stage)
 {
-    if (stage->tuned && layout->tuned)
-        return (gpu_grid){(int)least(stage->count, LARGEST_GRID_ROW), THRONG_TUNED_THREADS, 0};
+    if (stage->tuned && layout->tuned_threads)
+        return (gpu_grid){(int)least(stage->count, LARGEST_GRID_ROW), layout->tuned_threads,
+                          layout->tuned_shared_bytes};
+    if (stage->kind == THRONG_STAGE_CHARGE || stage->kind == THRONG_STAGE_CENSUS)
+        return (gpu_grid){1, layout->threads, 0};
     /* A warp to a block at least, while there are processors to spare. */
     const int64_t warps = divide_up((int64_t)stage->count * layout->team_width, WARP);
     const int64_t full = divide_up(warps * WARP, layout->threads);
@@ -236,11 +252,12 @@ gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layou
 
 gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind)
 {
-    gpu_layout layout = {.kind = kind, .traits = traits_of(job->objective)};
+    gpu_layout layout = {.kind = kind, .traits = traits_of(job)};
     choose_team(job, &layout);
     choose_row(job, &layout);
     layout.texel_words = uses_a_texture(job, card, kind) ? texel_words(job) : 0;
-    layout.tuned = (kind == PROGRAM_STREAMING || kind == PROGRAM_SPLIT) && has_tuned_stage(job);
+    if ((kind == PROGRAM_STREAMING || kind == PROGRAM_SPLIT) && tuned_stage(job))
+        choose_tuned_block(job, card, &layout);
     (kind == PROGRAM_RESIDENT ? spread_resident : spread_freely)(job, card, &layout);
 
     if (kind != PROGRAM_SCORE)
@@ -258,7 +275,7 @@ program_kind search_kind(const throng_job *job, const gpu_card *card)
         return PROGRAM_SPLIT;
     if (job->schedule != THRONG_SCHEDULE_AUTO)
         return job->schedule == THRONG_SCHEDULE_RESIDENT ? PROGRAM_RESIDENT : PROGRAM_STREAMING;
-    if (job->memory == THRONG_MEMORY_TEXTURE || needs_the_host(job) || has_tuned_stage(job))
+    if (job->memory == THRONG_MEMORY_TEXTURE || needs_the_host(job) || tuned_stage(job))
         return PROGRAM_STREAMING;
     const bool long_generations =
         work_per_generation(job) * job->rules->rounds * job->runs > work_that_hides_a_launch;

@@ -27,7 +27,7 @@ typedef struct gpu_layout {
     int strip;           /* neighbouring coordinates that a lane takes together */
 
     /* A row of a tile is the point, then each of these that has an offset. */
-    size_t widened_offset; /* the point in doubles, for a plain objective in f32 */
+    size_t converted_offset; /* the point as ints, or in doubles for a plain objective in f32 */
     size_t scratch_offset;
     size_t row_bytes;
     int outcome_bytes; /* of a row's value, or of its local search's tally */
@@ -41,8 +41,9 @@ typedef struct gpu_layout {
     bool shared_state; /* a run's state stays in shared memory throughout a launch */
     size_t shared_bytes;
 
-    int texel_words; /* of the texture that gathers go through; 0 without one */
-    bool tuned;      /* some stage is done by the method's own GPU kernel */
+    int texel_words;   /* of the texture that gathers go through; 0 without one */
+    int tuned_threads; /* of a block of the method's own GPU kernel; 0 if that is not used */
+    size_t tuned_shared_bytes;
 } gpu_layout;
 
 /* The blocks of one run in one launch. */

@@ -24,7 +24,7 @@ static bool has_kernel(const throng_job *job, const gpu_layout *layout, kernel_n
 {
     return kernels[kernel].kinds & IN(layout->kind) &&
            (kernel != KERNEL_ONE_STAGE || job->stage_count > 0) &&
-           (kernel != KERNEL_TUNED_STAGE || layout->tuned);
+           (kernel != KERNEL_TUNED_STAGE || layout->tuned_threads);
 }
 
 static throng_status find_kernels(const gpu_device *device, const throng_job *job,
@@ -38,12 +38,13 @@ static throng_status find_kernels(const gpu_device *device, const throng_job *jo
             device->host,
             driver.cuModuleGetFunction(&program->kernels[i], program->module, kernels[i].name),
             doing));
-        if (i == KERNEL_TUNED_STAGE) /* its shared memory is its own affair */
-            continue;
+        const gpu_layout *layout = &program->layout;
+        const size_t shared =
+            i == KERNEL_TUNED_STAGE ? layout->tuned_shared_bytes : layout->shared_bytes;
         TRY(driver_status(device->host,
                           driver.cuFuncSetAttribute(program->kernels[i],
                                                     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                                    (int)program->layout.shared_bytes),
+                                                    (int)shared),
                           doing));
     }
     return THRONG_OK;

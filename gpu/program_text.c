@@ -73,16 +73,20 @@ static void define_layout(FILE *out, const throng_job *job, const gpu_layout *la
 static void define_stages(FILE *out, const throng_job *job, const gpu_layout *layout)
 {
     size_t meetings = 0;
+    bool charges = false;
     fputs("#define THRONG_STAGES", out);
     for (const throng_stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
         fprintf(out, " {%d, %d, %d, %d, %d, %d},", stage->kind, stage->count, stage->input,
                 stage->output, stage->once, stage->tuned);
         meetings += !stage->once;
+        charges |= stage->kind == THRONG_STAGE_CHARGE;
     }
     fputc('\n', out);
     define(out, "STAGE_COUNT", (size_t)job->stage_count);
     define(out, "STAGE_MEETINGS", meetings);
-    define(out, "TUNED", layout->tuned);
+    define(out, "TUNED_THREADS", (size_t)layout->tuned_threads);
+    define(out, "TUNED_SHARED", layout->tuned_shared_bytes > 0);
+    define(out, "CHARGES", charges);
 }
 
 /* Numeric options stay arguments, so that tuning one does not compile anew. */
@@ -100,6 +104,9 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
             job->state_bytes);
     for (int i = 0; i < THRONG_ALL_ARRAYS; i++)
         fprintf(out, " %zuUL,", job->state_offsets[i]);
+    fputs("\n#define THRONG_CONSTANTS", out);
+    for (int i = 0; i < THRONG_MAX_CONSTANTS; i++)
+        fprintf(out, " %d,", job->rules->constants[i]);
     fputs("\n#define THRONG_CHOICES", out);
     for (int i = 0; i < method->option_count; i++)
         fprintf(out, " %d,",
@@ -110,7 +117,7 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
 static void define_objective(FILE *out, const throng_job *job, const gpu_layout *layout,
                              bool constant_dim)
 {
-    define(out, "WIDENED_OFFSET", layout->widened_offset);
+    define(out, "CONVERTED_OFFSET", layout->converted_offset);
     define(out, "SCRATCH_OFFSET", layout->scratch_offset);
     define(out, "TYPE_GENERIC", layout->traits.type_generic);
     define(out, "CONSTANT_DIM", constant_dim);
@@ -139,8 +146,11 @@ static bool write_program(FILE *out, const throng_job *job, const gpu_layout *la
                                             [PROGRAM_SPLIT] = "split",
                                             [PROGRAM_SCORE] = "score"};
     /* A fault in the entry is the source's, so its name is the hint. */
-    static const throng_source entry = {
-        "<throng needs: double objective(const double *x, int n), or the long form>", kernel_entry};
+    const throng_source entry = {
+        job->objective->permutes
+            ? "<throng needs: double objective(const int *p, int n), or the long form>"
+            : "<throng needs: double objective(const double *x, int n), or the long form>",
+        kernel_entry};
     const throng_toolchain *toolchain = job->toolchain;
     const bool searches = layout->kind != PROGRAM_SCORE;
     const bool scores = layout->kind != PROGRAM_SPLIT;
@@ -157,8 +167,8 @@ static bool write_program(FILE *out, const throng_job *job, const gpu_layout *la
         if (job->stage_count > 0)
             fputs("#include <throng_cuda/stages.cuh>\n", out);
         fputs("namespace throng {\n", out);
-        whole &= put_made(out, toolchain->cite(&job->method->kernel));
-        if (layout->tuned)
+        whole &= put_made(out, toolchain->cite_method(job->method));
+        if (layout->tuned_threads)
             whole &= put_made(out, toolchain->cite(&job->method->gpu_kernel));
         fputs("}\n", out);
     }

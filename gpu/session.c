@@ -102,6 +102,9 @@ static throng_status upload_job(gpu_session *session)
     if (job->start)
         TRY(upload_reals(device, to->start, job->start, (size_t)job->dim, job->f32));
     TRY(upload_data(device, job, to));
+    for (int run = 0; run < job->runs; run++)
+        TRY(upload(device, to->state + (size_t)run * job->state_bytes, job->first_state,
+                   job->first_state_bytes));
     TRY(upload(device, to->runs, session->runs, (size_t)job->runs * sizeof(throng_run)));
     if (session->search.layout.texel_words)
         TRY(create_texture(&session->device, (size_t)job->runs * job->state_bytes,

@@ -44,10 +44,10 @@ throng_status launch_stages(gpu_session *session, bool opening)
         if (needs_thrust(stage))
             TRY(queue_collective(session, stage));
         else
-            TRY(launch_grid(&session->device, &session->search,
-                            stage->tuned && layout->tuned ? KERNEL_TUNED_STAGE : KERNEL_ONE_STAGE,
-                            stage_grid(job, &session->device.card, layout, stage),
-                            &session->arguments));
+            TRY(launch_grid(
+                &session->device, &session->search,
+                stage->tuned && layout->tuned_threads ? KERNEL_TUNED_STAGE : KERNEL_ONE_STAGE,
+                stage_grid(job, &session->device.card, layout, stage), &session->arguments));
     }
     return THRONG_OK;
 }

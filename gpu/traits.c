@@ -1,29 +1,9 @@
 #include "traits.h"
 
-#include <string.h>
-
-/* Whether `word` occurs outside comments. */
-static bool mentions(const char *text, const char *word)
+source_traits traits_of(const throng_job *job)
 {
-    const size_t length = strlen(word);
-    bool quoted = false;
-    for (const char *at = text; at && *at; at += at != NULL) {
-        if (strncmp(at, word, length) == 0)
-            return true;
-        if (*at == '\\')
-            at += at[1] != '\0';
-        else if (*at == '"' || *at == '\n')
-            quoted = *at == '"' && !quoted;
-        else if (!quoted && strncmp(at, "//", 2) == 0)
-            at = strchr(at, '\n');
-        else if (!quoted && strncmp(at, "/*", 2) == 0 && (at = strstr(at + 2, "*/")))
-            at++;
-    }
-    return false;
-}
-
-source_traits traits_of(const throng_objective *objective)
-{
+    const throng_objective *objective = job->objective;
+    bool (*mentions)(const char *, const char *) = job->toolchain->mentions;
     if (objective->form != THRONG_FORM_SOURCE)
         return (source_traits){0};
     const char *text = objective->source.text;
@@ -31,7 +11,8 @@ source_traits traits_of(const throng_objective *objective)
     return (source_traits){
         .long_form = long_form,
         .type_generic = long_form || mentions(text, "tgmath.h"),
-        .shares_loops = mentions(text, "THRONG_TEAM_"),
+        .shares_loops = mentions(text, "THRONG_TEAM_") &&
+                        !objective->has_swap_delta, /* a delta has one thread */
         .allocates = mentions(text, "malloc") || mentions(text, "calloc"),
     };
 }

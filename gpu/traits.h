@@ -12,6 +12,6 @@ typedef struct source_traits {
 } source_traits;
 
 /* All false unless the objective is source. */
-source_traits traits_of(const throng_objective *objective);
+source_traits traits_of(const throng_job *job);
 
 #endif

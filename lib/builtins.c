@@ -3,7 +3,7 @@
 #include "cpu/unit/method_unit.h"
 #include "cpu/unit/objective_unit.h"
 
-/* Generated: BUILTINS(X) calls X(algorithms, pso) and so on. */
+/* Generated: FOLDERS(X) calls X(pso), KERNELS(X) calls X(algorithms, pso, pso), and so on. */
 #include <builtin_list.h>
 
 #ifdef __x86_64__
@@ -18,15 +18,18 @@ typedef method_unit algorithms_unit;
 typedef throng_compiled_entry problems_unit;
 
 #define DECLARE_UNIT(top, name, real, simd, SIMD) extern const top##_unit name##_##real##_##simd[];
-#define DECLARE(top, name)                                                                         \
-    plugin_entry register_##name;                                                                  \
-    THRONG_EMBED(name##_compiled_text, #top "/" #name "/" #name "_kernel.h");                      \
+#define DECLARE(top, folder, name)                                                                 \
+    THRONG_EMBED(name##_compiled_text, #top "/" #folder "/" #name "_kernel.h");                    \
     EACH_SIMD(DECLARE_UNIT, top, name, f64) EACH_SIMD(DECLARE_UNIT, top, name, f32)
-BUILTINS(DECLARE)
+KERNELS(DECLARE)
 
 #define UNIT(top, name, real, simd, SIMD) [THRONG_SIMD_##SIMD] = name##_##real##_##simd,
-#define ELEMENT(top, name)                                                                         \
-    {register_##name,                                                                              \
-     name##_compiled_text,                                                                         \
-     {{EACH_SIMD(UNIT, top, name, f64)}, {EACH_SIMD(UNIT, top, name, f32)}}},
-const builtin builtins[] = {BUILTINS(ELEMENT){0}};
+#define KERNEL(top, folder, name)                                                                  \
+    {name##_compiled_text, {{EACH_SIMD(UNIT, top, name, f64)}, {EACH_SIMD(UNIT, top, name, f32)}}},
+const builtin_kernel builtin_kernels[] = {KERNELS(KERNEL){0}};
+
+#define DECLARE_PLUGIN(folder) plugin_entry register_##folder;
+FOLDERS(DECLARE_PLUGIN)
+
+#define PLUGIN(folder) register_##folder,
+plugin_entry *const builtin_plugins[] = {FOLDERS(PLUGIN) NULL};

@@ -5,13 +5,13 @@
 
 #include "context.h"
 
-typedef struct builtin {
-    plugin_entry *entry;
-    const char *kernel;      /* the text of the folder's kernel file */
+typedef struct builtin_kernel {
+    const char *text;
     const void *units[2][4]; /* that file compiled for the CPU, by [f32][throng_simd] */
-} builtin;
+} builtin_kernel;
 
-/* Ends with an empty element. */
-extern const builtin builtins[];
+/* Each ends with an empty element. */
+extern plugin_entry *const builtin_plugins[];
+extern const builtin_kernel builtin_kernels[];
 
 #endif

@@ -48,8 +48,8 @@ throng_status throng_context_create(throng_context **context)
     created->end = &created->first;
 
     throng_status status = host_table.add_backend(created, &cpu_backend);
-    for (const builtin *folder = builtins; folder->entry && status == THRONG_OK; folder++)
-        status = run_plugin(created, folder->entry);
+    for (plugin_entry *const *entry = builtin_plugins; *entry && status == THRONG_OK; entry++)
+        status = run_plugin(created, *entry);
     for (node *at = created->first; at; at = at->next)
         at->built_in = at->item.category != THRONG_BACKENDS;
     if (status != THRONG_OK) {
@@ -168,14 +168,22 @@ throng_status find_backend(throng_context *context, const char *name,
     return THRONG_OK;
 }
 
-throng_status find_default_method(throng_context *context, const registered **item)
+throng_status find_default_method(throng_context *context, const char *kind,
+                                  const registered **item)
 {
     *item = NULL;
     const registered *candidate = NULL;
     for (int i = 0; (candidate = look_up(context, THRONG_ALGORITHMS, NULL, i)); i++)
-        if (!*item || candidate->method.priority > (*item)->method.priority)
+        if (is_among(kind, candidate->method.kind) &&
+            (!*item || candidate->method.priority > (*item)->method.priority))
             *item = candidate;
-    return *item ? THRONG_OK : fail(THRONG_ERROR_INPUT, "no algorithm is registered");
+    return *item ? THRONG_OK : fail(THRONG_ERROR_INPUT, "no %s algorithm is registered", kind);
+}
+
+const throng_family *family_at(throng_context *context, int index)
+{
+    const registered *item = look_up(context, THRONG_PROBLEMS, NULL, index);
+    return item ? &item->family : NULL;
 }
 
 const throng_entry *throng_context_entry(throng_context *context, throng_category category,

@@ -29,6 +29,9 @@ throng_status find_registered(throng_context *context, throng_category category,
                               const registered **item);
 throng_status find_backend(throng_context *context, const char *name,
                            const throng_backend **backend);
-throng_status find_default_method(throng_context *context, const registered **item);
+throng_status find_default_method(throng_context *context, const char *kind,
+                                  const registered **item);
+/* NULL past the last one. */
+const throng_family *family_at(throng_context *context, int index);
 
 #endif

@@ -64,16 +64,71 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
     };
 }
 
-static int64_t default_budget(const throng_job *job)
+enum { LARGEST_GENERATION = 100000000 };
+
+static int64_t default_budget(const job_plan *plan)
 {
-    const double generations = fmax(100, job->method->default_generations);
-    return (int64_t)fmax(fmin(1e4 * job->dim, 1e6),
-                         generations * job->population * job->rules->rounds);
+    const throng_job *job = &plan->job;
+    if (plan->shape.default_evals > 0)
+        return plan->shape.default_evals;
+    return (int64_t)fmax(fmin(1e4 * job->dim, 1e6), 100.0 * job->population * job->rules->rounds);
+}
+
+/* A delta must run where the stages do, and so not where points are handed out. */
+static bool reaches_swap_delta(const throng_job *job, bool on_gpu)
+{
+    return job->objective->has_swap_delta && job->schedule != THRONG_SCHEDULE_SPLIT &&
+           (!on_gpu || job->objective->form == THRONG_FORM_SOURCE);
+}
+
+/* Lets the method suit itself to the job, which settles the population and the precision. */
+static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_plan *plan)
+{
+    const throng_problem *problem = solver->problem;
+    throng_job *job = &plan->job;
+    for (int i = 0; i < solver->method->option_count; i++)
+        plan->rules.options[i] = solver->own[i].number;
+    plan->rules.sign = problem->maximize ? -1 : 1;
+    const bool assigns =
+        problem->kind == KIND_ASSIGNMENT && job->objective->form != THRONG_FORM_NONE;
+    throng_shape *shape = &plan->shape;
+    *shape = (throng_shape){.dim = job->dim,
+                            .population = (int)integer_or(&solver->common[OPTION_POPULATION], 0),
+                            .real_size = real_size(job),
+                            .options = plan->rules.options,
+                            .kind = problem->kind == KIND_REAL ? "real"
+                                    : assigns                  ? "assignment"
+                                                               : "permutation",
+                            .lower = problem->lower,
+                            .upper = problem->upper,
+                            .matrices = assigns ? job->objective->data : NULL,
+                            .sign = plan->rules.sign,
+                            .has_swap_delta = reaches_swap_delta(job, on_gpu),
+                            .on_gpu = on_gpu};
+    throng_method *method = &plan->method;
+    *method = *solver->method;
+    job->method = method;
+    if (method->adapt)
+        TRY(method->adapt(&host_table, shape, method));
+    TRY(check_method(method));
+
+    if (shape->population == 0)
+        shape->population = method->default_population(job->dim);
+    const int least = method->min_population > 1 ? method->min_population : 1;
+    if (shape->population < least)
+        return fail(THRONG_ERROR_INPUT, "%s needs a population of at least %d", method->name,
+                    least);
+    if (shape->candidates > LARGEST_GENERATION)
+        return fail(THRONG_ERROR_INPUT,
+                    "a generation has at most 1e8 evaluations: lower the population");
+    job->population = shape->candidates > 0 ? (int)shape->candidates : shape->population;
+    job->f32 = shape->real_size == sizeof(float);
+    memcpy(plan->rules.constants, shape->constants, sizeof shape->constants);
+    return THRONG_OK;
 }
 
 static throng_status plan_local_step(const throng_solver *solver, job_plan *plan)
 {
-    const int64_t largest_generation = 100000000;
     const throng_job *job = &plan->job;
     const option_value *evals = &solver->common[OPTION_LOCAL_EVALS];
     const option_value *chosen = &solver->common[OPTION_LOCAL];
@@ -86,7 +141,9 @@ static throng_status plan_local_step(const throng_solver *solver, job_plan *plan
                    ? fail(THRONG_ERROR_INPUT, "local_evals needs a local step: set local=pattern")
                    : THRONG_OK;
     }
-    const int64_t most = largest_generation / job->population - 1;
+    if (solver->problem->kind != KIND_REAL)
+        return fail(THRONG_ERROR_INPUT, "the pattern search is for real variables");
+    const int64_t most = LARGEST_GENERATION / job->population - 1;
     const int64_t count =
         integer_or(evals, (int64_t)fmin(fmin(4.0 * job->dim, 1024), (double)most));
     if (count < 2 || count > most)
@@ -102,16 +159,12 @@ static void plan_rules(const throng_solver *solver, job_plan *plan)
     const option_value *common = solver->common;
     throng_rules *rules = &plan->rules;
     rules->seed = (uint64_t)common[OPTION_SEED].integer;
-    rules->budget =
-        integer_or(&common[OPTION_EVALS],
-                   common[OPTION_TIME].present ? INT64_MAX : default_budget(&plan->job));
+    rules->budget = integer_or(&common[OPTION_EVALS],
+                               common[OPTION_TIME].present ? INT64_MAX : default_budget(plan));
     rules->stagnation = integer_or(&common[OPTION_STAGNATION], INT64_MAX);
-    rules->sign = solver->problem->maximize ? -1 : 1;
     rules->target_cost =
         common[OPTION_TARGET].present ? rules->sign * common[OPTION_TARGET].number : -INFINITY;
     rules->trace_length = common[OPTION_TRACE].integer ? throng_trace_index(rules->budget) + 1 : 0;
-    for (int i = 0; i < solver->method->option_count; i++)
-        rules->options[i] = solver->own[i].number;
 }
 
 /* Bounds leave headroom, so that a method's sums of distances cannot overflow. In f32 they move
@@ -141,8 +194,6 @@ static throng_status plan_bound_pair(bool f32, int index, double *lower, double 
 static throng_status plan_points(const throng_solver *solver, job_plan *plan)
 {
     const throng_problem *problem = solver->problem;
-    if (!problem->lower)
-        return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
     throng_job *job = &plan->job;
     double *lower = plan->points = malloc(3 * (size_t)job->dim * sizeof *lower);
     if (!lower)
@@ -163,83 +214,26 @@ static throng_status plan_points(const throng_solver *solver, job_plan *plan)
     return THRONG_OK;
 }
 
-static void add_array(throng_job *job, int array, size_t bytes)
-{
-    const size_t alignment = 128; /* a GPU's cache line */
-    job->state_offsets[array] = job->state_bytes;
-    job->state_bytes += round_up(bytes, alignment);
-}
-
-static void plan_state(throng_job *job, const throng_shape *shape)
-{
-    for (int array = 0; array < job->method->state_count; array++)
-        add_array(job, array, job->method->state_bytes(shape, array));
-    if (job->rules->rounds > 1) {
-        const size_t row_bytes = (size_t)job->dim * shape->real_size;
-        add_array(job, THRONG_LOCAL_POINTS, (size_t)job->population * row_bytes);
-        add_array(job, THRONG_LOCAL_STEPS, (size_t)job->population * row_bytes);
-        add_array(job, THRONG_LOCAL_POLLS, (size_t)job->population * THRONG_POLL_BYTES);
-    }
-}
-
-static bool array_holds(const throng_job *job, const throng_shape *shape, int array, int count,
-                        size_t size)
-{
-    return array >= 0 && array < job->method->state_count &&
-           job->method->state_bytes(shape, array) >= (size_t)count * size;
-}
-
-static bool stage_is_sound(const throng_job *job, const throng_shape *shape,
-                           const throng_stage *stage)
-{
-    const bool ranks = stage->kind == THRONG_STAGE_RANK;
-    if (stage->kind == THRONG_STAGE_CENSUS)
-        return !stage->output && array_holds(job, shape, stage->input, 1, sizeof(int32_t));
-    if (stage->kind == THRONG_STAGE_WORK)
-        return stage->count > 0 && !stage->input && !stage->output &&
-               (!stage->tuned || job->method->gpu_kernel.text);
-    return (ranks ? stage->keep > 0 && stage->keep <= stage->count
-                  : stage->kind == THRONG_STAGE_SCAN) &&
-           stage->count > 0 && stage->input != stage->output &&
-           array_holds(job, shape, stage->input, stage->count,
-                       ranks ? sizeof(double) : sizeof(uint32_t)) &&
-           array_holds(job, shape, stage->output, stage->count,
-                       ranks ? sizeof(throng_ranked) : sizeof(uint32_t));
-}
-
-static throng_status plan_stages(throng_job *job, const throng_shape *shape)
-{
-    job->stage_count = job->method->stage_count;
-    for (int i = 0; i < job->stage_count; i++) {
-        job->method->describe_stage(shape, i, &job->stages[i]);
-        if (!stage_is_sound(job, shape, &job->stages[i]))
-            return fail(THRONG_ERROR_INPUT, "stage %d of %s does not fit its kind or its arrays", i,
-                        job->method->name);
-    }
-    return THRONG_OK;
-}
-
-throng_status plan_search(throng_solver *solver, bool caller_evaluates, job_plan *plan)
+throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu, job_plan *plan)
 {
     static const throng_objective none = {.form = THRONG_FORM_NONE};
+    release_plan(plan);
     plan_evaluation(solver, plan);
-    throng_job *job = &plan->job;
     if (caller_evaluates)
-        job->objective = &none;
-    const int least = job->method->min_population > 1 ? job->method->min_population : 1;
-    if (job->population < least)
-        return fail(THRONG_ERROR_INPUT, "%s needs a population of at least %d", job->method->name,
-                    least);
+        plan->job.objective = &none;
+    if (!solver->problem->lower)
+        return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
+    TRY(plan_method(solver, on_gpu, plan));
     TRY(plan_local_step(solver, plan));
     plan_rules(solver, plan);
-    const throng_shape shape = {job->dim, job->population, real_size(job), plan->rules.options};
-    plan_state(job, &shape);
-    TRY(plan_stages(job, &shape));
-    return plan_points(solver, plan);
+    TRY(plan_points(solver, plan));
+    return plan_state(plan);
 }
 
 void release_plan(job_plan *plan)
 {
     free(plan->points);
+    free(plan->first_state);
     plan->points = NULL;
+    plan->first_state = NULL;
 }

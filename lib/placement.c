@@ -54,19 +54,24 @@ static throng_status attempt_on(throng_solver *solver, const char *name, backend
     return attempt(solver, backend);
 }
 
-throng_status place_job(throng_solver *solver, backend_attempt *attempt)
+throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_attempt *attempt)
 {
-    const char *required =
-        required_backend(solver, solver->plan.job.objective->form == THRONG_FORM_DEVICE);
+    const bool device_callback =
+        !caller_evaluates && solver->problem->objective.form == THRONG_FORM_DEVICE;
+    const char *required = required_backend(solver, device_callback);
+    /* A method may size itself for the back end, so a job is weighed as the GPU would get it. */
+    const bool on_gpu = !required || same_name(required, "cuda");
+    const throng_status planned = plan_search(solver, caller_evaluates, on_gpu, &solver->plan);
     if (required)
-        return attempt_on(solver, required, attempt);
-    if (repays_a_gpu(solver)) {
+        return planned == THRONG_OK ? attempt_on(solver, required, attempt) : planned;
+    if (planned == THRONG_OK && repays_a_gpu(solver)) {
         const throng_status status = attempt_on(solver, "cuda", attempt);
         /* A lack of memory comes and goes, so it must not decide where a seed runs. */
         if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)
             return status;
         solver->note = strdup(throng_last_error());
     }
+    TRY(plan_search(solver, caller_evaluates, false, &solver->plan));
     return attempt_on(solver, "cpu", attempt);
 }
 

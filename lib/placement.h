@@ -8,7 +8,7 @@ typedef throng_status backend_attempt(throng_solver *solver, const throng_backen
 
 /* Calls `attempt` on the back end that the solver's settings and planned job select. Where auto
  * prefers the GPU but cannot use it, the CPU gets the job and the solver's note says why. */
-throng_status place_job(throng_solver *solver, backend_attempt *attempt);
+throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_attempt *attempt);
 
 /* The back end for scoring points outside a search. */
 throng_status evaluation_backend(const throng_solver *solver, const throng_backend **backend);

@@ -34,11 +34,14 @@ static throng_status check_entry(const throng_entry *entry)
     return THRONG_OK;
 }
 
-static throng_status check_kind(const throng_entry *entry)
+/* `kinds` lists the ways to write it. */
+static throng_status check_kind(const throng_entry *entry, const char *const *kinds)
 {
-    if (!entry->kind || strcmp(entry->kind, "real") != 0)
-        return fail(THRONG_ERROR_INPUT, "the kind of '%s' must be \"real\"", entry->name);
-    return THRONG_OK;
+    for (const char *const *kind = kinds; entry->kind && *kind; kind++)
+        if (strcmp(entry->kind, *kind) == 0)
+            return THRONG_OK;
+    return fail(THRONG_ERROR_INPUT, "the kind of '%s' is unknown: try \"%s\"", entry->name,
+                kinds[0]);
 }
 
 static throng_status check_method_option(const throng_method *method, int index)
@@ -58,18 +61,8 @@ static throng_status check_method_option(const throng_method *method, int index)
     return parse_option(option, option->default_value, &value);
 }
 
-static throng_status add_method(throng_context *context, const throng_method *descriptor)
+throng_status check_method(const throng_method *method)
 {
-    registered item = {.category = THRONG_ALGORITHMS};
-    const throng_method *method = &item.method;
-    TRY(copy_descriptor(&item.method, sizeof item.method, (const size_t *)descriptor));
-    item.entry = (throng_entry){.name = method->name,
-                                .help = method->help,
-                                .kind = method->kind,
-                                .options = method->options,
-                                .option_count = method->option_count};
-    TRY(check_entry(&item.entry));
-    TRY(check_kind(&item.entry));
     if (method->option_count < 0 || method->option_count > THRONG_MAX_OPTIONS ||
         method->state_count < 0 || method->state_count > THRONG_MAX_STATE_ARRAYS)
         return fail(THRONG_ERROR_INPUT, "'%s' must have 0 to %d options and 0 to %d state arrays",
@@ -86,6 +79,25 @@ static throng_status add_method(throng_context *context, const throng_method *de
                     "'%s' must describe 0 to %d stages, and name its gpu_kernel", method->name,
                     THRONG_MAX_STAGES);
     TRY(parse_option(&common_options[OPTION_LOCAL], method->local, &(option_value){0}));
+    if (method->filled_count < 0 || method->filled_count > method->state_count ||
+        (method->filled_count > 0 && !method->fill_state))
+        return fail(THRONG_ERROR_INPUT, "'%s' must fill only arrays that it has", method->name);
+    return THRONG_OK;
+}
+
+static throng_status add_method(throng_context *context, const throng_method *descriptor)
+{
+    registered item = {.category = THRONG_ALGORITHMS};
+    const throng_method *method = &item.method;
+    TRY(copy_descriptor(&item.method, sizeof item.method, (const size_t *)descriptor));
+    item.entry = (throng_entry){.name = method->name,
+                                .help = method->help,
+                                .kind = method->kind,
+                                .options = method->options,
+                                .option_count = method->option_count};
+    TRY(check_entry(&item.entry));
+    TRY(check_kind(&item.entry, (const char *[]){"real", "permutation", "real|permutation", NULL}));
+    TRY(check_method(method));
     for (int i = 0; i < method->option_count; i++)
         TRY(check_method_option(method, i));
     return add_registered(context, &item);
@@ -104,7 +116,7 @@ static throng_status add_family(throng_context *context, const throng_family *de
                                 .max_dim = family->max_dim,
                                 .variants = family->variants};
     TRY(check_entry(&item.entry));
-    TRY(check_kind(&item.entry));
+    TRY(check_kind(&item.entry, (const char *[]){"real", "assignment", NULL}));
     if (!family->define || family->min_dim < 1 || family->default_dim < family->min_dim ||
         family->default_dim > family->max_dim)
         return fail(THRONG_ERROR_INPUT,
@@ -141,6 +153,8 @@ const throng_host host_table = {
     .set_scratch = throng_problem_set_scratch,
     .set_source = set_problem_source,
     .set_optimum = set_problem_optimum,
+    .create_assignment = throng_problem_create_assignment,
+    .parse_number = parse_number,
 };
 
 /* The object is never unloaded: it may have started threads, and descriptors point into it. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compile/toolchain.h"
 #include "context.h"
 #include "error.h"
 #include "options.h"
@@ -57,6 +58,9 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     TRY(find_registered(context, THRONG_PROBLEMS, family_name, &item));
 
     const throng_family *family = &item->family;
+    if (family->endings)
+        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give a file (%s)",
+                    family->name, family->endings);
     if (dim == 0)
         dim = family->default_dim;
     TRY(check_family_dim(family, dim));
@@ -68,6 +72,39 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
         *problem = NULL;
     }
     return status;
+}
+
+throng_status throng_problem_load(throng_context *context, const char *path,
+                                  throng_problem **problem)
+{
+    if (problem)
+        *problem = NULL;
+    if (!context || !path || !problem)
+        return fail_null();
+    const char *ending = strrchr(path, '.');
+    set_error(THRONG_ERROR_INPUT, "'%s' is not a problem's file, by its ending; known:", path);
+    const throng_family *family = NULL;
+    for (int i = 0; (family = family_at(context, i)); i++) {
+        if (!family->read || !family->endings)
+            continue;
+        if (ending && is_among(ending, family->endings))
+            break;
+        set_error(THRONG_ERROR_INPUT, "%s %s", throng_last_error(), family->endings);
+    }
+    const throng_status status =
+        family ? family->read(&host_table, context, path, problem) : THRONG_ERROR_INPUT;
+    if (status != THRONG_OK) {
+        throng_problem_free(*problem);
+        *problem = NULL;
+    }
+    return status;
+}
+
+const char *throng_problem_kind(const throng_problem *problem)
+{
+    static const char *const names[] = {
+        [KIND_REAL] = "real", [KIND_PERMUTATION] = "permutation", [KIND_ASSIGNMENT] = "assignment"};
+    return problem ? names[problem->kind] : NULL;
 }
 
 void retain_problem(throng_problem *problem)
@@ -100,7 +137,7 @@ void throng_problem_free(throng_problem *problem)
     free(problem);
 }
 
-static throng_status check_changeable(const throng_problem *problem)
+throng_status check_changeable(const throng_problem *problem)
 {
     if (atomic_load(&problem->references) > 1)
         return fail(THRONG_ERROR_ORDER, "a problem cannot change while a solver of it exists");
@@ -124,6 +161,8 @@ static throng_status set_bounds(throng_problem *problem, const double *lower, co
                                 size_t stride)
 {
     TRY(check_changeable(problem));
+    if (problem->kind != KIND_REAL)
+        return fail(THRONG_ERROR_INPUT, "a permutation has no bounds to set; items can be pinned");
     const size_t dim = (size_t)problem->dim;
     for (size_t d = 0; d < dim; d++)
         TRY(check_bound_pair((int)d, lower[d * stride], upper[d * stride]));
@@ -188,14 +227,21 @@ void set_problem_optimum(throng_problem *problem, double value)
     problem->optimum = value;
 }
 
-/* Takes over the text of `objective`, and keeps the problem's data and scratch size. */
-static throng_status set_objective(throng_problem *problem, throng_objective objective,
-                                   unsigned flags)
+/* A method works from an assignment's matrices, so they must stay its whole objective. */
+static throng_status check_objective_changeable(const throng_problem *problem)
 {
-    TRY(check_changeable(problem));
+    if (problem->kind == KIND_ASSIGNMENT)
+        return fail(THRONG_ERROR_INPUT, "an assignment takes no other objective or data");
+    return check_changeable(problem);
+}
+
+throng_status set_objective(throng_problem *problem, throng_objective objective, unsigned flags)
+{
+    TRY(check_objective_changeable(problem));
     if (flags & ~(unsigned)THRONG_THREAD_SAFE)
         return fail(THRONG_ERROR_INPUT, "unknown flags %#x", flags);
     objective.thread_safe = flags & THRONG_THREAD_SAFE;
+    objective.permutes = problem->kind != KIND_REAL;
     objective.scratch = problem->objective.scratch;
     objective.data_count = problem->objective.data_count;
     memcpy(objective.data, problem->objective.data, sizeof objective.data);
@@ -248,7 +294,10 @@ throng_status set_problem_source(throng_problem *problem, const throng_source *s
                     MAX_SOURCE_BYTES >> 20);
     const throng_objective objective = {.form = THRONG_FORM_SOURCE,
                                         .source = {strdup(source->name), strdup(source->text)},
-                                        .entry = strdup(entry)};
+                                        .entry = strdup(entry),
+                                        .has_swap_delta =
+                                            problem->kind != KIND_REAL &&
+                                            toolchain.mentions(source->text, "swap_delta")};
     const throng_status status = objective.source.name && objective.source.text && objective.entry
                                      ? set_objective(problem, objective, THRONG_THREAD_SAFE)
                                      : fail_memory();
@@ -287,7 +336,7 @@ throng_status throng_problem_add_data(throng_problem *problem, const char *name,
 {
     if (!problem || !name || !values)
         return fail_null();
-    TRY(check_changeable(problem));
+    TRY(check_objective_changeable(problem));
     throng_objective *objective = &problem->objective;
     TRY(check_data_name(objective, name));
     if (objective->data_count == THRONG_MAX_DATA_ARRAYS)

@@ -7,9 +7,12 @@
 
 enum { MAX_DIM = 1000000, MAX_SOURCE_BYTES = 16 << 20 };
 
+typedef enum problem_kind { KIND_REAL, KIND_PERMUTATION, KIND_ASSIGNMENT } problem_kind;
+
 struct throng_problem {
     atomic_int references; /* the caller's, and one per solver */
     throng_context *context;
+    problem_kind kind;
     int dim;
     double *lower, *upper;
     bool maximize;
@@ -18,6 +21,13 @@ struct throng_problem {
 };
 
 void retain_problem(throng_problem *problem);
+throng_status check_changeable(const throng_problem *problem);
+
+/* Takes over the text of `objective`, and keeps the problem's data and scratch size. */
+throng_status set_objective(throng_problem *problem, throng_objective objective, unsigned flags);
+
+/* Whether a row of doubles holds each whole number from 0 to dim - 1 once. */
+throng_status check_permutation(const double *row, int dim);
 
 throng_status set_problem_source(throng_problem *problem, const throng_source *source,
                                  const char *entry);

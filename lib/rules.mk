@@ -1,7 +1,7 @@
 # libthrong: the core, and every folder under algorithms/ and problems/.
 #
-# A built-in folder NAME holds NAME.c, which defines THRONG_PLUGIN, and NAME_kernel.h, which is
-# compiled here for each precision and instruction set.
+# A built-in folder NAME holds NAME.c, which defines THRONG_PLUGIN, and kernels, *_kernel.h,
+# which are compiled here for each precision and instruction set.
 
 LIBRARY := $(BUILD)/lib/libthrong.so
 ARCHIVE := $(BUILD)/lib/libthrong.a
@@ -20,7 +20,8 @@ SIMDS := portable $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)
 REAL_FLAGS_f32 := -DTHRONG_F32
 
 KERNELS := $(sort $(wildcard algorithms/*/*_kernel.h problems/*/*_kernel.h))
-BUILTINS := $(patsubst %/,%,$(dir $(KERNELS)))
+BUILTINS := $(sort $(patsubst %/,%,$(dir $(KERNELS))))
+KERNEL_STEMS := $(KERNELS:_kernel.h=)
 CORE_SOURCES := $(wildcard lib/*.c lib/*/*.c)
 CORE_FLAGS := -fopenmp -I$(BUILD)/generated -DCUDA_PLUGIN='"$(CUDA_PLUGIN_NAME)"' \
 	-DKERNEL_FLAGS='"$(KERNEL_FLAGS)"' -DAVX2_FLAGS='"$(SIMD_FLAGS_avx2)"' \
@@ -36,19 +37,20 @@ $(BUILD)/obj/lib/compile/toolchain.o: $(wildcard lib/include/throng/*.h lib/incl
 $(BUILD)/obj/lib/cpu/code.o: $(wildcard lib/cpu/unit/*)
 
 comma := ,
-$(BUILD)/generated/builtin_list.h: $(wildcard algorithms problems) $(KERNELS)
+$(BUILD)/generated/builtin_list.h: $(wildcard algorithms problems) $(KERNELS) lib/rules.mk
 	@mkdir -p $(@D)
-	echo '#define BUILTINS(X) $(foreach f,$(BUILTINS),X($(subst /,$(comma) ,$(f))))' > $@
+	echo '#define FOLDERS(X) $(foreach f,$(BUILTINS),X($(notdir $(f))))' > $@
+	echo '#define KERNELS(X) $(foreach k,$(KERNEL_STEMS),X($(subst /,$(comma) ,$(k))))' >> $@
 
 UNIT_algorithms := lib/cpu/unit/method_unit
 UNIT_problems := lib/cpu/unit/objective_unit
 unit_of = $(UNIT_$(firstword $(subst /, ,$(1))))
-# The arguments that make a unit of a built-in folder, up to the file to compile.
-unit_arguments = -include $(call unit_of,$(1)).h -include $(1)/$(notdir $(1))_kernel.h -x c
+# The arguments that make a unit of a kernel's stem, up to the file to compile.
+unit_arguments = -include $(call unit_of,$(1)).h -include $(1)_kernel.h -x c
 
-define unit_rule # folder, precision, instruction set
-LIBRARY_OBJECTS += $(BUILD)/obj/$(1)/$(2)_$(3).o
-$(BUILD)/obj/$(1)/$(2)_$(3).o: $(call unit_of,$(1)).inc lib/rules.mk
+define unit_rule # stem, precision, instruction set
+LIBRARY_OBJECTS += $(BUILD)/obj/$(1)_$(2)_$(3).o
+$(BUILD)/obj/$(1)_$(2)_$(3).o: $(call unit_of,$(1)).inc lib/rules.mk
 	@mkdir -p $$(@D)
 	$$(COMPILE) $(KERNEL_FLAGS) $(SIMD_FLAGS_$(3)) $(REAL_FLAGS_$(2)) \
 		-DTHRONG_UNIT=$(notdir $(1))_$(2)_$(3) $(call unit_arguments,$(1)) -c $$< -o $$@
@@ -57,10 +59,11 @@ endef
 define folder_rules
 $(call objects_of,$(wildcard $(1)/*.c)): OBJECT_FLAGS := -fopenmp-simd \
 	-DTHRONG_PLUGIN_ENTRY=register_$(notdir $(1))
-$(call objects_of,$(wildcard $(1)/*.c)): $(1)/$(notdir $(1))_kernel.h $(wildcard $(1)/*.cuh)
-$(foreach real,f64 f32,$(foreach simd,$(SIMDS),$(eval $(call unit_rule,$(1),$(real),$(simd)))))
+$(call objects_of,$(wildcard $(1)/*.c)): $(wildcard $(1)/*.h $(1)/*.cuh)
 endef
 $(foreach folder,$(BUILTINS),$(eval $(call folder_rules,$(folder))))
+$(foreach stem,$(KERNEL_STEMS),$(foreach real,f64 f32,$(foreach simd,$(SIMDS),\
+	$(eval $(call unit_rule,$(stem),$(real),$(simd))))))
 
 # nodelete: OpenMP's threads and the error message's destructor outlive a dlclose.
 $(LIBRARY).$(VERSION): $(LIBRARY_OBJECTS)

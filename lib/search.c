@@ -59,6 +59,7 @@ static throng_status create_runs(throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
     TRY(check_free_memory((double)job->runs * sizeof(throng_run) + readout_bytes(job)));
+    free(solver->runs); /* of an attempt on another back end */
     solver->runs = allocate_aligned((size_t)job->runs * sizeof(throng_run));
     if (!solver->runs)
         return fail_memory();
@@ -102,6 +103,7 @@ static throng_status create_handout(throng_solver *solver)
 
 static throng_status open_session(throng_solver *solver, const throng_backend *backend)
 {
+    TRY(create_runs(solver));
     solver->backend = backend;
     solver->placement = (throng_placement){0};
     return backend->open(&solver->plan.job, solver->runs, &solver->placement, &solver->session);
@@ -109,9 +111,7 @@ static throng_status open_session(throng_solver *solver, const throng_backend *b
 
 static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 {
-    TRY(plan_search(solver, caller_evaluates, &solver->plan));
-    TRY(create_runs(solver));
-    TRY(place_job(solver, open_session));
+    TRY(place_job(solver, caller_evaluates, open_session));
     TRY(check_host_memory(solver));
     return solver->placement.host_evaluates ? create_handout(solver) : THRONG_OK;
 }
@@ -127,7 +127,9 @@ static throng_status begin(throng_solver *solver, bool caller_evaluates)
     }
     const throng_job *job = &solver->plan.job;
     option_value *common = solver->common;
-    common[OPTION_POPULATION] = integer_option(job->population);
+    common[OPTION_POPULATION] = integer_option(solver->plan.shape.population);
+    parse_option(&common_options[OPTION_PRECISION], job->f32 ? "f32" : "f64",
+                 &common[OPTION_PRECISION]);
     common[OPTION_THREADS] = integer_option(job->threads);
     parse_option(&common_options[OPTION_LOCAL], solver->plan.local, &common[OPTION_LOCAL]);
     if (job->rules->rounds > 1)
@@ -168,9 +170,7 @@ throng_status throng_solver_check(throng_solver *solver)
         return fail_null();
     if (solver->session)
         return THRONG_OK;
-    throng_status status = plan_search(solver, false, &solver->plan);
-    if (status == THRONG_OK)
-        status = place_job(solver, compile_for);
+    const throng_status status = place_job(solver, false, compile_for);
     release_search(solver);
     return status;
 }
@@ -183,6 +183,9 @@ throng_status throng_solver_evaluate(throng_solver *solver, const double *points
     if (count < 0)
         return fail(THRONG_ERROR_INPUT, "the number of points cannot be negative");
     TRY(check_objective(solver));
+    const throng_problem *problem = solver->problem;
+    for (int64_t row = 0; problem->kind != KIND_REAL && row < count; row++)
+        TRY(check_permutation(points + row * problem->dim, problem->dim));
     const throng_backend *backend = NULL;
     TRY(evaluation_backend(solver, &backend));
     job_plan scoring;

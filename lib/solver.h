@@ -11,6 +11,9 @@
 typedef struct job_plan {
     throng_job job; /* first, so that its interruption check can find the rest */
     throng_rules rules;
+    throng_method method; /* as adapted to the job */
+    throng_shape shape;
+    char *first_state;
     double *points;    /* the job's bounds and start */
     const char *local; /* the local step's name */
     double deadline;
@@ -69,7 +72,10 @@ struct throng_solver {
 /* A job that can score points, and no more. */
 void plan_evaluation(throng_solver *solver, job_plan *plan);
 /* A job for the search, with no objective if the caller evaluates. release_plan undoes it. */
-throng_status plan_search(throng_solver *solver, bool caller_evaluates, job_plan *plan);
+throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu,
+                          job_plan *plan);
+/* The part of that which needs the method adapted and the rules planned. */
+throng_status plan_state(job_plan *plan);
 void release_plan(job_plan *plan);
 
 void release_search(throng_solver *solver);

@@ -103,3 +103,16 @@ char *read_stream(FILE *stream, size_t limit, size_t *size)
     errno = cause ? cause : ENOMEM;
     return NULL;
 }
+
+bool is_among(const char *name, const char *list)
+{
+    while (list && *list) {
+        const size_t length = strcspn(list, "|");
+        char offered[64];
+        snprintf(offered, sizeof offered, "%.*s", (int)length, list);
+        if (same_name(offered, name))
+            return true;
+        list += length + (list[length] == '|');
+    }
+    return false;
+}

@@ -27,6 +27,9 @@ bool is_name(const char *name, const char *extra);
 /* Whether two names differ at most in case. strcasecmp would follow the locale. */
 bool same_name(const char *a, const char *b);
 
+/* Whether `name` is one of a list such as "a|b", in either case. */
+bool is_among(const char *name, const char *list);
+
 /* The rest of a stream as a new string, or NULL with errno set: EFBIG past `limit` bytes. */
 char *read_stream(FILE *stream, size_t limit, size_t *size);
 

@@ -52,4 +52,4 @@ lint-python: $(PYTHON_TOOLS)/bin/mypy
 lint: ## run clang-format, clang-tidy, shellcheck, ruff and mypy; any warning fails
 	@scripts/install-packages --check build test lint
 	@$(MAKE) $(IN_PARALLEL) -s -k lint-format lint-scripts lint-python \
-		$(addprefix tidy/,$(TIDY_SOURCES)) $(addprefix tidy-unit/,$(BUILTINS))
+		$(addprefix tidy/,$(TIDY_SOURCES)) $(addprefix tidy-unit/,$(KERNEL_STEMS))

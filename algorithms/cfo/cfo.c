@@ -75,6 +75,7 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
     stage->count = index == CFO_REVIEW ? system_count(shape) : bundle_count(shape);
     stage->tuned = index == CFO_ATTRACT && shape->dim <= LARGEST_TUNED_DIM;
     if (index == CFO_ATTRACT) {
+        stage->threads = CFO_SLICES * CFO_BUNDLE;
         const double pairs = (double)shape->population * shape->population / system_count(shape);
         stage->effort = pairs * shape->dim / PAIRS_PER_PROPOSAL;
     }
@@ -84,6 +85,15 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
 static int default_population(int dim)
 {
     return cfo_shares_before(cfo_system_count(dim, true)) * 2 * dim;
+}
+
+/* The default budget lets the sweep end by itself, unless a local step takes from it. */
+static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
+{
+    (void)host, (void)method;
+    const int64_t probes = shape->population ? shape->population : default_population(shape->dim);
+    shape->default_evals = probes * (CFO_MOST_STEPS + 2);
+    return THRONG_OK;
 }
 
 static const throng_method cfo = {
@@ -103,7 +113,7 @@ static const throng_method cfo = {
     .describe_stage = describe_stage,
     .gpu_kernel = {"cfo_forces.cuh", cfo_forces_text},
     .gathers = true,
-    .default_generations = CFO_MOST_STEPS + 2, /* so that the sweep ends by itself */
+    .adapt = adapt,
 };
 
 THRONG_PLUGIN(host, context)

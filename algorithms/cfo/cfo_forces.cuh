@@ -59,7 +59,7 @@ THRONG_FUNCTION void cfo_add_tile(const throng_search *search, const cfo_tile &t
     }
 }
 
-THRONG_FUNCTION void throng_block_work(const throng_search *search, int, int bundle)
+THRONG_FUNCTION void throng_block_work(const throng_search *search, int, int bundle, char *)
 {
     const cfo_bundle found = cfo_find_bundle(search, bundle);
     if (threadIdx.x == 0)

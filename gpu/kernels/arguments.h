@@ -13,8 +13,6 @@
 /* Where a block keeps the rows that it is working on. */
 typedef enum throng_place { THRONG_IN_THREADS, THRONG_IN_SHARED, THRONG_IN_GLOBAL } throng_place;
 
-enum { THRONG_TUNED_THREADS = 256 }; /* of a block that runs a method's own GPU kernel */
-
 /* A block's tally on its way to other blocks: see exchange.cuh. */
 typedef struct __attribute__((aligned(16))) throng_letter {
     uint64_t words[2];

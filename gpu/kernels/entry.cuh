@@ -3,31 +3,52 @@
 
 #if THRONG_CONSTANT_DIM
 #undef objective
-#define THRONG_CALL_(x, ...) objective<THRONG_DIM>(x, ##__VA_ARGS__)
+#define THRONG_CALL_(x) objective<THRONG_DIM>(x THRONG_AND_MORE_)
 #else
-#define THRONG_CALL_(x, ...) THRONG_ENTRY(x, THRONG_DIM, ##__VA_ARGS__)
+#define THRONG_CALL_(x) THRONG_ENTRY(x, THRONG_DIM THRONG_AND_MORE_)
+#endif
+
+#if defined(THRONG_OBJECTIVE_H)
+#define THRONG_MORE_(scratch) const throng_data throng_more = {scratch, THRONG_DATA_MEMBERS}
+#define THRONG_AND_MORE_ , &throng_more
+#elif defined(THRONG_NEEDS_LONG_FORM)
+#error "only the long form can see data arrays and scratch: include <throng/objective.h>"
+#else
+#define THRONG_MORE_(scratch)
+#define THRONG_AND_MORE_
+#endif
+
+#if defined(THRONG_PERMUTATION)
+#define THRONG_CONVERTED_ int
+#elif defined(THRONG_F32) && !defined(THRONG_OBJECTIVE_H)
+#define THRONG_CONVERTED_ double
 #endif
 
 THRONG_FUNCTION double throng_call(const throng_arguments &throng_given, char *throng_row)
 {
     const throng_real *throng_x = (const throng_real *)throng_row;
-#if defined(THRONG_OBJECTIVE_H)
-    const throng_data throng_more = {
-        THRONG_SCRATCH_OFFSET ? (throng_real *)(throng_row + THRONG_SCRATCH_OFFSET) : nullptr,
-        THRONG_DATA_MEMBERS};
-    return THRONG_CALL_(throng_x, &throng_more);
-#elif defined(THRONG_NEEDS_LONG_FORM)
-#error "only the long form can see data arrays and scratch: include <throng/objective.h>"
-#elif defined(THRONG_F32)
-    static_assert(THRONG_WIDENED_OFFSET, "throng/objective.h is named but not included");
-    double *throng_widened = (double *)(throng_row + THRONG_WIDENED_OFFSET);
+    THRONG_MORE_(THRONG_SCRATCH_OFFSET ? (throng_real *)(throng_row + THRONG_SCRATCH_OFFSET)
+                                       : nullptr);
+#ifdef THRONG_CONVERTED_
+    static_assert(THRONG_CONVERTED_OFFSET, "throng/objective.h is named but not included");
+    THRONG_CONVERTED_ *throng_converted =
+        (THRONG_CONVERTED_ *)(throng_row + THRONG_CONVERTED_OFFSET);
     THRONG_TEAM_FOR (throng_d, THRONG_DIM)
-        throng_widened[throng_d] = throng_x[throng_d];
-    return THRONG_CALL_((const double *)throng_widened);
+        throng_converted[throng_d] = (THRONG_CONVERTED_)throng_x[throng_d];
+    return THRONG_CALL_((const THRONG_CONVERTED_ *)throng_converted);
 #else
     return THRONG_CALL_(throng_x);
 #endif
 }
+
+#ifdef THRONG_HAS_SWAP_DELTA
+THRONG_FUNCTION double throng_call_delta(const throng_arguments &throng_given, const int *throng_p,
+                                         int throng_i, int throng_j)
+{
+    THRONG_MORE_(nullptr);
+    return swap_delta(throng_p, THRONG_DIM, throng_i, throng_j THRONG_AND_MORE_);
+}
+#endif
 
 } // namespace source
 } // namespace throng_math
@@ -37,3 +58,11 @@ __device__ __forceinline__ double throng_score_row(const throng_arguments &thron
 {
     return throng_math::source::throng_call(throng_given, throng_row);
 }
+
+#ifdef THRONG_HAS_SWAP_DELTA
+__device__ __forceinline__ double throng_score_swap(const throng_arguments &throng_given,
+                                                    const int *throng_p, int throng_i, int throng_j)
+{
+    return throng_math::source::throng_call_delta(throng_given, throng_p, throng_i, throng_j);
+}
+#endif

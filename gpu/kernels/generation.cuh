@@ -54,6 +54,7 @@ THRONG_FUNCTION throng_search search_of(const throng_arguments &arguments, char 
     search.lower_ = THRONG_SAME_BOUNDS ? &box[0] : arguments.lower;
     search.upper_ = THRONG_SAME_BOUNDS ? &box[1] : arguments.upper;
     search.start_ = arguments.start;
+    search.objective_ = &arguments;
     search.texture_ = arguments.texture;
     search.texture_start_ = state - blockIdx.x * THRONG_STATE_BYTES;
     return search;

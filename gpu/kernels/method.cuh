@@ -20,6 +20,27 @@ THRONG_FUNCTION int throng_choice(const throng_search *, int option)
     return choices[option];
 }
 
+THRONG_FUNCTION constexpr int throng_constant(const throng_search *, int index)
+{
+    constexpr int constants[THRONG_MAX_CONSTANTS] = {THRONG_CONSTANTS};
+    return constants[index];
+}
+
+THRONG_FUNCTION double throng_swap_cost(const throng_search *search, const int *p, int i, int j)
+{
+#ifdef THRONG_HAS_SWAP_DELTA
+    const double delta = throng_score_swap(*(const throng_arguments *)search->objective_, p, i, j);
+    return fabs(delta) < INFINITY ? search->rules_->sign * delta : INFINITY;
+#else
+    return INFINITY;
+#endif
+}
+
+THRONG_FUNCTION bool throng_may_charge()
+{
+    return THRONG_CHARGES;
+}
+
 THRONG_FUNCTION void *throng_state(const throng_search *search, int array)
 {
     constexpr size_t offsets[THRONG_ALL_ARRAYS] = {THRONG_STATE_OFFSETS};

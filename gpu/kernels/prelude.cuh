@@ -11,6 +11,11 @@
 
 #include <curand_philox4x32_x.h>
 
+/* Defined after the objective's source, by entry.cuh, in a program that has them. */
+__device__ __forceinline__ double throng_score_row(const throng_arguments &arguments, char *row);
+__device__ __forceinline__ double throng_score_swap(const throng_arguments &arguments, const int *p,
+                                                    int i, int j);
+
 /* Methods and schedules live here, out of an objective's sight. */
 namespace throng
 {

@@ -73,12 +73,12 @@ THRONG_FUNCTION void run_stages(const throng_arguments &arguments, char *state)
         constexpr stage_plan plan = plan_of(stage.index);
         if (plan.once || record.stop != THRONG_RUN_ACTIVE)
             return;
-        if constexpr (plan.kind != THRONG_STAGE_CENSUS)
+        if constexpr (!plan.counts())
             work_on_stage<stage.index>(search);
         __syncthreads();
         if (threadIdx.x == 0) {
-            if constexpr (plan.kind == THRONG_STAGE_CENSUS)
-                take_census<stage.index>(search, &record);
+            if constexpr (plan.counts())
+                take_count<stage.index>(search, &record);
             if (THRONG_BLOCKS > 1)
                 meet_other_blocks(arguments, search.generation - 1, ++meetings);
         }

@@ -7,7 +7,15 @@
 namespace throng
 {
 THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int item);
-THRONG_FUNCTION void throng_block_work(const throng_search *search, int stage, int item);
+THRONG_FUNCTION void throng_block_work(const throng_search *search, int stage, int item,
+                                       char *shared);
+
+/* For a method's GPU kernel: the lowest cost in a whole warp, and the lowest index that has it. */
+THRONG_FUNCTION throng_ranked throng_warp_least(double cost, int index)
+{
+    const throng_tally least = cuda::merge_warp({cost, index, 0});
+    return {least.cost, least.place};
+}
 } // namespace throng
 
 namespace throng::cuda
@@ -16,6 +24,12 @@ namespace throng::cuda
 struct stage_plan {
     int kind, count, input, output;
     bool once, tuned;
+
+    /* Such a stage is one thread's, and changes the run's record. */
+    constexpr bool counts() const
+    {
+        return kind == THRONG_STAGE_CHARGE || kind == THRONG_STAGE_CENSUS;
+    }
 };
 
 constexpr stage_plan plan_of(int stage)
@@ -58,7 +72,7 @@ THRONG_FUNCTION void scan_item(const uint32_t *words, int item, uint32_t *sums)
         sums[item] = sum;
 }
 
-/* This block's share of a stage other than a census. Neighbouring items go to different blocks,
+/* This block's share of a stage that has items. Neighbouring items go to different blocks,
  * since a method's costly ones tend to lie together. */
 template <int stage>
 THRONG_FUNCTION void work_on_stage(const throng_search &search)
@@ -78,15 +92,17 @@ THRONG_FUNCTION void work_on_stage(const throng_search &search)
     }
 }
 
-/* On one thread. */
 template <int stage>
-THRONG_FUNCTION void take_census(const throng_search &search, throng_run *run)
+THRONG_FUNCTION void take_count(const throng_search &search, throng_run *run)
 {
-    constexpr int input = plan_of(stage).input;
-    throng_take_census(search.rules_, run, *(const int32_t *)throng_state(&search, input));
+    constexpr stage_plan plan = plan_of(stage);
+    const int32_t *input = (const int32_t *)throng_state(&search, plan.input);
+    if constexpr (plan.kind == THRONG_STAGE_CHARGE)
+        throng_take_charge(search.rules_, run, input, plan.count);
+    else
+        throng_take_census(search.rules_, run, *input);
 }
 
-/* One stage, by itself. A census gets one block. */
 extern "C" __global__ void __launch_bounds__(THRONG_THREADS)
     throng_one_stage(const __grid_constant__ throng_arguments arguments)
 {
@@ -97,16 +113,16 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS)
         constexpr stage_plan plan = plan_of(stage.index);
         if (stage.index != arguments.stage)
             return;
-        if constexpr (plan.kind == THRONG_STAGE_CENSUS) {
+        if constexpr (plan.counts()) {
             if (threadIdx.x == 0)
-                take_census<stage.index>(search, &arguments.runs[blockIdx.x]);
-        } else if constexpr (!(THRONG_TUNED && plan.tuned)) {
+                take_count<stage.index>(search, &arguments.runs[blockIdx.x]);
+        } else if constexpr (!(THRONG_TUNED_THREADS && plan.tuned)) {
             work_on_stage<stage.index>(search);
         }
     });
 }
 
-#if THRONG_TUNED
+#if THRONG_TUNED_THREADS
 extern "C" __global__ void __launch_bounds__(THRONG_TUNED_THREADS)
     throng_tuned_stage(const __grid_constant__ throng_arguments arguments)
 {
@@ -118,7 +134,8 @@ extern "C" __global__ void __launch_bounds__(THRONG_TUNED_THREADS)
         if constexpr (plan.tuned) {
             for (int item = blockIdx.y; stage.index == arguments.stage && item < plan.count;
                  item += gridDim.y) {
-                throng_block_work(&search, stage.index, item);
+                throng_block_work(&search, stage.index, item,
+                                  THRONG_TUNED_SHARED ? shared_memory : nullptr);
                 __syncthreads();
             }
         }

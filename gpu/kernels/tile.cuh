@@ -2,9 +2,6 @@
  * room that the objective needs. */
 #pragma once
 
-/* Defined after the objective's source, by entry.cuh, in a program that has one. */
-__device__ __forceinline__ double throng_score_row(const throng_arguments &arguments, char *row);
-
 namespace throng::cuda
 {
 

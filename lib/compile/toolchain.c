@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../text.h"
 #include "cache.h"
 
 #define KERNEL_HEADERS(X)                                                                          \
@@ -48,6 +49,25 @@ void write_line_marker(FILE *out, int number, const char *name)
     fputs("\"\n", out);
 }
 
+static bool mentions(const char *text, const char *word)
+{
+    const size_t length = strlen(word);
+    bool quoted = false;
+    for (const char *at = text; at && *at; at += at != NULL) {
+        if (strncmp(at, word, length) == 0)
+            return true;
+        if (*at == '\\')
+            at += at[1] != '\0';
+        else if (*at == '"' || *at == '\n')
+            quoted = *at == '"' && !quoted;
+        else if (!quoted && strncmp(at, "//", 2) == 0)
+            at = strchr(at, '\n');
+        else if (!quoted && strncmp(at, "/*", 2) == 0 && (at = strstr(at + 2, "*/")))
+            at++;
+    }
+    return false;
+}
+
 static char *finish_text(FILE *out, char **text)
 {
     if (fclose(out) == 0)
@@ -72,6 +92,21 @@ static char *cite(const throng_source *source)
     return finish_text(out, &text);
 }
 
+static char *cite_method(const throng_method *method)
+{
+    char *text = cite(&method->kernel);
+    for (int i = sizeof method->preambles / sizeof *method->preambles - 1; text && i >= 0; i--) {
+        if (!method->preambles[i].name || !method->preambles[i].text)
+            continue;
+        char *before = cite(&method->preambles[i]);
+        char *after = text;
+        text = before ? format_text("%s%s", before, after) : NULL;
+        free(before);
+        free(after);
+    }
+    return text;
+}
+
 static char *definitions(bool f32, const throng_objective *objective)
 {
     char *text = NULL;
@@ -84,6 +119,10 @@ static char *definitions(bool f32, const throng_objective *objective)
     if (objective && objective->form == THRONG_FORM_SOURCE) {
         if (objective->data_count > 0 || objective->scratch > 0)
             fputs("#define THRONG_NEEDS_LONG_FORM 1\n", out);
+        if (objective->permutes)
+            fputs("#define THRONG_PERMUTATION 1\n", out);
+        if (objective->has_swap_delta)
+            fputs("#define THRONG_HAS_SWAP_DELTA 1\n", out);
         fprintf(out, "#define THRONG_ENTRY %s", objective->entry);
         for (int i = 0; i < objective->data_count; i++)
             fprintf(out, "%s%s", i == 0 ? "\n#define THRONG_DATA_NAMES " : ", ",
@@ -98,6 +137,8 @@ const throng_toolchain toolchain = {
     .header_count = sizeof headers / sizeof *headers,
     .definitions = definitions,
     .cite = cite,
+    .cite_method = cite_method,
+    .mentions = mentions,
     .cache_load = cache_load,
     .cache_store = cache_store,
 };

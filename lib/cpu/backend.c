@@ -159,6 +159,8 @@ static throng_status prepare(cpu_session *session, throng_placement *placement)
         TRY(scorer_create(job, &session->scorer));
     for (int run = 0; run < job->runs; run++) {
         const run_pass pass = pass_over(session, run);
+        if (job->first_state)
+            memcpy(pass.frame.state, job->first_state, job->first_state_bytes);
         run_stages(&pass);
     }
 

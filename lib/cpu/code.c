@@ -31,6 +31,10 @@ static const wrapping objective_wrapping = {
     objective_unit_head,
     {"<throng needs: double objective(const double *x, int n), or the long form>",
      objective_unit_tail}};
+static const wrapping permutation_wrapping = {
+    objective_unit_head,
+    {"<throng needs: double objective(const int *p, int n), or the long form>",
+     objective_unit_tail}};
 
 /* Errors for mistakes that compilers only warn of, though the values would be wrong. A variable
  * that may be unset stays a warning, since the compiler sees some that are not. */
@@ -85,9 +89,11 @@ static throng_status compile_unit(const throng_job *job, const throng_objective 
                                   throng_simd simd, loaded_code *code, const void **unit)
 {
     const throng_source *source = objective ? &objective->source : &job->method->kernel;
-    const wrapping *around = objective ? &objective_wrapping : &method_wrapping;
+    const wrapping *around = !objective            ? &method_wrapping
+                             : objective->permutes ? &permutation_wrapping
+                                                   : &objective_wrapping;
     char *definitions = toolchain.definitions(job->f32, objective);
-    char *body = toolchain.cite(source);
+    char *body = objective ? toolchain.cite(source) : toolchain.cite_method(job->method);
     char *tail = toolchain.cite(&around->tail);
     char *text =
         definitions && body && tail
@@ -117,9 +123,9 @@ static throng_status compile_unit(const throng_job *job, const throng_objective 
 
 static const void *built_in_unit(const throng_source *source, bool f32, throng_simd simd)
 {
-    for (const builtin *folder = builtins; folder->entry; folder++)
-        if (strcmp(folder->kernel, source->text) == 0)
-            return folder->units[f32][simd];
+    for (const builtin_kernel *kernel = builtin_kernels; kernel->text; kernel++)
+        if (strcmp(kernel->text, source->text) == 0)
+            return kernel->units[f32][simd];
     return NULL;
 }
 

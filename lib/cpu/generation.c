@@ -18,7 +18,9 @@ run_pass pass_over(cpu_session *session, int run)
                                 .offsets = job->state_offsets,
                                 .lower = session->lower,
                                 .upper = session->upper,
-                                .start = session->start}};
+                                .start = session->start,
+                                .objective = session->scorer,
+                                .swap_delta = score_swap}};
 }
 
 typedef void tile_work(void *context, int worker, int64_t first, int64_t count);

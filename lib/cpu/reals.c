@@ -19,6 +19,13 @@ void convert_reals(void *to, size_t to_size, const void *from, size_t from_size,
     }
 }
 
+void reals_to_ints(int *to, const void *from, size_t from_size, int count)
+{
+    for (int i = 0; i < count; i++)
+        to[i] = from_size == sizeof(float) ? (int)((const float *)from)[i]
+                                           : (int)((const double *)from)[i];
+}
+
 const void *reals_as(size_t wanted_size, void *room, const void *from, size_t from_size,
                      size_t count)
 {

@@ -11,6 +11,8 @@ static inline size_t real_size(const throng_job *job)
 
 void convert_reals(void *to, size_t to_size, const void *from, size_t from_size, size_t count);
 
+void reals_to_ints(int *to, const void *from, size_t from_size, int count);
+
 /* `from` itself if its elements are of the wanted size; otherwise `room`, filled. */
 const void *reals_as(size_t wanted_size, void *room, const void *from, size_t from_size,
                      size_t count);

@@ -116,12 +116,38 @@ void scorer_free(host_scorer *scorer)
     free(scorer);
 }
 
+static void score_permutations(const host_scorer *scorer, const workspace *own, const char *rows,
+                               size_t size, int count, double *values)
+{
+    const throng_objective *objective = scorer->job->objective;
+    const int n = scorer->job->dim;
+    int *p = own->tile;
+    for (int row = 0; row < count; row++, rows += (size_t)n * size) {
+        reals_to_ints(p, rows, size, n);
+        values[row] = scorer->entry ? scorer->entry->score(p, n, &own->data)
+                                    : objective->permutation(p, n, objective->user);
+    }
+}
+
+double score_swap(const void *opened, const int *p, int i, int j)
+{
+    const host_scorer *scorer = opened;
+    const throng_objective *objective = scorer->job->objective;
+    const int n = scorer->job->dim;
+    return scorer->entry ? scorer->entry->score_swap(p, n, i, j, &scorer->data)
+                         : objective->swap_delta(p, n, i, j, objective->user);
+}
+
 void score_tile(const host_scorer *scorer, int worker, const void *rows, size_t size, int count,
                 double *values)
 {
     const throng_objective *objective = scorer->job->objective;
     const int dim = scorer->job->dim;
     const workspace *own = workspace_of(scorer, worker);
+    if (objective->form == THRONG_FORM_PERMUTATION || (scorer->entry && objective->permutes)) {
+        score_permutations(scorer, own, rows, size, count, values);
+        return;
+    }
     const char *x = reals_as(scorer->real_size, own->tile, rows, size, (size_t)count * (size_t)dim);
     for (int row = 0; row < count; row++, x += (size_t)dim * scorer->real_size) {
         if (scorer->entry)

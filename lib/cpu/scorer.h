@@ -14,6 +14,9 @@ void scorer_free(host_scorer *scorer);
 void score_tile(const host_scorer *scorer, int worker, const void *rows, size_t size, int count,
                 double *values);
 
+/* The objective's swap delta, on any thread that it allows. */
+double score_swap(const void *opened, const int *p, int i, int j);
+
 /* Scores the first `*count` rows, on threads where that is allowed and pays. If `interruptible`,
  * an interruption lowers `*count` to the rows done. */
 throng_status score_batch(host_scorer *scorer, const double *points, int64_t *count, double *values,

@@ -102,6 +102,8 @@ void run_stages(const run_pass *pass)
             whole = rank_costs(opening ? NULL : job, input, stage->count, stage->keep, output);
         else if (stage->kind == THRONG_STAGE_SCAN)
             scan_words(input, stage->count, output);
+        else if (stage->kind == THRONG_STAGE_CHARGE)
+            throng_take_charge(job->rules, frame->run, input, stage->count);
         else if (stage->kind == THRONG_STAGE_CENSUS)
             throng_take_census(job->rules, frame->run, *(const int32_t *)input);
         else

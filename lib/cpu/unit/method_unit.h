@@ -13,6 +13,8 @@ typedef struct run_frame {
     char *state;
     const size_t *offsets;
     const void *lower, *upper, *start;
+    const void *objective;
+    double (*swap_delta)(const void *objective, const int *p, int i, int j);
 } run_frame;
 
 /* The functions of evaluator.h, over a tile of candidates from `first` on. */

@@ -14,7 +14,9 @@ THRONG_FUNCTION throng_search throng_search_of(const run_frame *frame)
                            .offsets_ = frame->offsets,
                            .lower_ = frame->lower,
                            .upper_ = frame->upper,
-                           .start_ = frame->start};
+                           .start_ = frame->start,
+                           .objective_ = frame->objective,
+                           .swap_delta_ = frame->swap_delta};
 }
 
 static void throng_draw_rows(const run_frame *frame, int first, int count, void *rows)

@@ -9,14 +9,19 @@
 #endif
 
 #ifdef THRONG_OBJECTIVE_H
-#define THRONG_COORDINATE_ throng_real
-#define THRONG_ARGUMENTS_                                                                          \
-    (const throng_real *)throng_x, throng_dim, (const throng_data *)throng_more
+#define THRONG_NUMBER_ throng_real
+#define THRONG_AND_MORE_ , (const throng_data *)throng_more
 #elif defined(THRONG_NEEDS_LONG_FORM)
 #error "only the long form can see data arrays and scratch: include <throng/objective.h>"
 #else
-#define THRONG_COORDINATE_ double
-#define THRONG_ARGUMENTS_ (const double *)throng_x, throng_dim
+#define THRONG_NUMBER_ double
+#define THRONG_AND_MORE_
+#endif
+
+#ifdef THRONG_PERMUTATION
+#define THRONG_ARGUMENTS_ (const int *)throng_x, throng_dim THRONG_AND_MORE_
+#else
+#define THRONG_ARGUMENTS_ (const THRONG_NUMBER_ *)throng_x, throng_dim THRONG_AND_MORE_
 #endif
 
 #ifndef __clang__ /* where it is an error already */
@@ -35,5 +40,17 @@
     }
 THRONG_ENTRIES(THRONG_DEFINE_)
 
-#define THRONG_LIST_(entry) {#entry, sizeof(THRONG_COORDINATE_), throng_score_##entry},
+#ifdef THRONG_HAS_SWAP_DELTA
+static double throng_score_swap(const int *throng_p, int throng_dim, int throng_i, int throng_j,
+                                const void *throng_more)
+{
+    (void)throng_more;
+    return swap_delta(throng_p, throng_dim, throng_i, throng_j THRONG_AND_MORE_);
+}
+#else
+#define throng_score_swap 0
+#endif
+
+#define THRONG_LIST_(entry)                                                                        \
+    {#entry, sizeof(THRONG_NUMBER_), throng_score_##entry, throng_score_swap},
 const throng_compiled_entry THRONG_UNIT[] = {THRONG_ENTRIES(THRONG_LIST_){0}};

@@ -18,22 +18,21 @@ typedef enum throng_objective_form {
     THRONG_FORM_CALLBACK,
     THRONG_FORM_BATCH,
     THRONG_FORM_DEVICE,
-    THRONG_FORM_SOURCE
+    THRONG_FORM_SOURCE,
+    THRONG_FORM_PERMUTATION
 } throng_objective_form;
-
-typedef struct throng_data_array {
-    const char *name;
-    const double *values;
-    int rows, columns;
-} throng_data_array;
 
 typedef struct throng_objective {
     throng_objective_form form;
     bool thread_safe;
+    bool permutes;       /* its points are permutations, which a source takes as ints */
+    bool has_swap_delta; /* as a callback or in its source */
     throng_function function;
     throng_callback callback;
     throng_batch_callback batch;
     throng_device_callback device;
+    throng_permutation_callback permutation;
+    throng_swap_callback swap_delta;
     void *user;
 
     throng_source source;
@@ -78,6 +77,10 @@ typedef struct throng_toolchain {
      * and entry, or a source under its own name and line numbers. NULL without memory. */
     char *(*definitions)(bool f32, const throng_objective *objective);
     char *(*cite)(const throng_source *source);
+    char *(*cite_method)(const throng_method *method); /* its preambles, and then its kernel */
+
+    /* Whether a word occurs in a source, outside comments. */
+    bool (*mentions)(const char *text, const char *word);
 
     /* The code cache. `key` must spell out all that shapes the code, other than `headers`. */
     bool (*cache_load)(const char *key, throng_binary *binary);
@@ -101,6 +104,8 @@ struct throng_job {
 
     size_t state_bytes; /* of one run */
     size_t state_offsets[THRONG_ALL_ARRAYS];
+    const char *first_state; /* the start of each run's state; the rest is zero */
+    size_t first_state_bytes;
     int stage_count;
     throng_stage stages[THRONG_MAX_STAGES];
 

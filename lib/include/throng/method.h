@@ -10,6 +10,7 @@
  *
  * The core holds points to the bounds, counts evaluations, keeps the best point and stops the run.
  * With a local step it also improves each point before the method accepts it.
+ * A permutation is a point of whole numbers, which it is the method's duty to keep distinct.
  * A method sees costs: lower is better, and an invalid value is infinity.
  */
 #ifndef THRONG_METHOD_H
@@ -36,6 +37,8 @@ typedef struct throng_search {
     const throng_real *lower_, *upper_, *start_;
     uint64_t texture_; /* over the state of all runs, which begins at the address below */
     const char *texture_start_;
+    const void *objective_;
+    double (*swap_delta_)(const void *objective, const int *p, int i, int j);
 } throng_search;
 
 #ifdef __CUDACC_RTC__
@@ -49,10 +52,12 @@ typedef struct throng_search {
  *
  * throng_lower(search, d), throng_upper(search, d)   the bounds of coordinate d
  * throng_choice(search, option)    a choice option's position in its list
- * throng_state(search, array)      a state array
- * throng_row(search, array, row)   a row of a state array of `dim` reals per row
- * throng_fma(a, b, c)              a * b + c in one rounding; nothing is fused unless written so
- * throng_clamp(x, lower, upper)    the nearest value in the range; NaN gives `lower`
+ * throng_constant(search, index)   one of the shape's constants; like a choice, a GPU compiles it
+ * in throng_swap_cost(search, p, i, j)  what exchanging p[i] and p[j], i < j, adds to the cost;
+ * infinity if invalid. For one thread, in a stage, if the shape has a delta throng_state(search,
+ * array)      a state array throng_row(search, array, row)   a row of a state array of `dim` reals
+ * per row throng_fma(a, b, c)              a * b + c in one rounding; nothing is fused unless
+ * written so throng_clamp(x, lower, upper)    the nearest value in the range; NaN gives `lower`
  * throng_uniform(word)             a random word as a real in [0, 1)
  * throng_normal(word, other_word)  two as a standard normal variate, with a float's precision
  * throng_meet()                    waits for the rest of the team, and sees what they wrote
@@ -74,6 +79,12 @@ typedef struct throng_search {
 THRONG_FUNCTION double throng_number(const throng_search *search, int option)
 {
     return search->rules_->options[option];
+}
+
+/* What is left of the budget, as a generation's stages begin. */
+THRONG_FUNCTION int64_t throng_evaluations_left(const throng_search *search)
+{
+    return search->rules_->budget - search->run_->evaluations;
 }
 
 /* The run's variables: up to THRONG_VARIABLE_BYTES, zero at first, written only by conclude. */

@@ -33,12 +33,30 @@ typedef struct throng_source {
 
 /* ---- Methods ---- */
 
+typedef struct throng_data_array {
+    const char *name;
+    const double *values;
+    int rows, columns;
+} throng_data_array;
+
 /* What a method may size its state by. */
 typedef struct throng_shape {
     int dim;
     int population;
     size_t real_size;      /* sizeof(throng_real) */
     const double *options; /* in the descriptor's order; a choice is its position in the list */
+
+    const char *kind;                  /* the problem's, but "permutation" under ask and tell */
+    const double *lower, *upper;       /* equal where a variable is fixed or an item pinned */
+    const throng_data_array *matrices; /* of an assignment: the flows, then the distances */
+    double sign;                       /* a cost is a value times this */
+    bool has_swap_delta;               /* the kernel may call throng_swap_cost */
+    bool on_gpu;
+
+    /* Zero unless the method's `adapt` sets them. */
+    int64_t candidates;                  /* of a generation, where that is not the population */
+    int64_t default_evals;               /* in place of the usual default budget */
+    int constants[THRONG_MAX_CONSTANTS]; /* for throng_constant */
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
@@ -46,18 +64,21 @@ typedef struct throng_shape {
 typedef struct throng_stage {
     throng_stage_kind kind; /* see run.h */
     int count;
-    int input, output; /* two state arrays, except for work */
-    int keep;          /* how much of a ranking is wanted: the rest may be left unset */
-    bool once;         /* only before the first generation */
-    bool tuned;        /* work that the method's gpu_kernel can do */
+    int input, output;   /* two state arrays, except for work */
+    int keep;            /* how much of a ranking is wanted: the rest may be left unset */
+    bool once;           /* only before the first generation */
+    bool tuned;          /* work that the method's gpu_kernel can do */
+    int threads;         /* of that kernel's blocks: whole warps, and the same in every stage */
+    size_t shared_bytes; /* that it would like for each block */
     double effort; /* if it outweighs the generation: as long as proposing how many coordinates? */
 } throng_stage;
 
-typedef struct throng_method {
+typedef struct throng_method throng_method;
+struct throng_method {
     size_t size;
     const char *name;
     const char *help;
-    const char *kind;     /* "real" */
+    const char *kind;     /* "real", "permutation" or "real|permutation" */
     int priority;         /* the highest one is the default method; leave it 0 */
     throng_source kernel; /* the phases: see method.h */
 
@@ -75,13 +96,23 @@ typedef struct throng_method {
     int stage_count; /* at most 8 */
     void (*describe_stage)(const throng_shape *shape, int index, throng_stage *stage);
     /* Optional CUDA that follows the kernel and must give the same bits as its throng_work, but
-     * with a block of 256 threads per item: throng_block_work(search, stage, item). */
+     * with a block per item: throng_block_work(search, stage, item, shared). `shared` is the memory
+     * that the stage asked for, or null if the card has less. */
     throng_source gpu_kernel;
+    throng_source preambles[4]; /* optional: precede the kernel, for what several kernels share */
 
-    bool gathers;            /* the kernel calls throng_gather, so a texture is of use */
-    const char *local;       /* a local step that is part of the method, such as "pattern" */
-    int default_generations; /* the least that the default budget allows; 0 for 100 */
-} throng_method;
+    bool gathers;      /* the kernel calls throng_gather, so a texture is of use */
+    const char *local; /* a local step that is part of the method, such as "pattern" */
+
+    /* Optional. Suits a copy of this descriptor, from `kernel` on but for the options, and the
+     * shape to one job, or refuses it. The population is 0 unless the user chose one. It may set
+     * that, the precision, and the shape's last fields. */
+    throng_status (*adapt)(const throng_host *host, throng_shape *shape, throng_method *method);
+    /* Optional. Gives a state array, which arrives zeroed, its first content. Only the first
+     * `filled_count` arrays get one. */
+    void (*fill_state)(const throng_shape *shape, int array, void *bytes);
+    int filled_count;
+};
 
 /* ---- Problems ---- */
 
@@ -90,7 +121,7 @@ struct throng_family {
     size_t size;
     const char *name;
     const char *help;
-    const char *kind;     /* "real" */
+    const char *kind;     /* "real"; or "assignment" for the one that scores matrices */
     const char *variants; /* for listings, such as "shifted|rotated"; or NULL */
     int default_dim, min_dim, max_dim;
     const void *details; /* the plugin's own */

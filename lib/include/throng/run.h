@@ -10,6 +10,7 @@ enum {
     THRONG_MAX_OPTIONS = 16,      /* of one method */
     THRONG_MAX_STATE_ARRAYS = 16, /* of one method */
     THRONG_MAX_STAGES = 8,        /* of one method */
+    THRONG_MAX_CONSTANTS = 8,     /* of one method */
     THRONG_MAX_DATA_ARRAYS = 16,  /* of one problem */
     THRONG_VARIABLE_BYTES = 64    /* of a method's variables for one run */
 };
@@ -25,9 +26,11 @@ enum { THRONG_POLL_BYTES = 40 };
 
 /* What a stage does: see throng_stage in plugin.h. */
 typedef enum throng_stage_kind {
-    THRONG_STAGE_WORK,  /* calls throng_work for each of `count` items */
-    THRONG_STAGE_RANK,  /* `count` doubles, none NaN, into as many throng_ranked */
-    THRONG_STAGE_SCAN,  /* `count` uint32_t into their running sums, each with itself */
+    THRONG_STAGE_WORK,   /* calls throng_work for each of `count` items */
+    THRONG_STAGE_RANK,   /* `count` doubles, none NaN, into as many throng_ranked */
+    THRONG_STAGE_SCAN,   /* `count` uint32_t into their running sums, each with itself */
+    THRONG_STAGE_CHARGE, /* `count` int32_t are evaluations that earlier stages made by themselves.
+                            They must leave one of the budget, and count once the generation ends */
     THRONG_STAGE_CENSUS /* an int32_t, at most the population, is how many candidates the generation
                            has; 0 ends the run as finished */
 } throng_stage_kind;
@@ -56,6 +59,7 @@ typedef struct throng_rules {
     double target_cost;
     double sign; /* -1 to maximise */
     double options[THRONG_MAX_OPTIONS];
+    int32_t constants[THRONG_MAX_CONSTANTS];
     int32_t trace_length; /* slots per run; 0 without a trace */
     int32_t rounds;       /* a candidate's evaluations per generation: 1, plus the local step's */
 } throng_rules;
@@ -65,6 +69,7 @@ typedef struct throng_run {
     double best_cost;
     int64_t best_evaluation;
     int64_t evaluations;
+    int64_t charged; /* by this generation's stages, and not yet among those */
     int64_t invalid;
     int64_t generation;
     int64_t age; /* generations since the last start or restart */

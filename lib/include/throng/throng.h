@@ -308,8 +308,8 @@ THRONG_API void throng_solver_request_stop(throng_solver *solver);
 THRONG_API const throng_result *throng_solver_result(throng_solver *solver);
 THRONG_API const throng_result *throng_solver_run_result(throng_solver *solver, int index);
 
-/* Scores `count` rows, inside the bounds or not, on the solver's back end (auto: the CPU) and at
- * its precision. This is no part of the search or its budget. */
+/* Scores `count` rows, inside the bounds or not (but permutations must be ones), on the solver's
+ * back end (auto: the CPU) and at its precision. This is no part of the search or its budget. */
 THRONG_API throng_status throng_solver_evaluate(throng_solver *solver, const double *points,
                                                 int64_t count, double *values);
 

@@ -147,6 +147,10 @@ THRONG_FUNCTION bool throng_close_rounds(const throng_search *search, throng_tal
     throng_run *run = search->run_;
     const bool local = throng_has_local_step(search);
     const int candidate = local ? tally.place % run->allowance : tally.place;
+    if (throng_may_charge()) {
+        run->evaluations += run->charged;
+        run->charged = 0;
+    }
     const bool improved = tally.cost < run->best_cost;
     if (improved) {
         run->best_cost = tally.cost;

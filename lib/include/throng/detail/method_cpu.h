@@ -23,6 +23,22 @@ THRONG_FUNCTION int throng_choice(const throng_search *search, int option)
     return (int)search->rules_->options[option];
 }
 
+THRONG_FUNCTION int throng_constant(const throng_search *search, int index)
+{
+    return search->rules_->constants[index];
+}
+
+THRONG_FUNCTION double throng_swap_cost(const throng_search *search, const int *p, int i, int j)
+{
+    const double delta = search->swap_delta_(search->objective_, p, i, j);
+    return fabs(delta) < INFINITY ? search->rules_->sign * delta : INFINITY;
+}
+
+THRONG_FUNCTION bool throng_may_charge(void)
+{
+    return true;
+}
+
 THRONG_FUNCTION void *throng_state(const throng_search *search, int array)
 {
     return search->state_ + search->offsets_[array];

@@ -43,14 +43,14 @@ THRONG_FUNCTION int throng_trace_index(int64_t evaluation)
 /* Sets the next round's allowance. */
 THRONG_FUNCTION void throng_allow(const throng_rules *rules, throng_run *run, int candidates)
 {
-    const int64_t left = rules->budget - run->evaluations;
+    const int64_t left = rules->budget - run->evaluations - run->charged;
     run->allowance = left < candidates ? (int32_t)left : candidates;
 }
 
 /* The evaluations of the generation that is about to begin. */
 THRONG_FUNCTION int throng_generation_size(const throng_rules *rules, const throng_run *run)
 {
-    const int64_t left = rules->budget - run->evaluations;
+    const int64_t left = rules->budget - run->evaluations - run->charged;
     const int whole = run->allowance * rules->rounds;
     return left < whole ? (int)left : whole;
 }
@@ -66,6 +66,17 @@ THRONG_FUNCTION bool throng_any_within_generation(const throng_run *runs, int co
         if (runs[i].round > 0)
             return true;
     return false;
+}
+
+THRONG_FUNCTION void throng_take_charge(const throng_rules *rules, throng_run *run,
+                                        const int32_t *evaluations, int count)
+{
+    int64_t sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += evaluations[i];
+    const int64_t most = rules->budget - run->evaluations - 1;
+    run->charged = run->charged + sum < most ? run->charged + sum : most;
+    throng_allow(rules, run, run->allowance);
 }
 
 THRONG_FUNCTION void throng_take_census(const throng_rules *rules, throng_run *run, int candidates)
