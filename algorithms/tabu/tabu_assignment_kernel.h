@@ -287,7 +287,8 @@ THRONG_FUNCTION throng_real tabu_gain(const tabu_board *board, tabu_rule rule, i
     const throng_real gain = diagonals - entries;
     const int first_free =
         board->free_at[forth] < board->free_at[back] ? board->free_at[forth] : board->free_at[back];
-    return (first_free <= rule.now) | (gain > rule.aspiring_gain) ? gain : -INFINITY;
+    const throng_real ban = (first_free > rule.now) & (gain <= rule.aspiring_gain) ? -INFINITY : 0;
+    return gain + ban;
 }
 
 /* Adds the readied product to the pair's entries, and returns its gain. */
@@ -361,7 +362,7 @@ THRONG_FUNCTION void tabu_scan(const throng_search *search, const tabu_board *bo
     for (int i = 0; i < tabu_free_count(search); i++) {
         const tabu_side own = tabu_side_of(search, board, layers, i);
         const int first = tabu_pair_index(search, i, 0);
-        throng_real most = best;
+        throng_real most = -INFINITY; /* not `best`, or each row would wait for the last */
         THRONG_TEAM_MAX (most, k, length) {
             const tabu_side other = tabu_side_of(search, board, layers, i + 1 + k);
             const throng_real gain = tabu_update_pair(board, rule, layers, first + k * k_step,
@@ -369,7 +370,7 @@ THRONG_FUNCTION void tabu_scan(const throng_search *search, const tabu_board *bo
             most = gain > most ? gain : most;
         }
         best_i = most > best ? i : best_i;
-        best = most;
+        best = most > best ? most : best;
     }
     walker->next_move = TABU_NO_MOVE;
     walker->next_gain = best;

@@ -47,6 +47,7 @@ typedef struct tabu_walker {
     double height, lowest; /* the current cost and the walk's best, as deltas have it */
     int moves, idle;       /* of this walk, and since its best */
     int built;             /* how far its table of deltas has come */
+    int seen;              /* or how many neighbours it has seen since its last move */
     int next_move;
     double next_gain;
     bool over;
@@ -163,7 +164,7 @@ THRONG_FUNCTION void tabu_begin_walk(tabu_walker *walker)
 {
     walker->best_cost = INFINITY;
     walker->height = walker->lowest = 0;
-    walker->moves = walker->idle = walker->built = 0;
+    walker->moves = walker->idle = walker->built = walker->seen = 0;
     walker->over = false;
 }
 

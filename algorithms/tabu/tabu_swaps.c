@@ -57,7 +57,7 @@ throng_status tabu_suit_swaps(const throng_host *host, throng_shape *shape, thro
             "a generation has at most 1e8 evaluations: lower the population or neighbours");
     shape->candidates = has_delta ? shape->population : neighbours;
     shape->default_evals =
-        (int64_t)fmin(40 * free_count + 1, 1000) * neighbours; /* some walks each */
+        (int64_t)fmin(40 * free_count + 1, 2000) * neighbours; /* some walks each */
     shape->constants[TABU_WIDTH] = width;
     shape->constants[TABU_HAS_DELTA] = has_delta;
 

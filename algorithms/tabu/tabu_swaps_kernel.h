@@ -26,12 +26,17 @@ THRONG_FUNCTION int tabu_width(const throng_search *search)
     return throng_constant(search, TABU_WIDTH);
 }
 
+THRONG_FUNCTION int tabu_pair_count(const throng_search *search)
+{
+    return tabu_free_count(search) * (tabu_free_count(search) - 1) / 2;
+}
+
 /* Pairs are numbered around a circle, nearest first. If a move sees only some, it sees the next. */
 THRONG_FUNCTION tabu_swap tabu_neighbour(const throng_search *search, int64_t generation,
                                          int neighbour)
 {
     const int count = tabu_free_count(search);
-    const int pairs = count * (count - 1) / 2;
+    const int pairs = tabu_pair_count(search);
     const int pair = tabu_width(search) == pairs
                          ? neighbour
                          : (int)((generation * tabu_width(search) + neighbour) % pairs);
@@ -107,49 +112,63 @@ THRONG_FUNCTION int tabu_choose(const throng_search *search, int walker, int64_t
     return highest > -INFINITY ? count - from_the_end : -1;
 }
 
-THRONG_FUNCTION void tabu_move(const throng_search *search, int index)
+/* On one thread. */
+THRONG_FUNCTION void tabu_make_swap(const throng_search *search, int index, tabu_swap swap)
+{
+    int *p = tabu_row(search, index, TABU_CURRENT);
+    const throng_words random = throng_random(search, search->generation, index, TABU_DRAW_MOVES);
+    const uint32_t next = (uint32_t)search->generation + 2;
+    *tabu_free_at(search, index, swap.low, p[swap.low]) =
+        next + (uint32_t)tabu_tenure(search, random.word[0]);
+    *tabu_free_at(search, index, swap.high, p[swap.high]) =
+        next + (uint32_t)tabu_tenure(search, random.word[1]);
+    tabu_exchange(p, swap.low, swap.high);
+}
+
+/* With `count` neighbours scored. A walk that sees only some at a time does not climb until it has
+ * seen them all. */
+THRONG_FUNCTION void tabu_move(const throng_search *search, int index, int count)
 {
     const bool has_delta = throng_constant(search, TABU_HAS_DELTA);
-    const int count = has_delta         ? tabu_allowed_deltas(search, index)
-                      : search->age > 1 ? tabu_width(search)
-                                        : 0;
-    if (THRONG_TEAM_LEADER)
-        ((int32_t *)throng_state(search, TABU_SPENT))[index] = count;
-    if (THRONG_TEAM_LEADER && index == 0)
-        *(int32_t *)throng_state(search, TABU_CANDIDATES) =
-            search->age == 0              ? throng_constant(search, TABU_SEARCHES)
-            : tabu_free_count(search) < 2 ? 0
-                                          : search->population;
-    if (count == 0)
-        return;
-
     const int64_t scored_in = search->generation - !has_delta;
     const int chosen = tabu_choose(search, index, scored_in, count);
     tabu_walker *walker = tabu_walker_of(search, index);
-    int *p = tabu_row(search, index, TABU_CURRENT);
     const double cost = chosen < 0 ? INFINITY : tabu_values(search, index)[chosen];
     const bool improves = cost < walker->best_cost;
+    const bool waits =
+        !improves && !(cost < walker->height) && walker->seen + count < tabu_pair_count(search);
     throng_meet();
-    if (THRONG_TEAM_LEADER && chosen >= 0) {
-        const tabu_swap swap = tabu_neighbour(search, scored_in, chosen);
-        const throng_words random =
-            throng_random(search, search->generation, index, TABU_DRAW_MOVES);
-        const uint32_t next = (uint32_t)search->generation + 2;
-        *tabu_free_at(search, index, swap.low, p[swap.low]) =
-            next + (uint32_t)tabu_tenure(search, random.word[0]);
-        *tabu_free_at(search, index, swap.high, p[swap.high]) =
-            next + (uint32_t)tabu_tenure(search, random.word[1]);
-        tabu_exchange(p, swap.low, swap.high);
-    }
     if (THRONG_TEAM_LEADER) {
-        walker->idle = improves ? 0 : walker->idle + 1;
-        /* Where every swap is tabu or invalid, there is nothing to wait for. */
-        const int pairs = tabu_free_count(search) * (tabu_free_count(search) - 1) / 2;
-        walker->over = tabu_is_impatient(search, walker) || (chosen < 0 && count == pairs);
-        walker->best_cost = improves && !has_delta ? cost : walker->best_cost;
+        walker->seen = waits ? walker->seen + count : 0;
+        if (!waits && chosen >= 0)
+            tabu_make_swap(search, index, tabu_neighbour(search, scored_in, chosen));
+        if (!waits) {
+            walker->height = cost;
+            walker->idle = improves ? 0 : walker->idle + 1;
+            walker->over = chosen < 0 || tabu_is_impatient(search, walker);
+        }
+        if (improves && !has_delta) /* or else once the core has scored it */
+            walker->best_cost = cost;
     }
     if (improves && !has_delta)
-        tabu_copy(search, tabu_row(search, index, TABU_BEST), p);
+        tabu_copy(search, tabu_row(search, index, TABU_BEST),
+                  tabu_row(search, index, TABU_CURRENT));
+}
+
+THRONG_FUNCTION void tabu_count_and_move(const throng_search *search, int index)
+{
+    const int count = throng_constant(search, TABU_HAS_DELTA) ? tabu_allowed_deltas(search, index)
+                      : search->age > 1                       ? tabu_width(search)
+                                                              : 0;
+    if (THRONG_TEAM_LEADER)
+        ((int32_t *)throng_state(search, TABU_SPENT))[index] = count;
+    if (THRONG_TEAM_LEADER && index == 0) {
+        const int neighbours = tabu_pair_count(search) > 0 ? search->population : 0;
+        *(int32_t *)throng_state(search, TABU_CANDIDATES) =
+            search->age == 0 ? throng_constant(search, TABU_SEARCHES) : neighbours;
+    }
+    if (count > 0)
+        tabu_move(search, index, count);
 }
 
 THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int item)
@@ -158,7 +177,7 @@ THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int ite
     if (stage < 0)
         tabu_score_chunk(search, item);
     else if (stage == TABU_MOVE)
-        tabu_move(search, item);
+        tabu_count_and_move(search, item);
     else
         tabu_renew(search, item);
 }

@@ -5,6 +5,8 @@
 
 #include "trial.h"
 
+enum { TABU_NEIGHBOURS = 16 }; /* candidates for each of its population */
+
 static int64_t option_count(const trial_search *search, const char *option)
 {
     const char *value = throng_solver_get(search->solver, option);
@@ -114,7 +116,8 @@ static void judge_summary(const trial_search *search, const throng_result *summa
                   strcmp(summary->schedule, t->setup.schedule) == 0);
     if (search->evaluations_at_request) /* only the generation under way may go on */
         expect(t, summary->evaluations - search->evaluations_at_request <=
-                      t->runs * option_count(search, "population"));
+                      t->runs * option_count(search, "population") *
+                          (strcmp(t->method, "tabu") == 0 ? TABU_NEIGHBOURS : 1));
 }
 
 static void judge_by_witness(const trial_search *search, const throng_result *summary)

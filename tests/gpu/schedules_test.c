@@ -30,7 +30,7 @@ static const struct shape {
     const char *source;
     int dim;
     const char *options;
-    const char *method; 
+    const char *method;
     bool needs_the_host; /* between generations, so it cannot be resident */
 } shapes[] = {
     /* A lane per candidate, with the state on chip; then more runs than processors. */
@@ -56,6 +56,8 @@ static const struct shape {
     {plain, 2, "population=7 runs=3 evals=3000 restart=2", "aco", false},
     {shared, 32, "population=1024 evals=9000 precision=f32", "aco", false},
     {shared, 6, "population=18001 runs=2 evals=60000", "aco", true},
+    /* Candidates in groups, and walks that begin again. */
+    {shared, 12, "population=40 evals=50000 patience=0.5", "tabu", false},
     /* A sweep whose systems stop one by one; slices of several tiles; rows too long to be tuned. */
     {shared, 2, "runs=2 tolerance=0.1", "cfo", false},
     {plain, 32, "population=1100 sweep=off evals=26000 precision=f32 mass=absolute", "cfo", false},
@@ -123,8 +125,8 @@ START_TEST(every_schedule_repeats_the_cpus_search)
         const char *options = text("%s memory=%s", shape->options, s == 1 ? "global" : "auto");
         assert_same_runs(run_on(problem, method, options, schedules[s]), cpu, shape->dim);
     }
-    if (strcmp(method, "pattern") == 0)
-        return; /* it gathers nothing */
+    if (strcmp(method, "pattern") == 0 || strcmp(method, "tabu") == 0)
+        return; /* they gather nothing */
     throng_solver *textured =
         solver_with(problem, method, text("%s trace=on memory=texture", shape->options));
     ck_assert_str_eq(solved(textured)->schedule, "streaming");

@@ -41,13 +41,18 @@ double bowl_at_ones(const double *x, int dim)
     return sum;
 }
 
-throng_problem *box_problem(int dim)
+throng_problem *kept_problem(throng_problem *problem)
 {
     ck_assert_int_lt(problem_count, MAX_OBJECTS);
-    throng_problem **problem = &problems[problem_count++];
-    assert_ok(throng_problem_create(own_context(), dim, problem));
-    assert_ok(throng_problem_set_box(*problem, -5, 5));
-    return *problem;
+    return problems[problem_count++] = problem;
+}
+
+throng_problem *box_problem(int dim)
+{
+    throng_problem *problem = NULL;
+    assert_ok(throng_problem_create(own_context(), dim, &problem));
+    assert_ok(throng_problem_set_box(kept_problem(problem), -5, 5));
+    return problem;
 }
 
 throng_problem *bowl_problem(int dim)

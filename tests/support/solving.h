@@ -10,6 +10,9 @@ throng_context *own_context(void);
 /* The squared distance from (1, 1, ..). */
 double bowl_at_ones(const double *x, int dim);
 
+/* Takes a problem over, and returns it. */
+throng_problem *kept_problem(throng_problem *problem);
+
 /* On [-5, 5], without an objective; with bowl_at_ones; or with a source named "mine.c". */
 throng_problem *box_problem(int dim);
 throng_problem *bowl_problem(int dim);

@@ -76,7 +76,13 @@ static bool throng_close_run(const run_frame *frame, throng_tally tally, int rou
 #ifdef THRONG_METHOD_HAS_WORK
 static void throng_work_on_items(const run_frame *frame, int stage, int first, int count)
 {
-    const throng_search search = throng_search_of(frame);
+    /* Copies that no store can alias, as above. */
+    const throng_rules rules = *frame->rules;
+    size_t offsets[THRONG_ALL_ARRAYS];
+    __builtin_memcpy(offsets, frame->offsets, sizeof offsets);
+    throng_search search = throng_search_of(frame);
+    search.rules_ = &rules;
+    search.offsets_ = offsets;
     for (int item = first; item < first + count; item++)
         throng_work(&search, stage, item);
 }
