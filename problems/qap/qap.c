@@ -1,5 +1,7 @@
 #include <throng/plugin.h>
 
+#include "qaplib.h"
+
 THRONG_EMBED(qap_kernel_text, "problems/qap/qap_kernel.h");
 
 /* The problem comes with its two matrices. */
@@ -21,6 +23,7 @@ static const throng_family qap = {
     .max_dim = 4096,
     .define = define,
     .endings = ".dat|.qap",
+    .read = read_qaplib,
 };
 
 THRONG_PLUGIN(host, context)
