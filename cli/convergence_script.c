@@ -197,7 +197,8 @@ static void write_panel(FILE *script, const page *layout, int panel)
 
     const saved_search *search = layout->chart->panels[panel];
     const axes frame = choose_axes(layout->chart, panel);
-    char *title = format_text("%s, %d-D%s", search->problem, search->dim,
+    char *title = format_text("%s, %d%s%s", search->problem, search->dim,
+                              search->is_permutation ? " items" : "-D",
                               frame.last_evaluation > 0 ? "" : ": no valid point");
     fputs("set title ", script);
     write_fitted(script, title, layout->panel_width - LEFT - RIGHT);

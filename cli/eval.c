@@ -43,12 +43,15 @@ const subcommand eval_subcommand = {
     .summary = "print a problem's value at one point",
     .description =
         "Prints the value of PROBLEM at one point, inside the bounds or not. PROBLEM is a\n"
-        "name from 'throng list problems', or a .c file as for 'throng solve'.",
+        "name from 'throng list problems', or a file as for 'throng solve'.",
     .groups = {{"Point", {FLAG_AT, FLAG_SOLUTION}},
                {"Problem", {FLAG_DIM, FLAG_DATA, FLAG_SCRATCH, FLAG_PLUGIN}},
+               {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_DEVICE}},
                {"Output", {FLAG_JSON}}},
     .examples = "  throng eval rosenbrock --at -1.2,1\n"
-                "  throng eval my.c --solution first/solution.csv",
+                "  throng eval my.c --solution first/solution.csv\n"
+                "  throng eval nug12.dat --solution nug12.sln\n"
+                "  throng eval flows.csv --distances metres.csv --at 3,1,2",
     .run = run,
 };

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 static exit_status refuse_size(const char *path)
 {
     return refuse("'%s' is larger than the limit of %d MiB", path, MAX_FILE_BYTES >> 20);
@@ -38,6 +40,15 @@ exit_status read_file(const char *path, file_content *content)
     const exit_status status = read_stream(stream, path, content);
     fclose(stream);
     return status;
+}
+
+exit_status text_of(const file_content *content, const char *path, const char **text)
+{
+    if (strlen(content->bytes) < content->size)
+        return refuse("'%s' is not UTF-8 text; save it in UTF-8", path);
+    const size_t mark = strlen(BYTE_ORDER_MARK);
+    *text = content->bytes + (strncmp(content->bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0);
+    return DONE;
 }
 
 void write_content(FILE *stream, const void *subject)

@@ -17,6 +17,9 @@ exit_status read_file(const char *path, file_content *content);
 /* Appends the rest of a stream. */
 exit_status read_stream(FILE *stream, const char *path, file_content *content);
 
+/* The content past any byte order mark, or a refusal if it is not text. */
+exit_status text_of(const file_content *content, const char *path, const char **text);
+
 typedef void file_writer(FILE *stream, const void *subject);
 file_writer write_content; /* of a file_content */
 

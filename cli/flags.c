@@ -9,23 +9,33 @@
 #include "text.h"
 
 const flag flags[FLAG_COUNT] = {
-    [FLAG_DIM] = {"dim", "N",
-                  "number of variables; by default the length of a list, or a built-in problem's "
-                  "own"},
+    [FLAG_DIM] =
+        {"dim", "N",
+         "number of variables or items; by default the length of a list, or the problem's own"},
     [FLAG_LOWER] = {"lower", "V[,V..]", "lower bounds: one for all variables, or one each"},
     [FLAG_UPPER] = {"upper", "V[,V..]", "upper bounds, likewise; equal bounds fix a variable"},
     [FLAG_MAXIMIZE] = {"maximize", NULL, "seek the greatest value"},
     [FLAG_DATA] = {"data", "NAME=FILE", "a table of numbers that a .c file reads as data->NAME",
                    .repeats = true},
     [FLAG_SCRATCH] = {"scratch", "N", "give each evaluation N numbers to work in: data->scratch"},
-    [FLAG_AT] = {"at", "V,V..", "the point; with --dim, one value may stand for all"},
+    [FLAG_PERMUTATION] = {"permutation", NULL, "the .c file scores permutations of --dim items"},
+    [FLAG_DISTANCES] = {"distances", "FILE",
+                        "a square table of the distances between places; PROBLEM is one of the "
+                        "flows between items"},
+    [FLAG_PIN] = {"pin", "ITEM=PLACE", "keep an item at a place, by labels or numbers from 1",
+                  .repeats = true},
+    [FLAG_AT] = {"at", "V,V..",
+                 "the point, where with --dim one value may stand for all; or the place of each "
+                 "item, from 1"},
     [FLAG_SOLUTION] = {"solution", "FILE",
-                       "read the point from a table: one row, one column, or the solution.csv of "
-                       "a result folder"},
+                       "read the point from a file: one row, one column, the solution.csv of a "
+                       "result folder, a table of items and places, or a .sln file"},
     [FLAG_ALGORITHM] = {"algorithm", "NAME", "one of the algorithms below"},
     [FLAG_POPULATION] = {"population", "N", .option = "population"},
     [FLAG_SET] = {"set", "OPTION=VALUE", "set one of the options below", .repeats = true},
-    [FLAG_START] = {"start", "V,V..", "evaluate this point first, so the result is never worse"},
+    [FLAG_START] = {"start", "V,V..",
+                    "evaluate this point first, so the result is never worse; for a permutation, "
+                    "the place of each item, from 1"},
     [FLAG_SEED] = {"seed", "N", .option = "seed"},
     [FLAG_RUNS] = {"runs", "N", .option = "runs"},
     [FLAG_FIRST_RUN] = {"first-run", "K",

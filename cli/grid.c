@@ -20,9 +20,10 @@ static void add_cell(void *bytes, size_t length, void *user)
     if (length == 0 && built->cells.separator == ' ')
         return;
     built->cells.cell_offsets[built->cell_count++] = built->text_size;
+    built->row.written++;
     if (length > 0) {
         memcpy(built->cells.text + built->text_size, bytes, length);
-        built->row.width = (int)(built->cell_count - built->row.first_cell);
+        built->row.width = built->row.written;
     }
     built->text_size += length + 1;
 }

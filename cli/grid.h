@@ -7,8 +7,9 @@
 #include <stdint.h>
 
 typedef struct grid_row {
-    int number; /* from 1, counting the empty rows that the grid leaves out */
-    int width;  /* up to its last cell that is not empty */
+    int number;  /* from 1, counting the empty rows that the grid leaves out */
+    int width;   /* up to its last cell that is not empty */
+    int written; /* its cells, with the empty ones at the end */
     uint32_t first_cell;
 } grid_row;
 

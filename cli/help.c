@@ -49,7 +49,10 @@ void print_option(int indent, const throng_option *option)
 
 void print_algorithm(const throng_entry *algorithm)
 {
-    print_definition(2, algorithm->name, algorithm->help ? algorithm->help : "");
+    char *meaning =
+        format_text("%s (problems: %s)", algorithm->help ? algorithm->help : "", algorithm->kind);
+    print_definition(2, algorithm->name, meaning);
+    free(meaning);
     for (int i = 0; i < algorithm->option_count; i++)
         print_option(4, &algorithm->options[i]);
 }

@@ -66,6 +66,13 @@ static void describe_problem(throng_context *context, const throng_entry *entry,
 
 static void print_problem(const throng_entry *entry)
 {
+    if (entry->kind && strcmp(entry->kind, "assignment") == 0) {
+        char *meaning = format_text("%s (not by name: give a file, or two tables with --distances)",
+                                    entry->help ? entry->help : "");
+        print_definition(2, entry->name, meaning);
+        free(meaning);
+        return;
+    }
     char *meaning =
         format_text("%s (%d-D%s%s%s)", entry->help ? entry->help : "", entry->default_dim,
                     entry->min_dim == entry->max_dim ? " only" : "", entry->variants ? "; " : "",

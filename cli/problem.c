@@ -1,24 +1,33 @@
 #include "problem.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <strings.h>
 
+#include "assignment.h"
+#include "layout.h"
+#include "pins.h"
+#include "sln.h"
 #include "table.h"
 #include "text.h"
 
-/* A file that was sorted or cut in a spreadsheet would otherwise give another point. */
-static exit_status check_variable_order(const table *source)
+flag_id point_flag(const arguments *args)
 {
-    const int column = find_column(source, "variable");
-    for (int row = 0; column >= 0 && row < source->rows; row++) {
-        double variable = 0;
-        TRY(table_number(source, row, column, &variable));
-        if (variable != row + 1)
-            return refuse_cell(source, row, column, "is out of order: variables count from 1");
-    }
-    return DONE;
+    return given(args, FLAG_SOLUTION) ? FLAG_SOLUTION : given(args, FLAG_AT) ? FLAG_AT : FLAG_START;
 }
+
+bool has_labels(const posed_problem *problem)
+{
+    return problem->items.own || problem->places.own;
+}
+
+double shown_coordinate(const posed_problem *problem, double coordinate)
+{
+    return problem->is_permutation ? coordinate + 1 : coordinate;
+}
+
+/* ---- Lists of real numbers ---- */
 
 static exit_status take_solution(const table *source, number_list *point)
 {
@@ -42,6 +51,9 @@ static exit_status read_point(const arguments *args, flag_id id, number_list *po
 {
     if (id != FLAG_SOLUTION)
         return given_numbers(args, id, point);
+    if (ends_with(given(args, id), ".sln"))
+        return refuse("%s holds a permutation; a .c file takes one with --permutation",
+                      given(args, id));
     table source;
     exit_status status = read_table(given(args, id), &source);
     if (status == DONE)
@@ -53,15 +65,11 @@ static exit_status read_point(const arguments *args, flag_id id, number_list *po
 /* Leaves the dimension 0 if nothing states it. */
 static exit_status read_lists(const arguments *args, posed_problem *problem)
 {
-    const flag_id point_flag = given(args, FLAG_SOLUTION) ? FLAG_SOLUTION
-                               : given(args, FLAG_AT)     ? FLAG_AT
-                                                          : FLAG_START;
-    TRY(given_count(args, FLAG_DIM, 1, &problem->dim));
     TRY(given_numbers(args, FLAG_LOWER, &problem->lower));
     TRY(given_numbers(args, FLAG_UPPER, &problem->upper));
-    TRY(read_point(args, point_flag, &problem->point));
+    TRY(read_point(args, point_flag(args), &problem->point));
 
-    const flag_id ids[] = {FLAG_LOWER, FLAG_UPPER, point_flag};
+    const flag_id ids[] = {FLAG_LOWER, FLAG_UPPER, point_flag(args)};
     const int lengths[] = {problem->lower.count, problem->upper.count, problem->point.count};
     flag_id stated_by = FLAG_DIM;
     for (int i = 0; i < COUNT_OF(ids); i++) {
@@ -87,6 +95,8 @@ static void repeat_single_value(number_list *list, int dim)
         list->values[list->count++] = list->values[0];
 }
 
+/* ---- Creating ---- */
+
 static exit_status add_data(throng_problem *handle, const char *assignment, data_array *array)
 {
     TRY(split_assignment(FLAG_DATA, assignment, &array->name, &array->path));
@@ -102,13 +112,29 @@ static exit_status add_data(throng_problem *handle, const char *assignment, data
         throng_problem_add_data(handle, array->name, array->values, array->rows, array->columns));
 }
 
+static int count_values(const char *list)
+{
+    int count = 0;
+    for (; list; list = strchr(list + 1, ','))
+        count++;
+    return count;
+}
+
 static exit_status create_from_source(throng_context *context, const arguments *args,
                                       posed_problem *problem)
 {
     TRY(read_file(problem->name, &problem->source));
+    const bool permutes = given(args, FLAG_PERMUTATION) != NULL;
+    if (!permutes)
+        TRY(read_lists(args, problem));
+    else if (!problem->dim && point_flag(args) != FLAG_SOLUTION)
+        problem->dim = count_values(given(args, point_flag(args)));
     if (!problem->dim)
-        return refuse("how many variables does %s take? Give --dim N", problem->name);
-    TRY(from_library(throng_problem_create(context, problem->dim, &problem->handle)));
+        return refuse("how many %s does %s take? Give --dim N", permutes ? "items" : "variables",
+                      problem->name);
+    TRY(from_library(
+        permutes ? throng_problem_create_permutation(context, problem->dim, &problem->handle)
+                 : throng_problem_create(context, problem->dim, &problem->handle)));
     TRY(from_library(throng_problem_load_source(problem->handle, problem->name)));
     TRY(given_count(args, FLAG_SCRATCH, 0, &problem->scratch));
     TRY(from_library(throng_problem_set_scratch(problem->handle, problem->scratch)));
@@ -121,19 +147,55 @@ static exit_status create_from_source(throng_context *context, const arguments *
     return DONE;
 }
 
-static exit_status create_named(throng_context *context, const arguments *args,
-                                posed_problem *problem)
+static bool is_real(const posed_problem *problem)
 {
-    if (strpbrk(problem->name, "./") && access(problem->name, F_OK) == 0)
-        return refuse("'%s' is not a problem: an objective's file must end in .c", problem->name);
-    TRY(from_library(
-        throng_problem_create_named(context, problem->name, problem->dim, &problem->handle)));
-    problem->dim = throng_problem_dim(problem->handle);
-    if (given(args, FLAG_DATA) || given(args, FLAG_SCRATCH))
-        return refuse("--data and --scratch are for a .c file; %s would not use them",
-                      problem->name);
-    return DONE;
+    return strcmp(throng_problem_kind(problem->handle), "real") == 0;
 }
+
+static exit_status create_from_file(throng_context *context, const arguments *args,
+                                    posed_problem *problem)
+{
+    if (ends_with(problem->name, ".csv") || ends_with(problem->name, ".tsv"))
+        return refuse("a table of flows such as %s needs --distances FILE", problem->name);
+    TRY(from_library(throng_problem_load(context, problem->name, &problem->handle)));
+    if (given(args, FLAG_OUT))
+        TRY(read_file(problem->name, &problem->instance));
+    return is_real(problem) ? read_lists(args, problem) : DONE;
+}
+
+static bool is_registered(throng_context *context, const char *name)
+{
+    const size_t length = strcspn(name, ":");
+    const throng_entry *entry = NULL;
+    for (int i = 0; (entry = throng_context_entry(context, THRONG_PROBLEMS, i)); i++)
+        if (strlen(entry->name) == length && strncasecmp(entry->name, name, length) == 0)
+            return true;
+    return false;
+}
+
+static exit_status create(throng_context *context, const arguments *args, posed_problem *problem)
+{
+    const bool is_source = ends_with(problem->name, ".c");
+    const char *distances = given(args, FLAG_DISTANCES);
+    if (distances &&
+        (is_source || ends_with(problem->name, ".dat") || ends_with(problem->name, ".qap")))
+        return refuse("--distances goes with a table of flows; %s would not use it", problem->name);
+    if (is_source)
+        return create_from_source(context, args, problem);
+    if (given(args, FLAG_DATA) || given(args, FLAG_SCRATCH) || given(args, FLAG_PERMUTATION))
+        return refuse(
+            "--data, --scratch and --permutation are for a .c file; %s would not use them",
+            problem->name);
+    if (distances)
+        return create_from_tables(context, distances, problem);
+    if (strpbrk(problem->name, "./") && !is_registered(context, problem->name))
+        return create_from_file(context, args, problem);
+    TRY(read_lists(args, problem));
+    return from_library(
+        throng_problem_create_named(context, problem->name, problem->dim, &problem->handle));
+}
+
+/* ---- Settings of each kind ---- */
 
 /* A side that is not given stays the problem's own. */
 static exit_status set_bounds(const posed_problem *problem)
@@ -150,17 +212,45 @@ static exit_status set_bounds(const posed_problem *problem)
     return from_library(throng_problem_set_bounds(handle, lower, upper));
 }
 
-exit_status pose_problem(throng_context *context, const arguments *args, posed_problem *problem)
+static exit_status set_up_reals(const arguments *args, posed_problem *problem)
 {
-    *problem = (posed_problem){.name = args->operands.items[0],
-                               .maximize = given(args, FLAG_MAXIMIZE) != NULL};
-    TRY(read_lists(args, problem));
-    TRY(ends_with(problem->name, ".c") ? create_from_source(context, args, problem)
-                                       : create_named(context, args, problem));
+    if (given(args, FLAG_PIN))
+        return refuse("--pin is for permutations; equal bounds fix a variable of %s",
+                      problem->name);
     repeat_single_value(&problem->lower, problem->dim);
     repeat_single_value(&problem->upper, problem->dim);
     repeat_single_value(&problem->point, problem->dim);
-    TRY(set_bounds(problem));
+    return set_bounds(problem);
+}
+
+static exit_status set_up_permutation(const arguments *args, posed_problem *problem)
+{
+    if (given(args, FLAG_LOWER) || given(args, FLAG_UPPER))
+        return refuse("a permutation has no --lower or --upper; --pin keeps an item at a place");
+    if (!problem->items.count) {
+        problem->items = numbered_labels(problem->dim);
+        problem->places = numbered_labels(problem->dim);
+    }
+    TRY(read_layout(args, problem));
+    check_stated_cost(given(args, FLAG_SOLUTION), problem);
+    return apply_pins(args, problem);
+}
+
+exit_status pose_problem(throng_context *context, const arguments *args, posed_problem *problem)
+{
+    *problem = (posed_problem){.name = args->operands.items[0],
+                               .maximize = given(args, FLAG_MAXIMIZE) != NULL,
+                               .stated_cost = NAN};
+    if (given(args, FLAG_START) && given(args, FLAG_SOLUTION))
+        return refuse("a search has one start: either --start V,V.. or --solution FILE");
+    TRY(given_count(args, FLAG_DIM, 1, &problem->dim));
+    TRY(create(context, args, problem));
+    const int dim = throng_problem_dim(problem->handle);
+    if (problem->dim && problem->dim != dim)
+        return refuse("%s has size %d, not %d", problem->name, dim, problem->dim);
+    problem->dim = dim;
+    problem->is_permutation = !is_real(problem);
+    TRY(problem->is_permutation ? set_up_permutation(args, problem) : set_up_reals(args, problem));
     return from_library(throng_problem_set_maximize(problem->handle, problem->maximize));
 }
 
@@ -176,4 +266,10 @@ void free_posed_problem(posed_problem *problem)
         free(problem->data[i].values);
     }
     free(problem->data);
+    free(problem->instance.bytes);
+    free(problem->flows.bytes);
+    free(problem->distances.bytes);
+    free_labels(&problem->items);
+    free_labels(&problem->places);
+    free(problem->pins);
 }

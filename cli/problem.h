@@ -4,6 +4,7 @@
 
 #include "files.h"
 #include "flags.h"
+#include "labels.h"
 
 typedef struct data_array {
     char *name;
@@ -11,6 +12,10 @@ typedef struct data_array {
     double *values;
     int rows, columns;
 } data_array;
+
+typedef struct pin {
+    int item, place; /* from 0 */
+} pin;
 
 /* The inputs stay as they were read, since a result folder keeps copies. */
 typedef struct posed_problem {
@@ -24,10 +29,27 @@ typedef struct posed_problem {
     data_array *data;
     int data_count;
     int scratch;
+    file_content instance;         /* of a file that the library loads, if --out will copy it */
+    file_content flows, distances; /* of --distances */
+
+    bool is_permutation; /* then `point` holds places from 0 */
+    label_list items, places;
+    pin *pins;
+    int pin_count;
+    double stated_cost; /* of the point, by a .sln file; else NaN */
 } posed_problem;
 
 /* Call free_posed_problem whatever the outcome. */
 exit_status pose_problem(throng_context *context, const arguments *args, posed_problem *problem);
 void free_posed_problem(posed_problem *problem);
+
+/* Whichever of --solution, --at and --start gives the point. */
+flag_id point_flag(const arguments *args);
+
+/* Whether the user has labelled the items, the places or both. */
+bool has_labels(const posed_problem *problem);
+
+/* A coordinate as the user sees it: places count from 1. */
+double shown_coordinate(const posed_problem *problem, double coordinate);
 
 #endif

@@ -16,6 +16,27 @@ static double error_of(const ended_search *search, const throng_result *result)
 
 /* ---- Text ---- */
 
+/* In characters, not bytes. */
+static int width_of(const char *text)
+{
+    int width = 0;
+    for (; *text; text++)
+        width += ((unsigned char)*text & 0xC0) != 0x80;
+    return width;
+}
+
+static void print_layout(const posed_problem *problem, const double *places)
+{
+    char *const *items = problem->items.texts;
+    int widest = 0;
+    for (int item = 0; item < problem->dim; item++)
+        if (width_of(items[item]) > widest)
+            widest = width_of(items[item]);
+    for (int item = 0; item < problem->dim; item++)
+        printf("%-13s%s%*s  at %s\n", item ? "" : "layout", items[item],
+               widest - width_of(items[item]), "", problem->places.texts[(int)places[item]]);
+}
+
 static void print_best(const ended_search *search)
 {
     const throng_result *best = search->summary;
@@ -23,9 +44,12 @@ static void print_best(const ended_search *search)
         puts("best value   none");
         return;
     }
+    if (has_labels(search->problem))
+        print_layout(search->problem, best->best_point);
     fputs("best point   ", stdout); /* first, so that a long one cannot push the rest off screen */
     for (int d = 0; d < search->problem->dim; d++)
-        printf("%s%s", d ? "," : "", spell_number(best->best_point[d]).text);
+        printf("%s%s", d ? "," : "",
+               spell_number(shown_coordinate(search->problem, best->best_point[d])).text);
     printf("\nbest value   %s\n", spell_number(best->best_value).text);
     if (!isnan(error_of(search, best)))
         printf("error        %.3g\n", error_of(search, best));
@@ -75,11 +99,33 @@ void print_report(const ended_search *search)
 
 /* ---- JSON ---- */
 
+json_t *point_json(const posed_problem *problem, const double *point)
+{
+    if (!point || !problem->is_permutation)
+        return numbers_json(point, problem->dim);
+    json_t *places = json_array();
+    for (int item = 0; item < problem->dim; item++)
+        json_array_append_new(places, json_integer((int)shown_coordinate(problem, point[item])));
+    return places;
+}
+
+static json_t *layout_json(const posed_problem *problem, const double *places)
+{
+    if (!places)
+        return json_null();
+    json_t *layout = json_array();
+    for (int item = 0; item < problem->dim; item++)
+        json_array_append_new(
+            layout, json_pack("{soso}", "item", text_json(problem->items.texts[item]), "place",
+                              text_json(problem->places.texts[(int)places[item]])));
+    return layout;
+}
+
 static json_t *run_json(const ended_search *search, const throng_result *result)
 {
     json_t *run = json_object();
     put(run, "best_value", number_json(result->best_value));
-    put(run, "best_solution", numbers_json(result->best_point, search->problem->dim));
+    put(run, "best_solution", point_json(search->problem, result->best_point));
     if (!isnan(throng_problem_optimum(search->problem->handle)))
         put(run, "error", number_json(error_of(search, result)));
     put(run, "run", json_integer(result->run));
@@ -95,6 +141,8 @@ json_t *report_json(const ended_search *search, bool list_runs)
 {
     const throng_result *summary = search->summary;
     json_t *report = run_json(search, summary);
+    if (has_labels(search->problem))
+        put(report, "layout", layout_json(search->problem, summary->best_point));
     put(report, "problem", text_json(search->problem->name));
     put(report, "dim", json_integer(search->problem->dim));
     put(report, "algorithm", text_json(summary->algorithm));

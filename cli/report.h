@@ -16,4 +16,7 @@ typedef struct ended_search {
 void print_report(const ended_search *search);
 json_t *report_json(const ended_search *search, bool list_runs);
 
+/* As the user sees it: whole numbers from 1 for a permutation. null for NULL. */
+json_t *point_json(const posed_problem *problem, const double *point);
+
 #endif

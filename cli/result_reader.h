@@ -22,7 +22,7 @@ typedef struct saved_run {
 typedef struct saved_search {
     const char *problem, *algorithm;
     int dim;
-    bool maximize;
+    bool maximize, is_permutation;
     double optimum; /* NaN if unknown */
     json_t *options;
 } saved_search;

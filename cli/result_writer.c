@@ -1,5 +1,5 @@
-/* The CSV files hold only numbers and our own words. The user's text goes in the manifest, so no
- * cell needs quoting or can turn into a spreadsheet's formula. */
+/* The user's text goes in the manifest, or through write_label, so that no cell of ours can turn
+ * into a spreadsheet's formula. */
 #include "result_writer.h"
 
 #include <dirent.h>
@@ -11,11 +11,17 @@
 #include <unistd.h>
 
 #include "result_format.h"
+#include "sln.h"
 #include "solver.h"
 #include "text.h"
 
 #define CLAIM_FILE MANIFEST_FILE ".part"
 #define SOLUTION_FILE "solution.csv"
+#define SLN_FILE "solution.sln"
+#define LAYOUT_FILE "layout.csv"
+#define INSTANCE_FILE "instance%s"
+#define FLOWS_FILE "flows.csv"
+#define DISTANCES_FILE "distances.csv"
 #define SOURCE_FILE "objective.c"
 #define DATA_FILE "data-%s.csv"
 
@@ -90,7 +96,29 @@ static void write_solution(FILE *stream, const void *subject)
     const ended_search *search = subject;
     fputs("variable,value\n", stream);
     for (int d = 0; d < search->problem->dim; d++)
-        fprintf(stream, "%d,%s\n", d + 1, spell_number(search->summary->best_point[d]).text);
+        fprintf(
+            stream, "%d,%s\n", d + 1,
+            spell_number(shown_coordinate(search->problem, search->summary->best_point[d])).text);
+}
+
+static void write_permutation(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_sln(stream, search->summary->best_point, search->problem->dim,
+              search->summary->best_value);
+}
+
+static void write_layout(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    const posed_problem *problem = search->problem;
+    fputs("item,place\n", stream);
+    for (int item = 0; item < problem->dim; item++) {
+        write_label(stream, problem->items.texts[item]);
+        fputc(',', stream);
+        write_label(stream, problem->places.texts[(int)search->summary->best_point[item]]);
+        fputc('\n', stream);
+    }
 }
 
 static void write_runs(FILE *stream, const void *subject)
@@ -134,8 +162,33 @@ static exit_status save(const result_folder *folder, const char *name, file_writ
     return status;
 }
 
+static exit_status save_best(const result_folder *folder, const ended_search *search)
+{
+    TRY(save(folder, SOLUTION_FILE, write_solution, search));
+    if (search->problem->is_permutation)
+        TRY(save(folder, SLN_FILE, write_permutation, search));
+    return has_labels(search->problem) ? save(folder, LAYOUT_FILE, write_layout, search) : DONE;
+}
+
+/* The copy keeps the ending, which chooses its reader. */
+static char *instance_file(const posed_problem *problem)
+{
+    const char *ending = strrchr(basename(problem->name), '.');
+    return format_text(INSTANCE_FILE, ending ? ending : "");
+}
+
 static exit_status save_inputs(const result_folder *folder, const posed_problem *problem)
 {
+    if (problem->instance.bytes) {
+        char *name = instance_file(problem);
+        const exit_status status = save(folder, name, write_content, &problem->instance);
+        free(name);
+        TRY(status);
+    }
+    if (problem->flows.bytes) {
+        TRY(save(folder, FLOWS_FILE, write_content, &problem->flows));
+        TRY(save(folder, DISTANCES_FILE, write_content, &problem->distances));
+    }
     if (problem->source.bytes)
         TRY(save(folder, SOURCE_FILE, write_content, &problem->source));
     for (int i = 0; i < problem->data_count; i++) {
@@ -181,16 +234,26 @@ static json_t *options_json(const ended_search *search)
     return options;
 }
 
-static json_t *search_json(const ended_search *search)
+static json_t *pins_json(const posed_problem *problem)
 {
-    const posed_problem *problem = search->problem;
-    json_t *entry = json_object();
-    put(entry, "problem", text_json(problem->name));
-    put(entry, "dim", json_integer(problem->dim));
-    put(entry, "lower", numbers_json(throng_problem_lower(problem->handle), problem->dim));
-    put(entry, "upper", numbers_json(throng_problem_upper(problem->handle), problem->dim));
-    put(entry, "maximize", json_boolean(problem->maximize));
-    put(entry, "optimum", number_json(throng_problem_optimum(problem->handle)));
+    json_t *pins = json_array();
+    for (int i = 0; i < problem->pin_count; i++)
+        json_array_append_new(pins, json_pack("{sisi}", "item", problem->pins[i].item + 1, "place",
+                                              problem->pins[i].place + 1));
+    return pins;
+}
+
+static void put_inputs(json_t *entry, const posed_problem *problem)
+{
+    if (problem->instance.bytes) {
+        char *name = instance_file(problem);
+        put(entry, "instance", text_json(name));
+        free(name);
+    }
+    if (problem->flows.bytes) {
+        put(entry, "flows", json_string(FLOWS_FILE));
+        put(entry, "distances", json_string(DISTANCES_FILE));
+    }
     if (problem->source.bytes) {
         json_t *data = json_object();
         for (int i = 0; i < problem->data_count; i++)
@@ -199,11 +262,30 @@ static json_t *search_json(const ended_search *search)
         put(entry, "data", data);
         put(entry, "scratch", json_integer(problem->scratch));
     }
-    put(entry, "start", numbers_json(problem->point.values, problem->dim));
+}
+
+static json_t *search_json(const ended_search *search)
+{
+    const posed_problem *problem = search->problem;
+    json_t *entry = json_object();
+    put(entry, "problem", text_json(problem->name));
+    put(entry, "kind", text_json(throng_problem_kind(problem->handle)));
+    put(entry, "dim", json_integer(problem->dim));
+    if (problem->is_permutation) {
+        put(entry, "pins", pins_json(problem));
+    } else {
+        put(entry, "lower", numbers_json(throng_problem_lower(problem->handle), problem->dim));
+        put(entry, "upper", numbers_json(throng_problem_upper(problem->handle), problem->dim));
+    }
+    put(entry, "maximize", json_boolean(problem->maximize));
+    put(entry, "optimum", number_json(throng_problem_optimum(problem->handle)));
+    put_inputs(entry, problem);
+    put(entry, "start", point_json(problem, problem->point.values));
     put(entry, "algorithm", text_json(search->summary->algorithm));
     put(entry, "options", options_json(search));
     put(entry, "device", text_json(search->summary->device));
     put(entry, "schedule", text_json(search->summary->schedule));
+    put(entry, "memory", text_json(search->summary->memory));
     put(entry, "seconds", number_json(search->summary->seconds));
     return entry;
 }
@@ -238,7 +320,7 @@ exit_status save_result_folder(const result_folder *folder, const arguments *arg
                                const ended_search *search)
 {
     if (search->summary->best_point)
-        TRY(save(folder, SOLUTION_FILE, write_solution, search));
+        TRY(save_best(folder, search));
     TRY(save(folder, RUNS_FILE, write_runs, search));
     TRY(save(folder, TRACE_FILE, write_trace, search));
     TRY(save_inputs(folder, search->problem));

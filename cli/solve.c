@@ -46,7 +46,7 @@ static exit_status search(const arguments *args, ended_search *ended, result_fol
 static exit_status solve(throng_context *context, const arguments *args,
                          const posed_problem *problem, throng_solver *solver)
 {
-    if (!throng_problem_lower(problem->handle))
+    if (!problem->is_permutation && !throng_problem_lower(problem->handle))
         return refuse("%s needs bounds: give --lower and --upper", problem->name);
     if (problem->point.count)
         TRY(from_library(throng_solver_set_start(solver, problem->point.values)));
@@ -111,16 +111,19 @@ const subcommand solve_subcommand = {
     .max_operands = 1,
     .summary = "search for the best point of a problem",
     .description =
-        "Searches for the point within the bounds where PROBLEM is least. PROBLEM is a\n"
-        "name from 'throng list problems', or a .c file that defines\n\n"
-        "    double objective(const double *x, int n)\n\n"
+        "Searches for the point or the permutation where PROBLEM is least. PROBLEM is a\n"
+        "name from 'throng list problems', a QAPLIB file (.dat or .qap), a table of flows\n"
+        "with --distances, or a .c file that defines one of\n\n"
+        "    double objective(const double *x, int n)\n"
+        "    double objective(const int *p, int n)      with --permutation; p[i] from 0\n\n"
         "Counts may be written 1e6. Ctrl-C ends the search and prints the best point so\n"
         "far; a second one quits at once.",
     .groups = {{"Problem",
                 {FLAG_DIM, FLAG_LOWER, FLAG_UPPER, FLAG_MAXIMIZE, FLAG_DATA, FLAG_SCRATCH}},
+               {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES, FLAG_PIN}},
                {"Search",
-                {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_START, FLAG_SEED, FLAG_RUNS,
-                 FLAG_FIRST_RUN, FLAG_PLUGIN}},
+                {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_START, FLAG_SOLUTION, FLAG_SEED,
+                 FLAG_RUNS, FLAG_FIRST_RUN, FLAG_PLUGIN}},
                {"Stopping, at the first limit reached",
                 {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
@@ -128,6 +131,9 @@ const subcommand solve_subcommand = {
     .print_more_help = print_options,
     .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25 --set topology=ring\n"
                 "  throng solve my.c --lower 0,-1 --upper 10,1 --evals 1e6 --json\n"
-                "  throng solve my.c --dim 30 --lower -5 --upper 5 --time 10 --out first",
+                "  throng solve my.c --dim 30 --lower -5 --upper 5 --time 10 --out first\n"
+                "  throng solve tai50a.dat --time 10 --out second\n"
+                "  throng solve flows.csv --distances metres.csv --pin Dock=A1\n"
+                "  throng solve keys.c --permutation --dim 30 --solution today.csv",
     .run = run,
 };

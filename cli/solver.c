@@ -24,7 +24,7 @@ bool option_is_given(const arguments *args, const char *option)
 
 bool option_applies(const char *option, const char *backend)
 {
-    if (strcmp(option, "device") == 0)
+    if (strcmp(option, "device") == 0 || strcmp(option, "memory") == 0)
         return strcasecmp(backend, "cpu") != 0;
     if (strcmp(option, "threads") == 0 || strcmp(option, "simd") == 0)
         return strcasecmp(backend, "cuda") != 0;

@@ -4,7 +4,7 @@
 
 #include "flags.h"
 
-enum { MAX_FLAG_GROUPS = 6, MAX_GROUP_FLAGS = 8 };
+enum { MAX_FLAG_GROUPS = 6, MAX_GROUP_FLAGS = 9 };
 
 typedef struct flag_group {
     const char *title;

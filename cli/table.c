@@ -7,12 +7,12 @@
 #include <string.h>
 #include <strings.h>
 
-#include "files.h"
 #include "text.h"
 
 #define DIGITS "0123456789"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
+#define EN_DASH "\xE2\x80\x93"
+#define EM_DASH "\xE2\x80\x94"
 #define MINUS_SIGN "\xE2\x88\x92"
 
 enum { SAMPLE_BYTES = 1 << 16, MAX_NUMBER_LENGTH = 400, MAX_QUOTED_LENGTH = 40 };
@@ -48,6 +48,12 @@ static bool is_number(const char *cell)
     return parse_cell(cell, '.', &value) || parse_cell(cell, ',', &value);
 }
 
+bool is_blank_cell(const char *cell)
+{
+    return !*cell || strcmp(cell, "-") == 0 || strcmp(cell, EN_DASH) == 0 ||
+           strcmp(cell, EM_DASH) == 0;
+}
+
 /* Such as 1,234 or 12.500, whose mark could as well group thousands. */
 static bool may_be_grouped(const char *cell)
 {
@@ -80,10 +86,26 @@ static int count_cells(const grid *cells, int row, bool (*matches)(const char *c
     return count;
 }
 
-/* Spaces also split prose, whose odd number does not count. */
-static int count_numbers(const grid *cells, int row)
+/* What marks a row as data: numbers or, in a table of words, those that its user knows. */
+typedef struct data_test {
+    cell_test *matches;
+    const void *subject;
+} data_test;
+
+static bool matches_number(const char *cell, const void *subject)
 {
-    const int count = count_cells(cells, row, is_number);
+    (void)subject;
+    return is_number(cell);
+}
+
+static const data_test numbers = {matches_number, NULL};
+
+/* Spaces also split prose, whose odd number does not count. */
+static int count_data(const grid *cells, int row, data_test test)
+{
+    int count = 0;
+    for (int column = 0; column < cells->rows[row].width; column++)
+        count += test.matches(grid_cell(cells, row, column), test.subject);
     return cells->separator == ' ' && 2 * count < cells->rows[row].width ? 0 : count;
 }
 
@@ -112,35 +134,36 @@ static bool holds_data(const grid *cells, int row)
         return true;
     const int width = filled_width(cells, row);
     return !is_comment(cells, row) && width >= filled_width(cells, cells->row_count - 1) &&
-           (count_numbers(cells, row) > 0 || count_cells(cells, row, resembles_value) == width);
+           (count_data(cells, row, numbers) > 0 ||
+            count_cells(cells, row, resembles_value) == width);
 }
 
 /* ---- Layout ---- */
 
-static int count_uncovered_numbers(const char *text, char separator)
+static int count_uncovered_data(const char *text, char separator, data_test test)
 {
     grid sample = split_into_grid(text, strnlen(text, SAMPLE_BYTES), separator);
     int count = 0;
     int split_rows = 0;
     int whole_rows = 0;
     for (int row = 0; row < sample.row_count; row++) {
-        const int numbers = count_numbers(&sample, row);
-        count += numbers;
-        split_rows += numbers > 0 && sample.rows[row].width > 1;
-        whole_rows += numbers > 0 && sample.rows[row].width == 1;
+        const int found = count_data(&sample, row, test);
+        count += found;
+        split_rows += found > 0 && sample.rows[row].width > 1;
+        whole_rows += found > 0 && sample.rows[row].width == 1;
     }
     free_grid(&sample);
     /* A title such as "Run 3" does not make one column into two. */
     return separator == ' ' && split_rows <= whole_rows ? 0 : count;
 }
 
-/* The one that uncovers the most numbers. Semicolons go before commas for the sake of 1,5;2,5. */
-static char choose_separator(const char *text)
+/* The one that uncovers the most data. Semicolons go before commas for the sake of 1,5;2,5. */
+static char choose_separator(const char *text, data_test test)
 {
     char best = '\t';
     int best_count = 0;
     for (const char *candidate = "\t;, "; *candidate; candidate++) {
-        const int count = count_uncovered_numbers(text, *candidate);
+        const int count = count_uncovered_data(text, *candidate, test);
         if (count > best_count) {
             best = *candidate;
             best_count = count;
@@ -149,13 +172,21 @@ static char choose_separator(const char *text)
     return best;
 }
 
+static exit_status split_table(const file_content *content, data_test test, table *result)
+{
+    const char *text = NULL;
+    TRY(text_of(content, result->path, &text));
+    result->cells = split_into_grid(text, strlen(text), choose_separator(text, test));
+    return DONE;
+}
+
 /* Semicolons go with decimal commas. It takes a cell that leaves no doubt to overrule custom. */
 static char choose_decimal_mark(const table *source)
 {
     const grid *cells = &source->cells;
     const char customary = cells->separator == ';' ? ',' : '.';
     for (int row = source->first_row; row < cells->row_count; row++)
-        for (int column = 0; column < cells->rows[row].width; column++) {
+        for (int column = source->first_column; column < cells->rows[row].width; column++) {
             const char *cell = grid_cell(cells, row, column);
             const char *mark = strpbrk(cell, ".,");
             if (mark && is_number(cell) && !may_be_grouped(cell))
@@ -230,20 +261,20 @@ static exit_status find_columns(table *source)
     return DONE;
 }
 
+static exit_status refuse_numberless(const table *source)
+{
+    return refuse("'%s' holds no numbers between commas, semicolons, tabs or spaces", source->path);
+}
+
 static exit_status parse_table(const file_content *content, table *result)
 {
-    if (strlen(content->bytes) < content->size)
-        return refuse("'%s' is not UTF-8 text; save it as CSV in UTF-8", result->path);
-    const char *text = after_prefix(content->bytes, BYTE_ORDER_MARK);
-    result->cells = split_into_grid(text, strlen(text), choose_separator(text));
-
+    TRY(split_table(content, numbers, result));
     const grid *cells = &result->cells;
     while (result->first_row < cells->row_count && !holds_data(cells, result->first_row))
         result->first_row++;
     result->rows = cells->row_count - result->first_row;
     if (result->rows == 0)
-        return refuse("'%s' holds no numbers between commas, semicolons, tabs or spaces",
-                      result->path);
+        return refuse_numberless(result);
     result->decimal_mark = choose_decimal_mark(result);
     TRY(find_header(result));
     return find_columns(result);
@@ -265,16 +296,179 @@ void free_table(table *source)
     free_grid(&source->cells);
 }
 
+/* ---- Tables of words ---- */
+
+static exit_status parse_label_table(const file_content *content, data_test test, table *result)
+{
+    TRY(split_table(content, test, result));
+    const grid *cells = &result->cells;
+    int first = 0;
+    while (first < cells->row_count && count_data(cells, first, test) == 0)
+        first++;
+    if (first == cells->row_count)
+        return refuse("'%s' holds no numbers, and none of the problem's labels", result->path);
+    result->first_row = first;
+    result->rows = cells->row_count - first;
+    result->decimal_mark = '.';
+    if (first > 0) {
+        const int surplus = cells->rows[first - 1].width - cells->rows[first].width;
+        const bool may_be_prose = cells->separator == ' ' || is_comment(cells, first - 1);
+        result->has_header = may_be_prose ? surplus == 0 : surplus >= 0;
+    }
+    return find_columns(result);
+}
+
+exit_status read_label_table(const char *path, cell_test *is_data, const void *subject,
+                             table *result)
+{
+    *result = (table){.path = path};
+    file_content content;
+    exit_status status = read_file(path, &content);
+    if (status == DONE)
+        status = parse_label_table(&content, (data_test){is_data, subject}, result);
+    free(content.bytes);
+    return status;
+}
+
+/* ---- Square tables ----
+ * Their labels may be numbers and their rows mostly empty, so they are found from the top row,
+ * which is full whether it holds labels or data. */
+
+static bool is_filled(const char *cell)
+{
+    return *cell;
+}
+
+static bool is_word(const char *cell)
+{
+    return !is_blank_cell(cell) && !is_number(cell);
+}
+
+static bool is_title(const grid *cells, int row, int fullest)
+{
+    const char *first = grid_cell(cells, row, first_filled_column(cells, row));
+    if (is_number(first))
+        return false;
+    const int filled = count_cells(cells, row, is_filled);
+    if (cells->separator != ' ') /* a full row that starts with # has it as its corner */
+        return 2 * filled <= fullest || (is_comment(cells, row) && first[1]);
+    const int surplus = cells->rows[row + 1].width - filled;
+    return is_comment(cells, row) || surplus < 0 || surplus > 1 ||
+           count_cells(cells, row + 1, is_word) == cells->rows[row + 1].width;
+}
+
+static int find_top_row(const grid *cells)
+{
+    int fullest = 0;
+    for (int row = 0; row < cells->row_count; row++)
+        if (!is_comment(cells, row) && count_cells(cells, row, is_filled) > fullest)
+            fullest = count_cells(cells, row, is_filled);
+    int top = 0;
+    while (top + 1 < cells->row_count && is_title(cells, top, fullest))
+        top++;
+    return top;
+}
+
+/* Words along a side are labels. Numbers are too, if the corner between the sides is no number. */
+static void find_labels(table *source, int top)
+{
+    const grid *cells = &source->cells;
+    const int below = cells->row_count - top - 1;
+    int left = first_filled_column(cells, top);
+    for (int row = top + 1; row < cells->row_count; row++)
+        if (first_filled_column(cells, row) < left)
+            left = first_filled_column(cells, row);
+    const char *corner = grid_cell(cells, top, left);
+    const int width = cells->rows[top].width - left;
+    int side_words = 0;
+    int longer_rows = 0;
+    for (int row = top + 1; row < cells->row_count; row++) {
+        side_words += is_word(grid_cell(cells, row, left));
+        longer_rows += cells->rows[row].written - left > width;
+    }
+    const bool worded_top = 2 * (count_cells(cells, top, is_word) - is_word(corner)) >= width;
+    const bool worded_side = 2 * side_words > below;
+
+    source->lacks_corner = *corner && width == below && longer_rows == below &&
+                           (worded_side || cells->separator == ' ');
+    if (source->lacks_corner || !*corner || (worded_top && worded_side)) {
+        source->has_header = source->has_row_labels = true;
+    } else if (is_word(corner)) {
+        source->has_header = !worded_side;
+        source->has_row_labels = !worded_top;
+    }
+    source->first_row = top + source->has_header;
+    source->first_column = left + source->has_row_labels;
+    source->rows = cells->row_count - source->first_row;
+    source->columns = width + source->lacks_corner - source->has_row_labels;
+}
+
+static exit_status check_square(const table *source)
+{
+    const grid *cells = &source->cells;
+    const grid_row *top = &cells->rows[source->first_row - source->has_header];
+    for (int row = source->first_row; row < cells->row_count; row++)
+        if (cells->rows[row].width > source->first_column + source->columns)
+            return refuse("%s is not square: row %d has %d columns, but row %d has %d",
+                          source->path, cells->rows[row].number, cells->rows[row].width,
+                          top->number, top->width);
+    if (source->rows != source->columns)
+        return refuse("%s is not square: it has %d rows and %d columns%s, from row %d on",
+                      source->path, source->rows, source->columns,
+                      source->has_header || source->has_row_labels ? " besides its labels" : "",
+                      top->number);
+    return DONE;
+}
+
+/* An empty corner may be just the first cell of an empty diagonal. */
+static bool could_lack_labels(const table *source)
+{
+    if (!source->has_header || !source->has_row_labels || source->lacks_corner ||
+        *table_cell(source, -1, -1))
+        return false;
+    for (int i = 0; i < source->rows; i++)
+        if (*table_cell(source, i, i) || is_word(table_cell(source, -1, i)))
+            return false;
+    return true;
+}
+
+exit_status parse_square_table(const char *path, const file_content *content, table *result)
+{
+    *result = (table){.path = path};
+    TRY(split_table(content, numbers, result));
+    if (result->cells.row_count > 0)
+        find_labels(result, find_top_row(&result->cells));
+    if (result->rows == 0 || result->columns == 0)
+        return refuse_numberless(result);
+    TRY(check_square(result));
+    if (could_lack_labels(result))
+        return refuse("%s: the first row and column could be labels or data, as the diagonal is "
+                      "empty; put a word in the corner if they are labels, else 0 on the diagonal",
+                      path);
+    result->decimal_mark = choose_decimal_mark(result);
+    return DONE;
+}
+
 /* ---- Access ---- */
 
-static const char *cell_at(const table *source, int row, int column)
+static int grid_column(const table *source, int row, int column)
 {
-    return grid_cell(&source->cells, source->first_row + row, source->first_column + column);
+    return source->first_column + column - (row < 0 && source->lacks_corner);
+}
+
+const char *table_cell(const table *source, int row, int column)
+{
+    return grid_cell(&source->cells, source->first_row + row, grid_column(source, row, column));
+}
+
+int written_columns(const table *source, int row)
+{
+    return source->cells.rows[source->first_row + row].written - source->first_column;
 }
 
 static const char *column_name(const table *source, int column)
 {
-    return source->has_header ? cell_at(source, -1, column) : "";
+    return source->has_header ? table_cell(source, -1, column) : "";
 }
 
 int find_column(const table *source, const char *name)
@@ -287,11 +481,11 @@ int find_column(const table *source, const char *name)
 
 exit_status refuse_cell(const table *source, int row, int column, const char *predicate)
 {
-    const char *name = column_name(source, column);
-    const char *cell = cell_at(source, row, column);
+    const char *name = row < 0 || column < 0 ? "" : column_name(source, column);
+    const char *cell = table_cell(source, row, column);
     return refuse("%s, row %d, column %d%s%.*s%s: '%.*s%s' %s", source->path,
                   source->cells.rows[source->first_row + row].number,
-                  source->first_column + column + 1, *name ? " (" : "", MAX_QUOTED_LENGTH, name,
+                  grid_column(source, row, column) + 1, *name ? " (" : "", MAX_QUOTED_LENGTH, name,
                   *name ? ")" : "", MAX_QUOTED_LENGTH, cell,
                   strlen(cell) > MAX_QUOTED_LENGTH ? "..." : "", predicate);
 }
@@ -313,7 +507,7 @@ static const char *fault_of(const char *cell)
 
 exit_status table_number(const table *source, int row, int column, double *value)
 {
-    const char *cell = cell_at(source, row, column);
+    const char *cell = table_cell(source, row, column);
     if (!parse_cell(cell, source->decimal_mark, value))
         return refuse_cell(source, row, column, fault_of(cell));
     return isfinite(*value) ? DONE : refuse_cell(source, row, column, "is not a finite number");
@@ -335,6 +529,19 @@ exit_status table_numbers(const table *source, double **values)
         }
         for (size_t column = 0; column < columns; column++)
             TRY(table_number(source, (int)row, (int)column, &(*values)[row * columns + column]));
+    }
+    return DONE;
+}
+
+/* A file that was sorted or cut in a spreadsheet would otherwise give another point. */
+exit_status check_variable_order(const table *source)
+{
+    const int column = find_column(source, "variable");
+    for (int row = 0; column >= 0 && row < source->rows; row++) {
+        double variable = 0;
+        TRY(table_number(source, row, column, &variable));
+        if (variable != row + 1)
+            return refuse_cell(source, row, column, "is out of order: variables count from 1");
     }
     return DONE;
 }

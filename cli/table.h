@@ -4,23 +4,37 @@
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
+#include "files.h"
 #include "grid.h"
-#include "status.h"
 
 typedef struct table {
     int rows, columns; /* at least one each, without titles, header and empty rows */
+    const char *path;
+    bool has_header, has_row_labels;
 
     /* The reader's own. */
-    const char *path;
     grid cells;
     int first_row, first_column;
-    bool has_header;
+    bool lacks_corner; /* the header starts above the row labels */
     char decimal_mark;
 } table;
 
 /* The table keeps `path`. Call free_table whatever the outcome. */
 exit_status read_table(const char *path, table *result);
+/* As many rows as columns, apart from labels above them, beside them or both. */
+exit_status parse_square_table(const char *path, const file_content *content, table *result);
+/* A table of words, where the cells that `is_data` knows play the part of numbers. */
+typedef bool cell_test(const char *cell, const void *subject);
+exit_status read_label_table(const char *path, cell_test *is_data, const void *subject,
+                             table *result);
 void free_table(table *source);
+
+/* Row -1 is the header and column -1 the row labels, where the table has them. */
+const char *table_cell(const table *source, int row, int column);
+/* How many cells a row spells out, empty ones too. */
+int written_columns(const table *source, int row);
+/* Empty, or just a dash. */
+bool is_blank_cell(const char *cell);
 
 /* The column with this name in either case, or -1. */
 int find_column(const table *source, const char *name);
@@ -29,6 +43,9 @@ int find_column(const table *source, const char *name);
 exit_status table_number(const table *source, int row, int column, double *value);
 /* Every cell, row after row. The caller frees `*values` whatever the outcome. */
 exit_status table_numbers(const table *source, double **values);
+
+/* Refuses a column named `variable` that does not count up from 1. */
+exit_status check_variable_order(const table *source);
 
 /* Prints "FILE, row R, column C: 'CELL' PREDICATE". */
 exit_status refuse_cell(const table *source, int row, int column, const char *predicate);

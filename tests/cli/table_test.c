@@ -117,6 +117,8 @@ START_TEST(a_solution_is_a_row_or_a_column)
 {
     write_scratch("x.csv", solutions[_i]);
     ck_assert_str_eq(throng_output("eval sphere --solution x.csv"), "17.25\n");
+    ck_assert_double_eq(
+        number_at(throng_json("solve sphere --solution x.csv --evals 1"), "best_value"), 17.25);
 }
 END_TEST
 

@@ -1,0 +1,10 @@
+/* --pin ITEM=PLACE. */
+#ifndef CLI_PINS_H
+#define CLI_PINS_H
+
+#include "problem.h"
+
+/* Pins the items, and refuses a start that has one of them elsewhere. */
+exit_status apply_pins(const arguments *args, posed_problem *problem);
+
+#endif
