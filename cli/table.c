@@ -391,7 +391,7 @@ static void find_labels(table *source, int top)
 
     source->lacks_corner = *corner && width == below && longer_rows == below &&
                            (worded_side || cells->separator == ' ');
-    if (source->lacks_corner || !*corner || (worded_top && worded_side)) {
+    if (source->lacks_corner || is_blank_cell(corner) || (worded_top && worded_side)) {
         source->has_header = source->has_row_labels = true;
     } else if (is_word(corner)) {
         source->has_header = !worded_side;
@@ -420,14 +420,14 @@ static exit_status check_square(const table *source)
     return DONE;
 }
 
-/* An empty corner may be just the first cell of an empty diagonal. */
+/* A corner that is empty, a dash or an x may be just the first cell of such a diagonal. */
 static bool could_lack_labels(const table *source)
 {
-    if (!source->has_header || !source->has_row_labels || source->lacks_corner ||
-        *table_cell(source, -1, -1))
+    if (!source->has_header || !source->has_row_labels || source->lacks_corner)
         return false;
     for (int i = 0; i < source->rows; i++)
-        if (*table_cell(source, i, i) || is_word(table_cell(source, -1, i)))
+        if (strcasecmp(table_cell(source, i, i), table_cell(source, -1, -1)) != 0 ||
+            is_word(table_cell(source, -1, i)))
             return false;
     return true;
 }
