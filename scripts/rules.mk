@@ -26,6 +26,7 @@ TIDY = clang-tidy --quiet $(1) -- -std=c11 -D_GNU_SOURCE -Ilib/include $(WARNING
 	-Wno-missing-field-initializers -Wno-bitwise-instead-of-logical $(2)
 TIDY_FLAGS = $(CORE_FLAGS) $(GPU_FLAGS) $(TEST_FLAGS)
 tidy/examples/decay_objective.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=times,readings
+tidy/examples/keyboard_objective.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=triples
 tidy/tests/fixtures/long_landscape.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=parameters
 
 tidy/%: $(BUILD)/generated/builtin_list.h

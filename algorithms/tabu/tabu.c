@@ -11,9 +11,9 @@ static const throng_option options[] = {
     [TABU_NEIGHBOURS] = {"neighbours", THRONG_OPTION_INTEGER, "0", 0, 1e7, NULL,
                          "scored for each move; 0 for 16 real points, or all swaps up to 2,048. An "
                          "assignment always has all"},
-    [TABU_TENURE] = {"tenure", THRONG_OPTION_REAL, "8", 0, 15, NULL,
-                     "longest ban on undoing a swap, in moves per item; for reals, how many "
-                     "regions are banned"},
+    [TABU_TENURE] = {"tenure", THRONG_OPTION_REAL, "2", 0, 15, NULL,
+                     "longest ban on undoing a swap, in moves per item; for reals, a region is "
+                     "banned for 4 times this many moves, at most 15"},
     [TABU_PATIENCE] = {"patience", THRONG_OPTION_REAL, "5", 0.01, 1e5, NULL,
                        "moves without a better point that end a walk, per item or variable"},
     [TABU_CROSSOVER] = {"crossover", THRONG_OPTION_REAL, "0.5", 0, 1, NULL,

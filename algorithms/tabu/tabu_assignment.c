@@ -153,7 +153,8 @@ throng_status tabu_suit_assignment(const throng_host *host, throng_shape *shape,
     shape->real_size = narrow ? sizeof(float) : sizeof(double);
 
     const int count = tabu_list_free(shape, NULL);
-    const int lanes = shape->on_gpu ? 1 : TABU_PADDING;
+    /* Rows of whole 64-byte vectors leave a CPU no scalar tail. */
+    const int lanes = shape->on_gpu ? 1 : narrow ? TABU_PADDING : TABU_PADDING / 2;
     const int length = (count / 2 + lanes - 1) / lanes * lanes;
     int *constants = shape->constants;
     constants[TABU_FREE_COUNT] = count;

@@ -26,7 +26,7 @@ enum { TABU_LAYERS = TABU_OWN_CONSTANTS, TABU_I_STEP, TABU_K_STEP, TABU_PLANE, T
 enum { TABU_BOARDS = TABU_OWN_ARRAYS };
 enum { TABU_RENEW, TABU_WALK, TABU_CHARGE, TABU_ASSIGNMENT_STAGES };
 
-enum { TABU_PADDING = 8, TABU_K_BITS = 12, TABU_NO_MOVE = 1 << 30 };
+enum { TABU_PADDING = 16, TABU_K_BITS = 12, TABU_NO_MOVE = 1 << 30 };
 
 typedef struct tabu_board {
     throng_real *entries;

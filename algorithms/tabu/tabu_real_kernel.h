@@ -22,7 +22,7 @@ enum { TABU_WIDTH }; /* a constant: neighbours per move */
 enum { TABU_AXES, TABU_SEARCHERS, TABU_POINTS, TABU_TRIALS, TABU_TRIAL_POINTS };
 enum { TABU_CURRENT, TABU_BEST, TABU_STEPS, TABU_ROWS };
 
-enum { TABU_MOST_REGIONS = 15, TABU_FAR_ONE_IN = 4 };
+enum { TABU_REGIONS_PER_TENURE = 4, TABU_MOST_REGIONS = 15, TABU_FAR_ONE_IN = 4 };
 
 /* A stretch of one axis, around where a move along it began. */
 typedef struct tabu_region {
@@ -71,7 +71,8 @@ THRONG_FUNCTION tabu_trial *tabu_trial_of(const throng_search *search, int candi
 
 THRONG_FUNCTION int tabu_region_count(const throng_search *search)
 {
-    return (int)throng_number(search, TABU_TENURE);
+    const int count = (int)(TABU_REGIONS_PER_TENURE * throng_number(search, TABU_TENURE));
+    return count < TABU_MOST_REGIONS ? count : TABU_MOST_REGIONS;
 }
 
 /* ---- The move, before each generation ---- */

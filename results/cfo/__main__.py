@@ -41,7 +41,9 @@ def against_a_transcription(benchmark: Benchmark) -> list[str]:
         "## Against a direct transcription",
         "The best value of a whole parameter-free sweep in f64, and its evaluations. The method is "
         "deterministic, so there are no seeds. `mass=absolute` is the published rule.",
-        markdown_table(["Function", "Transcription", *(f"`mass={m}`" for m in MASSES), "Goal"], rows),
+        markdown_table(
+            ["Function", "Transcription", *(f"`mass={m}`" for m in MASSES), "Goal"], rows
+        ),
     ]
 
 
@@ -60,7 +62,10 @@ def plain_and_shifted(benchmark: Benchmark) -> list[str]:
         "minimum on the box's diagonal or at its very middle, where the first probes lie and where "
         "those that leave the box come back to. Shifting takes that help away.",
         markdown_table(
-            ["Function", *(f"{how}, {column}" for how in ("Plain", "Shifted") for column in columns)],
+            [
+                "Function",
+                *(f"{how}, {column}" for how in ("Plain", "Shifted") for column in columns),
+            ],
             rows,
         ),
     ]

@@ -16,15 +16,20 @@ TIMEOUT = 300
 
 
 class Benchmark:
-    def __init__(self, name: str, title: str, packages: Iterable[str] = ()) -> None:
+    def __init__(self, name: str, title: str, packages: Iterable[str] = (), data: str = "") -> None:
+        """`data` describes the folder of input files, if the benchmark needs one."""
         command = f"python3 -m results.{name}"
         parser = argparse.ArgumentParser(prog=command, description=title)
         parser.add_argument("--throng", type=Path, default=REPOSITORY / "build/bin/throng")
         parser.add_argument("--output", type=Path, default=REPOSITORY / "build/results" / name)
+        if data:
+            parser.add_argument("--data", type=Path, required=True, help=data)
         arguments = parser.parse_args()
+        self.data: Path = arguments.data.resolve() if data else REPOSITORY
         self._throng: Path = arguments.throng.resolve()
         self._output: Path = arguments.output
         self._output.mkdir(parents=True, exist_ok=True)
+        command += " --data DIR" if data else ""
         setting = {**machine.describe(self._throng, packages), "Command": f"`{command}`"}
         self._parts = [
             f"# {title}",
@@ -34,9 +39,18 @@ class Benchmark:
         self.samples: list[Answer] = []
 
     def solve(self, arguments: str) -> Answer:
-        """Runs `throng solve` and records the sample."""
-        answer = run_json([str(self._throng), "solve", *arguments.split(), "--json"], TIMEOUT)
-        kept = ("best_value", "error", "evaluations", "generations", "seconds", "schedule", "memory")
+        """Runs `throng solve` and records the sample. DIR/ stands for the folder of data."""
+        words = [word.replace("DIR/", f"{self.data}/") for word in arguments.split()]
+        answer = run_json([str(self._throng), "solve", *words, "--json"], TIMEOUT)
+        kept = (
+            "best_value",
+            "error",
+            "evaluations",
+            "generations",
+            "seconds",
+            "schedule",
+            "memory",
+        )
         self.samples.append({"arguments": arguments, **{key: answer.get(key) for key in kept}})
         return answer
 

@@ -40,7 +40,8 @@ def shifted_functions(benchmark: Benchmark) -> list[str]:
         "## Shifted functions in 30 dimensions",
         f"Each method has its defaults, {SEEDS} seeds and 1e7 evaluations, and a run ends at an "
         "error of 1e-6. A cell is the median of the evaluations used or, if most runs fell short, "
-        "the median error. In brackets: the runs that got there. The noise of `quartic` is up to 1.",
+        "the median error. In brackets: the runs that got there. The noise of `quartic` is up to "
+        "1.",
         markdown_table(["Function", *(f"`{m}`" for m in METHODS)], rows),
         verdict("`aco-ps` solves at least 9", solved["aco-ps"] >= 9) + ".",
         "The defaults of the hybrids were chosen on such functions, so these figures flatter them. "

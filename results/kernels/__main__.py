@@ -41,8 +41,8 @@ def hybrid_colony(benchmark: Benchmark) -> list[str]:
     rows = [[name, f"{r:.3g}", f"{figure(rates['GPU'] / r)}x"] for name, r in rates.items()]
     return [
         "## `aco-ps`, 15,360 ants on shifted 30-D Rastrigin, f64",
-        f"Here and below a figure is the median of {REPEATS} processes, by the command's own clock, "
-        "which leaves out set-up. Every trial of a pattern search is a whole evaluation.",
+        f"Here and below a figure is the median of {REPEATS} processes, by the command's own "
+        "clock, which leaves out set-up. Every trial of a pattern search is a whole evaluation.",
         markdown_table(["Where", "Evaluations a second", "The GPU's lead"], rows),
         verdict("3e9 on the GPU", rates["GPU"] >= 3e9) + ".",
     ]
@@ -77,7 +77,9 @@ def forces(benchmark: Benchmark) -> list[str]:
         step = times[precision] = median(a["seconds"] / (a["generations"] - 2) for a in answers)
         flops = 5 * dim * probes**2 / step
         mebibytes = answers[0]["memory_bytes"] / 2**20
-        rows.append([precision, f"{figure(1e3 * step)} ms", figure(flops / 1e12), figure(mebibytes)])
+        rows.append(
+            [precision, f"{figure(1e3 * step)} ms", figure(flops / 1e12), figure(mebibytes)]
+        )
     return [
         "## `cfo`, 8,192 probes in 32-D",
         "The time is a whole step's: the forces, and also the move, the objective and the search "

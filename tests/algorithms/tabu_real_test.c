@@ -20,9 +20,10 @@ enum { DIM = 2, WIDTH = 6, MOVES = 60, TENURE = 5 };
 /* Follows a walk with the rule as the manual states it. Its neighbours show where it stands. */
 START_TEST(it_takes_the_best_neighbour_outside_the_regions_that_it_left)
 {
-    throng_solver *solver = solver_with(
-        box_problem(DIM), "tabu",
-        text("population=1 neighbours=%d tenure=%d patience=1000 seed=%d", WIDTH, TENURE, _i));
+    throng_solver *solver =
+        solver_with(box_problem(DIM), "tabu",
+                    text("population=1 neighbours=%d tenure=%g patience=1000 seed=%d", WIDTH,
+                         TENURE / 4.0, _i));
     struct {
         int axis;
         double centre, radius;

@@ -40,6 +40,17 @@ START_TEST(decay_fit_recovers_the_wave)
 }
 END_TEST
 
+/* On QWERTY "ert" costs 3 to reach t and 4 for the finger's hop, and "ion" 3 to reach n and 3 for
+ * turning back. */
+START_TEST(keyboard_finds_an_effortless_layout)
+{
+    const char *path = write_scratch("text", "Ert ion ert\n");
+    const char *output = example_output(
+        "keyboard", text("examples/keyboard_objective.c %s < '%s'", test_backend(), path));
+    assert_contains(output, " /\neffort 0, against 20 for QWERTY\n");
+}
+END_TEST
+
 START_TEST(device_callback_finds_its_minimum)
 {
     ck_assert_str_eq(example_output("device_callback", ""), "minimum at (1.000, 2.000, 3.000)\n");
@@ -88,6 +99,7 @@ void add_tests(void)
     add_test(batch_callback_finds_the_smallest_enclosing_circle, 1);
     add_test(ask_tell_reports_and_reaches_its_target, 1);
     add_backend_test(decay_fit_recovers_the_wave, 1);
+    add_backend_test(keyboard_finds_an_effortless_layout, 1);
     add_gpu_test(device_callback_finds_its_minimum, 1);
     add_cuda_build_test(device_callback_says_so_without_a_gpu, 1);
     add_backend_test(the_plain_objective_is_rastrigin, 1);

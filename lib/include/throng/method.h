@@ -52,15 +52,18 @@ typedef struct throng_search {
  *
  * throng_lower(search, d), throng_upper(search, d)   the bounds of coordinate d
  * throng_choice(search, option)    a choice option's position in its list
- * throng_constant(search, index)   one of the shape's constants; like a choice, a GPU compiles it
- * in throng_swap_cost(search, p, i, j)  what exchanging p[i] and p[j], i < j, adds to the cost;
- * infinity if invalid. For one thread, in a stage, if the shape has a delta throng_state(search,
- * array)      a state array throng_row(search, array, row)   a row of a state array of `dim` reals
- * per row throng_fma(a, b, c)              a * b + c in one rounding; nothing is fused unless
- * written so throng_clamp(x, lower, upper)    the nearest value in the range; NaN gives `lower`
+ * throng_constant(search, index)   one of the shape's constants, which a GPU compiles in
+ * throng_state(search, array)      a state array
+ * throng_row(search, array, row)   a row of a state array of `dim` reals per row
+ * throng_fma(a, b, c)              a * b + c in one rounding; nothing is fused unless written so
+ * throng_clamp(x, lower, upper)    the nearest value in the range; NaN gives `lower`
  * throng_uniform(word)             a random word as a real in [0, 1)
  * throng_normal(word, other_word)  two as a standard normal variate, with a float's precision
  * throng_meet()                    waits for the rest of the team, and sees what they wrote
+ *
+ * throng_swap_cost(search, p, i, j)
+ *     What exchanging p[i] and p[j], i < j, adds to the cost; infinity if invalid. For one thread,
+ *     in a stage, if the shape has a delta.
  *
  * throng_gather(search, row, d), throng_gather_word(search, words, i)
  *     row[d] and words[i], through a texture where the job has one. For what the candidates of this

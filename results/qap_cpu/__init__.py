@@ -1,0 +1,1 @@
+"""Tabu search on the CPU, beside the formulas as published and scipy."""
