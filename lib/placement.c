@@ -56,9 +56,8 @@ static throng_status attempt_on(throng_solver *solver, const char *name, backend
 
 throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_attempt *attempt)
 {
-    const bool device_callback =
-        !caller_evaluates && solver->problem->objective.form == THRONG_FORM_DEVICE;
-    const char *required = required_backend(solver, device_callback);
+    const bool device_callback = solver->problem->objective.form == THRONG_FORM_DEVICE;
+    const char *required = required_backend(solver, device_callback && !caller_evaluates);
     /* A method may size itself for the back end, so a job is weighed as the GPU would get it. */
     const bool on_gpu = !required || same_name(required, "cuda");
     const throng_status planned = plan_search(solver, caller_evaluates, on_gpu, &solver->plan);

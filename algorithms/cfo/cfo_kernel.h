@@ -427,7 +427,7 @@ THRONG_FUNCTION throng_real cfo_retrieve(throng_real x, throng_real before, thro
 {
     const throng_real back =
         x < lower ? lower + share * (before - lower) : upper - share * (upper - before);
-    return (x >= lower) & (x <= upper) ? x : throng_clamp(back, lower, upper);
+    return ((x >= lower) & (x <= upper)) ? x : throng_clamp(back, lower, upper);
 }
 
 THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,

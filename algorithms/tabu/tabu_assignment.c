@@ -1,3 +1,4 @@
+#include <float.h>
 #include <math.h>
 
 #include "tabu.h"
@@ -25,6 +26,37 @@ static bool is_symmetric(const throng_shape *shape, int matrix)
     return true;
 }
 
+/* People forbid a pairing with an entry such as 1e30, beside which sums lose all the others. So the
+ * board sees the entries from `least` up times `factor`, which leaves them just as forbidding. */
+typedef struct outliers {
+    double least, factor, unit; /* rounding to the unit keeps sums of whole numbers exact */
+} outliers;
+
+static outliers outliers_of(const throng_shape *shape, int matrix)
+{
+    enum { LOWEST = DBL_MIN_EXP - DBL_MANT_DIG, EXPONENTS = DBL_MAX_EXP - LOWEST, KEPT_GAP = 32 };
+    bool occurs[EXPONENTS] = {false};
+    for (int i = 0; i < shape->dim * shape->dim; i++)
+        if (shape->matrices[matrix].values[i] != 0)
+            occurs[ilogb(shape->matrices[matrix].values[i]) - LOWEST] = true;
+    outliers found = {INFINITY, 1, 1};
+    for (int exponent = 0, below = -1; exponent < EXPONENTS; exponent++) {
+        if (occurs[exponent] && below >= 0 && exponent - below > KEPT_GAP)
+            found = (outliers){ldexp(1, exponent + LOWEST), ldexp(1, below + KEPT_GAP - exponent),
+                               ldexp(1, below + LOWEST)};
+        below = occurs[exponent] ? exponent : below;
+    }
+    return found;
+}
+
+static double tamed_entry(const throng_shape *shape, const outliers *wild, int matrix, int row,
+                          int column)
+{
+    const double value = entry(shape, matrix, row, column);
+    const outliers *own = &wild[matrix];
+    return fabs(value) < own->least ? value : rint(value * own->factor / own->unit) * own->unit;
+}
+
 /* Layers are both matrices as they are and transposed. If one matrix is symmetric, the two layers
  * add up to one, in which the other matrix is the sum of itself and its transpose. */
 static void fill_matrices(const throng_shape *shape, void *bytes)
@@ -32,6 +64,7 @@ static void fill_matrices(const throng_shape *shape, void *bytes)
     const int n = shape->dim;
     const int layers = shape->constants[TABU_LAYERS];
     const int summed = layers == 2 ? -1 : is_symmetric(shape, FLOWS) ? DISTANCES : FLOWS;
+    const outliers wild[] = {outliers_of(shape, FLOWS), outliers_of(shape, DISTANCES)};
     for (int i = 0; i < (2 * layers * n + 2) * n; i++) {
         const int layer = i / (2 * n * n);
         const int matrix = i / (n * n) % 2;
@@ -39,11 +72,13 @@ static void fill_matrices(const throng_shape *shape, void *bytes)
         const int column = i % n;
         double value = 0;
         if (layer == layers)
-            value = entry(shape, row, column, column);
+            value = tamed_entry(shape, wild, row, column, column);
         else if (row != column && matrix == summed)
-            value = entry(shape, matrix, row, column) + entry(shape, matrix, column, row);
+            value = tamed_entry(shape, wild, matrix, row, column) +
+                    tamed_entry(shape, wild, matrix, column, row);
         else if (row != column)
-            value = layer ? entry(shape, matrix, column, row) : entry(shape, matrix, row, column);
+            value = layer ? tamed_entry(shape, wild, matrix, column, row)
+                          : tamed_entry(shape, wild, matrix, row, column);
         if (shape->real_size == sizeof(float))
             ((float *)bytes)[i] = (float)value;
         else
@@ -118,7 +153,8 @@ static int block_threads(const throng_shape *shape)
     enum { WARP = 32, PAIRS_PER_THREAD = 26, LARGEST_BLOCK = 1024 };
     const int count = shape->constants[TABU_FREE_COUNT];
     const int per_item = (count / 2 - 1) / PAIRS_PER_THREAD + 1;
-    return (int)fmin((count * per_item + WARP - 1) / WARP * WARP, LARGEST_BLOCK);
+    const int threads = (count * per_item + WARP - 1) / WARP * WARP;
+    return threads < LARGEST_BLOCK ? threads : LARGEST_BLOCK;
 }
 
 static void describe_stage(const throng_shape *shape, int index, throng_stage *stage)
@@ -134,8 +170,13 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
     }
 }
 
-/* What fills an H100, whose 132 processors have 227 KiB each. A seed must not depend on the card.
- */
+/* A large board takes seconds to build, and many would share the time too thinly. */
+static int cpu_searches(int free_count)
+{
+    return free_count <= 256 ? 16 : free_count <= 512 ? 4 : 2;
+}
+
+/* What fills an H100's 132 processors of 227 KiB, since a seed must not depend on the card. */
 static int gpu_searches(const throng_shape *shape)
 {
     const double fitting = floor((227 << 10) / ((double)board_bytes(shape) + 2048));
@@ -163,10 +204,11 @@ throng_status tabu_suit_assignment(const throng_host *host, throng_shape *shape,
     constants[TABU_K_STEP] = shape->on_gpu ? count : 1;
     constants[TABU_PLANE] = count * length;
     /* Some milliseconds at most, since a stop waits for it, and short beside a walk. */
+    const double prompt = fmin(2e7 / count / count, 4096);
     constants[TABU_STINT] =
-        (int)fmax(4, fmin(2e7 / count / count, fmax(1, shape->options[TABU_PATIENCE]) * count));
+        (int)fmax(4, fmin(prompt, fmax(1, shape->options[TABU_PATIENCE]) * count));
     if (shape->population == 0)
-        shape->population = shape->on_gpu ? gpu_searches(shape) : 16;
+        shape->population = shape->on_gpu ? gpu_searches(shape) : cpu_searches(count);
     shape->default_evals =
         (int64_t)fmax(fmin(1e4 * count, 1e10 / count / count), 2.0 * shape->population * count);
 

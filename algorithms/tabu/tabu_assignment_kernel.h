@@ -287,7 +287,8 @@ THRONG_FUNCTION throng_real tabu_gain(const tabu_board *board, tabu_rule rule, i
     const throng_real gain = diagonals - entries;
     const int first_free =
         board->free_at[forth] < board->free_at[back] ? board->free_at[forth] : board->free_at[back];
-    const throng_real ban = (first_free > rule.now) & (gain <= rule.aspiring_gain) ? -INFINITY : 0;
+    const throng_real ban =
+        ((first_free > rule.now) & (gain <= rule.aspiring_gain)) ? -INFINITY : 0;
     return gain + ban;
 }
 

@@ -1,4 +1,5 @@
-#pragma GCC diagnostic ignored "-Wunused-function" /* the phases that the kernels go on to define */
+/* It declares the phases that the kernels go on to define. */
+#pragma GCC diagnostic ignored "-Wunused-function"
 #include "tabu_pool.h"
 
 #include "tabu.h"

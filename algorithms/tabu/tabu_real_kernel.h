@@ -201,9 +201,9 @@ THRONG_FUNCTION void tabu_propose_beginning(const throng_search *search, int can
         const throng_real own_value = own[d];
         const throng_real other_value = other[d];
         const throng_real anywhere = throng_anywhere(search, d, throng_noise_word(&noise, d, 1));
-        x[d] = (throng_uniform(word) < share) | (d == surely_moved) ? anywhere
-               : word & 1                                           ? own_value
-                                                                    : other_value;
+        x[d] = ((throng_uniform(word) < share) | (d == surely_moved)) ? anywhere
+               : word & 1                                             ? own_value
+                                                                      : other_value;
     }
 }
 

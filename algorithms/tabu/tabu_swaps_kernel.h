@@ -66,9 +66,12 @@ THRONG_FUNCTION bool tabu_may_return(const throng_search *search, int walker, in
     return wait == 0 || wait > 1U << 16; /* no tenure is so long */
 }
 
-/* How many deltas the budget has for a walk, lower indices first, after a full score for each. */
+/* How many deltas the budget has for a walk, lower indices first, after a full score for each.
+ * From an invalid permutation they would say nothing. */
 THRONG_FUNCTION int tabu_allowed_deltas(const throng_search *search, int walker)
 {
+    if (tabu_walker_of(search, walker)->height == INFINITY)
+        return 0;
     const int64_t left = throng_evaluations_left(search) - throng_constant(search, TABU_SEARCHES) -
                          (int64_t)walker * tabu_width(search);
     return search->age == 0 || left < 0 ? 0
@@ -169,6 +172,8 @@ THRONG_FUNCTION void tabu_count_and_move(const throng_search *search, int index)
     }
     if (count > 0)
         tabu_move(search, index, count);
+    else if (THRONG_TEAM_LEADER && tabu_walker_of(search, index)->height == INFINITY)
+        tabu_walker_of(search, index)->over = true;
 }
 
 THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int item)

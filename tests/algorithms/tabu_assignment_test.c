@@ -279,6 +279,30 @@ START_TEST(misuse_is_refused)
 }
 END_TEST
 
+/* A chain of flows, with one link in seven forbidden by a distance of 1e6, or else of 1e30. */
+START_TEST(a_forbidding_entry_does_not_blur_the_others)
+{
+    enum { N = 15 };
+    const instance *given = random_instance(N, 0, 50, (uint64_t)_i);
+    double flows[N * N], distances[N * N];
+    for (int i = 0; i < N * N; i++) {
+        flows[i] = i / N + 1 == i % N ? 1 + fabs((double)given->a[i]) : 0;
+        distances[i] = fabs((double)given->b[i]);
+    }
+    double values[2];
+    for (int huge = 0; huge < 2; huge++) {
+        for (int i = 0; i < N * N; i += 7)
+            distances[i] = huge ? 1e30 : 1e6;
+        throng_problem *problem = NULL;
+        assert_ok(throng_problem_create_assignment(own_context(), N, flows, distances, &problem));
+        values[huge] = solved(tabu_on(problem, "evals=4e5"))->best_value;
+        throng_problem_free(problem);
+    }
+    ck_assert_double_lt(values[0], 1e6);
+    ck_assert_double_eq(values[1], values[0]);
+}
+END_TEST
+
 void add_tests(void)
 {
     add_test(the_references_deltas_match_brute_force, 3);
@@ -291,5 +315,6 @@ void add_tests(void)
     add_gpu_test(the_gpu_returns_the_cpus_permutation, COUNT_OF(jobs));
     add_cuda_build_test(it_compiles_for_the_gpu, 2);
     add_backend_test(a_thousand_items_improve_within_a_time_limit, 1);
+    add_test(a_forbidding_entry_does_not_blur_the_others, 3);
     add_test(misuse_is_refused, 1);
 }

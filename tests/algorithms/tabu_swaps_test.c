@@ -200,6 +200,27 @@ START_TEST(invalid_permutations_rank_last)
 }
 END_TEST
 
+static double rarely_valid(const int *p, int n, void *user)
+{
+    (void)n, (void)user;
+    return p[0] == 7 && p[1] == 3 ? (double)p[2] : INFINITY;
+}
+
+static double rarely_valid_delta(const int *p, int n, int i, int j, void *user)
+{
+    ck_assert(rarely_valid(p, n, user) < INFINITY);
+    return i < 2 ? INFINITY : i == 2 ? (double)(p[j] - p[2]) : 0;
+}
+
+START_TEST(no_delta_is_spent_on_an_invalid_permutation)
+{
+    throng_problem *problem = empty_problem(24);
+    assert_ok(throng_problem_set_permutation_callback(problem, rarely_valid, rarely_valid_delta,
+                                                      NULL, 0));
+    ck_assert_double_eq(solved(tabu_on(problem, "evals=200000 target=0"))->best_value, 0);
+}
+END_TEST
+
 /* The distance from the reversed order, in the plain form and at a size that shares its rows. */
 START_TEST(a_plain_source_sorts_a_hundred_items)
 {
@@ -242,6 +263,7 @@ void add_tests(void)
     add_backend_test(ask_and_tell_hands_out_permutations, 1);
     add_test(a_wrong_delta_cannot_falsify_the_result, 1);
     add_test(invalid_permutations_rank_last, 2);
+    add_test(no_delta_is_spent_on_an_invalid_permutation, 1);
     add_backend_test(a_plain_source_sorts_a_hundred_items, 2);
     add_test(a_source_of_reals_is_told_what_a_permutation_needs, 1);
     add_cuda_build_test(sources_compile_for_the_gpu, 2);

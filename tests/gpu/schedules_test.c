@@ -26,7 +26,7 @@ static const char shared[] =
     "    return sum + largest + product;\n"
     "}\n";
 
-static const struct shape {
+static const struct shape { /* NOLINT(*Padding): in the order that reads best */
     const char *source;
     int dim;
     const char *options;
@@ -121,7 +121,7 @@ START_TEST(every_schedule_repeats_the_cpus_search)
     throng_solver *cpu =
         solver_with(problem, method, text("%s trace=on backend=cpu", shape->options));
     assert_ok(throng_solver_run(cpu));
-    for (int s = 0; s < 3 - shape->needs_the_host; s++) {
+    for (int s = 0; s < (shape->needs_the_host ? 2 : 3); s++) {
         const char *options = text("%s memory=%s", shape->options, s == 1 ? "global" : "auto");
         assert_same_runs(run_on(problem, method, options, schedules[s]), cpu, shape->dim);
     }
