@@ -53,7 +53,8 @@ static void sample_curve(curve *line)
 static bool same_problem(const saved_search *a, const saved_search *b)
 {
     return strcmp(a->problem, b->problem) == 0 && a->dim == b->dim && a->maximize == b->maximize &&
-           isnan(a->optimum) == isnan(b->optimum);
+           isnan(a->optimum) == isnan(b->optimum) &&
+           strcmp(a->fitness ? a->fitness : "", b->fitness ? b->fitness : "") == 0;
 }
 
 static exit_status assign_panel(convergence *chart, curve *line)
@@ -152,7 +153,7 @@ exit_status chart_convergence(const saved_folder *folders, int count, convergenc
             TRY(assign_panel(chart, line));
         }
     }
-    if (!any_valid)
+    if (count > 0 && !any_valid)
         return refuse("there is nothing to draw: no run found a valid point");
     for (int i = 0; i < chart->curve_count; i++) {
         TRY(assign_label(chart, &chart->curves[i]));

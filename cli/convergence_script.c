@@ -6,18 +6,16 @@
 
 #include "text.h"
 
-/* Okabe and Ito's palette for colour-blind readers, less its yellow, which is faint on white. */
-static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
-                                      "#E69F00", "#56B4E9", "#000000"};
-
 /* In points. */
 enum { LEFT = 88, RIGHT = 24, TOP = 34, BOTTOM = 60 }; /* around a panel's frame */
-enum { LETTER_WIDTH = 8, LEGEND_ROW = 18, LEGEND_SAMPLE = 28, LEGEND_GAP = 8 };
+enum { LEGEND_ROW = 18, LEGEND_SAMPLE = 28, LEGEND_GAP = 8 };
 
 enum { MAX_TICKS = 8 };
 
 typedef struct page {
     const convergence *chart;
+    const cluster_map *maps; /* they come before the chart's panels */
+    int map_count;
     picture_format format;
     int width, height;
     int columns, panel_width, panel_height;
@@ -121,29 +119,10 @@ static double position(const axes *frame, double height)
 
 /* ---- Panels ---- */
 
-/* Text that is too wide loses its middle. */
-static void write_fitted(FILE *script, const char *text, int points)
-{
-    const size_t room = (size_t)points / LETTER_WIDTH;
-    if (strlen(text) <= room) {
-        write_quoted(script, text);
-        return;
-    }
-    const char *head_end = text + room / 3;
-    const char *tail = text + strlen(text) - 2 * room / 3;
-    while ((*head_end & 0xC0) == 0x80) /* never cut within a UTF-8 character */
-        head_end++;
-    while ((*tail & 0xC0) == 0x80)
-        tail++;
-    char *shortened = format_text("%.*s\xE2\x80\xA6%s", (int)(head_end - text), text, tail);
-    write_quoted(script, shortened);
-    free(shortened);
-}
-
 static void write_pen(FILE *script, int label)
 {
-    fprintf(script, " linecolor rgb '%s' dashtype %d linewidth 1.6",
-            colours[label % COUNT_OF(colours)], 1 + label / COUNT_OF(colours));
+    fprintf(script, " linecolor rgb '%s' dashtype %d linewidth 1.6", colours[label % COLOUR_COUNT],
+            1 + label / COLOUR_COUNT);
 }
 
 static void write_samples(FILE *script, const axes *frame, const curve *line, int index)
@@ -186,15 +165,19 @@ static void write_curves(FILE *script, const convergence *chart, int panel, cons
     fputc('\n', script);
 }
 
-static void write_panel(FILE *script, const page *layout, int panel)
+static void write_margins(FILE *script, const page *layout, int place)
 {
-    const int left = panel % layout->columns * layout->panel_width;
-    const int top = panel / layout->columns * layout->panel_height;
+    const int left = place % layout->columns * layout->panel_width;
+    const int top = place / layout->columns * layout->panel_height;
     fprintf(script,
             "set margins at screen x(%d), at screen x(%d), at screen y(%d), at screen y(%d)\n",
             left + LEFT, left + layout->panel_width - RIGHT, top + layout->panel_height - BOTTOM,
             top + TOP);
+}
 
+static void write_panel(FILE *script, const page *layout, int panel)
+{
+    write_margins(script, layout, layout->map_count + panel);
     const saved_search *search = layout->chart->panels[panel];
     const axes frame = choose_axes(layout->chart, panel);
     char *title = format_text("%s, %d%s%s", search->problem, search->dim,
@@ -204,7 +187,13 @@ static void write_panel(FILE *script, const page *layout, int panel)
     write_fitted(script, title, layout->panel_width - LEFT - RIGHT);
     fputs(" noenhanced offset 0,-0.6\n", script);
     free(title);
-    fprintf(script, "set ylabel '%s'\n", isnan(search->optimum) ? "best value" : "error");
+    char *height = search->fitness
+                       ? format_text("fitness (%s)", search->fitness)
+                       : format_text("%s", isnan(search->optimum) ? "best value" : "error");
+    fputs("set ylabel ", script);
+    write_quoted(script, height);
+    fputs(" noenhanced\n", script);
+    free(height);
     write_evaluation_axis(script, &frame);
     write_height_axis(script, &frame);
     write_curves(script, layout->chart, panel, &frame);
@@ -256,8 +245,14 @@ static void write_script(FILE *script, const void *subject)
           "set border 3 linecolor rgb '#555555'\n"
           "set tics out nomirror textcolor rgb 'black'\n"
           "set grid linetype 1 linewidth 0.5 linecolor rgb '#dddddd'\n"
-          "set style fill transparent solid 0.18 noborder\n"
-          "set logscale x\n"
+          "set style fill transparent solid 0.18 noborder\n",
+          script);
+    for (int i = 0; i < layout->map_count; i++) {
+        write_margins(script, layout, i);
+        write_cluster_map(script, &layout->maps[i], layout->panel_width - LEFT - RIGHT,
+                          layout->panel_height - TOP - BOTTOM);
+    }
+    fputs("set logscale x\n"
           "set format x '10^{%T}'\n"
           "unset mxtics\n"
           "set xlabel 'evaluations'\n",
@@ -270,16 +265,27 @@ static void write_script(FILE *script, const void *subject)
     fputs("unset multiplot\n", script);
 }
 
-static page lay_out(const convergence *chart, picture_format format)
+static page lay_out(const convergence *chart, const cluster_map *maps, int map_count,
+                    picture_format format)
 {
-    const bool single = chart->panel_count == 1;
+    const int places = map_count + chart->panel_count;
+    const bool single = places == 1;
     page layout = {.chart = chart,
+                   .maps = maps,
+                   .map_count = map_count,
                    .format = format,
-                   .columns = chart->panel_count == 3 ? 3 : (int)ceil(sqrt(chart->panel_count)),
-                   .panel_width = single ? 640 : 400,
-                   .panel_height = single ? 400 : 290};
+                   .columns = places == 3 ? 3 : (int)ceil(sqrt(places)),
+                   .panel_width = single      ? 640
+                                  : map_count ? 500
+                                              : 400,
+                   .panel_height = map_count ? 420
+                                   : single  ? 400
+                                             : 290};
     layout.width = layout.columns * layout.panel_width;
-    layout.legend_top = ((chart->panel_count - 1) / layout.columns + 1) * layout.panel_height;
+    layout.legend_top = ((places - 1) / layout.columns + 1) * layout.panel_height;
+    layout.height = layout.legend_top;
+    if (chart->label_count == 0)
+        return layout;
 
     double letters = 0;
     for (int i = 0; i < chart->label_count; i++)
@@ -290,12 +296,13 @@ static page lay_out(const convergence *chart, picture_format format)
     const int rows = (chart->label_count - 1) / fitting + 1;
     layout.legend_columns = (chart->label_count - 1) / rows + 1;
     const bool has_footnote = common_run_count(chart) != 1;
-    layout.height = layout.legend_top + (rows + has_footnote) * LEGEND_ROW + LEGEND_GAP;
+    layout.height += (rows + has_footnote) * LEGEND_ROW + LEGEND_GAP;
     return layout;
 }
 
-exit_status draw_convergence(const convergence *chart, picture_format format, const char *path)
+exit_status draw_page(const convergence *chart, const cluster_map *maps, int map_count,
+                      picture_format format, const char *path)
 {
-    const page layout = lay_out(chart, format);
+    const page layout = lay_out(chart, maps, map_count, format);
     return draw_picture(path, write_script, &layout);
 }

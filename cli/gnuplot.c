@@ -11,6 +11,10 @@
 
 #include "text.h"
 
+/* Okabe and Ito's palette for colour-blind readers, less its yellow, which is faint on white. */
+const char *const colours[COLOUR_COUNT] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
+                                           "#E69F00", "#56B4E9", "#000000"};
+
 exit_status picture_format_of(const char *path, picture_format *format)
 {
     static const char *const endings[] = {
@@ -51,6 +55,24 @@ void write_quoted(FILE *script, const char *text)
     }
     fputc('"', script);
     free(valid);
+}
+
+void write_fitted(FILE *script, const char *text, int points)
+{
+    const size_t room = (size_t)points / LETTER_WIDTH;
+    if (strlen(text) <= room) {
+        write_quoted(script, text);
+        return;
+    }
+    const char *head_end = text + room / 3;
+    const char *tail = text + strlen(text) - 2 * room / 3;
+    while ((*head_end & 0xC0) == 0x80) /* never cut within a UTF-8 character */
+        head_end++;
+    while ((*tail & 0xC0) == 0x80)
+        tail++;
+    char *shortened = format_text("%.*s\xE2\x80\xA6%s", (int)(head_end - text), text, tail);
+    write_quoted(script, shortened);
+    free(shortened);
 }
 
 /* The picture comes back on standard output, so gnuplot never has to interpret a file's name. */

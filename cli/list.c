@@ -66,9 +66,11 @@ static void describe_problem(throng_context *context, const throng_entry *entry,
 
 static void print_problem(const throng_entry *entry)
 {
-    if (entry->kind && strcmp(entry->kind, "assignment") == 0) {
-        char *meaning = format_text("%s (not by name: give a file, or two tables with --distances)",
-                                    entry->help ? entry->help : "");
+    if (strcmp(entry->kind, "real") != 0) {
+        char *meaning = format_text("%s (not by name: %s)", entry->help ? entry->help : "",
+                                    strcmp(entry->kind, "points") == 0
+                                        ? "see 'throng cluster'"
+                                        : "give a file, or two tables with --distances");
         print_definition(2, entry->name, meaning);
         free(meaning);
         return;

@@ -7,9 +7,13 @@
 #include "help.h"
 #include "json.h"
 
-static const subcommand *const subcommands[] = {&solve_subcommand, &eval_subcommand,
-                                                &plot_subcommand,  &list_subcommand,
-                                                &info_subcommand,  NULL};
+static const subcommand *const subcommands[] = {&solve_subcommand,
+                                                &eval_subcommand,
+                                                &cluster_subcommand,
+                                                &plot_subcommand,
+                                                &list_subcommand,
+                                                &info_subcommand,
+                                                NULL};
 
 static void print_overview(void)
 {
@@ -18,11 +22,12 @@ static void print_overview(void)
          "GPU.\n\n"
          "Subcommands:");
     for (int i = 0; subcommands[i]; i++)
-        printf("  %-8s%s\n", subcommands[i]->name, subcommands[i]->summary);
+        printf("  %-9s%s\n", subcommands[i]->name, subcommands[i]->summary);
     puts("\nExamples:\n"
          "  throng solve rastrigin --dim 10\n"
          "  throng solve my.c --dim 30 --lower -5 --upper 5 --time 10 --out first\n"
-         "  throng plot first\n\n"
+         "  throng plot first\n"
+         "  throng cluster points.csv --output labelled.csv\n\n"
          "'throng SUBCOMMAND --help' lists the flags; 'throng --version' gives the version.\n"
          "Exit status: 0 done, 1 failed, 2 bad usage or input, 130 or 143 after a signal.");
 }

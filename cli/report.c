@@ -55,6 +55,28 @@ static void print_best(const ended_search *search)
         printf("error        %.3g\n", error_of(search, best));
 }
 
+static void print_clusters(const ended_search *search)
+{
+    enum { MOST_SIZES = 20 };
+    const clustering *found = search->clustering;
+    printf("points       %d, in the columns ", found->points.source.rows);
+    for (int d = 0; d < found->points.dim; d++) {
+        char *name = coordinate_name(&found->points, d);
+        printf("%s%s", d ? ", " : "", name);
+        free(name);
+    }
+    printf("\nclusters     %d\nsizes        ", found->count);
+    for (int label = 1; label <= found->count && label <= MOST_SIZES; label++)
+        printf("%s%d", label > 1 ? ", " : "", found->sizes[label]);
+    puts(found->count > MOST_SIZES ? ", .." : "");
+    if (found->sizes[0])
+        printf("noise        %d\n", found->sizes[0]);
+    printf("fitness      %s (%s)\n", spell_number(search->summary->best_value).text,
+           throng_problem_get(search->problem->handle, "fitness"));
+    printf("neighbours   %.3g s on %s\n", found->seconds,
+           throng_problem_get(search->problem->handle, "backend"));
+}
+
 static void print_runs(const ended_search *search)
 {
     const double sign = search->problem->maximize ? -1 : 1;
@@ -77,7 +99,7 @@ static void print_runs(const ended_search *search)
 void print_report(const ended_search *search)
 {
     const throng_result *summary = search->summary;
-    print_best(search);
+    (search->clustering ? print_clusters : print_best)(search);
     if (search->runs > 1 && summary->best_point)
         print_runs(search);
     printf("evaluations  %" PRId64, summary->evaluations);
@@ -124,8 +146,9 @@ static json_t *layout_json(const posed_problem *problem, const double *places)
 static json_t *run_json(const ended_search *search, const throng_result *result)
 {
     json_t *run = json_object();
-    put(run, "best_value", number_json(result->best_value));
-    put(run, "best_solution", point_json(search->problem, result->best_point));
+    put(run, search->clustering ? "fitness" : "best_value", number_json(result->best_value));
+    if (!search->clustering)
+        put(run, "best_solution", point_json(search->problem, result->best_point));
     if (!isnan(throng_problem_optimum(search->problem->handle)))
         put(run, "error", number_json(error_of(search, result)));
     put(run, "run", json_integer(result->run));
@@ -135,6 +158,38 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
     put(run, "generations", json_integer(result->generations));
     put(run, "restarts", json_integer(result->restarts));
     return run;
+}
+
+static json_t *integers_json(const int *values, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(array, json_integer(values[i]));
+    return array;
+}
+
+json_t *columns_json(const point_table *points)
+{
+    json_t *names = json_array();
+    for (int d = 0; d < points->dim; d++) {
+        char *name = coordinate_name(points, d);
+        json_array_append_new(names, text_json(name));
+        free(name);
+    }
+    return names;
+}
+
+static void put_clusters(json_t *report, const ended_search *search)
+{
+    const clustering *found = search->clustering;
+    put(report, "clusters", json_integer(found->count));
+    put(report, "sizes", integers_json(found->sizes + 1, found->count));
+    put(report, "noise", json_integer(found->sizes[0]));
+    put(report, "columns", columns_json(&found->points));
+    put(report, "neighbours_backend",
+        text_json(throng_problem_get(search->problem->handle, "backend")));
+    put(report, "neighbours_seconds", number_json(found->seconds));
+    put(report, "labels", integers_json(found->labels, found->points.source.rows));
 }
 
 json_t *report_json(const ended_search *search, bool list_runs)
@@ -163,5 +218,7 @@ json_t *report_json(const ended_search *search, bool list_runs)
                                   run_json(search, throng_solver_run_result(search->solver, i)));
         put(report, "runs", runs);
     }
+    if (search->clustering)
+        put_clusters(report, search);
     return report;
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
+#include "clustering.h"
 #include "json.h"
 #include "problem.h"
 
@@ -11,6 +12,7 @@ typedef struct ended_search {
     throng_solver *solver;
     const throng_result *summary;
     int runs;
+    struct clustering *clustering; /* or NULL */
 } ended_search;
 
 void print_report(const ended_search *search);
@@ -18,5 +20,6 @@ json_t *report_json(const ended_search *search, bool list_runs);
 
 /* As the user sees it: whole numbers from 1 for a permutation. null for NULL. */
 json_t *point_json(const posed_problem *problem, const double *point);
+json_t *columns_json(const point_table *points);
 
 #endif

@@ -9,5 +9,6 @@ enum { RESULT_FORMAT_VERSION = 1 };
 #define MANIFEST_FILE "manifest.json"
 #define RUNS_FILE "runs.csv"
 #define TRACE_FILE "trace.csv"
+#define POINTS_FILE "points.csv"
 
 #endif

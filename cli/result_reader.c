@@ -38,13 +38,13 @@ static exit_status take_searches(const char *path, saved_folder *folder)
         const char *kind = "real"; /* older folders have no other, and do not say so */
         json_error_t error;
         if (json_unpack_ex(json_array_get(entries, (size_t)i), &error, 0,
-                           "{s:s, s:i, s:b, s:o, s:s, s:o, s?s}", "problem", &search->problem,
-                           "dim", &search->dim, "maximize", &maximize, "optimum", &optimum,
-                           "algorithm", &search->algorithm, "options", &search->options, "kind",
-                           &kind) != 0)
+                           "{s:s, s:i, s:b, s:o, s:s, s:o, s?s, s?{s:s}}", "problem",
+                           &search->problem, "dim", &search->dim, "maximize", &maximize, "optimum",
+                           &optimum, "algorithm", &search->algorithm, "options", &search->options,
+                           "kind", &kind, "clustering", "fitness", &search->fitness) != 0)
             return refuse("%s, search %d: %s", path, i + 1, error.text);
         search->maximize = maximize;
-        search->is_permutation = strcmp(kind, "real") != 0;
+        search->is_permutation = strcmp(kind, "real") != 0 && !search->fitness;
         search->optimum = json_is_number(optimum) ? json_number_value(optimum) : NAN;
     }
     return DONE;

@@ -25,6 +25,7 @@ typedef struct saved_search {
     bool maximize, is_permutation;
     double optimum; /* NaN if unknown */
     json_t *options;
+    const char *fitness; /* of a clustering; else NULL */
 } saved_search;
 
 typedef struct saved_folder {

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "labelled_rows.h"
 #include "result_format.h"
 #include "sln.h"
 #include "solver.h"
@@ -164,6 +165,8 @@ static exit_status save(const result_folder *folder, const char *name, file_writ
 
 static exit_status save_best(const result_folder *folder, const ended_search *search)
 {
+    if (search->clustering)
+        return save(folder, POINTS_FILE, write_labelled_points, search->clustering);
     TRY(save(folder, SOLUTION_FILE, write_solution, search));
     if (search->problem->is_permutation)
         TRY(save(folder, SLN_FILE, write_permutation, search));
@@ -264,6 +267,23 @@ static void put_inputs(json_t *entry, const posed_problem *problem)
     }
 }
 
+static void put_clustering(json_t *entry, const ended_search *search)
+{
+    json_t *options = json_object();
+    const throng_entry *family = NULL;
+    for (int i = 0; (family = throng_context_entry(search->context, THRONG_PROBLEMS, i)); i++)
+        for (int own = 0; strcmp(family->kind, "points") == 0 && own < family->option_count;
+             own++) {
+            const char *name = family->options[own].name;
+            const char *value = throng_problem_get(search->problem->handle, name);
+            if (value)
+                put(options, name, text_json(value));
+        }
+    put(entry, "points", json_string(POINTS_FILE));
+    put(entry, "columns", columns_json(&search->clustering->points));
+    put(entry, "clustering", options);
+}
+
 static json_t *search_json(const ended_search *search)
 {
     const posed_problem *problem = search->problem;
@@ -271,7 +291,9 @@ static json_t *search_json(const ended_search *search)
     put(entry, "problem", text_json(problem->name));
     put(entry, "kind", text_json(throng_problem_kind(problem->handle)));
     put(entry, "dim", json_integer(problem->dim));
-    if (problem->is_permutation) {
+    if (search->clustering) {
+        put_clustering(entry, search);
+    } else if (problem->is_permutation) {
         put(entry, "pins", pins_json(problem));
     } else {
         put(entry, "lower", numbers_json(throng_problem_lower(problem->handle), problem->dim));

@@ -1,47 +1,9 @@
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "help.h"
-#include "interrupt.h"
-#include "progress.h"
-#include "result_writer.h"
+#include "search.h"
 #include "solver.h"
-
-/* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
- * could save. So one failure never loses the result. */
-static exit_status deliver(const arguments *args, const result_folder *folder,
-                           const ended_search *ended)
-{
-    const exit_status saved = folder->path ? save_result_folder(folder, args, ended) : DONE;
-    if (given(args, FLAG_JSON))
-        write_json(stdout, report_json(ended, option_is_given(args, "runs")));
-    else
-        print_report(ended);
-    fflush(stdout); /* a second signal may come while the solver is being freed */
-    return saved;
-}
-
-static exit_status search(const arguments *args, ended_search *ended, result_folder *folder)
-{
-    throng_solver *solver = ended->solver;
-    if (given(args, FLAG_OUT)) {
-        TRY(claim_result_folder(given(args, FLAG_OUT), folder));
-        TRY(from_library(throng_solver_set(solver, "trace", "on")));
-    }
-    TRY(show_progress(solver));
-    const exit_status status = from_library(throng_solver_run(solver));
-    if (!throng_solver_done(solver)) /* it never began */
-        return status;
-
-    /* Even a search that failed on the way has its best point so far. */
-    ended->summary = throng_solver_result(solver);
-    if (!ended->summary)
-        return status != DONE ? status : fail("%s", throng_last_error());
-    ended->runs = (int)strtol(throng_solver_get(solver, "runs"), NULL, 10);
-    TRY(deliver(args, folder, ended));
-    return status;
-}
 
 static exit_status solve(throng_context *context, const arguments *args,
                          const posed_problem *problem, throng_solver *solver)
@@ -56,12 +18,7 @@ static exit_status solve(throng_context *context, const arguments *args,
         return DONE;
     }
     ended_search ended = {.context = context, .problem = problem, .solver = solver};
-    result_folder folder = {0};
-    stop_on_signal(solver);
-    const exit_status status = search(args, &ended, &folder);
-    stop_on_signal(NULL);
-    release_result_folder(&folder);
-    return unless_interrupted(status);
+    return search_and_report(args, &ended);
 }
 
 static exit_status run(throng_context *context, const arguments *args)
@@ -94,7 +51,8 @@ static void print_options(throng_context *context, const arguments *args)
     const char *chosen = given(args, FLAG_ALGORITHM);
     const throng_entry *algorithm = NULL;
     for (int i = 0; (algorithm = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++)
-        if (!chosen || strcasecmp(chosen, algorithm->name) == 0)
+        if (chosen ? strcasecmp(chosen, algorithm->name) == 0
+                   : strcmp(algorithm->kind, "points") != 0)
             print_algorithm(algorithm);
 
     puts("\nOptions of every algorithm for --set:");

@@ -24,7 +24,7 @@ typedef struct subcommand {
     exit_status (*run)(throng_context *context, const arguments *args);
 } subcommand;
 
-extern const subcommand solve_subcommand, eval_subcommand, plot_subcommand, list_subcommand,
-    info_subcommand;
+extern const subcommand solve_subcommand, eval_subcommand, cluster_subcommand, plot_subcommand,
+    list_subcommand, info_subcommand;
 
 #endif

@@ -1,4 +1,4 @@
-#include "table.h"
+#include "table_parts.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -42,7 +42,7 @@ static bool parse_cell(const char *cell, char decimal_mark, double *value)
     return parse_number(plain, value);
 }
 
-static bool is_number(const char *cell)
+bool is_number(const char *cell)
 {
     double value = 0;
     return parse_cell(cell, '.', &value) || parse_cell(cell, ',', &value);
@@ -76,9 +76,14 @@ static bool resembles_value(const char *cell)
     return isdigit((unsigned char)cell[strspn(cell, "+-.,<>($' ")]);
 }
 
+bool looks_like_data(const char *cell)
+{
+    return is_number(cell) || resembles_value(cell);
+}
+
 /* ---- Rows ---- */
 
-static int count_cells(const grid *cells, int row, bool (*matches)(const char *cell))
+int count_cells(const grid *cells, int row, bool (*matches)(const char *cell))
 {
     int count = 0;
     for (int column = 0; column < cells->rows[row].width; column++)
@@ -109,7 +114,7 @@ static int count_data(const grid *cells, int row, data_test test)
     return cells->separator == ' ' && 2 * count < cells->rows[row].width ? 0 : count;
 }
 
-static int first_filled_column(const grid *cells, int row)
+int first_filled_column(const grid *cells, int row)
 {
     int column = 0;
     while (!*grid_cell(cells, row, column))
@@ -122,7 +127,7 @@ static int filled_width(const grid *cells, int row)
     return cells->rows[row].width - first_filled_column(cells, row);
 }
 
-static bool is_comment(const grid *cells, int row)
+bool is_comment(const grid *cells, int row)
 {
     const char *first = grid_cell(cells, row, 0);
     return (*first == '#' && !resembles_value(first)) || strncmp(first, "sep=", 4) == 0;
@@ -180,8 +185,13 @@ static exit_status split_table(const file_content *content, data_test test, tabl
     return DONE;
 }
 
+exit_status split_numbers(const file_content *content, table *result)
+{
+    return split_table(content, numbers, result);
+}
+
 /* Semicolons go with decimal commas. It takes a cell that leaves no doubt to overrule custom. */
-static char choose_decimal_mark(const table *source)
+char choose_decimal_mark(const table *source)
 {
     const grid *cells = &source->cells;
     const char customary = cells->separator == ';' ? ',' : '.';
@@ -261,14 +271,14 @@ static exit_status find_columns(table *source)
     return DONE;
 }
 
-static exit_status refuse_numberless(const table *source)
+exit_status refuse_numberless(const table *source)
 {
     return refuse("'%s' holds no numbers between commas, semicolons, tabs or spaces", source->path);
 }
 
 static exit_status parse_table(const file_content *content, table *result)
 {
-    TRY(split_table(content, numbers, result));
+    TRY(split_numbers(content, result));
     const grid *cells = &result->cells;
     while (result->first_row < cells->row_count && !holds_data(cells, result->first_row))
         result->first_row++;
@@ -330,125 +340,6 @@ exit_status read_label_table(const char *path, cell_test *is_data, const void *s
     return status;
 }
 
-/* ---- Square tables ----
- * Their labels may be numbers and their rows mostly empty, so they are found from the top row,
- * which is full whether it holds labels or data. */
-
-static bool is_filled(const char *cell)
-{
-    return *cell;
-}
-
-static bool is_word(const char *cell)
-{
-    return !is_blank_cell(cell) && !is_number(cell);
-}
-
-static bool is_title(const grid *cells, int row, int fullest)
-{
-    const char *first = grid_cell(cells, row, first_filled_column(cells, row));
-    if (is_number(first))
-        return false;
-    const int filled = count_cells(cells, row, is_filled);
-    if (cells->separator != ' ') /* a full row that starts with # has it as its corner */
-        return 2 * filled <= fullest || (is_comment(cells, row) && first[1]);
-    const int surplus = cells->rows[row + 1].width - filled;
-    return is_comment(cells, row) || surplus < 0 || surplus > 1 ||
-           count_cells(cells, row + 1, is_word) == cells->rows[row + 1].width;
-}
-
-static int find_top_row(const grid *cells)
-{
-    int fullest = 0;
-    for (int row = 0; row < cells->row_count; row++)
-        if (!is_comment(cells, row) && count_cells(cells, row, is_filled) > fullest)
-            fullest = count_cells(cells, row, is_filled);
-    int top = 0;
-    while (top + 1 < cells->row_count && is_title(cells, top, fullest))
-        top++;
-    return top;
-}
-
-/* Words along a side are labels. Numbers are too, if the corner between the sides is no number. */
-static void find_labels(table *source, int top)
-{
-    const grid *cells = &source->cells;
-    const int below = cells->row_count - top - 1;
-    int left = first_filled_column(cells, top);
-    for (int row = top + 1; row < cells->row_count; row++)
-        if (first_filled_column(cells, row) < left)
-            left = first_filled_column(cells, row);
-    const char *corner = grid_cell(cells, top, left);
-    const int width = cells->rows[top].width - left;
-    int side_words = 0;
-    int longer_rows = 0;
-    for (int row = top + 1; row < cells->row_count; row++) {
-        side_words += is_word(grid_cell(cells, row, left));
-        longer_rows += cells->rows[row].written - left > width;
-    }
-    const bool worded_top = 2 * (count_cells(cells, top, is_word) - is_word(corner)) >= width;
-    const bool worded_side = 2 * side_words > below;
-
-    source->lacks_corner = *corner && width == below && longer_rows == below &&
-                           (worded_side || cells->separator == ' ');
-    if (source->lacks_corner || is_blank_cell(corner) || (worded_top && worded_side)) {
-        source->has_header = source->has_row_labels = true;
-    } else if (is_word(corner)) {
-        source->has_header = !worded_side;
-        source->has_row_labels = !worded_top;
-    }
-    source->first_row = top + source->has_header;
-    source->first_column = left + source->has_row_labels;
-    source->rows = cells->row_count - source->first_row;
-    source->columns = width + source->lacks_corner - source->has_row_labels;
-}
-
-static exit_status check_square(const table *source)
-{
-    const grid *cells = &source->cells;
-    const grid_row *top = &cells->rows[source->first_row - source->has_header];
-    for (int row = source->first_row; row < cells->row_count; row++)
-        if (cells->rows[row].width > source->first_column + source->columns)
-            return refuse("%s is not square: row %d has %d columns, but row %d has %d",
-                          source->path, cells->rows[row].number, cells->rows[row].width,
-                          top->number, top->width);
-    if (source->rows != source->columns)
-        return refuse("%s is not square: it has %d rows and %d columns%s, from row %d on",
-                      source->path, source->rows, source->columns,
-                      source->has_header || source->has_row_labels ? " besides its labels" : "",
-                      top->number);
-    return DONE;
-}
-
-/* A corner that is empty, a dash or an x may be just the first cell of such a diagonal. */
-static bool could_lack_labels(const table *source)
-{
-    if (!source->has_header || !source->has_row_labels || source->lacks_corner)
-        return false;
-    for (int i = 0; i < source->rows; i++)
-        if (strcasecmp(table_cell(source, i, i), table_cell(source, -1, -1)) != 0 ||
-            is_word(table_cell(source, -1, i)))
-            return false;
-    return true;
-}
-
-exit_status parse_square_table(const char *path, const file_content *content, table *result)
-{
-    *result = (table){.path = path};
-    TRY(split_table(content, numbers, result));
-    if (result->cells.row_count > 0)
-        find_labels(result, find_top_row(&result->cells));
-    if (result->rows == 0 || result->columns == 0)
-        return refuse_numberless(result);
-    TRY(check_square(result));
-    if (could_lack_labels(result))
-        return refuse("%s: the first row and column could be labels or data, as the diagonal is "
-                      "empty; put a word in the corner if they are labels, else 0 on the diagonal",
-                      path);
-    result->decimal_mark = choose_decimal_mark(result);
-    return DONE;
-}
-
 /* ---- Access ---- */
 
 static int grid_column(const table *source, int row, int column)
@@ -466,7 +357,7 @@ int written_columns(const table *source, int row)
     return source->cells.rows[source->first_row + row].written - source->first_column;
 }
 
-static const char *column_name(const table *source, int column)
+const char *column_name(const table *source, int column)
 {
     return source->has_header ? table_cell(source, -1, column) : "";
 }
@@ -513,24 +404,31 @@ exit_status table_number(const table *source, int row, int column, double *value
     return isfinite(*value) ? DONE : refuse_cell(source, row, column, "is not a finite number");
 }
 
+exit_status numbers_in_columns(const table *source, const int *columns, int count, double **values)
+{
+    *values = NULL;
+    /* Grown by the row: one wide header over many short rows must fail before it fills memory. */
+    const size_t width = (size_t)count;
+    size_t room = 0;
+    for (size_t row = 0; row < (size_t)source->rows; row++) {
+        if (row == room) {
+            room = 2 * room + 1;
+            *values = allocated(reallocarray(*values, room * width, sizeof **values));
+        }
+        for (int i = 0; i < count; i++)
+            TRY(table_number(source, (int)row, columns ? columns[i] : i,
+                             &(*values)[row * width + i]));
+    }
+    return DONE;
+}
+
 exit_status table_numbers(const table *source, double **values)
 {
     *values = NULL;
     if (source->has_header && !*column_name(source, 0))
         return refuse_cell(source, 0, 0,
                            "is in a column without a name, as row numbers are; name or remove it");
-    /* Grown by the row: one wide header over many short rows must fail before it fills memory. */
-    const size_t columns = (size_t)source->columns;
-    size_t room = 0;
-    for (size_t row = 0; row < (size_t)source->rows; row++) {
-        if (row == room) {
-            room = 2 * room + 1;
-            *values = allocated(reallocarray(*values, room * columns, sizeof **values));
-        }
-        for (size_t column = 0; column < columns; column++)
-            TRY(table_number(source, (int)row, (int)column, &(*values)[row * columns + column]));
-    }
-    return DONE;
+    return numbers_in_columns(source, NULL, source->columns, values);
 }
 
 /* A file that was sorted or cut in a spreadsheet would otherwise give another point. */

@@ -35,7 +35,12 @@ const char *table_cell(const table *source, int row, int column);
 int written_columns(const table *source, int row);
 /* Empty, or just a dash. */
 bool is_blank_cell(const char *cell);
+bool is_number(const char *cell); /* with either decimal mark */
+/* Whether a header could be taken for a row of data on its account. */
+bool looks_like_data(const char *cell);
 
+/* "" without a header. */
+const char *column_name(const table *source, int column);
 /* The column with this name in either case, or -1. */
 int find_column(const table *source, const char *name);
 
@@ -43,6 +48,8 @@ int find_column(const table *source, const char *name);
 exit_status table_number(const table *source, int row, int column, double *value);
 /* Every cell, row after row. The caller frees `*values` whatever the outcome. */
 exit_status table_numbers(const table *source, double **values);
+/* The same for `count` chosen columns, or the first ones if those are NULL. */
+exit_status numbers_in_columns(const table *source, const int *columns, int count, double **values);
 
 /* Refuses a column named `variable` that does not count up from 1. */
 exit_status check_variable_order(const table *source);

@@ -3,6 +3,7 @@
 
 #include "scorer.h"
 #include "session.h"
+#include "workshop.h"
 
 static throng_status cuda_describe(const throng_host *host, int device, char *text, size_t size)
 {
@@ -27,6 +28,7 @@ static const throng_backend cuda_backend = {
     .propose = cuda_propose,
     .accept = cuda_accept,
     .read = cuda_read,
+    .workshop = &cuda_workshop_tools,
 };
 
 THRONG_PLUGIN(host, context)

@@ -82,3 +82,12 @@ const char *scan_with_thrust(const collective *work)
         thrust::inclusive_scan(policy, words, words + work->count, sums);
     });
 }
+
+const char *sort_with_thrust(const collective *work)
+{
+    auto *keys = reinterpret_cast<uint64_t *>(work->input);
+    auto *values = reinterpret_cast<int32_t *>(work->output);
+    return queue(work, [=](auto policy) {
+        thrust::stable_sort_by_key(policy, keys, keys + work->count, values);
+    });
+}

@@ -2,10 +2,14 @@
 #ifndef THRONG_GPU_COMPILER_H
 #define THRONG_GPU_COMPILER_H
 
+#include <throng/detail/workshop.h>
+
 #include "layout.h"
 
-/* Gives a cubin for the card, which the caller frees. */
+/* Each gives a cubin for the card, which the caller frees. */
 throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
                               throng_binary *cubin);
+throng_status compile_tasks(const throng_workshop *shop, const gpu_card *card,
+                            throng_binary *cubin);
 
 #endif

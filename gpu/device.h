@@ -15,6 +15,11 @@ typedef struct gpu_device {
     CUtexObject texture;
 } gpu_device;
 
+static inline void *as_pointer(CUdeviceptr address)
+{
+    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* The card must have been found. Everything else needs the device entered. */
 throng_status enter_device(gpu_device *device);
 /* Restores the thread's earlier context, and passes `status` on. */

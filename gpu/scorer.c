@@ -28,11 +28,6 @@ throng_status upload_data(const gpu_device *device, const throng_job *job,
     return THRONG_OK;
 }
 
-static void *as_pointer(CUdeviceptr address)
-{
-    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
-}
-
 throng_status score_batch(const gpu_device *device, const throng_job *job,
                           const gpu_program *program, const throng_arguments *arguments)
 {

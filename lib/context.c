@@ -186,6 +186,15 @@ const throng_family *family_at(throng_context *context, int index)
     return item ? &item->family : NULL;
 }
 
+throng_status find_family_of_kind(throng_context *context, const char *kind,
+                                  const throng_family **family)
+{
+    for (int i = 0; (*family = family_at(context, i)); i++)
+        if (same_name((*family)->kind, kind))
+            return THRONG_OK;
+    return fail(THRONG_ERROR_INPUT, "no family of the kind '%s' is registered", kind);
+}
+
 const throng_entry *throng_context_entry(throng_context *context, throng_category category,
                                          int index)
 {

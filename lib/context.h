@@ -33,5 +33,7 @@ throng_status find_default_method(throng_context *context, const char *kind,
                                   const registered **item);
 /* NULL past the last one. */
 const throng_family *family_at(throng_context *context, int index);
+throng_status find_family_of_kind(throng_context *context, const char *kind,
+                                  const throng_family **family);
 
 #endif

@@ -12,6 +12,7 @@
 #include "error.h"
 #include "memory.h"
 #include "plugin.h"
+#include "point_set.h"
 #include "solver.h"
 #include "text.h"
 
@@ -96,15 +97,15 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
                             .population = (int)integer_or(&solver->common[OPTION_POPULATION], 0),
                             .real_size = real_size(job),
                             .options = plan->rules.options,
-                            .kind = problem->kind == KIND_REAL ? "real"
-                                    : assigns                  ? "assignment"
-                                                               : "permutation",
+                            .kind = assigns ? "assignment" : searched_kind(problem),
                             .lower = problem->lower,
                             .upper = problem->upper,
                             .matrices = assigns ? job->objective->data : NULL,
                             .sign = plan->rules.sign,
                             .has_swap_delta = reaches_swap_delta(job, on_gpu),
                             .on_gpu = on_gpu};
+    if (problem->points)
+        shape->peaks = problem->points->family->peaks(problem->points->model);
     throng_method *method = &plan->method;
     *method = *solver->method;
     job->method = method;
@@ -161,7 +162,10 @@ static void plan_rules(const throng_solver *solver, job_plan *plan)
     rules->seed = (uint64_t)common[OPTION_SEED].integer;
     rules->budget = integer_or(&common[OPTION_EVALS],
                                common[OPTION_TIME].present ? INT64_MAX : default_budget(plan));
-    rules->stagnation = integer_or(&common[OPTION_STAGNATION], INT64_MAX);
+    const bool limited = common[OPTION_EVALS].present || common[OPTION_TIME].present;
+    const int64_t patience = plan->shape.default_stagnation;
+    rules->stagnation =
+        integer_or(&common[OPTION_STAGNATION], patience > 0 && !limited ? patience : INT64_MAX);
     rules->target_cost =
         common[OPTION_TARGET].present ? rules->sign * common[OPTION_TARGET].number : -INFINITY;
     rules->trace_length = common[OPTION_TRACE].integer ? throng_trace_index(rules->budget) + 1 : 0;

@@ -157,3 +157,21 @@ throng_status parse_option(const throng_option *option, const char *text, option
         return parse_text(option, text, value);
     }
 }
+
+throng_status for_each_option(const char *list, option_taker *take, void *subject)
+{
+    char *copy = strdup(list ? list : "");
+    if (!copy)
+        return fail_memory();
+    throng_status status = THRONG_OK;
+    for (char *rest = copy; rest && status == THRONG_OK;) {
+        char *value = strsep(&rest, " \t\r\n,");
+        const char *name = strsep(&value, "=");
+        if (value)
+            status = take(subject, name, value);
+        else if (*name)
+            status = fail(THRONG_ERROR_INPUT, "options are written NAME=VALUE, not '%s'", name);
+    }
+    free(copy);
+    return status;
+}

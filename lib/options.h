@@ -23,6 +23,10 @@ option_value integer_option(int64_t integer);
 /* The position of `name` among `options`, or -1. */
 int find_option(const throng_option *options, int count, const char *name);
 
+/* Goes through a list such as "evals=1e5 seed=3", which may be NULL, until `take` fails. */
+typedef throng_status option_taker(void *subject, const char *name, const char *value);
+throng_status for_each_option(const char *list, option_taker *take, void *subject);
+
 enum {
     OPTION_EVALS,
     OPTION_TIME,

@@ -78,14 +78,10 @@ static throng_status make_assignment(throng_problem *problem, const double *flow
     if (largest_flow * largest_distance > 1e290)
         return fail(THRONG_ERROR_INPUT, "a flow times a distance must stay below 1e290");
     const throng_family *family = NULL;
-    for (int i = 0; (family = family_at(problem->context, i)); i++) {
-        if (same_name(family->kind, "assignment")) {
-            TRY(family->define(&host_table, family, "", problem->dim, problem));
-            problem->kind = KIND_ASSIGNMENT;
-            return THRONG_OK;
-        }
-    }
-    return fail(THRONG_ERROR_INPUT, "no family of assignment problems is registered");
+    TRY(find_family_of_kind(problem->context, "assignment", &family));
+    TRY(family->define(&host_table, family, "", problem->dim, problem));
+    problem->kind = KIND_ASSIGNMENT;
+    return THRONG_OK;
 }
 
 throng_status throng_problem_create_assignment(throng_context *context, int n, const double *flows,
@@ -98,8 +94,9 @@ throng_status throng_problem_create_assignment(throng_context *context, int n, c
 
 static throng_status check_permutes(const throng_problem *problem)
 {
-    if (problem->kind == KIND_REAL)
-        return fail(THRONG_ERROR_INPUT, "the problem is of real variables, not of permutations");
+    if (!permutes(problem))
+        return fail(THRONG_ERROR_INPUT, "the problem is of %s, not of permutations",
+                    problem->points ? "clusterings" : "real variables");
     return THRONG_OK;
 }
 

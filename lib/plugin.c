@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <throng/detail/point_set.h>
+
 #include "context.h"
 #include "error.h"
 #include "options.h"
@@ -96,7 +98,8 @@ static throng_status add_method(throng_context *context, const throng_method *de
                                 .options = method->options,
                                 .option_count = method->option_count};
     TRY(check_entry(&item.entry));
-    TRY(check_kind(&item.entry, (const char *[]){"real", "permutation", "real|permutation", NULL}));
+    TRY(check_kind(&item.entry,
+                   (const char *[]){"real", "permutation", "real|permutation", "points", NULL}));
     TRY(check_method(method));
     for (int i = 0; i < method->option_count; i++)
         TRY(check_method_option(method, i));
@@ -116,7 +119,13 @@ static throng_status add_family(throng_context *context, const throng_family *de
                                 .max_dim = family->max_dim,
                                 .variants = family->variants};
     TRY(check_entry(&item.entry));
-    TRY(check_kind(&item.entry, (const char *[]){"real", "assignment", NULL}));
+    TRY(check_kind(&item.entry, (const char *[]){"real", "assignment", "points", NULL}));
+    if (strcmp(family->kind, "points") == 0 && family->details) {
+        const throng_clusterer *clusterer = family->details;
+        item.entry.options = clusterer->options;
+        item.entry.option_count = clusterer->option_count;
+        return add_registered(context, &item);
+    }
     if (!family->define || family->min_dim < 1 || family->default_dim < family->min_dim ||
         family->default_dim > family->max_dim)
         return fail(THRONG_ERROR_INPUT,

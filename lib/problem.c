@@ -9,6 +9,7 @@
 #include "error.h"
 #include "options.h"
 #include "plugin.h"
+#include "point_set.h"
 #include "text.h"
 
 enum { MAX_SCRATCH = 1 << 24, MAX_DATA_VALUES = 1 << 30 };
@@ -61,6 +62,9 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     if (family->endings)
         return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give a file (%s)",
                     family->name, family->endings);
+    if (same_name(family->kind, "points"))
+        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give points to cluster",
+                    family->name);
     if (dim == 0)
         dim = family->default_dim;
     TRY(check_family_dim(family, dim));
@@ -102,9 +106,16 @@ throng_status throng_problem_load(throng_context *context, const char *path,
 
 const char *throng_problem_kind(const throng_problem *problem)
 {
-    static const char *const names[] = {
-        [KIND_REAL] = "real", [KIND_PERMUTATION] = "permutation", [KIND_ASSIGNMENT] = "assignment"};
+    static const char *const names[] = {[KIND_REAL] = "real",
+                                        [KIND_PERMUTATION] = "permutation",
+                                        [KIND_ASSIGNMENT] = "assignment",
+                                        [KIND_POINTS] = "points"};
     return problem ? names[problem->kind] : NULL;
+}
+
+const char *searched_kind(const throng_problem *problem)
+{
+    return permutes(problem) ? "permutation" : throng_problem_kind(problem);
 }
 
 void retain_problem(throng_problem *problem)
@@ -133,6 +144,7 @@ void throng_problem_free(throng_problem *problem)
     for (int i = 0; i < problem->objective.data_count; i++)
         free_data(&problem->objective.data[i]);
     free(problem->lower);
+    free_point_set(problem->points);
     throng_context_free(problem->context);
     free(problem);
 }
@@ -161,7 +173,9 @@ static throng_status set_bounds(throng_problem *problem, const double *lower, co
                                 size_t stride)
 {
     TRY(check_changeable(problem));
-    if (problem->kind != KIND_REAL)
+    if (problem->kind == KIND_POINTS)
+        return fail(THRONG_ERROR_INPUT, "a clustering has no bounds to set");
+    if (permutes(problem))
         return fail(THRONG_ERROR_INPUT, "a permutation has no bounds to set; items can be pinned");
     const size_t dim = (size_t)problem->dim;
     for (size_t d = 0; d < dim; d++)
@@ -232,16 +246,25 @@ static throng_status check_objective_changeable(const throng_problem *problem)
 {
     if (problem->kind == KIND_ASSIGNMENT)
         return fail(THRONG_ERROR_INPUT, "an assignment takes no other objective or data");
+    if (problem->kind == KIND_POINTS)
+        return fail(THRONG_ERROR_INPUT, "a clustering takes no data, and no other objective than "
+                                        "a labelling callback");
     return check_changeable(problem);
 }
 
 throng_status set_objective(throng_problem *problem, throng_objective objective, unsigned flags)
 {
     TRY(check_objective_changeable(problem));
+    return replace_objective(problem, objective, flags);
+}
+
+throng_status replace_objective(throng_problem *problem, throng_objective objective, unsigned flags)
+{
+    TRY(check_changeable(problem));
     if (flags & ~(unsigned)THRONG_THREAD_SAFE)
         return fail(THRONG_ERROR_INPUT, "unknown flags %#x", flags);
     objective.thread_safe = flags & THRONG_THREAD_SAFE;
-    objective.permutes = problem->kind != KIND_REAL;
+    objective.permutes = permutes(problem);
     objective.scratch = problem->objective.scratch;
     objective.data_count = problem->objective.data_count;
     memcpy(objective.data, problem->objective.data, sizeof objective.data);
@@ -292,12 +315,11 @@ throng_status set_problem_source(throng_problem *problem, const throng_source *s
     if (strlen(source->text) > MAX_SOURCE_BYTES)
         return fail(THRONG_ERROR_INPUT, "'%s' is larger than %d MiB", source->name,
                     MAX_SOURCE_BYTES >> 20);
-    const throng_objective objective = {.form = THRONG_FORM_SOURCE,
-                                        .source = {strdup(source->name), strdup(source->text)},
-                                        .entry = strdup(entry),
-                                        .has_swap_delta =
-                                            problem->kind != KIND_REAL &&
-                                            toolchain.mentions(source->text, "swap_delta")};
+    const throng_objective objective = {
+        .form = THRONG_FORM_SOURCE,
+        .source = {strdup(source->name), strdup(source->text)},
+        .entry = strdup(entry),
+        .has_swap_delta = permutes(problem) && toolchain.mentions(source->text, "swap_delta")};
     const throng_status status = objective.source.name && objective.source.text && objective.entry
                                      ? set_objective(problem, objective, THRONG_THREAD_SAFE)
                                      : fail_memory();
@@ -362,7 +384,7 @@ throng_status throng_problem_set_scratch(throng_problem *problem, int count)
 {
     if (!problem)
         return fail_null();
-    TRY(check_changeable(problem));
+    TRY(check_objective_changeable(problem));
     if (count < 0 || count > MAX_SCRATCH)
         return fail(THRONG_ERROR_INPUT, "the scratch size must be from 0 to %d, not %d",
                     MAX_SCRATCH, count);

@@ -7,7 +7,12 @@
 
 enum { MAX_DIM = 1000000, MAX_SOURCE_BYTES = 16 << 20 };
 
-typedef enum problem_kind { KIND_REAL, KIND_PERMUTATION, KIND_ASSIGNMENT } problem_kind;
+typedef enum problem_kind {
+    KIND_REAL,
+    KIND_PERMUTATION,
+    KIND_ASSIGNMENT,
+    KIND_POINTS
+} problem_kind;
 
 struct throng_problem {
     atomic_int references; /* the caller's, and one per solver */
@@ -18,13 +23,25 @@ struct throng_problem {
     bool maximize;
     double optimum;
     throng_objective objective; /* owns its text and arrays */
+    struct point_set *points;   /* of that kind */
 };
+
+static inline bool permutes(const throng_problem *problem)
+{
+    return problem->kind == KIND_PERMUTATION || problem->kind == KIND_ASSIGNMENT;
+}
+
+/* The kind of method that can search it. */
+const char *searched_kind(const throng_problem *problem);
 
 void retain_problem(throng_problem *problem);
 throng_status check_changeable(const throng_problem *problem);
 
 /* Takes over the text of `objective`, and keeps the problem's data and scratch size. */
 throng_status set_objective(throng_problem *problem, throng_objective objective, unsigned flags);
+/* The same, even for a kind whose objective is its family's. */
+throng_status replace_objective(throng_problem *problem, throng_objective objective,
+                                unsigned flags);
 
 /* Whether a row of doubles holds each whole number from 0 to dim - 1 once. */
 throng_status check_permutation(const double *row, int dim);

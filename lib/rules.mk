@@ -1,7 +1,8 @@
 # libthrong: the core, and every folder under algorithms/ and problems/.
 #
 # A built-in folder NAME holds NAME.c, which defines THRONG_PLUGIN, and kernels, *_kernel.h,
-# which are compiled here for each precision and instruction set.
+# which are compiled here for each precision and instruction set. Its tasks, *_tasks.h, are
+# part of the files that include them.
 
 LIBRARY := $(BUILD)/lib/libthrong.so
 ARCHIVE := $(BUILD)/lib/libthrong.a
@@ -58,6 +59,7 @@ endef
 
 define folder_rules
 $(call objects_of,$(wildcard $(1)/*.c)): OBJECT_FLAGS := -fopenmp-simd \
+	$(if $(wildcard $(1)/*_tasks.h),$(KERNEL_FLAGS)) \
 	-DTHRONG_PLUGIN_ENTRY=register_$(notdir $(1))
 $(call objects_of,$(wildcard $(1)/*.c)): $(wildcard $(1)/*.h $(1)/*.cuh)
 endef

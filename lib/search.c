@@ -136,6 +136,8 @@ static throng_status begin(throng_solver *solver, bool caller_evaluates)
         common[OPTION_LOCAL_EVALS] = integer_option(job->rules->rounds - 1);
     if (job->rules->budget < INT64_MAX)
         common[OPTION_EVALS] = integer_option(job->rules->budget);
+    if (job->rules->stagnation < INT64_MAX)
+        common[OPTION_STAGNATION] = integer_option(job->rules->stagnation);
 
     solver->began = clock_seconds();
     solver->setup_seconds = solver->began - entered;
@@ -184,7 +186,7 @@ throng_status throng_solver_evaluate(throng_solver *solver, const double *points
         return fail(THRONG_ERROR_INPUT, "the number of points cannot be negative");
     TRY(check_objective(solver));
     const throng_problem *problem = solver->problem;
-    for (int64_t row = 0; problem->kind != KIND_REAL && row < count; row++)
+    for (int64_t row = 0; permutes(problem) && row < count; row++)
         TRY(check_permutation(points + row * problem->dim, problem->dim));
     const throng_backend *backend = NULL;
     TRY(evaluation_backend(solver, &backend));

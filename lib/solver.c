@@ -17,12 +17,14 @@ throng_status throng_solver_create(throng_problem *problem, const char *algorith
     if (!problem || !solver)
         return fail_null();
     const registered *item = NULL;
-    const char *kind = problem->kind == KIND_REAL ? "real" : "permutation";
+    const char *kind = searched_kind(problem);
     TRY(algorithm ? find_registered(problem->context, THRONG_ALGORITHMS, algorithm, &item)
                   : find_default_method(problem->context, kind, &item));
     if (!is_among(kind, item->method.kind))
         return fail(THRONG_ERROR_INPUT, "%s does not search %s", item->method.name,
-                    problem->kind == KIND_REAL ? "real variables" : "permutations");
+                    problem->kind == KIND_REAL ? "real variables"
+                    : permutes(problem)        ? "permutations"
+                                               : "clusterings");
     throng_solver *created = calloc(1, sizeof *created);
     if (!created)
         return fail_memory();
@@ -83,6 +85,9 @@ throng_status throng_solver_set(throng_solver *solver, const char *option, const
     const throng_option *described = NULL;
     option_value *stored = NULL;
     TRY(locate_option(solver, option, &described, &stored));
+    if (solver->problem->points && stored == &solver->common[OPTION_PRECISION] &&
+        same_name(value, "f32"))
+        return fail(THRONG_ERROR_INPUT, "a clustering is always scored in f64");
     return parse_option(described, value, stored);
 }
 
@@ -106,9 +111,9 @@ throng_status throng_solver_set_start(throng_solver *solver, const double *point
         return fail_null();
     TRY(check_not_begun(solver));
     const throng_problem *problem = solver->problem;
-    if (problem->kind != KIND_REAL)
+    if (permutes(problem))
         TRY(check_permutation(point, problem->dim));
-    for (int d = 0; problem->kind != KIND_REAL && d < problem->dim; d++)
+    for (int d = 0; permutes(problem) && d < problem->dim; d++)
         if (problem->lower[d] == problem->upper[d] && point[d] != problem->lower[d])
             return fail(THRONG_ERROR_INPUT, "the start moves item %d, which is pinned", d + 1);
     for (int d = 0; problem->lower && d < problem->dim; d++)

@@ -10,6 +10,7 @@
 #include "pass.h"
 #include "reals.h"
 #include "simd.h"
+#include "workshop.h"
 
 static throng_status cpu_describe(const throng_host *host, int device, char *text, size_t size)
 {
@@ -215,4 +216,5 @@ const throng_backend cpu_backend = {
     .propose = cpu_propose,
     .accept = cpu_accept,
     .read = cpu_read,
+    .workshop = &cpu_workshop_tools,
 };

@@ -161,6 +161,9 @@ struct throng_backend {
 
     /* Copies out every run's best point and trace slots. */
     throng_status (*read)(void *session, double *best_points, throng_trace_slot *traces);
+
+    /* For the built-in back ends. Without it, the CPU prepares point sets. */
+    const struct throng_workshop_tools *workshop;
 };
 
 #ifdef __cplusplus

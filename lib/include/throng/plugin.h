@@ -53,10 +53,13 @@ typedef struct throng_shape {
     bool has_swap_delta;               /* the kernel may call throng_swap_cost */
     bool on_gpu;
 
-    /* Zero unless the method's `adapt` sets them. */
+    /* These four are zero unless the method's `adapt` sets them. */
     int64_t candidates;                  /* of a generation, where that is not the population */
     int64_t default_evals;               /* in place of the usual default budget */
     int constants[THRONG_MAX_CONSTANTS]; /* for throng_constant */
+    int64_t default_stagnation;          /* of a search without a budget or a time limit */
+
+    const struct throng_peaks *peaks; /* of a point set; for the built-in methods */
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
@@ -106,7 +109,7 @@ struct throng_method {
 
     /* Optional. Suits a copy of this descriptor, from `kernel` on but for the options, and the
      * shape to one job, or refuses it. The population is 0 unless the user chose one. It may set
-     * that, the precision, and the shape's last fields. */
+     * that, the precision, and the shape's four fields for it. */
     throng_status (*adapt)(const throng_host *host, throng_shape *shape, throng_method *method);
     /* Optional. Gives a state array, which arrives zeroed, its first content. Only the first
      * `filled_count` arrays get one. */

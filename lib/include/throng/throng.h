@@ -1,7 +1,8 @@
 /* throng: population-based minimisation on CPU cores or an NVIDIA GPU.
  *
  * A context knows the methods, problems and back ends. A problem is an objective of the points in a
- * box, or of permutations. A solver is one method at work on one problem. Free them in any order.
+ * box, of permutations, or of clusterings. A solver is one method at work on one problem. Free them
+ * in any order.
  *
  * A function that fails returns a non-zero status and leaves its message in throng_last_error().
  * Use each solver from one thread at a time; solvers on several threads may share a context and a
@@ -56,6 +57,14 @@ THRONG_API throng_status throng_minimize(throng_function function, int dim, doub
                                          double upper, const char *options, double *best_point,
                                          double *best_value);
 
+/* Finds the clusters of `count` points, which are rows of `dim` coordinates, and their number. It
+ * writes a label per point: from 1, the largest cluster first, or 0 for noise. `options` is NULL or
+ * a list of the problem's (see below) and the solver's, such as "noise=on seed=3". `clusters` and
+ * `fitness` may be NULL. */
+THRONG_API throng_status throng_cluster(const double *points, int count, int dim,
+                                        const char *options, int *labels, int *clusters,
+                                        double *fitness);
+
 /* ---- Context ---- */
 
 THRONG_API throng_status throng_context_create(throng_context **context);
@@ -91,7 +100,7 @@ typedef struct throng_entry {
     const char *name;
     const char *help;
     const char *kind; /* a problem's kind, or an algorithm's, such as "real|permutation" */
-    const throng_option *options; /* algorithms: their own options */
+    const throng_option *options; /* an algorithm's own, or those of a clustering */
     int option_count;
     int default_dim, min_dim, max_dim; /* problems */
     const char *variants;              /* problems: such as "shifted|rotated", or NULL */
@@ -192,7 +201,7 @@ THRONG_API throng_status throng_problem_create_assignment(throng_context *contex
                                                           const double *distances,
                                                           throng_problem **problem);
 
-/* "real", "permutation" or "assignment", which is a permutation too. */
+/* "real", "permutation", "assignment" (which is a permutation too) or "points". */
 THRONG_API const char *throng_problem_kind(const throng_problem *problem);
 
 typedef double (*throng_permutation_callback)(const int *p, int n, void *user);
@@ -207,6 +216,31 @@ THRONG_API throng_status throng_problem_set_permutation_callback(throng_problem 
 
 /* Keeps an item at a place, which then are its lower and upper bound. */
 THRONG_API throng_status throng_problem_pin(throng_problem *problem, int item, int place);
+
+/* ---- Clusterings ----
+ * The objective is a fitness, so higher is better. A solution is a row of the problem's own
+ * dimension, whose layout may change between releases: only throng_problem_labels can read it. */
+
+/* Finds the points' neighbours and density peaks, which is most of the work. `options` is NULL or a
+ * list of fitness, clusters, min_clusters, max_clusters, noise and standardize; and of backend,
+ * threads and device, which here are for this call alone and do not change its outcome. */
+THRONG_API throng_status throng_problem_create_clustering(throng_context *context,
+                                                          const double *points, int count, int dim,
+                                                          const char *options,
+                                                          throng_problem **problem);
+
+/* One of those options as text, where backend is the one that ran; NULL if absent or unknown. */
+THRONG_API const char *throng_problem_get(const throng_problem *problem, const char *option);
+
+/* Labels the points, as throng_cluster does, by a solution such as a result's best point. */
+THRONG_API throng_status throng_problem_labels(const throng_problem *problem,
+                                               const double *solution, int *labels, int *clusters);
+
+/* The caller's own fitness of such labels, in place of the one that the options chose. */
+typedef double (*throng_labelling_callback)(const int *labels, int count, int clusters, void *user);
+THRONG_API throng_status throng_problem_set_labelling_callback(throng_problem *problem,
+                                                               throng_labelling_callback fitness,
+                                                               void *user, unsigned flags);
 
 /* ---- Results ---- */
 

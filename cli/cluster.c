@@ -1,0 +1,68 @@
+#include <string.h>
+
+#include "help.h"
+#include "labelled_rows.h"
+#include "search.h"
+#include "solver.h"
+
+static exit_status run(throng_context *context, const arguments *args)
+{
+    if (given(args, FLAG_OUTPUT))
+        TRY(check_rows_output(args->operands.items[0], given(args, FLAG_OUTPUT)));
+    static const flag_id hardware[] = {FLAG_BACKEND, FLAG_THREADS, FLAG_DEVICE};
+    for (int i = 0; i < COUNT_OF(hardware); i++) /* --set would reach the search alone */
+        if (!given(args, hardware[i]) && option_is_given(args, flags[hardware[i]].option))
+            return refuse("give --%s as a flag here, not with --set", flags[hardware[i]].name);
+
+    posed_problem problem;
+    clustering rows;
+    ended_search ended = {.context = context, .problem = &problem, .clustering = &rows};
+    exit_status status = pose_clustering(context, args, &problem, &rows);
+    if (status == DONE)
+        status = configure_solver(problem.handle, args, &ended.solver);
+    if (status == DONE)
+        status = search_and_report(args, &ended);
+    release_solver(ended.solver);
+    free_posed_problem(&problem);
+    free_clustering(&rows);
+    return status;
+}
+
+static void print_algorithms(throng_context *context, const arguments *args)
+{
+    (void)args;
+    puts("\nAlgorithms, and their options for --set:");
+    const throng_entry *algorithm = NULL;
+    for (int i = 0; (algorithm = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++)
+        if (strcmp(algorithm->kind, "points") == 0)
+            print_algorithm(algorithm);
+}
+
+const subcommand cluster_subcommand = {
+    .name = "cluster",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "find the clusters of a table of points, and their number",
+    .description =
+        "Finds clusters of any shape, and their number, among the rows of a CSV or TSV\n"
+        "file. Without --columns, every column is a coordinate but those named id, label,\n"
+        "class or cluster. Labels count from 1, the largest cluster first. --output writes\n"
+        "the rows with their labels as a last column.\n\n"
+        "Without --evals or --time, the search ends after 30 generations without a gain.",
+    .groups = {{"Points", {FLAG_COLUMNS, FLAG_STANDARDIZE}},
+               {"Clusters",
+                {FLAG_CLUSTERS, FLAG_MIN_CLUSTERS, FLAG_MAX_CLUSTERS, FLAG_NOISE, FLAG_FITNESS}},
+               {"Search",
+                {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_SEED, FLAG_RUNS, FLAG_FIRST_RUN,
+                 FLAG_PLUGIN}},
+               {"Stopping, at the first limit reached",
+                {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
+               {"Hardware", {FLAG_BACKEND, FLAG_THREADS, FLAG_DEVICE}},
+               {"Output", {FLAG_OUTPUT, FLAG_JSON, FLAG_OUT}}},
+    .print_more_help = print_algorithms,
+    .examples = "  throng cluster points.csv --output labelled.csv\n"
+                "  throng cluster survey.tsv --columns age,income --standardize --max-clusters 5\n"
+                "  throng cluster stars.csv --noise --out stars && throng plot stars",
+    .run = run,
+};

@@ -1,0 +1,126 @@
+#include "point_table.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "text.h"
+
+enum { MAX_LISTED_NAMES = 30 };
+
+/* An unnamed column is the row numbers that R and pandas write. */
+static bool is_about_rows(const table *source, int column)
+{
+    static const char *const names[] = {"", "id", "label", "class", "cluster", "cluster_[0-9]*"};
+    for (int i = 0; source->has_header && i < COUNT_OF(names); i++)
+        if (fnmatch(names[i], column_name(source, column), FNM_CASEFOLD) == 0)
+            return *names[i] || column == 0;
+    return false;
+}
+
+static exit_status choose_all(point_table *points)
+{
+    const table *source = &points->source;
+    for (int column = 0; column < source->columns; column++)
+        if (!is_about_rows(source, column))
+            points->columns[points->dim++] = column;
+    if (points->dim == 0)
+        return refuse("%s has only columns that name or class its rows; choose with --columns",
+                      source->path);
+    return DONE;
+}
+
+static exit_status refuse_name(const table *source, const char *name)
+{
+    if (!source->has_header)
+        return refuse("%s has no header, so its columns are 1 to %d, not '%s'", source->path,
+                      source->columns, name);
+    char *known = format_text("%s", column_name(source, 0));
+    for (int column = 1; column < source->columns && column <= MAX_LISTED_NAMES; column++) {
+        char *longer = format_text("%s, %s", known,
+                                   column < MAX_LISTED_NAMES ? column_name(source, column) : "..");
+        free(known);
+        known = longer;
+    }
+    complain("%s has no column '%s'; it has: %s", source->path, name, known);
+    free(known);
+    return BAD_INPUT;
+}
+
+/* How many columns have the name. */
+static int match_name(const table *source, const char *name,
+                      int (*compare)(const char *, const char *), int *found)
+{
+    int matches = 0;
+    for (int column = 0; *name && column < source->columns; column++)
+        if (compare(column_name(source, column), name) == 0) {
+            *found = column;
+            matches++;
+        }
+    return matches;
+}
+
+static exit_status locate(const table *source, const char *name, int *column)
+{
+    int matches = match_name(source, name, strcmp, column);
+    if (matches == 0)
+        matches = match_name(source, name, strcasecmp, column);
+    if (matches > 1)
+        return refuse("%s has %d columns named '%s'; give the number of one", source->path, matches,
+                      name);
+    if (matches == 1)
+        return DONE;
+    double number = 0;
+    if (!parse_number(name, &number) || number != floor(number) || number < 1 ||
+        number > source->columns)
+        return refuse_name(source, name);
+    *column = (int)number - 1;
+    return DONE;
+}
+
+static exit_status choose_listed(point_table *points, const grid *names)
+{
+    if (names->row_count != 1)
+        return refuse("--columns takes names between commas");
+    for (int i = 0; i < names->rows[0].written; i++) {
+        int column = 0;
+        TRY(locate(&points->source, grid_cell(names, 0, i), &column));
+        for (int d = 0; d < points->dim; d++)
+            if (points->columns[d] == column)
+                return refuse("--columns names '%s' twice", grid_cell(names, 0, i));
+        points->columns[points->dim++] = column;
+    }
+    return DONE;
+}
+
+exit_status read_point_table(const char *path, const char *names, point_table *points)
+{
+    *points = (point_table){0};
+    TRY(read_table(path, &points->source));
+    points->columns = allocate((size_t)points->source.columns, sizeof *points->columns);
+    if (!names)
+        return choose_all(points);
+    grid listed = split_into_grid(names, strlen(names), ','); /* so a name may be in quotes */
+    const exit_status status = choose_listed(points, &listed);
+    free_grid(&listed);
+    return status;
+}
+
+void free_point_table(point_table *points)
+{
+    free_table(&points->source);
+    free(points->columns);
+}
+
+exit_status point_coordinates(const point_table *points, double **values)
+{
+    return numbers_in_columns(&points->source, points->columns, points->dim, values);
+}
+
+char *coordinate_name(const point_table *points, int d)
+{
+    const char *name = column_name(&points->source, points->columns[d]);
+    return *name ? format_text("%s", name) : format_text("%d", points->columns[d] + 1);
+}

@@ -1,0 +1,61 @@
+#include "search.h"
+
+#include <stdlib.h>
+
+#include "interrupt.h"
+#include "labelled_rows.h"
+#include "progress.h"
+#include "result_writer.h"
+#include "solver.h"
+
+/* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
+ * could save. So one failure never loses the result. */
+static exit_status deliver(const arguments *args, const result_folder *folder,
+                           const ended_search *ended)
+{
+    const exit_status saved = folder->path ? save_result_folder(folder, args, ended) : DONE;
+    const char *output = given(args, FLAG_OUTPUT);
+    const exit_status written = output ? save_labelled_rows(ended->clustering, output) : DONE;
+    if (given(args, FLAG_JSON))
+        write_json(stdout, report_json(ended, option_is_given(args, "runs")));
+    else
+        print_report(ended);
+    fflush(stdout); /* a second signal may come while the solver is being freed */
+    return saved != DONE ? saved : written;
+}
+
+static exit_status search(const arguments *args, ended_search *ended, const result_folder *folder)
+{
+    throng_solver *solver = ended->solver;
+    if (folder->path)
+        TRY(from_library(throng_solver_set(solver, "trace", "on")));
+    TRY(show_progress(solver));
+    const exit_status status = from_library(throng_solver_run(solver));
+    if (!throng_solver_done(solver)) /* it never began */
+        return status;
+
+    /* Even a search that failed on the way has its best point so far. */
+    ended->summary = throng_solver_result(solver);
+    if (!ended->summary)
+        return status != DONE ? status : fail("%s", throng_last_error());
+    ended->runs = (int)strtol(throng_solver_get(solver, "runs"), NULL, 10);
+    if (ended->clustering)
+        TRY(ended->summary->best_point
+                ? label_rows(ended->problem, ended->summary->best_point, ended->clustering)
+                : status);
+    TRY(deliver(args, folder, ended));
+    return status;
+}
+
+exit_status search_and_report(const arguments *args, ended_search *ended)
+{
+    const char *path = given(args, FLAG_OUT);
+    result_folder folder = {0};
+    stop_on_signal(ended->solver);
+    exit_status status = path ? claim_result_folder(path, &folder) : DONE;
+    if (status == DONE)
+        status = search(args, ended, &folder);
+    stop_on_signal(NULL);
+    release_result_folder(&folder);
+    return unless_interrupted(status);
+}

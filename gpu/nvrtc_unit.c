@@ -1,0 +1,128 @@
+#include "nvrtc_unit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "program_text.h"
+
+enum { MAX_HEADERS = 96 };
+
+static const char *const fixed_flags[] = {
+    "--std=c++20", /* for designated initialisers */
+    "--device-as-default-execution-space",
+    "--fmad=false",               /* as on the CPU, and so that every schedule rounds alike */
+    "--modify-stack-limit=false", /* or it would call setrlimit on the host's process */
+    "--generate-line-info",       /* compute-sanitizer then names the objective's file and line */
+    "--diag-suppress=177,550",    /* unused names: our own would bury the user's errors */
+    "--diag-suppress=2361",       /* C narrows initialisers without being asked */
+    "--diag-error=117,940",       /* a missing return value, as on the CPU */
+    "--diag-error=549",           /* a variable that is certainly unset */
+};
+enum { FIXED_FLAG_COUNT = sizeof fixed_flags / sizeof *fixed_flags };
+
+typedef struct header_list {
+    const char *names[MAX_HEADERS], *texts[MAX_HEADERS];
+    int count;
+} header_list;
+
+static void add_headers(header_list *list, const throng_source *headers, int most)
+{
+    for (int i = 0; headers && i < most && headers[i].name && list->count < MAX_HEADERS; i++) {
+        list->names[list->count] = headers[i].name;
+        list->texts[list->count++] = headers[i].text;
+    }
+}
+
+static header_list own_headers(const nvrtc_unit *unit)
+{
+    header_list list = {0};
+    add_headers(&list, program_headers, MAX_HEADERS);
+    add_headers(&list, unit->more_headers, MAX_HEADERS);
+    return list;
+}
+
+static char *log_of(nvrtcProgram program)
+{
+    size_t size = 0;
+    char *log =
+        nvrtcGetProgramLogSize(program, &size) == NVRTC_SUCCESS ? calloc(size + 1, 1) : NULL;
+    if (!log)
+        return NULL;
+    nvrtcGetProgramLog(program, log);
+    for (size = strlen(log); size > 0 && log[size - 1] == '\n'; size--)
+        log[size - 1] = '\0';
+    return log;
+}
+
+static nvrtcResult cubin_of(nvrtcProgram program, throng_binary *cubin)
+{
+    const nvrtcResult result = nvrtcGetCUBINSize(program, &cubin->size);
+    if (result != NVRTC_SUCCESS)
+        return result;
+    cubin->bytes = malloc(cubin->size);
+    return cubin->bytes ? nvrtcGetCUBIN(program, cubin->bytes) : NVRTC_ERROR_OUT_OF_MEMORY;
+}
+
+nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binary *cubin)
+{
+    char architecture[48];
+    snprintf(architecture, sizeof architecture, "--gpu-architecture=sm_%d",
+             unit->card->architecture);
+    const char *flags[FIXED_FLAG_COUNT + 1] = {architecture};
+    memcpy(flags + 1, fixed_flags, sizeof fixed_flags);
+    header_list headers = own_headers(unit);
+    add_headers(&headers, unit->toolchain->headers, unit->toolchain->header_count);
+
+    nvrtcProgram program = NULL;
+    nvrtcResult result = text ? nvrtcCreateProgram(&program, text, "throng.cu", headers.count,
+                                                   headers.texts, headers.names)
+                              : NVRTC_ERROR_OUT_OF_MEMORY;
+    if (result != NVRTC_SUCCESS)
+        return result;
+    result = nvrtcCompileProgram(program, FIXED_FLAG_COUNT + 1, flags);
+    if (result == NVRTC_SUCCESS) {
+        result = cubin_of(program, cubin);
+    } else {
+        free(unit->log);
+        unit->log = log_of(program);
+    }
+    nvrtcDestroyProgram(&program);
+    return result;
+}
+
+char *cache_key(const nvrtc_unit *unit, const char *text)
+{
+    char *key = NULL;
+    size_t size = 0;
+    FILE *out = text ? open_memstream(&key, &size) : NULL;
+    if (!out)
+        return NULL;
+    int major = 0;
+    int minor = 0;
+    nvrtcVersion(&major, &minor);
+    fprintf(out, "NVRTC %d.%d sm_%d\n", major, minor, unit->card->architecture);
+    for (int i = 0; i < FIXED_FLAG_COUNT; i++)
+        fprintf(out, "%s\n", fixed_flags[i]);
+    const header_list headers = own_headers(unit);
+    for (int i = 0; i < headers.count; i++)
+        fprintf(out, "%s\n%s", headers.names[i], headers.texts[i]);
+    fputs(text, out);
+    if (fclose(out) == 0)
+        return key;
+    free(key);
+    return NULL;
+}
+
+throng_status fail_to_compile(const nvrtc_unit *unit, nvrtcResult result, const char *name,
+                              const char *advice)
+{
+    const char *log = unit->log && unit->log[0] ? unit->log : nvrtcGetErrorString(result);
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY)
+        return fail_memory(unit->host);
+    if (result != NVRTC_ERROR_COMPILATION)
+        return fail(unit->host, THRONG_ERROR_UNAVAILABLE, "NVRTC cannot compile for %s: %s",
+                    unit->card->name, log);
+    return fail(unit->host, THRONG_ERROR_COMPILE, "%s does not compile for the GPU:\n%s%s", name,
+                log, advice);
+}

@@ -1,0 +1,14 @@
+#ifndef THRONG_LIB_CPU_SORT_H
+#define THRONG_LIB_CPU_SORT_H
+
+#include "crew.h"
+
+typedef struct keyed_items {
+    uint64_t *keys;
+    int32_t *values;
+} keyed_items;
+
+/* Stably, by ascending keys. `spare` has room for as many items. */
+void sort_items(thread_crew *crew, keyed_items items, keyed_items spare, int count);
+
+#endif

@@ -1,0 +1,36 @@
+/* The density landscape at one scale, brought back to the host. */
+#ifndef CLUSTERS_BASINS_H
+#define CLUSTERS_BASINS_H
+
+#include "neighbours.h"
+
+typedef struct landscape {
+    int count, scale;
+    int32_t *densest; /* the points, by ascending radius */
+    uint64_t *levels; /* their densities, in that order */
+
+    int basin_count;
+    int32_t *basins; /* of each point; they are numbered by their peaks' density */
+    int32_t *peaks;  /* of each basin */
+
+    int crossing_count;
+    uint64_t *passes; /* of the crossings, by ascending weight */
+    int32_t *ends;    /* two peaks to a crossing */
+} landscape;
+
+/* A level's radius, or a pass's weight. */
+static inline float height_of(uint64_t key)
+{
+    return throng_float_of_bits((uint32_t)(key >> 32));
+}
+
+static inline float evenness_of(uint64_t level)
+{
+    return throng_float_of_bits((uint32_t)level);
+}
+
+/* Unless points `climb`, each is a peak. Call free_landscape whatever the outcome. */
+landscape survey(throng_workshop *shop, const neighbourhoods *graph, int scale, bool climbs);
+void free_landscape(landscape *land);
+
+#endif

@@ -1,0 +1,174 @@
+#include "distinct.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The largest coordinate becomes about 2 to this power, which leaves most room below it. */
+enum { LARGEST_EXPONENT = 100 };
+
+typedef struct given_rows {
+    const double *values;
+    int count, width;
+    int *columns; /* those that vary, or else the first */
+    int dim;
+} given_rows;
+
+/* Adding zero makes -0 and 0 alike. */
+static double value_at(const given_rows *given, int row, int d)
+{
+    return given->values[(size_t)row * (size_t)given->width + (size_t)given->columns[d]] + 0.0;
+}
+
+static void choose_columns(given_rows *given)
+{
+    for (int column = 0; column < given->width; column++) {
+        const double *first = given->values + column;
+        size_t row = 1;
+        while (row < (size_t)given->count && first[row * (size_t)given->width] == *first)
+            row++;
+        if (row < (size_t)given->count)
+            given->columns[given->dim++] = column;
+    }
+    given->dim += given->dim == 0;
+}
+
+static uint64_t hash_row(const given_rows *given, int row)
+{
+    uint64_t hash = 0;
+    for (int d = 0; d < given->dim; d++) {
+        const double value = value_at(given, row, d);
+        uint64_t bits = 0;
+        memcpy(&bits, &value, sizeof bits);
+        hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
+        hash ^= hash >> 29;
+    }
+    return hash;
+}
+
+static int compare_rows(const void *a, const void *b, void *subject)
+{
+    const given_rows *given = subject;
+    for (int d = 0; d < given->dim; d++) {
+        const double x = value_at(given, *(const int32_t *)a, d);
+        const double y = value_at(given, *(const int32_t *)b, d);
+        if (x != y)
+            return x < y ? -1 : 1;
+    }
+    return 0;
+}
+
+static void sort_by_hash(throng_workshop *shop, const given_rows *given, uint64_t *hashes,
+                         int32_t *rows)
+{
+    const size_t count = (size_t)given->count;
+    for (int row = 0; row < given->count; row++) {
+        hashes[row] = hash_row(given, row);
+        rows[row] = row;
+    }
+    uint64_t *keys = shop_import(shop, hashes, count, sizeof *keys);
+    int32_t *values = shop_import(shop, rows, count, sizeof *values);
+    shop_sort(shop, keys, values, given->count);
+    shop_read(shop, hashes, keys, count * sizeof *keys);
+    shop_read(shop, rows, values, count * sizeof *values);
+    shop_release(shop, keys);
+    shop_release(shop, values);
+}
+
+static void keep_distinct(given_rows *given, const uint64_t *hashes, int32_t *rows,
+                          distinct_points *points)
+{
+    double *next = points->rows;
+    for (int first = 0, end = 0; first < given->count; first = end) {
+        while (end < given->count && hashes[end] == hashes[first])
+            end++;
+        if (end - first > 1) /* other rows may share a hash */
+            qsort_r(rows + first, (size_t)(end - first), sizeof *rows, compare_rows, given);
+        for (int i = first; i < end; i++) {
+            if (i == first || compare_rows(&rows[i - 1], &rows[i], given) != 0) {
+                for (int d = 0; d < given->dim; d++)
+                    *next++ = value_at(given, rows[i], d);
+                points->count++;
+            }
+            points->of_row[rows[i]] = points->count - 1;
+        }
+    }
+}
+
+/* By a power of two, which is exact; in two steps, since one factor could overflow. */
+static void rescale(double *values, size_t count, size_t stride, int wanted_exponent)
+{
+    double largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fabs(values[i * stride]) > largest ? fabs(values[i * stride]) : largest;
+    const int shift = largest > 0 ? wanted_exponent - ilogb(largest) : 0;
+    const double first = ldexp(1, shift / 2);
+    const double second = ldexp(1, shift - shift / 2);
+    for (size_t i = 0; i < count; i++)
+        values[i * stride] = values[i * stride] * first * second;
+}
+
+static void standardize_column(double *values, size_t count, size_t stride)
+{
+    rescale(values, count, stride, 0);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i * stride];
+    const double mean = sum / (double)count;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += (values[i * stride] - mean) * (values[i * stride] - mean);
+    const double deviation = sqrt(squares / (double)count);
+    for (size_t i = 0; i < count && deviation > 0; i++)
+        values[i * stride] = (values[i * stride] - mean) / deviation;
+}
+
+distinct_points find_distinct(throng_workshop *shop, const double *rows, int count, int dim,
+                              bool standardize)
+{
+    given_rows given = {rows, count, dim, shop_allocate_on_host(shop, (size_t)dim, sizeof(int)), 0};
+    uint64_t *hashes = shop_allocate_on_host(shop, (size_t)count, sizeof *hashes);
+    int32_t *order = shop_allocate_on_host(shop, (size_t)count, sizeof *order);
+    if (shop_works(shop)) {
+        choose_columns(&given);
+        sort_by_hash(shop, &given, hashes, order);
+    }
+    distinct_points points = {.dim = given.dim, .row_count = count};
+    const size_t width = (size_t)points.dim;
+    points.rows = shop_allocate_on_host(shop, (size_t)count * width, sizeof *points.rows);
+    points.of_row = shop_allocate_on_host(shop, (size_t)count, sizeof *points.of_row);
+    if (shop_works(shop)) {
+        keep_distinct(&given, hashes, order, &points);
+        for (size_t d = 0; standardize && d < width; d++)
+            standardize_column(points.rows + d, (size_t)points.count, width);
+        rescale(points.rows, (size_t)points.count * width, 1, LARGEST_EXPONENT);
+    }
+    free(given.columns);
+    free(hashes);
+    free(order);
+    return points;
+}
+
+void reorder_distinct(throng_workshop *shop, distinct_points *points, const int32_t *order)
+{
+    const size_t width = (size_t)points->dim;
+    double *rows = shop_allocate_on_host(shop, (size_t)points->count * width, sizeof *rows);
+    int32_t *places = shop_allocate_on_host(shop, (size_t)points->count, sizeof *places);
+    if (shop_works(shop)) {
+        for (int place = 0; place < points->count; place++) {
+            memcpy(rows + (size_t)place * width, points->rows + (size_t)order[place] * width,
+                   width * sizeof *rows);
+            places[order[place]] = place;
+        }
+        for (int row = 0; row < points->row_count; row++)
+            points->of_row[row] = places[points->of_row[row]];
+    }
+    free(points->rows);
+    points->rows = rows;
+    free(places);
+}
+
+void free_distinct(distinct_points *points)
+{
+    free(points->rows);
+    free(points->of_row);
+}

@@ -1,0 +1,22 @@
+/* The points as the search sees them: without duplicates, which would pass for infinite density;
+ * without constant columns; and in an order that does not depend on that of the rows. */
+#ifndef CLUSTERS_DISTINCT_H
+#define CLUSTERS_DISTINCT_H
+
+#include <throng/detail/workshop.h>
+
+typedef struct distinct_points {
+    int count, dim;
+    double *rows; /* scaled so that their distances fit floats */
+    int row_count;
+    int32_t *of_row; /* which point each of the given rows is */
+} distinct_points;
+
+/* Call free_distinct whatever the outcome. */
+distinct_points find_distinct(throng_workshop *shop, const double *rows, int count, int dim,
+                              bool standardize);
+/* Moves the point order[i] to place i. */
+void reorder_distinct(throng_workshop *shop, distinct_points *points, const int32_t *order);
+void free_distinct(distinct_points *points);
+
+#endif

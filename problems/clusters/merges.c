@@ -1,0 +1,163 @@
+#include "merges.h"
+
+#include "clusters_kernel.h"
+
+/* The points of some joined basins that are denser than the present pass. */
+typedef struct core {
+    int count;
+    double log_radii, evenness, widest_evenness; /* sums */
+} core;
+
+typedef struct flood {
+    const landscape *land;
+    const density *widest;
+    int *parents;  /* of each basin, toward the densest of those it has joined */
+    core *cores;   /* of those densest ones */
+    int counted;   /* the points that are in cores */
+    double chance; /* the log of a ratio of densities that even data reaches somewhere */
+    merge_tree tree;
+} flood;
+
+static void count_points_below(flood *state, double weight)
+{
+    const landscape *land = state->land;
+    for (; state->counted < land->count && height_of(land->levels[state->counted]) < weight;
+         state->counted++) {
+        const uint64_t level = land->levels[state->counted];
+        const int point = land->densest[state->counted];
+        core *own = &state->cores[root_of(state->parents, land->basins[point])];
+        own->count++;
+        own->log_radii += log((double)height_of(level));
+        own->evenness += evenness_of(level);
+        own->widest_evenness += state->widest[point].evenness;
+    }
+}
+
+static double dimension_of(double evenness)
+{
+    return fmax(1, evenness / (1 - evenness + 1e-9));
+}
+
+/* No path leads around a chance gap in a line, so there a pass must be deeper to mean anything. A
+ * few neighbours cannot tell a line from a cloud. */
+static double thinness_factor(const flood *state, const core *side)
+{
+    const double dimension = dimension_of(side->widest_evenness / side->count);
+    return state->land->scale < LINKS ? 1 : 1 + 1.7 * fmax(0, (1.3 - dimension) / 0.3);
+}
+
+/* The log of the core's density over the pass's, in units of what chance gives. */
+static double significance_of(const flood *state, const core *side, double weight)
+{
+    if (side->count == 0)
+        return 0;
+    const double depth = log(weight) - side->log_radii / side->count;
+    return dimension_of(side->evenness / side->count) * depth /
+           (state->chance * thinness_factor(state, side));
+}
+
+/* A multiple of 2^-24, so that sums are exact in any order. */
+static double score_of(const flood *state, const core *side, double significance)
+{
+    if (!(significance > 0))
+        return -1;
+    const double size = side->count * (1 - (double)side->count / state->land->count);
+    return rint(cbrt(size) * (1 - 1 / sqrt(significance)) * 0x1p24) * 0x1p-24;
+}
+
+/* The fewer its points beside the scale, the more a core must stand out. */
+static bool stands_out(const flood *state, const core *side, double significance)
+{
+    return significance * side->count > side->count + state->land->scale;
+}
+
+static void join(flood *state, int a, int b, double weight)
+{
+    const int roots[2] = {root_of(state->parents, a), root_of(state->parents, b)};
+    if (roots[0] == roots[1])
+        return;
+    count_points_below(state, weight);
+    merge *made = &state->tree.merges[state->tree.count++];
+    *made = (merge){.ends = {a, b}, .summits = {roots[0], roots[1]}};
+    bool both_stand_out = true;
+    for (int side = 0; side < 2; side++) {
+        const core *own = &state->cores[roots[side]];
+        const double significance = significance_of(state, own, weight);
+        made->scores[side] = score_of(state, own, significance);
+        both_stand_out &= stands_out(state, own, significance);
+    }
+    state->tree.has_structure |= both_stand_out;
+
+    const bool first_is_denser = roots[0] < roots[1];
+    core *elder = &state->cores[roots[!first_is_denser]];
+    const core *younger = &state->cores[roots[first_is_denser]];
+    state->parents[roots[first_is_denser]] = roots[!first_is_denser];
+    elder->count += younger->count;
+    elder->log_radii += younger->log_radii;
+    elder->evenness += younger->evenness;
+    elder->widest_evenness += younger->widest_evenness;
+}
+
+/* ---- Islands: parts that no link joins. The pass between two is infinitely deep, and the nearest
+ * summits join first. ---- */
+
+/* Joins each summit to its nearest ones, which leaves at most a thirteenth of them. */
+static void bridge(throng_workshop *shop, flood *state, const int *summits, const double *rows,
+                   int count, int dim)
+{
+    const point_tree tree = build_tree(shop, rows, count, dim);
+    const neighbourhoods graph = find_neighbours(shop, &tree, (const int[SCALES]){1});
+    int32_t *order = shop_export(shop, tree.order, (size_t)count, sizeof *order);
+    landscape links = survey(shop, &graph, 0, false);
+    for (int i = 0; shop_works(shop) && i < links.crossing_count; i++)
+        join(state, summits[order[links.ends[2 * i]]], summits[order[links.ends[2 * i + 1]]],
+             INFINITY);
+    free_landscape(&links);
+    free(order);
+    release_neighbours(shop, &graph);
+    release_tree(shop, &tree);
+}
+
+static void bridge_islands(throng_workshop *shop, flood *state, const distinct_points *points)
+{
+    const landscape *land = state->land;
+    const size_t islands = (size_t)(land->basin_count - state->tree.count);
+    const size_t dim = (size_t)points->dim;
+    int *summits = shop_allocate_on_host(shop, islands, sizeof *summits);
+    double *rows = shop_allocate_on_host(shop, islands * dim, sizeof *rows);
+    while (shop_works(shop) && state->tree.count < land->basin_count - 1) {
+        size_t count = 0;
+        for (int basin = 0; basin < land->basin_count; basin++)
+            if (state->parents[basin] == basin) {
+                memcpy(rows + count * dim, points->rows + (size_t)land->peaks[basin] * dim,
+                       dim * sizeof *rows);
+                summits[count++] = basin;
+            }
+        bridge(shop, state, summits, rows, (int)count, points->dim);
+    }
+    free(summits);
+    free(rows);
+}
+
+merge_tree merge_basins(throng_workshop *shop, const landscape *land, const density *widest,
+                        const distinct_points *points)
+{
+    const size_t basins = (size_t)land->basin_count;
+    const double k = land->scale;
+    flood state = {
+        .land = land, .widest = widest, .chance = 0.42 * sqrt(2 * log(M_E * land->count / k) / k)};
+    state.parents = shop_allocate_on_host(shop, basins, sizeof *state.parents);
+    state.cores = shop_allocate_on_host(shop, basins, sizeof *state.cores);
+    state.tree.merges = shop_allocate_on_host(shop, basins, sizeof *state.tree.merges);
+    if (shop_works(shop)) {
+        for (int basin = 0; basin < land->basin_count; basin++)
+            state.parents[basin] = basin;
+        for (int i = 0; i < land->crossing_count; i++)
+            join(&state, land->basins[land->ends[2 * i]], land->basins[land->ends[2 * i + 1]],
+                 height_of(land->passes[i]));
+        bridge_islands(shop, &state, points);
+    }
+    free(state.parents);
+    free(state.cores);
+    return state.tree;
+}
