@@ -3,7 +3,7 @@
 #ifndef CLUSTERS_BASIN_TASKS_H
 #define CLUSTERS_BASIN_TASKS_H
 
-#include "neighbours.h"
+#include "basins.h"
 
 enum { STEPS_PER_CLIMB = 16 };
 
@@ -13,15 +13,21 @@ typedef struct basin_work {
     int parent_links; /* how many of a point's links may lead uphill */
     int32_t *uphill;  /* a point on the way to the peak; in the end, the peak */
     int32_t *higher;  /* the same after one more climb */
+    uint16_t *chosen; /* a bit for each of a point's links that is kept as a crossing */
     int32_t *counts;  /* of each point's crossings, and then their running sums */
     uint64_t *keys;
     int32_t *values;
-    int32_t *ends; /* two peaks to a crossing */
+    peak_pair *pairs, *sorted_pairs;
 } basin_work;
 
 THRONG_TASK_FUNCTION uint64_t key_of(float first, float second)
 {
     return (uint64_t)throng_bits_of_float(first) << 32 | throng_bits_of_float(second);
+}
+
+THRONG_TASK_FUNCTION int lowest_bit(unsigned bits)
+{
+    return 31 - __builtin_clz(bits & -bits);
 }
 
 /* The nearest denser neighbour within the point's radius. */
@@ -53,56 +59,59 @@ THRONG_TASK(key_by_density, basin_work)
     work->values[item] = item;
 }
 
-/* A bit for each link that is the point's first into some other basin. */
-THRONG_TASK_FUNCTION unsigned first_crossings(const basin_work *work, int point, int peaks[LINKS])
-{
-    const int own = work->uphill[point];
-    unsigned firsts = 0;
-    for (int i = 0; i < work->graph.link_count; i++) {
-        peaks[i] = work->uphill[work->graph.links[point * LINKS + i]];
-        bool known = peaks[i] == own;
-        for (int earlier = 0; earlier < i && !known; earlier++)
-            known = peaks[earlier] == peaks[i];
-        firsts |= (unsigned)!known << i;
-    }
-    return firsts;
-}
-
-THRONG_TASK(count_crossings, basin_work)
-{
-    int peaks[LINKS];
-    work->counts[item] = __builtin_popcount(first_crossings(work, item, peaks));
-}
-
 /* A crossing weighs the most of its length and its ends' radii; among equals the shorter comes
  * first. Of a point's crossings into one basin, only the lightest can matter. */
-THRONG_TASK(list_crossings, basin_work)
+THRONG_TASK_FUNCTION uint64_t weigh(const basin_work *work, int point, int link)
+{
+    const float length = work->graph.lengths[link];
+    const double radius = throng_greatest(work->densities[point].radius,
+                                          work->densities[work->graph.links[link]].radius);
+    return key_of((float)throng_greatest(radius, length), length);
+}
+
+THRONG_TASK(choose_crossings, basin_work)
 {
     int peaks[LINKS];
-    const unsigned firsts = first_crossings(work, item, peaks);
-    int place = item ? work->counts[item - 1] : 0;
-    for (int first = 0; firsts >> first; first++) {
-        if (!(firsts >> first & 1))
-            continue;
+    unsigned open = 0; /* a bit for each link that crosses and is yet to be weighed */
+    for (int i = 0; i < work->graph.link_count; i++) {
+        peaks[i] = work->uphill[work->graph.links[item * LINKS + i]];
+        open |= (unsigned)(peaks[i] != work->uphill[item]) << i;
+    }
+    unsigned chosen = 0;
+    while (open) {
+        const int peak = peaks[lowest_bit(open)];
+        unsigned rivals = 0;
+        for (int i = 0; i < work->graph.link_count; i++)
+            rivals |= (unsigned)(peaks[i] == peak) << i;
+        open &= ~rivals;
         uint64_t lightest = UINT64_MAX;
-        for (int i = first; i < work->graph.link_count; i++) {
-            const int link = item * LINKS + i;
-            const float length = work->graph.lengths[link];
-            const double radius = throng_greatest(work->densities[item].radius,
-                                                  work->densities[work->graph.links[link]].radius);
-            const uint64_t key = key_of((float)throng_greatest(radius, length), length);
-            lightest = peaks[i] == peaks[first] && key < lightest ? key : lightest;
+        int winner = 0;
+        for (; rivals; rivals &= rivals - 1) {
+            const uint64_t key = weigh(work, item, item * LINKS + lowest_bit(rivals));
+            winner = key < lightest ? lowest_bit(rivals) : winner;
+            lightest = key < lightest ? key : lightest;
         }
-        work->keys[place] = lightest;
-        work->values[place++] = item * LINKS + first;
+        chosen |= 1U << winner;
+    }
+    work->chosen[item] = (uint16_t)chosen;
+    work->counts[item] = __builtin_popcount(chosen);
+}
+
+THRONG_TASK(list_crossings, basin_work)
+{
+    int place = item ? work->counts[item - 1] : 0;
+    for (unsigned chosen = work->chosen[item]; chosen; chosen &= chosen - 1, place++) {
+        const int link = item * LINKS + lowest_bit(chosen);
+        work->keys[place] = weigh(work, item, link);
+        work->values[place] = place;
+        work->pairs[place].peaks[0] = work->uphill[item];
+        work->pairs[place].peaks[1] = work->uphill[work->graph.links[link]];
     }
 }
 
-THRONG_TASK(find_ends, basin_work)
+THRONG_TASK(order_pairs, basin_work)
 {
-    const int link = work->values[item];
-    work->ends[2 * (size_t)item] = work->uphill[link / LINKS];
-    work->ends[2 * (size_t)item + 1] = work->uphill[work->graph.links[link]];
+    work->sorted_pairs[item] = work->pairs[work->values[item]];
 }
 
 #endif

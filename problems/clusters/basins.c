@@ -1,5 +1,3 @@
-#include "basins.h"
-
 #include "basin_tasks.h"
 
 static void find_peaks(throng_workshop *shop, basin_work *work)
@@ -37,14 +35,18 @@ static void order_points(throng_workshop *shop, basin_work *work, landscape *lan
 static void order_crossings(throng_workshop *shop, basin_work *work, landscape *land)
 {
     work->counts = work->higher;
-    shop_run(shop, &count_crossings, work, land->count);
+    work->chosen = shop_allocate(shop, (size_t)land->count, sizeof *work->chosen);
+    shop_run(shop, &choose_crossings, work, land->count);
     const int count = land->crossing_count = shop_scan(shop, work->counts, land->count);
+    work->pairs = shop_allocate(shop, (size_t)count, sizeof *work->pairs);
+    work->sorted_pairs = shop_allocate(shop, (size_t)count, sizeof *work->sorted_pairs);
     sort_by(shop, work, &list_crossings, count);
-    work->ends = shop_allocate(shop, 2 * (size_t)count, sizeof *work->ends);
-    shop_run(shop, &find_ends, work, count);
+    shop_run(shop, &order_pairs, work, count);
     land->passes = shop_export(shop, work->keys, (size_t)count, sizeof *land->passes);
-    land->ends = shop_export(shop, work->ends, 2 * (size_t)count, sizeof *land->ends);
-    shop_release(shop, work->ends);
+    land->ends = shop_export(shop, work->sorted_pairs, (size_t)count, sizeof *land->ends);
+    shop_release(shop, work->chosen);
+    shop_release(shop, work->pairs);
+    shop_release(shop, work->sorted_pairs);
 }
 
 static void number_basins(throng_workshop *shop, const basin_work *work, landscape *land)

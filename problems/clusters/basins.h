@@ -4,6 +4,10 @@
 
 #include "neighbours.h"
 
+typedef struct peak_pair {
+    int32_t peaks[2];
+} peak_pair;
+
 typedef struct landscape {
     int count, scale;
     int32_t *densest; /* the points, by ascending radius */
@@ -15,22 +19,24 @@ typedef struct landscape {
 
     int crossing_count;
     uint64_t *passes; /* of the crossings, by ascending weight */
-    int32_t *ends;    /* two peaks to a crossing */
+    peak_pair *ends;  /* likewise */
 } landscape;
 
 /* A level's radius, or a pass's weight. */
-static inline float height_of(uint64_t key)
+THRONG_TASK_FUNCTION float height_of(uint64_t key)
 {
     return throng_float_of_bits((uint32_t)(key >> 32));
 }
 
-static inline float evenness_of(uint64_t level)
+THRONG_TASK_FUNCTION float evenness_of(uint64_t level)
 {
     return throng_float_of_bits((uint32_t)level);
 }
 
-/* Unless points `climb`, each is a peak. Call free_landscape whatever the outcome. */
+#ifndef __CUDACC_RTC__
+/* Unless a point `climbs`, each is a peak. Call free_landscape whatever the outcome. */
 landscape survey(throng_workshop *shop, const neighbourhoods *graph, int scale, bool climbs);
 void free_landscape(landscape *land);
+#endif
 
 #endif

@@ -2,7 +2,7 @@
 #include "model.h"
 
 #define TASK_FILES(X)                                                                              \
-    X(tree) X(tree_tasks) X(neighbours) X(neighbour_tasks) X(basin_tasks) X(span_tasks)
+    X(tree) X(tree_tasks) X(neighbours) X(neighbour_tasks) X(basins) X(basin_tasks) X(span_tasks)
 #define EMBED(name) THRONG_EMBED(clusters_##name##_text, "problems/clusters/" #name ".h");
 #define LIST(name) {#name ".h", clusters_##name##_text},
 TASK_FILES(EMBED)

@@ -110,7 +110,7 @@ static void bridge(throng_workshop *shop, flood *state, const int *summits, cons
     int32_t *order = shop_export(shop, tree.order, (size_t)count, sizeof *order);
     landscape links = survey(shop, &graph, 0, false);
     for (int i = 0; shop_works(shop) && i < links.crossing_count; i++)
-        join(state, summits[order[links.ends[2 * i]]], summits[order[links.ends[2 * i + 1]]],
+        join(state, summits[order[links.ends[i].peaks[0]]], summits[order[links.ends[i].peaks[1]]],
              INFINITY);
     free_landscape(&links);
     free(order);
@@ -153,7 +153,7 @@ merge_tree merge_basins(throng_workshop *shop, const landscape *land, const dens
         for (int basin = 0; basin < land->basin_count; basin++)
             state.parents[basin] = basin;
         for (int i = 0; i < land->crossing_count; i++)
-            join(&state, land->basins[land->ends[2 * i]], land->basins[land->ends[2 * i + 1]],
+            join(&state, land->basins[land->ends[i].peaks[0]], land->basins[land->ends[i].peaks[1]],
                  height_of(land->passes[i]));
         bridge_islands(shop, &state, points);
     }

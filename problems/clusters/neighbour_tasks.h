@@ -31,15 +31,15 @@ THRONG_TASK_FUNCTION bool may_hold_neighbours(const point_tree *tree, int own, i
     const double *queries = point_at(tree, own);
     const double *box = box_of(tree, node);
     double squares[THRONG_LANES] = {0};
-    for (int d = 0; d < tree->dim; d++, queries += LEAF)
+    for (int d = 0; d < tree->dim; d++, queries += BLOCK)
         THRONG_EACH_LANE (lane) {
             const double x = queries[lane];
             const double gap = x - throng_least(throng_greatest(x, box[d]), box[tree->dim + d]);
             squares[lane] += gap * gap;
         }
-    bool any = false;
-    THRONG_ANY_LANE(any, lane, with_place(squares[lane], 0) < bounds[lane]);
-    return any;
+    THRONG_EACH_LANE (lane)
+        squares[lane] = with_place(squares[lane], 0);
+    return throng_any_below(squares, bounds);
 }
 
 THRONG_TASK_FUNCTION void admit(neighbour_lists lists, const double *newcomers)
@@ -53,22 +53,45 @@ THRONG_TASK_FUNCTION void admit(neighbour_lists lists, const double *newcomers)
         lists[0][lane] = throng_least(lists[0][lane], newcomers[lane]);
 }
 
+/* Measures a block, unless its first coordinates already show it to be too far. */
+THRONG_TASK_FUNCTION bool comes_near(const point_tree *tree, int own, int start,
+                                     const double *bounds, block_squares squares)
+{
+    enum { STRETCH = 16 };
+    clear_squares(squares);
+    for (int d = 0; d < tree->dim; d += STRETCH) {
+        add_squares(tree, own, start, d, d + STRETCH < tree->dim ? d + STRETCH : tree->dim,
+                    squares);
+        double least[THRONG_LANES];
+        THRONG_EACH_LANE (lane) {
+            double square = squares[0][lane];
+            THRONG_UNROLLED
+            for (int j = 1; j < BLOCK; j++)
+                square = throng_least(square, squares[j][lane]);
+            least[lane] = with_place(square, 0);
+        }
+        if (!throng_any_below(least, bounds))
+            return false;
+    }
+    return true;
+}
+
 THRONG_TASK_FUNCTION void search_leaf(const point_tree *tree, int own, int leaf,
                                       neighbour_lists lists)
 {
     for (int start = leaf * LEAF; start < (leaf + 1) * LEAF; start += BLOCK) {
-        double squares[BLOCK][THRONG_LANES];
-        measure_block(tree, own, start, squares);
+        block_squares squares;
+        if (!comes_near(tree, own, start, lists[NEIGHBOURS - 1], squares))
+            continue;
         THRONG_UNROLLED
         for (int j = 0; j < BLOCK; j++) {
-            const int64_t own_lane = start + j - own;
             double newcomers[THRONG_LANES];
             THRONG_EACH_LANE (lane)
-                newcomers[lane] =
-                    lane == own_lane ? INFINITY : with_place(squares[j][lane], start + j);
-            bool any = false;
-            THRONG_ANY_LANE(any, lane, newcomers[lane] < lists[NEIGHBOURS - 1][lane]);
-            if (any && start + j < tree->count)
+                newcomers[lane] = with_place(squares[j][lane], start + j);
+            if (leaf == own / LEAF) /* a point is not its own neighbour */
+                THRONG_EACH_LANE (lane)
+                    newcomers[lane] = own + lane == start + j ? INFINITY : newcomers[lane];
+            if (throng_any_below(newcomers, lists[NEIGHBOURS - 1]) && start + j < tree->count)
                 admit(lists, newcomers);
         }
     }

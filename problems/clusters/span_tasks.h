@@ -46,8 +46,9 @@ THRONG_TASK(measure_spans, span_work)
     }
     int region = 0;
     for (int start = own / LEAF * LEAF; start < tree->count; start += BLOCK) {
-        double squares[BLOCK][THRONG_LANES];
-        measure_block(tree, own, start, squares);
+        block_squares squares;
+        clear_squares(squares);
+        add_squares(tree, own, start, 0, tree->dim, squares);
         THRONG_UNROLLED
         for (int j = 0; j < BLOCK; j++) {
             const int next = work->regions[start + j < tree->count ? start + j : tree->count - 1];

@@ -1,8 +1,8 @@
 /* A k-d tree without pointers, and the distances from lanes of its points to the others.
  *
- * The points lie in the tree's order, 32 to a leaf, and a leaf holds each coordinate in a row of
- * its own. Node 1 is the root and node i has the children 2i and 2i + 1, so leaf l is node 2^depth
- * + l.
+ * The points lie in the tree's order, 32 to a leaf, and each block of 8 holds a coordinate in a row
+ * of its own. Node 1 is the root and node i has the children 2i and 2i + 1, so leaf l is node
+ * 2^depth + l.
  */
 #ifndef CLUSTERS_TREE_H
 #define CLUSTERS_TREE_H
@@ -23,10 +23,10 @@ THRONG_TASK_FUNCTION int leaf_count(const point_tree *tree)
     return (tree->count + LEAF - 1) / LEAF;
 }
 
-/* The first coordinate of a point. The others follow LEAF apart. */
+/* The first coordinate of a point. The others follow BLOCK apart. */
 THRONG_TASK_FUNCTION double *point_at(const point_tree *tree, int place)
 {
-    return tree->leaves + (size_t)(place / LEAF) * tree->dim * LEAF + place % LEAF;
+    return tree->leaves + (size_t)(place / BLOCK) * tree->dim * BLOCK + place % BLOCK;
 }
 
 THRONG_TASK_FUNCTION double *box_of(const point_tree *tree, int node)
@@ -34,17 +34,24 @@ THRONG_TASK_FUNCTION double *box_of(const point_tree *tree, int node)
     return tree->boxes + (size_t)node * 2 * tree->dim;
 }
 
-/* Squared distances from the lanes' points, which start at place `own`, to a block of others. */
-THRONG_TASK_FUNCTION void measure_block(const point_tree *tree, int own, int block_start,
-                                        double squares[BLOCK][THRONG_LANES])
+/* Squared distances from the lanes' points to a block of others. */
+typedef double block_squares[BLOCK][THRONG_LANES];
+
+THRONG_TASK_FUNCTION void clear_squares(block_squares squares)
 {
-    const double *queries = point_at(tree, own);
-    const double *others = point_at(tree, block_start);
     THRONG_UNROLLED
     for (int j = 0; j < BLOCK; j++)
         THRONG_EACH_LANE (lane)
             squares[j][lane] = 0;
-    for (int d = 0; d < tree->dim; d++, queries += LEAF, others += LEAF) {
+}
+
+/* Adds the coordinates from `first` up to `end`. The lanes' points start at the place `own`. */
+THRONG_TASK_FUNCTION void add_squares(const point_tree *tree, int own, int block_start, int first,
+                                      int end, block_squares squares)
+{
+    const double *queries = point_at(tree, own) + first * BLOCK;
+    const double *others = point_at(tree, block_start) + first * BLOCK;
+    for (int d = first; d < end; d++, queries += BLOCK, others += BLOCK) {
         THRONG_UNROLLED
         for (int j = 0; j < BLOCK; j++)
             THRONG_EACH_LANE (lane) {

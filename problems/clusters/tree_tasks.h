@@ -72,7 +72,7 @@ THRONG_TASK(fill_leaves, tree_work)
 {
     const int place = item < work->tree.count ? item : work->tree.count - 1;
     for (int d = 0; d < work->tree.dim; d++)
-        point_at(&work->tree, item)[d * LEAF] = coordinate(work, place, d);
+        point_at(&work->tree, item)[d * BLOCK] = coordinate(work, place, d);
 }
 
 /* A leaf past the last point gets an empty box, which is infinitely far from everything. */
@@ -84,8 +84,8 @@ THRONG_TASK(box_leaves, tree_work)
         double low = INFINITY;
         double high = -INFINITY;
         for (int i = 0; i < LEAF && item < leaf_count(tree); i++) {
-            low = throng_least(low, point_at(tree, item * LEAF)[d * LEAF + i]);
-            high = throng_greatest(high, point_at(tree, item * LEAF)[d * LEAF + i]);
+            low = throng_least(low, point_at(tree, item * LEAF + i)[d * BLOCK]);
+            high = throng_greatest(high, point_at(tree, item * LEAF + i)[d * BLOCK]);
         }
         box[d] = low;
         box[tree->dim + d] = high;

@@ -24,10 +24,6 @@ enum { THRONG_LANES = 1 };
 #define THRONG_TASK_FUNCTION static __device__ __forceinline__
 #define THRONG_UNROLLED _Pragma("unroll")
 #define THRONG_EACH_LANE(lane) if (const int lane = 0; true)
-/* Whether `condition` holds for any of the things that move in step. */
-#define THRONG_ANY_LANE(answer, lane, condition)                                                   \
-    THRONG_EACH_LANE (lane)                                                                        \
-    answer = __any_sync(0xFFFFFFFFU, condition)
 
 #define THRONG_TASK(name, type)                                                                    \
     THRONG_TASK_FUNCTION void name##_item(const type *work, int item);                             \
@@ -53,14 +49,6 @@ enum { THRONG_LANES = 8 };
 #define THRONG_EACH_LANE(lane)                                                                     \
     _Pragma("omp simd")                                                                            \
     for (int lane = 0; lane < THRONG_LANES; lane++)
-#define THRONG_ANY_LANE(answer, lane, condition)                                                   \
-    do {                                                                                           \
-        int64_t votes = 0;                                                                         \
-        _Pragma("omp simd reduction(| : votes)")                                                   \
-        for (int lane = 0; lane < THRONG_LANES; lane++)                                            \
-            votes |= (condition) ? -1 : 0;                                                         \
-        answer = votes != 0;                                                                       \
-    } while (0)
 
 #ifdef __x86_64__
 #define THRONG_FOR_EACH_SIMD_ __attribute__((target_clones("avx512f", "avx2", "default")))
@@ -103,6 +91,21 @@ THRONG_TASK_FUNCTION double throng_least(double a, double b)
 THRONG_TASK_FUNCTION double throng_greatest(double a, double b)
 {
     return a > b ? a : b;
+}
+
+/* Whether any of the things that move in step has a number below its bound. Neither is negative, so
+ * their bits compare as they do, in a form that compilers vectorise. */
+THRONG_TASK_FUNCTION bool throng_any_below(const double *numbers, const double *bounds)
+{
+#ifdef __CUDACC_RTC__
+    return __any_sync(0xFFFFFFFFU, *numbers < *bounds);
+#else
+    uint64_t differences = 0;
+#pragma GCC unroll 1
+    for (int lane = 0; lane < THRONG_LANES; lane++)
+        differences |= throng_bits_of_double(numbers[lane]) - throng_bits_of_double(bounds[lane]);
+    return differences >> 63;
+#endif
 }
 
 #endif
