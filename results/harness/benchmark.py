@@ -26,11 +26,11 @@ class Benchmark:
             parser.add_argument("--data", type=Path, required=True, help=data)
         arguments = parser.parse_args()
         self.data: Path = arguments.data.resolve() if data else REPOSITORY
-        self._throng: Path = arguments.throng.resolve()
-        self._output: Path = arguments.output
-        self._output.mkdir(parents=True, exist_ok=True)
+        self.throng: Path = arguments.throng.resolve()
+        self.output: Path = arguments.output
+        self.output.mkdir(parents=True, exist_ok=True)
         command += " --data DIR" if data else ""
-        setting = {**machine.describe(self._throng, packages), "Command": f"`{command}`"}
+        setting = {**machine.describe(self.throng, packages), "Command": f"`{command}`"}
         self._parts = [
             f"# {title}",
             "Every sample is in [measurements.csv](measurements.csv).",
@@ -41,7 +41,7 @@ class Benchmark:
     def solve(self, arguments: str) -> Answer:
         """Runs `throng solve` and records the sample. DIR/ stands for the folder of data."""
         words = [word.replace("DIR/", f"{self.data}/") for word in arguments.split()]
-        answer = run_json([str(self._throng), "solve", *words, "--json"], TIMEOUT)
+        answer = run_json([str(self.throng), "solve", *words, "--json"], TIMEOUT)
         kept = (
             "best_value",
             "error",
@@ -69,9 +69,9 @@ class Benchmark:
                 paragraphs, failed = [f"Not measured: {section.__name__}: {error}"], True
             print("\n\n".join(paragraphs), end="\n\n", file=sys.stdout, flush=True)
             self._parts += paragraphs
-            replace_file(self._output / "README.md", "\n\n".join(self._parts) + "\n")
+            replace_file(self.output / "README.md", "\n\n".join(self._parts) + "\n")
             samples = sorted(self.samples, key=lambda sample: sample["arguments"])
-            replace_file(self._output / "measurements.csv", csv_table(samples))
+            replace_file(self.output / "measurements.csv", csv_table(samples))
         return int(failed)
 
 

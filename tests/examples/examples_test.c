@@ -51,6 +51,12 @@ START_TEST(keyboard_finds_an_effortless_layout)
 }
 END_TEST
 
+START_TEST(cluster_finds_a_ring_and_two_blobs)
+{
+    ck_assert_str_eq(example_output("cluster", ""), "3 clusters, or 2 of the same size\n");
+}
+END_TEST
+
 START_TEST(device_callback_finds_its_minimum)
 {
     ck_assert_str_eq(example_output("device_callback", ""), "minimum at (1.000, 2.000, 3.000)\n");
@@ -100,6 +106,7 @@ void add_tests(void)
     add_test(ask_tell_reports_and_reaches_its_target, 1);
     add_backend_test(decay_fit_recovers_the_wave, 1);
     add_backend_test(keyboard_finds_an_effortless_layout, 1);
+    add_test(cluster_finds_a_ring_and_two_blobs, 1);
     add_gpu_test(device_callback_finds_its_minimum, 1);
     add_cuda_build_test(device_callback_says_so_without_a_gpu, 1);
     add_backend_test(the_plain_objective_is_rastrigin, 1);

@@ -46,6 +46,11 @@ const char *text(const char *format, ...)
     return keep(length < 0 ? NULL : string);
 }
 
+void *lasting(size_t count, size_t size)
+{
+    return (void *)keep(calloc(count ? count : 1, size));
+}
+
 const char *build_path(const char *name)
 {
     char program[4096] = "";

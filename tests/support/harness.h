@@ -26,6 +26,8 @@ void add_backend_test(const TTest *test, int count);
 /* "cuda" under `make test-gpu`, else "cpu". */
 const char *test_backend(void);
 
+void *lasting(size_t count, size_t size); /* zeroed memory that lasts until the test ends */
+
 /* These strings last until the test ends. */
 const char *text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *build_path(const char *name);   /* within the build folder */

@@ -1,0 +1,1 @@
+"""Clustering on the CPU, beside two implementations of HDBSCAN."""

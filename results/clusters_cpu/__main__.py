@@ -1,0 +1,181 @@
+"""What `throng cluster` finds on two cores and how fast, beside HDBSCAN."""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import mean, median
+
+from results.clusters_cpu import other_sets
+from results.harness import point_sets
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark, verdict
+from results.harness.command import run_json
+from results.harness.point_sets import PointSet, cluster
+from results.harness.tables import figure, markdown_table
+
+PEERS = ["scikit-learn", "fast_hdbscan"]
+LARGE = "worms_2"
+ON_CPU = "--backend cpu --threads 2"
+SCRATCH = tempfile.TemporaryDirectory()
+FOLDER = Path(SCRATCH.name)
+PEAK_MEMORY = (
+    "import json, resource, subprocess, sys;"
+    "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+    "print(json.dumps({'kib': resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}))"
+)
+
+
+def public_set(benchmark: Benchmark, name: str) -> PointSet:
+    return point_sets.copy_without_labels(benchmark.data / f"{name}.csv", FOLDER)
+
+
+def peer_command(peer: str, sets: Sequence[PointSet]) -> list[str]:
+    paths = (str(each.path) for each in sets)
+    return [sys.executable, "-m", "results.clusters_cpu.run_peer", peer, *paths]
+
+
+def peer_on(benchmark: Benchmark, peer: str, sets: Sequence[PointSet]) -> list[Answer]:
+    found = run_json(peer_command(peer, sets), 2 * TIMEOUT)
+    answers = [
+        {
+            "arguments": f"{peer} {each.name}",
+            "clusters": max(found[str(each.path)]["labels"]) + 1,
+            "agreement": each.agreement(found[str(each.path)]["labels"]),
+            "fit_seconds": found[str(each.path)]["fit_seconds"],
+        }
+        for each in sets
+    ]
+    benchmark.samples += answers
+    return answers
+
+
+def cell(answer: Answer) -> str:
+    return f"{answer['agreement']:.3f} ({answer['clusters']})"
+
+
+def compare(benchmark: Benchmark, sets: Sequence[PointSet]) -> tuple[str, float]:
+    """A table, and our mean."""
+    own = []
+    for each in sets:
+        seeds = [cluster(benchmark, each, f"{ON_CPU} --seed {seed}") for seed in range(3)]
+        own.append(sorted(seeds, key=lambda answer: answer["agreement"])[1])
+    columns = [own, *(peer_on(benchmark, peer, sets) for peer in PEERS)]
+    rows = [
+        [each.name, f"{len(each.labels):,} x {each.dim}", str(max(each.labels)), *map(cell, row)]
+        for each, *row in zip(sets, *columns, strict=True)
+    ]
+    means = [mean(answer["agreement"] for answer in column) for column in columns]
+    rows.append(["**Mean**", "", "", *(f"**{value:.3f}**" for value in means)])
+    return markdown_table(["Set", "Points", "Groups", "throng", *PEERS], rows), means[0]
+
+
+def public_sets(benchmark: Benchmark) -> list[str]:
+    index = csv.DictReader((benchmark.data / "index.csv").read_text().splitlines())
+    sets = [public_set(benchmark, row["name"]) for row in index if row["name"] != LARGE]
+    table, own = compare(benchmark, sets)
+    return [
+        "## Public sets",
+        "The adjusted Rand index, and in brackets the clusters found; for throng the median of 3 "
+        "seeds. All three run with their defaults, on the coordinates alone. Points that a set "
+        "labels as noise are left out, and what HDBSCAN calls noise counts as one more cluster.",
+        table,
+        verdict("A mean of at least 0.93", own >= 0.93) + ".",
+        "The default fitness was chosen on these sets, and HDBSCAN's defaults were not. They are "
+        "from Gagolewski's benchmark suite (2022), which credits Ultsch; Fränti and Sieranoja; "
+        "Karypis, Han and Kumar; McInnes; Graves and Pedrycz; and others.",
+    ]
+
+
+def generated_sets(benchmark: Benchmark) -> list[str]:
+    return [
+        "## Generated sets",
+        "The same on [other draws](other_sets.py) than those used in choosing the fitness. A gap "
+        "is the least distance between centres, in standard deviations. A set of one group scores "
+        "1 if it is left whole and else 0; a result that is all noise counts as whole.",
+        compare(benchmark, other_sets.generate(FOLDER))[0],
+    ]
+
+
+def megabytes(command: Sequence[str]) -> float:
+    return float(run_json([sys.executable, "-c", PEAK_MEMORY, *command], TIMEOUT)["kib"]) * 1024e-6
+
+
+def speed(benchmark: Benchmark) -> list[str]:
+    worms = public_set(benchmark, LARGE)
+    own = [cluster(benchmark, worms, f"{ON_CPU} --seed {seed}") for seed in range(5)]
+    fast = [peer_on(benchmark, PEERS[1], [worms])[0] for _ in range(3)]
+    memory = megabytes([str(benchmark.throng), "cluster", str(worms.path), *ON_CPU.split()])
+    contenders = [
+        ("throng", own, figure(memory)),
+        (PEERS[1], fast, figure(megabytes(peer_command(PEERS[1], [worms])))),
+        (PEERS[0], peer_on(benchmark, PEERS[0], [worms]), "not measured"),
+    ]
+    rows = [
+        [name, figure(median(each["fit_seconds"] for each in answers)), peak, cell(answers[0])]
+        for name, answers, peak in contenders
+    ]
+    whole = median(answer["process_seconds"] for answer in own)
+    faster = whole < median(answer["fit_seconds"] for answer in fast)
+    return [
+        f"## {LARGE}: {len(worms.labels):,} points in {max(worms.labels)} groups",
+        "Seconds from points in memory to the answer: medians of 5, 3 and 1 processes. The peers' "
+        "imports and compilation are not timed. Memory is the whole process's peak.",
+        markdown_table(["Solver", "Seconds", "MB", "Index (clusters)"], rows),
+        f"throng's whole process, with reading and printing, takes {figure(whole)} s. "
+        f"{verdict('Faster than fast_hdbscan even so', faster)}. "
+        f"{verdict('Under 500 MB', memory < 500)}.",
+    ]
+
+
+def scaling(benchmark: Benchmark) -> list[str]:
+    sets = [point_sets.blobs(FOLDER, count, 2, 20, 6) for count in (10**4, 10**5, 10**6)]
+    rounds = [[cluster(benchmark, each, ON_CPU) for each in sets] for _ in range(7)]
+    times = [median(row[i]["fit_seconds"] for row in rounds) for i in range(len(sets))]
+    growth = [times[i + 1] / times[i] for i in range(len(sets) - 1)]
+    rows = [
+        [f"{len(each.labels):,}", figure(seconds), factor, cell(answer)]
+        for each, seconds, factor, answer in zip(
+            sets, times, ["", *(f"{figure(each)}x" for each in growth)], rounds[0], strict=True
+        )
+    ]
+    return [
+        "## Ten times the points",
+        "20 normal groups in 2-D; the median of 7 processes.",
+        markdown_table(["Points", "Seconds", "Growth", "Index (clusters)"], rows),
+        verdict("At most 15x", max(growth) <= 15) + ".",
+    ]
+
+
+def convergence(benchmark: Benchmark) -> list[str]:
+    rows, folders = [], []
+    for name, fitness in (("s1", "dunn"), ("d31", "dunn"), ("hdbscan", "dbcv"), ("d31", "dbcv")):
+        points, flags = public_set(benchmark, name), f"{ON_CPU} --fitness {fitness} --runs 3"
+        folders.append(f"{name}-{fitness}")
+        first = cluster(benchmark, points, f"{flags} --evals 192")
+        command = [str(benchmark.throng), "cluster", points.path.name, *flags.split()]
+        subprocess.run([*command, "--out", folders[-1]], cwd=FOLDER, check=True, stdout=sys.stderr)
+        runs = csv.DictReader((FOLDER / folders[-1] / "runs.csv").read_text().splitlines())
+        values = (
+            median(run["fitness"] for run in first["runs"]),
+            median(float(run["best_value"]) for run in runs),
+        )
+        rows.append([name, fitness, *(f"{value:.4f}" for value in values)])
+    picture = benchmark.output.resolve() / "convergence.png"
+    plot = [str(benchmark.throng), "plot", *folders, "--output", str(picture)]
+    subprocess.run(plot, cwd=FOLDER, check=True, stdout=sys.stderr)
+    return [
+        "## The search under Dunn and DBCV",
+        "The median of 3 runs. The first generation is the first 192 evaluations.",
+        markdown_table(["Set", "Fitness", "First generation", "End"], rows),
+        "![The clusters and the convergence](convergence.png)",
+    ]
+
+
+if __name__ == "__main__":
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    frame = Benchmark("clusters_cpu", "Clustering on the CPU", PEERS, "a folder of labelled sets")
+    with SCRATCH:
+        sys.exit(frame.run(public_sets, generated_sets, speed, scaling, convergence))

@@ -1,0 +1,236 @@
+/* cluster, and plot on what it writes. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "point_sets.h"
+
+#define SHARED_SETS "../shared/data/clusters"
+#define ROWS "0,0.5\n1,0\n0.5,1\n1,1.5\n20,20\n21,20.5\n20,21\n"
+
+static const char *compact(const json_t *value)
+{
+    char *dumped = json_dumps(value, JSON_COMPACT);
+    const char *kept = text("%s", dumped);
+    free(dumped);
+    return kept;
+}
+
+static const char *const forms[][2] = {
+    {"x,y\n" ROWS, ""},
+    {ROWS, ""},
+    {ROWS, "--columns 2,1"},
+    {"\xEF\xBB\xBFSurvey of sites\r\n\r\nX,Y\r\n" ROWS "\r\n,\r\n", "--columns x,Y"},
+    {"x;y\n0;0,5\n1;0\n0,5;1\n1;1,5\n20;20\n21;20,5\n20;21\n", ""},
+    {"x\ty\n0\t0.5\n1\t0\n0.5\t1\n1\t1.5\n20\t20\n21\t20.5\n20\t21\n", ""},
+    {",ID,x,y,Label\n0,900,0,.5,a\n1,0,1,0,b\n2,5e3,.5,1,\n3,1,1,1.5,b\n4,2,20,20,c\n5,3,21,20.5,"
+     "d\n"
+     "6,4,20,21,e\n",
+     ""},
+    {"site,\"x, m\",y\nA,0,.5\nB,1,0\n,.5,1\nD,1,1.5\nE,20,20\nF,21,20.5\nG,20,21\n",
+     "--columns '\"x, m\", y'"},
+};
+
+START_TEST(every_form_of_a_table_gives_the_same_labels)
+{
+    write_scratch("a.csv", forms[_i][0]);
+    const json_t *report = throng_json(text("cluster a.csv %s", forms[_i][1]));
+    ck_assert_str_eq(compact(json_object_get(report, "labels")), "[1,1,1,1,2,2,2]");
+    ck_assert_str_eq(compact(json_object_get(report, "sizes")), "[4,3]");
+    ck_assert_double_eq(number_at(report, "clusters"), 2);
+    ck_assert_double_eq(number_at(report, "dim"), 2);
+    ck_assert_double_gt(number_at(report, "fitness"), 0);
+}
+END_TEST
+
+static const char *const refusals[][3] = {
+    {"x,y\n1,2\n3,\n", "", "row 3, column 2 (y): '' is empty"},
+    {"x,y\n,2\n3,4\n", "", "row 2, column 1 (x)"},
+    {"x,y\n1,2\n\n3,NA\n", "", "row 4, column 2 (y): 'NA' is not a number"},
+    {"x,y\n1,2\n3,inf\n", "", "not a finite number"},
+    {"x,y,kind\n1,2,a\n", "", "--columns"},
+    {"x,y\n", "", "no numbers"},
+    {"label\n1\n2\n", "", "only columns that name or class"},
+    {"x,y\n" ROWS, "--columns x,z", "no column 'z'; it has: x, y"},
+    {"x,y\n" ROWS, "--columns x,X", "twice"},
+    {"x,x\n" ROWS, "--columns x", "2 columns named 'x'"},
+    {ROWS, "--columns x", "no header"},
+    {ROWS, "--columns 3", "1 to 2"},
+    {ROWS, "--clusters 8", "distinct points"},
+    {ROWS, "--clusters '2 noise=on'", "one word"},
+    {ROWS, "--fitness best", "density|dunn|dbcv"},
+    {ROWS, "--algorithm pso", "clusterings"},
+    {ROWS, "--set backend=cpu", "--backend"},
+    {ROWS, "--output ./a.csv", "would replace the input"},
+    {ROWS, "--output absent/b.csv", "cannot write"},
+    {ROWS, "--output .", "is a folder"},
+};
+
+START_TEST(a_fault_is_named_and_the_input_kept)
+{
+    const char *path = write_scratch("a.csv", refusals[_i][0]);
+    assert_refused(text("cluster a.csv %s", refusals[_i][1]), refusals[_i][2]);
+    ck_assert_str_eq(read_whole(path), refusals[_i][0]);
+}
+END_TEST
+
+static const char *const outputs[][4] = {
+    {"1.50,-2\n", "", "b.csv", "1.50,-2,1\n"},
+    {"x;y\n1,5;2\n", "", "b.csv", "x;y;label\n1,5;2;1\n"},
+    {"x,label\n1,a\n", "", "b.tsv", "x\tlabel\tcluster\n1\ta\t1\n"},
+    {"x\tlabel\tcluster\n1\ta,b\t7\n", "", "b.csv", "x,label,cluster,cluster_2\n1,\"a,b\",7,1\n"},
+    {"x,=name\n1,@SUM(1)\n1,\"say \"\"a\"\"\"\n1\n", "--columns x", "b.csv",
+     "x,\"'=name\",label\n1,\"'@SUM(1)\",1\n1,\"say \"\"a\"\"\",1\n1,,1\n"},
+};
+
+START_TEST(the_rows_are_written_back_with_labels)
+{
+    write_scratch("a.csv", outputs[_i][0]);
+    throng_output(text("cluster a.csv %s --output %s", outputs[_i][1], outputs[_i][2]));
+    ck_assert_str_eq(read_whole(scratch_path(outputs[_i][2])), outputs[_i][3]);
+}
+END_TEST
+
+static void write_cloud(const char *name, const char *header, cloud set)
+{
+    FILE *file = fopen(write_scratch(name, header), "a");
+    ck_assert_ptr_nonnull(file);
+    for (int i = 0; i < set.count * set.dim; i++)
+        fprintf(file, "%.17g%c", set.points[i], (i + 1) % set.dim ? ',' : '\n');
+    fclose(file);
+}
+
+START_TEST(the_flags_are_the_librarys_options)
+{
+    const cloud set = blobs(500, 3, 6, 5, 1);
+    write_cloud("a.csv", "", set);
+    const labelling expected =
+        clustered(set, "fitness=dunn min_clusters=3 max_clusters=4 noise=on standardize=on seed=4");
+    const json_t *report = throng_json(text("cluster a.csv --fitness Dunn --min-clusters 3 --noise "
+                                            "--max-clusters 4 --standardize --seed 4 --backend %s",
+                                            test_backend()));
+    ck_assert_double_eq(number_at(report, "fitness"), expected.fitness);
+    ck_assert_str_eq(text_at(report, "backend"), test_backend());
+    ck_assert_str_eq(text_at(report, "neighbours_backend"), test_backend());
+    ck_assert_double_gt(number_at(report, "noise"), 0);
+    for (int i = 0; i < set.count; i++)
+        ck_assert_int_eq(json_integer_value(json_array_get(json_object_get(report, "labels"), i)),
+                         expected.labels[i]);
+}
+END_TEST
+
+START_TEST(cuda_without_a_gpu_is_an_error)
+{
+    setenv("CUDA_VISIBLE_DEVICES", "", 1);
+    write_scratch("a.csv", ROWS);
+    const outcome ended = throng("cluster a.csv --backend cuda");
+    ck_assert_int_eq(ended.status, 1);
+    ck_assert_str_eq(ended.out, "");
+}
+END_TEST
+
+START_TEST(a_result_is_drawn_with_its_convergence)
+{
+    write_cloud("a.csv", "`touch run`,y_1,z\n", blobs(300, 3, 3, 20, 1));
+    assert_contains(throng_output("cluster a.csv --runs 3 --out saved --output b.csv"),
+                    "clusters     3\nsizes        100, 100, 100\n");
+    const json_t *manifest = parse_json(read_whole(scratch_path("saved/manifest.json")));
+    const json_t *search = json_array_get(json_object_get(manifest, "searches"), 0);
+    ck_assert_str_eq(text_at(search, "kind"), "points");
+    ck_assert_str_eq(text_at(json_object_get(search, "clustering"), "noise"), "off");
+
+    ck_assert_str_eq(throng_output("plot saved"), "saved/clusters.png\n");
+    throng_output("plot saved --output a.svg");
+    const char *picture = read_whole(scratch_path("a.svg"));
+    assert_contains(picture, ">saved: 3 clusters<");
+    assert_contains(picture, ">`touch run`<");
+    assert_contains(picture, ">y_1<");
+    assert_contains(picture, ">fitness (density)<");
+    ck_assert(!scratch_exists("run"));
+
+    throng_output("plot b.csv --columns z --output b.svg");
+    assert_contains(read_whole(scratch_path("b.svg")), ">b.csv: 3 clusters<");
+    assert_refused("plot a.csv", "is not a label");
+}
+END_TEST
+
+START_TEST(one_point_without_a_header_is_drawn)
+{
+    write_scratch("a.csv", _i ? "5\n" : "0,1e300\n");
+    throng_output("cluster a.csv --out saved");
+    throng_output("plot saved --output a.svg");
+    assert_contains(read_whole(scratch_path("a.svg")), ">saved: 1 cluster<");
+}
+END_TEST
+
+/* In the first format. It must open for ever: never regenerate it. */
+START_TEST(a_version_1_clustering_opens)
+{
+    char *folder = realpath("tests/cli/version1_clusters", NULL);
+    throng_output(text("plot '%s' --output a.svg", folder));
+    free(folder);
+    assert_contains(read_whole(scratch_path("a.svg")), ": 2 clusters<");
+}
+END_TEST
+
+static double pairs(double count)
+{
+    return count * (count - 1) / 2;
+}
+
+/* Against the file's last column, leaving out its noise. */
+static double adjusted_rand_index(const char *name)
+{
+    enum { MOST = 64 };
+    char *path = realpath(text(SHARED_SETS "/%s.csv", name), NULL);
+    const json_t *labels = json_object_get(throng_json(text("cluster '%s'", path)), "labels");
+    char *rest = (char *)read_whole(path);
+    free(path);
+    strsep(&rest, "\n");
+    double both[MOST][MOST] = {0}, stated[MOST] = {0}, found[MOST] = {0}, count = 0;
+    for (size_t row = 0; row < json_array_size(labels); row++) {
+        const long truth = strtol(strrchr(strsep(&rest, "\n"), ',') + 1, NULL, 10);
+        const json_int_t label = json_integer_value(json_array_get(labels, row));
+        if (truth > 0 && truth < MOST && label < MOST)
+            both[truth][label]++, stated[truth]++, found[label]++, count++;
+    }
+    double agreeing = 0, in_stated = 0, in_found = 0;
+    for (int i = 0; i < MOST; i++) {
+        in_stated += pairs(stated[i]);
+        in_found += pairs(found[i]);
+        for (int j = 0; j < MOST; j++)
+            agreeing += pairs(both[i][j]);
+    }
+    const double chance = in_stated * in_found / pairs(count);
+    return (agreeing - chance) / ((in_stated + in_found) / 2 - chance);
+}
+
+START_TEST(the_public_sets_are_clustered_as_labelled)
+{
+    char *rest = (char *)read_whole(SHARED_SETS "/index.csv");
+    strsep(&rest, "\n");
+    double sum = 0;
+    int sets = 0;
+    while (rest && *rest) {
+        char *row = strsep(&rest, "\n");
+        const char *name = strsep(&row, ",");
+        if (strcmp(name, "worms_2") != 0)
+            sum += adjusted_rand_index(name), sets++;
+    }
+    ck_assert_double_ge(sum / sets, 0.93);
+}
+END_TEST
+
+void add_tests(void)
+{
+    add_test(every_form_of_a_table_gives_the_same_labels, COUNT_OF(forms));
+    add_test(a_fault_is_named_and_the_input_kept, COUNT_OF(refusals));
+    add_test(the_rows_are_written_back_with_labels, COUNT_OF(outputs));
+    add_backend_test(the_flags_are_the_librarys_options, 1);
+    add_test(cuda_without_a_gpu_is_an_error, 1);
+    add_test(a_result_is_drawn_with_its_convergence, 1);
+    add_test(one_point_without_a_header_is_drawn, 2);
+    add_test(a_version_1_clustering_opens, 1);
+    if (access(SHARED_SETS, F_OK) == 0) /* the data is not ours to distribute */
+        add_test(the_public_sets_are_clustered_as_labelled, 1);
+}
