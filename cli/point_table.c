@@ -20,11 +20,19 @@ static bool is_about_rows(const table *source, int column)
     return false;
 }
 
+static bool is_spacer(const table *source, int column)
+{
+    for (int row = source->has_header ? -1 : 0; row < source->rows; row++)
+        if (*table_cell(source, row, column))
+            return false;
+    return true;
+}
+
 static exit_status choose_all(point_table *points)
 {
     const table *source = &points->source;
     for (int column = 0; column < source->columns; column++)
-        if (!is_about_rows(source, column))
+        if (!is_about_rows(source, column) && !is_spacer(source, column))
             points->columns[points->dim++] = column;
     if (points->dim == 0)
         return refuse("%s has only columns that name or class its rows; choose with --columns",

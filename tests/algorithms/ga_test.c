@@ -106,8 +106,8 @@ END_TEST
 
 START_TEST(it_improves_on_its_first_generation)
 {
-    throng_problem *problem =
-        clustering_of(blobs(400, 2, 16, 5.5, 1), _i ? "fitness=dbcv" : "fitness=dunn");
+    throng_problem *problem = clustering_of(
+        blobs(400, 2, 16, 5.5, 1), _i ? "fitness=dbcv clusters=6" : "fitness=dunn clusters=6");
     const double first = solved(ga_on(problem, "population=30 evals=30"))->best_value;
     ck_assert_double_gt(solved(ga_on(problem, "population=30 evals=900"))->best_value, first);
 }

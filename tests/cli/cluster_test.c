@@ -19,6 +19,7 @@ static const char *compact(const json_t *value)
 static const char *const forms[][2] = {
     {"x,y\n" ROWS, ""},
     {ROWS, ""},
+    {"x,,y\n0,,.5\n1,,0\n.5,,1\n1,,1.5\n20,,20\n21,,20.5\n20,,21\n", ""},
     {ROWS, "--columns 2,1"},
     {"\xEF\xBB\xBFSurvey of sites\r\n\r\nX,Y\r\n" ROWS "\r\n,\r\n", "--columns x,Y"},
     {"x;y\n0;0,5\n1;0\n0,5;1\n1;1,5\n20;20\n21;20,5\n20;21\n", ""},
