@@ -125,6 +125,7 @@ static throng_status scan(throng_workshop *shop, int32_t *numbers, int count)
 }
 
 const throng_workshop_tools cuda_workshop_tools = {
+    .lanes = 1,
     .compile = compile,
     .open = open_shop,
     .close = close_shop,

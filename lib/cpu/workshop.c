@@ -3,6 +3,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include <throng/detail/task.h>
+
 #include "../error.h"
 #include "../memory.h"
 #include "sort.h"
@@ -114,6 +116,7 @@ static throng_status scan(throng_workshop *shop, int32_t *numbers, int count)
 }
 
 const throng_workshop_tools cpu_workshop_tools = {
+    .lanes = THRONG_LANES,
     .open = open_shop,
     .close = close_shop,
     .allocate = allocate,

@@ -11,7 +11,7 @@ neighbourhoods find_neighbours(throng_workshop *shop, const point_tree *tree,
     found->links = shop_allocate(shop, (size_t)count * LINKS, sizeof *found->links);
     found->lengths = shop_allocate(shop, (size_t)count * LINKS, sizeof *found->lengths);
     found->densities = shop_allocate(shop, (size_t)count * SCALES, sizeof *found->densities);
-    shop_run(shop, &search_neighbours, &work, leaf_count(tree) * LEAF / THRONG_LANES);
+    shop_run_in_lanes(shop, &search_neighbours, &work, leaf_count(tree) * LEAF);
     return *found;
 }
 

@@ -34,7 +34,7 @@ void measure_regions(throng_workshop *shop, const point_tree *tree, const int32_
     for (; work.first < places; work.first += work.batch) {
         const int count = places - work.first < work.batch ? places - work.first : work.batch;
         shop_run(shop, &clear_spans, &work, (int)size);
-        shop_run(shop, &measure_spans, &work, count / THRONG_LANES);
+        shop_run_in_lanes(shop, &measure_spans, &work, count);
         shop_read(shop, spans, work.nearest, size * sizeof *spans);
         shop_read(shop, spans + size, work.farthest, size * sizeof *spans);
         if (!shop_works(shop))

@@ -29,6 +29,8 @@ typedef struct throng_workshop {
 } throng_workshop;
 
 typedef struct throng_workshop_tools {
+    int lanes; /* THRONG_LANES as its tasks see it */
+
     /* Compiles what `open` would, without needing the device. Optional. */
     throng_status (*compile)(const throng_workshop *shop);
     throng_status (*open)(throng_workshop *shop);
@@ -107,6 +109,13 @@ static inline void shop_run(throng_workshop *shop, const throng_task *task, cons
 {
     if (shop_works(shop) && count > 0)
         shop->status = shop->tools->run(shop, task, work, count);
+}
+
+/* For a task whose item is as many things as there are lanes. */
+static inline void shop_run_in_lanes(throng_workshop *shop, const throng_task *task,
+                                     const void *work, int things)
+{
+    shop_run(shop, task, work, things / shop->tools->lanes);
 }
 
 static inline void shop_sort(throng_workshop *shop, uint64_t *keys, int32_t *values, int count)
