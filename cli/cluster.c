@@ -8,7 +8,7 @@
 static exit_status run(throng_context *context, const arguments *args)
 {
     if (given(args, FLAG_OUTPUT))
-        TRY(check_rows_output(args->operands.items[0], given(args, FLAG_OUTPUT)));
+        TRY(check_rows_output(args));
     static const flag_id hardware[] = {FLAG_BACKEND, FLAG_THREADS, FLAG_DEVICE};
     for (int i = 0; i < COUNT_OF(hardware); i++) /* --set would reach the search alone */
         if (!given(args, hardware[i]) && option_is_given(args, flags[hardware[i]].option))

@@ -29,8 +29,9 @@ static exit_status take_points(point_table *points, const char *name, cluster_ma
     const int last = source->columns - 1;
     points->dim -= points->dim > 1 && points->columns[points->dim - 1] == last;
     const bool flat = points->dim == 1;
-    const int columns[FIELD_COUNT] = {points->columns[0], flat ? last : points->columns[1], last};
-    TRY(numbers_in_columns(source, columns, FIELD_COUNT, &map->rows));
+    int columns[FIELD_COUNT] = {points->columns[0], flat ? last : points->columns[1], last};
+    const point_table drawn = {*source, columns, FIELD_COUNT, points->named};
+    TRY(point_coordinates(&drawn, &map->rows));
     map->count = source->rows;
     int clusters = 0;
     TRY(count_clusters(source, map, &clusters));

@@ -55,8 +55,6 @@ static exit_status create(throng_context *context, const arguments *args, const 
     problem->dim = points->dim;
     double *values = NULL;
     exit_status status = point_coordinates(points, &values);
-    if (status != DONE && !given(args, FLAG_COLUMNS) && points->dim > 1)
-        complain("if that column is no coordinate, name those that are with --columns");
     const double began = seconds_now();
     if (status == DONE)
         status = from_library(throng_problem_create_clustering(

@@ -11,8 +11,12 @@
 
 #include "text.h"
 
-exit_status check_rows_output(const char *input, const char *path)
+exit_status check_rows_output(const arguments *args)
 {
+    const char *input = args->operands.items[0];
+    const char *path = given(args, FLAG_OUTPUT);
+    if (strcmp(path, "-") == 0)
+        return refuse("--output takes a file; --json prints the labels");
     struct stat from;
     struct stat to;
     const bool exists = stat(path, &to) == 0;
@@ -21,6 +25,8 @@ exit_status check_rows_output(const char *input, const char *path)
     if (exists && S_ISREG(to.st_mode) && stat(input, &from) == 0 && from.st_dev == to.st_dev &&
         from.st_ino == to.st_ino)
         return refuse("--output would replace the input '%s'; choose another file", input);
+    if (!exists && given(args, FLAG_OUT)) /* it may lie in that folder, which is yet to be made */
+        return DONE;
     char *copy = format_text("%s", path);
     const exit_status status = access(exists ? path : dirname(copy), W_OK) == 0
                                    ? DONE

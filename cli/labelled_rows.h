@@ -4,8 +4,8 @@
 
 #include "clustering.h"
 
-/* Refuses, before the work, a path that would replace the input or cannot be written. */
-exit_status check_rows_output(const char *input, const char *path);
+/* Refuses, before the work, an --output that would replace the input or cannot be written. */
+exit_status check_rows_output(const arguments *args);
 /* Every column, with a header if the input has one. */
 exit_status save_labelled_rows(const clustering *rows, const char *path);
 

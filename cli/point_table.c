@@ -70,6 +70,14 @@ static int match_name(const table *source, const char *name,
     return matches;
 }
 
+/* From 0, or -1. */
+static int numbered_column(const table *source, const char *text)
+{
+    double number = 0;
+    const bool whole = parse_number(text, &number) && number == floor(number);
+    return whole && number >= 1 && number <= source->columns ? (int)number - 1 : -1;
+}
+
 static exit_status locate(const table *source, const char *name, int *column)
 {
     int matches = match_name(source, name, strcmp, column);
@@ -80,18 +88,32 @@ static exit_status locate(const table *source, const char *name, int *column)
                       name);
     if (matches == 1)
         return DONE;
-    double number = 0;
-    if (!parse_number(name, &number) || number != floor(number) || number < 1 ||
-        number > source->columns)
-        return refuse_name(source, name);
-    *column = (int)number - 1;
-    return DONE;
+    return (*column = numbered_column(source, name)) < 0 ? refuse_name(source, name) : DONE;
+}
+
+/* Names such as 2019 pass for data, until the user asks for them. */
+static bool first_row_has_names(const table *source, const grid *names)
+{
+    bool all_are_positions = true;
+    for (int i = 0; i < names->rows[0].written; i++) {
+        const char *name = grid_cell(names, 0, i);
+        int column = 0;
+        while (column < source->columns && strcasecmp(table_cell(source, 0, column), name) != 0)
+            column++;
+        if (column == source->columns)
+            return false;
+        all_are_positions &= numbered_column(source, name) >= 0;
+    }
+    return !all_are_positions;
 }
 
 static exit_status choose_listed(point_table *points, const grid *names)
 {
     if (names->row_count != 1)
         return refuse("--columns takes names between commas");
+    table *source = &points->source;
+    if (!source->has_header && source->rows > 1 && first_row_has_names(source, names))
+        make_first_row_the_header(source);
     for (int i = 0; i < names->rows[0].written; i++) {
         int column = 0;
         TRY(locate(&points->source, grid_cell(names, 0, i), &column));
@@ -105,7 +127,7 @@ static exit_status choose_listed(point_table *points, const grid *names)
 
 exit_status read_point_table(const char *path, const char *names, point_table *points)
 {
-    *points = (point_table){0};
+    *points = (point_table){.named = names != NULL};
     TRY(read_table(path, &points->source));
     points->columns = allocate((size_t)points->source.columns, sizeof *points->columns);
     if (!names)
@@ -124,7 +146,11 @@ void free_point_table(point_table *points)
 
 exit_status point_coordinates(const point_table *points, double **values)
 {
-    return numbers_in_columns(&points->source, points->columns, points->dim, values);
+    const exit_status status =
+        numbers_in_columns(&points->source, points->columns, points->dim, values);
+    if (status != DONE && !points->named && points->dim > 1)
+        complain("if that column is no coordinate, name those that are with --columns");
+    return status;
 }
 
 char *coordinate_name(const point_table *points, int d)

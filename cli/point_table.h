@@ -8,6 +8,7 @@ typedef struct point_table {
     table source;
     int *columns;
     int dim;
+    bool named; /* by the user */
 } point_table;
 
 /* `names` is the value of --columns, or NULL for all but the columns that name or class the rows.

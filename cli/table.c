@@ -63,14 +63,19 @@ static bool may_be_grouped(const char *cell)
            strchr(".,", cell[leading]) && strspn(cell + leading + 1, DIGITS) == 3;
 }
 
-/* A mistyped or missing number must be reported, not skipped as a column's name. */
-static bool resembles_value(const char *cell)
+static bool marks_missing_value(const char *cell)
 {
     static const char *const missing[] = {"NA", "N/A", "#N/A", "null", "None", "-", "?"};
     for (int i = 0; i < COUNT_OF(missing); i++)
         if (strcasecmp(cell, missing[i]) == 0)
             return true;
-    if (fnmatch("#[A-Z]*[?!]", cell, 0) == 0) /* a spreadsheet's #DIV/0! or #NAME? */
+    return fnmatch("#[A-Z]*[?!]", cell, 0) == 0; /* a spreadsheet's #DIV/0! or #NAME? */
+}
+
+/* A mistyped or missing number must be reported, not skipped as a column's name. */
+static bool resembles_value(const char *cell)
+{
+    if (marks_missing_value(cell))
         return true;
     cell = after_prefix(cell, MINUS_SIGN);
     return isdigit((unsigned char)cell[strspn(cell, "+-.,<>($' ")]);
@@ -141,6 +146,29 @@ static bool holds_data(const grid *cells, int row)
     return !is_comment(cells, row) && width >= filled_width(cells, cells->row_count - 1) &&
            (count_data(cells, row, numbers) > 0 ||
             count_cells(cells, row, resembles_value) == width);
+}
+
+static bool lacks_a_value(const grid *cells, int row, int data_row)
+{
+    bool lacking = false;
+    for (int column = 0; column < cells->rows[data_row].width; column++) {
+        const char *cell = grid_cell(cells, row, column);
+        lacking |=
+            (!*cell || marks_missing_value(cell)) && is_number(grid_cell(cells, data_row, column));
+    }
+    return lacking && cells->rows[row].written >= cells->rows[data_row].width;
+}
+
+/* Rows such as "a,NA,NA" hold no number, but below a full header they are data all the same. */
+static int with_incomplete_rows(const grid *cells, int first_data_row)
+{
+    int header = first_data_row - 1;
+    while (header > 0 && lacks_a_value(cells, header, first_data_row))
+        header--;
+    const bool is_full = header >= 0 && cells->separator != ' ' && !is_comment(cells, header) &&
+                         filled_width(cells, header) > 1 &&
+                         cells->rows[header].width >= cells->rows[first_data_row].width;
+    return is_full ? header + 1 : first_data_row;
 }
 
 /* ---- Layout ---- */
@@ -282,9 +310,10 @@ static exit_status parse_table(const file_content *content, table *result)
     const grid *cells = &result->cells;
     while (result->first_row < cells->row_count && !holds_data(cells, result->first_row))
         result->first_row++;
-    result->rows = cells->row_count - result->first_row;
-    if (result->rows == 0)
+    if (result->first_row == cells->row_count)
         return refuse_numberless(result);
+    result->first_row = with_incomplete_rows(cells, result->first_row);
+    result->rows = cells->row_count - result->first_row;
     result->decimal_mark = choose_decimal_mark(result);
     TRY(find_header(result));
     return find_columns(result);
@@ -299,6 +328,13 @@ exit_status read_table(const char *path, table *result)
         status = parse_table(&content, result);
     free(content.bytes);
     return status;
+}
+
+void make_first_row_the_header(table *source)
+{
+    source->has_header = true;
+    source->first_row++;
+    source->rows--;
 }
 
 void free_table(table *source)

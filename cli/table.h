@@ -27,6 +27,8 @@ exit_status parse_square_table(const char *path, const file_content *content, ta
 typedef bool cell_test(const char *cell, const void *subject);
 exit_status read_label_table(const char *path, cell_test *is_data, const void *subject,
                              table *result);
+/* For a header of numbers. The table must have another row. */
+void make_first_row_the_header(table *source);
 void free_table(table *source);
 
 /* Row -1 is the header and column -1 the row labels, where the table has them. */

@@ -39,21 +39,25 @@ static double dimension_of(double evenness)
 }
 
 /* No path leads around a chance gap in a line, so there a pass must be deeper to mean anything. A
- * few neighbours cannot tell a line from a cloud. */
+ * few neighbours cannot tell a line from a cloud, and a scale finer than usual is all gaps. */
 static double thinness_factor(const flood *state, const core *side)
 {
+    if (state->land->scale < usual_scale(state->land->count))
+        return 2;
     const double dimension = dimension_of(side->widest_evenness / side->count);
     return state->land->scale < LINKS ? 1 : 1 + 1.7 * fmax(0, (1.3 - dimension) / 0.3);
 }
 
-/* The log of the core's density over the pass's, in units of what chance gives. */
+/* The log of the core's density over the pass's, in units of what chance gives. In tens of
+ * dimensions single points near a cluster's middle stand out by chance, and are discounted. */
 static double significance_of(const flood *state, const core *side, double weight)
 {
     if (side->count == 0)
         return 0;
+    const double dimension = dimension_of(side->evenness / side->count);
     const double depth = log(weight) - side->log_radii / side->count;
-    return dimension_of(side->evenness / side->count) * depth /
-           (state->chance * thinness_factor(state, side));
+    const double trust = side->count / (side->count + dimension / 12);
+    return dimension * depth * trust / (state->chance * thinness_factor(state, side));
 }
 
 /* A multiple of 2^-24, so that sums are exact in any order. */
@@ -65,10 +69,16 @@ static double score_of(const flood *state, const core *side, double significance
     return rint(cbrt(size) * (1 - 1 / sqrt(significance)) * 0x1p24) * 0x1p-24;
 }
 
-/* The fewer its points beside the scale, the more a core must stand out. */
+/* A core must stand out the more, the fewer its points beside the scale, and the more dips a large
+ * set of few dimensions has by chance. */
 static bool stands_out(const flood *state, const core *side, double significance)
 {
-    return significance * side->count > side->count + state->land->scale;
+    if (!(significance > 1))
+        return false;
+    const double largeness = fmin(2.5, fmax(0, log(state->land->count / 200.0)));
+    const double dimension = fmax(2, dimension_of(side->evenness / side->count));
+    return significance >
+           (1 + (double)state->land->scale / side->count) * (1 + 0.4 * largeness / dimension);
 }
 
 static void join(flood *state, int a, int b, double weight)

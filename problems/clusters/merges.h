@@ -18,6 +18,12 @@ typedef struct merge_tree {
     bool has_structure; /* some pass is too deep to be chance */
 } merge_tree;
 
+/* The number of neighbours that suits a set, but for wider scales. */
+static inline int usual_scale(int count)
+{
+    return count < 12 ? 2 : count < 4 * LINKS ? count / 4 : LINKS;
+}
+
 /* `widest` holds the points' densities at the widest scale. */
 merge_tree merge_basins(throng_workshop *shop, const landscape *land, const density *widest,
                         const distinct_points *points);

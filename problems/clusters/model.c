@@ -28,13 +28,17 @@ static void free_draft(draft *own)
     *own = (draft){0};
 }
 
-/* A scale must be small beside the set, or it would blur every cluster. Returns their count. */
+/* A scale must be small beside the set, or it would blur every cluster. Where that leaves room, a
+ * finer one looks for groups of a few points. Returns their count. */
 static int choose_scales(int count, int scales[SCALES])
 {
-    scales[0] = count < 12 ? 2 : least_of(count / 4, LINKS);
-    int chosen = 1;
-    for (; chosen < SCALES && LINKS << chosen <= count / 8; chosen++)
-        scales[chosen] = LINKS << chosen;
+    const int usual = usual_scale(count);
+    int chosen = 0;
+    if (count < 8 * NEIGHBOURS && usual > 3)
+        scales[chosen++] = usual < 9 ? 2 : usual / 3;
+    scales[chosen++] = usual;
+    for (int wider = 2 * LINKS; wider <= NEIGHBOURS && wider <= count / 8; wider *= 2)
+        scales[chosen++] = wider;
     return chosen;
 }
 

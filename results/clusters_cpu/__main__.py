@@ -18,6 +18,7 @@ from results.harness.tables import figure, markdown_table
 
 PEERS = ["scikit-learn", "fast_hdbscan"]
 LARGE = "worms_2"
+DRAWS = 100
 ON_CPU = "--backend cpu --threads 2"
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDER = Path(SCRATCH.name)
@@ -96,6 +97,24 @@ def generated_sets(benchmark: Benchmark) -> list[str]:
         "is the least distance between centres, in standard deviations. A set of one group scores "
         "1 if it is left whole and else 0; a result that is all noise counts as whole.",
         compare(benchmark, other_sets.generate(FOLDER))[0],
+    ]
+
+
+def without_structure(benchmark: Benchmark) -> list[str]:
+    rows = []
+    for count in (30, 100, 300, 1000, 5000):
+        row = [f"{count:,}"]
+        for dim in (1, 2, 10):
+            sets = (other_sets.uniform(FOLDER, f"even_{i}", [1] * dim, count) for i in range(DRAWS))
+            commands = ([str(benchmark.throng), "cluster", str(s.path), "--json"] for s in sets)
+            split = sum(run_json(command, TIMEOUT)["clusters"] > 1 for command in commands)
+            benchmark.samples.append({"arguments": f"uniform {count}x{dim}", "split": split})
+            row.append(str(split))
+        rows.append(row)
+    return [
+        "## Data without structure",
+        f"How many of {DRAWS} draws of uniform points throng splits, though it should not.",
+        markdown_table(["Points", "1-D", "2-D", "10-D"], rows),
     ]
 
 
@@ -178,4 +197,5 @@ if __name__ == "__main__":
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     frame = Benchmark("clusters_cpu", "Clustering on the CPU", PEERS, "a folder of labelled sets")
     with SCRATCH:
-        sys.exit(frame.run(public_sets, generated_sets, speed, scaling, convergence))
+        sections = public_sets, generated_sets, without_structure, speed, scaling, convergence
+        sys.exit(frame.run(*sections))

@@ -32,9 +32,9 @@ def _curves(
     return point_sets.write(folder, name, points, labels)
 
 
-def _uniform(folder: Path, name: str, sides: Point) -> PointSet:
+def uniform(folder: Path, name: str, sides: Point, count: int = 2000) -> PointSet:
     rng = random.Random(name)
-    points = [[rng.uniform(0, side) for side in sides] for _ in range(2000)]
+    points = [[rng.uniform(0, side) for side in sides] for _ in range(count)]
     return point_sets.write(folder, name, points, [1] * len(points))
 
 
@@ -45,8 +45,8 @@ def generate(folder: Path) -> list[PointSet]:
         _curves(folder, "three_rings", _ring, 3, 0.08),
         _curves(folder, "two_spirals", _spiral, 2, 0.2),
         _curves(folder, "one_ring", _ring, 1, 0.05),
-        _uniform(folder, "uniform_line", [1]),
-        _uniform(folder, "uniform_strip", [20, 1]),
-        _uniform(folder, "uniform_square", [1, 1]),
-        _uniform(folder, "uniform_10d", [1] * 10),
+        uniform(folder, "uniform_line", [1]),
+        uniform(folder, "uniform_strip", [20, 1]),
+        uniform(folder, "uniform_square", [1, 1]),
+        uniform(folder, "uniform_10d", [1] * 10),
     ]

@@ -87,12 +87,13 @@ END_TEST
 
 START_TEST(help_and_listing_show_every_option_of_every_algorithm)
 {
-    const char *help = throng_output("solve -h");
     const json_t *listed = throng_json("list algorithms");
     throng_context *context = NULL;
     assert_ok(throng_context_create(&context));
     const throng_entry *entry = NULL;
     for (int i = 0; (entry = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++) {
+        const char *help =
+            throng_output(strcmp(entry->kind, "points") == 0 ? "cluster -h" : "solve -h");
         const json_t *algorithm = json_array_get(listed, i);
         ck_assert_str_eq(text_at(algorithm, "name"), entry->name);
         assert_contains(entry->kind,

@@ -38,7 +38,7 @@ static void relabel(int *labels, int count, int from, int to)
 enum { KEPT = 49 }; /* each point itself, and then its nearest */
 
 typedef struct terrain {
-    int n, k, links;
+    int n, k, usual, links;
     const edge *nearest;
     double *radii, *evenness, *widest_evenness;
     int *sides; /* of each point: a peak of all that it has joined */
@@ -101,10 +101,14 @@ static double side_score(const terrain *land, int side, double pass, bool *stand
     if (m == 0)
         return -1;
     double chance = 0.42 * sqrt(2 * log(M_E * land->n / land->k) / land->k);
-    if (land->k >= 12 && dimension(widest / m) < 1.3)
+    if (land->k < land->usual)
+        chance *= 2;
+    else if (land->k >= 12 && dimension(widest / m) < 1.3)
         chance *= 1 + 1.7 * (1.3 - dimension(widest / m)) / 0.3;
-    const double z = dimension(evenness / m) * depth / m / chance;
-    *stands_out = z > 1 + land->k / m;
+    const double dim = dimension(evenness / m);
+    const double z = dim * depth / (m + dim / 12) / chance;
+    const double g = fmin(fmax(log(land->n / 200.0), 0), 2.5);
+    *stands_out = z > (1 + land->k / m) * (1 + 0.4 * g / fmax(dim, 2));
     return cbrt(m * (1 - m / land->n)) * (1 - 1 / sqrt(z));
 }
 
@@ -157,12 +161,13 @@ double best_density_fitness(cloud set)
                     .evenness = lasting((size_t)n, sizeof(double)),
                     .widest_evenness = lasting((size_t)n, sizeof(double)),
                     .sides = lasting((size_t)n, sizeof(int))};
-    const int narrowest = (int)fmax(2, fmin(12, floor(n / 4.0)));
-    const int widest = n >= 8 * 48 ? 48 : n >= 8 * 24 ? 24 : narrowest;
+    const int usual = land.usual = (int)fmax(2, fmin(12, floor(n / 4.0)));
+    const int finest = n < 384 && usual >= 4 ? (int)fmax(2, floor(usual / 3.0)) : usual;
+    const int widest = n >= 8 * 48 ? 48 : n >= 8 * 24 ? 24 : usual;
     measure_density(&land, widest, land.widest_evenness);
     double best = 0;
     bool has_structure = false;
-    for (land.k = narrowest; land.k <= widest; land.k *= 2) {
+    for (land.k = finest; land.k <= widest; land.k = land.k < usual ? usual : 2 * land.k) {
         measure_density(&land, land.k, land.evenness);
         best = fmax(best, best_at_scale(&land, &has_structure));
     }
