@@ -39,13 +39,14 @@ static double dimension_of(double evenness)
 }
 
 /* No path leads around a chance gap in a line, so there a pass must be deeper to mean anything. A
- * few neighbours cannot tell a line from a cloud, and a scale finer than usual is all gaps. */
+ * few neighbours cannot tell a line from a cloud. The fine scale is all gaps; but there a dimension
+ * far below 1 marks a small group, whose wider neighbourhood reaches into the next. */
 static double thinness_factor(const flood *state, const core *side)
 {
+    const double evenness = side->widest_evenness / side->count;
     if (state->land->scale < usual_scale(state->land->count))
-        return 2;
-    const double dimension = dimension_of(side->widest_evenness / side->count);
-    return state->land->scale < LINKS ? 1 : 1 + 1.7 * fmax(0, (1.3 - dimension) / 0.3);
+        return 2 + fmax(0, 1 - fabs(evenness / (1 - evenness + 1e-9) - 1) / 0.3);
+    return state->land->scale < LINKS ? 1 : 1 + 1.7 * fmax(0, (1.3 - dimension_of(evenness)) / 0.3);
 }
 
 /* The log of the core's density over the pass's, in units of what chance gives. In tens of
@@ -75,7 +76,7 @@ static bool stands_out(const flood *state, const core *side, double significance
 {
     if (!(significance > 1))
         return false;
-    const double largeness = fmin(2.5, fmax(0, log(state->land->count / 200.0)));
+    const double largeness = fmin(2.5, fmax(0, 2 * log(state->land->count / 240.0)));
     const double dimension = fmax(2, dimension_of(side->evenness / side->count));
     return significance >
            (1 + (double)state->land->scale / side->count) * (1 + 0.4 * largeness / dimension);

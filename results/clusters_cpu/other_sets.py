@@ -1,4 +1,4 @@
-"""Generated sets that played no part in choosing the default fitness."""
+"""Generated sets, in other draws than those on which the default fitness was chosen."""
 
 import math
 import random

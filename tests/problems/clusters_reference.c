@@ -102,12 +102,12 @@ static double side_score(const terrain *land, int side, double pass, bool *stand
         return -1;
     double chance = 0.42 * sqrt(2 * log(M_E * land->n / land->k) / land->k);
     if (land->k < land->usual)
-        chance *= 2;
+        chance *= fmax(2, 3 - fabs(widest / (m - widest) - 1) / 0.3);
     else if (land->k >= 12 && dimension(widest / m) < 1.3)
         chance *= 1 + 1.7 * (1.3 - dimension(widest / m)) / 0.3;
     const double dim = dimension(evenness / m);
     const double z = dim * depth / (m + dim / 12) / chance;
-    const double g = fmin(fmax(log(land->n / 200.0), 0), 2.5);
+    const double g = fmin(fmax(2 * log(land->n / 240.0), 0), 2.5);
     *stands_out = z > (1 + land->k / m) * (1 + 0.4 * g / fmax(dim, 2));
     return cbrt(m * (1 - m / land->n)) * (1 - 1 / sqrt(z));
 }
