@@ -1,6 +1,5 @@
 #include "labels.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -59,9 +58,7 @@ void free_labels(label_list *list)
 
 int find_position(const label_list *list, const char *text)
 {
-    double number = 0;
-    const bool whole = parse_number(text, &number) && number == floor(number);
-    return whole && number >= 1 && number <= list->count ? (int)number - 1 : -1;
+    return parse_position(text, list->count);
 }
 
 int find_exact_label(const label_list *list, const char *text)

@@ -1,7 +1,6 @@
 #include "point_table.h"
 
 #include <fnmatch.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -70,14 +69,6 @@ static int match_name(const table *source, const char *name,
     return matches;
 }
 
-/* From 0, or -1. */
-static int numbered_column(const table *source, const char *text)
-{
-    double number = 0;
-    const bool whole = parse_number(text, &number) && number == floor(number);
-    return whole && number >= 1 && number <= source->columns ? (int)number - 1 : -1;
-}
-
 static exit_status locate(const table *source, const char *name, int *column)
 {
     int matches = match_name(source, name, strcmp, column);
@@ -88,7 +79,8 @@ static exit_status locate(const table *source, const char *name, int *column)
                       name);
     if (matches == 1)
         return DONE;
-    return (*column = numbered_column(source, name)) < 0 ? refuse_name(source, name) : DONE;
+    *column = parse_position(name, source->columns);
+    return *column < 0 ? refuse_name(source, name) : DONE;
 }
 
 /* Names such as 2019 pass for data, until the user asks for them. */
@@ -102,7 +94,7 @@ static bool first_row_has_names(const table *source, const grid *names)
             column++;
         if (column == source->columns)
             return false;
-        all_are_positions &= numbered_column(source, name) >= 0;
+        all_are_positions &= parse_position(name, source->columns) >= 0;
     }
     return !all_are_positions;
 }

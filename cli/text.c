@@ -59,6 +59,13 @@ bool parse_number(const char *text, double *value)
     return end != text && end[strspn(end, " \t\r\n")] == '\0';
 }
 
+int parse_position(const char *text, int count)
+{
+    double number = 0;
+    const bool whole = parse_number(text, &number) && number == floor(number);
+    return whole && number >= 1 && number <= count ? (int)number - 1 : -1;
+}
+
 number_text spell_number(double value)
 {
     number_text spelled = {"nan"}; /* never "-nan" */

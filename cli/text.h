@@ -14,6 +14,9 @@ bool ends_with(const char *text, const char *ending); /* in either case */
 /* The whole text, apart from blanks around it. NaN and infinity count as numbers. */
 bool parse_number(const char *text, double *value);
 
+/* A whole number from 1 to `count`, as an index from 0; or else -1. */
+int parse_position(const char *text, int count);
+
 /* Short, yet it reads back exactly. */
 typedef struct number_text {
     char text[32];

@@ -15,11 +15,10 @@
 #define CHOICE THRONG_OPTION_CHOICE
 
 const throng_option common_options[COMMON_OPTION_COUNT] = {
-    [OPTION_EVALS] = {"evals", INTEGER, NULL, 1, 1e18, NULL,
-                      "evaluations per run; without this or a time limit, the method's choice: for "
-                      "real variables "
-                      "usually 10,000 each, "
-                      "at most 1e6 but at least 100 generations"},
+    [OPTION_EVALS] =
+        {"evals", INTEGER, NULL, 1, 1e18, NULL,
+         "evaluations per run; without this or a time limit, the method's choice: for "
+         "real variables usually 10,000 each, at most 1e6 but at least 100 generations"},
     [OPTION_TIME] = {"time", REAL, NULL, 1e-9, 1e9, NULL, "time limit of the search, in seconds"},
     [OPTION_TARGET] = {"target", REAL, NULL, -DBL_MAX, DBL_MAX, NULL,
                        "end a run at a value this good"},

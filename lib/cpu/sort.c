@@ -17,7 +17,6 @@ static keyed_items from_place(keyed_items items, int place)
     return (keyed_items){items.keys + place, items.values + place};
 }
 
-/* The two may be the same. */
 static void insert_each(keyed_items to, keyed_items from, int count)
 {
     for (int i = 0; i < count; i++) {

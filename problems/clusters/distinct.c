@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <throng/detail/task.h>
+
 /* The largest coordinate becomes about 2 to this power, which leaves most room below it. */
 enum { LARGEST_EXPONENT = 100 };
 
@@ -36,9 +38,7 @@ static uint64_t hash_row(const given_rows *given, int row)
 {
     uint64_t hash = 0;
     for (int d = 0; d < given->dim; d++) {
-        const double value = value_at(given, row, d);
-        uint64_t bits = 0;
-        memcpy(&bits, &value, sizeof bits);
+        const uint64_t bits = throng_bits_of_double(value_at(given, row, d));
         hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
         hash ^= hash >> 29;
     }

@@ -33,9 +33,14 @@ static void count_points_below(flood *state, double weight)
     }
 }
 
+static double apparent_dimension(double evenness)
+{
+    return evenness / (1 - evenness + 1e-9);
+}
+
 static double dimension_of(double evenness)
 {
-    return fmax(1, evenness / (1 - evenness + 1e-9));
+    return fmax(1, apparent_dimension(evenness));
 }
 
 /* No path leads around a chance gap in a line, so there a pass must be deeper to mean anything. A
@@ -45,7 +50,7 @@ static double thinness_factor(const flood *state, const core *side)
 {
     const double evenness = side->widest_evenness / side->count;
     if (state->land->scale < usual_scale(state->land->count))
-        return 2 + fmax(0, 1 - fabs(evenness / (1 - evenness + 1e-9) - 1) / 0.3);
+        return 2 + fmax(0, 1 - fabs(apparent_dimension(evenness) - 1) / 0.3);
     return state->land->scale < LINKS ? 1 : 1 + 1.7 * fmax(0, (1.3 - dimension_of(evenness)) / 0.3);
 }
 
