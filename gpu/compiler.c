@@ -39,33 +39,20 @@ static throng_status report(const compilation *work, nvrtcResult result)
             : "");
 }
 
-static throng_status compile_afresh(compilation *work, const char *text, throng_binary *cubin)
-{
-    nvrtcResult result = compile_text(&work->unit, text, cubin);
-    if (result == NVRTC_ERROR_COMPILATION && wants_a_constant(work)) {
-        char *with_constant = program_text(work->job, work->layout, true);
-        result = compile_text(&work->unit, with_constant, cubin);
-        free(with_constant);
-    }
-    return result == NVRTC_SUCCESS ? THRONG_OK : report(work, result);
-}
-
 throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
                               throng_binary *cubin)
 {
     compilation work = {
         job, layout, {.host = job->host, .toolchain = job->toolchain, .card = card}};
-    *cubin = (throng_binary){0};
     char *text = program_text(job, layout, false);
-    char *key = cache_key(&work.unit, text);
-    throng_status status = key ? THRONG_OK : fail_memory(job->host);
-    if (key && !job->toolchain->cache_load(key, cubin)) {
-        status = compile_afresh(&work, text, cubin);
-        if (status == THRONG_OK)
-            job->toolchain->cache_store(key, cubin);
+    nvrtcResult result = load_or_compile(&work.unit, text, text, cubin);
+    if (result == NVRTC_ERROR_COMPILATION && wants_a_constant(&work)) {
+        char *with_constant = program_text(job, layout, true);
+        result = load_or_compile(&work.unit, text, with_constant, cubin);
+        free(with_constant);
     }
+    const throng_status status = result == NVRTC_SUCCESS ? THRONG_OK : report(&work, result);
     free(work.unit.log);
-    free(key);
     free(text);
     return status;
 }
@@ -88,17 +75,11 @@ static char *include_each(const throng_source *files)
 throng_status compile_tasks(const throng_workshop *shop, const gpu_card *card, throng_binary *cubin)
 {
     nvrtc_unit unit = {shop->host, shop->toolchain, card, shop->task_files, NULL};
-    *cubin = (throng_binary){0};
     char *text = include_each(shop->task_files);
-    char *key = cache_key(&unit, text);
-    nvrtcResult result = key ? NVRTC_SUCCESS : NVRTC_ERROR_OUT_OF_MEMORY;
-    if (key && !shop->toolchain->cache_load(key, cubin) &&
-        (result = compile_text(&unit, text, cubin)) == NVRTC_SUCCESS)
-        shop->toolchain->cache_store(key, cubin);
+    const nvrtcResult result = load_or_compile(&unit, text, text, cubin);
     const throng_status status =
         result == NVRTC_SUCCESS ? THRONG_OK : fail_to_compile(&unit, result, "a task", "");
     free(unit.log);
-    free(key);
     free(text);
     return status;
 }

@@ -64,7 +64,7 @@ static nvrtcResult cubin_of(nvrtcProgram program, throng_binary *cubin)
     return cubin->bytes ? nvrtcGetCUBIN(program, cubin->bytes) : NVRTC_ERROR_OUT_OF_MEMORY;
 }
 
-nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binary *cubin)
+static nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binary *cubin)
 {
     char architecture[48];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=sm_%d",
@@ -91,7 +91,8 @@ nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binary *cubi
     return result;
 }
 
-char *cache_key(const nvrtc_unit *unit, const char *text)
+/* All that shapes the code, but for the host's headers, which the cache adds. */
+static char *cache_key(const nvrtc_unit *unit, const char *text)
 {
     char *key = NULL;
     size_t size = 0;
@@ -112,6 +113,19 @@ char *cache_key(const nvrtc_unit *unit, const char *text)
         return key;
     free(key);
     return NULL;
+}
+
+nvrtcResult load_or_compile(nvrtc_unit *unit, const char *filed_as, const char *text,
+                            throng_binary *cubin)
+{
+    *cubin = (throng_binary){0};
+    char *key = cache_key(unit, filed_as);
+    nvrtcResult result = key ? NVRTC_SUCCESS : NVRTC_ERROR_OUT_OF_MEMORY;
+    if (key && !unit->toolchain->cache_load(key, cubin) &&
+        (result = compile_text(unit, text, cubin)) == NVRTC_SUCCESS)
+        unit->toolchain->cache_store(key, cubin);
+    free(key);
+    return result;
 }
 
 throng_status fail_to_compile(const nvrtc_unit *unit, nvrtcResult result, const char *name,

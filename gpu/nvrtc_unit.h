@@ -14,10 +14,10 @@ typedef struct nvrtc_unit {
     char *log;                         /* of the last failure; the caller frees it */
 } nvrtc_unit;
 
-/* Both take NULL text for a lack of memory. */
-nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binary *cubin);
-/* A new string of all that shapes the code, but for the host's headers, which the cache adds. */
-char *cache_key(const nvrtc_unit *unit, const char *text);
+/* The cache knows the code by the text `filed_as`, which is `text` or one that it follows from.
+ * Either is NULL for a lack of memory. */
+nvrtcResult load_or_compile(nvrtc_unit *unit, const char *filed_as, const char *text,
+                            throng_binary *cubin);
 
 /* Words a failure, in which the source `name` is at fault if any is. */
 throng_status fail_to_compile(const nvrtc_unit *unit, nvrtcResult result, const char *name,

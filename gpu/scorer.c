@@ -11,8 +11,8 @@ int list_data(const throng_job *job, throng_arguments *arguments, gpu_array *arr
     for (int i = 0; i < count; i++) {
         const throng_data_array *array = &job->objective->data[i];
         arguments->data[i] = (throng_device_array){0, array->rows, array->columns};
-        arrays[i] = (gpu_array){&arguments->data[i].values,
-                                (double)array->rows * array->columns * (double)real_size(job)};
+        const double values = (double)job->instances * array->rows * array->columns;
+        arrays[i] = (gpu_array){&arguments->data[i].values, values * (double)real_size(job)};
     }
     return count;
 }
@@ -23,7 +23,8 @@ throng_status upload_data(const gpu_device *device, const throng_job *job,
     for (int i = 0; i < THRONG_MAX_DATA_ARRAYS && arguments->data[i].values; i++) {
         const throng_data_array *array = &job->objective->data[i];
         TRY(upload_reals(device, arguments->data[i].values, array->values,
-                         (size_t)array->rows * (size_t)array->columns, job->f32));
+                         (size_t)job->instances * (size_t)array->rows * (size_t)array->columns,
+                         job->f32));
     }
     return THRONG_OK;
 }

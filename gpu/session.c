@@ -37,21 +37,30 @@ static bool scores_apart(const throng_job *job, program_kind kind)
     return kind == PROGRAM_SPLIT && job->objective->form == THRONG_FORM_SOURCE;
 }
 
-static throng_status compile_only(const throng_job *job, program_kind kind)
+static throng_status compile_only(const throng_job *job, const gpu_card *card, program_kind kind)
 {
-    const gpu_layout layout = lay_out(job, &nominal_card, kind);
+    const gpu_layout layout = lay_out(job, card, kind);
     throng_binary cubin = {0};
-    const throng_status status = compile_program(job, &nominal_card, &layout, &cubin);
+    const throng_status status = compile_program(job, card, &layout, &cubin);
     free(cubin.bytes);
     return status;
 }
 
+/* For the card where there is one, so that the search finds its code in the cache. */
 throng_status cuda_compile(const throng_job *job)
 {
     TRY(check_job(job));
-    const program_kind kind = search_kind(job, &nominal_card);
-    TRY(compile_only(job, kind));
-    return scores_apart(job, kind) ? compile_only(job, PROGRAM_SCORE) : THRONG_OK;
+    gpu_card card;
+    if (find_card(job->host, job->device, &card) != THRONG_OK)
+        card = nominal_card;
+    const program_kind kind = search_kind(job, &card);
+    TRY(compile_only(job, &card, kind));
+    return scores_apart(job, kind) ? compile_only(job, &card, PROGRAM_SCORE) : THRONG_OK;
+}
+
+static size_t milestone_bytes(const throng_job *job)
+{
+    return (size_t)job->instances * (size_t)job->rules->milestone_count * sizeof *job->milestones;
 }
 
 static throng_status allocate_search(gpu_session *session)
@@ -67,7 +76,7 @@ static throng_status allocate_search(gpu_session *session)
     const double wide_row = (double)job->dim * sizeof(double);
     const double batch_rows = split ? runs * session->runs[0].allowance : 0;
 
-    enum { OWN_ARRAYS = 15 };
+    enum { OWN_ARRAYS = 16 };
     gpu_array arrays[OWN_ARRAYS + THRONG_MAX_DATA_ARRAYS] = {
         {&to->state, runs * (double)job->state_bytes}, /* first, for the texture */
         {&session->workspace, stage_workspace_bytes(job)},
@@ -78,6 +87,7 @@ static throng_status allocate_search(gpu_session *session)
         {&to->lower, row},
         {&to->upper, row},
         {&to->start, job->start ? row : 0},
+        {&to->milestones, (double)milestone_bytes(job)},
         {&to->champions, blocks * teams_per_block * row},
         {&to->letters, blocks * 2 * sizeof(throng_letter)},
         {&to->tiles, fmax(tile_bytes(&session->search), tile_bytes(&session->score))},
@@ -102,6 +112,7 @@ static throng_status upload_job(gpu_session *session)
     if (job->start)
         TRY(upload_reals(device, to->start, job->start, (size_t)job->dim, job->f32));
     TRY(upload_data(device, job, to));
+    TRY(upload(device, to->milestones, job->milestones, milestone_bytes(job)));
     for (int run = 0; run < job->runs; run++)
         TRY(upload(device, to->state + (size_t)run * job->state_bytes, job->first_state,
                    job->first_state_bytes));

@@ -40,10 +40,11 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
     const option_value *common = solver->common;
     const throng_method *method = solver->method;
     const int dim = solver->problem->dim;
-    *plan = (struct job_plan){.rules.rounds = 1,
-                              .deadline = INFINITY,
-                              .stop_requested = &solver->stop_requested,
-                              .warnings = &solver->warnings};
+    *plan = (struct job_plan){
+        .rules = {.rounds = 1, .runs_per_instance = (int)common[OPTION_RUNS].integer},
+        .deadline = INFINITY,
+        .stop_requested = &solver->stop_requested,
+        .warnings = &solver->warnings};
     plan->job = (throng_job){
         .size = sizeof plan->job,
         .host = &host_table,
@@ -55,6 +56,7 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
         .dim = dim,
         .population = (int)integer_or(&common[OPTION_POPULATION], method->default_population(dim)),
         .runs = (int)common[OPTION_RUNS].integer,
+        .instances = 1,
         .threads = (int)integer_or(&common[OPTION_THREADS], omp_get_max_threads()),
         .device = (int)common[OPTION_DEVICE].integer,
         .schedule = (throng_schedule)common[OPTION_SCHEDULE].integer,
@@ -166,9 +168,10 @@ static void plan_rules(const throng_solver *solver, job_plan *plan)
     const int64_t patience = plan->shape.default_stagnation;
     rules->stagnation =
         integer_or(&common[OPTION_STAGNATION], patience > 0 && !limited ? patience : INT64_MAX);
-    rules->target_cost =
-        common[OPTION_TARGET].present ? rules->sign * common[OPTION_TARGET].number : -INFINITY;
-    rules->trace_length = common[OPTION_TRACE].integer ? throng_trace_index(rules->budget) + 1 : 0;
+    if (common[OPTION_TRACE].integer) {
+        rules->milestone_count = solver->problem->milestone_count;
+        rules->trace_length = rules->milestone_count + throng_trace_index(rules->budget) + 1;
+    }
 }
 
 /* Bounds leave headroom, so that a method's sums of distances cannot overflow. In f32 they move
@@ -227,9 +230,11 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
         plan->job.objective = &none;
     if (!solver->problem->lower)
         return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
+    TRY(plan_instances(solver, caller_evaluates, plan));
     TRY(plan_method(solver, on_gpu, plan));
     TRY(plan_local_step(solver, plan));
     plan_rules(solver, plan);
+    TRY(plan_milestones(solver, plan));
     TRY(plan_points(solver, plan));
     return plan_state(plan);
 }
@@ -238,6 +243,8 @@ void release_plan(job_plan *plan)
 {
     free(plan->points);
     free(plan->first_state);
-    plan->points = NULL;
+    free(plan->stacked_values);
+    free(plan->milestones);
+    plan->points = plan->stacked_values = plan->milestones = NULL;
     plan->first_state = NULL;
 }

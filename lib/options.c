@@ -22,6 +22,8 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
     [OPTION_TIME] = {"time", REAL, NULL, 1e-9, 1e9, NULL, "time limit of the search, in seconds"},
     [OPTION_TARGET] = {"target", REAL, NULL, -DBL_MAX, DBL_MAX, NULL,
                        "end a run at a value this good"},
+    [OPTION_TARGET_ERROR] = {"target_error", REAL, NULL, 0, DBL_MAX, NULL,
+                             "end a run this close to a built-in problem's optimum"},
     [OPTION_STAGNATION] = {"stagnation", INTEGER, NULL, 1, 1e18, NULL,
                            "end a run after this many evaluations without a new best"},
     [OPTION_SEED] = {"seed", INTEGER, "0", 0, 0x1p63, NULL, "selects the random numbers"},

@@ -117,7 +117,8 @@ static throng_status add_family(throng_context *context, const throng_family *de
                                 .default_dim = family->default_dim,
                                 .min_dim = family->min_dim,
                                 .max_dim = family->max_dim,
-                                .variants = family->variants};
+                                .variants = family->variants,
+                                .endings = family->endings};
     TRY(check_entry(&item.entry));
     TRY(check_kind(&item.entry, (const char *[]){"real", "assignment", "points", NULL}));
     if (strcmp(family->kind, "points") == 0 && family->details) {

@@ -12,7 +12,7 @@
 #include "point_set.h"
 #include "text.h"
 
-enum { MAX_SCRATCH = 1 << 24, MAX_DATA_VALUES = 1 << 30 };
+enum { MAX_MILESTONES = 1024, MAX_SCRATCH = 1 << 24, MAX_DATA_VALUES = 1 << 30 };
 
 throng_status throng_problem_create(throng_context *context, int dim, throng_problem **problem)
 {
@@ -144,6 +144,7 @@ void throng_problem_free(throng_problem *problem)
     for (int i = 0; i < problem->objective.data_count; i++)
         free_data(&problem->objective.data[i]);
     free(problem->lower);
+    free(problem->milestones);
     free_point_set(problem->points);
     throng_context_free(problem->context);
     free(problem);
@@ -239,6 +240,30 @@ double throng_problem_optimum(const throng_problem *problem)
 void set_problem_optimum(throng_problem *problem, double value)
 {
     problem->optimum = value;
+}
+
+throng_status throng_problem_set_milestones(throng_problem *problem, const double *values,
+                                            int count)
+{
+    if (!problem || (!values && count > 0))
+        return fail_null();
+    TRY(check_changeable(problem));
+    if (count < 0 || count > MAX_MILESTONES)
+        return fail(THRONG_ERROR_INPUT, "a problem takes 0 to %d milestones, not %d",
+                    MAX_MILESTONES, count);
+    for (int i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return fail(THRONG_ERROR_INPUT, "milestone %d must be finite, not %g", i + 1,
+                        values[i]);
+    double *copy = calloc((size_t)count + 1, sizeof *copy);
+    if (!copy)
+        return fail_memory();
+    for (int i = 0; i < count; i++)
+        copy[i] = values[i];
+    free(problem->milestones);
+    problem->milestones = copy;
+    problem->milestone_count = count;
+    return THRONG_OK;
 }
 
 /* A method works from an assignment's matrices, so they must stay its whole objective. */

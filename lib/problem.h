@@ -22,6 +22,8 @@ struct throng_problem {
     double *lower, *upper;
     bool maximize;
     double optimum;
+    double *milestones;
+    int milestone_count;
     throng_objective objective; /* owns its text and arrays */
     struct point_set *points;   /* of that kind */
 };

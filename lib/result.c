@@ -23,53 +23,28 @@ const char *throng_stop_name(throng_stop stop)
 
 double readout_bytes(const throng_job *job)
 {
-    return job->runs * (sizeof(throng_result) + (double)job->dim * sizeof(double) +
-                        2.0 * job->rules->trace_length * sizeof(throng_trace_slot));
+    return job->runs * (sizeof(throng_result) + (double)job->dim * sizeof(double)) +
+           trace_bytes(job);
 }
 
 void release_readout(result_store *readout)
 {
     free(readout->runs);
     free(readout->best_points);
-    free(readout->slots);
-    free(readout->trace_evaluations);
-    free(readout->trace_values);
+    release_traces(&readout->traces);
     *readout = (struct result_store){0};
 }
 
-static throng_status allocate_readout(const throng_job *job, result_store *out)
+throng_status allocate_readout(const throng_job *job, result_store *readout)
 {
     const size_t runs = (size_t)job->runs;
-    const size_t slots = runs * (size_t)job->rules->trace_length + 1;
-    out->runs = calloc(runs, sizeof *out->runs);
-    out->best_points = calloc(runs * (size_t)job->dim, sizeof *out->best_points);
-    out->slots = calloc(slots, sizeof *out->slots);
-    out->trace_evaluations = calloc(slots, sizeof *out->trace_evaluations);
-    out->trace_values = calloc(slots, sizeof *out->trace_values);
-    if (out->runs && out->best_points && out->slots && out->trace_evaluations && out->trace_values)
-        return THRONG_OK;
-    release_readout(out);
-    return fail_memory();
+    readout->runs = calloc(runs, sizeof *readout->runs);
+    readout->best_points = calloc(runs * (size_t)job->dim, sizeof *readout->best_points);
+    return readout->runs && readout->best_points ? allocate_traces(job, &readout->traces)
+                                                 : fail_memory();
 }
 
-static void present_trace(const throng_rules *rules, const result_store *out, int index,
-                          throng_result *result)
-{
-    const size_t first = (size_t)index * (size_t)rules->trace_length;
-    int64_t *evaluations = out->trace_evaluations + first;
-    double *values = out->trace_values + first;
-    for (int i = 0; i < rules->trace_length; i++) {
-        const throng_trace_slot *slot = &out->slots[first + (size_t)i];
-        if (slot->evaluation > 0) {
-            evaluations[result->trace_length] = slot->evaluation;
-            values[result->trace_length++] = rules->sign * slot->cost;
-        }
-    }
-    result->trace_evaluations = evaluations;
-    result->trace_values = values;
-}
-
-static throng_result present_run(const throng_solver *solver, int index, double seconds)
+static throng_result present_run(throng_solver *solver, int index, double seconds)
 {
     const throng_job *job = &solver->plan.job;
     const throng_run *run = &solver->runs[index];
@@ -97,7 +72,7 @@ static throng_result present_run(const throng_solver *solver, int index, double 
         .setup_seconds = solver->setup_seconds,
         .progress = run->stop == THRONG_RUN_ACTIVE ? fmin(share, 1) : 1,
     };
-    present_trace(job->rules, &solver->readout, index, &result);
+    present_trace(job, solver->runs, index, &solver->readout.traces, &result);
     return result;
 }
 
@@ -144,9 +119,7 @@ static throng_status refresh(throng_solver *solver)
     if (solver->busy)
         return fail(THRONG_ERROR_ORDER, "an objective cannot ask for its own solver's result");
     const throng_job *job = &solver->plan.job;
-    if (!out->runs)
-        TRY(allocate_readout(job, out));
-    TRY(solver->backend->read(solver->session, out->best_points, out->slots));
+    TRY(solver->backend->read(solver->session, out->best_points, out->traces.slots));
     const double seconds = solver->done ? solver->seconds : clock_seconds() - solver->began;
     for (int i = 0; i < job->runs; i++)
         out->runs[i] = present_run(solver, i, seconds);

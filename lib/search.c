@@ -55,6 +55,16 @@ static int first_allowance(const throng_job *job)
     return job->rules->budget < job->population ? (int)job->rules->budget : job->population;
 }
 
+/* The easier of the two, where both are set. */
+static double target_cost(const throng_solver *solver, const throng_problem *problem)
+{
+    const option_value *target = &solver->common[OPTION_TARGET];
+    const option_value *error = &solver->common[OPTION_TARGET_ERROR];
+    const double sign = solver->plan.rules.sign;
+    return fmax(target->present ? sign * target->number : -INFINITY,
+                error->present ? sign * problem->optimum + error->number : -INFINITY);
+}
+
 static throng_status create_runs(throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
@@ -63,11 +73,14 @@ static throng_status create_runs(throng_solver *solver)
     solver->runs = allocate_aligned((size_t)job->runs * sizeof(throng_run));
     if (!solver->runs)
         return fail_memory();
-    for (int i = 0; i < job->runs; i++)
-        solver->runs[i] =
-            (throng_run){.best_cost = INFINITY,
-                         .number = (uint32_t)(solver->common[OPTION_FIRST_RUN].integer + i),
-                         .allowance = first_allowance(job)};
+    const int each = job->rules->runs_per_instance;
+    for (int i = 0; i < job->runs; i++) {
+        const instance own = instance_at(solver, i / each);
+        solver->runs[i] = (throng_run){.best_cost = INFINITY,
+                                       .target_cost = target_cost(solver, own.problem),
+                                       .number = (uint32_t)(own.first_run + i % each),
+                                       .allowance = first_allowance(job)};
+    }
     return THRONG_OK;
 }
 
@@ -113,6 +126,7 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 {
     TRY(place_job(solver, caller_evaluates, open_session));
     TRY(check_host_memory(solver));
+    TRY(allocate_readout(&solver->plan.job, &solver->readout));
     return solver->placement.host_evaluates ? create_handout(solver) : THRONG_OK;
 }
 
@@ -241,7 +255,7 @@ static throng_status finish(throng_solver *solver, throng_status status)
     bool any_valid = false;
     for (int i = 0; i < solver->plan.job.runs; i++) {
         throng_run *run = &solver->runs[i];
-        const bool hit = run->best_cost <= solver->plan.rules.target_cost; /* within a generation */
+        const bool hit = run->best_cost <= run->target_cost; /* within a generation */
         if (run->stop == THRONG_RUN_ACTIVE)
             run->stop = hit && status == THRONG_OK ? THRONG_RUN_HIT : (int32_t)reason;
         any_valid |= run->best_cost < INFINITY;
@@ -266,6 +280,7 @@ static throng_status settle(throng_solver *solver, throng_status status)
 {
     const throng_job *job = &solver->plan.job;
     solver->readout.current = false;
+    read_clock(job, solver->runs, clock_seconds() - solver->began, &solver->readout.traces);
     if (status != THRONG_OK || !any_run_active(solver))
         return finish(solver, status);
     if (solver->watcher && clock_seconds() >= solver->next_watch)

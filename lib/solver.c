@@ -45,13 +45,16 @@ void throng_solver_free(throng_solver *solver)
     if (!solver)
         return;
     release_search(solver);
+    for (int i = 0; i < solver->added_count; i++)
+        throng_problem_free(solver->added[i].problem);
+    free(solver->added);
     free(solver->start);
     free(solver->warnings);
     throng_problem_free(solver->problem);
     free(solver);
 }
 
-static throng_status check_not_begun(const throng_solver *solver)
+throng_status check_not_begun(const throng_solver *solver)
 {
     if (solver->session)
         return fail(THRONG_ERROR_ORDER, "settings cannot change once the search has begun");

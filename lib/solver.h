@@ -6,6 +6,12 @@
 #include "cpu/scorer.h"
 #include "options.h"
 #include "problem.h"
+#include "trace.h"
+
+typedef struct instance {
+    throng_problem *problem;
+    int64_t first_run;
+} instance;
 
 /* A job with all that it points to. */
 typedef struct job_plan {
@@ -13,6 +19,8 @@ typedef struct job_plan {
     throng_rules rules;
     throng_method method; /* as adapted to the job */
     throng_shape shape;
+    throng_objective stacked; /* with the data of several instances */
+    double *stacked_values, *milestones;
     char *first_state;
     double *points;    /* the job's bounds and start */
     const char *local; /* the local step's name */
@@ -35,13 +43,13 @@ typedef struct result_store {
     throng_result *runs;
     throng_result summary;
     double *best_points;
-    throng_trace_slot *slots;
-    int64_t *trace_evaluations;
-    double *trace_values;
+    trace_store traces;
 } result_store;
 
 struct throng_solver {
     throng_problem *problem;
+    instance *added;
+    int added_count;
     const throng_method *method;
     option_value common[COMMON_OPTION_COUNT];
     option_value own[THRONG_MAX_OPTIONS];
@@ -69,12 +77,19 @@ struct throng_solver {
     double began, seconds, setup_seconds;
 };
 
+throng_status check_not_begun(const throng_solver *solver);
+
+/* Instance 0 is the solver's own problem. */
+instance instance_at(const throng_solver *solver, int index);
+
 /* A job that can score points, and no more. */
 void plan_evaluation(throng_solver *solver, job_plan *plan);
 /* A job for the search, with no objective if the caller evaluates. release_plan undoes it. */
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu,
                           job_plan *plan);
-/* The part of that which needs the method adapted and the rules planned. */
+/* Parts of that. The last two need the method adapted and the rules planned. */
+throng_status plan_instances(const throng_solver *solver, bool caller_evaluates, job_plan *plan);
+throng_status plan_milestones(const throng_solver *solver, job_plan *plan);
 throng_status plan_state(job_plan *plan);
 void release_plan(job_plan *plan);
 
@@ -82,6 +97,7 @@ void release_search(throng_solver *solver);
 
 /* Host memory that the results of a job take. */
 double readout_bytes(const throng_job *job);
+throng_status allocate_readout(const throng_job *job, result_store *readout);
 void release_readout(result_store *readout);
 
 #endif

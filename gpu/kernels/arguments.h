@@ -37,7 +37,10 @@ typedef struct throng_arguments {
     THRONG_ADDRESS_OF(const throng_real) lower;
     THRONG_ADDRESS_OF(const throng_real) upper;
     THRONG_ADDRESS_OF(const throng_real) start;
+
+    /* A part per instance. */
     throng_device_array data[THRONG_MAX_DATA_ARRAYS];
+    THRONG_ADDRESS_OF(const double) milestones;
 
     /* A part per run. */
     THRONG_ADDRESS_OF(throng_run) runs;

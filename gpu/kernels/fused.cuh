@@ -18,11 +18,11 @@ THRONG_FUNCTION throng_tally search_locally(const throng_arguments &arguments,
     throng_poll poll = {};
 #pragma unroll 1
     for (int round = 0; left > 0; round++) {
-        const double cost = throng_cost(&search, throng_score_row(arguments, (char *)x));
+        const double value = throng_score_row(arguments, (char *)x);
         left -= count;
         scorers::meet();
         if (scorers::lane() == 0) {
-            throng_learn_trial(&search, candidate, round, &poll, x, cost);
+            throng_take_trial(&search, candidate, round, &poll, x, value);
             if (left > 0)
                 throng_make_trial(&search, candidate, &poll, x);
         }

@@ -50,6 +50,9 @@ THRONG_FUNCTION throng_search search_of(const throng_arguments &arguments, char 
     search.rules_ = &arguments.rules;
     search.run_ = &record;
     search.number_ = record.number;
+    search.trace_ = arguments.traces + blockIdx.x * (size_t)arguments.rules.trace_length;
+    search.milestones_ =
+        arguments.milestones + throng_instance(arguments) * arguments.rules.milestone_count;
     search.state_ = state;
     search.lower_ = THRONG_SAME_BOUNDS ? &box[0] : arguments.lower;
     search.upper_ = THRONG_SAME_BOUNDS ? &box[1] : arguments.upper;
@@ -94,11 +97,9 @@ THRONG_FUNCTION throng_run closed(const throng_arguments &arguments, throng_sear
                                   throng_run run, throng_tally tally, int rounds, int count,
                                   bool keeps_trace)
 {
-    const size_t trace_length = (size_t)arguments.rules.trace_length;
-    throng_trace_slot *trace =
-        keeps_trace && trace_length ? arguments.traces + blockIdx.x * trace_length : nullptr;
+    search.trace_ = keeps_trace && arguments.rules.trace_length ? search.trace_ : nullptr;
     search.run_ = &run;
-    throng_close_rounds(&search, tally, rounds, count, trace);
+    throng_close_rounds(&search, tally, rounds, count);
     return run;
 }
 

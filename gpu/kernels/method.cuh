@@ -41,6 +41,21 @@ THRONG_FUNCTION bool throng_may_charge()
     return THRONG_CHARGES;
 }
 
+THRONG_FUNCTION bool throng_has_milestones(const throng_search *)
+{
+    return THRONG_MILESTONES;
+}
+
+THRONG_FUNCTION int64_t throng_replace_if(int64_t *address, int64_t expected, int64_t replacement)
+{
+    int64_t found;
+    asm volatile("atom.acq_rel.gpu.cas.b64 %0, [%1], %2, %3;"
+                 : "=l"(found)
+                 : "l"(address), "l"(expected), "l"(replacement)
+                 : "memory");
+    return found;
+}
+
 THRONG_FUNCTION void *throng_state(const throng_search *search, int array)
 {
     constexpr size_t offsets[THRONG_ALL_ARRAYS] = {THRONG_STATE_OFFSETS};

@@ -11,6 +11,12 @@
 
 #include <curand_philox4x32_x.h>
 
+/* Whose data and milestones this block's run has. */
+THRONG_FUNCTION size_t throng_instance(const throng_arguments &arguments)
+{
+    return THRONG_INSTANCED ? blockIdx.x / (unsigned)arguments.rules.runs_per_instance : 0;
+}
+
 /* Defined after the objective's source, by entry.cuh, in a program that has them. */
 __device__ __forceinline__ double throng_score_row(const throng_arguments &arguments, char *row);
 __device__ __forceinline__ double throng_score_swap(const throng_arguments &arguments, const int *p,

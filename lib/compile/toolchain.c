@@ -16,6 +16,7 @@
     X(philox_cpu, "throng/detail/philox_cpu.h")                                                    \
     X(normal, "throng/detail/normal.h")                                                            \
     X(pattern_search, "throng/detail/pattern_search.h")                                            \
+    X(milestones, "throng/detail/milestones.h")                                                    \
     X(task, "throng/detail/task.h")                                                                \
     X(tally, "throng/detail/tally.h")                                                              \
     X(evaluator, "throng/detail/evaluator.h")

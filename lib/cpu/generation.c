@@ -8,19 +8,26 @@
 run_pass pass_over(cpu_session *session, int run)
 {
     const throng_job *job = session->job;
-    return (run_pass){.session = session,
-                      .crews = &session->together,
-                      .frame = {.dim = job->dim,
-                                .population = job->population,
-                                .rules = job->rules,
-                                .run = &session->runs[run],
-                                .state = session->state + (size_t)run * job->state_bytes,
-                                .offsets = job->state_offsets,
-                                .lower = session->lower,
-                                .upper = session->upper,
-                                .start = session->start,
-                                .objective = session->scorer,
-                                .swap_delta = score_swap}};
+    const throng_rules *rules = job->rules;
+    const int instance = run / rules->runs_per_instance;
+    throng_trace_slot *trace = session->traces + (size_t)run * (size_t)rules->trace_length;
+    return (run_pass){
+        .session = session,
+        .instance = instance,
+        .crews = &session->together,
+        .frame = {.dim = job->dim,
+                  .population = job->population,
+                  .rules = rules,
+                  .run = &session->runs[run],
+                  .trace = rules->trace_length ? trace : NULL,
+                  .milestones = job->milestones + (size_t)instance * (size_t)rules->milestone_count,
+                  .state = session->state + (size_t)run * job->state_bytes,
+                  .offsets = job->state_offsets,
+                  .lower = session->lower,
+                  .upper = session->upper,
+                  .start = session->start,
+                  .objective = session->scorer,
+                  .swap_delta = score_swap}};
 }
 
 typedef void tile_work(void *context, int worker, int64_t first, int64_t count);
@@ -61,16 +68,17 @@ static void finish_rounds(run_pass *pass, tile_work *work, int64_t rows, int rou
     }
 
     const size_t run = (size_t)(pass->frame.run - session->runs);
-    const size_t trace_length = (size_t)session->job->rules->trace_length;
-    throng_trace_slot *trace = trace_length ? session->traces + run * trace_length : NULL;
-    if (session->method->close(&pass->frame, tally, rounds, count, trace))
+    if (session->method->close(&pass->frame, tally, rounds, count))
         memcpy(session->best_points + run * session->row_bytes, winner->champion,
                session->row_bytes);
     run_stages(pass);
 }
 
-static void score_own_tile(const cpu_session *session, int worker, int count)
+static void score_own_tile(const run_pass *pass, int worker, int count)
 {
+    const cpu_session *session = pass->session;
+    if (session->job->instances > 1)
+        choose_instance(session->scorer, worker, pass->instance);
     cpu_worker *own = &session->workers[worker];
     score_tile(session->scorer, worker, own->tile, real_size(session->job), count, own->values);
     own->evaluations += count;
@@ -88,7 +96,7 @@ static void search_locally(const run_pass *pass, int worker, int first, int coun
         left -= frame->run->allowance;
         const int going_on = left < 0 || job->interrupted(job) ? 0 : left < scored ? left : scored;
         session->method->poll(frame, first, scored, round, going_on, own->tile, own->values);
-        score_own_tile(session, worker, scored = going_on);
+        score_own_tile(pass, worker, scored = going_on);
     }
     session->method->take_polled(frame, first, count, own->tile, &own->tally, own->champion);
 }
@@ -100,7 +108,7 @@ static void fused_tile(void *context, int member, int64_t first, int64_t count)
     const int index = pass->first_worker + member;
     cpu_worker *own = &session->workers[index];
     session->method->draw_round(&pass->frame, (int)first, (int)count, own->tile);
-    score_own_tile(session, index, (int)count);
+    score_own_tile(pass, index, (int)count);
     if (session->job->rules->rounds > 1)
         search_locally(pass, index, (int)first, (int)count);
     else

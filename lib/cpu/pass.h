@@ -6,6 +6,7 @@
 
 typedef struct run_pass {
     cpu_session *session;
+    int instance;
     int first_worker;
     run_crews *crews;
     run_frame frame;

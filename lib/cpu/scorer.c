@@ -47,8 +47,9 @@ static throng_status copy_data(host_scorer *scorer)
         const throng_data_array *array = &objective->data[i];
         scorer->data.arrays[i].rows = array->rows;
         scorer->data.arrays[i].columns = array->columns;
-        scorer->data.arrays[i].values = copy_reals(scorer->real_size, array->values,
-                                                   (size_t)array->rows * (size_t)array->columns);
+        const size_t count = (size_t)array->rows * (size_t)array->columns;
+        scorer->data.arrays[i].values =
+            copy_reals(scorer->real_size, array->values, count * (size_t)scorer->job->instances);
         if (!scorer->data.arrays[i].values)
             return fail_memory();
     }
@@ -114,6 +115,16 @@ void scorer_free(host_scorer *scorer)
         free(scorer->data.arrays[i].values);
     unload_code(&scorer->code);
     free(scorer);
+}
+
+void choose_instance(const host_scorer *scorer, int worker, int instance)
+{
+    data_view *own = &workspace_of(scorer, worker)->data;
+    for (int i = 0; i < scorer->job->objective->data_count; i++) {
+        const size_t count = (size_t)own->arrays[i].rows * (size_t)own->arrays[i].columns;
+        own->arrays[i].values =
+            (char *)scorer->data.arrays[i].values + (size_t)instance * count * scorer->real_size;
+    }
 }
 
 static void score_permutations(const host_scorer *scorer, const workspace *own, const char *rows,

@@ -9,6 +9,9 @@ typedef struct host_scorer host_scorer;
 throng_status scorer_create(const throng_job *job, host_scorer **scorer);
 void scorer_free(host_scorer *scorer);
 
+/* Has a worker read the data of this instance from now on, and not the first one's. */
+void choose_instance(const host_scorer *scorer, int worker, int instance);
+
 /* Scores up to a tile of rows, with elements of `size` bytes, on the calling thread. Not for
  * batch callbacks. */
 void score_tile(const host_scorer *scorer, int worker, const void *rows, size_t size, int count,

@@ -10,6 +10,8 @@ typedef struct run_frame {
     int dim, population;
     const throng_rules *rules;
     throng_run *run;
+    throng_trace_slot *trace; /* or NULL */
+    const double *milestones;
     char *state;
     const size_t *offsets;
     const void *lower, *upper, *start;
@@ -30,8 +32,7 @@ typedef struct method_unit {
     void (*take_polled)(const run_frame *frame, int first, int count, const void *rows,
                         throng_tally *tally, void *champion);
 
-    bool (*close)(const run_frame *frame, throng_tally tally, int rounds, int count,
-                  throng_trace_slot *trace);
+    bool (*close)(const run_frame *frame, throng_tally tally, int rounds, int count);
     void (*work)(const run_frame *frame, int stage, int first, int count); /* or NULL */
 } method_unit;
 

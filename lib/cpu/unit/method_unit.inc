@@ -10,6 +10,8 @@ THRONG_FUNCTION throng_search throng_search_of(const run_frame *frame)
                            .rules_ = frame->rules,
                            .run_ = frame->run,
                            .number_ = frame->run->number,
+                           .trace_ = frame->trace,
+                           .milestones_ = frame->milestones,
                            .state_ = frame->state,
                            .offsets_ = frame->offsets,
                            .lower_ = frame->lower,
@@ -48,7 +50,7 @@ static void throng_poll_rows(const run_frame *frame, int first, int count, int r
     throng_real *x = rows;
     for (int row = 0; row < count; row++, x += search.dim) {
         throng_poll *poll = throng_stored_poll(&search, first + row);
-        throng_learn_trial(&search, first + row, round, poll, x, throng_cost(&search, values[row]));
+        throng_take_trial(&search, first + row, round, poll, x, values[row]);
         if (row < going_on)
             throng_make_trial(&search, first + row, poll, x);
     }
@@ -66,11 +68,10 @@ static void throng_take_polled_rows(const run_frame *frame, int first, int count
     }
 }
 
-static bool throng_close_run(const run_frame *frame, throng_tally tally, int rounds, int count,
-                             throng_trace_slot *trace)
+static bool throng_close_run(const run_frame *frame, throng_tally tally, int rounds, int count)
 {
     const throng_search search = throng_search_of(frame);
-    return throng_close_rounds(&search, tally, rounds, count, trace);
+    return throng_close_rounds(&search, tally, rounds, count);
 }
 
 #ifdef THRONG_METHOD_HAS_WORK

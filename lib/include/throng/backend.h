@@ -99,6 +99,8 @@ struct throng_job {
 
     bool f32;
     int dim, population, runs;
+    int instances;               /* each of the objective's data arrays is so many, end to end */
+    const double *milestones;    /* falling costs, likewise */
     const double *lower, *upper; /* exact in the working precision, as is the start */
     const double *start;         /* or NULL */
 

@@ -32,6 +32,8 @@ typedef struct throng_search {
     const throng_rules *rules_;
     throng_run *run_;
     uint32_t number_;
+    throng_trace_slot *trace_;
+    const double *milestones_;
     char *state_;
     const size_t *offsets_;
     const throng_real *lower_, *upper_, *start_;

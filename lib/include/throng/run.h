@@ -56,17 +56,19 @@ typedef struct throng_rules {
     uint64_t seed;
     int64_t budget;     /* evaluations */
     int64_t stagnation; /* evaluations without a new best that end a run */
-    double target_cost;
-    double sign; /* -1 to maximise */
+    double sign;        /* -1 to maximise */
     double options[THRONG_MAX_OPTIONS];
     int32_t constants[THRONG_MAX_CONSTANTS];
-    int32_t trace_length; /* slots per run; 0 without a trace */
-    int32_t rounds;       /* a candidate's evaluations per generation: 1, plus the local step's */
+    int32_t trace_length; /* slots per run, those of the milestones first; 0 without a trace */
+    int32_t milestone_count;
+    int32_t runs_per_instance; /* each instance of the problem has its own data and milestones */
+    int32_t rounds; /* a candidate's evaluations per generation: 1, plus the local step's */
 } throng_rules;
 
 /* One run's record, as of its last round. */
 typedef struct throng_run {
     double best_cost;
+    double target_cost;
     int64_t best_evaluation;
     int64_t evaluations;
     int64_t charged; /* by this generation's stages, and not yet among those */
@@ -84,7 +86,8 @@ typedef struct throng_run {
     uint64_t variables[THRONG_VARIABLE_BYTES / 8];
 } throng_run;
 
-/* The last improvement within one stretch of evaluations; all zero if there was none. */
+/* The first evaluation to reach a milestone, or the last improvement within a stretch of
+ * evaluations; all zero if there was none. */
 typedef struct throng_trace_slot {
     int64_t evaluation;
     double cost;

@@ -104,6 +104,7 @@ typedef struct throng_entry {
     int option_count;
     int default_dim, min_dim, max_dim; /* problems */
     const char *variants;              /* problems: such as "shifted|rotated", or NULL */
+    const char *endings;               /* problems read from files: such as ".dat|.qap", or NULL */
 } throng_entry;
 
 /* Entry `index` of a category, or NULL past the last one. */
@@ -146,6 +147,10 @@ THRONG_API const double *throng_problem_upper(const throng_problem *problem);
 /* A registered problem's least value within its own bounds; NaN if unknown, or once the bounds,
  * direction or objective have changed. Methods never see it. */
 THRONG_API double throng_problem_optimum(const throng_problem *problem);
+/* Up to 1,024 values, in any order. A trace then also has the first evaluation that is as good as
+ * each of them. Methods never see them. */
+THRONG_API throng_status throng_problem_set_milestones(throng_problem *problem,
+                                                       const double *values, int count);
 
 /* Objectives. The latest one set counts. Callbacks see doubles at either precision, and a batch
  * is `count` rows of `dim` coordinates. A batch callback returns 0, or else fails the search. */
@@ -270,7 +275,7 @@ typedef struct throng_result {
     int64_t restarts;
 
     /* With option trace=on: the improvements of the best value, at most 8 per doubling of the
-     * evaluation count. The last one is the best value. */
+     * evaluation count, and those that reached a milestone. The last one is the best value. */
     int trace_length;
     const int64_t *trace_evaluations;
     const double *trace_values;
@@ -286,6 +291,9 @@ typedef struct throng_result {
     double setup_seconds; /* device start, compilation and allocation */
     double progress;      /* from 0 to 1: the share spent of the budget or the time limit */
     const char *memory;   /* that the state is read from: "host", "global", "texture" or "shared" */
+
+    /* When each step of the trace came, between readings of the clock about 20 ms apart at most. */
+    const double *trace_seconds;
 } throng_result;
 
 /* ---- Solver ---- */
@@ -306,6 +314,13 @@ THRONG_API const char *throng_solver_get(throng_solver *solver, const char *opti
 
 /* Every run evaluates this point first. */
 THRONG_API throng_status throng_solver_set_start(throng_solver *solver, const double *point);
+
+/* Makes as many runs again, numbered from `first_run`, on a problem that differs from the solver's
+ * own only in the values of its data arrays, milestones and optimum. All advance together: on a
+ * GPU, in the same launches. Each goes as it would alone, and their results follow in the order
+ * added. For objectives of real variables in C source, on any schedule but split. */
+THRONG_API throng_status throng_solver_add_problem(throng_solver *solver, throng_problem *problem,
+                                                   int64_t first_run);
 
 /* Called on the solver's thread, at most every `interval` seconds and once at the end. A non-zero
  * return stops the search. */

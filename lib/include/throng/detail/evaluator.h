@@ -8,6 +8,7 @@
 #ifndef THRONG_DETAIL_EVALUATOR_H
 #define THRONG_DETAIL_EVALUATOR_H
 
+#include <throng/detail/milestones.h>
 #include <throng/detail/pattern_search.h>
 #include <throng/detail/tally.h>
 #include <throng/method.h>
@@ -48,6 +49,8 @@ THRONG_FUNCTION void throng_enter(const throng_search *search, const throng_real
                                   throng_tally own, throng_tally *tally,
                                   throng_real *__restrict__ champion)
 {
+    if (THRONG_TEAM_LEADER)
+        throng_note_milestones(search, own.place, own.cost);
     if (throng_merge_tally(tally, own) && own.cost < search->run_->best_cost)
         throng_copy_row(search, champion, x);
 }
@@ -60,6 +63,15 @@ THRONG_FUNCTION throng_tally throng_tally_of_value(const throng_search *search, 
 {
     const throng_tally own = {throng_cost(search, value), candidate, !(fabs(value) < INFINITY)};
     return own;
+}
+
+/* For the thread that runs a candidate's local search. */
+THRONG_FUNCTION void throng_take_trial(const throng_search *search, int candidate, int round,
+                                       throng_poll *poll, throng_real *x, double value)
+{
+    const double cost = throng_cost(search, value);
+    throng_note_milestones(search, round * search->run_->allowance + candidate, cost);
+    throng_learn_trial(search, candidate, round, poll, x, cost);
 }
 
 THRONG_FUNCTION throng_tally throng_tally_of_poll(const throng_search *search, int candidate,
@@ -129,7 +141,7 @@ THRONG_FUNCTION void throng_close_generation(const throng_search *search, int ca
     run->age = throng_conclude(search, candidate, cost) ? 0 : search->age + 1;
     run->generation = search->generation + 1;
 
-    if (run->best_cost <= rules->target_cost)
+    if (run->best_cost <= run->target_cost)
         run->stop = THRONG_RUN_HIT;
     else if (run->evaluations == rules->budget)
         run->stop = THRONG_RUN_SPENT;
@@ -139,9 +151,9 @@ THRONG_FUNCTION void throng_close_generation(const throng_search *search, int ca
 }
 
 /* Records one round, or all of a generation's, and returns whether the run has a new best. `count`
- * is the evaluations made. `trace` may be NULL. */
+ * is the evaluations made. The search's trace may be NULL. */
 THRONG_FUNCTION bool throng_close_rounds(const throng_search *search, throng_tally tally,
-                                         int rounds, int count, throng_trace_slot *trace)
+                                         int rounds, int count)
 {
     const throng_rules *rules = search->rules_;
     throng_run *run = search->run_;
@@ -156,9 +168,9 @@ THRONG_FUNCTION bool throng_close_rounds(const throng_search *search, throng_tal
         run->best_cost = tally.cost;
         run->best_candidate = candidate;
         run->best_evaluation = run->evaluations + (tally.place < count ? tally.place + 1 : count);
-        if (trace) {
+        if (search->trace_) {
             const throng_trace_slot slot = {run->best_evaluation, tally.cost};
-            trace[throng_trace_index(slot.evaluation)] = slot;
+            search->trace_[rules->milestone_count + throng_trace_index(slot.evaluation)] = slot;
         }
     }
     run->evaluations += count;

@@ -39,6 +39,20 @@ THRONG_FUNCTION bool throng_may_charge(void)
     return true;
 }
 
+THRONG_FUNCTION bool throng_has_milestones(const throng_search *search)
+{
+    return search->rules_->milestone_count > 0;
+}
+
+/* Compare and swap, in order with what comes before and after. Returns what was there. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it */
+THRONG_FUNCTION int64_t throng_replace_if(int64_t *address, int64_t expected, int64_t replacement)
+{
+    __atomic_compare_exchange_n(address, &expected, replacement, false, __ATOMIC_ACQ_REL,
+                                __ATOMIC_ACQUIRE);
+    return expected;
+}
+
 THRONG_FUNCTION void *throng_state(const throng_search *search, int array)
 {
     return search->state_ + search->offsets_[array];
