@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "clock.h"
 #include "text.h"
 
 static const struct {
@@ -38,13 +38,6 @@ static exit_status list_options(const arguments *args, char **list)
         *list = longer;
     }
     return DONE;
-}
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static exit_status create(throng_context *context, const arguments *args, const char *options,

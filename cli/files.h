@@ -2,6 +2,7 @@
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "status.h"
@@ -14,8 +15,9 @@ typedef struct file_content {
 } file_content;
 
 exit_status read_file(const char *path, file_content *content);
+exit_status read_file_up_to(const char *path, int limit, file_content *content);
 /* Appends the rest of a stream. */
-exit_status read_stream(FILE *stream, const char *path, file_content *content);
+exit_status read_stream(FILE *stream, const char *path, int limit, file_content *content);
 
 /* The content past any byte order mark, or a refusal if it is not text. */
 exit_status text_of(const file_content *content, const char *path, const char **text);
@@ -24,6 +26,15 @@ typedef void file_writer(FILE *stream, const void *subject);
 file_writer write_content; /* of a file_content */
 
 exit_status write_file(const char *path, file_writer *writer, const void *subject);
+exit_status write_in(const char *folder, const char *name, file_writer *writer,
+                     const void *subject);
+
+/* A new string. */
+char *path_in(const char *folder, const char *name);
+/* Unless it exists. */
+exit_status make_folder(const char *path);
+bool exists_in(const char *folder, const char *name);
+bool is_folder(const char *path);
 
 /* Closes a stream, and fails if any write to it did. */
 exit_status close_written(FILE *stream, const char *name);

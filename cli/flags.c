@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "text.h"
 
@@ -41,6 +42,17 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_MAX_CLUSTERS] = {"max-clusters", "N", "at most this many"},
     [FLAG_NOISE] = {"noise", NULL,
                     "give the label 0 to points that are far sparser than their cluster"},
+    [FLAG_PROBLEMS] =
+        {"problems", "NAME,NAME..",
+         "only these problems: names, patterns such as 'tai*', or BBOB's numbers such as 1-5,15"},
+    [FLAG_INSTANCES] = {"instances", "N-N,N..", "of bbob; 1-15 by default"},
+    [FLAG_EVALS_PER_DIM] =
+        {"evals-per-dim", "N",
+         "evaluations per run and variable; 1e4 for a built-in suite without another limit"},
+    [FLAG_KIND] = {"kind", "NAME",
+                   "convergence, or targets: the share of a suite's targets reached"},
+    [FLAG_AGAINST] = {"against", "NAME", "evaluations (the default) or seconds"},
+    [FLAG_TERMINAL] = {"terminal", NULL, "draw in characters on standard output"},
     [FLAG_ALGORITHM] = {"algorithm", "NAME", "one of the algorithms below"},
     [FLAG_POPULATION] = {"population", "N", .option = "population"},
     [FLAG_SET] = {"set", "OPTION=VALUE", "set one of the options below", .repeats = true},
@@ -75,7 +87,7 @@ const flag flags[FLAG_COUNT] = {
 
 static void append(word_list *list, const char *word)
 {
-    list->items = allocated(reallocarray(list->items, (size_t)list->count + 1, sizeof word));
+    list->items = resize(list->items, list->count + 1, sizeof word);
     list->items[list->count++] = word;
 }
 
@@ -179,6 +191,43 @@ exit_status given_numbers(const arguments *args, flag_id id, number_list *list)
     }
     free(copy);
     return status;
+}
+
+exit_status given_counts(const arguments *args, flag_id id, int most, count_list *list)
+{
+    *list = (count_list){0};
+    if (!given(args, id))
+        return DONE;
+    bool *listed = allocate((size_t)most + 1, sizeof *listed);
+    char *copy = format_text("%s", given(args, id));
+    exit_status status = DONE;
+    for (char *rest = copy; rest && status == DONE;) {
+        const char *item = strsep(&rest, ",");
+        int first = 0;
+        int last = 0;
+        if (parse_range(item, most, &first, &last))
+            memset(listed + first, true, (size_t)(last - first) + 1);
+        else
+            status =
+                refuse("--%s takes whole numbers from 1 to %d, or ranges such as 2-5, not '%s'",
+                       flags[id].name, most, item);
+    }
+    list->values = allocate((size_t)most, sizeof *list->values);
+    for (int number = 1; number <= most; number++)
+        if (listed[number])
+            list->values[list->count++] = number;
+    free(copy);
+    free(listed);
+    return status;
+}
+
+exit_status given_choice(const arguments *args, flag_id id, const char *const *choices, int *choice)
+{
+    const char *text = given(args, id);
+    for (*choice = 0; text && choices[*choice]; ++*choice)
+        if (strcasecmp(text, choices[*choice]) == 0)
+            return DONE;
+    return text ? refuse("--%s takes %s; not '%s'", flags[id].name, flags[id].help, text) : DONE;
 }
 
 exit_status split_assignment(flag_id id, const char *assignment, char **name, const char **value)

@@ -26,6 +26,12 @@ typedef enum flag_id {
     FLAG_MIN_CLUSTERS,
     FLAG_MAX_CLUSTERS,
     FLAG_NOISE,
+    FLAG_PROBLEMS,
+    FLAG_INSTANCES,
+    FLAG_EVALS_PER_DIM,
+    FLAG_KIND,
+    FLAG_AGAINST,
+    FLAG_TERMINAL,
     FLAG_ALGORITHM,
     FLAG_POPULATION,
     FLAG_SET,
@@ -89,6 +95,18 @@ typedef struct number_list {
 
 /* Finite numbers between commas; none if the flag is absent. The caller frees the values. */
 exit_status given_numbers(const arguments *args, flag_id id, number_list *list);
+
+/* Whole numbers from 1 to `most`, as in 1-5,8: each once, in rising order.
+ * None if the flag is absent. The caller frees the values. */
+typedef struct count_list {
+    int *values;
+    int count;
+} count_list;
+exit_status given_counts(const arguments *args, flag_id id, int most, count_list *list);
+
+/* The position of the flag's value among choices that end with NULL; 0 if the flag is absent. */
+exit_status given_choice(const arguments *args, flag_id id, const char *const *choices,
+                         int *choice);
 
 /* Splits a flag's NAME=VALUE. The caller frees the name. */
 exit_status split_assignment(flag_id id, const char *assignment, char **name, const char **value);

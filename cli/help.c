@@ -81,8 +81,11 @@ void print_subcommand_help(const subcommand *command, throng_context *context,
            *command->operands ? " " : "", command->description);
     for (const flag_group *group = command->groups; group->title; group++) {
         printf("\n%s:\n", group->title);
-        for (const flag_id *id = group->members; *id != END_OF_FLAGS; id++)
-            print_flag(&flags[*id]);
+        for (const flag_id *id = group->members; *id != END_OF_FLAGS; id++) {
+            const flag_wording *own = &command->wordings[*id];
+            print_flag(own->help ? &(flag){flags[*id].name, own->value, own->help, NULL, false}
+                                 : &flags[*id]);
+        }
     }
     if (command->print_more_help)
         command->print_more_help(context, args);

@@ -34,6 +34,11 @@ void stop_on_signal(throng_solver *solver)
     sigaction(SIGTERM, &action, NULL);
 }
 
+bool was_interrupted(void)
+{
+    return first_signal != 0;
+}
+
 exit_status unless_interrupted(exit_status status)
 {
     return first_signal ? (exit_status)(SIGNAL_STATUS_BASE + first_signal) : status;

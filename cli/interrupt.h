@@ -2,10 +2,14 @@
 #ifndef CLI_INTERRUPT_H
 #define CLI_INTERRUPT_H
 
+#include <stdbool.h>
+
 #include "status.h"
 
 /* Call it again with NULL before freeing the solver. */
 void stop_on_signal(throng_solver *solver);
+
+bool was_interrupted(void);
 
 /* 128 plus the signal's number if one came, else `status`. */
 exit_status unless_interrupted(exit_status status);

@@ -21,6 +21,14 @@ json_t *numbers_json(const double *values, int count)
     return array;
 }
 
+json_t *integers_json(const int *values, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(array, json_integer(values[i]));
+    return array;
+}
+
 json_t *text_json(const char *bytes)
 {
     if (!bytes)

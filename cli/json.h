@@ -8,7 +8,8 @@
 
 json_t *number_json(double value);                     /* null unless finite */
 json_t *numbers_json(const double *values, int count); /* null for NULL */
-json_t *text_json(const char *bytes);                  /* null for NULL */
+json_t *integers_json(const int *values, int count);
+json_t *text_json(const char *bytes); /* null for NULL */
 
 /* Both take over the value. Write errors show when the stream is closed. */
 void put(json_t *object, const char *key, json_t *value);

@@ -3,6 +3,7 @@
 
 #include "help.h"
 #include "json.h"
+#include "suite.h"
 #include "text.h"
 
 /* From "a|b|c", or NULL. */
@@ -85,54 +86,88 @@ static void print_problem(const throng_entry *entry)
 
 /* ---- Listings ---- */
 
-typedef struct listing {
-    const char *name, *heading;
-    throng_category category;
-    void (*print)(const throng_entry *entry);
-    void (*describe)(throng_context *context, const throng_entry *entry, json_t *object);
-} listing;
+typedef void entry_describer(throng_context *context, const throng_entry *entry, json_t *object);
 
-static const listing listings[] = {
-    {"algorithms", "Algorithms, and their options for --set:", THRONG_ALGORITHMS, print_algorithm,
-     describe_algorithm},
-    {"problems", "Problems, with default dimension and variants (write NAME:VARIANT):",
-     THRONG_PROBLEMS, print_problem, describe_problem},
-};
-
-static void print_listing(throng_context *context, const listing *shown)
-{
-    puts(shown->heading);
-    const throng_entry *entry = NULL;
-    for (int i = 0; (entry = throng_context_entry(context, shown->category, i)); i++)
-        shown->print(entry);
-}
-
-static json_t *listing_json(throng_context *context, const listing *shown)
+static json_t *entries_json(throng_context *context, throng_category category,
+                            entry_describer *describe)
 {
     json_t *array = json_array();
     const throng_entry *entry = NULL;
-    for (int i = 0; (entry = throng_context_entry(context, shown->category, i)); i++) {
+    for (int i = 0; (entry = throng_context_entry(context, category, i)); i++) {
         json_t *object = json_object();
         put(object, "name", text_json(entry->name));
         put(object, "help", text_json(entry->help));
-        shown->describe(context, entry, object);
+        describe(context, entry, object);
         json_array_append_new(array, object);
     }
     return array;
 }
+
+static json_t *algorithms_json(throng_context *context)
+{
+    return entries_json(context, THRONG_ALGORITHMS, describe_algorithm);
+}
+
+static json_t *problems_json(throng_context *context)
+{
+    return entries_json(context, THRONG_PROBLEMS, describe_problem);
+}
+
+static json_t *suites_json(throng_context *context)
+{
+    (void)context;
+    json_t *array = json_array();
+    const builtin_suite *suite = NULL;
+    for (int i = 0; (suite = builtin_suite_at(i)); i++)
+        json_array_append_new(array, json_pack("{ssss}", "name", suite->name, "help", suite->help));
+    return array;
+}
+
+static void print_algorithms(throng_context *context)
+{
+    puts("Algorithms, and their options for --set:");
+    const throng_entry *entry = NULL;
+    for (int i = 0; (entry = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++)
+        print_algorithm(entry);
+}
+
+static void print_problems(throng_context *context)
+{
+    puts("Problems, with default dimension and variants (write NAME:VARIANT):");
+    const throng_entry *entry = NULL;
+    for (int i = 0; (entry = throng_context_entry(context, THRONG_PROBLEMS, i)); i++)
+        print_problem(entry);
+}
+
+static void print_suites(throng_context *context)
+{
+    (void)context;
+    puts("Suites for 'throng bench', which also takes a folder of instance files:");
+    const builtin_suite *suite = NULL;
+    for (int i = 0; (suite = builtin_suite_at(i)); i++)
+        print_definition(2, suite->name, suite->help);
+}
+
+static const struct {
+    const char *name;
+    void (*print)(throng_context *context);
+    json_t *(*describe)(throng_context *context);
+} listings[] = {{"algorithms", print_algorithms, algorithms_json},
+                {"problems", print_problems, problems_json},
+                {"suites", print_suites, suites_json}};
 
 static void list_all(throng_context *context, bool as_json)
 {
     if (as_json) {
         json_t *document = json_object();
         for (int i = 0; i < COUNT_OF(listings); i++)
-            put(document, listings[i].name, listing_json(context, &listings[i]));
+            put(document, listings[i].name, listings[i].describe(context));
         write_json(stdout, document);
         return;
     }
     for (int i = 0; i < COUNT_OF(listings); i++) {
         fputs(i ? "\n" : "", stdout);
-        print_listing(context, &listings[i]);
+        listings[i].print(context);
     }
 }
 
@@ -146,9 +181,9 @@ static exit_status run(throng_context *context, const arguments *args)
     for (int i = 0; i < COUNT_OF(listings); i++)
         if (strcmp(args->operands.items[0], listings[i].name) == 0) {
             if (as_json)
-                write_json(stdout, listing_json(context, &listings[i]));
+                write_json(stdout, listings[i].describe(context));
             else
-                print_listing(context, &listings[i]);
+                listings[i].print(context);
             return DONE;
         }
     return refuse("list takes %s, not '%s'", list_subcommand.operands, args->operands.items[0]);
@@ -156,10 +191,11 @@ static exit_status run(throng_context *context, const arguments *args)
 
 const subcommand list_subcommand = {
     .name = "list",
-    .operands = "[algorithms|problems]",
+    .operands = "[algorithms|problems|suites]",
     .max_operands = 1,
-    .summary = "list the algorithms and the built-in problems",
-    .description = "Lists the algorithms with their options, the built-in problems, or both.",
+    .summary = "list the algorithms, and the built-in problems and suites",
+    .description =
+        "Lists the algorithms with their options, the built-in problems, the suites, or all.",
     .groups = {{"Flags", {FLAG_PLUGIN, FLAG_JSON}}},
     .examples = "  throng list problems\n"
                 "  throng list algorithms --plugin ./mine.so --json",

@@ -7,13 +7,11 @@
 #include "help.h"
 #include "json.h"
 
-static const subcommand *const subcommands[] = {&solve_subcommand,
-                                                &eval_subcommand,
-                                                &cluster_subcommand,
-                                                &plot_subcommand,
-                                                &list_subcommand,
-                                                &info_subcommand,
-                                                NULL};
+static const subcommand *const subcommands[] = {&solve_subcommand,   &eval_subcommand,
+                                                &cluster_subcommand, &bench_subcommand,
+                                                &summary_subcommand, &export_subcommand,
+                                                &plot_subcommand,    &list_subcommand,
+                                                &info_subcommand,    NULL};
 
 static void print_overview(void)
 {
@@ -27,6 +25,7 @@ static void print_overview(void)
          "  throng solve rastrigin --dim 10\n"
          "  throng solve my.c --dim 30 --lower -5 --upper 5 --time 10 --out first\n"
          "  throng plot first\n"
+         "  throng bench bbob --algorithm pso,aco-ps,cfo --dim 10 --out runs\n"
          "  throng cluster points.csv --output labelled.csv\n\n"
          "'throng SUBCOMMAND --help' lists the flags; 'throng --version' gives the version.\n"
          "Exit status: 0 done, 1 failed, 2 bad usage or input, 130 or 143 after a signal.");

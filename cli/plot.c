@@ -1,25 +1,35 @@
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <string.h>
+#include <unistd.h>
 
-#include "convergence_script.h"
+#include "page_script.h"
+#include "panel_script.h"
 #include "result_format.h"
+#include "result_reader.h"
 #include "subcommand.h"
 #include "text.h"
 
-enum { MAX_MAPS = 36 };
+enum { MAX_MAPS = 36, PANELS_THAT_FILL_A_PAGE = 12 };
+
+/* In the order of the choices of --kind. */
+enum { CONVERGENCE, TARGETS };
+static const char *const kind_names[] = {"convergence", "targets", NULL};
 
 typedef struct plot_inputs {
-    saved_folder *folders;
-    int folder_count;
+    folder_list folders;
     cluster_map maps[MAX_MAPS];
     int map_count;
+    comparison compared;
+    int against;
 } plot_inputs;
+
+/* ---- Reading ---- */
 
 static bool is_file(const char *path)
 {
-    struct stat about;
-    return stat(path, &about) == 0 && !S_ISDIR(about.st_mode);
+    return access(path, F_OK) == 0 && !is_folder(path);
 }
 
 static exit_status add_map(plot_inputs *inputs, const arguments *args, const char *path,
@@ -35,57 +45,136 @@ static exit_status add_input(plot_inputs *inputs, const arguments *args, const c
 {
     if (is_file(path))
         return add_map(inputs, args, path, path);
-    saved_folder *folder = &inputs->folders[inputs->folder_count++];
+    saved_folder *folder = &inputs->folders.items[inputs->folders.count++];
     TRY(read_result_folder(path, folder));
+    mention_if_unfinished(folder);
+    if (inputs->against == AGAINST_SECONDS && isnan(folder->runs->seconds))
+        return refuse("%s has no times, so it can only be drawn against evaluations", path);
     if (!folder->searches[0].fitness)
         return DONE;
-    char *points = format_text("%s/" POINTS_FILE, path);
+    char *points = path_in(path, POINTS_FILE);
     const exit_status status = add_map(inputs, args, points, path);
     free(points);
     return status;
 }
 
-static char *default_output(const char *first, const plot_inputs *inputs)
+static bool has_a_valid_point(const comparison *compared)
 {
-    if (is_file(first))
-        return format_text("%s.png", first);
-    return format_text("%s%s%s.png", first, ends_with(first, "/") ? "" : "/",
-                       inputs->folders[0].searches[0].fitness ? "clusters" : "convergence");
+    for (const run_set *set = compared->sets; set < compared->sets + compared->set_count; set++)
+        for (int i = 0; i < set->run_count; i++)
+            if (set->runs[i]->trace_length > 0)
+                return true;
+    return false;
 }
 
-static exit_status plot(const arguments *args, plot_inputs *inputs)
+static exit_status read_inputs(const arguments *args, plot_inputs *inputs)
 {
-    const char *chosen = given(args, FLAG_OUTPUT);
-    picture_format format = PICTURE_PNG;
-    TRY(chosen ? picture_format_of(chosen, &format) : DONE);
+    TRY(given_choice(args, FLAG_AGAINST, budget_names, &inputs->against));
     for (int i = 0; i < args->operands.count; i++)
         TRY(add_input(inputs, args, args->operands.items[i]));
     if (given(args, FLAG_COLUMNS) && inputs->map_count == 0)
         return refuse("--columns is for drawing clusters, and there are none");
+    inputs->compared = compare_folders(&inputs->folders);
+    TRY(narrow_comparison(args, &inputs->compared));
+    if (inputs->folders.count > 0 && !has_a_valid_point(&inputs->compared))
+        return refuse("there is nothing to draw: no run found a valid point");
+    return inputs->compared.label_count <= MAX_LABELS
+               ? DONE
+               : refuse("one picture tells at most %d kinds of curve apart", MAX_LABELS);
+}
 
-    char *output =
-        chosen ? format_text("%s", chosen) : default_output(args->operands.items[0], inputs);
-    convergence chart;
-    exit_status status = chart_convergence(inputs->folders, inputs->folder_count, &chart);
-    if (status == DONE)
-        status = draw_page(&chart, inputs->maps, inputs->map_count, format, output);
-    if (status == DONE)
-        puts(output);
-    free_convergence(&chart);
-    free(output);
+/* ---- Drawing ---- */
+
+static char *default_output(const arguments *args, const plot_inputs *inputs, int kind)
+{
+    const char *first = args->operands.items[0];
+    if (is_file(first))
+        return format_text("%s.png", first);
+    char *name = format_text(
+        "%s%s.png", inputs->folders.items[0].searches[0].fitness ? "clusters" : kind_names[kind],
+        inputs->against == AGAINST_SECONDS ? "-seconds" : "");
+    char *path = path_in(first, name);
+    free(name);
+    return path;
+}
+
+/* A chart that is too large for one picture is divided between dimensions, where that suits. */
+static int panels_on_page(const curve_chart *chart, int first)
+{
+    const chart_panel *panels = chart->panels + first;
+    int count = 0;
+    while (first + count < chart->panel_count && count < MAX_PANELS &&
+           (chart->panel_count <= MAX_PANELS || count < PANELS_THAT_FILL_A_PAGE ||
+            panels[count].dim == panels[count - 1].dim || panels[count - 1].dim != panels[0].dim))
+        count++;
+    return count;
+}
+
+static exit_status draw_pages(const plot_inputs *inputs, const curve_chart *chart, const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    exit_status status = DONE;
+    for (int first = 0, number = 1; status == DONE && (number == 1 || first < chart->panel_count);
+         number++) {
+        const curve_chart page = {chart->compared, chart->against, chart->panels + first,
+                                  panels_on_page(chart, first)};
+        char *name = page.panel_count == chart->panel_count
+                         ? format_text("%s", path)
+                         : format_text("%.*s-%d%s", (int)(ending - path), path, number, ending);
+        status = draw_page(&page, inputs->maps, number == 1 ? inputs->map_count : 0, name);
+        if (status == DONE)
+            puts(name);
+        free(name);
+        first += page.panel_count;
+    }
     return status;
+}
+
+static exit_status draw(const arguments *args, const plot_inputs *inputs, int kind)
+{
+    curve_chart chart = (kind == TARGETS ? chart_targets : chart_convergence)(
+        &inputs->compared, (budget_axis)inputs->against);
+    char *usual = default_output(args, inputs, kind);
+    const char *chosen = given(args, FLAG_OUTPUT);
+    const exit_status status = given(args, FLAG_TERMINAL)
+                                   ? draw_in_terminal(write_character_script, &chart)
+                                   : draw_pages(inputs, &chart, chosen ? chosen : usual);
+    free(usual);
+    free_chart(&chart);
+    return status;
+}
+
+static exit_status plot(const arguments *args, plot_inputs *inputs)
+{
+    const char *output = given(args, FLAG_OUTPUT);
+    int kind = CONVERGENCE;
+    TRY(given_choice(args, FLAG_KIND, kind_names, &kind));
+    if (output && given(args, FLAG_TERMINAL))
+        return refuse("--terminal draws on standard output, so there is no file for --output");
+    TRY(output ? check_picture_name(output) : DONE);
+    TRY(read_inputs(args, inputs));
+    if (inputs->map_count > 0 && (kind == TARGETS || given(args, FLAG_TERMINAL)))
+        return refuse("a clustering has no targets, and its map needs a picture");
+    TRY(kind == TARGETS ? check_same_targets(&inputs->folders) : DONE);
+
+    /* The second is drawn even without gnuplot, for the sake of its script and data. */
+    const exit_status status = draw(args, inputs, kind);
+    const bool draws_both = !output && !given(args, FLAG_KIND) && inputs->map_count == 0 &&
+                            have_same_targets(&inputs->folders);
+    const exit_status second = draws_both ? draw(args, inputs, TARGETS) : DONE;
+    return status != DONE ? status : second;
 }
 
 static exit_status run(throng_context *context, const arguments *args)
 {
     (void)context;
-    plot_inputs inputs = {.folders = allocate((size_t)args->operands.count, sizeof(saved_folder))};
+    plot_inputs inputs = {.folders.items =
+                              allocate((size_t)args->operands.count, sizeof(saved_folder))};
     const exit_status status = plot(args, &inputs);
-    for (int i = 0; i < inputs.folder_count; i++)
-        free_saved_folder(&inputs.folders[i]);
+    free_comparison(&inputs.compared);
+    free_folder_list(&inputs.folders);
     for (int i = 0; i < inputs.map_count; i++)
         free_cluster_map(&inputs.maps[i]);
-    free(inputs.folders);
     return status;
 }
 
@@ -94,19 +183,23 @@ const subcommand plot_subcommand = {
     .operands = "DIR..",
     .min_operands = 1,
     .max_operands = INT_MAX,
-    .summary = "draw the convergence of saved searches, and their clusters",
+    .summary = "draw saved searches and suites, and clusters",
     .description =
-        "Draws the convergence of searches saved with --out DIR, and prints the picture's\n"
-        "name. Each problem gets a panel and each search a curve: the error where the\n"
-        "optimum is known, else the best value. Several runs show as their median and\n"
-        "quartiles. A clustering also gets a map of its first two columns, and so does a\n"
-        "file from 'throng cluster --output' in place of a DIR. Needs gnuplot.\n\n"
-        "--output takes a .png, .svg or .pdf file. By default it is convergence.png or\n"
-        "clusters.png in the first DIR.",
-    .groups = {{"Flags", {FLAG_OUTPUT, FLAG_COLUMNS}}},
-    .examples = "  throng solve ackley --runs 25 --set topology=ring --out ring\n"
-                "  throng solve ackley --runs 25 --set topology=global --out global\n"
-                "  throng plot ring global --output topologies.pdf\n"
+        "Draws what was saved with --out DIR, through gnuplot, and prints the pictures'\n"
+        "names. Beside each it keeps the script (.gp) and the numbers (.csv).\n\n"
+        "In convergence.png each problem has a panel, and each algorithm a curve: the\n"
+        "median and quartiles of the error where the optimum is known, else of the best\n"
+        "value. A suite also gets targets.png: the share of its targets reached. A\n"
+        "clustering gets a map of its first two columns in clusters.png, and so does a\n"
+        "file from 'throng cluster --output' in place of a DIR.",
+    .groups = {{"What to draw", {FLAG_KIND, FLAG_AGAINST, FLAG_PROBLEMS, FLAG_DIM, FLAG_COLUMNS}},
+               {"Where", {FLAG_OUTPUT, FLAG_TERMINAL}}},
+    .wordings = {[FLAG_DIM] = {"N,N..", "only these dimensions"},
+                 [FLAG_OUTPUT] = {"FILE", "one picture, as .png, .svg or .pdf; by default they go "
+                                          "into the first DIR"}},
+    .examples = "  throng plot runs\n"
+                "  throng plot runs mine --kind targets --against seconds --output targets.pdf\n"
+                "  throng plot runs --problems 15 --terminal\n"
                 "  throng plot labelled.csv --columns age,income",
     .run = run,
 };

@@ -90,7 +90,7 @@ static void repeat_single_value(number_list *list, int dim)
 {
     if (list->count != 1)
         return;
-    list->values = allocated(reallocarray(list->values, (size_t)dim, sizeof *list->values));
+    list->values = resize(list->values, dim, sizeof *list->values);
     while (list->count < dim)
         list->values[list->count++] = list->values[0];
 }
@@ -163,14 +163,14 @@ static exit_status create_from_file(throng_context *context, const arguments *ar
     return is_real(problem) ? read_lists(args, problem) : DONE;
 }
 
-static bool is_registered(throng_context *context, const char *name)
+const throng_entry *find_family(throng_context *context, const char *name)
 {
     const size_t length = strcspn(name, ":");
     const throng_entry *entry = NULL;
     for (int i = 0; (entry = throng_context_entry(context, THRONG_PROBLEMS, i)); i++)
         if (strlen(entry->name) == length && strncasecmp(entry->name, name, length) == 0)
-            return true;
-    return false;
+            break;
+    return entry;
 }
 
 static exit_status create(throng_context *context, const arguments *args, posed_problem *problem)
@@ -188,7 +188,7 @@ static exit_status create(throng_context *context, const arguments *args, posed_
             problem->name);
     if (distances)
         return create_from_tables(context, distances, problem);
-    if (strpbrk(problem->name, "./") && !is_registered(context, problem->name))
+    if (strpbrk(problem->name, "./") && !find_family(context, problem->name))
         return create_from_file(context, args, problem);
     TRY(read_lists(args, problem));
     return from_library(

@@ -43,6 +43,9 @@ typedef struct posed_problem {
 exit_status pose_problem(throng_context *context, const arguments *args, posed_problem *problem);
 void free_posed_problem(posed_problem *problem);
 
+/* That of a name such as rastrigin:shifted, or NULL. */
+const throng_entry *find_family(throng_context *context, const char *name);
+
 /* Whichever of --solution, --at and --start gives the point. */
 flag_id point_flag(const arguments *args);
 

@@ -1,19 +1,34 @@
 #include "progress.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "text.h"
+
 #define CLEAR_TO_END "\033[K"
 
-static const double seconds_between_updates = 0.2;
+const double seconds_between_updates = 0.2;
 
-static int terminal_width(void)
+int terminal_width(int descriptor)
 {
     struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+bool can_show_progress(void)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+/* A line that wrapped could not be drawn over. */
+void draw_progress_line(const char *line)
+{
+    fprintf(stderr, "\r%.*s" CLEAR_TO_END, terminal_width(STDERR_FILENO) - 1, line);
 }
 
 static int draw(const throng_result *summary, void *user)
@@ -24,15 +39,31 @@ static int draw(const throng_result *summary, void *user)
         snprintf(line, sizeof line, "%3.0f%%  best %-13.7g  %.3g evaluations  %.1f s  %s",
                  100 * summary->progress, summary->best_value, (double)summary->evaluations,
                  summary->seconds, summary->backend);
-    /* A line that wrapped could not be drawn over. */
-    fprintf(stderr, "\r%.*s" CLEAR_TO_END, terminal_width() - 1, line);
+    draw_progress_line(line);
     return 0;
 }
 
 exit_status show_progress(throng_solver *solver)
 {
-    const char *terminal = getenv("TERM");
-    if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
-        return DONE;
-    return from_library(throng_solver_set_progress(solver, draw, NULL, seconds_between_updates));
+    return can_show_progress() ? from_library(throng_solver_set_progress(solver, draw, NULL,
+                                                                         seconds_between_updates))
+                               : DONE;
+}
+
+void draw_progress_bar(double share, int done, int total, double seconds_left)
+{
+    enum { BAR = 24, HOUR = 3600 };
+    char bar[BAR + 1] = "";
+    for (int i = 0; i < BAR; i++)
+        bar[i] = i < share * BAR - 0.5 ? '#' : '.';
+    const long left = isfinite(seconds_left) ? lround(ceil(fmin(seconds_left, 1e9))) : 0;
+    char *time = !isfinite(seconds_left) ? format_text("?")
+                 : left < HOUR
+                     ? format_text("%ld:%02ld", left / 60, left % 60)
+                     : format_text("%ld:%02ld:%02ld", left / HOUR, left / 60 % 60, left % 60);
+    char *line =
+        format_text("[%s] %3.0f%%  %d of %d runs  %s left", bar, 100 * share, done, total, time);
+    draw_progress_line(line);
+    free(line);
+    free(time);
 }

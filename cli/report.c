@@ -16,15 +16,6 @@ static double error_of(const ended_search *search, const throng_result *result)
 
 /* ---- Text ---- */
 
-/* In characters, not bytes. */
-static int width_of(const char *text)
-{
-    int width = 0;
-    for (; *text; text++)
-        width += ((unsigned char)*text & 0xC0) != 0x80;
-    return width;
-}
-
 static void print_layout(const posed_problem *problem, const double *places)
 {
     char *const *items = problem->items.texts;
@@ -158,14 +149,6 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
     put(run, "generations", json_integer(result->generations));
     put(run, "restarts", json_integer(result->restarts));
     return run;
-}
-
-static json_t *integers_json(const int *values, int count)
-{
-    json_t *array = json_array();
-    for (int i = 0; i < count; i++)
-        json_array_append_new(array, json_integer(values[i]));
-    return array;
 }
 
 json_t *columns_json(const point_table *points)

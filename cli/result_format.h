@@ -1,4 +1,4 @@
-/* The names in a result folder, for its writer and its reader. See docs/formats.md. */
+/* The names in a result folder, for its writers and its reader. See docs/formats.md. */
 #ifndef CLI_RESULT_FORMAT_H
 #define CLI_RESULT_FORMAT_H
 
@@ -10,5 +10,11 @@ enum { RESULT_FORMAT_VERSION = 1 };
 #define RUNS_FILE "runs.csv"
 #define TRACE_FILE "trace.csv"
 #define POINTS_FILE "points.csv"
+
+/* Of a suite. */
+#define SOLUTIONS_FILE "solutions.csv"
+#define SUMMARY_FILE "summary.csv"
+#define JOURNAL_FILE "journal.jsonl"
+#define INSTANCES_FOLDER "instances"
 
 #endif

@@ -9,9 +9,11 @@
 #include "table.h"
 #include "text.h"
 
+enum { MAX_RESULT_BYTES = 1920 << 20 };
+
 /* ---- Manifest ---- */
 
-static exit_status check_format(const char *path, const json_t *manifest)
+exit_status check_format(const char *path, const json_t *manifest)
 {
     const char *format = json_string_value(json_object_get(manifest, "format"));
     const json_int_t version = json_integer_value(json_object_get(manifest, "format_version"));
@@ -24,43 +26,17 @@ static exit_status check_format(const char *path, const json_t *manifest)
     return DONE;
 }
 
-static exit_status take_searches(const char *path, saved_folder *folder)
-{
-    json_t *entries = json_object_get(folder->manifest, "searches");
-    folder->search_count = (int)json_array_size(entries);
-    if (folder->search_count == 0)
-        return refuse("%s lists no searches", path);
-    folder->searches = allocate((size_t)folder->search_count, sizeof *folder->searches);
-    for (int i = 0; i < folder->search_count; i++) {
-        saved_search *search = &folder->searches[i];
-        int maximize = 0;
-        json_t *optimum = NULL;
-        const char *kind = "real"; /* older folders have no other, and do not say so */
-        json_error_t error;
-        if (json_unpack_ex(json_array_get(entries, (size_t)i), &error, 0,
-                           "{s:s, s:i, s:b, s:o, s:s, s:o, s?s, s?{s:s}}", "problem",
-                           &search->problem, "dim", &search->dim, "maximize", &maximize, "optimum",
-                           &optimum, "algorithm", &search->algorithm, "options", &search->options,
-                           "kind", &kind, "clustering", "fitness", &search->fitness) != 0)
-            return refuse("%s, search %d: %s", path, i + 1, error.text);
-        search->maximize = maximize;
-        search->is_permutation = strcmp(kind, "real") != 0 && !search->fitness;
-        search->optimum = json_is_number(optimum) ? json_number_value(optimum) : NAN;
-    }
-    return DONE;
-}
-
 static exit_status read_manifest(const char *path, saved_folder *folder)
 {
     file_content content;
     json_error_t error;
-    exit_status status = read_file(path, &content);
+    exit_status status = read_file_up_to(path, MAX_RESULT_BYTES, &content);
     if (status == DONE && !(folder->manifest = json_loadb(content.bytes, content.size, 0, &error)))
         status = refuse("%s, line %d: %s", path, error.line, error.text);
     free(content.bytes);
     TRY(status);
     TRY(check_format(path, folder->manifest));
-    return take_searches(path, folder);
+    return take_manifest(folder, path);
 }
 
 /* ---- Tables ---- */
@@ -71,11 +47,14 @@ enum { SEARCH, RUN, EVALUATIONS, OWN, FIELD_COUNT };
 typedef struct record_table {
     table source;
     int columns[FIELD_COUNT];
+    int seconds_column, stop_column; /* or -1 */
 } record_table;
 
 static exit_status read_records(const char *path, const char *own_column, record_table *records)
 {
-    TRY(read_table(path, &records->source));
+    TRY(read_table_up_to(path, MAX_RESULT_BYTES, &records->source));
+    records->seconds_column = find_column(&records->source, "seconds");
+    records->stop_column = find_column(&records->source, "stop_reason");
     const char *const names[FIELD_COUNT] = {"search", "run", "evaluations", own_column};
     for (int i = 0; i < FIELD_COUNT; i++)
         if ((records->columns[i] = find_column(&records->source, names[i])) < 0)
@@ -83,11 +62,15 @@ static exit_status read_records(const char *path, const char *own_column, record
     return DONE;
 }
 
-static exit_status take_record(const record_table *records, int row, double fields[FIELD_COUNT])
+static exit_status take_record(const record_table *records, int row, double fields[FIELD_COUNT],
+                               double *seconds)
 {
     for (int i = 0; i < FIELD_COUNT; i++)
         TRY(table_number(&records->source, row, records->columns[i], &fields[i]));
-    return DONE;
+    *seconds = NAN;
+    return records->seconds_column < 0
+               ? DONE
+               : table_number(&records->source, row, records->seconds_column, seconds);
 }
 
 static exit_status refuse_field(const record_table *records, int row, int field,
@@ -102,14 +85,21 @@ static exit_status take_runs(const record_table *records, saved_folder *folder, 
     folder->runs = allocate((size_t)folder->run_count, sizeof *folder->runs);
     for (int row = 0; row < folder->run_count; row++) {
         double fields[FIELD_COUNT];
-        TRY(take_record(records, row, fields));
+        double seconds = 0;
+        TRY(take_record(records, row, fields, &seconds));
         if (fields[SEARCH] < 1 || fields[SEARCH] > folder->search_count)
             return refuse_field(records, row, SEARCH, "is not a search of the manifest");
         if (fields[EVALUATIONS] < 0 || fields[EVALUATIONS] > (double)INT64_MAX)
             return refuse_field(records, row, EVALUATIONS, "is not a count");
-        folder->runs[row] = (saved_run){.search = (int)fields[SEARCH] - 1,
-                                        .number = fields[RUN],
-                                        .evaluations = fields[EVALUATIONS]};
+        const int stop = records->stop_column;
+        folder->runs[row] = (saved_run){
+            .search = (int)fields[SEARCH] - 1,
+            .number = fields[RUN],
+            .evaluations = fields[EVALUATIONS],
+            .invalid_evaluations = fields[OWN],
+            .best_value = NAN,
+            .seconds = seconds,
+            .stop = stop_named(stop < 0 ? "" : table_cell(&records->source, row, stop))};
         *any_valid |= fields[OWN] < fields[EVALUATIONS];
     }
     return DONE;
@@ -117,22 +107,23 @@ static exit_status take_runs(const record_table *records, saved_folder *folder, 
 
 static exit_status take_trace(const record_table *records, saved_folder *folder)
 {
-    folder->steps = allocate((size_t)records->source.rows, sizeof *folder->steps);
     saved_run *run = folder->runs;
     for (int row = 0; row < records->source.rows; row++) {
         double fields[FIELD_COUNT];
-        TRY(take_record(records, row, fields));
+        double seconds = 0;
+        TRY(take_record(records, row, fields, &seconds));
         while (run->search + 1 != fields[SEARCH] || run->number != fields[RUN])
             if (++run == folder->runs + folder->run_count)
                 return refuse_field(records, row, RUN,
                                     "is not in " RUNS_FILE ", or not in its order");
-        const double earlier = run->trace_length ? folder->steps[row - 1].evaluations : 0;
+        const double earlier =
+            run->trace_length ? run->trace[run->trace_length - 1].evaluations : 0;
         if (fields[EVALUATIONS] <= earlier || fields[EVALUATIONS] > run->evaluations)
             return refuse_field(records, row, EVALUATIONS,
                                 "is out of order, or past its run's end");
-        folder->steps[row] = (trace_step){fields[EVALUATIONS], fields[OWN]};
-        if (run->trace_length++ == 0)
-            run->trace = &folder->steps[row];
+        run->trace = resize(run->trace, run->trace_length + 1, sizeof *run->trace);
+        run->trace[run->trace_length++] = (trace_step){fields[EVALUATIONS], fields[OWN], seconds};
+        run->best_value = fields[OWN];
     }
     return DONE;
 }
@@ -160,6 +151,8 @@ static exit_status read_trace(const char *path, saved_folder *folder)
 exit_status read_result_folder(const char *path, saved_folder *folder)
 {
     *folder = (saved_folder){.path = path};
+    if (!exists_in(path, MANIFEST_FILE) && exists_in(path, JOURNAL_FILE))
+        return refuse("the suite in %s is running, or was cut off; its command continues it", path);
     char *manifest = format_text("%s/" MANIFEST_FILE, path);
     char *runs = format_text("%s/" RUNS_FILE, path);
     char *trace = format_text("%s/" TRACE_FILE, path);
@@ -175,10 +168,47 @@ exit_status read_result_folder(const char *path, saved_folder *folder)
     return status;
 }
 
-void free_saved_folder(saved_folder *folder)
+void mention_if_unfinished(const saved_folder *folder)
 {
-    json_decref(folder->manifest);
-    free(folder->searches);
-    free(folder->runs);
-    free(folder->steps);
+    if (json_is_false(json_object_get(folder->manifest, "complete")))
+        complain("the suite in %s is unfinished: some of its runs are missing here", folder->path);
+}
+
+bool have_same_targets(const folder_list *folders)
+{
+    const saved_folder *first = folders->items;
+    bool same = first->target_count > 0;
+    for (const saved_folder *other = first; same && other < first + folders->count; other++) {
+        same = other->target_count == first->target_count &&
+               other->searches->is_relative == first->searches->is_relative;
+        for (int i = 0; same && i < first->target_count; i++)
+            same = other->targets[i] == first->targets[i];
+    }
+    return same;
+}
+
+exit_status check_same_targets(const folder_list *folders)
+{
+    for (int i = 0; i < folders->count; i++)
+        if (folders->items[i].target_count == 0)
+            return refuse("%s is not from 'throng bench', and so has no targets",
+                          folders->items[i].path);
+    return have_same_targets(folders) ? DONE : refuse("these suites have different targets");
+}
+
+exit_status read_suite_folders(const word_list *paths, folder_list *folders)
+{
+    *folders = (folder_list){.items = allocate((size_t)paths->count, sizeof *folders->items)};
+    for (int i = 0; i < paths->count; i++) {
+        TRY(read_result_folder(paths->items[i], &folders->items[folders->count++]));
+        mention_if_unfinished(&folders->items[i]);
+    }
+    return check_same_targets(folders);
+}
+
+void free_folder_list(folder_list *folders)
+{
+    for (int i = 0; i < folders->count; i++)
+        free_saved_folder(&folders->items[i]);
+    free(folders->items);
 }

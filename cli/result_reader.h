@@ -2,44 +2,23 @@
 #ifndef CLI_RESULT_READER_H
 #define CLI_RESULT_READER_H
 
-#include <stdbool.h>
+#include "flags.h"
+#include "saved_results.h"
 
-#include "json.h"
-#include "status.h"
+/* Refuses a manifest that is not ours, or is of a later format. */
+exit_status check_format(const char *path, const json_t *manifest);
 
-typedef struct trace_step {
-    double evaluations, best_value;
-} trace_step;
-
-typedef struct saved_run {
-    int search; /* an index into the folder's searches */
-    double number, evaluations;
-    const trace_step *trace;
-    int trace_length;
-} saved_run;
-
-/* One algorithm with one set of options on one problem. */
-typedef struct saved_search {
-    const char *problem, *algorithm;
-    int dim;
-    bool maximize, is_permutation;
-    double optimum; /* NaN if unknown */
-    json_t *options;
-    const char *fitness; /* of a clustering; else NULL */
-} saved_search;
-
-typedef struct saved_folder {
-    const char *path;
-    saved_search *searches;
-    int search_count;
-    saved_run *runs;
-    int run_count;
-    json_t *manifest;  /* owns the searches' text */
-    trace_step *steps; /* owns the runs' traces */
-} saved_folder;
-
-/* Call free_saved_folder whatever the outcome. */
+/* Call the matching free function whatever the outcome. */
 exit_status read_result_folder(const char *path, saved_folder *folder);
-void free_saved_folder(saved_folder *folder);
+
+/* Whether all are from `throng bench`, with the same targets; and a refusal if not. */
+bool have_same_targets(const folder_list *folders);
+exit_status check_same_targets(const folder_list *folders);
+/* Reads such folders. */
+exit_status read_suite_folders(const word_list *paths, folder_list *folders);
+void free_folder_list(folder_list *folders);
+
+/* Says so on standard error if a suite has runs left to make. */
+void mention_if_unfinished(const saved_folder *folder);
 
 #endif

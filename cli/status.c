@@ -33,3 +33,8 @@ void *allocate(size_t count, size_t size)
 {
     return allocated(calloc(count ? count : 1, size));
 }
+
+void *resize(void *array, int count, size_t size)
+{
+    return allocated(reallocarray(array, (size_t)count, size));
+}

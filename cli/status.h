@@ -24,8 +24,9 @@ void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Passes a library call's outcome on, printing its message if it failed. */
 exit_status from_library(throng_status status);
 
-/* These two end the process when memory runs out. */
+/* These end the process when memory runs out. */
 void *allocated(void *pointer) __attribute__((returns_nonnull));
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
+void *resize(void *array, int count, size_t size) __attribute__((returns_nonnull));
 
 #endif

@@ -11,6 +11,11 @@ typedef struct flag_group {
     flag_id members[MAX_GROUP_FLAGS + 1]; /* up to END_OF_FLAGS */
 } flag_group;
 
+/* How a subcommand's help words a flag that means something else there. */
+typedef struct flag_wording {
+    const char *value, *help;
+} flag_wording;
+
 typedef struct subcommand {
     const char *name;
     const char *operands; /* as the usage line shows them */
@@ -18,13 +23,14 @@ typedef struct subcommand {
     const char *summary;
     const char *description;
     flag_group groups[MAX_FLAG_GROUPS + 1]; /* the flags that it accepts, up to an empty group */
+    flag_wording wordings[FLAG_COUNT];
     void (*print_more_help)(throng_context *context, const arguments *args); /* optional */
     const char *examples;
     /* The context has the plugins loaded. */
     exit_status (*run)(throng_context *context, const arguments *args);
 } subcommand;
 
-extern const subcommand solve_subcommand, eval_subcommand, cluster_subcommand, plot_subcommand,
-    list_subcommand, info_subcommand;
+extern const subcommand solve_subcommand, eval_subcommand, cluster_subcommand, bench_subcommand,
+    summary_subcommand, export_subcommand, plot_subcommand, list_subcommand, info_subcommand;
 
 #endif

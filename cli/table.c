@@ -321,9 +321,14 @@ static exit_status parse_table(const file_content *content, table *result)
 
 exit_status read_table(const char *path, table *result)
 {
+    return read_table_up_to(path, MAX_FILE_BYTES, result);
+}
+
+exit_status read_table_up_to(const char *path, int limit, table *result)
+{
     *result = (table){.path = path};
     file_content content;
-    exit_status status = read_file(path, &content);
+    exit_status status = read_file_up_to(path, limit, &content);
     if (status == DONE)
         status = parse_table(&content, result);
     free(content.bytes);

@@ -46,6 +46,13 @@ char *as_utf8(const char *bytes)
     return text;
 }
 
+char *trimmed(char *text)
+{
+    for (size_t length = strlen(text); length > 0 && strchr(" \t", text[length - 1]);)
+        text[--length] = '\0';
+    return text + strspn(text, " \t");
+}
+
 bool ends_with(const char *text, const char *ending)
 {
     const size_t length = strlen(text);
@@ -64,6 +71,24 @@ int parse_position(const char *text, int count)
     double number = 0;
     const bool whole = parse_number(text, &number) && number == floor(number);
     return whole && number >= 1 && number <= count ? (int)number - 1 : -1;
+}
+
+bool parse_range(const char *text, int most, int *first, int *last)
+{
+    const char *dash = strchrnul(text, '-');
+    char *start = format_text("%.*s", (int)(dash - text), text);
+    *first = parse_position(start, most) + 1;
+    *last = *dash ? parse_position(dash + 1, most) + 1 : *first;
+    free(start);
+    return *first > 0 && *last >= *first;
+}
+
+int width_of(const char *text)
+{
+    int width = 0;
+    for (; *text; text++)
+        width += ((unsigned char)*text & 0xC0) != 0x80;
+    return width;
 }
 
 number_text spell_number(double value)

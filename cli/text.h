@@ -9,6 +9,9 @@ char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), 
 /* With U+FFFD in place of each byte that is not UTF-8: file names can hold anything. */
 char *as_utf8(const char *bytes);
 
+/* Cuts the blanks off both ends, in place. */
+char *trimmed(char *text);
+
 bool ends_with(const char *text, const char *ending); /* in either case */
 
 /* The whole text, apart from blanks around it. NaN and infinity count as numbers. */
@@ -16,6 +19,12 @@ bool parse_number(const char *text, double *value);
 
 /* A whole number from 1 to `count`, as an index from 0; or else -1. */
 int parse_position(const char *text, int count);
+
+/* Such as 3 or 1-15, from 1 to `most`. */
+bool parse_range(const char *text, int most, int *first, int *last);
+
+/* In characters, not bytes. */
+int width_of(const char *text);
 
 /* Short, yet it reads back exactly. */
 typedef struct number_text {

@@ -103,8 +103,10 @@ const char *throng_solver_get(throng_solver *solver, const char *option)
 {
     const throng_option *described = NULL;
     option_value *stored = NULL;
-    if (!solver || !option || locate_option(solver, option, &described, &stored) != THRONG_OK)
+    if (!solver || !option)
         return NULL;
+    if (locate_option(solver, option, &described, &stored) != THRONG_OK)
+        return same_name(option, "algorithm") ? solver->method->name : NULL;
     return stored->present ? stored->text : NULL;
 }
 

@@ -309,7 +309,8 @@ THRONG_API throng_status throng_solver_set(throng_solver *solver, const char *op
 THRONG_API throng_status throng_solver_set_number(throng_solver *solver, const char *option,
                                                   double value);
 /* The option's value as text that throng_solver_set accepts, valid until the next call of this
- * function; NULL if absent or unknown. Derived defaults appear once the search has begun. */
+ * function; NULL if absent or unknown. Derived defaults appear once the search has begun.
+ * "algorithm" gives the method's name. */
 THRONG_API const char *throng_solver_get(throng_solver *solver, const char *option);
 
 /* Every run evaluates this point first. */

@@ -1,0 +1,135 @@
+#include "clock.h"
+#include "help.h"
+#include "interrupt.h"
+#include "standings_report.h"
+#include "suite_runner.h"
+#include "text.h"
+
+static json_t *failures_json(const saved_folder *results)
+{
+    json_t *failures = json_array();
+    size_t index = 0;
+    json_t *entry = NULL;
+    json_array_foreach (json_object_get(results->manifest, "searches"), index, entry)
+        if (json_object_get(entry, "failure"))
+            json_array_append_new(
+                failures, json_pack("{sO sO sO sO}", "problem", json_object_get(entry, "problem"),
+                                    "algorithm", json_object_get(entry, "label"), "dim",
+                                    json_object_get(entry, "dim"), "message",
+                                    json_object_get(entry, "failure")));
+    return failures;
+}
+
+static void mention_records(const saved_folder *results)
+{
+    for (const saved_run *run = results->runs; run < results->runs + results->run_count; run++) {
+        const saved_search *search = &results->searches[run->search];
+        if (search->is_relative && run->best_value < search->optimum)
+            complain("run %.0f of %s on %s found %s, which beats the best known value", run->number,
+                     search->label, search->problem, spell_number(run->best_value).text);
+    }
+}
+
+static void print_outcome(const arguments *args, const suite_record *record, const standings *table,
+                          double seconds)
+{
+    if (given(args, FLAG_JSON)) {
+        json_t *document = standings_json(table);
+        put(document, "failures", failures_json(&record->results));
+        put(document, "complete", json_boolean(record->finished == record->total));
+        put(document, "backend", text_json(record->plan->backend));
+        put(document, "seconds", number_json(seconds));
+        write_json(stdout, document);
+    } else if (record->finished > 0) {
+        print_standings(table);
+        if (!record->was_complete)
+            printf("\n%.3g s on %s\n", seconds, record->plan->backend);
+    }
+    fflush(stdout);
+}
+
+/* Saves before it prints, and prints whether or not it could save. */
+static exit_status deliver(const arguments *args, suite_record *record, double seconds)
+{
+    TRY(gather_results(record));
+    comparison compared = compare_folders(&(folder_list){&record->results, 1});
+    standings table = rank_contenders(&compared);
+    const exit_status saved = save_record(record, write_standings, &table);
+    print_outcome(args, record, &table, seconds);
+    free_standings(&table);
+    free_comparison(&compared);
+    mention_records(&record->results);
+    if (record->finished < record->total)
+        return fail("%d of %d runs are missing%s", record->total - record->finished, record->total,
+                    given(args, FLAG_OUT) && record->finished > 0
+                        ? "; the same command continues with those"
+                        : "");
+    return saved;
+}
+
+static exit_status bench(const arguments *args, const suite_plan *plan, double began)
+{
+    suite_record record;
+    stop_on_signal(NULL);
+    exit_status status = open_record(plan, args, &record);
+    if (status == DONE) {
+        status = record.was_complete ? DONE : run_suite(&record);
+        const exit_status delivered =
+            status == BAD_INPUT ? DONE : deliver(args, &record, seconds_now() - began);
+        status = status != DONE ? status : delivered;
+    }
+    close_record(&record);
+    return unless_interrupted(status);
+}
+
+static exit_status run(throng_context *context, const arguments *args)
+{
+    const double began = seconds_now();
+    suite_plan plan;
+    exit_status status = plan_suite(context, args, &plan);
+    if (status == DONE)
+        status = bench(args, &plan, began);
+    free_suite_plan(&plan);
+    return status;
+}
+
+const subcommand bench_subcommand = {
+    .name = "bench",
+    .operands = "SUITE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "compare algorithms over a suite of problems",
+    .description =
+        "Runs each algorithm on each problem of SUITE, side by side, and prints how they\n"
+        "compare. SUITE is a name from 'throng list suites', or a folder of instance files\n"
+        "with a best-known.csv that has the columns name and value.\n\n"
+        "With --out, a suite that was interrupted continues when the same command is given\n"
+        "again. 'throng plot', 'summary' and 'export' read the folder.",
+    .groups = {{"Problems", {FLAG_DIM, FLAG_PROBLEMS, FLAG_INSTANCES, FLAG_RUNS}},
+               {"Algorithms", {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_SEED, FLAG_PLUGIN}},
+               {"Stopping each run, at the first limit reached",
+                {FLAG_EVALS_PER_DIM, FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
+               {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
+               {"Output", {FLAG_JSON, FLAG_OUT}}},
+    .wordings =
+        {[FLAG_DIM] = {"N,N..", "the dimensions; by default 10 for bbob and 30 for classic"},
+         [FLAG_RUNS] = {"N", "on each instance; by default 1 for bbob, 15 for classic and 5 for "
+                             "a folder"},
+         [FLAG_ALGORITHM] = {"A,B:OPTION=VALUE..",
+                             "names from 'throng list algorithms', each with options of its own "
+                             "after colons; label=TEXT names it in tables and plots"},
+         [FLAG_SET] = {"OPTION=VALUE", "an option for all the algorithms; may be repeated"},
+         [FLAG_EVALS] = {"N", "evaluations per run"},
+         [FLAG_TIME] = {"SECONDS", "time limit of each run"},
+         [FLAG_TARGET] =
+             {"ERROR|none",
+              "a run succeeds and ends this close to the optimum: by default 1e-8, "
+              "and in a folder a share of 0 of the best known value; none lets it go on"},
+         [FLAG_BACKEND] = {"NAME", "cpu, cuda, or auto: the GPU for large suites only"},
+         [FLAG_THREADS] = {"N", "how many to run or compile side by side; by default one per core"},
+         [FLAG_OUT] = {"DIR", "save the results in a new or empty folder, or continue there"}},
+    .examples = "  throng bench bbob --algorithm pso,aco-ps,cfo --dim 10 --out runs\n"
+                "  throng bench classic:shifted --algorithm pso,pso:topology=ring:label=Ring\n"
+                "  throng bench qaplib --problems 'tai*' --time 10 --runs 3 --out tabu",
+    .run = run,
+};

@@ -1,0 +1,93 @@
+#include "result_folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "files.h"
+#include "result_format.h"
+#include "text.h"
+
+#define CLAIM_FILE MANIFEST_FILE ".part"
+
+/* A failure here shows, with its cause, when the folder itself is made. */
+static void create_parents(const char *path)
+{
+    char *parent = format_text("%s", path);
+    for (char *slash = strchr(parent + 1, '/'); slash && slash[strspn(slash, "/")];
+         slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(parent, ACCESSPERMS);
+        *slash = '/';
+    }
+    free(parent);
+}
+
+static exit_status refuse_folder(const char *path)
+{
+    return refuse("cannot save results in '%s': %s", path, strerror(errno));
+}
+
+static exit_status check_empty(const char *path)
+{
+    DIR *listing = opendir(path);
+    if (!listing)
+        return refuse_folder(path);
+    exit_status status = DONE;
+    for (const struct dirent *entry; status == DONE && (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            status = refuse("'%s' is not empty, and results are never overwritten; remove it or "
+                            "choose another folder",
+                            path);
+    closedir(listing);
+    return status;
+}
+
+exit_status claim_result_folder(const char *path, result_folder *folder)
+{
+    create_parents(path);
+    *folder = (result_folder){.path = path, .created = mkdir(path, ACCESSPERMS) == 0};
+    if (!folder->created)
+        TRY(errno == EEXIST ? check_empty(path) : refuse_folder(path));
+
+    char *claim = format_text("%s/" CLAIM_FILE, path);
+    FILE *stream = fopen(claim, "wxe");
+    if (!stream) {
+        const exit_status status = refuse_folder(path);
+        free(claim);
+        return status;
+    }
+    folder->claim = claim;
+    fputs("unfinished\n", stream); /* a full disk shows now, not after the search */
+    return close_written(stream, claim);
+}
+
+void release_result_folder(result_folder *folder)
+{
+    if (folder->claim)
+        unlink(folder->claim);
+    if (folder->created)
+        rmdir(folder->path); /* fails, as it should, unless the folder is empty */
+    free(folder->claim);
+    *folder = (result_folder){0};
+}
+
+static void write_manifest(FILE *stream, const void *subject)
+{
+    write_json(stream, json_incref((json_t *)subject));
+}
+
+exit_status save_manifest(const char *path, const json_t *manifest)
+{
+    char *draft = format_text("%s/" CLAIM_FILE, path);
+    char *whole = format_text("%s/" MANIFEST_FILE, path);
+    exit_status status = write_file(draft, write_manifest, manifest);
+    if (status == DONE && rename(draft, whole) != 0)
+        status = fail("cannot write to %s: %s", whole, strerror(errno));
+    free(draft);
+    free(whole);
+    return status;
+}

@@ -1,0 +1,124 @@
+#include "saved_results.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static exit_status take_targets(saved_folder *folder, const char *name, bool *are_relative)
+{
+    const json_t *suite = json_object_get(folder->manifest, "suite");
+    const json_t *targets = json_object_get(suite, "targets");
+    *are_relative = json_is_true(json_object_get(suite, "relative_targets"));
+    folder->target_count = (int)json_array_size(targets);
+    folder->targets = allocate((size_t)folder->target_count, sizeof *folder->targets);
+    for (int i = 0; i < folder->target_count; i++) {
+        if (!json_is_number(json_array_get(targets, (size_t)i)))
+            return refuse("%s: target %d is not a number", name, i + 1);
+        folder->targets[i] = json_number_value(json_array_get(targets, (size_t)i));
+    }
+    return DONE;
+}
+
+exit_status take_manifest(saved_folder *folder, const char *name)
+{
+    bool is_relative = false;
+    TRY(take_targets(folder, name, &is_relative));
+    json_t *entries = json_object_get(folder->manifest, "searches");
+    folder->search_count = (int)json_array_size(entries);
+    if (folder->search_count == 0)
+        return refuse("%s lists no searches", name);
+    folder->searches = allocate((size_t)folder->search_count, sizeof *folder->searches);
+    for (int i = 0; i < folder->search_count; i++) {
+        saved_search *search = &folder->searches[i];
+        int maximize = 0;
+        json_t *optimum = NULL;
+        const char *kind = "real"; /* older folders have no other, and do not say so */
+        json_error_t error;
+        if (json_unpack_ex(json_array_get(entries, (size_t)i), &error, 0,
+                           "{s:s, s:i, s:b, s:o, s:s, s:o, s?s, s?s, s?s, s?{s:s}}", "problem",
+                           &search->problem, "dim", &search->dim, "maximize", &maximize, "optimum",
+                           &optimum, "algorithm", &search->algorithm, "options", &search->options,
+                           "kind", &kind, "group", &search->group, "label", &search->label,
+                           "clustering", "fitness", &search->fitness) != 0)
+            return refuse("%s, search %d: %s", name, i + 1, error.text);
+        search->group = search->group ? search->group : search->problem;
+        search->maximize = maximize;
+        search->is_permutation = strcmp(kind, "real") != 0 && !search->fitness;
+        search->optimum = json_is_number(optimum) ? json_number_value(optimum) : NAN;
+        search->is_relative = is_relative;
+    }
+    return DONE;
+}
+
+void free_saved_folder(saved_folder *folder)
+{
+    json_decref(folder->manifest);
+    free(folder->searches);
+    for (int i = 0; i < folder->run_count; i++)
+        free_saved_run(&folder->runs[i]);
+    free(folder->runs);
+    free(folder->targets);
+}
+
+saved_run copy_run(int search, const throng_result *result)
+{
+    trace_step *trace = allocate((size_t)result->trace_length, sizeof *trace);
+    for (int i = 0; i < result->trace_length; i++)
+        trace[i] = (trace_step){(double)result->trace_evaluations[i], result->trace_values[i],
+                                result->trace_seconds[i]};
+    return (saved_run){.search = search,
+                       .number = (double)result->run,
+                       .evaluations = (double)result->evaluations,
+                       .invalid_evaluations = (double)result->invalid_evaluations,
+                       .best_value = result->best_value,
+                       .seconds = result->seconds,
+                       .stop = result->stop,
+                       .trace = trace,
+                       .trace_length = result->trace_length};
+}
+
+void free_saved_run(saved_run *run)
+{
+    free(run->trace);
+    free(run->solution);
+}
+
+throng_stop stop_named(const char *name)
+{
+    for (throng_stop stop = 0; strcmp(throng_stop_name(stop), "unknown") != 0; stop++)
+        if (strcmp(throng_stop_name(stop), name) == 0)
+            return stop;
+    return THRONG_STOP_NONE;
+}
+
+double absolute_error(const saved_search *search, double value)
+{
+    if (isnan(value))
+        return INFINITY;
+    return fmax(search->maximize ? search->optimum - value : value - search->optimum, 0);
+}
+
+static double unit_of_error(double optimum, bool is_relative)
+{
+    return is_relative && optimum != 0 ? fabs(optimum) : 1;
+}
+
+double scaled_error(const saved_search *search, double value)
+{
+    return absolute_error(search, value) / unit_of_error(search->optimum, search->is_relative);
+}
+
+double target_value(double optimum, bool is_relative, double target)
+{
+    return optimum + target * unit_of_error(optimum, is_relative);
+}
+
+const trace_step *first_hit(const saved_folder *folder, const saved_run *run, double target)
+{
+    const saved_search *search = &folder->searches[run->search];
+    const double value = target_value(search->optimum, search->is_relative, target);
+    for (int i = 0; i < run->trace_length; i++)
+        if (run->trace[i].best_value <= value)
+            return &run->trace[i];
+    return NULL;
+}

@@ -1,0 +1,61 @@
+#include "selection.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "text.h"
+
+/* Such as 1-5 or f1-f5, for a part such as f3. */
+static bool is_in_range(const char *item, const char *part)
+{
+    char *digits = allocate(strlen(item) + 1, 1);
+    for (char *end = digits; *item; item++)
+        if (tolower((unsigned char)*item) != 'f')
+            *end++ = *item;
+    int first = 0;
+    int last = 0;
+    const bool is_range = parse_range(digits, INT_MAX, &first, &last);
+    free(digits);
+    return is_range && *part == 'f' && parse_position(part + 1, last) + 1 >= first;
+}
+
+static bool matches(const char *item, const char *part)
+{
+    return strcasecmp(item, part) == 0 || fnmatch(item, part, FNM_CASEFOLD) == 0 ||
+           is_in_range(item, part);
+}
+
+/* By the whole name, or by a part between colons. */
+static bool picks(const char *item, const char *name)
+{
+    bool picked = matches(item, name);
+    char *copy = format_text("%s", name);
+    for (char *rest = copy; rest && !picked;)
+        picked = matches(item, strsep(&rest, ":"));
+    free(copy);
+    return picked;
+}
+
+exit_status select_problems(const arguments *args, const word_list *names, bool *chosen)
+{
+    const char *list = given(args, FLAG_PROBLEMS);
+    memset(chosen, !list, (size_t)names->count);
+    char *copy = list ? format_text("%s", list) : NULL;
+    exit_status status = DONE;
+    for (char *rest = copy; rest && status == DONE;) {
+        const char *item = trimmed(strsep(&rest, ","));
+        bool picks_any = false;
+        for (int i = 0; i < names->count; i++)
+            if (picks(item, names->items[i]))
+                picks_any = chosen[i] = true;
+        if (!picks_any)
+            status = refuse("--problems: '%s' is none of the problems, which run from %s to %s",
+                            item, names->items[0], names->items[names->count - 1]);
+    }
+    free(copy);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* The problems that --problems picks. */
+#ifndef CLI_SELECTION_H
+#define CLI_SELECTION_H
+
+#include "flags.h"
+
+/* Sets chosen[i] for each name that the flag picks, or for all if it is absent. An item that picks
+ * none is refused. */
+exit_status select_problems(const arguments *args, const word_list *names, bool *chosen);
+
+#endif

@@ -1,0 +1,47 @@
+#include <limits.h>
+
+#include "result_reader.h"
+#include "standings_report.h"
+#include "subcommand.h"
+
+static exit_status summarise(const arguments *args, const folder_list *folders)
+{
+    comparison compared = compare_folders(folders);
+    const exit_status status = narrow_comparison(args, &compared);
+    if (status == DONE) {
+        standings table = rank_contenders(&compared);
+        if (given(args, FLAG_JSON))
+            write_json(stdout, standings_json(&table));
+        else
+            print_standings(&table);
+        free_standings(&table);
+    }
+    free_comparison(&compared);
+    return status;
+}
+
+static exit_status run(throng_context *context, const arguments *args)
+{
+    (void)context;
+    folder_list folders;
+    exit_status status = read_suite_folders(&args->operands, &folders);
+    if (status == DONE)
+        status = summarise(args, &folders);
+    free_folder_list(&folders);
+    return status;
+}
+
+const subcommand summary_subcommand = {
+    .name = "summary",
+    .operands = "DIR..",
+    .min_operands = 1,
+    .max_operands = INT_MAX,
+    .summary = "print the table of saved suites, ranked together",
+    .description = "Prints the table of 'throng bench' for the algorithms of one or more of its\n"
+                   "folders, so that a new algorithm can be ranked against earlier results.",
+    .groups = {{"Flags", {FLAG_PROBLEMS, FLAG_DIM, FLAG_JSON}}},
+    .wordings = {[FLAG_DIM] = {"N,N..", "only these dimensions"}},
+    .examples = "  throng summary runs mine\n"
+                "  throng summary runs --problems 15-19 --dim 20 --json",
+    .run = run,
+};
