@@ -152,7 +152,7 @@ static void add_shares(chart_curve *curve, const run_set *set, budget_axis again
     for (int at = 0, reached = 0; at < CURVE_SAMPLES; at++) {
         reached += hits[at];
         curve->samples[at].quartiles[MEDIAN] +=
-            (double)reached / set->run_count / folder->target_count;
+            reached / ((double)set->run_count * folder->target_count);
     }
     curve->runs += set->run_count;
 }

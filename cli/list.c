@@ -194,8 +194,7 @@ const subcommand list_subcommand = {
     .operands = "[algorithms|problems|suites]",
     .max_operands = 1,
     .summary = "list the algorithms, and the built-in problems and suites",
-    .description =
-        "Lists the algorithms with their options, the built-in problems, the suites, or all.",
+    .description = "Lists the algorithms with their options, the built-in problems and the suites.",
     .groups = {{"Flags", {FLAG_PLUGIN, FLAG_JSON}}},
     .examples = "  throng list problems\n"
                 "  throng list algorithms --plugin ./mine.so --json",

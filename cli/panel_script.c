@@ -203,6 +203,7 @@ void write_character_script(FILE *script, const void *subject)
             if (panel->curves[i].length)
                 fprintf(script, ", $curve%d using 1:3 with points pointtype '%c'", i,
                         mark_of(panel->curves[i].label));
+        fputs("\nprint ''", script);
         for (int i = 0; i < panel->curve_count; i++) {
             const int label = panel->curves[i].label;
             fprintf(script, "\nprint '    %c  '.", mark_of(label));

@@ -11,7 +11,7 @@
 #include "result_format.h"
 #include "text.h"
 
-enum { USUAL_EVALS_PER_DIM = 10000, TARGETS_PER_DECADE = 5, MAX_THREADS = 1024 };
+enum { USUAL_EVALS_PER_DIM = 10000, MAX_THREADS = 1024 };
 
 /* Starting a GPU and compiling for it take as long as several cores need for this many coordinates,
  * and it takes this many runs to keep it busy. */

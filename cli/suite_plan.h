@@ -5,7 +5,7 @@
 #include "json.h"
 #include "suite.h"
 
-enum { MAX_SUITE_RUNS = 100000, MAX_TARGETS = 52 };
+enum { MAX_SUITE_RUNS = 100000, MAX_TARGETS = 52, TARGETS_PER_DECADE = 5 };
 
 typedef struct suite_plan {
     throng_context *context;

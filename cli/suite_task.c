@@ -67,11 +67,17 @@ static throng_status open_problem(const suite_plan *plan, const planned_search *
         open_instance(plan->context, search->problem, search->instance, problem);
     if (status != THRONG_OK)
         return status;
-    double milestones[1 + MAX_TARGETS] = {DBL_MAX}; /* so that a trace has the first valid value */
-    for (int i = 0; i < plan->target_count; i++)
-        milestones[1 + i] =
-            target_value(optimum_of(search, *problem), plan->suite.is_folder, plan->targets[i]);
-    return throng_problem_set_milestones(*problem, milestones, 1 + plan->target_count);
+    /* Those above the targets show how a run descends within its first generations. */
+    enum { ABOVE = 10 * TARGETS_PER_DECADE };
+    double milestones[ABOVE + MAX_TARGETS + 1] = {DBL_MAX};
+    int count = 1;
+    for (int i = -ABOVE; i < plan->target_count; i++) {
+        const double error =
+            i < 0 ? *plan->targets * pow(10, (double)-i / TARGETS_PER_DECADE) : plan->targets[i];
+        milestones[count++] =
+            fmin(target_value(optimum_of(search, *problem), plan->suite.is_folder, error), DBL_MAX);
+    }
+    return throng_problem_set_milestones(*problem, milestones, count);
 }
 
 static throng_status set_options(const suite_plan *plan, const suite_task *task,

@@ -5,7 +5,7 @@
 THRONG_EMBED(pso_kernel_text, "algorithms/pso/pso_kernel.h");
 
 /* The standard's coefficients: 1 / (2 ln 2) and 1/2 + ln 2. */
-#define OPTIONS(restart)                                                                           \
+#define OPTIONS(restart, straight)                                                                 \
     {                                                                                              \
         [PSO_TOPOLOGY] =                                                                           \
             {"topology",                                                                           \
@@ -44,17 +44,25 @@ THRONG_EMBED(pso_kernel_text, "algorithms/pso/pso_kernel.h");
                             32,                                                                    \
                             NULL,                                                                  \
                             "mean number of informants in the random topology"},                   \
-        [PSO_RESTART] = {                                                                          \
-            "restart",                                                                             \
-            THRONG_OPTION_INTEGER,                                                                 \
-            restart,                                                                               \
-            0,                                                                                     \
-            1e15,                                                                                  \
-            NULL,                                                                                  \
-            "start afresh after this many generations without a better point; 0 never"},           \
+        [PSO_RESTART] =                                                                            \
+            {"restart",                                                                            \
+             THRONG_OPTION_INTEGER,                                                                \
+             restart,                                                                              \
+             0,                                                                                    \
+             1e15,                                                                                 \
+             NULL,                                                                                 \
+             "start afresh after this many generations without a better point; 0 never"},          \
+        [PSO_STRAIGHT] = {"straight",                                                              \
+                          THRONG_OPTION_REAL,                                                      \
+                          straight,                                                                \
+                          0,                                                                       \
+                          1,                                                                       \
+                          NULL,                                                                    \
+                          "share of moves with the same pulls on every coordinate, falling to "    \
+                          "none at 29 variables; 0 is the standard"},                              \
     }
-static const throng_option options[] = OPTIONS("200");
-static const throng_option hybrid_options[] = OPTIONS("20"); /* its generations are long */
+static const throng_option options[] = OPTIONS("200", "0.85");
+static const throng_option hybrid_options[] = OPTIONS("20", "0"); /* its generations are long */
 
 static const char *const state_names[] = {[PSO_POINTS] = "points", [PSO_PARTICLES] = "particles"};
 
@@ -75,7 +83,7 @@ static int default_population(int dim)
 static const throng_method pso = {
     .size = sizeof pso,
     .name = "pso",
-    .help = "particle swarm (Standard PSO 2006, synchronous) with restarts",
+    .help = "particle swarm (Standard PSO 2006, synchronous) with straight moves and restarts",
     .kind = "real",
     .priority = 1,
     .kernel = {"pso_kernel.h", pso_kernel_text},

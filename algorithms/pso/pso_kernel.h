@@ -1,4 +1,4 @@
-/* Particle swarm optimisation: Standard PSO 2006 with synchronous updates.
+/* Particle swarm optimisation: Standard PSO 2006 with synchronous updates and straight moves.
  *
  * A particle has three rows, which take turns to hold its position, its previous position and its
  * best point. The velocity is the difference of the first two, and an improvement just makes the
@@ -10,7 +10,15 @@
 
 #include <throng/method.h>
 
-enum { PSO_TOPOLOGY, PSO_INERTIA, PSO_COGNITIVE, PSO_SOCIAL, PSO_INFORMANTS, PSO_RESTART };
+enum {
+    PSO_TOPOLOGY,
+    PSO_INERTIA,
+    PSO_COGNITIVE,
+    PSO_SOCIAL,
+    PSO_INFORMANTS,
+    PSO_RESTART,
+    PSO_STRAIGHT
+};
 enum { PSO_GLOBAL, PSO_RING, PSO_RANDOM };
 enum { PSO_POINTS, PSO_PARTICLES };
 enum { PSO_SLOTS = 3 };
@@ -116,6 +124,44 @@ THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
     }
 }
 
+/* Three shares of 10 bits from a hash. A Philox block would cost as much as several coordinates. */
+THRONG_FUNCTION uint32_t pso_move_word(const throng_search *search, int candidate)
+{
+    uint32_t word = (uint32_t)candidate * 0x6A09E667U + (uint32_t)search->generation * 0xBB67AE85U;
+    word = (word ^ word >> 16) * 0x85EBCA6BU;
+    return (word ^ word >> 13) * 0xC2B2AE35U;
+}
+
+/* The standard draws each coordinate's pulls by themselves, which scatters a move along the axes.
+ * A straight move has the same ones throughout, and so can follow a valley in any direction. But it
+ * stays in the span of the swarm's points, so it takes few variables, and more particles. */
+THRONG_FUNCTION bool pso_moves_straight(const throng_search *search, uint32_t word)
+{
+    enum { ENOUGH = 40 };
+    const float crowding =
+        (float)search->dim / (float)(search->population < ENOUGH ? search->population : ENOUGH);
+    const float room = 1024 * (1 - 2 * crowding * crowding);
+    return room > 0 && (float)(int)(word >> 22) < room * (float)throng_number(search, PSO_STRAIGHT);
+}
+
+/* A pull on a coordinate is `least` plus a uniform share of `range`. */
+typedef struct pso_pull {
+    throng_real least, range;
+} pso_pull;
+
+THRONG_FUNCTION pso_pull pso_pull_of(const throng_search *search, int option, bool straight,
+                                     uint32_t word)
+{
+    const throng_real greatest = (throng_real)throng_number(search, option);
+    const pso_pull pull = {straight ? greatest * throng_uniform(word) : 0, straight ? 0 : greatest};
+    return pull;
+}
+
+THRONG_FUNCTION throng_real pso_strength(pso_pull pull, uint32_t word)
+{
+    return throng_fma(pull.range, throng_uniform(word), pull.least);
+}
+
 THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
                                     throng_real *__restrict__ x)
 {
@@ -126,15 +172,17 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
     const throng_real *guide =
         throng_row(search, PSO_POINTS, pso_guide(search, candidate).best_row);
     const throng_real inertia = (throng_real)throng_number(search, PSO_INERTIA);
-    const throng_real cognitive = (throng_real)throng_number(search, PSO_COGNITIVE);
-    const throng_real social = (throng_real)throng_number(search, PSO_SOCIAL);
+    const uint32_t word = pso_move_word(search, candidate);
+    const bool straight = pso_moves_straight(search, word);
+    const pso_pull cognitive = pso_pull_of(search, PSO_COGNITIVE, straight, word << 10);
+    const pso_pull social = pso_pull_of(search, PSO_SOCIAL, straight, word << 20);
     THRONG_EACH_COORDINATE_WITH_NOISE (d, noise, search, candidate) {
         const throng_real here = position[d];
         const throng_real last_step = here - previous[d];
         const bool at_wall = (here == throng_lower(search, d)) | (here == throng_upper(search, d));
         const throng_real kept = at_wall ? 0 : inertia * last_step;
-        const throng_real own_pull = cognitive * throng_uniform(throng_noise_word(&noise, d, 0));
-        const throng_real guide_pull = social * throng_uniform(throng_noise_word(&noise, d, 1));
+        const throng_real own_pull = pso_strength(cognitive, throng_noise_word(&noise, d, 0));
+        const throng_real guide_pull = pso_strength(social, throng_noise_word(&noise, d, 1));
         x[d] = here + throng_fma(guide_pull, throng_gather(search, guide, d) - here,
                                  throng_fma(own_pull, own_best[d] - here, kept));
     }

@@ -26,7 +26,7 @@ def _solve(
 ) -> dict[str, Any]:
     budget = job.population * (job.generations + 1)
     command = f"""
-        --algorithm pso --set topology=global --set restart=0
+        --algorithm pso --set topology=global --set restart=0 --set straight=0
         --set inertia={INERTIA} --set cognitive={PULL} --set social={PULL}
         --dim {job.dim} --lower {-BOUND} --upper {BOUND} --population {job.population}
         --evals {budget} --runs {job.runs} --precision {job.precision} --backend {job.backend}

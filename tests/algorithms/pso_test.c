@@ -95,9 +95,10 @@ static swarm standard_swarm(bool ring)
 
 static throng_solver *twin_of(const swarm *s, const char *options)
 {
-    return solver_with(box_problem(DIM), "pso",
-                       text("population=%d seed=%d first_run=%d backend=%s topology=%s %s", SIZE,
-                            SEED, RUN, test_backend(), s->ring ? "ring" : "global", options));
+    return solver_with(
+        box_problem(DIM), "pso",
+        text("population=%d seed=%d first_run=%d backend=%s topology=%s straight=0 %s", SIZE, SEED,
+             RUN, test_backend(), s->ring ? "ring" : "global", options));
 }
 
 START_TEST(moves_as_the_formulas_say)
@@ -129,6 +130,37 @@ START_TEST(restarts_afresh_after_idle_generations)
         ck_assert_int_eq(throng_solver_result(solver)->restarts, generation >= 4);
     }
     ck_assert_int_le(throng_solver_result(solver)->best_evaluation, SIZE);
+}
+END_TEST
+
+/* Without inertia, a particle's first move is all toward the leader: along the very line, if it is
+ * straight. */
+START_TEST(straight_moves_have_their_share)
+{
+    enum { MANY = 4000 };
+    const int dim = _i ? 29 : 10;
+    throng_solver *solver =
+        solver_with(box_problem(dim), "pso",
+                    text("population=%d topology=global inertia=0 social=1 straight=0.8 backend=%s",
+                         MANY, test_backend()));
+    const double *points = NULL;
+    int64_t count = 0;
+    assert_ok(throng_solver_ask(solver, &points, &count));
+    const size_t numbers = (size_t)MANY * (size_t)dim;
+    const double *first =
+        memcpy(lasting(numbers, sizeof *points), points, numbers * sizeof *points);
+    assert_ok(throng_solver_tell(solver, lasting(MANY, sizeof(double)))); /* particle 0 leads */
+    assert_ok(throng_solver_ask(solver, &points, &count));
+    double straight = 0;
+    double pulls = 0;
+    for (int row = dim; row < MANY * dim; row += dim) {
+        const double pull = (points[row] - first[row]) / (first[0] - first[row]);
+        const double next = (points[row + 1] - first[row + 1]) / (first[1] - first[row + 1]);
+        straight += fabs(pull - next) < 1e-9;
+        pulls += pull;
+    }
+    ck_assert_double_eq_tol(straight / MANY, _i ? 0 : 0.8 * (1 - 2 * pow(10 / 40.0, 2)), 0.02);
+    ck_assert_double_eq_tol(pulls / MANY, 0.5, 0.02);
 }
 END_TEST
 
@@ -189,6 +221,7 @@ void add_tests(void)
 {
     add_backend_test(moves_as_the_formulas_say, 1);
     add_backend_test(restarts_afresh_after_idle_generations, 1);
+    add_backend_test(straight_moves_have_their_share, 2);
     add_test(restarts_escape_local_minima, 1);
     add_test(reproduces_the_standards_table_within_its_spread, COUNT_OF(table));
 }

@@ -239,6 +239,5 @@ void add_tests(void)
     add_test(a_result_is_drawn_with_its_convergence, 1);
     add_test(one_point_without_a_header_is_drawn, 2);
     add_test(a_version_1_clustering_opens, 1);
-    if (access(SHARED_SETS, F_OK) == 0) /* the data is not ours to distribute */
-        add_test(the_public_sets_are_clustered_as_labelled, 1);
+    add_data_test(add_test, SHARED_SETS, the_public_sets_are_clustered_as_labelled, 1);
 }

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "command.h"
+#include "shell.h"
 
 static const char *list_at(const json_t *object, const char *key)
 {
@@ -13,6 +14,12 @@ static const char *list_at(const json_t *object, const char *key)
     json_array_foreach (json_object_get(object, key), index, value)
         list = text("%s%s%.17g", list, index ? "," : "", json_number_value(value));
     return list;
+}
+
+/* Without its last column, the seconds. */
+static const char *timeless(const char *table)
+{
+    return shell_output(text("sed 's/,[^,]*$//' '%s'", scratch_path(table)));
 }
 
 START_TEST(the_folder_alone_repeats_the_search)
@@ -42,10 +49,10 @@ START_TEST(the_folder_alone_repeats_the_search)
         again = text("%s --set %s=%s", again, option, json_string_value(value));
     throng_output(again);
 
-    static const char *const tables[] = {"solution.csv", "runs.csv", "trace.csv"};
-    for (int i = 0; i < COUNT_OF(tables); i++)
-        ck_assert_str_eq(read_whole(scratch_path(text("second/%s", tables[i]))),
-                         read_whole(scratch_path(text("deep/first/%s", tables[i]))));
+    ck_assert_str_eq(read_whole(scratch_path("second/solution.csv")),
+                     read_whole(scratch_path("deep/first/solution.csv")));
+    ck_assert_str_eq(timeless("second/runs.csv"), timeless("deep/first/runs.csv"));
+    ck_assert_str_eq(timeless("second/trace.csv"), timeless("deep/first/trace.csv"));
 }
 END_TEST
 
@@ -55,11 +62,11 @@ START_TEST(the_tables_agree_with_the_result)
         throng_json("solve ackley --dim 3 --evals 1000 --first-run 4 --out folder");
     const char *value = throng_output("eval ackley --solution folder/solution.csv");
     ck_assert_double_eq(strtod(value, NULL), number_at(result, "best_value"));
-    ck_assert_str_eq(read_whole(scratch_path("folder/runs.csv")),
+    ck_assert_str_eq(timeless("folder/runs.csv"),
                      text("search,run,best_value,evaluations,invalid_evaluations,stop_reason\n"
                           "1,4,%.*s,1000,0,evaluations\n",
                           (int)strlen(value) - 1, value));
-    const char *trace = read_whole(scratch_path("folder/trace.csv"));
+    const char *trace = timeless("folder/trace.csv");
     assert_contains(trace, "search,run,evaluations,best_value\n1,4,");
     ck_assert_str_eq(strrchr(trace, ',') + 1, value);
     ck_assert(!scratch_exists("folder/manifest.json.part"));
@@ -103,7 +110,7 @@ START_TEST(a_search_without_a_valid_point_saves_no_solution)
 {
     write_objective("my.c", "NAN");
     ck_assert_int_eq(throng("solve my.c --lower 0,0 --upper 1 --evals 9 --out folder").status, 1);
-    assert_contains(read_whole(scratch_path("folder/runs.csv")), "\n1,0,,9,9,evaluations\n");
+    assert_contains(read_whole(scratch_path("folder/runs.csv")), "\n1,0,,9,9,evaluations,");
     ck_assert(!scratch_exists("folder/solution.csv"));
     assert_refused("plot folder", "nothing to draw");
 }

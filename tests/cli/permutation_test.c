@@ -286,6 +286,5 @@ void add_tests(void)
     add_test(a_result_folder_holds_the_instance_and_its_solution, 1);
     add_test(labels_stay_text_in_a_saved_layout_and_read_back, 1);
     add_test(the_example_plant_improves_on_today, 1);
-    if (access(SHARED_INSTANCES, F_OK) == 0) /* the data is not ours to distribute */
-        add_test(published_solutions_have_their_published_costs, 1);
+    add_data_test(add_test, SHARED_INSTANCES, published_solutions_have_their_published_costs, 1);
 }

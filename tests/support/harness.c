@@ -13,7 +13,7 @@
 enum { TIMEOUT_SECONDS = 240 };
 
 static TCase *cases;
-static bool on_gpu;
+static bool on_gpu, lacks_data;
 static long shard, shard_count = 1;
 static int seen, skipped;
 static char scratch_root[] = "/tmp/throng-test-XXXXXX";
@@ -114,7 +114,7 @@ static void add_to_shard(const TTest *test, int first, int count, bool runnable)
     for (int i = first; i < first + count; i++) {
         if (seen++ % shard_count != shard)
             continue;
-        if (runnable)
+        if (runnable && !lacks_data)
             tcase_add_loop_test(cases, test, i, i + 1);
         else
             skipped++;
@@ -165,6 +165,14 @@ void add_backend_test(const TTest *test, int count)
 {
     add_test(test, count);
     add_gpu_test(test, count);
+}
+
+void add_data_test(void (*add)(const TTest *test, int count), const char *path, const TTest *test,
+                   int count)
+{
+    lacks_data = access(path, F_OK) != 0;
+    add(test, count);
+    lacks_data = false;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

@@ -22,6 +22,10 @@ void add_gpu_test(const TTest *test, int count);
 void add_cuda_build_test(const TTest *test, int count);
 /* For a test that runs on test_backend(): it is of the first kind and of the second. */
 void add_backend_test(const TTest *test, int count);
+/* Adds a test in one of those ways, but as skipped unless `path` exists: reference data is not ours
+ * to distribute. */
+void add_data_test(void (*add)(const TTest *test, int count), const char *path, const TTest *test,
+                   int count);
 
 /* "cuda" under `make test-gpu`, else "cpu". */
 const char *test_backend(void);

@@ -1,0 +1,1 @@
+"""The BBOB suite on the CPU."""
