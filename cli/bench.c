@@ -101,7 +101,7 @@ const subcommand bench_subcommand = {
     .summary = "compare algorithms over a suite of problems",
     .description =
         "Runs each algorithm on each problem of SUITE, side by side, and prints how they\n"
-        "compare. SUITE is a name from 'throng list suites', or a folder of instance files\n"
+        "compare. SUITE is a name from 'throng list suites', or a folder of instances\n"
         "with a best-known.csv that has the columns name and value.\n\n"
         "With --out, a suite that was interrupted continues when the same command is given\n"
         "again. 'throng plot', 'summary' and 'export' read the folder.",
