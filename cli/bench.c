@@ -103,7 +103,7 @@ const subcommand bench_subcommand = {
         "Runs each algorithm on each problem of SUITE, side by side, and prints how they\n"
         "compare. SUITE is a name from 'throng list suites', or a folder of instances\n"
         "with a best-known.csv that has the columns name and value.\n\n"
-        "With --out, a suite that was interrupted continues when the same command is given\n"
+        "With --out, an interrupted suite continues when the same command is given\n"
         "again. 'throng plot', 'summary' and 'export' read the folder.",
     .groups = {{"Problems", {FLAG_DIM, FLAG_PROBLEMS, FLAG_INSTANCES, FLAG_RUNS}},
                {"Algorithms", {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_SEED, FLAG_PLUGIN}},

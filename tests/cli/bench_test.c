@@ -231,6 +231,8 @@ START_TEST(a_folder_is_a_suite_and_its_copy_repeats_it)
                     "\"'=a_b 'c' \"\"d\"\", `e`\",\"tabu\",3,2,0.2,");
     assert_contains(read_whole(scratch_path("runs/solutions.csv")), "\n2,1,2,2\n");
     ck_assert(json_equal(runs, runs_of(text("bench runs/instances %s", options))));
+    if (strcmp(test_backend(), "cpu") != 0) /* the GPU's tests do without gnuplot */
+        return;
     throng_output("plot runs --output picture.svg");
     assert_contains(read_whole(scratch_path("picture.svg")), ">" ODD_NAME ", 3 items<");
 }
