@@ -23,7 +23,7 @@ static json_t *failures_json(const saved_folder *results)
 static void mention_records(const saved_folder *results)
 {
     for (const saved_run *run = results->runs; run < results->runs + results->run_count; run++) {
-        const saved_search *search = &results->searches[run->search];
+        const saved_search *search = run->of;
         if (search->is_relative && run->best_value < search->optimum)
             complain("run %.0f of %s on %s found %s, which beats the best known value", run->number,
                      search->label, search->problem, spell_number(run->best_value).text);

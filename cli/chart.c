@@ -77,10 +77,9 @@ static void thin_out(chart_curve *curve)
 
 /* ---- Convergence ---- */
 
-static double height_at(const run_set *set, const saved_run *run, budget_axis against,
-                        double budget)
+static double height_at(const saved_run *run, budget_axis against, double budget)
 {
-    const saved_search *search = &set->folder->searches[run->search];
+    const saved_search *search = run->of;
     int steps = 0;
     while (steps < run->trace_length && budget_at(&run->trace[steps], against) <= budget)
         steps++;
@@ -99,7 +98,7 @@ static void add_convergence_curve(chart_panel *panel, const run_set *set, budget
     double *heights = allocate((size_t)set->run_count, sizeof *heights);
     for (curve_sample *at = curve->samples; at < curve->samples + CURVE_SAMPLES; at++) {
         for (int i = 0; i < set->run_count; i++)
-            heights[i] = height_at(set, set->runs[i], against, at->budget);
+            heights[i] = height_at(set->runs[i], against, at->budget);
         sort_numbers(heights, set->run_count);
         take_quartiles(heights, set->run_count, at->quartiles);
     }
@@ -143,7 +142,7 @@ static void add_shares(chart_curve *curve, const run_set *set, budget_axis again
     int hits[CURVE_SAMPLES] = {0};
     for (int i = 0; i < set->run_count; i++)
         for (int target = 0, at = 0; target < folder->target_count; target++) {
-            const trace_step *hit = first_hit(folder, set->runs[i], folder->targets[target]);
+            const trace_step *hit = first_hit(set->runs[i], folder->targets[target]);
             while (hit && at + 1 < CURVE_SAMPLES &&
                    curve->samples[at].budget < budget_at(hit, against))
                 at++;
@@ -185,9 +184,12 @@ curve_chart chart_targets(const comparison *compared, budget_axis against)
     const count_list pools = pools_of(compared);
     const curve_chart chart = {compared, against,
                                allocate((size_t)pools.count, sizeof(chart_panel)), pools.count};
-    const int problems = compared->problem_count / pools.count;
     for (int i = 0; i < pools.count; i++) {
         const int dim = pools.values[i];
+        int problems = 0;
+        for (const run_set *set = compared->sets; set < compared->sets + compared->set_count; set++)
+            problems +=
+                is_in_pool(set, dim) && (set == compared->sets || set[-1].problem != set->problem);
         const char *noun = problems == 1 ? "problem" : "problems";
         chart.panels[i] =
             (chart_panel){.title = dim && !compared->problems[0]->is_permutation

@@ -48,6 +48,57 @@ static run_set *set_of(comparison *compared, const saved_folder *folder, const s
     return added;
 }
 
+/* Apart from those that say which runs were made, or where. */
+static bool same_options(const saved_search *a, const saved_search *b)
+{
+    static const char *const aside[] = {"runs", "first_run", "threads", "device"};
+    json_t *options[] = {json_copy(a->options), json_copy(b->options)};
+    for (int i = 0; i < 2 * COUNT_OF(aside); i++)
+        json_object_del(options[i % 2], aside[i / 2]);
+    const bool same = json_equal(options[0], options[1]);
+    json_decref(options[0]);
+    json_decref(options[1]);
+    return same && same_text(a->algorithm, b->algorithm);
+}
+
+static bool are_parts_of_one(const run_set *a, const run_set *b)
+{
+    bool are_parts = a->problem == b->problem && a->search->label &&
+                     same_text(a->search->label, b->search->label) &&
+                     same_options(a->search, b->search);
+    for (int i = 0; are_parts && i < a->run_count; i++)
+        for (int k = 0; are_parts && k < b->run_count; k++)
+            are_parts = a->runs[i]->number != b->runs[k]->number ||
+                        !same_text(a->runs[i]->of->problem, b->runs[k]->of->problem);
+    return are_parts;
+}
+
+static void add_run(run_set *set, const saved_run *run)
+{
+    set->runs = resize(set->runs, set->run_count + 1, sizeof(void *));
+    set->runs[set->run_count++] = run;
+}
+
+/* A suite's instances may have been divided among folders. */
+static void join_parts(comparison *compared)
+{
+    const int count = compared->set_count;
+    compared->set_count = 0;
+    for (int i = 0; i < count; i++) {
+        const run_set part = compared->sets[i];
+        run_set *whole = compared->sets;
+        while (whole < compared->sets + compared->set_count && !are_parts_of_one(whole, &part))
+            whole++;
+        if (whole == compared->sets + compared->set_count) {
+            compared->sets[compared->set_count++] = part;
+            continue;
+        }
+        for (int k = 0; k < part.run_count; k++)
+            add_run(whole, part.runs[k]);
+        free(part.runs);
+    }
+}
+
 /* ---- Labels: a suite's own, or the algorithm and whatever tells a set from its rivals ---- */
 
 static bool are_rivals(const run_set *a, const run_set *b)
@@ -134,18 +185,42 @@ static int by_problem_and_label(const void *first, const void *second)
     return a->problem != b->problem ? a->problem - b->problem : a->label - b->label;
 }
 
+static void mark_common_sets(comparison *compared)
+{
+    const count_list pools = pools_of(compared);
+    run_set *end = compared->sets + compared->set_count;
+    for (int pool = 0; pool < pools.count; pool++) {
+        const int dim = pools.values[pool];
+        bool *takes_part = allocate((size_t)compared->label_count, sizeof *takes_part);
+        int *rivals = allocate((size_t)compared->problem_count, sizeof *rivals);
+        int labels = 0;
+        for (const run_set *set = compared->sets; set < end; set++)
+            if (dim == 0 || set->search->dim == dim) {
+                labels += !takes_part[set->label];
+                takes_part[set->label] = true;
+                rivals[set->problem]++;
+            }
+        for (run_set *set = compared->sets; set < end; set++)
+            if (rivals[set->problem] > 0)
+                set->is_common = rivals[set->problem] == labels;
+        free(takes_part);
+        free(rivals);
+    }
+    free(pools.values);
+}
+
 comparison compare_folders(const folder_list *folders)
 {
     comparison compared = {.sets = allocate(1, sizeof(run_set))};
     for (const saved_folder *folder = folders->items; folder < folders->items + folders->count;
          folder++)
         for (const saved_run *run = folder->runs; run < folder->runs + folder->run_count; run++) {
-            run_set *set = set_of(&compared, folder, &folder->searches[run->search]);
-            set->runs = resize(set->runs, set->run_count + 1, sizeof(void *));
-            set->runs[set->run_count++] = run;
+            add_run(set_of(&compared, folder, run->of), run);
         }
+    join_parts(&compared);
     assign_labels(&compared);
     qsort(compared.sets, (size_t)compared.set_count, sizeof *compared.sets, by_problem_and_label);
+    mark_common_sets(&compared);
     return compared;
 }
 
@@ -184,6 +259,7 @@ static void keep_problems(comparison *compared, const bool *chosen, const count_
         set.problem = compared->problem_count - 1;
         compared->sets[compared->set_count++] = set;
     }
+    mark_common_sets(compared);
 }
 
 exit_status narrow_comparison(const arguments *args, comparison *compared)
@@ -209,6 +285,53 @@ exit_status narrow_comparison(const arguments *args, comparison *compared)
     TRY(status);
     return compared->set_count ? DONE
                                : refuse("no such problem has --dim %s", given(args, FLAG_DIM));
+}
+
+static exit_status check_distinct(const folder_list *folders)
+{
+    for (int i = 0; i < folders->count; i++)
+        for (int k = 0; k < i; k++)
+            if (json_equal(folders->items[i].manifest, folders->items[k].manifest) &&
+                folders->items[i].runs->seconds == folders->items[k].runs->seconds)
+                return refuse("%s and %s hold the very same runs", folders->items[k].path,
+                              folders->items[i].path);
+    return DONE;
+}
+
+static bool same_limits(const run_set *a, const run_set *b)
+{
+    static const char *const limits[] = {"evals", "time"};
+    bool same = a->run_count == b->run_count;
+    for (int i = 0; i < COUNT_OF(limits); i++)
+        same &= same_text(json_string_value(json_object_get(a->search->options, limits[i])),
+                          json_string_value(json_object_get(b->search->options, limits[i])));
+    return same;
+}
+
+exit_status check_comparison(const folder_list *folders, const comparison *compared)
+{
+    TRY(check_distinct(folders));
+    int uncommon = 0;
+    const run_set *unequal = NULL;
+    for (const run_set *set = compared->sets; set < compared->sets + compared->set_count; set++) {
+        const bool is_first = set == compared->sets || set[-1].problem != set->problem;
+        uncommon += is_first && set->search->label && !set->is_common;
+        if (is_first || set[-1].folder == set->folder || !set->search->label)
+            continue;
+        if (set->search->is_relative && set->search->optimum != set[-1].search->optimum)
+            return refuse("%s and %s have different best known values for %s", set[-1].folder->path,
+                          set->folder->path, set->search->group);
+        unequal = unequal || same_limits(set, set - 1) ? unequal : set;
+    }
+    if (uncommon > 0)
+        complain("%d problems are left out of the overall figures, since some algorithm has no "
+                 "runs on them",
+                 uncommon);
+    if (unequal)
+        complain("%s and %s differ in their budgets or numbers of runs, as on %s",
+                 compared->labels[unequal[-1].label], compared->labels[unequal->label],
+                 unequal->search->group);
+    return DONE;
 }
 
 static int by_rising_count(const void *first, const void *second)
@@ -239,5 +362,5 @@ count_list pools_of(const comparison *compared)
 
 bool is_in_pool(const run_set *set, int pool)
 {
-    return pool == 0 || set->search->dim == pool;
+    return set->is_common && (pool == 0 || set->search->dim == pool);
 }

@@ -121,3 +121,15 @@ throng_status create_contender(throng_problem *problem, const json_t *contender,
             status = throng_solver_set(*solver, option, json_string_value(value));
     return status;
 }
+
+void respell_contender(json_t *contender, throng_solver *solver)
+{
+    put(contender, "algorithm", text_json(throng_solver_get(solver, "algorithm")));
+    json_t *options = json_object();
+    const char *option = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(contender, "options"), option, value)
+        put(options, option, text_json(throng_solver_get(solver, option)));
+    put(options, "seed", text_json(throng_solver_get(solver, "seed")));
+    put(contender, "options", options);
+}

@@ -19,4 +19,7 @@ const char *contender_option(const json_t *contender, const char *option);
 throng_status create_contender(throng_problem *problem, const json_t *contender,
                                throng_solver **solver);
 
+/* Spells the algorithm and the options' values as its solver does: 1e3 becomes 1000. */
+void respell_contender(json_t *contender, throng_solver *solver);
+
 #endif

@@ -21,11 +21,6 @@ typedef struct exported_set {
     const char *name; /* of the contender */
 } exported_set;
 
-static const saved_search *search_of(const run_set *set, const saved_run *run)
-{
-    return &set->folder->searches[run->search];
-}
-
 /* 0 for another problem. */
 static int function_of(const saved_search *search)
 {
@@ -54,7 +49,7 @@ static void write_traces(FILE *stream, const void *subject)
     const run_set *set = ((const exported_set *)subject)->set;
     for (int i = 0; i < set->run_count; i++) {
         const saved_run *run = set->runs[i];
-        const saved_search *search = search_of(set, run);
+        const saved_search *search = run->of;
         fprintf(stream,
                 "%% f evaluations | g evaluations | best noise-free fitness - Fopt (%.12e) + sum "
                 "g_i+ | measured fitness | best measured fitness or single-digit g-values | x1 | "
@@ -80,8 +75,8 @@ static void write_index(FILE *stream, const void *subject)
             own->function, set->search->dim, "dat");
     for (int i = 0; i < set->run_count; i++) {
         const saved_run *run = set->runs[i];
-        fprintf(stream, ", %d:%.0f|%.1e", instance_of(search_of(set, run)), run->evaluations,
-                absolute_error(search_of(set, run), run->best_value));
+        fprintf(stream, ", %d:%.0f|%.1e", instance_of(run->of), run->evaluations,
+                absolute_error(run->of, run->best_value));
     }
     fputc('\n', stream);
 }
@@ -158,7 +153,12 @@ static exit_status run(throng_context *context, const arguments *args)
         char *output = given(args, FLAG_OUT) ? format_text("%s", given(args, FLAG_OUT))
                                              : path_in(args->operands.items[0], "coco");
         comparison compared = compare_folders(&folders);
-        status = export_all(&compared, output);
+        status = check_comparison(&folders, &compared);
+        if (status == DONE && !given(args, FLAG_OUT) && is_unfinished(folders.items))
+            status =
+                refuse("an export in there would pass for the whole suite later: give --out DIR");
+        if (status == DONE)
+            status = export_all(&compared, output);
         free_comparison(&compared);
         free(output);
     }

@@ -1,6 +1,7 @@
 #include "files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,6 +93,19 @@ exit_status make_folder(const char *path)
     if (mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST)
         return fail("cannot make the folder %s: %s", path, strerror(errno));
     return DONE;
+}
+
+exit_status sync_in(const char *folder, const char *name)
+{
+    char *path = path_in(folder, name);
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const bool synced = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
+    const exit_status status =
+        synced ? DONE : fail("cannot write to %s: %s", path, strerror(errno));
+    if (descriptor >= 0)
+        close(descriptor);
+    free(path);
+    return status;
 }
 
 bool exists_in(const char *folder, const char *name)

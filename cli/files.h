@@ -33,6 +33,8 @@ exit_status write_in(const char *folder, const char *name, file_writer *writer,
 char *path_in(const char *folder, const char *name);
 /* Unless it exists. */
 exit_status make_folder(const char *path);
+/* Waits until a file, or the folder itself as ".", is on the disk. */
+exit_status sync_in(const char *folder, const char *name);
 bool exists_in(const char *folder, const char *name);
 bool is_folder(const char *path);
 

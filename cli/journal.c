@@ -56,6 +56,12 @@ exit_status open_journal(const char *folder, run_journal *journal, json_t **line
     return read_lines(journal, *lines);
 }
 
+exit_status start_journal(run_journal *journal, const json_t *head)
+{
+    return ftruncate(fileno(journal->stream), 0) == 0 ? append_to_journal(journal, head)
+                                                      : fail_to_write(journal);
+}
+
 exit_status append_to_journal(run_journal *journal, const json_t *line)
 {
     if (json_dumpf(line, journal->stream, JSON_COMPACT) != 0 ||

@@ -14,6 +14,8 @@ typedef struct run_journal {
 /* Creates it if need be, and keeps other processes out. Gives its whole lines as an array, which
  * the caller frees. Call close_journal whatever the outcome. */
 exit_status open_journal(const char *folder, run_journal *journal, json_t **lines);
+/* Empties it, and writes the first line. */
+exit_status start_journal(run_journal *journal, const json_t *head);
 exit_status append_to_journal(run_journal *journal, const json_t *line);
 void close_journal(run_journal *journal, bool keep);
 

@@ -70,7 +70,7 @@ static void write_legend(FILE *script, const page *layout)
         y = layout->legend_top + i / layout->legend_columns * LEGEND_ROW + LEGEND_ROW / 2;
         fprintf(script, "set arrow from screen x(%d), y(%d) to screen x(%d), y(%d) nohead", x, y,
                 x + LEGEND_SAMPLE, y);
-        write_pen(script, i);
+        write_pen(script, compared, i);
         fputs("\nset label ", script);
         write_fitted(script, compared->labels[i],
                      layout->width - LEGEND_SAMPLE - LEGEND_GAP - RIGHT);
@@ -106,7 +106,8 @@ static void write_script(FILE *script, const void *subject)
         if (panel == layout->chart->panel_count - 1) /* each plot would draw it again */
             write_legend(script, layout);
         write_margins(script, layout, layout->map_count + panel);
-        write_panel(script, &layout->chart->panels[panel], layout->panel_width - LEFT - RIGHT);
+        write_panel(script, layout->chart->compared, &layout->chart->panels[panel],
+                    layout->panel_width - LEFT - RIGHT);
     }
     fputs("unset multiplot\n", script);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "gnuplot.h"
@@ -63,7 +64,7 @@ static axes choose_axes(const chart_panel *panel)
         }
     if (frame.low > frame.high) /* nothing was valid */
         return (axes){.first_budget = 1};
-    if (panel->height == HEIGHT_SHARE)
+    if (panel->height == HEIGHT_SHARE || (panel->height == HEIGHT_ERROR && frame.high == 0))
         return (axes){frame.first_budget, frame.last_budget, .high = 1};
     if (frame.low >= 0 && frame.high > (panel->height == HEIGHT_ERROR ? 0 : 100 * least_positive))
         use_exponents(&frame, least_positive);
@@ -96,6 +97,12 @@ static void write_height_axis(FILE *script, const axes *frame, bool in_character
     for (int exponent = first; exponent <= frame->high; exponent += frame->tick)
         fprintf(script, in_characters ? "%s'1e%d' %d" : "%s'10^{%d}' %d",
                 exponent == first ? "" : ", ", exponent, exponent);
+    for (int exponent = first; frame->high - frame->low < 3 && exponent <= frame->high; exponent++)
+        fprintf(script,
+                in_characters ? ", '3e%d' %g"
+                              : ", '3\xC3\x97"
+                                "10^{%d}' %g",
+                exponent, exponent + log10(3));
     fputs(")\n", script);
 }
 
@@ -114,10 +121,51 @@ void write_budget_axis(FILE *script, const curve_chart *chart)
             budget_names[chart->against]);
 }
 
-void write_pen(FILE *script, int label)
+/* The first choices of pen, so that these look the same in every picture that has them. */
+static const char *const pen_owners[COLOUR_COUNT] = {"pso", "aco-ps", "cfo", "cmaes",
+                                                     "de",  "aco",    "auto"};
+
+static bool owns_pen(const char *label, int pen)
 {
-    fprintf(script, " linecolor rgb '%s' dashtype %d linewidth 1.6", colours[label % COLOUR_COUNT],
-            1 + label / COLOUR_COUNT);
+    return pen < COLOUR_COUNT && strcmp(label, pen_owners[pen]) == 0;
+}
+
+static bool is_pen_owned(const comparison *compared, int pen)
+{
+    for (int label = 0; label < compared->label_count; label++)
+        if (owns_pen(compared->labels[label], pen))
+            return true;
+    return false;
+}
+
+static int owned_pen(const char *label)
+{
+    for (int pen = 0; pen < COLOUR_COUNT; pen++)
+        if (owns_pen(label, pen))
+            return pen;
+    return -1;
+}
+
+/* The other labels take the pens that are left, in alphabetical order. */
+static int pen_of(const comparison *compared, int label)
+{
+    int pen = owned_pen(compared->labels[label]);
+    if (pen >= 0)
+        return pen;
+    int place = 0;
+    for (int other = 0; other < compared->label_count; other++)
+        place += owned_pen(compared->labels[other]) < 0 &&
+                 strcmp(compared->labels[other], compared->labels[label]) <= 0;
+    while (place > 0)
+        place -= !is_pen_owned(compared, ++pen);
+    return pen;
+}
+
+void write_pen(FILE *script, const comparison *compared, int label)
+{
+    const int pen = pen_of(compared, label);
+    fprintf(script, " linecolor rgb '%s' dashtype %d linewidth 1.6", colours[pen % COLOUR_COUNT],
+            1 + pen / COLOUR_COUNT);
 }
 
 static void write_samples(FILE *script, const axes *frame, const chart_curve *curve, int index)
@@ -137,8 +185,9 @@ static void write_samples(FILE *script, const axes *frame, const chart_curve *cu
 static void write_frame(FILE *script, const chart_panel *panel, int width, bool in_characters)
 {
     const axes frame = choose_axes(panel);
-    char *title =
-        format_text("%s%s", panel->title, frame.last_budget > 0 ? "" : ": no valid point");
+    char *title = format_text(
+        "%s%s", panel->title,
+        frame.last_budget > 0 || panel->height == HEIGHT_SHARE ? "" : ": no valid point");
     fputs("set title ", script);
     write_fitted(script, title, width);
     fprintf(script, " noenhanced%s\nset ylabel ", in_characters ? "" : " offset 0,-0.6");
@@ -152,22 +201,22 @@ static void write_frame(FILE *script, const chart_panel *panel, int width, bool 
 }
 
 /* Bands go under all the lines. A dot ends each line, so that even a run of one point shows. */
-void write_panel(FILE *script, const chart_panel *panel, int width)
+void write_panel(FILE *script, const comparison *compared, const chart_panel *panel, int width)
 {
     write_frame(script, panel, width, false);
     fputs("plot NaN", script);
     for (int i = 0; i < panel->curve_count; i++)
         if (panel->curves[i].length && panel->curves[i].runs > 1 && panel->height != HEIGHT_SHARE) {
             fprintf(script, ", $curve%d using 1:2:4 with filledcurves", i);
-            write_pen(script, panel->curves[i].label);
+            write_pen(script, compared, panel->curves[i].label);
         }
     for (int i = 0; i < panel->curve_count; i++)
         if (panel->curves[i].length) {
             fprintf(script, ", $curve%d using 1:3 with lines", i);
-            write_pen(script, panel->curves[i].label);
+            write_pen(script, compared, panel->curves[i].label);
             fprintf(script, ", $curve%d every ::|$curve%d|-1 using 1:3 with points", i, i);
             fputs(" pointtype 7 pointsize 0.5", script);
-            write_pen(script, panel->curves[i].label);
+            write_pen(script, compared, panel->curves[i].label);
         }
     fputc('\n', script);
 }

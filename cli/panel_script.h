@@ -8,10 +8,10 @@
 void write_budget_axis(FILE *script, const curve_chart *chart);
 
 /* A label has the same pen in every panel and picture. */
-void write_pen(FILE *script, int label);
+void write_pen(FILE *script, const comparison *compared, int label);
 
 /* `width` is that of the frame, in points. */
-void write_panel(FILE *script, const chart_panel *panel, int width);
+void write_panel(FILE *script, const comparison *compared, const chart_panel *panel, int width);
 
 /* A whole script, for a terminal: the panels one below the other, with medians only. The subject is
  * a curve_chart. */

@@ -76,6 +76,7 @@ static exit_status read_inputs(const arguments *args, plot_inputs *inputs)
         return refuse("--columns is for drawing clusters, and there are none");
     inputs->compared = compare_folders(&inputs->folders);
     TRY(narrow_comparison(args, &inputs->compared));
+    TRY(check_comparison(&inputs->folders, &inputs->compared));
     if (inputs->folders.count > 0 && !has_a_valid_point(&inputs->compared))
         return refuse("there is nothing to draw: no run found a valid point");
     return inputs->compared.label_count <= MAX_LABELS

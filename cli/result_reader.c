@@ -26,7 +26,7 @@ exit_status check_format(const char *path, const json_t *manifest)
     return DONE;
 }
 
-static exit_status read_manifest(const char *path, saved_folder *folder)
+exit_status read_manifest(const char *path, saved_folder *folder)
 {
     file_content content;
     json_error_t error;
@@ -94,6 +94,7 @@ static exit_status take_runs(const record_table *records, saved_folder *folder, 
         const int stop = records->stop_column;
         folder->runs[row] = (saved_run){
             .search = (int)fields[SEARCH] - 1,
+            .of = &folder->searches[(int)fields[SEARCH] - 1],
             .number = fields[RUN],
             .evaluations = fields[EVALUATIONS],
             .invalid_evaluations = fields[OWN],
@@ -168,9 +169,14 @@ exit_status read_result_folder(const char *path, saved_folder *folder)
     return status;
 }
 
+bool is_unfinished(const saved_folder *folder)
+{
+    return json_is_false(json_object_get(folder->manifest, "complete"));
+}
+
 void mention_if_unfinished(const saved_folder *folder)
 {
-    if (json_is_false(json_object_get(folder->manifest, "complete")))
+    if (is_unfinished(folder))
         complain("the suite in %s is unfinished: some of its runs are missing here", folder->path);
 }
 

@@ -9,6 +9,7 @@
 exit_status check_format(const char *path, const json_t *manifest);
 
 /* Call the matching free function whatever the outcome. */
+exit_status read_manifest(const char *path, saved_folder *folder); /* the file alone */
 exit_status read_result_folder(const char *path, saved_folder *folder);
 
 /* Whether all are from `throng bench`, with the same targets; and a refusal if not. */
@@ -18,7 +19,8 @@ exit_status check_same_targets(const folder_list *folders);
 exit_status read_suite_folders(const word_list *paths, folder_list *folders);
 void free_folder_list(folder_list *folders);
 
-/* Says so on standard error if a suite has runs left to make. */
+/* Whether a suite has runs left to make; and a note on standard error if so. */
+bool is_unfinished(const saved_folder *folder);
 void mention_if_unfinished(const saved_folder *folder);
 
 #endif

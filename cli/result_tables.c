@@ -37,7 +37,7 @@ static void write_runs(FILE *stream, const void *subject)
         fprintf(stream, ",%.0f,%.0f,%s,%.6g", run->evaluations, run->invalid_evaluations,
                 throng_stop_name(run->stop), run->seconds);
         if (is_suite)
-            write_search_cells(stream, &results->searches[run->search], run);
+            write_search_cells(stream, run->of, run);
         fputc('\n', stream);
     }
 }
@@ -63,7 +63,7 @@ static void write_solutions(FILE *stream, const void *subject)
     const saved_folder *results = subject;
     fputs("search,run,variable,value\n", stream);
     for (const saved_run *run = results->runs; run < results->runs + results->run_count; run++) {
-        const saved_search *search = &results->searches[run->search];
+        const saved_search *search = run->of;
         for (int d = 0; d < run->solution_length; d++)
             fprintf(stream, "%d,%.0f,%d,%s\n", run->search + 1, run->number, d + 1,
                     spell_number(run->solution[d] + search->is_permutation).text);

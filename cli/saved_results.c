@@ -47,6 +47,8 @@ exit_status take_manifest(saved_folder *folder, const char *name)
         search->optimum = json_is_number(optimum) ? json_number_value(optimum) : NAN;
         search->is_relative = is_relative;
     }
+    for (int i = 0; i < folder->run_count; i++)
+        folder->runs[i].of = &folder->searches[folder->runs[i].search];
     return DONE;
 }
 
@@ -113,10 +115,9 @@ double target_value(double optimum, bool is_relative, double target)
     return optimum + target * unit_of_error(optimum, is_relative);
 }
 
-const trace_step *first_hit(const saved_folder *folder, const saved_run *run, double target)
+const trace_step *first_hit(const saved_run *run, double target)
 {
-    const saved_search *search = &folder->searches[run->search];
-    const double value = target_value(search->optimum, search->is_relative, target);
+    const double value = target_value(run->of->optimum, run->of->is_relative, target);
     for (int i = 0; i < run->trace_length; i++)
         if (run->trace[i].best_value <= value)
             return &run->trace[i];

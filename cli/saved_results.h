@@ -13,7 +13,8 @@ typedef struct trace_step {
 } trace_step;
 
 typedef struct saved_run {
-    int search; /* an index into the folder's searches */
+    int search;                    /* an index into the folder's searches */
+    const struct saved_search *of; /* that search, once the folder is whole */
     double number, evaluations, invalid_evaluations;
     double best_value; /* NaN without a valid point */
     double seconds;
@@ -72,6 +73,6 @@ double scaled_error(const saved_search *search, double value);
 /* The greatest value that reaches a target. Suites always minimise. */
 double target_value(double optimum, bool is_relative, double target);
 /* The step that first reached a target, or NULL. */
-const trace_step *first_hit(const saved_folder *folder, const saved_run *run, double target);
+const trace_step *first_hit(const saved_run *run, double target);
 
 #endif

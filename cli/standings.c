@@ -7,7 +7,8 @@ const double significance_level = 0.05;
 
 static double error_of(const run_set *set, const saved_run *run)
 {
-    return scaled_error(&set->folder->searches[run->search], run->best_value);
+    (void)set;
+    return scaled_error(run->of, run->best_value);
 }
 
 /* Lower is better. A run that succeeded comes before all that did not, and the sooner the better.
@@ -15,7 +16,7 @@ static double error_of(const run_set *set, const saved_run *run)
 static double score_of(const run_set *set, const saved_run *run)
 {
     const saved_folder *folder = set->folder;
-    const trace_step *hit = first_hit(folder, run, folder->targets[folder->target_count - 1]);
+    const trace_step *hit = first_hit(run, folder->targets[folder->target_count - 1]);
     return hit ? -1 / hit->evaluations : error_of(set, run);
 }
 
@@ -42,7 +43,7 @@ static standing measure_set(const run_set *set)
         double spent = 0;
         row.successes = 0;
         for (int i = 0; i < set->run_count; i++) {
-            const trace_step *hit = first_hit(folder, set->runs[i], folder->targets[target]);
+            const trace_step *hit = first_hit(set->runs[i], folder->targets[target]);
             spent += hit ? hit->evaluations : set->runs[i]->evaluations;
             row.successes += hit != NULL;
         }
@@ -53,7 +54,8 @@ static standing measure_set(const run_set *set)
     return row;
 }
 
-/* Ranks the rows of one problem by their median scores. */
+/* Ranks the rows of one problem by their median runs: of two, the worse, since scores have no mean.
+ */
 static void rank_rows(standing *rows, int count)
 {
     double **scores = allocate((size_t)count, sizeof *scores);
@@ -61,7 +63,7 @@ static void rank_rows(standing *rows, int count)
     int best = 0;
     for (int i = 0; i < count; i++) {
         scores[i] = sorted_over_runs(rows[i].set, score_of);
-        medians[i] = quantile(scores[i], rows[i].set->run_count, 0.5);
+        medians[i] = scores[i][rows[i].set->run_count / 2];
         best = medians[i] < medians[best] ? i : best;
     }
     for (int i = 0; i < count; i++) {

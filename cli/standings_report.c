@@ -125,7 +125,7 @@ void write_standings(FILE *stream, const void *subject)
 
 static json_t *run_json(const standings *table, const run_set *set, const saved_run *run)
 {
-    const saved_search *search = &set->folder->searches[run->search];
+    const saved_search *search = run->of;
     json_t *object = json_object();
     put(object, "problem", text_json(search->problem));
     put(object, "algorithm", text_json(label_at(table, set->label)));

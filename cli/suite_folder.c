@@ -117,9 +117,10 @@ static exit_status take_best_known(const table *known, suite_problem *problem)
     const int names = find_column(known, "name");
     const int values = find_column(known, "value");
     if (names < 0 || values < 0)
-        return refuse("%s has no column named '%s'", known->path, names < 0 ? "name" : "value");
+        return refuse("%s needs a header with the columns name and value", known->path);
     for (int row = 0; row < known->rows; row++) {
-        if (!names_problem(table_cell(known, row, names), problem))
+        if (!names_problem(table_cell(known, row, names), problem) ||
+            is_blank_cell(table_cell(known, row, values)))
             continue;
         const double earlier = problem->best_known;
         TRY(table_number(known, row, values, &problem->best_known));
@@ -136,7 +137,8 @@ static exit_status keep_known(const table *known, problem_suite *suite)
     bool *is_known = allocate((size_t)suite->problem_count, sizeof *is_known);
     for (int i = 0; i < suite->problem_count; i++)
         if (!(is_known[i] = !isnan(suite->problems[i].best_known)))
-            complain("%s is left out: %s has no row for it", suite->problems[i].path, known->path);
+            complain("%s is left out: %s has no value for it", suite->problems[i].path,
+                     known->path);
     keep_only(is_known, suite);
     free(is_known);
     return suite->problem_count ? DONE : refuse("%s names none of the files", known->path);

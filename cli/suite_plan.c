@@ -121,7 +121,7 @@ static exit_status plan_hardware(const arguments *args, suite_plan *plan)
                                                 sizeof description));
 }
 
-/* Tries each on a problem, which checks its options and tells the algorithm's own name. */
+/* Tries each on a problem, which checks its options and tells their own spelling. */
 static exit_status name_contenders(suite_plan *plan, throng_problem *problem)
 {
     size_t index = 0;
@@ -130,7 +130,7 @@ static exit_status name_contenders(suite_plan *plan, throng_problem *problem)
         throng_solver *solver = NULL;
         const exit_status status = from_library(create_contender(problem, contender, &solver));
         if (status == DONE)
-            put(contender, "algorithm", text_json(throng_solver_get(solver, "algorithm")));
+            respell_contender(contender, solver);
         throng_solver_free(solver);
         TRY(status);
         if (json_is_null(json_object_get(contender, "label")))
@@ -155,6 +155,28 @@ static exit_status plan_contenders(const arguments *args, suite_plan *plan)
     return status;
 }
 
+/* FNV-1a. */
+static json_t *checksum_json(const file_content *content)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < content->size; i++)
+        hash = (hash ^ (unsigned char)content->bytes[i]) * 0x100000001b3;
+    return json_sprintf("%016" PRIx64, hash);
+}
+
+static exit_status plan_plugins(const word_list *paths, suite_plan *plan)
+{
+    plan->plugin_checksums = json_array();
+    exit_status status = DONE;
+    for (int i = 0; i < paths->count && status == DONE; i++) {
+        file_content content;
+        status = read_file(paths->items[i], &content);
+        json_array_append_new(plan->plugin_checksums, checksum_json(&content));
+        free(content.bytes);
+    }
+    return status;
+}
+
 exit_status plan_suite(throng_context *context, const arguments *args, suite_plan *plan)
 {
     *plan = (suite_plan){.context = context};
@@ -162,6 +184,7 @@ exit_status plan_suite(throng_context *context, const arguments *args, suite_pla
         return refuse("a suite has one budget: either --evals or --evals-per-dim");
     TRY(given_count(args, FLAG_EVALS_PER_DIM, 1, &plan->evals_per_dim));
     TRY(load_suite(context, args, &plan->suite));
+    TRY(plan_plugins(&args->values[FLAG_PLUGIN], plan));
     TRY(plan_targets(args, plan));
     TRY(plan_contenders(args, plan));
     const double searches = (double)plan->suite.problem_count * plan->suite.instances.count *
@@ -177,18 +200,10 @@ void free_suite_plan(suite_plan *plan)
 {
     free_suite(&plan->suite);
     json_decref(plan->contenders);
+    json_decref(plan->plugin_checksums);
 }
 
 /* ---- As JSON ---- */
-
-/* FNV-1a. */
-static json_t *checksum_json(const file_content *content)
-{
-    uint64_t hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < content->size; i++)
-        hash = (hash ^ (unsigned char)content->bytes[i]) * 0x100000001b3;
-    return json_sprintf("%016" PRIx64, hash);
-}
 
 static json_t *problems_json(const problem_suite *suite)
 {
@@ -220,7 +235,11 @@ json_t *plan_json(const suite_plan *plan)
     put(whole, "targets", numbers_json(plan->targets, plan->target_count));
     put(whole, "relative_targets", json_boolean(suite->is_folder));
     put(whole, "ends_at_target", json_boolean(plan->ends_at_target));
-    put(whole, "backend", text_json(plan->backend));
+    put(whole, "backend",
+        text_json(is_on_gpu(plan)                         ? "cuda"
+                  : strcasecmp(plan->backend, "cpu") == 0 ? "cpu"
+                                                          : plan->backend));
+    put(whole, "plugin_checksums", json_incref(plan->plugin_checksums));
     return whole;
 }
 
@@ -260,20 +279,17 @@ static bool same_problems(const json_t *stored, const json_t *wanted)
     return same;
 }
 
-exit_status check_same_plan(const char *path, const json_t *stored, const json_t *wanted)
+const char *difference_of_plans(const json_t *stored, const json_t *wanted)
 {
+    if (!stored)
+        return "not a suite";
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)wanted, key, value) {
         const json_t *before = json_object_get(stored, key);
         if (!(strcmp(key, "problems") == 0 ? same_problems(before, value)
                                            : json_equal(before, value)))
-            return refuse("'%s' holds the results of other settings (%s), and results are never "
-                          "overwritten; remove it or choose another folder",
-                          path,
-                          !stored                          ? "not a suite"
-                          : strcmp(key, "algorithms") == 0 ? "algorithms or their options"
-                                                           : key);
+            return strcmp(key, "algorithms") == 0 ? "algorithms or their options" : key;
     }
-    return DONE;
+    return NULL;
 }

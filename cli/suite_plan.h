@@ -10,7 +10,7 @@ enum { MAX_SUITE_RUNS = 100000, MAX_TARGETS = 52, TARGETS_PER_DECADE = 5 };
 typedef struct suite_plan {
     throng_context *context;
     problem_suite suite;
-    json_t *contenders;
+    json_t *contenders, *plugin_checksums;
     int search_count;
 
     int evals_per_dim; /* or 0 */
@@ -47,7 +47,7 @@ json_t *plan_json(const suite_plan *plan);
 /* The manifest's searches, as far as they are known before they run. */
 json_t *planned_searches_json(const suite_plan *plan);
 
-/* Refuses to mix the results in `path`, whose plan is `stored`, with those of another. */
-exit_status check_same_plan(const char *path, const json_t *stored, const json_t *wanted);
+/* The first thing that two such plans differ in, or NULL. */
+const char *difference_of_plans(const json_t *stored, const json_t *wanted);
 
 #endif

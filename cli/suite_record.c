@@ -1,6 +1,7 @@
 #include "suite_record.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "manifest.h"
@@ -71,29 +72,66 @@ static exit_status check_same_suite(const suite_record *record, const char *file
                                     const json_t *stored)
 {
     TRY(check_format(file, stored));
-    return check_same_plan(record->results.path, json_object_get(stored, "suite"),
-                           json_object_get(record->results.manifest, "suite"));
+    const char *difference = difference_of_plans(
+        json_object_get(stored, "suite"), json_object_get(record->results.manifest, "suite"));
+    if (!difference)
+        return DONE;
+    complain("'%s' holds the results of other settings (%s), and results are never overwritten; "
+             "choose another folder. They are from:",
+             record->results.path, difference);
+    const json_t *words = json_object_get(stored, "arguments");
+    for (size_t i = 0; i < json_array_size(words) && json_is_string(json_array_get(words, i)); i++)
+        fprintf(stderr, "%s %s", i ? "" : "  throng", json_string_value(json_array_get(words, i)));
+    fputc('\n', stderr);
+    return BAD_INPUT;
 }
 
-static exit_status take_up_journal(suite_record *record, const json_t *head)
+static exit_status check_earlier_manifest(const suite_record *record)
 {
-    json_t *lines = NULL;
-    exit_status status = open_journal(record->results.path, &record->journal, &lines);
-    record->keeps_journal = json_array_size(lines) > 0 || status != DONE;
+    if (!exists_in(record->results.path, MANIFEST_FILE))
+        return DONE;
+    char *file = path_in(record->results.path, MANIFEST_FILE);
+    saved_folder stored = {0};
+    exit_status status = read_manifest(file, &stored);
     if (status == DONE)
-        status = json_array_size(lines) == 0
-                     ? append_to_journal(&record->journal, head)
-                     : check_same_suite(record, record->journal.path, json_array_get(lines, 0));
-    for (size_t i = 1; status == DONE && i < json_array_size(lines); i++) {
+        status = check_same_suite(record, file, stored.manifest);
+    free_saved_folder(&stored);
+    free(file);
+    return status;
+}
+
+static exit_status take_up_runs(suite_record *record, const json_t *lines)
+{
+    const json_t *head = json_array_get(lines, 0);
+    TRY(check_same_suite(record, record->journal.path, head));
+    for (size_t i = 1; i < json_array_size(lines); i++) {
         saved_run run;
         json_t *settings = NULL;
         if (parse_run_line(json_array_get(lines, i), &run, &settings))
             keep_run(record, run, settings);
     }
+    complain("continuing the suite in %s: %d of %d runs are done", record->results.path,
+             record->finished, record->total);
+    json_t *version = json_object_get(head, "throng_version");
+    if (json_is_string(version) && strcmp(json_string_value(version), throng_version()) != 0) {
+        complain("those are from throng %s, whose methods may differ", json_string_value(version));
+        json_object_set(record->results.manifest, "begun_by_version", version);
+    }
+    return DONE;
+}
+
+/* One without a run has nothing to lose, and starts afresh. */
+static exit_status take_up_journal(suite_record *record, const json_t *head)
+{
+    json_t *lines = NULL;
+    exit_status status = open_journal(record->results.path, &record->journal, &lines);
+    record->keeps_journal = json_array_size(lines) > 1 || status != DONE;
+    if (status == DONE)
+        status = check_earlier_manifest(record);
+    if (status == DONE)
+        status = record->keeps_journal ? take_up_runs(record, lines)
+                                       : start_journal(&record->journal, head);
     json_decref(lines);
-    if (record->finished > 0)
-        complain("continuing the suite in %s: %d of %d runs are done", record->results.path,
-                 record->finished, record->total);
     return status;
 }
 
@@ -179,6 +217,10 @@ exit_status save_record(suite_record *record, file_writer *write_summary, const 
         TRY(status);
     }
     TRY(save_manifest(path, results->manifest));
+    static const char *const lasting[] = {RUNS_FILE, TRACE_FILE, SOLUTIONS_FILE, MANIFEST_FILE,
+                                          "."};
+    for (int i = 0; i < COUNT_OF(lasting); i++)
+        TRY(sync_in(path, lasting[i]));
     record->keeps_journal = record->finished < record->total;
     return DONE;
 }

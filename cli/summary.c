@@ -7,7 +7,9 @@
 static exit_status summarise(const arguments *args, const folder_list *folders)
 {
     comparison compared = compare_folders(folders);
-    const exit_status status = narrow_comparison(args, &compared);
+    exit_status status = narrow_comparison(args, &compared);
+    if (status == DONE)
+        status = check_comparison(folders, &compared);
     if (status == DONE) {
         standings table = rank_contenders(&compared);
         if (given(args, FLAG_JSON))

@@ -171,8 +171,13 @@ START_TEST(a_finished_folder_is_never_written_again)
     ck_assert(json_equal(json_object_get(throng_json("summary runs"), "summary"),
                          json_object_get(first, "summary")));
     assert_refused(SMALL "--out runs --runs 2", "other settings (runs)");
+    ck_assert_int_eq(throng(SMALL "--out runs --seed 0e0 --backend CPU").status, 0);
+    assert_refused(text(SMALL "--out runs --plugin '%s'", build_path("examples/de.so")), "plugin");
     assert_refused("solve sphere --out runs", "not empty");
     ck_assert(strcmp(in_scratch(listing), before) == 0);
+
+    write_scratch("runs/journal.jsonl", "");
+    assert_refused(SMALL "--out runs --runs 2", "throng bench bbob --problems 1,f8");
 
     throng_output("solve sphere --evals 5 --out solved");
     assert_refused(SMALL "--out solved", "not a suite");
@@ -213,7 +218,8 @@ static void write_suite(const char *best_known)
 }
 
 static const char *const tables[] = {
-    "name,size,value,proven\nfirst,3,24,yes\n\"=a_b 'c' \"\"d\"\", `e`\",3,20,no\nabsent,9,1,no\n",
+    "name,size,value,proven\nfirst,3,24,yes\n\"=a_b 'c' \"\"d\"\", "
+    "`e`\",3,20,no\nabsent,9,1,no\nfirst,3,,no\n",
     "Records\r\n\r\nValue;Name\r\n24,0;FIRST.dat\r\n\r\n20;\"=a_b 'c' \"\"d\"\", `e`\"\r\n",
 };
 
@@ -231,6 +237,9 @@ START_TEST(a_folder_is_a_suite_and_its_copy_repeats_it)
                     "\"'=a_b 'c' \"\"d\"\", `e`\",\"tabu\",3,2,0.2,");
     assert_contains(read_whole(scratch_path("runs/solutions.csv")), "\n2,1,2,2\n");
     ck_assert(json_equal(runs, runs_of(text("bench runs/instances %s", options))));
+    write_scratch("runs/instances/best-known.csv", "name,value\nfirst,30\n");
+    throng(text("bench runs/instances %s --out lax", options));
+    assert_refused("summary runs lax", "different best known values for first");
     if (strcmp(test_backend(), "cpu") != 0) /* the GPU's tests do without gnuplot */
         return;
     throng_output("plot runs --output picture.svg");

@@ -43,6 +43,14 @@ static void write_rivals(void)
     write_folder("poor", "poor", (made_run[]){{2, 10}, {4, 20}, {8, 30}, {16, 40}, {32, 50}}, 5);
 }
 
+/* Past any note on unequal numbers of runs. */
+static const char *printed(const char *arguments)
+{
+    const outcome ended = throng(arguments);
+    ck_assert_msg(ended.status == 0, "%s", ended.err);
+    return ended.out;
+}
+
 static const json_t *row_of(const json_t *document, const char *key, size_t index)
 {
     return json_array_get(json_object_get(document, key), index);
@@ -51,7 +59,7 @@ static const json_t *row_of(const json_t *document, const char *key, size_t inde
 START_TEST(the_summary_has_the_figures_that_the_runs_come_to)
 {
     write_rivals();
-    const json_t *document = throng_json("summary poor good");
+    const json_t *document = parse_json(printed("summary poor good --json"));
     const json_t *poor = row_of(document, "summary", 0);
     const json_t *good = row_of(document, "summary", 1);
     ck_assert(number_at(poor, "lower_quartile") == 4 && number_at(poor, "median_error") == 8 &&
@@ -67,7 +75,7 @@ START_TEST(the_summary_has_the_figures_that_the_runs_come_to)
     ck_assert_double_eq(number_at(row_of(document, "overall", 0), "near_best"), 0);
     ck_assert_double_eq(number_at(row_of(document, "overall", 1), "targets_reached"), 11 / 12.0);
     assert_contains(
-        throng_output("summary poor good"),
+        printed("summary poor good"),
         "it's `good`_1         0         0     0.125     75%       633    1        -\n");
 }
 END_TEST
@@ -76,7 +84,7 @@ static double p_between(const made_run *runs, int first_count, int count)
 {
     write_folder("a", "a", runs, first_count);
     write_folder("b", "b", runs + first_count, count - first_count);
-    const json_t *document = throng_json("summary a b");
+    const json_t *document = parse_json(printed("summary a b --json"));
     return json_number_value(json_object_get(row_of(document, "summary", 0), "p_value")) +
            json_number_value(json_object_get(row_of(document, "summary", 1), "p_value"));
 }
@@ -121,10 +129,48 @@ START_TEST(large_samples_have_the_p_of_scipys_mannwhitneyu)
 }
 END_TEST
 
+START_TEST(half_of_the_runs_succeeding_is_no_median_success)
+{
+    write_folder("half", "half", (made_run[]){{0, 2}, {0.02, 2}}, 2);
+    write_folder("all", "all", (made_run[]){{0, 900}, {0, 900}}, 2);
+    ck_assert_double_eq(number_at(row_of(throng_json("summary half all"), "summary", 1), "rank"),
+                        1);
+}
+END_TEST
+
+START_TEST(folders_are_pooled_only_where_they_are_alike)
+{
+    const char *suite = "bench bbob --dim 2 --algorithm pso --evals 99";
+    throng_output(text("%s --problems 1,2 --instances 1-2 --out first", suite));
+    throng_output(text("%s --problems 1,2 --instances 3 --out second", suite));
+    const json_t *overall = row_of(throng_json("summary first second"), "overall", 0);
+    ck_assert(number_at(overall, "runs") == 6 && strcmp(text_at(overall, "algorithm"), "pso") == 0);
+    assert_refused("summary first ./first", "the very same runs");
+
+    throng_output("bench bbob --dim 2 --algorithm aco --evals 999 --problems 1 --out easy");
+    const outcome ended = throng("summary first easy --json");
+    ck_assert_double_eq(number_at(row_of(parse_json(ended.out), "overall", 0), "problems"), 1);
+    assert_contains(ended.err, "left out of the overall figures");
+    assert_contains(ended.err, "differ in their budgets");
+    throng_output("bench bbob --dim 2 --algorithm aco --evals 9 --problems 3 --out apart");
+    ck_assert_int_eq(throng("plot easy apart").status, 0);
+}
+END_TEST
+
+START_TEST(a_method_keeps_its_colour_in_any_company)
+{
+    throng_output(text("bench bbob --problems 1 --dim 2 --evals 9 --algorithm %s --out runs",
+                       _i ? "pattern,aco-ps" : "aco-ps"));
+    throng_output("plot runs --output p.svg");
+    assert_contains(read_whole(scratch_path("p.svg.gp")),
+                    "'#D55E00' dashtype 1 linewidth 1.6\nset label \"aco-ps\"");
+}
+END_TEST
+
 START_TEST(the_chart_of_targets_counts_each_at_its_first_hit)
 {
     write_rivals();
-    ck_assert_str_eq(throng_output("plot good poor"), "good/convergence.png\ngood/targets.png\n");
+    ck_assert_str_eq(printed("plot good poor"), "good/convergence.png\ngood/targets.png\n");
     const char *data = read_whole(scratch_path("good/targets.png.csv"));
     assert_contains(
         data,
@@ -135,10 +181,10 @@ START_TEST(the_chart_of_targets_counts_each_at_its_first_hit)
         continue;
     ck_assert_double_eq_tol(strtod(row + 1, NULL), 101, 1);
 
-    throng_output("plot good poor --kind targets --against seconds --output picture.svg");
+    printed("plot good poor --kind targets --against seconds --output picture.svg");
     assert_contains(read_whole(scratch_path("picture.svg.csv")), "\"poor\",1,0.2\n");
     assert_contains(read_whole(scratch_path("picture.svg")), ">it's `good`_1<");
-    const char *characters = throng_output("plot good poor --terminal");
+    const char *characters = printed("plot good poor --terminal");
     assert_contains(characters, "bbob:f3, 2-D: error");
     assert_contains(characters, "*  it's `good`_1\n");
 }
@@ -176,8 +222,7 @@ END_TEST
 START_TEST(the_export_has_cocos_files)
 {
     write_rivals();
-    ck_assert_str_eq(throng_output("export good poor"),
-                     "good/coco/it_s__good__1\ngood/coco/poor\n");
+    ck_assert_str_eq(printed("export good poor"), "good/coco/it_s__good__1\ngood/coco/poor\n");
     const char *folder = "good/coco/it_s__good__1";
     const char *index = read_whole(scratch_path(text("%s/bbobexp_f3_DIM2.info", folder)));
     assert_contains(index, "funcId = 3, DIM = 2, Precision = 1.000e-08, algId = 'it_s__good__1'");
@@ -213,6 +258,9 @@ void add_tests(void)
     add_test(the_summary_has_the_figures_that_the_runs_come_to, 1);
     add_test(small_samples_with_ties_have_the_p_of_all_their_permutations, 6);
     add_test(large_samples_have_the_p_of_scipys_mannwhitneyu, 1);
+    add_test(half_of_the_runs_succeeding_is_no_median_success, 1);
+    add_test(folders_are_pooled_only_where_they_are_alike, 1);
+    add_test(a_method_keeps_its_colour_in_any_company, 2);
     add_test(the_chart_of_targets_counts_each_at_its_first_hit, 1);
     add_test(without_gnuplot_the_scripts_are_kept_and_draw_later, 1);
     add_test(a_large_suite_takes_a_page_per_dimension, 1);
