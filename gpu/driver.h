@@ -14,7 +14,7 @@
     X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetLimit) X(cuCtxSetLimit)                       \
     X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize)                                    \
     X(cuMemGetInfo) X(cuMemAlloc) X(cuMemFree)                                                     \
-    X(cuMemsetD8Async) X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync)                                   \
+    X(cuMemsetD8Async) X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync)              \
     X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute)             \
     X(cuDeviceGetTexture1DLinearMaxWidth) X(cuTexObjectCreate) X(cuTexObjectDestroy)               \
     X(cuLaunchKernel) X(cuLaunchCooperativeKernel)

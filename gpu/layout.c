@@ -45,6 +45,14 @@ static size_t round_up(size_t size, size_t step)
     return (size + step - 1) / step * step;
 }
 
+const throng_stage *find_stage(const throng_job *job, throng_stage_kind kind)
+{
+    for (int i = 0; i < job->stage_count; i++)
+        if (job->stages[i].kind == kind)
+            return &job->stages[i];
+    return NULL;
+}
+
 /* The length of the longest loop that the objective is likely to have. */
 static int longest_loop(const throng_job *job)
 {
@@ -109,7 +117,8 @@ static int64_t shared_room(const gpu_card *card, const gpu_layout *layout, int t
 }
 
 /* For a block that has `share` candidates to get through, with up to `threads` threads. */
-static void choose_block(const gpu_card *card, int64_t share, int threads, gpu_layout *layout)
+static void choose_block(const throng_job *job, const gpu_card *card, int64_t share, int threads,
+                         gpu_layout *layout)
 {
     const int width = layout->team_width;
     const int64_t row_bytes = (int64_t)layout->row_bytes;
@@ -129,6 +138,9 @@ static void choose_block(const gpu_card *card, int64_t share, int threads, gpu_l
                       rows_that_fit >= share ? share : rows_that_fit * width / WARP * WARP / width);
     teams = divide_up(share, divide_up(share, teams));
     layout->threads = (int)round_up((size_t)(teams * width), WARP);
+    const throng_stage *group = find_stage(job, THRONG_STAGE_GROUP);
+    if (group && group->threads > layout->threads && (!shared || rows_that_fit > share))
+        layout->threads = (int)least(group->threads, threads);
     teams = layout->threads / width;
 
     /* A thread per row wants as many rows as there is room for. */
@@ -155,11 +167,15 @@ static int blocks_that_fit(const gpu_card *card, const gpu_layout *layout, int t
 /* A run's blocks wait for each other, so all must be on the card at once: one per processor. */
 static void spread_resident(const throng_job *job, const gpu_card *card, gpu_layout *layout)
 {
-    const bool slight = work_per_generation(job) * job->rules->rounds <= work_for_one_block;
-    const int64_t filled = divide_up((int64_t)job->population * layout->team_width, USUAL_BLOCK);
+    const throng_stage *group = find_stage(job, THRONG_STAGE_GROUP);
+    const int groups = group ? group->count : 0;
+    const bool slight =
+        groups <= 1 && work_per_generation(job) * job->rules->rounds <= work_for_one_block;
+    const int64_t filled =
+        greatest(groups, divide_up((int64_t)job->population * layout->team_width, USUAL_BLOCK));
     layout->blocks = slight ? 1 : (int)greatest(1, least(filled, card->processors / job->runs));
     const int threads = job->runs > card->processors ? USUAL_BLOCK : LARGEST_BLOCK;
-    choose_block(card, divide_up(job->population, layout->blocks), threads, layout);
+    choose_block(job, card, divide_up(job->population, layout->blocks), threads, layout);
 
     const size_t with_state = layout->shared_bytes + job->state_bytes;
     const int neighbours = (int)least(divide_up(job->runs, card->processors), 4);
@@ -177,7 +193,7 @@ static void spread_freely(const throng_job *job, const gpu_card *card, gpu_layou
     const int runs = layout->kind == PROGRAM_SCORE ? 1 : job->runs;
     const int64_t candidates = (int64_t)job->population * job->runs / runs;
     const int64_t share = divide_up(candidates, divide_up(card->processors, runs));
-    choose_block(card, share, USUAL_BLOCK, layout);
+    choose_block(job, card, share, USUAL_BLOCK, layout);
     layout->blocks_per_processor = blocks_that_fit(card, layout, LARGEST_BLOCK);
     layout->blocks =
         (int)least(LARGEST_GRID_ROW,
@@ -232,7 +248,7 @@ bool needs_the_host(const throng_job *job)
     for (int i = 0; i < job->stage_count; i++)
         if (needs_thrust(&job->stages[i]) && !job->stages[i].once)
             return true;
-    return false;
+    return find_stage(job, THRONG_STAGE_ALGEBRA) != NULL;
 }
 
 gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
@@ -243,6 +259,8 @@ gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layou
                           layout->tuned_shared_bytes};
     if (stage->kind == THRONG_STAGE_CHARGE || stage->kind == THRONG_STAGE_CENSUS)
         return (gpu_grid){1, layout->threads, 0};
+    if (stage->kind == THRONG_STAGE_GROUP)
+        return (gpu_grid){(int)least(stage->count, LARGEST_GRID_ROW), layout->threads, 0};
     /* A warp to a block at least, while there are processors to spare. */
     const int64_t warps = divide_up((int64_t)stage->count * layout->team_width, WARP);
     const int64_t full = divide_up(warps * WARP, layout->threads);

@@ -60,10 +60,13 @@ gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kin
 gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
                     const throng_stage *stage);
 
+/* The first of its kind, or NULL. */
+const throng_stage *find_stage(const throng_job *job, throng_stage_kind kind);
+
 /* Whether a stage is a ranking or a scan of more than a block should take. */
 bool needs_thrust(const throng_stage *stage);
 
-/* Whether there is such a stage between generations. */
+/* Whether there is such a stage between generations, or one for a library. */
 bool needs_the_host(const throng_job *job);
 
 /* Whether one texture can span the state of all runs. */

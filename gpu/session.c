@@ -17,8 +17,7 @@ static throng_status check_job(const throng_job *job)
     const bool resident = job->schedule == THRONG_SCHEDULE_RESIDENT;
     if (resident && needs_the_host(job))
         return fail(job->host, THRONG_ERROR_INPUT,
-                    "%s has too many points to rank for the resident schedule: use "
-                    "schedule=streaming",
+                    "%s is too large here for the resident schedule: use schedule=streaming",
                     job->method->name);
     if (job->memory != THRONG_MEMORY_TEXTURE)
         return THRONG_OK;
@@ -138,6 +137,8 @@ static throng_status prepare(gpu_session *session, throng_placement *placement)
             job->host, THRONG_ERROR_INPUT,
             "the state is larger than a texture of %s, which has %d texels: use memory=global",
             device->card.name, device->card.texture_width);
+    if (find_stage(job, THRONG_STAGE_ALGEBRA))
+        TRY(load_algebra(job->host));
     const program_kind kind = search_kind(job, &device->card);
     TRY(load_program(device, job, kind, &session->search));
     if (scores_apart(job, kind))
@@ -183,6 +184,7 @@ void cuda_close(void *opened)
 {
     gpu_session *session = opened;
     if (session->device.stream && enter_device(&session->device) == THRONG_OK) {
+        close_algebra(session->algebra);
         release_device(&session->device);
         unload_program(&session->search);
         unload_program(&session->score);

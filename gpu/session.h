@@ -2,6 +2,7 @@
 #ifndef THRONG_GPU_SESSION_H
 #define THRONG_GPU_SESSION_H
 
+#include "algebra.h"
 #include "program.h"
 
 typedef struct gpu_session {
@@ -12,6 +13,7 @@ typedef struct gpu_session {
     gpu_program score;     /* for source on the split schedule */
     int64_t *first_row;    /* of a batch that stays on the device */
     CUdeviceptr workspace; /* Thrust's */
+    gpu_algebra *algebra;
     throng_arguments arguments;
 } gpu_session;
 

@@ -1,4 +1,6 @@
 /* Launches a method's stages one by one. The resident kernel runs its own after the first time. */
+#include <throng/detail/tally.h>
+
 #include "collectives.h"
 #include "session.h"
 
@@ -32,6 +34,19 @@ static throng_status queue_collective(const gpu_session *session, const throng_s
     return THRONG_OK;
 }
 
+/* Only a run that is due has new requests, so this needs the records as they are now. */
+static throng_status queue_algebra(gpu_session *session, const throng_stage *stage)
+{
+    const throng_job *job = session->job;
+    TRY(download_runs(session));
+    const CUdeviceptr requests = session->arguments.state + job->state_offsets[stage->input];
+    for (int run = 0; run < job->runs; run++)
+        if (throng_awaits_stages(&session->runs[run]))
+            TRY(meet_requests(&session->device, &session->algebra,
+                              requests + (size_t)run * job->state_bytes, stage->count));
+    return THRONG_OK;
+}
+
 throng_status launch_stages(gpu_session *session, bool opening)
 {
     const throng_job *job = session->job;
@@ -41,7 +56,9 @@ throng_status launch_stages(gpu_session *session, bool opening)
         if (stage->once && !opening)
             continue;
         session->arguments.stage = i;
-        if (needs_thrust(stage))
+        if (stage->kind == THRONG_STAGE_ALGEBRA)
+            TRY(queue_algebra(session, stage));
+        else if (needs_thrust(stage))
             TRY(queue_collective(session, stage));
         else
             TRY(launch_grid(

@@ -69,12 +69,17 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
 
 enum { LARGEST_GENERATION = 100000000 };
 
+static double usual_budget(int dim)
+{
+    return fmin(1e4 * dim, 1e6);
+}
+
 static int64_t default_budget(const job_plan *plan)
 {
     const throng_job *job = &plan->job;
     if (plan->shape.default_evals > 0)
         return plan->shape.default_evals;
-    return (int64_t)fmax(fmin(1e4 * job->dim, 1e6), 100.0 * job->population * job->rules->rounds);
+    return (int64_t)fmax(usual_budget(job->dim), 100.0 * job->population * job->rules->rounds);
 }
 
 /* A delta must run where the stages do, and so not where points are handed out. */
@@ -95,17 +100,22 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
     const bool assigns =
         problem->kind == KIND_ASSIGNMENT && job->objective->form != THRONG_FORM_NONE;
     throng_shape *shape = &plan->shape;
-    *shape = (throng_shape){.dim = job->dim,
-                            .population = (int)integer_or(&solver->common[OPTION_POPULATION], 0),
-                            .real_size = real_size(job),
-                            .options = plan->rules.options,
-                            .kind = assigns ? "assignment" : searched_kind(problem),
-                            .lower = problem->lower,
-                            .upper = problem->upper,
-                            .matrices = assigns ? job->objective->data : NULL,
-                            .sign = plan->rules.sign,
-                            .has_swap_delta = reaches_swap_delta(job, on_gpu),
-                            .on_gpu = on_gpu};
+    *shape = (throng_shape){
+        .dim = job->dim,
+        .population = (int)integer_or(&solver->common[OPTION_POPULATION], 0),
+        .real_size = real_size(job),
+        .options = plan->rules.options,
+        .kind = assigns ? "assignment" : searched_kind(problem),
+        .lower = problem->lower,
+        .upper = problem->upper,
+        .matrices = assigns ? job->objective->data : NULL,
+        .sign = plan->rules.sign,
+        .has_swap_delta = reaches_swap_delta(job, on_gpu),
+        .on_gpu = on_gpu,
+        .budget = integer_or(&solver->common[OPTION_EVALS], solver->common[OPTION_TIME].present
+                                                                ? INT64_MAX
+                                                                : (int64_t)usual_budget(job->dim)),
+        .is_fused = on_gpu && job->objective->form == THRONG_FORM_SOURCE};
     if (problem->points)
         shape->peaks = problem->points->family->peaks(problem->points->model);
     throng_method *method = &plan->method;

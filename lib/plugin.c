@@ -100,6 +100,8 @@ static throng_status add_method(throng_context *context, const throng_method *de
     TRY(check_entry(&item.entry));
     TRY(check_kind(&item.entry,
                    (const char *[]){"real", "permutation", "real|permutation", "points", NULL}));
+    if (method->defers)
+        item.entry.kind = "real|permutation|points";
     TRY(check_method(method));
     for (int i = 0; i < method->option_count; i++)
         TRY(check_method_option(method, i));

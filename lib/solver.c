@@ -20,6 +20,8 @@ throng_status throng_solver_create(throng_problem *problem, const char *algorith
     const char *kind = searched_kind(problem);
     TRY(algorithm ? find_registered(problem->context, THRONG_ALGORITHMS, algorithm, &item)
                   : find_default_method(problem->context, kind, &item));
+    if (item->method.defers && !is_among(kind, item->method.kind))
+        TRY(find_default_method(problem->context, kind, &item));
     if (!is_among(kind, item->method.kind))
         return fail(THRONG_ERROR_INPUT, "%s does not search %s", item->method.name,
                     problem->kind == KIND_REAL ? "real variables"

@@ -1,6 +1,8 @@
 /* Lays out a method's state, gives it its first content, and checks its stages against it. */
 #include <stdlib.h>
 
+#include <throng/detail/algebra.h>
+
 #include "error.h"
 #include "memory.h"
 #include "solver.h"
@@ -36,7 +38,14 @@ static bool stage_is_sound(const throng_job *job, const throng_shape *shape,
 {
     const bool ranks = stage->kind == THRONG_STAGE_RANK;
     if (stage->kind == THRONG_STAGE_CENSUS)
-        return !stage->output && array_holds(job, shape, stage->input, 1, sizeof(int32_t));
+        return !stage->output &&
+               array_holds(job, shape, stage->input, stage->count > 1 ? 2 : 1, sizeof(int32_t));
+    if (stage->kind == THRONG_STAGE_ALGEBRA)
+        return stage->count > 0 && stage->count <= THRONG_MOST_REQUESTS && !stage->output &&
+               array_holds(job, shape, stage->input, stage->count, sizeof(throng_algebra));
+    if (stage->kind == THRONG_STAGE_GROUP)
+        return stage->count > 0 && !stage->input && !stage->output && !stage->tuned &&
+               stage->threads > 0 && stage->threads <= 1024 && stage->threads % 32 == 0;
     if (stage->kind == THRONG_STAGE_CHARGE)
         return stage->count > 0 && !stage->output &&
                array_holds(job, shape, stage->input, stage->count, sizeof(int32_t));

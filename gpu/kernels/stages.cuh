@@ -80,6 +80,12 @@ THRONG_FUNCTION void work_on_stage(const throng_search &search)
     constexpr stage_plan plan = plan_of(stage);
     void *input = throng_state(&search, plan.input);
     void *output = throng_state(&search, plan.output);
+    if constexpr (plan.kind == THRONG_STAGE_GROUP) {
+#pragma unroll 1
+        for (int item = blockIdx.y; item < plan.count; item += gridDim.y)
+            throng_work(&search, stage, item);
+        return;
+    }
 #pragma unroll 1
     for (int item = team_in_block() * gridDim.y + blockIdx.y; item < plan.count;
          item += teams_per_block * gridDim.y) {
@@ -87,7 +93,7 @@ THRONG_FUNCTION void work_on_stage(const throng_search &search)
             rank_item((const double *)input, plan.count, item, (throng_ranked *)output);
         else if constexpr (plan.kind == THRONG_STAGE_SCAN)
             scan_item((const uint32_t *)input, item, (uint32_t *)output);
-        else
+        else if constexpr (plan.kind == THRONG_STAGE_WORK)
             throng_work(&search, stage, item);
     }
 }
@@ -100,7 +106,7 @@ THRONG_FUNCTION void take_count(const throng_search &search, throng_run *run)
     if constexpr (plan.kind == THRONG_STAGE_CHARGE)
         throng_take_charge(search.rules_, run, input, plan.count);
     else
-        throng_take_census(search.rules_, run, *input);
+        throng_take_census(search.rules_, run, input, plan.count);
 }
 
 extern "C" __global__ void __launch_bounds__(THRONG_THREADS)

@@ -17,6 +17,8 @@
     X(normal, "throng/detail/normal.h")                                                            \
     X(pattern_search, "throng/detail/pattern_search.h")                                            \
     X(milestones, "throng/detail/milestones.h")                                                    \
+    X(group, "throng/detail/group.h")                                                              \
+    X(algebra, "throng/detail/algebra.h")                                                          \
     X(task, "throng/detail/task.h")                                                                \
     X(tally, "throng/detail/tally.h")                                                              \
     X(evaluator, "throng/detail/evaluator.h")

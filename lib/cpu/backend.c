@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "../error.h"
+#include "blas.h"
 #include "pass.h"
 #include "reals.h"
 #include "simd.h"
@@ -153,6 +154,7 @@ static throng_status prepare(cpu_session *session, throng_placement *placement)
                        objective->form == THRONG_FORM_NONE || objective->form == THRONG_FORM_BATCH;
     session->threads = split || objective->thread_safe ? job->threads : 1;
     session->row_bytes = (size_t)job->dim * real_size(job);
+    TRY(load_blas(job));
     TRY(allocate_runs(session));
     TRY(allocate_workers(session));
     TRY(load_method(job, &session->code, &session->method));

@@ -138,7 +138,9 @@ throng_status load_method(const throng_job *job, loaded_code *code, const method
         TRY(compile_unit(job, NULL, simd, code, &found));
     *unit = found;
     for (int i = 0; i < job->stage_count; i++)
-        if (job->stages[i].kind == THRONG_STAGE_WORK && !(*unit)->work)
+        if ((job->stages[i].kind == THRONG_STAGE_WORK ||
+             job->stages[i].kind == THRONG_STAGE_GROUP) &&
+            !(*unit)->work)
             return fail(THRONG_ERROR_COMPILE,
                         "%s must define THRONG_METHOD_HAS_WORK and throng_work",
                         job->method->kernel.name);

@@ -1,6 +1,7 @@
 /* The stages that come before a generation, on the CPU. */
 #include <stdbool.h>
 
+#include "blas.h"
 #include "pass.h"
 
 static bool ranks_before(throng_ranked a, throng_ranked b)
@@ -77,6 +78,10 @@ static void work_on_items(void *context, int worker, int64_t first, int64_t coun
 static bool work_through(const run_pass *pass, int stage, bool interruptible)
 {
     const throng_job *job = pass->session->job;
+    if (job->stages[stage].count == 1) { /* a crew would only add its clock readings */
+        pass->session->method->work(&pass->frame, stage, 0, 1);
+        return true;
+    }
     const crew_task task = {.work = work_on_items,
                             .context = &(stage_pass){pass, stage},
                             .count = job->stages[stage].count,
@@ -93,7 +98,7 @@ void run_stages(const run_pass *pass)
     const bool opening = frame->run->generation == 0;
     for (int i = 0; i < job->stage_count && throng_awaits_stages(frame->run); i++) {
         const throng_stage *stage = &job->stages[i];
-        const void *input = frame->state + frame->offsets[stage->input];
+        void *input = frame->state + frame->offsets[stage->input];
         void *output = frame->state + frame->offsets[stage->output];
         if (stage->once && !opening)
             continue;
@@ -105,7 +110,10 @@ void run_stages(const run_pass *pass)
         else if (stage->kind == THRONG_STAGE_CHARGE)
             throng_take_charge(job->rules, frame->run, input, stage->count);
         else if (stage->kind == THRONG_STAGE_CENSUS)
-            throng_take_census(job->rules, frame->run, *(const int32_t *)input);
+            throng_take_census(job->rules, frame->run, input, stage->count);
+        else if (stage->kind == THRONG_STAGE_ALGEBRA)
+            for (int k = 0; k < stage->count; k++)
+                meet_request((throng_algebra *)input + k, &pass->crews->stages[i]);
         else
             whole = work_through(pass, i, !opening);
         if (!whole)

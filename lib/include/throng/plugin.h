@@ -60,6 +60,9 @@ typedef struct throng_shape {
     int64_t default_stagnation;          /* of a search without a budget or a time limit */
 
     const struct throng_peaks *peaks; /* of a point set; for the built-in methods */
+
+    int64_t budget; /* evaluations of a run: given, usual, or INT64_MAX under a time limit alone */
+    bool is_fused;  /* a GPU evaluates the objective in the method's own kernel */
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
@@ -115,6 +118,8 @@ struct throng_method {
      * `filled_count` arrays get one. */
     void (*fill_state)(const throng_shape *shape, int array, void *bytes);
     int filled_count;
+
+    bool defers; /* asked for a problem of another kind, it gives way to that kind's default */
 };
 
 /* ---- Problems ---- */

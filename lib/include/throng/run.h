@@ -31,8 +31,12 @@ typedef enum throng_stage_kind {
     THRONG_STAGE_SCAN,   /* `count` uint32_t into their running sums, each with itself */
     THRONG_STAGE_CHARGE, /* `count` int32_t are evaluations that earlier stages made by themselves.
                             They must leave one of the budget, and count once the generation ends */
-    THRONG_STAGE_CENSUS /* an int32_t, at most the population, is how many candidates the generation
-                           has; 0 ends the run as finished */
+    THRONG_STAGE_CENSUS, /* an int32_t, at most the population, is how many candidates the
+                            generation has; 0 ends the run as finished. With a `count` of 2, the
+                            next one is the run's number of restarts */
+    /* For the built-in methods: see group.h and algebra.h in detail/. */
+    THRONG_STAGE_GROUP,
+    THRONG_STAGE_ALGEBRA
 } throng_stage_kind;
 
 /* A ranking has the lowest cost first, and among equals the lowest index. */

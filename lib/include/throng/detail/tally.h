@@ -79,8 +79,12 @@ THRONG_FUNCTION void throng_take_charge(const throng_rules *rules, throng_run *r
     throng_allow(rules, run, run->allowance);
 }
 
-THRONG_FUNCTION void throng_take_census(const throng_rules *rules, throng_run *run, int candidates)
+THRONG_FUNCTION void throng_take_census(const throng_rules *rules, throng_run *run,
+                                        const int32_t *counts, int count)
 {
+    const int candidates = counts[0];
+    if (count > 1)
+        run->restarts = counts[1];
     if (candidates <= 0)
         run->stop = THRONG_RUN_FINISHED;
     else if (candidates < run->allowance)

@@ -1,0 +1,133 @@
+#include "../cmaes/cma_plan.h"
+#include "../de/de_source.h"
+#include "auto_kernel.h"
+
+THRONG_EMBED(auto_kernel_text, "algorithms/auto/auto_kernel.h");
+THRONG_EMBED(axes_text, "algorithms/auto/axes.h");
+THRONG_EMBED(portfolio_text, "algorithms/auto/portfolio.h");
+
+enum {
+    SEATS = 64,
+    EVALUATIONS_FOR_AN_ISLAND = 200000, /* per variable: about all that its largest searches use */
+    ISLANDS_ON_A_CPU = 16,
+    ISLANDS_ON_A_GPU = 132, /* an H100's processors, since a seed must not depend on the card */
+    MOST_OFFSPRING = 4096,
+    MOST_OFFSPRING_IN_STEP = 512, /* islands wait for the slowest */
+    MOST_MEMBERS = 256,
+    MOST_COORDINATES = 1 << 22 /* of an island's members, or of all the seats */
+};
+
+static const char *const state_names[] = {
+    [AUTO_FREE_AXES] = "free_axes", [AUTO_CENSUS] = "census",    [AUTO_ISLANDS] = "islands",
+    [AUTO_ROWS] = "rows",           [AUTO_COSTS] = "costs",      [AUTO_DESCENTS] = "descents",
+    [AUTO_MEMBERS] = "members",     [AUTO_RANKINGS] = "rankings"};
+
+static int island_count(const throng_shape *shape)
+{
+    return shape->population / shape->constants[CMA_SEATS];
+}
+
+static size_t state_bytes(const throng_shape *shape, int array)
+{
+    const size_t islands = (size_t)island_count(shape);
+    const int seats = shape->constants[CMA_SEATS];
+    const int members = shape->constants[AUTO_MEMBERS_EACH];
+    const size_t row = (size_t)shape->dim * shape->real_size;
+    const size_t bytes[] = {[AUTO_FREE_AXES] = (size_t)shape->dim * sizeof(int),
+                            [AUTO_CENSUS] = sizeof(auto_census),
+                            [AUTO_ISLANDS] = islands * sizeof(auto_island),
+                            [AUTO_ROWS] = islands * (size_t)auto_rows_each(seats, members) * row,
+                            [AUTO_COSTS] = islands * (size_t)(seats + members) * sizeof(double),
+                            [AUTO_DESCENTS] = islands * cma_bytes(shape),
+                            [AUTO_MEMBERS] = islands * 2 * (size_t)members * sizeof(de_member),
+                            [AUTO_RANKINGS] =
+                                islands * 2 * (size_t)members * sizeof(throng_ranked)};
+    return bytes[array];
+}
+
+static void fill_state(const throng_shape *shape, int array, void *bytes)
+{
+    (void)array;
+    int *axes = bytes;
+    for (int d = 0; d < shape->dim; d++)
+        if (shape->lower[d] < shape->upper[d])
+            *axes++ = d;
+}
+
+static void describe_stage(const throng_shape *shape, int index, throng_stage *stage)
+{
+    const throng_stage stages[] = {
+        [AUTO_STEP] = {THRONG_STAGE_GROUP, island_count(shape),
+                       .threads = cma_threads(shape, shape->constants[CMA_SEATS])},
+        [AUTO_COUNT] = {THRONG_STAGE_CENSUS, 2, .input = AUTO_CENSUS}};
+    *stage = stages[index];
+}
+
+static int default_population(int dim)
+{
+    (void)dim;
+    return SEATS;
+}
+
+/* Under a time limit alone an evaluation might take any time, so only a GPU that makes them side by
+ * side can afford more than one island. */
+static int usual_islands(const throng_shape *shape, int free)
+{
+    if (shape->budget == INT64_MAX && !shape->is_fused)
+        return 1;
+    const double affordable = fmin((double)shape->budget / EVALUATIONS_FOR_AN_ISLAND / free,
+                                   (double)MOST_COORDINATES / SEATS / shape->dim);
+    return (int)fmax(1, fmin(affordable, shape->on_gpu ? ISLANDS_ON_A_GPU : ISLANDS_ON_A_CPU));
+}
+
+static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
+{
+    (void)host;
+    const int free = cma_count_free(shape);
+    const bool is_chosen = shape->population > 0;
+    const int islands =
+        is_chosen ? (int)fmax(1, shape->population / SEATS) : usual_islands(shape, free);
+    if (!is_chosen)
+        shape->population = islands * SEATS;
+    const int seats = islands > 1 ? SEATS : shape->population;
+    const bool fills = is_chosen || islands > 1;
+    const int usual = cma_usual_offspring(free);
+    const int least = fills ? (usual + seats - 1) / seats * seats : usual;
+    const int form = shape->dim > CMA_LARGEST_OWN_DIM ? CMA_DIAGONAL : CMA_FULL;
+    cma_plan(shape, form, least, (double)shape->budget / islands,
+             islands > 1 ? MOST_OFFSPRING_IN_STEP : MOST_OFFSPRING);
+    shape->constants[CMA_SEATS] = seats;
+    shape->constants[AUTO_FILLS] = fills;
+    shape->constants[AUTO_MEMBERS_EACH] =
+        (int)fmax(16, fmin(MOST_MEMBERS, (double)MOST_COORDINATES / islands / shape->dim));
+    method->preambles[0] = cma_source;
+    method->preambles[1] = de_source;
+    method->preambles[2] = (throng_source){"axes.h", axes_text};
+    method->preambles[3] = (throng_source){"portfolio.h", portfolio_text};
+    return THRONG_OK;
+}
+
+static const throng_method portfolio_method = {
+    .size = sizeof portfolio_method,
+    .name = "auto",
+    .help = "the best that we have for the kind of problem; for real variables a portfolio of "
+            "CMA-ES, L-SHADE and searches along the axes",
+    .kind = "real",
+    .priority = 2,
+    .defers = true,
+    .kernel = {"auto_kernel.h", auto_kernel_text},
+    .default_population = default_population,
+    .state_names = state_names,
+    .state_count = sizeof state_names / sizeof *state_names,
+    .state_bytes = state_bytes,
+    .fill_state = fill_state,
+    .filled_count = 1,
+    .stage_count = AUTO_STAGES,
+    .describe_stage = describe_stage,
+    .adapt = adapt,
+};
+
+THRONG_PLUGIN(host, context)
+{
+    return host->add_method(context, &portfolio_method);
+}

@@ -1,0 +1,620 @@
+/* One descent of CMA-ES, with the constants and the active update of Hansen's tutorial (2016), for
+ * a group to run.
+ *
+ * The covariance C is held with its Cholesky factor A, not its eigenvectors, and the step size's
+ * path follows the normal variates z behind the steps y = A z (Krause, Arbones and Igel, 2016).
+ * Steps are in units of each variable's range, so no range needs scaling.
+ *
+ * The distribution knows nothing of the bounds: a sample is folded into them as it is evaluated.
+ */
+#ifndef CMA_H
+#define CMA_H
+
+#include <throng/detail/algebra.h>
+#include <throng/detail/group.h>
+
+#ifdef TUNING
+#include <stdlib.h>
+static double throng_tune[48];
+__attribute__((constructor)) static void read_tuning(void)
+{
+    for (char *at = getenv("TUNE"); at && *at;) {
+        const long i = strtol(at, &at, 10);
+        throng_tune[i] = strtod(at + 1, &at);
+    }
+}
+#define TUNE(i, v) (throng_tune[i] ? throng_tune[i] : (v))
+#else
+#define TUNE(i, v) (v)
+#endif
+#define T_PAT0 TUNE(0, 40)
+#define T_PAT1 TUNE(1, 50)
+#define T_FADE TUNE(2, 0.2)
+#define T_CAP TUNE(3, 0.5)
+
+/* The shape's constants. */
+enum { CMA_FORM, CMA_CAPACITY, CMA_STRIDE, CMA_FREE, CMA_SEATS, CMA_CONSTANTS };
+enum { CMA_FULL, CMA_DIAGONAL, CMA_BY_LIBRARY };
+enum { CMA_UPDATE, CMA_FACTOR, CMA_SAMPLE, CMA_REQUESTS };
+
+typedef struct cma_rates {
+    double mass; /* the parents' effective number */
+    double path, damping, trail, rank_one, rank_mu;
+    double negative_sum; /* of the sizes of those weights; the positive ones come to 1 */
+    double positive_scale, negative_scale;
+    int patience, factor_gap; /* in generations */
+} cma_rates;
+
+typedef struct cma_descent {
+    throng_algebra requests[CMA_REQUESTS];
+    cma_rates rates;
+    int offspring, scored; /* of this generation; it may take several of the run's */
+    int generations;
+    int has_ended;
+    int idle, flat; /* generations without a gain; and with a median no worse than the best */
+    double sigma;
+    double widest_step; /* the largest deviation along an axis, as a share of its range */
+    double path_fading, trail_gain;
+    double best_cost, best_median, last_cost;
+    double spread; /* of recent costs, fading */
+} cma_descent;
+
+/* A descent and its arrays, which lie behind it. */
+typedef struct cma_view {
+    cma_descent *own;
+    int form, stride, free;
+    throng_ranked *ranking;
+    double *mean, *path, *trail, *mean_step, *mean_variate;
+    double *covariance, *factor;
+    double *variates, *steps, *weighted; /* a row per offspring, and one for the trail */
+    double *costs, *rank_weights, *mean_weights, *covariance_weights;
+} cma_view;
+
+/* In doubles, so that every array begins a cache line. */
+THRONG_FUNCTION size_t cma_lines(size_t count)
+{
+    return (count + 7) / 8 * 8;
+}
+
+/* The doubles in each kind of array. */
+typedef struct cma_sizes {
+    size_t head, vector, matrix, samples, list, all;
+} cma_sizes;
+
+THRONG_FUNCTION cma_sizes cma_sizes_for(int dim, int form, int capacity, int stride)
+{
+    cma_sizes sizes;
+    sizes.head = cma_lines(sizeof(cma_descent) / sizeof(double));
+    sizes.vector = cma_lines((size_t)stride);
+    sizes.matrix = cma_lines((size_t)stride * (size_t)(form == CMA_DIAGONAL ? 1 : dim));
+    sizes.samples = cma_lines((size_t)stride * ((size_t)capacity + 1));
+    sizes.list = cma_lines((size_t)capacity);
+    sizes.all = sizes.head + 5 * sizes.vector + 2 * sizes.matrix + 8 * sizes.list +
+                (form == CMA_BY_LIBRARY ? 3 : 2) * sizes.samples;
+    return sizes;
+}
+
+/* The descent at `place` among those of a state array. Without a library, the variates are spent by
+ * the time that the weighted steps are needed. */
+THRONG_FUNCTION cma_view cma_view_of(const throng_search *search, int array, int place)
+{
+    cma_view view;
+    view.form = throng_constant(search, CMA_FORM);
+    view.stride = throng_constant(search, CMA_STRIDE);
+    view.free = throng_constant(search, CMA_FREE);
+    const cma_sizes sizes =
+        cma_sizes_for(search->dim, view.form, throng_constant(search, CMA_CAPACITY), view.stride);
+    double *start = (double *)throng_state(search, array) + (size_t)place * sizes.all;
+    view.own = (cma_descent *)start;
+    view.mean = start + sizes.head;
+    view.path = view.mean + sizes.vector;
+    view.trail = view.path + sizes.vector;
+    view.mean_step = view.trail + sizes.vector;
+    view.mean_variate = view.mean_step + sizes.vector;
+    view.covariance = view.mean_variate + sizes.vector;
+    view.factor = view.covariance + sizes.matrix;
+    view.costs = view.factor + sizes.matrix;
+    view.rank_weights = view.costs + sizes.list;
+    view.mean_weights = view.rank_weights + sizes.list;
+    view.covariance_weights = view.mean_weights + sizes.list;
+    view.ranking = (throng_ranked *)(view.covariance_weights + sizes.list);
+    view.steps = view.covariance_weights + 5 * sizes.list;
+    view.variates = view.steps + sizes.samples;
+    view.weighted = view.variates + (view.form == CMA_BY_LIBRARY ? sizes.samples : 0);
+    return view;
+}
+
+THRONG_FUNCTION int cma_usual_offspring(int dim)
+{
+    return 4 + (int)(3 * log((double)dim));
+}
+
+THRONG_FUNCTION double cma_least(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+THRONG_FUNCTION double cma_greatest(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+THRONG_FUNCTION double cma_range(const throng_search *search, int d)
+{
+    return (double)throng_upper(search, d) - (double)throng_lower(search, d);
+}
+
+THRONG_FUNCTION double cma_variance(const cma_view *view, int d)
+{
+    return view
+        ->covariance[view->form == CMA_DIAGONAL ? (size_t)d : (size_t)d * (size_t)view->stride + d];
+}
+
+/* ---- Bounds ----
+ * Near a wall the line bends into a parabola, whose vertex lies a margin beyond the wall; past that
+ * it is mirrored. So a minimum on a wall is as smooth as any other. This is pycma's transformation.
+ */
+
+THRONG_FUNCTION double cma_margin(double lower, double upper)
+{
+    return (upper - lower) / 100;
+}
+
+THRONG_FUNCTION double cma_folded(double x, double lower, double upper)
+{
+    const double margin = cma_margin(lower, upper);
+    const double half_period = upper - lower + 2 * margin;
+    const double above_vertex = x - (lower - margin);
+    const double turns = rint(above_vertex / (2 * half_period));
+    const double from_lower = fabs(above_vertex - turns * 2 * half_period);
+    const double from_upper = half_period - from_lower;
+    const bool is_inside = (above_vertex >= 0) & (above_vertex <= half_period);
+    const double near = cma_least(from_lower, from_upper);
+    const double bent = near * (near / (4 * margin));
+    const double straight = is_inside ? x : lower - margin + from_lower;
+    return near >= 2 * margin ? straight : from_lower < from_upper ? lower + bent : upper - bent;
+}
+
+THRONG_FUNCTION double cma_unfolded(double x, double lower, double upper)
+{
+    const double margin = cma_margin(lower, upper);
+    if (x < lower + margin)
+        return lower - margin + 2 * sqrt(margin) * sqrt(x - lower);
+    return x > upper - margin ? upper + margin - 2 * sqrt(margin) * sqrt(upper - x) : x;
+}
+
+/* ---- Beginning ---- */
+
+THRONG_FUNCTION cma_rates cma_rates_for(const cma_view *view, int offspring, bool active)
+{
+    double sums[2] = {0, 0};
+    double squares[2] = {0, 0};
+    for (int rank = 0; rank < offspring; rank++) {
+        const double weight = view->rank_weights[rank];
+        sums[0] += cma_greatest(weight, 0);
+        sums[1] -= cma_least(weight, 0);
+        squares[0] += weight > 0 ? weight * weight : 0;
+        squares[1] += weight < 0 ? weight * weight : 0;
+    }
+    const double n = view->free;
+    const double mass = sums[0] * sums[0] / squares[0];
+    const bool diagonal = view->form == CMA_DIAGONAL; /* it has far less to learn */
+    cma_rates rates;
+    rates.mass = mass;
+    rates.path = (mass + 2) / (n + mass + 3);
+    rates.damping = 1 + 2 * TUNE(32, 1) * cma_greatest(TUNE(31, 1) * sqrt((mass - 1) / (n + 1)) - 1, 0) + rates.path;
+    rates.trail = diagonal ? (1 + 1 / n + mass / n) / (sqrt(n) + 1 / n + 2 * mass / n)
+                           : (4 + mass / n) / (n + 4 + 2 * mass / n);
+    rates.rank_one =
+        diagonal ? 1 / (n + 2 * sqrt(n) + mass / n) : 2 / ((n + 1.3) * (n + 1.3) + mass);
+    rates.rank_mu =
+        cma_least((0.25 + mass + 1 / mass - 2) /
+                      (diagonal ? n + 4 * sqrt(n) + mass / 2 : ((n + 2) * (n + 2) + mass) / 2),
+                  0.99 - rates.rank_one);
+    const double keeps_positive = (1 - rates.rank_one - rates.rank_mu) / (n * rates.rank_mu);
+    const double keeps_pace = 1 + 2 * sums[1] * sums[1] / squares[1] / (mass + 2);
+    rates.negative_sum =
+        active
+            ? cma_least(cma_least(1 + rates.rank_one / rates.rank_mu, keeps_pace), keeps_positive)
+            : 0;
+    rates.positive_scale = 1 / sums[0];
+    rates.negative_scale = rates.negative_sum / sums[1];
+    rates.patience = (int)cma_least(T_PAT0 + T_PAT1 * n * sqrt(n) / offspring, 1e9);
+    rates.factor_gap =
+        diagonal ? 1 : (int)cma_greatest(0.5 / (n * (rates.rank_one + rates.rank_mu)), 1);
+    return rates;
+}
+
+/* Between generations, a descent can go on with another number of offspring. */
+THRONG_FUNCTION void cma_set_offspring(const cma_view *view, int offspring, bool active)
+{
+    THRONG_GROUP_FOR (rank, offspring)
+        view->rank_weights[rank] = log((offspring + 1) / (2.0 * (rank + 1)));
+    throng_group_meet();
+    if (THRONG_GROUP_LEADER) {
+        view->own->rates = cma_rates_for(view, offspring, active);
+        view->own->offspring = offspring;
+    }
+    throng_group_meet();
+}
+
+/* From a point, or else from anywhere within `reach` of the box's centre, as a share of the way to
+ * its walls. `key` picks the random numbers, here and below. */
+THRONG_FUNCTION void cma_begin(const throng_search *search, const cma_view *view, int key,
+                               const throng_real *point, double reach, double sigma)
+{
+    const int dim = search->dim;
+    THRONG_GROUP_FOR (d, dim) {
+        const uint32_t word = throng_random(search, search->generation, key, (1 << 29) + d).word[0];
+        const double lower = throng_lower(search, d);
+        view->mean[d] =
+            point ? cma_unfolded(point[d], lower, throng_upper(search, d))
+                  : lower + cma_range(search, d) * (0.5 + reach * (throng_uniform(word) - 0.5));
+        view->path[d] = view->trail[d] = 0;
+        for (int column = 0; column < (view->form == CMA_DIAGONAL ? 1 : dim); column++) {
+            const size_t at = (size_t)column * (size_t)view->stride + d;
+            view->covariance[at] = view->factor[at] = view->form == CMA_DIAGONAL || column == d;
+        }
+    }
+    if (THRONG_GROUP_LEADER) {
+        cma_descent *own = view->own;
+        own->generations = own->has_ended = own->idle = own->flat = 0;
+        own->sigma = own->widest_step = sigma;
+        own->path_fading = 1;
+        own->best_cost = own->best_median = own->last_cost = INFINITY;
+        own->spread = 0;
+        own->requests[CMA_UPDATE].operation = own->requests[CMA_FACTOR].operation =
+            THRONG_ALGEBRA_NOTHING;
+        own->requests[CMA_FACTOR].failure = 0;
+    }
+    throng_group_meet();
+}
+
+/* ---- Sampling ---- */
+
+THRONG_FUNCTION void cma_ask(const throng_search *search, const cma_view *view, int index,
+                             int operation, int columns, const double *out, const double *first,
+                             const double *second)
+{
+    throng_algebra *request = &view->own->requests[index];
+    request->operation = operation;
+    request->rows = search->dim;
+    request->columns = columns;
+    request->stride = view->stride;
+    request->out = (const char *)out - (char *)request;
+    request->first = (const char *)first - (char *)request;
+    request->second = (const char *)second - (char *)request;
+}
+
+/* Variates 2 * pair and the next, of one offspring. */
+THRONG_FUNCTION void cma_draw_pair(const throng_search *search, const cma_view *view, int key,
+                                   int offspring, int pair)
+{
+    const throng_words random = throng_random(search, search->generation, key + offspring, pair);
+    double *variates = view->variates + (size_t)offspring * (size_t)view->stride;
+    variates[2 * pair] = throng_normal(random.word[0], random.word[1]);
+    variates[2 * pair + 1] = throng_normal(random.word[2], random.word[3]);
+}
+
+/* A fixed variable has no variate, and neither has the offspring whose place the start takes. */
+THRONG_FUNCTION void cma_clear_gaps(const throng_search *search, const cma_view *view, int key,
+                                    int offspring)
+{
+    const bool is_start =
+        search->generation == 0 && key + offspring == 0 && throng_start_point(search);
+    double *variates = view->variates + (size_t)offspring * (size_t)view->stride;
+    for (int d = 0; (is_start || view->free < search->dim) && d < search->dim; d++)
+        variates[d] = is_start || cma_range(search, d) == 0 ? 0 : variates[d];
+}
+
+THRONG_FUNCTION void cma_draw_variates(const throng_search *search, const cma_view *view, int key)
+{
+    const int offspring = view->own->offspring;
+    const int pairs = (search->dim + 1) / 2;
+    if (pairs > offspring)
+        for (int k = 0; k < offspring; k++)
+            THRONG_GROUP_MAP (pair, pairs)
+                cma_draw_pair(search, view, key, k, pair);
+    else
+        THRONG_GROUP_MAP (item, offspring * pairs)
+            cma_draw_pair(search, view, key, item / pairs, item % pairs);
+    throng_group_meet();
+    if (view->free == search->dim && search->generation > 0)
+        return;
+    THRONG_GROUP_FOR (k, offspring)
+        cma_clear_gaps(search, view, key, k);
+    throng_group_meet();
+}
+
+/* Draws a generation. With a library, stages that follow do the work. */
+THRONG_FUNCTION void cma_sample(const throng_search *search, const cma_view *view, int key)
+{
+    const int offspring = view->own->offspring;
+    const size_t stride = (size_t)view->stride;
+    const int lumps = (search->dim + THRONG_LUMP - 1) / THRONG_LUMP;
+    if (THRONG_GROUP_LEADER) {
+        view->own->scored = 0;
+        if (view->form == CMA_BY_LIBRARY)
+            cma_ask(search, view, CMA_SAMPLE, THRONG_ALGEBRA_TRANSFORM, offspring, view->steps,
+                    view->factor, view->variates);
+    }
+    if (view->form != CMA_BY_LIBRARY)
+        cma_draw_variates(search, view, key);
+    if (view->form == CMA_DIAGONAL)
+        for (int k = 0; k < offspring; k++)
+            THRONG_GROUP_MAP (d, search->dim)
+                view->steps[k * stride + d] = view->factor[d] * view->variates[k * stride + d];
+    if (view->form == CMA_FULL)
+        THRONG_GROUP_FOR (item, offspring * lumps) {
+            const size_t row = (size_t)(item / lumps) * stride;
+            const int first = item % lumps * THRONG_LUMP;
+            const int columns =
+                first + THRONG_LUMP < search->dim ? first + THRONG_LUMP : search->dim;
+            double *steps = view->steps + row + first;
+            throng_combine(steps, 0, steps, view->factor + first, stride, view->variates + row, 1,
+                           columns);
+        }
+    throng_group_meet();
+}
+
+/* For a team: the point of the offspring in a seat. */
+THRONG_FUNCTION void cma_propose(const throng_search *search, const cma_view *view, int seat,
+                                 throng_real *__restrict__ x)
+{
+    const double *step = view->steps + (size_t)(view->own->scored + seat) * (size_t)view->stride;
+    const double sigma = view->own->sigma;
+    THRONG_EACH_COORDINATE (d, search)
+        x[d] = (throng_real)cma_folded(view->mean[d] + sigma * step[d] * cma_range(search, d),
+                                       throng_lower(search, d), throng_upper(search, d));
+}
+
+THRONG_FUNCTION void cma_accept(const cma_view *view, int seat, double cost)
+{
+    if (THRONG_TEAM_LEADER)
+        view->costs[view->own->scored + seat] = cost;
+}
+
+/* ---- Learning ---- */
+
+THRONG_FUNCTION double cma_squared_length(const double *vector, int dim)
+{
+    double sum = 0;
+    for (int d = 0; d < dim; d++)
+        sum += vector[d] * vector[d];
+    return sum;
+}
+
+/* A poor step counts against its direction by no more than one of usual length. */
+THRONG_FUNCTION void cma_weigh(const throng_search *search, const cma_view *view,
+                               const throng_ranked *ranking)
+{
+    const cma_rates *rates = &view->own->rates;
+    THRONG_GROUP_FOR (rank, view->own->offspring) {
+        const int k = ranking[rank].index;
+        const double weight = view->rank_weights[rank];
+        double scale = rates->positive_scale;
+        if (weight < 0) {
+            const double *variates = view->variates + (size_t)k * (size_t)view->stride;
+            scale = rates->negative_scale * view->free /
+                    (cma_squared_length(variates, search->dim) + 1e-9);
+        }
+        view->mean_weights[k] = cma_greatest(weight * scale, 0);
+        view->covariance_weights[k] = rates->rank_mu * weight * scale;
+    }
+    throng_group_meet();
+}
+
+THRONG_FUNCTION void cma_move(const throng_search *search, const cma_view *view)
+{
+    const cma_descent *own = view->own;
+    const int lumps = (search->dim + THRONG_LUMP - 1) / THRONG_LUMP;
+    THRONG_GROUP_FOR (item, 2 * lumps) {
+        const int first = item % lumps * THRONG_LUMP;
+        double *sums = (item < lumps ? view->mean_step : view->mean_variate) + first;
+        throng_combine(sums, 0, sums, (item < lumps ? view->steps : view->variates) + first,
+                       (size_t)view->stride, view->mean_weights, 1, own->offspring);
+    }
+    throng_group_meet();
+    const double rate = own->rates.path;
+    const double gain = sqrt(rate * (2 - rate) * own->rates.mass);
+    THRONG_GROUP_MAP (d, search->dim) {
+        view->mean[d] += own->sigma * view->mean_step[d] * cma_range(search, d);
+        view->path[d] = (1 - rate) * view->path[d] + gain * view->mean_variate[d];
+    }
+    throng_group_meet();
+}
+
+/* For the leader. The trail pauses while the step size is far too small. */
+THRONG_FUNCTION void cma_adapt_step_size(const throng_search *search, const cma_view *view)
+{
+    cma_descent *own = view->own;
+    const cma_rates *rates = &own->rates;
+    const double n = view->free;
+    const double squared = cma_squared_length(view->path, search->dim);
+    const double expected = sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
+    own->path_fading *= own->path_fading > 1e-20 ? (1 - rates->path) * (1 - rates->path) : 1;
+    const bool is_steady = squared < (1 - own->path_fading) * n * (2 + 4 / (n + 1));
+    own->trail_gain = is_steady ? sqrt(rates->trail * (2 - rates->trail) * rates->mass) : 0;
+    own->sigma *= exp(cma_least(rates->path / rates->damping * (sqrt(squared) / expected - 1), 1));
+}
+
+/* For the leader. A descent ends once its costs or its steps are lost in rounding, or it has long
+ * gained nothing. Steps are kept within the box's size, past which they only wander. */
+THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *view,
+                                const throng_ranked *ranking)
+{
+    const double rounding = sizeof(throng_real) == sizeof(float) ? 0x1p-24 : 0x1p-53;
+    cma_descent *own = view->own;
+    const double best = ranking[0].cost;
+    const double median = ranking[own->offspring / 2].cost;
+    const bool has_gained = best < own->best_cost || median < own->best_median;
+    own->idle = has_gained ? 0 : own->idle + 1;
+    own->flat =
+        median - best <= 4 * rounding * fabs(best) || !(best < INFINITY) ? own->flat + 1 : 0;
+    own->best_cost = cma_least(best, own->best_cost);
+    own->best_median = cma_least(median, own->best_median);
+    const double fading = 1 - cma_least(0.5, T_FADE * own->offspring / view->free);
+    const double change = own->last_cost < INFINITY ? fabs(best - own->last_cost) : 0;
+    own->spread =
+        cma_greatest(fading * own->spread, median < INFINITY ? median - best + change : 0);
+    own->last_cost = median < INFINITY ? best : INFINITY;
+
+    double widest = 0;
+    bool moves = false;
+    for (int d = 0; d < search->dim; d++) {
+        const double range = cma_range(search, d);
+        const double variance = range > 0 ? cma_variance(view, d) : 0;
+        const double unseen =
+            2 * rounding * (fabs(view->mean[d]) / (range > 0 ? range : 1)) + 1e-20;
+        widest = cma_greatest(variance, widest);
+        moves |= own->sigma * own->sigma * variance > unseen * unseen;
+    }
+    own->sigma = cma_least(own->sigma, T_CAP / sqrt(widest));
+    own->widest_step = own->sigma * sqrt(widest); own->generations++;
+    own->has_ended |= !moves || !(widest > 1e-200) || own->idle > own->rates.patience ||
+                      own->flat > 2 + 5 * view->free / own->offspring ||
+                      own->requests[CMA_FACTOR].failure;
+}
+
+/* Both updates are one product, since the trail joins the steps as a last row. */
+THRONG_FUNCTION void cma_adapt_covariance(const throng_search *search, const cma_view *view)
+{
+    cma_descent *own = view->own;
+    const cma_rates *rates = &own->rates;
+    const int dim = search->dim;
+    const int offspring = own->offspring;
+    const size_t stride = (size_t)view->stride;
+    const int lumps = (dim + THRONG_LUMP - 1) / THRONG_LUMP;
+    THRONG_GROUP_MAP (d, dim) {
+        const double trail =
+            (1 - rates->trail) * view->trail[d] + own->trail_gain * view->mean_step[d];
+        view->steps[offspring * stride + d] = view->trail[d] = trail;
+        view->weighted[offspring * stride + d] = rates->rank_one * trail;
+    }
+    THRONG_GROUP_FOR (item, offspring * lumps) {
+        const size_t first = (size_t)(item / lumps) * stride + (size_t)(item % lumps) * THRONG_LUMP;
+        const double weight = view->covariance_weights[item / lumps];
+        THRONG_EACH_IN_LUMP (k)
+            view->weighted[first + k] = weight * view->steps[first + k];
+    }
+    const double paused = own->trail_gain > 0 ? 0 : rates->trail * (2 - rates->trail);
+    const double keep =
+        1 - rates->rank_one * (1 - paused) - rates->rank_mu * (1 - rates->negative_sum);
+    throng_group_meet();
+
+    if (view->form == CMA_FULL)
+        THRONG_GROUP_FOR (item, dim * lumps) {
+            const int column = item / lumps;
+            const int first = item % lumps * THRONG_LUMP;
+            double *entries = view->covariance + column * stride + first;
+            if (first + THRONG_LUMP > column) /* the lower triangle */
+                throng_combine(entries, keep, entries, view->steps + first, stride,
+                               view->weighted + column, stride, offspring + 1);
+        }
+    if (view->form == CMA_DIAGONAL)
+        THRONG_GROUP_FOR (lump, lumps) {
+            double *variances = view->covariance + lump * THRONG_LUMP;
+            THRONG_EACH_IN_LUMP (k)
+                variances[k] *= keep;
+            for (size_t at = (size_t)lump * THRONG_LUMP; at < (offspring + 1) * stride;
+                 at += stride)
+                THRONG_EACH_IN_LUMP (k)
+                    variances[k] += view->weighted[at + k] * view->steps[at + k];
+        }
+    if (view->form == CMA_BY_LIBRARY && THRONG_GROUP_LEADER) {
+        cma_ask(search, view, CMA_UPDATE, THRONG_ALGEBRA_ACCUMULATE, offspring + 1,
+                view->covariance, view->weighted, view->steps);
+        own->requests[CMA_UPDATE].keep = keep;
+    }
+    throng_group_meet();
+}
+
+/* Column by column. A pivot that is lost in rounding means a condition beyond 1e14 or so. */
+THRONG_FUNCTION void cma_factorise(const throng_search *search, const cma_view *view)
+{
+    const int dim = search->dim;
+    const size_t stride = (size_t)view->stride;
+    const int lumps = (dim + THRONG_LUMP - 1) / THRONG_LUMP;
+    double *remainder = view->mean_step; /* of a column, negated */
+    for (int column = 0; column < dim; column++) {
+        const int skipped = column / THRONG_LUMP;
+        THRONG_GROUP_FOR (lump, lumps - skipped) {
+            const int first = (skipped + lump) * THRONG_LUMP;
+            throng_combine(remainder + first, -1, view->covariance + column * stride + first,
+                           view->factor + first, stride, view->factor + column, stride, column);
+        }
+        throng_group_meet();
+        THRONG_GROUP_FOR (lump, lumps - skipped) {
+            const int first = (skipped + lump) * THRONG_LUMP;
+            const bool is_sound = -remainder[column] > 1e-15 * cma_variance(view, column);
+            const double scale = is_sound ? -1 / sqrt(-remainder[column]) : 0;
+            THRONG_EACH_IN_LUMP (k)
+                view->factor[column * stride + first + k] =
+                    first + k >= column ? scale * remainder[first + k] : 0;
+            if (lump == 0 && !is_sound)
+                view->own->has_ended = true;
+        }
+        throng_group_meet();
+    }
+}
+
+THRONG_FUNCTION void cma_renew_factor(const throng_search *search, const cma_view *view)
+{
+    /* A fixed variable's variance would fade to nothing. */
+    if (view->free < search->dim)
+        THRONG_GROUP_FOR (d, search->dim)
+            if (cma_range(search, d) == 0)
+                view->covariance[view->form == CMA_DIAGONAL
+                                     ? (size_t)d
+                                     : (size_t)d * (size_t)view->stride + d] = 1;
+    const bool is_due = view->own->generations % view->own->rates.factor_gap == 0;
+    if (view->free < search->dim)
+        throng_group_meet();
+    if (view->form == CMA_DIAGONAL)
+        THRONG_GROUP_MAP (d, search->dim)
+            view->factor[d] = sqrt(cma_greatest(view->covariance[d], 0));
+    if (view->form == CMA_FULL && is_due)
+        cma_factorise(search, view);
+    if (view->form == CMA_BY_LIBRARY && THRONG_GROUP_LEADER)
+        cma_ask(search, view, CMA_FACTOR, is_due ? THRONG_ALGEBRA_FACTOR : THRONG_ALGEBRA_NOTHING,
+                0, view->factor, view->covariance, view->covariance);
+    throng_group_meet();
+}
+
+/* Takes the costs of `seats` more offspring, and learns from a generation that is then whole.
+ * Returns whether it was. If so, the next one needs sampling, unless the descent has ended. */
+THRONG_FUNCTION bool cma_learn(const throng_search *search, const cma_view *view, int seats)
+{
+    cma_descent *own = view->own;
+    const bool is_whole = own->scored + seats >= own->offspring;
+    throng_group_meet();
+    if (!is_whole) {
+        if (THRONG_GROUP_LEADER) {
+            own->scored += seats;
+            for (int i = 0; i < CMA_REQUESTS; i++)
+                own->requests[i].operation = THRONG_ALGEBRA_NOTHING;
+        }
+        throng_group_meet();
+        return false;
+    }
+    const throng_ranked *ranking = throng_group_rank(view->costs, own->offspring, view->ranking);
+    cma_weigh(search, view, ranking);
+    cma_move(search, view);
+    if (THRONG_GROUP_LEADER) {
+        cma_adapt_step_size(search, view);
+        cma_review(search, view, ranking);
+    }
+    throng_group_meet();
+    cma_adapt_covariance(search, view);
+    cma_renew_factor(search, view);
+    return true;
+}
+
+/* How many offspring the run's next generation evaluates. */
+THRONG_FUNCTION int cma_seats_wanted(const cma_view *view, int seats)
+{
+    const int left = view->own->offspring - view->own->scored;
+    return left < seats ? left : seats;
+}
+
+#endif

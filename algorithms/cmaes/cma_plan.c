@@ -1,0 +1,48 @@
+/* It declares the phases that the kernels go on to define. */
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include "cma_plan.h"
+
+#include "cma.h"
+
+THRONG_EMBED(cma_text, "algorithms/cmaes/cma.h");
+const throng_source cma_source = {"cma.h", cma_text};
+
+int cma_count_free(const throng_shape *shape)
+{
+    int count = 0;
+    for (int d = 0; d < shape->dim; d++)
+        count += shape->lower[d] < shape->upper[d];
+    return count > 0 ? count : 1;
+}
+
+void cma_plan(throng_shape *shape, int form, int offspring, double budget, int most)
+{
+    enum { GENERATIONS_OF_A_DESCENT = 100, MOST_COORDINATES = 1 << 22 };
+    int capacity = offspring;
+    while (2.0 * capacity <= fmin(fmin(budget / GENERATIONS_OF_A_DESCENT, most),
+                                  (double)MOST_COORDINATES / shape->dim))
+        capacity *= 2;
+    const int padding = shape->on_gpu ? 2 : THRONG_LUMP; /* variates come in pairs */
+    shape->constants[CMA_FORM] = form;
+    shape->constants[CMA_CAPACITY] = capacity;
+    shape->constants[CMA_STRIDE] = (shape->dim + padding - 1) / padding * padding;
+    shape->constants[CMA_FREE] = cma_count_free(shape);
+}
+
+size_t cma_bytes(const throng_shape *shape)
+{
+    const int *constants = shape->constants;
+    return cma_sizes_for(shape->dim, constants[CMA_FORM], constants[CMA_CAPACITY],
+                         constants[CMA_STRIDE])
+               .all *
+           sizeof(double);
+}
+
+int cma_threads(const throng_shape *shape, int offspring)
+{
+    enum { WARP = 32, COORDINATES_PER_THREAD = 6, MOST = 512 };
+    int threads = WARP;
+    while (threads < MOST && 1.0 * threads * COORDINATES_PER_THREAD < 1.0 * offspring * shape->dim)
+        threads *= 2;
+    return threads;
+}

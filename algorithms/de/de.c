@@ -1,0 +1,87 @@
+#include "de_kernel.h"
+#include "de_source.h"
+
+THRONG_EMBED(de_kernel_text, "algorithms/de/de_kernel.h");
+THRONG_EMBED(de_text, "algorithms/de/de.h");
+const throng_source de_source = {"de.h", de_text};
+
+static const throng_option options[] = {
+    [DE_VARIANT] =
+        {"variant", THRONG_OPTION_CHOICE, "lshade", 0, 0, "lshade|rand1bin",
+         "L-SHADE learns the next two and shrinks its population; rand1bin is the classic"},
+    [DE_SCALE] = {"scale", THRONG_OPTION_REAL, "0.5", 0, 2, NULL,
+                  "for rand1bin, F: the weight of a difference"},
+    [DE_CROSSOVER] =
+        {"crossover", THRONG_OPTION_REAL, "0.9", 0, 1, NULL,
+         "for rand1bin, CR: the share of coordinates that a trial takes from its mutant"},
+};
+
+static const char *const state_names[] = {
+    [DE_POINTS] = "points",   [DE_MEMBERS] = "members", [DE_COSTS] = "costs",
+    [DE_RANKING] = "ranking", [DE_HISTORY] = "history", [DE_CENSUS] = "census"};
+
+static size_t state_bytes(const throng_shape *shape, int array)
+{
+    const size_t size = (size_t)shape->population;
+    const size_t bytes[] = {[DE_POINTS] = DE_ROWS * size * (size_t)shape->dim * shape->real_size,
+                            [DE_MEMBERS] = 2 * size * sizeof(de_member),
+                            [DE_COSTS] = size * sizeof(double),
+                            [DE_RANKING] = size * sizeof(throng_ranked),
+                            [DE_HISTORY] = sizeof(de_history),
+                            [DE_CENSUS] = sizeof(de_census)};
+    return bytes[array];
+}
+
+static void describe_stage(const throng_shape *shape, int index, throng_stage *stage)
+{
+    const throng_stage stages[] = {[DE_RANK] = {THRONG_STAGE_RANK, shape->population, DE_COSTS,
+                                                DE_RANKING, .keep = shape->population},
+                                   [DE_STEP] = {THRONG_STAGE_GROUP, 1, .threads = DE_PARTS},
+                                   [DE_COUNT] = {THRONG_STAGE_CENSUS, 2, .input = DE_CENSUS}};
+    *stage = stages[index];
+}
+
+static int default_population(int dim)
+{
+    return dim < 100 ? 18 * dim : 1800;
+}
+
+/* The usual populations are for 10,000 evaluations per variable, and too large for far fewer. */
+static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
+{
+    enum { LEAST_GENERATIONS = 150, MOST_COORDINATES = 1 << 24 };
+    const bool is_classic = shape->options[DE_VARIANT] == DE_CLASSIC;
+    if (!is_classic && (shape->options[DE_SCALE] != 0.5 || shape->options[DE_CROSSOVER] != 0.9))
+        return host->fail(THRONG_ERROR_INPUT, "L-SHADE learns scale and crossover by itself; they "
+                                              "are for variant=rand1bin");
+    const double usual = default_population(shape->dim) * (is_classic ? 10 / 18.0 : 1);
+    const double affordable =
+        fmin((double)shape->budget / LEAST_GENERATIONS, (double)MOST_COORDINATES / shape->dim);
+    if (shape->population == 0)
+        shape->population = (int)fmax(fmin(rint(usual), affordable), 16);
+    method->stage_count = is_classic ? 0 : DE_STAGES;
+    method->preambles[0] = de_source;
+    return THRONG_OK;
+}
+
+static const throng_method de = {
+    .size = sizeof de,
+    .name = "de",
+    .help = "differential evolution: L-SHADE, or the classic rand/1/bin",
+    .kind = "real",
+    .kernel = {"de_kernel.h", de_kernel_text},
+    .options = options,
+    .option_count = sizeof options / sizeof *options,
+    .min_population = DE_SMALLEST,
+    .default_population = default_population,
+    .state_names = state_names,
+    .state_count = sizeof state_names / sizeof *state_names,
+    .state_bytes = state_bytes,
+    .describe_stage = describe_stage,
+    .adapt = adapt,
+};
+
+THRONG_PLUGIN(host, context)
+{
+    return host->add_method(context, &de);
+}

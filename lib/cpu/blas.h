@@ -1,0 +1,15 @@
+/* Meets requests for linear algebra with OpenBLAS. It is loaded on first need, since loading it
+ * starts its threads and would slow every program down. */
+#ifndef THRONG_LIB_CPU_BLAS_H
+#define THRONG_LIB_CPU_BLAS_H
+
+#include <throng/detail/algebra.h>
+
+#include "crew.h"
+
+/* If the job has such a stage. */
+throng_status load_blas(const throng_job *job);
+
+void meet_request(throng_algebra *request, thread_crew *crew);
+
+#endif

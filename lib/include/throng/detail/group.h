@@ -1,0 +1,128 @@
+/* For stages of the kind THRONG_STAGE_GROUP, whose items are too much for a team. A group is one
+ * thread on the CPU and a whole block on a GPU.
+ *
+ * Every member must reach every meeting, and only after one does it see what the others wrote. No
+ * sum is ever divided among members, so a group's size cannot change a result.
+ */
+#ifndef THRONG_DETAIL_GROUP_H
+#define THRONG_DETAIL_GROUP_H
+
+#include <throng/method.h>
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared */
+#ifdef __CUDACC_RTC__
+
+enum { THRONG_LUMP = 1 };
+#define THRONG_GROUP_LEADER (threadIdx.x == 0)
+#define THRONG_GROUP_FOR(i, count)                                                                 \
+    _Pragma("unroll 1")                                                                            \
+    for (int i = (int)threadIdx.x; i < (count); i += THRONG_THREADS)
+#define THRONG_GROUP_MAP THRONG_GROUP_FOR
+#define THRONG_EACH_IN_LUMP(k) for (int k = 0; k < 1; k++)
+
+THRONG_FUNCTION void throng_group_meet(void)
+{
+    __syncthreads();
+}
+
+#else
+
+/* A member takes so many neighbouring doubles at once, so rows are padded to a multiple of it. */
+enum { THRONG_LUMP = 8 };
+#define THRONG_GROUP_LEADER 1
+#define THRONG_GROUP_FOR(i, count) for (int i = 0; i < (count); i++)
+/* The same for a body without loops, whose iterations can be SIMD lanes. */
+#define THRONG_GROUP_MAP THRONG_TEAM_FOR
+#define THRONG_EACH_IN_LUMP(k) THRONG_TEAM_FOR (k, THRONG_LUMP)
+
+THRONG_FUNCTION void throng_group_meet(void)
+{
+}
+
+#endif
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* For one member: a lump of `sums` becomes `keep` times the lump at `start`, plus a combination of
+ * the lumps at rows[0], rows[stride] and so on. Their factors lie `factor_stride` apart. */
+THRONG_FUNCTION void throng_combine(double *sums, double keep, const double *start,
+                                    const double *rows, size_t stride, const double *factors,
+                                    size_t factor_stride, int count)
+{
+    double lump[THRONG_LUMP];
+    THRONG_EACH_IN_LUMP (k)
+        lump[k] = 0;
+    for (int row = 0; row < count; row++, rows += stride, factors += factor_stride)
+        THRONG_EACH_IN_LUMP (k)
+            lump[k] += *factors * rows[k];
+    THRONG_EACH_IN_LUMP (k)
+        sums[k] = keep == 0 ? lump[k] : keep * start[k] + lump[k];
+}
+
+/* Whether every member goes on to see the same value, however soon the leader changes it. */
+THRONG_FUNCTION int throng_group_reads(const int *value)
+{
+    throng_group_meet();
+    const int read = *value;
+    throng_group_meet();
+    return read;
+}
+
+/* Where an entry goes when its sorted run is merged with the one beside it. */
+THRONG_FUNCTION int throng_merged_place(const throng_ranked *from, int count, int run, int place)
+{
+    const int own = place / run * run;
+    const bool is_first = own / run % 2 == 0;
+    const int other = is_first ? own + run : own - run;
+    int low = other;
+    for (int high = other + run < count ? other + run : count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (is_first ? from[middle].cost < from[place].cost : from[middle].cost <= from[place].cost)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (is_first ? own : other) + (place - own) + (low - other);
+}
+
+/* Ranks costs as THRONG_STAGE_RANK does, in one half of `room`, which has 2 * count entries. Short
+ * runs are ranked by comparing all pairs, and then merged. The group meets after it. */
+THRONG_FUNCTION const throng_ranked *throng_group_rank(const double *costs, int count,
+                                                       throng_ranked *room)
+{
+    enum { RUN = 128 };
+    throng_ranked *from = room;
+    throng_ranked *to = room + count;
+    THRONG_GROUP_FOR (i, count) {
+        const int first = i / RUN * RUN;
+        const int end = first + RUN < count ? first + RUN : count;
+        int64_t rank = first;
+        for (int other = first; other < end; other++)
+            rank += (costs[other] < costs[i]) | ((costs[other] == costs[i]) & (other < i));
+        from[rank].cost = costs[i];
+        from[rank].index = i;
+    }
+    throng_group_meet();
+    for (int run = RUN; run < count; run *= 2) {
+        THRONG_GROUP_FOR (place, count)
+            to[throng_merged_place(from, count, run, place)] = from[place];
+        throng_group_meet();
+        throng_ranked *merged = to;
+        to = from;
+        from = merged;
+    }
+    return from;
+}
+
+/* The point that every run evaluates first, or NULL. */
+THRONG_FUNCTION const throng_real *throng_start_point(const throng_search *search)
+{
+    return search->start_;
+}
+
+/* The evaluations made so far. */
+THRONG_FUNCTION int64_t throng_evaluations_made(const throng_search *search)
+{
+    return search->run_->evaluations;
+}
+
+#endif
