@@ -39,7 +39,7 @@ static bool stage_is_sound(const throng_job *job, const throng_shape *shape,
     const bool ranks = stage->kind == THRONG_STAGE_RANK;
     if (stage->kind == THRONG_STAGE_CENSUS)
         return !stage->output &&
-               array_holds(job, shape, stage->input, stage->count > 1 ? 2 : 1, sizeof(int32_t));
+               array_holds(job, shape, stage->input, stage->count, sizeof(int32_t));
     if (stage->kind == THRONG_STAGE_ALGEBRA)
         return stage->count > 0 && stage->count <= THRONG_MOST_REQUESTS && !stage->output &&
                array_holds(job, shape, stage->input, stage->count, sizeof(throng_algebra));
@@ -66,8 +66,11 @@ static throng_status plan_stages(throng_job *job, const throng_shape *shape)
 {
     job->stage_count = job->method->stage_count;
     for (int i = 0; i < job->stage_count; i++) {
-        job->method->describe_stage(shape, i, &job->stages[i]);
-        if (!stage_is_sound(job, shape, &job->stages[i]))
+        throng_stage *stage = &job->stages[i];
+        job->method->describe_stage(shape, i, stage);
+        if (stage->kind == THRONG_STAGE_CENSUS) /* for the back ends: how many numbers it reads */
+            stage->count = 1 + stage->has_restarts;
+        if (!stage_is_sound(job, shape, stage))
             return fail(THRONG_ERROR_INPUT, "stage %d of %s does not fit its kind or its arrays", i,
                         job->method->name);
     }

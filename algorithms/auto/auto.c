@@ -59,7 +59,7 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
     const throng_stage stages[] = {
         [AUTO_STEP] = {THRONG_STAGE_GROUP, island_count(shape),
                        .threads = cma_threads(shape, shape->constants[CMA_SEATS])},
-        [AUTO_COUNT] = {THRONG_STAGE_CENSUS, 2, .input = AUTO_CENSUS}};
+        [AUTO_COUNT] = {THRONG_STAGE_CENSUS, .input = AUTO_CENSUS, .has_restarts = true}};
     *stage = stages[index];
 }
 
@@ -98,8 +98,8 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
              islands > 1 ? MOST_OFFSPRING_IN_STEP : MOST_OFFSPRING);
     shape->constants[CMA_SEATS] = seats;
     shape->constants[AUTO_FILLS] = fills;
-    shape->constants[AUTO_MEMBERS_EACH] =
-        (int)fmax(16, fmin(MOST_MEMBERS, (double)MOST_COORDINATES / islands / shape->dim));
+    shape->constants[AUTO_MEMBERS_EACH] = (int)fmax(
+        AUTO_FEWEST_MEMBERS, fmin(MOST_MEMBERS, (double)MOST_COORDINATES / islands / shape->dim));
     method->preambles[0] = cma_source;
     method->preambles[1] = de_source;
     method->preambles[2] = (throng_source){"axes.h", axes_text};

@@ -8,38 +8,8 @@
 #ifndef AUTO_KERNEL_H
 #define AUTO_KERNEL_H
 
-#ifndef CMA_H
-#include "../cmaes/cma.h"
+#ifndef PORTFOLIO_H
 #include "../de/de.h"
-#endif
-#define T_AXES0 ((int)TUNE(4, 5))
-#define T_AXES1 ((int)TUNE(5, 15))
-#define T_AXES2 ((int)TUNE(6, 80))
-#define T_JUMP ((float)TUNE(7, 6))
-#define T_AFTER ((throng_real)TUNE(8, 16))
-#define T_SMALL TUNE(9, 0.3)
-#define T_AXESW TUNE(10, 0.05)
-#define T_DEW TUNE(11, 0.3)
-#define T_NEARW TUNE(12, 0.1)
-#define T_UP TUNE(13, 2)
-#define T_DOWN TUNE(14, 0.9)
-#define T_MAXW TUNE(15, 4)
-#define T_MINW TUNE(16, 0.5)
-#define T_AHEAD TUNE(17, 0.5)
-#define T_HOPE TUNE(18, 5)
-#define T_GROW TUNE(19, 2.5)
-#define T_GENS TUNE(20, 150)
-#define T_DEB TUNE(21, 2000)
-#define T_DEN TUNE(22, 5)
-#define T_LSIG TUNE(23, 0.2)
-#define T_SSIG TUNE(24, 10)
-#define T_LREACH TUNE(25, 0.8)
-#define T_FIRSTL TUNE(26, 4)
-#define T_NSIG TUNE(27, 0.03)
-#define T_NOFF TUNE(28, 4)
-#define T_DEHOPE TUNE(29, 10)
-#define T_STALL TUNE(30, 1000)
-#ifndef AXES_H
 #include "axes.h"
 #include "portfolio.h"
 #endif
@@ -58,6 +28,7 @@ enum {
     AUTO_RANKINGS
 };
 enum { AUTO_BEST_ROW, AUTO_STEPS_ROW, AUTO_COMBINED_ROW, AUTO_SEAT_ROWS };
+enum { AUTO_FEWEST_MEMBERS = 16 };
 enum { AUTO_STEP, AUTO_COUNT, AUTO_STAGES };
 
 typedef struct auto_census {
@@ -69,10 +40,7 @@ typedef struct auto_island {
     int seats;      /* that the search under way takes of this generation */
     int winner;     /* the seat with a new best point, or -1 */
     int is_over;    /* the search under way */
-    int size;       /* its offspring or members */
-    int large_size; /* of the last large descent */
     int ranking_at; /* of the members, in their room */
-    double sigma, reach;
     axes_state axes;
     de_history history;
 } auto_island;
@@ -149,18 +117,11 @@ THRONG_FUNCTION de_view auto_population(const throng_search *search, int island)
     return view;
 }
 
-/* The first of the keys for the random numbers of its descents, past those of all the seats. */
+/* The first of the keys for the random numbers of its descents: one for each offspring. */
 THRONG_FUNCTION int auto_key(const throng_search *search, int island)
 {
     return island * throng_constant(search, CMA_CAPACITY);
 }
-
-THRONG_FUNCTION bool auto_descends(int kind)
-{
-    return kind != PORTFOLIO_AXES && kind != PORTFOLIO_DE;
-}
-
-/* ---- Planning a search, for the leader ---- */
 
 THRONG_FUNCTION double auto_left(const throng_search *search)
 {
@@ -171,66 +132,29 @@ THRONG_FUNCTION double auto_left(const throng_search *search)
 THRONG_FUNCTION int auto_offspring(const throng_search *search, double wanted)
 {
     const int step = throng_constant(search, AUTO_FILLS) ? auto_seats(search) : 1;
-    const int held = (int)cma_least(wanted, throng_constant(search, CMA_CAPACITY));
-    return held > step ? (held + step / 2) / step * step : step > 3 ? step : 4;
-}
-
-THRONG_FUNCTION double auto_descent_generations(const throng_search *search)
-{
-    return T_GENS * sqrt(throng_constant(search, CMA_FREE) / 10.0);
-}
-
-/* Several times the last one's offspring, but no more than can finish, and all that can if there
- * would be no room for the next. */
-THRONG_FUNCTION double auto_next_large(const throng_search *search, const auto_island *own)
-{
-    const double usual = cma_usual_offspring(throng_constant(search, CMA_FREE));
-    const double wanted = own->large_size ? T_GROW * own->large_size : T_FIRSTL * usual;
-    return cma_greatest(cma_least(wanted, auto_left(search) / auto_descent_generations(search)),
-                        usual);
-}
-
-THRONG_FUNCTION double auto_next_evolution(const throng_search *search, const auto_island *own)
-{
-    const int earlier = own->book.counts[PORTFOLIO_DE];
-    return cma_least(T_DEB * throng_constant(search, CMA_FREE) * (1 + earlier), auto_left(search));
-}
-
-THRONG_FUNCTION void auto_plan_search(const throng_search *search, int island)
-{
-    auto_island *own = auto_island_at(search, island);
-    const int n = throng_constant(search, CMA_FREE);
-    const int usual = cma_usual_offspring(n);
-    const double small = usual * auto_descent_generations(search);
-    const double expected[PORTFOLIO_KINDS] = {
-        small, 0, auto_next_large(search, own) * auto_descent_generations(search),
-        auto_next_evolution(search, own), small};
-    const int kind = portfolio_choose(&own->book, expected);
-    const throng_words random =
-        throng_random(search, search->generation, auto_key(search, island), 1 << 30);
-    const double draws[] = {throng_uniform(random.word[0]), throng_uniform(random.word[1])};
-    const bool is_first = own->book.searches == 0 && island == 0;
-    own->reach = is_first ? 0 : kind == PORTFOLIO_LARGE ? T_LREACH : 0.9;
-    own->size = auto_offspring(search, usual);
-    if (kind == PORTFOLIO_SMALL) {
-        own->sigma = is_first ? 0.2 : 0.2 * pow(T_SSIG, -draws[0]);
-    } else if (kind == PORTFOLIO_LARGE) {
-        own->size = own->large_size = auto_offspring(search, auto_next_large(search, own));
-        own->sigma = T_LSIG * pow(TUNE(34, 4), -draws[0]);
-    } else if (kind == PORTFOLIO_NEAR) {
-        own->size = auto_offspring(search, usual * pow(T_NOFF, draws[1]));
-        own->sigma = T_NSIG * pow(TUNE(40, 30), -draws[0]);
-    } else if (kind == PORTFOLIO_DE) {
-        own->sigma = auto_next_evolution(search, own);
-        own->size = (int)cma_least(cma_greatest(own->sigma / T_DEB * T_DEN, 16),
-                                   throng_constant(search, AUTO_MEMBERS_EACH));
-    } else {
-        own->sigma = 1e-4;
-    }
-    portfolio_start(&own->book, kind);
+    const int capacity = throng_constant(search, CMA_CAPACITY);
+    const int least = cma_usual_offspring(throng_constant(search, CMA_FREE));
+    const int nearest = (int)rint(fmin(wanted, (double)capacity) / step) * step;
+    return nearest >= least ? nearest : (least + step - 1) / step * step;
 }
 
 /* ---- Between generations, for a group ---- */
+
+/* For the leader. */
+THRONG_FUNCTION void auto_plan_search(const throng_search *search, int island)
+{
+    portfolio *book = &auto_island_at(search, island)->book;
+    if (search->generation == 0)
+        portfolio_open(book);
+    portfolio_start(book, search->generation == 0 && island == 0, throng_constant(search, CMA_FREE),
+                    auto_left(search),
+                    throng_random(search, search->generation, auto_key(search, island), 1 << 30));
+    const double most_members = throng_constant(search, AUTO_MEMBERS_EACH);
+    book->plan.size =
+        book->plan.kind == PORTFOLIO_DE
+            ? floor(fmin(fmax(book->plan.size, (double)AUTO_FEWEST_MEMBERS), most_members))
+            : auto_offspring(search, book->plan.size);
+}
 
 THRONG_FUNCTION void auto_begin_search(const throng_search *search, int island,
                                        const cma_view *descent)
@@ -239,22 +163,23 @@ THRONG_FUNCTION void auto_begin_search(const throng_search *search, int island,
     if (THRONG_GROUP_LEADER)
         auto_plan_search(search, island);
     throng_group_meet();
-    const int kind = own->book.kind;
-    if (kind == PORTFOLIO_AXES) {
+    const portfolio_plan plan = own->book.plan;
+    const int size = (int)plan.size;
+    if (plan.kind == PORTFOLIO_AXES) {
         const axes_view axes = auto_axes(search, island);
-        axes_begin(search, &axes, auto_seats(search), own->book.best_cost);
-    } else if (kind == PORTFOLIO_DE) {
-        de_begin(&own->history, own->size,
-                 throng_constant(search, AUTO_FILLS) ? own->size : 2 * DE_SMALLEST,
-                 (int64_t)own->sigma, TUNE(33, 0.5));
+        axes_begin(search, &axes, auto_seats(search));
+    } else if (plan.kind == PORTFOLIO_DE) {
+        const int smallest = throng_constant(search, AUTO_FILLS) ? auto_seats(search) : 0;
+        de_begin(&own->history, size, smallest > 2 * DE_SMALLEST ? smallest : 2 * DE_SMALLEST,
+                 (int64_t)plan.budget);
     } else {
-        const bool is_local = kind == PORTFOLIO_NEAR || kind == PORTFOLIO_POLISH;
-        const throng_real *point = is_local ? auto_row(search, island, AUTO_BEST_ROW)
-                                   : search->generation == 0 && island == 0
-                                       ? throng_start_point(search)
-                                       : NULL;
-        cma_set_offspring(descent, own->size, true);
-        cma_begin(search, descent, auto_key(search, island), point, own->reach, own->sigma);
+        const bool is_local = plan.kind == PORTFOLIO_NEAR || plan.kind == PORTFOLIO_POLISH;
+        const bool opens_run = search->generation == 0 && island == 0;
+        const throng_real *point = is_local    ? auto_row(search, island, AUTO_BEST_ROW)
+                                   : opens_run ? throng_start_point(search)
+                                               : NULL;
+        cma_set_offspring(descent, size, true);
+        cma_begin(search, descent, auto_key(search, island), point, plan.reach, plan.sigma);
     }
 }
 
@@ -301,73 +226,56 @@ THRONG_FUNCTION bool auto_evolve(const throng_search *search, int island)
     return true;
 }
 
-THRONG_FUNCTION bool auto_is_hopeless(const auto_island *own, const cma_descent *descent)
+/* For the leader. */
+THRONG_FUNCTION bool auto_search_is_over(const throng_search *search, int island,
+                                         const cma_descent *descent)
 {
-    const portfolio *book = &own->book;
-    if (book->kind == PORTFOLIO_POLISH || descent->widest_step > own->sigma || descent->generations <= 5)
-        return false;
-    const bool is_behind = descent->best_cost >= book->cost_before;
-    const bool retraces = book->kind == PORTFOLIO_SMALL && is_behind && descent->widest_step < TUNE(39, 1e-4);
-    return retraces || descent->best_cost - book->best_cost > T_HOPE * descent->spread ||
-           (descent->idle > 3 && descent->last_cost - book->best_cost > T_STALL * descent->spread);
+    const auto_island *own = auto_island_at(search, island);
+    if (own->book.plan.kind == PORTFOLIO_AXES)
+        return own->axes.has_ended;
+    if (own->book.plan.kind == PORTFOLIO_DE)
+        return own->history.has_ended ||
+               portfolio_drops_evolution(&own->book,
+                                         auto_population(search, island).ranking[0].cost,
+                                         own->history.spread);
+    return descent->has_ended || portfolio_drops_descent(&own->book, descent);
 }
 
-/* For the leader. A search is given up once what it might still gain, by the spread of its costs,
- * is far less than it lags behind. */
-THRONG_FUNCTION void auto_judge_search(const throng_search *search, int island,
-                                       const cma_view *descent)
-{
-    auto_island *own = auto_island_at(search, island);
-    portfolio *book = &own->book;
-    const cma_descent *state = descent->own;
-    if (book->kind == PORTFOLIO_AXES)
-        own->is_over = own->axes.has_ended;
-    else if (book->kind == PORTFOLIO_DE)
-        own->is_over = own->history.has_ended ||
-                       auto_population(search, island).ranking[0].cost - book->best_cost >
-                           T_DEHOPE * own->history.spread;
-    else
-        own->is_over = state->has_ended || auto_is_hopeless(own, state);
-#ifdef TUNING
-    if (own->is_over && TUNE(47, 0))
-        __builtin_printf("%c%d:%.0f:%.2g%s ", "SALDNP"[book->kind], own->size, book->spent - book->began, book->best_cost - TUNE(46, 0), book->best_cost < book->cost_before ? "*" : "");
-#endif
-    if (own->is_over) portfolio_settle(book, auto_descends(book->kind));
-}
-
-/* Many offspring are for choosing a basin, and only slow the way down it. So they are halved as the
- * steps shrink, and as the budget runs out. */
-THRONG_FUNCTION int auto_fitting_offspring(const throng_search *search, const auto_island *own,
-                                           const cma_descent *descent)
-{
-    const int usual = cma_usual_offspring(throng_constant(search, CMA_FREE));
-    if (descent->offspring < 2 * usual)
-        return descent->offspring;
-    const bool is_narrow = descent->offspring >= TUNE(36, 8) * usual &&
-        descent->widest_step < TUNE(35, 0.003) * pow((double)descent->offspring / own->size, TUNE(37, 2));
-    const bool is_late = auto_left(search) < TUNE(38, 0.2) * auto_descent_generations(search) * descent->offspring;
-    return is_narrow || is_late ? auto_offspring(search, descent->offspring / 2) : descent->offspring;
-}
-
-/* Returns whether a descent is due to sample. */
+/* Returns whether the search's own generation is whole. */
 THRONG_FUNCTION bool auto_learn(const throng_search *search, int island, const cma_view *descent)
 {
     auto_island *own = auto_island_at(search, island);
-    const int kind = own->book.kind;
+    const int kind = own->book.plan.kind;
     bool is_whole = true;
     if (kind == PORTFOLIO_AXES) {
         const axes_view axes = auto_axes(search, island);
-        axes_learn(search, &axes, auto_row(search, island, AUTO_BEST_ROW),
-                   auto_row(search, island, AUTO_SEAT_ROWS), auto_costs(search, island),
-                   auto_seats(search));
+        const axes_outcome outcome = {auto_row(search, island, AUTO_BEST_ROW), own->book.best_cost,
+                                      auto_row(search, island, AUTO_SEAT_ROWS),
+                                      auto_costs(search, island)};
+        axes_learn(search, &axes, &outcome, auto_seats(search));
     } else {
         is_whole = kind == PORTFOLIO_DE ? auto_evolve(search, island)
                                         : cma_learn(search, descent, own->seats);
     }
     auto_keep_best(search, island);
-    if (THRONG_GROUP_LEADER && is_whole)
-        auto_judge_search(search, island, descent);
+    if (THRONG_GROUP_LEADER) {
+        own->is_over = is_whole && auto_search_is_over(search, island, descent->own);
+        if (own->is_over)
+            portfolio_settle(&own->book);
+    }
     return is_whole;
+}
+
+THRONG_FUNCTION void auto_sample(const throng_search *search, int island, const cma_view *descent)
+{
+    const int offspring = descent->own->offspring;
+    const bool halves = portfolio_halves(&auto_island_at(search, island)->book, descent->own,
+                                         descent->free, auto_left(search));
+    const int fitting = halves ? auto_offspring(search, offspring / 2.0) : offspring;
+    throng_group_meet();
+    if (fitting < offspring)
+        cma_set_offspring(descent, fitting, true);
+    cma_sample(search, descent, auto_key(search, island));
 }
 
 THRONG_FUNCTION int auto_seats_wanted(const throng_search *search, int island,
@@ -375,10 +283,10 @@ THRONG_FUNCTION int auto_seats_wanted(const throng_search *search, int island,
 {
     const auto_island *own = auto_island_at(search, island);
     const axes_view axes = auto_axes(search, island);
-    if (own->book.kind == PORTFOLIO_DE)
+    if (own->book.plan.kind == PORTFOLIO_DE)
         return (int)cma_least(own->history.size - own->history.scored, auto_seats(search));
-    return own->book.kind == PORTFOLIO_AXES ? axes_seats_wanted(&axes)
-                                            : cma_seats_wanted(descent, auto_seats(search));
+    return own->book.plan.kind == PORTFOLIO_AXES ? axes_seats_wanted(&axes)
+                                                 : cma_seats_wanted(descent, auto_seats(search));
 }
 
 THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int island)
@@ -386,20 +294,12 @@ THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int isl
     (void)stage;
     auto_island *own = auto_island_at(search, island);
     const cma_view descent = cma_view_of(search, AUTO_DESCENTS, island);
-    const bool is_opening = search->generation == 0;
-    if (is_opening && THRONG_GROUP_LEADER)
-        portfolio_open(&own->book);
-    const bool is_whole = is_opening || auto_learn(search, island, &descent);
-    if (is_whole && (throng_group_reads(&own->is_over) || is_opening))
+    const bool is_whole = search->generation == 0 || auto_learn(search, island, &descent);
+    throng_group_meet();
+    if (search->generation == 0 || own->is_over)
         auto_begin_search(search, island, &descent);
-    if (is_whole && auto_descends(own->book.kind)) {
-        const int offspring = auto_fitting_offspring(search, own, descent.own);
-        const bool differs = offspring < descent.own->offspring;
-        throng_group_meet();
-        if (differs)
-            cma_set_offspring(&descent, offspring, true);
-    }
-    if (is_whole && auto_descends(own->book.kind)) cma_sample(search, &descent, auto_key(search, island));
+    if (is_whole && portfolio_descends(&own->book))
+        auto_sample(search, island, &descent);
     if (!THRONG_GROUP_LEADER)
         return;
     own->seats = auto_seats_wanted(search, island, &descent);
@@ -420,12 +320,12 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
     const int seat = candidate % auto_seats(search);
     const auto_island *own = auto_island_at(search, island);
     const bool is_free = island == auto_island_count(search) || seat >= own->seats;
-    if (is_free || (own->book.kind == PORTFOLIO_DE && own->history.age == 0)) {
+    if (is_free || (own->book.plan.kind == PORTFOLIO_DE && own->history.age == 0)) {
         de_scatter(search, candidate, x);
-    } else if (own->book.kind == PORTFOLIO_DE) {
+    } else if (own->book.plan.kind == PORTFOLIO_DE) {
         const de_view population = auto_population(search, island);
         de_propose_shade(search, &population, own->history.scored + seat, candidate, x);
-    } else if (own->book.kind == PORTFOLIO_AXES) {
+    } else if (own->book.plan.kind == PORTFOLIO_AXES) {
         const axes_view axes = auto_axes(search, island);
         axes_propose(search, &axes, auto_row(search, island, AUTO_BEST_ROW), seat, candidate, x);
     } else {
@@ -437,13 +337,7 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
 THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
                                   throng_real *__restrict__ x)
 {
-    const cma_view descent = cma_view_of(search, AUTO_DESCENTS, candidate / auto_seats(search));
-    const int island = candidate / auto_seats(search);
-    if (island < auto_island_count(search) &&
-        candidate % auto_seats(search) < auto_island_at(search, island)->seats)
-        cma_propose(search, &descent, candidate % auto_seats(search), x);
-    else
-        de_scatter(search, candidate, x);
+    throng_propose(search, candidate, x);
 }
 
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
@@ -461,10 +355,10 @@ THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
         THRONG_EACH_COORDINATE (d, search)
             row[d] = x[d];
     }
-    if (seat < own->seats && own->book.kind == PORTFOLIO_DE) {
+    if (seat < own->seats && own->book.plan.kind == PORTFOLIO_DE) {
         const de_view population = auto_population(search, island);
         de_accept(search, &population, own->history.scored + seat, x, cost);
-    } else if (seat < own->seats && own->book.kind != PORTFOLIO_AXES) {
+    } else if (seat < own->seats && own->book.plan.kind != PORTFOLIO_AXES) {
         const cma_view descent = cma_view_of(search, AUTO_DESCENTS, island);
         cma_accept(&descent, seat, cost);
     }

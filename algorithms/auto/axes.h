@@ -16,7 +16,6 @@ typedef struct axes_state {
     int trials;     /* of the run's generation; 0 if that tries the changes together */
     int idle_rounds, patience;
     int has_ended;
-    double base_cost;
 } axes_state;
 
 typedef struct axes_view {
@@ -27,17 +26,29 @@ typedef struct axes_view {
     throng_real *combined; /* the best point, with every gainful change */
 } axes_view;
 
-THRONG_FUNCTION void axes_begin(const throng_search *search, const axes_view *view, int seats,
-                                double best_cost)
+/* The trials of one of the run's generations. Only those that beat the best have a point. */
+typedef struct axes_outcome {
+    const throng_real *best;
+    double best_cost;
+    const throng_real *points;
+    const double *costs;
+} axes_outcome;
+
+THRONG_FUNCTION int axes_trials_at_once(const axes_view *view, int seats)
 {
+    return seats < AXES_TRIALS * view->free ? seats : AXES_TRIALS * view->free;
+}
+
+THRONG_FUNCTION void axes_begin(const throng_search *search, const axes_view *view, int seats)
+{
+    const double first_patience = 5;
     THRONG_GROUP_MAP (d, search->dim)
         view->steps[d] = THRONG_REAL(1e-3);
     if (THRONG_GROUP_LEADER) {
-        const axes_state first = {
-            0,     seats < AXES_TRIALS * view->free ? seats : AXES_TRIALS * view->free,
-            0,     T_AXES0 + view->own->patience / 2,
-            false, best_cost};
-        *view->own = first;
+        axes_state *own = view->own;
+        own->next_trial = own->idle_rounds = own->has_ended = 0;
+        own->trials = axes_trials_at_once(view, seats);
+        own->patience = (int)first_patience + own->patience / 2;
     }
     throng_group_meet();
 }
@@ -58,13 +69,14 @@ THRONG_FUNCTION void axes_propose(const throng_search *search, const axes_view *
                                   const throng_real *best, int seat, int key,
                                   throng_real *__restrict__ x)
 {
+    const double jump_octaves = 6;
     const int trial = axes_trial(view, seat);
     const int axis = view->free_axes[trial / AXES_TRIALS];
     const throng_words random = throng_random(search, search->generation, key, 0);
     const throng_real lower = throng_lower(search, axis);
     const throng_real upper = throng_upper(search, axis);
     const bool jumps = trial % AXES_TRIALS > 0;
-    const throng_real size = exp2f(-T_JUMP * (float)throng_uniform(random.word[0]));
+    const throng_real size = exp2f(-(float)jump_octaves * (float)throng_uniform(random.word[0]));
     const throng_real share = !jumps ? view->steps[axis] : random.word[1] & 1 ? size : -size;
     const throng_real moved = best[axis] + share * (upper - lower);
     const throng_real tried = jumps && (moved < lower || moved > upper)
@@ -77,22 +89,23 @@ THRONG_FUNCTION void axes_propose(const throng_search *search, const axes_view *
 
 /* For the leader. Returns whether the axis gained, as one of its `count` trials from `seat` on. */
 THRONG_FUNCTION bool axes_learn_axis(const throng_search *search, const axes_view *view,
-                                     const throng_real *points, const double *costs, int seat,
-                                     int count)
+                                     const axes_outcome *outcome, int seat, int count)
 {
+    const double earned_patience = 15;
+    const double most_patience = 80;
+    const double *costs = outcome->costs;
     axes_state *own = view->own;
     const int trial = axes_trial(view, seat);
     const int axis = view->free_axes[trial / AXES_TRIALS];
     int winner = seat;
     for (int other = seat + 1; other < seat + count; other++)
         winner = costs[other] < costs[winner] ? other : winner;
-    const bool has_gained = costs[winner] < own->base_cost;
-    const throng_real change =
-        points[(size_t)winner * (size_t)search->dim + axis] - view->combined[axis];
+    const bool has_gained = costs[winner] < outcome->best_cost;
+    const throng_real found = outcome->points[(size_t)winner * (size_t)search->dim + axis];
     if (has_gained && axes_trial(view, winner) % AXES_TRIALS > 0) {
-        view->steps[axis] =
-            change / (throng_upper(search, axis) - throng_lower(search, axis)) / T_AFTER;
-        own->patience = own->patience + T_AXES1 < T_AXES2 ? own->patience + T_AXES1 : T_AXES2;
+        view->steps[axis] = (found - outcome->best[axis]) /
+                            (throng_upper(search, axis) - throng_lower(search, axis)) / 16;
+        own->patience = (int)fmin(own->patience + earned_patience, most_patience);
         own->idle_rounds = 0;
     } else if (trial % AXES_TRIALS == 0) {
         view->steps[axis] *= THRONG_REAL(!has_gained                     ? -0.5
@@ -100,19 +113,18 @@ THRONG_FUNCTION bool axes_learn_axis(const throng_search *search, const axes_vie
                                                                          : 1);
     }
     if (has_gained)
-        view->combined[axis] = points[(size_t)winner * (size_t)search->dim + axis];
+        view->combined[axis] = found;
     return has_gained;
 }
 
-/* Comes before `best` learns of these points. The search ends after some rounds in which no jump
+/* The search ends after some rounds in which no jump
  * has gained: a few at first, and more once jumps have proved their worth. */
 THRONG_FUNCTION void axes_learn(const throng_search *search, const axes_view *view,
-                                const throng_real *best, const throng_real *points,
-                                const double *costs, int seats)
+                                const axes_outcome *outcome, int seats)
 {
     axes_state *own = view->own;
     THRONG_GROUP_MAP (d, search->dim)
-        view->combined[d] = best[d];
+        view->combined[d] = outcome->best[d];
     throng_group_meet();
     if (THRONG_GROUP_LEADER) {
         const int round = AXES_TRIALS * view->free;
@@ -120,13 +132,11 @@ THRONG_FUNCTION void axes_learn(const throng_search *search, const axes_view *vi
         for (int seat = 0, count = 0; seat < own->trials; seat += count) {
             count = AXES_TRIALS - axes_trial(view, seat) % AXES_TRIALS;
             count = seat + count < own->trials ? count : own->trials - seat;
-            gains += axes_learn_axis(search, view, points, costs, seat, count);
+            gains += axes_learn_axis(search, view, outcome, seat, count);
         }
-        for (int seat = 0; seat < axes_seats_wanted(view); seat++)
-            own->base_cost = costs[seat] < own->base_cost ? costs[seat] : own->base_cost;
         own->idle_rounds += (own->next_trial + own->trials) / round;
         own->next_trial = (own->next_trial + own->trials) % round;
-        own->trials = gains > 1 ? 0 : seats < round ? seats : round;
+        own->trials = gains > 1 ? 0 : axes_trials_at_once(view, seats);
         own->has_ended = gains <= 1 && own->idle_rounds >= own->patience;
     }
     throng_group_meet();

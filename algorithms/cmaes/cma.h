@@ -13,25 +13,6 @@
 #include <throng/detail/algebra.h>
 #include <throng/detail/group.h>
 
-#ifdef TUNING
-#include <stdlib.h>
-static double throng_tune[48];
-__attribute__((constructor)) static void read_tuning(void)
-{
-    for (char *at = getenv("TUNE"); at && *at;) {
-        const long i = strtol(at, &at, 10);
-        throng_tune[i] = strtod(at + 1, &at);
-    }
-}
-#define TUNE(i, v) (throng_tune[i] ? throng_tune[i] : (v))
-#else
-#define TUNE(i, v) (v)
-#endif
-#define T_PAT0 TUNE(0, 40)
-#define T_PAT1 TUNE(1, 50)
-#define T_FADE TUNE(2, 0.2)
-#define T_CAP TUNE(3, 0.5)
-
 /* The shape's constants. */
 enum { CMA_FORM, CMA_CAPACITY, CMA_STRIDE, CMA_FREE, CMA_SEATS, CMA_CONSTANTS };
 enum { CMA_FULL, CMA_DIAGONAL, CMA_BY_LIBRARY };
@@ -202,7 +183,7 @@ THRONG_FUNCTION cma_rates cma_rates_for(const cma_view *view, int offspring, boo
     cma_rates rates;
     rates.mass = mass;
     rates.path = (mass + 2) / (n + mass + 3);
-    rates.damping = 1 + 2 * TUNE(32, 1) * cma_greatest(TUNE(31, 1) * sqrt((mass - 1) / (n + 1)) - 1, 0) + rates.path;
+    rates.damping = 1 + 2 * cma_greatest(sqrt((mass - 1) / (n + 1)) - 1, 0) + rates.path;
     rates.trail = diagonal ? (1 + 1 / n + mass / n) / (sqrt(n) + 1 / n + 2 * mass / n)
                            : (4 + mass / n) / (n + 4 + 2 * mass / n);
     rates.rank_one =
@@ -219,7 +200,7 @@ THRONG_FUNCTION cma_rates cma_rates_for(const cma_view *view, int offspring, boo
             : 0;
     rates.positive_scale = 1 / sums[0];
     rates.negative_scale = rates.negative_sum / sums[1];
-    rates.patience = (int)cma_least(T_PAT0 + T_PAT1 * n * sqrt(n) / offspring, 1e9);
+    rates.patience = (int)cma_least(40 + 50 * n * sqrt(n) / offspring, 1e9);
     rates.factor_gap =
         diagonal ? 1 : (int)cma_greatest(0.5 / (n * (rates.rank_one + rates.rank_mu)), 1);
     return rates;
@@ -439,7 +420,7 @@ THRONG_FUNCTION void cma_adapt_step_size(const throng_search *search, const cma_
 }
 
 /* For the leader. A descent ends once its costs or its steps are lost in rounding, or it has long
- * gained nothing. Steps are kept within the box's size, past which they only wander. */
+ * gained nothing. Steps are kept within half the box's size, past which they only wander. */
 THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *view,
                                 const throng_ranked *ranking)
 {
@@ -453,7 +434,7 @@ THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *vie
         median - best <= 4 * rounding * fabs(best) || !(best < INFINITY) ? own->flat + 1 : 0;
     own->best_cost = cma_least(best, own->best_cost);
     own->best_median = cma_least(median, own->best_median);
-    const double fading = 1 - cma_least(0.5, T_FADE * own->offspring / view->free);
+    const double fading = 1 - cma_least(0.5, 0.2 * own->offspring / view->free);
     const double change = own->last_cost < INFINITY ? fabs(best - own->last_cost) : 0;
     own->spread =
         cma_greatest(fading * own->spread, median < INFINITY ? median - best + change : 0);
@@ -469,8 +450,9 @@ THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *vie
         widest = cma_greatest(variance, widest);
         moves |= own->sigma * own->sigma * variance > unseen * unseen;
     }
-    own->sigma = cma_least(own->sigma, T_CAP / sqrt(widest));
-    own->widest_step = own->sigma * sqrt(widest); own->generations++;
+    own->sigma = cma_least(own->sigma, 0.5 / sqrt(widest));
+    own->widest_step = own->sigma * sqrt(widest);
+    own->generations++;
     own->has_ended |= !moves || !(widest > 1e-200) || own->idle > own->rates.patience ||
                       own->flat > 2 + 5 * view->free / own->offspring ||
                       own->requests[CMA_FACTOR].failure;

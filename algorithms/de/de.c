@@ -34,10 +34,11 @@ static size_t state_bytes(const throng_shape *shape, int array)
 
 static void describe_stage(const throng_shape *shape, int index, throng_stage *stage)
 {
-    const throng_stage stages[] = {[DE_RANK] = {THRONG_STAGE_RANK, shape->population, DE_COSTS,
-                                                DE_RANKING, .keep = shape->population},
-                                   [DE_STEP] = {THRONG_STAGE_GROUP, 1, .threads = DE_PARTS},
-                                   [DE_COUNT] = {THRONG_STAGE_CENSUS, 2, .input = DE_CENSUS}};
+    const throng_stage stages[] = {
+        [DE_RANK] = {THRONG_STAGE_RANK, shape->population, DE_COSTS, DE_RANKING,
+                     .keep = shape->population},
+        [DE_STEP] = {THRONG_STAGE_GROUP, 1, .threads = DE_PARTS},
+        [DE_COUNT] = {THRONG_STAGE_CENSUS, .input = DE_CENSUS, .has_restarts = true}};
     *stage = stages[index];
 }
 

@@ -190,14 +190,16 @@ THRONG_FUNCTION void de_accept(const throng_search *search, const de_view *view,
 
 /* ---- L-SHADE between generations, for a group ---- */
 
-THRONG_FUNCTION void de_begin(de_history *history, int size, int smallest_size, int64_t budget, float crossover) {
+THRONG_FUNCTION void de_begin(de_history *history, int size, int smallest_size, int64_t budget)
+{
     if (THRONG_GROUP_LEADER) {
         history->size = history->first_size = size;
         history->smallest_size = smallest_size < size ? smallest_size : size;
         history->scored = history->age = history->has_ended = history->next_memory = 0;
         history->budget = budget;
         history->spent = 0;
-        for (int i = 0; i < DE_MEMORIES; i++) { history->scales[i] = 0.5F; history->crossovers[i] = crossover; }
+        for (int i = 0; i < DE_MEMORIES; i++)
+            history->scales[i] = history->crossovers[i] = 0.5F;
     }
     throng_group_meet();
 }

@@ -53,7 +53,7 @@ THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int ite
         de_learn(&view);
     if (search->generation == 0 || throng_group_reads(&view.history->has_ended)) {
         throng_group_meet();
-        de_begin(view.history, search->population, DE_SMALLEST, de_next_budget(search), 0.5F);
+        de_begin(view.history, search->population, DE_SMALLEST, de_next_budget(search));
         if (THRONG_GROUP_LEADER)
             census->restarts += search->generation > 0;
     }

@@ -86,7 +86,7 @@ END_TEST
 
 static const char *const awkward_searches[] = {
     "sphere --start 0,0 --evals 1",
-    "sphere --dim 1 --evals 1e5 --set restart=0 --algorithm pso",
+    "sphere --dim 1 --evals 1e5 --set restart=0",
     "schwefel-2.26 --dim 2 --lower -400 --evals 500 --runs 4",
     "sphere --dim 2 --maximize --evals 500 --runs 2",
     "sphere --lower 1,1 --upper 1 --evals 100",
@@ -95,7 +95,7 @@ static const char *const awkward_searches[] = {
 
 START_TEST(zeros_negatives_and_flat_lines_draw_without_warnings)
 {
-    throng_output(text("solve %s --out folder", awkward_searches[_i]));
+    throng_output(text("solve %s --algorithm pso --out folder", awkward_searches[_i]));
     assert_contains(drawn("folder"), "stroke='rgb(  0, 114, 178)'");
 }
 END_TEST

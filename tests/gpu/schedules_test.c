@@ -177,8 +177,9 @@ START_TEST(impossible_combinations_are_refused)
 {
     static const char *const cases[][3] = {
         {"aco", "memory=texture schedule=resident", "cannot use a texture"},
+        {"cmaes", "population=40000 schedule=resident", "use schedule=streaming"},
         {"pattern", "memory=texture", "gathers nothing"},
-        {"aco", "population=5000 schedule=resident", "too many points to rank"}};
+        {"aco", "population=5000 schedule=resident", "use schedule=streaming"}};
     assert_status(
         throng_solver_check(solver_with(named_problem("sphere", 4), cases[_i][0], cases[_i][1])),
         THRONG_ERROR_INPUT, cases[_i][2]);
@@ -202,6 +203,6 @@ void add_tests(void)
     add_gpu_test(fused_schedules_round_as_the_split_one_does, 2);
     add_gpu_test(a_run_of_a_batch_replays_alone, 1);
     add_gpu_test(a_state_too_large_for_a_texture_uses_plain_loads_or_is_refused, 1);
-    add_cuda_build_test(impossible_combinations_are_refused, 3);
+    add_cuda_build_test(impossible_combinations_are_refused, 4);
     add_cuda_build_test(every_shape_compiles, SHAPE_COUNT);
 }

@@ -32,8 +32,7 @@ typedef enum throng_stage_kind {
     THRONG_STAGE_CHARGE, /* `count` int32_t are evaluations that earlier stages made by themselves.
                             They must leave one of the budget, and count once the generation ends */
     THRONG_STAGE_CENSUS, /* an int32_t, at most the population, is how many candidates the
-                            generation has; 0 ends the run as finished. With a `count` of 2, the
-                            next one is the run's number of restarts */
+                            generation has; 0 ends the run as finished */
     /* For the built-in methods: see group.h and algebra.h in detail/. */
     THRONG_STAGE_GROUP,
     THRONG_STAGE_ALGEBRA

@@ -1,0 +1,1 @@
+"""`auto`, `cmaes` and `de` on the CPU."""

@@ -1,0 +1,120 @@
+/* The portfolio beside its own parts, and what it shares with them. */
+#include <math.h>
+
+#include "asking.h"
+#include "harness.h"
+#include "solving.h"
+
+static throng_solver *to_solve(const char *problem, int dim, const char *method,
+                               const char *options)
+{
+    return solver_with(named_problem(problem, dim), method,
+                       text("target_error=1e-8 backend=%s %s", test_backend(), options));
+}
+
+START_TEST(is_the_default_and_gives_way_to_other_kinds)
+{
+    const char *method = _i ? "auto" : NULL;
+    ck_assert_str_eq(solved(solver_with(bowl_problem(3), method, "evals=50"))->algorithm, "auto");
+    const double matrix[] = {0, 1, 2, 1, 0, 3, 2, 3, 0};
+    throng_problem *problem = NULL;
+    assert_ok(throng_problem_create_assignment(own_context(), 3, matrix, matrix, &problem));
+    ck_assert_str_eq(solved(solver_with(kept_problem(problem), method, "evals=50"))->algorithm,
+                     "tabu");
+}
+END_TEST
+
+START_TEST(wastes_nothing_on_a_problem_with_one_basin)
+{
+    const char *problem = _i ? "bbob:f10:i20" : "bbob:f1:i20";
+    ck_assert_double_lt(median_evaluations(to_solve(problem, 10, "auto", "runs=9")),
+                        1.1 * median_evaluations(to_solve(problem, 10, "cmaes", "runs=9")));
+}
+END_TEST
+
+/* Separable ripples, rotated ripples and unrelated peaks each need another part of it. */
+START_TEST(solves_what_one_of_its_parts_alone_does_not)
+{
+    static const char *const cases[][3] = {{"bbob:f4:i20", "cmaes", ""},
+                                           {"bbob:f17:i20", "cmaes", "restart=none"},
+                                           {"bbob:f21:i21", "cmaes", "restart=none"}};
+    const char *options = "runs=9 evals=1e5";
+    ck_assert_double_lt(median_evaluations(to_solve(cases[_i][0], 10, "auto", options)), 1e5);
+    throng_solver *part =
+        to_solve(cases[_i][0], 10, cases[_i][1], text("%s %s", options, cases[_i][2]));
+    const double optimum = throng_problem_optimum(named_problem(cases[_i][0], 10));
+    ck_assert_double_gt(median_value(part) - optimum, 1e-3);
+}
+END_TEST
+
+START_TEST(islands_share_a_large_population)
+{
+    const int population = (int[]){100, 256, 300}[_i];
+    const char *options = text("population=%d evals=4e6", population);
+    const throng_result *result = solved(to_solve("bbob:f3:i20", 6, "auto", options));
+    ck_assert_int_eq(result->stop, THRONG_STOP_TARGET);
+    ck_assert_int_eq(result->evaluations % population, 0);
+}
+END_TEST
+
+/* Every kind of search has run by the end, on islands with a block each. */
+START_TEST(islands_take_one_path_under_every_schedule)
+{
+    static const char *const schedules[] = {"resident", "streaming", "split"};
+    double best[3];
+    for (int i = 0; i < COUNT_OF(schedules); i++) {
+        throng_solver *solver = to_solve(
+            "bbob:f24:i20", 6, "auto", text("population=320 evals=4e5 schedule=%s", schedules[i]));
+        best[i] = solved(solver)->best_value;
+        ck_assert_double_eq_tol(best[i], best[0], 1e-9);
+    }
+}
+END_TEST
+
+static const char *const methods[] = {"auto", "cmaes", "de"};
+
+static double skewed_bowl(const double *x, int dim, void *user)
+{
+    const double *upper = user;
+    double partial = 0;
+    double sum = 0;
+    for (int d = 0; d < dim; d++) {
+        partial += x[d] / upper[d] - 0.3;
+        sum += partial * partial;
+    }
+    return sum;
+}
+
+START_TEST(ranges_need_no_scaling)
+{
+    static double upper[] = {1e-9, 1e-3, 1, 1e3, 1e9};
+    throng_problem *problem = box_problem(COUNT_OF(upper));
+    assert_ok(throng_problem_set_bounds(problem, (double[COUNT_OF(upper)]){0}, upper));
+    assert_ok(throng_problem_set_callback(problem, skewed_bowl, upper, 0));
+    const char *options = text("evals=2e4 target=1e-14 backend=%s", test_backend());
+    ck_assert_int_eq(solved(solver_with(problem, methods[_i], options))->stop, THRONG_STOP_TARGET);
+}
+END_TEST
+
+/* The bowl's centre is outside in the first three variables, one of which is fixed. */
+START_TEST(a_minimum_on_the_walls_is_reached)
+{
+    throng_problem *problem = bowl_problem(6);
+    assert_ok(throng_problem_set_bounds(problem, (double[]){2, -4, 3, -5, -5, 0.999},
+                                        (double[]){7, 0, 3, 5, 5, 5}));
+    const char *options = text("evals=2e4 backend=%s", test_backend());
+    ck_assert_double_eq_tol(solved(solver_with(problem, methods[_i], options))->best_value, 6,
+                            1e-12);
+}
+END_TEST
+
+void add_tests(void)
+{
+    add_test(is_the_default_and_gives_way_to_other_kinds, 2);
+    add_backend_test(wastes_nothing_on_a_problem_with_one_basin, 2);
+    add_backend_test(solves_what_one_of_its_parts_alone_does_not, 3);
+    add_backend_test(islands_share_a_large_population, 3);
+    add_gpu_test(islands_take_one_path_under_every_schedule, 1);
+    add_backend_test(ranges_need_no_scaling, COUNT_OF(methods));
+    add_backend_test(a_minimum_on_the_walls_is_reached, COUNT_OF(methods));
+}
