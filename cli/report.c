@@ -97,8 +97,9 @@ void print_report(const ended_search *search)
     if (summary->invalid_evaluations)
         printf(", of which %" PRId64 " gave NaN or infinity", summary->invalid_evaluations);
     printf("\nstop reason  %s\n", throng_stop_name(summary->stop));
-    printf("algorithm    %s, population %s", summary->algorithm,
-           throng_solver_get(search->solver, "population"));
+    printf("algorithm    %s", summary->algorithm);
+    if (throng_solver_get(search->solver, "population"))
+        printf(", population %s", throng_solver_get(search->solver, "population"));
     printf(", seed %s\n", throng_solver_get(search->solver, "seed"));
     printf("back end     %s (%s), %s, %s", summary->backend, summary->device, summary->schedule,
            throng_solver_get(search->solver, "precision"));

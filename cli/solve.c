@@ -87,7 +87,8 @@ const subcommand solve_subcommand = {
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
                {"Output", {FLAG_JSON, FLAG_OUT, FLAG_CHECK}}},
     .print_more_help = print_options,
-    .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25 --set topology=ring\n"
+    .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25\n"
+                "  throng solve ackley --algorithm pso --set topology=ring\n"
                 "  throng solve my.c --lower 0,-1 --upper 10,1 --evals 1e6 --json\n"
                 "  throng solve my.c --dim 30 --lower -5 --upper 5 --time 10 --out first\n"
                 "  throng solve tai50a.dat --time 10 --out second\n"

@@ -141,7 +141,8 @@ static throng_status begin(throng_solver *solver, bool caller_evaluates)
     }
     const throng_job *job = &solver->plan.job;
     option_value *common = solver->common;
-    common[OPTION_POPULATION] = integer_option(solver->plan.shape.population);
+    if (!solver->plan.shape.has_no_fixed_population)
+        common[OPTION_POPULATION] = integer_option(solver->plan.shape.population);
     parse_option(&common_options[OPTION_PRECISION], job->f32 ? "f32" : "f64",
                  &common[OPTION_PRECISION]);
     common[OPTION_THREADS] = integer_option(job->threads);

@@ -91,6 +91,7 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
         shape->population = islands * SEATS;
     const int seats = islands > 1 ? SEATS : shape->population;
     const bool fills = is_chosen || islands > 1;
+    shape->has_no_fixed_population = !fills;
     const int usual = cma_usual_offspring(free);
     const int least = fills ? (usual + seats - 1) / seats * seats : usual;
     const int form = shape->dim > CMA_LARGEST_OWN_DIM ? CMA_DIAGONAL : CMA_FULL;

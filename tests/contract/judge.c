@@ -5,7 +5,10 @@
 
 #include "trial.h"
 
-enum { TABU_NEIGHBOURS = 16 }; /* candidates for each of its population */
+enum {
+    TABU_NEIGHBOURS = 16, /* candidates for each of its population */
+    AUTO_SEATS = 64       /* at most, where it has no fixed population */
+};
 
 static int64_t option_count(const trial_search *search, const char *option)
 {
@@ -114,10 +117,13 @@ static void judge_summary(const trial_search *search, const throng_result *summa
     expect(t, strcmp(summary->backend, test_backend()) == 0);
     expect(t, strcmp(t->setup.schedule, "auto") == 0 ||
                   strcmp(summary->schedule, t->setup.schedule) == 0);
+    const int64_t population = throng_solver_get(search->solver, "population")
+                                   ? option_count(search, "population")
+                                   : AUTO_SEATS;
     if (search->evaluations_at_request) /* only the generation under way may go on */
-        expect(t, summary->evaluations - search->evaluations_at_request <=
-                      t->runs * option_count(search, "population") *
-                          (strcmp(t->method, "tabu") == 0 ? TABU_NEIGHBOURS : 1));
+        expect(t,
+               summary->evaluations - search->evaluations_at_request <=
+                   t->runs * population * (strcmp(t->method, "tabu") == 0 ? TABU_NEIGHBOURS : 1));
 }
 
 static void judge_by_witness(const trial_search *search, const throng_result *summary)

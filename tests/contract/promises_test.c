@@ -123,6 +123,29 @@ START_TEST(each_run_of_a_batch_replays_alone)
 }
 END_TEST
 
+/* A result folder repeats a search from these. */
+START_TEST(the_options_in_force_repeat_the_search)
+{
+    trial t = usual_trial(_i, setup_at(0));
+    t.evals = 0;
+    t.dim = 2;
+    trial_search first;
+    trial_search again;
+    open_search(&first, &t);
+    open_search(&again, &t);
+    assert_ok(drive_search(&first));
+    const throng_option *option = NULL;
+    for (int i = 0; (option = throng_common_option(i)); i++)
+        if (throng_solver_get(first.solver, option->name))
+            assert_ok(throng_solver_set(again.solver, option->name,
+                                        throng_solver_get(first.solver, option->name)));
+    assert_ok(drive_search(&again));
+    expect(&t, first.seen.all_points == again.seen.all_points);
+    close_search(&first);
+    close_search(&again);
+}
+END_TEST
+
 START_TEST(negation_and_powers_of_two_change_nothing)
 {
     EACH_TRIAL (t, _i) {
@@ -296,6 +319,7 @@ void add_tests(void)
     add_backend_test(scoring_the_result_again_gives_its_value, methods);
     add_backend_test(seed_0_repeats_at_any_thread_count, methods);
     add_backend_test(each_run_of_a_batch_replays_alone, methods);
+    add_test(the_options_in_force_repeat_the_search, methods);
     add_backend_test(negation_and_powers_of_two_change_nothing, methods);
     add_backend_test(another_thread_can_stop_an_endless_search, methods);
     add_backend_test(two_solvers_on_two_threads_keep_apart, methods);

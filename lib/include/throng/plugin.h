@@ -63,6 +63,9 @@ typedef struct throng_shape {
 
     int64_t budget; /* evaluations of a run: given, usual, or INT64_MAX under a time limit alone */
     bool is_fused;  /* a GPU evaluates the objective in the method's own kernel */
+    /* For `adapt` to set, where asking for the population that it chose would be another search.
+     * The option then stays absent. */
+    bool has_no_fixed_population;
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
