@@ -41,14 +41,14 @@ THRONG_FUNCTION int axes_trials_at_once(const axes_view *view, int seats)
 
 THRONG_FUNCTION void axes_begin(const throng_search *search, const axes_view *view, int seats)
 {
-    const double first_patience = 5;
+    const int first_patience = 5;
     THRONG_GROUP_MAP (d, search->dim)
         view->steps[d] = THRONG_REAL(1e-3);
     if (THRONG_GROUP_LEADER) {
         axes_state *own = view->own;
         own->next_trial = own->idle_rounds = own->has_ended = 0;
         own->trials = axes_trials_at_once(view, seats);
-        own->patience = (int)first_patience + own->patience / 2;
+        own->patience = first_patience + own->patience / 2;
     }
     throng_group_meet();
 }
@@ -69,14 +69,14 @@ THRONG_FUNCTION void axes_propose(const throng_search *search, const axes_view *
                                   const throng_real *best, int seat, int key,
                                   throng_real *__restrict__ x)
 {
-    const double jump_octaves = 6;
+    const float jump_octaves = 6;
     const int trial = axes_trial(view, seat);
     const int axis = view->free_axes[trial / AXES_TRIALS];
     const throng_words random = throng_random(search, search->generation, key, 0);
     const throng_real lower = throng_lower(search, axis);
     const throng_real upper = throng_upper(search, axis);
     const bool jumps = trial % AXES_TRIALS > 0;
-    const throng_real size = exp2f(-(float)jump_octaves * (float)throng_uniform(random.word[0]));
+    const throng_real size = exp2f(-jump_octaves * (float)throng_uniform(random.word[0]));
     const throng_real share = !jumps ? view->steps[axis] : random.word[1] & 1 ? size : -size;
     const throng_real moved = best[axis] + share * (upper - lower);
     const throng_real tried = jumps && (moved < lower || moved > upper)
@@ -92,7 +92,7 @@ THRONG_FUNCTION bool axes_learn_axis(const throng_search *search, const axes_vie
                                      const axes_outcome *outcome, int seat, int count)
 {
     const double earned_patience = 15;
-    const double most_patience = 80;
+    const double most_patience = 200;
     const double *costs = outcome->costs;
     axes_state *own = view->own;
     const int trial = axes_trial(view, seat);

@@ -55,15 +55,15 @@ THRONG_FUNCTION bool portfolio_descends(const portfolio *book)
 
 THRONG_FUNCTION double portfolio_descent_generations(int free)
 {
-    const double in_ten_dimensions = 150;
+    const double in_ten_dimensions = 275;
     return in_ten_dimensions * sqrt(free / 10.0);
 }
 
 /* Several times the last one's offspring, but no more than can finish. */
 THRONG_FUNCTION double portfolio_next_large(const portfolio *book, int free, double left)
 {
-    const double first_growth = 4;
-    const double later_growth = 2.5;
+    const double first_growth = 5;
+    const double later_growth = 10;
     const double usual = cma_usual_offspring(free);
     const double wanted =
         book->last_large > 0 ? later_growth * book->last_large : first_growth * usual;
@@ -72,7 +72,7 @@ THRONG_FUNCTION double portfolio_next_large(const portfolio *book, int free, dou
 
 THRONG_FUNCTION double portfolio_next_evolution(const portfolio *book, int free, double left)
 {
-    const double evaluations_per_variable = 2000;
+    const double evaluations_per_variable = 2500;
     return fmin(evaluations_per_variable * free * (1 + book->evolutions), left);
 }
 
@@ -81,10 +81,10 @@ THRONG_FUNCTION double portfolio_next_evolution(const portfolio *book, int free,
 /* Of the budget, beside the large descents' 1. */
 THRONG_FUNCTION double portfolio_share(int kind)
 {
-    const double small_share = 0.3;
+    const double small_share = 0.5;
     const double axes_share = 0.05;
-    const double de_share = 0.3;
-    const double near_share = 0.1;
+    const double de_share = 0.4;
+    const double near_share = 0.07;
     return kind == PORTFOLIO_SMALL   ? small_share
            : kind == PORTFOLIO_AXES  ? axes_share
            : kind == PORTFOLIO_LARGE ? 1
@@ -120,14 +120,14 @@ THRONG_FUNCTION int portfolio_choose(const portfolio *book, int free, double lef
 THRONG_FUNCTION portfolio_plan portfolio_plan_for(const portfolio *book, int kind, int free,
                                                   double left, throng_words random)
 {
-    const double small_step = 0.2;
-    const double small_step_span = 10;
-    const double large_step = 0.2;
-    const double large_step_span = 4;
+    const double small_step = 0.15;
+    const double small_step_span = 6;
+    const double large_step = 0.1;
+    const double large_step_span = 9;
     const double large_reach = 0.8;
     const double near_step = 0.03;
-    const double near_step_span = 30;
-    const double near_size_span = 4;
+    const double near_step_span = 20;
+    const double near_size_span = 12;
     const double de_generations = 400;
     const double step_draw = throng_uniform(random.word[0]);
     portfolio_plan plan = {kind, (double)cma_usual_offspring(free), 1e-4, 0.9, 0};
@@ -195,9 +195,9 @@ THRONG_FUNCTION bool portfolio_drops_descent(const portfolio *book, const cma_de
 THRONG_FUNCTION bool portfolio_halves(const portfolio *book, const cma_descent *descent, int free,
                                       double left)
 {
-    const double narrow_step = 0.003;
-    const double crowd = 8;
-    const double last_stretch = 0.2;
+    const double narrow_step = 0.007;
+    const double crowd = 10;
+    const double last_stretch = 0.25;
     const int usual = cma_usual_offspring(free);
     const double kept = descent->offspring / book->plan.size;
     const bool is_narrow =
@@ -211,10 +211,10 @@ THRONG_FUNCTION bool portfolio_halves(const portfolio *book, const cma_descent *
  * its kind. One that did not lowers it. The first has nothing to beat, and so does not count. */
 THRONG_FUNCTION void portfolio_settle(portfolio *book)
 {
-    const double reward = 2;
-    const double penalty = 0.9;
+    const double reward = 4;
+    const double penalty = 0.75;
     const double heaviest = 4;
-    const double lightest = 0.5;
+    const double lightest = 0.25;
     const int kind = book->plan.kind;
     const bool has_progressed = book->cost_before - book->best_cost > 1e-9 * fabs(book->best_cost);
     if (has_progressed || kind == PORTFOLIO_POLISH)
