@@ -420,7 +420,8 @@ THRONG_FUNCTION void cma_adapt_step_size(const throng_search *search, const cma_
 }
 
 /* For the leader. A descent ends once its costs or its steps are lost in rounding, or it has long
- * gained nothing. Steps are kept within half the box's size, past which they only wander. */
+ * gained nothing. Steps are kept within a quarter of the box, past which folding blurs the
+ * landscape. */
 THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *view,
                                 const throng_ranked *ranking)
 {
@@ -450,7 +451,7 @@ THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *vie
         widest = cma_greatest(variance, widest);
         moves |= own->sigma * own->sigma * variance > unseen * unseen;
     }
-    own->sigma = cma_least(own->sigma, 0.5 / sqrt(widest));
+    own->sigma = cma_least(own->sigma, 0.25 / sqrt(widest));
     own->widest_step = own->sigma * sqrt(widest);
     own->generations++;
     own->has_ended |= !moves || !(widest > 1e-200) || own->idle > own->rates.patience ||
