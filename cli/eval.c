@@ -6,16 +6,36 @@
 #include "subcommand.h"
 #include "text.h"
 
+static json_t *score_json(const throng_score *score)
+{
+    json_t *document = json_pack("{so}", "value", number_json(score->value));
+    if (score->constraint_count > 0) {
+        put(document, "feasible", json_boolean(score->violation == 0));
+        put(document, "violation", number_json(score->violation));
+        put(document, "constraints", numbers_json(score->constraints, score->constraint_count));
+    }
+    return document;
+}
+
+static void print_score(const throng_score *score)
+{
+    puts(spell_number(score->value).text);
+    for (int i = 0; i < score->constraint_count; i++)
+        printf("constraint %-4d%s\n", i + 1, spell_number(score->constraints[i]).text);
+    if (score->constraint_count > 0)
+        printf("violation      %s\n", spell_number(score->violation).text);
+}
+
 static exit_status print_value(const arguments *args, throng_solver *solver, const double *point)
 {
     if (given(args, FLAG_DEVICE) && strcasecmp(throng_solver_get(solver, "backend"), "auto") == 0)
         return refuse("--device has no effect without --backend cuda: eval uses the CPU");
-    double value = 0;
-    TRY(from_library(throng_solver_evaluate(solver, point, 1, &value)));
+    const throng_score *score = NULL;
+    TRY(from_library(throng_solver_score(solver, point, &score)));
     if (given(args, FLAG_JSON))
-        write_json(stdout, json_pack("{so}", "value", number_json(value)));
+        write_json(stdout, score_json(score));
     else
-        puts(spell_number(value).text);
+        print_score(score);
     return DONE;
 }
 
@@ -38,14 +58,17 @@ static exit_status run(throng_context *context, const arguments *args)
 const subcommand eval_subcommand = {
     .name = "eval",
     .operands = "PROBLEM",
-    .min_operands = 1,
     .max_operands = 1,
     .summary = "print a problem's value at one point",
     .description =
         "Prints the value of PROBLEM at one point, inside the bounds or not. PROBLEM is a\n"
-        "name from 'throng list problems', or a file as for 'throng solve'.",
+        "name from 'throng list problems', or a file as for 'throng solve'. Any\n"
+        "constraints follow, each as a value that should be at most 0, or be 0.",
     .groups = {{"Point", {FLAG_AT, FLAG_SOLUTION}},
-               {"Problem", {FLAG_DIM, FLAG_DATA, FLAG_SCRATCH, FLAG_PLUGIN}},
+               {"Problem",
+                {FLAG_EXPR, FLAG_COMMAND, FLAG_TIMEOUT, FLAG_DIM, FLAG_VARIABLE, FLAG_DATA,
+                 FLAG_SCRATCH, FLAG_PLUGIN}},
+               {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
                {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_DEVICE}},
                {"Output", {FLAG_JSON}}},

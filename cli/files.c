@@ -116,6 +116,13 @@ bool exists_in(const char *folder, const char *name)
     return exists;
 }
 
+void remove_in(const char *folder, const char *name)
+{
+    char *path = path_in(folder, name);
+    unlink(path);
+    free(path);
+}
+
 bool is_folder(const char *path)
 {
     struct stat about;

@@ -36,6 +36,7 @@ exit_status make_folder(const char *path);
 /* Waits until a file, or the folder itself as ".", is on the disk. */
 exit_status sync_in(const char *folder, const char *name);
 bool exists_in(const char *folder, const char *name);
+void remove_in(const char *folder, const char *name);
 bool is_folder(const char *path);
 
 /* Closes a stream, and fails if any write to it did. */

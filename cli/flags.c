@@ -10,6 +10,25 @@
 #include "text.h"
 
 const flag flags[FLAG_COUNT] = {
+    [FLAG_EXPR] = {"expr", "FORMULA",
+                   "in place of PROBLEM: a formula of x1, x2.. or of the variables' names"},
+    [FLAG_COMMAND] = {"command", "PROGRAM",
+                      "in place of PROBLEM: a program, with any arguments, that reads a point from "
+                      "the file named last, and prints its value and then any constraints"},
+    [FLAG_VARIABLE] = {"variable", "NAME=LOW:HIGH[:integer][:log]",
+                       "the next variable, in place of --lower and --upper", .repeats = true},
+    [FLAG_INTEGER] =
+        {"integer", "I,I..",
+         "these variables are whole: names, numbers from 1, ranges such as 2-5, or all"},
+    [FLAG_LOG] = {"log", "I,I..", "search these on a logarithmic scale"},
+    [FLAG_CONSTRAINT] = {"constraint", "FORMULA", "such as 'x1+x2 <= 1' or 'x1*x2 = 4'",
+                         .repeats = true},
+    [FLAG_INEQUALITIES] = {"inequalities", "N",
+                           "the .c file or the program also gives N values that must be at most 0"},
+    [FLAG_EQUALITIES] = {"equalities", "N", "and then N that must be 0, within equality_tolerance"},
+    [FLAG_WORKERS] = {"workers", "N", .option = "workers"},
+    [FLAG_TIMEOUT] = {"timeout", "SECONDS", .option = "timeout"},
+    [FLAG_RETRIES] = {"retries", "N", .option = "retries"},
     [FLAG_DIM] =
         {"dim", "N",
          "number of variables or items; by default the length of a list, or the problem's own"},
@@ -59,6 +78,7 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_START] = {"start", "V,V..",
                     "evaluate this point first, so the result is never worse; for a permutation, "
                     "the place of each item, from 1"},
+    [FLAG_STARTS] = {"starts", "FILE", "the same for each row of a table: a first population"},
     [FLAG_SEED] = {"seed", "N", .option = "seed"},
     [FLAG_RUNS] = {"runs", "N", .option = "runs"},
     [FLAG_FIRST_RUN] = {"first-run", "K",
@@ -76,6 +96,9 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_PLUGIN] = {"plugin", "FILE.so", "load more algorithms, problems or back ends",
                      .repeats = true},
     [FLAG_OUT] = {"out", "DIR", "save settings, trace and solution in a new or empty folder"},
+    [FLAG_CHECKPOINT] =
+        {"checkpoint", "SECONDS|none",
+         "how often to save the search in DIR, for 'throng resume'; by default every minute"},
     [FLAG_OUTPUT] = {"output", "FILE", "the file to write, as described above"},
     [FLAG_JSON] = {"json", NULL, "print one JSON document"},
     [FLAG_CHECK] = {"check", NULL,
@@ -131,6 +154,7 @@ exit_status parse_arguments(int argc, char **argv, const bool accepted[FLAG_COUN
         known[id - 1] = (struct option){
             .name = flags[id].name, .has_arg = flags[id].value ? required_argument : no_argument};
 
+    optind = 1;           /* a resumed command is the second to be parsed */
     enum { OPERAND = 1 }; /* the leading '-' hands operands over in their turn */
     for (int word = optind, code; (code = getopt_long(argc, argv, "-:h", known, NULL)) != -1;
          word = optind) {
@@ -156,6 +180,13 @@ void free_arguments(arguments *parsed)
 const char *given(const arguments *args, flag_id id)
 {
     return args->values[id].count ? args->values[id].items[0] : NULL;
+}
+
+void replace_flag(arguments *args, flag_id id, const char *value)
+{
+    args->values[id].count = 0;
+    if (value)
+        append(&args->values[id], value);
 }
 
 exit_status given_count(const arguments *args, flag_id id, int minimum, int *count)

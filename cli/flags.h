@@ -8,9 +8,20 @@
 
 typedef enum flag_id {
     END_OF_FLAGS,
+    FLAG_EXPR,
+    FLAG_COMMAND,
     FLAG_DIM,
     FLAG_LOWER,
     FLAG_UPPER,
+    FLAG_VARIABLE,
+    FLAG_INTEGER,
+    FLAG_LOG,
+    FLAG_CONSTRAINT,
+    FLAG_INEQUALITIES,
+    FLAG_EQUALITIES,
+    FLAG_WORKERS,
+    FLAG_TIMEOUT,
+    FLAG_RETRIES,
     FLAG_MAXIMIZE,
     FLAG_DATA,
     FLAG_SCRATCH,
@@ -36,6 +47,7 @@ typedef enum flag_id {
     FLAG_POPULATION,
     FLAG_SET,
     FLAG_START,
+    FLAG_STARTS,
     FLAG_SEED,
     FLAG_RUNS,
     FLAG_FIRST_RUN,
@@ -49,6 +61,7 @@ typedef enum flag_id {
     FLAG_DEVICE,
     FLAG_PLUGIN,
     FLAG_OUT,
+    FLAG_CHECKPOINT,
     FLAG_OUTPUT,
     FLAG_JSON,
     FLAG_CHECK,
@@ -75,6 +88,7 @@ typedef struct arguments {
     word_list all; /* as typed, from the subcommand's name on */
     word_list operands;
     word_list values[FLAG_COUNT];
+    const struct arguments *resumed_by; /* those of `throng resume`, if it runs these again */
 } arguments;
 
 /* argv[0] is the subcommand. Call free_arguments whatever the outcome. */
@@ -84,6 +98,9 @@ void free_arguments(arguments *parsed);
 
 /* The flag's first value, "" for a switch, or NULL if it is absent. */
 const char *given(const arguments *args, flag_id id);
+
+/* NULL takes the flag away. */
+void replace_flag(arguments *args, flag_id id, const char *value);
 
 /* Leaves `count` alone if the flag is absent. */
 exit_status given_count(const arguments *args, flag_id id, int minimum, int *count);

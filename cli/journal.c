@@ -89,12 +89,12 @@ json_t *run_line(const saved_run *run, json_t *settings)
     for (const trace_step *step = run->trace; step < run->trace + run->trace_length; step++)
         json_array_append_new(trace, json_pack("[Iff]", (json_int_t)step->evaluations,
                                                step->best_value, step->seconds));
-    return json_pack("{si sI sI sI sf ss so so so}", "search", run->search + 1, "run",
+    return json_pack("{si sI sI sI sf ss so so so so}", "search", run->search + 1, "run",
                      (json_int_t)run->number, "evaluations", (json_int_t)run->evaluations,
                      "invalid_evaluations", (json_int_t)run->invalid_evaluations, "seconds",
                      run->seconds, "stop_reason", throng_stop_name(run->stop), "trace", trace,
                      "solution", numbers_json(run->solution, run->solution_length), "settings",
-                     settings);
+                     settings, "violation", number_json(run->violation));
 }
 
 bool parse_run_line(json_t *line, saved_run *run, json_t **settings)
@@ -109,6 +109,8 @@ bool parse_run_line(json_t *line, saved_run *run, json_t **settings)
                     "trace", &trace, "solution", &solution, "settings", settings) != 0)
         return false;
     run->search--;
+    const json_t *violation = json_object_get(line, "violation");
+    run->violation = json_is_null(violation) ? NAN : json_number_value(violation);
     run->stop = stop_named(stop);
     run->trace_length = (int)json_array_size(trace);
     run->trace = allocate((size_t)run->trace_length, sizeof *run->trace);

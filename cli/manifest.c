@@ -5,7 +5,7 @@
 #include "result_format.h"
 #include "solver.h"
 
-static json_t *words_json(const word_list *words)
+json_t *words_json(const word_list *words)
 {
     json_t *array = json_array();
     for (int i = 0; i < words->count; i++)
@@ -55,6 +55,8 @@ void put_settings(json_t *entry, throng_context *context, throng_solver *solver,
 {
     put(entry, "algorithm", text_json(result->algorithm));
     put(entry, "options", options_json(context, solver, result));
+    if (result->constraint_count > 0)
+        put(entry, "constraint_count", json_integer(result->constraint_count));
     put(entry, "device", text_json(result->device));
     put(entry, "schedule", text_json(result->schedule));
     put(entry, "memory", text_json(result->memory));

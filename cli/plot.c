@@ -58,7 +58,7 @@ static exit_status add_input(plot_inputs *inputs, const arguments *args, const c
     return status;
 }
 
-static bool has_a_valid_point(const comparison *compared)
+static bool has_a_feasible_point(const comparison *compared)
 {
     for (const run_set *set = compared->sets; set < compared->sets + compared->set_count; set++)
         for (int i = 0; i < set->run_count; i++)
@@ -77,8 +77,8 @@ static exit_status read_inputs(const arguments *args, plot_inputs *inputs)
     inputs->compared = compare_folders(&inputs->folders);
     TRY(narrow_comparison(args, &inputs->compared));
     TRY(check_comparison(&inputs->folders, &inputs->compared));
-    if (inputs->folders.count > 0 && !has_a_valid_point(&inputs->compared))
-        return refuse("there is nothing to draw: no run found a valid point");
+    if (inputs->folders.count > 0 && !has_a_feasible_point(&inputs->compared))
+        return refuse("there is nothing to draw: no run found a valid, feasible point");
     return inputs->compared.label_count <= MAX_LABELS
                ? DONE
                : refuse("one picture tells at most %d kinds of curve apart", MAX_LABELS);

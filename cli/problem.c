@@ -11,6 +11,8 @@
 #include "sln.h"
 #include "table.h"
 #include "text.h"
+#include "typed_objective.h"
+#include "variables.h"
 
 flag_id point_flag(const arguments *args)
 {
@@ -65,14 +67,16 @@ static exit_status read_point(const arguments *args, flag_id id, number_list *po
 /* Leaves the dimension 0 if nothing states it. */
 static exit_status read_lists(const arguments *args, posed_problem *problem)
 {
-    TRY(given_numbers(args, FLAG_LOWER, &problem->lower));
-    TRY(given_numbers(args, FLAG_UPPER, &problem->upper));
+    const bool is_declared = given(args, FLAG_VARIABLE) != NULL;
+    TRY(is_declared ? read_variables(args, problem)
+                    : given_numbers(args, FLAG_LOWER, &problem->lower));
+    TRY(is_declared ? DONE : given_numbers(args, FLAG_UPPER, &problem->upper));
     TRY(read_point(args, point_flag(args), &problem->point));
 
     const flag_id ids[] = {FLAG_LOWER, FLAG_UPPER, point_flag(args)};
     const int lengths[] = {problem->lower.count, problem->upper.count, problem->point.count};
-    flag_id stated_by = FLAG_DIM;
-    for (int i = 0; i < COUNT_OF(ids); i++) {
+    flag_id stated_by = is_declared ? FLAG_VARIABLE : FLAG_DIM;
+    for (int i = is_declared ? 2 : 0; i < COUNT_OF(ids); i++) {
         if (lengths[i] <= 1 && ids[i] != FLAG_SOLUTION) /* one value stands for all */
             continue;
         if (problem->dim && problem->dim != lengths[i])
@@ -147,6 +151,22 @@ static exit_status create_from_source(throng_context *context, const arguments *
     return DONE;
 }
 
+static exit_status create_bare(throng_context *context, const arguments *args,
+                               posed_problem *problem)
+{
+    TRY(read_lists(args, problem));
+    const bool is_stated = problem->dim > 1 || given(args, FLAG_DIM) || given(args, FLAG_VARIABLE);
+    if (given(args, FLAG_EXPR) && !is_stated && highest_variable(args) > 0)
+        problem->dim = highest_variable(args);
+    if (!problem->dim)
+        return refuse(
+            given(args, FLAG_EXPR)
+                ? "the formula has none of x1, x2..; name its variables with --variable "
+                  "NAME=LOW:HIGH"
+                : "how many variables does the program take? Give --dim N, or --variable for each");
+    return from_library(throng_problem_create(context, problem->dim, &problem->handle));
+}
+
 static bool is_real(const posed_problem *problem)
 {
     return strcmp(throng_problem_kind(problem->handle), "real") == 0;
@@ -175,10 +195,11 @@ const throng_entry *find_family(throng_context *context, const char *name)
 
 static exit_status create(throng_context *context, const arguments *args, posed_problem *problem)
 {
-    const bool is_source = ends_with(problem->name, ".c");
+    const bool is_typed = args->operands.count == 0;
+    const bool is_source = !is_typed && ends_with(problem->name, ".c");
     const char *distances = given(args, FLAG_DISTANCES);
-    if (distances &&
-        (is_source || ends_with(problem->name, ".dat") || ends_with(problem->name, ".qap")))
+    if (distances && (is_typed || is_source || ends_with(problem->name, ".dat") ||
+                      ends_with(problem->name, ".qap")))
         return refuse("--distances goes with a table of flows; %s would not use it", problem->name);
     if (is_source)
         return create_from_source(context, args, problem);
@@ -186,6 +207,8 @@ static exit_status create(throng_context *context, const arguments *args, posed_
         return refuse(
             "--data, --scratch and --permutation are for a .c file; %s would not use them",
             problem->name);
+    if (is_typed)
+        return create_bare(context, args, problem);
     if (distances)
         return create_from_tables(context, distances, problem);
     if (strpbrk(problem->name, "./") && !find_family(context, problem->name))
@@ -220,13 +243,23 @@ static exit_status set_up_reals(const arguments *args, posed_problem *problem)
     repeat_single_value(&problem->lower, problem->dim);
     repeat_single_value(&problem->upper, problem->dim);
     repeat_single_value(&problem->point, problem->dim);
-    return set_bounds(problem);
+    TRY(describe_variables(args, problem));
+    TRY(set_bounds(problem));
+    TRY(set_typed_parts(args, problem));
+    return given(args, FLAG_STARTS) ? read_starts(given(args, FLAG_STARTS), problem) : DONE;
 }
 
 static exit_status set_up_permutation(const arguments *args, posed_problem *problem)
 {
     if (given(args, FLAG_LOWER) || given(args, FLAG_UPPER))
         return refuse("a permutation has no --lower or --upper; --pin keeps an item at a place");
+    static const flag_id of_reals[] = {FLAG_VARIABLE,   FLAG_INTEGER,      FLAG_LOG,
+                                       FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES,
+                                       FLAG_STARTS};
+    for (int i = 0; i < COUNT_OF(of_reals); i++)
+        if (given(args, of_reals[i]))
+            return refuse("--%s is for real variables, not for a permutation",
+                          flags[of_reals[i]].name);
     if (!problem->items.count) {
         problem->items = numbered_labels(problem->dim);
         problem->places = numbered_labels(problem->dim);
@@ -238,11 +271,21 @@ static exit_status set_up_permutation(const arguments *args, posed_problem *prob
 
 exit_status pose_problem(throng_context *context, const arguments *args, posed_problem *problem)
 {
-    *problem = (posed_problem){.name = args->operands.items[0],
+    const char *typed = given(args, FLAG_EXPR) ? given(args, FLAG_EXPR) : given(args, FLAG_COMMAND);
+    *problem = (posed_problem){.name = args->operands.count ? args->operands.items[0] : typed,
                                .maximize = given(args, FLAG_MAXIMIZE) != NULL,
                                .stated_cost = NAN};
-    if (given(args, FLAG_START) && given(args, FLAG_SOLUTION))
-        return refuse("a search has one start: either --start V,V.. or --solution FILE");
+    const int objectives =
+        args->operands.count + args->values[FLAG_EXPR].count + args->values[FLAG_COMMAND].count;
+    if (objectives != 1)
+        return refuse("%s %s PROBLEM, --expr FORMULA or --command PROGRAM; see 'throng %s --help'",
+                      args->all.items[0], objectives ? "takes only one of" : "needs",
+                      args->all.items[0]);
+    if (args->values[FLAG_START].count + args->values[FLAG_SOLUTION].count +
+            args->values[FLAG_STARTS].count >
+        1)
+        return refuse("a search has one start: either --start V,V.. or --solution FILE; or "
+                      "several, from --starts FILE");
     TRY(given_count(args, FLAG_DIM, 1, &problem->dim));
     TRY(create(context, args, problem));
     const int dim = throng_problem_dim(problem->handle);
@@ -260,6 +303,7 @@ void free_posed_problem(posed_problem *problem)
     free(problem->lower.values);
     free(problem->upper.values);
     free(problem->point.values);
+    free(problem->starts.values);
     free(problem->source.bytes);
     for (int i = 0; i < problem->data_count; i++) {
         free(problem->data[i].name);

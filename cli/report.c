@@ -7,11 +7,14 @@
 
 #include "statistics.h"
 #include "text.h"
+#include "variables.h"
 
-/* NaN if the optimum is unknown or no point was valid. */
+/* NaN if the optimum is unknown or no point was feasible. */
 static double error_of(const ended_search *search, const throng_result *result)
 {
-    return fabs(result->best_value - throng_problem_optimum(search->problem->handle));
+    return result->feasible
+               ? fabs(result->best_value - throng_problem_optimum(search->problem->handle))
+               : NAN;
 }
 
 /* ---- Text ---- */
@@ -28,6 +31,28 @@ static void print_layout(const posed_problem *problem, const double *places)
                widest - width_of(items[item]), "", problem->places.texts[(int)places[item]]);
 }
 
+static void print_variables(const posed_problem *problem, const double *point)
+{
+    int widest = 0;
+    for (int d = 0; d < problem->dim; d++) {
+        char *name = variable_name(problem, d);
+        widest = width_of(name) > widest ? width_of(name) : widest;
+        free(name);
+    }
+    for (int d = 0; d < problem->dim; d++) {
+        char *name = variable_name(problem, d);
+        printf("%-13s%-*s = %s\n", d ? "" : "variables", widest, name, spell_number(point[d]).text);
+        free(name);
+    }
+}
+
+static void print_workers(const ended_search *search)
+{
+    const char *workers = throng_solver_get(search->solver, "workers");
+    printf("workers      %s, %.0f%% busy\n", workers ? workers : "1",
+           100 * search->summary->workers_busy);
+}
+
 static void print_best(const ended_search *search)
 {
     const throng_result *best = search->summary;
@@ -37,11 +62,17 @@ static void print_best(const ended_search *search)
     }
     if (has_labels(search->problem))
         print_layout(search->problem, best->best_point);
+    if (has_names(search->problem))
+        print_variables(search->problem, best->best_point);
     fputs("best point   ", stdout); /* first, so that a long one cannot push the rest off screen */
     for (int d = 0; d < search->problem->dim; d++)
         printf("%s%s", d ? "," : "",
                spell_number(shown_coordinate(search->problem, best->best_point[d])).text);
     printf("\nbest value   %s\n", spell_number(best->best_value).text);
+    if (best->constraint_count > 0 && best->feasible)
+        puts("feasible     yes");
+    else if (best->constraint_count > 0)
+        printf("feasible     no: the violation is %.6g\n", best->violation);
     if (!isnan(error_of(search, best)))
         printf("error        %.3g\n", error_of(search, best));
 }
@@ -76,7 +107,7 @@ static void print_runs(const ended_search *search)
     for (int i = 0; i < search->runs; i++) {
         const throng_result *run = throng_solver_run_result(search->solver, i);
         if (run->evaluations > 0)
-            costs[begun++] = run->best_point ? sign * run->best_value : INFINITY;
+            costs[begun++] = run->feasible ? sign * run->best_value : INFINITY;
     }
     sort_numbers(costs, begun);
     printf("runs         %d", search->runs);
@@ -91,11 +122,12 @@ void print_report(const ended_search *search)
 {
     const throng_result *summary = search->summary;
     (search->clustering ? print_clusters : print_best)(search);
-    if (search->runs > 1 && summary->best_point)
+    if (search->runs > 1 && summary->feasible)
         print_runs(search);
     printf("evaluations  %" PRId64, summary->evaluations);
     if (summary->invalid_evaluations)
-        printf(", of which %" PRId64 " gave NaN or infinity", summary->invalid_evaluations);
+        printf(", of which %" PRId64 " %sgave NaN or infinity", summary->invalid_evaluations,
+               isnan(summary->workers_busy) ? "" : "failed or ");
     printf("\nstop reason  %s\n", throng_stop_name(summary->stop));
     printf("algorithm    %s", summary->algorithm);
     if (throng_solver_get(search->solver, "population"))
@@ -106,6 +138,8 @@ void print_report(const ended_search *search)
     if (summary->memory && strcmp(summary->memory, "host") != 0)
         printf(", %s memory", summary->memory);
     putchar('\n');
+    if (!isnan(summary->workers_busy))
+        print_workers(search);
     printf("seconds      %.3g, after %.3g to set up\n", summary->seconds, summary->setup_seconds);
     if (summary->note)
         printf("note         the GPU was passed over: %s\n", summary->note);
@@ -141,6 +175,10 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
     put(run, search->clustering ? "fitness" : "best_value", number_json(result->best_value));
     if (!search->clustering)
         put(run, "best_solution", point_json(search->problem, result->best_point));
+    if (result->constraint_count > 0) {
+        put(run, "feasible", json_boolean(result->feasible));
+        put(run, "violation", number_json(result->violation));
+    }
     if (!isnan(throng_problem_optimum(search->problem->handle)))
         put(run, "error", number_json(error_of(search, result)));
     put(run, "run", json_integer(result->run));
@@ -150,6 +188,17 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
     put(run, "generations", json_integer(result->generations));
     put(run, "restarts", json_integer(result->restarts));
     return run;
+}
+
+json_t *names_json(const posed_problem *problem)
+{
+    json_t *names = json_array();
+    for (int d = 0; d < problem->dim; d++) {
+        char *name = variable_name(problem, d);
+        json_array_append_new(names, json_string(name));
+        free(name);
+    }
+    return names;
 }
 
 json_t *columns_json(const point_table *points)
@@ -182,6 +231,8 @@ json_t *report_json(const ended_search *search, bool list_runs)
     json_t *report = run_json(search, summary);
     if (has_labels(search->problem))
         put(report, "layout", layout_json(search->problem, summary->best_point));
+    if (has_names(search->problem))
+        put(report, "variables", names_json(search->problem));
     put(report, "problem", text_json(search->problem->name));
     put(report, "dim", json_integer(search->problem->dim));
     put(report, "algorithm", text_json(summary->algorithm));
@@ -195,6 +246,11 @@ json_t *report_json(const ended_search *search, bool list_runs)
     put(report, "seconds", number_json(summary->seconds));
     put(report, "setup_seconds", number_json(summary->setup_seconds));
     put(report, "note", text_json(summary->note));
+    put(report, "checkpoint_seconds", number_json(summary->checkpoint_seconds));
+    if (!isnan(summary->workers_busy)) {
+        put(report, "workers_busy", number_json(summary->workers_busy));
+        put(report, "first_failure", text_json(summary->first_failure));
+    }
     if (list_runs) {
         json_t *runs = json_array();
         for (int i = 0; i < search->runs; i++)

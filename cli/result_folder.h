@@ -15,10 +15,12 @@ typedef struct result_folder {
 
 /* The folder must be new or empty. */
 exit_status claim_result_folder(const char *path, result_folder *folder);
+/* For a search that goes on in its own folder. */
+exit_status reclaim_result_folder(const char *path, result_folder *folder);
 /* Removes the folder again if the claim created it and nothing was saved. */
 void release_result_folder(result_folder *folder);
 
 /* It appears whole or not at all. */
-exit_status save_manifest(const char *path, const json_t *manifest);
+exit_status save_document(const char *path, const char *name, const json_t *document);
 
 #endif

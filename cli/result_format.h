@@ -10,6 +10,8 @@ enum { RESULT_FORMAT_VERSION = 1 };
 #define RUNS_FILE "runs.csv"
 #define TRACE_FILE "trace.csv"
 #define POINTS_FILE "points.csv"
+#define COMMAND_FILE "command.json"
+#define CHECKPOINT_FILE "checkpoint"
 
 /* Of a suite. */
 #define SOLUTIONS_FILE "solutions.csv"

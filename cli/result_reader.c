@@ -26,16 +26,21 @@ exit_status check_format(const char *path, const json_t *manifest)
     return DONE;
 }
 
-exit_status read_manifest(const char *path, saved_folder *folder)
+exit_status read_document(const char *path, json_t **document)
 {
     file_content content;
     json_error_t error;
     exit_status status = read_file_up_to(path, MAX_RESULT_BYTES, &content);
-    if (status == DONE && !(folder->manifest = json_loadb(content.bytes, content.size, 0, &error)))
+    if (status == DONE && !(*document = json_loadb(content.bytes, content.size, 0, &error)))
         status = refuse("%s, line %d: %s", path, error.line, error.text);
     free(content.bytes);
     TRY(status);
-    TRY(check_format(path, folder->manifest));
+    return check_format(path, *document);
+}
+
+exit_status read_manifest(const char *path, saved_folder *folder)
+{
+    TRY(read_document(path, &folder->manifest));
     return take_manifest(folder, path);
 }
 
@@ -47,7 +52,7 @@ enum { SEARCH, RUN, EVALUATIONS, OWN, FIELD_COUNT };
 typedef struct record_table {
     table source;
     int columns[FIELD_COUNT];
-    int seconds_column, stop_column; /* or -1 */
+    int seconds_column, stop_column, violation_column; /* or -1 */
 } record_table;
 
 static exit_status read_records(const char *path, const char *own_column, record_table *records)
@@ -55,6 +60,7 @@ static exit_status read_records(const char *path, const char *own_column, record
     TRY(read_table_up_to(path, MAX_RESULT_BYTES, &records->source));
     records->seconds_column = find_column(&records->source, "seconds");
     records->stop_column = find_column(&records->source, "stop_reason");
+    records->violation_column = find_column(&records->source, "violation");
     const char *const names[FIELD_COUNT] = {"search", "run", "evaluations", own_column};
     for (int i = 0; i < FIELD_COUNT; i++)
         if ((records->columns[i] = find_column(&records->source, names[i])) < 0)
@@ -79,7 +85,7 @@ static exit_status refuse_field(const record_table *records, int row, int field,
     return refuse_cell(&records->source, row, records->columns[field], predicate);
 }
 
-static exit_status take_runs(const record_table *records, saved_folder *folder, bool *any_valid)
+static exit_status take_runs(const record_table *records, saved_folder *folder, bool *any_feasible)
 {
     folder->run_count = records->source.rows;
     folder->runs = allocate((size_t)folder->run_count, sizeof *folder->runs);
@@ -101,7 +107,12 @@ static exit_status take_runs(const record_table *records, saved_folder *folder, 
             .best_value = NAN,
             .seconds = seconds,
             .stop = stop_named(stop < 0 ? "" : table_cell(&records->source, row, stop))};
-        *any_valid |= fields[OWN] < fields[EVALUATIONS];
+        const bool is_valid = fields[OWN] < fields[EVALUATIONS];
+        folder->runs[row].violation = is_valid ? 0 : NAN;
+        if (is_valid && records->violation_column >= 0)
+            TRY(table_number(&records->source, row, records->violation_column,
+                             &folder->runs[row].violation));
+        *any_feasible |= folder->runs[row].violation == 0;
     }
     return DONE;
 }
@@ -129,12 +140,12 @@ static exit_status take_trace(const record_table *records, saved_folder *folder)
     return DONE;
 }
 
-static exit_status read_runs(const char *path, saved_folder *folder, bool *any_valid)
+static exit_status read_runs(const char *path, saved_folder *folder, bool *any_feasible)
 {
     record_table records;
     exit_status status = read_records(path, "invalid_evaluations", &records);
     if (status == DONE)
-        status = take_runs(&records, folder, any_valid);
+        status = take_runs(&records, folder, any_feasible);
     free_table(&records.source);
     return status;
 }
@@ -154,14 +165,17 @@ exit_status read_result_folder(const char *path, saved_folder *folder)
     *folder = (saved_folder){.path = path};
     if (!exists_in(path, MANIFEST_FILE) && exists_in(path, JOURNAL_FILE))
         return refuse("the suite in %s is running, or was cut off; its command continues it", path);
+    if (!exists_in(path, MANIFEST_FILE) && exists_in(path, COMMAND_FILE))
+        return refuse("the search in %s is running, or was cut off; 'throng resume' continues it",
+                      path);
     char *manifest = format_text("%s/" MANIFEST_FILE, path);
     char *runs = format_text("%s/" RUNS_FILE, path);
     char *trace = format_text("%s/" TRACE_FILE, path);
-    bool any_valid = false;
+    bool any_feasible = false;
     exit_status status = read_manifest(manifest, folder);
     if (status == DONE)
-        status = read_runs(runs, folder, &any_valid);
-    if (status == DONE && any_valid) /* else the trace is a bare header */
+        status = read_runs(runs, folder, &any_feasible);
+    if (status == DONE && any_feasible) /* else the trace is a bare header */
         status = read_trace(trace, folder);
     free(manifest);
     free(runs);

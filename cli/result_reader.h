@@ -23,4 +23,7 @@ void free_folder_list(folder_list *folders);
 bool is_unfinished(const saved_folder *folder);
 void mention_if_unfinished(const saved_folder *folder);
 
+/* Any JSON file of a result folder, once its format is checked. */
+exit_status read_document(const char *path, json_t **document);
+
 #endif

@@ -29,13 +29,21 @@ static void write_runs(FILE *stream, const void *subject)
 {
     const saved_folder *results = subject;
     const bool is_suite = results->target_count > 0;
-    fprintf(stream, "search,run,best_value,evaluations,invalid_evaluations,stop_reason,seconds%s\n",
-            is_suite ? ",error,dim,problem,group,label" : "");
+    bool is_constrained = false;
+    for (int i = 0; i < results->search_count; i++)
+        is_constrained |= results->searches[i].is_constrained;
+    fprintf(stream,
+            "search,run,best_value,evaluations,invalid_evaluations,stop_reason,seconds%s%s\n",
+            is_constrained ? ",violation" : "", is_suite ? ",error,dim,problem,group,label" : "");
     for (const saved_run *run = results->runs; run < results->runs + results->run_count; run++) {
         fprintf(stream, "%d,%.0f,", run->search + 1, run->number);
         write_number_cell(stream, run->best_value);
         fprintf(stream, ",%.0f,%.0f,%s,%.6g", run->evaluations, run->invalid_evaluations,
                 throng_stop_name(run->stop), run->seconds);
+        if (is_constrained) {
+            fputc(',', stream);
+            write_number_cell(stream, run->violation);
+        }
         if (is_suite)
             write_search_cells(stream, run->of, run);
         fputc('\n', stream);

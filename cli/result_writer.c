@@ -11,6 +11,7 @@
 #include "result_tables.h"
 #include "sln.h"
 #include "text.h"
+#include "variables.h"
 
 #define SOLUTION_FILE "solution.csv"
 #define SLN_FILE "solution.sln"
@@ -19,6 +20,7 @@
 #define FLOWS_FILE "flows.csv"
 #define DISTANCES_FILE "distances.csv"
 #define SOURCE_FILE "objective.c"
+#define STARTS_FILE "starts.csv"
 #define DATA_FILE "data-%s.csv"
 
 /* ---- Tables and copies ---- */
@@ -26,11 +28,15 @@
 static void write_solution(FILE *stream, const void *subject)
 {
     const ended_search *search = subject;
-    fputs("variable,value\n", stream);
-    for (int d = 0; d < search->problem->dim; d++)
-        fprintf(
-            stream, "%d,%s\n", d + 1,
-            spell_number(shown_coordinate(search->problem, search->summary->best_point[d])).text);
+    const posed_problem *problem = search->problem;
+    fputs(has_names(problem) ? "variable,value,name\n" : "variable,value\n", stream);
+    for (int d = 0; d < problem->dim; d++) {
+        char *name = variable_name(problem, d); /* letters, digits and '_' alone */
+        fprintf(stream, "%d,%s%s%s\n", d + 1,
+                spell_number(shown_coordinate(problem, search->summary->best_point[d])).text,
+                has_names(problem) ? "," : "", has_names(problem) ? name : "");
+        free(name);
+    }
 }
 
 static void write_permutation(FILE *stream, const void *subject)
@@ -91,6 +97,8 @@ static exit_status save_inputs(const result_folder *folder, const posed_problem 
         TRY(write_in(folder->path, FLOWS_FILE, write_content, &problem->flows));
         TRY(write_in(folder->path, DISTANCES_FILE, write_content, &problem->distances));
     }
+    if (problem->starts.rows)
+        TRY(write_in(folder->path, STARTS_FILE, write_data, &problem->starts));
     if (problem->source.bytes)
         TRY(write_in(folder->path, SOURCE_FILE, write_content, &problem->source));
     for (int i = 0; i < problem->data_count; i++) {
@@ -134,6 +142,37 @@ static void put_inputs(json_t *entry, const posed_problem *problem)
     }
 }
 
+/* Numbers from 1. */
+static void put_variables_with(json_t *entry, const char *key, const posed_problem *problem,
+                               unsigned mark)
+{
+    json_t *numbers = json_array();
+    for (int d = 0; d < problem->dim; d++)
+        if (throng_problem_variable_flags(problem->handle, d) & mark)
+            json_array_append_new(numbers, json_integer(d + 1));
+    if (json_array_size(numbers) > 0)
+        json_object_set(entry, key, numbers);
+    json_decref(numbers);
+}
+
+static void put_reals(json_t *entry, const arguments *args, const posed_problem *problem)
+{
+    put(entry, "lower", numbers_json(throng_problem_lower(problem->handle), problem->dim));
+    put(entry, "upper", numbers_json(throng_problem_upper(problem->handle), problem->dim));
+    if (has_names(problem))
+        put(entry, "variables", names_json(problem));
+    put_variables_with(entry, "integer", problem, THRONG_INTEGER);
+    put_variables_with(entry, "log", problem, THRONG_LOG_SCALE);
+    static const flag_id typed[] = {FLAG_EXPR, FLAG_COMMAND, FLAG_INEQUALITIES, FLAG_EQUALITIES};
+    for (int i = 0; i < COUNT_OF(typed); i++)
+        if (given(args, typed[i]))
+            put(entry, flags[typed[i]].name, text_json(given(args, typed[i])));
+    if (given(args, FLAG_CONSTRAINT))
+        put(entry, "constraints", words_json(&args->values[FLAG_CONSTRAINT]));
+    if (problem->starts.rows)
+        put(entry, "starts", json_string(STARTS_FILE));
+}
+
 static void put_clustering(json_t *entry, const ended_search *search)
 {
     json_t *options = json_object();
@@ -151,7 +190,7 @@ static void put_clustering(json_t *entry, const ended_search *search)
     put(entry, "clustering", options);
 }
 
-static json_t *search_json(const ended_search *search)
+static json_t *search_json(const arguments *args, const ended_search *search)
 {
     const posed_problem *problem = search->problem;
     json_t *entry = json_object();
@@ -163,8 +202,7 @@ static json_t *search_json(const ended_search *search)
     } else if (problem->is_permutation) {
         put(entry, "pins", pins_json(problem));
     } else {
-        put(entry, "lower", numbers_json(throng_problem_lower(problem->handle), problem->dim));
-        put(entry, "upper", numbers_json(throng_problem_upper(problem->handle), problem->dim));
+        put_reals(entry, args, problem);
     }
     put(entry, "maximize", json_boolean(problem->maximize));
     put(entry, "optimum", number_json(throng_problem_optimum(problem->handle)));
@@ -179,11 +217,12 @@ static exit_status save_all(const result_folder *folder, const ended_search *sea
                             saved_folder *results)
 {
     TRY(take_manifest(results, MANIFEST_FILE));
+    remove_in(folder->path, MANIFEST_FILE); /* a resumed search's earlier one */
     if (search->summary->best_point)
         TRY(save_best(folder, search));
     TRY(save_tables(folder->path, results));
     TRY(save_inputs(folder, search->problem));
-    return save_manifest(folder->path, results->manifest);
+    return save_document(folder->path, MANIFEST_FILE, results->manifest);
 }
 
 /* The most precious first. The manifest comes last, so a folder that has one is whole. */
@@ -193,7 +232,7 @@ exit_status save_result_folder(const result_folder *folder, const arguments *arg
     saved_folder results = {.manifest = new_manifest(args),
                             .runs = allocate((size_t)search->runs, sizeof *results.runs),
                             .run_count = search->runs};
-    put(results.manifest, "searches", json_pack("[o]", search_json(search)));
+    put(results.manifest, "searches", json_pack("[o]", search_json(args, search)));
     for (int i = 0; i < search->runs; i++)
         results.runs[i] = copy_run(0, throng_solver_run_result(search->solver, i));
     const exit_status status = save_all(folder, search, &results);

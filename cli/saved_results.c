@@ -44,6 +44,8 @@ exit_status take_manifest(saved_folder *folder, const char *name)
         search->group = search->group ? search->group : search->problem;
         search->maximize = maximize;
         search->is_permutation = strcmp(kind, "real") != 0 && !search->fitness;
+        search->is_constrained =
+            json_object_get(json_array_get(entries, (size_t)i), "constraint_count");
         search->optimum = json_is_number(optimum) ? json_number_value(optimum) : NAN;
         search->is_relative = is_relative;
     }
@@ -72,7 +74,8 @@ saved_run copy_run(int search, const throng_result *result)
                        .number = (double)result->run,
                        .evaluations = (double)result->evaluations,
                        .invalid_evaluations = (double)result->invalid_evaluations,
-                       .best_value = result->best_value,
+                       .best_value = result->feasible ? result->best_value : NAN,
+                       .violation = result->violation,
                        .seconds = result->seconds,
                        .stop = result->stop,
                        .trace = trace,

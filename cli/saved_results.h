@@ -16,7 +16,8 @@ typedef struct saved_run {
     int search;                    /* an index into the folder's searches */
     const struct saved_search *of; /* that search, once the folder is whole */
     double number, evaluations, invalid_evaluations;
-    double best_value; /* NaN without a valid point */
+    double best_value; /* NaN without a feasible point */
+    double violation;  /* NaN without a valid one */
     double seconds;
     throng_stop stop;
     trace_step *trace;
@@ -31,7 +32,7 @@ typedef struct saved_search {
     const char *group; /* what a suite's instances have in common; else the problem */
     const char *label; /* of a suite's contender; else NULL */
     int dim;
-    bool maximize, is_permutation;
+    bool maximize, is_permutation, is_constrained;
     double optimum;   /* NaN if unknown */
     bool is_relative; /* its targets are shares of the optimum */
     json_t *options;

@@ -5,7 +5,9 @@
 #include "interrupt.h"
 #include "labelled_rows.h"
 #include "progress.h"
+#include "result_format.h"
 #include "result_writer.h"
+#include "resumable.h"
 #include "solver.h"
 
 /* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
@@ -30,19 +32,26 @@ static exit_status search(const arguments *args, ended_search *ended, const resu
     if (folder->path)
         TRY(from_library(throng_solver_set(solver, "trace", "on")));
     TRY(show_progress(solver));
-    const exit_status status = from_library(throng_solver_run(solver));
-    if (!throng_solver_done(solver)) /* it never began */
-        return status;
+    exit_status status = set_up_checkpoints(args, folder->path, solver);
+    if (status == DONE)
+        status = from_library(throng_solver_run(solver));
 
-    /* Even a search that failed on the way has its best point so far. */
-    ended->summary = throng_solver_result(solver);
-    if (!ended->summary)
+    /* Even a search that failed on the way has its best point so far, if it came to have one. */
+    ended->summary = throng_solver_done(solver) ? throng_solver_result(solver) : NULL;
+    if (!ended->summary && throng_solver_done(solver))
         return status != DONE ? status : fail("%s", throng_last_error());
+    if (!ended->summary ||
+        (ended->summary->stop == THRONG_STOP_FAILED && !ended->summary->best_point)) {
+        discard_checkpoints(args, folder->path);
+        return status;
+    }
     ended->runs = (int)strtol(throng_solver_get(solver, "runs"), NULL, 10);
     if (ended->clustering)
         TRY(ended->summary->best_point
                 ? label_rows(ended->problem, ended->summary->best_point, ended->clustering)
                 : status);
+    if (ended->summary->first_failure && ended->summary->best_point)
+        complain("%s", ended->summary->first_failure);
     TRY(deliver(args, folder, ended));
     return status;
 }
@@ -52,10 +61,14 @@ exit_status search_and_report(const arguments *args, ended_search *ended)
     const char *path = given(args, FLAG_OUT);
     result_folder folder = {0};
     stop_on_signal(ended->solver);
-    exit_status status = path ? claim_result_folder(path, &folder) : DONE;
+    exit_status status = !path              ? DONE
+                         : args->resumed_by ? reclaim_result_folder(path, &folder)
+                                            : claim_result_folder(path, &folder);
     if (status == DONE)
         status = search(args, ended, &folder);
     stop_on_signal(NULL);
+    if (was_interrupted() && path && exists_in(path, CHECKPOINT_FILE))
+        complain("'throng resume %s' continues this search", path);
     release_result_folder(&folder);
     return unless_interrupted(status);
 }

@@ -12,6 +12,9 @@ static exit_status solve(throng_context *context, const arguments *args,
         return refuse("%s needs bounds: give --lower and --upper", problem->name);
     if (problem->point.count)
         TRY(from_library(throng_solver_set_start(solver, problem->point.values)));
+    if (problem->starts.rows)
+        TRY(from_library(
+            throng_solver_set_starts(solver, problem->starts.values, problem->starts.rows)));
     if (given(args, FLAG_CHECK)) {
         TRY(from_library(throng_solver_check(solver)));
         printf("%s compiles, and the settings are valid\n", problem->name);
@@ -65,7 +68,6 @@ static void print_options(throng_context *context, const arguments *args)
 const subcommand solve_subcommand = {
     .name = "solve",
     .operands = "PROBLEM",
-    .min_operands = 1,
     .max_operands = 1,
     .summary = "search for the best point of a problem",
     .description =
@@ -74,23 +76,30 @@ const subcommand solve_subcommand = {
         "with --distances, or a .c file that defines one of\n\n"
         "    double objective(const double *x, int n)\n"
         "    double objective(const int *p, int n)      with --permutation; p[i] from 0\n\n"
+        "With --inequalities or --equalities, the first takes a third parameter for them:\n"
+        "double *constraints. --expr or --command stands in place of PROBLEM.\n\n"
         "Counts may be written 1e6. Ctrl-C ends the search and prints the best point so\n"
         "far; a second one quits at once.",
-    .groups = {{"Problem",
-                {FLAG_DIM, FLAG_LOWER, FLAG_UPPER, FLAG_MAXIMIZE, FLAG_DATA, FLAG_SCRATCH}},
+    .groups = {{"Problem", {FLAG_EXPR, FLAG_MAXIMIZE, FLAG_DATA, FLAG_SCRATCH}},
+               {"Variables",
+                {FLAG_DIM, FLAG_LOWER, FLAG_UPPER, FLAG_VARIABLE, FLAG_INTEGER, FLAG_LOG}},
+               {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
+               {"External programs", {FLAG_COMMAND, FLAG_WORKERS, FLAG_TIMEOUT, FLAG_RETRIES}},
                {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES, FLAG_PIN}},
                {"Search",
-                {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_START, FLAG_SOLUTION, FLAG_SEED,
-                 FLAG_RUNS, FLAG_FIRST_RUN, FLAG_PLUGIN}},
+                {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_START, FLAG_SOLUTION, FLAG_STARTS,
+                 FLAG_SEED, FLAG_RUNS, FLAG_FIRST_RUN, FLAG_PLUGIN}},
                {"Stopping, at the first limit reached",
                 {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
-               {"Output", {FLAG_JSON, FLAG_OUT, FLAG_CHECK}}},
+               {"Output", {FLAG_JSON, FLAG_OUT, FLAG_CHECKPOINT, FLAG_CHECK}}},
     .print_more_help = print_options,
     .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25\n"
                 "  throng solve ackley --algorithm pso --set topology=ring\n"
                 "  throng solve my.c --lower 0,-1 --upper 10,1 --evals 1e6 --json\n"
                 "  throng solve my.c --dim 30 --lower -5 --upper 5 --time 10 --out first\n"
+                "  throng solve --expr 'x1*x2' --constraint 'x1+x2 = 1' --lower -5 --upper 5\n"
+                "  throng solve --command ./sim --variable n=1:9:integer --variable k=1e-6:1:log\n"
                 "  throng solve tai50a.dat --time 10 --out second\n"
                 "  throng solve flows.csv --distances metres.csv --pin Dock=A1\n"
                 "  throng solve keys.c --permutation --dim 30 --solution today.csv",

@@ -133,6 +133,10 @@ static json_t *run_json(const standings *table, const run_set *set, const saved_
     put(object, "run", json_integer((json_int_t)run->number));
     put(object, "best_value", number_json(run->best_value));
     put(object, "error", number_json(absolute_error(search, run->best_value)));
+    if (search->is_constrained) {
+        put(object, "feasible", json_boolean(run->violation == 0));
+        put(object, "violation", number_json(run->violation));
+    }
     put(object, "evaluations", json_integer((json_int_t)run->evaluations));
     put(object, "stop_reason", text_json(throng_stop_name(run->stop)));
     return object;

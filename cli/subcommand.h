@@ -1,10 +1,10 @@
-/* A subcommand is a file that defines one of these, and a line in main.c. */
+/* A subcommand is a file that defines one of these, and a line in subcommand.c. */
 #ifndef CLI_SUBCOMMAND_H
 #define CLI_SUBCOMMAND_H
 
 #include "flags.h"
 
-enum { MAX_FLAG_GROUPS = 6, MAX_GROUP_FLAGS = 9 };
+enum { MAX_FLAG_GROUPS = 9, MAX_GROUP_FLAGS = 9 };
 
 typedef struct flag_group {
     const char *title;
@@ -30,7 +30,15 @@ typedef struct subcommand {
     exit_status (*run)(throng_context *context, const arguments *args);
 } subcommand;
 
-extern const subcommand solve_subcommand, eval_subcommand, cluster_subcommand, bench_subcommand,
-    summary_subcommand, export_subcommand, plot_subcommand, list_subcommand, info_subcommand;
+extern const subcommand solve_subcommand, resume_subcommand, eval_subcommand, cluster_subcommand,
+    bench_subcommand, summary_subcommand, export_subcommand, plot_subcommand, list_subcommand,
+    info_subcommand;
+
+extern const subcommand *const subcommands[]; /* up to NULL */
+const subcommand *find_subcommand(const char *name);
+
+/* argv[0] is its name. Call free_arguments whatever the outcome. */
+exit_status parse_subcommand(const subcommand *command, int argc, char **argv, arguments *args);
+exit_status run_subcommand(const subcommand *command, const arguments *args);
 
 #endif

@@ -22,6 +22,8 @@ static const builtin_suite builtin_suites[] = {
      "bbob:f12 bbob:f13 bbob:f14 bbob:f15 bbob:f16 bbob:f17 bbob:f18 bbob:f19 bbob:f20 bbob:f21 "
      "bbob:f22 bbob:f23 bbob:f24",
      "", 15},
+    {"constrained", "seven problems of CEC 2006, and three of engineering design",
+     "g01 g04 g06 g07 g08 g09 g11 welded-beam spring pressure-vessel", "", 0},
     {"classic", "the 23 functions of Yao, Liu and Lin", CLASSIC, "", 0},
     {"classic:shifted", "the same, with the minimum away from the centre", CLASSIC, ":shifted", 0},
     {"classic:rotated", "the same, shifted and rotated", CLASSIC, ":rotated", 0},

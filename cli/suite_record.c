@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "manifest.h"
 #include "result_format.h"
 #include "result_reader.h"
 #include "result_tables.h"
+#include "stored_command.h"
 #include "suite_folder.h"
 #include "text.h"
 
@@ -179,7 +179,9 @@ exit_status open_record(const suite_plan *plan, const arguments *args, suite_rec
     put(record->results.manifest, "searches", planned_searches_json(plan));
     const exit_status status = record->results.path ? open_folder(record, head) : DONE;
     json_decref(head);
-    return status;
+    TRY(status);
+    const bool is_new = record->journal.stream && !exists_in(record->results.path, COMMAND_FILE);
+    return is_new ? store_command(record->results.path, args) : DONE;
 }
 
 /* ---- Closing ---- */
@@ -204,9 +206,7 @@ exit_status save_record(suite_record *record, file_writer *write_summary, const 
     const char *path = results->path;
     if (!path || record->was_complete || record->finished == 0)
         return DONE;
-    char *manifest = format_text("%s/" MANIFEST_FILE, path);
-    unlink(manifest);
-    free(manifest);
+    remove_in(path, MANIFEST_FILE);
     TRY(save_tables(path, results));
     TRY(save_solutions(path, results));
     TRY(write_in(path, SUMMARY_FILE, write_summary, summary));
@@ -216,7 +216,7 @@ exit_status save_record(suite_record *record, file_writer *write_summary, const 
         free(copies);
         TRY(status);
     }
-    TRY(save_manifest(path, results->manifest));
+    TRY(save_document(path, MANIFEST_FILE, results->manifest));
     static const char *const lasting[] = {RUNS_FILE, TRACE_FILE, SOLUTIONS_FILE, MANIFEST_FILE,
                                           "."};
     for (int i = 0; i < COUNT_OF(lasting); i++)
@@ -227,6 +227,8 @@ exit_status save_record(suite_record *record, file_writer *write_summary, const 
 
 void close_record(suite_record *record)
 {
+    if (record->journal.stream && record->finished == 0 && !record->keeps_journal)
+        remove_in(record->results.path, COMMAND_FILE);
     close_journal(&record->journal, record->keeps_journal);
     release_result_folder(&record->folder);
     free_saved_folder(&record->results);

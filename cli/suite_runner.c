@@ -113,7 +113,8 @@ static void search(worker *self, const suite_task *task)
 
     if (status == THRONG_OK)
         status = throng_solver_run(opened.solver);
-    const bool ended_well = status == THRONG_OK || status == THRONG_ERROR_NO_VALID_POINT;
+    const bool ended_well = status == THRONG_OK || status == THRONG_ERROR_NO_VALID_POINT ||
+                            status == THRONG_ERROR_INFEASIBLE;
     char *message = ended_well ? NULL : format_text("%s", throng_last_error());
     const bool has_results =
         opened.solver && throng_solver_done(opened.solver) && throng_solver_result(opened.solver);

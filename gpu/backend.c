@@ -29,6 +29,8 @@ static const throng_backend cuda_backend = {
     .accept = cuda_accept,
     .read = cuda_read,
     .workshop = &cuda_workshop_tools,
+    .copy_state = cuda_copy_state,
+    .restore = cuda_restore,
 };
 
 THRONG_PLUGIN(host, context)

@@ -93,7 +93,8 @@ static void choose_row(const throng_job *job, gpu_layout *layout)
 {
     size_t bytes = round_up((size_t)job->dim * real_size(job), VECTOR_BYTES);
     const bool permutes = job->objective->permutes;
-    if (layout->kind != PROGRAM_SPLIT && (permutes || (job->f32 && !layout->traits.long_form))) {
+    if (layout->kind != PROGRAM_SPLIT &&
+        (permutes || job->scales || (job->f32 && !layout->traits.long_form))) {
         layout->converted_offset = bytes;
         bytes +=
             round_up((size_t)job->dim * (permutes ? sizeof(int) : sizeof(double)), VECTOR_BYTES);

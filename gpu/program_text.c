@@ -20,6 +20,7 @@
     X(standard, "standard.cuh")                                                                    \
     X(streaming, "streaming.cuh")                                                                  \
     X(team, "team.cuh")                                                                            \
+    X(terms, "terms.cuh")                                                                          \
     X(texture, "texture.cuh")                                                                      \
     X(tile, "tile.cuh")
 
@@ -99,6 +100,7 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
     define(out, "SHARED_STATE", layout->shared_state);
     define(out, "BLOCKS", (size_t)layout->blocks);
     define(out, "LOCAL_STEP", job->rules->rounds > 1);
+    define(out, "STARTS", job->start != NULL);
     define(out, "MILESTONES", job->rules->milestone_count > 0);
     define(out, "TEXEL_WORDS", (size_t)layout->texel_words);
     define_stages(out, job, layout);
@@ -123,6 +125,11 @@ static void define_objective(FILE *out, const throng_job *job, const gpu_layout 
     define(out, "SCRATCH_OFFSET", layout->scratch_offset);
     define(out, "TYPE_GENERIC", layout->traits.type_generic);
     define(out, "CONSTANT_DIM", constant_dim);
+    define(out, "SCALES", job->scales != NULL);
+    define(out, "CONSTRAINTS", (size_t)job->objective->constraints);
+    define(out, "INEQUALITIES", (size_t)job->objective->inequalities);
+    define(out, "FORMULAS", job->formulas != NULL);
+    define(out, "JUDGES", (size_t)job->rules->is_constrained);
     fputs("#define THRONG_DATA_MEMBERS", out);
     for (int i = 0; i < job->objective->data_count; i++)
         fprintf(out, " THRONG_DATA_MEMBER(%d)", i);
@@ -147,13 +154,8 @@ static bool write_program(FILE *out, const throng_job *job, const gpu_layout *la
                                             [PROGRAM_STREAMING] = "streaming",
                                             [PROGRAM_SPLIT] = "split",
                                             [PROGRAM_SCORE] = "score"};
-    /* A fault in the entry is the source's, so its name is the hint. */
-    const throng_source entry = {
-        job->objective->permutes
-            ? "<throng needs: double objective(const int *p, int n), or the long form>"
-            : "<throng needs: double objective(const double *x, int n), or the long form>",
-        kernel_entry};
     const throng_toolchain *toolchain = job->toolchain;
+    const throng_source entry = {toolchain->signature_hint(job->objective), kernel_entry};
     const bool searches = layout->kind != PROGRAM_SCORE;
     const bool scores = layout->kind != PROGRAM_SPLIT;
 
@@ -175,6 +177,13 @@ static bool write_program(FILE *out, const throng_job *job, const gpu_layout *la
         fputs("}\n", out);
     }
     if (scores) {
+        fputs("#include <throng_cuda/terms.cuh>\n", out);
+        if (job->formulas)
+            fprintf(out,
+                    "template <class Real>\n__device__ __forceinline__ double "
+                    "throng_formula_violation(const Real *x)\n"
+                    "{\n    using throng::throng_excess;\n%s}\n",
+                    job->formulas);
         fputs("#include <throng_cuda/dialect.cuh>\n", out);
         whole &= put_made(out, toolchain->cite(&job->objective->source));
         whole &= put_made(out, toolchain->cite(&entry));

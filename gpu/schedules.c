@@ -34,8 +34,23 @@ static int generations_left(const gpu_session *session, int wanted)
     return most < wanted ? (int)most : wanted;
 }
 
+/* Thrust goes by the host's records, and must not rank anew for a run that has begun to hold. */
+static int generations_before_a_hold(const gpu_session *session, int wanted)
+{
+    const throng_job *job = session->job;
+    for (const throng_run *run = session->runs; run < session->runs + job->runs; run++) {
+        const int64_t clear =
+            (job->rules->budget - run->evaluations - 1) / job->population / job->rules->rounds;
+        if (run->stop == THRONG_RUN_ACTIVE && clear < wanted)
+            wanted = (int)clear;
+    }
+    return wanted > 1 ? wanted : 1;
+}
+
 static throng_status advance_streaming(gpu_session *session, int generations)
 {
+    if (session->job->rules->holds && needs_the_host(session->job))
+        generations = generations_before_a_hold(session, generations);
     for (int left = generations_left(session, generations); left > 0; left--) {
         TRY(launch(&session->device, &session->search, KERNEL_STREAMING, &session->arguments));
         TRY(launch_stages(session, false));
@@ -83,8 +98,9 @@ static throng_status advance_split(gpu_session *session, int generations)
     int64_t *first_row = session->first_row;
     do {
         for (int i = 0; i < job->runs; i++) {
-            const throng_run *run = &session->runs[i];
-            first_row[i + 1] = first_row[i] + (run->stop == THRONG_RUN_ACTIVE ? run->allowance : 0);
+            throng_run *run = &session->runs[i];
+            first_row[i + 1] =
+                first_row[i] + (throng_goes_on(job->rules, run) ? run->allowance : 0);
         }
         if (first_row[job->runs] == 0)
             break;

@@ -53,11 +53,15 @@ static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_
     if (job->objective->form == THRONG_FORM_SOURCE)
         TRY(load_program(device, job, PROGRAM_SCORE, program));
     const size_t row_bytes = (size_t)job->dim * sizeof *points;
-    const double piece = fmin((double)count, ceil(largest_batch_bytes / (double)row_bytes));
+    const int width = 1 + job->objective->constraints;
+    const size_t value_bytes = (size_t)width * sizeof *values;
+    const double piece =
+        fmin((double)count, ceil(largest_batch_bytes / (double)(row_bytes + value_bytes)));
     throng_arguments arguments = {0};
-    gpu_array arrays[3 + THRONG_MAX_DATA_ARRAYS] = {{&arguments.points, piece * (double)row_bytes},
-                                                    {&arguments.values, piece * sizeof *values},
-                                                    {&arguments.tiles, tile_bytes(program)}};
+    gpu_array arrays[3 + THRONG_MAX_DATA_ARRAYS] = {
+        {&arguments.points, piece * (double)row_bytes},
+        {&arguments.values, piece * (double)value_bytes},
+        {&arguments.tiles, tile_bytes(program)}};
     TRY(allocate_arrays(device, arrays, 3 + list_data(job, &arguments, arrays + 3)));
     TRY(upload_data(device, job, &arguments));
 
@@ -66,7 +70,7 @@ static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_
         const size_t rows = (size_t)arguments.batch_rows;
         TRY(upload(device, arguments.points, points + first * job->dim, rows * row_bytes));
         TRY(score_batch(device, job, program, &arguments));
-        TRY(download(device, values + first, arguments.values, rows * sizeof *values));
+        TRY(download(device, values + first * width, arguments.values, rows * value_bytes));
     }
     return THRONG_OK;
 }

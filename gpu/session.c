@@ -62,6 +62,11 @@ static size_t milestone_bytes(const throng_job *job)
     return (size_t)job->instances * (size_t)job->rules->milestone_count * sizeof *job->milestones;
 }
 
+static size_t scale_bytes(const throng_job *job)
+{
+    return job->scales ? (size_t)job->dim * sizeof *job->scales : 0;
+}
+
 static throng_status allocate_search(gpu_session *session)
 {
     const throng_job *job = session->job;
@@ -75,7 +80,7 @@ static throng_status allocate_search(gpu_session *session)
     const double wide_row = (double)job->dim * sizeof(double);
     const double batch_rows = split ? runs * session->runs[0].allowance : 0;
 
-    enum { OWN_ARRAYS = 16 };
+    enum { OWN_ARRAYS = 17 };
     gpu_array arrays[OWN_ARRAYS + THRONG_MAX_DATA_ARRAYS] = {
         {&to->state, runs * (double)job->state_bytes}, /* first, for the texture */
         {&session->workspace, stage_workspace_bytes(job)},
@@ -85,7 +90,8 @@ static throng_status allocate_search(gpu_session *session)
         {&to->arrivals, runs * sizeof(unsigned)},
         {&to->lower, row},
         {&to->upper, row},
-        {&to->start, job->start ? row : 0},
+        {&to->start, job->rules->start_count * row},
+        {&to->scales, (double)scale_bytes(job)},
         {&to->milestones, (double)milestone_bytes(job)},
         {&to->champions, blocks * teams_per_block * row},
         {&to->letters, blocks * 2 * sizeof(throng_letter)},
@@ -109,7 +115,9 @@ static throng_status upload_job(gpu_session *session)
     TRY(upload_reals(device, to->lower, job->lower, (size_t)job->dim, job->f32));
     TRY(upload_reals(device, to->upper, job->upper, (size_t)job->dim, job->f32));
     if (job->start)
-        TRY(upload_reals(device, to->start, job->start, (size_t)job->dim, job->f32));
+        TRY(upload_reals(device, to->start, job->start,
+                         (size_t)job->rules->start_count * (size_t)job->dim, job->f32));
+    TRY(upload(device, to->scales, job->scales, scale_bytes(job)));
     TRY(upload_data(device, job, to));
     TRY(upload(device, to->milestones, job->milestones, milestone_bytes(job)));
     for (int run = 0; run < job->runs; run++)

@@ -28,6 +28,9 @@ throng_status cuda_open(const throng_job *job, throng_run *runs, throng_placemen
                         void **opened);
 void cuda_close(void *opened);
 throng_status cuda_read(void *opened, double *best_points, throng_trace_slot *traces);
+throng_status cuda_copy_state(void *opened, size_t offset, size_t size, void *bytes);
+throng_status cuda_restore(void *opened, const void *state, const double *best_points,
+                           const throng_trace_slot *traces);
 throng_status cuda_advance(void *opened, int generations);
 throng_status cuda_propose(void *opened, const int64_t *first_row, double *points);
 throng_status cuda_accept(void *opened, const int64_t *first_row, const double *points,

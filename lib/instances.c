@@ -18,7 +18,8 @@ static bool same_data_shapes(const throng_objective *a, const throng_objective *
 
 static bool is_real_source(const throng_problem *problem)
 {
-    return problem->kind == KIND_REAL && problem->lower &&
+    return problem->kind == KIND_REAL && problem->lower && !problem->flags &&
+           problem->objective.constraints + problem->formulas.count == 0 &&
            problem->objective.form == THRONG_FORM_SOURCE;
 }
 
@@ -56,7 +57,8 @@ throng_status throng_solver_add_problem(throng_solver *solver, throng_problem *p
                      &(option_value){0}));
     if (!is_real_source(solver->problem) || !is_real_source(problem))
         return fail(THRONG_ERROR_INPUT, "only problems with bounds and an objective of real "
-                                        "variables in C source can share a solver");
+                                        "variables in C source, without constraints, integers or "
+                                        "log scales, can share a solver");
     const char *difference = what_differs(solver->problem, problem);
     if (difference)
         return fail(THRONG_ERROR_INPUT, "problems that share a solver need the same %s",

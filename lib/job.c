@@ -16,11 +16,25 @@
 #include "solver.h"
 #include "text.h"
 
+bool is_stop_due(const job_plan *plan)
+{
+    return atomic_load_explicit(plan->stop_requested, memory_order_relaxed) ||
+           (plan->deadline < INFINITY && clock_seconds() >= plan->deadline);
+}
+
 static bool interrupted(const throng_job *job)
 {
-    const job_plan *whole = (const job_plan *)job;
-    return atomic_load_explicit(whole->stop_requested, memory_order_relaxed) ||
-           (whole->deadline < INFINITY && clock_seconds() >= whole->deadline);
+    job_plan *whole = (job_plan *)job;
+    if (!is_stop_due(whole))
+        return false;
+    if (whole->grace > 0) {
+        const double now = clock_seconds();
+        atomic_compare_exchange_strong(&whole->stop_noticed, &(double){0}, now);
+        if (now < atomic_load(&whole->stop_noticed) + whole->grace)
+            return false;
+    }
+    atomic_store(&whole->was_cut, true);
+    return true;
 }
 
 static void warn(const throng_job *job, const char *text)
@@ -30,9 +44,9 @@ static void warn(const throng_job *job, const char *text)
         *warnings = strdup(text);
 }
 
-static int64_t integer_or(const option_value *value, int64_t fallback)
+int first_allowance(const throng_job *job)
 {
-    return value->present ? value->integer : fallback;
+    return job->rules->budget < job->population ? (int)job->rules->budget : job->population;
 }
 
 void plan_evaluation(throng_solver *solver, job_plan *plan)
@@ -116,6 +130,8 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
                                                                 ? INT64_MAX
                                                                 : (int64_t)usual_budget(job->dim)),
         .is_fused = on_gpu && job->objective->form == THRONG_FORM_SOURCE};
+    if (solver->checkpoints.found) /* the state keeps its size under a larger budget */
+        shape->budget = solver->checkpoints.found->planned_budget;
     if (problem->points)
         shape->peaks = problem->points->family->peaks(problem->points->model);
     throng_method *method = &plan->method;
@@ -178,74 +194,83 @@ static void plan_rules(const throng_solver *solver, job_plan *plan)
     const int64_t patience = plan->shape.default_stagnation;
     rules->stagnation =
         integer_or(&common[OPTION_STAGNATION], patience > 0 && !limited ? patience : INT64_MAX);
+    rules->holds = solver->checkpoints.path != NULL;
+    plan->grace = rules->holds ? 0.25 : 0;
     if (common[OPTION_TRACE].integer) {
         rules->milestone_count = solver->problem->milestone_count;
         rules->trace_length = rules->milestone_count + throng_trace_index(rules->budget) + 1;
     }
 }
 
-/* Bounds leave headroom, so that a method's sums of distances cannot overflow. In f32 they move
- * inward to the nearest float. */
-static throng_status plan_bound_pair(bool f32, int index, double *lower, double *upper)
+double equality_tolerance(const throng_solver *solver)
 {
-    const double limit = f32 ? 1e30 : 1e300;
-    if (*lower < -limit || *upper > limit)
-        return fail(THRONG_ERROR_INPUT, "variable %d: in %s the bounds must lie within +-%g",
-                    index + 1, f32 ? "f32" : "f64", limit);
-    if (!f32)
-        return THRONG_OK;
-    float low = (float)*lower;
-    float high = (float)*upper;
-    low = low < *lower ? nextafterf(low, INFINITY) : low;
-    high = high > *upper ? nextafterf(high, -INFINITY) : high;
-    if (low > high)
-        return fail(THRONG_ERROR_INPUT,
-                    "variable %d: no f32 number lies in [%s, %s]; use f64, or fix it at %s",
-                    index + 1, spell_number(*lower).text, spell_number(*upper).text,
-                    spell_number((float)*lower).text);
-    *lower = low;
-    *upper = high;
+    const option_value *given = &solver->common[OPTION_EQUALITY_TOLERANCE];
+    return given->present ? given->number : 1e-4;
+}
+
+/* A program may turn out to have some. */
+static bool may_be_constrained(const throng_solver *solver, bool caller_evaluates)
+{
+    const throng_problem *problem = solver->problem;
+    return problem->objective.constraints + problem->formulas.count > 0 ||
+           (problem->objective.form == THRONG_FORM_COMMAND && !caller_evaluates);
+}
+
+throng_status check_terms(const throng_solver *solver, bool caller_evaluates)
+{
+    const throng_problem *problem = solver->problem;
+    const throng_objective_form form =
+        caller_evaluates ? THRONG_FORM_NONE : problem->objective.form;
+    const bool is_constrained = may_be_constrained(solver, caller_evaluates);
+    if (problem->objective.constraints > 0 &&
+        (form == THRONG_FORM_FUNCTION || form == THRONG_FORM_CALLBACK))
+        return fail(THRONG_ERROR_INPUT, "this callback cannot give constraints: use "
+                                        "throng_problem_set_constrained_callback");
+    if (form == THRONG_FORM_DEVICE && (is_constrained || problem->flags))
+        return fail(THRONG_ERROR_INPUT, "a device callback takes no constraints, integers or log "
+                                        "scales; an objective in C source does");
+    if (solver->common[OPTION_EQUALITY_TOLERANCE].present && !is_constrained)
+        return fail(THRONG_ERROR_INPUT, "equality_tolerance has no effect without constraints");
+    for (int option = OPTION_WORKERS; option <= OPTION_RETRIES; option++)
+        if (solver->common[option].present && form != THRONG_FORM_COMMAND)
+            return fail(THRONG_ERROR_INPUT, "%s has no effect without an external program",
+                        common_options[option].name);
     return THRONG_OK;
 }
 
-static throng_status plan_points(const throng_solver *solver, job_plan *plan)
+static throng_status plan_constraints(const throng_solver *solver, bool caller_evaluates,
+                                      job_plan *plan)
 {
-    const throng_problem *problem = solver->problem;
-    throng_job *job = &plan->job;
-    double *lower = plan->points = malloc(3 * (size_t)job->dim * sizeof *lower);
-    if (!lower)
+    TRY(check_terms(solver, caller_evaluates));
+    const formula_list *formulas = &solver->problem->formulas;
+    plan->rules.is_constrained = may_be_constrained(solver, caller_evaluates);
+    plan->rules.equality_tolerance = equality_tolerance(solver);
+    if (formulas->count > 0 &&
+        !(plan->formulas = violation_in_c(formulas, equality_tolerance(solver))))
         return fail_memory();
-    double *upper = lower + job->dim;
-    double *start = upper + job->dim;
-    for (int d = 0; d < job->dim; d++) {
-        lower[d] = problem->lower[d];
-        upper[d] = problem->upper[d];
-        TRY(plan_bound_pair(job->f32, d, &lower[d], &upper[d]));
-        if (solver->start)
-            start[d] = job->f32 ? fmin(fmax((float)solver->start[d], lower[d]), upper[d])
-                                : solver->start[d];
-    }
-    job->lower = lower;
-    job->upper = upper;
-    job->start = solver->start ? start : NULL;
+    plan->job.formulas = plan->formulas;
     return THRONG_OK;
 }
 
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu, job_plan *plan)
 {
-    static const throng_objective none = {.form = THRONG_FORM_NONE};
     release_plan(plan);
     plan_evaluation(solver, plan);
-    if (caller_evaluates)
-        plan->job.objective = &none;
+    if (caller_evaluates) {
+        plan->stacked = (throng_objective){.form = THRONG_FORM_NONE,
+                                           .constraints = solver->problem->objective.constraints,
+                                           .inequalities = solver->problem->objective.inequalities};
+        plan->job.objective = &plan->stacked;
+    }
     if (!solver->problem->lower)
         return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
     TRY(plan_instances(solver, caller_evaluates, plan));
+    TRY(plan_constraints(solver, caller_evaluates, plan));
     TRY(plan_method(solver, on_gpu, plan));
     TRY(plan_local_step(solver, plan));
     plan_rules(solver, plan);
     TRY(plan_milestones(solver, plan));
-    TRY(plan_points(solver, plan));
+    TRY(plan_search_space(solver, plan));
     return plan_state(plan);
 }
 
@@ -256,5 +281,8 @@ void release_plan(job_plan *plan)
     free(plan->stacked_values);
     free(plan->milestones);
     plan->points = plan->stacked_values = plan->milestones = NULL;
-    plan->first_state = NULL;
+    free(plan->scales);
+    free(plan->formulas);
+    plan->first_state = plan->formulas = NULL;
+    plan->scales = NULL;
 }

@@ -51,6 +51,14 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
     [OPTION_SIMD] = {"simd", CHOICE, "auto", 0, 0, "auto|portable|avx2|avx512",
                      "the CPU's instruction set"},
     [OPTION_TRACE] = {"trace", CHOICE, "off", 0, 0, "off|on", "record each run's improvements"},
+    [OPTION_EQUALITY_TOLERANCE] = {"equality_tolerance", REAL, NULL, 0, DBL_MAX, NULL,
+                                   "how far from 0 an equality may be; by default 1e-4"},
+    [OPTION_WORKERS] = {"workers", INTEGER, NULL, 1, 256, NULL,
+                        "how many copies of an external program run at once; by default 1"},
+    [OPTION_TIMEOUT] = {"timeout", REAL, NULL, 1e-3, 1e9, NULL,
+                        "end one run of the program after this many seconds, as a failure"},
+    [OPTION_RETRIES] = {"retries", INTEGER, NULL, 0, 100, NULL,
+                        "how often to try a failed evaluation of the program again; by default 0"},
 };
 
 const throng_option *throng_common_option(int index)

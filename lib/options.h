@@ -20,6 +20,11 @@ throng_status parse_option(const throng_option *option, const char *text, option
 
 option_value integer_option(int64_t integer);
 
+static inline int64_t integer_or(const option_value *value, int64_t fallback)
+{
+    return value->present ? value->integer : fallback;
+}
+
 /* The position of `name` among `options`, or -1. */
 int find_option(const throng_option *options, int count, const char *name);
 
@@ -47,6 +52,10 @@ enum {
     OPTION_MEMORY,
     OPTION_SIMD,
     OPTION_TRACE,
+    OPTION_EQUALITY_TOLERANCE,
+    OPTION_WORKERS,
+    OPTION_TIMEOUT,
+    OPTION_RETRIES,
     COMMON_OPTION_COUNT
 };
 extern const throng_option common_options[COMMON_OPTION_COUNT];

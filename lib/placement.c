@@ -40,6 +40,8 @@ static const char *required_backend(const throng_solver *solver, bool device_cal
     const char *named = solver->common[OPTION_BACKEND].text;
     if (!same_name(named, "auto"))
         return named;
+    if (solver->checkpoints.found)
+        return solver->checkpoints.found->backend;
     const int64_t schedule = solver->common[OPTION_SCHEDULE].integer;
     const bool gpu_only = device_callback || schedule == THRONG_SCHEDULE_RESIDENT ||
                           schedule == THRONG_SCHEDULE_STREAMING ||

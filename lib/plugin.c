@@ -167,6 +167,8 @@ const throng_host host_table = {
     .set_optimum = set_problem_optimum,
     .create_assignment = throng_problem_create_assignment,
     .parse_number = parse_number,
+    .set_variable = throng_problem_set_variable,
+    .set_constraints = throng_problem_set_constraints,
 };
 
 /* The object is never unloaded: it may have started threads, and descriptors point into it. */

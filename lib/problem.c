@@ -146,6 +146,12 @@ void throng_problem_free(throng_problem *problem)
     free(problem->lower);
     free(problem->milestones);
     free_point_set(problem->points);
+    for (int d = 0; problem->names && d < problem->dim; d++)
+        free(problem->names[d]);
+    free(problem->names);
+    free(problem->flags);
+    free_formulas(&problem->formulas);
+    free_words(problem->words);
     throng_context_free(problem->context);
     free(problem);
 }
@@ -155,6 +161,14 @@ throng_status check_changeable(const throng_problem *problem)
     if (atomic_load(&problem->references) > 1)
         return fail(THRONG_ERROR_ORDER, "a problem cannot change while a solver of it exists");
     return THRONG_OK;
+}
+
+throng_status check_real_and_changeable(const throng_problem *problem, const char *what)
+{
+    if (problem->kind != KIND_REAL)
+        return fail(THRONG_ERROR_INPUT, "a %s takes no %s",
+                    permutes(problem) ? "permutation" : "clustering", what);
+    return check_changeable(problem);
 }
 
 static throng_status check_bound_pair(int index, double lower, double upper)
@@ -291,6 +305,8 @@ throng_status replace_objective(throng_problem *problem, throng_objective object
     objective.thread_safe = flags & THRONG_THREAD_SAFE;
     objective.permutes = permutes(problem);
     objective.scratch = problem->objective.scratch;
+    objective.constraints = problem->objective.constraints;
+    objective.inequalities = problem->objective.inequalities;
     objective.data_count = problem->objective.data_count;
     memcpy(objective.data, problem->objective.data, sizeof objective.data);
     free_source(&problem->objective);

@@ -5,6 +5,8 @@
 
 #include <throng/backend.h>
 
+#include "formula/formula.h"
+
 enum { MAX_DIM = 1000000, MAX_SOURCE_BYTES = 16 << 20 };
 
 typedef enum problem_kind {
@@ -26,6 +28,10 @@ struct throng_problem {
     int milestone_count;
     throng_objective objective; /* owns its text and arrays */
     struct point_set *points;   /* of that kind */
+    char **names;               /* per variable, once any has one */
+    unsigned char *flags;       /* likewise */
+    formula_list formulas;      /* constraints */
+    char **words;               /* of an external program */
 };
 
 static inline bool permutes(const throng_problem *problem)
@@ -38,8 +44,11 @@ const char *searched_kind(const throng_problem *problem);
 
 void retain_problem(throng_problem *problem);
 throng_status check_changeable(const throng_problem *problem);
+/* `what` is what other kinds have none of. */
+throng_status check_real_and_changeable(const throng_problem *problem, const char *what);
 
-/* Takes over the text of `objective`, and keeps the problem's data and scratch size. */
+/* Takes over the text of `objective`, and keeps the problem's data, scratch size and constraints.
+ */
 throng_status set_objective(throng_problem *problem, throng_objective objective, unsigned flags);
 /* The same, even for a kind whose objective is its family's. */
 throng_status replace_objective(throng_problem *problem, throng_objective objective,
@@ -51,5 +60,21 @@ throng_status check_permutation(const double *row, int dim);
 throng_status set_problem_source(throng_problem *problem, const throng_source *source,
                                  const char *entry);
 void set_problem_optimum(throng_problem *problem, double value);
+
+void free_words(char **words);
+
+/* Such as "variable 2 (width)", for messages. */
+typedef struct variable_label {
+    char text[96];
+} variable_label;
+variable_label label_variable(const throng_problem *problem, int index);
+
+typedef struct point_outcome {
+    double value, violation;
+} point_outcome;
+
+/* From the `count` numbers that the objective gave at x, which are none if it failed. */
+point_outcome assess_point(const throng_problem *problem, double tolerance, const double *x,
+                           const double *numbers, int count);
 
 #endif

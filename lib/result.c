@@ -1,6 +1,9 @@
 /* Presents the runs' records as results, reading points and traces back only when asked. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include <throng/detail/terms.h>
 
 #include "clock.h"
 #include "error.h"
@@ -23,7 +26,8 @@ const char *throng_stop_name(throng_stop stop)
 
 double readout_bytes(const throng_job *job)
 {
-    return job->runs * (sizeof(throng_result) + (double)job->dim * sizeof(double)) +
+    return job->runs *
+               (sizeof(throng_result) + sizeof(point_outcome) + (double)job->dim * sizeof(double)) +
            trace_bytes(job);
 }
 
@@ -31,6 +35,7 @@ void release_readout(result_store *readout)
 {
     free(readout->runs);
     free(readout->best_points);
+    free(readout->best_outcomes);
     release_traces(&readout->traces);
     *readout = (struct result_store){0};
 }
@@ -40,8 +45,65 @@ throng_status allocate_readout(const throng_job *job, result_store *readout)
     const size_t runs = (size_t)job->runs;
     readout->runs = calloc(runs, sizeof *readout->runs);
     readout->best_points = calloc(runs * (size_t)job->dim, sizeof *readout->best_points);
-    return readout->runs && readout->best_points ? allocate_traces(job, &readout->traces)
-                                                 : fail_memory();
+    readout->best_outcomes = calloc(runs, sizeof *readout->best_outcomes);
+    return readout->runs && readout->best_points && readout->best_outcomes
+               ? allocate_traces(job, &readout->traces)
+               : fail_memory();
+}
+
+static bool is_infeasible(const throng_solver *solver, int index)
+{
+    const double cost = solver->runs[index].best_cost;
+    return solver->plan.rules.is_constrained && cost >= THRONG_INFEASIBLE && cost < INFINITY;
+}
+
+/* A back end keeps only an infeasible point's standing. Its objective is a source, which nobody can
+ * see being called again; but that may need compiling, which a progress report must not wait for.
+ */
+static throng_status recover_infeasible_values(throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
+    result_store *out = &solver->readout;
+    const size_t dim = (size_t)job->dim;
+    int count = 0;
+    for (int i = 0; i < job->runs; i++) {
+        count += is_infeasible(solver, i);
+        out->best_outcomes[i] = (point_outcome){NAN, NAN};
+    }
+    if (count == 0 || solver->is_watched)
+        return THRONG_OK;
+    double *points = malloc((size_t)count * dim * sizeof *points);
+    point_outcome *outcomes = calloc((size_t)count, sizeof *outcomes);
+    for (int i = 0, row = 0; points && i < job->runs; i++)
+        if (is_infeasible(solver, i))
+            memcpy(points + (size_t)row++ * dim, out->best_points + (size_t)i * dim,
+                   dim * sizeof *points);
+    const throng_status status =
+        points && outcomes ? assess_again(solver, points, count, outcomes) : fail_memory();
+    for (int i = 0, row = 0; status == THRONG_OK && i < job->runs; i++)
+        if (is_infeasible(solver, i))
+            out->best_outcomes[i] = outcomes[row++];
+    free(points);
+    free(outcomes);
+    return status;
+}
+
+static point_outcome best_outcome(const throng_solver *solver, int index)
+{
+    const double cost = solver->runs[index].best_cost;
+    if (!is_infeasible(solver, index))
+        return cost < INFINITY ? (point_outcome){solver->plan.rules.sign * cost, 0}
+                               : (point_outcome){NAN, NAN};
+    const point_outcome kept = solver->readout.best_outcomes[index];
+    return (point_outcome){kept.value,
+                           kept.violation > 0 ? kept.violation : throng_violation_of(cost)};
+}
+
+static int count_constraints(const throng_solver *solver)
+{
+    const program_pool *pool = solver->handout.pool;
+    const int own = pool ? pool_constraints(pool) : solver->problem->objective.constraints;
+    return (own > 0 ? own : 0) + solver->problem->formulas.count;
 }
 
 static throng_result present_run(throng_solver *solver, int index, double seconds)
@@ -51,10 +113,14 @@ static throng_result present_run(throng_solver *solver, int index, double second
     const bool valid = run->best_cost < INFINITY;
     const double time_share = seconds / (solver->plan.deadline - solver->began);
     const double share = fmax((double)run->evaluations / (double)job->rules->budget, time_share);
+    const throng_stop stop =
+        run->stop == THRONG_RUN_HELD ? THRONG_STOP_NONE : (throng_stop)run->stop;
+    const point_outcome best = best_outcome(solver, index);
+    const program_pool *pool = solver->handout.pool;
     throng_result result = {
-        .best_value = valid ? job->rules->sign * run->best_cost : NAN,
+        .best_value = best.value,
         .best_point = valid ? solver->readout.best_points + (size_t)index * (size_t)job->dim : NULL,
-        .stop = (throng_stop)run->stop,
+        .stop = stop,
         .run = run->number,
         .evaluations = run->evaluations,
         .invalid_evaluations = run->invalid,
@@ -70,7 +136,13 @@ static throng_result present_run(throng_solver *solver, int index, double second
         .memory_bytes = solver->placement.memory_bytes,
         .seconds = seconds,
         .setup_seconds = solver->setup_seconds,
-        .progress = run->stop == THRONG_RUN_ACTIVE ? fmin(share, 1) : 1,
+        .progress = stop == THRONG_STOP_NONE ? fmin(share, 1) : 1,
+        .feasible = best.violation == 0,
+        .violation = best.violation,
+        .constraint_count = count_constraints(solver),
+        .checkpoint_seconds = solver->checkpoints.seconds,
+        .workers_busy = pool ? pool_busy_share(pool) : NAN,
+        .first_failure = pool ? pool_first_failure(pool) : NULL,
     };
     present_trace(job, solver->runs, index, &solver->readout.traces, &result);
     return result;
@@ -120,6 +192,10 @@ static throng_status refresh(throng_solver *solver)
         return fail(THRONG_ERROR_ORDER, "an objective cannot ask for its own solver's result");
     const throng_job *job = &solver->plan.job;
     TRY(solver->backend->read(solver->session, out->best_points, out->traces.slots));
+    if (job->scales)
+        decode_points(job, out->best_points, job->runs, out->best_points);
+    if (job->rules->is_constrained && !solver->placement.host_evaluates)
+        TRY(recover_infeasible_values(solver));
     const double seconds = solver->done ? solver->seconds : clock_seconds() - solver->began;
     for (int i = 0; i < job->runs; i++)
         out->runs[i] = present_run(solver, i, seconds);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <throng/detail/tally.h>
+#include <throng/detail/terms.h>
 
 #include "clock.h"
 #include "error.h"
@@ -29,10 +30,7 @@ void release_search(throng_solver *solver)
 {
     if (solver->session)
         solver->backend->close(solver->session);
-    scorer_free(solver->handout.scorer);
-    free(solver->handout.first_row);
-    free(solver->handout.points);
-    free(solver->handout.values);
+    release_handout(&solver->handout);
     release_readout(&solver->readout);
     release_plan(&solver->plan);
     free(solver->runs);
@@ -40,19 +38,13 @@ void release_search(throng_solver *solver)
     free(solver->failure);
     solver->session = solver->runs = NULL;
     solver->note = solver->failure = NULL;
-    solver->handout = (handout){0};
 }
 
-static throng_status check_objective(const throng_solver *solver)
+throng_status check_objective(const throng_solver *solver)
 {
     if (solver->problem->objective.form == THRONG_FORM_NONE)
         return fail(THRONG_ERROR_INPUT, "the problem has no objective; set one, or ask and tell");
     return THRONG_OK;
-}
-
-static int first_allowance(const throng_job *job)
-{
-    return job->rules->budget < job->population ? (int)job->rules->budget : job->population;
 }
 
 /* The easier of the two, where both are set. */
@@ -61,8 +53,9 @@ static double target_cost(const throng_solver *solver, const throng_problem *pro
     const option_value *target = &solver->common[OPTION_TARGET];
     const option_value *error = &solver->common[OPTION_TARGET_ERROR];
     const double sign = solver->plan.rules.sign;
-    return fmax(target->present ? sign * target->number : -INFINITY,
-                error->present ? sign * problem->optimum + error->number : -INFINITY);
+    const double cost = fmax(target->present ? sign * target->number : -INFINITY,
+                             error->present ? sign * problem->optimum + error->number : -INFINITY);
+    return solver->plan.rules.is_constrained ? fmin(cost, THRONG_INFEASIBLE / 2) : cost;
 }
 
 static throng_status create_runs(throng_solver *solver)
@@ -79,14 +72,10 @@ static throng_status create_runs(throng_solver *solver)
         solver->runs[i] = (throng_run){.best_cost = INFINITY,
                                        .target_cost = target_cost(solver, own.problem),
                                        .number = (uint32_t)(own.first_run + i % each),
-                                       .allowance = first_allowance(job)};
+                                       .allowance = first_allowance(job),
+                                       .wanted = job->population};
     }
     return THRONG_OK;
-}
-
-static size_t handout_rows(const throng_job *job)
-{
-    return (size_t)job->runs * (size_t)first_allowance(job);
 }
 
 /* Pages still count as free until they are touched, so the parts must be checked as one sum. */
@@ -95,23 +84,10 @@ static throng_status check_host_memory(const throng_solver *solver)
     const throng_job *job = &solver->plan.job;
     double bytes = readout_bytes(job);
     if (solver->placement.host_evaluates)
-        bytes += (double)handout_rows(job) * (job->dim + 1) * sizeof(double);
+        bytes += handout_bytes(job);
     if (same_name(solver->backend->name, "cpu"))
         bytes += (double)solver->placement.memory_bytes;
     return check_free_memory(bytes);
-}
-
-static throng_status create_handout(throng_solver *solver)
-{
-    const throng_job *job = &solver->plan.job;
-    handout *out = &solver->handout;
-    const size_t rows = handout_rows(job);
-    out->first_row = calloc((size_t)job->runs + 1, sizeof *out->first_row);
-    out->points = malloc(rows * (size_t)job->dim * sizeof *out->points);
-    out->values = malloc(rows * sizeof *out->values);
-    if (!out->first_row || !out->points || !out->values)
-        return fail_memory();
-    return job->objective->form == THRONG_FORM_NONE ? THRONG_OK : scorer_create(job, &out->scorer);
 }
 
 static throng_status open_session(throng_solver *solver, const throng_backend *backend)
@@ -127,7 +103,11 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
     TRY(place_job(solver, caller_evaluates, open_session));
     TRY(check_host_memory(solver));
     TRY(allocate_readout(&solver->plan.job, &solver->readout));
-    return solver->placement.host_evaluates ? create_handout(solver) : THRONG_OK;
+    TRY(check_against_checkpoint(solver));
+    if (solver->placement.host_evaluates)
+        TRY(create_handout(solver));
+    solver->began = clock_seconds();
+    return take_up_checkpoint(solver);
 }
 
 /* A failed beginning leaves the solver as it was, so that the caller can mend a setting. */
@@ -154,9 +134,13 @@ static throng_status begin(throng_solver *solver, bool caller_evaluates)
     if (job->rules->stagnation < INT64_MAX)
         common[OPTION_STAGNATION] = integer_option(job->rules->stagnation);
 
-    solver->began = clock_seconds();
-    solver->setup_seconds = solver->began - entered;
-    solver->next_watch = solver->began + solver->watch_interval;
+    if (job->rules->is_constrained)
+        parse_option(&common_options[OPTION_EQUALITY_TOLERANCE],
+                     spell_number(job->rules->equality_tolerance).text,
+                     &common[OPTION_EQUALITY_TOLERANCE]);
+
+    solver->setup_seconds = clock_seconds() - entered;
+    solver->next_watch = clock_seconds() + solver->watch_interval;
     if (common[OPTION_TIME].present)
         solver->plan.deadline = solver->began + common[OPTION_TIME].number;
     return THRONG_OK;
@@ -192,24 +176,6 @@ throng_status throng_solver_check(throng_solver *solver)
     return status;
 }
 
-throng_status throng_solver_evaluate(throng_solver *solver, const double *points, int64_t count,
-                                     double *values)
-{
-    if (!solver || !points || !values)
-        return fail_null();
-    if (count < 0)
-        return fail(THRONG_ERROR_INPUT, "the number of points cannot be negative");
-    TRY(check_objective(solver));
-    const throng_problem *problem = solver->problem;
-    for (int64_t row = 0; permutes(problem) && row < count; row++)
-        TRY(check_permutation(points + row * problem->dim, problem->dim));
-    const throng_backend *backend = NULL;
-    TRY(evaluation_backend(solver, &backend));
-    job_plan scoring;
-    plan_evaluation(solver, &scoring);
-    return count ? backend->evaluate(&scoring.job, points, count, values) : THRONG_OK;
-}
-
 /* ---- Ending ---- */
 
 void throng_solver_request_stop(throng_solver *solver)
@@ -232,7 +198,9 @@ static throng_status outcome(const throng_solver *solver)
 
 static void watch(throng_solver *solver)
 {
+    solver->is_watched = !solver->done;
     const throng_result *summary = throng_solver_result(solver);
+    solver->is_watched = false;
     solver->busy = true;
     if (summary && solver->watcher(summary, solver->watcher_user))
         throng_solver_request_stop(solver);
@@ -248,22 +216,41 @@ static bool any_run_active(const throng_solver *solver)
     return false;
 }
 
+static throng_status fail_without_a_valid_point(const throng_solver *solver)
+{
+    const program_pool *pool = solver->handout.pool;
+    const int constraints = solver->problem->objective.constraints;
+    if (pool && pool_first_failure(pool))
+        return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: %s", pool_first_failure(pool));
+    if (pool && solver->runs[0].evaluations == 0)
+        return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: no evaluation had finished");
+    set_error(THRONG_ERROR_NO_VALID_POINT, "no valid point: every evaluation gave NaN or infinity");
+    if (constraints > 0 && !pool)
+        set_error(THRONG_ERROR_NO_VALID_POINT, "%s, or set more or fewer constraints than %d",
+                  throng_last_error(), constraints);
+    return THRONG_ERROR_NO_VALID_POINT;
+}
+
 static throng_status finish(throng_solver *solver, throng_status status)
 {
+    if (status == THRONG_OK)
+        status = tend_checkpoint(solver, true);
     throng_stop reason = THRONG_STOP_FAILED;
     if (status == THRONG_OK)
         reason = atomic_load(&solver->stop_requested) ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
-    bool any_valid = false;
+    double best_cost = INFINITY;
     for (int i = 0; i < solver->plan.job.runs; i++) {
         throng_run *run = &solver->runs[i];
         const bool hit = run->best_cost <= run->target_cost; /* within a generation */
-        if (run->stop == THRONG_RUN_ACTIVE)
+        if (run->stop == THRONG_RUN_ACTIVE || run->stop == THRONG_RUN_HELD)
             run->stop = hit && status == THRONG_OK ? THRONG_RUN_HIT : (int32_t)reason;
-        any_valid |= run->best_cost < INFINITY;
+        best_cost = fmin(best_cost, run->best_cost);
     }
-    if (status == THRONG_OK && !any_valid)
-        status = fail(THRONG_ERROR_NO_VALID_POINT,
-                      "no valid point: every evaluation gave NaN or infinity");
+    if (status == THRONG_OK && best_cost == INFINITY)
+        status = fail_without_a_valid_point(solver);
+    if (status == THRONG_OK && solver->plan.rules.is_constrained && best_cost >= THRONG_INFEASIBLE)
+        status = fail(THRONG_ERROR_INFEASIBLE, "no feasible point: the least violation was %.3g",
+                      throng_violation_of(best_cost));
 
     solver->done = true;
     solver->readout.current = false;
@@ -282,49 +269,33 @@ static throng_status settle(throng_solver *solver, throng_status status)
     const throng_job *job = &solver->plan.job;
     solver->readout.current = false;
     read_clock(job, solver->runs, clock_seconds() - solver->began, &solver->readout.traces);
+    if (status == THRONG_OK)
+        status = tend_checkpoint(solver, false);
     if (status != THRONG_OK || !any_run_active(solver))
         return finish(solver, status);
     if (solver->watcher && clock_seconds() >= solver->next_watch)
         watch(solver);
-    return job->interrupted(job) ? finish(solver, THRONG_OK) : THRONG_OK;
+    return is_stop_due(&solver->plan) ? finish(solver, THRONG_OK) : THRONG_OK;
 }
 
 /* ---- Advancing ---- */
 
-static throng_status hand_out(throng_solver *solver)
-{
-    handout *out = &solver->handout;
-    for (int i = 0; i < solver->plan.job.runs; i++) {
-        const throng_run *run = &solver->runs[i];
-        out->first_row[i + 1] =
-            out->first_row[i] + (run->stop == THRONG_RUN_ACTIVE ? run->allowance : 0);
-    }
-    return solver->backend->propose(solver->session, out->first_row, out->points);
-}
-
-static throng_status split_round(throng_solver *solver)
-{
-    const int runs = solver->plan.job.runs;
-    handout *out = &solver->handout;
-    TRY(hand_out(solver));
-    int64_t scored = out->first_row[runs];
-    TRY(score_batch(out->scorer, out->points, &scored, out->values, true));
-    for (int i = runs; out->first_row[i] > scored; i--)
-        out->first_row[i] = scored;
-    return solver->backend->accept(solver->session, out->first_row, out->points, out->values);
-}
-
 /* A stop that came between steps spares the next one, but never the first: a result needs a point.
- */
+ * A search from a checkpoint may have ended already. */
+static bool is_over(const throng_solver *solver)
+{
+    return solver->runs[0].evaluations > 0 &&
+           (is_stop_due(&solver->plan) || !any_run_active(solver));
+}
+
 static throng_status advance(throng_solver *solver, int generations)
 {
-    const throng_job *job = &solver->plan.job;
-    if (solver->runs[0].evaluations > 0 && job->interrupted(job))
+    if (is_over(solver))
         return finish(solver, THRONG_OK);
     solver->busy = true;
     solver->readout.current = false;
     const throng_status status = solver->placement.host_evaluates
-                                     ? split_round(solver)
+                                     ? evaluate_round(solver)
                                      : solver->backend->advance(solver->session, generations);
     solver->busy = false;
     return settle(solver, status);
@@ -380,8 +351,7 @@ throng_status throng_solver_ask(throng_solver *solver, const double **points, in
         return outcome(solver);
     handout *out = &solver->handout;
     if (!out->pending) {
-        const throng_job *job = &solver->plan.job;
-        if (solver->runs[0].evaluations > 0 && job->interrupted(job))
+        if (is_over(solver))
             return finish(solver, THRONG_OK);
         const throng_status status = hand_out(solver);
         if (status != THRONG_OK)
@@ -398,13 +368,13 @@ throng_status throng_solver_tell(throng_solver *solver, const double *values)
     if (!solver)
         return fail_null();
     handout *out = &solver->handout;
-    if (solver->done && !solver->busy && !out->scorer && solver->placement.host_evaluates)
+    if (solver->done && !solver->busy && !out->scorer && !out->pool &&
+        solver->placement.host_evaluates)
         return outcome(solver); /* the ask gave no rows */
     if (!out->pending)
         return fail(THRONG_ERROR_ORDER, "tell must follow an ask");
     if (!values)
         return fail_null();
     out->pending = false;
-    return settle(solver,
-                  solver->backend->accept(solver->session, out->first_row, out->points, values));
+    return settle(solver, take_back(solver, values));
 }

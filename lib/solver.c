@@ -50,7 +50,9 @@ void throng_solver_free(throng_solver *solver)
     for (int i = 0; i < solver->added_count; i++)
         throng_problem_free(solver->added[i].problem);
     free(solver->added);
-    free(solver->start);
+    free(solver->starts);
+    free((void *)solver->score.constraints);
+    release_checkpointer(&solver->checkpoints);
     free(solver->warnings);
     throng_problem_free(solver->problem);
     free(solver);
@@ -112,28 +114,54 @@ const char *throng_solver_get(throng_solver *solver, const char *option)
     return stored->present ? stored->text : NULL;
 }
 
-throng_status throng_solver_set_start(throng_solver *solver, const double *point)
+static throng_status check_start(const throng_problem *problem, const double *point)
 {
-    if (!solver || !point)
+    if (permutes(problem))
+        TRY(check_permutation(point, problem->dim));
+    for (int d = 0; problem->lower && d < problem->dim; d++) {
+        if (permutes(problem) && problem->lower[d] == problem->upper[d] &&
+            point[d] != problem->lower[d])
+            return fail(THRONG_ERROR_INPUT, "the start moves item %d, which is pinned", d + 1);
+        if (!(point[d] >= problem->lower[d] && point[d] <= problem->upper[d]))
+            return fail(THRONG_ERROR_INPUT, "%s: the start %s is outside the bounds [%s, %s]",
+                        label_variable(problem, d).text, spell_number(point[d]).text,
+                        spell_number(problem->lower[d]).text, spell_number(problem->upper[d]).text);
+        if (throng_problem_variable_flags(problem, d) & THRONG_INTEGER &&
+            point[d] != floor(point[d]))
+            return fail(THRONG_ERROR_INPUT, "%s: the start %s is not an integer",
+                        label_variable(problem, d).text, spell_number(point[d]).text);
+    }
+    return THRONG_OK;
+}
+
+throng_status throng_solver_set_starts(throng_solver *solver, const double *points, int count)
+{
+    enum { MOST_COORDINATES = 1 << 27 };
+    if (!solver || !points)
         return fail_null();
     TRY(check_not_begun(solver));
     const throng_problem *problem = solver->problem;
-    if (permutes(problem))
-        TRY(check_permutation(point, problem->dim));
-    for (int d = 0; permutes(problem) && d < problem->dim; d++)
-        if (problem->lower[d] == problem->upper[d] && point[d] != problem->lower[d])
-            return fail(THRONG_ERROR_INPUT, "the start moves item %d, which is pinned", d + 1);
-    for (int d = 0; problem->lower && d < problem->dim; d++)
-        if (!(point[d] >= problem->lower[d] && point[d] <= problem->upper[d]))
-            return fail(THRONG_ERROR_INPUT,
-                        "variable %d: the start %s is outside the bounds [%s, %s]", d + 1,
-                        spell_number(point[d]).text, spell_number(problem->lower[d]).text,
-                        spell_number(problem->upper[d]).text);
-    const size_t bytes = (size_t)problem->dim * sizeof *point;
-    if (!solver->start && !(solver->start = malloc(bytes)))
+    const int most = problem->kind == KIND_REAL ? MOST_COORDINATES / problem->dim : 1;
+    if (count < 1 || count > most)
+        return fail(THRONG_ERROR_INPUT, "this problem takes 1 to %d starts, not %d", most, count);
+    for (int row = 0; row < count; row++)
+        if (check_start(problem, points + (size_t)row * (size_t)problem->dim) != THRONG_OK)
+            return count > 1
+                       ? fail(THRONG_ERROR_INPUT, "start %d, %s", row + 1, throng_last_error())
+                       : THRONG_ERROR_INPUT;
+    const size_t bytes = (size_t)count * (size_t)problem->dim * sizeof *points;
+    double *copy = malloc(bytes);
+    if (!copy)
         return fail_memory();
-    memcpy(solver->start, point, bytes);
+    free(solver->starts);
+    solver->starts = memcpy(copy, points, bytes);
+    solver->start_count = count;
     return THRONG_OK;
+}
+
+throng_status throng_solver_set_start(throng_solver *solver, const double *point)
+{
+    return solver && point ? throng_solver_set_starts(solver, point, 1) : fail_null();
 }
 
 throng_status throng_solver_set_progress(throng_solver *solver, throng_progress_callback callback,

@@ -7,6 +7,7 @@
 
 #include "compile/toolchain.h"
 #include "error.h"
+#include "hash.h"
 #include "problem.h"
 #include "text.h"
 

@@ -85,6 +85,20 @@ bool same_name(const char *a, const char *b)
     return *a == *b;
 }
 
+bool open_text(text_stream *text)
+{
+    text->text = NULL;
+    return (text->stream = open_memstream(&text->text, &text->size)) != NULL;
+}
+
+char *close_text(text_stream *text)
+{
+    if (fclose(text->stream) == 0)
+        return text->text;
+    free(text->text);
+    return NULL;
+}
+
 char *read_stream(FILE *stream, size_t limit, size_t *size)
 {
     char *text = NULL;

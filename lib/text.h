@@ -30,6 +30,16 @@ bool same_name(const char *a, const char *b);
 /* Whether `name` is one of a list such as "a|b", in either case. */
 bool is_among(const char *name, const char *list);
 
+/* Builds a string by printing to `stream`. It must not move until it is closed. */
+typedef struct text_stream {
+    FILE *stream;
+    char *text;
+    size_t size;
+} text_stream;
+bool open_text(text_stream *text);
+/* The new string, or NULL without memory. */
+char *close_text(text_stream *text);
+
 /* The rest of a stream as a new string, or NULL with errno set: EFBIG past `limit` bytes. */
 char *read_stream(FILE *stream, size_t limit, size_t *size);
 

@@ -6,12 +6,6 @@
 
 #include "error.h"
 
-/* The latest reading within each stretch of evaluations; zero if there was none. */
-typedef struct clock_reading {
-    int64_t evaluations;
-    double seconds;
-} clock_reading;
-
 double trace_bytes(const throng_job *job)
 {
     return (double)job->runs * job->rules->trace_length *
@@ -93,7 +87,8 @@ void present_trace(const throng_job *job, const throng_run *runs, int index, tra
 
     int length = 0;
     for (const throng_trace_slot *slot = slots; slot < slots + slot_count; slot++) {
-        if (slot->evaluation == 0)
+        if (slot->evaluation == 0 ||
+            (job->rules->is_constrained && slot->cost >= THRONG_INFEASIBLE))
             continue;
         /* A generation that was cut short has gaps in its numbers, which the record closes. */
         const int64_t last = runs[index].best_evaluation;

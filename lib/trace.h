@@ -4,9 +4,15 @@
 
 #include <throng/backend.h>
 
+/* The latest reading within a stretch of evaluations; zero if there was none. */
+typedef struct clock_reading {
+    int64_t evaluations;
+    double seconds;
+} clock_reading;
+
 /* Each array has the rules' trace_length entries per run. */
 typedef struct trace_store {
-    struct clock_reading *readings;
+    clock_reading *readings;
     throng_trace_slot *slots; /* as the back end keeps them */
     int64_t *evaluations;
     double *values, *seconds;

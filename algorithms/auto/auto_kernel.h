@@ -149,6 +149,9 @@ THRONG_FUNCTION void auto_plan_search(const throng_search *search, int island)
     portfolio_start(book, search->generation == 0 && island == 0, throng_constant(search, CMA_FREE),
                     auto_left(search),
                     throng_random(search, search->generation, auto_key(search, island), 1 << 30));
+    if (search->generation == 0 && throng_start_count(search) > 1)
+        portfolio_adopt_starts(book, throng_start_count(search), throng_constant(search, CMA_FREE),
+                               auto_left(search));
     const double most_members = throng_constant(search, AUTO_MEMBERS_EACH);
     book->plan.size =
         book->plan.kind == PORTFOLIO_DE
@@ -176,7 +179,7 @@ THRONG_FUNCTION void auto_begin_search(const throng_search *search, int island,
         const bool is_local = plan.kind == PORTFOLIO_NEAR || plan.kind == PORTFOLIO_POLISH;
         const bool opens_run = search->generation == 0 && island == 0;
         const throng_real *point = is_local    ? auto_row(search, island, AUTO_BEST_ROW)
-                                   : opens_run ? throng_start_point(search)
+                                   : opens_run ? throng_start_point(search, 0)
                                                : NULL;
         cma_set_offspring(descent, size, true);
         cma_begin(search, descent, auto_key(search, island), point, plan.reach, plan.sigma);

@@ -164,6 +164,14 @@ THRONG_FUNCTION void portfolio_start(portfolio *book, bool opens_run, int free, 
     book->cost_before = book->best_cost;
 }
 
+/* Several starts are a population, so they take the place of that opening. */
+THRONG_FUNCTION void portfolio_adopt_starts(portfolio *book, int count, int free, double left)
+{
+    const throng_words unused = {{0, 0, 0, 0}};
+    book->plan = portfolio_plan_for(book, PORTFOLIO_DE, free, left, unused);
+    book->plan.size = count;
+}
+
 /* ---- Under way. A search is given up once what it might still gain, by the spread of its costs,
  * is far less than it lags behind. ---- */
 

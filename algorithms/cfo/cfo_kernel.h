@@ -54,7 +54,7 @@ typedef struct cfo_system {
 } cfo_system;
 
 typedef struct cfo_extremes {
-    double best, worst; /* among valid costs */
+    double best, worst; /* among valid costs, but the worst is feasible if the best is */
     int best_slot;
 } cfo_extremes;
 
@@ -149,8 +149,11 @@ THRONG_FUNCTION cfo_bundle cfo_find_bundle(const throng_search *search, int bund
 /* ---- After a step: each bundle's extremes, then each system's verdict ---- */
 
 /* Ties go to the later probe. */
-THRONG_FUNCTION cfo_extremes cfo_widen(cfo_extremes held, cfo_extremes later)
+THRONG_FUNCTION cfo_extremes cfo_widen(const throng_search *search, cfo_extremes held,
+                                       cfo_extremes later)
 {
+    if (throng_is_infeasible(search, held.best) != throng_is_infeasible(search, later.best))
+        return later.best < held.best ? later : held;
     held.best_slot = later.best <= held.best ? later.best_slot : held.best_slot;
     held.best = later.best <= held.best ? later.best : held.best;
     held.worst = later.worst > held.worst ? later.worst : held.worst;
@@ -166,7 +169,7 @@ THRONG_FUNCTION void cfo_survey(const throng_search *search, int bundle)
     for (int slot = first; slot < end; slot++) {
         const cfo_extremes own = {costs[slot], costs[slot] < INFINITY ? costs[slot] : -INFINITY,
                                   slot};
-        extremes = cfo_widen(extremes, own);
+        extremes = cfo_widen(search, extremes, own);
     }
     ((cfo_extremes *)throng_state(search, CFO_EXTREMES))[bundle] = extremes;
 }
@@ -245,7 +248,7 @@ THRONG_FUNCTION void cfo_review(const throng_search *search, int index)
         (const cfo_extremes *)throng_state(search, CFO_EXTREMES) + system->first_bundle;
     cfo_extremes extremes = surveyed[0];
     for (int i = 1; i * CFO_BUNDLE < system->probes; i++)
-        extremes = cfo_widen(extremes, surveyed[i]);
+        extremes = cfo_widen(search, extremes, surveyed[i]);
 
     const int step = (int)search->age - 1;
     const int interval = throng_choice(search, CFO_VARIANT) == CFO_PARAMETER_FREE ? 10 : 20;
@@ -270,15 +273,18 @@ THRONG_FUNCTION void cfo_review(const throng_search *search, int index)
 
 /* ---- The forces ---- */
 
-/* From 0 for the step's best probe down to -1 for its worst. An invalid one is lighter still, and
- * one past the system's last attracts nothing. */
+/* From 0 for the step's best probe down to -1 for its worst. An invalid one is lighter still, as
+ * is an infeasible one beside feasible ones, and one past the system's last attracts nothing. */
 THRONG_FUNCTION throng_real cfo_mass(const throng_search *search, const cfo_system *system,
                                      int probe)
 {
     const double cost = ((const double *)throng_state(
         search, CFO_COSTS))[system->first_bundle * CFO_BUNDLE + probe];
     const double valid = (system->step_cost / 2 - cost / 2) * system->mass_per_cost;
-    return (throng_real)(probe < system->probes && cost < INFINITY ? valid : -2);
+    const bool is_like_the_best =
+        throng_is_infeasible(search, cost) == throng_is_infeasible(search, system->step_cost);
+    return (throng_real)(probe < system->probes && cost < INFINITY && is_like_the_best ? valid
+                                                                                       : -2);
 }
 
 /* What to multiply the way to a probe by. Coincident ones get a finite weight, and so no pull. */

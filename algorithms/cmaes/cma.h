@@ -12,6 +12,7 @@
 
 #include <throng/detail/algebra.h>
 #include <throng/detail/group.h>
+#include <throng/detail/starts.h>
 
 /* The shape's constants. */
 enum { CMA_FORM, CMA_CAPACITY, CMA_STRIDE, CMA_FREE, CMA_SEATS, CMA_CONSTANTS };
@@ -282,7 +283,7 @@ THRONG_FUNCTION void cma_clear_gaps(const throng_search *search, const cma_view 
                                     int offspring)
 {
     const bool is_start =
-        search->generation == 0 && key + offspring == 0 && throng_start_point(search);
+        search->generation == 0 && key + offspring == 0 && throng_has_starts(search);
     double *variates = view->variates + (size_t)offspring * (size_t)view->stride;
     for (int d = 0; (is_start || view->free < search->dim) && d < search->dim; d++)
         variates[d] = is_start || cma_range(search, d) == 0 ? 0 : variates[d];

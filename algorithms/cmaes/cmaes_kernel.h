@@ -18,7 +18,9 @@ enum { CMAES_STEP, CMAES_COUNT, CMAES_DRAW, CMAES_MULTIPLY }; /* the last two wi
 typedef struct cmaes_schedule {
     int32_t seats, restarts; /* the census */
     int large_offspring, next_offspring;
-    int is_small;
+    int is_small, has_begun;
+    int starts_seen, best_start;
+    double best_start_cost;
     double sigma;
     int64_t began, longest; /* this descent, in evaluations */
     int64_t last_large, spent_large, spent_small;
@@ -39,7 +41,7 @@ THRONG_FUNCTION void cmaes_plan_descent(const throng_search *search, cmaes_sched
         schedule->spent_small += spent;
     else
         schedule->spent_large += schedule->last_large = spent;
-    schedule->restarts += search->generation > 0;
+    schedule->restarts += schedule->has_begun;
     schedule->began += spent;
     schedule->is_small = throng_choice(search, CMAES_RESTART) == CMAES_BIPOP &&
                          schedule->spent_small < schedule->spent_large;
@@ -53,7 +55,7 @@ THRONG_FUNCTION void cmaes_plan_descent(const throng_search *search, cmaes_sched
         schedule->sigma *= pow(0.01, (double)throng_uniform(random.word[1]));
         return;
     }
-    if (search->generation == 0)
+    if (!schedule->has_begun)
         schedule->large_offspring = first;
     else if (schedule->large_offspring < throng_constant(search, CMA_CAPACITY))
         schedule->large_offspring *= 2;
@@ -67,25 +69,49 @@ THRONG_FUNCTION void cmaes_begin(const throng_search *search, const cma_view *vi
         cmaes_plan_descent(search, schedule);
     throng_group_meet();
     cma_set_offspring(view, schedule->next_offspring, throng_choice(search, CMAES_ACTIVE));
-    cma_begin(search, view, 0, search->generation == 0 ? throng_start_point(search) : NULL, 0.8,
+    cma_begin(search, view, 0,
+              schedule->has_begun ? NULL : throng_start_point(search, schedule->best_start), 0.8,
               schedule->sigma);
+}
+
+/* For the leader. Several starts are no sample of a distribution, so they come before the first
+ * descent, which then begins at the best of them. */
+THRONG_FUNCTION void cmaes_sift_starts(const throng_search *search, const cma_view *view,
+                                       cmaes_schedule *schedule)
+{
+    for (int seat = 0; seat < schedule->seats; seat++, schedule->starts_seen++)
+        if (schedule->starts_seen == 0 || view->costs[seat] < schedule->best_start_cost) {
+            schedule->best_start = schedule->starts_seen;
+            schedule->best_start_cost = view->costs[seat];
+        }
+    const int left = throng_starts_left(search);
+    schedule->seats = left < search->population ? left : search->population;
 }
 
 THRONG_FUNCTION void cmaes_step(const throng_search *search, const cma_view *view)
 {
     cmaes_schedule *schedule = (cmaes_schedule *)throng_state(search, CMAES_SCHEDULE);
-    const bool samples = search->generation == 0 || cma_learn(search, view, schedule->seats);
-    const bool has_ended = search->generation > 0 && samples &&
+    const bool has_begun = schedule->has_begun;
+    if (!has_begun && throng_start_count(search) > 1) {
+        if (THRONG_GROUP_LEADER)
+            cmaes_sift_starts(search, view, schedule);
+        if (throng_starts_left(search) > 0)
+            return;
+    }
+    const bool samples = !has_begun || cma_learn(search, view, schedule->seats);
+    const bool has_ended = has_begun && samples &&
                            (view->own->has_ended ||
                             throng_evaluations_made(search) - schedule->began > schedule->longest);
     const bool finishes = has_ended && throng_choice(search, CMAES_RESTART) == CMAES_NO_RESTART;
     throng_group_meet();
-    if (search->generation == 0 || (has_ended && !finishes))
+    if (!has_begun || (has_ended && !finishes))
         cmaes_begin(search, view, schedule);
     if (samples)
         cma_sample(search, view, 0);
-    if (THRONG_GROUP_LEADER)
+    if (THRONG_GROUP_LEADER) {
+        schedule->has_begun = true;
         schedule->seats = finishes ? 0 : cma_seats_wanted(view, search->population);
+    }
 }
 
 THRONG_FUNCTION void cmaes_draw(const throng_search *search, const cma_view *view, int offspring)

@@ -29,6 +29,7 @@ typedef struct throng_arguments {
     throng_rules rules;
     int generations; /* of a resident launch */
     int stage;       /* for a launch of one */
+    int restores;    /* throng_collect works the other way */
     uint64_t texture;
 
     /* The first variable's bounds. Where all have the same, kernels load none. */
@@ -37,6 +38,7 @@ typedef struct throng_arguments {
     THRONG_ADDRESS_OF(const throng_real) lower;
     THRONG_ADDRESS_OF(const throng_real) upper;
     THRONG_ADDRESS_OF(const throng_real) start;
+    THRONG_ADDRESS_OF(const throng_scale) scales;
 
     /* A part per instance. */
     throng_device_array data[THRONG_MAX_DATA_ARRAYS];

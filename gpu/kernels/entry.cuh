@@ -1,11 +1,17 @@
 /* Follows an objective's source, and calls it on a row of a tile. The source's macros are still in
  * force, so every name here has our prefix. */
 
+#if THRONG_CONSTRAINTS
+#define THRONG_AND_CONSTRAINTS_ , throng_set.throng_values
+#else
+#define THRONG_AND_CONSTRAINTS_
+#endif
+
 #if THRONG_CONSTANT_DIM
 #undef objective
-#define THRONG_CALL_(x) objective<THRONG_DIM>(x THRONG_AND_MORE_)
+#define THRONG_CALL_(x) objective<THRONG_DIM>(x THRONG_AND_MORE_ THRONG_AND_CONSTRAINTS_)
 #else
-#define THRONG_CALL_(x) THRONG_ENTRY(x, THRONG_DIM THRONG_AND_MORE_)
+#define THRONG_CALL_(x) THRONG_ENTRY(x, THRONG_DIM THRONG_AND_MORE_ THRONG_AND_CONSTRAINTS_)
 #endif
 
 #if defined(THRONG_OBJECTIVE_H)
@@ -19,23 +25,32 @@
 #endif
 
 #if defined(THRONG_PERMUTATION)
-#define THRONG_CONVERTED_ int
-#elif defined(THRONG_F32) && !defined(THRONG_OBJECTIVE_H)
-#define THRONG_CONVERTED_ double
+#define THRONG_NUMBER_ int
+#elif defined(THRONG_OBJECTIVE_H)
+#define THRONG_NUMBER_ throng_real
+#else
+#define THRONG_NUMBER_ double
 #endif
 
-THRONG_FUNCTION double throng_call(const throng_arguments &throng_given, char *throng_row)
+THRONG_FUNCTION double throng_call(const throng_arguments &throng_given, char *throng_row,
+                                   double *throng_out)
 {
-    const throng_real *throng_x = (const throng_real *)throng_row;
+    const throng_real *throng_coordinates = (const throng_real *)throng_row;
     THRONG_MORE_(THRONG_SCRATCH_OFFSET ? (throng_real *)(throng_row + THRONG_SCRATCH_OFFSET)
                                        : nullptr);
-#ifdef THRONG_CONVERTED_
-    static_assert(THRONG_CONVERTED_OFFSET, "throng/objective.h is named but not included");
-    THRONG_CONVERTED_ *throng_converted =
-        (THRONG_CONVERTED_ *)(throng_row + THRONG_CONVERTED_OFFSET);
+    static_assert(THRONG_CONVERTED_OFFSET || sizeof(THRONG_NUMBER_) == sizeof(throng_real),
+                  "throng/objective.h is named but not included");
+    THRONG_NUMBER_ *throng_converted = (THRONG_NUMBER_ *)(throng_row + THRONG_CONVERTED_OFFSET);
+#if THRONG_CONVERTED_OFFSET
     THRONG_TEAM_FOR (throng_d, THRONG_DIM)
-        throng_converted[throng_d] = (THRONG_CONVERTED_)throng_x[throng_d];
-    return THRONG_CALL_((const THRONG_CONVERTED_ *)throng_converted);
+        throng_converted[throng_d] =
+            (THRONG_NUMBER_)throng_variable(throng_given, throng_d, throng_coordinates[throng_d]);
+#endif
+    const THRONG_NUMBER_ *throng_x = throng_converted;
+#if THRONG_CONSTRAINTS || THRONG_JUDGES
+    throng_constraints<THRONG_NUMBER_> throng_set;
+    const double throng_value = THRONG_CALL_(throng_x);
+    return throng_set.throng_conclude(throng_given, throng_x, throng_value, throng_out);
 #else
     return THRONG_CALL_(throng_x);
 #endif
@@ -54,9 +69,9 @@ THRONG_FUNCTION double throng_call_delta(const throng_arguments &throng_given, c
 } // namespace throng_math
 
 __device__ __forceinline__ double throng_score_row(const throng_arguments &throng_given,
-                                                   char *throng_row)
+                                                   char *throng_row, double *throng_out)
 {
-    return throng_math::source::throng_call(throng_given, throng_row);
+    return throng_math::source::throng_call(throng_given, throng_row, throng_out);
 }
 
 #ifdef THRONG_HAS_SWAP_DELTA

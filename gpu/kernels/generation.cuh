@@ -26,6 +26,18 @@ THRONG_FUNCTION bool load_record(const throng_arguments &arguments)
     return record.stop == THRONG_RUN_ACTIVE;
 }
 
+/* The same for a launch of one round. A run that must hold is marked, so that the launches of its
+ * stages pass it over. */
+THRONG_FUNCTION bool load_record_for_round(const throng_arguments &arguments)
+{
+    if (!load_record(arguments))
+        return false;
+    const bool holds = throng_must_hold(&arguments.rules, &record);
+    if (holds && blockIdx.y == 0 && threadIdx.x == 0)
+        arguments.runs[blockIdx.x].stop = THRONG_RUN_HELD;
+    return !holds;
+}
+
 /* The mask changes nothing. It shows the assembler that rows are aligned, and so that it may merge
  * a strip's loads into one. The compiler's own hint is lost before that stage. */
 THRONG_FUNCTION char *stored_state(const throng_arguments &arguments)
@@ -128,7 +140,8 @@ THRONG_FUNCTION void close_from_last_block(const throng_arguments &arguments,
         arguments.runs[blockIdx.x] = closed(arguments, search, record, tally, rounds, count, true);
 }
 
-/* Fetches each run's best point from the team that found it. Its grid is that of the search. */
+/* Fetches each run's best point from the team that found it, or gives it back. Its grid is that of
+ * the search. */
 extern "C" __global__ void throng_collect(const __grid_constant__ throng_arguments arguments)
 {
     const unsigned candidate = (unsigned)arguments.runs[blockIdx.x].best_candidate;
@@ -136,10 +149,14 @@ extern "C" __global__ void throng_collect(const __grid_constant__ throng_argumen
     if (block != blockIdx.y)
         return;
     const unsigned team = candidate % THRONG_TILE_ROWS % teams_per_block;
-    const throng_real *champion = champion_row(arguments, (int)(block * teams_per_block + team));
+    throng_real *champion = champion_row(arguments, (int)(block * teams_per_block + team));
+    double *best = arguments.best_points + (size_t)blockIdx.x * THRONG_DIM;
 #pragma unroll 1
     for (unsigned d = threadIdx.x; d < THRONG_DIM; d += THRONG_THREADS)
-        arguments.best_points[(size_t)blockIdx.x * THRONG_DIM + d] = champion[d];
+        if (arguments.restores)
+            champion[d] = (throng_real)best[d];
+        else
+            best[d] = champion[d];
 }
 
 } // namespace throng::cuda

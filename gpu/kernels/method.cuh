@@ -41,6 +41,11 @@ THRONG_FUNCTION bool throng_may_charge()
     return THRONG_CHARGES;
 }
 
+THRONG_FUNCTION bool throng_has_starts(const throng_search *)
+{
+    return THRONG_STARTS;
+}
+
 THRONG_FUNCTION bool throng_has_milestones(const throng_search *)
 {
     return THRONG_MILESTONES;

@@ -98,6 +98,8 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
         copy_state(state, stored_state(arguments));
 
     for (int left = arguments.generations; left > 0 && record.stop == THRONG_RUN_ACTIVE; left--) {
+        if (throng_must_hold(&arguments.rules, &record))
+            break;
         const throng_search search = search_of(arguments, state);
         const int count = evaluations_of(search);
         close_in_every_block(arguments, search, fused_generation(arguments, search), count);

@@ -10,6 +10,7 @@ namespace throng::cuda
 extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
     throng_score(const __grid_constant__ throng_arguments arguments)
 {
+    constexpr int width = THRONG_JUDGES ? 1 : 1 + THRONG_CONSTRAINTS;
     for (int64_t first = (int64_t)blockIdx.y * THRONG_TILE_ROWS; first < arguments.batch_rows;
          first += (int64_t)gridDim.y * THRONG_TILE_ROWS)
         score_tile(
@@ -18,10 +19,13 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
                 THRONG_TEAM_FOR (d, THRONG_DIM)
                     x[d] = (throng_real)arguments.points[(first + row) * THRONG_DIM + d];
             },
-            [&](int, throng_real *x) { return throng_score_row(arguments, (char *)x); },
+            [&](int row, throng_real *x) {
+                return throng_score_row(arguments, (char *)x,
+                                        arguments.values + (first + row) * width + 1);
+            },
             [&](int row, const throng_real *, double value) {
                 if (THRONG_TEAM_LEADER)
-                    arguments.values[first + row] = value;
+                    arguments.values[(first + row) * width] = value;
             });
 }
 

@@ -28,7 +28,7 @@ THRONG_FUNCTION void for_batch_rows(const throng_arguments &arguments, const thr
 extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
     throng_hand_out(const __grid_constant__ throng_arguments arguments)
 {
-    if (!load_record(arguments))
+    if (!load_record_for_round(arguments))
         return;
     const throng_search search = search_of(arguments, stored_state(arguments));
     for_batch_rows(arguments, search, [&](int candidate, int64_t row, throng_real *x) {

@@ -9,7 +9,7 @@ namespace throng::cuda
 extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
     throng_streaming(const __grid_constant__ throng_arguments arguments)
 {
-    if (!load_record(arguments))
+    if (!load_record_for_round(arguments))
         return;
     const throng_search search = search_of(arguments, stored_state(arguments));
     const int count = evaluations_of(search);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../hash.h"
 #include "../text.h"
 #include "toolchain.h"
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <gnu/libc-version.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 #include <unistd.h>
 
 #include "../error.h"
+#include "../folder.h"
 #include "../text.h"
 #include "cache.h"
 #include "toolchain.h"
@@ -126,25 +126,11 @@ static throng_status compile_files(const char *name, char *folder, char *source,
     return binary->bytes ? THRONG_OK : THRONG_ERROR_COMPILE;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    remove(path);
-    return 0;
-}
-
 static throng_status compile_afresh(const char *name, const char *text, const char *flags,
                                     compiled_c *out)
 {
-    const char *chosen = secure_getenv("TMPDIR");
-    const char *parent = chosen && chosen[0] == '/' ? chosen : "/tmp";
-    char *folder = format_text("%s/throng-XXXXXX", parent);
-    if (!folder || !mkdtemp(folder)) {
-        const int cause = errno;
-        free(folder);
-        return fail(THRONG_ERROR_UNAVAILABLE, "cannot make a folder in '%s' to compile in: %s",
-                    parent, strerror(cause));
-    }
+    char *folder = NULL;
+    TRY(make_temporary_folder("to compile in", &folder));
     char *source = format_text("%s/unit.c", folder);
     char *object = format_text("%s/unit.so", folder);
     char *all_flags = format_text("%s -shared -fPIC -fvisibility=hidden -Wl,-z,defs -lm", flags);
@@ -152,7 +138,7 @@ static throng_status compile_afresh(const char *name, const char *text, const ch
         source && object && all_flags ? write_sources(folder, text) : fail_memory();
     if (status == THRONG_OK)
         status = compile_files(name, folder, source, object, all_flags, out);
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_folder(folder);
     free(all_flags);
     free(object);
     free(source);

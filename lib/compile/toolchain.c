@@ -20,6 +20,8 @@
     X(group, "throng/detail/group.h")                                                              \
     X(algebra, "throng/detail/algebra.h")                                                          \
     X(task, "throng/detail/task.h")                                                                \
+    X(starts, "throng/detail/starts.h")                                                            \
+    X(terms, "throng/detail/terms.h")                                                              \
     X(tally, "throng/detail/tally.h")                                                              \
     X(evaluator, "throng/detail/evaluator.h")
 
@@ -28,14 +30,6 @@ KERNEL_HEADERS(EMBED)
 
 #define LIST(name, path) {path, header_##name},
 static const throng_source headers[] = {KERNEL_HEADERS(LIST)};
-
-uint64_t hash_bytes(const void *bytes, size_t size)
-{
-    uint64_t hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
-    return hash;
-}
 
 size_t byte_order_mark_length(const char *text)
 {
@@ -72,28 +66,19 @@ static bool mentions(const char *text, const char *word)
     return false;
 }
 
-static char *finish_text(FILE *out, char **text)
-{
-    if (fclose(out) == 0)
-        return *text;
-    free(*text);
-    return NULL;
-}
-
 static char *cite(const throng_source *source)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    text_stream text;
+    if (!open_text(&text))
         return NULL;
+    FILE *out = text.stream;
     write_line_marker(out, 1, source->name);
     /* Two line ends, in case the last line ends in a backslash. The declaration is an error within
      * a function, and so the first error of an unclosed one is still in the source's file. */
     fprintf(out,
             "%s\n\nstatic void throng_expected_a_closing_brace_by_the_end_of_the_file(void);\n",
             source->text + byte_order_mark_length(source->text));
-    return finish_text(out, &text);
+    return close_text(&text);
 }
 
 static char *cite_method(const throng_method *method)
@@ -113,16 +98,17 @@ static char *cite_method(const throng_method *method)
 
 static char *definitions(bool f32, const throng_objective *objective)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    text_stream text;
+    if (!open_text(&text))
         return NULL;
+    FILE *out = text.stream;
     if (f32)
         fputs("#define THRONG_F32 1\n", out);
     if (objective && objective->form == THRONG_FORM_SOURCE) {
         if (objective->data_count > 0 || objective->scratch > 0)
             fputs("#define THRONG_NEEDS_LONG_FORM 1\n", out);
+        if (objective->constraints > 0)
+            fputs("#define THRONG_CONSTRAINED 1\n", out);
         if (objective->permutes)
             fputs("#define THRONG_PERMUTATION 1\n", out);
         if (objective->has_swap_delta)
@@ -133,7 +119,17 @@ static char *definitions(bool f32, const throng_objective *objective)
                     objective->data[i].name);
     }
     fputc('\n', out);
-    return finish_text(out, &text);
+    return close_text(&text);
+}
+
+static const char *signature_hint(const throng_objective *objective)
+{
+    if (objective->permutes)
+        return "<throng needs: double objective(const int *p, int n), or the long form>";
+    return objective->constraints > 0 ? "<with constraints throng needs: double objective(const "
+                                        "double *x, int n, double *constraints)>"
+                                      : "<throng needs: double objective(const double *x, int n), "
+                                        "or the long form; or the number of its constraints>";
 }
 
 const throng_toolchain toolchain = {
@@ -145,4 +141,5 @@ const throng_toolchain toolchain = {
     .mentions = mentions,
     .cache_load = cache_load,
     .cache_store = cache_store,
+    .signature_hint = signature_hint,
 };

@@ -14,7 +14,4 @@ void write_line_marker(FILE *out, int number, const char *name);
 /* Compilers take this mark only at the very start of a file, where pasted text never is. */
 size_t byte_order_mark_length(const char *text);
 
-/* FNV-1a: guards against accidents, not against intent. */
-uint64_t hash_bytes(const void *bytes, size_t size);
-
 #endif

@@ -121,7 +121,9 @@ static throng_status allocate_runs(cpu_session *session)
     session->active = calloc(runs, sizeof *session->active);
     session->lower = copy_reals(real_size(job), job->lower, dim);
     session->upper = copy_reals(real_size(job), job->upper, dim);
-    session->start = job->start ? copy_reals(real_size(job), job->start, dim) : NULL;
+    session->start =
+        job->start ? copy_reals(real_size(job), job->start, dim * (size_t)job->rules->start_count)
+                   : NULL;
     if (!session->active || !session->lower || !session->upper || (job->start && !session->start))
         return fail_memory();
     return THRONG_OK;
@@ -150,8 +152,11 @@ static throng_status prepare(cpu_session *session, throng_placement *placement)
 {
     const throng_job *job = session->job;
     const throng_objective *objective = job->objective;
+    const bool has_terms = job->scales || job->rules->is_constrained;
     const bool split = job->schedule == THRONG_SCHEDULE_SPLIT ||
-                       objective->form == THRONG_FORM_NONE || objective->form == THRONG_FORM_BATCH;
+                       objective->form == THRONG_FORM_NONE ||
+                       objective->form == THRONG_FORM_BATCH ||
+                       (has_terms && objective->form != THRONG_FORM_SOURCE);
     session->threads = split || objective->thread_safe ? job->threads : 1;
     session->row_bytes = (size_t)job->dim * real_size(job);
     TRY(load_blas(job));
@@ -205,6 +210,28 @@ static throng_status cpu_read(void *opened, double *best_points, throng_trace_sl
     return THRONG_OK;
 }
 
+static throng_status cpu_copy_state(void *opened, size_t offset, size_t size, void *bytes)
+{
+    memcpy(bytes, ((const cpu_session *)opened)->state + offset, size);
+    return THRONG_OK;
+}
+
+/* The rules and the records are the host's own. */
+static throng_status cpu_restore(void *opened, const void *state, const double *best_points,
+                                 const throng_trace_slot *traces)
+{
+    const cpu_session *session = opened;
+    const throng_job *job = session->job;
+    const size_t runs = (size_t)job->runs;
+    if (!state)
+        return THRONG_OK;
+    memcpy(session->state, state, runs * job->state_bytes);
+    convert_reals(session->best_points, real_size(job), best_points, sizeof *best_points,
+                  runs * (size_t)job->dim);
+    memcpy(session->traces, traces, runs * (size_t)job->rules->trace_length * sizeof *traces);
+    return THRONG_OK;
+}
+
 const throng_backend cpu_backend = {
     .size = sizeof cpu_backend,
     .name = "cpu",
@@ -219,4 +246,6 @@ const throng_backend cpu_backend = {
     .accept = cpu_accept,
     .read = cpu_read,
     .workshop = &cpu_workshop_tools,
+    .copy_state = cpu_copy_state,
+    .restore = cpu_restore,
 };

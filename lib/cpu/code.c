@@ -27,14 +27,6 @@ typedef struct wrapping {
 
 static const wrapping method_wrapping = {method_unit_head,
                                          {"<a method needs four phases>", method_unit_tail}};
-static const wrapping objective_wrapping = {
-    objective_unit_head,
-    {"<throng needs: double objective(const double *x, int n), or the long form>",
-     objective_unit_tail}};
-static const wrapping permutation_wrapping = {
-    objective_unit_head,
-    {"<throng needs: double objective(const int *p, int n), or the long form>",
-     objective_unit_tail}};
 
 /* Errors for mistakes that compilers only warn of, though the values would be wrong. A variable
  * that may be unset stays a warning, since the compiler sees some that are not. */
@@ -89,9 +81,10 @@ static throng_status compile_unit(const throng_job *job, const throng_objective 
                                   throng_simd simd, loaded_code *code, const void **unit)
 {
     const throng_source *source = objective ? &objective->source : &job->method->kernel;
-    const wrapping *around = !objective            ? &method_wrapping
-                             : objective->permutes ? &permutation_wrapping
-                                                   : &objective_wrapping;
+    const wrapping *around =
+        objective ? &(wrapping){objective_unit_head,
+                                {toolchain.signature_hint(objective), objective_unit_tail}}
+                  : &method_wrapping;
     char *definitions = toolchain.definitions(job->f32, objective);
     char *body = objective ? toolchain.cite(source) : toolchain.cite_method(job->method);
     char *tail = toolchain.cite(&around->tail);
@@ -163,4 +156,22 @@ throng_status load_objective(const throng_job *job, loaded_code *code,
     TRY(compile_unit(job, objective, simd, code, &compiled));
     *entry = compiled;
     return THRONG_OK;
+}
+
+throng_status load_formulas(const throng_job *job, loaded_code *code,
+                            const throng_compiled_entry **entry)
+{
+    throng_simd simd = THRONG_SIMD_AUTO;
+    TRY(choose_simd(job->simd, &simd));
+    char *text = format_text("#include <throng/detail/terms.h>\n"
+                             "double objective(const double *x, int n)\n{\n%s}\n",
+                             job->formulas);
+    const throng_objective violation = {
+        .form = THRONG_FORM_SOURCE, .source = {"the constraints", text}, .entry = "objective"};
+    const void *compiled = NULL;
+    const throng_status status =
+        text ? compile_unit(job, &violation, simd, code, &compiled) : fail_memory();
+    free(text);
+    *entry = compiled;
+    return status;
 }

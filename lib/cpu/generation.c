@@ -119,10 +119,10 @@ static void fused_tile(void *context, int member, int64_t first, int64_t count)
 static void advance_run(run_pass *pass, int generations)
 {
     const throng_job *job = pass->session->job;
-    const throng_run *run = pass->frame.run;
+    throng_run *run = pass->frame.run;
     do
         finish_rounds(pass, fused_tile, run->allowance, job->rules->rounds, true);
-    while (--generations > 0 && run->stop == THRONG_RUN_ACTIVE && !job->interrupted(job));
+    while (--generations > 0 && throng_goes_on(job->rules, run) && !job->interrupted(job));
 }
 
 typedef struct run_burst {

@@ -12,16 +12,17 @@ void scorer_free(host_scorer *scorer);
 /* Has a worker read the data of this instance from now on, and not the first one's. */
 void choose_instance(const host_scorer *scorer, int worker, int instance);
 
-/* Scores up to a tile of rows, with elements of `size` bytes, on the calling thread. Not for
- * batch callbacks. */
+/* Scores up to a tile of a method's rows, with elements of `size` bytes, on the calling thread.
+ * Under constraints the values are standings. Not for batch callbacks. */
 void score_tile(const host_scorer *scorer, int worker, const void *rows, size_t size, int count,
                 double *values);
 
 /* The objective's swap delta, on any thread that it allows. */
 double score_swap(const void *opened, const int *p, int i, int j);
 
-/* Scores the first `*count` rows, on threads where that is allowed and pays. If `interruptible`,
- * an interruption lowers `*count` to the rows done. */
+/* Gives the first `*count` of the user's points their values, each followed by the objective's
+ * constraints, on threads where that is allowed and pays. If `interruptible`, an interruption
+ * lowers `*count` to the rows done. */
 throng_status score_batch(host_scorer *scorer, const double *points, int64_t *count, double *values,
                           bool interruptible);
 

@@ -61,6 +61,12 @@ bool ends_by_itself(const char *method)
     return strcmp(method, "cfo") == 0;
 }
 
+bool method_has_local_step(int index)
+{
+    const char *name = method_at(index)->name;
+    return strstr(name, "-ps") || strcmp(name, "pattern") == 0;
+}
+
 bool on_the_cpu(void)
 {
     return strcmp(test_backend(), "cpu") == 0;

@@ -31,6 +31,7 @@ setup setup_at(int index);
 
 const char *setup_name(setup of);
 bool is_source(setup of);
+bool method_has_local_step(int index); /* of its own */
 bool on_the_cpu(void);
 
 #endif

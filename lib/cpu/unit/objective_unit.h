@@ -8,8 +8,8 @@
 /* A unit is an array of these that ends with an empty one. */
 typedef struct throng_compiled_entry {
     const char *name;
-    int real_size; /* of its data, and of its coordinates unless they are ints */
-    double (*score)(const void *x, int dim, const void *data);
+    int real_size; /* of its data and constraints, and of its coordinates unless they are ints */
+    double (*score)(const void *x, int dim, const void *data, void *constraints);
     double (*score_swap)(const int *p, int dim, int i, int j, const void *data); /* or null */
 } throng_compiled_entry;
 

@@ -20,6 +20,10 @@
 
 #ifdef THRONG_PERMUTATION
 #define THRONG_ARGUMENTS_ (const int *)throng_x, throng_dim THRONG_AND_MORE_
+#elif defined(THRONG_CONSTRAINED)
+#define THRONG_ARGUMENTS_                                                                          \
+    (const THRONG_NUMBER_ *)throng_x, throng_dim THRONG_AND_MORE_,                                 \
+        (THRONG_NUMBER_ *)throng_constraints
 #else
 #define THRONG_ARGUMENTS_ (const THRONG_NUMBER_ *)throng_x, throng_dim THRONG_AND_MORE_
 #endif
@@ -33,9 +37,9 @@
  * its tile a row happens to lie. */
 #define THRONG_DEFINE_(entry)                                                                      \
     static double throng_score_##entry(const void *throng_x, int throng_dim,                       \
-                                       const void *throng_more)                                    \
+                                       const void *throng_more, void *throng_constraints)          \
     {                                                                                              \
-        (void)throng_more;                                                                         \
+        (void)throng_more, (void)throng_constraints;                                               \
         return entry(THRONG_ARGUMENTS_);                                                           \
     }
 THRONG_ENTRIES(THRONG_DEFINE_)

@@ -19,7 +19,9 @@ typedef enum throng_objective_form {
     THRONG_FORM_BATCH,
     THRONG_FORM_DEVICE,
     THRONG_FORM_SOURCE,
-    THRONG_FORM_PERMUTATION
+    THRONG_FORM_PERMUTATION,
+    THRONG_FORM_CONSTRAINED,
+    THRONG_FORM_COMMAND
 } throng_objective_form;
 
 typedef struct throng_objective {
@@ -40,6 +42,9 @@ typedef struct throng_objective {
     int scratch;
     int data_count;
     throng_data_array data[THRONG_MAX_DATA_ARRAYS];
+
+    throng_constrained_callback constrained;
+    int constraints, inequalities; /* that it gives beside its value; the inequalities come first */
 } throng_objective;
 
 /* In the order of the choices of the options `schedule`, `memory` and `simd`. */
@@ -85,6 +90,10 @@ typedef struct throng_toolchain {
     /* The code cache. `key` must spell out all that shapes the code, other than `headers`. */
     bool (*cache_load)(const char *key, throng_binary *binary);
     void (*cache_store)(const char *key, const throng_binary *binary);
+
+    /* A name for the code that calls an objective. A fault there is the source's, so this is a
+     * hint. */
+    const char *(*signature_hint)(const throng_objective *objective);
 } throng_toolchain;
 
 /* A checked request, which outlives the session opened on it. */
@@ -101,8 +110,8 @@ struct throng_job {
     int dim, population, runs;
     int instances;               /* each of the objective's data arrays is so many, end to end */
     const double *milestones;    /* falling costs, likewise */
-    const double *lower, *upper; /* exact in the working precision, as is the start */
-    const double *start;         /* or NULL */
+    const double *lower, *upper; /* exact in the working precision, as are the starts */
+    const double *start;         /* the rules' start_count rows, or NULL */
 
     size_t state_bytes; /* of one run */
     size_t state_offsets[THRONG_ALL_ARRAYS];
@@ -121,6 +130,11 @@ struct throng_job {
     bool (*interrupted)(const throng_job *job);
     /* Passes a compiler's warnings about the objective on to the user. */
     void (*warn)(const throng_job *job, const char *text);
+
+    /* For a back end that evaluates a source itself, with the functions of detail/terms.h. Any
+     * other objective of such a job is the host's to evaluate. */
+    const throng_scale *scales; /* per variable, or NULL */
+    const char *formulas; /* NULL, or the body of a function of `x` that returns their violation */
 };
 
 /* What a back end reports of a session that it has opened. */
@@ -142,7 +156,8 @@ struct throng_backend {
     /* Compiles what `open` would, without needing the device. */
     throng_status (*compile)(const throng_job *job);
 
-    /* Scores rows outside any search: the job's bounds and state are not set. */
+    /* Scores rows outside any search: the job's bounds and state are not set. Each value is
+     * followed by the objective's constraints. */
     throng_status (*evaluate)(const throng_job *job, const double *points, int64_t count,
                               double *values);
 
@@ -166,6 +181,13 @@ struct throng_backend {
 
     /* For the built-in back ends. Without it, the CPU prepares point sets. */
     const struct throng_workshop_tools *workshop;
+
+    /* Optional, for checkpoints, with throng_goes_on before each generation. The first copies out a
+     * stretch of the runs' states, which lie end to end. The second takes over the job's rules and
+     * the runs' records as they now are and, unless `state` is NULL, what was copied and read. */
+    throng_status (*copy_state)(void *session, size_t offset, size_t size, void *bytes);
+    throng_status (*restore)(void *session, const void *state, const double *best_points,
+                             const throng_trace_slot *traces);
 };
 
 #ifdef __cplusplus

@@ -11,7 +11,8 @@
  * The core holds points to the bounds, counts evaluations, keeps the best point and stops the run.
  * With a local step it also improves each point before the method accepts it.
  * A permutation is a point of whole numbers, which it is the method's duty to keep distinct.
- * A method sees costs: lower is better, and an invalid value is infinity.
+ * A method sees costs: lower is better, and an invalid value is infinity. It sees a box of real
+ * coordinates, whatever the variables' kinds and scales.
  */
 #ifndef THRONG_METHOD_H
 #define THRONG_METHOD_H
@@ -84,6 +85,13 @@ typedef struct throng_search {
 THRONG_FUNCTION double throng_number(const throng_search *search, int option)
 {
     return search->rules_->options[option];
+}
+
+/* Under constraints, such a point's cost lies above all feasible ones, and grows with its
+ * violation. A method that only compares costs need not ask. */
+THRONG_FUNCTION bool throng_is_infeasible(const throng_search *search, double cost)
+{
+    return search->rules_->is_constrained && cost >= THRONG_INFEASIBLE;
 }
 
 /* What is left of the budget, as a generation's stages begin. */

@@ -12,7 +12,8 @@
  *     }
  *
  * It follows the solver's precision, as do the maths functions, and it may share loops across a
- * team (see team.h).
+ * team (see team.h). With constraints, either form takes a last parameter for their values:
+ * `throng_real *constraints` here, and `double *constraints` in the plain one.
  */
 #ifndef THRONG_OBJECTIVE_H
 #define THRONG_OBJECTIVE_H

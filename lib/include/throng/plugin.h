@@ -183,6 +183,11 @@ struct throng_host {
                                        const double *distances, throng_problem **problem);
     /* A whole text as a number, whatever the locale. */
     bool (*parse_number)(const char *text, double *number);
+
+    /* As the throng_problem_ functions of the same names. */
+    throng_status (*set_variable)(throng_problem *problem, int index, const char *name,
+                                  unsigned flags);
+    throng_status (*set_constraints)(throng_problem *problem, int inequalities, int equalities);
 };
 
 /* The entry point: THRONG_PLUGIN(host, context) { return host->add_method(context, &mine); } */

@@ -7,12 +7,13 @@
 #include <stdint.h>
 
 enum {
-    THRONG_MAX_OPTIONS = 16,      /* of one method */
-    THRONG_MAX_STATE_ARRAYS = 16, /* of one method */
-    THRONG_MAX_STAGES = 8,        /* of one method */
-    THRONG_MAX_CONSTANTS = 8,     /* of one method */
-    THRONG_MAX_DATA_ARRAYS = 16,  /* of one problem */
-    THRONG_VARIABLE_BYTES = 64    /* of a method's variables for one run */
+    THRONG_MAX_OPTIONS = 16,       /* of one method */
+    THRONG_MAX_STATE_ARRAYS = 16,  /* of one method */
+    THRONG_MAX_STAGES = 8,         /* of one method */
+    THRONG_MAX_CONSTANTS = 8,      /* of one method */
+    THRONG_MAX_DATA_ARRAYS = 16,   /* of one problem */
+    THRONG_MAX_CONSTRAINTS = 1000, /* that one objective gives */
+    THRONG_VARIABLE_BYTES = 64     /* of a method's variables for one run */
 };
 
 /* The local step's arrays follow the method's. */
@@ -50,8 +51,19 @@ enum {
     THRONG_RUN_SPENT = 1,
     THRONG_RUN_HIT = 3,
     THRONG_RUN_STALLED = 4,
-    THRONG_RUN_FINISHED = 7
+    THRONG_RUN_FINISHED = 7,
+    THRONG_RUN_HELD = -1 /* for a checkpoint; to callers it is still running */
 };
+
+/* In a constrained search, the least cost of an infeasible point. */
+#define THRONG_INFEASIBLE 0x1p1000
+
+/* How a variable's value follows from a method's coordinate: see detail/terms.h. */
+typedef struct throng_scale {
+    double lower, upper;
+    double anchor; /* of a log scale; else 0 */
+    int32_t is_whole, is_f32;
+} throng_scale;
 
 /* What all runs of a search go by. A cost is a value times `sign`, or infinity if the value is not
  * finite: lower is always better. */
@@ -66,6 +78,10 @@ typedef struct throng_rules {
     int32_t milestone_count;
     int32_t runs_per_instance; /* each instance of the problem has its own data and milestones */
     int32_t rounds; /* a candidate's evaluations per generation: 1, plus the local step's */
+    int32_t start_count;
+    int32_t holds; /* runs wait before the generation that spends their budget */
+    int32_t is_constrained;
+    double equality_tolerance;
 } throng_rules;
 
 /* One run's record, as of its last round. */
@@ -85,6 +101,7 @@ typedef struct throng_run {
     int32_t best_candidate;    /* whose point is the best */
     int32_t round;             /* of the generation under way */
     int32_t leading_candidate; /* the best of that generation so far */
+    int32_t wanted;            /* the allowance, but for the budget */
     double leading_cost;
     uint64_t variables[THRONG_VARIABLE_BYTES / 8];
 } throng_run;

@@ -29,14 +29,16 @@ typedef struct throng_solver throng_solver;
 
 typedef enum throng_status {
     THRONG_OK = 0,
-    THRONG_ERROR_INPUT,         /* a bad argument, option, name or file, or a size past a limit */
-    THRONG_ERROR_ORDER,         /* a call that the object's present state does not allow */
-    THRONG_ERROR_MEMORY,        /* not enough host or device memory */
-    THRONG_ERROR_COMPILE,       /* the message holds the compiler's whole log */
-    THRONG_ERROR_UNAVAILABLE,   /* no usable GPU, compiler or instruction set */
-    THRONG_ERROR_DEVICE,        /* the GPU failed while in use */
-    THRONG_ERROR_CALLBACK,      /* a batch callback returned non-zero */
-    THRONG_ERROR_NO_VALID_POINT /* the search ended and every value was NaN or infinite */
+    THRONG_ERROR_INPUT,          /* a bad argument, option, name or file, or a size past a limit */
+    THRONG_ERROR_ORDER,          /* a call that the object's present state does not allow */
+    THRONG_ERROR_MEMORY,         /* not enough host or device memory */
+    THRONG_ERROR_COMPILE,        /* the message holds the compiler's whole log */
+    THRONG_ERROR_UNAVAILABLE,    /* no usable GPU, compiler or instruction set */
+    THRONG_ERROR_DEVICE,         /* the GPU failed while in use */
+    THRONG_ERROR_CALLBACK,       /* a batch callback returned non-zero, or a program kept failing */
+    THRONG_ERROR_NO_VALID_POINT, /* the search ended and every value was NaN or infinite */
+    THRONG_ERROR_INFEASIBLE, /* it ended without meeting the constraints; the result came nearest */
+    THRONG_ERROR_FILE        /* a checkpoint, a journal or a program's input could not be written */
 } throng_status;
 
 /* The message of this thread's latest failure, valid until its next one. Never NULL. Messages
@@ -140,6 +142,16 @@ THRONG_API throng_status throng_problem_set_box(throng_problem *problem, double 
                                                 double upper);
 THRONG_API throng_status throng_problem_set_maximize(throng_problem *problem, int maximize);
 
+/* A variable's flags. The objective gets whole numbers for the first. Under the second, whose
+ * bounds must be above 0, methods give each order of magnitude the same attention. */
+enum { THRONG_INTEGER = 1, THRONG_LOG_SCALE = 2 };
+
+/* `index` counts from 0. A name is for formulas and messages; NULL leaves it as it is. */
+THRONG_API throng_status throng_problem_set_variable(throng_problem *problem, int index,
+                                                     const char *name, unsigned flags);
+THRONG_API const char *throng_problem_variable_name(const throng_problem *problem, int index);
+THRONG_API unsigned throng_problem_variable_flags(const throng_problem *problem, int index);
+
 THRONG_API int throng_problem_dim(const throng_problem *problem);
 /* NULL until bounds are set. */
 THRONG_API const double *throng_problem_lower(const throng_problem *problem);
@@ -184,11 +196,39 @@ THRONG_API throng_status throng_problem_set_source(throng_problem *problem, cons
 /* The same from a file, with the files that it includes in quotes. */
 THRONG_API throng_status throng_problem_load_source(throng_problem *problem, const char *path);
 
+/* A formula of the variables' names, or of x1, x2 and so on, such as "(x1-1)^2 + sin(x2)". */
+THRONG_API throng_status throng_problem_set_formula(throng_problem *problem, const char *text);
+
+/* An external program, and its arguments up to a NULL. It gets one more: a file that holds the
+ * point. It prints the value and then any constraints, or exits with a status other than 0. See
+ * the options workers, timeout and retries. */
+THRONG_API throng_status throng_problem_set_command(throng_problem *problem,
+                                                    const char *const *words);
+
 /* A read-only, row-major array that the source sees as `data->NAME`. */
 THRONG_API throng_status throng_problem_add_data(throng_problem *problem, const char *name,
                                                  const double *values, int rows, int columns);
 /* Gives each evaluation of the source `count` numbers to work in, as `data->scratch`. */
 THRONG_API throng_status throng_problem_set_scratch(throng_problem *problem, int count);
+
+/* ---- Constraints ----
+ * An inequality holds where its value is at most 0, and an equality where it is within the option
+ * equality_tolerance of 0. A point's violation is the sum of what they miss by. Any feasible point
+ * beats any other, and among those the least violation wins. */
+
+/* Says that the objective gives so many constraints too, the inequalities first: up to 1,000 in
+ * all. A source takes an array for them as a last parameter. A batch callback, and a tell, have
+ * them after each value. */
+THRONG_API throng_status throng_problem_set_constraints(throng_problem *problem, int inequalities,
+                                                        int equalities);
+
+typedef double (*throng_constrained_callback)(const double *x, int dim, double *constraints,
+                                              void *user);
+THRONG_API throng_status throng_problem_set_constrained_callback(
+    throng_problem *problem, throng_constrained_callback callback, void *user, unsigned flags);
+
+/* One more, for any objective: a formula such as "x1 + x2 <= 1", "x1*x2 = 4" or "0 <= x3 < x4". */
+THRONG_API throng_status throng_problem_add_constraint(throng_problem *problem, const char *text);
 
 /* ---- Permutations ----
  * p[i] is the place of item i, and both count from 0. Where a function takes or gives points as
@@ -275,7 +315,8 @@ typedef struct throng_result {
     int64_t restarts;
 
     /* With option trace=on: the improvements of the best value, at most 8 per doubling of the
-     * evaluation count, and those that reached a milestone. The last one is the best value. */
+     * evaluation count, and those that reached a milestone. The last one is the best value.
+     * Infeasible points are left out. */
     int trace_length;
     const int64_t *trace_evaluations;
     const double *trace_values;
@@ -294,6 +335,16 @@ typedef struct throng_result {
 
     /* When each step of the trace came, between readings of the clock about 20 ms apart at most. */
     const double *trace_seconds;
+
+    /* Of the best point. While a source's search is under way, an infeasible one's value is NaN. */
+    int feasible;
+    double violation; /* NaN without a valid point */
+
+    /* The same for all runs. */
+    int constraint_count;
+    double checkpoint_seconds; /* the part of `seconds` that this solver spent writing them */
+    double workers_busy;       /* the share of their time in which a program ran; else NaN */
+    const char *first_failure; /* of a program, with its error output; or NULL */
 } throng_result;
 
 /* ---- Solver ---- */
@@ -315,6 +366,19 @@ THRONG_API const char *throng_solver_get(throng_solver *solver, const char *opti
 
 /* Every run evaluates this point first. */
 THRONG_API throng_status throng_solver_set_start(throng_solver *solver, const double *point);
+/* The same for `count` rows of real variables, which take the places of its first candidates. */
+THRONG_API throng_status throng_solver_set_starts(throng_solver *solver, const double *points,
+                                                  int count);
+
+/* Saves the search in a file: as it begins, every `interval` seconds, and as it ends or is stopped.
+ * An interval of 0 is a minute, or longer where writing would take over 1% of the time.
+ *
+ * If the file exists the search goes on from it, bit for bit, and the problem and the options must
+ * be as they were. Call this after setting those: it raises `evals` and `time` to the checkpoint's,
+ * and larger ones carry a search further. Both count from its first beginning. A program's
+ * evaluations also go to PATH.journal. */
+THRONG_API throng_status throng_solver_set_checkpoint(throng_solver *solver, const char *path,
+                                                      double interval);
 
 /* Makes as many runs again, numbered from `first_run`, on a problem that differs from the solver's
  * own only in the values of its data arrays, milestones and optimum. All advance together: on a
@@ -344,8 +408,8 @@ THRONG_API int throng_solver_done(const throng_solver *solver);
 
 /* Ask and tell, in place of run and step: the caller evaluates, and the problem's objective, if
  * any, is not used. Ask lends `*count` rows until the tell; asking twice gives the same rows, and a
- * finished solver gives none. Tell takes one value per row. With a local step, a generation is
- * several such rounds. */
+ * finished solver gives none. Tell takes a value per row, each followed by the objective's
+ * constraints. With a local step, a generation is several such rounds. */
 THRONG_API throng_status throng_solver_ask(throng_solver *solver, const double **points,
                                            int64_t *count);
 THRONG_API throng_status throng_solver_tell(throng_solver *solver, const double *values);
@@ -362,6 +426,16 @@ THRONG_API const throng_result *throng_solver_run_result(throng_solver *solver, 
  * back end (auto: the CPU) and at its precision. This is no part of the search or its budget. */
 THRONG_API throng_status throng_solver_evaluate(throng_solver *solver, const double *points,
                                                 int64_t count, double *values);
+
+typedef struct throng_score {
+    double value, violation;
+    int constraint_count;
+    const double *constraints; /* the objective's own, and then the formulas */
+} throng_score;
+
+/* The same for one point, in full. The score is valid until the next call. */
+THRONG_API throng_status throng_solver_score(throng_solver *solver, const double *point,
+                                             const throng_score **score);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,5 @@
-/* What stands between every method and every objective, on every back end: the bounds, the start
- * point, invalid values, the local step, the budget, the best point, the trace and the stop rules.
+/* What stands between every method and every objective, on every back end: the bounds, the
+ * starts, invalid values, the local step, the budget, the best point, the trace and the stop rules.
  *
  * A generation is one round of evaluations or, with a local step, several. Its evaluations are
  * numbered round by round, and those past the budget are left out. A back end either runs it whole,
@@ -10,6 +10,7 @@
 
 #include <throng/detail/milestones.h>
 #include <throng/detail/pattern_search.h>
+#include <throng/detail/starts.h>
 #include <throng/detail/tally.h>
 #include <throng/method.h>
 
@@ -29,13 +30,13 @@ THRONG_FUNCTION double throng_cost(const throng_search *search, double value)
 THRONG_FUNCTION void throng_draw_point(const throng_search *search, int candidate,
                                        throng_real *__restrict__ x)
 {
-    if (search->age > 0) {
+    if (search->age > 0)
         throng_propose(search, candidate, x);
-    } else {
+    else
         throng_start(search, candidate, x);
-        if (search->start_ && search->generation == 0 && candidate == 0)
-            throng_copy_row(search, x, search->start_);
-    }
+    if (candidate < throng_starts_left(search))
+        throng_copy_row(search, x,
+                        throng_start_point(search, throng_starts_taken(search) + candidate));
     THRONG_EACH_COORDINATE (d, search)
         x[d] = throng_clamp(x[d], throng_lower(search, d), throng_upper(search, d));
     if (throng_has_local_step(search))
@@ -147,7 +148,7 @@ THRONG_FUNCTION void throng_close_generation(const throng_search *search, int ca
         run->stop = THRONG_RUN_SPENT;
     else if (run->evaluations - run->best_evaluation >= rules->stagnation)
         run->stop = THRONG_RUN_STALLED;
-    throng_allow(rules, run, search->population);
+    throng_allow(rules, run, run->wanted = search->population);
 }
 
 /* Records one round, or all of a generation's, and returns whether the run has a new best. `count`

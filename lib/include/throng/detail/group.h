@@ -113,12 +113,6 @@ THRONG_FUNCTION const throng_ranked *throng_group_rank(const double *costs, int 
     return from;
 }
 
-/* The point that every run evaluates first, or NULL. */
-THRONG_FUNCTION const throng_real *throng_start_point(const throng_search *search)
-{
-    return search->start_;
-}
-
 /* The evaluations made so far. */
 THRONG_FUNCTION int64_t throng_evaluations_made(const throng_search *search)
 {

@@ -39,6 +39,11 @@ THRONG_FUNCTION bool throng_may_charge(void)
     return true;
 }
 
+THRONG_FUNCTION bool throng_has_starts(const throng_search *search)
+{
+    return search->start_ != NULL;
+}
+
 THRONG_FUNCTION bool throng_has_milestones(const throng_search *search)
 {
     return search->rules_->milestone_count > 0;

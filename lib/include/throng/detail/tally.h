@@ -55,6 +55,21 @@ THRONG_FUNCTION int throng_generation_size(const throng_rules *rules, const thro
     return left < whole ? (int)left : whole;
 }
 
+/* Of a run whose stages are done. */
+THRONG_FUNCTION bool throng_must_hold(const throng_rules *rules, const throng_run *run)
+{
+    return rules->holds && run->round == 0 &&
+           rules->budget - run->evaluations - run->charged <= (int64_t)run->wanted * rules->rounds;
+}
+
+/* Whether its next round may begin. One that must hold is marked, and so gets no more stages. */
+THRONG_FUNCTION bool throng_goes_on(const throng_rules *rules, throng_run *run)
+{
+    if (run->stop == THRONG_RUN_ACTIVE && throng_must_hold(rules, run))
+        run->stop = THRONG_RUN_HELD;
+    return run->stop == THRONG_RUN_ACTIVE;
+}
+
 THRONG_FUNCTION bool throng_awaits_stages(const throng_run *run)
 {
     return run->stop == THRONG_RUN_ACTIVE && run->round == 0;
@@ -87,8 +102,8 @@ THRONG_FUNCTION void throng_take_census(const throng_rules *rules, throng_run *r
         run->restarts = counts[1];
     if (candidates <= 0)
         run->stop = THRONG_RUN_FINISHED;
-    else if (candidates < run->allowance)
-        throng_allow(rules, run, candidates);
+    else if (candidates < run->wanted)
+        throng_allow(rules, run, run->wanted = candidates);
 }
 
 #endif

@@ -1,0 +1,91 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "files.h"
+#include "result_format.h"
+#include "stored_command.h"
+#include "subcommand.h"
+
+static exit_status check_folder(const char *path)
+{
+    if (!is_folder(path))
+        return refuse("'%s' is not a folder", path);
+    if (!exists_in(path, COMMAND_FILE))
+        return refuse("'%s' has nothing to resume: it has no " COMMAND_FILE, path);
+    return DONE;
+}
+
+/* These replace the first command's. The limits, which may only grow, are set with the checkpoint.
+ */
+static exit_status amend(const subcommand *command, const arguments *own, const char *folder,
+                         arguments *first)
+{
+    const bool is_suite = command == &bench_subcommand;
+    static const flag_id of_a_search[] = {FLAG_EVALS, FLAG_TIME, FLAG_WORKERS, FLAG_DEVICE};
+    for (int i = 0; is_suite && i < COUNT_OF(of_a_search); i++)
+        if (given(own, of_a_search[i]))
+            return refuse("a suite goes on as it began, without --%s", flags[of_a_search[i]].name);
+    if (is_suite && given(own, FLAG_THREADS))
+        replace_flag(first, FLAG_THREADS, given(own, FLAG_THREADS));
+    replace_flag(first, FLAG_OUT, folder);
+    replace_flag(first, FLAG_JSON, given(own, FLAG_JSON));
+    first->resumed_by = own;
+    return DONE;
+}
+
+static exit_status run_again(const arguments *own, const stored_command *stored, const char *folder)
+{
+    const subcommand *command = find_subcommand(stored->words.items[0]);
+    if (command != &solve_subcommand && command != &cluster_subcommand &&
+        command != &bench_subcommand)
+        return refuse("%s/" COMMAND_FILE " does not hold a search", folder);
+    if (chdir(stored->directory) != 0)
+        complain("the search began in '%s' (%s), so its files are sought here", stored->directory,
+                 strerror(errno));
+    arguments first;
+    exit_status status =
+        parse_subcommand(command, stored->words.count, (char **)stored->words.items, &first);
+    if (status == DONE)
+        status = amend(command, own, folder, &first);
+    if (status == DONE)
+        status = run_subcommand(command, &first);
+    free_arguments(&first);
+    return status;
+}
+
+static exit_status run(throng_context *context, const arguments *args)
+{
+    (void)context;
+    const char *path = args->operands.items[0];
+    TRY(check_folder(path));
+    char *folder = allocated(realpath(path, NULL));
+    stored_command stored;
+    exit_status status = read_stored_command(path, &stored);
+    if (status == DONE)
+        status = run_again(args, &stored, folder);
+    free_stored_command(&stored);
+    free(folder);
+    return status;
+}
+
+const subcommand resume_subcommand = {
+    .name = "resume",
+    .operands = "DIR",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "continue a search or a suite that was stopped, or take it further",
+    .description =
+        "Continues what --out DIR began, from its last checkpoint, and saves the results\n"
+        "there. It ends as an unbroken search would. The first command is run again, in\n"
+        "its directory, so resume only folders that you trust; its files must be unchanged.",
+    .groups = {{"Going further", {FLAG_EVALS, FLAG_TIME}},
+               {"Hardware", {FLAG_THREADS, FLAG_WORKERS, FLAG_DEVICE}},
+               {"Output", {FLAG_JSON}}},
+    .wordings = {[FLAG_EVALS] = {"N", "a larger budget per run, counted from the first beginning"},
+                 [FLAG_TIME] = {"SECONDS", "a longer time limit, counted likewise"}},
+    .examples = "  throng resume first\n"
+                "  throng resume first --evals 1e7",
+    .run = run,
+};

@@ -1,0 +1,21 @@
+/* The names, ranges and kinds that a command line gives to real variables, and a table of starts.
+ */
+#ifndef CLI_VARIABLES_H
+#define CLI_VARIABLES_H
+
+#include "problem.h"
+
+/* The bounds and the dimension, from --variable. */
+exit_status read_variables(const arguments *args, posed_problem *problem);
+
+/* Tells the library of --variable, --integer and --log. */
+exit_status describe_variables(const arguments *args, const posed_problem *problem);
+
+bool has_names(const posed_problem *problem);
+/* Its own, or one such as x3. A new string. */
+char *variable_name(const posed_problem *problem, int index);
+
+/* A row per start. */
+exit_status read_starts(const char *path, posed_problem *problem);
+
+#endif

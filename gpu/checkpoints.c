@@ -1,0 +1,58 @@
+/* Copies a search's state out for a checkpoint, and back in. */
+#include <stdlib.h>
+
+#include "session.h"
+
+throng_status cuda_copy_state(void *opened, size_t offset, size_t size, void *bytes)
+{
+    gpu_session *session = opened;
+    TRY(enter_device(&session->device));
+    return leave_device(download(&session->device, bytes, session->arguments.state + offset, size));
+}
+
+/* The blocks of a resident run count all their meetings since its first generation. */
+static throng_status restore_arrivals(const gpu_session *session)
+{
+    const throng_job *job = session->job;
+    unsigned meetings = 1;
+    for (int i = 0; i < job->stage_count; i++)
+        meetings += !job->stages[i].once;
+    unsigned *arrivals = calloc((size_t)job->runs, sizeof *arrivals);
+    if (!arrivals)
+        return fail_memory(job->host);
+    for (int run = 0; run < job->runs; run++)
+        arrivals[run] = (unsigned)session->search.layout.blocks * meetings *
+                        (unsigned)session->runs[run].generation;
+    const throng_status status = upload(&session->device, session->arguments.arrivals, arrivals,
+                                        (size_t)job->runs * sizeof *arrivals);
+    free(arrivals);
+    return status;
+}
+
+static throng_status restore(gpu_session *session, const void *state, const double *best_points,
+                             const throng_trace_slot *traces)
+{
+    const throng_job *job = session->job;
+    const gpu_device *device = &session->device;
+    const size_t runs = (size_t)job->runs;
+    session->arguments.rules = *job->rules;
+    throng_arguments to = session->arguments;
+    TRY(upload(device, to.runs, session->runs, runs * sizeof(throng_run)));
+    if (!state)
+        return THRONG_OK;
+    TRY(upload(device, to.state, state, runs * job->state_bytes));
+    TRY(upload(device, to.traces, traces,
+               runs * (size_t)job->rules->trace_length * sizeof *traces));
+    TRY(upload(device, to.best_points, best_points, runs * (size_t)job->dim * sizeof *best_points));
+    to.restores = true;
+    TRY(launch(device, &session->search, KERNEL_COLLECT, &to));
+    return session->search.layout.kind == PROGRAM_RESIDENT ? restore_arrivals(session) : THRONG_OK;
+}
+
+throng_status cuda_restore(void *opened, const void *state, const double *best_points,
+                           const throng_trace_slot *traces)
+{
+    gpu_session *session = opened;
+    TRY(enter_device(&session->device));
+    return leave_device(restore(session, state, best_points, traces));
+}

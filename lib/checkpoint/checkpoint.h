@@ -1,0 +1,47 @@
+/* Saves a search between its rounds, and takes it up again.
+ *
+ * A generation that a budget or a stop cuts short leaves the method's state unfit to go on from. So
+ * runs hold before the generation that would spend their budget, the last checkpoint is written
+ * there, and none follows a generation that a stop has cut.
+ */
+#ifndef THRONG_LIB_CHECKPOINT_H
+#define THRONG_LIB_CHECKPOINT_H
+
+#include "../options.h"
+#include "../program/pool.h"
+#include "file.h"
+
+/* The first part of the content. */
+typedef struct checkpoint_head {
+    char backend[NAME_LIMIT];
+    int64_t planned_budget; /* by which the method sized its state */
+    int64_t budget, stagnation;
+    double time_limit; /* or 0 */
+    double seconds;
+    int64_t evaluations; /* of all runs; with 0 there is no state to keep */
+    int64_t trace_length;
+    int64_t program_constraints;
+    int64_t identity_bytes;
+} checkpoint_head;
+
+typedef struct checkpointer {
+    char *path, *journal; /* NULL without checkpoints */
+    double interval;      /* 0 for the default */
+    checkpoint_reader reader;
+    const checkpoint_head *found; /* until the search has taken it up */
+    char *identity;
+    double due, seconds;
+    bool is_final;
+} checkpointer;
+
+void release_checkpointer(checkpointer *own);
+
+/* Parts of beginning a search, in this order. They do nothing without checkpoints. */
+throng_status check_against_checkpoint(throng_solver *solver);
+void suit_pool_to_checkpoint(const throng_solver *solver, pool_settings *settings);
+throng_status take_up_checkpoint(throng_solver *solver);
+
+/* After each advance: writes one if that is due, or the search `is_ending`. */
+throng_status tend_checkpoint(throng_solver *solver, bool is_ending);
+
+#endif

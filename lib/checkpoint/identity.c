@@ -1,0 +1,160 @@
+#include "identity.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "../error.h"
+#include "../hash.h"
+#include "../solver.h"
+#include "../text.h"
+
+#define DIGEST_MARK '#'
+
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return hash_more(hash, text, strlen(text) + 1);
+}
+
+static uint64_t hash_doubles(uint64_t hash, const double *values, size_t count)
+{
+    return hash_more(hash, values, count * sizeof *values);
+}
+
+/* A file that the command names counts by its name and content, wherever it lies. */
+static uint64_t hash_word(uint64_t hash, const char *word)
+{
+    struct stat about;
+    FILE *file = *word == '/' && stat(word, &about) == 0 && S_ISREG(about.st_mode)
+                     ? fopen(word, "re")
+                     : NULL;
+    hash = hash_text(hash, *word == '/' ? strrchr(word, '/') : word);
+    char bytes[BUFSIZ];
+    for (size_t size; file && (size = fread(bytes, 1, sizeof bytes, file)) > 0;)
+        hash = hash_more(hash, bytes, size);
+    if (file)
+        fclose(file);
+    return hash;
+}
+
+/* A family's source is left out, since a release may reword it. */
+static uint64_t hash_objective(const throng_problem *problem)
+{
+    const throng_objective *objective = &problem->objective;
+    uint64_t hash = EMPTY_HASH;
+    if (objective->form == THRONG_FORM_SOURCE)
+        hash = hash_text(hash, strcmp(objective->entry, "objective") == 0 ? objective->source.text
+                                                                          : objective->entry);
+    for (char **word = problem->words; objective->form == THRONG_FORM_COMMAND && *word; word++)
+        hash = hash_word(hash, *word);
+    for (int i = 0; i < objective->data_count; i++) {
+        const throng_data_array *array = &objective->data[i];
+        hash = hash_doubles(hash_text(hash, array->name), array->values,
+                            (size_t)array->rows * (size_t)array->columns);
+    }
+    return hash;
+}
+
+static uint64_t hash_variables(const throng_problem *problem)
+{
+    uint64_t hash = EMPTY_HASH;
+    for (int d = 0; d < problem->dim; d++) {
+        const double own[] = {problem->lower[d], problem->upper[d],
+                              throng_problem_variable_flags(problem, d)};
+        hash = hash_doubles(hash, own, 3);
+    }
+    return hash;
+}
+
+static uint64_t hash_constraints(const job_plan *plan)
+{
+    const throng_objective *objective = plan->job.objective;
+    const double counts[] = {objective->inequalities, objective->constraints};
+    return hash_text(hash_doubles(EMPTY_HASH, counts, 2), plan->formulas ? plan->formulas : "");
+}
+
+static void put_digest(FILE *out, const char *name, uint64_t hash)
+{
+    fprintf(out, "%s: %c%016" PRIx64 "\n", name, DIGEST_MARK, hash);
+}
+
+static void put_option(FILE *out, const throng_option *option, const option_value *value)
+{
+    const bool is_real = value->present && option->type == THRONG_OPTION_REAL;
+    const number_text number = spell_number(value->number);
+    fprintf(out, "%s: %s\n", option->name,
+            is_real          ? number.text
+            : value->present ? value->text
+                             : "none");
+}
+
+static void describe_problem(FILE *out, const throng_solver *solver)
+{
+    const throng_problem *problem = solver->problem;
+    fprintf(out, "kind of problem: %s\ndimension: %d\ndirection: %s\n",
+            throng_problem_kind(problem), problem->dim,
+            problem->maximize ? "maximize" : "minimize");
+    put_digest(out, "the objective", hash_objective(problem));
+    put_digest(out, "a variable's range or kind", hash_variables(problem));
+    put_digest(out, "a constraint", hash_constraints(&solver->plan));
+    put_digest(out, "a start",
+               hash_doubles(EMPTY_HASH, solver->starts,
+                            (size_t)solver->start_count * (size_t)problem->dim));
+    put_digest(out, "a milestone",
+               hash_doubles(EMPTY_HASH, problem->milestones, (size_t)problem->milestone_count));
+}
+
+static void describe_settings(FILE *out, const throng_solver *solver)
+{
+    static const int fixed[] = {OPTION_SEED,   OPTION_RUNS,         OPTION_FIRST_RUN,
+                                OPTION_TARGET, OPTION_TARGET_ERROR, OPTION_SCHEDULE,
+                                OPTION_TRACE};
+    const job_plan *plan = &solver->plan;
+    const throng_method *method = &plan->method;
+    fprintf(out, "algorithm: %s\nback end: %s\nevaluated by: %s\n", method->name,
+            solver->backend->name, solver->placement.host_evaluates ? "the host" : "the back end");
+    fprintf(out, "precision: %s\npopulation: %d\nlocal_evals: %d\nequality_tolerance: %s\n",
+            plan->job.f32 ? "f32" : "f64", plan->shape.population, plan->rules.rounds - 1,
+            spell_number(plan->rules.equality_tolerance).text);
+    for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++)
+        put_option(out, &common_options[fixed[i]], &solver->common[fixed[i]]);
+    for (int i = 0; i < method->option_count; i++)
+        put_option(out, &method->options[i], &solver->own[i]);
+    fputs("constants:", out);
+    for (int i = 0; i < THRONG_MAX_CONSTANTS; i++)
+        fprintf(out, " %d", plan->rules.constants[i]);
+    for (int i = 0; i < method->state_count; i++)
+        fprintf(out, "\nstate %s: %zu bytes at %zu", method->state_names[i],
+                method->state_bytes(&plan->shape, i), plan->job.state_offsets[i]);
+    fprintf(out, "\nstate: %zu bytes\n", plan->job.state_bytes);
+}
+
+char *describe_search(const throng_solver *solver)
+{
+    text_stream text;
+    if (!open_text(&text))
+        return NULL;
+    describe_problem(text.stream, solver);
+    describe_settings(text.stream, solver);
+    return close_text(&text);
+}
+
+throng_status check_same_search(const char *path, const char *stored, const char *now)
+{
+    size_t same = 0;
+    while (stored[same] && stored[same] == now[same])
+        same++;
+    if (stored[same] == now[same])
+        return THRONG_OK;
+    while (same > 0 && now[same - 1] != '\n')
+        same--;
+    stored += same;
+    now += same;
+    const int name = (int)strcspn(now, ":");
+    if (now[name] && now[name + 2] == DIGEST_MARK)
+        return fail(THRONG_ERROR_INPUT, "%.*s has changed since the checkpoint '%s' was written",
+                    name, now, path);
+    return fail(THRONG_ERROR_INPUT,
+                "the checkpoint '%s' is of another search: it has '%.*s', not '%.*s'", path,
+                (int)strcspn(stored, "\n"), stored, (int)strcspn(now, "\n"), now);
+}

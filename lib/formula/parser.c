@@ -1,0 +1,366 @@
+/* Parses by recursive descent:
+ *
+ *     constraint = sum comparison sum [comparison sum]
+ *     sum        = product {("+" | "-") product}
+ *     product    = signed {("*" | "/") signed}
+ *     signed     = ("+" | "-") signed | atom ["^" signed]
+ *     atom       = number | name | name "(" sum {"," sum} ")" | "(" sum ")"
+ */
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../error.h"
+#include "../options.h"
+#include "../text.h"
+#include "formula.h"
+#include "tokens.h"
+
+enum { POW = 0, LARGEST_WHOLE_POWER = 4 }; /* the first is a place in formula_functions */
+
+typedef struct parser {
+    const char *text;
+    formula_variables variables;
+    token next;
+    int depth;
+    formula_step *steps; /* a token makes at most one */
+    int count;
+} parser;
+
+/* ---- Errors ---- */
+
+static int count_characters(const char *from, const char *to)
+{
+    int count = 0;
+    for (; from < to; from++)
+        count += !continues_character(*from);
+    return count;
+}
+
+/* Puts the column before the message, and after it the text around that with a mark below. */
+static throng_status point_at(const parser *own, const char *place)
+{
+    enum { AROUND = 36 };
+    const char *from = place - own->text > AROUND ? place - AROUND : own->text;
+    const char *to = place + strnlen(place, AROUND);
+    while (from < place && continues_character(*from))
+        from++;
+    while (to > place && continues_character(*to))
+        to--;
+    char excerpt[2 * AROUND + 1] = "";
+    for (int i = 0; i < to - from; i++)
+        excerpt[i] = (char)((unsigned char)from[i] < ' ' ? ' ' : from[i]);
+    const char *before = from > own->text ? ".." : "";
+    return fail(THRONG_ERROR_INPUT, "formula, column %d: %s\n  %s%s%s\n  %*s^",
+                count_characters(own->text, place) + 1, throng_last_error(), before, excerpt,
+                *to ? ".." : "", (int)strlen(before) + count_characters(from, place), "");
+}
+
+#define fail_at(own, place, ...) (set_error(THRONG_ERROR_INPUT, __VA_ARGS__), point_at(own, place))
+
+static bool is_comparison(int kind)
+{
+    return kind == '<' || kind == '>' || kind == '=' || kind == TOKEN_AT_MOST ||
+           kind == TOKEN_AT_LEAST;
+}
+
+static bool starts_atom(int kind)
+{
+    return kind == TOKEN_NUMBER || kind == TOKEN_NAME || kind == TOKEN_PI || kind == '(';
+}
+
+static throng_status fail_to_find(const parser *own, const char *wanted)
+{
+    const token next = own->next;
+    if (next.kind == TOKEN_END)
+        return fail_at(own, next.start, "%s is missing at the end", wanted);
+    if (starts_atom(next.kind))
+        return fail_at(own, next.start, "an operator is missing here; a product needs its '*'");
+    if ((unsigned char)*next.start < ' ')
+        return fail_at(own, next.start, "a control character has no place here");
+    const char *hint = next.kind == ','     ? "; the decimal mark is '.'"
+                       : *next.start == '[' ? "; use round brackets, and x1 for the first variable"
+                                            : "";
+    return fail_at(own, next.start, "expected %s, not '%.*s'%s", wanted, next.length, next.start,
+                   hint);
+}
+
+/* ---- Atoms ---- */
+
+static token advance(parser *own)
+{
+    const token taken = own->next;
+    own->next = token_at(taken.start + taken.length);
+    return taken;
+}
+
+static bool accepts(parser *own, int kind)
+{
+    return own->next.kind == kind && advance(own).kind == kind;
+}
+
+static throng_status emit(parser *own, formula_operation operation, int index, double number)
+{
+    own->steps[own->count++] = (formula_step){operation, index, number};
+    return THRONG_OK;
+}
+
+static throng_status parse_sum(parser *own);
+
+static throng_status take_number(parser *own, token number)
+{
+    char *digits = strndup(number.start, (size_t)number.length);
+    if (!digits)
+        return fail_memory();
+    double value = 0;
+    parse_number(digits, &value);
+    free(digits);
+    return isfinite(value) ? emit(own, FORMULA_NUMBER, 0, value)
+                           : fail_at(own, number.start, "this number is too large");
+}
+
+static int find_function(const char *name)
+{
+    for (int i = 0; formula_functions[i].name; i++)
+        if (same_name(formula_functions[i].name, name))
+            return i;
+    return -1;
+}
+
+/* From 0, or -1. Declared names come before x1, x2 and so on. */
+static int find_variable(formula_variables variables, const char *name)
+{
+    for (int d = 0; variables.names && d < variables.count; d++)
+        if (variables.names[d] && strcmp(variables.names[d], name) == 0)
+            return d;
+    if ((*name != 'x' && *name != 'X') || !name[1] || name[1 + strspn(name + 1, "0123456789")])
+        return -1;
+    const long number = strtol(name + 1, NULL, 10);
+    return number >= 1 && number <= variables.count ? (int)number - 1 : -1;
+}
+
+static throng_status fail_as_variable(const parser *own, const char *place, const char *name)
+{
+    enum { MOST_LISTED = 20 };
+    const formula_variables variables = own->variables;
+    if (find_function(name) >= 0)
+        return fail_at(own, place, "%s needs brackets, as in %s(x1)", name, name);
+    set_error(THRONG_ERROR_INPUT, "'%s' is not a variable; known: x1", name);
+    if (variables.count > 1)
+        set_error(THRONG_ERROR_INPUT, "%s to x%d", throng_last_error(), variables.count);
+    for (int d = 0; variables.names && d < variables.count && d < MOST_LISTED; d++)
+        if (variables.names[d])
+            set_error(THRONG_ERROR_INPUT, "%s, %s", throng_last_error(), variables.names[d]);
+    return point_at(own, place);
+}
+
+static throng_status fail_as_function(const parser *own, const char *place, const char *name)
+{
+    set_error(THRONG_ERROR_INPUT, "'%s' is not a function; known:", name);
+    for (int i = 0; formula_functions[i].name; i++)
+        set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
+                  formula_functions[i].name);
+    return point_at(own, place);
+}
+
+/* min, max and hypot fold any number of arguments from two up. */
+static throng_status parse_call(parser *own, const char *place, const char *name)
+{
+    const int function = find_function(name);
+    if (function < 0)
+        return fail_as_function(own, place, name);
+    const bool folds = is_among(name, "min|max|hypot");
+    const int wanted = formula_functions[function].of_one ? 1 : 2;
+    int count = 0;
+    do {
+        advance(own);
+        TRY(parse_sum(own));
+        if (++count >= wanted)
+            emit(own, FORMULA_CALL, function, 0);
+    } while (own->next.kind == ',' && (folds || count < wanted));
+    if (own->next.kind == ',' || (own->next.kind == ')' && count < wanted))
+        return fail_at(own, own->next.start, "%s takes %s", name,
+                       wanted == 1 ? "one argument"
+                       : folds     ? "two arguments or more"
+                                   : "two arguments");
+    return accepts(own, ')') ? THRONG_OK : fail_to_find(own, "')'");
+}
+
+static throng_status parse_name(parser *own, token word)
+{
+    char name[NAME_LIMIT + 1]; /* so that a longer one matches nothing */
+    snprintf(name, sizeof name, "%.*s", word.length, word.start);
+    const int variable = find_variable(own->variables, name);
+    if (own->next.kind == '(' && (variable < 0 || find_function(name) >= 0) &&
+        !same_name(name, "pi"))
+        return parse_call(own, word.start, name);
+    if (variable >= 0)
+        return emit(own, FORMULA_VARIABLE, variable, 0);
+    if (same_name(name, "pi") || strcmp(name, "e") == 0)
+        return emit(own, FORMULA_NUMBER, 0, *name == 'e' ? M_E : M_PI);
+    return fail_as_variable(own, word.start, name);
+}
+
+static throng_status parse_atom(parser *own)
+{
+    if (!starts_atom(own->next.kind))
+        return fail_to_find(own, "a number, a name or '('");
+    const token first = advance(own);
+    if (first.kind == TOKEN_NUMBER)
+        return take_number(own, first);
+    if (first.kind == TOKEN_NAME)
+        return parse_name(own, first);
+    if (first.kind == TOKEN_PI)
+        return emit(own, FORMULA_NUMBER, 0, M_PI);
+    TRY(parse_sum(own));
+    return accepts(own, ')') ? THRONG_OK : fail_to_find(own, "')'");
+}
+
+/* ---- Operators ---- */
+
+static throng_status parse_signed(parser *own);
+
+static throng_status parse_power(parser *own)
+{
+    TRY(parse_atom(own));
+    if (own->next.kind == TOKEN_SQUARED || own->next.kind == TOKEN_CUBED)
+        return emit(own, FORMULA_WHOLE_POWER, advance(own).kind == TOKEN_SQUARED ? 2 : 3, 0);
+    if (!accepts(own, '^'))
+        return THRONG_OK;
+    TRY(parse_signed(own));
+    const formula_step last = own->steps[own->count - 1];
+    const bool is_small = last.operation == FORMULA_NUMBER && last.number == floor(last.number) &&
+                          last.number >= 1 && last.number <= LARGEST_WHOLE_POWER;
+    own->count -= is_small;
+    return is_small ? emit(own, FORMULA_WHOLE_POWER, (int)last.number, 0)
+                    : emit(own, FORMULA_CALL, POW, 0);
+}
+
+/* Every recursion passes through here. */
+static throng_status parse_signed(parser *own)
+{
+    if (++own->depth > MAX_FORMULA_DEPTH)
+        return fail_at(own, own->next.start, "this is nested more than %d deep", MAX_FORMULA_DEPTH);
+    if (accepts(own, '-')) {
+        TRY(parse_signed(own));
+        emit(own, FORMULA_NEGATE, 0, 0);
+    } else {
+        TRY(accepts(own, '+') ? parse_signed(own) : parse_power(own));
+    }
+    own->depth--;
+    return THRONG_OK;
+}
+
+static throng_status parse_product(parser *own)
+{
+    TRY(parse_signed(own));
+    while (own->next.kind == '*' || own->next.kind == '/') {
+        const int sign = advance(own).kind;
+        TRY(parse_signed(own));
+        emit(own, (formula_operation)sign, 0, 0);
+    }
+    return THRONG_OK;
+}
+
+static throng_status parse_sum(parser *own)
+{
+    TRY(parse_product(own));
+    while (own->next.kind == '+' || own->next.kind == '-') {
+        const int sign = advance(own).kind;
+        TRY(parse_product(own));
+        emit(own, (formula_operation)sign, 0, 0);
+    }
+    return THRONG_OK;
+}
+
+/* ---- Whole formulas ---- */
+
+/* Of some steps of the parser's, followed by `more`. */
+static throng_status append(formula_list *list, const formula_step *steps, int count, formula more)
+{
+    formula *items = reallocarray(list->items, (size_t)list->count + 1, sizeof *items);
+    list->items = items ? items : list->items;
+    formula_step *copy = items ? calloc((size_t)count + (size_t)more.count, sizeof *copy) : NULL;
+    if (!copy)
+        return fail_memory();
+    for (int i = 0; i < count + more.count; i++)
+        copy[i] = i < count ? steps[i] : more.steps[i - count];
+    items[list->count++] = (formula){copy, count + more.count, more.is_equality};
+    return THRONG_OK;
+}
+
+static throng_status parse_whole_expression(parser *own, formula_list *list)
+{
+    TRY(parse_sum(own));
+    if (is_comparison(own->next.kind))
+        return fail_at(own, own->next.start, "an objective is a value, and has no comparison");
+    if (own->next.kind != TOKEN_END)
+        return fail_to_find(own, "an operator");
+    return append(list, own->steps, own->count, (formula){0});
+}
+
+static int direction_of(int comparison)
+{
+    return comparison == '=' ? 0 : comparison == '<' || comparison == TOKEN_AT_MOST ? -1 : 1;
+}
+
+/* Both sides are on the stack. Under a strict comparison, equal ones are violated by a hair. */
+static throng_status append_comparison(const parser *own, int first_step, int comparison,
+                                       formula_list *list)
+{
+    formula_step steps[4] = {{FORMULA_SUBTRACT, 0, 0}};
+    formula more = {steps, 1, comparison == '='};
+    if (direction_of(comparison) > 0)
+        steps[more.count++] = (formula_step){FORMULA_NEGATE, 0, 0};
+    if (comparison == '<' || comparison == '>') {
+        steps[more.count++] = (formula_step){FORMULA_NUMBER, 0, DBL_MIN};
+        steps[more.count++] = (formula_step){FORMULA_ADD, 0, 0};
+    }
+    return append(list, own->steps + first_step, own->count - first_step, more);
+}
+
+static throng_status parse_whole_constraint(parser *own, formula_list *list)
+{
+    TRY(parse_sum(own));
+    if (!is_comparison(own->next.kind))
+        return fail_to_find(own, "a comparison (<=, >= or =)");
+    const int first = advance(own).kind;
+    const int middle = own->count;
+    TRY(parse_sum(own));
+    TRY(append_comparison(own, 0, first, list));
+    if (direction_of(first) != 0 && is_comparison(own->next.kind) &&
+        direction_of(own->next.kind) == direction_of(first)) {
+        const int second = advance(own).kind;
+        TRY(parse_sum(own));
+        TRY(append_comparison(own, middle, second, list));
+    }
+    if (is_comparison(own->next.kind))
+        return fail_at(own, own->next.start, "comparisons chain only as in a <= b <= c");
+    return own->next.kind == TOKEN_END ? THRONG_OK : fail_to_find(own, "an operator");
+}
+
+static throng_status parse(const char *text, formula_variables variables, formula_list *list,
+                           throng_status (*parse_whole)(parser *, formula_list *))
+{
+    const size_t length = strnlen(text, MAX_FORMULA_BYTES + 1);
+    if (length > MAX_FORMULA_BYTES)
+        return fail(THRONG_ERROR_INPUT, "a formula has at most %d bytes", MAX_FORMULA_BYTES);
+    parser own = {text, variables, token_at(text), .steps = calloc(length + 1, sizeof *own.steps)};
+    const int before = list->count;
+    const throng_status status = own.steps ? parse_whole(&own, list) : fail_memory();
+    while (status != THRONG_OK && list->count > before)
+        free(list->items[--list->count].steps);
+    free(own.steps);
+    return status;
+}
+
+throng_status parse_expression(const char *text, formula_variables variables, formula_list *list)
+{
+    return parse(text, variables, list, parse_whole_expression);
+}
+
+throng_status parse_constraint(const char *text, formula_variables variables, formula_list *list)
+{
+    return parse(text, variables, list, parse_whole_constraint);
+}

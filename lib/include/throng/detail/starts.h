@@ -1,0 +1,34 @@
+/* The user's starts. They take the places of a run's first candidates, over as many generations as
+ * that needs. */
+#ifndef THRONG_DETAIL_STARTS_H
+#define THRONG_DETAIL_STARTS_H
+
+#include <throng/method.h>
+
+THRONG_FUNCTION int throng_start_count(const throng_search *search)
+{
+    return throng_has_starts(search) ? search->rules_->start_count : 0;
+}
+
+/* By earlier generations. */
+THRONG_FUNCTION int throng_starts_taken(const throng_search *search)
+{
+    const int count = throng_start_count(search);
+    if (search->generation >= count)
+        return count;
+    const int64_t candidates = search->run_->evaluations / search->rules_->rounds;
+    return candidates < count ? (int)candidates : count;
+}
+
+THRONG_FUNCTION int throng_starts_left(const throng_search *search)
+{
+    return throng_has_starts(search) ? throng_start_count(search) - throng_starts_taken(search) : 0;
+}
+
+/* NULL if there are none. */
+THRONG_FUNCTION const throng_real *throng_start_point(const throng_search *search, int index)
+{
+    return throng_has_starts(search) ? search->start_ + (size_t)index * (size_t)search->dim : NULL;
+}
+
+#endif

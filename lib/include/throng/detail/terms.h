@@ -1,0 +1,73 @@
+/* What lies between a method's view of a problem and the user's: whole and logarithmic variables,
+ * and constraints. The host and every back end compute these alike, to the bit. */
+#ifndef THRONG_DETAIL_TERMS_H
+#define THRONG_DETAIL_TERMS_H
+
+#include <math.h>
+#include <stdbool.h>
+
+#include <throng/run.h>
+#include <throng/team.h>
+
+/* The libraries' own differ between processors. This is Taylor's series, good to an ulp or two. */
+THRONG_FUNCTION double throng_times_exp2(double factor, double exponent)
+{
+    const double whole = rint(exponent);
+    const double rest = (exponent - whole) * 0.6931471805599453;
+    double series = 1;
+    for (int term = 13; term > 0; term--)
+        series = fma(series, rest * (1.0 / term), 1.0);
+    return ldexp(factor * series, (int)whole);
+}
+
+/* A variable's value, from the coordinate that a method searches. */
+THRONG_FUNCTION double throng_decoded(const throng_scale *scale, double coordinate)
+{
+    const double real =
+        scale->anchor > 0 ? throng_times_exp2(scale->anchor, coordinate) : coordinate;
+    const double x = scale->is_whole ? rint(real) + 0.0 : real; /* never -0 */
+    const double held = x < scale->lower ? scale->lower : x > scale->upper ? scale->upper : x;
+    return scale->is_f32 ? (double)(float)held : held;
+}
+
+/* What a constraint adds to a point's violation. NaN stays NaN. */
+THRONG_FUNCTION double throng_excess(double value, bool is_equality, double tolerance)
+{
+    const double excess = is_equality ? fabs(value) - tolerance : value;
+    return excess <= 0 ? 0 : excess;
+}
+
+typedef union throng_double_bits {
+    double number;
+    uint64_t bits;
+} throng_double_bits;
+
+/* The doubles from THRONG_INFEASIBLE up are too few for every violation, so it loses some bits. */
+enum { THRONG_VIOLATION_SHIFT = 7 };
+
+/* The value by which a constrained point is ranked: its own if it is feasible, and otherwise one
+ * whose cost is past all of those and grows with the violation. These are Deb's rules (2000), in
+ * one number, so that no method needs to know of them. */
+THRONG_FUNCTION double throng_standing(double value, double violation, double sign)
+{
+    throng_double_bits own;
+    throng_double_bits cost;
+    own.number = violation;
+    cost.number = THRONG_INFEASIBLE;
+    cost.bits += own.bits >> THRONG_VIOLATION_SHIFT;
+    const bool is_valid = fabs(value) < THRONG_INFEASIBLE && violation < INFINITY;
+    return !is_valid ? NAN : violation > 0 ? sign * cost.number : value;
+}
+
+/* The inverse, to 13 digits. */
+THRONG_FUNCTION double throng_violation_of(double infeasible_cost)
+{
+    throng_double_bits own;
+    throng_double_bits least;
+    own.number = infeasible_cost;
+    least.number = THRONG_INFEASIBLE;
+    own.bits = (own.bits - least.bits) << THRONG_VIOLATION_SHIFT | 1;
+    return own.number;
+}
+
+#endif

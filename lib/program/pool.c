@@ -1,0 +1,339 @@
+#include "pool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../clock.h"
+#include "../error.h"
+#include "../folder.h"
+#include "../text.h"
+#include "journal.h"
+#include "process.h"
+
+/* If so many evaluations fail from the first on, the fault is not in the points. */
+enum { TELLING_FAILURES = 20 };
+
+typedef struct pool_worker {
+    char *folder, *input;
+    char *point; /* as text; NULL while the worker is idle */
+    int64_t row;
+    int attempts;
+    double began;
+    program_process process;
+} pool_worker;
+
+struct program_pool {
+    pool_settings settings;
+    char **words; /* and then a worker's input */
+    int word_count;
+    char *folder;
+    int lifeline[2];
+    pool_worker *workers;
+    struct pollfd *watched;
+    program_journal journal;
+
+    int64_t done; /* evaluations before this batch */
+    program_reply *replies;
+    double opened, last_ended, busy_seconds;
+    int early_failures;
+    int64_t first_failed;
+    char *first_failure;
+};
+
+/* ---- Opening ---- */
+
+static throng_status prepare(program_pool *pool)
+{
+    const pool_settings *settings = &pool->settings;
+    while (settings->words[pool->word_count])
+        pool->word_count++;
+    pool->words = calloc((size_t)pool->word_count + 2, sizeof *pool->words);
+    pool->workers = calloc((size_t)settings->workers, sizeof *pool->workers);
+    pool->watched = calloc((size_t)settings->workers * STREAM_COUNT, sizeof *pool->watched);
+    if (!pool->words || !pool->workers || !pool->watched)
+        return fail_memory();
+    memcpy(pool->words, settings->words, (size_t)pool->word_count * sizeof *pool->words);
+    TRY(make_temporary_folder("for the workers", &pool->folder));
+    for (int i = 0; i < settings->workers; i++) {
+        pool_worker *worker = &pool->workers[i];
+        worker->folder = format_text("%s/worker-%d", pool->folder, i + 1);
+        worker->input = format_text("%s/worker-%d/point.txt", pool->folder, i + 1);
+        if (!worker->folder || !worker->input)
+            return fail_memory();
+    }
+    if (pipe2(pool->lifeline, O_CLOEXEC) != 0)
+        return fail(THRONG_ERROR_UNAVAILABLE, "cannot make a pipe: %s", strerror(errno));
+    return settings->journal ? open_journal(settings->journal, settings->done, &pool->journal)
+                             : THRONG_OK;
+}
+
+throng_status open_pool(const pool_settings *settings, program_pool **pool)
+{
+    if (!(*pool = malloc(sizeof **pool)))
+        return fail_memory();
+    **pool = (program_pool){.settings = *settings,
+                            .lifeline = {-1, -1},
+                            .done = settings->done > 0 ? settings->done : 0,
+                            .opened = clock_seconds()};
+    const throng_status status = prepare(*pool);
+    if (status != THRONG_OK) {
+        close_pool(*pool);
+        *pool = NULL;
+    }
+    return status;
+}
+
+void close_pool(program_pool *pool)
+{
+    if (!pool)
+        return;
+    for (int i = 0; pool->workers && i < pool->settings.workers; i++) {
+        free(pool->workers[i].folder);
+        free(pool->workers[i].input);
+    }
+    for (int i = 0; i < 2; i++)
+        if (pool->lifeline[i] >= 0)
+            close(pool->lifeline[i]);
+    if (pool->folder)
+        remove_folder(pool->folder);
+    close_journal(&pool->journal);
+    free(pool->folder);
+    free(pool->words);
+    free(pool->workers);
+    free(pool->watched);
+    free(pool->first_failure);
+    free(pool);
+}
+
+/* ---- One evaluation ---- */
+
+/* The folder starts empty, so that no reply depends on what its worker did before. */
+static throng_status attempt(program_pool *pool, pool_worker *worker)
+{
+    remove_folder(worker->folder);
+    mkdir(worker->folder, S_IRWXU);
+    FILE *input = fopen(worker->input, "we");
+    const bool is_written = input && fprintf(input, "%s\n", worker->point) > 0;
+    if (!input || fclose(input) != 0 || !is_written)
+        return fail(THRONG_ERROR_FILE, "cannot write to '%s': %s", worker->input, strerror(errno));
+    pool->words[pool->word_count] = worker->input;
+    worker->attempts++;
+    TRY(start_process(pool->words, worker->folder, pool->lifeline[0], &worker->process));
+    worker->began = clock_seconds();
+    return THRONG_OK;
+}
+
+static void dismiss(program_pool *pool, pool_worker *worker)
+{
+    if (!worker->process.keeper)
+        return;
+    pool->last_ended = clock_seconds();
+    pool->busy_seconds += pool->last_ended - worker->began;
+    end_process(&worker->process);
+}
+
+static void make_idle(pool_worker *worker)
+{
+    free(worker->point);
+    worker->point = NULL;
+}
+
+static throng_status check_count(const program_pool *pool, program_reply *reply)
+{
+    const int count = reply->count;
+    const int wanted = 1 + pool->settings.constraints;
+    if (wanted == 0 || count == 0 || count == wanted)
+        return THRONG_OK;
+    clear_reply(reply);
+    reply->is_finished = true;
+    return fail(THRONG_ERROR_INPUT, "printed %d number%s, not %d", count, count > 1 ? "s" : "",
+                wanted);
+}
+
+/* A refusal's message says what the program did. */
+static throng_status take_reply(const program_pool *pool, const pool_worker *worker, bool has_ended,
+                                int status, program_reply *reply)
+{
+    const captured_stream *output = &worker->process.streams[STANDARD_OUTPUT];
+    if (output->has_overflowed)
+        return fail(THRONG_ERROR_INPUT, "printed %d KiB or more", KEPT_BYTES >> 10);
+    if (!has_ended)
+        return fail(THRONG_ERROR_INPUT, "was still running after %s s",
+                    spell_number(pool->settings.timeout).text);
+    if (status == -1)
+        return fail(THRONG_ERROR_UNAVAILABLE,
+                    "cannot learn a program's exit status while SIGCHLD is ignored");
+    if (WIFSIGNALED(status))
+        return fail(THRONG_ERROR_INPUT, "was ended by signal %d (%s)", WTERMSIG(status),
+                    strsignal(WTERMSIG(status)));
+    if (WEXITSTATUS(status) != 0)
+        return fail(THRONG_ERROR_INPUT, "exited with status %d", WEXITSTATUS(status));
+    TRY(parse_reply(output->text, output->size, reply));
+    return check_count(pool, reply);
+}
+
+/* The cause is the thread's message. The lowest number wins, however the workers raced. */
+static void note_failure(program_pool *pool, int64_t number, const captured_stream *errors)
+{
+    enum { MOST_QUOTED = 2000 };
+    if (pool->first_failure && pool->first_failed < number)
+        return;
+    const size_t skipped = errors && errors->size > MOST_QUOTED ? errors->size - MOST_QUOTED : 0;
+    const char *quoted = errors ? errors->text + skipped : "";
+    int length = (int)strlen(quoted);
+    while (length > 0 && quoted[length - 1] == '\n')
+        length--;
+    free(pool->first_failure);
+    pool->first_failed = number;
+    pool->first_failure =
+        format_text("in evaluation %" PRId64 " the program %s%s%.*s", number, throng_last_error(),
+                    length ? ". Its error output:\n" : "", length, quoted);
+}
+
+/* Such failures leave the journal, so that they are tried again once their cause is mended. */
+static throng_status check_early_failures(program_pool *pool, int64_t row)
+{
+    pool->early_failures += pool->replies[row].count == 0 && pool->done + row < TELLING_FAILURES;
+    if (pool->early_failures < TELLING_FAILURES)
+        return THRONG_OK;
+    TRY(empty_journal(&pool->journal));
+    return fail(THRONG_ERROR_CALLBACK, "the first %d evaluations all failed: %s", TELLING_FAILURES,
+                pool->first_failure ? pool->first_failure : "see the journal");
+}
+
+static throng_status tend(program_pool *pool, pool_worker *worker)
+{
+    int exit_status = 0;
+    const bool has_ended = poll_process(&worker->process, &exit_status);
+    if (!has_ended && !worker->process.streams[STANDARD_OUTPUT].has_overflowed &&
+        clock_seconds() - worker->began < pool->settings.timeout)
+        return THRONG_OK;
+    dismiss(pool, worker);
+    program_reply reply = {0};
+    const throng_status status = take_reply(pool, worker, has_ended, exit_status, &reply);
+    const int64_t number = pool->done + worker->row + 1;
+    if (status != THRONG_ERROR_INPUT)
+        TRY(status);
+    else if (worker->attempts <= pool->settings.retries)
+        return attempt(pool, worker);
+    else
+        note_failure(pool, number, &worker->process.streams[STANDARD_ERROR]);
+    reply.is_finished = true;
+    pool->replies[worker->row] = reply;
+    TRY(record_reply(&pool->journal, number, worker->point, &reply));
+    make_idle(worker);
+    return check_early_failures(pool, worker->row);
+}
+
+/* ---- A batch ---- */
+
+/* Has an idle worker take up a row, unless the journal has it. */
+static throng_status assign(program_pool *pool, pool_worker *worker, const double *points,
+                            int64_t row)
+{
+    const int dim = pool->settings.job->dim;
+    if (!(worker->point = spell_numbers(points + row * dim, dim)))
+        return fail_memory();
+    worker->row = row;
+    worker->attempts = 0;
+    if (!recall_reply(&pool->journal, worker->point, &pool->replies[row]))
+        return attempt(pool, worker);
+    make_idle(worker);
+    return check_early_failures(pool, row);
+}
+
+/* A program's streams end as it does, just before it can be waited for. One that a child of its own
+ * holds open does not, and so the wait is never long. Returns whether any worker is busy. */
+static bool wait_for_news(program_pool *pool)
+{
+    enum { USUAL_NANOSECONDS = 10000000, BRIEF_NANOSECONDS = 200000 };
+    struct timespec wait = {0, USUAL_NANOSECONDS};
+    nfds_t count = 0;
+    for (int i = 0; i < pool->settings.workers; i++) {
+        const captured_stream *streams = pool->workers[i].process.streams;
+        if (!pool->workers[i].point)
+            continue;
+        for (int stream = 0; stream < STREAM_COUNT; stream++)
+            pool->watched[count++] = (struct pollfd){streams[stream].pipe, POLLIN, 0};
+        if (streams[STANDARD_OUTPUT].pipe < 0 && streams[STANDARD_ERROR].pipe < 0)
+            wait.tv_nsec = BRIEF_NANOSECONDS;
+    }
+    if (count > 0)
+        ppoll(pool->watched, count, &wait, NULL);
+    return count > 0;
+}
+
+static throng_status work_through(program_pool *pool, const double *points, int64_t count)
+{
+    const throng_job *job = pool->settings.job;
+    int64_t next = 0;
+    do {
+        for (int i = 0; i < pool->settings.workers; i++) {
+            pool_worker *worker = &pool->workers[i];
+            if (worker->point)
+                TRY(tend(pool, worker));
+            while (!worker->point && next < count)
+                TRY(assign(pool, worker, points, next++));
+        }
+    } while (wait_for_news(pool) && !job->interrupted(job));
+    return THRONG_OK;
+}
+
+/* The longest reply sets the count, since one that was cut short must not pass as feasible. */
+static void settle_counts(program_pool *pool, int64_t count)
+{
+    const bool learns = pool->settings.constraints < 0;
+    for (int64_t row = 0; learns && row < count; row++)
+        if (pool->replies[row].count > pool->settings.constraints + 1)
+            pool->settings.constraints = pool->replies[row].count - 1;
+    for (int64_t row = 0; row < count; row++)
+        if (check_count(pool, &pool->replies[row]) != THRONG_OK)
+            note_failure(pool, pool->done + row + 1, NULL);
+}
+
+throng_status run_batch(program_pool *pool, const double *points, int64_t count,
+                        program_reply *replies)
+{
+    for (int64_t row = 0; row < count; row++)
+        clear_reply(&replies[row]);
+    pool->replies = replies;
+    const throng_status status = work_through(pool, points, count);
+    for (int i = 0; i < pool->settings.workers; i++) {
+        dismiss(pool, &pool->workers[i]);
+        make_idle(&pool->workers[i]);
+    }
+    char *message = status == THRONG_OK ? NULL : strdup(throng_last_error());
+    settle_counts(pool, count);
+    pool->done += count;
+    if (status == THRONG_OK)
+        return sync_journal(&pool->journal);
+    set_error(status, "%s", message ? message : "out of memory");
+    free(message);
+    return status;
+}
+
+int pool_constraints(const program_pool *pool)
+{
+    return pool->settings.constraints;
+}
+
+double pool_busy_share(const program_pool *pool)
+{
+    return pool->busy_seconds > 0
+               ? pool->busy_seconds / pool->settings.workers / (pool->last_ended - pool->opened)
+               : 0;
+}
+
+const char *pool_first_failure(const program_pool *pool)
+{
+    return pool->first_failure;
+}

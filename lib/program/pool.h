@@ -1,0 +1,35 @@
+/* Workers that evaluate points by an external program. One thread tends them all. */
+#ifndef THRONG_LIB_PROGRAM_POOL_H
+#define THRONG_LIB_PROGRAM_POOL_H
+
+#include <throng/backend.h>
+
+#include "reply.h"
+
+typedef struct pool_settings {
+    const throng_job *job; /* for the dimension, and whether to stop */
+    char *const *words;
+    int workers, retries;
+    double timeout;
+    int constraints;     /* that a reply must have; -1 to learn that from the first ones */
+    const char *journal; /* or NULL */
+    int64_t done;        /* evaluations that a checkpoint has; -1 in a new search */
+} pool_settings;
+
+typedef struct program_pool program_pool;
+
+throng_status open_pool(const pool_settings *settings, program_pool **pool);
+void close_pool(program_pool *pool);
+
+/* Gives each point its reply, in place of any earlier one. After an interruption or a failure some
+ * are unfinished. */
+throng_status run_batch(program_pool *pool, const double *points, int64_t count,
+                        program_reply *replies);
+
+int pool_constraints(const program_pool *pool);
+/* The share of the workers' time, since the pool was opened, in which a program was running. */
+double pool_busy_share(const program_pool *pool);
+/* What went wrong in the first evaluation that failed, with its error output; or NULL. */
+const char *pool_first_failure(const program_pool *pool);
+
+#endif

@@ -1,0 +1,142 @@
+#include "process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../error.h"
+
+/* `streams` are its standard ones, with -1 for /dev/null. A `group` of 0 is a new one. Returns 0
+ * or an error number. */
+static int spawn(char *const *words, const char *folder, const int streams[3], pid_t group,
+                 pid_t *process)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < 3; i++)
+        if (streams[i] < 0)
+            posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDWR, 0);
+        else
+            posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    posix_spawn_file_actions_addchdir_np(&actions, folder);
+
+    sigset_t all;
+    sigset_t none;
+    sigfillset(&all);
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF |
+                                              POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setpgroup(&attributes, group);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setsigmask(&attributes, &none);
+
+    const int cause = posix_spawnp(process, words[0], &actions, &attributes, words, environ);
+    *process = cause ? 0 : *process;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return cause;
+}
+
+/* Even SIGKILL closes our end of the lifeline, which wakes the group's keeper to kill it. As its
+ * leader, the keeper also keeps the group's number from being reused. */
+static int spawn_keeper(int lifeline, pid_t *keeper)
+{
+    static char *const words[] = {"/bin/sh", "-c",
+                                  "trap '' HUP INT TERM; read -r _; kill -s KILL 0", NULL};
+    return spawn(words, "/", (int[]){lifeline, -1, -1}, 0, keeper);
+}
+
+throng_status start_process(char *const *words, const char *folder, int lifeline,
+                            program_process *process)
+{
+    int own[3] = {-1, -1, -1};
+    int cause = spawn_keeper(lifeline, &process->keeper);
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        int ends[2] = {-1, -1};
+        if (!cause && (pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0))
+            cause = errno;
+        captured_stream *stream = &process->streams[i];
+        stream->pipe = ends[0];
+        stream->has_overflowed = false;
+        stream->text[stream->size = 0] = '\0';
+        own[i + 1] = ends[1];
+    }
+    if (!cause)
+        cause = spawn(words, folder, own, process->keeper, &process->child);
+    for (int i = 1; i < 3; i++)
+        if (own[i] >= 0)
+            close(own[i]);
+    if (!cause)
+        return THRONG_OK;
+    end_process(process);
+    const bool is_the_users = cause == ENOENT || cause == EACCES || cause == ENOEXEC;
+    return fail(is_the_users ? THRONG_ERROR_INPUT : THRONG_ERROR_UNAVAILABLE,
+                "cannot run '%s': %s%s", words[0], strerror(cause),
+                cause == EACCES    ? "; is it executable?"
+                : cause == ENOEXEC ? "; a script needs a first line such as #!/bin/sh"
+                                   : "");
+}
+
+static void close_stream(captured_stream *stream)
+{
+    if (stream->pipe >= 0)
+        close(stream->pipe);
+    stream->pipe = -1;
+}
+
+/* At most what a pipe can hold, so that an endless stream cannot keep us here. */
+static void capture(captured_stream *stream)
+{
+    enum { LARGEST_PIPE = 1 << 20 };
+    for (ssize_t taken = 0, got = 1; stream->pipe >= 0 && got > 0 && taken < LARGEST_PIPE;
+         taken += got) {
+        if (stream->size == KEPT_BYTES) {
+            stream->size /= 2;
+            memcpy(stream->text, stream->text + stream->size, stream->size);
+            stream->has_overflowed = true;
+        }
+        got = read(stream->pipe, stream->text + stream->size, KEPT_BYTES - stream->size);
+        stream->size += got > 0 ? (size_t)got : 0;
+        stream->text[stream->size] = '\0';
+        if (got == 0)
+            close_stream(stream);
+    }
+}
+
+bool poll_process(program_process *process, int *status)
+{
+    *status = -1;
+    const bool has_ended = waitpid(process->child, status, WNOHANG) != 0;
+    if (has_ended)
+        process->child = 0;
+    for (int i = 0; i < STREAM_COUNT; i++)
+        capture(&process->streams[i]);
+    return has_ended;
+}
+
+static void reap(pid_t *process)
+{
+    while (*process && waitpid(*process, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    *process = 0;
+}
+
+void end_process(program_process *process)
+{
+    if (process->child) { /* it may have made a group of its own, as timeout(1) does */
+        kill(-process->child, SIGKILL);
+        kill(process->child, SIGKILL);
+    }
+    if (process->keeper)
+        kill(-process->keeper, SIGKILL);
+    reap(&process->child);
+    reap(&process->keeper);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        close_stream(&process->streams[i]);
+}
