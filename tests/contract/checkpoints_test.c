@@ -24,7 +24,7 @@ START_TEST(a_search_in_pieces_is_the_unbroken_one)
         design own;
         open_design(&own, _i, design_setup_at(i), options);
         const throng_status status = solve_design(&own);
-        const uint64_t unbroken = hash_design_result(&own);
+        const uint64_t unbroken = hash_design_result(&own, true);
         close_design(&own);
         unlink(scratch_path("checkpoint"));
         for (int steps = 1; steps < 30; steps *= 3) {
@@ -38,7 +38,7 @@ START_TEST(a_search_in_pieces_is_the_unbroken_one)
         for (int again = 0; again < 2; again++) {
             open_with_checkpoint(&own, _i, own.setup, options);
             expect(own, solve_design(&own) == status);
-            expect(own, hash_design_result(&own) == unbroken && own.seen.calls < 2 * 5003);
+            expect(own, hash_design_result(&own, true) == unbroken && own.seen.calls < 2 * 5003);
             close_design(&own);
         }
     }

@@ -150,7 +150,7 @@ void close_design(design *own)
     throng_problem_free(own->problem);
 }
 
-uint64_t hash_design_result(const design *own)
+uint64_t hash_design_result(const design *own, bool with_traces)
 {
     uint64_t hash = 0;
     const throng_result *run = NULL;
@@ -161,7 +161,7 @@ uint64_t hash_design_result(const design *own)
                                  (double)run->stop};
         hash = 31 * hash + hash_numbers(record, COUNT_OF(record)) +
                hash_numbers(run->best_point, DESIGN_DIM) +
-               hash_numbers(run->trace_values, run->trace_length);
+               hash_numbers(run->trace_values, with_traces ? run->trace_length : 0);
     }
     ck_assert_msg(hash != 0, "%s", throng_last_error());
     return hash;

@@ -32,7 +32,7 @@ throng_status step_design(design *own);
 throng_status solve_design(design *own);
 void close_design(design *own);
 
-/* Of the points, values, counts and traces of all its runs. */
-uint64_t hash_design_result(const design *own);
+/* Of the points, values and counts of all its runs. A local step's trace differs by schedule. */
+uint64_t hash_design_result(const design *own, bool with_traces);
 
 #endif

@@ -30,8 +30,8 @@ START_TEST(every_form_keeps_the_variables_and_the_ranking)
                 expect(own, result->violation == own.seen.best_violation);
                 expect(own, result->best_value == own.seen.best_value);
             }
-            expected = own.setup.form == CALLBACK ? hash_design_result(&own) : expected;
-            expect(own, hash_design_result(&own) == expected);
+            expected = own.setup.form == CALLBACK ? hash_design_result(&own, false) : expected;
+            expect(own, hash_design_result(&own, false) == expected);
 
             design next;
             open_design(&next, _i, own.setup, "evals=1");
