@@ -40,7 +40,8 @@ lint-format:
 	@clang-format --dry-run --Werror $(foreach type,c h inc cu cuh,$(call code_files,$(type)))
 
 lint-scripts:
-	@shellcheck .ci/run tests/run scripts/demo scripts/install-packages examples/simulator.sh
+	@shellcheck .ci/run tests/run tests/fuzz/seeds scripts/demo scripts/install-packages \
+		examples/simulator.sh
 
 $(PYTHON_TOOLS)/bin/mypy:
 	python3 -m venv $(PYTHON_TOOLS)

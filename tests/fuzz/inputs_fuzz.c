@@ -1,0 +1,62 @@
+/* The readers of what users write: tables, solutions, instances, sources and folders of a suite. */
+#include <stdlib.h>
+
+#include "../../cli/cluster_map.h"
+#include "../../cli/point_table.h"
+#include "../../cli/problem.h"
+#include "../../cli/suite_plan.h"
+#include "bundle.h"
+#include "words.h"
+
+static exit_status pose(throng_context *context, const arguments *args)
+{
+    posed_problem problem;
+    const exit_status status = pose_problem(context, args, &problem);
+    free_posed_problem(&problem);
+    return status;
+}
+
+static exit_status plan(throng_context *context, const arguments *args)
+{
+    suite_plan planned;
+    const exit_status status = plan_suite(context, args, &planned);
+    free_suite_plan(&planned);
+    return status;
+}
+
+static void read_as_points(const char *path, const char *columns)
+{
+    point_table points;
+    double *values = NULL;
+    if (read_point_table(path, columns, &points) == DONE)
+        point_coordinates(&points, &values);
+    free(values);
+    free_point_table(&points);
+    cluster_map map;
+    read_cluster_map(path, path, columns, &map);
+    free_cluster_map(&map);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const names[] = {"table.csv",      "flows.csv", "distances.csv", "today.csv",
+                                        "a.dat",          "a.sln",     "my.c",          "my.h",
+                                        "best-known.csv", NULL};
+    static const char *const uses[][2] = {
+        {"table.csv", "solve sphere --solution table.csv"},
+        {"table.csv", "solve sphere --variable a=0:9 --variable b=1:9 --starts table.csv"},
+        {"my.c", "solve my.c --dim 2 --data t=table.csv"},
+        {"flows.csv", "solve flows.csv --distances distances.csv --solution today.csv"},
+        {"a.dat", "solve a.dat --solution a.sln"}};
+    unpack_bundle(data, size, names);
+    for (int i = 0; i < COUNT_OF(uses); i++)
+        if (has_file(uses[i][0]))
+            with_command_line(uses[i][1], pose);
+    if (has_file("table.csv")) {
+        read_as_points("table.csv", NULL);
+        read_as_points("table.csv", "b,1");
+    }
+    if (has_file("best-known.csv"))
+        with_command_line("bench . --backend cpu", plan);
+    return 0;
+}

@@ -1,0 +1,27 @@
+# A libFuzzer program per tests/fuzz/NAME_fuzz.c, linked with the library's and the command's own
+# objects. A second make builds those with clang, and leaves the kernels without sanitizers.
+
+FUZZ_SECONDS ?= 600
+FUZZERS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_SUPPORT := $(filter-out %_fuzz.c,$(wildcard tests/fuzz/*.c))
+
+.PHONY: fuzz
+fuzz: all ## run each reader under libFuzzer and the sanitizers for FUZZ_SECONDS; needs clang
+	@scripts/install-packages fuzz
+	@tests/fuzz/seeds $(COMMAND) $(BUILD)/fuzz/corpus
+	@$(MAKE) $(IN_PARALLEL) -s -k BUILD=$(BUILD)/fuzz CC=clang NVCC= WARNINGS=-w \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
+		KERNEL_FLAGS='-g0 -fopenmp-simd -fno-strict-aliasing -fno-sanitize=all' \
+		$(addprefix run-fuzzer/,$(FUZZERS))
+
+.PRECIOUS: $(BUILD)/%_fuzz $(BUILD)/obj/%.o
+$(BUILD)/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(call objects_of,$(FUZZ_SUPPORT)) \
+		$(LIBRARY_OBJECTS) $(filter-out %/main.o,$(COMMAND_OBJECTS))
+	$(LINK) -fsanitize=fuzzer $^ $(LIBRARY_LIBS) $(COMMAND_LIBS) -o $@
+
+# The paths are absolute, since a fuzzer works in a folder of its own.
+run-fuzzer/%: $(BUILD)/%_fuzz
+	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -close_fd_mask=3 \
+		-artifact_prefix=$(abspath $(BUILD))/$*- $(abspath $(BUILD))/corpus/$* > $(BUILD)/$*.log 2>&1 \
+		|| { tail -n 60 $(BUILD)/$*.log; exit 1; }
+	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
