@@ -4,7 +4,7 @@
 
 #include "flags.h"
 
-enum { MAX_FLAG_GROUPS = 10, MAX_GROUP_FLAGS = 9 };
+enum { MAX_FLAG_GROUPS = 15, MAX_GROUP_FLAGS = 15 };
 
 typedef struct flag_group {
     const char *title;

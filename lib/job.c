@@ -83,17 +83,21 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
 
 enum { LARGEST_GENERATION = 100000000 };
 
-static double usual_budget(int dim)
+/* An equality leaves a thin band, along which a search can only crawl. */
+static double usual_budget(const throng_problem *problem)
 {
-    return fmin(1e4 * dim, 1e6);
+    bool has_equality = problem->objective.constraints > problem->objective.inequalities;
+    for (int i = 0; i < problem->formulas.count; i++)
+        has_equality |= problem->formulas.items[i].is_equality;
+    return fmin((has_equality ? 1e5 : 1e4) * problem->dim, 1e6);
 }
 
-static int64_t default_budget(const job_plan *plan)
+static int64_t default_budget(const throng_problem *problem, const job_plan *plan)
 {
     const throng_job *job = &plan->job;
     if (plan->shape.default_evals > 0)
         return plan->shape.default_evals;
-    return (int64_t)fmax(usual_budget(job->dim), 100.0 * job->population * job->rules->rounds);
+    return (int64_t)fmax(usual_budget(problem), 100.0 * job->population * job->rules->rounds);
 }
 
 /* A delta must run where the stages do, and so not where points are handed out. */
@@ -128,7 +132,7 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
         .on_gpu = on_gpu,
         .budget = integer_or(&solver->common[OPTION_EVALS], solver->common[OPTION_TIME].present
                                                                 ? INT64_MAX
-                                                                : (int64_t)usual_budget(job->dim)),
+                                                                : (int64_t)usual_budget(problem)),
         .is_fused = on_gpu && job->objective->form == THRONG_FORM_SOURCE};
     if (solver->checkpoints.found) /* the state keeps its size under a larger budget */
         shape->budget = solver->checkpoints.found->planned_budget;
@@ -189,7 +193,7 @@ static void plan_rules(const throng_solver *solver, job_plan *plan)
     throng_rules *rules = &plan->rules;
     rules->seed = (uint64_t)common[OPTION_SEED].integer;
     rules->budget = integer_or(&common[OPTION_EVALS],
-                               common[OPTION_TIME].present ? INT64_MAX : default_budget(plan));
+                               common[OPTION_TIME].present ? INT64_MAX : default_budget(solver->problem, plan));
     const bool limited = common[OPTION_EVALS].present || common[OPTION_TIME].present;
     const int64_t patience = plan->shape.default_stagnation;
     rules->stagnation =

@@ -229,19 +229,22 @@ THRONG_FUNCTION bool auto_evolve(const throng_search *search, int island)
     return true;
 }
 
-/* For the leader. */
+/* For the leader. A search that is still infeasible is never given up: its costs say nothing of the
+ * values that it will find. */
 THRONG_FUNCTION bool auto_search_is_over(const throng_search *search, int island,
                                          const cma_descent *descent)
 {
     const auto_island *own = auto_island_at(search, island);
     if (own->book.plan.kind == PORTFOLIO_AXES)
         return own->axes.has_ended;
-    if (own->book.plan.kind == PORTFOLIO_DE)
+    if (own->book.plan.kind == PORTFOLIO_DE) {
+        const double best_cost = auto_population(search, island).ranking[0].cost;
         return own->history.has_ended ||
-               portfolio_drops_evolution(&own->book,
-                                         auto_population(search, island).ranking[0].cost,
-                                         own->history.spread);
-    return descent->has_ended || portfolio_drops_descent(&own->book, descent);
+               (!throng_is_infeasible(search, best_cost) &&
+                portfolio_drops_evolution(&own->book, best_cost, own->history.spread));
+    }
+    return descent->has_ended || (!throng_is_infeasible(search, descent->best_cost) &&
+                                  portfolio_drops_descent(&own->book, descent));
 }
 
 /* Returns whether the search's own generation is whole. */

@@ -108,6 +108,22 @@ START_TEST(a_minimum_on_the_walls_is_reached)
 }
 END_TEST
 
+/* The start is on the worse of two planes. Every way to the other is infeasible, and long. */
+START_TEST(later_searches_are_not_given_up_for_being_infeasible)
+{
+    throng_problem *problem = box_problem(3);
+    assert_ok(throng_problem_set_formula(problem, "x1 + x2^2 + x3^2"));
+    assert_ok(throng_problem_add_constraint(problem, "(x1 + x2/9)^2 = 4"));
+    throng_solver *solver = solver_with(
+        problem, NULL,
+        text("evals=1e5 target=0 runs=6 equality_tolerance=1e-9 backend=%s", test_backend()));
+    assert_ok(throng_solver_set_start(solver, (double[]){2, 0, 0}));
+    solved(solver);
+    for (int run = 0; run < 6; run++)
+        ck_assert_int_eq(throng_solver_run_result(solver, run)->stop, THRONG_STOP_TARGET);
+}
+END_TEST
+
 void add_tests(void)
 {
     add_test(is_the_default_and_gives_way_to_other_kinds, 2);
@@ -115,6 +131,7 @@ void add_tests(void)
     add_backend_test(solves_what_one_of_its_parts_alone_does_not, 3);
     add_backend_test(islands_share_a_large_population, 3);
     add_gpu_test(islands_take_one_path_under_every_schedule, 1);
+    add_backend_test(later_searches_are_not_given_up_for_being_infeasible, 1);
     add_backend_test(ranges_need_no_scaling, COUNT_OF(methods));
     add_backend_test(a_minimum_on_the_walls_is_reached, COUNT_OF(methods));
 }

@@ -1,0 +1,1 @@
+"""The constrained suite, beside scipy."""

@@ -1,0 +1,70 @@
+"""What checkpoints cost at the default interval, and how busy a program's workers are."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from results.harness.benchmark import Benchmark, verdict
+from results.harness.tables import figure, markdown_table
+
+SECONDS = 130
+SEARCHES = [
+    "bbob:f24:i1 --dim 20",
+    "rastrigin:shifted --algorithm pso --dim 128 --population 65536",
+]
+SIMULATED_SECONDS = 0.05
+EVALUATIONS = 640
+
+
+def checkpoints(benchmark: Benchmark) -> list[str]:
+    rows, shares = [], []
+    for search in SEARCHES:
+        with tempfile.TemporaryDirectory() as scratch:
+            answer = benchmark.solve(f"{search} --time {SECONDS} --out {scratch}")
+            size = (Path(scratch) / "checkpoint").stat().st_size
+        spent = answer["checkpoint_seconds"]
+        benchmark.samples[-1].update(arguments=search, checkpoint_seconds=spent)
+        shares.append(spent / answer["seconds"])
+        cost = [figure(size / 1e6), figure(spent), f"{figure(100 * shares[-1], 2)}%"]
+        rows.append([f"`{search}`", answer["backend"], *cost])
+    return [
+        "## Checkpoints",
+        f"One search of {SECONDS} s each, with `--out` and the default interval. The time is that "
+        "of all its checkpoints, the first and the last too, with copying and syncing.",
+        markdown_table(["Search", "Back end", "MB each", "Seconds", "Share"], rows),
+        verdict("Under 2%", max(shares) < 0.02) + ".",
+    ]
+
+
+def workers(benchmark: Benchmark) -> list[str]:
+    rows, shares = [], []
+    with tempfile.TemporaryDirectory() as scratch:
+        program = Path(scratch) / "wait"
+        subprocess.run(["cc", Path(__file__).with_name("wait.c"), "-o", program], check=True)
+        for method in ("auto", "cmaes", "de", "pso", "aco"):
+            search = f"--algorithm {method} --population 64 --workers 8 --evals {EVALUATIONS}"
+            reported, inside = [], []
+            for seed in range(3):
+                answer = benchmark.solve(
+                    f"--command {program} --dim 10 --lower -5 --upper 9 {search} --seed {seed} "
+                    f"--out {scratch}/{method}{seed}"
+                )
+                reported.append(answer["workers_busy"])
+                inside.append(EVALUATIONS * SIMULATED_SECONDS / 8 / answer["seconds"])
+                benchmark.samples[-1].update(arguments=search, workers_busy=reported[-1])
+            shares.append(median(inside))
+            rows.append([f"`{method}`", f"{median(reported):.1%}", f"{shares[-1]:.1%}"])
+    return [
+        "## Workers",
+        f"8 workers, a population of 64 and {EVALUATIONS} evaluations of [a program](wait.c) that "
+        "waits 50 ms, with a journal; medians of three seeds. The last column counts only those "
+        "50 ms, and not the program's start and end.",
+        markdown_table(["Method", "Busy, as reported", "Within the 50 ms"], rows),
+        verdict("At least 90%", min(shares) >= 0.9) + ".",
+    ]
+
+
+if __name__ == "__main__":
+    sys.exit(Benchmark("resilience", "Checkpoints and workers").run(checkpoints, workers))
