@@ -7,6 +7,7 @@
 
 #include "assignment.h"
 #include "layout.h"
+#include "named_points.h"
 #include "pins.h"
 #include "sln.h"
 #include "table.h"
@@ -31,9 +32,13 @@ double shown_coordinate(const posed_problem *problem, double coordinate)
 
 /* ---- Lists of real numbers ---- */
 
-static exit_status take_solution(const table *source, number_list *point)
+static exit_status take_solution(const table *source, posed_problem *problem)
 {
+    number_list *point = &problem->point;
     const int column = find_column(source, "value");
+    const int names = column >= 0 ? find_column(source, "name") : -1;
+    if (names >= 0 || (column < 0 && source->rows == 1 && source->has_header))
+        problem->point_names = copy_headings(source, names);
     if (column >= 0) {
         point->count = source->rows;
         point->values = allocate((size_t)point->count, sizeof *point->values);
@@ -49,17 +54,17 @@ static exit_status take_solution(const table *source, number_list *point)
     return table_numbers(source, &point->values);
 }
 
-static exit_status read_point(const arguments *args, flag_id id, number_list *point)
+static exit_status read_point(const arguments *args, flag_id id, posed_problem *problem)
 {
     if (id != FLAG_SOLUTION)
-        return given_numbers(args, id, point);
+        return given_numbers(args, id, &problem->point);
     if (ends_with(given(args, id), ".sln"))
         return refuse("%s holds a permutation; a .c file takes one with --permutation",
                       given(args, id));
     table source;
     exit_status status = read_table(given(args, id), &source);
     if (status == DONE)
-        status = take_solution(&source, point);
+        status = take_solution(&source, problem);
     free_table(&source);
     return status;
 }
@@ -71,7 +76,7 @@ static exit_status read_lists(const arguments *args, posed_problem *problem)
     TRY(is_declared ? read_variables(args, problem)
                     : given_numbers(args, FLAG_LOWER, &problem->lower));
     TRY(is_declared ? DONE : given_numbers(args, FLAG_UPPER, &problem->upper));
-    TRY(read_point(args, point_flag(args), &problem->point));
+    TRY(read_point(args, point_flag(args), problem));
 
     const flag_id ids[] = {FLAG_LOWER, FLAG_UPPER, point_flag(args)};
     const int lengths[] = {problem->lower.count, problem->upper.count, problem->point.count};
@@ -244,6 +249,7 @@ static exit_status set_up_reals(const arguments *args, posed_problem *problem)
     repeat_single_value(&problem->upper, problem->dim);
     repeat_single_value(&problem->point, problem->dim);
     TRY(describe_variables(args, problem));
+    TRY(order_point_by_names(given(args, FLAG_SOLUTION), problem));
     TRY(set_bounds(problem));
     TRY(set_typed_parts(args, problem));
     return given(args, FLAG_STARTS) ? read_starts(given(args, FLAG_STARTS), problem) : DONE;
@@ -303,6 +309,7 @@ void free_posed_problem(posed_problem *problem)
     free(problem->lower.values);
     free(problem->upper.values);
     free(problem->point.values);
+    free_headings(&problem->point_names);
     free(problem->starts.values);
     free(problem->source.bytes);
     for (int i = 0; i < problem->data_count; i++) {

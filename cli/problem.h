@@ -25,6 +25,7 @@ typedef struct posed_problem {
     bool maximize;
     number_list lower, upper; /* as given */
     number_list point;        /* of --start, --at or --solution: `dim` values, or none */
+    word_list point_names;    /* what the table of --solution calls those, if anything */
     data_array starts;        /* of --starts */
     file_content source;      /* of a .c file */
     data_array *data;

@@ -49,8 +49,11 @@ static void print_variables(const posed_problem *problem, const double *point)
 static void print_workers(const ended_search *search)
 {
     const char *workers = throng_solver_get(search->solver, "workers");
-    printf("workers      %s, %.0f%% busy\n", workers ? workers : "1",
-           100 * search->summary->workers_busy);
+    const bool are_idle =
+        workers && strcmp(workers, "1") != 0 && search->summary->workers_busy < 0.7;
+    printf("workers      %s, %.0f%% busy%s\n", workers ? workers : "1",
+           100 * search->summary->workers_busy,
+           are_idle ? "; a --population of several times as many keeps them busier" : "");
 }
 
 static void print_best(const ended_search *search)

@@ -6,6 +6,7 @@
 
 #include "files.h"
 #include "result_format.h"
+#include "result_reader.h"
 #include "stored_command.h"
 #include "text.h"
 
@@ -44,6 +45,24 @@ exit_status set_up_checkpoints(const arguments *args, const char *folder, throng
         return take_up(args->resumed_by, folder, interval, solver);
     TRY(store_command(folder, args));
     return set_checkpoint(folder, interval, solver);
+}
+
+bool has_caught_up(const char *folder, const throng_result *summary)
+{
+    if (summary->stop != THRONG_STOP_REQUESTED && summary->stop != THRONG_STOP_TIME &&
+        summary->stop != THRONG_STOP_FAILED)
+        return true;
+    saved_folder saved = {0};
+    double evaluations = 0;
+    if (exists_in(folder, MANIFEST_FILE) && read_result_folder(folder, &saved) == DONE)
+        for (int i = 0; i < saved.run_count; i++)
+            evaluations += saved.runs[i].evaluations;
+    free_saved_folder(&saved);
+    if ((double)summary->evaluations >= evaluations)
+        return true;
+    complain("%s keeps its results, which are from more evaluations than this search came to",
+             folder);
+    return false;
 }
 
 void discard_checkpoints(const arguments *args, const char *folder)

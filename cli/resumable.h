@@ -11,4 +11,8 @@ exit_status set_up_checkpoints(const arguments *args, const char *folder, throng
 /* Of a new search that came to nothing, so that its folder can be used again. */
 void discard_checkpoints(const arguments *args, const char *folder);
 
+/* A checkpoint may be older than the results beside it. False, with a note, if a resumed search has
+ * ended before it came as far as those. */
+bool has_caught_up(const char *folder, const throng_result *summary);
+
 #endif

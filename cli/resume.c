@@ -23,7 +23,8 @@ static exit_status amend(const subcommand *command, const arguments *own, const 
                          arguments *first)
 {
     const bool is_suite = command == &bench_subcommand;
-    static const flag_id of_a_search[] = {FLAG_EVALS, FLAG_TIME, FLAG_WORKERS, FLAG_DEVICE};
+    static const flag_id of_a_search[] = {FLAG_EVALS,  FLAG_TIME,    FLAG_WORKERS,
+                                          FLAG_DEVICE, FLAG_TIMEOUT, FLAG_RETRIES};
     for (int i = 0; is_suite && i < COUNT_OF(of_a_search); i++)
         if (given(own, of_a_search[i]))
             return refuse("a suite goes on as it began, without --%s", flags[of_a_search[i]].name);
@@ -79,9 +80,11 @@ const subcommand resume_subcommand = {
     .description =
         "Continues what --out DIR began, from its last checkpoint, and saves the results\n"
         "there. It ends as an unbroken search would. The first command is run again, in\n"
-        "its directory, so resume only folders that you trust; its files must be unchanged.",
+        "its directory, so resume only folders that you trust. Its files must be as\n"
+        "they were.",
     .groups = {{"Going further", {FLAG_EVALS, FLAG_TIME}},
-               {"Hardware", {FLAG_THREADS, FLAG_WORKERS, FLAG_DEVICE}},
+               {"Hardware", {FLAG_THREADS, FLAG_DEVICE}},
+               {"External programs", {FLAG_WORKERS, FLAG_TIMEOUT, FLAG_RETRIES}},
                {"Output", {FLAG_JSON}}},
     .wordings = {[FLAG_EVALS] = {"N", "a larger budget per run, counted from the first beginning"},
                  [FLAG_TIME] = {"SECONDS", "a longer time limit, counted likewise"}},

@@ -15,7 +15,9 @@
 static exit_status deliver(const arguments *args, const result_folder *folder,
                            const ended_search *ended)
 {
-    const exit_status saved = folder->path ? save_result_folder(folder, args, ended) : DONE;
+    const bool saves =
+        folder->path && (!args->resumed_by || has_caught_up(folder->path, ended->summary));
+    const exit_status saved = saves ? save_result_folder(folder, args, ended) : DONE;
     const char *output = given(args, FLAG_OUTPUT);
     const exit_status written = output ? save_labelled_rows(ended->clustering, output) : DONE;
     if (given(args, FLAG_JSON))

@@ -17,7 +17,9 @@ static exit_status solve(throng_context *context, const arguments *args,
             throng_solver_set_starts(solver, problem->starts.values, problem->starts.rows)));
     if (given(args, FLAG_CHECK)) {
         TRY(from_library(throng_solver_check(solver)));
-        printf("%s compiles, and the settings are valid\n", problem->name);
+        printf(given(args, FLAG_COMMAND) ? "the settings are valid; 'throng eval' would try %s\n"
+                                         : "%s compiles, and the settings are valid\n",
+               problem->name);
         return DONE;
     }
     ended_search ended = {.context = context, .problem = problem, .solver = solver};

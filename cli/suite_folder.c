@@ -149,7 +149,8 @@ static exit_status keep_known(const table *known, problem_suite *suite)
 /* A file that cannot be read fails its own runs, which then say why. */
 static exit_status read_instances(throng_context *context, problem_suite *suite)
 {
-    for (suite_problem *at = suite->problems; at < suite->problems + suite->problem_count; at++) {
+    for (int i = 0; i < suite->problem_count; i++) {
+        suite_problem *at = &suite->problems[i];
         for (const suite_problem *earlier = suite->problems; earlier < at; earlier++)
             if (strcasecmp(earlier->name, at->name) == 0)
                 return refuse("%s and %s have the same name", earlier->path, at->path);

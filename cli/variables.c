@@ -5,7 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "table.h"
 #include "text.h"
 
 /* ---- --variable ---- */
@@ -139,61 +138,4 @@ exit_status describe_variables(const arguments *args, const posed_problem *probl
     }
     TRY(mark_variables(args, FLAG_INTEGER, problem, THRONG_INTEGER));
     return mark_variables(args, FLAG_LOG, problem, THRONG_LOG_SCALE);
-}
-
-/* ---- --starts ---- */
-
-/* The exact name comes first, since variables may differ by case alone. */
-static int column_of(const table *source, const char *name)
-{
-    for (int column = 0; column < source->columns; column++)
-        if (strcmp(column_name(source, column), name) == 0)
-            return column;
-    return find_column(source, name);
-}
-
-/* By name if the header has any of the variables, and otherwise in order. */
-static exit_status choose_columns(const table *source, const posed_problem *problem, int *columns)
-{
-    int missing = -1;
-    bool has_any = false;
-    for (int d = problem->dim - 1; d >= 0; d--) {
-        char *name = variable_name(problem, d);
-        columns[d] = source->has_header ? column_of(source, name) : -1;
-        free(name);
-        has_any |= columns[d] >= 0;
-        missing = columns[d] < 0 ? d : missing;
-    }
-    if (has_any && missing >= 0) {
-        char *name = variable_name(problem, missing);
-        complain("%s has no column named '%s'", source->path, name);
-        free(name);
-        return BAD_INPUT;
-    }
-    if (!has_any && source->columns != problem->dim)
-        return refuse(
-            "%s has %d columns for %d variables: a start is a row, and with other columns "
-            "the header must name the variables",
-            source->path, source->columns, problem->dim);
-    for (int d = 0; !has_any && d < problem->dim; d++)
-        columns[d] = d;
-    return DONE;
-}
-
-exit_status read_starts(const char *path, posed_problem *problem)
-{
-    table source;
-    int *columns = allocate((size_t)problem->dim, sizeof *columns);
-    exit_status status = read_table(path, &source);
-    if (status == DONE)
-        status = choose_columns(&source, problem, columns);
-    if (status == DONE)
-        status = numbers_in_columns(&source, columns, problem->dim, &problem->starts.values);
-    if (status == DONE) {
-        problem->starts.rows = source.rows;
-        problem->starts.columns = problem->dim;
-    }
-    free_table(&source);
-    free(columns);
-    return status;
 }

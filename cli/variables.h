@@ -1,5 +1,4 @@
-/* The names, ranges and kinds that a command line gives to real variables, and a table of starts.
- */
+/* The names, ranges and kinds that a command line gives to real variables. */
 #ifndef CLI_VARIABLES_H
 #define CLI_VARIABLES_H
 
@@ -14,8 +13,5 @@ exit_status describe_variables(const arguments *args, const posed_problem *probl
 bool has_names(const posed_problem *problem);
 /* Its own, or one such as x3. A new string. */
 char *variable_name(const posed_problem *problem, int index);
-
-/* A row per start. */
-exit_status read_starts(const char *path, posed_problem *problem);
 
 #endif

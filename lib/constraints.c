@@ -28,6 +28,7 @@ throng_status throng_problem_set_constraints(throng_problem *problem, int inequa
     TRY(check_real_and_changeable(problem, "constraints"));
     if (inequalities < 0 || equalities < 0 || inequalities > THRONG_MAX_CONSTRAINTS - equalities)
         return fail_for_too_many();
+    problem->counts_constraints = true;
     problem->objective.inequalities = inequalities;
     problem->objective.constraints = inequalities + equalities;
     problem->optimum = NAN;

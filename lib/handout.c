@@ -27,15 +27,16 @@ double handout_bytes(const throng_job *job)
 pool_settings pool_settings_for(const throng_solver *solver, const throng_job *job)
 {
     const option_value *common = solver->common;
-    const int declared = solver->problem->objective.constraints;
-    return (pool_settings){.job = job,
-                           .words = solver->problem->words,
-                           .workers = (int)integer_or(&common[OPTION_WORKERS], 1),
-                           .retries = (int)integer_or(&common[OPTION_RETRIES], 0),
-                           .timeout = common[OPTION_TIMEOUT].present ? common[OPTION_TIMEOUT].number
-                                                                     : INFINITY,
-                           .constraints = declared > 0 ? declared : -1,
-                           .done = -1};
+    const throng_problem *problem = solver->problem;
+    return (pool_settings){
+        .job = job,
+        .stop_requested = &solver->stop_requested,
+        .words = problem->words,
+        .workers = (int)integer_or(&common[OPTION_WORKERS], 1),
+        .retries = (int)integer_or(&common[OPTION_RETRIES], 0),
+        .timeout = common[OPTION_TIMEOUT].present ? common[OPTION_TIMEOUT].number : INFINITY,
+        .constraints = problem->counts_constraints ? problem->objective.constraints : -1,
+        .done = -1};
 }
 
 static throng_status open_program(throng_solver *solver)

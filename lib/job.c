@@ -192,8 +192,9 @@ static void plan_rules(const throng_solver *solver, job_plan *plan)
     const option_value *common = solver->common;
     throng_rules *rules = &plan->rules;
     rules->seed = (uint64_t)common[OPTION_SEED].integer;
-    rules->budget = integer_or(&common[OPTION_EVALS],
-                               common[OPTION_TIME].present ? INT64_MAX : default_budget(solver->problem, plan));
+    rules->budget =
+        integer_or(&common[OPTION_EVALS],
+                   common[OPTION_TIME].present ? INT64_MAX : default_budget(solver->problem, plan));
     const bool limited = common[OPTION_EVALS].present || common[OPTION_TIME].present;
     const int64_t patience = plan->shape.default_stagnation;
     rules->stagnation =
@@ -230,6 +231,9 @@ throng_status check_terms(const throng_solver *solver, bool caller_evaluates)
         (form == THRONG_FORM_FUNCTION || form == THRONG_FORM_CALLBACK))
         return fail(THRONG_ERROR_INPUT, "this callback cannot give constraints: use "
                                         "throng_problem_set_constrained_callback");
+    if (problem->objective.constraints == 0 && form == THRONG_FORM_CONSTRAINED)
+        return fail(THRONG_ERROR_INPUT, "say how many constraints the callback gives, with "
+                                        "throng_problem_set_constraints");
     if (form == THRONG_FORM_DEVICE && (is_constrained || problem->flags))
         return fail(THRONG_ERROR_INPUT, "a device callback takes no constraints, integers or log "
                                         "scales; an objective in C source does");

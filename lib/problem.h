@@ -30,6 +30,7 @@ struct throng_problem {
     struct point_set *points;   /* of that kind */
     char **names;               /* per variable, once any has one */
     unsigned char *flags;       /* likewise */
+    bool counts_constraints;    /* the user has said how many the objective gives, if only 0 */
     formula_list formulas;      /* constraints */
     char **words;               /* of an external program */
 };

@@ -85,20 +85,23 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
     (void)host;
     const int free = cma_count_free(shape);
     const bool is_chosen = shape->population > 0;
-    const int islands =
-        is_chosen ? (int)fmax(1, shape->population / SEATS) : usual_islands(shape, free);
+    const int chosen_islands = shape->population > SEATS ? shape->population / SEATS : 1;
+    const int islands = is_chosen ? chosen_islands : usual_islands(shape, free);
     if (!is_chosen)
         shape->population = islands * SEATS;
     const int seats = islands > 1 ? SEATS : shape->population;
     const bool fills = is_chosen || islands > 1;
-    shape->has_no_fixed_population = !fills;
+    const bool opens_alone = !is_chosen && islands > 1 && !shape->on_gpu;
+    shape->has_no_fixed_population = !fills || opens_alone;
     const int usual = cma_usual_offspring(free);
     const int least = fills ? (usual + seats - 1) / seats * seats : usual;
-    const int form = shape->dim > CMA_LARGEST_OWN_DIM ? CMA_DIAGONAL : CMA_FULL;
+    const bool is_large = free > CMA_LARGEST_OWN_DIM || shape->dim > 4 * CMA_LARGEST_OWN_DIM;
+    const int form = is_large ? CMA_DIAGONAL : CMA_FULL;
     cma_plan(shape, form, least, (double)shape->budget / islands,
              islands > 1 ? MOST_OFFSPRING_IN_STEP : MOST_OFFSPRING);
     shape->constants[CMA_SEATS] = seats;
     shape->constants[AUTO_FILLS] = fills;
+    shape->constants[AUTO_OPENS_ALONE] = opens_alone;
     shape->constants[AUTO_MEMBERS_EACH] = (int)fmax(
         AUTO_FEWEST_MEMBERS, fmin(MOST_MEMBERS, (double)MOST_COORDINATES / islands / shape->dim));
     method->preambles[0] = cma_source;

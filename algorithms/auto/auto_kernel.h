@@ -4,6 +4,8 @@
  * An island has a fixed number of seats in the run's generation. A search whose own generation is
  * larger takes several of the run's. Where every seat must be filled, those that a search leaves
  * free try random points.
+ *
+ * On the CPU, islands that the user did not ask for wait until the first has made its opening.
  */
 #ifndef AUTO_KERNEL_H
 #define AUTO_KERNEL_H
@@ -16,7 +18,7 @@
 
 #define THRONG_METHOD_HAS_WORK
 
-enum { AUTO_FILLS = CMA_CONSTANTS, AUTO_MEMBERS_EACH };
+enum { AUTO_FILLS = CMA_CONSTANTS, AUTO_OPENS_ALONE, AUTO_MEMBERS_EACH };
 enum {
     AUTO_FREE_AXES,
     AUTO_CENSUS,
@@ -38,6 +40,7 @@ typedef struct auto_census {
 typedef struct auto_island {
     portfolio book;
     int seats;      /* that the search under way takes of this generation */
+    int scored;     /* those, or all if they are filled */
     int winner;     /* the seat with a new best point, or -1 */
     int is_over;    /* the search under way */
     int ranking_at; /* of the members, in their room */
@@ -128,10 +131,21 @@ THRONG_FUNCTION double auto_left(const throng_search *search)
     return (double)throng_evaluations_left(search) / auto_island_count(search);
 }
 
+/* Whether all islands but the first are still waiting, as of the last census. */
+THRONG_FUNCTION bool auto_is_alone(const throng_search *search)
+{
+    return throng_constant(search, AUTO_OPENS_ALONE) && search->run_->restarts == 0;
+}
+
+THRONG_FUNCTION bool auto_fills(const throng_search *search)
+{
+    return throng_constant(search, AUTO_FILLS) && !auto_is_alone(search);
+}
+
 /* Seats that must be filled anyway may as well hold offspring. */
 THRONG_FUNCTION int auto_offspring(const throng_search *search, double wanted)
 {
-    const int step = throng_constant(search, AUTO_FILLS) ? auto_seats(search) : 1;
+    const int step = auto_fills(search) ? auto_seats(search) : 1;
     const int capacity = throng_constant(search, CMA_CAPACITY);
     const int least = cma_usual_offspring(throng_constant(search, CMA_FREE));
     const int nearest = (int)rint(fmin(wanted, (double)capacity) / step) * step;
@@ -144,14 +158,16 @@ THRONG_FUNCTION int auto_offspring(const throng_search *search, double wanted)
 THRONG_FUNCTION void auto_plan_search(const throng_search *search, int island)
 {
     portfolio *book = &auto_island_at(search, island)->book;
-    if (search->generation == 0)
+    const int free = throng_constant(search, CMA_FREE);
+    const throng_words random =
+        throng_random(search, search->generation, auto_key(search, island), 1 << 30);
+    if (book->searches == 0)
         portfolio_open(book);
-    portfolio_start(book, search->generation == 0 && island == 0, throng_constant(search, CMA_FREE),
-                    auto_left(search),
-                    throng_random(search, search->generation, auto_key(search, island), 1 << 30));
-    if (search->generation == 0 && throng_start_count(search) > 1)
-        portfolio_adopt_starts(book, throng_start_count(search), throng_constant(search, CMA_FREE),
-                               auto_left(search));
+    const portfolio_plan plan =
+        search->generation == 0 && island == 0
+            ? portfolio_opening(book, throng_start_count(search), free, auto_left(search), random)
+            : portfolio_next_plan(book, free, auto_left(search), random);
+    portfolio_start(book, plan, free);
     const double most_members = throng_constant(search, AUTO_MEMBERS_EACH);
     book->plan.size =
         book->plan.kind == PORTFOLIO_DE
@@ -172,10 +188,10 @@ THRONG_FUNCTION void auto_begin_search(const throng_search *search, int island,
         const axes_view axes = auto_axes(search, island);
         axes_begin(search, &axes, auto_seats(search));
     } else if (plan.kind == PORTFOLIO_DE) {
-        const int smallest = throng_constant(search, AUTO_FILLS) ? auto_seats(search) : 0;
+        const int smallest = auto_fills(search) ? auto_seats(search) : 0;
         de_begin(&own->history, size, smallest > 2 * DE_SMALLEST ? smallest : 2 * DE_SMALLEST,
-                 (int64_t)plan.budget);
-    } else {
+                 (int64_t)ceil(plan.budget));
+    } else if (!plan.is_resumed) {
         const bool is_local = plan.kind == PORTFOLIO_NEAR || plan.kind == PORTFOLIO_POLISH;
         const bool opens_run = search->generation == 0 && island == 0;
         const throng_real *point = is_local    ? auto_row(search, island, AUTO_BEST_ROW)
@@ -191,14 +207,13 @@ THRONG_FUNCTION void auto_keep_best(const throng_search *search, int island)
     auto_island *own = auto_island_at(search, island);
     if (THRONG_GROUP_LEADER) {
         const double *costs = auto_costs(search, island);
-        const int scored = throng_constant(search, AUTO_FILLS) ? auto_seats(search) : own->seats;
         own->winner = -1;
-        for (int seat = 0; seat < scored; seat++)
+        for (int seat = 0; seat < own->scored; seat++)
             if (costs[seat] < own->book.best_cost) {
                 own->book.best_cost = costs[seat];
                 own->winner = seat;
             }
-        own->book.spent += scored;
+        own->book.spent += own->scored;
     }
     throng_group_meet();
     if (own->winner >= 0) {
@@ -234,7 +249,7 @@ THRONG_FUNCTION bool auto_evolve(const throng_search *search, int island)
 THRONG_FUNCTION bool auto_search_is_over(const throng_search *search, int island,
                                          const cma_descent *descent)
 {
-    const auto_island *own = auto_island_at(search, island);
+    auto_island *own = auto_island_at(search, island);
     if (own->book.plan.kind == PORTFOLIO_AXES)
         return own->axes.has_ended;
     if (own->book.plan.kind == PORTFOLIO_DE) {
@@ -243,8 +258,10 @@ THRONG_FUNCTION bool auto_search_is_over(const throng_search *search, int island
                (!throng_is_infeasible(search, best_cost) &&
                 portfolio_drops_evolution(&own->book, best_cost, own->history.spread));
     }
-    return descent->has_ended || (!throng_is_infeasible(search, descent->best_cost) &&
-                                  portfolio_drops_descent(&own->book, descent));
+    return descent->has_ended ||
+           (!throng_is_infeasible(search, descent->best_cost) &&
+            portfolio_drops_descent(&own->book, descent)) ||
+           portfolio_pauses(&own->book, descent, throng_constant(search, CMA_FREE));
 }
 
 /* Returns whether the search's own generation is whole. */
@@ -298,20 +315,23 @@ THRONG_FUNCTION int auto_seats_wanted(const throng_search *search, int island,
 THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int island)
 {
     (void)stage;
+    if (island > 0 && auto_is_alone(search))
+        return;
     auto_island *own = auto_island_at(search, island);
     const cma_view descent = cma_view_of(search, AUTO_DESCENTS, island);
-    const bool is_whole = search->generation == 0 || auto_learn(search, island, &descent);
+    const bool is_new = own->scored == 0;
+    const bool is_whole = is_new || auto_learn(search, island, &descent);
     throng_group_meet();
-    if (search->generation == 0 || own->is_over)
+    if (is_new || own->is_over)
         auto_begin_search(search, island, &descent);
     if (is_whole && portfolio_descends(&own->book))
         auto_sample(search, island, &descent);
     if (!THRONG_GROUP_LEADER)
         return;
     own->seats = auto_seats_wanted(search, island, &descent);
+    own->scored = auto_fills(search) ? auto_seats(search) : own->seats;
     if (island == 0) {
-        const auto_census census = {throng_constant(search, AUTO_FILLS) ? search->population
-                                                                        : own->seats,
+        const auto_census census = {auto_fills(search) ? search->population : own->seats,
                                     own->book.searches - 1};
         *(auto_census *)throng_state(search, AUTO_CENSUS) = census;
     }

@@ -27,10 +27,20 @@ typedef struct portfolio_plan {
     double sigma;  /* a descent's first step */
     double reach;  /* see cma_begin */
     double budget; /* over which a population shrinks */
+    int is_resumed;
 } portfolio_plan;
+
+/* A long descent is set aside while the searches that do not use its state have a turn. */
+typedef struct portfolio_pause {
+    portfolio_plan plan;
+    int turns, turns_taken; /* the last turn is the descent's own */
+    double halfway_cost;    /* its best, at half the age of its next pause */
+    double cost_to_beat;    /* for the others to take its place */
+} portfolio_pause;
 
 typedef struct portfolio {
     portfolio_plan plan; /* of the search under way */
+    portfolio_pause pause;
     int searches, evolutions;
     int is_polished;
     double last_large;             /* the offspring of that descent */
@@ -70,10 +80,11 @@ THRONG_FUNCTION double portfolio_next_large(const portfolio *book, int free, dou
     return fmax(fmin(wanted, left / portfolio_descent_generations(free)), usual);
 }
 
+/* Some are kept back for the polish. */
 THRONG_FUNCTION double portfolio_next_evolution(const portfolio *book, int free, double left)
 {
     const double evaluations_per_variable = 2500;
-    return fmin(evaluations_per_variable * free * (1 + book->evolutions), left);
+    return fmin(evaluations_per_variable * free * (1 + book->evolutions), 0.9 * left);
 }
 
 /* ---- Choosing ---- */
@@ -92,12 +103,13 @@ THRONG_FUNCTION double portfolio_share(int kind)
                                      : near_share;
 }
 
-/* The kind that is furthest behind its weighted share, some way into its next search. */
+/* The kind that is furthest behind its weighted share, some way into its next search. Until a point
+ * is valid, populations are best: they begin all over the box. */
 THRONG_FUNCTION int portfolio_choose(const portfolio *book, int free, double left)
 {
     const double foresight = 0.5;
     if (!(book->best_cost < INFINITY))
-        return PORTFOLIO_SMALL;
+        return book->searches == 0 ? PORTFOLIO_SMALL : PORTFOLIO_DE;
     if (!book->is_polished)
         return PORTFOLIO_POLISH;
     const double generations = portfolio_descent_generations(free);
@@ -130,7 +142,7 @@ THRONG_FUNCTION portfolio_plan portfolio_plan_for(const portfolio *book, int kin
     const double near_size_span = 12;
     const double de_generations = 400;
     const double step_draw = throng_uniform(random.word[0]);
-    portfolio_plan plan = {kind, (double)cma_usual_offspring(free), 1e-4, 0.9, 0};
+    portfolio_plan plan = {kind, (double)cma_usual_offspring(free), 1e-4, 0.9, 0, 0};
     if (kind == PORTFOLIO_SMALL) {
         plan.sigma = small_step * pow(small_step_span, -step_draw);
     } else if (kind == PORTFOLIO_LARGE) {
@@ -147,29 +159,46 @@ THRONG_FUNCTION portfolio_plan portfolio_plan_for(const portfolio *book, int kin
     return plan;
 }
 
-/* A run opens with the usual CMA-ES from the middle, which is all that an easy problem needs. */
-THRONG_FUNCTION void portfolio_start(portfolio *book, bool opens_run, int free, double left,
-                                     throng_words random)
+/* A run opens with the usual CMA-ES, which is all that an easy problem needs: from the middle, or
+ * with shorter steps from a start. Several starts are a population, which briefly evolves. */
+THRONG_FUNCTION portfolio_plan portfolio_opening(const portfolio *book, int starts, int free,
+                                                 double left, throng_words random)
 {
-    const int kind = portfolio_choose(book, free, left);
-    book->plan = portfolio_plan_for(book, kind, free, left, random);
-    if (opens_run) {
-        book->plan.sigma = 0.2;
-        book->plan.reach = 0;
+    const double generations_of_starts = 50;
+    const int kind = starts > 1 ? PORTFOLIO_DE : PORTFOLIO_SMALL;
+    portfolio_plan plan = portfolio_plan_for(book, kind, free, left, random);
+    plan.sigma = starts > 0 ? 0.02 : 0.2;
+    plan.reach = 0;
+    if (starts > 1) {
+        plan.size = starts;
+        plan.budget = fmin(generations_of_starts * starts, left / 4);
     }
-    book->searches++;
-    book->evolutions += kind == PORTFOLIO_DE;
-    book->last_large = kind == PORTFOLIO_LARGE ? book->plan.size : book->last_large;
-    book->began = book->spent;
-    book->cost_before = book->best_cost;
+    return plan;
 }
 
-/* Several starts are a population, so they take the place of that opening. */
-THRONG_FUNCTION void portfolio_adopt_starts(portfolio *book, int count, int free, double left)
+THRONG_FUNCTION portfolio_plan portfolio_next_plan(portfolio *book, int free, double left,
+                                                   throng_words random)
 {
-    const throng_words unused = {{0, 0, 0, 0}};
-    book->plan = portfolio_plan_for(book, PORTFOLIO_DE, free, left, unused);
-    book->plan.size = count;
+    portfolio_pause *pause = &book->pause;
+    const int turn = pause->turns_taken < pause->turns ? ++pause->turns_taken : 0;
+    if (turn > 0 && turn == pause->turns && book->best_cost >= pause->cost_to_beat)
+        return pause->plan;
+    const int kind = turn == 0 || turn == pause->turns ? portfolio_choose(book, free, left)
+                     : turn == 1                       ? PORTFOLIO_AXES
+                                                       : PORTFOLIO_DE;
+    return portfolio_plan_for(book, kind, free, left, random);
+}
+
+/* In many variables a long step only leads away, and takes very long to shrink. */
+THRONG_FUNCTION void portfolio_start(portfolio *book, portfolio_plan plan, int free)
+{
+    book->plan = plan;
+    book->plan.sigma = fmin(plan.sigma, 2 / sqrt((double)free));
+    book->searches++;
+    book->evolutions += plan.kind == PORTFOLIO_DE && book->best_cost < INFINITY;
+    book->last_large = plan.kind == PORTFOLIO_LARGE ? plan.size : book->last_large;
+    book->began = book->spent;
+    book->cost_before = book->best_cost;
 }
 
 /* ---- Under way. A search is given up once what it might still gain, by the spread of its costs,
@@ -187,8 +216,8 @@ THRONG_FUNCTION bool portfolio_drops_descent(const portfolio *book, const cma_de
     const double hope = 5;
     const double hope_when_idle = 1000;
     const double settled_step = 1e-4;
-    if (book->plan.kind == PORTFOLIO_POLISH || descent->widest_step > book->plan.sigma ||
-        descent->generations <= 5)
+    if (book->plan.kind == PORTFOLIO_POLISH || book->plan.is_resumed ||
+        descent->widest_step > book->plan.sigma || descent->generations <= 5)
         return false;
     const bool retraces = book->plan.kind == PORTFOLIO_SMALL &&
                           descent->best_cost >= book->cost_before &&
@@ -196,6 +225,27 @@ THRONG_FUNCTION bool portfolio_drops_descent(const portfolio *book, const cma_de
     return retraces || descent->best_cost - book->best_cost > hope * descent->spread ||
            (descent->idle > 3 &&
             descent->last_cost - book->best_cost > hope_when_idle * descent->spread);
+}
+
+/* A descent that holds the record lags behind nothing, however slowly it creeps. So once it is far
+ * older than most, it pauses at each doubling of its age. It goes on afterwards, unless the others
+ * gained more than it did in the later half of its life. Call this once per generation. */
+THRONG_FUNCTION bool portfolio_pauses(portfolio *book, const cma_descent *descent, int free)
+{
+    const int unit = (int)(3 * portfolio_descent_generations(free));
+    const int age = (int)(descent->generations / unit);
+    if (descent->generations % unit != 0 || (age & (age - 1)) != 0)
+        return false;
+    portfolio_pause *pause = &book->pause;
+    if (age > 1) {
+        pause->plan = book->plan;
+        pause->plan.is_resumed = 1;
+        pause->turns = age > 2 ? 3 : 2;
+        pause->turns_taken = 0;
+        pause->cost_to_beat = descent->best_cost - (pause->halfway_cost - descent->best_cost);
+    }
+    pause->halfway_cost = descent->best_cost;
+    return age > 1;
 }
 
 /* Many offspring are for choosing a basin, and only slow the way down it. So they are halved as the

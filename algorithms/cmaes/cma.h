@@ -447,8 +447,9 @@ THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *vie
     for (int d = 0; d < search->dim; d++) {
         const double range = cma_range(search, d);
         const double variance = range > 0 ? cma_variance(view, d) : 0;
+        const double at_zero = 1e-20 * cma_least(range, 1e4); /* where nothing rounds away */
         const double unseen =
-            2 * rounding * (fabs(view->mean[d]) / (range > 0 ? range : 1)) + 1e-20;
+            range > 0 ? (2 * rounding * fabs(view->mean[d]) + at_zero) / range : 1;
         widest = cma_greatest(variance, widest);
         moves |= own->sigma * own->sigma * variance > unseen * unseen;
     }

@@ -30,7 +30,7 @@ THRONG_FUNCTION de_view de_view_of(const throng_search *search, int64_t generati
     view.size = is_classic ? search->population : view.history->size;
     view.members = members + (generation & 1) * search->population;
     view.next_members = members + (~generation & 1) * search->population;
-    view.ranking = is_classic ? NULL : (const throng_ranked *)throng_state(search, DE_RANKING);
+    view.ranking = (const throng_ranked *)throng_state(search, DE_RANKING); /* L-SHADE's alone */
     view.costs = (double *)throng_state(search, DE_COSTS);
     return view;
 }

@@ -89,9 +89,9 @@ static throng_status write_checkpoint(throng_solver *solver)
         end_writing(&writer, head.evaluations > 0 ? write_progress(solver, &writer) : THRONG_OK);
     const double ended = clock_seconds();
     own->seconds += ended - began;
-    own->due = ended + (own->interval > 0
-                            ? own->interval
-                            : fmax(usual_interval, usual_wait_per_writing * (ended - began)));
+    own->affordable = ended + usual_wait_per_writing * (ended - began);
+    own->due =
+        own->interval > 0 ? ended + own->interval : fmax(ended + usual_interval, own->affordable);
     return status;
 }
 
@@ -105,6 +105,15 @@ static throng_status release_held_runs(throng_solver *solver)
     return solver->backend->restore(solver->session, NULL, NULL, NULL);
 }
 
+/* A generation that outlasts the grace would be cut by a stop, and leave no checkpoint then. */
+static bool is_due(checkpointer *own, double grace)
+{
+    const double now = clock_seconds();
+    const bool is_slow = own->interval == 0 && now - own->tended > grace;
+    own->tended = now;
+    return now >= (is_slow ? own->affordable : own->due);
+}
+
 throng_status tend_checkpoint(throng_solver *solver, bool is_ending)
 {
     checkpointer *own = &solver->checkpoints;
@@ -113,7 +122,7 @@ throng_status tend_checkpoint(throng_solver *solver, bool is_ending)
     bool any_goes_on = false;
     for (int i = 0; i < solver->plan.job.runs; i++)
         any_goes_on |= throng_goes_on(&solver->plan.rules, &solver->runs[i]);
-    if (any_goes_on && !is_ending && clock_seconds() < own->due)
+    if (!is_due(own, solver->plan.grace) && any_goes_on && !is_ending)
         return THRONG_OK;
     TRY(write_checkpoint(solver));
     return any_goes_on ? THRONG_OK : release_held_runs(solver);

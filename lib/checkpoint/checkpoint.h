@@ -30,7 +30,8 @@ typedef struct checkpointer {
     checkpoint_reader reader;
     const checkpoint_head *found; /* until the search has taken it up */
     char *identity;
-    double due, seconds;
+    double due, affordable, tended; /* readings of the clock */
+    double seconds;
     bool is_final;
 } checkpointer;
 

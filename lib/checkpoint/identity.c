@@ -21,14 +21,17 @@ static uint64_t hash_doubles(uint64_t hash, const double *values, size_t count)
     return hash_more(hash, values, count * sizeof *values);
 }
 
-/* A file that the command names counts by its name and content, wherever it lies. */
-static uint64_t hash_word(uint64_t hash, const char *word)
+/* The file that a word of a command names, wherever it lies; or NULL. */
+static const char *file_name_in(const char *word)
+{
+    return *word == '/' ? strrchr(word, '/') + 1 : NULL;
+}
+
+static uint64_t hash_file(const char *path)
 {
     struct stat about;
-    FILE *file = *word == '/' && stat(word, &about) == 0 && S_ISREG(about.st_mode)
-                     ? fopen(word, "re")
-                     : NULL;
-    hash = hash_text(hash, *word == '/' ? strrchr(word, '/') : word);
+    FILE *file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "re") : NULL;
+    uint64_t hash = EMPTY_HASH;
     char bytes[BUFSIZ];
     for (size_t size; file && (size = fread(bytes, 1, sizeof bytes, file)) > 0;)
         hash = hash_more(hash, bytes, size);
@@ -46,7 +49,7 @@ static uint64_t hash_objective(const throng_problem *problem)
         hash = hash_text(hash, strcmp(objective->entry, "objective") == 0 ? objective->source.text
                                                                           : objective->entry);
     for (char **word = problem->words; objective->form == THRONG_FORM_COMMAND && *word; word++)
-        hash = hash_word(hash, *word);
+        hash = hash_text(hash, file_name_in(*word) ? file_name_in(*word) : *word);
     for (int i = 0; i < objective->data_count; i++) {
         const throng_data_array *array = &objective->data[i];
         hash = hash_doubles(hash_text(hash, array->name), array->values,
@@ -57,12 +60,11 @@ static uint64_t hash_objective(const throng_problem *problem)
 
 static uint64_t hash_variables(const throng_problem *problem)
 {
-    uint64_t hash = EMPTY_HASH;
-    for (int d = 0; d < problem->dim; d++) {
-        const double own[] = {problem->lower[d], problem->upper[d],
-                              throng_problem_variable_flags(problem, d)};
-        hash = hash_doubles(hash, own, 3);
-    }
+    const size_t dim = (size_t)problem->dim;
+    uint64_t hash =
+        hash_doubles(hash_doubles(EMPTY_HASH, problem->lower, dim), problem->upper, dim);
+    for (int d = 0; d < problem->dim; d++)
+        hash = hash_more(hash, &(unsigned char){throng_problem_variable_flags(problem, d)}, 1);
     return hash;
 }
 
@@ -95,6 +97,14 @@ static void describe_problem(FILE *out, const throng_solver *solver)
             throng_problem_kind(problem), problem->dim,
             problem->maximize ? "maximize" : "minimize");
     put_digest(out, "the objective", hash_objective(problem));
+    for (char **word = problem->words; problem->objective.form == THRONG_FORM_COMMAND && *word;
+         word++) {
+        const char *name = file_name_in(*word);
+        if (name) {
+            fprintf(out, "the objective's file '%.*s", (int)strcspn(name, ":\n"), name);
+            put_digest(out, "'", hash_file(*word));
+        }
+    }
     put_digest(out, "a variable's range or kind", hash_variables(problem));
     put_digest(out, "a constraint", hash_constraints(&solver->plan));
     put_digest(out, "a start",

@@ -126,10 +126,11 @@ static const char *signature_hint(const throng_objective *objective)
 {
     if (objective->permutes)
         return "<throng needs: double objective(const int *p, int n), or the long form>";
-    return objective->constraints > 0 ? "<with constraints throng needs: double objective(const "
-                                        "double *x, int n, double *constraints)>"
-                                      : "<throng needs: double objective(const double *x, int n), "
-                                        "or the long form; or the number of its constraints>";
+    return objective->constraints > 0
+               ? "<with constraints throng needs: double objective(const "
+                 "double *x, int n, double *constraints)>"
+               : "<throng needs: double objective(const double *x, int n), "
+                 "or the long form; or the number of its constraints (--inequalities)>";
 }
 
 const throng_toolchain toolchain = {

@@ -66,8 +66,10 @@ static double apply(const formula_step *step, const double *operands, const doub
     case FORMULA_DIVIDE:
         return operands[0] / operands[1];
     default:
-        return operand_count(step) == 1
-                   ? formula_functions[step->index].of_one(operands[0])
+        if (operand_count(step) == 1)
+            return formula_functions[step->index].of_one(operands[0]);
+        return isnan(operands[0]) || isnan(operands[1]) /* which fmin and pow could swallow */
+                   ? NAN
                    : formula_functions[step->index].of_two(operands[0], operands[1]);
     }
 }
@@ -103,7 +105,8 @@ static void write_step(FILE *out, const formula_step *step, int at)
     } else if (operand_count(step) == 1) {
         fprintf(out, "%s(s%d)", formula_functions[step->index].c_name, at);
     } else {
-        fprintf(out, "%s(s%d, s%d)", formula_functions[step->index].c_name, at, at + 1);
+        fprintf(out, "isnan(s%d) || isnan(s%d) ? NAN : %s(s%d, s%d)", at, at + 1,
+                formula_functions[step->index].c_name, at, at + 1);
     }
     fputs(";\n", out);
 }

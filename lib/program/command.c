@@ -1,6 +1,7 @@
 /* An external program as a problem's objective. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "../error.h"
@@ -14,13 +15,19 @@ void free_words(char **words)
     free(words);
 }
 
+static bool is_plain_file(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
+}
+
 /* Workers run in folders of their own, where a relative path would lead nowhere. A plain word is
  * left alone, since an argument such as "fast" may only happen to name a file. */
 static char *anchored(const char *word, bool is_program)
 {
-    const bool is_path = is_program || strpbrk(word, "./");
-    if (!is_path || word[0] == '/' ||
-        (access(word, F_OK) != 0 && !(is_program && strchr(word, '/'))))
+    const bool is_path = is_program ? strchr(word, '/') || is_plain_file(word)
+                                    : strpbrk(word, "./") && access(word, F_OK) == 0;
+    if (!is_path || word[0] == '/')
         return strdup(word);
     char *here = getcwd(NULL, 0);
     char *path = here ? format_text("%s/%s", here, word + (strncmp(word, "./", 2) ? 0 : 2)) : NULL;

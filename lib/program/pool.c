@@ -26,6 +26,7 @@ typedef struct pool_worker {
     char *folder, *input;
     char *point; /* as text; NULL while the worker is idle */
     int64_t row;
+    int64_t turn; /* among the evaluations that this pool has begun, from 0 */
     int attempts;
     double began;
     program_process process;
@@ -44,7 +45,8 @@ struct program_pool {
     int64_t done; /* evaluations before this batch */
     program_reply *replies;
     double opened, last_ended, busy_seconds;
-    int early_failures;
+    int64_t turns;
+    int early_failures, failures_since_resuming;
     int64_t first_failed;
     char *first_failure;
 };
@@ -206,8 +208,32 @@ static throng_status check_early_failures(program_pool *pool, int64_t row)
     if (pool->early_failures < TELLING_FAILURES)
         return THRONG_OK;
     TRY(empty_journal(&pool->journal));
-    return fail(THRONG_ERROR_CALLBACK, "the first %d evaluations all failed: %s", TELLING_FAILURES,
-                pool->first_failure ? pool->first_failure : "see the journal");
+    return fail(THRONG_ERROR_CALLBACK,
+                "the first %d evaluations all failed: %s\nIf it works at only some points, start "
+                "from one of them",
+                TELLING_FAILURES, pool->first_failure ? pool->first_failure : "see the journal");
+}
+
+/* These stay in the journal, so that a search whose points are to blame can be resumed past them.
+ */
+static throng_status check_failures_since_resuming(program_pool *pool, const pool_worker *worker)
+{
+    pool->failures_since_resuming +=
+        pool->replies[worker->row].count == 0 && worker->turn < TELLING_FAILURES;
+    if (pool->failures_since_resuming < TELLING_FAILURES)
+        return THRONG_OK;
+    return fail(THRONG_ERROR_CALLBACK, "the first %d evaluations since resuming all failed: %s",
+                TELLING_FAILURES, pool->first_failure ? pool->first_failure : "see the journal");
+}
+
+/* A job scheduler signals every process, in any order, so our own signal may be on its way. */
+static bool was_stopped_with_us(const program_pool *pool, int status)
+{
+    enum { SHELL_OFFSET = 128, WAIT_MICROSECONDS = 100000 };
+    const int cause = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - SHELL_OFFSET;
+    if ((cause == SIGTERM || cause == SIGINT) && !atomic_load(pool->settings.stop_requested))
+        usleep(WAIT_MICROSECONDS);
+    return atomic_load(pool->settings.stop_requested);
 }
 
 static throng_status tend(program_pool *pool, pool_worker *worker)
@@ -223,6 +249,8 @@ static throng_status tend(program_pool *pool, pool_worker *worker)
     const int64_t number = pool->done + worker->row + 1;
     if (status != THRONG_ERROR_INPUT)
         TRY(status);
+    else if (has_ended && was_stopped_with_us(pool, exit_status))
+        return THRONG_OK; /* the point stays unfinished, until the stop ends the batch */
     else if (worker->attempts <= pool->settings.retries)
         return attempt(pool, worker);
     else
@@ -231,7 +259,8 @@ static throng_status tend(program_pool *pool, pool_worker *worker)
     pool->replies[worker->row] = reply;
     TRY(record_reply(&pool->journal, number, worker->point, &reply));
     make_idle(worker);
-    return check_early_failures(pool, worker->row);
+    TRY(check_early_failures(pool, worker->row));
+    return check_failures_since_resuming(pool, worker);
 }
 
 /* ---- A batch ---- */
@@ -245,8 +274,10 @@ static throng_status assign(program_pool *pool, pool_worker *worker, const doubl
         return fail_memory();
     worker->row = row;
     worker->attempts = 0;
-    if (!recall_reply(&pool->journal, worker->point, &pool->replies[row]))
+    if (!recall_reply(&pool->journal, worker->point, &pool->replies[row])) {
+        worker->turn = pool->turns++;
         return attempt(pool, worker);
+    }
     make_idle(worker);
     return check_early_failures(pool, row);
 }
@@ -279,7 +310,7 @@ static throng_status work_through(program_pool *pool, const double *points, int6
     do {
         for (int i = 0; i < pool->settings.workers; i++) {
             pool_worker *worker = &pool->workers[i];
-            if (worker->point)
+            if (worker->process.keeper)
                 TRY(tend(pool, worker));
             while (!worker->point && next < count)
                 TRY(assign(pool, worker, points, next++));

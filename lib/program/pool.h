@@ -2,12 +2,15 @@
 #ifndef THRONG_LIB_PROGRAM_POOL_H
 #define THRONG_LIB_PROGRAM_POOL_H
 
+#include <stdatomic.h>
+
 #include <throng/backend.h>
 
 #include "reply.h"
 
 typedef struct pool_settings {
-    const throng_job *job; /* for the dimension, and whether to stop */
+    const throng_job *job;             /* for the dimension, and whether to stop */
+    const atomic_bool *stop_requested; /* which comes a little before that */
     char *const *words;
     int workers, retries;
     double timeout;

@@ -2,8 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -127,11 +130,32 @@ static void reap(pid_t *process)
     *process = 0;
 }
 
+/* For those that have made groups of their own, as timeout(1) and mpirun do. Each is frozen first,
+ * so that its children are neither added to nor reaped while we read of them. */
+static void kill_with_descendants(pid_t process)
+{
+    kill(process, SIGSTOP);
+    char pattern[64];
+    snprintf(pattern, sizeof pattern, "/proc/%d/task/*/children", (int)process);
+    glob_t lists = {0};
+    glob(pattern, GLOB_NOSORT, NULL, &lists);
+    for (size_t i = 0; i < lists.gl_pathc; i++) {
+        FILE *list = fopen(lists.gl_pathv[i], "re");
+        for (char word[16]; list && fscanf(list, "%15s", word) == 1;)
+            if (strtol(word, NULL, 10) > 1)
+                kill_with_descendants((pid_t)strtol(word, NULL, 10));
+        if (list)
+            fclose(list);
+    }
+    globfree(&lists);
+    kill(process, SIGKILL);
+}
+
 void end_process(program_process *process)
 {
-    if (process->child) { /* it may have made a group of its own, as timeout(1) does */
+    if (process->child) {
+        kill_with_descendants(process->child);
         kill(-process->child, SIGKILL);
-        kill(process->child, SIGKILL);
     }
     if (process->keeper)
         kill(-process->keeper, SIGKILL);

@@ -221,7 +221,7 @@ BBOB_FUNCTION(bueche_rastrigin)
 {
     throng_real *z = scaled(oscillated(shifted(x, n, data), n), n, data);
     THRONG_TEAM_FOR (i, span(n))
-        z[i] *= (z[i] > 0) & (i % 2 == 0) ? 10 : 1;
+        z[i] *= ((z[i] > 0) & (i % 2 == 0)) ? 10 : 1;
     return rastrigin(z, n) + 100 * penalty(x, n);
 }
 
@@ -309,8 +309,9 @@ THRONG_FUNCTION throng_real weierstrass_term(throng_real cosine, throng_real sin
     throng_real sum = 0;
     throng_real weight = 1;
     THRONG_PRAGMA_(GCC unroll 12)
-    for (int k = 0; k < 12; k++, weight /= 2) {
+    for (int k = 0; k < 12; k++) {
         sum += weight * (1 - cosine);
+        weight /= 2;
         const throng_real tripled = cosine * (square(cosine) - 3 * square(sine));
         sine *= 3 * square(cosine) - square(sine);
         cosine = tripled;

@@ -134,7 +134,10 @@ def speed(benchmark: Benchmark) -> list[str]:
     options = {"cmaes": "--population 10 --set restart=none", "auto": "", "de": "", "pso": ""}
     rates = {
         f"`{name}`": rate(
-            [benchmark.solve(f"{job} --evals 2000 --algorithm {name} {own}") for _ in range(REPEATS)]
+            [
+                benchmark.solve(f"{job} --evals 2000 --algorithm {name} {own}")
+                for _ in range(REPEATS)
+            ]
         )
         for name, own in options.items()
     }
@@ -147,7 +150,9 @@ def speed(benchmark: Benchmark) -> list[str]:
         "## Evaluations a second",
         "100 runs of 2,000 evaluations on 10-D Rosenbrock, on one thread, in f64. Both CMA-ES have "
         "10 offspring; pagmo's runs on its own C++ function, timed over each `evolve`.",
-        markdown_table(["Solver", "Evaluations a second"], [[n, f"{r:.3g}"] for n, r in rates.items()]),
+        markdown_table(
+            ["Solver", "Evaluations a second"], [[n, f"{r:.3g}"] for n, r in rates.items()]
+        ),
         f"`cmaes` leads pagmo's by {figure(lead)}x. {verdict('3x', lead >= 3)}.",
     ]
 

@@ -93,11 +93,11 @@ def speed(benchmark: Benchmark) -> list[str]:
         ]
     return [
         "## Time per generation",
-        "In microseconds, as a median of three, without set-up or compilation; the best value found "
-        "is in brackets. `cmaes` makes one descent on Rosenbrock in f64, with the active update and "
-        "the same first step as evosax. It renews a Cholesky factor where evosax takes "
-        "eigenvectors, and unlike evosax it keeps to the bounds. `de` is rand/1/bin on Rastrigin in "
-        "f32. EvoX's step is compiled, and called from Python or replayed from a graph.",
+        "In microseconds, as a median of three, without set-up or compilation; the best value "
+        "found is in brackets. `cmaes` makes one descent on Rosenbrock in f64, with the active "
+        "update and the same first step as evosax. It renews a Cholesky factor where evosax takes "
+        "eigenvectors, and unlike evosax it keeps to the bounds. `de` is rand/1/bin on Rastrigin "
+        "in f32. EvoX's step is compiled, and called from Python or replayed from a graph.",
         markdown_table(["Work", "Peer", "throng", "The peer", "Lead", "Goal"], rows),
     ]
 

@@ -124,8 +124,64 @@ START_TEST(later_searches_are_not_given_up_for_being_infeasible)
 }
 END_TEST
 
+START_TEST(a_generous_budget_costs_an_easy_problem_nothing)
+{
+    ck_assert_double_lt(median_evaluations(to_solve("bbob:f1:i20", 10, "auto", "runs=3 evals=1e9")),
+                        2000);
+}
+END_TEST
+
+START_TEST(several_starts_leave_room_for_a_descent)
+{
+    throng_solver *solver = to_solve("bbob:f10:i20", 10, "auto", "evals=2e4");
+    assert_ok(throng_solver_set_starts(solver, (double[20]){1, 2, 3}, 2));
+    ck_assert_int_eq(solved(solver)->stop, THRONG_STOP_TARGET);
+}
+END_TEST
+
+static double cusps(const double *x, int dim)
+{
+    double sum = 0;
+    for (int d = 0; d < dim; d++)
+        sum += sqrt(fabs(x[d] - sin(d)));
+    return sum;
+}
+
+static double valid_in_a_corner(const double *x, int dim)
+{
+    for (int d = 0; d < dim; d++)
+        if (x[d] < 1)
+            return NAN;
+    return 0;
+}
+
+/* On the first a descent creeps on for ever. The second is valid at one point in 10,000. */
+START_TEST(no_search_keeps_the_budget_without_earning_it)
+{
+    throng_problem *problem = box_problem(_i ? 10 : 30);
+    assert_ok(throng_problem_set_function(problem, _i ? valid_in_a_corner : cusps, 0));
+    throng_solver *solver = solver_with(problem, NULL, "evals=3e5 target=0.02 runs=5");
+    solved(solver);
+    for (int run = 0; run < 5; run++)
+        ck_assert_int_eq(throng_solver_run_result(solver, run)->stop, THRONG_STOP_TARGET);
+}
+END_TEST
+
+START_TEST(a_vast_box_costs_no_digits)
+{
+    throng_problem *problem = bowl_problem(5);
+    assert_ok(throng_problem_set_box(problem, -1e30, 1e30));
+    const char *options = text("evals=1e5 target=1e-20 backend=%s", test_backend());
+    ck_assert_int_eq(solved(solver_with(problem, methods[_i], options))->stop, THRONG_STOP_TARGET);
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_test(a_generous_budget_costs_an_easy_problem_nothing, 1);
+    add_backend_test(several_starts_leave_room_for_a_descent, 1);
+    add_test(no_search_keeps_the_budget_without_earning_it, 2);
+    add_backend_test(a_vast_box_costs_no_digits, COUNT_OF(methods));
     add_test(is_the_default_and_gives_way_to_other_kinds, 2);
     add_backend_test(wastes_nothing_on_a_problem_with_one_basin, 2);
     add_backend_test(solves_what_one_of_its_parts_alone_does_not, 3);

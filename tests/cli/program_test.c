@@ -96,6 +96,8 @@ START_TEST(a_command_has_arguments_and_stays_text)
     ck_assert_str_eq(throng_output("eval --command 'my sim; touch ran' --at 1"), "2\n");
     assert_refused("eval --command 'echo $(touch ran)' --at 1", "in a script");
     ck_assert(!scratch_exists("ran"));
+    ck_assert_int_eq(mkdir(scratch_path("cat"), S_IRWXU), 0); /* hides no program */
+    ck_assert_str_eq(throng_output("eval --command 'cat --' --at 4"), "4\n");
 }
 END_TEST
 
@@ -107,6 +109,7 @@ static const char *const misdeeds[][2] = {
     {"sleep 1000", "still running after 0.3 s"},
     {"trap '' TERM; exec >&- 2>&-; sleep 1000", "still running after 0.3 s"},
     {"exec timeout 1000 sh -c 'echo $$ >> $LOG; exec sleep 1000'", "still running after 0.3 s"},
+    {"timeout 1000 sh -c 'echo $$ >> $LOG; exec sleep 1000'; true", "still running after 0.3 s"},
     {"echo 'Result: 5'", "printed 'Result:', which is not a number"},
     {"echo 1,5", "printed '1,5'"},
     {"true", "printed no value"},
@@ -213,7 +216,42 @@ START_TEST(the_journal_loses_and_repeats_no_finished_evaluation)
     ck_assert_int_eq(logged_lines(), calls + 20);
 
     write_program("sim", "echo 1");
-    assert_refused("resume folder", "the objective has changed");
+    assert_refused("resume folder", "the objective's file 'sim' has changed");
+}
+END_TEST
+
+/* As a job scheduler does it: the program first. */
+START_TEST(a_signal_to_every_process_fails_no_evaluation)
+{
+    write_program("sim", "[ -s $LOG ] || { echo $$ >> $LOG; exec sleep 1000; }\n" SUM);
+    const pid_t process = start_throng(SOLVE "--evals 30 --out folder");
+    wait_for_lines(1);
+    shell_output(text("kill $(cat '%s') %d", scratch_path("log"), (int)process));
+    ck_assert_int_eq(wait_for_throng(process).status, 143);
+    const json_t *result = throng_json("resume folder");
+    ck_assert(number_at(result, "evaluations") == 30 &&
+              number_at(result, "invalid_evaluations") == 0);
+}
+END_TEST
+
+START_TEST(a_program_that_has_broken_since_does_not_use_up_the_budget)
+{
+    write_program("sim", "[ -s $LOG ] && { echo 'no licence' >&2; exit 1; }\n" SUM);
+    throng_output(SOLVE "--evals 25 --out folder");
+    write_scratch("log", "expired\n");
+    const outcome broken = throng("resume folder --evals 100");
+    ck_assert_int_eq(broken.status, 1);
+    assert_contains(broken.err, "since resuming all failed");
+    write_scratch("log", "");
+    ck_assert_double_eq(
+        number_at(parse_json(throng("resume folder --json").out), "invalid_evaluations"), 20);
+}
+END_TEST
+
+START_TEST(no_constraints_can_be_asked_for)
+{
+    write_program("sim", "echo 1 2");
+    assert_contains(throng(SOLVE "--inequalities 0").err, "printed 2 numbers, not 1");
 }
 END_TEST
 
@@ -225,6 +263,9 @@ void add_tests(void)
     add_test(a_program_that_always_fails_is_shown_and_leaves_nothing, COUNT_OF(misdeeds));
     add_test(failures_rank_last_and_can_be_retried, 1);
     add_test(a_reply_that_is_cut_short_is_not_feasible, 2);
+    add_test(a_signal_to_every_process_fails_no_evaluation, 1);
+    add_test(a_program_that_has_broken_since_does_not_use_up_the_budget, 1);
+    add_test(no_constraints_can_be_asked_for, 1);
     add_test(one_that_cannot_run_is_named, 1);
     add_test(a_signal_keeps_what_has_finished_and_no_process_outlives_throng, 2);
     add_test(the_journal_loses_and_repeats_no_finished_evaluation, 2);

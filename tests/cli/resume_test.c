@@ -143,6 +143,19 @@ START_TEST(a_time_limit_counts_from_the_first_beginning)
 }
 END_TEST
 
+/* As after a generation that was cut short, the checkpoint is older than the results. */
+START_TEST(results_outlast_a_resumption_that_ends_before_it_has_caught_up)
+{
+    throng_output("solve rastrigin --evals 100 --time 1e-9 --out folder");
+    in_scratch("cp folder/checkpoint early");
+    throng_output("resume folder --evals 1e4 --time 1000");
+    in_scratch("cp early folder/checkpoint");
+    const char *before = outcome_in("folder");
+    assert_contains(throng("resume folder").err, "keeps its results");
+    ck_assert_str_eq(outcome_in("folder"), before);
+}
+END_TEST
+
 START_TEST(damage_and_changes_are_named_and_cost_nothing)
 {
     static const char *const cases[][2] = {
@@ -203,6 +216,7 @@ void add_tests(void)
     add_test(a_signal_writes_a_checkpoint, 2);
     add_test(goes_further_from_anywhere_and_remembers_it, 1);
     add_test(a_time_limit_counts_from_the_first_beginning, 1);
+    add_test(results_outlast_a_resumption_that_ends_before_it_has_caught_up, 1);
     add_test(damage_and_changes_are_named_and_cost_nothing, 11);
     add_test(a_full_disk_spares_the_last_checkpoint, 1);
     add_test(a_suite_resumes_too, 1);

@@ -57,9 +57,9 @@ START_TEST(a_c_file_gives_its_own_constraints)
     write_scratch("can.c", read_whole("examples/can.c"));
     const char *problem = "can.c --inequalities 1 --equalities 1";
     const json_t *result = throng_json(text("solve %s --lower 1,1 --upper 20", problem));
-    ck_assert_double_eq_tol(coordinate(result, 1), 8, 1e-6);
-    ck_assert_double_eq_tol(coordinate(result, 0), sqrt(330 / M_PI / 8), 1e-4);
-    assert_contains(throng_output(text("eval %s --at 1,10", problem)), "\nconstraint 1   2\n");
+    ck_assert_double_eq_tol(coordinate(result, 1), 7, 1e-6);
+    ck_assert_double_eq_tol(coordinate(result, 0), sqrt(330 / M_PI / 7), 1e-4);
+    assert_contains(throng_output(text("eval %s --at 1,10", problem)), "\nconstraint 1   3\n");
     assert_refused("solve can.c --dim 2" BOX, "the number of its constraints");
 }
 END_TEST
@@ -101,13 +101,29 @@ END_TEST
 
 START_TEST(starts_come_from_a_table_as_people_save_it)
 {
-    static const char *const tables[] = {"3,4\n1,0.5\n", "a,b\r\n3,4\r\n\r\n1,0.5\r\n",
+    static const char *const tables[] = {"3,4\n1,0.5\n",
+                                         "a,b\r\n3,4\r\n\r\n1,0.5\r\n",
                                          "My guesses\n\nnote;B;A\nold;4;3\nnew;0,5;1\n",
-                                         "first second\n3 4\n1 0.5\n"};
+                                         "first second\n3 4\n1 0.5\n",
+                                         "id,x2,x1\n1,4,3\n2,0.5,1\n",
+                                         "b (m),a [kg]\n4,3\n0.5,1\n",
+                                         "x1,x0\n4,3\n0.5,1\n"};
     write_scratch("starts.csv", tables[_i]);
     const json_t *result = throng_json(
         "solve --expr '10*a + b' --variable a=0:9 --variable b=0:9 --starts starts.csv --evals 2");
     ck_assert_double_eq(number_at(result, "best_value"), 10.5);
+}
+END_TEST
+
+START_TEST(a_solution_goes_by_its_names)
+{
+    static const char *const tables[] = {"b,a\n2,1\n", "variable,value,name\n1,2,b\n2,1,a\n",
+                                         "first,second\n1,2\n"};
+    write_scratch("point.csv", tables[_i]);
+    ck_assert_str_eq(
+        throng_output(
+            "eval --expr '10*a + b' --variable a=0:9 --variable b=0:9 --solution point.csv"),
+        "12\n");
 }
 END_TEST
 
@@ -128,7 +144,7 @@ START_TEST(refuses_with_the_cause)
         {"solve sphere --dim 2 --log all", "variable 1: a log scale needs"},
         {"solve sphere --equalities 1", "--constraint adds a formula"},
         {"solve sphere --dim 2 --starts wide.csv", "3 columns for 2 variables"},
-        {"solve sphere --dim 2 --starts half.csv", "no column named 'x2'"},
+        {"solve sphere --dim 2 --starts half.csv", "nothing named 'x2'"},
         {"solve sphere --dim 3 --upper 2 --starts wide.csv", "variable 3: the start 3 is outside"}};
     for (int i = 0; i < COUNT_OF(cases); i++)
         assert_refused(cases[i][0], cases[i][1]);
@@ -143,6 +159,7 @@ void add_tests(void)
     add_test(a_c_file_gives_its_own_constraints, 1);
     add_test(an_infeasible_end_is_a_failure_with_a_result, 1);
     add_test(the_constrained_suite_counts_only_feasible_points, 1);
-    add_test(starts_come_from_a_table_as_people_save_it, 4);
+    add_test(starts_come_from_a_table_as_people_save_it, 7);
+    add_test(a_solution_goes_by_its_names, 3);
     add_test(refuses_with_the_cause, 1);
 }

@@ -69,15 +69,16 @@ START_TEST(bad_usage_is_refused_with_its_cause)
 }
 END_TEST
 
-static const char *const subcommands[] = {"solve",  "eval", "bench", "summary",
-                                          "export", "plot", "list",  "info"};
+static const char *const subcommands[] = {"solve", "eval", "bench", "summary", "export",
+                                          "plot",  "list", "info",  "resume"};
 
 START_TEST(help_fits_a_terminal_and_its_flags_are_in_the_manual)
 {
     assert_contains(throng_output("--help"), text("\n  %s ", subcommands[_i]));
     const char *help = throng_output(text("%s --help", subcommands[_i]));
     assert_contains(help, text("Usage: throng %s ", subcommands[_i]));
-    const char *manual = text("%s%s", read_whole("docs/command.md"), read_whole("docs/suites.md"));
+    const char *manual = text("%s%s%s", read_whole("docs/command.md"), read_whole("docs/suites.md"),
+                              read_whole("docs/programs.md"));
     for (const char *line = help; *line; line += strcspn(line, "\n") + 1) {
         ck_assert_uint_le(strcspn(line, "\n"), 80);
         if (strncmp(line, "  --", 4) == 0)

@@ -7,7 +7,7 @@
 
 static void check_code(char *code)
 {
-    static const char harmless[] = "abcdefghijklmnopqrstuvwxyz_0123456789 \n=+-*/.,;()[]";
+    static const char harmless[] = "abcdefghijklmnopqrstuvwxyzAN_0123456789 \n=+-*/.,;()[]|?:";
     if (!code || code[strspn(code, harmless)] || strstr(code, "secret") || strstr(code, "/*") ||
         strstr(code, "//"))
         abort();

@@ -101,6 +101,22 @@ static throng_status check_with_variable(double lower, double upper, unsigned fl
     return throng_solver_check(solver_with(problem, NULL, options));
 }
 
+static double above_a_line(const double *x, int dim, double *constraints, void *user)
+{
+    (void)dim, (void)user;
+    constraints[0] = 1 - x[0] - x[1];
+    return x[0];
+}
+
+START_TEST(a_constrained_callback_needs_its_count)
+{
+    throng_problem *problem = box_problem(2);
+    assert_ok(throng_problem_set_constrained_callback(problem, above_a_line, NULL, 0));
+    assert_status(throng_solver_run(solver_with(problem, NULL, "")), THRONG_ERROR_INPUT,
+                  "throng_problem_set_constraints");
+}
+END_TEST
+
 START_TEST(refuses_what_cannot_be_searched)
 {
     const throng_status refused = THRONG_ERROR_INPUT;
@@ -136,5 +152,6 @@ void add_tests(void)
     add_backend_test(an_impossible_problem_ends_at_its_least_violation, 1);
     add_backend_test(a_miscounted_constraint_never_passes_as_feasible, 2);
     add_cuda_build_test(compiles_for_the_gpu_without_one, 3);
+    add_test(a_constrained_callback_needs_its_count, 1);
     add_test(refuses_what_cannot_be_searched, 1);
 }

@@ -23,9 +23,11 @@ static void assert_means(const char *formula, double expected)
     assert_ok(throng_solver_score(solver_with(problem, NULL, text("backend=%s", test_backend())), x,
                                   &score));
     const double slack = 1e-13 * fabs(expected);
-    ck_assert_msg(
-        fabs(score->value - expected) <= slack && fabs(score->constraints[0] - expected) <= slack,
-        "%s is %.17g and %.17g, not %.17g", formula, score->value, score->constraints[0], expected);
+    ck_assert_msg(isnan(expected) ? isnan(score->value) && isnan(score->constraints[0])
+                                  : fabs(score->value - expected) <= slack &&
+                                        fabs(score->constraints[0] - expected) <= slack,
+                  "%s is %.17g and %.17g, not %.17g", formula, score->value, score->constraints[0],
+                  expected);
 }
 
 START_TEST(reads_as_mathematics_does)
@@ -52,6 +54,7 @@ START_TEST(reads_as_mathematics_does)
          cos(3) + 2 * tan(3) + asin(0.5) + 3 * acos(0.5) + atan(3) + sinh(3) + 4 * cosh(2) +
              tanh(0.5)},
         {"floor(-x3) + 10*ceil(x3) + 100*round(2.5) + pow(x1, x3)^2", 312},
+        {"max(1, min(log(x2), 5))^0", NAN},
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
         assert_means(cases[i].formula, cases[i].value);

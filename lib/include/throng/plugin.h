@@ -77,10 +77,10 @@ typedef struct throng_stage {
     int keep;            /* how much of a ranking is wanted: the rest may be left unset */
     bool once;           /* only before the first generation */
     bool tuned;          /* work that the method's gpu_kernel can do */
+    bool has_restarts;   /* a census: a second int32_t is the run's number of restarts */
     int threads;         /* of that kernel's blocks: whole warps, and the same in every stage */
     size_t shared_bytes; /* that it would like for each block */
     double effort; /* if it outweighs the generation: as long as proposing how many coordinates? */
-    bool has_restarts; /* a census: a second int32_t is the run's number of restarts */
 } throng_stage;
 
 typedef struct throng_method throng_method;
