@@ -82,10 +82,12 @@ static void keep_only(const bool *kept, problem_suite *suite)
     const int count = suite->problem_count;
     suite->problem_count = 0;
     for (int i = 0; i < count; i++) {
+        suite_problem problem = suite->problems[i];
+        suite->problems[i] = (suite_problem){0};
         if (kept[i])
-            suite->problems[suite->problem_count++] = suite->problems[i];
+            suite->problems[suite->problem_count++] = problem;
         else
-            free_suite_problem(&suite->problems[i]);
+            free_suite_problem(&problem);
     }
 }
 

@@ -71,8 +71,9 @@ static uint64_t hash_variables(const throng_problem *problem)
 static uint64_t hash_constraints(const job_plan *plan)
 {
     const throng_objective *objective = plan->job.objective;
-    const double counts[] = {objective->inequalities, objective->constraints};
-    return hash_text(hash_doubles(EMPTY_HASH, counts, 2), plan->formulas ? plan->formulas : "");
+    uint64_t hash = hash_bytes(&objective->inequalities, sizeof objective->inequalities);
+    hash = hash_more(hash, &objective->constraints, sizeof objective->constraints);
+    return hash_text(hash, plan->formulas ? plan->formulas : "");
 }
 
 static void put_digest(FILE *out, const char *name, uint64_t hash)
