@@ -39,6 +39,6 @@ run-tests: test-programs
 
 test-gpu: test-programs ## run the tests that need a GPU; fails without one
 	$(BUILD)/bin/throng eval sphere --at 0 --backend cuda > /dev/null
-	SHARDS=$${SHARDS:-4} tests/run gpu $(TEST_PROGRAMS)
+	SHARDS=$${SHARDS:-$$(nproc)} tests/run gpu $(TEST_PROGRAMS)
 
 include tests/fuzz/rules.mk

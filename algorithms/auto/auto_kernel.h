@@ -115,6 +115,7 @@ THRONG_FUNCTION de_view auto_population(const throng_search *search, int island)
     view.size = own->history.size;
     view.members = members + (own->history.age & 1) * most;
     view.next_members = members + (~own->history.age & 1) * most;
+    view.is_classic = false;
     view.ranking = auto_ranking_room(search, island) + own->ranking_at;
     view.costs = auto_costs(search, island) + auto_seats(search);
     return view;

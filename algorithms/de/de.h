@@ -40,6 +40,7 @@ typedef struct de_history {
 typedef struct de_view {
     int array, first_row; /* where its points are */
     bool is_fresh;        /* this generation is the first, of random points */
+    bool is_classic;      /* then nothing is ranked */
     int size;
     const de_member *members;
     de_member *next_members;
@@ -165,9 +166,9 @@ THRONG_FUNCTION void de_accept(const throng_search *search, const de_view *view,
 {
     const de_member unborn = {
         DE_ROWS * own, DE_ROWS * own + 1, DE_ROWS * own + 2, 0, INFINITY, 0, 0, 0};
-    const de_member parent = view->is_fresh  ? unborn
-                             : view->ranking ? *de_ranked(view, own)
-                                             : view->members[own];
+    const de_member parent = view->is_fresh     ? unborn
+                             : view->is_classic ? view->members[own]
+                                                : *de_ranked(view, own);
     const bool wins = cost <= parent.cost;
     if (wins) {
         throng_real *row = de_row(search, view, parent.spare);
@@ -182,7 +183,7 @@ THRONG_FUNCTION void de_accept(const throng_search *search, const de_view *view,
     next->spare = wins ? parent.displaced : parent.spare;
     next->has_displaced = parent.has_displaced || (wins && !view->is_fresh);
     next->cost = wins ? cost : parent.cost;
-    if (view->ranking) {
+    if (!view->is_classic) {
         next->gain = wins && parent.cost - cost < INFINITY ? parent.cost - cost : 0;
         view->costs[own] = next->cost;
     }

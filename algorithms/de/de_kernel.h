@@ -27,10 +27,11 @@ THRONG_FUNCTION de_view de_view_of(const throng_search *search, int64_t generati
     view.first_row = 0;
     view.history = (de_history *)throng_state(search, DE_HISTORY);
     view.is_fresh = is_classic ? generation == 0 : view.history->age == 0;
+    view.is_classic = is_classic;
     view.size = is_classic ? search->population : view.history->size;
     view.members = members + (generation & 1) * search->population;
     view.next_members = members + (~generation & 1) * search->population;
-    view.ranking = (const throng_ranked *)throng_state(search, DE_RANKING); /* L-SHADE's alone */
+    view.ranking = (const throng_ranked *)throng_state(search, DE_RANKING);
     view.costs = (double *)throng_state(search, DE_COSTS);
     return view;
 }
@@ -70,7 +71,7 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
     const de_view view = de_view_of(search, search->generation);
     if (view.is_fresh)
         de_scatter(search, candidate, x);
-    else if (throng_choice(search, DE_VARIANT) == DE_CLASSIC)
+    else if (view.is_classic)
         de_propose_classic(search, &view, candidate, (throng_real)throng_number(search, DE_SCALE),
                            (throng_real)throng_number(search, DE_CROSSOVER), x);
     else

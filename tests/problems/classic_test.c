@@ -114,10 +114,11 @@ static void draw_point(const subject *s, double spread, unsigned short seed[3], 
 
 /* ---- Evaluation ---- */
 
+/* Of the method whose kernel compiles fastest. */
 static throng_solver *solver_of(throng_problem *problem, const char *backend, int precision)
 {
     throng_solver *solver = NULL;
-    assert_ok(throng_solver_create(problem, NULL, &solver));
+    assert_ok(throng_solver_create(problem, "pso", &solver));
     assert_ok(throng_solver_set(solver, "backend", backend));
     assert_ok(throng_solver_set(solver, "precision", precisions[precision]));
     assert_ok(throng_solver_set(solver, "threads", "1"));
