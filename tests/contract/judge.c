@@ -7,7 +7,8 @@
 
 enum {
     TABU_NEIGHBOURS = 16, /* candidates for each of its population */
-    AUTO_SEATS = 64       /* at most, where it has no fixed population */
+    AUTO_ISLANDS = 16,    /* at most, where it has no fixed population */
+    AUTO_SEATS = 64       /* of each island */
 };
 
 static int64_t option_count(const trial_search *search, const char *option)
@@ -108,6 +109,14 @@ static void judge_trace(const trial *t, const throng_result *run)
     expect(t, improves);
 }
 
+/* Without a fixed population, auto's first island works alone until its first restart. */
+static int64_t largest_generation(const trial_search *search, const throng_result *summary)
+{
+    if (throng_solver_get(search->solver, "population"))
+        return option_count(search, "population");
+    return summary->restarts > 0 ? AUTO_ISLANDS * AUTO_SEATS : AUTO_SEATS;
+}
+
 static void judge_summary(const trial_search *search, const throng_result *summary)
 {
     const trial *t = &search->trial;
@@ -117,9 +126,7 @@ static void judge_summary(const trial_search *search, const throng_result *summa
     expect(t, strcmp(summary->backend, test_backend()) == 0);
     expect(t, strcmp(t->setup.schedule, "auto") == 0 ||
                   strcmp(summary->schedule, t->setup.schedule) == 0);
-    const int64_t population = throng_solver_get(search->solver, "population")
-                                   ? option_count(search, "population")
-                                   : AUTO_SEATS;
+    const int64_t population = largest_generation(search, summary);
     if (search->evaluations_at_request) /* only the generation under way may go on */
         expect(t,
                summary->evaluations - search->evaluations_at_request <=
