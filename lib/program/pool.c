@@ -99,6 +99,7 @@ void close_pool(program_pool *pool)
     if (!pool)
         return;
     for (int i = 0; pool->workers && i < pool->settings.workers; i++) {
+        unprepare_process(&pool->workers[i].process);
         free(pool->workers[i].folder);
         free(pool->workers[i].input);
     }
@@ -282,6 +283,13 @@ static throng_status assign(program_pool *pool, pool_worker *worker, const doubl
     return check_early_failures(pool, row);
 }
 
+static void use_lull(program_pool *pool)
+{
+    for (int i = 0; i < pool->settings.workers; i++)
+        if (pool->workers[i].point)
+            prepare_process(pool->lifeline[0], &pool->workers[i].process);
+}
+
 /* A program's streams end as it does, just before it can be waited for. One that a child of its own
  * holds open does not, and so the wait is never long. Returns whether any worker is busy. */
 static bool wait_for_news(program_pool *pool)
@@ -298,8 +306,9 @@ static bool wait_for_news(program_pool *pool)
         if (streams[STANDARD_OUTPUT].pipe < 0 && streams[STANDARD_ERROR].pipe < 0)
             wait.tv_nsec = BRIEF_NANOSECONDS;
     }
-    if (count > 0)
-        ppoll(pool->watched, count, &wait, NULL);
+    if (count > 0 && ppoll(pool->watched, count, &wait, NULL) == 0 &&
+        wait.tv_nsec == USUAL_NANOSECONDS)
+        use_lull(pool);
     return count > 0;
 }
 

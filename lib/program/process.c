@@ -55,11 +55,19 @@ static int spawn_keeper(int lifeline, pid_t *keeper)
     return spawn(words, "/", (int[]){lifeline, -1, -1}, 0, keeper);
 }
 
+void prepare_process(int lifeline, program_process *process)
+{
+    if (!process->next_keeper)
+        spawn_keeper(lifeline, &process->next_keeper);
+}
+
 throng_status start_process(char *const *words, const char *folder, int lifeline,
                             program_process *process)
 {
     int own[3] = {-1, -1, -1};
-    int cause = spawn_keeper(lifeline, &process->keeper);
+    process->keeper = process->next_keeper;
+    process->next_keeper = 0;
+    int cause = process->keeper ? 0 : spawn_keeper(lifeline, &process->keeper);
     for (int i = 0; i < STREAM_COUNT; i++) {
         int ends[2] = {-1, -1};
         if (!cause && (pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0))
@@ -128,6 +136,13 @@ static void reap(pid_t *process)
     while (*process && waitpid(*process, NULL, 0) < 0 && errno == EINTR)
         continue;
     *process = 0;
+}
+
+void unprepare_process(program_process *process)
+{
+    if (process->next_keeper)
+        kill(process->next_keeper, SIGKILL);
+    reap(&process->next_keeper);
 }
 
 /* For those that have made groups of their own, as timeout(1) and mpirun do. Each is frozen first,

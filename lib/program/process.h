@@ -21,12 +21,17 @@ typedef struct captured_stream {
 
 typedef struct program_process {
     pid_t keeper, child; /* 0 unless it is running */
+    pid_t next_keeper;   /* 0 unless one has been started ahead */
     captured_stream streams[STREAM_COUNT];
 } program_process;
 
 /* The group is killed when the write end of the pipe `lifeline` closes. */
 throng_status start_process(char *const *words, const char *folder, int lifeline,
                             program_process *process);
+
+/* Does part of the next start's work now. A failure is left for that start to find. */
+void prepare_process(int lifeline, program_process *process);
+void unprepare_process(program_process *process);
 
 /* Takes what it has printed, without waiting. Returns whether it has ended, and if so with which
  * status of waitpid, or -1 if that is unknown. */
