@@ -16,6 +16,8 @@ SEARCHES = [
 ]
 SIMULATED_SECONDS = 0.05
 EVALUATIONS = 640
+STEADY = ["auto", "cmaes", "de --set variant=rand1bin", "pso", "aco"]
+SHRINKING = "de"
 
 
 def checkpoints(benchmark: Benchmark) -> list[str]:
@@ -39,30 +41,34 @@ def checkpoints(benchmark: Benchmark) -> list[str]:
 
 
 def workers(benchmark: Benchmark) -> list[str]:
-    rows, shares = [], []
+    rows, shares = [], {}
     with tempfile.TemporaryDirectory() as scratch:
         program = Path(scratch) / "wait"
         subprocess.run(["cc", Path(__file__).with_name("wait.c"), "-o", program], check=True)
-        for method in ("auto", "cmaes", "de", "pso", "aco"):
+        for index, method in enumerate([*STEADY, SHRINKING]):
             search = f"--algorithm {method} --population 64 --workers 8 --evals {EVALUATIONS}"
             reported, inside = [], []
             for seed in range(3):
                 answer = benchmark.solve(
                     f"--command {program} --dim 10 --lower -5 --upper 9 {search} --seed {seed} "
-                    f"--out {scratch}/{method}{seed}"
+                    f"--out {scratch}/{index}-{seed}"
                 )
                 reported.append(answer["workers_busy"])
                 inside.append(EVALUATIONS * SIMULATED_SECONDS / 8 / answer["seconds"])
                 benchmark.samples[-1].update(arguments=search, workers_busy=reported[-1])
-            shares.append(median(inside))
-            rows.append([f"`{method}`", f"{median(reported):.1%}", f"{shares[-1]:.1%}"])
+            shares[method] = median(inside)
+            rows.append([f"`{method}`", f"{median(reported):.1%}", f"{shares[method]:.1%}"])
+    is_busy = all(shares[method] >= 0.9 for method in STEADY)
     return [
         "## Workers",
         f"8 workers, a population of 64 and {EVALUATIONS} evaluations of [a program](wait.c) that "
         "waits 50 ms, with a journal; medians of three seeds. The last column counts only those "
         "50 ms, and not the program's start and end.",
         markdown_table(["Method", "Busy, as reported", "Within the 50 ms"], rows),
-        verdict("At least 90%", min(shares) >= 0.9) + ".",
+        verdict("At least 90% where the population stays 64", is_busy)
+        + ". "
+        + verdict("The same for `de`, which shrinks it to 4", shares[SHRINKING] >= 0.9)
+        + ".",
     ]
 
 
