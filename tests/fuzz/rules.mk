@@ -1,9 +1,8 @@
-# A libFuzzer program per tests/fuzz/NAME_fuzz.c, linked with the library's and the command's own
+# A libFuzzer program per tests/fuzz/NAME_fuzz.c, linked with the library's or the command's own
 # objects. A second make builds those with clang, and leaves the kernels without sanitizers.
 
 FUZZ_SECONDS ?= 600
 FUZZERS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
-FUZZ_SUPPORT := $(filter-out %_fuzz.c,$(wildcard tests/fuzz/*.c))
 
 .PHONY: fuzz
 fuzz: all ## run each reader under libFuzzer and the sanitizers for FUZZ_SECONDS; needs clang
@@ -15,9 +14,11 @@ fuzz: all ## run each reader under libFuzzer and the sanitizers for FUZZ_SECONDS
 		$(addprefix run-fuzzer/,$(FUZZERS))
 
 .PRECIOUS: $(BUILD)/%_fuzz $(BUILD)/obj/%.o
-$(BUILD)/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(call objects_of,$(FUZZ_SUPPORT)) \
-		$(LIBRARY_OBJECTS) $(filter-out %/main.o,$(COMMAND_OBJECTS))
+$(BUILD)/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(BUILD)/obj/tests/fuzz/bundle.o
 	$(LINK) -fsanitize=fuzzer $^ $(LIBRARY_LIBS) $(COMMAND_LIBS) -o $@
+$(BUILD)/checkpoint_fuzz $(BUILD)/formula_fuzz: $(LIBRARY_OBJECTS)
+$(BUILD)/inputs_fuzz $(BUILD)/results_fuzz: $(BUILD)/obj/tests/fuzz/words.o \
+		$(filter-out %/main.o,$(COMMAND_OBJECTS)) $(ARCHIVE)
 
 # The paths are absolute, since a fuzzer works in a folder of its own.
 run-fuzzer/%: $(BUILD)/%_fuzz
