@@ -238,6 +238,15 @@ static bool is_sound_record(const throng_job *job, const throng_run *run)
            run->round < job->rules->rounds;
 }
 
+static bool are_sound_traces(const throng_trace_slot *slots, const clock_reading *readings,
+                             size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (slots[i].evaluation < 0 || readings[i].evaluations < 0)
+            return false;
+    return true;
+}
+
 /* A larger budget has a longer trace. */
 static void copy_traces(const throng_job *job, void *to, const void *from, size_t length)
 {
@@ -262,7 +271,8 @@ static throng_status restore_progress(throng_solver *solver)
     const void *readings = read_part(&own->reader, runs * length, sizeof(clock_reading));
     const char *state = read_part(&own->reader, runs, job->state_bytes);
     const bool hands_out = strcmp(solver->placement.schedule, "split") == 0;
-    bool is_sound = records && outcomes && points && slots && readings && state;
+    bool is_sound = records && outcomes && points && slots && readings && state &&
+                    are_sound_traces(slots, readings, runs * length);
     for (size_t i = 0; is_sound && i < runs; i++)
         is_sound = is_sound_record(job, &records[i]) && (records[i].round == 0 || hands_out);
     if (!is_sound)
