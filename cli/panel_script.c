@@ -49,8 +49,8 @@ static axes choose_axes(const chart_panel *panel)
 {
     axes frame = {.first_budget = INFINITY, .low = INFINITY, .high = -INFINITY};
     double least_positive = INFINITY;
-    for (const chart_curve *curve = panel->curves; curve < panel->curves + panel->curve_count;
-         curve++)
+    for (int i = 0; i < panel->curve_count; i++) { /* without any, `curves` is NULL */
+        const chart_curve *curve = &panel->curves[i];
         for (const curve_sample *sample = curve->samples; sample < curve->samples + curve->length;
              sample++) {
             frame.first_budget = fmin(frame.first_budget, sample->budget);
@@ -62,6 +62,7 @@ static axes choose_axes(const chart_panel *panel)
                 least_positive = height > 0 ? fmin(least_positive, height) : least_positive;
             }
         }
+    }
     if (frame.low > frame.high) /* nothing was valid */
         return (axes){.first_budget = 1};
     if (panel->height == HEIGHT_SHARE || (panel->height == HEIGHT_ERROR && frame.high == 0))
