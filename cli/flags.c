@@ -61,6 +61,13 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_MAX_CLUSTERS] = {"max-clusters", "N", "at most this many"},
     [FLAG_NOISE] = {"noise", NULL,
                     "give the label 0 to points that are far sparser than their cluster"},
+    [FLAG_MODEL] = {"model", "EQUATIONS|FILE", "equations between ';', a file of them, or a .c file", .repeats = true},
+    [FLAG_PARAM] = {"param", "NAME=LOW:HIGH[:log]", "a parameter and its range; NAME=VALUE fixes it", .repeats = true},
+    [FLAG_COLUMN] = {"column", "NAME=COLUMN", "a name for the column with this header, or this number from 1", .repeats = true},
+    [FLAG_WEIGHTS] = {"weights", "[COLUMN=]FORMULA", "multiplies each squared residual, or those of one measured column: such as w or 1/sigma^2", .repeats = true},
+    [FLAG_BY] = {"by", "COLUMN", "fit the rows of each label in this column separately"},
+    [FLAG_INTEGRATOR] = {"integrator", "NAME", "of rate equations: cash-karp (the default), or rkc for stiff ones", "integrator"},
+    [FLAG_GROUPS] = {"groups", "LABEL,LABEL..", "these groups of a fit; by default the first 12"},
     [FLAG_PROBLEMS] =
         {"problems", "NAME,NAME..",
          "only these problems: names, patterns such as 'tai*', or BBOB's numbers such as 1-5,15"},

@@ -33,7 +33,7 @@ exit_status check_picture_name(const char *path)
                : refuse("a picture's name must end in .png, .svg or .pdf, unlike '%s'", path);
 }
 
-void write_terminal(FILE *script, const char *path, int width, int height)
+static void write_terminal(FILE *script, const char *path, int width, int height)
 {
     const int format = format_of(path);
     fputs("# Run gnuplot on this file, in its folder, to draw the picture again.\n", script);
@@ -52,6 +52,20 @@ void write_terminal(FILE *script, const char *path, int width, int height)
     write_quoted(script, beside);
     fputs(" }\n", script);
     free(beside);
+}
+
+void write_page_start(FILE *script, const char *path, int width, int height)
+{
+    write_terminal(script, path, width, height);
+    fprintf(script, "x(points) = points / %d.0\ny(points) = 1 - points / %d.0\n", width,
+            height);
+    fputs("set multiplot\n"
+          "unset key\n"
+          "set border 3 linecolor rgb '#555555'\n"
+          "set tics out nomirror textcolor rgb 'black'\n"
+          "set grid linetype 1 linewidth 0.5 linecolor rgb '#dddddd'\n"
+          "set style fill transparent solid 0.18 noborder\n",
+          script);
 }
 
 /* Octal escapes leave gnuplot's scanner nothing to act on. Single quotes would not do: it misreads

@@ -10,8 +10,9 @@ extern const char *const colours[COLOUR_COUNT];
 /* Its ending chooses the format. */
 exit_status check_picture_name(const char *path);
 
-/* Begins a script. Sizes are in points, and lettering is 12 points high in every format. */
-void write_terminal(FILE *script, const char *path, int width, int height);
+/* Begins a script of several plots, in which x() and y() turn points from the top left corner into
+ * screen coordinates. Sizes are in points, and lettering is 12 points high in every format. */
+void write_page_start(FILE *script, const char *path, int width, int height);
 
 /* A string that gnuplot takes literally, where the script also says `noenhanced`. */
 void write_quoted(FILE *script, const char *text);

@@ -9,6 +9,7 @@
 enum { ECHO_MILLISECONDS = 50, SIGNAL_STATUS_BASE = 128 };
 
 static throng_solver *_Atomic running_solver;
+static throng_fit *_Atomic running_fit;
 static atomic_int first_signal;
 static atomic_llong first_signal_time;
 
@@ -21,6 +22,7 @@ static void on_signal(int number)
     if (atomic_compare_exchange_strong(&first_signal_time, &earlier, now)) {
         first_signal = number;
         throng_solver_request_stop(running_solver);
+        throng_fit_request_stop(running_fit);
     } else if (now - earlier > ECHO_MILLISECONDS) {
         _exit(SIGNAL_STATUS_BASE + number);
     }
@@ -32,6 +34,12 @@ void stop_on_signal(throng_solver *solver)
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+}
+
+void stop_fit_on_signal(throng_fit *fit)
+{
+    running_fit = fit;
+    stop_on_signal(NULL);
 }
 
 bool was_interrupted(void)

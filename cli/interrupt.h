@@ -4,10 +4,13 @@
 
 #include <stdbool.h>
 
+#include <throng/fit.h>
+
 #include "status.h"
 
-/* Call it again with NULL before freeing the solver. */
+/* Call it again with NULL before freeing the solver or the fit. */
 void stop_on_signal(throng_solver *solver);
+void stop_fit_on_signal(throng_fit *fit);
 
 bool was_interrupted(void);
 

@@ -39,6 +39,14 @@ json_t *text_json(const char *bytes)
     return string;
 }
 
+json_t *texts_json(const char *const *texts, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(array, text_json(texts[i]));
+    return array;
+}
+
 void put(json_t *object, const char *key, json_t *value)
 {
     json_object_set_new(object, key, value);
@@ -49,4 +57,21 @@ void write_json(FILE *stream, json_t *document)
     json_dumpf(document, stream, JSON_INDENT(2));
     fputc('\n', stream);
     json_decref(document);
+}
+
+void write_json_with_list(FILE *stream, json_t *object, const char *key, int count,
+                          item_maker *make_item, const void *subject)
+{
+    fprintf(stream, "{\n  \"%s\": [", key);
+    for (int i = 0; i < count; i++) {
+        json_t *item = make_item(subject, i);
+        char *line = allocated(json_dumps(item, 0));
+        fprintf(stream, "%s\n    %s", i ? "," : "", line);
+        free(line);
+        json_decref(item);
+    }
+    fputs("\n  ],", stream);
+    json_dumpf(object, stream, JSON_INDENT(2) | JSON_EMBED);
+    fputs("}\n", stream);
+    json_decref(object);
 }

@@ -10,9 +10,15 @@ json_t *number_json(double value);                     /* null unless finite */
 json_t *numbers_json(const double *values, int count); /* null for NULL */
 json_t *integers_json(const int *values, int count);
 json_t *text_json(const char *bytes); /* null for NULL */
+json_t *texts_json(const char *const *texts, int count);
 
-/* Both take over the value. Write errors show when the stream is closed. */
+/* These take over the value. Write errors show when the stream is closed. */
 void put(json_t *object, const char *key, json_t *value);
 void write_json(FILE *stream, json_t *document);
+/* An object with one more key, for a list too long to hold: its items are made one at a time, and
+ * take a line each. */
+typedef json_t *item_maker(const void *subject, int index);
+void write_json_with_list(FILE *stream, json_t *object, const char *key, int count,
+                          item_maker *make_item, const void *subject);
 
 #endif

@@ -16,7 +16,7 @@ exit_status check_rows_output(const arguments *args)
     const char *input = args->operands.items[0];
     const char *path = given(args, FLAG_OUTPUT);
     if (strcmp(path, "-") == 0)
-        return refuse("--output takes a file; --json prints the labels");
+        return refuse("--output takes a file; --json prints the result");
     struct stat from;
     struct stat to;
     const bool exists = stat(path, &to) == 0;

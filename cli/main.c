@@ -20,7 +20,8 @@ static void print_overview(void)
          "  throng plot first\n"
          "  throng solve --expr 'x1*x2' --constraint 'x1+x2 = 1' --lower -5 --upper 5\n"
          "  throng bench bbob --algorithm pso,aco-ps,cfo --dim 10 --out runs\n"
-         "  throng cluster points.csv --output labelled.csv\n\n"
+         "  throng cluster points.csv --output labelled.csv\n"
+         "  throng fit data.csv --model 'y = a*exp(-k*x)' --param a=0:100 --param k=0:5\n\n"
          "'throng SUBCOMMAND --help' lists the flags; 'throng --version' gives the version.\n"
          "Exit status: 0 done, 1 failed, 2 bad usage or input, 130 or 143 after a signal.");
 }

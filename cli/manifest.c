@@ -7,10 +7,7 @@
 
 json_t *words_json(const word_list *words)
 {
-    json_t *array = json_array();
-    for (int i = 0; i < words->count; i++)
-        json_array_append_new(array, text_json(words->items[i]));
-    return array;
+    return texts_json(words->items, words->count);
 }
 
 json_t *new_manifest(const arguments *args)

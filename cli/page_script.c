@@ -86,16 +86,7 @@ static void write_legend(FILE *script, const page *layout)
 static void write_script(FILE *script, const void *subject)
 {
     const page *layout = subject;
-    write_terminal(script, layout->path, layout->width, layout->height);
-    fprintf(script, "x(points) = points / %d.0\ny(points) = 1 - points / %d.0\n", layout->width,
-            layout->height);
-    fputs("set multiplot\n"
-          "unset key\n"
-          "set border 3 linecolor rgb '#555555'\n"
-          "set tics out nomirror textcolor rgb 'black'\n"
-          "set grid linetype 1 linewidth 0.5 linecolor rgb '#dddddd'\n"
-          "set style fill transparent solid 0.18 noborder\n",
-          script);
+    write_page_start(script, layout->path, layout->width, layout->height);
     for (int i = 0; i < layout->map_count; i++) {
         write_margins(script, layout, i);
         write_cluster_map(script, &layout->maps[i], layout->panel_width - LEFT - RIGHT,

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "fit_plot.h"
 #include "page_script.h"
 #include "panel_script.h"
 #include "result_format.h"
@@ -169,6 +170,10 @@ static exit_status plot(const arguments *args, plot_inputs *inputs)
 static exit_status run(throng_context *context, const arguments *args)
 {
     (void)context;
+    if (exists_in(args->operands.items[0], PARAMETERS_FILE))
+        return plot_fits(args);
+    if (given(args, FLAG_GROUPS))
+        return refuse("--groups is for drawing a fit, and '%s' is none", args->operands.items[0]);
     plot_inputs inputs = {.folders.items =
                               allocate((size_t)args->operands.count, sizeof(saved_folder))};
     const exit_status status = plot(args, &inputs);
@@ -184,7 +189,7 @@ const subcommand plot_subcommand = {
     .operands = "DIR..",
     .min_operands = 1,
     .max_operands = INT_MAX,
-    .summary = "draw saved searches and suites, and clusters",
+    .summary = "draw saved searches and suites, clusters and fits",
     .description =
         "Draws what was saved with --out DIR, through gnuplot, and prints the pictures'\n"
         "names. Beside each it keeps the script (.gp) and the numbers (.csv).\n\n"
@@ -192,8 +197,9 @@ const subcommand plot_subcommand = {
         "median and quartiles of the error where the optimum is known, else of the best\n"
         "value. A suite also gets targets.png: the share of its targets reached. A\n"
         "clustering gets a map of its first two columns in clusters.png, and so does a\n"
-        "file from 'throng cluster --output' in place of a DIR.",
-    .groups = {{"What to draw", {FLAG_KIND, FLAG_AGAINST, FLAG_PROBLEMS, FLAG_DIM, FLAG_COLUMNS}},
+        "file from 'throng cluster --output' in place of a DIR. A fit gets fit.png: its\n"
+        "data, curves and residuals.",
+    .groups = {{"What to draw", {FLAG_KIND, FLAG_AGAINST, FLAG_PROBLEMS, FLAG_DIM, FLAG_COLUMNS, FLAG_GROUPS}},
                {"Where", {FLAG_OUTPUT, FLAG_TERMINAL}}},
     .wordings = {[FLAG_DIM] = {"N,N..", "only these dimensions"},
                  [FLAG_OUTPUT] = {"FILE", "one picture, as .png, .svg or .pdf; by default they go "

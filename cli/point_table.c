@@ -7,8 +7,6 @@
 
 #include "text.h"
 
-enum { MAX_LISTED_NAMES = 30 };
-
 /* An unnamed column is the row numbers that R and pandas write. */
 static bool is_about_rows(const table *source, int column)
 {
@@ -39,50 +37,6 @@ static exit_status choose_all(point_table *points)
     return DONE;
 }
 
-static exit_status refuse_name(const table *source, const char *name)
-{
-    if (!source->has_header)
-        return refuse("%s has no header, so its columns are 1 to %d, not '%s'", source->path,
-                      source->columns, name);
-    char *known = format_text("%s", column_name(source, 0));
-    for (int column = 1; column < source->columns && column <= MAX_LISTED_NAMES; column++) {
-        char *longer = format_text("%s, %s", known,
-                                   column < MAX_LISTED_NAMES ? column_name(source, column) : "..");
-        free(known);
-        known = longer;
-    }
-    complain("%s has no column '%s'; it has: %s", source->path, name, known);
-    free(known);
-    return BAD_INPUT;
-}
-
-/* How many columns have the name. */
-static int match_name(const table *source, const char *name,
-                      int (*compare)(const char *, const char *), int *found)
-{
-    int matches = 0;
-    for (int column = 0; *name && column < source->columns; column++)
-        if (compare(column_name(source, column), name) == 0) {
-            *found = column;
-            matches++;
-        }
-    return matches;
-}
-
-static exit_status locate(const table *source, const char *name, int *column)
-{
-    int matches = match_name(source, name, strcmp, column);
-    if (matches == 0)
-        matches = match_name(source, name, strcasecmp, column);
-    if (matches > 1)
-        return refuse("%s has %d columns named '%s'; give the number of one", source->path, matches,
-                      name);
-    if (matches == 1)
-        return DONE;
-    *column = parse_position(name, source->columns);
-    return *column < 0 ? refuse_name(source, name) : DONE;
-}
-
 /* Names such as 2019 pass for data, until the user asks for them. */
 static bool first_row_has_names(const table *source, const grid *names)
 {
@@ -108,7 +62,7 @@ static exit_status choose_listed(point_table *points, const grid *names)
         make_first_row_the_header(source);
     for (int i = 0; i < names->rows[0].written; i++) {
         int column = 0;
-        TRY(locate(&points->source, grid_cell(names, 0, i), &column));
+        TRY(locate_column(&points->source, grid_cell(names, 0, i), &column));
         for (int d = 0; d < points->dim; d++)
             if (points->columns[d] == column)
                 return refuse("--columns names '%s' twice", grid_cell(names, 0, i));

@@ -52,7 +52,7 @@ exit_status show_progress(throng_solver *solver)
                                : DONE;
 }
 
-void draw_progress_bar(double share, int done, int total, double seconds_left)
+void draw_progress_bar(double share, int done, int total, const char *things, double seconds_left)
 {
     enum { BAR = 24, HOUR = 3600 };
     char bar[BAR + 1] = "";
@@ -64,7 +64,7 @@ void draw_progress_bar(double share, int done, int total, double seconds_left)
                      ? format_text("%ld:%02ld", left / 60, left % 60)
                      : format_text("%ld:%02ld:%02ld", left / HOUR, left / 60 % 60, left % 60);
     char *line =
-        format_text("[%s] %3.0f%%  %d of %d runs  %s left", bar, 100 * share, done, total, time);
+        format_text("[%s] %3.0f%%  %d of %d %s  %s left", bar, 100 * share, done, total, things, time);
     draw_progress_line(line);
     free(line);
     free(time);

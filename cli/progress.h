@@ -14,7 +14,7 @@ exit_status show_progress(throng_solver *solver);
 bool can_show_progress(void);
 void draw_progress_line(const char *line); /* "" clears it */
 /* `seconds_left` is not finite while it is unknown. */
-void draw_progress_bar(double share, int done, int total, double seconds_left);
+void draw_progress_bar(double share, int done, int total, const char *things, double seconds_left);
 
 int terminal_width(int descriptor);
 

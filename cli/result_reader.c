@@ -9,24 +9,32 @@
 #include "table.h"
 #include "text.h"
 
-enum { MAX_RESULT_BYTES = 1920 << 20 };
-
 /* ---- Manifest ---- */
 
-exit_status check_format(const char *path, const json_t *manifest)
+static exit_status check_named_format(const char *path, const json_t *manifest, const char *wanted,
+                                      int newest)
 {
     const char *format = json_string_value(json_object_get(manifest, "format"));
     const json_int_t version = json_integer_value(json_object_get(manifest, "format_version"));
-    if (!format || strcmp(format, RESULT_FORMAT) != 0 || version < 1)
-        return refuse("%s is not the manifest of a throng result folder", path);
-    if (version > RESULT_FORMAT_VERSION)
+    if (format && strcmp(format, wanted) != 0 && strcmp(format, FIT_FORMAT) == 0)
+        return refuse("%s is of a fit, which only 'throng plot' reads, and not beside searches",
+                      path);
+    if (!format || strcmp(format, wanted) != 0 || version < 1)
+        return refuse("%s is not the manifest of a throng %s folder", path,
+                      strcmp(wanted, FIT_FORMAT) == 0 ? "fit's" : "result");
+    if (version > newest)
         return refuse("%s has format version %" JSON_INTEGER_FORMAT
                       ", but throng %s reads only up to %d; use a newer throng",
-                      path, version, throng_version(), RESULT_FORMAT_VERSION);
+                      path, version, throng_version(), newest);
     return DONE;
 }
 
-exit_status read_document(const char *path, json_t **document)
+exit_status check_format(const char *path, const json_t *manifest)
+{
+    return check_named_format(path, manifest, RESULT_FORMAT, RESULT_FORMAT_VERSION);
+}
+
+static exit_status read_json(const char *path, json_t **document)
 {
     file_content content;
     json_error_t error;
@@ -34,8 +42,19 @@ exit_status read_document(const char *path, json_t **document)
     if (status == DONE && !(*document = json_loadb(content.bytes, content.size, 0, &error)))
         status = refuse("%s, line %d: %s", path, error.line, error.text);
     free(content.bytes);
-    TRY(status);
+    return status;
+}
+
+exit_status read_document(const char *path, json_t **document)
+{
+    TRY(read_json(path, document));
     return check_format(path, *document);
+}
+
+exit_status read_fit_manifest(const char *path, json_t **manifest)
+{
+    TRY(read_json(path, manifest));
+    return check_named_format(path, *manifest, FIT_FORMAT, FIT_FORMAT_VERSION);
 }
 
 exit_status read_manifest(const char *path, saved_folder *folder)

@@ -26,4 +26,7 @@ void mention_if_unfinished(const saved_folder *folder);
 /* Any JSON file of a result folder, once its format is checked. */
 exit_status read_document(const char *path, json_t **document);
 
+/* The caller releases it whatever the outcome. */
+exit_status read_fit_manifest(const char *path, json_t **manifest);
+
 #endif

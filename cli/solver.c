@@ -31,36 +31,51 @@ bool option_applies(const char *option, const char *backend)
     return true;
 }
 
-static exit_status assign(throng_solver *solver, const arguments *args, const char *assignment)
+static exit_status assign(const arguments *args, const char *assignment, option_setter *set,
+                          void *subject)
 {
     char *option = NULL;
     const char *value = NULL;
     TRY(split_assignment(FLAG_SET, assignment, &option, &value));
     const exit_status status = times_given(args, option) > 1
                                    ? refuse("the option %s is given twice", option)
-                                   : from_library(throng_solver_set(solver, option, value));
+                                   : from_library(set(subject, option, value));
     free(option);
     return status;
 }
 
-exit_status configure_solver(throng_problem *problem, const arguments *args, throng_solver **solver)
+exit_status set_options(const arguments *args, option_setter *set, void *subject)
 {
-    TRY(from_library(throng_solver_create(problem, given(args, FLAG_ALGORITHM), solver)));
     for (int id = 0; id < FLAG_COUNT; id++)
         if (flags[id].option && given(args, id))
-            TRY(from_library(throng_solver_set(*solver, flags[id].option, given(args, id))));
+            TRY(from_library(set(subject, flags[id].option, given(args, id))));
     const word_list *assignments = &args->values[FLAG_SET];
     for (int i = 0; i < assignments->count; i++)
-        TRY(assign(*solver, args, assignments->items[i]));
+        TRY(assign(args, assignments->items[i], set, subject));
+    return DONE;
+}
 
-    if (option_is_given(args, "trace"))
-        return refuse("the trace cannot be set by itself: --out DIR records and saves it");
-    const char *backend = throng_solver_get(*solver, "backend");
+exit_status check_options_apply(const arguments *args, const char *backend)
+{
     const throng_option *option = NULL;
     for (int i = 0; (option = throng_common_option(i)); i++)
         if (option_is_given(args, option->name) && !option_applies(option->name, backend))
             return refuse("%s has no effect on the %s back end", option->name, backend);
     return DONE;
+}
+
+static throng_status set_solver_option(void *solver, const char *option, const char *value)
+{
+    return throng_solver_set(solver, option, value);
+}
+
+exit_status configure_solver(throng_problem *problem, const arguments *args, throng_solver **solver)
+{
+    TRY(from_library(throng_solver_create(problem, given(args, FLAG_ALGORITHM), solver)));
+    TRY(set_options(args, set_solver_option, *solver));
+    if (option_is_given(args, "trace"))
+        return refuse("the trace cannot be set by itself: --out DIR records and saves it");
+    return check_options_apply(args, throng_solver_get(*solver, "backend"));
 }
 
 void release_solver(throng_solver *solver)

@@ -17,4 +17,9 @@ bool option_applies(const char *option, const char *backend);
 /* Frees it, after passing on any warnings: last, where they cannot scroll away. */
 void release_solver(throng_solver *solver);
 
+/* Hands each option that a flag or --set gives to a solver or a fit. */
+typedef throng_status option_setter(void *subject, const char *option, const char *value);
+exit_status set_options(const arguments *args, option_setter *set, void *subject);
+exit_status check_options_apply(const arguments *args, const char *backend);
+
 #endif

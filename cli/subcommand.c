@@ -8,7 +8,7 @@
 const subcommand *const subcommands[] = {&solve_subcommand,
                                          &resume_subcommand,
                                          &eval_subcommand,
-                                         &cluster_subcommand,
+                                         &cluster_subcommand, &fit_subcommand,
                                          &bench_subcommand,
                                          &summary_subcommand,
                                          &export_subcommand,

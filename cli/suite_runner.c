@@ -166,7 +166,7 @@ static void draw_progress(const runner *all)
     const suite_record *record = all->record;
     const double earlier = all->earlier_share;
     draw_progress_bar(earlier + (1 - earlier) * done / all->total_weight, record->finished,
-                      record->total,
+                      record->total, "runs",
                       (seconds_now() - all->began) * (all->total_weight - done) / done);
 }
 

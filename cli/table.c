@@ -16,6 +16,7 @@
 #define MINUS_SIGN "\xE2\x88\x92"
 
 enum { SAMPLE_BYTES = 1 << 16, MAX_NUMBER_LENGTH = 400, MAX_QUOTED_LENGTH = 40 };
+enum { MAX_LISTED_NAMES = 30 };
 
 /* ---- Cells ---- */
 
@@ -411,12 +412,61 @@ int find_column(const table *source, const char *name)
     return -1;
 }
 
+static exit_status refuse_name(const table *source, const char *name)
+{
+    if (!source->has_header)
+        return refuse("%s has no header, so its columns are 1 to %d, not '%s'", source->path,
+                      source->columns, name);
+    char *known = format_text("%s", column_name(source, 0));
+    for (int column = 1; column < source->columns && column <= MAX_LISTED_NAMES; column++) {
+        char *longer = format_text("%s, %s", known,
+                                   column < MAX_LISTED_NAMES ? column_name(source, column) : "..");
+        free(known);
+        known = longer;
+    }
+    complain("%s has no column '%s'; it has: %s", source->path, name, known);
+    free(known);
+    return BAD_INPUT;
+}
+
+/* How many columns have the name. */
+static int match_name(const table *source, const char *name,
+                      int (*compare)(const char *, const char *), int *found)
+{
+    int matches = 0;
+    for (int column = 0; *name && column < source->columns; column++)
+        if (compare(column_name(source, column), name) == 0) {
+            *found = column;
+            matches++;
+        }
+    return matches;
+}
+
+exit_status locate_column(const table *source, const char *name, int *column)
+{
+    int matches = match_name(source, name, strcmp, column);
+    if (matches == 0)
+        matches = match_name(source, name, strcasecmp, column);
+    if (matches > 1)
+        return refuse("%s has %d columns named '%s'; give the number of one", source->path, matches,
+                      name);
+    if (matches == 1)
+        return DONE;
+    *column = parse_position(name, source->columns);
+    return *column < 0 ? refuse_name(source, name) : DONE;
+}
+
+int row_number(const table *source, int row)
+{
+    return source->cells.rows[source->first_row + row].number;
+}
+
 exit_status refuse_cell(const table *source, int row, int column, const char *predicate)
 {
     const char *name = row < 0 || column < 0 ? "" : column_name(source, column);
     const char *cell = table_cell(source, row, column);
     return refuse("%s, row %d, column %d%s%.*s%s: '%.*s%s' %s", source->path,
-                  source->cells.rows[source->first_row + row].number,
+                  row_number(source, row),
                   grid_column(source, row, column) + 1, *name ? " (" : "", MAX_QUOTED_LENGTH, name,
                   *name ? ")" : "", MAX_QUOTED_LENGTH, cell,
                   strlen(cell) > MAX_QUOTED_LENGTH ? "..." : "", predicate);
@@ -443,6 +493,17 @@ exit_status table_number(const table *source, int row, int column, double *value
     if (!parse_cell(cell, source->decimal_mark, value))
         return refuse_cell(source, row, column, fault_of(cell));
     return isfinite(*value) ? DONE : refuse_cell(source, row, column, "is not a finite number");
+}
+
+exit_status table_number_or_nan(const table *source, int row, int column, double *value)
+{
+    const char *cell = table_cell(source, row, column);
+    const bool is_parsed = parse_cell(cell, source->decimal_mark, value);
+    if (is_parsed ? !isinf(*value) : is_blank_cell(cell) || marks_missing_value(cell)) {
+        *value = is_parsed ? *value : NAN;
+        return DONE;
+    }
+    return table_number(source, row, column, value);
 }
 
 exit_status numbers_in_columns(const table *source, const int *columns, int count, double **values)

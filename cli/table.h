@@ -46,9 +46,13 @@ bool looks_like_data(const char *cell);
 const char *column_name(const table *source, int column);
 /* The column with this name in either case, or -1. */
 int find_column(const table *source, const char *name);
+/* The one that a user means by a name or a number from 1, or a refusal that lists them. */
+exit_status locate_column(const table *source, const char *name, int *column);
 
 /* A finite number, or a refusal that names the cell. */
 exit_status table_number(const table *source, int row, int column, double *value);
+/* The same, but NaN for a cell that is blank or says so, as NA does. */
+exit_status table_number_or_nan(const table *source, int row, int column, double *value);
 /* Every cell, row after row. The caller frees `*values` whatever the outcome. */
 exit_status table_numbers(const table *source, double **values);
 /* The same for `count` chosen columns, or the first ones if those are NULL. */
@@ -57,6 +61,8 @@ exit_status numbers_in_columns(const table *source, const int *columns, int coun
 /* Refuses a column named `variable` that does not count up from 1. */
 exit_status check_variable_order(const table *source);
 
+/* As a spreadsheet would show it. */
+int row_number(const table *source, int row);
 /* Prints "FILE, row R, column C: 'CELL' PREDICATE". */
 exit_status refuse_cell(const table *source, int row, int column, const char *predicate);
 

@@ -9,12 +9,6 @@
 
 /* ---- --variable ---- */
 
-typedef struct declared_variable {
-    char *name;
-    double lower, upper;
-    unsigned flags;
-} declared_variable;
-
 static bool parse_range_and_kinds(char *rest, declared_variable *variable)
 {
     if (!parse_number(strsep(&rest, ":"), &variable->lower))
@@ -34,17 +28,16 @@ static bool parse_range_and_kinds(char *rest, declared_variable *variable)
     return true;
 }
 
-/* The caller frees the name, whatever the outcome. */
-static exit_status parse_variable(const char *text, declared_variable *variable)
+exit_status parse_variable(flag_id id, const char *text, declared_variable *variable)
 {
     *variable = (declared_variable){0};
     const char *range = NULL;
-    TRY(split_assignment(FLAG_VARIABLE, text, &variable->name, &range));
+    TRY(split_assignment(id, text, &variable->name, &range));
     char *copy = format_text("%s", range);
     const bool is_parsed = parse_range_and_kinds(copy, variable);
     free(copy);
     return is_parsed ? DONE
-                     : refuse("--variable takes %s, not '%s'", flags[FLAG_VARIABLE].value, text);
+                     : refuse("--%s takes %s, not '%s'", flags[id].name, flags[id].value, text);
 }
 
 exit_status read_variables(const arguments *args, posed_problem *problem)
@@ -60,7 +53,7 @@ exit_status read_variables(const arguments *args, posed_problem *problem)
     problem->upper = (number_list){allocate((size_t)texts->count, sizeof(double)), texts->count};
     for (int d = 0; d < texts->count; d++) {
         declared_variable variable;
-        const exit_status status = parse_variable(texts->items[d], &variable);
+        const exit_status status = parse_variable(FLAG_VARIABLE, texts->items[d], &variable);
         free(variable.name);
         TRY(status);
         problem->lower.values[d] = variable.lower;
@@ -130,7 +123,7 @@ exit_status describe_variables(const arguments *args, const posed_problem *probl
     const word_list *texts = &args->values[FLAG_VARIABLE];
     for (int d = 0; d < texts->count; d++) {
         declared_variable variable;
-        exit_status status = parse_variable(texts->items[d], &variable);
+        exit_status status = parse_variable(FLAG_VARIABLE, texts->items[d], &variable);
         if (status == DONE)
             status = add_flags(problem->handle, d, trimmed(variable.name), variable.flags);
         free(variable.name);

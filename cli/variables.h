@@ -4,6 +4,15 @@
 
 #include "problem.h"
 
+typedef struct declared_variable {
+    char *name;
+    double lower, upper;
+    unsigned flags;
+} declared_variable;
+
+/* A flag's NAME=LOW:HIGH and any kinds. The caller frees the name, whatever the outcome. */
+exit_status parse_variable(flag_id id, const char *text, declared_variable *variable);
+
 /* The bounds and the dimension, from --variable. */
 exit_status read_variables(const arguments *args, posed_problem *problem);
 

@@ -77,8 +77,9 @@ throng_status compile_tasks(const throng_workshop *shop, const gpu_card *card, t
     nvrtc_unit unit = {shop->host, shop->toolchain, card, shop->task_files, NULL};
     char *text = include_each(shop->task_files);
     const nvrtcResult result = load_or_compile(&unit, text, text, cubin);
+    const char *subject = shop->subject ? shop->subject : "a task";
     const throng_status status =
-        result == NVRTC_SUCCESS ? THRONG_OK : fail_to_compile(&unit, result, "a task", "");
+        result == NVRTC_SUCCESS ? THRONG_OK : fail_to_compile(&unit, result, subject, "");
     free(unit.log);
     free(text);
     return status;

@@ -9,7 +9,7 @@
 
 static formula_variables variables_of(const throng_problem *problem)
 {
-    return (formula_variables){problem->dim, problem->names};
+    return (formula_variables){problem->dim, problem->names, NULL};
 }
 
 static throng_status fail_for_too_many(void)

@@ -65,6 +65,9 @@ void set_problem_optimum(throng_problem *problem, double value);
 void free_words(char **words);
 
 /* Such as "variable 2 (width)", for messages. */
+/* With its quoted includes pasted in. The caller frees the text whatever the outcome. */
+throng_status read_source_file(const char *path, char **text);
+
 typedef struct variable_label {
     char text[96];
 } variable_label;

@@ -35,6 +35,7 @@ $(call objects_of,$(CORE_SOURCES)): lib/rules.mk
 # Embedded text, which the compiler's own dependency lists miss.
 $(BUILD)/obj/lib/builtins.o: $(BUILD)/generated/builtin_list.h $(KERNELS)
 $(BUILD)/obj/lib/compile/toolchain.o: $(wildcard lib/include/throng/*.h lib/include/throng/*/*.h)
+$(BUILD)/obj/lib/fit/program.o: $(wildcard lib/fit/kernels/*)
 $(BUILD)/obj/lib/cpu/code.o: $(wildcard lib/cpu/unit/*)
 
 comma := ,

@@ -172,21 +172,26 @@ static throng_status paste_file(FILE *out, inclusion *file)
     return status;
 }
 
+throng_status read_source_file(const char *path, char **text)
+{
+    inclusion file = {.path = path};
+    *text = NULL;
+    if (stat(path, &file.identity) != 0)
+        return fail(THRONG_ERROR_INPUT, "cannot read '%s': %s", path, strerror(errno));
+    text_stream pasted;
+    if (!open_text(&pasted))
+        return fail_memory();
+    const throng_status status = paste_file(pasted.stream, &file);
+    *text = close_text(&pasted);
+    return status == THRONG_OK && !*text ? fail_memory() : status;
+}
+
 throng_status throng_problem_load_source(throng_problem *problem, const char *path)
 {
     if (!problem || !path)
         return fail_null();
-    inclusion file = {.path = path};
-    if (stat(path, &file.identity) != 0)
-        return fail(THRONG_ERROR_INPUT, "cannot read '%s': %s", path, strerror(errno));
     char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return fail_memory();
-    throng_status status = paste_file(out, &file);
-    if (fclose(out) != 0 && status == THRONG_OK)
-        status = fail_memory();
+    throng_status status = read_source_file(path, &text);
     if (status == THRONG_OK)
         status = throng_problem_set_source(problem, path, text);
     free(text);

@@ -1,24 +1,6 @@
 /* Precedes an objective's source, and makes C++ as much like C as macros can. It opens two
- * namespaces, which entry.cuh closes: the source's own names hide those of the library. */
+ * namespaces, which its caller closes: the source's own names hide those of the library. */
 #pragma once
-
-/* A data array as the source's own throng_array, which is not declared yet. */
-struct throng_any_array {
-    const throng_device_array &array;
-    size_t instance;
-    template <class Array>
-    __device__ __forceinline__ operator Array() const
-    {
-        return {array.values + instance * (array.rows * array.columns), array.rows, array.columns};
-    }
-};
-
-THRONG_FUNCTION throng_any_array throng_data_array(const throng_arguments &arguments, int index)
-{
-    return {arguments.data[index], throng_instance(arguments)};
-}
-
-#define THRONG_DATA_MEMBER(index) throng_data_array(throng_given, index),
 
 namespace throng_math
 {

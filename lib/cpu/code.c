@@ -77,6 +77,23 @@ void unload_code(loaded_code *code)
     code->library = NULL;
 }
 
+throng_status load_text(const throng_source *source, throng_simd simd, const char *more_flags,
+                        loaded_code *code, const void **unit, char **warnings)
+{
+    char *flags = format_text(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s%s", __GLIBC_MINOR__,
+                              simd_flags(simd), more_flags);
+    compiled_c compiled = {0};
+    throng_status status = source->text && flags
+                               ? compile_c(source->name, source->text, flags, &compiled)
+                               : fail_memory();
+    if (status == THRONG_OK)
+        status = load_binary(&compiled.object, code, unit);
+    *warnings = compiled.warnings.bytes;
+    free(compiled.object.bytes);
+    free(flags);
+    return status;
+}
+
 static throng_status compile_unit(const throng_job *job, const throng_objective *objective,
                                   throng_simd simd, loaded_code *code, const void **unit)
 {
@@ -94,19 +111,12 @@ static throng_status compile_unit(const throng_job *job, const throng_objective 
                           "__attribute__((__visibility__(\"default\"))) throng_unit\n%s%s%s",
                           definitions, around->head, body, tail)
             : NULL;
-    char *flags =
-        format_text(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s", __GLIBC_MINOR__, simd_flags(simd));
-
-    compiled_c compiled = {0};
-    throng_status status =
-        text && flags ? compile_c(source->name, text, flags, &compiled) : fail_memory();
-    if (status == THRONG_OK)
-        status = load_binary(&compiled.object, code, unit);
-    if (objective && compiled.warnings.bytes)
-        job->warn(job, compiled.warnings.bytes);
-    free(compiled.object.bytes);
-    free(compiled.warnings.bytes);
-    free(flags);
+    char *warnings = NULL;
+    const throng_status status =
+        load_text(&(throng_source){source->name, text}, simd, "", code, unit, &warnings);
+    if (objective && warnings)
+        job->warn(job, warnings);
+    free(warnings);
     free(text);
     free(tail);
     free(body);

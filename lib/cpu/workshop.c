@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include <throng/detail/task.h>
+#include <throng/detail/workshop.h>
 
 #include "../error.h"
 #include "../memory.h"

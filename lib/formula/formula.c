@@ -7,15 +7,24 @@
 #include "../text.h"
 
 /* clang-format off */
-#define ONE(name, c_name) {#name, #c_name, c_name, NULL}
-#define TWO(name, c_name) {#name, #c_name, NULL, c_name}
+#define ONE(name, c_name, slope) {#name, #c_name, c_name, NULL, {slope, NULL}}
+#define TWO(name, c_name, by_a, by_b) {#name, #c_name, NULL, c_name, {by_a, by_b}}
 const formula_function formula_functions[] = {
-    TWO(pow, pow), ONE(sqrt, sqrt), ONE(cbrt, cbrt), ONE(exp, exp), ONE(log, log), ONE(ln, log),
-    ONE(log10, log10), ONE(log2, log2), ONE(sin, sin), ONE(cos, cos), ONE(tan, tan),
-    ONE(asin, asin), ONE(acos, acos), ONE(atan, atan), TWO(atan2, atan2), ONE(sinh, sinh),
-    ONE(cosh, cosh), ONE(tanh, tanh), ONE(erf, erf), ONE(abs, fabs), ONE(floor, floor),
-    ONE(ceil, ceil), ONE(round, round), TWO(min, fmin), TWO(max, fmax), TWO(hypot, hypot),
-    TWO(mod, fmod), {NULL, NULL, NULL, NULL}};
+    TWO(pow, pow, "(a == 0 && b == 1 ? 1 : b * v / a)", "v * log(a)"),
+    ONE(sqrt, sqrt, "0.5 / v"), ONE(cbrt, cbrt, "1 / (3 * v * v)"), ONE(exp, exp, "v"),
+    ONE(log, log, "1 / a"), ONE(ln, log, "1 / a"),
+    ONE(log10, log10, "M_LOG10E / a"), ONE(log2, log2, "M_LOG2E / a"),
+    ONE(sin, sin, "cos(a)"), ONE(cos, cos, "-sin(a)"), ONE(tan, tan, "1 + v * v"),
+    ONE(asin, asin, "1 / sqrt(1 - a * a)"), ONE(acos, acos, "-1 / sqrt(1 - a * a)"),
+    ONE(atan, atan, "1 / (1 + a * a)"),
+    TWO(atan2, atan2, "b / (a * a + b * b)", "-a / (a * a + b * b)"),
+    ONE(sinh, sinh, "cosh(a)"), ONE(cosh, cosh, "sinh(a)"), ONE(tanh, tanh, "1 - v * v"),
+    ONE(erf, erf, "M_2_SQRTPI * exp(-a * a)"), ONE(abs, fabs, "(a < 0 ? -1.0 : 1.0)"),
+    ONE(floor, floor, "0.0"), ONE(ceil, ceil, "0.0"), ONE(round, round, "0.0"),
+    TWO(min, fmin, "(a <= b ? 1.0 : 0.0)", "(a <= b ? 0.0 : 1.0)"),
+    TWO(max, fmax, "(a >= b ? 1.0 : 0.0)", "(a >= b ? 0.0 : 1.0)"),
+    TWO(hypot, hypot, "a / v", "b / v"), TWO(mod, fmod, "1.0", "(v - a) / b"),
+    {NULL, NULL, NULL, NULL, {NULL, NULL}}};
 /* clang-format on */
 
 /* A level of nesting leaves at most a sum, a product and a base or an argument waiting. */
@@ -29,8 +38,10 @@ void free_formulas(formula_list *list)
     *list = (formula_list){0};
 }
 
-static int operand_count(const formula_step *step)
+int operand_count(const formula_step *step)
 {
+    if (step->operation == FORMULA_SOURCE)
+        return step->index;
     if (step->operation == FORMULA_NUMBER || step->operation == FORMULA_VARIABLE)
         return 0;
     if (step->operation == FORMULA_CALL)
@@ -87,31 +98,32 @@ double formula_value(const formula *of, const double *x)
     return last;
 }
 
-/* The stack's places are the variables s0, s1 and so on. `at` is that of the first operand. */
-static void write_step(FILE *out, const formula_step *step, int at)
+void write_operation(FILE *out, const formula_step *step, char letter, int first, int second)
 {
-    fprintf(out, "s%d = ", at);
+    char a[16];
+    char b[16];
+    snprintf(a, sizeof a, "%c%d", letter, first);
+    snprintf(b, sizeof b, "%c%d", letter, second);
     if (step->operation == FORMULA_NUMBER) {
         fputs(spell_number(step->number).text, out);
     } else if (step->operation == FORMULA_VARIABLE) {
         fprintf(out, "x[%d]", step->index);
     } else if (step->operation == FORMULA_NEGATE) {
-        fprintf(out, "-s%d", at);
+        fprintf(out, "-%s", a);
     } else if (step->operation == FORMULA_WHOLE_POWER) {
         for (int i = 0; i < step->index; i++)
-            fprintf(out, "%ss%d", i ? " * " : "", at);
+            fprintf(out, "%s%s", i ? " * " : "", a);
     } else if (step->operation != FORMULA_CALL) {
-        fprintf(out, "s%d %c s%d", at, step->operation, at + 1);
+        fprintf(out, "%s %c %s", a, step->operation, b);
     } else if (operand_count(step) == 1) {
-        fprintf(out, "%s(s%d)", formula_functions[step->index].c_name, at);
-    } else {
-        fprintf(out, "isnan(s%d) || isnan(s%d) ? NAN : %s(s%d, s%d)", at, at + 1,
-                formula_functions[step->index].c_name, at, at + 1);
+        fprintf(out, "%s(%s)", formula_functions[step->index].c_name, a);
+    } else { /* without a branch around the call, so that a loop of these can be vectorised */
+        fprintf(out, "%s(%s, %s) * ((%s != %s) | (%s != %s) ? NAN : 1.0)",
+                formula_functions[step->index].c_name, a, b, a, a, b, b);
     }
-    fputs(";\n", out);
 }
 
-/* Leaves the value in s0. `declared` counts the places that earlier formulas have used. */
+/* The stack's places are the variables s0, s1 and so on, and the value ends up in s0. `declared` counts the places that earlier formulas have used. */
 static void write_steps(FILE *out, const formula *of, int *declared)
 {
     int height = 0;
@@ -119,7 +131,10 @@ static void write_steps(FILE *out, const formula *of, int *declared)
         height -= operand_count(step);
         fputs(height == *declared ? "    double " : "    ", out);
         *declared += height == *declared;
-        write_step(out, step, height++);
+        fprintf(out, "s%d = ", height);
+        write_operation(out, step, 's', height, height + 1);
+        fputs(";\n", out);
+        height++;
     }
 }
 

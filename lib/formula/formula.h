@@ -15,6 +15,7 @@ typedef enum formula_operation {
     FORMULA_NEGATE,
     FORMULA_WHOLE_POWER, /* by multiplying */
     FORMULA_CALL,
+    FORMULA_SOURCE, /* a fit's model(..), of `index` arguments */
     FORMULA_ADD = '+',
     FORMULA_SUBTRACT = '-',
     FORMULA_MULTIPLY = '*',
@@ -43,23 +44,43 @@ typedef struct formula_function {
     const char *name, *c_name;
     double (*of_one)(double);
     double (*of_two)(double, double);
+    const char *slopes[2]; /* by its arguments a and b, as C in those and in its value v */
 } formula_function;
 
 /* Ends with an empty one. */
 extern const formula_function formula_functions[];
 
-/* Besides x1 to xN. */
+/* Gives a formula's names their meanings. */
+typedef struct formula_scope {
+    /* A variable's index, or -1. */
+    int (*find)(const struct formula_scope *scope, const char *name);
+    /* Sets the error message for a name that it did not find. */
+    void (*explain)(const struct formula_scope *scope, const char *name);
+    bool has_source;
+} formula_scope;
+
+/* x1 to xN and their names, unless there is a scope. */
 typedef struct formula_variables {
     int count;
     char *const *names; /* NULL, or with NULL for those that have none */
+    const formula_scope *scope;
 } formula_variables;
 
 /* Each appends to a list, or else leaves it as it was. a <= b <= c makes two constraints. */
 throng_status parse_expression(const char *text, formula_variables variables, formula_list *list);
 throng_status parse_constraint(const char *text, formula_variables variables, formula_list *list);
+/* One side of an equation in `text`, which starts at `from`. A left one ends at '='. */
+throng_status parse_side(const char *text, const char *from, bool is_left,
+                         const formula_scope *scope, formula_list *list);
 void free_formulas(formula_list *list);
 
+int operand_count(const formula_step *step);
+/* Not for a formula that calls a source. */
 double formula_value(const formula *of, const double *x);
+
+/* A step as a C expression, whose operands are a letter and a number each, such as s0 and s1. Not for
+ * a source's call. */
+void write_operation(FILE *out, const formula_step *step, char letter, int first, int second);
 
 /* New strings, or NULL without memory: the body of a C function of the array `x`, which returns the
  * formula's value, or the constraints' violation. The second needs <throng/detail/terms.h>. */

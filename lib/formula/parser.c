@@ -131,6 +131,8 @@ static int find_function(const char *name)
 /* From 0, or -1. Declared names come before x1, x2 and so on. */
 static int find_variable(formula_variables variables, const char *name)
 {
+    if (variables.scope)
+        return variables.scope->find(variables.scope, name);
     for (int d = 0; variables.names && d < variables.count; d++)
         if (variables.names[d] && strcmp(variables.names[d], name) == 0)
             return d;
@@ -146,6 +148,10 @@ static throng_status fail_as_variable(const parser *own, const char *place, cons
     const formula_variables variables = own->variables;
     if (find_function(name) >= 0)
         return fail_at(own, place, "%s needs brackets, as in %s(x1)", name, name);
+    if (variables.scope) {
+        variables.scope->explain(variables.scope, name);
+        return point_at(own, place);
+    }
     set_error(THRONG_ERROR_INPUT, "'%s' is not a variable; known: x1", name);
     if (variables.count > 1)
         set_error(THRONG_ERROR_INPUT, "%s to x%d", throng_last_error(), variables.count);
@@ -162,6 +168,18 @@ static throng_status fail_as_function(const parser *own, const char *place, cons
         set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
                   formula_functions[i].name);
     return point_at(own, place);
+}
+
+static throng_status parse_source_call(parser *own)
+{
+    int count = 0;
+    do {
+        advance(own);
+        TRY(parse_sum(own));
+        count++;
+    } while (own->next.kind == ',');
+    emit(own, FORMULA_SOURCE, count, 0);
+    return accepts(own, ')') ? THRONG_OK : fail_to_find(own, "')'");
 }
 
 /* min, max and hypot fold any number of arguments from two up. */
@@ -191,6 +209,9 @@ static throng_status parse_name(parser *own, token word)
 {
     char name[NAME_LIMIT + 1]; /* so that a longer one matches nothing */
     snprintf(name, sizeof name, "%.*s", word.length, word.start);
+    const formula_scope *scope = own->variables.scope;
+    if (own->next.kind == '(' && scope && scope->has_source && strcmp(name, "model") == 0)
+        return parse_source_call(own);
     const int variable = find_variable(own->variables, name);
     if (own->next.kind == '(' && (variable < 0 || find_function(name) >= 0) &&
         !same_name(name, "pi"))
@@ -300,6 +321,22 @@ static throng_status parse_whole_expression(parser *own, formula_list *list)
     return append(list, own->steps, own->count, (formula){0});
 }
 
+static throng_status parse_left_side(parser *own, formula_list *list)
+{
+    TRY(parse_sum(own));
+    return own->next.kind == '=' ? append(list, own->steps, own->count, (formula){0})
+                                 : fail_to_find(own, "'='");
+}
+
+static throng_status parse_right_side(parser *own, formula_list *list)
+{
+    TRY(parse_sum(own));
+    if (own->next.kind == '=')
+        return fail_at(own, own->next.start, "a second '='; put ';' between equations");
+    return own->next.kind == TOKEN_END ? append(list, own->steps, own->count, (formula){0})
+                                       : fail_to_find(own, "an operator");
+}
+
 static int direction_of(int comparison)
 {
     return comparison == '=' ? 0 : comparison == '<' || comparison == TOKEN_AT_MOST ? -1 : 1;
@@ -340,13 +377,13 @@ static throng_status parse_whole_constraint(parser *own, formula_list *list)
     return own->next.kind == TOKEN_END ? THRONG_OK : fail_to_find(own, "an operator");
 }
 
-static throng_status parse(const char *text, formula_variables variables, formula_list *list,
+static throng_status parse(const char *text, const char *from, formula_variables variables, formula_list *list,
                            throng_status (*parse_whole)(parser *, formula_list *))
 {
     const size_t length = strnlen(text, MAX_FORMULA_BYTES + 1);
     if (length > MAX_FORMULA_BYTES)
         return fail(THRONG_ERROR_INPUT, "a formula has at most %d bytes", MAX_FORMULA_BYTES);
-    parser own = {text, variables, token_at(text), .steps = calloc(length + 1, sizeof *own.steps)};
+    parser own = {text, variables, token_at(from), .steps = calloc(length + 1, sizeof *own.steps)};
     const int before = list->count;
     const throng_status status = own.steps ? parse_whole(&own, list) : fail_memory();
     while (status != THRONG_OK && list->count > before)
@@ -357,10 +394,17 @@ static throng_status parse(const char *text, formula_variables variables, formul
 
 throng_status parse_expression(const char *text, formula_variables variables, formula_list *list)
 {
-    return parse(text, variables, list, parse_whole_expression);
+    return parse(text, text, variables, list, parse_whole_expression);
 }
 
 throng_status parse_constraint(const char *text, formula_variables variables, formula_list *list)
 {
-    return parse(text, variables, list, parse_whole_constraint);
+    return parse(text, text, variables, list, parse_whole_constraint);
+}
+
+throng_status parse_side(const char *text, const char *from, bool is_left,
+                         const formula_scope *scope, formula_list *list)
+{
+    return parse(text, from, (formula_variables){.scope = scope}, list,
+                 is_left ? parse_left_side : parse_right_side);
 }

@@ -14,6 +14,7 @@ enum {
     TOKEN_CUBED,
     TOKEN_AT_MOST,
     TOKEN_AT_LEAST,
+    TOKEN_PRIME,
     TOKEN_UNKNOWN
 };
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include <throng/detail/task.h>
+#include <throng/detail/workshop.h>
 
 /* The largest coordinate becomes about 2 to this power, which leaves most room below it. */
 enum { LARGEST_EXPONENT = 100 };

@@ -8,6 +8,9 @@
 #define CLUSTERS_TREE_H
 
 #include <throng/detail/task.h>
+#ifndef __CUDACC_RTC__
+#include <throng/detail/workshop.h>
+#endif
 
 enum { LEAF = 32, BLOCK = 8 /* points whose distances are summed side by side */ };
 

@@ -38,9 +38,14 @@ enum { THRONG_LANES = 1 };
 #else
 
 #include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
-#include <throng/detail/workshop.h>
+typedef struct throng_task {
+    const char *name;
+    void (*run_on_cpu)(const void *work, int first, int count);
+} throng_task;
 
 enum { THRONG_LANES = 8 };
 

@@ -1,5 +1,5 @@
-/* A back end's memory and data-parallel operations, for a built-in family that has to prepare a
- * large problem. This is no part of the plugin interface.
+/* A back end's memory and data-parallel operations, for a fit, or a built-in family that has to
+ * prepare a large problem. This is no part of the plugin interface.
  *
  * The first failure stays in `status`, and every later operation does nothing. So a caller need
  * check only before it uses what it has read back.
@@ -10,17 +10,13 @@
 #include <stdlib.h>
 
 #include <throng/backend.h>
-
-/* Defined by THRONG_TASK: see task.h. */
-typedef struct throng_task {
-    const char *name;
-    void (*run_on_cpu)(const void *work, int first, int count);
-} throng_task;
+#include <throng/detail/task.h>
 
 typedef struct throng_workshop {
     const throng_host *host;
     const throng_toolchain *toolchain;
     const throng_source *task_files; /* up to an empty one */
+    const char *subject;             /* what is said not to compile; NULL for tasks of our own */
     int threads, device;
 
     const struct throng_workshop_tools *tools;
@@ -81,12 +77,17 @@ static inline void *shop_allocate_on_host(throng_workshop *shop, size_t count, s
     return memory;
 }
 
+static inline void shop_write(throng_workshop *shop, const void *to, const void *from, size_t bytes)
+{
+    if (shop_works(shop) && bytes > 0)
+        shop->status = shop->tools->write(shop, (void *)to, from, bytes);
+}
+
 /* A copy of a host array in the workshop's memory. */
 static inline void *shop_import(throng_workshop *shop, const void *from, size_t count, size_t size)
 {
     void *copy = shop_allocate(shop, count, size);
-    if (shop_works(shop) && count > 0)
-        shop->status = shop->tools->write(shop, copy, from, count * size);
+    shop_write(shop, copy, from, count * size);
     return copy;
 }
 

@@ -1,0 +1,143 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "clock.h"
+#include "fit_folder.h"
+#include "fit_report.h"
+#include "fit_warnings.h"
+#include "help.h"
+#include "interrupt.h"
+#include "labelled_rows.h"
+#include "progress.h"
+#include "result_folder.h"
+
+/* Most groups need about the same rounds, so their share says little of the time that is left. */
+static int draw_progress(int searched, int total, void *last_drawn)
+{
+    if (seconds_now() - *(double *)last_drawn >= seconds_between_updates) {
+        draw_progress_bar((double)searched / total, searched, total, "fits", NAN);
+        *(double *)last_drawn = seconds_now();
+    }
+    return 0;
+}
+
+/* In the file's own row numbers, which the library does not know. */
+static exit_status explain_failure(const posed_fit *fit)
+{
+    const throng_fit_state state = throng_fit_result(fit->handle, 0)->state;
+    char *cause = joined_warnings(fit, 0);
+    if (fit->by)
+        complain("no group could be fitted; '%s': %s", fit->labels[0], cause);
+    else
+        complain("%s: %s", fit->source.path, cause);
+    free(cause);
+    return state == THRONG_FIT_INVALID_DATA || state == THRONG_FIT_TOO_FEW_POINTS ? BAD_INPUT : FAILED;
+}
+
+/* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
+ * could save. */
+static exit_status deliver(const arguments *args, const posed_fit *fit)
+{
+    const char *output = given(args, FLAG_OUTPUT);
+    const char *folder = given(args, FLAG_OUT);
+    const exit_status written = output ? write_file(output, write_parameter_table, fit) : DONE;
+    const exit_status saved = folder ? save_fit_folder(folder, args, fit) : DONE;
+    if (given(args, FLAG_JSON))
+        print_fit_json(fit);
+    else
+        print_fit(fit, !output || written != DONE);
+    fflush(stdout);
+    return saved != DONE ? saved : written;
+}
+
+static exit_status fit_and_report(const arguments *args, const posed_fit *fit)
+{
+    double last_drawn = seconds_now();
+    if (can_show_progress())
+        throng_fit_set_progress(fit->handle, draw_progress, &last_drawn);
+    const throng_status status = throng_fit_run(fit->handle);
+    if (can_show_progress())
+        draw_progress_line("");
+    if (status != THRONG_OK && status != THRONG_ERROR_NO_VALID_POINT)
+        return from_library(status);
+    const char *warnings = throng_fit_summary(fit->handle)->warnings;
+    if (warnings)
+        complain("the compiler warned:\n%s", warnings);
+    return status == THRONG_OK ? deliver(args, fit) : explain_failure(fit);
+}
+
+static exit_status carry_out(const arguments *args, const posed_fit *fit)
+{
+    if (given(args, FLAG_CHECK))
+        return from_library(throng_fit_check(fit->handle));
+    result_folder folder = {0};
+    stop_fit_on_signal(fit->handle);
+    exit_status status =
+        given(args, FLAG_OUT) ? claim_result_folder(given(args, FLAG_OUT), &folder) : DONE;
+    if (status == DONE)
+        status = fit_and_report(args, fit);
+    stop_fit_on_signal(NULL);
+    release_result_folder(&folder);
+    return unless_interrupted(status);
+}
+
+static exit_status run(throng_context *context, const arguments *args)
+{
+    if (given(args, FLAG_OUTPUT))
+        TRY(check_rows_output(args));
+    posed_fit fit;
+    exit_status status = pose_fit(context, args, &fit);
+    if (status == DONE)
+        status = carry_out(args, &fit);
+    free_posed_fit(&fit);
+    return status;
+}
+
+static void print_options(throng_context *context, const arguments *args)
+{
+    (void)context, (void)args;
+    puts("\nOptions for --set:");
+    const throng_option *option = NULL;
+    for (int i = 0; (option = throng_fit_option(i)); i++)
+        print_option(2, option);
+}
+
+const subcommand fit_subcommand = {
+    .name = "fit",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "fit a formula or rate equations to a table, without a starting guess",
+    .description =
+        "Finds the parameters with the least sum of squared residuals within their ranges,\n"
+        "and their standard errors. The model names the columns of a CSV or TSV file:\n\n"
+        "  log(y) = a - b*x      what is measured, and what should give it\n"
+        "  c' = -k*c             a rate, by the column t; or dc/dhours = -k*c\n"
+        "  c(0) = c0             a state's initial value; a column named c measures it\n"
+        "  k = k0*exp(-E/T)      a name for other equations to use\n\n"
+        "An empty cell is a missing measurement. Without --evals or --time, a group's\n"
+        "search ends once new starts have long found nothing better.",
+    .groups = {{"Model", {FLAG_MODEL, FLAG_PARAM, FLAG_INTEGRATOR}},
+               {"Data", {FLAG_COLUMN, FLAG_WEIGHTS, FLAG_BY}},
+               {"Search",
+                {FLAG_START, FLAG_POPULATION, FLAG_SEED, FLAG_EVALS, FLAG_TIME, FLAG_TARGET,
+                 FLAG_SET}},
+               {"Hardware", {FLAG_BACKEND, FLAG_THREADS, FLAG_DEVICE, FLAG_PLUGIN}},
+               {"Output", {FLAG_OUTPUT, FLAG_JSON, FLAG_OUT, FLAG_CHECK}}},
+    .wordings = {[FLAG_START] = {"V,V..", "a guess to descend from too, in the order of --param"},
+                 [FLAG_POPULATION] = {"N", "descents in each round of a group's search"},
+                 [FLAG_EVALS] = {"N", "search on, for at most N passes over each group's rows"},
+                 [FLAG_TIME] = {"SECONDS", "search on, and end the whole fit after this long"},
+                 [FLAG_TARGET] = {"VALUE", "end a group's search at this sum of squares"},
+                 [FLAG_OUTPUT] = {"FILE", "write a CSV row for each group, in place of listing them"},
+                 [FLAG_OUT] = {"DIR", "save parameters, residuals and curves in a new or empty "
+                                      "folder, for 'throng plot'"}},
+    .print_more_help = print_options,
+    .examples =
+        "  throng fit data.csv --model 'y = b1*(1-exp(-b2*x))' --param b1=0:1000 --param b2=0:5\n"
+        "  throng fit wells.csv --model 'v = top*s/(km+s)' --param top=0:100 \\\n"
+        "      --param km=1e-3:1e3:log --by well --output fits.csv\n"
+        "  throng fit batch.csv --model \"a' = -k*a^2; a(0) = a0\" --param k=0:10 \\\n"
+        "      --param a0=0:2 --out batch && throng plot batch",
+    .run = run,
+};

@@ -1,0 +1,112 @@
+#include "fit_curves.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_CURVES = 200, EVEN_POINTS = 400, LOGARITHMIC_POINTS = 100 };
+
+/* Of an input within a group. Without a row, it is the wrong way round. */
+typedef struct extent {
+    double low, high, least_positive;
+} extent;
+
+static bool is_complete(const double *inputs, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (isnan(inputs[i]))
+            return false;
+    return true;
+}
+
+/* By group and input. */
+static extent *measure_inputs(const posed_fit *fit, const fit_curves *curves)
+{
+    const size_t width = (size_t)fit->outline->input_count;
+    extent *extents = allocate((size_t)fit->group_count * width, sizeof *extents);
+    for (size_t i = 0; i < (size_t)fit->group_count * width; i++)
+        extents[i] = (extent){INFINITY, -INFINITY, INFINITY};
+    for (size_t row = 0; row < (size_t)curves->rows; row++) {
+        const double *inputs = curves->inputs + row * width;
+        extent *own = extents + (size_t)curves->groups[row] * width;
+        for (size_t i = 0; i < width && is_complete(inputs, (int)width); i++)
+            own[i] = (extent){fmin(own[i].low, inputs[i]), fmax(own[i].high, inputs[i]),
+                              fmin(own[i].least_positive, inputs[i] > 0 ? inputs[i] : INFINITY)};
+    }
+    return extents;
+}
+
+static int choose_axis(const posed_fit *fit, const extent *extents)
+{
+    const size_t width = (size_t)fit->outline->input_count;
+    int axis = fit->outline->state_count > 0 ? 0 : NO_AXIS;
+    for (size_t i = 0; i < (size_t)fit->group_count * width && fit->outline->state_count == 0; i++) {
+        if (!(extents[i].low < extents[i].high))
+            continue;
+        if (axis != NO_AXIS && axis != (int)(i % width))
+            return NO_AXIS;
+        axis = (int)(i % width);
+    }
+    return axis;
+}
+
+static void add_point(const posed_fit *fit, fit_curves *curves, int group, const extent *own,
+                      double place)
+{
+    const int width = fit->outline->input_count;
+    for (int i = 0; i < width; i++)
+        curves->inputs[(size_t)curves->rows * (size_t)width + (size_t)i] =
+            i == curves->axis ? place : own[i].low;
+    curves->groups[curves->rows++] = group;
+}
+
+/* Only where the other inputs stay the same. Some points suit a logarithmic axis. */
+static void add_curve(const posed_fit *fit, fit_curves *curves, int group, const extent *own)
+{
+    for (int i = 0; i < fit->outline->input_count; i++)
+        if (i != curves->axis && own[i].low != own[i].high)
+            return;
+    const extent along = own[curves->axis];
+    const double low = fit->outline->state_count > 0 ? fit->outline->start_time : along.low;
+    for (int i = 0; i < EVEN_POINTS && low < along.high; i++) {
+        const double share = i / (EVEN_POINTS - 1.0);
+        add_point(fit, curves, group, own, low * (1 - share) + along.high * share);
+    }
+    const double ratio = along.high / along.least_positive;
+    for (int i = 0; i < LOGARITHMIC_POINTS && low >= 0 && ratio > 100; i++)
+        add_point(fit, curves, group, own,
+                  along.least_positive * pow(ratio, (double)i / LOGARITHMIC_POINTS));
+}
+
+exit_status trace_curves(const posed_fit *fit, fit_curves *curves)
+{
+    const size_t width = (size_t)fit->outline->input_count;
+    const size_t room = (size_t)fit->source.rows + MOST_CURVES * (EVEN_POINTS + LOGARITHMIC_POINTS);
+    *curves = (fit_curves){
+        .rows = fit->source.rows,
+        .inputs = allocate(room * width, sizeof(double)),
+        .groups = allocate(room, sizeof(int)),
+        .values = allocate(room * (size_t)fit->outline->response_count, sizeof(double))};
+    for (size_t i = 0; i < width; i++) {
+        const double *values = input_values(fit, (int)i);
+        for (size_t row = 0; row < (size_t)curves->rows; row++)
+            curves->inputs[row * width + i] = values[row];
+    }
+    if (fit->groups)
+        memcpy(curves->groups, fit->groups, (size_t)curves->rows * sizeof(int));
+
+    extent *extents = measure_inputs(fit, curves);
+    curves->axis = choose_axis(fit, extents);
+    for (int g = 0; g < fit->group_count && g < MOST_CURVES && curves->axis != NO_AXIS; g++)
+        add_curve(fit, curves, g, extents + (size_t)g * width);
+    free(extents);
+    return from_library(throng_fit_predict(fit->handle, curves->inputs, curves->groups,
+                                           curves->rows, curves->values));
+}
+
+void free_curves(fit_curves *curves)
+{
+    free(curves->inputs);
+    free(curves->groups);
+    free(curves->values);
+}

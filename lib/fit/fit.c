@@ -1,0 +1,235 @@
+/* Running a fit, and what can be asked of it. */
+#include <math.h>
+#include <string.h>
+
+#include "../clock.h"
+#include "../error.h"
+#include "../text.h"
+#include "handle.h"
+
+/* Starting a GPU and compiling for it take a few seconds, in which several cores fit about so many
+ * rows. It has a thread for each descent, so it also needs many of those. */
+static const double rows_that_repay_a_gpu = 2e5;
+static const double rows_per_integrated_row = 20;
+static const double descents_that_fill_a_gpu = 16384;
+static const double seconds_that_repay_a_gpu = 2;
+
+/* ---- The outline ---- */
+
+static throng_status outline_model(throng_fit *fit)
+{
+    const fit_model *model = fit->model;
+    const fit_request *request = &fit->request;
+    const char **next = fit->names =
+        calloc((size_t)request->column_count + FIT_MAX_PARAMETERS + MAX_INPUTS + MAX_RESPONSES,
+               sizeof *fit->names);
+    if (!next)
+        return fail_memory();
+    throng_fit_outline *outline = &fit->outline;
+    *outline = (throng_fit_outline){.parameter_count = request->parameter_count,
+                                    .input_count = model->input_count,
+                                    .response_count = model->response_count,
+                                    .state_count = model->state_count,
+                                    .parameters = next, .start_time = model->start_time};
+    for (int j = 0; j < request->parameter_count; j++)
+        *next++ = request->parameters[j].name;
+    outline->inputs = next;
+    for (int i = 0; i < model->input_count; i++)
+        *next++ = request->columns[model->inputs[i]].name;
+    outline->responses = next;
+    for (int r = 0; r < model->response_count; r++)
+        *next++ = model->responses[r].label;
+    outline->columns = next;
+    for (int c = 0; c < request->column_count; c++)
+        if (model->is_used[c])
+            next[outline->column_count++] = request->columns[c].name;
+    return THRONG_OK;
+}
+
+static throng_status need_model(throng_fit *fit)
+{
+    if (fit->model)
+        return THRONG_OK;
+    throng_status status = read_model(&fit->request, &fit->model);
+    if (status == THRONG_OK)
+        status = outline_model(fit);
+    if (status != THRONG_OK) {
+        free_fit_model(fit->model);
+        fit->model = NULL;
+    }
+    return status;
+}
+
+throng_status throng_fit_describe(throng_fit *fit, const throng_fit_outline **outline)
+{
+    if (!fit || !outline)
+        return fail_null();
+    TRY(need_model(fit));
+    *outline = &fit->outline;
+    return THRONG_OK;
+}
+
+/* ---- Running ---- */
+
+/* From sizes and limits alone, as for a solver. */
+static bool repays_a_gpu(const throng_fit *fit, const row_layout *layout)
+{
+    const option_value *options = fit->request.options;
+    const double weight = fit->model->state_count > 0 ? rows_per_integrated_row : 1;
+    const double population = options[FIT_OPTION_POPULATION].number;
+    return options[FIT_OPTION_SIMD].integer == THRONG_SIMD_AUTO &&
+           layout->group_count * population >= descents_that_fill_a_gpu &&
+           (double)layout->stride * weight * population / 64 >= rows_that_repay_a_gpu &&
+           (!options[FIT_OPTION_TIME].present ||
+            options[FIT_OPTION_TIME].number >= seconds_that_repay_a_gpu);
+}
+
+static throng_status place_fit(throng_fit *fit, const row_layout *layout, bool only_compiles,
+                               fit_results *results, fit_program *program)
+{
+    const char *named = fit->request.options[FIT_OPTION_BACKEND].text;
+    if (!same_name(named, "auto"))
+        return open_program(fit->context, named, fit->model, only_compiles, program);
+    if (repays_a_gpu(fit, layout)) {
+        const throng_status status =
+            open_program(fit->context, "cuda", fit->model, only_compiles, program);
+        if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)
+            return status;
+        results->report.note = results->note = strdup(throng_last_error());
+        close_program(program);
+    }
+    return open_program(fit->context, "cpu", fit->model, only_compiles, program);
+}
+
+static void report_placement(fit_program *program, fit_results *results)
+{
+    memcpy(results->device, program->device, sizeof results->device);
+    results->report.device = results->device;
+    results->report.backend = program->backend;
+    results->report.warnings = results->warnings = program->warnings;
+    program->warnings = NULL;
+}
+
+static throng_status carry_out(throng_fit *fit, bool only_compiles, fit_results *results)
+{
+    const double began = clock_seconds();
+    row_layout layout;
+    fit_program program = {0};
+    throng_status status = take_measurements(fit->model, results, &layout);
+    const double laid_out = clock_seconds();
+    if (status == THRONG_OK)
+        status = place_fit(fit, &layout, only_compiles, results, &program);
+    results->report.setup_seconds = clock_seconds() - laid_out;
+    if (status == THRONG_OK && !only_compiles) {
+        report_placement(&program, results);
+        status = fit_groups(&program, fit->model, &fit->watch, &layout, results);
+        results->report.seconds += laid_out - began;
+        fit->has_results = status == THRONG_OK;
+        if (status == THRONG_OK)
+            status = conclude_groups(fit->model, &layout, results);
+    }
+    close_program(&program);
+    free_layout(&layout);
+    return status;
+}
+
+throng_status throng_fit_check(throng_fit *fit)
+{
+    if (!fit)
+        return fail_null();
+    TRY(need_model(fit));
+    fit_results unused;
+    const throng_status status = carry_out(fit, true, &unused);
+    free_results(&unused);
+    return status;
+}
+
+throng_status throng_fit_run(throng_fit *fit)
+{
+    if (!fit)
+        return fail_null();
+    TRY(need_model(fit));
+    free_results(&fit->results);
+    fit->has_results = false;
+    const throng_status status = carry_out(fit, false, &fit->results);
+    fit->watch.stop_requested = false;
+    return status;
+}
+
+void throng_fit_request_stop(throng_fit *fit)
+{
+    if (fit)
+        fit->watch.stop_requested = true;
+}
+
+/* ---- Results ---- */
+
+const throng_fit_report *throng_fit_summary(const throng_fit *fit)
+{
+    if (fit && fit->has_results)
+        return &fit->results.report;
+    set_error(THRONG_ERROR_ORDER, "the fit has not been run since it last changed");
+    return NULL;
+}
+
+const throng_fit_group *throng_fit_result(const throng_fit *fit, int group)
+{
+    const throng_fit_report *report = throng_fit_summary(fit);
+    if (report && group >= 0 && group < report->group_count)
+        return &fit->results.groups[group];
+    if (report)
+        set_error(THRONG_ERROR_INPUT, "a group must be from 0 to %d, not %d",
+                  report->group_count - 1, group);
+    return NULL;
+}
+
+static throng_status mark_predictable(const throng_fit *fit, const row_source *source,
+                                      bool *is_kept)
+{
+    const fit_model *model = fit->model;
+    for (int row = 0; row < source->rows; row++) {
+        const throng_fit_group *group = throng_fit_result(fit, source->groups ? source->groups[row] : 0);
+        if (!group)
+            return THRONG_ERROR_INPUT;
+        const size_t at = (size_t)row * source->input_step;
+        is_kept[row] = group->parameters &&
+                       (model->state_count == 0 || source->inputs[0][at] >= model->start_time);
+        for (int i = 0; i < model->input_count; i++)
+            is_kept[row] &= isfinite(source->inputs[i][at]) != 0;
+    }
+    return THRONG_OK;
+}
+
+throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const int *groups, int rows,
+                                 double *values)
+{
+    if (!fit || !inputs || !values)
+        return fail_null();
+    const throng_fit_report *report = throng_fit_summary(fit);
+    if (!report)
+        return THRONG_ERROR_ORDER;
+    if (rows < 1 || rows > MAX_ROWS)
+        return fail(THRONG_ERROR_INPUT, "a prediction takes 1 to %d rows, not %d", MAX_ROWS, rows);
+    const fit_model *model = fit->model;
+    bool *is_kept = calloc((size_t)rows, sizeof *is_kept);
+    row_source source = {rows, report->group_count, groups, is_kept,
+                         .input_step = (size_t)model->input_count};
+    for (int i = 0; i < model->input_count; i++)
+        source.inputs[i] = inputs + i;
+
+    row_layout layout = {0};
+    fit_program program = {0};
+    throng_status status = is_kept ? mark_predictable(fit, &source, is_kept) : fail_memory();
+    if (status == THRONG_OK)
+        status = lay_out_rows(model, &source, &layout);
+    if (status == THRONG_OK)
+        status = open_program(fit->context, report->backend, model, false, &program);
+    for (size_t i = 0; status == THRONG_OK && i < (size_t)rows * (size_t)model->response_count; i++)
+        values[i] = NAN;
+    if (status == THRONG_OK)
+        status = predict_groups(&program, model, &layout, fit->results.parameters, values);
+    close_program(&program);
+    free_layout(&layout);
+    free(is_kept);
+    return status;
+}

@@ -1,0 +1,176 @@
+/* Residuals of a model with rate equations. Its rows are in the order of time, which is their first
+ * input.
+ *
+ * Slopes come from copies of the system, each with one parameter nudged, that are integrated as one.
+ * Sharing every step makes their differences smooth, as those of separate integrations are not. On
+ * the CPU the copies are SIMD lanes. */
+
+
+#ifdef __CUDACC_RTC__
+#define FIT_COPIES (FIT_PARAMETERS + 1)
+#else
+#define FIT_COPIES ((FIT_PARAMETERS + 4) / 4 * 4)
+#endif
+#define THRONG_ODE_STATES (FIT_STATES * FIT_COPIES)
+#include <throng/ode.h>
+
+/* The copies lie side by side, in the states and in `known`: the parameters, and then one row's
+ * inputs, which they share. */
+THRONG_FUNCTION void fit_take_copy(int copies, int copy, int count, const double *all, double *own)
+{
+    FIT_EACH (i, count)
+        own[i] = all[i * copies + copy];
+}
+
+THRONG_FUNCTION void fit_copy_rates(int copies, int copy, double t, const double *states,
+                                    const double *known, double *rates)
+{
+    double p[FIT_PARAMETERS], y[FIT_STATES], dydt[FIT_STATES] = {0};
+    fit_take_copy(copies, copy, FIT_PARAMETERS, known, p);
+    fit_take_copy(copies, copy, FIT_STATES, states, y);
+    fit_rates(p, known + FIT_PARAMETERS * copies, y, t, dydt);
+    FIT_EACH (i, FIT_STATES)
+        rates[i * copies + copy] = dydt[i];
+}
+
+static void fit_rates_of_one(double t, const double *states, const double *known, double *rates)
+{
+    fit_copy_rates(1, 0, t, states, known, rates);
+}
+
+static void fit_rates_of_all(double t, const double *states, const double *known, double *rates)
+{
+    FIT_SIDE_BY_SIDE
+    for (int copy = 0; copy < FIT_COPIES; copy++)
+        fit_copy_rates(FIT_COPIES, copy, t, states, known, rates);
+}
+
+THRONG_FUNCTION void fit_take_inputs(const fit_subject *subject, int row, double *x)
+{
+    FIT_EACH (i, FIT_INPUTS)
+        x[i] = fit_input(subject, i, row);
+}
+
+/* Each row ends a step, and a polish takes up to ten times the steps for its accuracy. */
+THRONG_FUNCTION int fit_step_cap(const fit_subject *subject)
+{
+    return subject->work->max_steps * (subject->is_precise ? 20 : 1) + 2 * subject->rows;
+}
+
+THRONG_FUNCTION throng_ode fit_begin(const fit_subject *subject, int copies, double *known,
+                                     double *states)
+{
+    const fit_work *work = subject->work;
+    double *x = known + FIT_PARAMETERS * copies;
+    fit_take_inputs(subject, 0, x);
+    double smallest = INFINITY;
+    for (int copy = 0; copy < copies; copy++) {
+        double p[FIT_PARAMETERS], y[FIT_STATES];
+        fit_take_copy(copies, copy, FIT_PARAMETERS, known, p);
+        fit_initial_values(p, x, work->start_time, y);
+        FIT_EACH (i, FIT_STATES) {
+            states[i * copies + copy] = y[i];
+            if (copy == copies - 1 && y[i] != 0)
+                smallest = throng_least(fabs(y[i]), smallest);
+        }
+    }
+    const double negligible = work->negligible_state > 0 ? work->negligible_state
+                                  : 1e-3 * (smallest < INFINITY ? smallest : 1e-3);
+    return throng_ode_start(work->start_time, subject->noise, subject->noise * negligible,
+                            fit_step_cap(subject));
+}
+
+/* Until a row's time, the inputs are those of the row before. */
+THRONG_FUNCTION bool fit_reach_row(fit_subject *subject, throng_ode *ode, int copies, int row,
+                                   double *known, double *states)
+{
+    throng_rates *rates = copies == 1 ? fit_rates_of_one : fit_rates_of_all;
+    const double time = fit_input(subject, 0, row);
+    const bool reached =
+        FIT_IS_STIFF ? throng_rkc(ode, rates, known, FIT_STATES * copies, states, time)
+                     : throng_cash_karp(ode, rates, known, FIT_STATES * copies, states, time);
+    fit_take_inputs(subject, row, known + FIT_PARAMETERS * copies);
+    subject->count.capped += !reached && ode->steps_left == 0;
+    return reached;
+}
+
+THRONG_FUNCTION void fit_end(fit_subject *subject, const throng_ode *ode)
+{
+    subject->steps = fit_step_cap(subject) - ode->steps_left;
+    subject->all_steps += subject->steps;
+}
+
+FIT_ROUTINE double fit_rss(fit_subject *subject, const double *point, double enough, bool stores)
+{
+    double known[FIT_PARAMETERS + FIT_INPUTS], y[FIT_STATES], rss = 0;
+    FIT_EACH (j, FIT_PARAMETERS)
+        known[j] = point[j];
+    throng_ode ode = fit_begin(subject, 1, known, y);
+    bool reached = true;
+    for (int row = 0; row < subject->rows && (stores || rss <= enough); row++) {
+        double values[FIT_RESPONSES];
+        reached = reached && fit_reach_row(subject, &ode, 1, row, known, y);
+        fit_values(known, known + FIT_PARAMETERS, y, values);
+        FIT_EACH (r, FIT_RESPONSES) {
+            const double residual =
+                fit_weighted(subject, r, row, fit_measured(subject, r, row) - values[r]);
+            rss = reached ? fma(residual, residual, rss) : NAN;
+            if (stores)
+                fit_store(subject, r, row, reached ? values[r] : NAN);
+        }
+    }
+    fit_end(subject, &ode);
+    return rss;
+}
+
+/* Copy j has parameter j nudged, and the copies after those have none. */
+THRONG_FUNCTION void fit_add_row(const fit_subject *subject, int row, const double *known,
+                                 const double *states, const double *by_distance, double *sums)
+{
+    double values[FIT_PARAMETERS + 1][FIT_RESPONSES];
+    FIT_EACH_TERM (copy, FIT_PARAMETERS + 1) {
+        double p[FIT_PARAMETERS], y[FIT_STATES];
+        fit_take_copy(FIT_COPIES, copy, FIT_PARAMETERS, known, p);
+        fit_take_copy(FIT_COPIES, copy, FIT_STATES, states, y);
+        fit_values(p, known + FIT_PARAMETERS * FIT_COPIES, y, values[copy]);
+    }
+    for (int r = 0; r < FIT_RESPONSES; r++) {
+        const double value = values[FIT_PARAMETERS][r];
+        double terms[FIT_PARAMETERS + 1];
+        FIT_EACH_TERM (i, FIT_PARAMETERS + 1) {
+            terms[i] = fit_weighted(subject, r, row,
+                                    i < FIT_PARAMETERS
+                                        ? fit_chain(values[i][r] - value, by_distance[i])
+                                        : fit_measured(subject, r, row) - value);
+            FIT_EACH_TERM (j, i + 1)
+                sums[i * (i + 1) / 2 + j] = fma(terms[i], terms[j], sums[i * (i + 1) / 2 + j]);
+        }
+    }
+}
+
+FIT_ROUTINE void fit_linearise(fit_subject *subject, const double *point, const double *reach,
+                               fit_local *local)
+{
+    const double nudge = FIT_IS_STIFF ? 1e-6 : 1e-7; /* many stages round more */
+    double known[FIT_PARAMETERS * FIT_COPIES + FIT_INPUTS], states[THRONG_ODE_STATES];
+    double by_distance[FIT_PARAMETERS + 1] = {0};
+    double sums[(FIT_PARAMETERS + 1) * (FIT_PARAMETERS + 2) / 2] = {0};
+    FIT_EACH_PARAMETER (j) {
+        const double nudged = fit_nudged_inwards(subject->work, j, point[j], nudge * reach[j]);
+        for (int copy = 0; copy < FIT_COPIES; copy++)
+            known[j * FIT_COPIES + copy] = copy == j ? nudged : point[j];
+        by_distance[j] = 1 / (nudged - point[j]);
+    }
+    throng_ode ode = fit_begin(subject, FIT_COPIES, known, states);
+    int row = 0;
+    for (; row < subject->rows && fit_reach_row(subject, &ode, FIT_COPIES, row, known, states); row++)
+        fit_add_row(subject, row, known, states, by_distance, sums);
+    fit_end(subject, &ode);
+    FIT_EACH_TERM (i, FIT_PARAMETERS + 1)
+        FIT_EACH_TERM (j, i + 1)
+            fit_set_product(local, i, j, row == subject->rows ? sums[i * (i + 1) / 2 + j] : NAN);
+}
+
+#ifndef __CUDACC_RTC__
+__attribute__((visibility("default"))) const fit_residuals throng_unit = {fit_rss, fit_linearise};
+#endif

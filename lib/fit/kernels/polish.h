@@ -1,0 +1,105 @@
+/* What follows a group's search: a descent to full accuracy, and the uncertainty where it ends. */
+
+/* A parameter's variance is so many times what it would be if the others were known. */
+#define FIT_ENTANGLING_INFLATION 1e3
+
+THRONG_FUNCTION unsigned fit_bound_flags(const fit_work *work, int j, double value)
+{
+    const double lower = work->lower[j], upper = work->upper[j];
+    if (lower == upper)
+        return 0;
+    return value - lower <= 1e-9 * throng_least(fabs(lower), upper - lower)   ? FIT_AT_LOWER
+           : upper - value <= 1e-9 * throng_least(fabs(upper), upper - lower) ? FIT_AT_UPPER
+                                                                              : 0;
+}
+
+/* `normal` is used up. */
+THRONG_FUNCTION void fit_assess(const fit_work *work, int group, const double *p, double *normal)
+{
+    const int n = fit_size(work);
+    fit_group *own = &work->groups[group];
+    for (int j = 0; j < n; j++)
+        if (work->lower[j] == work->upper[j])
+            normal[j * n + j] = 0;
+    throng_cholesky factor;
+    double inverse[FIT_ROOM * FIT_ROOM];
+    bool dependent[FIT_ROOM];
+    throng_factorise(n, normal, work->least_pivot, &factor);
+    throng_invert_scaled(n, &factor, inverse);
+    throng_find_dependent(n, &factor, 1e-4, dependent);
+
+    const int freedom = own->measurements - factor.rank;
+    const double deviation = work->errors_are_absolute ? 1
+                             : freedom > 0             ? sqrt(own->elites[0].rss / freedom)
+                                                       : NAN;
+    for (int i = 0; i < n; i++) {
+        const double range = work->upper[i] - work->lower[i], inflation = inverse[i * n + i];
+        const double error = range == 0     ? 0
+                             : dependent[i] ? INFINITY
+                                            : deviation * factor.scale[i] * sqrt(inflation);
+        const bool is_entangled = dependent[i] ? factor.scale[i] > 0
+                                               : inflation > FIT_ENTANGLING_INFLATION &&
+                                                     error > fabs(p[i]);
+        const bool is_undetermined = !is_entangled && error > range;
+        work->errors[(int64_t)group * n + i] = error;
+        work->flags[(int64_t)group * n + i] = fit_bound_flags(work, i, p[i]) |
+                                              (is_entangled ? FIT_ENTANGLED : 0) |
+                                              (is_undetermined ? FIT_UNDETERMINED : 0);
+        for (int j = 0; j < n; j++) {
+            const double correlation = inverse[i * n + j] / sqrt(inflation * inverse[j * n + j]);
+            work->correlations[((int64_t)group * n + i) * n + j] =
+                dependent[i] || dependent[j] ? NAN
+                                             : throng_greatest(throng_least(correlation, 1), -1);
+            const double scale = factor.scale[i] * factor.scale[j];
+            normal[i * n + j] = scale > 0 ? normal[i * n + j] * scale : 0;
+        }
+    }
+    own->rank = factor.rank;
+    own->condition = factor.rank < work->free_count ? INFINITY : 1;
+    for (int part = 0; part < 2 && factor.rank > 0; part++)
+        own->condition *= throng_largest_eigenvalue(n, part ? inverse : normal);
+}
+
+/* An item is a group. */
+THRONG_TASK(fit_polish, fit_work)
+{
+    const int n = fit_size(work);
+    const int group = work->batch[item];
+    fit_group *own = &work->groups[group];
+    double *result = work->parameters + (int64_t)group * n;
+    fit_copy_point(n, result, work->elite_points + (int64_t)group * FIT_ELITES * n);
+    own->elites[0].settled = false;
+    own->rank = -1;
+    const int64_t left = work->budget - own->count.evaluations;
+    if (!(own->elites[0].rss < INFINITY) || left <= 0)
+        return;
+
+    const fit_allowance allowance = {work->must_stop     ? 1
+                                     : left < FIT_POLISH ? left
+                                                         : FIT_POLISH,
+                                     (int64_t)200 * work->max_steps + (int64_t)400 * own->rows};
+    fit_subject subject = fit_subject_of(work, group, true);
+    double p[FIT_ROOM];
+    fit_copy_point(n, p, result);
+    fit_local local;
+    const fit_minimum end = fit_descend(&subject, p, allowance, 1e-9, &local);
+    fit_add_count(&own->count, subject.count);
+    if (!(end.rss < INFINITY)) /* the step cap can refuse here what it allowed the search */
+        return;
+    own->elites[0] = end;
+    fit_copy_point(n, result, p);
+    fit_assess(work, group, p, local.normal);
+}
+
+/* An item is a group, whose rows get the model's values at its parameters. */
+THRONG_TASK(fit_predict, fit_work)
+{
+    const int n = fit_size(work);
+    const int group = work->batch[item];
+    fit_subject subject = fit_subject_of(work, group, true);
+    fit_rss(&subject, work->parameters + (int64_t)group * n, INFINITY, true);
+}
+
+#ifdef __CUDACC_RTC__
+} // namespace throng
+#endif

@@ -1,0 +1,270 @@
+/* The global search, in rounds. Each candidate of a round picks a point and descends from it: half
+ * of them afresh, and half from a variation of the minima that their group has kept. */
+
+enum { FIT_MOST_DRAWS = 16, X_ };
+#define FIT_ALLOWANCE (16+(int)DESCENT)
+
+/* ---- Points to start from ---- */
+
+/* The numbers of one candidate in one round. They are the same in every group, so a group's place
+ * among the others cannot matter. */
+typedef struct fit_stream {
+    uint64_t seed;
+    uint32_t round, candidate, drawn;
+} fit_stream;
+
+typedef struct fit_uniforms {
+    double of[4]; /* above 0 and below 1 */
+} fit_uniforms;
+
+FIT_ROUTINE fit_uniforms fit_draw(fit_stream *stream)
+{
+#ifdef __CUDACC_RTC__
+    const uint4 block =
+        curand_Philox4x32_10(make_uint4(stream->drawn++, stream->round, stream->candidate, 0),
+                             make_uint2((uint32_t)stream->seed, (uint32_t)(stream->seed >> 32)));
+    const uint32_t words[4] = {block.x, block.y, block.z, block.w};
+#else
+    const throng_words block =
+        throng_philox(stream->seed, stream->drawn++, stream->round, stream->candidate, 0);
+    const uint32_t *words = block.word;
+#endif
+    fit_uniforms uniforms;
+    for (int i = 0; i < 4; i++)
+        uniforms.of[i] = (words[i] + 0.5) * 0x1p-32;
+    return uniforms;
+}
+
+/* The point at `share` of a parameter's range, drawn towards 0 by so many `decades` as far as the
+ * range allows. Ranges such as 0:1000 are often too generous by orders of magnitude. */
+THRONG_FUNCTION double fit_within_range(const fit_work *work, int j, double share, double decades)
+{
+    const double lower = work->lower[j], upper = work->upper[j];
+    if (work->is_logarithmic[j])
+        return fit_nudged(work, j, exp(share * (log(upper) - log(lower)) + log(lower)), 0);
+    const double value = share * (upper - lower) + lower;
+    const double shrunk = decades > 0 ? value * exp(-M_LN10 * decades) : value;
+    return fit_nudged(work, j, shrunk > lower && shrunk < upper ? shrunk : value, 0);
+}
+
+/* Half are uniform. In the others the parameters shrink, each by its own measure or all alike. */
+THRONG_FUNCTION void fit_draw_fresh(const fit_work *work, fit_stream *stream, double manner,
+                                    double *p)
+{
+    const int n = fit_size(work);
+    const double depth = manner < 0.5 ? 0 : 9 * fit_draw(stream).of[0];
+    for (int j = 0; j < n; j++) {
+        const fit_uniforms u = fit_draw(stream);
+        p[j] = fit_within_range(work, j, u.of[0], manner < 0.85 ? depth * u.of[1] : depth);
+    }
+}
+
+/* One of the kept minima, more often a good one. */
+THRONG_FUNCTION const double *fit_pick_elite(const fit_work *work, int group, double uniform)
+{
+    const int n = fit_size(work);
+    int rank = (int)(uniform * uniform * FIT_ELITES);
+    while (rank > 0 && !(work->groups[group].elites[rank].rss < INFINITY))
+        rank--;
+    return work->elite_points + ((int64_t)group * FIT_ELITES + rank) * n;
+}
+
+/* A kept minimum with some of its parameters drawn anew, or moved by a difference between two such
+ * minima, as in differential evolution. */
+THRONG_FUNCTION void fit_draw_variation(const fit_work *work, int group, fit_stream *stream,
+                                        double manner, double *p)
+{
+    const int n = fit_size(work);
+    const fit_uniforms picks = fit_draw(stream), mix = fit_draw(stream);
+    const double *base = fit_pick_elite(work, group, picks.of[0]);
+    const double *from = fit_pick_elite(work, group, sqrt(picks.of[1]));
+    const double *to = fit_pick_elite(work, group, sqrt(picks.of[2]));
+    const int surely = (int)(picks.of[3] * n);
+    for (int j = 0; j < n; j++) {
+        const fit_uniforms u = fit_draw(stream);
+        p[j] = base[j];
+        if (j != surely && u.of[0] > VARY * mix.of[0])
+            continue;
+        const double difference =
+            fit_distance(work, j, base[j], to[j]) - fit_distance(work, j, base[j], from[j]);
+        const double moved = fit_moved(work, j, base[j], (0.5 + mix.of[1]) * difference);
+        const bool moves =
+            manner < DE && from != to && moved > work->lower[j] && moved < work->upper[j];
+        p[j] = moves ? moved : fit_within_range(work, j, u.of[1], manner < 0.8 ? 0 : 6 * u.of[2]);
+    }
+}
+
+/* The best of a few draws. Few suit a model whose wrong guesses are worse than none, such as a
+ * sine, and many suit one that overflows in most of the box. */
+THRONG_FUNCTION void fit_screen(fit_subject *subject, int group, int candidate, bool is_fresh,
+                                fit_allowance allowance, double *p)
+{
+    const int n = fit_size(subject->work);
+    const fit_work *work = subject->work;
+    fit_stream stream = {work->seed, (uint32_t)work->groups[group].rounds, (uint32_t)candidate, 0};
+    const fit_uniforms choices = fit_draw(&stream);
+    const int draws = 1 << (int)(choices.of[1] * (is_fresh ? FRESHD : VARD));
+    allowance.evaluations--; /* for the descent */
+    double least = INFINITY;
+    for (int draw = 0; draw < FIT_MOST_DRAWS && (draw < draws || !(least < INFINITY)); draw++) {
+        double point[FIT_ROOM];
+        if (is_fresh)
+            fit_draw_fresh(work, &stream, choices.of[0], point);
+        else
+            fit_draw_variation(work, group, &stream, choices.of[0], point);
+        const bool may_evaluate = fit_may_evaluate(subject, allowance);
+        const double rss =
+            may_evaluate ? fit_counted(subject, fit_rss(subject, point, least, false)) : INFINITY;
+        if (draw == 0 || rss < least) {
+            least = rss;
+            for (int j = 0; j < n; j++)
+                p[j] = point[j];
+        }
+        if (!may_evaluate)
+            break;
+    }
+}
+
+/* ---- A round ---- */
+
+THRONG_FUNCTION fit_subject fit_subject_of(const fit_work *work, int group, bool is_precise)
+{
+    const fit_group *own = &work->groups[group];
+    const fit_subject subject = {
+        work, work->cells + own->first_row, own->rows, own->size, is_precise, is_precise ? work->polish_noise : work->search_noise, {0, 0, 0}, 0, 0};
+    return subject;
+}
+
+/* The first candidates go on with the kept minima that ran out of evaluations. */
+THRONG_FUNCTION bool fit_is_resumed(const fit_group *group, int candidate)
+{
+    return candidate < FIT_ELITES && group->elites[candidate].rss < INFINITY &&
+           !group->elites[candidate].settled;
+}
+
+/* An item is a candidate. Lower ones are the first to get what is left of a budget. */
+THRONG_TASK(fit_explore, fit_work)
+{
+    const int n = fit_size(work);
+    const int group = work->batch[item / work->population], candidate = item % work->population;
+    const fit_group *own = &work->groups[group];
+    const int64_t left = work->search_budget - own->count.evaluations - candidate * FIT_ALLOWANCE;
+    /* Far stiffer points than the best are seldom worth a whole descent. */
+    fit_allowance allowance = {left < FIT_ALLOWANCE ? left : FIT_ALLOWANCE,
+                               work->max_steps + (int64_t)FIT_ALLOWANCE * 2 *
+                                                     (own->elites[0].steps + own->rows)};
+    fit_subject subject = fit_subject_of(work, group, false);
+    fit_outcome outcome = {{INFINITY, 0, true}, {0, 0, 0}, false};
+    if (fit_may_evaluate(&subject, allowance)) {
+        double p[FIT_ROOM];
+        const bool is_resumed = fit_is_resumed(own, candidate);
+        if (is_resumed || (work->has_start && own->rounds == 0 && candidate == 0)) {
+            const int64_t elite = (int64_t)group * FIT_ELITES + candidate;
+            for (int j = 0; j < n; j++)
+                p[j] = is_resumed ? work->elite_points[elite * n + j] : work->start[j];
+        } else {
+            /* In halves rather than in turns, which keeps a warp on one path. */
+            outcome.is_independent =
+                2 * candidate >= work->population || !(own->elites[0].rss < INFINITY);
+            fit_screen(&subject, group, candidate, outcome.is_independent, allowance, p);
+        }
+        fit_local local;
+        outcome.minimum = fit_descend(&subject, p, allowance, is_resumed ? 1e-6 : DAMP, &local);
+        outcome.count = subject.count;
+        for (int j = 0; j < n; j++)
+            work->outcome_points[(int64_t)item * n + j] = p[j];
+    }
+    work->outcomes[item] = outcome;
+}
+
+THRONG_FUNCTION bool fit_is_same(const fit_subject *subject, double a, double b)
+{
+    const double least = throng_least(a, b);
+    return fabs(a - b) <= subject->work->same * least + 10 * fit_blur(subject, least) && a + b < INFINITY;
+}
+
+THRONG_FUNCTION void fit_copy_point(int n, double *to, const double *from)
+{
+    for (int j = 0; j < n; j++)
+        to[j] = from[j];
+}
+
+THRONG_FUNCTION void fit_drop(int n, fit_minimum *elites, double *points, int rank)
+{
+    for (; rank < FIT_ELITES - 1; rank++) {
+        elites[rank] = elites[rank + 1];
+        fit_copy_point(n, points + rank * n, points + (rank + 1) * n);
+    }
+    elites[rank].rss = INFINITY;
+}
+
+/* It takes the place of the same minimum, or else of the worst, if it is better than that. */
+THRONG_FUNCTION void fit_keep(const fit_subject *subject, fit_minimum *elites, double *points,
+                              fit_minimum found, const double *point)
+{
+    const int n = fit_size(subject->work);
+    int replaced = 0;
+    while (replaced < FIT_ELITES - 1 && !fit_is_same(subject, elites[replaced].rss, found.rss))
+        replaced++;
+    if (!(found.rss <= elites[replaced].rss && found.rss < INFINITY))
+        return;
+    int rank = replaced;
+    for (; rank > 0 && found.rss < elites[rank - 1].rss; rank--) {
+        elites[rank] = elites[rank - 1];
+        fit_copy_point(n, points + rank * n, points + (rank - 1) * n);
+    }
+    elites[rank] = found;
+    fit_copy_point(n, points + rank * n, point);
+}
+
+THRONG_FUNCTION void fit_add_count(fit_count *total, fit_count more)
+{
+    total->evaluations += more.evaluations;
+    total->invalid += more.invalid;
+    total->capped += more.capped;
+}
+
+/* A minimum that many independent descents reach is seldom beaten later. One that few reach speaks
+ * of a rugged model, and calls for more patience. */
+THRONG_FUNCTION bool fit_has_searched_enough(const fit_work *work, const fit_group *group)
+{
+    const int64_t idle = (int64_t)group->idle_rounds * work->population;
+    const int patience = group->confirmations >= CONF ? PAT1 : PAT2;
+    return idle >= patience * work->free_count || group->rounds >= 64 * (work->free_count + 1);
+}
+
+/* An item is a group, which takes in its candidates' outcomes. */
+THRONG_TASK(fit_judge, fit_work)
+{
+    const int n = fit_size(work);
+    const int group = work->batch[item];
+    fit_group *own = &work->groups[group];
+    const fit_subject subject = fit_subject_of(work, group, false);
+    double *points = work->elite_points + (int64_t)group * FIT_ELITES * n;
+    const fit_outcome *outcomes = work->outcomes + (int64_t)item * work->population;
+    const double *ends = work->outcome_points + (int64_t)item * work->population * n;
+    const double earlier = own->elites[0].rss;
+
+    for (int rank = FIT_ELITES - 1; rank >= 0; rank--)
+        if (fit_is_resumed(own, rank) && outcomes[rank].minimum.rss < INFINITY)
+            fit_drop(n, own->elites, points, rank);
+    for (int candidate = 0; candidate < work->population; candidate++) {
+        fit_keep(&subject, own->elites, points, outcomes[candidate].minimum,
+                 ends + candidate * n);
+        fit_add_count(&own->count, outcomes[candidate].count);
+    }
+
+    const double best = own->elites[0].rss;
+    const bool has_gained = best < earlier && !fit_is_same(&subject, best, earlier);
+    own->rounds++;
+    own->idle_rounds = has_gained ? 0 : own->idle_rounds + 1;
+    own->confirmations = has_gained ? 0 : own->confirmations;
+    for (int candidate = 0; candidate < work->population; candidate++) {
+        const fit_outcome *outcome = &outcomes[candidate];
+        own->starts += outcome->is_independent;
+        own->confirmations +=
+            outcome->is_independent && fit_is_same(&subject, best, outcome->minimum.rss);
+    }
+    work->goes_on[item] = work->free_count > 0 && own->count.evaluations < work->search_budget && !(best <= work->target) &&
+                          !(work->ends_when_idle && fit_has_searched_enough(work, own));
+}

@@ -1,0 +1,156 @@
+#include "program.h"
+
+#include <omp.h>
+
+#include "../compile/toolchain.h"
+#include "../context.h"
+#include "../cpu/backend.h"
+#include "../cpu/simd.h"
+#include "../error.h"
+#include "../plugin.h"
+#include "../text.h"
+#include "model_code.h"
+
+#define KERNEL_FILES(X)                                                                            \
+    X(work) X(prelude) X(explicit) X(integrated) X(descent) X(search) X(polish) X(source_head)     \
+        X(source_tail)
+#define EMBED(name) THRONG_EMBED(fit_kernel_##name, "lib/fit/kernels/" #name ".h");
+KERNEL_FILES(EMBED)
+
+static void write_file(FILE *out, const char *name, const char *text)
+{
+    write_line_marker(out, 1, name);
+    fputs(text, out);
+}
+
+#define WRITE_KERNEL(out, name) write_file(out, "throng/fit/" #name ".h", fit_kernel_##name)
+
+/* Ranges, data and numeric options are arguments, so changing them compiles nothing. */
+static void write_sizes(FILE *out, const fit_model *model)
+{
+    const struct {
+        const char *name;
+        int value;
+    } sizes[] = {{"PARAMETERS", model->request->parameter_count},
+                 {"INPUTS", model->input_count},
+                 {"RESPONSES", model->response_count},
+                 {"STATES", model->state_count},
+                 {"HAS_SLOPES", has_exact_slopes(model)},
+                 {"IS_STIFF", is_stiff(model->request)},
+                 {"CALLS_SOURCE", model->calls_source},
+                 {"HAS_SOURCE_RATES", model->has_source_rates}};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+        fprintf(out, "#define FIT_%s %d\n", sizes[i].name, sizes[i].value);
+}
+
+/* Our own code comes first, where no macro of the source can reach it. NULL without memory. */
+static char *program_text(const fit_model *model, bool with_search)
+{
+    const throng_source *source = &model->request->source;
+    text_stream text;
+    if (!open_text(&text))
+        return NULL;
+    FILE *out = text.stream;
+    write_sizes(out, model);
+    WRITE_KERNEL(out, work);
+    WRITE_KERNEL(out, prelude);
+    write_line_marker(out, 1, "the model's equations");
+    bool is_whole = write_model_code(out, model);
+    if (model->state_count > 0)
+        WRITE_KERNEL(out, integrated);
+    else
+        WRITE_KERNEL(out, explicit);
+    if (with_search) {
+    WRITE_KERNEL(out, descent);
+    WRITE_KERNEL(out, search);
+    WRITE_KERNEL(out, polish);
+}
+    if (source->text) {
+        char *cited = toolchain.cite(source);
+        is_whole &= cited != NULL;
+        write_file(out, "<what throng needs>", fit_kernel_source_head);
+        fputs(cited ? cited : "", out);
+        WRITE_KERNEL(out, source_tail);
+        free(cited);
+    }
+    char *whole = close_text(&text);
+    if (is_whole)
+        return whole;
+    free(whole);
+    return NULL;
+}
+
+/* A compiler's word for a function that is never defined would point into our own text. */
+static throng_status check_source(const fit_model *model)
+{
+    const throng_source *source = &model->request->source;
+    if (model->calls_source && !toolchain.mentions(source->text, "model"))
+        return fail(THRONG_ERROR_COMPILE,
+                    "%s must define double model(const double *x, const double *p)", source->name);
+    if (model->has_source_rates && !toolchain.mentions(source->text, "rates"))
+        return fail(THRONG_ERROR_COMPILE,
+                    "%s must define void rates(double t, const double *y, const double *p, double "
+                    "*dydt), or the states need rate equations",
+                    source->name);
+    return THRONG_OK;
+}
+
+static throng_status load_on_cpu(const fit_request *request, fit_program *program)
+{
+    throng_simd simd = THRONG_SIMD_AUTO;
+    TRY(choose_simd((throng_simd)request->options[FIT_OPTION_SIMD].integer, &simd));
+    describe_processor(simd, program->device, sizeof program->device);
+    const throng_source text = {program->shop.subject, program->files[0].text};
+    const void *unit = NULL;
+    TRY(load_text(&text, simd, " -fno-builtin-sin -fno-builtin-cos", &program->code, &unit,
+                  &program->warnings));
+    program->residuals = *(const fit_residuals *)unit;
+    return THRONG_OK;
+}
+
+throng_status open_program(throng_context *context, const char *name, const fit_model *model,
+                           bool only_compiles, fit_program *program)
+{
+    const fit_request *request = model->request;
+    *program = (fit_program){0};
+    const throng_backend *backend = NULL;
+    TRY(check_source(model));
+    TRY(find_backend(context, name, &backend));
+    if (!backend->workshop)
+        return fail(THRONG_ERROR_UNAVAILABLE, "the back end '%s' cannot fit models", name);
+    program->backend = backend->name;
+    program->is_on_cpu = backend->workshop == cpu_backend.workshop;
+    program->files[0] = (throng_source){"throng_fit.h", program_text(model, !program->is_on_cpu)};
+    if (!program->files[0].text)
+        return fail_memory();
+    throng_workshop *shop = &program->shop;
+    *shop = (throng_workshop){
+        .host = &host_table,
+        .toolchain = &toolchain,
+        .task_files = program->files,
+        .subject = request->source.text ? request->source.name : "the model",
+        .threads = (int)integer_or(&request->options[FIT_OPTION_THREADS], omp_get_max_threads()),
+        .device = (int)request->options[FIT_OPTION_DEVICE].integer,
+        .tools = backend->workshop};
+    if (program->is_on_cpu)
+        TRY(load_on_cpu(request, program));
+    if (only_compiles)
+        return shop->tools->compile ? shop->tools->compile(shop) : THRONG_OK;
+    if (!program->is_on_cpu) { /* the card's name comes before its first comma */
+        TRY(backend->describe(&host_table, shop->device, program->device, sizeof program->device));
+        program->device[strcspn(program->device, ",")] = '\0';
+    }
+    TRY(shop->tools->open(shop));
+    program->is_open = true;
+    return THRONG_OK;
+}
+
+void close_program(fit_program *program)
+{
+    if (program->is_open)
+        program->shop.tools->close(&program->shop);
+    unload_code(&program->code);
+    free((char *)program->files[0].text);
+    free(program->warnings);
+    *program = (fit_program){0};
+}

@@ -1,0 +1,29 @@
+/* What a run hands out, and the arrays behind it. */
+#ifndef THRONG_LIB_FIT_RESULTS_H
+#define THRONG_LIB_FIT_RESULTS_H
+
+#include <throng/fit.h>
+
+#include "layout.h"
+
+typedef struct fit_results {
+    throng_fit_report report;
+    throng_fit_group *groups;
+    double *measured, *parameters, *errors, *correlations;
+    unsigned *flags;
+    char **faults; /* by group, or NULL where the state says it all */
+    char device[128];
+    char *note, *warnings;
+} fit_results;
+
+/* Evaluates the left sides and the weights, gives each group whose data are unfit its state, and
+ * lays out the rows of the others. Free the results and the layout whatever the outcome. */
+throng_status take_measurements(const fit_model *model, fit_results *results, row_layout *layout);
+
+/* From the groups as their tasks left them. Fails if none has parameters. */
+throng_status conclude_groups(const fit_model *model, const row_layout *layout,
+                              fit_results *results);
+
+void free_results(fit_results *results);
+
+#endif

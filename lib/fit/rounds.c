@@ -1,0 +1,301 @@
+#include "rounds.h"
+
+#include "../clock.h"
+#include "model_code.h"
+#include "tasks.h"
+
+/* Launches grow to about this long, which changes no result. */
+static const double launch_seconds = 0.1;
+static const double share_of_time_for_search = 0.9;
+
+enum { MOST_CPU_CANDIDATES = 1 << 16, MOST_GPU_CANDIDATES = 1 << 20, FIRST_GPU_ITEMS = 1 << 15 };
+
+typedef struct fit_session {
+    fit_program *program;
+    throng_workshop *shop;
+    fit_watch *watch;
+    fit_work work;
+    int *pending; /* groups, on the host */
+    int pending_count, group_count;
+    bool *goes_on;
+    int most_groups, batch_groups; /* in a launch */
+} fit_session;
+
+static bool is_interrupted(const void *given)
+{
+    const fit_watch *watch = given;
+    return atomic_load_explicit(&watch->stop_requested, memory_order_relaxed) ||
+           (watch->deadline < INFINITY && clock_seconds() >= watch->deadline);
+}
+
+static bool is_never_interrupted(const void *watch)
+{
+    (void)watch;
+    return false;
+}
+
+/* A search makes do with looser integration than a polish. */
+static void describe_accuracy(const fit_model *model, fit_work *work)
+{
+    const fit_request *request = model->request;
+    work->has_exact_slopes = has_exact_slopes(model);
+    if (model->state_count == 0) {
+        work->search_noise = work->polish_noise = 1e-15;
+        work->same = 1e-6;
+        work->least_pivot = 1e-13;
+        return;
+    }
+    const option_value *given = &request->options[FIT_OPTION_TOLERANCE];
+    const double tolerance = given->present ? given->number : is_stiff(request) ? 1e-8 : 1e-9;
+    work->polish_noise = tolerance;
+    work->search_noise = fmax(tolerance, fmin(1e3 * tolerance, 1e-4));
+    work->negligible_state = request->options[FIT_OPTION_ABSOLUTE_TOLERANCE].number / tolerance;
+    work->same = 1e-4;
+    work->least_pivot = is_stiff(request) ? 1e-10 : 1e-12;
+}
+
+static fit_work describe_work(const fit_model *model)
+{
+    const fit_request *request = model->request;
+    const option_value *options = request->options;
+    const int64_t budget = integer_or(&options[FIT_OPTION_EVALS], INT64_MAX);
+    const int64_t for_polish = budget / 8 + (budget > 1);
+    fit_work work = {
+        .has_start = request->start_count > 0,
+        .errors_are_absolute = options[FIT_OPTION_ERRORS].integer == 1,
+        .parameter_count = request->parameter_count,
+        .free_count = free_parameter_count(request),
+        .seed = (uint64_t)options[FIT_OPTION_SEED].integer,
+        .population = (int)options[FIT_OPTION_POPULATION].integer,
+        .budget = budget,
+        .search_budget = budget - (for_polish < FIT_POLISH ? for_polish : FIT_POLISH),
+        .target = options[FIT_OPTION_TARGET].present ? options[FIT_OPTION_TARGET].number : -1,
+        .ends_when_idle = !options[FIT_OPTION_EVALS].present && !options[FIT_OPTION_TIME].present,
+        .start_time = model->start_time,
+        .max_steps = (int)options[FIT_OPTION_MAX_STEPS].integer,
+        .interrupted = is_never_interrupted};
+    for (int j = 0; j < request->parameter_count; j++) {
+        work.lower[j] = request->parameters[j].lower;
+        work.upper[j] = request->parameters[j].upper;
+        work.is_logarithmic[j] = request->parameters[j].is_logarithmic;
+        work.start[j] = request->start[j];
+    }
+    describe_accuracy(model, &work);
+    return work;
+}
+
+static fit_session begin_session(fit_program *program, const fit_model *model,
+                                 const row_layout *layout)
+{
+    fit_session own = {program, &program->shop, .work = describe_work(model),
+                       .group_count = layout->group_count};
+    const size_t groups = (size_t)layout->group_count;
+    own.work.residuals = program->residuals;
+    own.work.stride = layout->stride;
+    own.work.cells = shop_import(own.shop, layout->cells,
+                                 (size_t)layout->stride * (size_t)layout->column_count, sizeof(double));
+    own.work.groups = shop_import(own.shop, layout->groups, groups, sizeof(fit_group));
+    own.work.batch = shop_allocate(own.shop, groups, sizeof(int));
+    own.pending = shop_allocate_on_host(own.shop, groups, sizeof(int));
+    return own;
+}
+
+static throng_status end_session(fit_session *own)
+{
+    const fit_work *work = &own->work;
+    const void *arrays[] = {work->cells,      work->groups,         work->elite_points, work->batch,
+                            work->outcomes,   work->outcome_points, work->goes_on,      work->fitted,
+                            work->parameters, work->errors,         work->correlations, work->flags};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        shop_release(own->shop, arrays[i]);
+    free(own->pending);
+    free(own->goes_on);
+    return own->shop->status;
+}
+
+/* ---- Launches ---- */
+
+static void begin_stage(fit_session *own, int items_per_group, double deadline)
+{
+    const bool is_on_cpu = own->program->is_on_cpu;
+    const int most = (is_on_cpu ? MOST_CPU_CANDIDATES : MOST_GPU_CANDIDATES) / items_per_group;
+    const int first = (is_on_cpu ? 4 * own->shop->threads : FIRST_GPU_ITEMS) / items_per_group;
+    own->most_groups = most < 1 ? 1 : most < own->group_count ? most : own->group_count;
+    own->batch_groups = first < 1 ? 1 : first < own->most_groups ? first : own->most_groups;
+    own->watch->deadline = deadline;
+}
+
+/* Makes the next of the pending groups the batch, and returns how many those are. */
+static int take_batch(fit_session *own, int first)
+{
+    const int left = own->pending_count - first;
+    const int count = left < own->batch_groups ? left : own->batch_groups;
+    shop_write(own->shop, own->work.batch, own->pending + first, (size_t)count * sizeof(int));
+    return count;
+}
+
+static void run_task(fit_session *own, fit_task task, int items)
+{
+    shop_run(own->shop, fit_tasks[task], &own->work, items);
+}
+
+/* Waits for the launch too. */
+static void end_batch(fit_session *own, int count, double began)
+{
+    shop_read(own->shop, own->goes_on, own->work.goes_on, (size_t)count * sizeof(bool));
+    if (count == own->batch_groups && clock_seconds() - began < launch_seconds / 2)
+        own->batch_groups = 2 * count < own->most_groups ? 2 * count : own->most_groups;
+}
+
+static void report_progress(fit_session *own, int still_pending)
+{
+    fit_watch *watch = own->watch;
+    if (watch->callback &&
+        watch->callback(own->group_count - still_pending, own->group_count, watch->user) != 0)
+        watch->stop_requested = true;
+}
+
+static bool may_launch(const fit_session *own)
+{
+    return shop_works(own->shop) && !is_interrupted(own->watch);
+}
+
+/* All groups take a round before any takes the next, so a time limit treats them alike. */
+static void search(fit_session *own)
+{
+    while (own->pending_count > 0 && may_launch(own)) {
+        int kept = 0;
+        for (int first = 0; first < own->pending_count;) {
+            if (!may_launch(own))
+                return;
+            const double began = clock_seconds();
+            const int count = take_batch(own, first);
+            run_task(own, TASK_EXPLORE, count * own->work.population);
+            run_task(own, TASK_JUDGE, count);
+            end_batch(own, count, began);
+            for (int i = 0; i < count; i++)
+                if (own->goes_on[i])
+                    own->pending[kept++] = own->pending[first + i];
+            first += count;
+            report_progress(own, kept + own->pending_count - first);
+        }
+        own->pending_count = kept;
+    }
+}
+
+/* Even after a stop, each group's point is assessed. */
+static void polish(fit_session *own)
+{
+    for (int first = 0; first < own->pending_count && shop_works(own->shop);) {
+        const double began = clock_seconds();
+        const int count = take_batch(own, first);
+        own->work.must_stop = is_interrupted(own->watch);
+        run_task(own, TASK_POLISH, count);
+        end_batch(own, count, began);
+        first += count;
+    }
+}
+
+/* ---- Whole jobs ---- */
+
+static void list_unstarted(fit_session *own, const fit_results *results)
+{
+    own->pending_count = 0;
+    for (int g = 0; own->pending && g < own->group_count; g++)
+        if (results->groups[g].state == THRONG_FIT_NOT_STARTED)
+            own->pending[own->pending_count++] = g;
+}
+
+static void allocate_search(fit_session *own, size_t n, const fit_results *results)
+{
+    throng_workshop *shop = own->shop;
+    fit_work *work = &own->work;
+    const size_t groups = (size_t)own->group_count;
+    const size_t candidates = (size_t)own->most_groups * (size_t)work->population;
+    work->elite_points = shop_allocate(shop, groups * FIT_ELITES * n, sizeof(double));
+    work->outcomes = shop_allocate(shop, candidates, sizeof *work->outcomes);
+    work->outcome_points = shop_allocate(shop, candidates * n, sizeof(double));
+    own->goes_on = shop_allocate_on_host(shop, groups, sizeof(bool));
+    /* As zeros, since not every group will write its own. */
+    work->goes_on = shop_import(shop, own->goes_on, groups, sizeof(bool));
+    work->parameters = shop_import(shop, results->parameters, groups * n, sizeof(double));
+    work->errors = shop_import(shop, results->errors, groups * n, sizeof(double));
+    work->correlations = shop_import(shop, results->correlations, groups * n * n, sizeof(double));
+    work->flags = shop_import(shop, results->flags, groups * n, sizeof(unsigned));
+}
+
+static void read_results(fit_session *own, size_t n, row_layout *layout, fit_results *results)
+{
+    throng_workshop *shop = own->shop;
+    const fit_work *work = &own->work;
+    const size_t groups = (size_t)own->group_count;
+    shop_read(shop, layout->groups, work->groups, groups * sizeof(fit_group));
+    shop_read(shop, results->parameters, work->parameters, groups * n * sizeof(double));
+    shop_read(shop, results->errors, work->errors, groups * n * sizeof(double));
+    shop_read(shop, results->correlations, work->correlations, groups * n * n * sizeof(double));
+    shop_read(shop, results->flags, work->flags, groups * n * sizeof(unsigned));
+}
+
+static throng_stop reason_to_stop(const fit_session *own, const row_layout *layout, bool was_cut)
+{
+    if (was_cut)
+        return own->watch->stop_requested ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
+    for (int i = 0; i < own->pending_count; i++)
+        if (!(layout->groups[own->pending[i]].elites[0].rss <= own->work.target))
+            return own->work.ends_when_idle || own->work.free_count == 0 ? THRONG_STOP_STAGNATION
+                                                                         : THRONG_STOP_EVALUATIONS;
+    return own->pending_count > 0 ? THRONG_STOP_TARGET : THRONG_STOP_FAILED;
+}
+
+throng_status fit_groups(fit_program *program, const fit_model *model, fit_watch *watch,
+                         row_layout *layout, fit_results *results)
+{
+    const size_t n = (size_t)model->request->parameter_count;
+    const option_value *time = &model->request->options[FIT_OPTION_TIME];
+    const double limit = time->present ? time->number : INFINITY;
+    const double began = clock_seconds();
+    fit_session own = begin_session(program, model, layout);
+    own.watch = watch;
+    own.work.watch = watch;
+    own.work.interrupted = is_interrupted;
+
+    begin_stage(&own, own.work.population, began + share_of_time_for_search * limit);
+    allocate_search(&own, n, results);
+    list_unstarted(&own, results);
+    search(&own);
+    const bool was_cut = own.pending_count > 0;
+
+    begin_stage(&own, 1, began + limit);
+    list_unstarted(&own, results);
+    polish(&own);
+    const bool was_interrupted = was_cut || is_interrupted(watch);
+    read_results(&own, n, layout, results);
+    results->report.stop = reason_to_stop(&own, layout, was_interrupted);
+    const throng_status status = end_session(&own);
+    results->report.seconds = clock_seconds() - began;
+    return status;
+}
+
+throng_status predict_groups(fit_program *program, const fit_model *model, const row_layout *layout,
+                             const double *parameters, double *values)
+{
+    const size_t responses = (size_t)model->response_count;
+    const size_t places = (size_t)layout->stride;
+    fit_session own = begin_session(program, model, layout);
+    own.work.parameters =
+        shop_import(own.shop, parameters,
+                    (size_t)own.group_count * (size_t)model->request->parameter_count, sizeof(double));
+    own.work.fitted = shop_allocate(own.shop, places * responses, sizeof(double));
+    for (int g = 0; own.pending && g < own.group_count; g++)
+        if (layout->groups[g].rows > 0)
+            own.pending[own.pending_count++] = g;
+    own.batch_groups = own.pending_count;
+    run_task(&own, TASK_PREDICT, own.pending ? take_batch(&own, 0) : 0);
+
+    double *fitted = shop_export(own.shop, own.work.fitted, places * responses, sizeof(double));
+    for (size_t at = 0; at < places && shop_works(own.shop); at++)
+        for (size_t r = 0; r < responses && layout->origins[at] != NONE; r++)
+            values[(size_t)layout->origins[at] * responses + r] = fitted[r * places + at];
+    free(fitted);
+    return end_session(&own);
+}

@@ -1,0 +1,26 @@
+/* Takes a fit's groups through their tasks, in launches short enough to honour a stop. */
+#ifndef THRONG_LIB_FIT_ROUNDS_H
+#define THRONG_LIB_FIT_ROUNDS_H
+
+#include <stdatomic.h>
+
+#include "program.h"
+#include "results.h"
+
+typedef struct fit_watch {
+    atomic_bool stop_requested;
+    throng_fit_progress_callback callback; /* or NULL */
+    void *user;
+    double deadline; /* of the stage under way */
+} fit_watch;
+
+/* Searches and polishes the groups that have not started. It fills the results' arrays, and leaves
+ * the rest in the layout's groups. */
+throng_status fit_groups(fit_program *program, const fit_model *model, fit_watch *watch,
+                         row_layout *layout, fit_results *results);
+
+/* Writes each row's values to its origin in `values`. */
+throng_status predict_groups(fit_program *program, const fit_model *model, const row_layout *layout,
+                             const double *parameters, double *values);
+
+#endif

@@ -1,0 +1,11 @@
+/* A fit's tasks. The CPU runs these, and the GPU their namesakes in the model's own program. */
+#ifndef THRONG_LIB_FIT_TASKS_H
+#define THRONG_LIB_FIT_TASKS_H
+
+#include <throng/detail/task.h>
+
+typedef enum fit_task { TASK_EXPLORE, TASK_JUDGE, TASK_POLISH, TASK_PREDICT, TASK_COUNT } fit_task;
+
+extern const throng_task *const fit_tasks[TASK_COUNT];
+
+#endif
