@@ -31,7 +31,8 @@ static exit_status explain_failure(const posed_fit *fit)
     else
         complain("%s: %s", fit->source.path, cause);
     free(cause);
-    return state == THRONG_FIT_INVALID_DATA || state == THRONG_FIT_TOO_FEW_POINTS ? BAD_INPUT : FAILED;
+    return state == THRONG_FIT_INVALID_DATA || state == THRONG_FIT_TOO_FEW_POINTS ? BAD_INPUT
+                                                                                  : FAILED;
 }
 
 /* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
@@ -129,7 +130,8 @@ const subcommand fit_subcommand = {
                  [FLAG_EVALS] = {"N", "search on, for at most N passes over each group's rows"},
                  [FLAG_TIME] = {"SECONDS", "search on, and end the whole fit after this long"},
                  [FLAG_TARGET] = {"VALUE", "end a group's search at this sum of squares"},
-                 [FLAG_OUTPUT] = {"FILE", "write a CSV row for each group, in place of listing them"},
+                 [FLAG_OUTPUT] = {"FILE",
+                                  "write a CSV row for each group, in place of listing them"},
                  [FLAG_OUT] = {"DIR", "save parameters, residuals and curves in a new or empty "
                                       "folder, for 'throng plot'"}},
     .print_more_help = print_options,

@@ -40,7 +40,8 @@ static int choose_axis(const posed_fit *fit, const extent *extents)
 {
     const size_t width = (size_t)fit->outline->input_count;
     int axis = fit->outline->state_count > 0 ? 0 : NO_AXIS;
-    for (size_t i = 0; i < (size_t)fit->group_count * width && fit->outline->state_count == 0; i++) {
+    for (size_t i = 0; i < (size_t)fit->group_count * width && fit->outline->state_count == 0;
+         i++) {
         if (!(extents[i].low < extents[i].high))
             continue;
         if (axis != NO_AXIS && axis != (int)(i % width))

@@ -7,8 +7,8 @@
 enum { NO_AXIS = -1 };
 
 typedef struct fit_curves {
-    int axis;       /* the input to draw against: the time, or the only one that varies in a group */
-    int rows;       /* the table's, and then the curves' points */
+    int axis; /* the input to draw against: the time, or the only one that varies in a group */
+    int rows; /* the table's, and then the curves' points */
     double *inputs; /* a row each, as are the values */
     int *groups;
     double *values;

@@ -25,10 +25,10 @@ static void write_point(FILE *stream, const traced_fit *traced, size_t row, int 
     const fit_curves *curves = &traced->curves;
     const double fitted = curves->values[row * (size_t)outline->response_count + (size_t)response];
     fprintf(stream, "%d,%d,", curves->groups[row] + 1, response + 1);
-    write_number_cell(stream, curves->axis == NO_AXIS
-                                  ? fitted
-                                  : curves->inputs[row * (size_t)outline->input_count +
-                                                   (size_t)curves->axis]);
+    write_number_cell(
+        stream, curves->axis == NO_AXIS
+                    ? fitted
+                    : curves->inputs[row * (size_t)outline->input_count + (size_t)curves->axis]);
     fputc(',', stream);
     write_number_cell(stream, fitted);
 }
@@ -68,8 +68,8 @@ static json_t *ranges_json(const posed_fit *fit)
     json_t *ranges = json_array();
     for (int j = 0; j < fit->outline->parameter_count; j++)
         json_array_append_new(ranges, json_pack("{sssfsfsb}", "name", fit->outline->parameters[j],
-                                                "lower", fit->lower[j], "upper", fit->upper[j], "log",
-                                                (fit->flags[j] & THRONG_LOG_SCALE) != 0));
+                                                "lower", fit->lower[j], "upper", fit->upper[j],
+                                                "log", (fit->flags[j] & THRONG_LOG_SCALE) != 0));
     return ranges;
 }
 

@@ -70,8 +70,8 @@ static exit_status add_parameters(const arguments *args, posed_fit *fit)
         declared_variable own;
         exit_status status = parse_variable(FLAG_PARAM, texts->items[j], &own);
         if (status == DONE)
-            status = from_library(throng_fit_add_parameter(fit->handle, trimmed(own.name), own.lower,
-                                                           own.upper, own.flags));
+            status = from_library(throng_fit_add_parameter(fit->handle, trimmed(own.name),
+                                                           own.lower, own.upper, own.flags));
         free(own.name);
         TRY(status);
         fit->lower[j] = own.lower;
@@ -81,9 +81,10 @@ static exit_status add_parameters(const arguments *args, posed_fit *fit)
     number_list start;
     exit_status status = given_numbers(args, FLAG_START, &start);
     if (status == DONE && start.count > 0)
-        status = start.count == texts->count
-                     ? from_library(throng_fit_set_start(fit->handle, start.values))
-                     : refuse("--start has %d values, for %d parameters", start.count, texts->count);
+        status =
+            start.count == texts->count
+                ? from_library(throng_fit_set_start(fit->handle, start.values))
+                : refuse("--start has %d values, for %d parameters", start.count, texts->count);
     free(start.values);
     return status;
 }
@@ -126,7 +127,8 @@ static named_column *find_name(const posed_fit *fit, const char *name)
 
 static exit_status add_name(posed_fit *fit, const char *name, int column, bool is_header)
 {
-    fit->names[fit->name_count++] = (named_column){format_text("%s", name), column, is_header, NULL};
+    fit->names[fit->name_count++] =
+        (named_column){format_text("%s", name), column, is_header, NULL};
     return from_library(throng_fit_set_column(fit->handle, name, NULL, 0));
 }
 
@@ -192,7 +194,8 @@ static exit_status read_columns(posed_fit *fit)
         for (int row = 0; own->values && row < source->rows; row++)
             TRY(table_number_or_nan(source, row, own->column, &own->values[row]));
         if (own->values)
-            TRY(from_library(throng_fit_set_column(fit->handle, own->name, own->values, source->rows)));
+            TRY(from_library(
+                throng_fit_set_column(fit->handle, own->name, own->values, source->rows)));
     }
     return DONE;
 }

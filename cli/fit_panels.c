@@ -46,8 +46,8 @@ static exit_status choose_groups(const char *path, json_t *manifest, const char 
         for (size_t g = 0; status == DONE && (g == 0 || (g < count && g < USUAL_PANELS)); g++)
             status = add_panel(path, manifest, g, panels);
         if (count > USUAL_PANELS)
-            complain("%s has %zu groups, of which the first %d are drawn; choose with --groups", path,
-                     count, USUAL_PANELS);
+            complain("%s has %zu groups, of which the first %d are drawn; choose with --groups",
+                     path, count, USUAL_PANELS);
         return status;
     }
     grid listed = split_into_grid(labels, strlen(labels), ','); /* so a label may be in quotes */

@@ -82,7 +82,8 @@ static void write_places(FILE *script, const fit_panel *panel, bool has_axis)
 /* A curve may leave the frame, as at a pole between two measurements. */
 static span heights_of(const fit_panel *panel)
 {
-    const span data = span_of(&panel->data, FIT_MEASURED, span_of(&panel->data, FIT_FITTED, nothing));
+    const span data =
+        span_of(&panel->data, FIT_MEASURED, span_of(&panel->data, FIT_FITTED, nothing));
     const span most = widened(data, 0.5);
     const span all = span_of(&panel->curve, FIT_FITTED, data);
     return widened((span){fmax(all.low, most.low), fmin(all.high, most.high)}, 0.05);
@@ -144,7 +145,8 @@ static bool has_points(const point_list *points, int response, int field)
 
 static void write_dots(FILE *script, const fit_panel *panel, int response, const char *height)
 {
-    fprintf(script, ", $data%d using 1:%s with points pointtype %d pointsize %.2f linecolor rgb '%s'",
+    fprintf(script,
+            ", $data%d using 1:%s with points pointtype %d pointsize %.2f linecolor rgb '%s'",
             response, height, 7 - 2 * (response / COLOUR_COUNT % 2),
             fmin(0.7, fmax(0.1, 8 / sqrt(panel->data.count))), colours[response % COLOUR_COUNT]);
 }
@@ -171,7 +173,8 @@ static void write_margins(FILE *script, const fit_page *page, int place, int top
 {
     const int x = place % page->columns * page->panel_width;
     const int y = place / page->columns * page->panel_height;
-    fprintf(script, "set margins at screen x(%d), at screen x(%d), at screen y(%d), at screen y(%d)\n",
+    fprintf(script,
+            "set margins at screen x(%d), at screen x(%d), at screen y(%d), at screen y(%d)\n",
             x + LEFT, x + page->panel_width - RIGHT, y + bottom, y + top);
 }
 
@@ -210,7 +213,8 @@ static void write_fit_panel(FILE *script, const fit_page *page, int place)
     write_margins(script, page, place, TOP + write_key(script, page, place), divide);
     fputs("set label 1 ", script);
     write_fitted(script, panel->title, room);
-    fprintf(script, " at graph 0.5, screen y(%d) center noenhanced\nset format x ''\nunset xlabel\n",
+    fprintf(script,
+            " at graph 0.5, screen y(%d) center noenhanced\nset format x ''\nunset xlabel\n",
             place / page->columns * page->panel_height + TOP / 2);
     write_heights(script, heights_of(panel), 6,
                   response_count(panel) == 1 ? response_name(panel, 0) : "measured", divide - TOP);

@@ -54,7 +54,7 @@ static number_text spell_error(const posed_fit *fit, const throng_fit_group *res
     const double error = result->standard_errors ? result->standard_errors[j] : NAN;
     number_text spelled;
     snprintf(spelled.text, sizeof spelled.text, "%.4g", error);
-    return is_fixed(fit, j) ? (number_text){"fixed"}
+    return is_fixed(fit, j)  ? (number_text){"fixed"}
            : isfinite(error) ? spelled
                              : (number_text){"unknown"};
 }

@@ -70,14 +70,17 @@ json_t *fit_warnings(const posed_fit *fit, int group)
         warn(warnings, format_text("a limit ended the polish before it converged"));
     if (result->warnings)
         warn_of_parameters(fit, result, warnings);
-    if (result->parameters && result->capped_evaluations > result->evaluations / 10)
-        warn(warnings,
-             format_text("%.0f%% of the integrations met the step cap, which may hide a better fit: "
-                         "narrow the ranges, raise max_steps%s",
-                         100 * (double)result->capped_evaluations / (double)result->evaluations,
-                         strcmp(throng_fit_get(fit->handle, "integrator"), "rkc") == 0
-                             ? ""
-                             : ", or try --integrator rkc"));
+    /* Descents that the cap holds back end here and there, not at one minimum. */
+    if (result->parameters && result->confirmations < 8 &&
+        result->capped_evaluations > result->evaluations / 10)
+        warn(
+            warnings,
+            format_text("%.0f%% of the integrations met the step cap, which may hide a better fit: "
+                        "narrow the ranges, raise max_steps%s",
+                        100 * (double)result->capped_evaluations / (double)result->evaluations,
+                        strcmp(throng_fit_get(fit->handle, "integrator"), "rkc") == 0
+                            ? ""
+                            : ", or try --integrator rkc"));
     return warnings;
 }
 

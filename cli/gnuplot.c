@@ -57,8 +57,7 @@ static void write_terminal(FILE *script, const char *path, int width, int height
 void write_page_start(FILE *script, const char *path, int width, int height)
 {
     write_terminal(script, path, width, height);
-    fprintf(script, "x(points) = points / %d.0\ny(points) = 1 - points / %d.0\n", width,
-            height);
+    fprintf(script, "x(points) = points / %d.0\ny(points) = 1 - points / %d.0\n", width, height);
     fputs("set multiplot\n"
           "unset key\n"
           "set border 3 linecolor rgb '#555555'\n"

@@ -199,7 +199,8 @@ const subcommand plot_subcommand = {
         "clustering gets a map of its first two columns in clusters.png, and so does a\n"
         "file from 'throng cluster --output' in place of a DIR. A fit gets fit.png: its\n"
         "data, curves and residuals.",
-    .groups = {{"What to draw", {FLAG_KIND, FLAG_AGAINST, FLAG_PROBLEMS, FLAG_DIM, FLAG_COLUMNS, FLAG_GROUPS}},
+    .groups = {{"What to draw",
+                {FLAG_KIND, FLAG_AGAINST, FLAG_PROBLEMS, FLAG_DIM, FLAG_COLUMNS, FLAG_GROUPS}},
                {"Where", {FLAG_OUTPUT, FLAG_TERMINAL}}},
     .wordings = {[FLAG_DIM] = {"N,N..", "only these dimensions"},
                  [FLAG_OUTPUT] = {"FILE", "one picture, as .png, .svg or .pdf; by default they go "

@@ -63,8 +63,8 @@ void draw_progress_bar(double share, int done, int total, const char *things, do
                  : left < HOUR
                      ? format_text("%ld:%02ld", left / 60, left % 60)
                      : format_text("%ld:%02ld:%02ld", left / HOUR, left / 60 % 60, left % 60);
-    char *line =
-        format_text("[%s] %3.0f%%  %d of %d %s  %s left", bar, 100 * share, done, total, things, time);
+    char *line = format_text("[%s] %3.0f%%  %d of %d %s  %s left", bar, 100 * share, done, total,
+                             things, time);
     draw_progress_line(line);
     free(line);
     free(time);

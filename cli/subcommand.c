@@ -5,17 +5,10 @@
 
 #include "help.h"
 
-const subcommand *const subcommands[] = {&solve_subcommand,
-                                         &resume_subcommand,
-                                         &eval_subcommand,
-                                         &cluster_subcommand, &fit_subcommand,
-                                         &bench_subcommand,
-                                         &summary_subcommand,
-                                         &export_subcommand,
-                                         &plot_subcommand,
-                                         &list_subcommand,
-                                         &info_subcommand,
-                                         NULL};
+const subcommand *const subcommands[] = {&solve_subcommand,   &resume_subcommand, &eval_subcommand,
+                                         &cluster_subcommand, &fit_subcommand,    &bench_subcommand,
+                                         &summary_subcommand, &export_subcommand, &plot_subcommand,
+                                         &list_subcommand,    &info_subcommand,   NULL};
 
 const subcommand *find_subcommand(const char *name)
 {

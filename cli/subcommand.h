@@ -31,8 +31,8 @@ typedef struct subcommand {
 } subcommand;
 
 extern const subcommand solve_subcommand, resume_subcommand, eval_subcommand, cluster_subcommand,
-    fit_subcommand, bench_subcommand, summary_subcommand, export_subcommand, plot_subcommand, list_subcommand,
-    info_subcommand;
+    fit_subcommand, bench_subcommand, summary_subcommand, export_subcommand, plot_subcommand,
+    list_subcommand, info_subcommand;
 
 extern const subcommand *const subcommands[]; /* up to NULL */
 const subcommand *find_subcommand(const char *name);

@@ -466,9 +466,8 @@ exit_status refuse_cell(const table *source, int row, int column, const char *pr
     const char *name = row < 0 || column < 0 ? "" : column_name(source, column);
     const char *cell = table_cell(source, row, column);
     return refuse("%s, row %d, column %d%s%.*s%s: '%.*s%s' %s", source->path,
-                  row_number(source, row),
-                  grid_column(source, row, column) + 1, *name ? " (" : "", MAX_QUOTED_LENGTH, name,
-                  *name ? ")" : "", MAX_QUOTED_LENGTH, cell,
+                  row_number(source, row), grid_column(source, row, column) + 1, *name ? " (" : "",
+                  MAX_QUOTED_LENGTH, name, *name ? ")" : "", MAX_QUOTED_LENGTH, cell,
                   strlen(cell) > MAX_QUOTED_LENGTH ? "..." : "", predicate);
 }
 

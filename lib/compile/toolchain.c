@@ -10,9 +10,9 @@
     X(team, "throng/team.h")                                                                       \
     X(objective, "throng/objective.h")                                                             \
     X(method, "throng/method.h")                                                                   \
-    X(ode, "throng/ode.h") \
-    X(ode_steps, "throng/detail/ode_steps.h") \
-    X(cholesky, "throng/detail/cholesky.h") \
+    X(ode, "throng/ode.h")                                                                         \
+    X(ode_steps, "throng/detail/ode_steps.h")                                                      \
+    X(cholesky, "throng/detail/cholesky.h")                                                        \
     X(run, "throng/run.h")                                                                         \
     X(vector_math, "throng/detail/vector_math.h")                                                  \
     X(method_cpu, "throng/detail/method_cpu.h")                                                    \

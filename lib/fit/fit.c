@@ -30,7 +30,8 @@ static throng_status outline_model(throng_fit *fit)
                                     .input_count = model->input_count,
                                     .response_count = model->response_count,
                                     .state_count = model->state_count,
-                                    .parameters = next, .start_time = model->start_time};
+                                    .parameters = next,
+                                    .start_time = model->start_time};
     for (int j = 0; j < request->parameter_count; j++)
         *next++ = request->parameters[j].name;
     outline->inputs = next;
@@ -188,7 +189,8 @@ static throng_status mark_predictable(const throng_fit *fit, const row_source *s
 {
     const fit_model *model = fit->model;
     for (int row = 0; row < source->rows; row++) {
-        const throng_fit_group *group = throng_fit_result(fit, source->groups ? source->groups[row] : 0);
+        const throng_fit_group *group =
+            throng_fit_result(fit, source->groups ? source->groups[row] : 0);
         if (!group)
             return THRONG_ERROR_INPUT;
         const size_t at = (size_t)row * source->input_step;

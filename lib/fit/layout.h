@@ -1,5 +1,5 @@
-/* Rows as the kernels read them: group after group, in columns, and each group padded with copies of
- * its last row. A model with states has them in the order of time. */
+/* Rows as the kernels read them: group after group, in columns, and each group padded with copies
+ * of its last row. A model with states has them in the order of time. */
 #ifndef THRONG_LIB_FIT_LAYOUT_H
 #define THRONG_LIB_FIT_LAYOUT_H
 

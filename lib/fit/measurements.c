@@ -54,8 +54,9 @@ static void add_fault(const reader *own, int row, const char *subject, double va
         return;
     group->state = THRONG_FIT_INVALID_DATA;
     group->faulty_row = row;
-    own->results->faults[g] = format_text("%s is %s, but must be %s", subject,
-                                          isnan(value) ? "undefined" : spell_number(value).text, need);
+    own->results->faults[g] =
+        format_text("%s is %s, but must be %s", subject,
+                    isnan(value) ? "undefined" : spell_number(value).text, need);
 }
 
 static bool lacks_a_cell(const reader *own, int place)
@@ -163,9 +164,9 @@ static throng_status read_rows(reader *own, row_layout *layout)
     for (int row = 0; row < results->report.rows; row++)
         own->is_kept[row] &= results->groups[group_of(own, row)].state != THRONG_FIT_INVALID_DATA;
 
-    row_source source = {results->report.rows, results->report.group_count, request->groups,
-                         own->is_kept,         .input_step = 1,             results->measured,
-                         own->weights};
+    row_source source = {
+        results->report.rows, results->report.group_count, request->groups, own->is_kept,
+        .input_step = 1,      results->measured,           own->weights};
     for (int i = 0; i < model->input_count; i++)
         source.inputs[i] = request->columns[model->inputs[i]].values;
     TRY(lay_out_rows(model, &source, layout));
@@ -178,9 +179,8 @@ static throng_status read_rows(reader *own, row_layout *layout)
             (group->measurements >= needed && group->measurements > 0))
             continue;
         group->state = THRONG_FIT_TOO_FEW_POINTS;
-        results->faults[g] =
-            format_text("too few measurements: %d, for %d free parameter%s", group->measurements,
-                        needed, needed == 1 ? "" : "s");
+        results->faults[g] = format_text("too few measurements: %d, for %d free parameter%s",
+                                         group->measurements, needed, needed == 1 ? "" : "s");
     }
     return THRONG_OK;
 }
@@ -199,8 +199,9 @@ throng_status take_measurements(const fit_model *model, fit_results *results, ro
                   .cells = calloc((size_t)request->column_count, sizeof *own.cells),
                   .weights = calloc(rows * (size_t)model->response_count, sizeof *own.weights),
                   .is_kept = calloc(rows, sizeof *own.is_kept)};
-    const throng_status status =
-        own.used && own.cells && own.weights && own.is_kept ? read_rows(&own, layout) : fail_memory();
+    const throng_status status = own.used && own.cells && own.weights && own.is_kept
+                                     ? read_rows(&own, layout)
+                                     : fail_memory();
     free(own.used);
     free(own.cells);
     free(own.weights);

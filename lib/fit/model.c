@@ -11,7 +11,12 @@
 
 #define refuse(...) fail(THRONG_ERROR_INPUT, __VA_ARGS__)
 
-typedef enum statement_role { ROLE_RESPONSE, ROLE_DEFINITION, ROLE_RATE, ROLE_INITIAL } statement_role;
+typedef enum statement_role {
+    ROLE_RESPONSE,
+    ROLE_DEFINITION,
+    ROLE_RATE,
+    ROLE_INITIAL
+} statement_role;
 
 static const char *state_name(const statement *said)
 {
@@ -36,7 +41,8 @@ static statement_role role_of(const fit_model *model, const statement *said)
     switch (said->shape) {
     case SHAPE_NAME:
         return find_exact_column(request, said->name) != NONE ||
-                       (is_column && (find_state(model, said->name) != NONE || !is_used_elsewhere(model, said)))
+                       (is_column &&
+                        (find_state(model, said->name) != NONE || !is_used_elsewhere(model, said)))
                    ? ROLE_RESPONSE
                    : ROLE_DEFINITION;
     case SHAPE_QUOTIENT: /* such as dose/density */
@@ -194,7 +200,8 @@ static throng_status take_statement(fit_model *model, const statement *said)
     if (role == ROLE_RESPONSE)
         return take_response(model, said);
     if (role == ROLE_DEFINITION)
-        return take_right(model, said, &model->definitions[find_definition(model, said->name)].value);
+        return take_right(model, said,
+                          &model->definitions[find_definition(model, said->name)].value);
     model_state *state = &model->states[find_state(model, state_name(said))];
     if (role == ROLE_RATE && state->rate != NONE)
         return refuse("%s has two rate equations", state->name);

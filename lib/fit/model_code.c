@@ -1,5 +1,6 @@
-/* Each step of a formula becomes a constant v0, v1 and so on. Slopes are by reverse differentiation:
- * dN is the slope of a response by vN, and passes to the operands of vN from the last step back. */
+/* Each step of a formula becomes a constant v0, v1 and so on. Slopes are by reverse
+ * differentiation: dN is the slope of a response by vN, and passes to the operands of vN from the
+ * last step back. */
 #include "model_code.h"
 
 #include <stdlib.h>
@@ -43,7 +44,8 @@ static void write_variable(const tape *own, int variable)
 {
     const fit_model *model = own->model;
     if (kind_of(variable) != NAME_COLUMN) {
-        fprintf(own->out, "%c[%d]", kind_of(variable) == NAME_STATE ? 'y' : 'p', place_of(variable));
+        fprintf(own->out, "%c[%d]", kind_of(variable) == NAME_STATE ? 'y' : 'p',
+                place_of(variable));
     } else if (own->has_time && variable == model->time_column) {
         fputc('t', own->out);
     } else {
@@ -162,7 +164,8 @@ static void write_slopes(const tape *own, int response, int result)
         if (!entry->is_reached || !entry->varies)
             continue;
         if (entry->step->operation == FORMULA_VARIABLE)
-            fprintf(own->out, "    slopes[%d] += d%d;\n", first + place_of(entry->step->index), place);
+            fprintf(own->out, "    slopes[%d] += d%d;\n", first + place_of(entry->step->index),
+                    place);
         for (int side = 0; side < operand_count(entry->step); side++)
             if (own->entries[entry->operands[side]].varies)
                 pass_to_operand(own, place, side);

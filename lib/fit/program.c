@@ -12,8 +12,9 @@
 #include "model_code.h"
 
 #define KERNEL_FILES(X)                                                                            \
-    X(work) X(prelude) X(explicit) X(integrated) X(descent) X(search) X(polish) X(source_head)     \
-        X(source_tail)
+    X(work)                                                                                        \
+    X(prelude)                                                                                     \
+    X(explicit) X(integrated) X(descent) X(search) X(polish) X(source_head) X(source_tail)
 #define EMBED(name) THRONG_EMBED(fit_kernel_##name, "lib/fit/kernels/" #name ".h");
 KERNEL_FILES(EMBED)
 
@@ -61,10 +62,10 @@ static char *program_text(const fit_model *model, bool with_search)
     else
         WRITE_KERNEL(out, explicit);
     if (with_search) {
-    WRITE_KERNEL(out, descent);
-    WRITE_KERNEL(out, search);
-    WRITE_KERNEL(out, polish);
-}
+        WRITE_KERNEL(out, descent);
+        WRITE_KERNEL(out, search);
+        WRITE_KERNEL(out, polish);
+    }
     if (source->text) {
         char *cited = toolchain.cite(source);
         is_whole &= cited != NULL;

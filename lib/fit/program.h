@@ -13,7 +13,7 @@ typedef struct fit_program {
     const char *backend;
     bool is_on_cpu, is_open;
     char device[128];
-    char *warnings; /* or NULL */
+    char *warnings;          /* or NULL */
     fit_residuals residuals; /* on the CPU */
     throng_source files[2];
     loaded_code code;

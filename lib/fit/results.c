@@ -5,7 +5,8 @@
 
 #include "../error.h"
 
-_Static_assert((int)FIT_AT_LOWER == THRONG_FIT_AT_LOWER && (int)FIT_AT_UPPER == THRONG_FIT_AT_UPPER &&
+_Static_assert((int)FIT_AT_LOWER == THRONG_FIT_AT_LOWER &&
+                   (int)FIT_AT_UPPER == THRONG_FIT_AT_UPPER &&
                    (int)FIT_ENTANGLED == THRONG_FIT_ENTANGLED &&
                    (int)FIT_UNDETERMINED == THRONG_FIT_UNDETERMINED,
                "the kernels write the public flags");

@@ -92,8 +92,9 @@ static fit_session begin_session(fit_program *program, const fit_model *model,
     const size_t groups = (size_t)layout->group_count;
     own.work.residuals = program->residuals;
     own.work.stride = layout->stride;
-    own.work.cells = shop_import(own.shop, layout->cells,
-                                 (size_t)layout->stride * (size_t)layout->column_count, sizeof(double));
+    own.work.cells =
+        shop_import(own.shop, layout->cells, (size_t)layout->stride * (size_t)layout->column_count,
+                    sizeof(double));
     own.work.groups = shop_import(own.shop, layout->groups, groups, sizeof(fit_group));
     own.work.batch = shop_allocate(own.shop, groups, sizeof(int));
     own.pending = shop_allocate_on_host(own.shop, groups, sizeof(int));
@@ -103,9 +104,10 @@ static fit_session begin_session(fit_program *program, const fit_model *model,
 static throng_status end_session(fit_session *own)
 {
     const fit_work *work = &own->work;
-    const void *arrays[] = {work->cells,      work->groups,         work->elite_points, work->batch,
-                            work->outcomes,   work->outcome_points, work->goes_on,      work->fitted,
-                            work->parameters, work->errors,         work->correlations, work->flags};
+    const void *arrays[] = {work->cells,   work->groups,       work->elite_points,
+                            work->batch,   work->outcomes,     work->outcome_points,
+                            work->goes_on, work->fitted,       work->parameters,
+                            work->errors,  work->correlations, work->flags};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         shop_release(own->shop, arrays[i]);
     free(own->pending);
@@ -282,9 +284,9 @@ throng_status predict_groups(fit_program *program, const fit_model *model, const
     const size_t responses = (size_t)model->response_count;
     const size_t places = (size_t)layout->stride;
     fit_session own = begin_session(program, model, layout);
-    own.work.parameters =
-        shop_import(own.shop, parameters,
-                    (size_t)own.group_count * (size_t)model->request->parameter_count, sizeof(double));
+    own.work.parameters = shop_import(
+        own.shop, parameters, (size_t)own.group_count * (size_t)model->request->parameter_count,
+        sizeof(double));
     own.work.fitted = shop_allocate(own.shop, places * responses, sizeof(double));
     for (int g = 0; own.pending && g < own.group_count; g++)
         if (layout->groups[g].rows > 0)

@@ -30,8 +30,8 @@ static const throng_option own_options[FIT_OPTION_COUNT] = {
     [FIT_OPTION_TOLERANCE] = {"tolerance", THRONG_OPTION_REAL, NULL, 1e-13, 1e-3, NULL,
                               "relative error of an integration step; by default 1e-9, or for rkc "
                               "1e-8"},
-    [FIT_OPTION_ABSOLUTE_TOLERANCE] = {"absolute_tolerance", THRONG_OPTION_REAL, NULL, 1e-150, 1e150,
-                                       NULL,
+    [FIT_OPTION_ABSOLUTE_TOLERANCE] = {"absolute_tolerance", THRONG_OPTION_REAL, NULL, 1e-150,
+                                       1e150, NULL,
                                        "by default tolerance/1000 of the smallest initial value "
                                        "that is not 0"},
     [FIT_OPTION_MAX_STEPS] = {"max_steps", THRONG_OPTION_INTEGER, "2000", 1, 1e7, NULL,
@@ -176,7 +176,8 @@ throng_status throng_fit_set_weights(throng_fit *fit, const char *column, const 
         if (own && column ? strcmp(own, column) == 0 : own == column)
             break;
     }
-    fit_weights *all = reallocarray(request->weights, (size_t)request->weights_count + 1, sizeof *all);
+    fit_weights *all =
+        reallocarray(request->weights, (size_t)request->weights_count + 1, sizeof *all);
     request->weights = all ? all : request->weights;
     const fit_weights given = {column ? strdup(column) : NULL, strdup(text)};
     if (!all || !given.formula || (column && !given.column)) {
@@ -242,7 +243,8 @@ static throng_status add_column(fit_request *request, const char *name)
 {
     if (request->column_count == MAX_COLUMNS)
         return refuse("a fit has at most %d columns", MAX_COLUMNS);
-    fit_column *all = reallocarray(request->columns, (size_t)request->column_count + 1, sizeof *all);
+    fit_column *all =
+        reallocarray(request->columns, (size_t)request->column_count + 1, sizeof *all);
     request->columns = all ? all : request->columns;
     char *copy = all ? strdup(name) : NULL;
     if (!copy)

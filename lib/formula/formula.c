@@ -123,7 +123,8 @@ void write_operation(FILE *out, const formula_step *step, char letter, int first
     }
 }
 
-/* The stack's places are the variables s0, s1 and so on, and the value ends up in s0. `declared` counts the places that earlier formulas have used. */
+/* The stack's places are the variables s0, s1 and so on, and the value ends up in s0. `declared`
+ * counts the places that earlier formulas have used. */
 static void write_steps(FILE *out, const formula *of, int *declared)
 {
     int height = 0;

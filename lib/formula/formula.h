@@ -78,8 +78,8 @@ int operand_count(const formula_step *step);
 /* Not for a formula that calls a source. */
 double formula_value(const formula *of, const double *x);
 
-/* A step as a C expression, whose operands are a letter and a number each, such as s0 and s1. Not for
- * a source's call. */
+/* A step as a C expression, whose operands are a letter and a number each, such as s0 and s1. Not
+ * for a source's call. */
 void write_operation(FILE *out, const formula_step *step, char letter, int first, int second);
 
 /* New strings, or NULL without memory: the body of a C function of the array `x`, which returns the

@@ -377,7 +377,8 @@ static throng_status parse_whole_constraint(parser *own, formula_list *list)
     return own->next.kind == TOKEN_END ? THRONG_OK : fail_to_find(own, "an operator");
 }
 
-static throng_status parse(const char *text, const char *from, formula_variables variables, formula_list *list,
+static throng_status parse(const char *text, const char *from, formula_variables variables,
+                           formula_list *list,
                            throng_status (*parse_whole)(parser *, formula_list *))
 {
     const size_t length = strnlen(text, MAX_FORMULA_BYTES + 1);

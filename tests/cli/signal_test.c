@@ -19,10 +19,9 @@ static bool pause_while_running(pid_t process)
 }
 
 /* The command claims its folder once it handles signals. */
-static pid_t start_endless_search(const char *arguments)
+static pid_t start_endless(const char *arguments)
 {
-    const pid_t process =
-        start_throng(text("solve %s --evals 1e18 --json --out folder", arguments));
+    const pid_t process = start_throng(text("%s --evals 1e18 --json --out folder", arguments));
     while (!scratch_exists("folder/manifest.json.part"))
         ck_assert_msg(pause_while_running(process), "%s", read_whole(scratch_path(".err")));
     return process;
@@ -30,7 +29,7 @@ static pid_t start_endless_search(const char *arguments)
 
 START_TEST(a_signal_ends_the_search_with_its_best_point)
 {
-    const pid_t process = start_endless_search(text("sphere --backend %s", test_backend()));
+    const pid_t process = start_endless(text("solve sphere --backend %s", test_backend()));
     kill(process, signals[_i]);
     const outcome ended = wait_for_throng(process);
     ck_assert_int_eq(ended.status, 128 + signals[_i]);
@@ -43,6 +42,22 @@ START_TEST(a_signal_ends_the_search_with_its_best_point)
 }
 END_TEST
 
+/* The signal may come before the first evaluation. */
+START_TEST(a_signal_ends_a_fit)
+{
+    write_scratch("a.csv", "x,y\n1,2\n2,5\n");
+    const pid_t process = start_endless("fit a.csv --model y=a*x --param a=0:9");
+    kill(process, signals[_i]);
+    const outcome ended = wait_for_throng(process);
+    ck_assert_int_eq(ended.status, 128 + signals[_i]);
+    if (*ended.out)
+        ck_assert_str_eq(text_at(parse_json(ended.out), "stop_reason"), "requested");
+    else
+        assert_contains(ended.err, "stopped before");
+    ck_assert_int_eq(scratch_exists("folder/manifest.json"), *ended.out != 0);
+}
+END_TEST
+
 START_TEST(a_further_signal_ends_a_hung_objective)
 {
     write_scratch("hung.c", "double objective(const double *x, int n)\n"
@@ -52,7 +67,7 @@ START_TEST(a_further_signal_ends_a_hung_objective)
                             "}\n");
     const char *problem = "hung.c --lower 0,0 --upper 1";
     throng_output(text("solve %s --check", problem)); /* so that no compiler is left running */
-    const pid_t process = start_endless_search(problem);
+    const pid_t process = start_endless(text("solve %s", problem));
     while (pause_while_running(process))
         kill(process, signals[_i]);
     const outcome ended = wait_for_throng(process);
@@ -66,7 +81,7 @@ START_TEST(a_terminal_shows_progress)
     setenv("TERM", "xterm", 1);
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
     ck_assert(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
-    const pid_t process = start_endless_search(text("sphere 2>%s", ptsname(terminal)));
+    const pid_t process = start_endless(text("solve sphere 2>%s", ptsname(terminal)));
     char shown[256] = "";
     const ssize_t length = read(terminal, shown, sizeof shown - 1);
     kill(process, SIGINT);
@@ -79,7 +94,7 @@ END_TEST
 
 START_TEST(a_folder_in_use_is_refused)
 {
-    const pid_t process = start_endless_search("sphere >/dev/null");
+    const pid_t process = start_endless("solve sphere >/dev/null");
     const outcome second = throng("solve sphere --out folder");
     kill(process, SIGTERM);
     ck_assert_int_eq(wait_for_throng(process).status, 143);
@@ -90,6 +105,7 @@ END_TEST
 
 void add_tests(void)
 {
+    add_test(a_signal_ends_a_fit, COUNT_OF(signals));
     add_backend_test(a_signal_ends_the_search_with_its_best_point, COUNT_OF(signals));
     add_test(a_further_signal_ends_a_hung_objective, COUNT_OF(signals));
     add_test(a_terminal_shows_progress, 1);

@@ -31,6 +31,26 @@ START_TEST(ask_tell_reports_and_reaches_its_target)
 }
 END_TEST
 
+/* The figures are those of scipy's curve_fit. */
+START_TEST(fit_finds_each_sensors_curve)
+{
+    ck_assert_str_eq(example_output("fit", ""), "sensor 0: top 200 +- 1.0, rate 0.50 +- 0.008\n"
+                                                "sensor 1: top 99 +- 1.4, rate 0.21 +- 0.006\n");
+}
+END_TEST
+
+START_TEST(gas_oil_finds_the_rates_behind_its_yields)
+{
+    throng_problem *problem = box_problem(3);
+    assert_ok(throng_problem_set_box(problem, 0, 20));
+    assert_ok(throng_problem_load_source(problem, "examples/gas_oil.c"));
+    const char *options = text("target=1e-7 backend=%s", test_backend());
+    const throng_result *result = solved(solver_with(problem, "de", options));
+    ck_assert_double_eq_tol(result->best_point[0], 11.85, 0.05);
+    ck_assert_double_eq_tol(result->best_point[1], 8.34, 0.05);
+}
+END_TEST
+
 START_TEST(decay_fit_recovers_the_wave)
 {
     const char *arguments = text("examples/decay_objective.c %s", test_backend());
@@ -104,6 +124,8 @@ void add_tests(void)
     add_test(minimize_finds_booths_minimum, 1);
     add_test(batch_callback_finds_the_smallest_enclosing_circle, 1);
     add_test(ask_tell_reports_and_reaches_its_target, 1);
+    add_test(fit_finds_each_sensors_curve, 1);
+    add_backend_test(gas_oil_finds_the_rates_behind_its_yields, 1);
     add_backend_test(decay_fit_recovers_the_wave, 1);
     add_backend_test(keyboard_finds_an_effortless_layout, 1);
     add_test(cluster_finds_a_ring_and_two_blobs, 1);

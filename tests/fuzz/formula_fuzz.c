@@ -1,17 +1,33 @@
-/* The formula parser, and the C that is written from whatever it accepts. */
+/* The parsers of formulas and of models, and the C that is written from whatever they accept. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../lib/formula/formula.h"
+#include "../../lib/fit/model_code.h"
+#include "../../lib/text.h"
 #include "bundle.h"
 
 static void check_code(char *code)
 {
-    static const char harmless[] = "abcdefghijklmnopqrstuvwxyzAN_0123456789 \n=+-*/.,;()[]|?:";
+    static const char harmless[] =
+        "abcdefghijklmnopqrstuvwxyzACEFGHILMNOPQRSTU_0123456789 \n=+-*/.,;()[]|?:!<>{}";
     if (!code || code[strspn(code, harmless)] || strstr(code, "secret") || strstr(code, "/*") ||
         strstr(code, "//"))
         abort();
     free(code);
+}
+
+static void read_as_model(char *text, const char *source)
+{
+    fit_column columns[] = {{.name = "t"}, {.name = "secret"}, {.name = "Y"}};
+    const fit_request request = {text, {"mine.c", source}, {{.name = "a"}, {.name = "b"}},
+                                 2,    .columns = columns, 3};
+    fit_model *model = NULL;
+    text_stream code;
+    if (read_model(&request, &model) == THRONG_OK && open_text(&code)) {
+        write_model_code(code.stream, model);
+        check_code(close_text(&code));
+    }
+    free_fit_model(model);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -26,6 +42,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (int i = 0; i < parsed.count; i++)
         formula_value(&parsed.items[i], (double[]){0.5, -2, 0});
     free_formulas(&parsed);
+    read_as_model(text, NULL);
+    read_as_model(text, "");
     free(text);
     return 0;
 }

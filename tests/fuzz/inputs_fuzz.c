@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "../../cli/cluster_map.h"
+#include "../../cli/fit_input.h"
 #include "../../cli/point_table.h"
 #include "../../cli/problem.h"
 #include "../../cli/suite_plan.h"
@@ -21,6 +22,14 @@ static exit_status plan(throng_context *context, const arguments *args)
     suite_plan planned;
     const exit_status status = plan_suite(context, args, &planned);
     free_suite_plan(&planned);
+    return status;
+}
+
+static exit_status pose_a_fit(throng_context *context, const arguments *args)
+{
+    posed_fit fit;
+    const exit_status status = pose_fit(context, args, &fit);
+    free_posed_fit(&fit);
     return status;
 }
 
@@ -55,6 +64,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (has_file("table.csv")) {
         read_as_points("table.csv", NULL);
         read_as_points("table.csv", "b,1");
+        with_command_line("fit table.csv --model b=k*x --param k=0:1 --column x=1 --by label",
+                          pose_a_fit);
     }
     if (has_file("best-known.csv"))
         with_command_line("bench . --backend cpu", plan);

@@ -8,8 +8,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const names[] = {MANIFEST_FILE, RUNS_FILE,    TRACE_FILE, POINTS_FILE,
-                                        COMMAND_FILE,  JOURNAL_FILE, NULL};
+    static const char *const names[] = {
+        MANIFEST_FILE, RUNS_FILE,       TRACE_FILE,     POINTS_FILE, COMMAND_FILE,
+        JOURNAL_FILE,  PARAMETERS_FILE, RESIDUALS_FILE, CURVES_FILE, NULL};
     unpack_bundle(data, size, names);
     setenv("PATH", "/nonexistent", 1); /* the scripts are written, but gnuplot is not run */
     if (has_file(COMMAND_FILE)) {
@@ -25,6 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         with_command_line("summary .", NULL);
         with_command_line("plot .", NULL);
         with_command_line("plot . --against seconds --terminal", NULL);
+        with_command_line("plot . --groups b", NULL);
         with_command_line("export .", NULL);
     }
     return 0;

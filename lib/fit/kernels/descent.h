@@ -1,5 +1,7 @@
 /* Levenberg-Marquardt within bounds. It steps in the logarithm of a parameter on a log scale. */
 
+#include <float.h>
+
 #define THRONG_CHOLESKY_ORDER FIT_ROOM
 #include <throng/detail/cholesky.h>
 
@@ -59,6 +61,14 @@ THRONG_FUNCTION double fit_distance(const fit_work *work, int j, double from, do
     return work->is_logarithmic[j] ? from * log(to / from) : to - from;
 }
 
+/* On a log scale a step is also kept from leaping orders of magnitude, onto some plateau. */
+THRONG_FUNCTION double fit_allowed(const fit_work *work, int j, double from, double to)
+{
+    if (work->is_logarithmic[j])
+        to = throng_least(throng_greatest(to, from / 10), from * 10);
+    return fit_nudged(work, j, to, 0);
+}
+
 /* The damped step. A parameter that would cross a bound stops there, and the others make up for it.
  * Returns the fall in the sum of squares that the slopes promise. */
 FIT_ROUTINE double fit_step(const fit_work *work, const double *p, const fit_local *local,
@@ -93,7 +103,7 @@ FIT_ROUTINE double fit_step(const fit_work *work, const double *p, const fit_loc
                 continue;
             step[j] = fabs(wanted[j]) < INFINITY ? wanted[j] : 0;
             const double moved = fit_moved(work, j, p[j], step[j]);
-            trial[j] = fit_nudged(work, j, moved, 0);
+            trial[j] = fit_allowed(work, j, p[j], moved);
             if (trial[j] != moved) {
                 step[j] = fit_distance(work, j, p[j], trial[j]);
                 is_held[j] = crosses = true;
@@ -108,6 +118,22 @@ FIT_ROUTINE double fit_step(const fit_work *work, const double *p, const fit_loc
         fall += pull * step[i];
     }
     return fall;
+}
+
+THRONG_FUNCTION void fit_describe(const fit_work *work, const double *p, const fit_local *local,
+                                  fit_minimum *end)
+{
+    const int n = fit_size(work);
+    double sharpness = 0, rounding = 0;
+    for (int j = 0; j < n; j++) {
+        const double curvature = local->normal[j * n + j];
+        if (work->lower[j] == work->upper[j])
+            continue;
+        sharpness += log(work->is_logarithmic[j] ? curvature * p[j] * p[j] : curvature);
+        rounding += DBL_EPSILON * fabs(p[j]) * sqrt(curvature);
+    }
+    end->sharpness = fabs(sharpness) < INFINITY ? (float)sharpness : NAN;
+    end->doubt = (float)throng_least(2 * rounding / sqrt(end->rss), 1e-3);
 }
 
 /* A descent ends once the subject's counts reach these. */
@@ -129,7 +155,7 @@ FIT_ROUTINE fit_minimum fit_descend(fit_subject *subject, double *p, fit_allowan
     const double least_damping = 1e-16;
     const double negligible = subject->is_precise ? 1e-15 : 0.01 * subject->work->same;
     fit_look(subject, p, 0, local);
-    fit_minimum end = {local->rss, subject->steps, !(local->rss < INFINITY)};
+    fit_minimum end = {local->rss, 0, 0, subject->steps, !(local->rss < INFINITY)};
     double scale[FIT_ROOM] = {0};
     double growth = 2; /* of the damping; above 2 after a failed step */
     while (!end.settled) {
@@ -137,11 +163,12 @@ FIT_ROUTINE fit_minimum fit_descend(fit_subject *subject, double *p, fit_allowan
          * effect. */
         double dampings[FIT_ROOM], trial[FIT_ROOM];
         for (int j = 0; j < n; j++) {
-            scale[j] = throng_greatest(local->normal[j * n + j], LAG * scale[j]);
+            scale[j] = throng_greatest(local->normal[j * n + j], 0.5 * scale[j]);
             dampings[j] = damping * scale[j];
         }
         const double promised = fit_step(subject->work, p, local, dampings, trial);
-        const double worthwhile = negligible * end.rss + 0.01 * fit_blur(subject, end.rss);
+        const double worthwhile =
+            negligible * end.rss + (subject->is_precise ? 1e-4 : 1e-2) * fit_blur(subject, end.rss);
         if (promised < -worthwhile && damping < 1e16) { /* the bounds have spoilt the step */
             damping *= 10;
             growth = 4;
@@ -159,7 +186,7 @@ FIT_ROUTINE fit_minimum fit_descend(fit_subject *subject, double *p, fit_allowan
         fit_look(subject, trial, local, &there);
         if (there.rss < end.rss) { /* Nielsen's rule, but quicker to trust */
             const double surplus = 2 * (end.rss - there.rss) / promised - 1;
-            damping *= throng_greatest(1 - surplus * surplus * surplus, SHRINK);
+            damping *= throng_greatest(1 - surplus * surplus * surplus, 0.1);
             damping = throng_greatest(damping, least_damping);
             growth = 2;
             for (int j = 0; j < n; j++) {
@@ -175,5 +202,6 @@ FIT_ROUTINE fit_minimum fit_descend(fit_subject *subject, double *p, fit_allowan
             growth *= 2;
         }
     }
+    fit_describe(subject->work, p, local, &end);
     return end;
 }

@@ -1,7 +1,6 @@
 /* Residuals of a model that gives each row's values outright. The CPU takes a block of rows at a
  * time in its SIMD lanes. On the GPU a warp's threads all read the same row. */
 
-
 typedef struct fit_block {
     double values[FIT_RESPONSES][THRONG_LANES];
 } fit_block;
@@ -133,7 +132,8 @@ FIT_ROUTINE void fit_linearise(fit_subject *given, const double *point, const do
                     fit_measured(&subject, r, row + lane) - blocks[FIT_PARAMETERS].values[r][lane];
             FIT_EACH_TERM (i, SIDE) {
                 THRONG_EACH_LANE (lane)
-                    terms[i][lane] = fit_weighted(&subject, r, row + lane, blocks[i].values[r][lane]);
+                    terms[i][lane] =
+                        fit_weighted(&subject, r, row + lane, blocks[i].values[r][lane]);
                 FIT_EACH_TERM (j, i + 1) {
                     double *sum = sums[i * (i + 1) / 2 + j];
                     THRONG_EACH_LANE (lane)

@@ -1,10 +1,9 @@
 /* Residuals of a model with rate equations. Its rows are in the order of time, which is their first
  * input.
  *
- * Slopes come from copies of the system, each with one parameter nudged, that are integrated as one.
- * Sharing every step makes their differences smooth, as those of separate integrations are not. On
- * the CPU the copies are SIMD lanes. */
-
+ * Slopes come from copies of the system, each with one parameter nudged, that are integrated as
+ * one. Sharing every step makes their differences smooth, as those of separate integrations are
+ * not. On the CPU the copies are SIMD lanes. */
 
 #ifdef __CUDACC_RTC__
 #define FIT_COPIES (FIT_PARAMETERS + 1)
@@ -74,7 +73,8 @@ THRONG_FUNCTION throng_ode fit_begin(const fit_subject *subject, int copies, dou
                 smallest = throng_least(fabs(y[i]), smallest);
         }
     }
-    const double negligible = work->negligible_state > 0 ? work->negligible_state
+    const double negligible = work->negligible_state > 0
+                                  ? work->negligible_state
                                   : 1e-3 * (smallest < INFINITY ? smallest : 1e-3);
     return throng_ode_start(work->start_time, subject->noise, subject->noise * negligible,
                             fit_step_cap(subject));
@@ -138,10 +138,10 @@ THRONG_FUNCTION void fit_add_row(const fit_subject *subject, int row, const doub
         const double value = values[FIT_PARAMETERS][r];
         double terms[FIT_PARAMETERS + 1];
         FIT_EACH_TERM (i, FIT_PARAMETERS + 1) {
-            terms[i] = fit_weighted(subject, r, row,
-                                    i < FIT_PARAMETERS
-                                        ? fit_chain(values[i][r] - value, by_distance[i])
-                                        : fit_measured(subject, r, row) - value);
+            terms[i] =
+                fit_weighted(subject, r, row,
+                             i < FIT_PARAMETERS ? fit_chain(values[i][r] - value, by_distance[i])
+                                                : fit_measured(subject, r, row) - value);
             FIT_EACH_TERM (j, i + 1)
                 sums[i * (i + 1) / 2 + j] = fma(terms[i], terms[j], sums[i * (i + 1) / 2 + j]);
         }
@@ -163,7 +163,8 @@ FIT_ROUTINE void fit_linearise(fit_subject *subject, const double *point, const 
     }
     throng_ode ode = fit_begin(subject, FIT_COPIES, known, states);
     int row = 0;
-    for (; row < subject->rows && fit_reach_row(subject, &ode, FIT_COPIES, row, known, states); row++)
+    for (; row < subject->rows && fit_reach_row(subject, &ode, FIT_COPIES, row, known, states);
+         row++)
         fit_add_row(subject, row, known, states, by_distance, sums);
     fit_end(subject, &ode);
     FIT_EACH_TERM (i, FIT_PARAMETERS + 1)

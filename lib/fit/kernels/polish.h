@@ -37,9 +37,9 @@ THRONG_FUNCTION void fit_assess(const fit_work *work, int group, const double *p
         const double error = range == 0     ? 0
                              : dependent[i] ? INFINITY
                                             : deviation * factor.scale[i] * sqrt(inflation);
-        const bool is_entangled = dependent[i] ? factor.scale[i] > 0
-                                               : inflation > FIT_ENTANGLING_INFLATION &&
-                                                     error > fabs(p[i]);
+        const bool is_entangled = dependent[i]
+                                      ? factor.scale[i] > 0
+                                      : inflation > FIT_ENTANGLING_INFLATION && error > fabs(p[i]);
         const bool is_undetermined = !is_entangled && error > range;
         work->errors[(int64_t)group * n + i] = error;
         work->flags[(int64_t)group * n + i] = fit_bound_flags(work, i, p[i]) |

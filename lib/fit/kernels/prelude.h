@@ -53,7 +53,8 @@ THRONG_FUNCTION double fit_measured(const fit_subject *subject, int response, in
 }
 
 /* Beside a measurement that is missing, the model need have no value. */
-THRONG_FUNCTION double fit_weighted(const fit_subject *subject, int response, int row, double number)
+THRONG_FUNCTION double fit_weighted(const fit_subject *subject, int response, int row,
+                                    double number)
 {
     const double weight = fit_input(subject, FIT_INPUTS + FIT_RESPONSES + response, row);
     const double product = weight * number;

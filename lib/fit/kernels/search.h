@@ -1,8 +1,7 @@
 /* The global search, in rounds. Each candidate of a round picks a point and descends from it: half
  * of them afresh, and half from a variation of the minima that their group has kept. */
 
-enum { FIT_MOST_DRAWS = 16, X_ };
-#define FIT_ALLOWANCE (16+(int)DESCENT)
+enum { FIT_MOST_DRAWS = 16, FIT_ALLOWANCE = 56 /* a candidate's evaluations, with its draws */ };
 
 /* ---- Points to start from ---- */
 
@@ -83,13 +82,13 @@ THRONG_FUNCTION void fit_draw_variation(const fit_work *work, int group, fit_str
     for (int j = 0; j < n; j++) {
         const fit_uniforms u = fit_draw(stream);
         p[j] = base[j];
-        if (j != surely && u.of[0] > VARY * mix.of[0])
+        if (j != surely && u.of[0] > 0.6 * mix.of[0])
             continue;
         const double difference =
             fit_distance(work, j, base[j], to[j]) - fit_distance(work, j, base[j], from[j]);
         const double moved = fit_moved(work, j, base[j], (0.5 + mix.of[1]) * difference);
         const bool moves =
-            manner < DE && from != to && moved > work->lower[j] && moved < work->upper[j];
+            manner < 0.3 && from != to && moved > work->lower[j] && moved < work->upper[j];
         p[j] = moves ? moved : fit_within_range(work, j, u.of[1], manner < 0.8 ? 0 : 6 * u.of[2]);
     }
 }
@@ -103,7 +102,7 @@ THRONG_FUNCTION void fit_screen(fit_subject *subject, int group, int candidate, 
     const fit_work *work = subject->work;
     fit_stream stream = {work->seed, (uint32_t)work->groups[group].rounds, (uint32_t)candidate, 0};
     const fit_uniforms choices = fit_draw(&stream);
-    const int draws = 1 << (int)(choices.of[1] * (is_fresh ? FRESHD : VARD));
+    const int draws = 1 << (int)(choices.of[1] * (is_fresh ? 5 : 3));
     allowance.evaluations--; /* for the descent */
     double least = INFINITY;
     for (int draw = 0; draw < FIT_MOST_DRAWS && (draw < draws || !(least < INFINITY)); draw++) {
@@ -130,8 +129,11 @@ THRONG_FUNCTION void fit_screen(fit_subject *subject, int group, int candidate, 
 THRONG_FUNCTION fit_subject fit_subject_of(const fit_work *work, int group, bool is_precise)
 {
     const fit_group *own = &work->groups[group];
-    const fit_subject subject = {
-        work, work->cells + own->first_row, own->rows, own->size, is_precise, is_precise ? work->polish_noise : work->search_noise, {0, 0, 0}, 0, 0};
+    const fit_subject subject = {work,       work->cells + own->first_row,
+                                 own->rows,  own->size,
+                                 is_precise, is_precise ? work->polish_noise : work->search_noise,
+                                 {0, 0, 0},  0,
+                                 0};
     return subject;
 }
 
@@ -151,10 +153,10 @@ THRONG_TASK(fit_explore, fit_work)
     const int64_t left = work->search_budget - own->count.evaluations - candidate * FIT_ALLOWANCE;
     /* Far stiffer points than the best are seldom worth a whole descent. */
     fit_allowance allowance = {left < FIT_ALLOWANCE ? left : FIT_ALLOWANCE,
-                               work->max_steps + (int64_t)FIT_ALLOWANCE * 2 *
-                                                     (own->elites[0].steps + own->rows)};
+                               work->max_steps +
+                                   (int64_t)FIT_ALLOWANCE * 2 * (own->elites[0].steps + own->rows)};
     fit_subject subject = fit_subject_of(work, group, false);
-    fit_outcome outcome = {{INFINITY, 0, true}, {0, 0, 0}, false};
+    fit_outcome outcome = {{INFINITY, 0, 0, 0, true}, {0, 0, 0}, false};
     if (fit_may_evaluate(&subject, allowance)) {
         double p[FIT_ROOM];
         const bool is_resumed = fit_is_resumed(own, candidate);
@@ -169,7 +171,7 @@ THRONG_TASK(fit_explore, fit_work)
             fit_screen(&subject, group, candidate, outcome.is_independent, allowance, p);
         }
         fit_local local;
-        outcome.minimum = fit_descend(&subject, p, allowance, is_resumed ? 1e-6 : DAMP, &local);
+        outcome.minimum = fit_descend(&subject, p, allowance, is_resumed ? 1e-6 : 0.3, &local);
         outcome.count = subject.count;
         for (int j = 0; j < n; j++)
             work->outcome_points[(int64_t)item * n + j] = p[j];
@@ -177,10 +179,22 @@ THRONG_TASK(fit_explore, fit_work)
     work->outcomes[item] = outcome;
 }
 
-THRONG_FUNCTION bool fit_is_same(const fit_subject *subject, double a, double b)
+THRONG_FUNCTION bool fit_is_same(const fit_subject *subject, fit_minimum a, fit_minimum b)
 {
-    const double least = throng_least(a, b);
-    return fabs(a - b) <= subject->work->same * least + 10 * fit_blur(subject, least) && a + b < INFINITY;
+    const double least = throng_least(a.rss, b.rss);
+    const double share = subject->work->same + a.doubt + b.doubt;
+    return a.rss + b.rss < INFINITY &&
+           fabs(a.rss - b.rss) <= share * least + 10 * fit_blur(subject, least);
+}
+
+/* Of two minima that fit equally, as a period and its alias do, the far broader is the likelier. */
+THRONG_FUNCTION bool fit_is_better(fit_minimum found, fit_minimum kept)
+{
+    const bool is_tie = kept.rss < INFINITY &&
+                        fabs(found.rss - kept.rss) <= (1e-7 + found.doubt + kept.doubt) * kept.rss;
+    if (is_tie && fabsf(found.sharpness - kept.sharpness) > 2)
+        return found.sharpness < kept.sharpness;
+    return found.rss <= kept.rss && found.rss < INFINITY;
 }
 
 THRONG_FUNCTION void fit_copy_point(int n, double *to, const double *from)
@@ -204,9 +218,9 @@ THRONG_FUNCTION void fit_keep(const fit_subject *subject, fit_minimum *elites, d
 {
     const int n = fit_size(subject->work);
     int replaced = 0;
-    while (replaced < FIT_ELITES - 1 && !fit_is_same(subject, elites[replaced].rss, found.rss))
+    while (replaced < FIT_ELITES - 1 && !fit_is_same(subject, elites[replaced], found))
         replaced++;
-    if (!(found.rss <= elites[replaced].rss && found.rss < INFINITY))
+    if (!fit_is_better(found, elites[replaced]))
         return;
     int rank = replaced;
     for (; rank > 0 && found.rss < elites[rank - 1].rss; rank--) {
@@ -229,8 +243,8 @@ THRONG_FUNCTION void fit_add_count(fit_count *total, fit_count more)
 THRONG_FUNCTION bool fit_has_searched_enough(const fit_work *work, const fit_group *group)
 {
     const int64_t idle = (int64_t)group->idle_rounds * work->population;
-    const int patience = group->confirmations >= CONF ? PAT1 : PAT2;
-    return idle >= patience * work->free_count || group->rounds >= 64 * (work->free_count + 1);
+    const int size = work->free_count > 4 ? work->free_count : 4;
+    return idle >= (group->confirmations >= 8 ? 48 : 256) * size || group->rounds >= 64 * size;
 }
 
 /* An item is a group, which takes in its candidates' outcomes. */
@@ -243,19 +257,18 @@ THRONG_TASK(fit_judge, fit_work)
     double *points = work->elite_points + (int64_t)group * FIT_ELITES * n;
     const fit_outcome *outcomes = work->outcomes + (int64_t)item * work->population;
     const double *ends = work->outcome_points + (int64_t)item * work->population * n;
-    const double earlier = own->elites[0].rss;
+    const fit_minimum earlier = own->elites[0];
 
     for (int rank = FIT_ELITES - 1; rank >= 0; rank--)
         if (fit_is_resumed(own, rank) && outcomes[rank].minimum.rss < INFINITY)
             fit_drop(n, own->elites, points, rank);
     for (int candidate = 0; candidate < work->population; candidate++) {
-        fit_keep(&subject, own->elites, points, outcomes[candidate].minimum,
-                 ends + candidate * n);
+        fit_keep(&subject, own->elites, points, outcomes[candidate].minimum, ends + candidate * n);
         fit_add_count(&own->count, outcomes[candidate].count);
     }
 
-    const double best = own->elites[0].rss;
-    const bool has_gained = best < earlier && !fit_is_same(&subject, best, earlier);
+    const fit_minimum best = own->elites[0];
+    const bool has_gained = best.rss < earlier.rss && !fit_is_same(&subject, best, earlier);
     own->rounds++;
     own->idle_rounds = has_gained ? 0 : own->idle_rounds + 1;
     own->confirmations = has_gained ? 0 : own->confirmations;
@@ -263,8 +276,9 @@ THRONG_TASK(fit_judge, fit_work)
         const fit_outcome *outcome = &outcomes[candidate];
         own->starts += outcome->is_independent;
         own->confirmations +=
-            outcome->is_independent && fit_is_same(&subject, best, outcome->minimum.rss);
+            outcome->is_independent && fit_is_same(&subject, best, outcome->minimum);
     }
-    work->goes_on[item] = work->free_count > 0 && own->count.evaluations < work->search_budget && !(best <= work->target) &&
+    work->goes_on[item] = work->free_count > 0 && own->count.evaluations < work->search_budget &&
+                          !(best.rss <= work->target) &&
                           !(work->ends_when_idle && fit_has_searched_enough(work, own));
 }

@@ -8,8 +8,8 @@
 enum {
     FIT_MAX_PARAMETERS = 40,
     FIT_POLISH = 2000, /* evaluations, at most */
-    FIT_ELITES = 8,  /* distinct minima that a group keeps */
-    FIT_ROW_BLOCK = 8 /* a group's rows are padded to a multiple of this, at no weight */
+    FIT_ELITES = 8,    /* distinct minima that a group keeps */
+    FIT_ROW_BLOCK = 8  /* a group's rows are padded to a multiple of this, at no weight */
 };
 
 /* As the public flags of a parameter. */
@@ -17,8 +17,10 @@ enum { FIT_AT_LOWER = 1, FIT_AT_UPPER = 2, FIT_ENTANGLED = 4, FIT_UNDETERMINED =
 
 /* Where a descent ended. Its point is in an array of its own. */
 typedef struct fit_minimum {
-    double rss; /* infinite for none */
-    int steps;  /* that integrating took there */
+    double rss;      /* infinite for none */
+    float doubt;     /* the share of its sum that rounding its parameters could change */
+    float sharpness; /* the logarithm of the product of its curvatures */
+    int steps;       /* that integrating took there */
     bool settled;
 } fit_minimum;
 
@@ -45,8 +47,8 @@ typedef struct fit_group {
     fit_minimum elites[FIT_ELITES]; /* the best first */
 } fit_group;
 
-/* The GPU compiles the search with the model, for its very size. The CPU has the search built in, for
- * any size, and compiles only the residuals. */
+/* The GPU compiles the search with the model, for its very size. The CPU has the search built in,
+ * for any size, and compiles only the residuals. */
 #ifdef __CUDACC_RTC__
 enum { FIT_ROOM = FIT_PARAMETERS };
 #define FIT_ROUTINE static __device__ __noinline__
@@ -62,7 +64,7 @@ typedef struct fit_subject {
     int rows;
     double size;
     bool is_precise; /* polishing, not searching */
-    double noise; /* of the model's values, relative to them */
+    double noise;    /* of the model's values, relative to them */
     fit_count count;
     int steps; /* of the latest integration */
     int64_t all_steps;
@@ -76,10 +78,12 @@ typedef struct fit_local {
 } fit_local;
 
 typedef struct fit_residuals {
-    /* May return any sum above `enough` as soon as it has one. With `stores`, it keeps the values. */
+    /* May return any sum above `enough` as soon as it has one. With `stores`, it keeps the values.
+     */
     double (*rss)(fit_subject *subject, const double *point, double enough, bool stores);
     /* `reach` is a distance over which each parameter matters, for differences. */
-    void (*linearise)(fit_subject *subject, const double *point, const double *reach, fit_local *local);
+    void (*linearise)(fit_subject *subject, const double *point, const double *reach,
+                      fit_local *local);
 } fit_residuals;
 
 typedef struct fit_work {

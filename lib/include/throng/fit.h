@@ -8,8 +8,8 @@
  *     throng_fit_run(fit);
  *     throng_fit_result(fit, 0)->parameters;
  *
- * The rules of throng.h hold. Use a fit from one thread at a time. Setters copy what they are given,
- * and end the life of all that the fit has handed out. It may then be run again.
+ * The rules of throng.h hold. Use a fit from one thread at a time. Setters copy what they are
+ * given, and end the life of all that the fit has handed out. It may then be run again.
  */
 #ifndef THRONG_FIT_H
 #define THRONG_FIT_H
@@ -63,7 +63,7 @@ typedef struct throng_fit_outline {
     const char *const *columns;   /* all that the model and its weights use */
     const char *const *inputs;    /* those that its values depend on; with states, time first */
     const char *const *responses; /* the left sides, such as "log(y)" */
-    double start_time; /* of the states' initial values */
+    double start_time;            /* of the states' initial values */
 } throng_fit_outline;
 
 THRONG_API throng_status throng_fit_describe(throng_fit *fit, const throng_fit_outline **outline);

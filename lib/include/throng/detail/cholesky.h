@@ -106,7 +106,8 @@ THRONG_FUNCTION void throng_invert_scaled(int n, const throng_cholesky *factor, 
     }
 }
 
-/* Marks the rows that lie beyond the rank, and those with a share above `least` in making one up. */
+/* Marks the rows that lie beyond the rank, and those with a share above `least` in making one up.
+ */
 THRONG_FUNCTION void throng_find_dependent(int n, const throng_cholesky *factor, double least,
                                            bool *dependent)
 {
@@ -122,7 +123,8 @@ THRONG_FUNCTION void throng_find_dependent(int n, const throng_cholesky *factor,
     }
 }
 
-/* By squaring, which unlike power iteration needs neither a start nor a gap below the eigenvalue. */
+/* By squaring, which unlike power iteration needs neither a start nor a gap below the eigenvalue.
+ */
 THRONG_FUNCTION double throng_largest_eigenvalue(int n, const double *matrix)
 {
     double power[THRONG_CHOLESKY_ORDER * THRONG_CHOLESKY_ORDER];

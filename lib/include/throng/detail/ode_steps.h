@@ -40,8 +40,9 @@ THRONG_FUNCTION void throng_cash_karp_step(throng_system system, double t, doubl
     }
     system.rates(t + 0.875 * h, next, system.parameters, k6);
     THRONG_EACH_STATE_ (i) {
-        const double fifth = fma(512.0 / 1771, k6[i],
-                                 fma(125.0 / 594, k4[i], fma(250.0 / 621, k3[i], 37.0 / 378 * k1[i])));
+        const double fifth =
+            fma(512.0 / 1771, k6[i],
+                fma(125.0 / 594, k4[i], fma(250.0 / 621, k3[i], 37.0 / 378 * k1[i])));
         const double early =
             fma(13525.0 / 55296, k4[i], fma(18575.0 / 48384, k3[i], 2825.0 / 27648 * k1[i]));
         const double fourth = fma(0.25, k6[i], fma(277.0 / 14336, k5[i], early));

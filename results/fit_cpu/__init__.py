@@ -1,0 +1,1 @@
+"""Fits of certified and published problems, on the CPU."""

@@ -1,0 +1,1 @@
+"""Many fits and many integrations at once, on a GPU."""

@@ -1,0 +1,237 @@
+/* fit, and plot on what it saves. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "command.h"
+
+#define LINE "--model 'y = a + b*x' --param a=-9:9 --param b=-9:9"
+#define ROWS "0,1.5\n1,2.5\n2,5.5\n3,6.5\n"
+
+static double value_of(const json_t *report, const char *key, const char *name)
+{
+    return number_at(json_object_get(report, key), name);
+}
+
+/* Of those rows, by hand: a = 1.3, b = 1.8, rss = 0.8, and the variance of b is 0.4 / 5. */
+static void assert_is_the_line(const json_t *report)
+{
+    ck_assert_double_eq_tol(value_of(report, "parameters", "a"), 1.3, 1e-7);
+    ck_assert_double_eq_tol(value_of(report, "parameters", "b"), 1.8, 1e-7);
+    ck_assert_double_eq_tol(value_of(report, "standard_errors", "b"), sqrt(0.08), 1e-7);
+    ck_assert_double_eq_tol(number_at(report, "rss"), 0.8, 1e-12);
+    ck_assert_str_eq(text_at(report, "status"), "converged");
+}
+
+static const char *const forms[][2] = {
+    {"x,y\n" ROWS, ""},
+    {ROWS, "--column x=1 --column y=2"},
+    {"\xEF\xBB\xBFRun 3\r\n\r\nX,Y\r\n" ROWS "\r\n,\r\n", ""},
+    {"x;y\n0;1,5\n1;2,5\n2;5,5\n3;6,5\n", ""},
+    {"y\tx\n1.5\t0\n2.5\t1\n5.5\t2\n6.5\t3\n", ""},
+    {"Time (h),\"level, m\"\n" ROWS, "--column 'x=time (h)' --column 'y=level, m'"},
+    {"y,x\n" ROWS, "--column x=y --column y=x"},
+    {"x,y\n9,\n" ROWS "4,NA\n5,nan\n6,-\n7\n,8\n", ""},
+    {"x,y\n9,NA\n" ROWS, ""},
+    {",note,x,y,b\n0,fine,0,1.5,?\n1,,1,2.5,z\n2,\"a, b\",2,5.5,\n3,=1+1,3,6.5,\n", ""},
+    {"x,y,w\n0,1.5,1\n1,2.5,1\n2,5.5,1\n3,6.5,1\n4,99,0\n5,99,\n", "--weights w"},
+    {"x,y,s\n0,1.5,2\n1,2.5,2\n2,5.5,2\n3,6.5,2\n", "--weights y=4/s^2 --weights 7"},
+    {"x,y\n" ROWS, "--start 1,1 --seed 5 --population 16 --evals 1e4 --threads 1"},
+};
+
+START_TEST(every_form_of_a_table_gives_the_same_fit)
+{
+    write_scratch("a.csv", forms[_i][0]);
+    assert_is_the_line(throng_json(text("fit a.csv " LINE " %s", forms[_i][1])));
+}
+END_TEST
+
+static const char *const models[] = {
+    "--model line.txt",
+    "--model line.c",
+    "--model line.c --model 'y = model(2*half)' --model 'half = x/2'",
+    "--model \"dy/dx = b\" --model 'y(0) = a'",
+    "--model slope.c --model 'y(0) = a' --column t=x --integrator rkc",
+};
+
+START_TEST(every_form_of_a_model_gives_the_same_fit)
+{
+    write_scratch("a.csv", "x,y\n" ROWS);
+    write_scratch("line.txt", "\xEF\xBB\xBF# a line\r\ny = a +\r\n    b*x\r\n");
+    write_scratch("line.h", "#define LINE(x) p[0] + p[1] * x\n");
+    write_scratch("line.c",
+                  "#include \"line.h\"\n"
+                  "double model(const double *x, const double *p) { return LINE(*x); }\n");
+    write_scratch("slope.c",
+                  "void rates(double t, const double *y, const double *p, double *dydt)\n"
+                  "{ *dydt = p[1]; }\n");
+    const json_t *report = throng_json(text(
+        "fit a.csv %s --param a=-9:9 --param b=-9:9 --backend %s", models[_i], test_backend()));
+    assert_is_the_line(report);
+    ck_assert_str_eq(text_at(report, "backend"), test_backend());
+}
+END_TEST
+
+static const char *const refusals[][3] = {
+    {"x,y\n" ROWS, "--param a=0:1", "needs a model"},
+    {"x,y\n" ROWS, "--model y=a", "--param"},
+    {"x,y\n" ROWS, "--model y=a --param a", "--param takes NAME=LOW:HIGH"},
+    {"x,y\n" ROWS, "--model y=a --param a=0:9:integer", "are real"},
+    {"x,y\n" ROWS, "--model y=a*z --param a=0:1", "parameters: a; columns: x, y"},
+    {"x,y\n" ROWS, LINE " --param c=0:1", "'c' is not in the model, which has: a, b"},
+    {"x,y\n" ROWS, LINE " --by well", "no column 'well'; it has: x, y"},
+    {"x,y\n" ROWS, LINE " --weights w", "weights: formula, column 1: 'w' is not a column"},
+    {"x,y\n" ROWS, LINE " --weights x --weights y", "given twice"},
+    {"x,y\n" ROWS, LINE " --start 1", "1 values, for 2"},
+    {"x,y\n" ROWS, LINE " --integrator rkc", "without rate equations"},
+    {"x,y\n" ROWS, LINE " --set runs=2", "known: evals"},
+    {"x,y\n" ROWS, LINE " --output a.csv", "would replace the input"},
+    {"x,y\n" ROWS, "--model absent.c --param a=0:1", "cannot read 'absent.c'"},
+    {ROWS, LINE, "--column x=1"},
+    {"x (m),y\n" ROWS, LINE, "--column NAME='HEADER'"},
+    {"x,y,y\n1,2,3\n", LINE, "2 columns named 'y'"},
+    {"x,y\n1,2\n\n2,3o\n", LINE, "row 4, column 2 (y): '3o' is not a number"},
+    {"x,y\n1,2\n2,inf\n", LINE, "not a finite number"},
+    {"x,y\n1,2\n2,\n", LINE " --out new", "too few measurements: 1, for 2"},
+    {"x,y\n1,2\n\n2,0\n", "--model 'log(y) = a*x' --param a=0:1", "row 4: log(y) is -inf"},
+    {"t,y\n-1,2\n", "--model \"y' = a; y(0) = 0\" --param a=0:1", "row 2: t is -1"},
+    {"g,x,y\na,1,2\n,2,3\n", LINE " --by g", "row 3, column 1 (g)"},
+};
+
+START_TEST(a_fault_is_named_and_the_input_kept)
+{
+    write_scratch("a.csv", refusals[_i][0]);
+    assert_refused(text("fit a.csv %s", refusals[_i][1]), refusals[_i][2]);
+    ck_assert_str_eq(read_whole(scratch_path("a.csv")), refusals[_i][0]);
+    ck_assert(!scratch_exists("new"));
+}
+END_TEST
+
+static const char *const warnings[][2] = {
+    {"--model 'y = a + b*x' --param a=2:9 --param b=0:9", "a sits on its lower bound"},
+    {"--model 'y = a + (b + c)*x' --param a=0:9 --param b=0:9 --param c=0:9",
+     "b and c cannot be told apart"},
+    {"--model 'y = a + 0*b' --param a=0:9 --param b=0:9", "the data do not determine b"},
+    {LINE " --weights 'max(0, x-1)'", "no measurement is left over"},
+    {LINE " --evals 1", "a limit ended the polish"},
+};
+
+START_TEST(warnings_are_in_plain_words)
+{
+    write_scratch("a.csv", "x,y\n" ROWS);
+    assert_contains(throng_output(text("fit a.csv %s", warnings[_i][0])), warnings[_i][1]);
+    const json_t *report = throng_json(text("fit a.csv %s", warnings[_i][0]));
+    assert_contains(json_string_value(json_array_get(json_object_get(report, "warnings"), 0)),
+                    warnings[_i][1]);
+}
+END_TEST
+
+START_TEST(a_model_without_a_value_fails)
+{
+    write_scratch("a.csv", "x,y\n" ROWS);
+    const outcome ended = throng("fit a.csv --model 'y = a/x' --param a=1:2");
+    ck_assert_int_eq(ended.status, 1);
+    assert_contains(ended.err, "no valid point");
+}
+END_TEST
+
+#define ODD_LABEL "=`touch made` \"'\xC3\xA9"
+#define GROUPED                                                                                    \
+    "Well,x,y\nA,0,1.5\nlone,1,1\nA,1,2.5\nA,2,5.5\n\"=`touch made` \"\"'\xC3\xA9\",0,0\n"         \
+    "\"=`touch made` \"\"'\xC3\xA9\",1,2\nA,3,6.5\n"
+
+START_TEST(groups_are_reported_in_the_order_of_their_first_rows)
+{
+    write_scratch("a.csv", GROUPED);
+    const json_t *report = throng_json("fit a.csv " LINE " --by well --output b.csv");
+    const json_t *groups = json_object_get(report, "groups");
+    ck_assert_uint_eq(json_array_size(groups), 3);
+    assert_is_the_line(json_array_get(groups, 0));
+    ck_assert_str_eq(text_at(json_array_get(groups, 1), "status"), "too_few_points");
+    ck_assert(json_is_null(json_object_get(json_array_get(groups, 1), "parameters")));
+    ck_assert_str_eq(text_at(json_array_get(groups, 2), "group"), ODD_LABEL);
+    ck_assert_double_eq_tol(number_at(report, "rss"), 0.8, 1e-12);
+
+    const char *table = read_whole(scratch_path("b.csv"));
+    assert_contains(table, "group,status,a,a_error,b,b_error,rss,");
+    assert_contains(table, "\n\"lone\",too_few_points,,,,,,1,,\"too few");
+    assert_contains(table, "\n\"'=`touch");
+    assert_contains(throng_output("fit a.csv " LINE " --by well"),
+                    "3: 2 converged, 1 too_few_points");
+}
+END_TEST
+
+START_TEST(a_saved_fit_has_its_residuals_and_is_drawn)
+{
+    write_scratch("a.csv", GROUPED);
+    throng_output(text("fit a.csv " LINE " --by well --out saved --backend %s", test_backend()));
+    const char *row = strstr(read_whole(scratch_path("saved/residuals.csv")), "\n1,1,2,");
+    char *end = NULL;
+    ck_assert_double_eq_tol(strtod(row + strlen("\n1,1,2,"), &end), 4.9, 1e-7);
+    ck_assert_double_eq(strtod(end + 1, &end), 5.5);
+    ck_assert_double_eq_tol(strtod(end + 1, &end), 0.6, 1e-7);
+    ck_assert_double_eq(strtod(end + 1, &end), 5);
+    if (strcmp(test_backend(), "cpu") != 0) /* a GPU machine may lack gnuplot */
+        return;
+
+    ck_assert_str_eq(throng_output("plot saved"), "saved/fit.png\n");
+    throng_output("plot saved --groups lone,A --output a.svg");
+    const char *picture = read_whole(scratch_path("a.svg"));
+    assert_contains(picture, "saved: Well lone<");
+    assert_contains(picture, ">residual<");
+    ck_assert(!strstr(picture, "touch") && !scratch_exists("made"));
+    assert_refused("plot saved --groups B", "no group 'B'");
+    assert_refused("plot saved --kind targets", "not for drawing a fit");
+    assert_refused("summary saved", "is of a fit");
+}
+END_TEST
+
+/* The table, the model, and the name of the horizontal axis. */
+static const char *const pictures[][3] = {
+    {"u,v,y\n0,1,1\n1,0,2\n2,2,7\n", "--model 'y = a*u + v'", "fitted value"},
+    {"u,v,y\n1,0,1\n1,1,2\n1,2,7\n", "--model 'y = a*u + v'", "v"},
+    {"y\n3\n", "--model 'y = a'", "fitted value"},
+    {"dose,y\n1e-9,0\n1e-8,0.1\n1e-7,1\n1e-5,9\n", "--model 'y = a*dose/(1e-6 + dose)'", "dose"},
+    {"t,u,p,q\n1,1,1,\n2,2,,\n3,1,4,\n", "--model \"p' = a*u; q' = p; p(0) = 0; q(0) = 0\"", "t"},
+};
+
+START_TEST(every_shape_of_model_is_drawn)
+{
+    write_scratch("a.csv", pictures[_i][0]);
+    throng_output(text("fit a.csv %s --param a=0:10 --out saved", pictures[_i][1]));
+    throng_output("plot saved --output a.svg");
+    assert_contains(read_whole(scratch_path("a.svg")), text(">%s<", pictures[_i][2]));
+}
+END_TEST
+
+START_TEST(a_version_1_fit_opens)
+{
+    char *folder = realpath("tests/cli/version1_fit", NULL);
+    throng_output(text("plot '%s' --groups b --output a.svg", folder));
+    free(folder);
+    assert_contains(read_whole(scratch_path("a.svg")), "well b<");
+}
+END_TEST
+
+START_TEST(cuda_without_a_gpu_is_an_error)
+{
+    write_scratch("a.csv", "x,y\n" ROWS);
+    setenv("CUDA_VISIBLE_DEVICES", "", 1);
+    const outcome ended = throng("fit a.csv " LINE " --backend cuda");
+    ck_assert_int_eq(ended.status, 1);
+    ck_assert_str_eq(ended.out, "");
+}
+END_TEST
+
+void add_tests(void)
+{
+    add_test(every_form_of_a_table_gives_the_same_fit, COUNT_OF(forms));
+    add_backend_test(every_form_of_a_model_gives_the_same_fit, COUNT_OF(models));
+    add_test(a_fault_is_named_and_the_input_kept, COUNT_OF(refusals));
+    add_test(warnings_are_in_plain_words, COUNT_OF(warnings));
+    add_test(a_model_without_a_value_fails, 1);
+    add_test(groups_are_reported_in_the_order_of_their_first_rows, 1);
+    add_backend_test(a_saved_fit_has_its_residuals_and_is_drawn, 1);
+    add_test(every_shape_of_model_is_drawn, COUNT_OF(pictures));
+    add_test(a_version_1_fit_opens, 1);
+    add_test(cuda_without_a_gpu_is_an_error, 1);
+}
