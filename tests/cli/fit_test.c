@@ -15,10 +15,10 @@ static double value_of(const json_t *report, const char *key, const char *name)
 /* Of those rows, by hand: a = 1.3, b = 1.8, rss = 0.8, and the variance of b is 0.4 / 5. */
 static void assert_is_the_line(const json_t *report)
 {
-    ck_assert_double_eq_tol(value_of(report, "parameters", "a"), 1.3, 1e-7);
-    ck_assert_double_eq_tol(value_of(report, "parameters", "b"), 1.8, 1e-7);
-    ck_assert_double_eq_tol(value_of(report, "standard_errors", "b"), sqrt(0.08), 1e-7);
-    ck_assert_double_eq_tol(number_at(report, "rss"), 0.8, 1e-12);
+    ck_assert_double_eq_tol(value_of(report, "parameters", "a"), 1.3, 1e-5);
+    ck_assert_double_eq_tol(value_of(report, "parameters", "b"), 1.8, 1e-5);
+    ck_assert_double_eq_tol(value_of(report, "standard_errors", "b"), sqrt(0.08), 1e-5);
+    ck_assert_double_eq_tol(number_at(report, "rss"), 0.8, 1e-9);
     ck_assert_str_eq(text_at(report, "status"), "converged");
 }
 

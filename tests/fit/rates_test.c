@@ -137,7 +137,7 @@ static double wave(double t)
 /* Prothero and Robinson's: its solution is cos(w t) at any stiffness. */
 START_TEST(a_stiff_system_needs_rkc)
 {
-    throng_fit *fit = fit_of_y("y' = -2e4*(y - cos(w*t)) - w*sin(w*t); y(0) = 1", "w=0:3",
+    throng_fit *fit = fit_of_y("y' = -2e4*(y - cos(w*t)) - w*sin(w*t); y(0) = 1", "w=1:3",
                                _i ? "integrator=rkc tolerance=1e-6" : "", wave);
     assert_status(throng_fit_run(fit), _i ? THRONG_OK : THRONG_ERROR_NO_VALID_POINT,
                   _i ? "" : "rkc");

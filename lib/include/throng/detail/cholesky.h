@@ -135,6 +135,8 @@ THRONG_FUNCTION double throng_largest_eigenvalue(int n, const double *matrix)
         double trace = 0;
         for (int i = 0; i < n; i++)
             trace += square[i * n + i];
+        if (round > 0 && trace > 1 - 1e-12) /* the power has one eigenvalue left */
+            break;
         for (int i = 0; i < n * n; i++)
             power[i] = fabs(square[i]) > 1e-100 * trace ? square[i] / trace : 0;
         for (int i = 0; i < n * n; i++) {
