@@ -31,6 +31,9 @@ static exit_status explain_failure(const posed_fit *fit)
     else
         complain("%s: %s", fit->source.path, cause);
     free(cause);
+    const int left_out = throng_fit_summary(fit->handle)->incomplete_rows;
+    if (left_out > 0)
+        complain("rows left out for an empty input or weight: %d", left_out);
     return state == THRONG_FIT_INVALID_DATA || state == THRONG_FIT_TOO_FEW_POINTS ? BAD_INPUT
                                                                                   : FAILED;
 }

@@ -11,14 +11,6 @@ typedef struct extent {
     double low, high, least_positive;
 } extent;
 
-static bool is_complete(const double *inputs, int count)
-{
-    for (int i = 0; i < count; i++)
-        if (isnan(inputs[i]))
-            return false;
-    return true;
-}
-
 /* By group and input. */
 static extent *measure_inputs(const posed_fit *fit, const fit_curves *curves)
 {
@@ -29,7 +21,7 @@ static extent *measure_inputs(const posed_fit *fit, const fit_curves *curves)
     for (size_t row = 0; row < (size_t)curves->rows; row++) {
         const double *inputs = curves->inputs + row * width;
         extent *own = extents + (size_t)curves->groups[row] * width;
-        for (size_t i = 0; i < width && is_complete(inputs, (int)width); i++)
+        for (size_t i = 0; i < width; i++)
             own[i] = (extent){fmin(own[i].low, inputs[i]), fmax(own[i].high, inputs[i]),
                               fmin(own[i].least_positive, inputs[i] > 0 ? inputs[i] : INFINITY)};
     }
@@ -57,16 +49,16 @@ static void add_point(const posed_fit *fit, fit_curves *curves, int group, const
     const int width = fit->outline->input_count;
     for (int i = 0; i < width; i++)
         curves->inputs[(size_t)curves->rows * (size_t)width + (size_t)i] =
-            i == curves->axis ? place : own[i].low;
+            i == curves->axis               ? place
+            : fit->outline->state_count > 0 ? NAN
+                                            : own[i].low;
     curves->groups[curves->rows++] = group;
 }
 
-/* Only where the other inputs stay the same. Some points suit a logarithmic axis. */
+/* With states, the other inputs carry on from the table's rows. Some points suit a logarithmic
+ * axis. */
 static void add_curve(const posed_fit *fit, fit_curves *curves, int group, const extent *own)
 {
-    for (int i = 0; i < fit->outline->input_count; i++)
-        if (i != curves->axis && own[i].low != own[i].high)
-            return;
     const extent along = own[curves->axis];
     const double low = fit->outline->state_count > 0 ? fit->outline->start_time : along.low;
     for (int i = 0; i < EVEN_POINTS && low < along.high; i++) {

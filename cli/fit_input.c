@@ -244,7 +244,7 @@ static exit_status group_rows(posed_fit *fit)
 static exit_status check_integrator_options(const arguments *args, const posed_fit *fit)
 {
     static const char *const options[] = {"integrator", "tolerance", "absolute_tolerance",
-                                          "max_steps"};
+                                          "longest_step", "max_steps"};
     for (int i = 0; i < COUNT_OF(options) && fit->outline->state_count == 0; i++)
         if (option_is_given(args, options[i]))
             return refuse("%s has no effect on a model without rate equations", options[i]);

@@ -55,28 +55,41 @@ static double tick_for(span shown, int most)
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-/* As in a series of dilutions: a plain axis would have most places in its first twentieth. */
-static bool suits_logarithms(const point_list *data)
+/* Where 0 is drawn on a logarithmic axis, or 0 for a plain axis. The first suits a series of
+ * dilutions, most of which would lie in the first twentieth of the second. */
+static double place_of_zero(const point_list *data)
 {
     const span places = span_of(data, FIT_PLACE, nothing);
+    double least = INFINITY;
     int crowded = 0;
-    for (int i = 0; i < data->count; i++)
-        crowded += data->items[i].fields[FIT_PLACE] < places.high / 20;
-    return places.low > 0 && places.high > 100 * places.low && 2 * crowded > data->count;
+    for (int i = 0; i < data->count; i++) {
+        const double place = data->items[i].fields[FIT_PLACE];
+        least = place > 0 ? fmin(least, place) : least;
+        crowded += place > 0 && place < places.high / 20;
+    }
+    const bool suits = places.low >= 0 && places.high > 100 * least && 2 * crowded >= data->count;
+    return suits ? pow(10, floor(log10(least / 3))) : 0;
 }
 
-static void write_places(FILE *script, const fit_panel *panel, bool has_axis)
+/* Defines place(), which the plots draw by. */
+static void write_places(FILE *script, const fit_panel *panel, bool has_axis,
+                         const char *zero_label)
 {
     const span data = span_of(&panel->data, FIT_PLACE, nothing);
-    const bool is_logarithmic = has_axis && suits_logarithms(&panel->data);
-    const span shown = is_logarithmic ? (span){data.low / 1.3, data.high * 1.3}
-                                      : widened(span_of(&panel->curve, FIT_PLACE, data), 0.03);
-    fprintf(script, "unset logscale x\nset xrange [%.17g:%.17g]\n", shown.low, shown.high);
-    if (is_logarithmic)
-        fprintf(script, "set logscale x\nset xtics %g\n",
-                pow(10, ceil(log10(shown.high / shown.low) / 5)));
-    else
+    const double zero = has_axis ? place_of_zero(&panel->data) : 0;
+    const span shown = zero > 0 ? (span){fmax(data.low, zero) / 1.3, data.high * 1.3}
+                                : widened(span_of(&panel->curve, FIT_PLACE, data), 0.03);
+    fprintf(script, "unset logscale x\nset xrange [%.17g:%.17g]\nplace(x) = x == 0 ? %.17g : x\n",
+            shown.low, shown.high, zero);
+    if (zero == 0) {
         fprintf(script, "set xtics %.17g\n", tick_for(shown, 5));
+        return;
+    }
+    const int stride = (int)ceil(log10(shown.high / shown.low) / 5);
+    fprintf(script, "set logscale x\nset xtics ('%s' %g", zero_label, zero);
+    for (int decade = stride; zero * pow(10, decade) < shown.high; decade += stride)
+        fprintf(script, ", %g", zero * pow(10, decade));
+    fputs(")\n", script);
 }
 
 /* A curve may leave the frame, as at a pole between two measurements. */
@@ -145,10 +158,11 @@ static bool has_points(const point_list *points, int response, int field)
 
 static void write_dots(FILE *script, const fit_panel *panel, int response, const char *height)
 {
-    fprintf(script,
-            ", $data%d using 1:%s with points pointtype %d pointsize %.2f linecolor rgb '%s'",
-            response, height, 7 - 2 * (response / COLOUR_COUNT % 2),
-            fmin(0.7, fmax(0.1, 8 / sqrt(panel->data.count))), colours[response % COLOUR_COUNT]);
+    fprintf(
+        script,
+        ", $data%d using (place($1)):%s with points pointtype %d pointsize %.2f linecolor rgb '%s'",
+        response, height, 7 - 2 * (response / COLOUR_COUNT % 2),
+        fmin(0.7, fmax(0.1, 8 / sqrt(panel->data.count))), colours[response % COLOUR_COUNT]);
 }
 
 static void write_fit_plot(FILE *script, const fit_panel *panel)
@@ -163,8 +177,10 @@ static void write_fit_plot(FILE *script, const fit_panel *panel)
         }
         const bool has_curve = has_points(&panel->curve, r, FIT_FITTED);
         if (has_curve || has_points(&panel->data, r, FIT_FITTED))
-            fprintf(script, ", $%s%d using 1:2 with lines linewidth 1.4 linecolor rgb '%s' notitle",
-                    has_curve ? "curve" : "data", r, colours[is_alone ? 1 : r % COLOUR_COUNT]);
+            fprintf(
+                script,
+                ", $%s%d using (place($1)):2 with lines linewidth 1.4 linecolor rgb '%s' notitle",
+                has_curve ? "curve" : "data", r, colours[is_alone ? 1 : r % COLOUR_COUNT]);
     }
     fputc('\n', script);
 }
@@ -209,10 +225,13 @@ static void write_fit_panel(FILE *script, const fit_page *page, int place)
         write_block(script, "data", &panel->data, r);
         write_block(script, "curve", &panel->curve, r);
     }
-    write_places(script, panel, axis != NULL);
+    write_places(script, panel, axis != NULL, "");
     write_margins(script, page, place, TOP + write_key(script, page, place), divide);
     fputs("set label 1 ", script);
-    write_fitted(script, panel->title, room);
+    const span fitted = span_of(&panel->data, FIT_FITTED, nothing);
+    char *title = format_text("%s%s", panel->title, fitted.low > fitted.high ? " (no fit)" : "");
+    write_fitted(script, title, room);
+    free(title);
     fprintf(script,
             " at graph 0.5, screen y(%d) center noenhanced\nset format x ''\nunset xlabel\n",
             place / page->columns * page->panel_height + TOP / 2);
@@ -224,7 +243,8 @@ static void write_fit_panel(FILE *script, const fit_page *page, int place)
     fputs("unset label 1\nunset key\nset format x '%g'\nset xlabel ", script);
     write_fitted(script, axis ? axis : "fitted value", room);
     fputs(" noenhanced\n", script);
-    write_heights(script, residuals_of(panel), 4, "residual", room);
+    write_places(script, panel, axis != NULL, "0");
+    write_heights(script, residuals_of(panel), 5, "residual", room);
     fputs("plot 0 linecolor rgb '#555555'", script);
     for (int r = 0; r < response_count(panel); r++)
         if (has_points(&panel->data, r, FIT_FITTED))

@@ -104,7 +104,7 @@ static void print_single(const posed_fit *fit)
     if (result->standard_errors)
         printf(", with %d degrees of freedom\ncondition    %.3g", result->degrees_of_freedom,
                result->condition);
-    printf("\nstatus       %s; %d of %d independent starts ended there\n",
+    printf("\nstatus       %s; %d of %d independent starts reached this sum\n",
            throng_fit_state_name(result->state), result->confirmations, result->starts);
     json_t *warnings = fit_warnings(fit, 0);
     for (size_t i = 0; i < json_array_size(warnings); i++)
@@ -148,6 +148,12 @@ static void print_groups(const posed_fit *fit, const fit_totals *totals, bool li
     printf("\nrss          %.10g in all\n", totals->rss);
 }
 
+static void print_names(const char *title, const char *const *names, int count)
+{
+    for (int i = 0; i < count; i++)
+        printf("%-*s%s%s", i ? 0 : 13, i ? "" : title, names[i], i + 1 < count ? ", " : "\n");
+}
+
 void print_fit(const posed_fit *fit, bool lists_groups)
 {
     const throng_fit_report *report = throng_fit_summary(fit->handle);
@@ -156,12 +162,11 @@ void print_fit(const posed_fit *fit, bool lists_groups)
         print_groups(fit, &totals, lists_groups);
     else
         print_single(fit);
-    if (fit->outline->state_count > 0) {
-        fputs("measured    ", stdout);
-        for (int r = 0; r < fit->outline->response_count; r++)
-            printf("%s %s", r ? "," : "", fit->outline->responses[r]);
-        printf("\nintegrator   %s\n", throng_fit_get(fit->handle, "integrator"));
-    }
+    print_names("responses", fit->outline->responses, fit->outline->response_count);
+    print_names("inputs", fit->outline->inputs, fit->outline->input_count);
+    if (fit->outline->state_count > 0)
+        printf("integrator   %s, by %s\n", throng_fit_get(fit->handle, "integrator"),
+               fit->outline->inputs[0]);
     if (report->incomplete_rows > 0)
         printf("left out     %d row%s, for an empty input or weight\n", report->incomplete_rows,
                report->incomplete_rows == 1 ? "" : "s");
@@ -203,6 +208,7 @@ static void put_group(json_t *entry, const posed_fit *fit, int g)
     put(entry, "degrees_of_freedom",
         result->standard_errors ? json_integer(result->degrees_of_freedom) : json_null());
     put(entry, "warnings", fit_warnings(fit, g));
+    put(entry, "alternative", by_name(fit, result->alternative));
     put(entry, "starts", json_integer(result->starts));
     put(entry, "confirmations", json_integer(result->confirmations));
     put(entry, "evaluations", json_integer(result->evaluations));
@@ -220,6 +226,7 @@ json_t *fit_summary_json(const posed_fit *fit)
     put(document, "evaluations", json_integer(totals.evaluations));
     put(document, "invalid_evaluations", json_integer(totals.invalid));
     put(document, "responses", texts_json(fit->outline->responses, fit->outline->response_count));
+    put(document, "inputs", texts_json(fit->outline->inputs, fit->outline->input_count));
     put(document, "incomplete_rows", json_integer(report->incomplete_rows));
     put(document, "stop_reason", json_string(throng_stop_name(report->stop)));
     put(document, "seed", json_integer(strtoll(throng_fit_get(fit->handle, "seed"), NULL, 10)));

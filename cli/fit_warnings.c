@@ -57,6 +57,20 @@ static void warn_of_parameters(const posed_fit *fit, const throng_fit_group *res
         warn(warnings, format_text("no measurement is left over to estimate the errors from"));
 }
 
+static void warn_of_alternative(const posed_fit *fit, const double *alternative, json_t *warnings)
+{
+    char *values = NULL;
+    for (int j = 0; j < fit->outline->parameter_count; j++) {
+        char *value = format_text("%s = %.4g", fit->outline->parameters[j], alternative[j]);
+        extend(&values, ", ", value);
+        free(value);
+    }
+    warn(warnings,
+         format_text("a distant point fits as well, which only the ranges can rule out: %s",
+                     values));
+    free(values);
+}
+
 json_t *fit_warnings(const posed_fit *fit, int group)
 {
     const throng_fit_group *result = throng_fit_result(fit->handle, group);
@@ -70,6 +84,12 @@ json_t *fit_warnings(const posed_fit *fit, int group)
         warn(warnings, format_text("a limit ended the polish before it converged"));
     if (result->warnings)
         warn_of_parameters(fit, result, warnings);
+    if (result->alternative)
+        warn_of_alternative(fit, result->alternative, warnings);
+    if (result->skips_events)
+        warn(warnings,
+             format_text("do not trust this fit: the integrator steps over something, such as a "
+                         "short pulse; give its times rows, or --set longest_step"));
     /* Descents that the cap holds back end here and there, not at one minimum. */
     if (result->parameters && result->confirmations < 8 &&
         result->capped_evaluations > result->evaluations / 10)

@@ -11,7 +11,7 @@ LIBRARY_LIBS := -fopenmp -pthread -ldl -lm
 # For programs in $(BUILD)/bin and its siblings, wherever those are moved.
 USE_LIBRARY := -L$(BUILD)/lib -lthrong -Wl,-rpath,'$$ORIGIN/../lib'
 
-# The library passes the same flags to the compiler at run time.
+# The library passes the same flags to the compiler at run time. KERNEL_CFLAGS is for the build alone.
 KERNEL_FLAGS := -O3 -fopenmp-simd -ffp-contract=off -fno-math-errno -fno-trapping-math \
 	-fno-strict-aliasing
 SIMD_FLAGS_avx2 := -mavx2 -mfma
@@ -54,13 +54,13 @@ define unit_rule # stem, precision, instruction set
 LIBRARY_OBJECTS += $(BUILD)/obj/$(1)_$(2)_$(3).o
 $(BUILD)/obj/$(1)_$(2)_$(3).o: $(call unit_of,$(1)).inc lib/rules.mk
 	@mkdir -p $$(@D)
-	$$(COMPILE) $(KERNEL_FLAGS) $(SIMD_FLAGS_$(3)) $(REAL_FLAGS_$(2)) \
+	$$(COMPILE) $(KERNEL_FLAGS) $(KERNEL_CFLAGS) $(SIMD_FLAGS_$(3)) $(REAL_FLAGS_$(2)) \
 		-DTHRONG_UNIT=$(notdir $(1))_$(2)_$(3) $(call unit_arguments,$(1)) -c $$< -o $$@
 endef
 
 define folder_rules
 $(call objects_of,$(wildcard $(1)/*.c)): OBJECT_FLAGS := -fopenmp-simd \
-	$(if $(wildcard $(1)/*_tasks.h),$(KERNEL_FLAGS)) \
+	$(if $(wildcard $(1)/*_tasks.h),$(KERNEL_FLAGS) $(KERNEL_CFLAGS)) \
 	-DTHRONG_PLUGIN_ENTRY=register_$(notdir $(1))
 $(call objects_of,$(wildcard $(1)/*.c)): $(wildcard $(1)/*.h $(1)/*.cuh)
 endef

@@ -196,7 +196,7 @@ static throng_status mark_predictable(const throng_fit *fit, const row_source *s
         const size_t at = (size_t)row * source->input_step;
         is_kept[row] = group->parameters &&
                        (model->state_count == 0 || source->inputs[0][at] >= model->start_time);
-        for (int i = 0; i < model->input_count; i++)
+        for (int i = 0; i < (model->state_count > 0 ? 1 : model->input_count); i++)
             is_kept[row] &= isfinite(source->inputs[i][at]) != 0;
     }
     return THRONG_OK;

@@ -82,6 +82,18 @@ static void fill_group(const fit_model *model, const row_source *source, int blo
     }
 }
 
+/* A missing input keeps its earlier value, and before the first one it has that. */
+static void carry_inputs(const fit_model *model, const row_layout *layout, const fit_group *group)
+{
+    for (int i = 1; i < model->input_count; i++) {
+        double *cells = layout->cells + i * layout->stride + group->first_row;
+        for (int at = 1; at < group->rows; at++)
+            cells[at] = isnan(cells[at]) ? cells[at - 1] : cells[at];
+        for (int at = group->rows - 2; at >= 0; at--)
+            cells[at] = isnan(cells[at]) ? cells[at + 1] : cells[at];
+    }
+}
+
 throng_status lay_out_rows(const fit_model *model, const row_source *source, row_layout *layout)
 {
     const int block = model->state_count > 0 ? 1 : FIT_ROW_BLOCK;
@@ -91,8 +103,11 @@ throng_status lay_out_rows(const fit_model *model, const row_source *source, row
     if (!layout->groups)
         return fail_memory();
     TRY(place_groups(source, block, layout));
-    for (int g = 0; g < layout->group_count; g++)
+    for (int g = 0; g < layout->group_count; g++) {
         fill_group(model, source, block, layout, &layout->groups[g]);
+        if (model->state_count > 0)
+            carry_inputs(model, layout, &layout->groups[g]);
+    }
     return THRONG_OK;
 }
 

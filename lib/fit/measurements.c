@@ -71,7 +71,8 @@ static bool lacks_a_cell(const reader *own, int place)
 static bool has_inputs(const reader *own, int row)
 {
     const fit_model *model = own->model;
-    for (int i = 0; i < model->input_count; i++)
+    const int needed = model->state_count > 0 ? 1 : model->input_count; /* the rest carry on */
+    for (int i = 0; i < needed; i++)
         if (isnan(own->cells[model->inputs[i]]))
             return false;
     for (int i = 0; i < model->input_count; i++) {
@@ -105,15 +106,15 @@ static double take_response(const reader *own, int row, const model_response *re
     return weight;
 }
 
-/* A row without a measurement still tells a system of rates when an input changes. */
+/* A row without a measurement still ends a step of an integration, and may change an input. */
 static void take_row(const reader *own, int row)
 {
     const fit_model *model = own->model;
     for (int i = 0; i < own->used_count; i++)
         own->cells[own->used[i]] = model->request->columns[own->used[i]].values[row];
     const bool is_complete = has_inputs(own, row);
-    bool is_lacking = false;
-    own->is_kept[row] = is_complete && model->state_count > 0 && model->input_count > 1;
+    bool is_lacking = !is_complete && model->state_count > 0;
+    own->is_kept[row] = is_complete && model->state_count > 0;
     for (int r = 0; r < model->response_count; r++) {
         const size_t at = (size_t)row * (size_t)model->response_count + (size_t)r;
         double value = NAN;
@@ -133,22 +134,33 @@ static throng_status allocate_results(const fit_model *model, fit_results *resul
     const size_t n = (size_t)model->request->parameter_count;
     const size_t cells = (size_t)results->report.rows * (size_t)model->response_count;
     const size_t per_group = sizeof(throng_fit_group) + 2 * sizeof(fit_group) +
-                             n * (2 * n + FIT_ELITES + 6) * sizeof(double);
+                             n * (2 * n + FIT_KEPT + 8) * sizeof(double);
     TRY(check_free_memory((double)groups * (double)per_group + 17.0 * (double)cells));
     results->report.measured = results->measured = calloc(cells, sizeof(double));
     results->groups = calloc(groups, sizeof *results->groups);
     results->faults = calloc(groups, sizeof *results->faults);
     results->parameters = calloc(groups * n, sizeof(double));
+    results->alternatives = calloc(groups * n, sizeof(double));
     results->errors = calloc(groups * n, sizeof(double));
     results->correlations = calloc(groups * n * n, sizeof(double));
     results->flags = calloc(groups * n, sizeof *results->flags);
     if (!results->measured || !results->groups || !results->faults || !results->parameters ||
-        !results->errors || !results->correlations || !results->flags)
+        !results->alternatives || !results->errors || !results->correlations || !results->flags)
         return fail_memory();
     for (size_t g = 0; g < groups; g++)
         results->groups[g] = (throng_fit_group){
             .state = THRONG_FIT_NOT_STARTED, .faulty_row = -1, .rss = NAN, .condition = NAN};
     return THRONG_OK;
+}
+
+static void check_first_inputs(const reader *own, int row)
+{
+    const fit_model *model = own->model;
+    for (int i = 1; i < model->input_count; i++) {
+        const fit_column *column = &model->request->columns[model->inputs[i]];
+        if (isnan(column->values[row]))
+            add_fault(own, row, column->name, NAN, "given at the first time");
+    }
 }
 
 static throng_status read_rows(reader *own, row_layout *layout)
@@ -174,6 +186,8 @@ static throng_status read_rows(reader *own, row_layout *layout)
     const int needed = free_parameter_count(request);
     for (int g = 0; g < layout->group_count; g++) {
         throng_fit_group *group = &results->groups[g];
+        if (model->state_count > 0 && layout->groups[g].rows > 0)
+            check_first_inputs(own, layout->origins[layout->groups[g].first_row]);
         group->measurements = layout->groups[g].measurements;
         if (group->state != THRONG_FIT_NOT_STARTED ||
             (group->measurements >= needed && group->measurements > 0))

@@ -90,13 +90,11 @@ static throng_status declare_time(fit_model *model, const char *name)
 {
     const fit_request *request = model->request;
     int column = find_exact_column(request, name);
-    if (column == NONE && strcmp(name, "t") == 0) /* before T, which is often a temperature */
-        column = find_fit_column(request, "time");
-    if (column == NONE)
-        column = find_fit_column(request, name);
+    if (column == NONE) /* t never stands for T, which is often a temperature */
+        column = find_fit_column(request, strcmp(name, "t") == 0 ? "time" : name);
     if (column == NONE) {
         set_error(THRONG_ERROR_INPUT,
-                  "the rates need their time in a column '%s'; for another, write as in dy/dhours",
+                  "the rates need their time in a column '%s'; for another, such as T, write dy/dT",
                   name);
         return list_columns(request);
     }
@@ -260,9 +258,12 @@ static throng_status take_weights(fit_model *model, const fit_weights *weights)
         return refuse("weights: %s", throng_last_error());
     for (int r = 0; r < model->response_count; r++) {
         model_response *response = &model->responses[r];
-        if (weights->column ? formula_names(model, response->left, column)
-                            : response->weight == NONE)
+        const bool is_named = weights->column && formula_names(model, response->left, column);
+        if (is_named && response->has_own_weight)
+            return refuse("there are two weights for %s", response->label);
+        if (is_named || (!weights->column && response->weight == NONE))
             response->weight = place;
+        response->has_own_weight |= is_named;
     }
     return THRONG_OK;
 }

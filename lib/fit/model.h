@@ -41,6 +41,7 @@ typedef struct model_definition {
 typedef struct model_response {
     char *label;
     int left, right, weight; /* the last may be NONE */
+    bool has_own_weight;
 } model_response;
 
 typedef struct fit_model {

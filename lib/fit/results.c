@@ -52,6 +52,8 @@ static void conclude_group(const fit_group *own, size_t g, size_t n, fit_results
     group->standard_errors = results->errors + g * n;
     group->correlations = results->correlations + g * n * n;
     group->warnings = results->flags + g * n;
+    group->alternative = own->has_alternative ? results->alternatives + g * n : NULL;
+    group->skips_events = own->skips_events;
     group->condition = own->condition;
     group->degrees_of_freedom = group->measurements - own->rank;
 }
@@ -82,6 +84,7 @@ void free_results(fit_results *results)
     free(results->groups);
     free(results->measured);
     free(results->parameters);
+    free(results->alternatives);
     free(results->errors);
     free(results->correlations);
     free(results->flags);

@@ -9,7 +9,7 @@
 typedef struct fit_results {
     throng_fit_report report;
     throng_fit_group *groups;
-    double *measured, *parameters, *errors, *correlations;
+    double *measured, *parameters, *alternatives, *errors, *correlations;
     unsigned *flags;
     char **faults; /* by group, or NULL where the state says it all */
     char device[128];

@@ -60,6 +60,7 @@ static fit_work describe_work(const fit_model *model)
     const option_value *options = request->options;
     const int64_t budget = integer_or(&options[FIT_OPTION_EVALS], INT64_MAX);
     const int64_t for_polish = budget / 8 + (budget > 1);
+    const option_value *longest = &options[FIT_OPTION_LONGEST_STEP];
     fit_work work = {
         .has_start = request->start_count > 0,
         .errors_are_absolute = options[FIT_OPTION_ERRORS].integer == 1,
@@ -72,6 +73,8 @@ static fit_work describe_work(const fit_model *model)
         .target = options[FIT_OPTION_TARGET].present ? options[FIT_OPTION_TARGET].number : -1,
         .ends_when_idle = !options[FIT_OPTION_EVALS].present && !options[FIT_OPTION_TIME].present,
         .start_time = model->start_time,
+        .longest_step = longest->present ? longest->number : INFINITY,
+        .has_states = model->state_count > 0,
         .max_steps = (int)options[FIT_OPTION_MAX_STEPS].integer,
         .interrupted = is_never_interrupted};
     for (int j = 0; j < request->parameter_count; j++) {
@@ -104,10 +107,10 @@ static fit_session begin_session(fit_program *program, const fit_model *model,
 static throng_status end_session(fit_session *own)
 {
     const fit_work *work = &own->work;
-    const void *arrays[] = {work->cells,   work->groups,       work->elite_points,
-                            work->batch,   work->outcomes,     work->outcome_points,
-                            work->goes_on, work->fitted,       work->parameters,
-                            work->errors,  work->correlations, work->flags};
+    const void *arrays[] = {
+        work->cells,          work->groups,  work->elite_points, work->batch,      work->outcomes,
+        work->outcome_points, work->goes_on, work->fitted,       work->parameters, work->errors,
+        work->correlations,   work->flags,   work->alternatives};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         shop_release(own->shop, arrays[i]);
     free(own->pending);
@@ -214,13 +217,14 @@ static void allocate_search(fit_session *own, size_t n, const fit_results *resul
     fit_work *work = &own->work;
     const size_t groups = (size_t)own->group_count;
     const size_t candidates = (size_t)own->most_groups * (size_t)work->population;
-    work->elite_points = shop_allocate(shop, groups * FIT_ELITES * n, sizeof(double));
+    work->elite_points = shop_allocate(shop, groups * FIT_KEPT * n, sizeof(double));
     work->outcomes = shop_allocate(shop, candidates, sizeof *work->outcomes);
     work->outcome_points = shop_allocate(shop, candidates * n, sizeof(double));
     own->goes_on = shop_allocate_on_host(shop, groups, sizeof(bool));
     /* As zeros, since not every group will write its own. */
     work->goes_on = shop_import(shop, own->goes_on, groups, sizeof(bool));
     work->parameters = shop_import(shop, results->parameters, groups * n, sizeof(double));
+    work->alternatives = shop_import(shop, results->alternatives, groups * n, sizeof(double));
     work->errors = shop_import(shop, results->errors, groups * n, sizeof(double));
     work->correlations = shop_import(shop, results->correlations, groups * n * n, sizeof(double));
     work->flags = shop_import(shop, results->flags, groups * n, sizeof(unsigned));
@@ -233,6 +237,7 @@ static void read_results(fit_session *own, size_t n, row_layout *layout, fit_res
     const size_t groups = (size_t)own->group_count;
     shop_read(shop, layout->groups, work->groups, groups * sizeof(fit_group));
     shop_read(shop, results->parameters, work->parameters, groups * n * sizeof(double));
+    shop_read(shop, results->alternatives, work->alternatives, groups * n * sizeof(double));
     shop_read(shop, results->errors, work->errors, groups * n * sizeof(double));
     shop_read(shop, results->correlations, work->correlations, groups * n * n * sizeof(double));
     shop_read(shop, results->flags, work->flags, groups * n * sizeof(unsigned));

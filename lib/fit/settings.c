@@ -34,6 +34,8 @@ static const throng_option own_options[FIT_OPTION_COUNT] = {
                                        1e150, NULL,
                                        "by default tolerance/1000 of the smallest initial value "
                                        "that is not 0"},
+    [FIT_OPTION_LONGEST_STEP] = {"longest_step", THRONG_OPTION_REAL, NULL, 1e-150, 1e150, NULL,
+                                 "of an integration: below the length of any pulse in the rates"},
     [FIT_OPTION_MAX_STEPS] = {"max_steps", THRONG_OPTION_INTEGER, "2000", 1, 1e7, NULL,
                               "of one integration in the search, past which it has failed"},
 };

@@ -94,6 +94,9 @@ static const char *const refusals[][3] = {
     {"x,y\n1,2\n2,\n", LINE " --out new", "too few measurements: 1, for 2"},
     {"x,y\n1,2\n\n2,0\n", "--model 'log(y) = a*x' --param a=0:1", "row 4: log(y) is -inf"},
     {"t,y\n-1,2\n", "--model \"y' = a; y(0) = 0\" --param a=0:1", "row 2: t is -1"},
+    {"hours,T,y\n1,290,2\n", "--model \"y' = a; y(0) = 0\" --param a=0:1", "write dy/dT"},
+    {"x,y\n" ROWS, LINE " --weights y=1 --weights 'Y =2'", "two weights for y"},
+    {"x,y\n,1\n,2\n3,4\n", LINE, "an empty input or weight: 2"},
     {"g,x,y\na,1,2\n,2,3\n", LINE " --by g", "row 3, column 1 (g)"},
 };
 
@@ -112,6 +115,7 @@ static const char *const warnings[][2] = {
      "b and c cannot be told apart"},
     {"--model 'y = a + 0*b' --param a=0:9 --param b=0:9", "the data do not determine b"},
     {LINE " --weights 'max(0, x-1)'", "no measurement is left over"},
+    {"--model 'y = a^2*x' --param a=-9:9", "a distant point fits as well"},
     {LINE " --evals 1", "a limit ended the polish"},
 };
 
@@ -176,7 +180,7 @@ START_TEST(a_saved_fit_has_its_residuals_and_is_drawn)
     ck_assert_str_eq(throng_output("plot saved"), "saved/fit.png\n");
     throng_output("plot saved --groups lone,A --output a.svg");
     const char *picture = read_whole(scratch_path("a.svg"));
-    assert_contains(picture, "saved: Well lone<");
+    assert_contains(picture, "saved: Well lone (no fit)<");
     assert_contains(picture, ">residual<");
     ck_assert(!strstr(picture, "touch") && !scratch_exists("made"));
     assert_refused("plot saved --groups B", "no group 'B'");
@@ -190,7 +194,8 @@ static const char *const pictures[][3] = {
     {"u,v,y\n0,1,1\n1,0,2\n2,2,7\n", "--model 'y = a*u + v'", "fitted value"},
     {"u,v,y\n1,0,1\n1,1,2\n1,2,7\n", "--model 'y = a*u + v'", "v"},
     {"y\n3\n", "--model 'y = a'", "fitted value"},
-    {"dose,y\n1e-9,0\n1e-8,0.1\n1e-7,1\n1e-5,9\n", "--model 'y = a*dose/(1e-6 + dose)'", "dose"},
+    {"dose,y\n0,0\n1e-9,0\n1e-8,0.1\n1e-7,1\n1e-5,9\n", "--model 'y = a*dose/(1e-6 + dose)'",
+     "dose"},
     {"t,u,p,q\n1,1,1,\n2,2,,\n3,1,4,\n", "--model \"p' = a*u; q' = p; p(0) = 0; q(0) = 0\"", "t"},
 };
 

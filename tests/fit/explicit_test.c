@@ -165,9 +165,12 @@ START_TEST(differences_suit_a_narrow_peak_far_from_zero)
     set_xy(exact, data.x, data.y, ROWS);
     set_xy(source, data.x, data.y, ROWS);
     const throng_fit_group *expected = fitted(exact);
-    const throng_fit_group *got = fitted(source);
-    assert_near(got->rss, expected->rss, 1e-8);
-    assert_near(got->standard_errors[0], expected->standard_errors[0], 1e-4);
+    for (int seed = 0; seed < 6; seed++) {
+        set_options(source, text("seed=%d", seed));
+        const throng_fit_group *got = fitted(source);
+        assert_near(got->rss, expected->rss, 1e-8);
+        assert_near(got->standard_errors[0], expected->standard_errors[0], 1e-4);
+    }
 }
 END_TEST
 

@@ -58,6 +58,7 @@ START_TEST(a_system_fits_as_its_solution_does)
     const throng_fit_group *expected = fitted(closed);
     const throng_fit_group *result = fitted(fit);
     ck_assert_int_eq(result->state, THRONG_FIT_CONVERGED);
+    ck_assert(!result->skips_events && !result->alternative);
     ck_assert_int_eq(result->measurements, forms[_i / 2].has_a ? 36 : 20);
     assert_near(result->rss, expected->rss, tolerance);
     for (int j = 0; j < 3; j++) {
@@ -81,8 +82,8 @@ END_TEST
 START_TEST(an_input_holds_from_its_row_to_the_next)
 {
     const double time[] = {10, 11, 12, 13, 14, 11, 12};
-    const double feed[] = {1, 1, 5, 5, 0, 2, 2};
-    const double first[] = {4, 4, 4, 4, 4, 7, 7};
+    const double feed[] = {1, NAN, 5, NAN, 0, 2, 2};
+    const double first[] = {4, NAN, NAN, NAN, NAN, 7, 7};
     const double level[] = {4, 4.5, NAN, 7.5, 10, 13, 19};
     throng_fit *fit = new_fit("level' = gain*feed; level(10) = first", "gain=0:100", "");
     assert_ok(throng_fit_set_column(fit, "Time", time, 7));
@@ -95,6 +96,11 @@ START_TEST(an_input_holds_from_its_row_to_the_next)
     assert_near(throng_fit_result(fit, 0)->parameters[0], 0.5, 1e-8);
     assert_near(throng_fit_result(fit, 1)->parameters[0], 3, 1e-8);
     ck_assert_double_le(throng_fit_result(fit, 0)->rss, 1e-14);
+    ck_assert_int_eq(throng_fit_summary(fit)->incomplete_rows, 0);
+
+    assert_ok(throng_fit_set_column(fit, "first", (const double[]){4, 4, 4, 4, 4, NAN, 7}, 7));
+    fitted(fit);
+    assert_contains(throng_fit_result(fit, 1)->fault, "first is undefined, but must be given at");
 }
 END_TEST
 
@@ -173,10 +179,53 @@ START_TEST(rate_constants_that_only_add_up_are_entangled)
 }
 END_TEST
 
+/* A dose of 1 comes between the times 1.3 and 1.31. */
+START_TEST(a_short_pulse_is_met_or_else_reported)
+{
+    const double t[] = {1, 2, 3, 1.3, 1.31};
+    const double y[] = {1, 3, 3, NAN, NAN};
+    throng_fit *fit = new_fit("y' = gain*4e4*max(0, 0.005 - abs(t - 1.305)); y(0) = y0",
+                              "gain=0.5:9 y0=0:9", _i == 1 ? "longest_step=0.004" : "");
+    assert_ok(throng_fit_set_column(fit, "t", t, _i == 2 ? 5 : 3));
+    assert_ok(throng_fit_set_column(fit, "y", y, _i == 2 ? 5 : 3));
+    const throng_fit_group *result = fitted(fit);
+    ck_assert_int_eq(result->skips_events, _i == 0);
+    if (_i > 0)
+        assert_near(result->parameters[0], 2, 1e-4);
+}
+END_TEST
+
+/* With b alone measured, the two rates can change places. */
+START_TEST(a_distant_point_that_fits_as_well_is_reported)
+{
+    throng_fit *fit = new_fit(_i ? CHAIN : "b = " B, RANGES, "");
+    set_chain(fit, false);
+    const throng_fit_group *result = fitted(fit);
+    ck_assert_ptr_nonnull(result->alternative);
+    assert_near(result->alternative[0], result->parameters[1], 1e-2);
+    assert_near(result->alternative[1], result->parameters[0], 1e-2);
+}
+END_TEST
+
+START_TEST(standard_errors_do_not_depend_on_the_width_of_a_range)
+{
+    throng_fit *closed = fit_of_y("y = a*exp(k*t)", "a=0:9 k=0:9", "backend=cpu", hyperbola);
+    const double expected = fitted(closed)->standard_errors[1];
+    throng_fit *fit = fit_of_y("y' = k*y; y(0) = a", "a=0:9 k=0:1e8", "", hyperbola);
+    for (int seed = 0; seed < 3; seed++) {
+        set_options(fit, text("seed=%d", seed));
+        assert_near(fitted(fit)->standard_errors[1], expected, 1e-5);
+    }
+}
+END_TEST
+
 void add_tests(void)
 {
     add_backend_test(a_system_fits_as_its_solution_does, 2 * COUNT_OF(forms));
     add_backend_test(an_input_holds_from_its_row_to_the_next, 1);
+    add_backend_test(a_short_pulse_is_met_or_else_reported, 3);
+    add_backend_test(a_distant_point_that_fits_as_well_is_reported, 2);
+    add_backend_test(standard_errors_do_not_depend_on_the_width_of_a_range, 1);
     add_backend_test(divergence_is_a_failed_evaluation, 2);
     add_backend_test(a_stiff_system_needs_rkc, 2);
     add_backend_test(tiny_states_are_integrated_accurately, 2);

@@ -155,6 +155,10 @@ FIT_ROUTINE fit_minimum fit_descend(fit_subject *subject, double *p, fit_allowan
     const double least_damping = 1e-16;
     const double negligible = subject->is_precise ? 1e-15 : 0.01 * subject->work->same;
     fit_look(subject, p, 0, local);
+    /* Those slopes only say how far to reach, and a polish may never take another step. */
+    if (subject->is_precise && !subject->work->has_exact_slopes && local->rss < INFINITY &&
+        subject->count.evaluations < allowance.evaluations)
+        fit_look(subject, p, local, local);
     fit_minimum end = {local->rss, 0, 0, subject->steps, !(local->rss < INFINITY)};
     double scale[FIT_ROOM] = {0};
     double growth = 2; /* of the damping; above 2 after a failed step */

@@ -53,7 +53,9 @@ THRONG_FUNCTION void fit_take_inputs(const fit_subject *subject, int row, double
 /* Each row ends a step, and a polish takes up to ten times the steps for its accuracy. */
 THRONG_FUNCTION int fit_step_cap(const fit_subject *subject)
 {
-    return subject->work->max_steps * (subject->is_precise ? 20 : 1) + 2 * subject->rows;
+    const double span = fit_input(subject, 0, subject->rows - 1) - subject->work->start_time;
+    return subject->work->max_steps * (subject->is_precise ? 20 : 1) + 2 * subject->rows +
+           (int)throng_least(span / subject->longest_step, 1e7);
 }
 
 THRONG_FUNCTION throng_ode fit_begin(const fit_subject *subject, int copies, double *known,
@@ -76,8 +78,10 @@ THRONG_FUNCTION throng_ode fit_begin(const fit_subject *subject, int copies, dou
     const double negligible = work->negligible_state > 0
                                   ? work->negligible_state
                                   : 1e-3 * (smallest < INFINITY ? smallest : 1e-3);
-    return throng_ode_start(work->start_time, subject->noise, subject->noise * negligible,
-                            fit_step_cap(subject));
+    throng_ode ode = throng_ode_start(work->start_time, subject->noise, subject->noise * negligible,
+                                      fit_step_cap(subject));
+    ode.longest_step = subject->longest_step;
+    return ode;
 }
 
 /* Until a row's time, the inputs are those of the row before. */

@@ -60,6 +60,42 @@ THRONG_FUNCTION void fit_assess(const fit_work *work, int group, const double *p
         own->condition *= throng_largest_eigenvalue(n, part ? inverse : normal);
 }
 
+/* A symmetry or an alias gives a point that fits as well, far beyond the standard errors. */
+THRONG_FUNCTION bool fit_find_alternative(const fit_work *work, int group, const double *p)
+{
+    const int n = fit_size(work);
+    for (int place = FIT_ELITES; place < FIT_KEPT && work->groups[group].twins_distance > 0;
+         place++) {
+        const double *twin = work->elite_points + ((int64_t)group * FIT_KEPT + place) * n;
+        for (int j = 0; j < n; j++) {
+            const double apart = fabs(twin[j] - p[j]);
+            const double least = 0.01 * throng_least(fabs(p[j]), work->upper[j] - work->lower[j]);
+            if (apart > 3 * work->errors[(int64_t)group * n + j] && apart > least && p[j] != 0) {
+                fit_copy_point(n, work->alternatives + (int64_t)group * n, twin);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* An adaptive integrator never notices a pulse that falls within a step. Short steps would. */
+THRONG_FUNCTION bool fit_skips_events(const fit_work *work, int group, const double *p)
+{
+    fit_group *own = &work->groups[group];
+    fit_subject subject = fit_subject_of(work, group, true);
+    const double span = subject.cells[subject.rows - 1] - work->start_time;
+    if (!(span / 2000 < subject.longest_step && span > 0))
+        return false;
+    subject.longest_step = span / 2000;
+    const double rss = fit_counted(&subject, fit_rss(&subject, p, INFINITY, false));
+    fit_add_count(&own->count, subject.count);
+    const double best = own->elites[0].rss;
+    const double noise = 1e-5 * sqrt(own->size);
+    return fabs(rss - best) >
+           0.01 * best + noise * (noise + sqrt(best)) + 1e3 * fit_blur(&subject, best);
+}
+
 /* An item is a group. */
 THRONG_TASK(fit_polish, fit_work)
 {
@@ -67,7 +103,7 @@ THRONG_TASK(fit_polish, fit_work)
     const int group = work->batch[item];
     fit_group *own = &work->groups[group];
     double *result = work->parameters + (int64_t)group * n;
-    fit_copy_point(n, result, work->elite_points + (int64_t)group * FIT_ELITES * n);
+    fit_copy_point(n, result, work->elite_points + (int64_t)group * FIT_KEPT * n);
     own->elites[0].settled = false;
     own->rank = -1;
     const int64_t left = work->budget - own->count.evaluations;
@@ -89,6 +125,9 @@ THRONG_TASK(fit_polish, fit_work)
     own->elites[0] = end;
     fit_copy_point(n, result, p);
     fit_assess(work, group, p, local.normal);
+    own->has_alternative = fit_find_alternative(work, group, p);
+    if (work->has_states && !work->must_stop && own->count.evaluations < work->budget)
+        own->skips_events = fit_skips_events(work, group, p);
 }
 
 /* An item is a group, whose rows get the model's values at its parameters. */

@@ -65,7 +65,7 @@ THRONG_FUNCTION const double *fit_pick_elite(const fit_work *work, int group, do
     int rank = (int)(uniform * uniform * FIT_ELITES);
     while (rank > 0 && !(work->groups[group].elites[rank].rss < INFINITY))
         rank--;
-    return work->elite_points + ((int64_t)group * FIT_ELITES + rank) * n;
+    return work->elite_points + ((int64_t)group * FIT_KEPT + rank) * n;
 }
 
 /* A kept minimum with some of its parameters drawn anew, or moved by a difference between two such
@@ -129,10 +129,15 @@ THRONG_FUNCTION void fit_screen(fit_subject *subject, int group, int candidate, 
 THRONG_FUNCTION fit_subject fit_subject_of(const fit_work *work, int group, bool is_precise)
 {
     const fit_group *own = &work->groups[group];
-    const fit_subject subject = {work,       work->cells + own->first_row,
-                                 own->rows,  own->size,
-                                 is_precise, is_precise ? work->polish_noise : work->search_noise,
-                                 {0, 0, 0},  0,
+    const fit_subject subject = {work,
+                                 work->cells + own->first_row,
+                                 own->rows,
+                                 own->size,
+                                 is_precise,
+                                 is_precise ? work->polish_noise : work->search_noise,
+                                 work->longest_step,
+                                 {0, 0, 0},
+                                 0,
                                  0};
     return subject;
 }
@@ -142,6 +147,19 @@ THRONG_FUNCTION bool fit_is_resumed(const fit_group *group, int candidate)
 {
     return candidate < FIT_ELITES && group->elites[candidate].rss < INFINITY &&
            !group->elites[candidate].settled;
+}
+
+/* Squared, and in the standard errors that each parameter would have alone. */
+THRONG_FUNCTION float fit_distance_from_best(const fit_work *work, int group, const double *p,
+                                             const fit_local *local)
+{
+    const int n = fit_size(work);
+    const fit_group *own = &work->groups[group];
+    const double *best = work->elite_points + (int64_t)group * FIT_KEPT * n;
+    double sum = 0;
+    for (int j = 0; j < n; j++)
+        sum += (p[j] - best[j]) * (p[j] - best[j]) * local->normal[j * n + j];
+    return (float)throng_least(sum * own->measurements / (local->rss + 1e-30 * own->size), 1e38);
 }
 
 /* An item is a candidate. Lower ones are the first to get what is left of a budget. */
@@ -156,12 +174,12 @@ THRONG_TASK(fit_explore, fit_work)
                                work->max_steps +
                                    (int64_t)FIT_ALLOWANCE * 2 * (own->elites[0].steps + own->rows)};
     fit_subject subject = fit_subject_of(work, group, false);
-    fit_outcome outcome = {{INFINITY, 0, 0, 0, true}, {0, 0, 0}, false};
+    fit_outcome outcome = {{INFINITY, 0, 0, 0, true}, {0, 0, 0}, 0, false};
     if (fit_may_evaluate(&subject, allowance)) {
         double p[FIT_ROOM];
         const bool is_resumed = fit_is_resumed(own, candidate);
         if (is_resumed || (work->has_start && own->rounds == 0 && candidate == 0)) {
-            const int64_t elite = (int64_t)group * FIT_ELITES + candidate;
+            const int64_t elite = (int64_t)group * FIT_KEPT + candidate;
             for (int j = 0; j < n; j++)
                 p[j] = is_resumed ? work->elite_points[elite * n + j] : work->start[j];
         } else {
@@ -173,6 +191,8 @@ THRONG_TASK(fit_explore, fit_work)
         fit_local local;
         outcome.minimum = fit_descend(&subject, p, allowance, is_resumed ? 1e-6 : 0.3, &local);
         outcome.count = subject.count;
+        if (own->elites[0].rss < INFINITY && outcome.minimum.settled)
+            outcome.distance = fit_distance_from_best(work, group, p, &local);
         for (int j = 0; j < n; j++)
             work->outcome_points[(int64_t)item * n + j] = p[j];
     }
@@ -239,12 +259,15 @@ THRONG_FUNCTION void fit_add_count(fit_count *total, fit_count more)
 }
 
 /* A minimum that many independent descents reach is seldom beaten later. One that few reach speaks
- * of a rugged model, and calls for more patience. */
+ * of a rugged model, and calls for more patience, unless it is the step cap that holds them back.
+ */
 THRONG_FUNCTION bool fit_has_searched_enough(const fit_work *work, const fit_group *group)
 {
     const int64_t idle = (int64_t)group->idle_rounds * work->population;
     const int size = work->free_count > 4 ? work->free_count : 4;
-    return idle >= (group->confirmations >= 8 ? 48 : 256) * size || group->rounds >= 64 * size;
+    const bool is_too_stiff = 4 * group->count.capped > group->count.evaluations;
+    return idle >= (group->confirmations >= 8 ? 48 : 256) * size ||
+           group->rounds >= (is_too_stiff ? 2 : 64) * size;
 }
 
 /* An item is a group, which takes in its candidates' outcomes. */
@@ -254,11 +277,20 @@ THRONG_TASK(fit_judge, fit_work)
     const int group = work->batch[item];
     fit_group *own = &work->groups[group];
     const fit_subject subject = fit_subject_of(work, group, false);
-    double *points = work->elite_points + (int64_t)group * FIT_ELITES * n;
+    double *points = work->elite_points + (int64_t)group * FIT_KEPT * n;
     const fit_outcome *outcomes = work->outcomes + (int64_t)item * work->population;
     const double *ends = work->outcome_points + (int64_t)item * work->population * n;
     const fit_minimum earlier = own->elites[0];
 
+    for (int candidate = 0; candidate < work->population; candidate++) {
+        const fit_outcome *outcome = &outcomes[candidate];
+        if (outcome->distance > own->twins_distance &&
+            fit_is_same(&subject, earlier, outcome->minimum)) {
+            own->twins_distance = outcome->distance;
+            fit_copy_point(n, points + FIT_ELITES * n, points);
+            fit_copy_point(n, points + (FIT_ELITES + 1) * n, ends + candidate * n);
+        }
+    }
     for (int rank = FIT_ELITES - 1; rank >= 0; rank--)
         if (fit_is_resumed(own, rank) && outcomes[rank].minimum.rss < INFINITY)
             fit_drop(n, own->elites, points, rank);
@@ -271,6 +303,7 @@ THRONG_TASK(fit_judge, fit_work)
     const bool has_gained = best.rss < earlier.rss && !fit_is_same(&subject, best, earlier);
     own->rounds++;
     own->idle_rounds = has_gained ? 0 : own->idle_rounds + 1;
+    own->twins_distance = has_gained ? 0 : own->twins_distance;
     own->confirmations = has_gained ? 0 : own->confirmations;
     for (int candidate = 0; candidate < work->population; candidate++) {
         const fit_outcome *outcome = &outcomes[candidate];

@@ -7,9 +7,10 @@
 
 enum {
     FIT_MAX_PARAMETERS = 40,
-    FIT_POLISH = 2000, /* evaluations, at most */
-    FIT_ELITES = 8,    /* distinct minima that a group keeps */
-    FIT_ROW_BLOCK = 8  /* a group's rows are padded to a multiple of this, at no weight */
+    FIT_POLISH = 2000,         /* evaluations, at most */
+    FIT_ELITES = 8,            /* distinct minima that a group keeps */
+    FIT_KEPT = FIT_ELITES + 2, /* points: theirs, and two far apart that fit as well as the best */
+    FIT_ROW_BLOCK = 8          /* a group's rows are padded to a multiple of this, at no weight */
 };
 
 /* As the public flags of a parameter. */
@@ -31,6 +32,7 @@ typedef struct fit_count {
 typedef struct fit_outcome {
     fit_minimum minimum;
     fit_count count;
+    float distance;      /* from the group's best, as for its twins */
     bool is_independent; /* of what the group had found before */
 } fit_outcome;
 
@@ -42,6 +44,8 @@ typedef struct fit_group {
     fit_count count;
     int rounds, idle_rounds;
     int starts, confirmations; /* independent descents, and those that ended at the best */
+    float twins_distance;      /* between those two, in standard errors and squared; or 0 */
+    bool has_alternative, skips_events;
     int rank;
     double condition;
     fit_minimum elites[FIT_ELITES]; /* the best first */
@@ -65,6 +69,7 @@ typedef struct fit_subject {
     double size;
     bool is_precise; /* polishing, not searching */
     double noise;    /* of the model's values, relative to them */
+    double longest_step;
     fit_count count;
     int steps; /* of the latest integration */
     int64_t all_steps;
@@ -112,7 +117,9 @@ typedef struct fit_work {
 
     double start_time;
     double negligible_state; /* or 0, to go by the initial values */
+    double longest_step;
     int max_steps;
+    bool has_states;
 
     fit_group *groups;
     double *elite_points;
@@ -124,7 +131,7 @@ typedef struct fit_work {
     bool *goes_on;
 
     /* By group. */
-    double *parameters, *errors, *correlations;
+    double *parameters, *alternatives, *errors, *correlations;
     unsigned *flags;
     double *fitted; /* a column per response */
 

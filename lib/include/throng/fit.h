@@ -127,11 +127,14 @@ typedef struct throng_fit_group {
     const double *correlations;    /* parameter_count squared; NaN for both of those */
     const unsigned *warnings;
 
+    const double *alternative; /* distant parameters that fit as well, to fewer digits; or NULL */
+    int skips_events;          /* short steps give another sum: set the option longest_step */
+
     double rss;       /* the weighted sum of squared residuals, or NaN */
     double condition; /* of the normal matrix, scaled to a unit diagonal */
     int measurements, degrees_of_freedom;
 
-    int starts, confirmations; /* independent descents, and those that ended at this minimum */
+    int starts, confirmations; /* independent descents, and those that ended at this sum */
     int64_t evaluations;       /* passes over its rows, with or without slopes */
     int64_t invalid_evaluations;
     int64_t capped_evaluations; /* those of them that met the step cap */
@@ -153,7 +156,8 @@ THRONG_API const throng_fit_report *throng_fit_summary(const throng_fit *fit);
 THRONG_API const throng_fit_group *throng_fit_result(const throng_fit *fit, int group);
 
 /* The fitted model at `rows` rows, each with the outline's inputs and a group (NULL: all 0). It
- * writes response_count values a row, which are NaN where there is none. */
+ * writes response_count values a row, which are NaN where there is none. With states, an input that
+ * is NaN keeps its value from an earlier time. */
 THRONG_API throng_status throng_fit_predict(throng_fit *fit, const double *inputs,
                                             const int *groups, int rows, double *values);
 

@@ -22,10 +22,11 @@
 
 typedef void throng_rates(double t, const double *y, const double *parameters, double *dydt);
 
-/* One integration under way. Only the first two members are for reading. */
+/* One integration under way. The members that end in _ are its own. */
 typedef struct throng_ode {
     double t;
-    int steps_left; /* 0 if a failure was the cap's doing */
+    int steps_left;      /* 0 if a failure was the cap's doing */
+    double longest_step; /* infinite at first; set it where the rates have short pulses in time */
 
     double relative_, absolute_;
     double step_; /* the next one to try, or 0 */
@@ -38,7 +39,7 @@ typedef struct throng_ode {
 THRONG_FUNCTION throng_ode throng_ode_start(double t, double relative, double absolute,
                                             int max_steps)
 {
-    const throng_ode ode = {t, max_steps, relative, absolute, 0, 0, {0}, 0};
+    const throng_ode ode = {t, max_steps, INFINITY, relative, absolute, 0, 0, {0}, 0};
     return ode;
 }
 
@@ -50,6 +51,8 @@ THRONG_FUNCTION double throng_ode_step_(throng_ode *ode, double until)
     const double left = until - ode->t;
     if (ode->step_ == 0)
         ode->step_ = left / 8;
+    if (ode->step_ > ode->longest_step)
+        ode->step_ = ode->longest_step;
     if (ode->steps_left <= 0)
         return 0;
     ode->steps_left--;
