@@ -97,7 +97,7 @@ static span heights_of(const fit_panel *panel)
 {
     const span data =
         span_of(&panel->data, FIT_MEASURED, span_of(&panel->data, FIT_FITTED, nothing));
-    const span most = widened(data, 0.5);
+    const span most = widened(data, 2);
     const span all = span_of(&panel->curve, FIT_FITTED, data);
     return widened((span){fmax(all.low, most.low), fmin(all.high, most.high)}, 0.05);
 }

@@ -1,6 +1,6 @@
 # Installing and linting.
 
-.PHONY: install lint lint-format lint-scripts lint-python
+.PHONY: install lint lint-format lint-scripts lint-python tidy-rates
 
 TARGET = $(DESTDIR)$(PREFIX)
 
@@ -36,6 +36,9 @@ tidy-unit/%:
 	@$(call TIDY,$(call unit_of,$*).inc,-fopenmp-simd -DTHRONG_UNIT=unit \
 		$(call unit_arguments,$*)) 2> /dev/null
 
+tidy-rates:
+	@$(call TIDY,tests/fixtures/fit_model.c,-fopenmp-simd -DFIT_STATES=1) 2> /dev/null
+
 lint-format:
 	@clang-format --dry-run --Werror $(foreach type,c h inc cu cuh,$(call code_files,$(type)))
 
@@ -53,5 +56,5 @@ lint-python: $(PYTHON_TOOLS)/bin/mypy
 
 lint: ## run clang-format, clang-tidy, shellcheck, ruff and mypy; any warning fails
 	@scripts/install-packages --check build test lint
-	@$(MAKE) $(IN_PARALLEL) -s -k lint-format lint-scripts lint-python \
+	@$(MAKE) $(IN_PARALLEL) -s -k lint-format lint-scripts lint-python tidy-rates \
 		$(addprefix tidy/,$(TIDY_SOURCES)) $(addprefix tidy-unit/,$(KERNEL_STEMS))

@@ -122,6 +122,10 @@ THRONG_TASK(fit_polish, fit_work)
     fit_add_count(&own->count, subject.count);
     if (!(end.rss < INFINITY)) /* the step cap can refuse here what it allowed the search */
         return;
+    /* What fitted as well as the search's best says nothing once the polish has gone far lower. */
+    const fit_subject searching = fit_subject_of(work, group, false);
+    if (end.rss < 0.99 * own->elites[0].rss - 100 * fit_blur(&searching, end.rss))
+        own->twins_distance = 0;
     own->elites[0] = end;
     fit_copy_point(n, result, p);
     fit_assess(work, group, p, local.normal);
