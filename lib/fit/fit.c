@@ -16,9 +16,8 @@ static const double seconds_that_repay_a_gpu = 2;
 
 /* ---- The outline ---- */
 
-static throng_status outline_model(throng_fit *fit)
+static throng_status outline_model(throng_fit *fit, const fit_model *model)
 {
-    const fit_model *model = fit->model;
     const fit_request *request = &fit->request;
     const char **next = fit->names =
         calloc((size_t)request->column_count + FIT_MAX_PARAMETERS + MAX_INPUTS + MAX_RESPONSES,
@@ -51,13 +50,14 @@ static throng_status need_model(throng_fit *fit)
 {
     if (fit->model)
         return THRONG_OK;
-    throng_status status = read_model(&fit->request, &fit->model);
+    fit_model *model = NULL;
+    throng_status status = read_model(&fit->request, &model);
     if (status == THRONG_OK)
-        status = outline_model(fit);
-    if (status != THRONG_OK) {
-        free_fit_model(fit->model);
-        fit->model = NULL;
-    }
+        status = outline_model(fit, model);
+    if (status == THRONG_OK)
+        fit->model = model;
+    else
+        free_fit_model(model);
     return status;
 }
 
@@ -185,7 +185,7 @@ const throng_fit_group *throng_fit_result(const throng_fit *fit, int group)
 }
 
 static throng_status mark_predictable(const throng_fit *fit, const row_source *source,
-                                      bool *is_kept)
+                                      const double *inputs, bool *is_kept)
 {
     const fit_model *model = fit->model;
     for (int row = 0; row < source->rows; row++) {
@@ -193,11 +193,10 @@ static throng_status mark_predictable(const throng_fit *fit, const row_source *s
             throng_fit_result(fit, source->groups ? source->groups[row] : 0);
         if (!group)
             return THRONG_ERROR_INPUT;
-        const size_t at = (size_t)row * source->input_step;
-        is_kept[row] = group->parameters &&
-                       (model->state_count == 0 || source->inputs[0][at] >= model->start_time);
+        const double *x = inputs + (size_t)row * source->input_step;
+        is_kept[row] = group->parameters && (model->state_count == 0 || x[0] >= model->start_time);
         for (int i = 0; i < (model->state_count > 0 ? 1 : model->input_count); i++)
-            is_kept[row] &= isfinite(source->inputs[i][at]) != 0;
+            is_kept[row] &= isfinite(x[i]) != 0;
     }
     return THRONG_OK;
 }
@@ -221,7 +220,7 @@ throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const in
 
     row_layout layout = {0};
     fit_program program = {0};
-    throng_status status = is_kept ? mark_predictable(fit, &source, is_kept) : fail_memory();
+    throng_status status = is_kept ? mark_predictable(fit, &source, inputs, is_kept) : fail_memory();
     if (status == THRONG_OK)
         status = lay_out_rows(model, &source, &layout);
     if (status == THRONG_OK)

@@ -62,7 +62,7 @@ typedef struct fit_model {
 } fit_model;
 
 /* Call free_fit_model whatever the outcome. */
-throng_status read_model(const fit_request *request, fit_model **model);
+throng_status read_model(const fit_request *request, fit_model **read);
 void free_fit_model(fit_model *model);
 
 /* Whether the formula itself names the variable. */

@@ -20,7 +20,7 @@ typedef struct fit_program {
 } fit_program;
 
 /* With `only_compiles` the workshop stays shut. Call close_program whatever the outcome. */
-throng_status open_program(throng_context *context, const char *backend, const fit_model *model,
+throng_status open_program(throng_context *context, const char *name, const fit_model *model,
                            bool only_compiles, fit_program *program);
 void close_program(fit_program *program);
 

@@ -87,6 +87,8 @@ def certified(benchmark: Benchmark) -> list[str]:
         markdown_table([*header, "scipy: reached", "Seconds"], [row for row, _ in outcomes]),
         verdict("Every sum, 4 digits of every value and 3 of every error", not missed)
         + (f", by {', '.join(missed)}." if missed else "."),
+        "Lanczos1's residuals are near 1e-13, some hundred roundings of a double. So its sum, and "
+        "the errors that scale with it, have about three digits.",
     ]
 
 
@@ -97,8 +99,9 @@ def kinetics(benchmark: Benchmark) -> list[str]:
         words += [f"--param=k{j + 1}=0:100" for j in range(count)]
         for integrator in ("cash-karp", "rkc"):
             more = ["--backend=cpu", "--threads=2", f"--integrator={integrator}"]
+            label = f"{name} {integrator}"
             answers = [
-                fit(benchmark, f"{name} {integrator} {s}", [*words, *more, f"--seed={s}"], cold=True)
+                fit(benchmark, f"{label} {s}", [*words, *more, f"--seed={s}"], cold=True)
                 for s in SEEDS
             ]
             miss = max(abs(answer["rss"] / published - 1) for answer in answers)

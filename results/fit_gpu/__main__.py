@@ -106,7 +106,8 @@ def integrations(benchmark: Benchmark) -> list[str]:
         "them and reading the best back. `throng_solver_evaluate` also loads the code, and copies "
         f"the points in and all values out. Times are medians of {len(samples)}.",
         markdown_table(["Where", "Milliseconds", "Speed-up", "Goal"], rows),
-        f"No value differs from the loop's by more than {max(s['difference'] for s in samples):.0e}.",
+        "No value differs from the loop's by more than "
+        f"{max(s['difference'] for s in samples):.0e}.",
     ]
 
 

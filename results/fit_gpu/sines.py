@@ -35,8 +35,12 @@ def write(path: Path, count: int) -> list[tuple[Any, Any]]:
 
 
 def fit_locally(truth: Any, measured: Any) -> float:
+    """MINPACK is far quicker, but takes no bounds. The phase needs none."""
     bounds = np.array(list(RANGES.values())).T
-    return float(2 * least_squares(lambda p: curve(p) - measured, truth, bounds=bounds).cost)
+    found = least_squares(lambda p: curve(p) - measured, truth, method="lm")
+    if np.any((found.x < bounds[0])[:-1] | (found.x > bounds[1])[:-1]):
+        found = least_squares(lambda p: curve(p) - measured, truth, bounds=bounds)
+    return float(2 * found.cost)
 
 
 def fit_all_locally(groups: list[tuple[Any, Any]]) -> list[float]:

@@ -124,7 +124,8 @@ END_TEST
 START_TEST(formula_definitions_and_source_agree)
 {
     const sample data = noisy(decay, 0.05, 1);
-    throng_fit *fits[] = {
+    enum { FORMS = 3 };
+    throng_fit *fits[FORMS] = {
         new_fit("y = a*exp(-k*x)", "a=0:100 k=0:100", ""),
         new_fit("y = a*half*half\nhalf = exp(-rate/2); rate = k*\nx", "a=0:100 k=0:100", ""),
         new_fit("y = model(x)", "a=0:100 k=0:100", "")};
@@ -133,7 +134,7 @@ START_TEST(formula_definitions_and_source_agree)
                                     "static double fall(double z) { return exp(-z); }\n"
                                     "double model(const double *x, const double *p)\n"
                                     "{ return p[0] * fall(p[n] * x[0]); }\n"));
-    for (int i = 0; i < COUNT_OF(fits); i++) {
+    for (int i = 0; i < FORMS; i++) {
         set_xy(fits[i], data.x, data.y, ROWS);
         const throng_fit_group *result = fitted(fits[i]);
         const throng_fit_group *first = throng_fit_result(fits[0], 0);

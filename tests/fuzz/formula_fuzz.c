@@ -16,10 +16,10 @@ static void check_code(char *code)
     free(code);
 }
 
-static void read_as_model(char *text, const char *source)
+static void read_as_model(const char *text, const char *source)
 {
     fit_column columns[] = {{.name = "t"}, {.name = "secret"}, {.name = "Y"}};
-    const fit_request request = {text, {"mine.c", source}, {{.name = "a"}, {.name = "b"}},
+    const fit_request request = {(char *)text, {"mine.c", source}, {{.name = "a"}, {.name = "b"}},
                                  2,    .columns = columns, 3};
     fit_model *model = NULL;
     text_stream code;

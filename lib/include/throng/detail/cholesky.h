@@ -61,6 +61,8 @@ THRONG_FUNCTION void throng_factorise(int n, const double *matrix, double tolera
     factor->rank = k;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it loses track of sizes such as n * n */
+
 /* Solves L' x = z in place, where both are by pivot. */
 THRONG_FUNCTION void throng_substitute_back(const throng_cholesky *factor, double *z)
 {
@@ -150,5 +152,7 @@ THRONG_FUNCTION double throng_largest_eigenvalue(int n, const double *matrix)
         mean += power[i] * matrix[i];
     return mean;
 }
+
+/* NOLINTEND(clang-analyzer-core.*) */
 
 #endif
