@@ -18,9 +18,9 @@ static const char *symbols(const char *options, const char *library, const char 
 
 START_TEST(the_libraries_export_the_public_functions_and_nothing_else)
 {
-    const char *declared =
-        shell_output("grep '^THRONG_API' lib/include/throng/throng.h | grep -o 'throng_[a-z_]*(' | "
-                     "tr -d '(' | sort");
+    const char *declared = shell_output("grep -h '^THRONG_API' lib/include/throng/throng.h "
+                                        "lib/include/throng/fit.h | grep -o 'throng_[a-z_]*(' | "
+                                        "tr -d '(' | sort");
     const char *not_sanitizers = "grep -v '^__odr_asan'";
     ck_assert_str_eq(symbols("-D --defined-only", "lib/libthrong.so", not_sanitizers), declared);
     ck_assert_str_eq(symbols("-g --defined-only", "lib/libthrong.a", not_sanitizers), declared);
