@@ -110,7 +110,9 @@ static chart_panel panel_for(const saved_search *problem)
 {
     const bool is_error = !isnan(problem->optimum);
     return (chart_panel){.title = format_text("%s, %d%s", problem->group, problem->dim,
-                                              problem->is_permutation ? " items" : "-D"),
+                                              problem->is_route         ? " cities"
+                                              : problem->is_permutation ? " items"
+                                                                        : "-D"),
                          .height_name =
                              problem->fitness
                                  ? format_text("fitness (%s)", problem->fitness)

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <strings.h>
 
 #include "json.h"
@@ -9,6 +10,8 @@
 static json_t *score_json(const throng_score *score)
 {
     json_t *document = json_pack("{so}", "value", number_json(score->value));
+    if (!isnan(score->standard_error))
+        put(document, "standard_error", number_json(score->standard_error));
     if (score->constraint_count > 0) {
         put(document, "feasible", json_boolean(score->violation == 0));
         put(document, "violation", number_json(score->violation));
@@ -20,6 +23,8 @@ static json_t *score_json(const throng_score *score)
 static void print_score(const throng_score *score)
 {
     puts(spell_number(score->value).text);
+    if (!isnan(score->standard_error))
+        printf("standard error %.2g\n", score->standard_error);
     for (int i = 0; i < score->constraint_count; i++)
         printf("constraint %-4d%s\n", i + 1, spell_number(score->constraints[i]).text);
     if (score->constraint_count > 0)
@@ -70,11 +75,15 @@ const subcommand eval_subcommand = {
                  FLAG_SCRATCH, FLAG_PLUGIN}},
                {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
                {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES}},
+               {"Tours", {FLAG_COLUMNS, FLAG_METRIC, FLAG_OPEN, FLAG_FROM, FLAG_TO}},
+               {"Tours with deadlines",
+                {FLAG_DEADLINES, FLAG_PROBABILITY, FLAG_PENALTY, FLAG_WINDOW}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_DEVICE}},
                {"Output", {FLAG_JSON}}},
     .examples = "  throng eval rosenbrock --at -1.2,1\n"
                 "  throng eval my.c --solution first/solution.csv\n"
                 "  throng eval nug12.dat --solution nug12.sln\n"
+                "  throng eval pr1002.tsp --solution pr1002.opt.tour\n"
                 "  throng eval flows.csv --distances metres.csv --at 3,1,2",
     .run = run,
 };

@@ -44,12 +44,24 @@ const flag flags[FLAG_COUNT] = {
                         "flows between items"},
     [FLAG_PIN] = {"pin", "ITEM=PLACE", "keep an item at a place, by labels or numbers from 1",
                   .repeats = true},
+    [FLAG_METRIC] = {"metric", "NAME",
+                     "of a table: euclidean, manhattan, maximum, great-circle (km), one of "
+                     "TSPLIB's such as EUC_2D, or matrix if it holds the distances themselves"},
+    [FLAG_OPEN] = {"open", NULL, "the tour does not return"},
+    [FLAG_FROM] = {"from", "CITY", "begin at this city, by name or by number from 1"},
+    [FLAG_TO] = {"to", "CITY", "end at this city"},
+    [FLAG_DEADLINES] = {"deadlines", "MODEL", "fixed, or proportional to the lateness"},
+    [FLAG_PROBABILITY] = {"probability", "P[,P..]",
+                          "that a customer is present: one for all, or one each"},
+    [FLAG_PENALTY] = {"penalty", "H[,H..]", "for a late arrival, or for each unit of lateness"},
+    [FLAG_SCENARIOS] = {"scenarios", "N", "that the search goes by; 1,024 by default"},
+    [FLAG_WINDOW] = {"window", "END", "latest (the default) or earliest, as the deadline"},
     [FLAG_AT] = {"at", "V,V..",
-                 "the point, where with --dim one value may stand for all; or the place of each "
-                 "item, from 1"},
+                 "the point, where with --dim one value may stand for all; the place of each "
+                 "item, from 1; or the cities in order"},
     [FLAG_SOLUTION] = {"solution", "FILE",
                        "read the point from a file: one row, one column, the solution.csv of a "
-                       "result folder, a table of items and places, or a .sln file"},
+                       "result folder, a table of items and places, or a .sln or .tour file"},
     [FLAG_COLUMNS] = {"columns", "NAME,NAME..",
                       "the points' coordinates, by name or by number from 1"},
     [FLAG_STANDARDIZE] = {"standardize", NULL,
@@ -93,7 +105,7 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_SET] = {"set", "OPTION=VALUE", "set one of the options below", .repeats = true},
     [FLAG_START] = {"start", "V,V..",
                     "evaluate this point first, so the result is never worse; for a permutation, "
-                    "the place of each item, from 1"},
+                    "the place of each item, from 1; for a tour, the cities in order"},
     [FLAG_STARTS] = {"starts", "FILE", "the same for each row of a table: a first population"},
     [FLAG_SEED] = {"seed", "N", .option = "seed"},
     [FLAG_RUNS] = {"runs", "N", .option = "runs"},

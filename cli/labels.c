@@ -107,6 +107,14 @@ int find_label_or_position(const label_list *list, const char *text)
     return found >= 0 || list->renumbers ? found : find_position(list, text);
 }
 
+bool is_label_repeated(const label_list *list, int index)
+{
+    for (int i = index + 1; i < list->count; i++)
+        if (strcmp(list->texts[i], list->texts[index]) == 0)
+            return true;
+    return false;
+}
+
 void write_label(FILE *stream, const char *label)
 {
     char *cell = format_text("%s%s", needs_apostrophe(label) ? "'" : "", label);

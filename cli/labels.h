@@ -23,6 +23,8 @@ int find_exact_label(const label_list *list, const char *text);
 /* As people type labels, in either case, and as write_label spells them. */
 int find_label(const label_list *list, const char *text);
 int find_label_or_position(const label_list *list, const char *text);
+/* Whether a later one is the same. */
+bool is_label_repeated(const label_list *list, int index);
 
 /* As a CSV cell that a spreadsheet will not take for a formula. */
 void write_label(FILE *stream, const char *label);

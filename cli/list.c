@@ -68,10 +68,10 @@ static void describe_problem(throng_context *context, const throng_entry *entry,
 static void print_problem(const throng_entry *entry)
 {
     if (strcmp(entry->kind, "real") != 0) {
-        char *meaning = format_text("%s (not by name: %s)", entry->help ? entry->help : "",
-                                    strcmp(entry->kind, "points") == 0
-                                        ? "see 'throng cluster'"
-                                        : "give a file, or two tables with --distances");
+        char *meaning =
+            format_text("%s (not by name: %s)", entry->help ? entry->help : "",
+                        strcmp(entry->kind, "points") == 0 ? "see 'throng cluster'"
+                                                           : "see 'throng solve --help'");
         print_definition(2, entry->name, meaning);
         free(meaning);
         return;

@@ -13,8 +13,8 @@ enum { LEGEND_ROW = 18, LEGEND_SAMPLE = 28, LEGEND_GAP = 8 };
 
 typedef struct page {
     const curve_chart *chart;
-    char *footnote;          /* or NULL */
-    const cluster_map *maps; /* they come before the chart's panels */
+    char *footnote;        /* or NULL */
+    const point_map *maps; /* they come before the chart's panels */
     int map_count;
     const char *path;
     int width, height;
@@ -89,8 +89,8 @@ static void write_script(FILE *script, const void *subject)
     write_page_start(script, layout->path, layout->width, layout->height);
     for (int i = 0; i < layout->map_count; i++) {
         write_margins(script, layout, i);
-        write_cluster_map(script, &layout->maps[i], layout->panel_width - LEFT - RIGHT,
-                          layout->panel_height - TOP - BOTTOM);
+        write_map(script, &layout->maps[i], layout->panel_width - LEFT - RIGHT,
+                  layout->panel_height - TOP - BOTTOM);
     }
     write_budget_axis(script, layout->chart);
     for (int panel = 0; panel < layout->chart->panel_count; panel++) {
@@ -103,7 +103,7 @@ static void write_script(FILE *script, const void *subject)
     fputs("unset multiplot\n", script);
 }
 
-static page lay_out(const curve_chart *chart, const cluster_map *maps, int map_count,
+static page lay_out(const curve_chart *chart, const point_map *maps, int map_count,
                     const char *path)
 {
     const comparison *compared = chart->compared;
@@ -141,7 +141,7 @@ static page lay_out(const curve_chart *chart, const cluster_map *maps, int map_c
     return layout;
 }
 
-exit_status draw_page(const curve_chart *chart, const cluster_map *maps, int map_count,
+exit_status draw_page(const curve_chart *chart, const point_map *maps, int map_count,
                       const char *path)
 {
     if (chart->panel_count > 0) {

@@ -20,7 +20,7 @@ static const char *const kind_names[] = {"convergence", "targets", NULL};
 
 typedef struct plot_inputs {
     folder_list folders;
-    cluster_map maps[MAX_MAPS];
+    point_map maps[MAX_MAPS];
     int map_count;
     comparison compared;
     int against;
@@ -33,17 +33,35 @@ static bool is_file(const char *path)
     return access(path, F_OK) == 0 && !is_folder(path);
 }
 
+static exit_status check_room_for_a_map(const plot_inputs *inputs)
+{
+    return inputs->map_count < MAX_MAPS ? DONE
+                                        : refuse("one picture holds at most %d maps", MAX_MAPS);
+}
+
+static exit_status add_route(plot_inputs *inputs, const char *folder)
+{
+    TRY(check_room_for_a_map(inputs));
+    char *path = path_in(folder, ROUTE_FILE);
+    point_map *map = &inputs->maps[inputs->map_count];
+    const exit_status status = read_route_map(path, folder, map);
+    inputs->map_count += map->is_route;
+    free(path);
+    return status;
+}
+
 static exit_status add_map(plot_inputs *inputs, const arguments *args, const char *path,
                            const char *name)
 {
-    if (inputs->map_count == MAX_MAPS)
-        return refuse("one picture holds at most %d clusterings", MAX_MAPS);
+    TRY(check_room_for_a_map(inputs));
     return read_cluster_map(path, name, given(args, FLAG_COLUMNS),
                             &inputs->maps[inputs->map_count++]);
 }
 
 static exit_status add_input(plot_inputs *inputs, const arguments *args, const char *path)
 {
+    if (is_file(path) && (ends_with(path, ".tsp") || ends_with(path, ".tour")))
+        return refuse("a tour is drawn by 'throng plot PROBLEM --solution FILE'");
     if (is_file(path))
         return add_map(inputs, args, path, path);
     saved_folder *folder = &inputs->folders.items[inputs->folders.count++];
@@ -51,6 +69,8 @@ static exit_status add_input(plot_inputs *inputs, const arguments *args, const c
     mention_if_unfinished(folder);
     if (inputs->against == AGAINST_SECONDS && isnan(folder->runs->seconds))
         return refuse("%s has no times, so it can only be drawn against evaluations", path);
+    if (exists_in(path, ROUTE_FILE) && !given(args, FLAG_KIND) && !given(args, FLAG_TERMINAL))
+        return add_route(inputs, path);
     if (!folder->searches[0].fitness)
         return DONE;
     char *points = path_in(path, POINTS_FILE);
@@ -68,13 +88,24 @@ static bool has_a_feasible_point(const comparison *compared)
     return false;
 }
 
-static exit_status read_inputs(const arguments *args, plot_inputs *inputs)
+static exit_status read_operands(throng_context *context, const arguments *args,
+                                 plot_inputs *inputs)
 {
-    TRY(given_choice(args, FLAG_AGAINST, budget_names, &inputs->against));
+    if (given(args, FLAG_SOLUTION))
+        return map_given_tour(context, args, &inputs->maps[inputs->map_count++]);
+    if (given(args, FLAG_METRIC) || given(args, FLAG_OPEN))
+        return refuse("--metric and --open are for drawing a --solution");
     for (int i = 0; i < args->operands.count; i++)
         TRY(add_input(inputs, args, args->operands.items[i]));
-    if (given(args, FLAG_COLUMNS) && inputs->map_count == 0)
+    if (given(args, FLAG_COLUMNS) && (inputs->map_count == 0 || inputs->maps->is_route))
         return refuse("--columns is for drawing clusters, and there are none");
+    return DONE;
+}
+
+static exit_status read_inputs(throng_context *context, const arguments *args, plot_inputs *inputs)
+{
+    TRY(given_choice(args, FLAG_AGAINST, budget_names, &inputs->against));
+    TRY(read_operands(context, args, inputs));
     inputs->compared = compare_folders(&inputs->folders);
     TRY(narrow_comparison(args, &inputs->compared));
     TRY(check_comparison(&inputs->folders, &inputs->compared));
@@ -91,10 +122,14 @@ static char *default_output(const arguments *args, const plot_inputs *inputs, in
 {
     const char *first = args->operands.items[0];
     if (is_file(first))
-        return format_text("%s.png", first);
-    char *name = format_text(
-        "%s%s.png", inputs->folders.items[0].searches[0].fitness ? "clusters" : kind_names[kind],
-        inputs->against == AGAINST_SECONDS ? "-seconds" : "");
+        return format_text("%s.png",
+                           given(args, FLAG_SOLUTION) ? given(args, FLAG_SOLUTION) : first);
+    const bool has_route = inputs->map_count > 0 && inputs->maps->is_route;
+    char *name = format_text("%s%s.png",
+                             has_route                                      ? "tour"
+                             : inputs->folders.items[0].searches[0].fitness ? "clusters"
+                                                                            : kind_names[kind],
+                             inputs->against == AGAINST_SECONDS ? "-seconds" : "");
     char *path = path_in(first, name);
     free(name);
     return path;
@@ -146,7 +181,7 @@ static exit_status draw(const arguments *args, const plot_inputs *inputs, int ki
     return status;
 }
 
-static exit_status plot(const arguments *args, plot_inputs *inputs)
+static exit_status plot(throng_context *context, const arguments *args, plot_inputs *inputs)
 {
     const char *output = given(args, FLAG_OUTPUT);
     int kind = CONVERGENCE;
@@ -154,9 +189,10 @@ static exit_status plot(const arguments *args, plot_inputs *inputs)
     if (output && given(args, FLAG_TERMINAL))
         return refuse("--terminal draws on standard output, so there is no file for --output");
     TRY(output ? check_picture_name(output) : DONE);
-    TRY(read_inputs(args, inputs));
+    TRY(read_inputs(context, args, inputs));
     if (inputs->map_count > 0 && (kind == TARGETS || given(args, FLAG_TERMINAL)))
-        return refuse("a clustering has no targets, and its map needs a picture");
+        return refuse("a %s has no targets, and its map needs a picture",
+                      inputs->maps->is_route ? "tour" : "clustering");
     TRY(kind == TARGETS ? check_same_targets(&inputs->folders) : DONE);
 
     /* The second is drawn even without gnuplot, for the sake of its script and data. */
@@ -169,18 +205,17 @@ static exit_status plot(const arguments *args, plot_inputs *inputs)
 
 static exit_status run(throng_context *context, const arguments *args)
 {
-    (void)context;
     if (exists_in(args->operands.items[0], PARAMETERS_FILE))
         return plot_fits(args);
     if (given(args, FLAG_GROUPS))
         return refuse("--groups is for drawing a fit, and '%s' is none", args->operands.items[0]);
     plot_inputs inputs = {.folders.items =
                               allocate((size_t)args->operands.count, sizeof(saved_folder))};
-    const exit_status status = plot(args, &inputs);
+    const exit_status status = plot(context, args, &inputs);
     free_comparison(&inputs.compared);
     free_folder_list(&inputs.folders);
     for (int i = 0; i < inputs.map_count; i++)
-        free_cluster_map(&inputs.maps[i]);
+        free_map(&inputs.maps[i]);
     return status;
 }
 
@@ -189,7 +224,7 @@ const subcommand plot_subcommand = {
     .operands = "DIR..",
     .min_operands = 1,
     .max_operands = INT_MAX,
-    .summary = "draw saved searches and suites, clusters and fits",
+    .summary = "draw saved searches and suites, tours, clusters and fits",
     .description =
         "Draws what was saved with --out DIR, through gnuplot, and prints the pictures'\n"
         "names. Beside each it keeps the script (.gp) and the numbers (.csv).\n\n"
@@ -198,16 +233,20 @@ const subcommand plot_subcommand = {
         "value. A suite also gets targets.png: the share of its targets reached. A\n"
         "clustering gets a map of its first two columns in clusters.png, and so does a\n"
         "file from 'throng cluster --output' in place of a DIR. A fit gets fit.png: its\n"
-        "data, curves and residuals.",
+        "data, curves and residuals. A tour with coordinates gets tour.png; to draw one\n"
+        "from a file, give its problem in place of a DIR, and --solution.",
     .groups = {{"What to draw",
                 {FLAG_KIND, FLAG_AGAINST, FLAG_PROBLEMS, FLAG_DIM, FLAG_COLUMNS, FLAG_GROUPS}},
+               {"A tour from a file", {FLAG_SOLUTION, FLAG_METRIC, FLAG_OPEN}},
                {"Where", {FLAG_OUTPUT, FLAG_TERMINAL}}},
-    .wordings = {[FLAG_DIM] = {"N,N..", "only these dimensions"},
+    .wordings = {[FLAG_SOLUTION] = {"FILE", "a .tour file, or a table of the cities in order"},
+                 [FLAG_DIM] = {"N,N..", "only these dimensions"},
                  [FLAG_OUTPUT] = {"FILE", "one picture, as .png, .svg or .pdf; by default they go "
                                           "into the first DIR"}},
     .examples = "  throng plot runs\n"
                 "  throng plot runs mine --kind targets --against seconds --output targets.pdf\n"
                 "  throng plot runs --problems 15 --terminal\n"
+                "  throng plot pr1002.tsp --solution pr1002.opt.tour\n"
                 "  throng plot labelled.csv --columns age,income",
     .run = run,
 };

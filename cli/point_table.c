@@ -71,10 +71,8 @@ static exit_status choose_listed(point_table *points, const grid *names)
     return DONE;
 }
 
-exit_status read_point_table(const char *path, const char *names, point_table *points)
+static exit_status choose_columns(const char *names, point_table *points)
 {
-    *points = (point_table){.named = names != NULL};
-    TRY(read_table(path, &points->source));
     points->columns = allocate((size_t)points->source.columns, sizeof *points->columns);
     if (!names)
         return choose_all(points);
@@ -82,6 +80,21 @@ exit_status read_point_table(const char *path, const char *names, point_table *p
     const exit_status status = choose_listed(points, &listed);
     free_grid(&listed);
     return status;
+}
+
+exit_status read_point_table(const char *path, const char *names, point_table *points)
+{
+    *points = (point_table){.named = names != NULL};
+    TRY(read_table(path, &points->source));
+    return choose_columns(names, points);
+}
+
+exit_status parse_point_table(const char *path, const file_content *content, const char *names,
+                              point_table *points)
+{
+    *points = (point_table){.named = names != NULL};
+    TRY(parse_table(path, content, &points->source));
+    return choose_columns(names, points);
 }
 
 void free_point_table(point_table *points)

@@ -14,6 +14,8 @@ typedef struct point_table {
 /* `names` is the value of --columns, or NULL for all but the columns that name or class the rows.
  * Call free_point_table whatever the outcome. */
 exit_status read_point_table(const char *path, const char *names, point_table *points);
+exit_status parse_point_table(const char *path, const file_content *content, const char *names,
+                              point_table *points);
 void free_point_table(point_table *points);
 
 /* Row after row. The caller frees `*values` whatever the outcome. */

@@ -9,9 +9,11 @@
 #include "layout.h"
 #include "named_points.h"
 #include "pins.h"
+#include "route.h"
 #include "sln.h"
 #include "table.h"
 #include "text.h"
+#include "tour_file.h"
 #include "typed_objective.h"
 #include "variables.h"
 
@@ -177,14 +179,37 @@ static bool is_real(const posed_problem *problem)
     return strcmp(throng_problem_kind(problem->handle), "real") == 0;
 }
 
+static bool has_ending_among(const char *file, const char *endings)
+{
+    char *copy = format_text("%s", endings);
+    bool found = false;
+    for (char *rest = copy; rest && !found;)
+        found = ends_with(file, strsep(&rest, "|"));
+    free(copy);
+    return found;
+}
+
+bool is_instance_file(throng_context *context, const char *file)
+{
+    const throng_entry *family = NULL;
+    for (int i = 0; (family = throng_context_entry(context, THRONG_PROBLEMS, i)); i++)
+        if (family->endings && has_ending_among(file, family->endings))
+            return true;
+    return false;
+}
+
 static exit_status create_from_file(throng_context *context, const arguments *args,
                                     posed_problem *problem)
 {
-    if (ends_with(problem->name, ".csv") || ends_with(problem->name, ".tsv"))
-        return refuse("a table of flows such as %s needs --distances FILE", problem->name);
+    const bool is_table = has_ending_among(problem->name, ".csv|.tsv|.txt|.tw") ||
+                          given(args, FLAG_METRIC) || given(args, FLAG_DEADLINES);
+    if (is_table && !is_instance_file(context, problem->name))
+        return create_route(context, args, problem);
     TRY(from_library(throng_problem_load(context, problem->name, &problem->handle)));
     if (given(args, FLAG_OUT))
         TRY(read_file(problem->name, &problem->instance));
+    if (strcmp(throng_problem_kind(problem->handle), "tour") == 0)
+        return adopt_route(args, problem);
     return is_real(problem) ? read_lists(args, problem) : DONE;
 }
 
@@ -203,8 +228,7 @@ static exit_status create(throng_context *context, const arguments *args, posed_
     const bool is_typed = args->operands.count == 0;
     const bool is_source = !is_typed && ends_with(problem->name, ".c");
     const char *distances = given(args, FLAG_DISTANCES);
-    if (distances && (is_typed || is_source || ends_with(problem->name, ".dat") ||
-                      ends_with(problem->name, ".qap")))
+    if (distances && (is_typed || is_source || is_instance_file(context, problem->name)))
         return refuse("--distances goes with a table of flows; %s would not use it", problem->name);
     if (is_source)
         return create_from_source(context, args, problem);
@@ -266,6 +290,9 @@ static exit_status set_up_permutation(const arguments *args, posed_problem *prob
         if (given(args, of_reals[i]))
             return refuse("--%s is for real variables, not for a permutation",
                           flags[of_reals[i]].name);
+    if (problem->is_route)
+        return given(args, FLAG_PIN) ? refuse("a tour has no --pin; --from and --to fix its ends")
+                                     : read_tour(args, problem);
     if (!problem->items.count) {
         problem->items = numbered_labels(problem->dim);
         problem->places = numbered_labels(problem->dim);
@@ -294,6 +321,7 @@ exit_status pose_problem(throng_context *context, const arguments *args, posed_p
                       "several, from --starts FILE");
     TRY(given_count(args, FLAG_DIM, 1, &problem->dim));
     TRY(create(context, args, problem));
+    TRY(problem->is_route ? DONE : refuse_route_flags(args, problem->name));
     const int dim = throng_problem_dim(problem->handle);
     if (problem->dim && problem->dim != dim)
         return refuse("%s has size %d, not %d", problem->name, dim, problem->dim);
@@ -323,4 +351,5 @@ void free_posed_problem(posed_problem *problem)
     free_labels(&problem->items);
     free_labels(&problem->places);
     free(problem->pins);
+    free_labels(&problem->cities);
 }

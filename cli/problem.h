@@ -31,7 +31,7 @@ typedef struct posed_problem {
     data_array *data;
     int data_count;
     int scratch;
-    file_content instance;         /* of a file that the library loads, if --out will copy it */
+    file_content instance;         /* of a table of cities; or of a library's file, for --out */
     file_content flows, distances; /* of --distances */
 
     bool is_permutation; /* then `point` holds places from 0 */
@@ -39,6 +39,10 @@ typedef struct posed_problem {
     pin *pins;
     int pin_count;
     double stated_cost; /* of the point, by a .sln file; else NaN */
+
+    bool is_route; /* a permutation whose `point` holds cities from 0, in order */
+    bool is_open;
+    label_list cities;
 } posed_problem;
 
 /* Call free_posed_problem whatever the outcome. */
@@ -47,6 +51,9 @@ void free_posed_problem(posed_problem *problem);
 
 /* That of a name such as rastrigin:shifted, or NULL. */
 const throng_entry *find_family(throng_context *context, const char *name);
+
+/* Whether a family reads such files, by their ending. */
+bool is_instance_file(throng_context *context, const char *file);
 
 /* Whichever of --solution, --at and --start gives the point. */
 flag_id point_flag(const arguments *args);

@@ -31,6 +31,14 @@ static void print_layout(const posed_problem *problem, const double *places)
                widest - width_of(items[item]), "", problem->places.texts[(int)places[item]]);
 }
 
+static void print_route(const posed_problem *problem, const double *order)
+{
+    fputs("route        ", stdout);
+    for (int i = 0; i < problem->dim + !problem->is_open; i++)
+        printf("%s%s", i ? " > " : "", problem->cities.texts[(int)order[i % problem->dim]]);
+    putchar('\n');
+}
+
 static void print_variables(const posed_problem *problem, const double *point)
 {
     int widest = 0;
@@ -65,6 +73,8 @@ static void print_best(const ended_search *search)
     }
     if (has_labels(search->problem))
         print_layout(search->problem, best->best_point);
+    if (search->problem->cities.own)
+        print_route(search->problem, best->best_point);
     if (has_names(search->problem))
         print_variables(search->problem, best->best_point);
     fputs("best point   ", stdout); /* first, so that a long one cannot push the rest off screen */
@@ -72,6 +82,9 @@ static void print_best(const ended_search *search)
         printf("%s%s", d ? "," : "",
                spell_number(shown_coordinate(search->problem, best->best_point[d])).text);
     printf("\nbest value   %s\n", spell_number(best->best_value).text);
+    if (!isnan(best->standard_error))
+        printf("sampling     standard error %.2g, on fresh scenarios; %.6g on the search's own\n",
+               best->standard_error, best->search_value);
     if (best->constraint_count > 0 && best->feasible)
         puts("feasible     yes");
     else if (best->constraint_count > 0)
@@ -172,12 +185,24 @@ static json_t *layout_json(const posed_problem *problem, const double *places)
     return layout;
 }
 
+static json_t *route_json(const posed_problem *problem, const double *order)
+{
+    json_t *names = order ? json_array() : json_null();
+    for (int i = 0; order && i < problem->dim; i++)
+        json_array_append_new(names, text_json(problem->cities.texts[(int)order[i]]));
+    return names;
+}
+
 static json_t *run_json(const ended_search *search, const throng_result *result)
 {
     json_t *run = json_object();
     put(run, search->clustering ? "fitness" : "best_value", number_json(result->best_value));
     if (!search->clustering)
         put(run, "best_solution", point_json(search->problem, result->best_point));
+    if (!isnan(result->standard_error)) {
+        put(run, "standard_error", number_json(result->standard_error));
+        put(run, "search_value", number_json(result->search_value));
+    }
     if (result->constraint_count > 0) {
         put(run, "feasible", json_boolean(result->feasible));
         put(run, "violation", number_json(result->violation));
@@ -234,6 +259,10 @@ json_t *report_json(const ended_search *search, bool list_runs)
     json_t *report = run_json(search, summary);
     if (has_labels(search->problem))
         put(report, "layout", layout_json(search->problem, summary->best_point));
+    if (search->problem->cities.own)
+        put(report, "route", route_json(search->problem, summary->best_point));
+    if (search->problem->is_route)
+        put(report, "open", json_boolean(search->problem->is_open));
     if (has_names(search->problem))
         put(report, "variables", names_json(search->problem));
     put(report, "problem", text_json(search->problem->name));

@@ -12,6 +12,7 @@ enum { MAX_RESULT_BYTES = 1920 << 20 }; /* of any one file */
 #define RUNS_FILE "runs.csv"
 #define TRACE_FILE "trace.csv"
 #define POINTS_FILE "points.csv"
+#define ROUTE_FILE "route.csv"
 #define COMMAND_FILE "command.json"
 #define CHECKPOINT_FILE "checkpoint"
 

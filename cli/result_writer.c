@@ -11,10 +11,12 @@
 #include "result_tables.h"
 #include "sln.h"
 #include "text.h"
+#include "tour_file.h"
 #include "variables.h"
 
 #define SOLUTION_FILE "solution.csv"
 #define SLN_FILE "solution.sln"
+#define TOUR_FILE "solution.tour"
 #define LAYOUT_FILE "layout.csv"
 #define INSTANCE_FILE "instance%s"
 #define FLOWS_FILE "flows.csv"
@@ -46,6 +48,18 @@ static void write_permutation(FILE *stream, const void *subject)
               search->summary->best_value);
 }
 
+static void write_best_tour(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_tour(stream, search->problem, search->summary->best_point, search->summary->best_value);
+}
+
+static void write_route(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_visits(stream, search->problem, search->summary->best_point);
+}
+
 static void write_layout(FILE *stream, const void *subject)
 {
     const ended_search *search = subject;
@@ -72,6 +86,10 @@ static exit_status save_best(const result_folder *folder, const ended_search *se
     if (search->clustering)
         return write_in(folder->path, POINTS_FILE, write_labelled_points, search->clustering);
     TRY(write_in(folder->path, SOLUTION_FILE, write_solution, search));
+    if (search->problem->is_route) {
+        TRY(write_in(folder->path, TOUR_FILE, write_best_tour, search));
+        return write_in(folder->path, ROUTE_FILE, write_route, search);
+    }
     if (search->problem->is_permutation)
         TRY(write_in(folder->path, SLN_FILE, write_permutation, search));
     return has_labels(search->problem) ? write_in(folder->path, LAYOUT_FILE, write_layout, search)
@@ -199,6 +217,9 @@ static json_t *search_json(const arguments *args, const ended_search *search)
     put(entry, "dim", json_integer(problem->dim));
     if (search->clustering) {
         put_clustering(entry, search);
+    } else if (problem->is_route) {
+        put(entry, "open", json_boolean(problem->is_open));
+        put(entry, "standard_error", number_json(search->summary->standard_error));
     } else if (problem->is_permutation) {
         put(entry, "pins", pins_json(problem));
     } else {

@@ -44,6 +44,7 @@ exit_status take_manifest(saved_folder *folder, const char *name)
         search->group = search->group ? search->group : search->problem;
         search->maximize = maximize;
         search->is_permutation = strcmp(kind, "real") != 0 && !search->fitness;
+        search->is_route = strcmp(kind, "tour") == 0 || strcmp(kind, "deadlines") == 0;
         search->is_constrained =
             json_object_get(json_array_get(entries, (size_t)i), "constraint_count");
         search->optimum = json_is_number(optimum) ? json_number_value(optimum) : NAN;

@@ -32,7 +32,7 @@ typedef struct saved_search {
     const char *group; /* what a suite's instances have in common; else the problem */
     const char *label; /* of a suite's contender; else NULL */
     int dim;
-    bool maximize, is_permutation, is_constrained;
+    bool maximize, is_permutation, is_route, is_constrained;
     double optimum;   /* NaN if unknown */
     bool is_relative; /* its targets are shares of the optimum */
     json_t *options;

@@ -73,9 +73,10 @@ const subcommand solve_subcommand = {
     .max_operands = 1,
     .summary = "search for the best point of a problem",
     .description =
-        "Searches for the point or the permutation where PROBLEM is least. PROBLEM is a\n"
-        "name from 'throng list problems', a QAPLIB file (.dat or .qap), a table of flows\n"
-        "with --distances, or a .c file that defines one of\n\n"
+        "Searches for the point, the permutation or the tour where PROBLEM is least.\n"
+        "PROBLEM is a name from 'throng list problems', a QAPLIB file (.dat or .qap), a\n"
+        "table of flows with --distances, a TSPLIB file (.tsp or .atsp), a table of\n"
+        "cities, a file of time windows, or a .c file that defines one of\n\n"
         "    double objective(const double *x, int n)\n"
         "    double objective(const int *p, int n)      with --permutation; p[i] from 0\n\n"
         "With --inequalities or --equalities, the first takes a third parameter for them:\n"
@@ -88,6 +89,9 @@ const subcommand solve_subcommand = {
                {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
                {"External programs", {FLAG_COMMAND, FLAG_WORKERS, FLAG_TIMEOUT, FLAG_RETRIES}},
                {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES, FLAG_PIN}},
+               {"Tours", {FLAG_COLUMNS, FLAG_METRIC, FLAG_OPEN, FLAG_FROM, FLAG_TO}},
+               {"Tours with deadlines",
+                {FLAG_DEADLINES, FLAG_PROBABILITY, FLAG_PENALTY, FLAG_SCENARIOS, FLAG_WINDOW}},
                {"Search",
                 {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_START, FLAG_SOLUTION, FLAG_STARTS,
                  FLAG_SEED, FLAG_RUNS, FLAG_FIRST_RUN, FLAG_PLUGIN}},
@@ -104,6 +108,9 @@ const subcommand solve_subcommand = {
                 "  throng solve --command ./sim --variable n=1:9:integer --variable k=1e-6:1:log\n"
                 "  throng solve tai50a.dat --time 10 --out second\n"
                 "  throng solve flows.csv --distances metres.csv --pin Dock=A1\n"
+                "  throng solve pr1002.tsp --time 10 --out third\n"
+                "  throng solve cities.csv --from Leeds --to York\n"
+                "  throng solve customers.csv --deadlines proportional --penalty 5\n"
                 "  throng solve keys.c --permutation --dim 30 --solution today.csv",
     .run = run,
 };

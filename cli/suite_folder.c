@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "labels.h"
+#include "problem.h"
 #include "selection.h"
 #include "table.h"
 #include "text.h"
@@ -22,26 +23,6 @@ void free_suite_problem(suite_problem *problem)
 }
 
 /* ---- The files ---- */
-
-static bool has_ending_among(const char *file, const char *endings)
-{
-    char *copy = format_text("%s", endings);
-    bool found = false;
-    for (char *rest = copy; rest && !found;)
-        found = ends_with(file, strsep(&rest, "|"));
-    free(copy);
-    return found;
-}
-
-static bool is_instance_file(throng_context *context, const char *file)
-{
-    const throng_entry *family = NULL;
-    for (int i = 0; *file != '.' && (family = throng_context_entry(context, THRONG_PROBLEMS, i));
-         i++)
-        if (family->endings && has_ending_among(file, family->endings))
-            return true;
-    return false;
-}
 
 static void add_file(const char *file, problem_suite *suite)
 {
@@ -64,7 +45,7 @@ static exit_status list_files(throng_context *context, problem_suite *suite, cha
         const char *file = entries[i]->d_name;
         if (strcasecmp(file, BEST_KNOWN_FILE) == 0 && !*table_path)
             *table_path = path_in(suite->name, file);
-        else if (is_instance_file(context, file))
+        else if (*file != '.' && is_instance_file(context, file))
             add_file(file, suite);
         free(entries[i]);
     }
@@ -74,7 +55,8 @@ static exit_status list_files(throng_context *context, problem_suite *suite, cha
                       suite->name);
     return suite->problem_count
                ? DONE
-               : refuse("%s holds no instance files, such as QAPLIB's .dat", suite->name);
+               : refuse("%s holds no instance files, such as QAPLIB's .dat or TSPLIB's .tsp",
+                        suite->name);
 }
 
 static void keep_only(const bool *kept, problem_suite *suite)

@@ -305,7 +305,7 @@ exit_status refuse_numberless(const table *source)
     return refuse("'%s' holds no numbers between commas, semicolons, tabs or spaces", source->path);
 }
 
-static exit_status parse_table(const file_content *content, table *result)
+static exit_status take_content(const file_content *content, table *result)
 {
     TRY(split_numbers(content, result));
     const grid *cells = &result->cells;
@@ -320,6 +320,12 @@ static exit_status parse_table(const file_content *content, table *result)
     return find_columns(result);
 }
 
+exit_status parse_table(const char *path, const file_content *content, table *result)
+{
+    *result = (table){.path = path};
+    return take_content(content, result);
+}
+
 exit_status read_table(const char *path, table *result)
 {
     return read_table_up_to(path, MAX_FILE_BYTES, result);
@@ -331,7 +337,7 @@ exit_status read_table_up_to(const char *path, int limit, table *result)
     file_content content;
     exit_status status = read_file_up_to(path, limit, &content);
     if (status == DONE)
-        status = parse_table(&content, result);
+        status = take_content(&content, result);
     free(content.bytes);
     return status;
 }

@@ -22,6 +22,7 @@ typedef struct table {
 /* The table keeps `path`. Call free_table whatever the outcome. */
 exit_status read_table(const char *path, table *result);
 exit_status read_table_up_to(const char *path, int limit, table *result); /* bytes */
+exit_status parse_table(const char *path, const file_content *content, table *result);
 /* As many rows as columns, apart from labels above them, beside them or both. */
 exit_status parse_square_table(const char *path, const file_content *content, table *result);
 /* A table of words, where the cells that `is_data` knows play the part of numbers. */

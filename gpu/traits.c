@@ -11,7 +11,7 @@ source_traits traits_of(const throng_job *job)
     return (source_traits){
         .long_form = long_form,
         .type_generic = long_form || mentions(text, "tgmath.h"),
-        .shares_loops = mentions(text, "THRONG_TEAM_") &&
+        .shares_loops = (mentions(text, "THRONG_TEAM_") || mentions(text, "detail/scenarios.h")) &&
                         !objective->has_swap_delta, /* a delta has one thread */
         .allocates = mentions(text, "malloc") || mentions(text, "calloc"),
     };

@@ -5,6 +5,7 @@
 #include "error.h"
 #include "placement.h"
 #include "solver.h"
+#include "tour.h"
 
 static throng_status check_points(const throng_solver *solver, const double *points, int64_t count)
 {
@@ -13,7 +14,7 @@ static throng_status check_points(const throng_solver *solver, const double *poi
     TRY(check_objective(solver));
     const throng_problem *problem = solver->problem;
     for (int64_t row = 0; permutes(problem) && row < count; row++)
-        TRY(check_permutation(points + row * problem->dim, problem->dim));
+        TRY(check_permutation(problem, points + row * problem->dim));
     return check_terms(solver, false);
 }
 
@@ -119,8 +120,11 @@ static throng_status keep_score(throng_solver *solver, const double *point, scor
     const point_outcome outcome =
         assess_point(solver->problem, equality_tolerance(solver), point, row.numbers, row.width);
     free((void *)solver->score.constraints);
-    solver->score =
-        (throng_score){outcome.value, outcome.violation, own + formulas->count, constraints};
+    const estimate value = solver->problem->kind == KIND_DEADLINES
+                               ? estimate_afresh(solver->problem, point)
+                               : (estimate){outcome.value, NAN};
+    solver->score = (throng_score){value.mean, outcome.violation, own + formulas->count,
+                                   constraints, value.standard_error};
     return THRONG_OK;
 }
 

@@ -117,16 +117,18 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
     plan->rules.sign = problem->maximize ? -1 : 1;
     const bool assigns =
         problem->kind == KIND_ASSIGNMENT && job->objective->form != THRONG_FORM_NONE;
+    const bool routes = is_route(problem) && is_among(searched_kind(problem), solver->method->kind);
     throng_shape *shape = &plan->shape;
     *shape = (throng_shape){
         .dim = job->dim,
         .population = (int)integer_or(&solver->common[OPTION_POPULATION], 0),
         .real_size = real_size(job),
         .options = plan->rules.options,
-        .kind = assigns ? "assignment" : searched_kind(problem),
+        .kind =
+            assigns || routes || !permutes(problem) ? throng_problem_kind(problem) : "permutation",
         .lower = problem->lower,
         .upper = problem->upper,
-        .matrices = assigns ? job->objective->data : NULL,
+        .matrices = assigns || routes ? problem->objective.data : NULL,
         .sign = plan->rules.sign,
         .has_swap_delta = reaches_swap_delta(job, on_gpu),
         .on_gpu = on_gpu,

@@ -8,34 +8,67 @@
 #include "problem.h"
 #include "text.h"
 
-enum { MAX_ITEMS = 4096 };
-
-throng_status check_permutation(const double *row, int dim)
+/* `holders` has a zero for each place, and gets its item from 1. */
+static throng_status check_distinct(const throng_problem *problem, const double *row, int *holders)
 {
-    short holders[MAX_ITEMS]; /* of each place, from 1 */
-    for (int place = 0; place < dim; place++)
-        holders[place] = 0;
+    const int dim = problem->dim;
+    const char *slot = is_route(problem) ? "position" : "item";
     for (int item = 0; item < dim; item++) {
         if (!(row[item] >= 0 && row[item] < dim && row[item] == floor(row[item])))
-            return fail(THRONG_ERROR_INPUT, "item %d: %s is not a whole number from 0 to %d",
+            return fail(THRONG_ERROR_INPUT, "%s %d: %s is not a whole number from 0 to %d", slot,
                         item + 1, spell_number(row[item]).text, dim - 1);
-        short *holder = &holders[(int)row[item]];
+        int *holder = &holders[(int)row[item]];
         if (*holder)
-            return fail(THRONG_ERROR_INPUT, "items %d and %d have the same place", *holder,
-                        item + 1);
-        *holder = (short)(item + 1);
+            return fail(THRONG_ERROR_INPUT, "%ss %d and %d have the same %s", slot, *holder,
+                        item + 1, is_route(problem) ? "city" : "place");
+        *holder = item + 1;
     }
     return THRONG_OK;
 }
 
-/* Passes `status` on, and leaves no problem behind if it is a failure. */
-static throng_status keep_if(throng_status status, throng_problem **problem)
+static throng_status check_end(const throng_problem *problem, const double *row, int position)
+{
+    if (row[position] >= problem->lower[position] && row[position] <= problem->upper[position])
+        return THRONG_OK;
+    return fail(THRONG_ERROR_INPUT, "the tour must %s with city %.0f, not with city %.0f",
+                position ? "end" : "begin", problem->lower[position] + 1, row[position] + 1);
+}
+
+throng_status check_permutation(const throng_problem *problem, const double *row)
+{
+    int *holders = calloc((size_t)problem->dim, sizeof *holders);
+    const throng_status status = holders ? check_distinct(problem, row, holders) : fail_memory();
+    free(holders);
+    if (status != THRONG_OK || !is_route(problem))
+        return status;
+    TRY(check_end(problem, row, 0));
+    return check_end(problem, row, problem->dim - 1);
+}
+
+throng_status keep_if(throng_status status, throng_problem **problem)
 {
     if (status != THRONG_OK) {
         throng_problem_free(*problem);
         *problem = NULL;
     }
     return status;
+}
+
+throng_status create_ordering(throng_context *context, int n, throng_problem **problem)
+{
+    TRY(throng_problem_create(context, n, problem));
+    TRY(keep_if(throng_problem_set_box(*problem, 0, n - 1), problem));
+    (*problem)->kind = KIND_PERMUTATION;
+    return THRONG_OK;
+}
+
+throng_status define_by_family(throng_problem *problem, problem_kind kind)
+{
+    const throng_family *family = NULL;
+    TRY(find_family_of_kind(problem->context, kind_name(kind), &family));
+    TRY(family->define(&host_table, family, "", problem->dim, problem));
+    problem->kind = kind;
+    return THRONG_OK;
 }
 
 throng_status throng_problem_create_permutation(throng_context *context, int n,
@@ -48,10 +81,7 @@ throng_status throng_problem_create_permutation(throng_context *context, int n,
     if (n < 1 || n > MAX_ITEMS)
         return fail(THRONG_ERROR_INPUT, "a permutation must have 1 to %d items, not %d", MAX_ITEMS,
                     n);
-    TRY(throng_problem_create(context, n, problem));
-    TRY(keep_if(throng_problem_set_box(*problem, 0, n - 1), problem));
-    (*problem)->kind = KIND_PERMUTATION;
-    return THRONG_OK;
+    return create_ordering(context, n, problem);
 }
 
 static throng_status add_matrix(throng_problem *problem, const char *name, const double *values,
@@ -67,7 +97,6 @@ static throng_status add_matrix(throng_problem *problem, const char *name, const
     return throng_problem_add_data(problem, name, values, n, n);
 }
 
-/* The family of that kind supplies the objective. */
 static throng_status make_assignment(throng_problem *problem, const double *flows,
                                      const double *distances)
 {
@@ -77,11 +106,7 @@ static throng_status make_assignment(throng_problem *problem, const double *flow
     TRY(add_matrix(problem, "distances", distances, &largest_distance));
     if (largest_flow * largest_distance > 1e290)
         return fail(THRONG_ERROR_INPUT, "a flow times a distance must stay below 1e290");
-    const throng_family *family = NULL;
-    TRY(find_family_of_kind(problem->context, "assignment", &family));
-    TRY(family->define(&host_table, family, "", problem->dim, problem));
-    problem->kind = KIND_ASSIGNMENT;
-    return THRONG_OK;
+    return define_by_family(problem, KIND_ASSIGNMENT);
 }
 
 throng_status throng_problem_create_assignment(throng_context *context, int n, const double *flows,
@@ -96,7 +121,7 @@ static throng_status check_permutes(const throng_problem *problem)
 {
     if (!permutes(problem))
         return fail(THRONG_ERROR_INPUT, "the problem is of %s, not of permutations",
-                    problem->points ? "clusterings" : "real variables");
+                    kind_in_words(problem));
     return THRONG_OK;
 }
 
@@ -122,6 +147,8 @@ throng_status throng_problem_pin(throng_problem *problem, int item, int place)
         return fail_null();
     TRY(check_permutes(problem));
     TRY(check_changeable(problem));
+    if (is_route(problem))
+        return fail(THRONG_ERROR_INPUT, "a tour takes no pins; its ends can be set");
     const int n = problem->dim;
     if (item < 0 || item >= n || place < 0 || place >= n)
         return fail(THRONG_ERROR_INPUT,

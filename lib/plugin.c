@@ -13,6 +13,7 @@
 #include "options.h"
 #include "problem.h"
 #include "text.h"
+#include "tour.h"
 
 /* Descriptors start with their size. An older, shorter one leaves the copy's later fields zero. */
 static throng_status copy_descriptor(void *copy, size_t known_size, const size_t *descriptor)
@@ -98,10 +99,10 @@ static throng_status add_method(throng_context *context, const throng_method *de
                                 .options = method->options,
                                 .option_count = method->option_count};
     TRY(check_entry(&item.entry));
-    TRY(check_kind(&item.entry,
-                   (const char *[]){"real", "permutation", "real|permutation", "points", NULL}));
+    TRY(check_kind(&item.entry, (const char *[]){"real", "permutation", "real|permutation",
+                                                 "points", "tour", "deadlines", NULL}));
     if (method->defers)
-        item.entry.kind = "real|permutation|points";
+        item.entry.kind = "real|permutation|points|tour|deadlines";
     TRY(check_method(method));
     for (int i = 0; i < method->option_count; i++)
         TRY(check_method_option(method, i));
@@ -122,7 +123,8 @@ static throng_status add_family(throng_context *context, const throng_family *de
                                 .variants = family->variants,
                                 .endings = family->endings};
     TRY(check_entry(&item.entry));
-    TRY(check_kind(&item.entry, (const char *[]){"real", "assignment", "points", NULL}));
+    TRY(check_kind(&item.entry,
+                   (const char *[]){"real", "assignment", "points", "tour", "deadlines", NULL}));
     if (strcmp(family->kind, "points") == 0 && family->details) {
         const throng_clusterer *clusterer = family->details;
         item.entry.options = clusterer->options;
@@ -169,6 +171,7 @@ const throng_host host_table = {
     .parse_number = parse_number,
     .set_variable = throng_problem_set_variable,
     .set_constraints = throng_problem_set_constraints,
+    .create_tour = create_mapped_tour,
 };
 
 /* The object is never unloaded: it may have started threads, and descriptors point into it. */

@@ -65,6 +65,9 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     if (same_name(family->kind, "points"))
         return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give points to cluster",
                     family->name);
+    if (same_name(family->kind, "deadlines"))
+        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give a tour and deadlines",
+                    family->name);
     if (dim == 0)
         dim = family->default_dim;
     TRY(check_family_dim(family, dim));
@@ -104,18 +107,33 @@ throng_status throng_problem_load(throng_context *context, const char *path,
     return status;
 }
 
+static const struct {
+    const char *name, *in_words;
+} kinds[] = {[KIND_REAL] = {"real", "real variables"},
+             [KIND_PERMUTATION] = {"permutation", "permutations"},
+             [KIND_ASSIGNMENT] = {"assignment", "permutations"},
+             [KIND_POINTS] = {"points", "clusterings"},
+             [KIND_TOUR] = {"tour", "tours"},
+             [KIND_DEADLINES] = {"deadlines", "tours with deadlines"}};
+
+const char *kind_name(problem_kind kind)
+{
+    return kinds[kind].name;
+}
+
 const char *throng_problem_kind(const throng_problem *problem)
 {
-    static const char *const names[] = {[KIND_REAL] = "real",
-                                        [KIND_PERMUTATION] = "permutation",
-                                        [KIND_ASSIGNMENT] = "assignment",
-                                        [KIND_POINTS] = "points"};
-    return problem ? names[problem->kind] : NULL;
+    return problem ? kind_name(problem->kind) : NULL;
 }
 
 const char *searched_kind(const throng_problem *problem)
 {
-    return permutes(problem) ? "permutation" : throng_problem_kind(problem);
+    return kind_name(problem->kind == KIND_ASSIGNMENT ? KIND_PERMUTATION : problem->kind);
+}
+
+const char *kind_in_words(const throng_problem *problem)
+{
+    return kinds[problem->kind].in_words;
 }
 
 void retain_problem(throng_problem *problem)
@@ -146,6 +164,7 @@ void throng_problem_free(throng_problem *problem)
     free(problem->lower);
     free(problem->milestones);
     free_point_set(problem->points);
+    free(problem->map);
     for (int d = 0; problem->names && d < problem->dim; d++)
         free(problem->names[d]);
     free(problem->names);
@@ -225,6 +244,8 @@ throng_status throng_problem_set_maximize(throng_problem *problem, int maximize)
     if (!problem)
         return fail_null();
     TRY(check_changeable(problem));
+    if (maximize && is_route(problem))
+        return fail(THRONG_ERROR_INPUT, "a tour cannot be maximised");
     if (problem->maximize != (maximize != 0))
         problem->optimum = NAN;
     problem->maximize = maximize != 0;
@@ -280,11 +301,12 @@ throng_status throng_problem_set_milestones(throng_problem *problem, const doubl
     return THRONG_OK;
 }
 
-/* A method works from an assignment's matrices, so they must stay its whole objective. */
+/* A method works from an assignment's or a tour's data, so they must stay its whole objective. */
 static throng_status check_objective_changeable(const throng_problem *problem)
 {
-    if (problem->kind == KIND_ASSIGNMENT)
-        return fail(THRONG_ERROR_INPUT, "an assignment takes no other objective or data");
+    if (problem->kind == KIND_ASSIGNMENT || is_route(problem))
+        return fail(THRONG_ERROR_INPUT, "%s takes no other objective or data",
+                    is_route(problem) ? "a tour" : "an assignment");
     if (problem->kind == KIND_POINTS)
         return fail(THRONG_ERROR_INPUT, "a clustering takes no data, and no other objective than "
                                         "a labelling callback");

@@ -7,13 +7,15 @@
 
 #include "formula/formula.h"
 
-enum { MAX_DIM = 1000000, MAX_SOURCE_BYTES = 16 << 20 };
+enum { MAX_DIM = 1000000, MAX_ITEMS = 4096, MAX_SOURCE_BYTES = 16 << 20 };
 
 typedef enum problem_kind {
     KIND_REAL,
     KIND_PERMUTATION,
     KIND_ASSIGNMENT,
-    KIND_POINTS
+    KIND_POINTS,
+    KIND_TOUR,
+    KIND_DEADLINES
 } problem_kind;
 
 struct throng_problem {
@@ -28,6 +30,7 @@ struct throng_problem {
     int milestone_count;
     throng_objective objective; /* owns its text and arrays */
     struct point_set *points;   /* of that kind */
+    double *map;                /* of a route, if it has one */
     char **names;               /* per variable, once any has one */
     unsigned char *flags;       /* likewise */
     bool counts_constraints;    /* the user has said how many the objective gives, if only 0 */
@@ -35,13 +38,20 @@ struct throng_problem {
     char **words;               /* of an external program */
 };
 
-static inline bool permutes(const throng_problem *problem)
+static inline bool is_route(const throng_problem *problem)
 {
-    return problem->kind == KIND_PERMUTATION || problem->kind == KIND_ASSIGNMENT;
+    return problem->kind == KIND_TOUR || problem->kind == KIND_DEADLINES;
 }
 
-/* The kind of method that can search it. */
+static inline bool permutes(const throng_problem *problem)
+{
+    return problem->kind != KIND_REAL && problem->kind != KIND_POINTS;
+}
+
+/* The kind of method that is made for it. */
 const char *searched_kind(const throng_problem *problem);
+/* Such as "permutations", for messages. */
+const char *kind_in_words(const throng_problem *problem);
 
 void retain_problem(throng_problem *problem);
 throng_status check_changeable(const throng_problem *problem);
@@ -55,8 +65,18 @@ throng_status set_objective(throng_problem *problem, throng_objective objective,
 throng_status replace_objective(throng_problem *problem, throng_objective objective,
                                 unsigned flags);
 
-/* Whether a row of doubles holds each whole number from 0 to dim - 1 once. */
-throng_status check_permutation(const double *row, int dim);
+/* A permutation of any length, without an objective. */
+throng_status create_ordering(throng_context *context, int n, throng_problem **problem);
+/* Makes one that has its data arrays a problem of that kind, whose family supplies the objective.
+ */
+throng_status define_by_family(throng_problem *problem, problem_kind kind);
+/* Passes `status` on, and leaves no problem behind if it is a failure. */
+throng_status keep_if(throng_status status, throng_problem **problem);
+const char *kind_name(problem_kind kind);
+
+/* Whether a row of doubles holds each whole number from 0 to dim - 1 once, and a route's has the
+ * right ends. */
+throng_status check_permutation(const throng_problem *problem, const double *row);
 
 throng_status set_problem_source(throng_problem *problem, const throng_source *source,
                                  const char *entry);
@@ -64,10 +84,10 @@ void set_problem_optimum(throng_problem *problem, double value);
 
 void free_words(char **words);
 
-/* Such as "variable 2 (width)", for messages. */
 /* With its quoted includes pasted in. The caller frees the text whatever the outcome. */
 throng_status read_source_file(const char *path, char **text);
 
+/* Such as "variable 2 (width)", for messages. */
 typedef struct variable_label {
     char text[96];
 } variable_label;

@@ -8,6 +8,7 @@
 #include "clock.h"
 #include "error.h"
 #include "solver.h"
+#include "tour.h"
 
 const char *throng_stop_name(throng_stop stop)
 {
@@ -143,7 +144,14 @@ static throng_result present_run(throng_solver *solver, int index, double second
         .checkpoint_seconds = solver->checkpoints.seconds,
         .workers_busy = pool ? pool_busy_share(pool) : NAN,
         .first_failure = pool ? pool_first_failure(pool) : NULL,
+        .search_value = best.value,
+        .standard_error = NAN,
     };
+    if (valid && solver->problem->kind == KIND_DEADLINES && solver->done) {
+        const estimate fresh = estimate_afresh(solver->problem, result.best_point);
+        result.best_value = fresh.mean;
+        result.standard_error = fresh.standard_error;
+    }
     present_trace(job, solver->runs, index, &solver->readout.traces, &result);
     return result;
 }

@@ -9,6 +9,18 @@
 #include "error.h"
 #include "text.h"
 
+static throng_status check_suits(const throng_method *method, const throng_problem *problem)
+{
+    if (is_among(searched_kind(problem), method->kind))
+        return THRONG_OK;
+    if (!permutes(problem) || !is_among("permutation", method->kind))
+        return fail(THRONG_ERROR_INPUT, "%s does not search %s", method->name,
+                    kind_in_words(problem));
+    if (problem->dim > MAX_ITEMS)
+        return fail(THRONG_ERROR_INPUT, "%s takes at most %d cities", method->name, MAX_ITEMS);
+    return THRONG_OK;
+}
+
 throng_status throng_solver_create(throng_problem *problem, const char *algorithm,
                                    throng_solver **solver)
 {
@@ -22,11 +34,7 @@ throng_status throng_solver_create(throng_problem *problem, const char *algorith
                   : find_default_method(problem->context, kind, &item));
     if (item->method.defers && !is_among(kind, item->method.kind))
         TRY(find_default_method(problem->context, kind, &item));
-    if (!is_among(kind, item->method.kind))
-        return fail(THRONG_ERROR_INPUT, "%s does not search %s", item->method.name,
-                    problem->kind == KIND_REAL ? "real variables"
-                    : permutes(problem)        ? "permutations"
-                                               : "clusterings");
+    TRY(check_suits(&item->method, problem));
     throng_solver *created = calloc(1, sizeof *created);
     if (!created)
         return fail_memory();
@@ -92,9 +100,11 @@ throng_status throng_solver_set(throng_solver *solver, const char *option, const
     const throng_option *described = NULL;
     option_value *stored = NULL;
     TRY(locate_option(solver, option, &described, &stored));
-    if (solver->problem->points && stored == &solver->common[OPTION_PRECISION] &&
+    const throng_problem *problem = solver->problem;
+    if ((problem->points || is_route(problem)) && stored == &solver->common[OPTION_PRECISION] &&
         same_name(value, "f32"))
-        return fail(THRONG_ERROR_INPUT, "a clustering is always scored in f64");
+        return fail(THRONG_ERROR_INPUT, "a %s is always scored in f64",
+                    problem->points ? "clustering" : "tour");
     return parse_option(described, value, stored);
 }
 
@@ -117,7 +127,7 @@ const char *throng_solver_get(throng_solver *solver, const char *option)
 static throng_status check_start(const throng_problem *problem, const double *point)
 {
     if (permutes(problem))
-        TRY(check_permutation(point, problem->dim));
+        TRY(check_permutation(problem, point));
     for (int d = 0; problem->lower && d < problem->dim; d++) {
         if (permutes(problem) && problem->lower[d] == problem->upper[d] &&
             point[d] != problem->lower[d])

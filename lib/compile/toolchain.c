@@ -13,6 +13,8 @@
     X(ode, "throng/ode.h")                                                                         \
     X(ode_steps, "throng/detail/ode_steps.h")                                                      \
     X(cholesky, "throng/detail/cholesky.h")                                                        \
+    X(distance, "throng/detail/distance.h")                                                        \
+    X(scenarios, "throng/detail/scenarios.h")                                                      \
     X(run, "throng/run.h")                                                                         \
     X(vector_math, "throng/detail/vector_math.h")                                                  \
     X(method_cpu, "throng/detail/method_cpu.h")                                                    \

@@ -1,8 +1,8 @@
 /* The readers of what users write: tables, solutions, instances, sources and folders of a suite. */
 #include <stdlib.h>
 
-#include "../../cli/cluster_map.h"
 #include "../../cli/fit_input.h"
+#include "../../cli/map.h"
 #include "../../cli/point_table.h"
 #include "../../cli/problem.h"
 #include "../../cli/suite_plan.h"
@@ -41,9 +41,9 @@ static void read_as_points(const char *path, const char *columns)
         point_coordinates(&points, &values);
     free(values);
     free_point_table(&points);
-    cluster_map map;
+    point_map map;
     read_cluster_map(path, path, columns, &map);
-    free_cluster_map(&map);
+    free_map(&map);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -46,7 +46,9 @@ typedef struct throng_shape {
     size_t real_size;      /* sizeof(throng_real) */
     const double *options; /* in the descriptor's order; a choice is its position in the list */
 
-    const char *kind;                  /* the problem's, but "permutation" under ask and tell */
+    /* The problem's. But a tour is a "permutation" to a method of that kind, and so is an
+     * assignment under ask and tell. */
+    const char *kind;
     const double *lower, *upper;       /* equal where a variable is fixed or an item pinned */
     const throng_data_array *matrices; /* of an assignment: the flows, then the distances */
     double sign;                       /* a cost is a value times this */
@@ -188,6 +190,10 @@ struct throng_host {
     throng_status (*set_variable)(throng_problem *problem, int index, const char *name,
                                   unsigned flags);
     throng_status (*set_constraints)(throng_problem *problem, int inequalities, int equalities);
+
+    /* As throng_problem_create_tour. `map` is NULL, or the x and y to draw each city at. */
+    throng_status (*create_tour)(throng_context *context, int n, const double *rows, int columns,
+                                 const char *metric, const double *map, throng_problem **problem);
 };
 
 /* The entry point: THRONG_PLUGIN(host, context) { return host->add_method(context, &mine); } */

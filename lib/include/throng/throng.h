@@ -1,8 +1,8 @@
 /* throng: population-based minimisation on CPU cores or an NVIDIA GPU.
  *
  * A context knows the methods, problems and back ends. A problem is an objective of the points in a
- * box, of permutations, or of clusterings. A solver is one method at work on one problem. Free them
- * in any order.
+ * box, of permutations, of tours or of clusterings. A solver is one method at work on one problem.
+ * Free them in any order.
  *
  * A function that fails returns a non-zero status and leaves its message in throng_last_error().
  * Use each solver from one thread at a time; solvers on several threads may share a context and a
@@ -129,7 +129,8 @@ THRONG_API throng_status throng_problem_create(throng_context *context, int dim,
 /* A registered problem such as "rastrigin" or "rastrigin:shifted"; dim 0 takes its default. */
 THRONG_API throng_status throng_problem_create_named(throng_context *context, const char *name,
                                                      int dim, throng_problem **problem);
-/* The instance in a file, which a registered family reads by its ending: QAPLIB's .dat or .qap. */
+/* The instance in a file, which a registered family reads by its ending: QAPLIB's .dat or .qap,
+ * or TSPLIB's .tsp or .atsp. */
 THRONG_API throng_status throng_problem_load(throng_context *context, const char *path,
                                              throng_problem **problem);
 THRONG_API void throng_problem_free(throng_problem *problem);
@@ -246,7 +247,8 @@ THRONG_API throng_status throng_problem_create_assignment(throng_context *contex
                                                           const double *distances,
                                                           throng_problem **problem);
 
-/* "real", "permutation", "assignment" (which is a permutation too) or "points". */
+/* "real", "permutation", "points"; or "assignment", "tour" or "deadlines", which are permutations
+ * too. */
 THRONG_API const char *throng_problem_kind(const throng_problem *problem);
 
 typedef double (*throng_permutation_callback)(const int *p, int n, void *user);
@@ -261,6 +263,39 @@ THRONG_API throng_status throng_problem_set_permutation_callback(throng_problem 
 
 /* Keeps an item at a place, which then are its lower and upper bound. */
 THRONG_API throng_status throng_problem_pin(throng_problem *problem, int item, int place);
+
+/* ---- Tours ----
+ * A point lists the cities, from 0, in the order of their visits. Its value is its length, with the
+ * way back to the first. */
+
+/* Each city has a row of 2 or 3 coordinates, whose metric is "euclidean", "manhattan", "maximum" or
+ * one of TSPLIB's, such as "EUC_2D"; or of latitude and longitude in degrees, for "great-circle"
+ * kilometres. There may be 200,000. For a "matrix" of up to 4,096, a row holds the distances from
+ * its city, which need not be those back; the diagonal is not read. */
+THRONG_API throng_status throng_problem_create_tour(throng_context *context, int n,
+                                                    const double *rows, int columns,
+                                                    const char *metric, throng_problem **problem);
+
+enum { THRONG_ANY_CITY = -1 };
+
+/* The tour begins at one city and ends at the other. It returns only if they are the same city. */
+THRONG_API throng_status throng_problem_set_ends(throng_problem *problem, int first, int last);
+
+/* Each city's x and y, to draw it by; on a globe, longitude and latitude. NULL if it has none. */
+THRONG_API const double *throng_problem_map(const throng_problem *problem);
+
+/* A new problem, from a tour of up to 1,024 cities that returns to its first: the depot, which is
+ * city 0 unless the ends say otherwise. A vehicle leaves there at time 0, takes distances as times,
+ * and skips absent customers. One that it reaches after the deadline costs the penalty, plus the
+ * rate times the lateness. The value is the expected travel time plus those costs.
+ *
+ * The arrays have an entry per city, though the depot's are not read. `penalties` or `rates` may be
+ * NULL for zeros. A search, its target and throng_solver_evaluate go by the mean over one set of
+ * `scenarios` (0 for 1,024; rounded up to a multiple of 32). Results and throng_solver_score go by
+ * 131,072 fresh ones. */
+THRONG_API throng_status throng_problem_create_deadlines(
+    const throng_problem *tour, const double *probabilities, const double *deadlines,
+    const double *penalties, const double *rates, int scenarios, throng_problem **problem);
 
 /* ---- Clusterings ----
  * The objective is a fitness, so higher is better. A solution is a row of the problem's own
@@ -345,6 +380,11 @@ typedef struct throng_result {
     double checkpoint_seconds; /* the part of `seconds` that this solver spent writing them */
     double workers_busy;       /* the share of their time in which a program ran; else NaN */
     const char *first_failure; /* of a program, with its error output; or NULL */
+
+    /* Where the objective is sampled, best_value comes from fresh samples once the search has
+     * ended. The trace ends with search_value, which is otherwise the same. */
+    double search_value;
+    double standard_error; /* of a best_value from fresh samples; else NaN */
 } throng_result;
 
 /* ---- Solver ---- */
@@ -431,6 +471,7 @@ typedef struct throng_score {
     double value, violation;
     int constraint_count;
     const double *constraints; /* the objective's own, and then the formulas */
+    double standard_error;     /* of a value from fresh samples; else NaN */
 } throng_score;
 
 /* The same for one point, in full. The score is valid until the next call. */

@@ -1,0 +1,273 @@
+#include <string.h>
+
+#include <throng/plugin.h>
+
+#include "candidates.h"
+#include "mmas_kernel.h"
+
+THRONG_EMBED(mmas_graph_text, "algorithms/mmas/graph.h");
+THRONG_EMBED(mmas_ant_text, "algorithms/mmas/ant.h");
+THRONG_EMBED(mmas_construction_text, "algorithms/mmas/construction.h");
+THRONG_EMBED(mmas_local_search_text, "algorithms/mmas/local_search.h");
+THRONG_EMBED(mmas_kernel_text, "algorithms/mmas/mmas_kernel.h");
+
+static const throng_option options[] = {
+    [MMAS_CONSTRUCTION] = {"construction", THRONG_OPTION_CHOICE, "auto", 0, 0, "auto|full|focused",
+                           "an ant builds a whole tour, or changes its colony's in one place; auto "
+                           "focuses, unless there are few cities or no local search"},
+    [MMAS_LOCAL_SEARCH] = {"local_search", THRONG_OPTION_CHOICE, "3-opt", 0, 0, "3-opt|2-opt|none",
+                           "that improves each ant's tour; 3-opt includes 2-opt and Or-opt"},
+    [MMAS_CANDIDATES] = {"candidates", THRONG_OPTION_INTEGER, "10", 2, MMAS_WIDEST, NULL,
+                         "cities near each city that an ant and its local search try"},
+    [MMAS_COLONIES] = {"colonies", THRONG_OPTION_INTEGER, "0", 0, 1e5, NULL,
+                       "of focused ants, which share the trail; 0 for more the fewer the cities"},
+    [MMAS_ALPHA] = {"alpha", THRONG_OPTION_REAL, "1", 0, 10, NULL, "exponent of the trail"},
+    [MMAS_BETA] = {"beta", THRONG_OPTION_REAL, "2", 0, 10, NULL, "exponent of 1 / distance"},
+    [MMAS_EVAPORATION] = {"evaporation", THRONG_OPTION_REAL, "0", 0, 1, NULL,
+                          "share of the trail that is lost while each colony deposits once; 0 for "
+                          "0.5 with focus, else 0.2, or 0.02 without local search"},
+    [MMAS_NEW_EDGES] = {"new_edges", THRONG_OPTION_INTEGER, "8", 1, 1e6, NULL,
+                        "that a focused ant takes before it stops"},
+    [MMAS_TOLERANCE] =
+        {"tolerance", THRONG_OPTION_REAL, "0.3", 0, 1e6, NULL,
+         "a focused colony may take a tour that is longer by up to this many mean legs"},
+    [MMAS_RESTART] =
+        {"restart", THRONG_OPTION_INTEGER, "0", 0, 1e15, NULL,
+         "start afresh after this many generations without a better tour, or as many "
+         "as that one took; 0 for 5,000 with focus, else 250, or 1,000 without local search"},
+    [MMAS_LOWER_LIMIT] = {"lower_limit", THRONG_OPTION_REAL, "0", 0, 1, NULL,
+                          "of the trail, as a share of the upper one; 0 for 0.02 with focus, else "
+                          "1 / (2 cities)"},
+};
+
+enum { CITIES, ROUTE };
+
+/* ---- The graph ---- */
+
+static throng_cities cities_in(const throng_shape *shape)
+{
+    const throng_data_array *data = shape->matrices;
+    return (throng_cities){data[CITIES].values, data[CITIES].columns,
+                           (throng_metric)data[ROUTE].values[THRONG_ROUTE_METRIC]};
+}
+
+static bool is_directed(throng_cities cities)
+{
+    for (int from = 0; cities.metric == THRONG_MATRIX && from < cities.columns; from++)
+        for (int to = 0; to < from; to++)
+            if (throng_distance(cities, from, to) != throng_distance(cities, to, from))
+                return true;
+    return false;
+}
+
+static int fixed_city(const throng_shape *shape, int position)
+{
+    return shape->lower[position] == shape->upper[position] ? (int)shape->lower[position] : -1;
+}
+
+/* No leg is longer. */
+static double longest_leg(throng_cities cities, int count)
+{
+    const int rows = cities.metric == THRONG_MATRIX ? count : 1;
+    double longest = 0;
+    for (int from = 0; from < rows; from++)
+        for (int to = 0; to < count; to++)
+            longest = fmax(longest, throng_distance(cities, from, to));
+    return 2 * longest;
+}
+
+static mmas_graph graph_of(const throng_shape *shape)
+{
+    const throng_cities cities = cities_in(shape);
+    const bool is_open = shape->constants[MMAS_IS_OPEN];
+    return (mmas_graph){.cities = cities,
+                        .nodes = shape->dim + is_open,
+                        .is_open = is_open,
+                        .is_directed = shape->constants[MMAS_IS_DIRECTED],
+                        .ends = {fixed_city(shape, 0), fixed_city(shape, shape->dim - 1),
+                                 is_open ? -3 * longest_leg(cities, shape->dim) : 0}};
+}
+
+/* A little is added to each length, so that a city in the same place is only strongly favoured.
+ * The gap is as far as the farthest candidate, except from a fixed end. */
+static void fill_trails(const mmas_edge *edges, int width, int gap, double beta, mmas_trail *trails)
+{
+    const double farthest = fmax(0, edges[width - 1].length);
+    const double little = farthest > 0 ? farthest / 100 : 1;
+    double lengths[MMAS_WIDEST];
+    double shortest = INFINITY;
+    for (int k = 0; k < width; k++) {
+        const bool is_free_end = edges[k].to == gap && edges[k].length == 0;
+        lengths[k] = little + (is_free_end ? farthest : fmax(0, edges[k].length));
+        shortest = fmin(shortest, lengths[k]);
+    }
+    for (int k = 0; k < width; k++)
+        trails[k] = (mmas_trail){1, (float)pow(shortest / lengths[k], beta)};
+}
+
+/* ---- The descriptor ---- */
+
+static const char *const state_names[] = {[MMAS_CITIES] = "cities",
+                                          [MMAS_ENDS] = "ends",
+                                          [MMAS_EDGES] = "edges",
+                                          [MMAS_SOURCES] = "sources",
+                                          [MMAS_SOURCE_COSTS] = "source costs",
+                                          [MMAS_TOURS] = "tours",
+                                          [MMAS_COSTS] = "costs",
+                                          [MMAS_ROOM] = "room",
+                                          [MMAS_CENSUS] = "census"};
+
+static int source_count(const throng_shape *shape)
+{
+    return shape->constants[MMAS_IS_FOCUSED] ? shape->constants[MMAS_COLONY_COUNT]
+                                             : MMAS_FULL_SOURCES;
+}
+
+static size_t state_bytes(const throng_shape *shape, int array)
+{
+    const int *constants = shape->constants;
+    const size_t nodes = (size_t)shape->dim + (size_t)constants[MMAS_IS_OPEN];
+    const size_t edges = nodes * (size_t)constants[MMAS_WIDTH];
+    const size_t sources = (size_t)source_count(shape);
+    const size_t ants = (size_t)shape->population;
+    const size_t bytes[] = {
+        [MMAS_CITIES] = (size_t)shape->dim * (size_t)constants[MMAS_COLUMNS] * sizeof(double),
+        [MMAS_ENDS] = sizeof(mmas_ends),
+        [MMAS_EDGES] = edges * (sizeof(mmas_edge) + sizeof(mmas_trail)),
+        [MMAS_SOURCES] = sources * 2 * nodes * sizeof(int),
+        [MMAS_SOURCE_COSTS] = sources * sizeof(double),
+        [MMAS_TOURS] = ants * nodes * sizeof(int),
+        [MMAS_COSTS] = ants * sizeof(double),
+        [MMAS_ROOM] = constants[MMAS_IS_OPEN] ? ants * 2 * nodes * sizeof(int) : 0,
+        [MMAS_CENSUS] = sizeof(int32_t)};
+    return bytes[array];
+}
+
+static void fill_state(const throng_shape *shape, int array, void *bytes)
+{
+    const mmas_graph graph = graph_of(shape);
+    const int width = shape->constants[MMAS_WIDTH];
+    if (array == MMAS_CITIES) {
+        memcpy(bytes, graph.cities.rows, state_bytes(shape, array));
+    } else if (array == MMAS_ENDS) {
+        *(mmas_ends *)bytes = graph.ends;
+    } else {
+        mmas_edge *edges = bytes;
+        mmas_trail *trails = (mmas_trail *)(edges + graph.nodes * width);
+        mmas_list_candidates(&graph, width, edges);
+        for (int i = 0; i < graph.nodes * width; i += width)
+            fill_trails(edges + i, width, shape->dim, shape->options[MMAS_BETA], trails + i);
+    }
+}
+
+static void describe_stage(const throng_shape *shape, int index, throng_stage *stage)
+{
+    const int *constants = shape->constants;
+    if (index == MMAS_ADOPT) {
+        stage->count = source_count(shape);
+    } else if (index == MMAS_DEPOSIT) {
+        const int edges = (shape->dim + constants[MMAS_IS_OPEN]) * constants[MMAS_WIDTH];
+        stage->count = edges / MMAS_EDGES_PER_ITEM + 1;
+    } else {
+        stage->kind = THRONG_STAGE_CENSUS;
+        stage->input = MMAS_CENSUS;
+    }
+}
+
+static int default_population(int dim)
+{
+    (void)dim;
+    return 32;
+}
+
+/* What fills an H100's 132 processors, since a seed must not depend on the card; and fewer where
+ * their tours would take gigabytes. */
+static int gpu_ants(int cities)
+{
+    return 132 * (int)fmax(1, fmin(16, 4e5 / cities));
+}
+
+/* Colonies pay once each has had time to settle, which takes the longer the more cities. */
+static int usual_colonies(const throng_shape *shape)
+{
+    if (!shape->constants[MMAS_IS_FOCUSED])
+        return 1;
+    const double affordable = (shape->on_gpu ? 2e8 : 5e7) / shape->dim / shape->dim;
+    return (int)fmax(1, fmin(affordable, shape->population / (shape->on_gpu ? 16.0 : 8.0)));
+}
+
+static bool is_focused(const throng_shape *shape)
+{
+    enum { FEWEST_TO_FOCUS = 30 };
+    const double *chosen = shape->options;
+    if (chosen[MMAS_CONSTRUCTION] != MMAS_AUTO)
+        return chosen[MMAS_CONSTRUCTION] == MMAS_FOCUSED;
+    return chosen[MMAS_COLONIES] > 1 ||
+           (shape->dim >= FEWEST_TO_FOCUS && chosen[MMAS_LOCAL_SEARCH] != MMAS_NO_SEARCH);
+}
+
+/* Seconds rather than minutes. A whole tour costs about as much as a focused one per 100 cities. */
+static int64_t usual_budget(const throng_shape *shape)
+{
+    const double cities = shape->dim;
+    const double focused = shape->on_gpu ? fmin(2000 * cities, 1e7) : fmin(100 * cities, 1e5);
+    const double dearness = shape->constants[MMAS_IS_FOCUSED] ? 1 : fmax(1, cities / 100);
+    return (int64_t)fmax(focused / dearness, 4.0 * shape->population);
+}
+
+static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
+{
+    const double *chosen = shape->options;
+    const throng_cities cities = cities_in(shape);
+    int *constants = shape->constants;
+    constants[MMAS_METRIC] = (int)cities.metric;
+    constants[MMAS_COLUMNS] = cities.columns;
+    constants[MMAS_IS_OPEN] = shape->matrices[ROUTE].values[THRONG_ROUTE_IS_OPEN] != 0;
+    constants[MMAS_IS_DIRECTED] = is_directed(cities);
+    if (constants[MMAS_IS_DIRECTED] && chosen[MMAS_LOCAL_SEARCH] == MMAS_TWO_OPT)
+        return host->fail(THRONG_ERROR_INPUT,
+                          "2-opt needs distances that are the same both ways; 3-opt does not");
+    constants[MMAS_IS_FOCUSED] = is_focused(shape);
+    if (!constants[MMAS_IS_FOCUSED] && chosen[MMAS_COLONIES] > 1)
+        return host->fail(THRONG_ERROR_INPUT, "several colonies need construction=focused");
+    constants[MMAS_WIDTH] =
+        (int)fmin(chosen[MMAS_CANDIDATES], shape->dim + constants[MMAS_IS_OPEN] - 1);
+
+    if (shape->population == 0)
+        shape->population =
+            (int)fmax(shape->on_gpu ? gpu_ants(shape->dim) : default_population(shape->dim),
+                      chosen[MMAS_COLONIES]);
+    constants[MMAS_COLONY_COUNT] =
+        chosen[MMAS_COLONIES] > 0 ? (int)chosen[MMAS_COLONIES] : usual_colonies(shape);
+    method->min_population = constants[MMAS_COLONY_COUNT];
+    shape->default_evals = usual_budget(shape);
+    return THRONG_OK;
+}
+
+static const throng_method mmas = {
+    .size = sizeof mmas,
+    .name = "mmas",
+    .help = "MAX-MIN Ant System with candidate lists and local search; the population is the ants",
+    .kind = "tour",
+    .kernel = {"mmas_kernel.h", mmas_kernel_text},
+    .preambles = {{"graph.h", mmas_graph_text},
+                  {"ant.h", mmas_ant_text},
+                  {"construction.h", mmas_construction_text},
+                  {"local_search.h", mmas_local_search_text}},
+    .options = options,
+    .option_count = sizeof options / sizeof *options,
+    .default_population = default_population,
+    .state_names = state_names,
+    .state_count = sizeof state_names / sizeof *state_names,
+    .state_bytes = state_bytes,
+    .stage_count = MMAS_STAGES,
+    .describe_stage = describe_stage,
+    .adapt = adapt,
+    .fill_state = fill_state,
+    .filled_count = MMAS_EDGES + 1,
+};
+
+THRONG_PLUGIN(host, context)
+{
+    return host->add_method(context, &mmas);
+}

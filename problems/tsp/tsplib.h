@@ -1,0 +1,12 @@
+/* Reads TSPLIB's format (Reinelt, 1991). The rules are in docs/formats.md. */
+#ifndef TSP_TSPLIB_H
+#define TSP_TSPLIB_H
+
+#include <throng/plugin.h>
+
+enum { TSPLIB_MOST_CITIES = 200000 };
+
+throng_status read_tsplib(const throng_host *host, throng_context *context, const char *path,
+                          throng_problem **problem);
+
+#endif
