@@ -121,9 +121,11 @@ THRONG_FUNCTION int mmas_nearest(const mmas_ant *ant, mmas_walk walk)
         least = length < least ? length : least;
     }
 #ifdef __CUDACC_RTC__
+    const auto smaller = [](auto a, auto b) { return a < b ? a : b; };
     double overall = least;
-    throng_team::combine(overall, [](double a, double b) { return a < b ? a : b; });
-    nearest = __reduce_min_sync(throng_team::mask(), least == overall ? nearest : INT32_MAX);
+    throng_team::combine(overall, smaller);
+    nearest = least == overall ? nearest : INT32_MAX;
+    throng_team::combine(nearest, smaller);
 #endif
     return ant->order[nearest];
 }

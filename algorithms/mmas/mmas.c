@@ -184,7 +184,7 @@ static int default_population(int dim)
  * their tours would take gigabytes. */
 static int gpu_ants(int cities)
 {
-    return 132 * (int)fmax(1, fmin(16, 4e5 / cities));
+    return 132 * (int)fmax(1, fmin(16, 1.5e5 / cities));
 }
 
 /* Colonies pay once each has had time to settle, which takes the longer the more cities. */
@@ -193,7 +193,7 @@ static int usual_colonies(const throng_shape *shape)
     if (!shape->constants[MMAS_IS_FOCUSED])
         return 1;
     const double affordable = (shape->on_gpu ? 2e8 : 5e7) / shape->dim / shape->dim;
-    return (int)fmax(1, fmin(affordable, shape->population / (shape->on_gpu ? 16.0 : 8.0)));
+    return (int)fmax(1, fmin(affordable, shape->population / (shape->on_gpu ? 64.0 : 8.0)));
 }
 
 static bool is_focused(const throng_shape *shape)

@@ -39,6 +39,15 @@ START_TEST(fit_finds_each_sensors_curve)
 }
 END_TEST
 
+/* By trying all 120 orders in all 8 scenarios. */
+START_TEST(deliveries_finds_both_tours)
+{
+    const char *output = example_output("deliveries", "");
+    assert_contains(output, "mmas: 83 for 0 ");
+    assert_contains(output, "ils: 78 for 0 2 4 3 1 5\n");
+}
+END_TEST
+
 START_TEST(gas_oil_finds_the_rates_behind_its_yields)
 {
     throng_problem *problem = box_problem(3);
@@ -122,6 +131,7 @@ END_TEST
 void add_tests(void)
 {
     add_test(minimize_finds_booths_minimum, 1);
+    add_test(deliveries_finds_both_tours, 1);
     add_test(batch_callback_finds_the_smallest_enclosing_circle, 1);
     add_test(ask_tell_reports_and_reaches_its_target, 1);
     add_test(fit_finds_each_sensors_curve, 1);

@@ -1,0 +1,99 @@
+"""The speed of `mmas` and `ils` on a GPU, and what they find."""
+
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+
+from results.harness import deadlines, machine, tsplib
+from results.harness.benchmark import TIMEOUT, Benchmark, verdict
+from results.harness.command import REPOSITORY, run_json
+from results.harness.tables import figure, markdown_table
+
+WHERE = "--backend cuda"
+LARGER_GOALS = {"pr2392": (0.5, 10), "d18512": (1, 60)}
+LOOP_FLAGS = ["-std=c11", "-O3", "-march=native", "-fno-tree-vectorize"]
+SCENARIOS = 4096
+
+
+def rate(benchmark: Benchmark, job: str) -> float:
+    answers = [benchmark.solve(f"{job} {WHERE} --time 0.5") for _ in range(3)]
+    return float(median(answer["evaluations"] / answer["seconds"] for answer in answers))
+
+
+def tours_a_second(benchmark: Benchmark) -> list[str]:
+    whole = rate(benchmark, "DIR/tsplib/pr1002.tsp --set local_search=none")
+    focused = rate(benchmark, "DIR/tsplib/pr1002.tsp")
+    rows = [
+        ["Whole tours, no local search", f"{whole:.3g}", verdict("2e6", whole >= 2e6)],
+        ["Focused, with 3-opt", f"{focused:.3g}", ""],
+    ]
+    return [
+        "## Tours a second on pr1002",
+        "Every tour is built, written out and scored, and the trail is updated after each "
+        "generation. Figures are medians of 3 processes of 0.5 s from the start, without set-up. "
+        "Skinderowicz (2020) reports 1e6 on a V100.",
+        markdown_table(["Ants", "Tours a second", "Goal"], rows),
+    ]
+
+
+def _fill_the_cache(benchmark: Benchmark, trials: list[tsplib.Trial]) -> None:
+    jobs = [[str(benchmark.data / trial.instance.file), *WHERE.split()] for trial in trials]
+    commands = [[str(benchmark.throng), "solve", *job, "--evals=1", "--json"] for job in jobs]
+    with ThreadPoolExecutor(machine.usable_threads()) as pool:
+        list(pool.map(lambda command: run_json(command, TIMEOUT), commands))
+
+
+def goals(benchmark: Benchmark) -> list[str]:
+    trials = [
+        tsplib.Trial(each, *LARGER_GOALS.get(each.name, (0.1, 10)))
+        for each in tsplib.instances(benchmark.data)
+        if each.name in LARGER_GOALS or (each.ending == ".tsp" and each.size <= 1002)
+    ]
+    _fill_the_cache(benchmark, trials)
+    rows, met = tsplib.race(benchmark, trials, WHERE)
+    return [
+        "## TSPLIB",
+        tsplib.METHOD + " throng's code comes from the cache; compiling it takes about 4 s.",
+        markdown_table(tsplib.HEADER, rows),
+        verdict("Every goal", met) + ".",
+        tsplib.CREDIT,
+    ]
+
+
+def scenarios_a_second(benchmark: Benchmark) -> list[str]:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        program = f"{folder}/time_scenarios"
+        build = ["cc", *LOOP_FLAGS, "results/tours_gpu/time_scenarios.c", "-o", program]
+        subprocess.run(build, cwd=REPOSITORY, check=True)
+        for probability in ("0.1", "0.9"):
+            case = deadlines.Case("n100w20.001", "latest", probability, "proportional", 5)
+            path = str(benchmark.data / case.file)
+            loops = [run_json([program, path, probability], TIMEOUT) for _ in range(3)]
+            benchmark.samples += [{"arguments": f"loop {probability}", **each} for each in loops]
+            ours = tsplib.score(benchmark, [path, *case.flags().split()], range(1, 102))
+            assert abs(loops[0]["mean"] - ours["value"]) < 5 * 2**0.5 * ours["standard_error"]
+            loop = median(each["rate"] for each in loops)
+            job = f"DIR/{case.file} {case.flags()} --scenarios {SCENARIOS} --set moves=1"
+            gpu = SCENARIOS * rate(benchmark, job)
+            goal = verdict("100x", gpu >= 100 * loop)
+            rows.append([probability, f"{loop:.3g}", f"{gpu:.3g}", figure(gpu / loop), goal])
+    return [
+        "## Scenarios a second",
+        "One scenario is one tour of 100 customers, with proportional penalties, in double "
+        f"precision. The GPU runs `ils` without screening, on {SCENARIOS:,} scenarios. The loop is "
+        f"built with `{' '.join(LOOP_FLAGS)}` and has its scenarios drawn beforehand; its mean "
+        "agrees with throng's. Figures are medians of 3 processes.",
+        markdown_table(["Presence", "A scalar loop on one core", "GPU", "Speed-up", "Goal"], rows),
+    ]
+
+
+def with_deadlines(benchmark: Benchmark) -> list[str]:
+    return deadlines.compare(benchmark, WHERE, 1)
+
+
+if __name__ == "__main__":
+    BENCHMARK = Benchmark("tours_gpu", "Tours on the GPU", ["elkai"], tsplib.DATA)
+    sys.exit(BENCHMARK.run(tours_a_second, goals, scenarios_a_second, with_deadlines))
