@@ -103,13 +103,10 @@ static void fill_state(const throng_shape *shape, int array, void *bytes)
         (array == ILS_FIRST_TOURS ? fill_first_tours : fill_neighbours)(shape, bytes);
 }
 
-/* The objective's data hide how often it goes through them. */
 static void describe_stage(const throng_shape *shape, int index, throng_stage *stage)
 {
     (void)index;
     stage->count = shape->constants[ILS_WALKER_COUNT];
-    stage->effort =
-        (double)shape->population * shape->dim * shape->constants[ILS_BUNDLES] * THRONG_BUNDLE / 4;
 }
 
 static int default_population(int dim)

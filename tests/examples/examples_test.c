@@ -39,12 +39,12 @@ START_TEST(fit_finds_each_sensors_curve)
 }
 END_TEST
 
-/* By trying all 120 orders in all 8 scenarios. */
+/* By trying all 120 orders in all 32 scenarios. */
 START_TEST(deliveries_finds_both_tours)
 {
     const char *output = example_output("deliveries", "");
-    assert_contains(output, "mmas: 83 for 0 ");
-    assert_contains(output, "ils: 78 for 0 2 4 3 1 5\n");
+    assert_contains(output, "mmas: 82 for 0 ");
+    assert_contains(output, "ils: 81 for 0 2 4 3 1 5\n");
 }
 END_TEST
 
