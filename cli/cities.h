@@ -14,6 +14,7 @@ typedef struct city_list {
     const char *metric;
     label_list labels;
     double *terms[TERM_COUNT]; /* one per city, NaN where empty; or NULL */
+    char *reading;             /* the metric and the columns, in words; or NULL */
 } city_list;
 
 /* Call free_cities whatever the outcome. */

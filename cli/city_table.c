@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -27,14 +28,27 @@ static int find_term(const table *source, customer_term term)
     return find_any(source, names[term]);
 }
 
+/* Also with a unit after it, as in "Latitude (deg)". */
+static int find_angle(const table *source, const char *const *names)
+{
+    for (; *names; names++)
+        for (int column = 0; column < source->columns; column++) {
+            const char *name = column_name(source, column);
+            if (strncasecmp(name, *names, strlen(*names)) == 0 &&
+                !isalpha((unsigned char)name[strlen(*names)]))
+                return column;
+        }
+    return -1;
+}
+
 static int find_latitude(const table *source)
 {
-    return find_any(source, (const char *[]){"latitude", "lat", NULL});
+    return find_angle(source, (const char *[]){"latitude", "lat", NULL});
 }
 
 static int find_longitude(const table *source)
 {
-    return find_any(source, (const char *[]){"longitude", "lon", "lng", "long", NULL});
+    return find_angle(source, (const char *[]){"longitude", "lon", "lng", "long", NULL});
 }
 
 static bool holds_words(const table *source, int column)
@@ -103,28 +117,42 @@ static exit_status choose_the_rest(const arguments *args, point_table *points)
     const bool may_be_square = source->rows == points->dim && !given(args, FLAG_METRIC);
     if (points->dim == 2 && !may_be_square)
         return DONE;
-    if (points->dim == 3 && !may_be_square && (!source->has_header || source->columns == 3))
-        return DONE;
     return refuse("which columns of %s are the cities' coordinates? Call them x and y, or lat and "
                   "lon, or give --columns. A table of distances needs --metric matrix, and one of "
                   "flows needs --distances FILE",
                   source->path);
 }
 
-/* Degrees are taken in the order that the metric wants, whichever the table has. */
+static bool put_in_order(point_table *points, int first, int second)
+{
+    int *columns = points->columns;
+    const bool has_both = points->dim == 2 && ((columns[0] == first && columns[1] == second) ||
+                                               (columns[0] == second && columns[1] == first));
+    if (has_both) {
+        columns[0] = first;
+        columns[1] = second;
+    }
+    return has_both;
+}
+
+/* The latitude comes first, whichever order the table has. On a map it is y. */
 static void choose_metric(const arguments *args, point_table *points, city_list *cities)
 {
-    const int latitude = find_latitude(&points->source);
-    const int longitude = find_longitude(&points->source);
-    int *columns = points->columns;
-    if (points->dim == 2 && columns[0] == longitude && columns[1] == latitude) {
-        columns[0] = latitude;
-        columns[1] = longitude;
-    }
-    const bool in_degrees = points->dim == 2 && columns[0] == latitude && columns[1] == longitude;
+    const table *source = &points->source;
+    const bool in_degrees = put_in_order(points, find_latitude(source), find_longitude(source));
     cities->metric = given(args, FLAG_METRIC) ? given(args, FLAG_METRIC)
                      : in_degrees             ? "great-circle"
                                               : "euclidean";
+    if (strcasecmp(cities->metric, "great-circle") == 0)
+        put_in_order(points, find_column(source, "y"), find_column(source, "x"));
+    cities->reading = format_text("%s, from the columns", cities->metric);
+    for (int d = 0; d < points->dim; d++) {
+        char *name = coordinate_name(points, d);
+        char *so_far = cities->reading;
+        cities->reading = format_text("%s%s %s", so_far, d ? "," : "", name);
+        free(so_far);
+        free(name);
+    }
 }
 
 /* ---- The rest of a row ---- */
@@ -176,7 +204,8 @@ static exit_status read_distances(const arguments *args, const char *path,
         return refuse("a matrix has no --columns to choose");
     matrix square;
     const exit_status status = parse_matrix(path, content, DISTANCES, &square);
-    *cities = (city_list){square.size, square.size, square.values, "matrix", square.labels, {0}};
+    *cities =
+        (city_list){square.size, square.size, square.values, "matrix", square.labels, {0}, NULL};
     return status;
 }
 
@@ -197,6 +226,7 @@ exit_status read_city_table(const arguments *args, const char *path, const file_
 void free_cities(city_list *cities)
 {
     free(cities->rows);
+    free(cities->reading);
     free_labels(&cities->labels);
     for (int term = 0; term < TERM_COUNT; term++)
         free(cities->terms[term]);

@@ -77,7 +77,7 @@ const subcommand eval_subcommand = {
                {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES}},
                {"Tours", {FLAG_COLUMNS, FLAG_METRIC, FLAG_OPEN, FLAG_FROM, FLAG_TO}},
                {"Tours with deadlines",
-                {FLAG_DEADLINES, FLAG_PROBABILITY, FLAG_PENALTY, FLAG_WINDOW}},
+                {FLAG_DEADLINES, FLAG_DUE, FLAG_PROBABILITY, FLAG_PENALTY, FLAG_WINDOW}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_DEVICE}},
                {"Output", {FLAG_JSON}}},
     .examples = "  throng eval rosenbrock --at -1.2,1\n"

@@ -51,6 +51,7 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_FROM] = {"from", "CITY", "begin at this city, by name or by number from 1"},
     [FLAG_TO] = {"to", "CITY", "end at this city"},
     [FLAG_DEADLINES] = {"deadlines", "MODEL", "fixed, or proportional to the lateness"},
+    [FLAG_DUE] = {"due", "T[,T..]", "the deadline: one for all customers, or one each"},
     [FLAG_PROBABILITY] = {"probability", "P[,P..]",
                           "that a customer is present: one for all, or one each"},
     [FLAG_PENALTY] = {"penalty", "H[,H..]", "for a late arrival, or for each unit of lateness"},

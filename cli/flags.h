@@ -33,6 +33,7 @@ typedef enum flag_id {
     FLAG_FROM,
     FLAG_TO,
     FLAG_DEADLINES,
+    FLAG_DUE,
     FLAG_PROBABILITY,
     FLAG_PENALTY,
     FLAG_SCENARIOS,

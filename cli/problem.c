@@ -352,4 +352,5 @@ void free_posed_problem(posed_problem *problem)
     free_labels(&problem->places);
     free(problem->pins);
     free_labels(&problem->cities);
+    free(problem->reading);
 }

@@ -43,6 +43,7 @@ typedef struct posed_problem {
     bool is_route; /* a permutation whose `point` holds cities from 0, in order */
     bool is_open;
     label_list cities;
+    char *reading; /* how a table's coordinates were taken, or NULL */
 } posed_problem;
 
 /* Call free_posed_problem whatever the outcome. */

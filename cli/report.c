@@ -35,7 +35,7 @@ static void print_route(const posed_problem *problem, const double *order)
 {
     fputs("route        ", stdout);
     for (int i = 0; i < problem->dim + !problem->is_open; i++)
-        printf("%s%s", i ? " > " : "", problem->cities.texts[(int)order[i % problem->dim]]);
+        printf("%s%s", i ? " > " : "", problem->cities.texts[(int)order[i < problem->dim ? i : 0]]);
     putchar('\n');
 }
 
@@ -85,6 +85,8 @@ static void print_best(const ended_search *search)
     if (!isnan(best->standard_error))
         printf("sampling     standard error %.2g, on fresh scenarios; %.6g on the search's own\n",
                best->standard_error, best->search_value);
+    if (search->problem->reading)
+        printf("distances    %s\n", search->problem->reading);
     if (best->constraint_count > 0 && best->feasible)
         puts("feasible     yes");
     else if (best->constraint_count > 0)

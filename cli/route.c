@@ -5,8 +5,8 @@
 
 #include "cities.h"
 
-static const flag_id of_deadlines[] = {FLAG_PROBABILITY, FLAG_PENALTY, FLAG_SCENARIOS, FLAG_WINDOW,
-                                       END_OF_FLAGS};
+static const flag_id of_deadlines[] = {FLAG_DUE,       FLAG_PROBABILITY, FLAG_PENALTY,
+                                       FLAG_SCENARIOS, FLAG_WINDOW,      END_OF_FLAGS};
 static const flag_id of_tables[] = {FLAG_METRIC, FLAG_COLUMNS, FLAG_DEADLINES, END_OF_FLAGS};
 static const flag_id of_ends[] = {FLAG_OPEN, FLAG_FROM, FLAG_TO, END_OF_FLAGS};
 
@@ -84,7 +84,7 @@ static exit_status override_term(const arguments *args, flag_id id, int depot, c
 static exit_status complete_terms(const posed_problem *problem, int depot, city_list *cities)
 {
     static const char *const remedies[] = {[PROBABILITY] = "a column probability, or --probability",
-                                           [DEADLINE] = "a column deadline",
+                                           [DEADLINE] = "a column deadline, or --due",
                                            [PENALTY] = "a column penalty, or --penalty"};
     double **terms = cities->terms;
     for (int term = 0; term < TERM_COUNT; term++)
@@ -112,6 +112,7 @@ static exit_status add_deadlines(const arguments *args, city_list *cities, posed
     throng_problem *tour = problem->handle;
     const int depot = (int)throng_problem_lower(tour)[0];
     TRY(override_term(args, FLAG_PROBABILITY, depot, cities, PROBABILITY));
+    TRY(override_term(args, FLAG_DUE, depot, cities, DEADLINE));
     TRY(override_term(args, FLAG_PENALTY, depot, cities, PENALTY));
     TRY(complete_terms(problem, depot, cities));
     double *const *terms = cities->terms;
@@ -133,7 +134,9 @@ static exit_status create_from_cities(throng_context *context, const arguments *
     TRY((has_windows ? read_time_windows : read_city_table)(args, problem->name, &problem->instance,
                                                             cities));
     problem->cities = cities->labels;
+    problem->reading = cities->reading;
     cities->labels = (label_list){0};
+    cities->reading = NULL;
     TRY(from_library(throng_problem_create_tour(
         context, cities->count, cities->rows, cities->columns, cities->metric, &problem->handle)));
     TRY(set_ends(args, problem));

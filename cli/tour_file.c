@@ -17,13 +17,24 @@ static void add_visit(number_list *order, int city)
     order->values[order->count++] = city;
 }
 
-/* The list is of numbers if it can be, so that a printed best point always reads back. */
-static exit_status take_cities(const char *origin, const word_list *words, posed_problem *problem)
+typedef enum city_spelling { BY_EITHER, BY_NUMBER, BY_NAME } city_spelling;
+
+/* The list is of numbers if it can be, so that a printed best point reads back. */
+static exit_status take_cities(const char *origin, const word_list *words, city_spelling spelling,
+                               posed_problem *problem)
 {
     const label_list *cities = &problem->cities;
-    bool numbered = true;
+    bool numbered = spelling != BY_NAME;
+    bool named = spelling == BY_EITHER && cities->renumbers;
     for (int i = 0; i < words->count; i++)
         numbered &= find_position(cities, words->items[i]) >= 0;
+    for (int i = 0; numbered && named && i < words->count; i++)
+        named = find_label(cities, words->items[i]) >= 0;
+    if (numbered && named)
+        return refuse(
+            "%s: are these the cities' own numbers, or their rows? Give a --solution with "
+            "a column 'id' for the first, or 'value' for the second",
+            origin);
     for (int i = 0; i < words->count; i++) {
         const char *word = words->items[i];
         const int city = (numbered ? find_position : find_label_or_position)(cities, word);
@@ -41,7 +52,7 @@ static exit_status take_list(const char *origin, const char *list, posed_problem
     word_list words = {.items = allocate(strlen(list) + 1, sizeof *words.items)};
     for (char *rest = copy; rest;)
         words.items[words.count++] = strsep(&rest, ",");
-    const exit_status status = take_cities(origin, &words, problem);
+    const exit_status status = take_cities(origin, &words, BY_EITHER, problem);
     free(words.items);
     free(copy);
     return status;
@@ -49,10 +60,21 @@ static exit_status take_list(const char *origin, const char *list, posed_problem
 
 static exit_status take_table(const table *source, posed_problem *problem)
 {
-    static const char *const names[] = {"city", "value", "name"};
-    int column = source->columns == 1 ? 0 : -1;
-    for (int i = 0; column < 0 && i < COUNT_OF(names); i++)
-        column = find_column(source, names[i]);
+    static const struct {
+        const char *name;
+        city_spelling spelling;
+    } headings[] = {{"value", BY_NUMBER}, {"city", BY_EITHER}, {"id", BY_NAME}, {"name", BY_NAME}};
+    int column = -1;
+    city_spelling spelling = BY_EITHER;
+    for (int i = 0; i < COUNT_OF(headings); i++) {
+        const int found = find_column(source, headings[i].name);
+        const bool settles = spelling == BY_EITHER && problem->cities.renumbers;
+        if (found >= 0 && (column < 0 || settles)) {
+            column = found;
+            spelling = headings[i].spelling;
+        }
+    }
+    column = source->columns == 1 ? 0 : column;
     if (column < 0 && source->rows > 1)
         return refuse(
             "%s is no tour: that is one row or column of cities, or a column named 'city'",
@@ -62,7 +84,7 @@ static exit_status take_table(const table *source, posed_problem *problem)
     words.items = allocate((size_t)words.count, sizeof *words.items);
     for (int i = 0; i < words.count; i++)
         words.items[i] = column < 0 ? table_cell(source, 0, i) : table_cell(source, i, column);
-    const exit_status status = take_cities(source->path, &words, problem);
+    const exit_status status = take_cities(source->path, &words, spelling, problem);
     free(words.items);
     return status;
 }

@@ -20,8 +20,7 @@ static throng_status solve(throng_problem *problem)
     if (status == THRONG_OK) {
         const throng_result *result = throng_solver_result(solver);
         printf("%s: %.0f for", result->algorithm, result->best_value);
-        for (int i = 0; i < STOPS; i++)
-            printf(" %.0f", result->best_point[i]);
+        for (int i = 0; i < STOPS; i++) printf(" %.0f", result->best_point[i]);
         putchar('\n');
     }
     throng_solver_free(solver);
@@ -33,12 +32,12 @@ int main(void)
     throng_context *context = NULL;
     throng_problem *tour = NULL;
     throng_problem *timed = NULL;
-    const int failed =
-        throng_context_create(&context) ||
-        throng_problem_create_tour(context, STOPS, *places, 2, "euclidean", &tour) || solve(tour) ||
-        throng_problem_create_deadlines(tour, probabilities, deadlines, NULL, per_minute_late, 0,
-                                        &timed) ||
-        solve(timed);
+    const int failed = throng_context_create(&context) ||
+                       throng_problem_create_tour(context, STOPS, *places, 2, "euclidean", &tour) ||
+                       solve(tour) ||
+                       throng_problem_create_deadlines(tour, probabilities, deadlines, NULL,
+                                                       per_minute_late, 0, &timed) ||
+                       solve(timed);
     if (failed)
         fprintf(stderr, "%s\n", throng_last_error());
     throng_problem_free(timed);

@@ -113,6 +113,11 @@ static void put_on_globe(throng_cities given, int n, double *vectors)
     }
 }
 
+static double *route_of(const throng_problem *tour)
+{
+    return (double *)tour->objective.data[1].values;
+}
+
 static throng_status add_cities(throng_problem *problem, throng_cities cities)
 {
     const double route[THRONG_ROUTE_FIELDS] = {[THRONG_ROUTE_METRIC] = cities.metric};
@@ -166,6 +171,7 @@ static throng_status make_tour(throng_problem *problem, throng_cities given, con
     TRY(given.metric == THRONG_MATRIX ? add_as_matrix(problem, given)
         : is_on_a_globe(given.metric) ? add_globe(problem, given)
                                       : add_cities(problem, given));
+    route_of(problem)[THRONG_ROUTE_IS_GEOMETRIC] = given.metric != THRONG_MATRIX;
     TRY(keep_map(problem, map ? (throng_cities){map, 2, THRONG_EUCLIDEAN} : given));
     return define_by_family(problem, KIND_TOUR);
 }
@@ -204,14 +210,14 @@ throng_cities cities_of(const throng_problem *tour)
 {
     const throng_data_array *data = tour->objective.data;
     return (throng_cities){data[0].values, data[0].columns,
-                           (throng_metric)data[1].values[THRONG_ROUTE_METRIC]};
+                           (throng_metric)route_of(tour)[THRONG_ROUTE_METRIC]};
 }
 
 /* ---- Ends ---- */
 
 bool is_open(const throng_problem *tour)
 {
-    return tour->objective.data[1].values[THRONG_ROUTE_IS_OPEN] != 0;
+    return route_of(tour)[THRONG_ROUTE_IS_OPEN] != 0;
 }
 
 static void fix_position(throng_problem *problem, int position, int city)
@@ -235,6 +241,6 @@ throng_status throng_problem_set_ends(throng_problem *problem, int first, int la
     const bool returns = n == 1 || (first == last && first != THRONG_ANY_CITY);
     fix_position(problem, n - 1, returns ? THRONG_ANY_CITY : last);
     fix_position(problem, 0, first);
-    ((double *)problem->objective.data[1].values)[THRONG_ROUTE_IS_OPEN] = !returns;
+    route_of(problem)[THRONG_ROUTE_IS_OPEN] = !returns;
     return THRONG_OK;
 }

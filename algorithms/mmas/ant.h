@@ -24,22 +24,9 @@ enum {
 enum { MMAS_AUTO, MMAS_FULL, MMAS_FOCUSED };
 enum { MMAS_THREE_OPT, MMAS_TWO_OPT, MMAS_NO_SEARCH };
 
-/* The constants. */
+/* The state arrays. */
 enum {
-    MMAS_METRIC,
-    MMAS_COLUMNS,
-    MMAS_IS_OPEN,
-    MMAS_IS_DIRECTED,
-    MMAS_IS_FOCUSED,
-    MMAS_WIDTH, /* of a candidate list */
-    MMAS_COLONY_COUNT
-};
-
-/* The state arrays. The first three are filled by the host. */
-enum {
-    MMAS_CITIES,
-    MMAS_ENDS,    /* an mmas_ends */
-    MMAS_EDGES,   /* each node's candidates, the nearest first; and then all their trails */
+    MMAS_TERRAIN, /* see mmas_layout */
     MMAS_SOURCES, /* each colony's tour: its order, and then its positions */
     MMAS_SOURCE_COSTS,
     MMAS_TOURS, /* each ant's; its queue until then */

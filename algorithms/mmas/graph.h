@@ -1,7 +1,8 @@
 /* The nodes and edges that ants walk on.
  *
- * An open tour gets one more node, the gap, which closes it. Legs to the gap are free, and those
- * from the last city and to the first are so negative that no good tour lacks them.
+ * A node is a city, or all the cities in one place. An open tour gets one more node, the gap, which
+ * closes it. Legs to the gap are free, and those from the last city and to the first are so
+ * negative that no good tour lacks them.
  */
 #ifndef MMAS_GRAPH_H
 #define MMAS_GRAPH_H
@@ -12,8 +13,20 @@
 
 enum { MMAS_WIDEST = 32 }; /* candidate list */
 
+/* The method's constants. */
+enum {
+    MMAS_PLACES, /* the nodes but for the gap */
+    MMAS_METRIC,
+    MMAS_COLUMNS,
+    MMAS_IS_OPEN,
+    MMAS_IS_DIRECTED,
+    MMAS_IS_FOCUSED,
+    MMAS_WIDTH, /* of a candidate list */
+    MMAS_COLONY_COUNT
+};
+
 typedef struct mmas_ends {
-    int first, last; /* or -1 */
+    int first, last; /* or -1. A round trip is listed from the first */
     double bond;     /* the length of their legs to the gap */
 } mmas_ends;
 
@@ -27,6 +40,30 @@ typedef struct mmas_trail {
     float level;  /* in units of the upper limit */
     float appeal; /* length^-beta, beside that of the node's best candidate */
 } mmas_trail;
+
+/* Where the parts of one array begin, in bytes, after its mmas_ends. */
+typedef struct mmas_layout {
+    size_t edges, trails;   /* each node's candidates, the nearest first */
+    size_t rows;            /* of the places */
+    size_t members, starts; /* where cities are merged: see places.h */
+    size_t places;          /* likewise: of each city that is the first in its place; else -1 */
+    size_t size;
+} mmas_layout;
+
+THRONG_FUNCTION mmas_layout mmas_layout_of(int cities, int places, int nodes, int width,
+                                           int columns)
+{
+    const size_t edges = (size_t)nodes * (size_t)width;
+    mmas_layout layout;
+    layout.edges = sizeof(mmas_ends);
+    layout.trails = layout.edges + edges * sizeof(mmas_edge);
+    layout.rows = layout.trails + edges * sizeof(mmas_trail);
+    layout.members = layout.rows + (size_t)places * (size_t)columns * sizeof(double);
+    layout.starts = layout.members + (size_t)cities * sizeof(int);
+    layout.places = layout.starts + ((size_t)places + 1) * sizeof(int);
+    layout.size = layout.places + (size_t)cities * sizeof(int);
+    return layout;
+}
 
 typedef struct mmas_graph {
     throng_cities cities;

@@ -1,9 +1,7 @@
-#include <string.h>
-
 #include <throng/plugin.h>
 
-#include "candidates.h"
 #include "mmas_kernel.h"
+#include "terrain.h"
 
 THRONG_EMBED(mmas_graph_text, "algorithms/mmas/graph.h");
 THRONG_EMBED(mmas_ant_text, "algorithms/mmas/ant.h");
@@ -40,82 +38,15 @@ static const throng_option options[] = {
                           "1 / (2 cities)"},
 };
 
-enum { CITIES, ROUTE };
+static const char *const state_names[] = {
+    [MMAS_TERRAIN] = "terrain", [MMAS_SOURCES] = "sources", [MMAS_SOURCE_COSTS] = "source costs",
+    [MMAS_TOURS] = "tours",     [MMAS_COSTS] = "costs",     [MMAS_ROOM] = "room",
+    [MMAS_CENSUS] = "census"};
 
-/* ---- The graph ---- */
-
-static throng_cities cities_in(const throng_shape *shape)
+static int node_count(const throng_shape *shape)
 {
-    const throng_data_array *data = shape->matrices;
-    return (throng_cities){data[CITIES].values, data[CITIES].columns,
-                           (throng_metric)data[ROUTE].values[THRONG_ROUTE_METRIC]};
+    return shape->constants[MMAS_PLACES] + shape->constants[MMAS_IS_OPEN];
 }
-
-static bool is_directed(throng_cities cities)
-{
-    for (int from = 0; cities.metric == THRONG_MATRIX && from < cities.columns; from++)
-        for (int to = 0; to < from; to++)
-            if (throng_distance(cities, from, to) != throng_distance(cities, to, from))
-                return true;
-    return false;
-}
-
-static int fixed_city(const throng_shape *shape, int position)
-{
-    return shape->lower[position] == shape->upper[position] ? (int)shape->lower[position] : -1;
-}
-
-/* No leg is longer. */
-static double longest_leg(throng_cities cities, int count)
-{
-    const int rows = cities.metric == THRONG_MATRIX ? count : 1;
-    double longest = 0;
-    for (int from = 0; from < rows; from++)
-        for (int to = 0; to < count; to++)
-            longest = fmax(longest, throng_distance(cities, from, to));
-    return 2 * longest;
-}
-
-static mmas_graph graph_of(const throng_shape *shape)
-{
-    const throng_cities cities = cities_in(shape);
-    const bool is_open = shape->constants[MMAS_IS_OPEN];
-    return (mmas_graph){.cities = cities,
-                        .nodes = shape->dim + is_open,
-                        .is_open = is_open,
-                        .is_directed = shape->constants[MMAS_IS_DIRECTED],
-                        .ends = {fixed_city(shape, 0), fixed_city(shape, shape->dim - 1),
-                                 is_open ? -3 * longest_leg(cities, shape->dim) : 0}};
-}
-
-/* A little is added to each length, so that a city in the same place is only strongly favoured.
- * The gap is as far as the farthest candidate, except from a fixed end. */
-static void fill_trails(const mmas_edge *edges, int width, int gap, double beta, mmas_trail *trails)
-{
-    const double farthest = fmax(0, edges[width - 1].length);
-    const double little = farthest > 0 ? farthest / 100 : 1;
-    double lengths[MMAS_WIDEST];
-    double shortest = INFINITY;
-    for (int k = 0; k < width; k++) {
-        const bool is_free_end = edges[k].to == gap && edges[k].length == 0;
-        lengths[k] = little + (is_free_end ? farthest : fmax(0, edges[k].length));
-        shortest = fmin(shortest, lengths[k]);
-    }
-    for (int k = 0; k < width; k++)
-        trails[k] = (mmas_trail){1, (float)pow(shortest / lengths[k], beta)};
-}
-
-/* ---- The descriptor ---- */
-
-static const char *const state_names[] = {[MMAS_CITIES] = "cities",
-                                          [MMAS_ENDS] = "ends",
-                                          [MMAS_EDGES] = "edges",
-                                          [MMAS_SOURCES] = "sources",
-                                          [MMAS_SOURCE_COSTS] = "source costs",
-                                          [MMAS_TOURS] = "tours",
-                                          [MMAS_COSTS] = "costs",
-                                          [MMAS_ROOM] = "room",
-                                          [MMAS_CENSUS] = "census"};
 
 static int source_count(const throng_shape *shape)
 {
@@ -126,38 +57,24 @@ static int source_count(const throng_shape *shape)
 static size_t state_bytes(const throng_shape *shape, int array)
 {
     const int *constants = shape->constants;
-    const size_t nodes = (size_t)shape->dim + (size_t)constants[MMAS_IS_OPEN];
-    const size_t edges = nodes * (size_t)constants[MMAS_WIDTH];
+    const size_t nodes = (size_t)node_count(shape);
     const size_t sources = (size_t)source_count(shape);
     const size_t ants = (size_t)shape->population;
-    const size_t bytes[] = {
-        [MMAS_CITIES] = (size_t)shape->dim * (size_t)constants[MMAS_COLUMNS] * sizeof(double),
-        [MMAS_ENDS] = sizeof(mmas_ends),
-        [MMAS_EDGES] = edges * (sizeof(mmas_edge) + sizeof(mmas_trail)),
-        [MMAS_SOURCES] = sources * 2 * nodes * sizeof(int),
-        [MMAS_SOURCE_COSTS] = sources * sizeof(double),
-        [MMAS_TOURS] = ants * nodes * sizeof(int),
-        [MMAS_COSTS] = ants * sizeof(double),
-        [MMAS_ROOM] = constants[MMAS_IS_OPEN] ? ants * 2 * nodes * sizeof(int) : 0,
-        [MMAS_CENSUS] = sizeof(int32_t)};
+    const size_t bytes[] = {[MMAS_TERRAIN] = mmas_layout_for(shape).size,
+                            [MMAS_SOURCES] = sources * 2 * nodes * sizeof(int),
+                            [MMAS_SOURCE_COSTS] = sources * sizeof(double),
+                            [MMAS_TOURS] = ants * nodes * sizeof(int),
+                            [MMAS_COSTS] = ants * sizeof(double),
+                            [MMAS_ROOM] =
+                                constants[MMAS_IS_OPEN] ? ants * 2 * nodes * sizeof(int) : 0,
+                            [MMAS_CENSUS] = sizeof(int32_t)};
     return bytes[array];
 }
 
 static void fill_state(const throng_shape *shape, int array, void *bytes)
 {
-    const mmas_graph graph = graph_of(shape);
-    const int width = shape->constants[MMAS_WIDTH];
-    if (array == MMAS_CITIES) {
-        memcpy(bytes, graph.cities.rows, state_bytes(shape, array));
-    } else if (array == MMAS_ENDS) {
-        *(mmas_ends *)bytes = graph.ends;
-    } else {
-        mmas_edge *edges = bytes;
-        mmas_trail *trails = (mmas_trail *)(edges + graph.nodes * width);
-        mmas_list_candidates(&graph, width, edges);
-        for (int i = 0; i < graph.nodes * width; i += width)
-            fill_trails(edges + i, width, shape->dim, shape->options[MMAS_BETA], trails + i);
-    }
+    (void)array;
+    mmas_fill_terrain(shape, shape->options[MMAS_BETA], bytes);
 }
 
 static void describe_stage(const throng_shape *shape, int index, throng_stage *stage)
@@ -166,7 +83,7 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
     if (index == MMAS_ADOPT) {
         stage->count = source_count(shape);
     } else if (index == MMAS_DEPOSIT) {
-        const int edges = (shape->dim + constants[MMAS_IS_OPEN]) * constants[MMAS_WIDTH];
+        const int edges = node_count(shape) * constants[MMAS_WIDTH];
         stage->count = edges / MMAS_EDGES_PER_ITEM + 1;
     } else {
         stage->kind = THRONG_STAGE_CENSUS;
@@ -192,7 +109,7 @@ static int usual_colonies(const throng_shape *shape)
 {
     if (!shape->constants[MMAS_IS_FOCUSED])
         return 1;
-    const double affordable = (shape->on_gpu ? 2e8 : 5e7) / shape->dim / shape->dim;
+    const double affordable = (shape->on_gpu ? 2e8 : 5e7) / node_count(shape) / node_count(shape);
     return (int)fmax(1, fmin(affordable, shape->population / (shape->on_gpu ? 64.0 : 8.0)));
 }
 
@@ -218,20 +135,16 @@ static int64_t usual_budget(const throng_shape *shape)
 static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
 {
     const double *chosen = shape->options;
-    const throng_cities cities = cities_in(shape);
     int *constants = shape->constants;
-    constants[MMAS_METRIC] = (int)cities.metric;
-    constants[MMAS_COLUMNS] = cities.columns;
-    constants[MMAS_IS_OPEN] = shape->matrices[ROUTE].values[THRONG_ROUTE_IS_OPEN] != 0;
-    constants[MMAS_IS_DIRECTED] = is_directed(cities);
+    constants[MMAS_IS_FOCUSED] = is_focused(shape);
+    if (!mmas_survey(shape, constants[MMAS_IS_FOCUSED]))
+        return host->fail(THRONG_ERROR_MEMORY, "no memory to sort the cities");
     if (constants[MMAS_IS_DIRECTED] && chosen[MMAS_LOCAL_SEARCH] == MMAS_TWO_OPT)
         return host->fail(THRONG_ERROR_INPUT,
                           "2-opt needs distances that are the same both ways; 3-opt does not");
-    constants[MMAS_IS_FOCUSED] = is_focused(shape);
     if (!constants[MMAS_IS_FOCUSED] && chosen[MMAS_COLONIES] > 1)
         return host->fail(THRONG_ERROR_INPUT, "several colonies need construction=focused");
-    constants[MMAS_WIDTH] =
-        (int)fmin(chosen[MMAS_CANDIDATES], shape->dim + constants[MMAS_IS_OPEN] - 1);
+    constants[MMAS_WIDTH] = (int)fmin(chosen[MMAS_CANDIDATES], node_count(shape) - 1);
 
     if (shape->population == 0)
         shape->population =
@@ -264,7 +177,7 @@ static const throng_method mmas = {
     .describe_stage = describe_stage,
     .adapt = adapt,
     .fill_state = fill_state,
-    .filled_count = MMAS_EDGES + 1,
+    .filled_count = 1,
 };
 
 THRONG_PLUGIN(host, context)

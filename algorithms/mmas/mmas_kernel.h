@@ -28,8 +28,18 @@ typedef struct mmas_progress {
 
 THRONG_FUNCTION int mmas_nodes(const throng_search *search)
 {
-    return search->dim + throng_constant(search, MMAS_IS_OPEN);
+    return throng_constant(search, MMAS_PLACES) + throng_constant(search, MMAS_IS_OPEN);
 }
+
+THRONG_FUNCTION mmas_layout mmas_own_layout(const throng_search *search)
+{
+    return mmas_layout_of(search->dim, throng_constant(search, MMAS_PLACES), mmas_nodes(search),
+                          throng_constant(search, MMAS_WIDTH),
+                          throng_constant(search, MMAS_COLUMNS));
+}
+
+#define MMAS_PART(type, search, part)                                                              \
+    ((type *)((char *)throng_state(search, MMAS_TERRAIN) + mmas_own_layout(search).part))
 
 /* An option, or in place of 0 its usual value for the kind of ant. */
 THRONG_FUNCTION double mmas_setting(const throng_search *search, int option, double focused,
@@ -66,14 +76,14 @@ THRONG_FUNCTION mmas_ant mmas_ant_of(const throng_search *search, int candidate,
 {
     mmas_ant ant;
     mmas_graph *graph = &ant.graph;
-    graph->cities.rows = (const double *)throng_state(search, MMAS_CITIES);
+    graph->cities.rows = MMAS_PART(double, search, rows);
     graph->cities.columns = throng_constant(search, MMAS_COLUMNS);
     graph->cities.metric = (throng_metric)throng_constant(search, MMAS_METRIC);
     graph->nodes = mmas_nodes(search);
     graph->is_open = throng_constant(search, MMAS_IS_OPEN);
     graph->is_directed = throng_constant(search, MMAS_IS_DIRECTED);
-    graph->ends = *(const mmas_ends *)throng_state(search, MMAS_ENDS);
-    ant.edges = (const mmas_edge *)throng_state(search, MMAS_EDGES);
+    graph->ends = *(const mmas_ends *)throng_state(search, MMAS_TERRAIN);
+    ant.edges = MMAS_PART(mmas_edge, search, edges);
     ant.width = throng_constant(search, MMAS_WIDTH);
     ant.order = graph->is_open ? mmas_row(search, MMAS_ROOM, 2, candidate) : (int *)x;
     ant.position = ant.order + graph->nodes;
@@ -89,7 +99,7 @@ THRONG_FUNCTION int mmas_settle_ends(mmas_ant *ant)
     const mmas_ends ends = ant->graph.ends;
     const int gap = ant->graph.nodes - 1;
     if (!ant->graph.is_open)
-        return ends.first >= 0 ? ends.first : 0;
+        return ends.first;
     if (!ant->graph.is_directed &&
         (mmas_previous(ant, gap) == ends.first || mmas_next(ant, gap) == ends.last))
         mmas_turn_round(ant);
@@ -102,14 +112,34 @@ THRONG_FUNCTION int mmas_settle_ends(mmas_ant *ant)
     return mmas_next(ant, gap);
 }
 
-THRONG_FUNCTION void mmas_hand_in(mmas_ant *ant, int dim, throng_real *x)
+THRONG_FUNCTION void mmas_hand_in(const throng_search *search, mmas_ant *ant, throng_real *x)
 {
+    const int places = throng_constant(search, MMAS_PLACES);
     const int origin = ant->position[mmas_settle_ends(ant)];
     int *tour = ant->queue;
-    THRONG_TEAM_FOR (i, dim)
+    THRONG_TEAM_FOR (i, places)
         tour[i] = mmas_node_at(ant, mmas_wrapped(ant, ant->backward ? origin - i : origin + i));
-    THRONG_TEAM_FOR (i, dim)
-        x[i] = (throng_real)tour[i];
+    if (places == search->dim) {
+        THRONG_TEAM_FOR (i, places)
+            x[i] = (throng_real)tour[i];
+        return;
+    }
+    const int *starts = MMAS_PART(int, search, starts);
+    for (int i = 0; THRONG_TEAM_LEADER && i < places; i++)
+        for (int member = starts[tour[i]]; member < starts[tour[i] + 1]; member++)
+            *x++ = (throng_real)MMAS_PART(int, search, members)[member];
+    throng_meet();
+}
+
+/* The other way, for a tour that no ant built. A place comes where its first city does. */
+THRONG_FUNCTION void mmas_take_start(const throng_search *search, const throng_real *x, int *tour)
+{
+    const bool is_merged = throng_constant(search, MMAS_PLACES) < search->dim;
+    for (int i = 0; THRONG_TEAM_LEADER && i < search->dim; i++) {
+        const int place = is_merged ? MMAS_PART(int, search, places)[(int)x[i]] : (int)x[i];
+        if (place >= 0)
+            *tour++ = place;
+    }
 }
 
 THRONG_FUNCTION void mmas_send_ant(const throng_search *search, int candidate, throng_real *x,
@@ -126,7 +156,7 @@ THRONG_FUNCTION void mmas_send_ant(const throng_search *search, int candidate, t
         mmas_build_in_full(&ant, &dice, is_focused && colonies == 1);
     if (throng_choice(search, MMAS_LOCAL_SEARCH) != MMAS_NO_SEARCH)
         mmas_improve(&ant, throng_choice(search, MMAS_LOCAL_SEARCH) == MMAS_THREE_OPT);
-    mmas_hand_in(&ant, search->dim, x);
+    mmas_hand_in(search, &ant, x);
 }
 
 THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
@@ -144,10 +174,8 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {
-    if (search->generation == 0) { /* it may be the user's start */
-        THRONG_TEAM_FOR (i, search->dim)
-            mmas_row(search, MMAS_TOURS, 1, candidate)[i] = (int)x[i];
-    }
+    if (search->generation == 0 && candidate == 0 && throng_has_starts(search))
+        mmas_take_start(search, x, mmas_row(search, MMAS_TOURS, 1, 0));
     if (THRONG_TEAM_LEADER)
         ((double *)throng_state(search, MMAS_COSTS))[candidate] = cost;
 }
@@ -200,13 +228,13 @@ THRONG_FUNCTION void mmas_adopt(const throng_search *search, int index)
     const double cost = ((const double *)throng_state(search, MMAS_COSTS))[best];
     const uint32_t word = throng_random(search, search->generation, index, 1 << 30).word[0];
     const double tolerance = is_focused * throng_number(search, MMAS_TOLERANCE) * (word * 0x1p-32);
-    if (cost > held * (1 + tolerance / search->dim))
+    if (cost > held * (1 + tolerance / mmas_nodes(search)))
         return;
     const int nodes = mmas_nodes(search);
     const int *tour = mmas_row(search, MMAS_TOURS, 1, best);
     int *source = mmas_row(search, MMAS_SOURCES, 2, index);
     THRONG_TEAM_FOR (i, nodes) {
-        const int node = i < search->dim ? tour[i] : i;
+        const int node = i < throng_constant(search, MMAS_PLACES) ? tour[i] : i;
         source[i] = node;
         source[nodes + node] = i;
     }
@@ -239,8 +267,8 @@ THRONG_FUNCTION void mmas_deposit(const throng_search *search, int item)
         (float)mmas_setting(search, MMAS_LOWER_LIMIT, 0.02, 0.5 / nodes, 0.5 / nodes);
     const int first = item * MMAS_EDGES_PER_ITEM;
     const int left = nodes * width - first;
-    mmas_edge *edges = (mmas_edge *)throng_state(search, MMAS_EDGES) + first;
-    mmas_trail *trails = (mmas_trail *)(edges + left) + first;
+    mmas_edge *edges = MMAS_PART(mmas_edge, search, edges) + first;
+    mmas_trail *trails = MMAS_PART(mmas_trail, search, trails) + first;
     THRONG_TEAM_FOR (i, left < MMAS_EDGES_PER_ITEM ? left : MMAS_EDGES_PER_ITEM) {
         const int apart = positions[edges[i].to] - positions[(first + i) / width];
         const bool is_used =

@@ -220,7 +220,8 @@ throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const in
 
     row_layout layout = {0};
     fit_program program = {0};
-    throng_status status = is_kept ? mark_predictable(fit, &source, inputs, is_kept) : fail_memory();
+    throng_status status =
+        is_kept ? mark_predictable(fit, &source, inputs, is_kept) : fail_memory();
     if (status == THRONG_OK)
         status = lay_out_rows(model, &source, &layout);
     if (status == THRONG_OK)

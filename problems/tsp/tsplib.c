@@ -88,8 +88,10 @@ static throng_status allocate(const reader *file, size_t count, double **numbers
     if (*numbers)
         return refuse(file, "comes twice");
     *numbers = calloc(count, sizeof **numbers);
-    return *numbers ? THRONG_OK
-                    : file->host->fail(THRONG_ERROR_MEMORY, "no memory to read %s", file->path);
+    if (*numbers)
+        return THRONG_OK;
+    file->host->fail(THRONG_ERROR_MEMORY, "no memory to read %s", file->path);
+    return THRONG_ERROR_MEMORY;
 }
 
 /* ---- The specification ---- */
@@ -307,9 +309,10 @@ static throng_status read_text(const throng_host *host, const char *path, char *
                                       : "it is not plain text; save it as UTF-8";
     if (stream)
         fclose(stream);
-    return length > 0 && (*text)[length - 1]
-               ? THRONG_OK
-               : host->fail(THRONG_ERROR_INPUT, "cannot read '%s': %s", path, reason);
+    if (length > 0 && (*text)[length - 1])
+        return THRONG_OK;
+    host->fail(THRONG_ERROR_INPUT, "cannot read '%s': %s", path, reason);
+    return THRONG_ERROR_INPUT;
 }
 
 throng_status read_tsplib(const throng_host *host, throng_context *context, const char *path,

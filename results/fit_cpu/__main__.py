@@ -136,9 +136,10 @@ def integrators(benchmark: Benchmark) -> list[str]:
         subprocess.run(build, cwd=REPOSITORY, check=True)
         answer = run_json([program], TIMEOUT)
     benchmark.samples.append({"arguments": "integrators", **answer})
-    orders, before = [], None
+    orders = []
+    before: list[float] = []
     for steps, *errors in answer["orders"]:
-        slopes = [f" ({math.log2(a / b):.2f})" for a, b in zip(before or [], errors, strict=False)]
+        slopes = [f" ({math.log2(a / b):.2f})" for a, b in zip(before, errors, strict=False)]
         cells = zip(errors, slopes or [""] * len(errors), strict=True)
         orders.append([str(steps), *(f"{error:.2e}{slope}" for error, slope in cells)])
         before = errors

@@ -55,7 +55,7 @@ def _shortest_tour(benchmark: Benchmark, rows: Sequence[Sequence[str]]) -> list[
 
 
 def _baselines(benchmark: Benchmark, case: Case) -> tuple[float, float]:
-    """The expected costs of the shortest tour in its better direction, and of the deadlines' order."""
+    """The costs of the shortest tour in its better direction, and of the deadlines' order."""
     path = benchmark.data / case.file
     lines = [line.split() for line in path.read_text().splitlines()[1:] if line.strip()]
     shortest = _shortest_tour(benchmark, lines[: CUSTOMERS + 1])

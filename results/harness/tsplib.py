@@ -95,13 +95,18 @@ def _run_lkh(benchmark: Benchmark, trial: Trial, seed: int) -> Answer:
     settings = [trial.instance.size, trial.instance.optimum, trial.seconds, seed]
     peer = [sys.executable, "-m", "results.harness.run_lkh", path, *map(str, settings)]
     run = run_json(peer, TIMEOUT)
-    answer = {"best_value": score(benchmark, [path], run["tour"])["value"], "seconds": run["seconds"]}
+    answer = {
+        "best_value": score(benchmark, [path], run["tour"])["value"],
+        "seconds": run["seconds"],
+    }
     label = f"LKH {trial.instance.name} for {trial.seconds:g} s, seed {seed}"
     benchmark.samples.append({"arguments": label, **answer})
     return answer
 
 
-def _solve_by_lkh(benchmark: Benchmark, trials: Sequence[Trial], threads: int) -> list[list[Answer]]:
+def _solve_by_lkh(
+    benchmark: Benchmark, trials: Sequence[Trial], threads: int
+) -> list[list[Answer]]:
     """Side by side on a thread each, the largest first."""
     with ThreadPoolExecutor(threads) as pool:
         runs = {

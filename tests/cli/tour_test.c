@@ -42,8 +42,25 @@ START_TEST(tables_as_people_save_them_give_the_same_tour)
 }
 END_TEST
 
+START_TEST(ids_are_never_taken_for_rows)
+{
+    write_scratch("c.csv", "id,x,y\n3,0,0\n1,3,0\n4,3,4\n2,0,4\n");
+    assert_refused("eval c.csv --at 3,1,4,2", "own numbers, or their rows");
+    write_scratch("ids.csv", "id\n3\n1\n4\n2\n");
+    ck_assert_double_eq(value_of("c.csv --solution ids.csv"), 14);
+    throng_output("solve c.csv --from 1 --evals 50 --out r");
+    ck_assert_double_eq(value_of("c.csv --solution r/route.csv"), 14);
+    ck_assert_double_eq(value_of("c.csv --solution r/solution.csv"), 14);
+}
+END_TEST
+
 START_TEST(degrees_are_known_by_their_names)
 {
+    write_scratch("xy.csv", "x,y\n0,60\n180,60\n");
+    ck_assert_double_eq_tol(best_of("xy.csv --open --metric great-circle"), 6671.705, 1e-3);
+    write_scratch("units.csv", "Lon (deg),LAT [deg]\n0,60\n180,60\n");
+    assert_contains(throng_output("solve units.csv"),
+                    "great-circle, from the columns LAT [deg], Lon");
     write_scratch("c.csv", "Longitude,Latitude\n100,0\n100,90\n");
     ck_assert_double_eq_tol(best_of("c.csv --open"), 10007.557, 1e-3);
     ck_assert_double_eq_tol(best_of("c.csv --open --columns longitude,latitude"), 10007.557, 1e-3);
@@ -114,6 +131,7 @@ static const struct {
     const char *arguments;
     double expected;
 } costs[] = {{"c.csv --deadlines fixed", 8},
+             {"m.csv --metric matrix --deadlines fixed --due 4 --penalty 6 --probability 0.5", 8},
              {"c.csv --deadlines proportional --penalty 3 --probability 0.25", 3.25},
              {"c.csv --deadlines fixed --from Elm --probability 1", 10},
              {"w.txt --deadlines proportional --probability 0.5 --penalty 2", 6},
@@ -122,6 +140,7 @@ static const struct {
 START_TEST(deadlines_come_from_tables_flags_and_windows)
 {
     write_scratch("c.csv", CUSTOMER);
+    write_scratch("m.csv", "0,5\n5,0\n");
     write_scratch("w.txt", WINDOWS);
     const json_t *result = throng_json(text("solve %s --evals 20 --out r", costs[_i].arguments));
     const double value = number_at(result, "best_value");
@@ -143,6 +162,7 @@ static const char *const refusals[][2] = {
     {"solve c.csv --deadlines fixed --probability 1 --penalty 1", "a column deadline"},
     {"solve twins.csv --from A", "several cities are called 'A'"},
     {"solve wide.csv", "which columns of wide.csv"},
+    {"solve nodes.csv", "which columns of nodes.csv"},
     {"solve a.tsp --metric manhattan", "says all that itself"},
     {"solve sphere --open", "--open is for tours"},
     {"solve d.csv", "has deadlines"},
@@ -170,6 +190,7 @@ START_TEST(mistakes_are_named)
     write_scratch("short.txt", "2\n0 5\n5 0\n");
     write_scratch("twins.csv", "name,x,y\nA,0,0\nA,1,1\n");
     write_scratch("wide.csv", "tree,a,b,c\nAsh,5,1,2\nElm,3,4,5\n");
+    write_scratch("nodes.csv", "node,east,north\n101,0,0\n205,1,0\n");
     write_scratch("zero.tour", "TOUR_SECTION\n0 1 2 3\n");
     write_scratch("five.tour", "DIMENSION: 5\n");
     write_scratch("two.tour", "TOUR_SECTION 1 2 3 4 -1 4 3 2 1 -1");
@@ -250,6 +271,7 @@ END_TEST
 void add_tests(void)
 {
     add_test(tables_as_people_save_them_give_the_same_tour, COUNT_OF(tables));
+    add_test(ids_are_never_taken_for_rows, 1);
     add_test(degrees_are_known_by_their_names, 1);
     add_backend_test(ends_are_kept, COUNT_OF(ends));
     add_test(a_tour_is_read_in_any_form, COUNT_OF(solutions));

@@ -19,8 +19,8 @@ static void check_code(char *code)
 static void read_as_model(const char *text, const char *source)
 {
     fit_column columns[] = {{.name = "t"}, {.name = "secret"}, {.name = "Y"}};
-    const fit_request request = {(char *)text, {"mine.c", source}, {{.name = "a"}, {.name = "b"}},
-                                 2,    .columns = columns, 3};
+    const fit_request request = {
+        (char *)text, {"mine.c", source}, {{.name = "a"}, {.name = "b"}}, 2, .columns = columns, 3};
     fit_model *model = NULL;
     text_stream code;
     if (read_model(&request, &model) == THRONG_OK && open_text(&code)) {

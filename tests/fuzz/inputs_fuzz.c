@@ -48,9 +48,9 @@ static void read_as_points(const char *path, const char *columns)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const names[] = {"table.csv",      "flows.csv", "distances.csv", "today.csv",
-                                        "a.dat",          "a.sln",     "my.c",          "my.h",
-                                        "best-known.csv", "a.tsp", "a.tour", "windows.txt", NULL};
+    static const char *const names[] = {
+        "table.csv", "flows.csv",      "distances.csv", "today.csv", "a.dat",       "a.sln", "my.c",
+        "my.h",      "best-known.csv", "a.tsp",         "a.tour",    "windows.txt", NULL};
     static const char *const uses[][2] = {
         {"table.csv", "solve sphere --solution table.csv"},
         {"table.csv", "solve sphere --variable a=0:9 --variable b=1:9 --starts table.csv"},

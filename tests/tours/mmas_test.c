@@ -141,6 +141,27 @@ START_TEST(a_large_grid_takes_little_memory_and_comes_near_its_optimum)
 }
 END_TEST
 
+START_TEST(repeated_addresses_cost_nothing)
+{
+    enum { PLACES = 60, COPIES = 15 };
+    const double *places = random_numbers(2 * PLACES, 80, 1);
+    double *rows = lasting((size_t)2 * PLACES * COPIES, sizeof *rows);
+    for (int i = 0; i < 2 * PLACES * COPIES; i++)
+        rows[i] = places[i % (2 * PLACES)];
+    double lengths[2];
+    for (int repeats = 0; repeats < 2; repeats++) {
+        map cities = {.n = repeats ? PLACES * COPIES : PLACES};
+        assert_ok(throng_problem_create_tour(own_context(), cities.n, rows, 2,
+                                             _i ? "great-circle" : "euclidean", &cities.problem));
+        assert_ok(throng_problem_set_ends(kept_problem(cities.problem), 0, cities.n - 1));
+        throng_solver *solver = mmas_on(&cities, "evals=3000 population=32");
+        assert_ok(throng_solver_set_start(solver, identity(cities.n)));
+        lengths[repeats] = value_at(solver, solved(solver)->best_point);
+    }
+    ck_assert_double_eq_tol(lengths[1], lengths[0], 1e-9 * lengths[0]);
+}
+END_TEST
+
 /* Roads that do not exist are given huge lengths. One ring is left. */
 START_TEST(forbidding_lengths_do_not_blur_the_others)
 {
@@ -276,6 +297,7 @@ void add_tests(void)
     add_test(the_local_search_only_shortens, 2 * ENDS_COUNT);
     add_backend_test(the_trail_teaches_the_ants, 1);
     add_backend_test(a_large_grid_takes_little_memory_and_comes_near_its_optimum, 1);
+    add_backend_test(repeated_addresses_cost_nothing, 2);
     add_backend_test(forbidding_lengths_do_not_blur_the_others, 1);
     add_backend_test(budgets_are_exact_and_a_start_is_never_lost, 1);
     add_test(a_seed_repeats_at_any_thread_count_and_after_a_checkpoint, 2);

@@ -151,11 +151,11 @@ END_TEST
 
 static const char *const spellings[] = {
     "NAME : a b\nCOMMENT : TYPE: x\nCOMMENT:\nTYPE : TSP (a note)\n" HEAD BODY "EOF\nnotes",
-    "\xEF\xBB\xBF"
-    "dimension\t3\r\nedge_weight_type :euc_2d \r\n\r\nnode_coord_section :\r\n 1\t0\t0\r\n\r\n"
+    "\357\273\277dimension\t3\r\nedge_weight_type :euc_2d \r\n\r\nnode_coord_section :\r\n "
+    "1\t0\t0\r\n\r\n"
     "2 3.0 0\r\n3 0 4e0\r\n eof",
-    "DIMENSION:3\rEDGE_WEIGHT_TYPE:EUC_2D\rEDGE_WEIGHT_FORMAT: FUNCTION\rNODE_COORD_SECTION\r"
-    "1 0 0\r2 3 0\r3 0 4"};
+    ("DIMENSION:3\rEDGE_WEIGHT_TYPE:EUC_2D\rEDGE_WEIGHT_FORMAT: FUNCTION\rNODE_COORD_SECTION\r"
+     "1 0 0\r2 3 0\r3 0 4")};
 
 START_TEST(spelling_does_not_matter)
 {

@@ -28,7 +28,12 @@ typedef enum throng_metric {
 } throng_metric;
 
 /* A tour's data arrays are its cities, and then one row of these. */
-enum { THRONG_ROUTE_METRIC, THRONG_ROUTE_IS_OPEN, THRONG_ROUTE_FIELDS };
+enum {
+    THRONG_ROUTE_METRIC,
+    THRONG_ROUTE_IS_OPEN,
+    THRONG_ROUTE_IS_GEOMETRIC, /* made from coordinates, even if it is now a matrix */
+    THRONG_ROUTE_FIELDS
+};
 
 typedef struct throng_cities {
     const double *rows; /* of a matrix, or of 2 or 3 coordinates; on a globe, unit vectors */

@@ -1,0 +1,16 @@
+/* What the host works out before the ants set off. */
+#ifndef MMAS_TERRAIN_H
+#define MMAS_TERRAIN_H
+
+#include <throng/plugin.h>
+
+#include "graph.h"
+
+/* Sets the constants that describe the problem. Cities in one place become one node only if
+ * `merges`. Returns false without memory. */
+bool mmas_survey(throng_shape *shape, bool merges);
+
+mmas_layout mmas_layout_for(const throng_shape *shape);
+void mmas_fill_terrain(const throng_shape *shape, double beta, char *bytes);
+
+#endif
