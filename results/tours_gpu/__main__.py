@@ -1,4 +1,4 @@
-"""The speed of `mmas` and `ils` on a GPU, and what they find."""
+"""The speed of `mmas` and `ils` on a GPU, and how soon `mmas` reaches its goals."""
 
 import subprocess
 import sys
@@ -90,10 +90,6 @@ def scenarios_a_second(benchmark: Benchmark) -> list[str]:
     ]
 
 
-def with_deadlines(benchmark: Benchmark) -> list[str]:
-    return deadlines.compare(benchmark, WHERE, 1)
-
-
 if __name__ == "__main__":
     BENCHMARK = Benchmark("tours_gpu", "Tours on the GPU", ["elkai"], tsplib.DATA)
-    sys.exit(BENCHMARK.run(tours_a_second, goals, scenarios_a_second, with_deadlines))
+    sys.exit(BENCHMARK.run(tours_a_second, goals, scenarios_a_second))
