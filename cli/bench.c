@@ -1,3 +1,6 @@
+#include <math.h>
+#include <stdlib.h>
+
 #include "clock.h"
 #include "help.h"
 #include "interrupt.h"
@@ -30,32 +33,39 @@ static void mention_records(const saved_folder *results)
     }
 }
 
+typedef struct expense {
+    double seconds, joules;
+} expense;
+
 static void print_outcome(const arguments *args, const suite_record *record, const standings *table,
-                          double seconds)
+                          expense spent)
 {
     if (given(args, FLAG_JSON)) {
         json_t *document = standings_json(table);
         put(document, "failures", failures_json(&record->results));
         put(document, "complete", json_boolean(record->finished == record->total));
         put(document, "backend", text_json(record->plan->backend));
-        put(document, "seconds", number_json(seconds));
+        put(document, "seconds", number_json(spent.seconds));
+        put_joules(document, spent.joules);
         write_json(stdout, document);
     } else if (record->finished > 0) {
         print_standings(table);
         if (!record->was_complete)
-            printf("\n%.3g s on %s\n", seconds, record->plan->backend);
+            printf("\n%.3g s on %s\n", spent.seconds, record->plan->backend);
+        if (!isnan(spent.joules))
+            printf("%.0f J, by the whole card\n", spent.joules);
     }
     fflush(stdout);
 }
 
 /* Saves before it prints, and prints whether or not it could save. */
-static exit_status deliver(const arguments *args, suite_record *record, double seconds)
+static exit_status deliver(const arguments *args, suite_record *record, expense spent)
 {
     TRY(gather_results(record));
     comparison compared = compare_folders(&(folder_list){&record->results, 1});
     standings table = rank_contenders(&compared);
     const exit_status saved = save_record(record, write_standings, &table);
-    print_outcome(args, record, &table, seconds);
+    print_outcome(args, record, &table, spent);
     free_standings(&table);
     free_comparison(&compared);
     mention_records(&record->results);
@@ -67,15 +77,24 @@ static exit_status deliver(const arguments *args, suite_record *record, double s
     return saved;
 }
 
+static double energy_counter(const suite_plan *plan)
+{
+    return throng_context_energy(plan->context, plan->backend,
+                                 plan->device ? (int)strtod(plan->device, NULL) : 0);
+}
+
 static exit_status bench(const arguments *args, const suite_plan *plan, double began)
 {
     suite_record record;
     stop_on_signal(NULL);
     exit_status status = open_record(plan, args, &record);
     if (status == DONE) {
+        const expense before = {seconds_now(), energy_counter(plan)};
         status = record.was_complete ? DONE : run_suite(&record);
-        const exit_status delivered =
-            status == BAD_INPUT ? DONE : deliver(args, &record, seconds_now() - began);
+        const bool is_metered = seconds_now() - before.seconds >= THRONG_SHORTEST_METERED;
+        const expense spent = {seconds_now() - began,
+                               is_metered ? energy_counter(plan) - before.joules : NAN};
+        const exit_status delivered = status == BAD_INPUT ? DONE : deliver(args, &record, spent);
         status = status != DONE ? status : delivered;
     }
     close_record(&record);

@@ -1,11 +1,14 @@
 #include <math.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "json.h"
+#include "modes.h"
 #include "problem.h"
 #include "solver.h"
 #include "subcommand.h"
 #include "text.h"
+#include "variables.h"
 
 static json_t *score_json(const throng_score *score)
 {
@@ -31,17 +34,67 @@ static void print_score(const throng_score *score)
         printf("violation      %s\n", spell_number(score->violation).text);
 }
 
-static exit_status print_value(const arguments *args, throng_solver *solver, const double *point)
+/* A gradient that is wrong is still shown. */
+static exit_status take_gradient(throng_solver *solver, const double *point, int dim,
+                                 double *slopes, bool *is_shown)
+{
+    const throng_status status = throng_solver_check_gradient(solver, point, slopes, slopes + dim);
+    *is_shown = status == THRONG_OK || status == THRONG_ERROR_GRADIENT;
+    return from_library(status);
+}
+
+static void print_gradient(const posed_problem *problem, const double *slopes)
+{
+    printf("%-12s %-24s %s\n", "variable", "gradient", "finite differences");
+    for (int d = 0; d < problem->dim; d++) {
+        char *name = variable_name(problem, d);
+        printf("%-12s %-24s %.9g\n", name, spell_number(slopes[d]).text, slopes[problem->dim + d]);
+        free(name);
+    }
+}
+
+/* `slopes` has the gradient and then the differences, or is NULL. */
+static exit_status print_all(const arguments *args, throng_solver *solver,
+                             const posed_problem *problem, const double *slopes)
+{
+    const throng_modes *modes = NULL;
+    const throng_score *score = NULL;
+    if (given(args, FLAG_MODES))
+        TRY(from_library(throng_solver_modes(solver, problem->point.values, &modes)));
+    TRY(from_library(throng_solver_score(solver, problem->point.values, &score)));
+    if (!given(args, FLAG_JSON)) {
+        print_score(score);
+        if (slopes)
+            print_gradient(problem, slopes);
+        if (modes)
+            print_modes(problem, modes);
+        return DONE;
+    }
+    json_t *document = score_json(score);
+    if (slopes) {
+        put(document, "gradient", numbers_json(slopes, problem->dim));
+        put(document, "differences", numbers_json(slopes + problem->dim, problem->dim));
+    }
+    if (modes)
+        put(document, "modes", modes_json(problem, modes));
+    write_json(stdout, document);
+    return DONE;
+}
+
+static exit_status print_value(const arguments *args, throng_solver *solver,
+                               const posed_problem *problem)
 {
     if (given(args, FLAG_DEVICE) && strcasecmp(throng_solver_get(solver, "backend"), "auto") == 0)
         return refuse("--device has no effect without --backend cuda: eval uses the CPU");
-    const throng_score *score = NULL;
-    TRY(from_library(throng_solver_score(solver, point, &score)));
-    if (given(args, FLAG_JSON))
-        write_json(stdout, score_json(score));
-    else
-        print_score(score);
-    return DONE;
+    if (!given(args, FLAG_GRADIENT))
+        return print_all(args, solver, problem, NULL);
+    double *slopes = allocate(2 * (size_t)problem->dim, sizeof *slopes);
+    bool is_shown = false;
+    const exit_status checked =
+        take_gradient(solver, problem->point.values, problem->dim, slopes, &is_shown);
+    const exit_status printed = is_shown ? print_all(args, solver, problem, slopes) : DONE;
+    free(slopes);
+    return checked != DONE ? checked : printed;
 }
 
 static exit_status run(throng_context *context, const arguments *args)
@@ -54,7 +107,7 @@ static exit_status run(throng_context *context, const arguments *args)
     if (status == DONE)
         status = configure_solver(problem.handle, args, &solver);
     if (status == DONE)
-        status = print_value(args, solver, problem.point.values);
+        status = print_value(args, solver, &problem);
     release_solver(solver);
     free_posed_problem(&problem);
     return status;
@@ -72,16 +125,18 @@ const subcommand eval_subcommand = {
     .groups = {{"Point", {FLAG_AT, FLAG_SOLUTION}},
                {"Problem",
                 {FLAG_EXPR, FLAG_COMMAND, FLAG_TIMEOUT, FLAG_DIM, FLAG_VARIABLE, FLAG_DATA,
-                 FLAG_SCRATCH, FLAG_PLUGIN}},
+                 FLAG_SCRATCH, FLAG_ATOMS, FLAG_PLUGIN}},
                {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
                {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES}},
                {"Tours", {FLAG_COLUMNS, FLAG_METRIC, FLAG_OPEN, FLAG_FROM, FLAG_TO}},
                {"Tours with deadlines",
                 {FLAG_DEADLINES, FLAG_DUE, FLAG_PROBABILITY, FLAG_PENALTY, FLAG_WINDOW}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_DEVICE}},
-               {"Output", {FLAG_JSON}}},
+               {"Output", {FLAG_JSON, FLAG_GRADIENT, FLAG_MODES}}},
     .examples = "  throng eval rosenbrock --at -1.2,1\n"
                 "  throng eval my.c --solution first/solution.csv\n"
+                "  throng eval my.c --at 1,2 --gradient\n"
+                "  throng eval lj:38 --solution cluster/solution.xyz --modes\n"
                 "  throng eval nug12.dat --solution nug12.sln\n"
                 "  throng eval pr1002.tsp --solution pr1002.opt.tour\n"
                 "  throng eval flows.csv --distances metres.csv --at 3,1,2",

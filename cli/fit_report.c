@@ -177,6 +177,8 @@ void print_fit(const posed_fit *fit, bool lists_groups)
            throng_fit_get(fit->handle, "seed"));
     printf("back end     %s (%s)\n", report->backend, report->device);
     printf("seconds      %.3g, after %.3g to set up\n", report->seconds, report->setup_seconds);
+    if (!isnan(report->joules))
+        printf("energy       %.0f J, by the whole card\n", report->joules);
     if (report->note)
         printf("note         the GPU was passed over: %s\n", report->note);
 }
@@ -234,6 +236,7 @@ json_t *fit_summary_json(const posed_fit *fit)
     put(document, "device", text_json(report->device));
     put(document, "seconds", number_json(report->seconds));
     put(document, "setup_seconds", number_json(report->setup_seconds));
+    put_joules(document, report->joules);
     put(document, "note", text_json(report->note));
     return document;
 }

@@ -57,12 +57,18 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_PENALTY] = {"penalty", "H[,H..]", "for a late arrival, or for each unit of lateness"},
     [FLAG_SCENARIOS] = {"scenarios", "N", "that the search goes by; 1,024 by default"},
     [FLAG_WINDOW] = {"window", "END", "latest (the default) or earliest, as the deadline"},
+    [FLAG_ATOMS] = {"atoms", NULL, "the variables are x, y and z of each atom of a cluster"},
+    [FLAG_MODES] = {"modes", NULL,
+                    "find the Hessian's eigenvalues: is the point a true minimum, and which "
+                    "directions are flat?"},
+    [FLAG_GRADIENT] = {"gradient", NULL,
+                       "check the objective's gradient against finite differences"},
     [FLAG_AT] = {"at", "V,V..",
                  "the point, where with --dim one value may stand for all; the place of each "
                  "item, from 1; or the cities in order"},
     [FLAG_SOLUTION] = {"solution", "FILE",
                        "read the point from a file: one row, one column, the solution.csv of a "
-                       "result folder, a table of items and places, or a .sln or .tour file"},
+                       "result folder, a table of items and places, or a .sln, .tour or .xyz file"},
     [FLAG_COLUMNS] = {"columns", "NAME,NAME..",
                       "the points' coordinates, by name or by number from 1"},
     [FLAG_STANDARDIZE] = {"standardize", NULL,

@@ -52,6 +52,12 @@ void put(json_t *object, const char *key, json_t *value)
     json_object_set_new(object, key, value);
 }
 
+void put_joules(json_t *object, double joules)
+{
+    if (!isnan(joules))
+        put(object, "joules", number_json(joules));
+}
+
 void write_json(FILE *stream, json_t *document)
 {
     json_dumpf(document, stream, JSON_INDENT(2));

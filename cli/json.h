@@ -14,6 +14,7 @@ json_t *texts_json(const char *const *texts, int count);
 
 /* These take over the value. Write errors show when the stream is closed. */
 void put(json_t *object, const char *key, json_t *value);
+void put_joules(json_t *object, double joules); /* unless NaN */
 void write_json(FILE *stream, json_t *document);
 /* An object with one more key, for a list too long to hold: its items are made one at a time, and
  * take a line each. */

@@ -16,6 +16,7 @@
 #include "tour_file.h"
 #include "typed_objective.h"
 #include "variables.h"
+#include "xyz.h"
 
 flag_id point_flag(const arguments *args)
 {
@@ -34,7 +35,7 @@ double shown_coordinate(const posed_problem *problem, double coordinate)
 
 /* ---- Lists of real numbers ---- */
 
-static exit_status take_solution(const table *source, posed_problem *problem)
+static exit_status take_solution(const table *source, bool has_atoms, posed_problem *problem)
 {
     number_list *point = &problem->point;
     const int column = find_column(source, "value");
@@ -48,7 +49,7 @@ static exit_status take_solution(const table *source, posed_problem *problem)
             TRY(table_number(source, row, column, &point->values[row]));
         return check_variable_order(source);
     }
-    if (source->rows > 1 && source->columns > 1)
+    if (source->rows > 1 && source->columns > 1 && !(has_atoms && source->columns == 3))
         return refuse("%s has %d rows of %d columns, but a solution is one row, one column, or a "
                       "column named 'value'",
                       source->path, source->rows, source->columns);
@@ -63,10 +64,13 @@ static exit_status read_point(const arguments *args, flag_id id, posed_problem *
     if (ends_with(given(args, id), ".sln"))
         return refuse("%s holds a permutation; a .c file takes one with --permutation",
                       given(args, id));
+    if (ends_with(given(args, id), ".xyz"))
+        return read_xyz(given(args, id), &problem->point);
     table source;
     exit_status status = read_table(given(args, id), &source);
     if (status == DONE)
-        status = take_solution(&source, problem);
+        status = take_solution(
+            &source, given(args, FLAG_ATOMS) || strncasecmp(problem->name, "lj:", 3) == 0, problem);
     free_table(&source);
     return status;
 }
@@ -275,6 +279,8 @@ static exit_status set_up_reals(const arguments *args, posed_problem *problem)
     TRY(describe_variables(args, problem));
     TRY(order_point_by_names(given(args, FLAG_SOLUTION), problem));
     TRY(set_bounds(problem));
+    if (given(args, FLAG_ATOMS))
+        TRY(from_library(throng_problem_set_atoms(problem->handle, 1)));
     TRY(set_typed_parts(args, problem));
     return given(args, FLAG_STARTS) ? read_starts(given(args, FLAG_STARTS), problem) : DONE;
 }
@@ -283,9 +289,9 @@ static exit_status set_up_permutation(const arguments *args, posed_problem *prob
 {
     if (given(args, FLAG_LOWER) || given(args, FLAG_UPPER))
         return refuse("a permutation has no --lower or --upper; --pin keeps an item at a place");
-    static const flag_id of_reals[] = {FLAG_VARIABLE,   FLAG_INTEGER,      FLAG_LOG,
-                                       FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES,
-                                       FLAG_STARTS};
+    static const flag_id of_reals[] = {
+        FLAG_VARIABLE,   FLAG_INTEGER, FLAG_LOG,   FLAG_CONSTRAINT, FLAG_INEQUALITIES,
+        FLAG_EQUALITIES, FLAG_STARTS,  FLAG_ATOMS, FLAG_MODES,      FLAG_GRADIENT};
     for (int i = 0; i < COUNT_OF(of_reals); i++)
         if (given(args, of_reals[i]))
             return refuse("--%s is for real variables, not for a permutation",

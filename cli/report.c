@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "modes.h"
 #include "statistics.h"
 #include "text.h"
 #include "variables.h"
@@ -140,6 +141,8 @@ void print_report(const ended_search *search)
 {
     const throng_result *summary = search->summary;
     (search->clustering ? print_clusters : print_best)(search);
+    if (search->modes)
+        print_modes(search->problem, search->modes);
     if (search->runs > 1 && summary->feasible)
         print_runs(search);
     printf("evaluations  %" PRId64, summary->evaluations);
@@ -159,6 +162,8 @@ void print_report(const ended_search *search)
     if (!isnan(summary->workers_busy))
         print_workers(search);
     printf("seconds      %.3g, after %.3g to set up\n", summary->seconds, summary->setup_seconds);
+    if (!isnan(summary->joules))
+        printf("energy       %.0f J, by the whole card\n", summary->joules);
     if (summary->note)
         printf("note         the GPU was passed over: %s\n", summary->note);
 }
@@ -279,6 +284,9 @@ json_t *report_json(const ended_search *search, bool list_runs)
     put(report, "memory_bytes", json_integer(summary->memory_bytes));
     put(report, "seconds", number_json(summary->seconds));
     put(report, "setup_seconds", number_json(summary->setup_seconds));
+    put_joules(report, summary->joules);
+    if (search->modes)
+        put(report, "modes", modes_json(search->problem, search->modes));
     put(report, "note", text_json(summary->note));
     put(report, "checkpoint_seconds", number_json(summary->checkpoint_seconds));
     if (!isnan(summary->workers_busy)) {

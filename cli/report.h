@@ -13,6 +13,7 @@ typedef struct ended_search {
     const throng_result *summary;
     int runs;
     struct clustering *clustering; /* or NULL */
+    const throng_modes *modes;     /* likewise */
 } ended_search;
 
 void print_report(const ended_search *search);

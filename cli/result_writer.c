@@ -7,16 +7,20 @@
 
 #include "labelled_rows.h"
 #include "manifest.h"
+#include "modes.h"
 #include "result_format.h"
 #include "result_tables.h"
 #include "sln.h"
 #include "text.h"
 #include "tour_file.h"
 #include "variables.h"
+#include "xyz.h"
 
 #define SOLUTION_FILE "solution.csv"
 #define SLN_FILE "solution.sln"
 #define TOUR_FILE "solution.tour"
+#define XYZ_FILE "solution.xyz"
+#define MODES_FILE "modes.csv"
 #define LAYOUT_FILE "layout.csv"
 #define INSTANCE_FILE "instance%s"
 #define FLOWS_FILE "flows.csv"
@@ -60,6 +64,19 @@ static void write_route(FILE *stream, const void *subject)
     write_visits(stream, search->problem, search->summary->best_point);
 }
 
+static void write_atoms(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_xyz(stream, search->summary->best_point, throng_problem_atoms(search->problem->handle),
+              search->summary->best_value);
+}
+
+static void write_best_modes(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_modes(stream, search->problem, search->modes);
+}
+
 static void write_layout(FILE *stream, const void *subject)
 {
     const ended_search *search = subject;
@@ -86,6 +103,10 @@ static exit_status save_best(const result_folder *folder, const ended_search *se
     if (search->clustering)
         return write_in(folder->path, POINTS_FILE, write_labelled_points, search->clustering);
     TRY(write_in(folder->path, SOLUTION_FILE, write_solution, search));
+    if (throng_problem_atoms(search->problem->handle))
+        TRY(write_in(folder->path, XYZ_FILE, write_atoms, search));
+    if (search->modes)
+        TRY(write_in(folder->path, MODES_FILE, write_best_modes, search));
     if (search->problem->is_route) {
         TRY(write_in(folder->path, TOUR_FILE, write_best_tour, search));
         return write_in(folder->path, ROUTE_FILE, write_route, search);
@@ -231,6 +252,7 @@ static json_t *search_json(const arguments *args, const ended_search *search)
     put(entry, "start", point_json(problem, problem->point.values));
     put_settings(entry, search->context, search->solver, search->summary);
     put(entry, "seconds", number_json(search->summary->seconds));
+    put_joules(entry, search->summary->joules);
     return entry;
 }
 
@@ -238,7 +260,8 @@ static exit_status save_all(const result_folder *folder, const ended_search *sea
                             saved_folder *results)
 {
     TRY(take_manifest(results, MANIFEST_FILE));
-    remove_in(folder->path, MANIFEST_FILE); /* a resumed search's earlier one */
+    remove_in(folder->path, MANIFEST_FILE); /* a resumed search's earlier ones */
+    remove_in(folder->path, MODES_FILE);
     if (search->summary->best_point)
         TRY(save_best(folder, search));
     TRY(save_tables(folder->path, results));

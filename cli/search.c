@@ -54,8 +54,12 @@ static exit_status search(const arguments *args, ended_search *ended, const resu
                 : status);
     if (ended->summary->first_failure && ended->summary->best_point)
         complain("%s", ended->summary->first_failure);
+    const exit_status studied =
+        given(args, FLAG_MODES) && ended->summary->best_point && !was_interrupted()
+            ? from_library(throng_solver_modes(solver, ended->summary->best_point, &ended->modes))
+            : DONE;
     TRY(deliver(args, folder, ended));
-    return status;
+    return status != DONE || studied == DONE ? status : FAILED;
 }
 
 exit_status search_and_report(const arguments *args, ended_search *ended)

@@ -15,6 +15,8 @@ static exit_status solve(throng_context *context, const arguments *args,
     if (problem->starts.rows)
         TRY(from_library(
             throng_solver_set_starts(solver, problem->starts.values, problem->starts.rows)));
+    if (given(args, FLAG_MODES))
+        TRY(from_library(throng_solver_modes(solver, NULL, &(const throng_modes *){NULL})));
     if (given(args, FLAG_CHECK)) {
         TRY(from_library(throng_solver_check(solver)));
         printf(given(args, FLAG_COMMAND) ? "the settings are valid; 'throng eval' would try %s\n"
@@ -80,10 +82,12 @@ const subcommand solve_subcommand = {
         "    double objective(const double *x, int n)\n"
         "    double objective(const int *p, int n)      with --permutation; p[i] from 0\n\n"
         "With --inequalities or --equalities, the first takes a third parameter for them:\n"
-        "double *constraints. --expr or --command stands in place of PROBLEM.\n\n"
+        "double *constraints. It may have a gradient beside it, which returns the value:\n\n"
+        "    double objective_gradient(const double *x, int n, double *gradient)\n\n"
+        "--expr or --command stands in place of PROBLEM.\n\n"
         "Counts may be written 1e6. Ctrl-C ends the search and prints the best point so\n"
         "far; a second one quits at once.",
-    .groups = {{"Problem", {FLAG_EXPR, FLAG_MAXIMIZE, FLAG_DATA, FLAG_SCRATCH}},
+    .groups = {{"Problem", {FLAG_EXPR, FLAG_MAXIMIZE, FLAG_DATA, FLAG_SCRATCH, FLAG_ATOMS}},
                {"Variables",
                 {FLAG_DIM, FLAG_LOWER, FLAG_UPPER, FLAG_VARIABLE, FLAG_INTEGER, FLAG_LOG}},
                {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
@@ -99,7 +103,7 @@ const subcommand solve_subcommand = {
                {"Stopping, at the first limit reached",
                 {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
-               {"Output", {FLAG_JSON, FLAG_OUT, FLAG_CHECKPOINT, FLAG_CHECK}}},
+               {"Output", {FLAG_JSON, FLAG_MODES, FLAG_OUT, FLAG_CHECKPOINT, FLAG_CHECK}}},
     .print_more_help = print_options,
     .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25\n"
                 "  throng solve ackley --algorithm pso --set topology=ring\n"
@@ -107,6 +111,7 @@ const subcommand solve_subcommand = {
                 "  throng solve my.c --dim 30 --lower -5 --upper 5 --time 10 --out first\n"
                 "  throng solve --expr 'x1*x2' --constraint 'x1+x2 = 1' --lower -5 --upper 5\n"
                 "  throng solve --command ./sim --variable n=1:9:integer --variable k=1e-6:1:log\n"
+                "  throng solve lj:38 --time 5 --modes --out cluster\n"
                 "  throng solve tai50a.dat --time 10 --out second\n"
                 "  throng solve flows.csv --distances metres.csv --pin Dock=A1\n"
                 "  throng solve pr1002.tsp --time 10 --out third\n"

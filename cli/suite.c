@@ -24,6 +24,8 @@ static const builtin_suite builtin_suites[] = {
      "", 15},
     {"constrained", "seven problems of CEC 2006, and three of engineering design",
      "g01 g04 g06 g07 g08 g09 g11 welded-beam spring pressure-vessel", "", 0},
+    {"lj", "Lennard-Jones clusters, from the easy to the hard",
+     "lj:13 lj:19 lj:26 lj:38 lj:55 lj:75 lj:98 lj:147", "", 0},
     {"classic", "the 23 functions of Yao, Liu and Lin", CLASSIC, "", 0},
     {"classic:shifted", "the same, with the minimum away from the centre", CLASSIC, ":shifted", 0},
     {"classic:rotated", "the same, shifted and rotated", CLASSIC, ":rotated", 0},
@@ -51,6 +53,15 @@ throng_status open_instance(throng_context *context, const suite_problem *proble
     return status;
 }
 
+static int own_dim(throng_context *context, const char *name)
+{
+    throng_problem *problem = NULL;
+    throng_problem_create_named(context, name, 0, &problem);
+    const int dim = throng_problem_dim(problem);
+    throng_problem_free(problem);
+    return dim;
+}
+
 /* A problem of one fixed dimension comes once, whatever --dim says. */
 static void add_problems(throng_context *context, const word_list *names, const bool *chosen,
                          const count_list *dims, problem_suite *suite)
@@ -58,14 +69,17 @@ static void add_problems(throng_context *context, const word_list *names, const 
     for (int d = 0; d == 0 || d < dims->count; d++)
         for (int i = 0; i < names->count; i++) {
             const throng_entry *family = find_family(context, names->items[i]);
-            const bool is_fixed = family->min_dim == family->max_dim;
+            const bool is_sized = family->variants && strcmp(family->variants, "N") == 0;
+            const bool is_fixed = is_sized || family->min_dim == family->max_dim;
             if (!chosen[i] || (is_fixed && d > 0))
                 continue;
             suite->problems =
                 resize(suite->problems, suite->problem_count + 1, sizeof *suite->problems);
-            suite->problems[suite->problem_count++] = (suite_problem){
-                .name = format_text("%s", names->items[i]),
-                .dim = is_fixed || dims->count == 0 ? family->default_dim : dims->values[d]};
+            suite->problems[suite->problem_count++] =
+                (suite_problem){.name = format_text("%s", names->items[i]),
+                                .dim = is_sized ? own_dim(context, names->items[i])
+                                       : is_fixed || dims->count == 0 ? family->default_dim
+                                                                      : dims->values[d]};
         }
 }
 

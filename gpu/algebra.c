@@ -15,7 +15,8 @@
 #define LIBRARY_FUNCTIONS(X)                                                                       \
     X(cublasCreate) X(cublasDestroy) X(cublasSetStream) X(cublasDgemm) X(cublasDtrmm)              \
     X(cusolverDnCreate) X(cusolverDnDestroy) X(cusolverDnSetStream)                                \
-    X(cusolverDnDpotrf_bufferSize) X(cusolverDnDpotrf)
+    X(cusolverDnDpotrf_bufferSize) X(cusolverDnDpotrf)                                             \
+    X(cusolverDnDsyevd_bufferSize) X(cusolverDnDsyevd)
 /* clang-format on */
 
 #define SPELL(name) #name
@@ -146,4 +147,46 @@ throng_status meet_requests(const gpu_device *device, gpu_algebra **algebra, CUd
     for (int i = 0; i < count; i++)
         TRY(meet_request(device, *algebra, &read[i], requests + (size_t)i * sizeof *read));
     return THRONG_OK;
+}
+
+static throng_status diagonalise_on(gpu_device *device, gpu_algebra **algebra, int n,
+                                    double *matrix, double *eigenvalues)
+{
+    TRY(open_algebra(device, algebra));
+    cusolverDnHandle_t solver = (*algebra)->solver;
+    int work_count = 0;
+    TRY(library_status(device, library.cusolverDnDsyevd_bufferSize(solver, CUSOLVER_EIG_MODE_VECTOR,
+                                                                   CUBLAS_FILL_MODE_LOWER, n, NULL,
+                                                                   n, NULL, &work_count)));
+    const size_t row_bytes = (size_t)n * sizeof(double);
+    CUdeviceptr vectors = 0, values = 0, work = 0, outcome = 0;
+    const gpu_array arrays[] = {{&vectors, (double)row_bytes * n},
+                                {&values, (double)row_bytes},
+                                {&work, (double)work_count * sizeof(double)},
+                                {&outcome, sizeof(int)}};
+    TRY(allocate_arrays(device, arrays, sizeof arrays / sizeof *arrays));
+    TRY(upload(device, vectors, matrix, row_bytes * (size_t)n));
+    TRY(library_status(
+        device, library.cusolverDnDsyevd(solver, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER,
+                                         n, as_pointer(vectors), n, as_pointer(values),
+                                         as_pointer(work), work_count, as_pointer(outcome))));
+    int failure = 0;
+    TRY(download(device, &failure, outcome, sizeof failure));
+    TRY(library_status(device, (unsigned)failure));
+    TRY(download(device, matrix, vectors, row_bytes * (size_t)n));
+    return download(device, eigenvalues, values, row_bytes);
+}
+
+throng_status cuda_diagonalise(const throng_host *host, int index, int n, double *matrix,
+                               double *eigenvalues)
+{
+    gpu_device device = {.host = host};
+    TRY(find_card(host, index, &device.card));
+    TRY(load_algebra(host));
+    TRY(enter_device(&device));
+    gpu_algebra *algebra = NULL;
+    const throng_status status = diagonalise_on(&device, &algebra, n, matrix, eigenvalues);
+    close_algebra(algebra);
+    release_device(&device);
+    return leave_device(status);
 }

@@ -12,6 +12,9 @@ throng_status meet_requests(const gpu_device *device, gpu_algebra **algebra, CUd
                             int count);
 void close_algebra(gpu_algebra *algebra);
 
+throng_status cuda_diagonalise(const throng_host *host, int index, int n, double *matrix,
+                               double *eigenvalues);
+
 /* So that a missing library shows before the search. */
 throng_status load_algebra(const throng_host *host);
 

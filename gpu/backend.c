@@ -1,6 +1,8 @@
 /* The CUDA back end, as a plugin that the library loads when it is first named. */
 #include <stdio.h>
 
+#include "algebra.h"
+#include "energy.h"
 #include "scorer.h"
 #include "session.h"
 #include "workshop.h"
@@ -31,6 +33,8 @@ static const throng_backend cuda_backend = {
     .workshop = &cuda_workshop_tools,
     .copy_state = cuda_copy_state,
     .restore = cuda_restore,
+    .read_energy = cuda_read_energy,
+    .diagonalise = cuda_diagonalise,
 };
 
 THRONG_PLUGIN(host, context)

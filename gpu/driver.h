@@ -10,7 +10,7 @@
 #define DRIVER_FUNCTIONS(X)                                                                        \
     X(cuInit) X(cuDriverGetVersion) X(cuGetErrorString)                                            \
     X(cuDeviceGet) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetAttribute)                  \
-    X(cuDeviceTotalMem) X(cuDevicePrimaryCtxRetain)                                                \
+    X(cuDeviceTotalMem) X(cuDeviceGetPCIBusId) X(cuDevicePrimaryCtxRetain)                         \
     X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetLimit) X(cuCtxSetLimit)                       \
     X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize)                                    \
     X(cuMemGetInfo) X(cuMemAlloc) X(cuMemFree)                                                     \

@@ -83,6 +83,10 @@ static void choose_team(const throng_job *job, gpu_layout *layout)
     layout->team_width = 1;
     while (layout->team_width < WARP && layout->team_width * per_lane < length)
         layout->team_width *= 2;
+    /* Those who find a gradient also use it, and a plain objective is one thread's. */
+    if (job->with_gradient && job->objective->form == THRONG_FORM_SOURCE &&
+        !layout->traits.shares_loops)
+        layout->team_width = 1;
     layout->strip = job->dim % per_vector == 0 ? per_vector : 2;
 
     const bool alone = layout->kind != PROGRAM_SPLIT && !layout->traits.shares_loops;

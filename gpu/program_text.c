@@ -61,6 +61,7 @@ static void define(FILE *out, const char *name, size_t value)
 static void define_layout(FILE *out, const throng_job *job, const gpu_layout *layout)
 {
     define(out, "DIM", (size_t)job->dim);
+    define(out, "WITH_GRADIENT", job->with_gradient);
     define(out, "INSTANCED", job->instances > 1);
     define(out, "TEAM_WIDTH", (size_t)layout->team_width);
     define(out, "OBJECTIVE_WIDTH", (size_t)layout->objective_width);
@@ -100,6 +101,7 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
     define(out, "SHARED_STATE", layout->shared_state);
     define(out, "BLOCKS", (size_t)layout->blocks);
     define(out, "LOCAL_STEP", job->rules->rounds > 1);
+    define(out, "DESCENDS", (size_t)job->rules->descends);
     define(out, "STARTS", job->start != NULL);
     define(out, "MILESTONES", job->rules->milestone_count > 0);
     define(out, "TEXEL_WORDS", (size_t)layout->texel_words);

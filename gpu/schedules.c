@@ -124,8 +124,9 @@ static throng_status accept_from_host(gpu_session *session, const int64_t *first
 {
     if (first_row[session->job->runs] != session->arguments.batch_rows)
         TRY(set_batch(session, first_row)); /* it was cut short */
+    const size_t width = session->job->with_gradient ? 1 + (size_t)session->job->dim : 1;
     TRY(upload(&session->device, session->arguments.values, values,
-               (size_t)session->arguments.batch_rows * sizeof *values));
+               (size_t)session->arguments.batch_rows * width * sizeof *values));
     return take_back(session);
 }
 

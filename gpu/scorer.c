@@ -53,7 +53,7 @@ static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_
     if (job->objective->form == THRONG_FORM_SOURCE)
         TRY(load_program(device, job, PROGRAM_SCORE, program));
     const size_t row_bytes = (size_t)job->dim * sizeof *points;
-    const int width = 1 + job->objective->constraints;
+    const int width = throng_numbers_per_point(job);
     const size_t value_bytes = (size_t)width * sizeof *values;
     const double piece =
         fmin((double)count, ceil(largest_batch_bytes / (double)(row_bytes + value_bytes)));

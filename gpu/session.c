@@ -98,7 +98,7 @@ static throng_status allocate_search(gpu_session *session)
         {&to->tiles, fmax(tile_bytes(&session->search), tile_bytes(&session->score))},
         {&to->first_row, split ? (runs + 1) * sizeof(int64_t) : 0},
         {&to->points, batch_rows * wide_row},
-        {&to->values, batch_rows * sizeof(double)},
+        {&to->values, batch_rows * (sizeof(double) + job->with_gradient * wide_row)},
     };
     return allocate_arrays(&session->device, arrays,
                            OWN_ARRAYS + list_data(job, to, arrays + OWN_ARRAYS));

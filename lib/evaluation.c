@@ -18,12 +18,6 @@ static throng_status check_points(const throng_solver *solver, const double *poi
     return check_terms(solver, false);
 }
 
-/* Rows of the numbers that the objective gives: its value, and its own constraints. */
-typedef struct scored_rows {
-    double *numbers;
-    int width;
-} scored_rows;
-
 static throng_status copy_replies(const program_pool *pool, const program_reply *replies,
                                   int64_t count, scored_rows *rows)
 {
@@ -64,19 +58,36 @@ static throng_status score_by_program(const throng_solver *solver, throng_job *j
 }
 
 /* The caller frees the numbers, whatever the outcome. */
+static throng_status score_job(throng_solver *solver, const throng_backend *backend,
+                               throng_job *job, const double *points, int64_t count,
+                               scored_rows *rows)
+{
+    *rows = (scored_rows){NULL, throng_numbers_per_point(job)};
+    if (job->objective->form == THRONG_FORM_COMMAND)
+        return score_by_program(solver, job, points, count, rows);
+    if (!(rows->numbers = calloc((size_t)count, (size_t)rows->width * sizeof(double))))
+        return fail_memory();
+    if (!backend)
+        TRY(evaluation_backend(solver, &backend));
+    return backend->evaluate(job, points, count, rows->numbers);
+}
+
 static throng_status score_rows(throng_solver *solver, const throng_backend *backend,
                                 const double *points, int64_t count, scored_rows *rows)
 {
     job_plan scoring;
     plan_evaluation(solver, &scoring);
-    *rows = (scored_rows){NULL, 1 + solver->problem->objective.constraints};
-    if (solver->problem->objective.form == THRONG_FORM_COMMAND)
-        return score_by_program(solver, &scoring.job, points, count, rows);
-    if (!(rows->numbers = calloc((size_t)count, (size_t)rows->width * sizeof(double))))
-        return fail_memory();
-    if (!backend)
-        TRY(evaluation_backend(solver, &backend));
-    return backend->evaluate(&scoring.job, points, count, rows->numbers);
+    return score_job(solver, backend, &scoring.job, points, count, rows);
+}
+
+throng_status score_in_f64(throng_solver *solver, bool with_gradient, const double *points,
+                           int64_t count, scored_rows *rows)
+{
+    job_plan scoring;
+    plan_evaluation(solver, &scoring);
+    scoring.job.f32 = false;
+    scoring.job.with_gradient = with_gradient;
+    return score_job(solver, NULL, &scoring.job, points, count, rows);
 }
 
 throng_status throng_solver_evaluate(throng_solver *solver, const double *points, int64_t count,

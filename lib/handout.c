@@ -13,15 +13,11 @@ static size_t most_rows(const throng_job *job)
     return (size_t)job->runs * (size_t)first_allowance(job);
 }
 
-static int row_width(const throng_job *job)
-{
-    return 1 + job->objective->constraints;
-}
-
 double handout_bytes(const throng_job *job)
 {
     return (double)most_rows(job) * sizeof(double) *
-           ((job->scales ? 2.0 : 1.0) * job->dim + row_width(job) + job->rules->is_constrained);
+           ((job->scales ? 2.0 : 1.0) * job->dim + throng_numbers_per_point(job) +
+            job->rules->is_constrained);
 }
 
 pool_settings pool_settings_for(const throng_solver *solver, const throng_job *job)
@@ -58,7 +54,7 @@ throng_status create_handout(throng_solver *solver)
     out->first_row = calloc((size_t)job->runs + 1, sizeof *out->first_row);
     out->coordinates = malloc(point_bytes);
     out->points = job->scales ? malloc(point_bytes) : out->coordinates;
-    out->numbers = malloc(rows * (size_t)row_width(job) * sizeof *out->numbers);
+    out->numbers = malloc(rows * (size_t)throng_numbers_per_point(job) * sizeof *out->numbers);
     if (!out->first_row || !out->coordinates || !out->points || !out->numbers)
         return fail_memory();
     if (job->rules->is_constrained) {
@@ -106,10 +102,10 @@ static point_outcome assess_row(const throng_solver *solver, const double *numbe
 {
     const throng_job *job = &solver->plan.job;
     const handout *out = &solver->handout;
-    return assess_point(solver->problem, job->rules->equality_tolerance,
-                        out->points + row * job->dim,
-                        out->pool ? out->replies[row].numbers : numbers + row * row_width(job),
-                        out->pool ? out->replies[row].count : row_width(job));
+    return assess_point(
+        solver->problem, job->rules->equality_tolerance, out->points + row * job->dim,
+        out->pool ? out->replies[row].numbers : numbers + row * throng_numbers_per_point(job),
+        out->pool ? out->replies[row].count : throng_numbers_per_point(job));
 }
 
 /* An infeasible point's standing hides its value, so that of each run's best is kept here. */

@@ -135,6 +135,7 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
         .budget = integer_or(&solver->common[OPTION_EVALS], solver->common[OPTION_TIME].present
                                                                 ? INT64_MAX
                                                                 : (int64_t)usual_budget(problem)),
+        .has_atoms = problem->has_atoms,
         .is_fused = on_gpu && job->objective->form == THRONG_FORM_SOURCE};
     if (solver->checkpoints.found) /* the state keeps its size under a larger budget */
         shape->budget = solver->checkpoints.found->planned_budget;
@@ -177,16 +178,35 @@ static throng_status plan_local_step(const throng_solver *solver, job_plan *plan
                    : THRONG_OK;
     }
     if (solver->problem->kind != KIND_REAL)
-        return fail(THRONG_ERROR_INPUT, "the pattern search is for real variables");
+        return fail(THRONG_ERROR_INPUT, "a local step is for real variables");
+    if (is_among("gradient", job->method->kind))
+        return fail(THRONG_ERROR_INPUT, "%s has a local search of its own", job->method->name);
+    plan->rules.descends = same_name(plan->local, "lbfgs");
     const int64_t most = LARGEST_GENERATION / job->population - 1;
-    const int64_t count =
-        integer_or(evals, (int64_t)fmin(fmin(4.0 * job->dim, 1024), (double)most));
+    const int64_t count = integer_or(
+        evals, (int64_t)fmin(fmin(4.0 * job->dim, 1024) + 20 * plan->rules.descends, (double)most));
     if (count < 2 || count > most)
         return fail(
             THRONG_ERROR_INPUT,
             "a generation has at most 1e8 evaluations: lower the population or local_evals");
     plan->rules.rounds += (int32_t)count;
     return THRONG_OK;
+}
+
+static throng_status plan_gradient(const throng_solver *solver, bool caller_evaluates,
+                                   job_plan *plan)
+{
+    throng_job *job = &plan->job;
+    job->with_gradient = plan->rules.descends || is_among("gradient", job->method->kind);
+    const char *obstacle = obstacle_to_gradient(solver->problem);
+    if (!obstacle && caller_evaluates)
+        obstacle = "gradients, which ask and tell do not pass";
+    if (!obstacle && job->f32)
+        obstacle = "f64";
+    return job->with_gradient && obstacle
+               ? fail(THRONG_ERROR_INPUT, "%s needs %s",
+                      plan->rules.descends ? "local=lbfgs" : job->method->name, obstacle)
+               : THRONG_OK;
 }
 
 static void plan_rules(const throng_solver *solver, job_plan *plan)
@@ -278,6 +298,7 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
     TRY(plan_constraints(solver, caller_evaluates, plan));
     TRY(plan_method(solver, on_gpu, plan));
     TRY(plan_local_step(solver, plan));
+    TRY(plan_gradient(solver, caller_evaluates, plan));
     plan_rules(solver, plan);
     TRY(plan_milestones(solver, plan));
     TRY(plan_search_space(solver, plan));

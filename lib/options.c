@@ -30,11 +30,11 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
     [OPTION_POPULATION] = {"population", INTEGER, NULL, 1, 1e8, NULL,
                            "candidates per generation; by default the method's choice"},
     [OPTION_LOCAL] =
-        {"local", CHOICE, NULL, 0, 0, "none|pattern",
+        {"local", CHOICE, NULL, 0, 0, "none|pattern|lbfgs",
          "a local search that improves every candidate; by default the method's own, if any"},
-    [OPTION_LOCAL_EVALS] =
-        {"local_evals", INTEGER, NULL, 2, 1e6, NULL,
-         "evaluations of each local search; by default 4 per variable, at most 1,024"},
+    [OPTION_LOCAL_EVALS] = {"local_evals", INTEGER, NULL, 2, 1e6, NULL,
+                            "evaluations of each local search; by default 4 per variable, at most "
+                            "1,024, and 20 more for lbfgs"},
     [OPTION_RUNS] = {"runs", INTEGER, "1", 1, 1e6, NULL, "independent runs, side by side"},
     [OPTION_FIRST_RUN] = {"first_run", INTEGER, "0", 0, 4e9, NULL,
                           "number of the first run; with runs=1, replays that run of a batch"},

@@ -100,9 +100,9 @@ static throng_status add_method(throng_context *context, const throng_method *de
                                 .option_count = method->option_count};
     TRY(check_entry(&item.entry));
     TRY(check_kind(&item.entry, (const char *[]){"real", "permutation", "real|permutation",
-                                                 "points", "tour", "deadlines", NULL}));
+                                                 "gradient", "points", "tour", "deadlines", NULL}));
     if (method->defers)
-        item.entry.kind = "real|permutation|points|tour|deadlines";
+        item.entry.kind = "real|gradient|permutation|points|tour|deadlines";
     TRY(check_method(method));
     for (int i = 0; i < method->option_count; i++)
         TRY(check_method_option(method, i));
@@ -172,6 +172,8 @@ const throng_host host_table = {
     .set_variable = throng_problem_set_variable,
     .set_constraints = throng_problem_set_constraints,
     .create_tour = create_mapped_tour,
+    .set_atoms = throng_problem_set_atoms,
+    .set_gradient = throng_problem_set_gradient,
 };
 
 /* The object is never unloaded: it may have started threads, and descriptors point into it. */

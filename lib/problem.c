@@ -68,11 +68,13 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     if (same_name(family->kind, "deadlines"))
         return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give a tour and deadlines",
                     family->name);
+    const char *variant = name + length + (name[length] == ':');
+    if (dim == 0 && family->dim_of)
+        dim = family->dim_of(variant);
     if (dim == 0)
         dim = family->default_dim;
     TRY(check_family_dim(family, dim));
     TRY(throng_problem_create(context, dim, problem));
-    const char *variant = name + length + (name[length] == ':');
     const throng_status status = family->define(&host_table, family, variant, dim, *problem);
     if (status != THRONG_OK) {
         throng_problem_free(*problem);
@@ -378,8 +380,15 @@ throng_status set_problem_source(throng_problem *problem, const throng_source *s
     if (strlen(source->text) > MAX_SOURCE_BYTES)
         return fail(THRONG_ERROR_INPUT, "'%s' is larger than %d MiB", source->name,
                     MAX_SOURCE_BYTES >> 20);
+    char *gradient_name = format_text("%s_gradient", entry);
+    if (!gradient_name)
+        return fail_memory();
+    const bool has_gradient =
+        problem->kind == KIND_REAL && toolchain.mentions(source->text, gradient_name);
+    free(gradient_name);
     const throng_objective objective = {
         .form = THRONG_FORM_SOURCE,
+        .has_gradient = has_gradient,
         .source = {strdup(source->name), strdup(source->text)},
         .entry = strdup(entry),
         .has_swap_delta = permutes(problem) && toolchain.mentions(source->text, "swap_delta")};

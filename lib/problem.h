@@ -25,6 +25,7 @@ struct throng_problem {
     int dim;
     double *lower, *upper;
     bool maximize;
+    bool has_atoms;
     double optimum;
     double *milestones;
     int milestone_count;
@@ -52,6 +53,11 @@ static inline bool permutes(const throng_problem *problem)
 const char *searched_kind(const throng_problem *problem);
 /* Such as "permutations", for messages. */
 const char *kind_in_words(const throng_problem *problem);
+
+/* One that can be called: the objective's own constraints leave it no place. */
+bool has_own_gradient(const throng_problem *problem);
+/* What a search by gradients needs and lacks here, or NULL. */
+const char *obstacle_to_gradient(const throng_problem *problem);
 
 void retain_problem(throng_problem *problem);
 throng_status check_changeable(const throng_problem *problem);

@@ -146,6 +146,7 @@ static throng_result present_run(throng_solver *solver, int index, double second
         .first_failure = pool ? pool_first_failure(pool) : NULL,
         .search_value = best.value,
         .standard_error = NAN,
+        .joules = solver->done ? solver->joules : NAN,
     };
     if (valid && solver->problem->kind == KIND_DEADLINES && solver->done) {
         const estimate fresh = estimate_afresh(solver->problem, result.best_point);

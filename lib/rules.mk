@@ -31,6 +31,7 @@ LIBRARY_OBJECTS := $(call objects_of,$(CORE_SOURCES) $(wildcard $(BUILTINS:=/*.c
 
 $(call objects_of,$(CORE_SOURCES)): OBJECT_FLAGS := $(CORE_FLAGS)
 $(call objects_of,$(CORE_SOURCES)): lib/rules.mk
+$(BUILD)/obj/lib/cpu/descent.o: OBJECT_FLAGS += $(KERNEL_FLAGS) $(KERNEL_CFLAGS)
 
 # Embedded text, which the compiler's own dependency lists miss.
 $(BUILD)/obj/lib/builtins.o: $(BUILD)/generated/builtin_list.h $(KERNELS)

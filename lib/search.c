@@ -106,6 +106,7 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
     TRY(check_against_checkpoint(solver));
     if (solver->placement.host_evaluates)
         TRY(create_handout(solver));
+    solver->meter = start_meter(solver->backend, solver->plan.job.device);
     solver->began = clock_seconds();
     return take_up_checkpoint(solver);
 }
@@ -255,6 +256,7 @@ static throng_status finish(throng_solver *solver, throng_status status)
     solver->done = true;
     solver->readout.current = false;
     solver->seconds = clock_seconds() - solver->began;
+    solver->joules = read_meter(&solver->meter);
     solver->outcome = status;
     if (status != THRONG_OK)
         solver->failure = strdup(throng_last_error());

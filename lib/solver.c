@@ -13,6 +13,10 @@ static throng_status check_suits(const throng_method *method, const throng_probl
 {
     if (is_among(searched_kind(problem), method->kind))
         return THRONG_OK;
+    if (problem->kind == KIND_REAL && is_among("gradient", method->kind))
+        return obstacle_to_gradient(problem) ? fail(THRONG_ERROR_INPUT, "%s needs %s", method->name,
+                                                    obstacle_to_gradient(problem))
+                                             : THRONG_OK;
     if (!permutes(problem) || !is_among("permutation", method->kind))
         return fail(THRONG_ERROR_INPUT, "%s does not search %s", method->name,
                     kind_in_words(problem));
@@ -29,7 +33,7 @@ throng_status throng_solver_create(throng_problem *problem, const char *algorith
     if (!problem || !solver)
         return fail_null();
     const registered *item = NULL;
-    const char *kind = searched_kind(problem);
+    const char *kind = obstacle_to_gradient(problem) ? searched_kind(problem) : "gradient";
     TRY(algorithm ? find_registered(problem->context, THRONG_ALGORITHMS, algorithm, &item)
                   : find_default_method(problem->context, kind, &item));
     if (item->method.defers && !is_among(kind, item->method.kind))
@@ -60,6 +64,7 @@ void throng_solver_free(throng_solver *solver)
     free(solver->added);
     free(solver->starts);
     free((void *)solver->score.constraints);
+    free_modes(solver->modes);
     release_checkpointer(&solver->checkpoints);
     free(solver->warnings);
     throng_problem_free(solver->problem);

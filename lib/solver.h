@@ -5,6 +5,7 @@
 
 #include "checkpoint/checkpoint.h"
 #include "handout.h"
+#include "meter.h"
 #include "options.h"
 #include "problem.h"
 #include "trace.h"
@@ -56,6 +57,7 @@ struct throng_solver {
     int start_count;
     checkpointer checkpoints;
     throng_score score;
+    throng_modes *modes;
     char *warnings;
 
     throng_progress_callback watcher;
@@ -78,6 +80,8 @@ struct throng_solver {
     throng_status outcome; /* once done */
     char *failure;         /* the message of that outcome */
     double began, seconds, setup_seconds;
+    energy_meter meter;
+    double joules; /* once done */
 };
 
 throng_status check_not_begun(const throng_solver *solver);
@@ -110,6 +114,18 @@ void decode_points(const throng_job *job, const double *coordinates, int64_t cou
 /* Scores points of a source again, on the search's back end. */
 throng_status assess_again(throng_solver *solver, const double *points, int count,
                            point_outcome *outcomes);
+
+/* Rows of the numbers that the objective gives: its value, and its own constraints or its gradient.
+ */
+typedef struct scored_rows {
+    double *numbers;
+    int width;
+} scored_rows;
+
+/* Outside any search. The caller frees the numbers, whatever the outcome. */
+throng_status score_in_f64(throng_solver *solver, bool with_gradient, const double *points,
+                           int64_t count, scored_rows *rows);
+void free_modes(throng_modes *modes);
 
 void release_search(throng_solver *solver);
 

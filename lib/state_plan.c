@@ -21,9 +21,14 @@ static void place_arrays(throng_job *job, const throng_shape *shape)
     if (job->rules->rounds > 1) {
         const size_t row_bytes = (size_t)job->dim * shape->real_size;
         add_array(job, THRONG_LOCAL_POINTS, (size_t)job->population * row_bytes);
-        add_array(job, THRONG_LOCAL_STEPS, (size_t)job->population * row_bytes);
+        add_array(job, THRONG_LOCAL_STEPS,
+                  (size_t)job->population *
+                      (job->rules->descends ? THRONG_LBFGS_STEP_BYTES(job->dim) : row_bytes));
         add_array(job, THRONG_LOCAL_POLLS, (size_t)job->population * THRONG_POLL_BYTES);
     }
+    if (job->with_gradient)
+        add_array(job, THRONG_GRADIENTS,
+                  (size_t)job->population * (size_t)job->dim * sizeof(double));
 }
 
 static bool array_holds(const throng_job *job, const throng_shape *shape, int array, int count,

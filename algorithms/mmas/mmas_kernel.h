@@ -145,6 +145,8 @@ THRONG_FUNCTION void mmas_take_start(const throng_search *search, const throng_r
 THRONG_FUNCTION void mmas_send_ant(const throng_search *search, int candidate, throng_real *x,
                                    bool is_opening)
 {
+    if (sizeof *x < sizeof(double)) /* it never is, and this spares the compiler */
+        return;
     mmas_ant ant = mmas_ant_of(search, candidate, x);
     mmas_dice dice = {search, candidate, 0, {{0}}};
     const int colonies = throng_constant(search, MMAS_COLONY_COUNT);

@@ -47,7 +47,14 @@ THRONG_FUNCTION double throng_call(const throng_arguments &throng_given, char *t
             (THRONG_NUMBER_)throng_variable(throng_given, throng_d, throng_coordinates[throng_d]);
 #endif
     const THRONG_NUMBER_ *throng_x = throng_converted;
-#if THRONG_CONSTRAINTS || THRONG_JUDGES
+#if THRONG_WITH_GRADIENT
+    THRONG_TEAM_FOR (throng_d, THRONG_DIM) /* one that is left out must not be stale */
+        throng_out[throng_d] = NAN;
+    const double throng_value =
+        THRONG_GRADIENT_ENTRY(throng_x, THRONG_DIM THRONG_AND_MORE_, throng_out);
+    throng_team::meet();
+    return throng_value;
+#elif THRONG_CONSTRAINTS || THRONG_JUDGES
     throng_constraints<THRONG_NUMBER_> throng_set;
     const double throng_value = THRONG_CALL_(throng_x);
     return throng_set.throng_conclude(throng_given, throng_x, throng_value, throng_out);

@@ -6,8 +6,16 @@
 namespace throng::cuda
 {
 
-/* A candidate's whole local search, by the lanes that score it. The first of them makes the moves.
- */
+THRONG_FUNCTION double score_candidate(const throng_arguments &arguments,
+                                       const throng_search &search, int candidate, throng_real *x)
+{
+    return throng_score_row(arguments, (char *)x,
+                            THRONG_WITH_GRADIENT ? throng_gradient_of(&search, candidate)
+                                                 : nullptr);
+}
+
+/* A candidate's whole local search, by the lanes that score it. In a pattern search the first of
+ * them makes the moves. */
 THRONG_FUNCTION throng_tally search_locally(const throng_arguments &arguments,
                                             const throng_search &search, int candidate,
                                             throng_real *x)
@@ -18,13 +26,13 @@ THRONG_FUNCTION throng_tally search_locally(const throng_arguments &arguments,
     throng_poll poll = {};
 #pragma unroll 1
     for (int round = 0; left > 0; round++) {
-        const double value = throng_score_row(arguments, (char *)x);
+        const double value = score_candidate(arguments, search, candidate, x);
         left -= count;
         scorers::meet();
-        if (scorers::lane() == 0) {
+        if (THRONG_DESCENDS || scorers::lane() == 0) {
             throng_take_trial(&search, candidate, round, &poll, x, value);
             if (left > 0)
-                throng_make_trial(&search, candidate, &poll, x);
+                throng_make_local_trial(&search, candidate, &poll, x);
         }
         scorers::meet();
     }
@@ -66,7 +74,9 @@ THRONG_FUNCTION throng_tally fused_generation(const throng_arguments &arguments,
         else
             score_tile(
                 arguments, count - first, fill,
-                [&](int, throng_real *x) { return throng_score_row(arguments, (char *)x); },
+                [&](int row, throng_real *x) {
+                    return score_candidate(arguments, search, first + row, x);
+                },
                 [&](int row, const throng_real *x, double value) {
                     use(row, x, throng_tally_of_value(&search, first + row, value));
                 });

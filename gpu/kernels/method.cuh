@@ -82,6 +82,16 @@ THRONG_FUNCTION bool throng_has_local_step(const throng_search *)
     return THRONG_LOCAL_STEP;
 }
 
+THRONG_FUNCTION constexpr bool throng_descends(const throng_search *)
+{
+    return THRONG_DESCENDS;
+}
+
+THRONG_FUNCTION int throng_bound_stride()
+{
+    return !THRONG_SAME_BOUNDS;
+}
+
 THRONG_FUNCTION throng_real throng_fma(throng_real a, throng_real b, throng_real c)
 {
     return fma(a, b, c);

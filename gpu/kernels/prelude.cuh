@@ -19,7 +19,7 @@ THRONG_FUNCTION size_t throng_instance(const throng_arguments &arguments)
 
 /* Defined after the objective's source, by entry.cuh, in a program that has them. */
 __device__ __forceinline__ double throng_score_row(const throng_arguments &arguments, char *row,
-                                                   double *constraints = nullptr);
+                                                   double *constraints_or_gradient = nullptr);
 __device__ __forceinline__ double throng_score_swap(const throng_arguments &arguments, const int *p,
                                                     int i, int j);
 

@@ -10,7 +10,8 @@ namespace throng::cuda
 extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
     throng_score(const __grid_constant__ throng_arguments arguments)
 {
-    constexpr int width = THRONG_JUDGES ? 1 : 1 + THRONG_CONSTRAINTS;
+    constexpr int width =
+        THRONG_JUDGES ? 1 : 1 + (THRONG_WITH_GRADIENT ? THRONG_DIM : THRONG_CONSTRAINTS);
     for (int64_t first = (int64_t)blockIdx.y * THRONG_TILE_ROWS; first < arguments.batch_rows;
          first += (int64_t)gridDim.y * THRONG_TILE_ROWS)
         score_tile(

@@ -48,9 +48,13 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
     for_batch_rows(arguments, search, [&](int candidate, int64_t row, throng_real *x) {
         THRONG_EACH_COORDINATE (d, &search)
             x[d] = (throng_real)arguments.points[row * THRONG_DIM + d];
+        const double *numbers =
+            arguments.values + row * (THRONG_WITH_GRADIENT ? 1 + THRONG_DIM : 1);
+        if constexpr (THRONG_WITH_GRADIENT)
+            THRONG_EACH_COORDINATE (d, &search)
+                throng_gradient_of(&search, candidate)[d] = numbers[1 + d];
         throng_team::meet();
-        throng_take_round(&search, candidate, x, arguments.values[row], &tally,
-                          own_champion(arguments));
+        throng_take_round(&search, candidate, x, *numbers, &tally, own_champion(arguments));
     });
     close_from_last_block(arguments, search, tally, 1, rows_of_run(arguments));
 }

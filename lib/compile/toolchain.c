@@ -21,6 +21,8 @@
     X(philox_cpu, "throng/detail/philox_cpu.h")                                                    \
     X(normal, "throng/detail/normal.h")                                                            \
     X(pattern_search, "throng/detail/pattern_search.h")                                            \
+    X(lbfgs, "throng/detail/lbfgs.h")                                                              \
+    X(local_step, "throng/detail/local_step.h")                                                    \
     X(milestones, "throng/detail/milestones.h")                                                    \
     X(group, "throng/detail/group.h")                                                              \
     X(algebra, "throng/detail/algebra.h")                                                          \
@@ -118,6 +120,8 @@ static char *definitions(bool f32, const throng_objective *objective)
             fputs("#define THRONG_PERMUTATION 1\n", out);
         if (objective->has_swap_delta)
             fputs("#define THRONG_HAS_SWAP_DELTA 1\n", out);
+        if (objective->has_gradient && objective->constraints == 0)
+            fprintf(out, "#define THRONG_GRADIENT_ENTRY %s_gradient\n", objective->entry);
         fprintf(out, "#define THRONG_ENTRY %s", objective->entry);
         for (int i = 0; i < objective->data_count; i++)
             fprintf(out, "%s%s", i == 0 ? "\n#define THRONG_DATA_NAMES " : ", ",
@@ -131,6 +135,9 @@ static const char *signature_hint(const throng_objective *objective)
 {
     if (objective->permutes)
         return "<throng needs: double objective(const int *p, int n), or the long form>";
+    if (objective->has_gradient && objective->constraints == 0)
+        return "<throng needs: double objective(const double *x, int n) and double "
+               "objective_gradient(const double *x, int n, double *gradient), or their long forms>";
     return objective->constraints > 0
                ? "<with constraints throng needs: double objective(const "
                  "double *x, int n, double *constraints)>"

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "../error.h"
@@ -21,6 +22,10 @@ static struct {
                  double alpha, const double *a, int a_stride, double *b, int b_stride);
     void (*potrf)(const char *triangle, const int *n, double *a, const int *stride, int *failure,
                   size_t triangle_length);
+    void (*syevd)(const char *wanted, const char *triangle, const int *n, double *a,
+                  const int *stride, double *eigenvalues, double *work, const int *work_count,
+                  int *indices, const int *index_count, int *failure, size_t wanted_length,
+                  size_t triangle_length);
     char obstacle[256];
 } blas;
 
@@ -30,22 +35,50 @@ static void load_once(void)
     void (*set_threads)(int) = NULL;
     if (library && (blas.gemm = dlsym(library, "cblas_dgemm")) &&
         (blas.trmm = dlsym(library, "cblas_dtrmm")) && (blas.potrf = dlsym(library, "dpotrf_")) &&
+        (blas.syevd = dlsym(library, "dsyevd_")) &&
         (set_threads = dlsym(library, "openblas_set_num_threads")))
         set_threads(1); /* its own would fight ours, and their number would change results */
     else
         snprintf(blas.obstacle, sizeof blas.obstacle, "%s", dlerror());
 }
 
-throng_status load_blas(const throng_job *job)
+static throng_status need_blas(const char *who)
 {
     static pthread_once_t loading = PTHREAD_ONCE_INIT;
+    pthread_once(&loading, load_once);
+    return blas.obstacle[0] ? fail(THRONG_ERROR_UNAVAILABLE,
+                                   "%s needs OpenBLAS here (on Debian or Ubuntu, libopenblas0): %s",
+                                   who, blas.obstacle)
+                            : THRONG_OK;
+}
+
+throng_status load_blas(const throng_job *job)
+{
     for (int i = 0; i < job->stage_count; i++)
-        if (job->stages[i].kind == THRONG_STAGE_ALGEBRA && !pthread_once(&loading, load_once) &&
-            blas.obstacle[0])
-            return fail(THRONG_ERROR_UNAVAILABLE,
-                        "%s needs OpenBLAS at this size (on Debian or Ubuntu, libopenblas0): %s",
-                        job->method->name, blas.obstacle);
+        if (job->stages[i].kind == THRONG_STAGE_ALGEBRA)
+            return need_blas(job->method->name);
     return THRONG_OK;
+}
+
+throng_status cpu_diagonalise(const throng_host *host, int device, int n, double *matrix,
+                              double *eigenvalues)
+{
+    (void)host, (void)device;
+    TRY(need_blas("finding the modes"));
+    const int work_count = 1 + 64 * n + 2 * n * n; /* the least, and room to work in blocks */
+    const int index_count = 3 + 5 * n;
+    double *work = calloc((size_t)work_count, sizeof *work);
+    int *indices = calloc((size_t)index_count, sizeof *indices);
+    int failure = 0;
+    const bool has_memory = work && indices;
+    if (has_memory)
+        blas.syevd("V", "L", &n, matrix, &n, eigenvalues, work, &work_count, indices, &index_count,
+                   &failure, 1, 1);
+    free(work);
+    free(indices);
+    return !has_memory ? fail_memory()
+           : failure   ? fail(THRONG_ERROR_INPUT, "LAPACK found no eigenvalues: status %d", failure)
+                       : THRONG_OK;
 }
 
 static double *matrix_at(throng_algebra *request, int64_t offset)

@@ -2,6 +2,7 @@
  * leaves the cache between the method and the objective. */
 #include <string.h>
 
+#include "descent.h"
 #include "pass.h"
 #include "reals.h"
 
@@ -27,7 +28,8 @@ run_pass pass_over(cpu_session *session, int run)
                   .upper = session->upper,
                   .start = session->start,
                   .objective = session->scorer,
-                  .swap_delta = score_swap}};
+                  .swap_delta = score_swap,
+                  .descent_steps = &descent_steps}};
 }
 
 typedef void tile_work(void *context, int worker, int64_t first, int64_t count);
@@ -74,13 +76,24 @@ static void finish_rounds(run_pass *pass, tile_work *work, int64_t rows, int rou
     run_stages(pass);
 }
 
-static void score_own_tile(const run_pass *pass, int worker, int count)
+static double *gradient_of(const run_pass *pass, int64_t candidate)
+{
+    const run_frame *frame = &pass->frame;
+    return (double *)(frame->state + frame->offsets[THRONG_GRADIENTS]) + candidate * frame->dim;
+}
+
+static void score_own_tile(const run_pass *pass, int worker, int first, int count)
 {
     const cpu_session *session = pass->session;
     if (session->job->instances > 1)
         choose_instance(session->scorer, worker, pass->instance);
     cpu_worker *own = &session->workers[worker];
-    score_tile(session->scorer, worker, own->tile, real_size(session->job), count, own->values);
+    if (!session->job->with_gradient)
+        score_tile(session->scorer, worker, own->tile, real_size(session->job), count, own->values);
+    for (int row = 0; session->job->with_gradient && row < count; row++)
+        own->values[row] = score_with_gradient(
+            session->scorer, worker, (double *)own->tile + (size_t)row * (size_t)session->job->dim,
+            gradient_of(pass, first + row));
     own->evaluations += count;
 }
 
@@ -96,7 +109,7 @@ static void search_locally(const run_pass *pass, int worker, int first, int coun
         left -= frame->run->allowance;
         const int going_on = left < 0 || job->interrupted(job) ? 0 : left < scored ? left : scored;
         session->method->poll(frame, first, scored, round, going_on, own->tile, own->values);
-        score_own_tile(pass, worker, scored = going_on);
+        score_own_tile(pass, worker, first, scored = going_on);
     }
     session->method->take_polled(frame, first, count, own->tile, &own->tally, own->champion);
 }
@@ -108,7 +121,7 @@ static void fused_tile(void *context, int member, int64_t first, int64_t count)
     const int index = pass->first_worker + member;
     cpu_worker *own = &session->workers[index];
     session->method->draw_round(&pass->frame, (int)first, (int)count, own->tile);
-    score_own_tile(pass, index, (int)count);
+    score_own_tile(pass, index, (int)first, (int)count);
     if (session->job->rules->rounds > 1)
         search_locally(pass, index, (int)first, (int)count);
     else
@@ -201,8 +214,14 @@ static void accepted_tile(void *context, int member, int64_t first, int64_t coun
     cpu_worker *own = &session->workers[member];
     convert_reals(own->tile, real_size(job), pass->points + first * job->dim, sizeof(double),
                   (size_t)(count * job->dim));
+    for (int64_t row = 0; job->with_gradient && row < count; row++) {
+        const double *numbers = pass->values + (first + row) * (1 + job->dim);
+        own->values[row] = *numbers;
+        memcpy(gradient_of(pass, first + row), numbers + 1, session->row_bytes);
+    }
     session->method->take_round(&pass->frame, (int)first, (int)count, own->tile,
-                                pass->values + first, &own->tally, own->champion);
+                                job->with_gradient ? own->values : pass->values + first,
+                                &own->tally, own->champion);
     own->evaluations += (int)count;
 }
 
@@ -215,7 +234,8 @@ throng_status cpu_accept(void *opened, const int64_t *first_row, const double *p
             continue;
         run_pass half = pass_over(session, run);
         half.points = points + first_row[run] * session->job->dim;
-        half.values = values + first_row[run];
+        half.values =
+            values + first_row[run] * (session->job->with_gradient ? 1 + session->job->dim : 1);
         finish_rounds(&half, accepted_tile, first_row[run + 1] - first_row[run], 1, false);
     }
     return THRONG_OK;

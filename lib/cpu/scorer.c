@@ -239,6 +239,18 @@ void score_tile(const host_scorer *scorer, int worker, const void *rows, size_t 
             scorer, own, (const char *)rows + (size_t)row * (size_t)job->dim * size, size);
 }
 
+/* A derivative that the objective leaves out is NaN, not stale. */
+double score_with_gradient(const host_scorer *scorer, int worker, const double *x, double *gradient)
+{
+    const throng_objective *objective = scorer->job->objective;
+    const int dim = scorer->job->dim;
+    for (int d = 0; d < dim; d++)
+        gradient[d] = NAN;
+    return scorer->entry ? scorer->entry->score_with_gradient(
+                               x, dim, &workspace_of(scorer, worker)->data, gradient)
+                         : objective->gradient(x, dim, gradient, objective->gradient_user);
+}
+
 typedef struct batch {
     const host_scorer *scorer;
     const double *points;
@@ -251,8 +263,13 @@ static void score_part(void *context, int worker, int64_t first, int64_t count)
     batch *whole = context;
     const throng_job *job = whole->scorer->job;
     const double *points = whole->points + first * job->dim;
-    const int width = 1 + job->objective->constraints;
+    const int width = throng_numbers_per_point(job);
     double *values = whole->values + first * width;
+    if (job->with_gradient) {
+        for (int64_t row = 0; row < count; row++, points += job->dim, values += width)
+            *values = score_with_gradient(whole->scorer, worker, points, values + 1);
+        return;
+    }
     if (job->objective->form != THRONG_FORM_BATCH) {
         const workspace *own = workspace_of(whole->scorer, worker);
         if (width == 1)

@@ -17,6 +17,9 @@ void choose_instance(const host_scorer *scorer, int worker, int instance);
 void score_tile(const host_scorer *scorer, int worker, const void *rows, size_t size, int count,
                 double *values);
 
+double score_with_gradient(const host_scorer *scorer, int worker, const double *x,
+                           double *gradient);
+
 /* The objective's swap delta, on any thread that it allows. */
 double score_swap(const void *opened, const int *p, int i, int j);
 

@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "../clock.h"
+#include "../context.h"
 #include "../error.h"
+#include "../meter.h"
 #include "../text.h"
 #include "handle.h"
 
@@ -123,7 +125,12 @@ static throng_status carry_out(throng_fit *fit, bool only_compiles, fit_results 
     results->report.setup_seconds = clock_seconds() - laid_out;
     if (status == THRONG_OK && !only_compiles) {
         report_placement(&program, results);
+        const throng_backend *backend = NULL;
+        find_backend(fit->context, program.backend, &backend);
+        const energy_meter meter =
+            start_meter(backend, (int)fit->request.options[FIT_OPTION_DEVICE].integer);
         status = fit_groups(&program, fit->model, &fit->watch, &layout, results);
+        results->report.joules = read_meter(&meter);
         results->report.seconds += laid_out - began;
         fit->has_results = status == THRONG_OK;
         if (status == THRONG_OK)

@@ -9,6 +9,7 @@ from typing import Any
 
 from results.harness import machine
 from results.harness.command import REPOSITORY, MeasurementError, run_json
+from results.harness.energy import Meter
 from results.harness.tables import csv_table, markdown_table, replace_file
 
 Answer = dict[str, Any]
@@ -48,6 +49,7 @@ class Benchmark:
             "evaluations",
             "generations",
             "seconds",
+            "joules",
             "schedule",
             "memory",
         )
@@ -63,8 +65,9 @@ class Benchmark:
         """Each section returns its paragraphs. One that fails does not lose the others."""
         failed = False
         for section in sections:
+            meter = Meter()
             try:
-                paragraphs = section(self)
+                paragraphs = [*section(self), *meter.sentences()]
             except MeasurementError as error:
                 paragraphs, failed = [f"Not measured: {section.__name__}: {error}"], True
             print("\n\n".join(paragraphs), end="\n\n", file=sys.stdout, flush=True)

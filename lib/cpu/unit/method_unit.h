@@ -17,6 +17,7 @@ typedef struct run_frame {
     const void *lower, *upper, *start;
     const void *objective;
     double (*swap_delta)(const void *objective, const int *p, int i, int j);
+    const struct throng_descent_steps *descent_steps;
 } run_frame;
 
 /* The functions of evaluator.h, over a tile of candidates from `first` on. */

@@ -18,7 +18,7 @@ THRONG_FUNCTION throng_search throng_search_of(const run_frame *frame)
                            .upper_ = frame->upper,
                            .start_ = frame->start,
                            .objective_ = frame->objective,
-                           .swap_delta_ = frame->swap_delta};
+                           .swap_delta_ = frame->swap_delta, .descent_steps_ = frame->descent_steps};
 }
 
 static void throng_draw_rows(const run_frame *frame, int first, int count, void *rows)
@@ -52,7 +52,7 @@ static void throng_poll_rows(const run_frame *frame, int first, int count, int r
         throng_poll *poll = throng_stored_poll(&search, first + row);
         throng_take_trial(&search, first + row, round, poll, x, values[row]);
         if (row < going_on)
-            throng_make_trial(&search, first + row, poll, x);
+            throng_make_local_trial(&search, first + row, poll, x);
     }
 }
 

@@ -11,6 +11,8 @@ typedef struct throng_compiled_entry {
     int real_size; /* of its data and constraints, and of its coordinates unless they are ints */
     double (*score)(const void *x, int dim, const void *data, void *constraints);
     double (*score_swap)(const int *p, int dim, int i, int j, const void *data); /* or null */
+    double (*score_with_gradient)(const void *x, int dim, const void *data,
+                                  void *gradient); /* or null */
 } throng_compiled_entry;
 
 #endif

@@ -55,6 +55,17 @@ static double throng_score_swap(const int *throng_p, int throng_dim, int throng_
 #define throng_score_swap 0
 #endif
 
+#ifdef THRONG_GRADIENT_ENTRY
+static double throng_score_with_gradient(const void *throng_x, int throng_dim,
+                                         const void *throng_more, void *throng_gradient)
+{
+    (void)throng_more;
+    return THRONG_GRADIENT_ENTRY(THRONG_ARGUMENTS_, (THRONG_NUMBER_ *)throng_gradient);
+}
+#else
+#define throng_score_with_gradient 0
+#endif
+
 #define THRONG_LIST_(entry)                                                                        \
-    {#entry, sizeof(THRONG_NUMBER_), throng_score_##entry, throng_score_swap},
+    {#entry, sizeof(THRONG_NUMBER_), throng_score_##entry, throng_score_swap, throng_score_with_gradient},
 const throng_compiled_entry THRONG_UNIT[] = {THRONG_ENTRIES(THRONG_LIST_){0}};

@@ -45,6 +45,10 @@ typedef struct throng_objective {
 
     throng_constrained_callback constrained;
     int constraints, inequalities; /* that it gives beside its value; the inequalities come first */
+
+    bool has_gradient; /* as a callback or in its source */
+    throng_gradient_callback gradient;
+    void *gradient_user;
 } throng_objective;
 
 /* In the order of the choices of the options `schedule`, `memory` and `simd`. */
@@ -135,7 +139,17 @@ struct throng_job {
      * other objective of such a job is the host's to evaluate. */
     const throng_scale *scales; /* per variable, or NULL */
     const char *formulas; /* NULL, or the body of a function of `x` that returns their violation */
+
+    /* Every evaluation gives its gradient too, in f64 and without constraints. That follows each
+     * value in `evaluate` and `accept`, and a search keeps it in the array THRONG_GRADIENTS. */
+    bool with_gradient;
 };
+
+/* A value, and what follows it. */
+static inline int throng_numbers_per_point(const throng_job *job)
+{
+    return 1 + (job->with_gradient ? job->dim : job->objective->constraints);
+}
 
 /* What a back end reports of a session that it has opened. */
 typedef struct throng_placement {
@@ -188,6 +202,13 @@ struct throng_backend {
     throng_status (*copy_state)(void *session, size_t offset, size_t size, void *bytes);
     throng_status (*restore)(void *session, const void *state, const double *best_points,
                              const throng_trace_slot *traces);
+
+    /* Optional. As throng_context_energy. */
+    double (*read_energy)(const throng_host *host, int device);
+    /* Optional. Turns a symmetric matrix into its eigenvectors, a row each, by rising eigenvalue.
+     */
+    throng_status (*diagonalise)(const throng_host *host, int device, int n, double *matrix,
+                                 double *eigenvalues);
 };
 
 #ifdef __cplusplus

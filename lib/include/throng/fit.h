@@ -149,6 +149,7 @@ typedef struct throng_fit_report {
     const char *warnings; /* the CPU compiler's, or NULL */
     double seconds, setup_seconds;
     const double *measured; /* the left sides: response_count for each row, NaN where left out */
+    double joules;          /* as in a throng_result */
 } throng_fit_report;
 
 /* NULL, with a message, before a run or past the last group. */

@@ -42,6 +42,7 @@ typedef struct throng_search {
     const char *texture_start_;
     const void *objective_;
     double (*swap_delta_)(const void *objective, const int *p, int i, int j);
+    const struct throng_descent_steps *descent_steps_;
 } throng_search;
 
 #ifdef __CUDACC_RTC__

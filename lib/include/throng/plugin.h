@@ -68,6 +68,7 @@ typedef struct throng_shape {
     /* For `adapt` to set, where asking for the population that it chose would be another search.
      * The option then stays absent. */
     bool has_no_fixed_population;
+    bool has_atoms; /* see throng_problem_set_atoms */
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
@@ -150,6 +151,9 @@ struct throng_family {
     const char *endings;
     throng_status (*read)(const throng_host *host, throng_context *context, const char *path,
                           throng_problem **problem);
+
+    /* Optional: the dimension that a variant stands for, in place of the default; or 0. */
+    int (*dim_of)(const char *variant);
 };
 
 /* ---- The host ---- */
@@ -194,6 +198,9 @@ struct throng_host {
     /* As throng_problem_create_tour. `map` is NULL, or the x and y to draw each city at. */
     throng_status (*create_tour)(throng_context *context, int n, const double *rows, int columns,
                                  const char *metric, const double *map, throng_problem **problem);
+    throng_status (*set_atoms)(throng_problem *problem, int are_atoms);
+    throng_status (*set_gradient)(throng_problem *problem, throng_gradient_callback gradient,
+                                  void *user);
 };
 
 /* The entry point: THRONG_PLUGIN(host, context) { return host->add_method(context, &mine); } */

@@ -16,14 +16,21 @@ enum {
     THRONG_VARIABLE_BYTES = 64     /* of a method's variables for one run */
 };
 
-/* The local step's arrays follow the method's. */
+/* The local step's arrays follow the method's, and then each candidate's latest gradient. */
 enum {
     THRONG_LOCAL_POINTS = THRONG_MAX_STATE_ARRAYS,
     THRONG_LOCAL_STEPS,
     THRONG_LOCAL_POLLS,
+    THRONG_GRADIENTS,
     THRONG_ALL_ARRAYS
 };
-enum { THRONG_POLL_BYTES = 40 };
+enum { THRONG_POLL_BYTES = 40, THRONG_DESCENT_BYTES = 48 };
+
+/* The doubles of one L-BFGS descent, and all that it takes as a local step. */
+enum { THRONG_LBFGS_PAIRS = 6, THRONG_LBFGS_ROWS = 3 + 2 * THRONG_LBFGS_PAIRS };
+#define THRONG_LBFGS_NUMBERS(dim) (THRONG_LBFGS_ROWS * (size_t)(dim) + THRONG_LBFGS_PAIRS)
+#define THRONG_LBFGS_STEP_BYTES(dim)                                                               \
+    (THRONG_DESCENT_BYTES + (THRONG_LBFGS_NUMBERS(dim) + (size_t)(dim)) * sizeof(double))
 
 /* What a stage does: see throng_stage in plugin.h. */
 typedef enum throng_stage_kind {
@@ -81,6 +88,7 @@ typedef struct throng_rules {
     int32_t start_count;
     int32_t holds; /* runs wait before the generation that spends their budget */
     int32_t is_constrained;
+    int32_t descends; /* the local step is L-BFGS */
     double equality_tolerance;
 } throng_rules;
 

@@ -38,7 +38,8 @@ typedef enum throng_status {
     THRONG_ERROR_CALLBACK,       /* a batch callback returned non-zero, or a program kept failing */
     THRONG_ERROR_NO_VALID_POINT, /* the search ended and every value was NaN or infinite */
     THRONG_ERROR_INFEASIBLE, /* it ended without meeting the constraints; the result came nearest */
-    THRONG_ERROR_FILE        /* a checkpoint, a journal or a program's input could not be written */
+    THRONG_ERROR_FILE,       /* a checkpoint, a journal or a program's input could not be written */
+    THRONG_ERROR_GRADIENT    /* it disagrees with finite differences */
 } throng_status;
 
 /* The message of this thread's latest failure, valid until its next one. Never NULL. Messages
@@ -119,6 +120,11 @@ THRONG_API const throng_option *throng_common_option(int index);
 /* Describes a back end's device in one line, or fails with the reason why it cannot be used. */
 THRONG_API throng_status throng_context_describe(throng_context *context, const char *backend,
                                                  int device, char *text, size_t size);
+
+/* The energy counter of a back end's device, in joules; NaN if it has none. It counts all that the
+ * device does, and ticks too slowly to measure less than THRONG_SHORTEST_METERED seconds. */
+#define THRONG_SHORTEST_METERED 1.0
+THRONG_API double throng_context_energy(throng_context *context, const char *backend, int device);
 
 /* ---- Problem ----
  * Setters copy their arrays and text. They fail while a solver of the problem exists. */
@@ -211,6 +217,23 @@ THRONG_API throng_status throng_problem_add_data(throng_problem *problem, const 
                                                  const double *values, int rows, int columns);
 /* Gives each evaluation of the source `count` numbers to work in, as `data->scratch`. */
 THRONG_API throng_status throng_problem_set_scratch(throng_problem *problem, int count);
+
+/* ---- Gradients ----
+ * With one, the default method is minima hopping, and any other may take local=lbfgs. Both need
+ * f64, and no constraints, integers or log scales. A source has a gradient if it defines `double
+ * objective_gradient(const double *x, int n, double *gradient)`, which returns the value too. */
+
+/* Writes all `dim` derivatives, and returns the objective's value. */
+typedef double (*throng_gradient_callback)(const double *x, int dim, double *gradient, void *user);
+
+/* Adds it to the plain or batch callback that was set last, and is as thread safe as that. */
+THRONG_API throng_status throng_problem_set_gradient(throng_problem *problem,
+                                                     throng_gradient_callback gradient, void *user);
+
+/* Says that the variables are x, y and z of each atom in turn, and that shifting or turning them
+ * all together changes nothing. The other gives their number, or 0. */
+THRONG_API throng_status throng_problem_set_atoms(throng_problem *problem, int are_atoms);
+THRONG_API int throng_problem_atoms(const throng_problem *problem);
 
 /* ---- Constraints ----
  * An inequality holds where its value is at most 0, and an equality where it is within the option
@@ -385,6 +408,10 @@ typedef struct throng_result {
      * ended. The trace ends with search_value, which is otherwise the same. */
     double search_value;
     double standard_error; /* of a best_value from fresh samples; else NaN */
+
+    /* That the whole device used during this solver's search, once that has ended; NaN as for
+     * throng_context_energy. The same for all runs. */
+    double joules;
 } throng_result;
 
 /* ---- Solver ---- */
@@ -477,6 +504,31 @@ typedef struct throng_score {
 /* The same for one point, in full. The score is valid until the next call. */
 THRONG_API throng_status throng_solver_score(throng_solver *solver, const double *point,
                                              const throng_score **score);
+
+/* Compares the gradient at a point with finite differences, at 4 evaluations per variable, and
+ * fails with THRONG_ERROR_GRADIENT if they disagree. Either way it writes both, unless NULL. */
+THRONG_API throng_status throng_solver_check_gradient(throng_solver *solver, const double *point,
+                                                      double *gradient, double *differences);
+
+/* The Hessian's eigenvalues and eigenvectors, over the variables that are neither integers nor at a
+ * bound. In a maximisation they are those of the negated objective. */
+typedef struct throng_modes {
+    /* "minimum"; "saddle"; "slope", where the value can still improve by over a millionth of itself
+     * or of 1; or "constrained", where a constraint binds and the modes decide nothing. */
+    const char *verdict;
+    int count, negative, flat;
+    const double *eigenvalues;    /* rising */
+    const double *vectors;        /* a row of `dim` for each, of length 1 */
+    const unsigned char *is_flat; /* for each: too near 0 for its sign to be known */
+    double gain;                  /* about how much the value could improve nearby */
+    const char *backend;          /* that found the eigenvalues */
+} throng_modes;
+
+/* For any point of real variables: up to 8,192 with a gradient, and else 1,024, which takes about
+ * dim^2 evaluations. They are no part of the search. The modes are valid until the next call. A
+ * NULL point only checks that the problem can have any. */
+THRONG_API throng_status throng_solver_modes(throng_solver *solver, const double *point,
+                                             const throng_modes **modes);
 
 #ifdef __cplusplus
 }

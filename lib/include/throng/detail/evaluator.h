@@ -8,8 +8,8 @@
 #ifndef THRONG_DETAIL_EVALUATOR_H
 #define THRONG_DETAIL_EVALUATOR_H
 
+#include <throng/detail/local_step.h>
 #include <throng/detail/milestones.h>
-#include <throng/detail/pattern_search.h>
 #include <throng/detail/starts.h>
 #include <throng/detail/tally.h>
 #include <throng/method.h>
@@ -39,7 +39,7 @@ THRONG_FUNCTION void throng_draw_point(const throng_search *search, int candidat
                         throng_start_point(search, throng_starts_taken(search) + candidate));
     THRONG_EACH_COORDINATE (d, search)
         x[d] = throng_clamp(x[d], throng_lower(search, d), throng_upper(search, d));
-    if (throng_has_local_step(search))
+    if (throng_has_local_step(search) && !throng_descends(search))
         throng_set_steps(search, candidate, x);
 }
 
@@ -66,13 +66,14 @@ THRONG_FUNCTION throng_tally throng_tally_of_value(const throng_search *search, 
     return own;
 }
 
-/* For the thread that runs a candidate's local search. */
+/* For the thread, or the team, that runs a candidate's local search. */
 THRONG_FUNCTION void throng_take_trial(const throng_search *search, int candidate, int round,
                                        throng_poll *poll, throng_real *x, double value)
 {
     const double cost = throng_cost(search, value);
-    throng_note_milestones(search, round * search->run_->allowance + candidate, cost);
-    throng_learn_trial(search, candidate, round, poll, x, cost);
+    if (!throng_descends(search) || THRONG_TEAM_LEADER)
+        throng_note_milestones(search, round * search->run_->allowance + candidate, cost);
+    throng_learn_local_trial(search, candidate, round, poll, x, cost);
 }
 
 THRONG_FUNCTION throng_tally throng_tally_of_poll(const throng_search *search, int candidate,
@@ -105,8 +106,8 @@ THRONG_FUNCTION void throng_draw_round(const throng_search *search, int candidat
     }
     throng_copy_row(search, x, throng_row(search, THRONG_LOCAL_POINTS, candidate));
     throng_meet();
-    if (THRONG_TEAM_LEADER)
-        throng_make_trial(search, candidate, throng_stored_poll(search, candidate), x);
+    if (throng_descends(search) || THRONG_TEAM_LEADER) /* only a pattern search changes the poll */
+        throng_make_local_trial(search, candidate, throng_stored_poll(search, candidate), x);
     throng_meet();
 }
 
@@ -121,10 +122,13 @@ THRONG_FUNCTION void throng_take_round(const throng_search *search, int candidat
     }
     const int round = search->run_->round;
     throng_poll *poll = throng_stored_poll(search, candidate);
+    throng_poll learnt = *poll;
     throng_enter(search, x, own, tally, champion);
     throng_meet();
+    if (throng_descends(search) || THRONG_TEAM_LEADER)
+        throng_learn_local_trial(search, candidate, round, &learnt, x, own.cost);
     if (THRONG_TEAM_LEADER)
-        throng_learn_trial(search, candidate, round, poll, x, own.cost);
+        *poll = learnt;
     throng_meet();
     throng_copy_row(search, throng_row(search, THRONG_LOCAL_POINTS, candidate), x);
     if (round == search->rules_->rounds - 1)

@@ -98,6 +98,17 @@ THRONG_FUNCTION bool throng_has_local_step(const throng_search *search)
     return search->rules_->rounds > 1;
 }
 
+THRONG_FUNCTION bool throng_descends(const throng_search *search)
+{
+    return sizeof(throng_real) == sizeof(double) && search->rules_->descends;
+}
+
+/* Between one variable's bounds and the next one's. */
+THRONG_FUNCTION int throng_bound_stride(void)
+{
+    return 1;
+}
+
 THRONG_FUNCTION throng_real throng_fma(throng_real a, throng_real b, throng_real c)
 {
     return fma(a, b, c);

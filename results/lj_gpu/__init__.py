@@ -1,0 +1,1 @@
+"""Lennard-Jones clusters on the GPU."""
