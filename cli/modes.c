@@ -30,7 +30,7 @@ static void print_verdict(const posed_problem *problem, const throng_modes *mode
     if (strcmp(modes->verdict, "constrained") == 0)
         fputs("no verdict, since a constraint binds", stdout);
     else if (strcmp(modes->verdict, "slope") == 0)
-        printf("not yet a %s: about %.2g better lies nearby", sought, modes->gain);
+        printf("not yet a %s: a point nearby is better by %.2g", sought, modes->gain);
     else if (strcmp(modes->verdict, "saddle") == 0)
         printf("a saddle, not a %s", sought);
     else
@@ -82,12 +82,14 @@ static void print_spectrum(const posed_problem *problem, const throng_modes *mod
 void print_modes(const posed_problem *problem, const throng_modes *modes)
 {
     print_verdict(problem, modes);
+    if (throng_problem_atoms(problem->handle) > 0 && modes->flat > 6)
+        puts("             more than six flat modes: the cluster may be in pieces");
     print_spectrum(problem, modes);
     if (throng_problem_atoms(problem->handle) > 0)
         return; /* its flat modes are shifts and turns, in no order */
     for (int mode = 0, listed = 0; mode < modes->count && listed < MOST_LISTED; mode++)
         if (modes->is_flat[mode] ||
-            (modes->eigenvalues[mode] < 0 && strcmp(modes->verdict, "constrained") != 0)) {
+            (modes->eigenvalues[mode] < 0 && strcmp(modes->verdict, "saddle") == 0)) {
             fputs(modes->is_flat[mode] ? "flat along  " : "better along", stdout);
             print_direction(problem, vector_of(problem, modes, mode));
             listed++;

@@ -60,8 +60,10 @@ const char *obstacle_to_gradient(const throng_problem *problem)
 
 /* ---- The check ---- */
 
-/* Each variable gets two pairs of points, the second twice as far out. */
-enum { PROBES = 4 };
+/* No one step suits every objective, so each variable gets several. Each step has two pairs of
+ * points, the second twice as far out. */
+static const double steps[] = {1e-3, 1e-5, 1e-7, 1e-9};
+enum { STEP_COUNT = sizeof steps / sizeof *steps, PER_STEP = 4, PROBES = PER_STEP * STEP_COUNT };
 
 typedef struct difference_plan {
     const throng_problem *problem;
@@ -74,8 +76,9 @@ static double offset_of(const difference_plan *plan, int d, int which)
 {
     const throng_problem *problem = plan->problem;
     const double x = plan->centre[d];
-    const double step = 1e-5 * variable_scale(problem, d, x) * (which < 2 ? 1 : 2);
-    const double room = 2e-5 * variable_scale(problem, d, x);
+    const double unit = steps[which / PER_STEP] * variable_scale(problem, d, x);
+    const double step = which % PER_STEP < 2 ? unit : 2 * unit;
+    const double room = 2 * unit;
     const bool is_inside = problem->lower && x >= problem->lower[d] && x <= problem->upper[d];
     const int inward = !is_inside                     ? 0
                        : x - room < problem->lower[d] ? 1
@@ -97,13 +100,44 @@ static void take_value(void *subject, int64_t index, const double *numbers)
     ((difference_plan *)subject)->values[index] = *numbers;
 }
 
-/* Of the parabola through the centre and a pair. */
-static double slope_by_pair(const difference_plan *plan, int d, int first)
+/* Through the centre and a pair. */
+typedef struct parabola {
+    double slope, curvature;
+} parabola;
+
+static parabola parabola_of(const difference_plan *plan, int d, int first)
 {
     const double a = offset_of(plan, d, first);
     const double b = offset_of(plan, d, first + 1);
     const double *values = plan->values + 1 + (size_t)PROBES * (size_t)d + first;
-    return ((values[0] - *plan->values) / a * b - (values[1] - *plan->values) / b * a) / (b - a);
+    const double to_a = (values[0] - *plan->values) / a;
+    const double to_b = (values[1] - *plan->values) / b;
+    return (parabola){(to_a * b - to_b * a) / (b - a), 2 * (to_b - to_a) / (b - a)};
+}
+
+/* A derivative is right if any step agrees with it closely, or the step whose two pairs agree best
+ * does within their difference. `difference` gets that step's slope, or NaN if none is finite. */
+static bool agrees(const difference_plan *plan, int d, double derivative, double *difference)
+{
+    double least_doubt = INFINITY;
+    *difference = NAN;
+    for (int i = 0; i < STEP_COUNT; i++) {
+        const double step = fabs(offset_of(plan, d, PER_STEP * i));
+        const parabola near = parabola_of(plan, d, PER_STEP * i);
+        const double close =
+            1e-6 * fabs(near.slope) + (i > 0 ? 1e-3 * fabs(near.curvature) * step : 0);
+        if (fabs(derivative - near.slope) <= close && isfinite(close)) {
+            *difference = near.slope;
+            return true;
+        }
+        const double doubt = 4 * fabs(parabola_of(plan, d, PER_STEP * i + 2).slope - near.slope) +
+                             16 * DBL_EPSILON * fabs(*plan->values) / step;
+        if (doubt < least_doubt) {
+            least_doubt = doubt;
+            *difference = near.slope;
+        }
+    }
+    return fabs(derivative - *difference) <= least_doubt;
 }
 
 /* `own` is the value and the gradient that the objective's gradient gave. */
@@ -111,28 +145,27 @@ static throng_status compare(const difference_plan *plan, const double *own, dou
 {
     const throng_problem *problem = plan->problem;
     const double value = *plan->values;
-    int worst = -1;
-    double worst_miss = 1;
-    for (int d = 0; d < problem->dim; d++) {
-        const double step = fabs(offset_of(plan, d, 0));
-        differences[d] = step > 0 ? slope_by_pair(plan, d, 0) : NAN;
-        const double doubt = 4 * fabs(slope_by_pair(plan, d, 2) - differences[d]) +
-                             100 * DBL_EPSILON * fabs(value) / step + 1e-6 * fabs(differences[d]);
-        const double miss = fabs(own[1 + d] - differences[d]);
-        if (step > 0 && !(miss <= worst_miss * doubt)) {
-            worst = d;
-            worst_miss = isnan(miss / doubt) ? DBL_MAX : miss / doubt;
-        }
-    }
     if (!isfinite(value))
         return fail(THRONG_ERROR_INPUT, "the objective is not finite at that point");
-    if (!(fabs(*own - value) <= 1e-9 * fmax(fabs(value), fabs(plan->values[1] - value))))
+    int wrong = -1;
+    double size = fabs(value);
+    for (int d = problem->dim - 1; d >= 0; d--) {
+        const bool is_fixed = problem->lower && problem->lower[d] == problem->upper[d];
+        if (!agrees(plan, d, own[1 + d], &differences[d]) && !is_fixed)
+            wrong = d;
+        size = fmax(size, fabs(plan->values[1 + (size_t)PROBES * (size_t)d]));
+    }
+    if (!(fabs(*own - value) <= 1e-9 * size))
         return fail(THRONG_ERROR_GRADIENT,
                     "the gradient's function returns %.12g, but the objective is %.12g", *own,
                     value);
-    if (worst >= 0)
+    if (wrong >= 0 && isnan(differences[wrong]))
+        return fail(THRONG_ERROR_INPUT,
+                    "%s: the objective is not finite on both sides of the point",
+                    label_variable(problem, wrong).text);
+    if (wrong >= 0)
         return fail(THRONG_ERROR_GRADIENT, "%s: the gradient is %.9g, but differences give %.9g",
-                    label_variable(problem, worst).text, own[1 + worst], differences[worst]);
+                    label_variable(problem, wrong).text, own[1 + wrong], differences[wrong]);
     return THRONG_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "hessian.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -34,6 +35,16 @@ static void move_along_axis(const void *subject, int64_t index, double *point)
         point[found->variables[i]] += index % 2 ? found->steps[i] : -found->steps[i];
 }
 
+/* The mean slope over so short a step lies between those at its ends. */
+static bool is_borne_out(const derivatives *found, int64_t i, double step, double cost,
+                         double slope)
+{
+    const double mean = (cost - found->cost) / step;
+    const double middle = (slope + found->slopes[i]) / 2;
+    return fabs(mean - middle) <= 0.75 * fabs(slope - found->slopes[i]) + 1e-3 * fabs(middle) +
+                                      1e3 * DBL_EPSILON * fabs(cost / step);
+}
+
 static void take_gradient(void *subject, int64_t index, const double *numbers)
 {
     derivatives *found = subject;
@@ -48,6 +59,10 @@ static void take_gradient(void *subject, int64_t index, const double *numbers)
             found->slopes[j] = slope;
             continue;
         }
+        if (j == i && isfinite(*numbers) &&
+            !is_borne_out(found, i, index % 2 ? found->steps[i] : -found->steps[i],
+                          found->sign * *numbers, slope))
+            found->is_doubted = true;
         const double half = (index % 2 ? slope : -slope) / (4 * found->steps[i]);
         found->hessian[i * n + j] += half;
         found->hessian[(int64_t)j * n + i] += half;
@@ -113,6 +128,10 @@ static throng_status take_differences(throng_solver *solver, derivatives *found)
     if (!found->from_gradient)
         TRY(probe(solver, &(probe_plan){found->centre, n * (n - 1), false, move_pair,
                                         take_pair_value, found}));
+    if (found->is_doubted && isfinite(found->cost))
+        TRY(throng_solver_check_gradient(solver, found->centre, NULL, NULL));
+    for (int64_t i = 0; i < n; i++)
+        found->diagonal[i] = fabs(found->hessian[i * (n + 1)]);
     bool is_finite = isfinite(found->cost);
     for (int64_t i = 0; i < n * n; i++)
         is_finite &= isfinite(found->hessian[i]) && isfinite(found->slopes[i % n]);
@@ -141,8 +160,9 @@ throng_status differentiate(throng_solver *solver, const double *point, derivati
     found->variables = calloc(dim, sizeof *found->variables);
     found->steps = calloc(dim, sizeof *found->steps);
     found->slopes = calloc(dim, sizeof *found->slopes);
+    found->diagonal = calloc(dim, sizeof *found->diagonal);
     found->hessian = calloc(dim * dim, sizeof *found->hessian);
-    if (!found->variables || !found->steps || !found->slopes || !found->hessian)
+    if (!found->variables || !found->steps || !found->slopes || !found->diagonal || !found->hessian)
         return fail_memory();
     choose_variables(problem, found);
     return take_differences(solver, found);
@@ -153,5 +173,6 @@ void free_derivatives(derivatives *found)
     free(found->variables);
     free(found->steps);
     free(found->slopes);
+    free(found->diagonal);
     free(found->hessian);
 }

@@ -14,6 +14,8 @@ typedef struct derivatives {
 
     double cost;
     double *slopes, *hessian;
+    double *diagonal; /* the size of each entry there, for when the matrix is gone */
+    bool is_doubted;  /* some values seem to contradict the gradient */
 } derivatives;
 
 throng_status check_can_differentiate(const throng_problem *problem);

@@ -204,8 +204,9 @@ static throng_status plan_gradient(const throng_solver *solver, bool caller_eval
     if (!obstacle && job->f32)
         obstacle = "f64";
     return job->with_gradient && obstacle
-               ? fail(THRONG_ERROR_INPUT, "%s needs %s",
-                      plan->rules.descends ? "local=lbfgs" : job->method->name, obstacle)
+               ? fail(THRONG_ERROR_INPUT, "%s needs %s%s",
+                      plan->rules.descends ? "local=lbfgs" : job->method->name, obstacle,
+                      plan->rules.descends ? "" : "; name another algorithm, such as cmaes")
                : THRONG_OK;
 }
 

@@ -2,12 +2,15 @@
  *
  * A point is never quite a minimum, and differences are never exact. So each mode's curvature is
  * measured a second time, with a longer step and from where Newton's method would go next. A mode
- * is flat if its eigenvalue is small beside the change.
+ * is flat if its eigenvalue is small beside the change. The verdict then rests on values: a
+ * point is on a slope only if a better one has been found, more than a hair away.
  */
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include <throng/detail/philox_cpu.h>
 
 #include "context.h"
 #include "cpu/backend.h"
@@ -18,8 +21,8 @@
 
 enum { FEWEST_FOR_A_GPU = 1024 };
 
-/* Of the largest eigenvalue: rounding leaves nothing of a smaller one. */
-static const double resolution = 1e-9;
+/* Distances are shares of each variable's scale. A point this near a minimum is at it. */
+static const double hair = 1e-3;
 
 /* The modes, with all that they point to. */
 typedef struct stored_modes {
@@ -34,7 +37,8 @@ typedef struct mode_study {
     stored_modes *stored;
     double *refined; /* the point after Newton's step */
     double *curvatures;
-    double refined_cost, lowest_nearby;
+    double *downhill; /* Newton's step over the modes that are not flat */
+    double refined_cost, lowest;
 } mode_study;
 
 void free_modes(throng_modes *modes)
@@ -95,11 +99,27 @@ static void spread_vectors(const mode_study *study)
     }
 }
 
-static double least_resolved(const mode_study *study)
+/* Below this, the rounding of differences or of the eigenvalues leaves nothing. */
+static double least_resolved(const mode_study *study, int mode)
 {
     const double *values = study->stored->eigenvalues;
-    const int n = study->found.count;
-    return n ? resolution * fmax(fabs(values[0]), fabs(values[n - 1])) : 0;
+    const derivatives *found = &study->found;
+    double stiffness = 0;
+    for (int i = 0; i < found->count; i++)
+        stiffness += pow(vector_of(study, mode)[found->variables[i]], 2) * found->diagonal[i];
+    return 1e-7 * stiffness +
+           8 * DBL_EPSILON * fmax(fabs(values[0]), fabs(values[found->count - 1]));
+}
+
+/* The largest share of its scale that a shift moves any variable by. */
+static double extent_of(const mode_study *study, const double *shift)
+{
+    double most = 0;
+    for (int d = 0; d < study->problem->dim; d++)
+        if (shift[d] != 0)
+            most = fmax(most,
+                        fabs(shift[d]) / variable_scale(study->problem, d, study->found.centre[d]));
+    return most;
 }
 
 static double slope_along(const mode_study *study, int mode)
@@ -110,29 +130,19 @@ static double slope_along(const mode_study *study, int mode)
     return slope;
 }
 
-/* What the cost may fall by while it counts as not falling. */
-static double negligible_gain(const mode_study *study)
+/* Along each mode that curves upward, where that is a small matter. */
+static void refine(mode_study *study)
 {
-    return 1e-6 * fmax(1, fabs(study->found.cost));
-}
-
-/* Along the modes that curve upward, and only if that is a small matter. Returns its gain. */
-static double take_newtons_step(mode_study *study)
-{
-    const int dim = study->problem->dim;
-    double gain = 0;
-    for (int pass = 0; pass < 2 && gain <= negligible_gain(study); pass++)
-        for (int mode = 0; mode < study->found.count; mode++) {
-            const double curvature = study->stored->eigenvalues[mode];
-            if (curvature <= least_resolved(study))
-                continue;
-            const double slope = slope_along(study, mode);
-            gain += pass == 0 ? slope * slope / (2 * curvature) : 0;
-            for (int d = 0; pass == 1 && d < dim; d++)
-                shift_variable(study->problem, d, -slope / curvature * vector_of(study, mode)[d],
-                               study->refined);
-        }
-    return gain;
+    for (int mode = 0; mode < study->found.count; mode++) {
+        const double curvature = study->stored->eigenvalues[mode];
+        const double length = -slope_along(study, mode) / curvature;
+        const double *vector = vector_of(study, mode);
+        if (curvature <= least_resolved(study, mode) ||
+            fabs(length) * extent_of(study, vector) > hair)
+            continue;
+        for (int d = 0; d < study->problem->dim; d++)
+            shift_variable(study->problem, d, length * vector[d], study->refined);
+    }
 }
 
 /* ---- Each curvature again ---- */
@@ -183,7 +193,7 @@ static void classify_modes(mode_study *study)
                                     ? 0
                                     : 64 * DBL_EPSILON * fabs(study->found.cost) / reach / reach;
         const double doubt =
-            2 * fabs(study->curvatures[mode] - value) + rounding + least_resolved(study);
+            2 * fabs(study->curvatures[mode] - value) + rounding + least_resolved(study, mode);
         const bool is_flat = !(fabs(value) > doubt);
         study->stored->is_flat[mode] = is_flat;
         modes->flat += is_flat;
@@ -191,44 +201,106 @@ static void classify_modes(mode_study *study)
     }
 }
 
-/* ---- Where curvature says nothing ---- */
+/* ---- Looking for a better point ---- */
 
-/* Both ways along each flat mode and each variable that is not free, at two distances. */
-enum { LOOKS = 4 };
-
-static void move_to_look(const void *subject, int64_t index, double *point)
-{
-    const mode_study *study = subject;
-    const throng_problem *problem = study->problem;
-    const derivatives *found = &study->found;
-    const double way = (index % 2 ? -1 : 1) * (index % LOOKS < 2 ? 1e-3 : 0.05);
-    int skipped = (int)(index / LOOKS);
-    for (int mode = 0; mode < found->count; mode++) {
-        if (!study->stored->is_flat[mode] || skipped-- > 0)
-            continue;
-        const double length = way * reach_along(study, mode) / (found->from_gradient ? 2e-5 : 2e-4);
-        for (int d = 0; d < problem->dim; d++)
-            shift_variable(problem, d, length * vector_of(study, mode)[d], point);
-        return;
-    }
-    for (int d = 0, i = 0; d < problem->dim; d++) {
-        const bool is_free = i < found->count && found->variables[i] == d;
-        i += is_free;
-        if (is_free || skipped-- > 0)
-            continue;
-        const bool is_whole = throng_problem_variable_flags(problem, d) & THRONG_INTEGER;
-        shift_variable(problem, d, is_whole ? 0 : way / 50 * variable_scale(problem, d, point[d]),
-                       point);
-        return;
-    }
-}
+static const double distances[] = {2e-3, 1e-2, 5e-2};
+enum {
+    DISTANCE_COUNT = sizeof distances / sizeof *distances,
+    LOOKS = 2 * DISTANCE_COUNT,
+    MIXTURES = 48
+};
 
 static void take_look(void *subject, int64_t index, const double *numbers)
 {
     (void)index;
     mode_study *study = subject;
     if (isfinite(*numbers))
-        study->lowest_nearby = fmin(study->lowest_nearby, study->found.sign * *numbers);
+        study->lowest = fmin(study->lowest, study->found.sign * *numbers);
+}
+
+/* Beyond rounding, and beyond what a hair's move gains. */
+static bool has_found_better(const mode_study *study)
+{
+    const derivatives *found = &study->found;
+    double span = 0;
+    for (int i = 0; i < found->count; i++)
+        span += found->diagonal[i] * pow(variable_scale(study->problem, found->variables[i],
+                                                        found->centre[found->variables[i]]),
+                                         2);
+    return found->cost - study->lowest > 2 * fmax(0, found->cost - study->refined_cost) +
+                                             1e3 * DBL_EPSILON * fabs(found->cost) + 1e-14 * span;
+}
+
+/* At each distance, and then by the whole step. */
+static void move_downhill(const void *subject, int64_t index, double *point)
+{
+    const mode_study *study = subject;
+    const double share =
+        index < DISTANCE_COUNT ? distances[index] / extent_of(study, study->downhill) : 1;
+    for (int d = 0; d < study->problem->dim; d++)
+        shift_variable(study->problem, d, share * study->downhill[d], point);
+}
+
+static throng_status look_downhill(throng_solver *solver, mode_study *study)
+{
+    for (int mode = 0; mode < study->found.count; mode++) {
+        const double length = -slope_along(study, mode) / fabs(study->stored->eigenvalues[mode]);
+        for (int d = 0; !study->stored->is_flat[mode] && d < study->problem->dim; d++)
+            study->downhill[d] += length * vector_of(study, mode)[d];
+    }
+    const int64_t count = extent_of(study, study->downhill) > hair ? DISTANCE_COUNT + 1 : 0;
+    return probe(solver,
+                 &(probe_plan){study->found.centre, count, false, move_downhill, take_look, study});
+}
+
+/* Where curvature says nothing: the flat modes, and then the variables that are not free. Each has
+ * its own turn, with a weight of 1. The later turns mix them all, and every other one the rest too.
+ */
+static double weight_in(int turn, int member, bool is_in_doubt, int doubts, int *passed)
+{
+    if (turn < doubts)
+        return is_in_doubt && (*passed)++ == turn;
+    const uint32_t word = throng_philox(0, (uint32_t)turn, (uint32_t)member, 0, 0).word[0];
+    return is_in_doubt || turn % 2 ? word * 0x1p-31 - 1 : 0;
+}
+
+static int count_doubts(const mode_study *study)
+{
+    return study->stored->modes.flat + study->problem->dim - study->found.count;
+}
+
+static void move_around(const void *subject, int64_t index, double *point)
+{
+    const mode_study *study = subject;
+    const throng_problem *problem = study->problem;
+    const derivatives *found = &study->found;
+    const int turn = (int)(index / LOOKS);
+    const double way = (index % 2 ? -1 : 1) * distances[index % LOOKS / 2];
+    int passed = 0;
+    for (int mode = 0; mode < found->count; mode++) {
+        const double weight =
+            weight_in(turn, mode, study->stored->is_flat[mode], count_doubts(study), &passed);
+        const double length =
+            weight == 0 ? 0 : weight * way / extent_of(study, vector_of(study, mode));
+        for (int d = 0; length != 0 && d < problem->dim; d++)
+            shift_variable(problem, d, length * vector_of(study, mode)[d], point);
+    }
+    for (int d = 0, i = 0; d < problem->dim; d++) {
+        const bool is_free = i < found->count && found->variables[i] == d;
+        i += is_free;
+        const double weight =
+            is_free ? 0 : weight_in(turn, found->count + d, true, count_doubts(study), &passed);
+        if (!(throng_problem_variable_flags(problem, d) & THRONG_INTEGER))
+            shift_variable(problem, d, weight * way * variable_scale(problem, d, found->centre[d]),
+                           point);
+    }
+}
+
+static throng_status look_around(throng_solver *solver, mode_study *study)
+{
+    const int64_t turns = count_doubts(study) > 0 ? count_doubts(study) + MIXTURES : 0;
+    return probe(
+        solver, &(probe_plan){study->refined, LOOKS * turns, false, move_around, take_look, study});
 }
 
 /* ---- The verdict ---- */
@@ -253,21 +325,22 @@ static throng_status study_modes(throng_solver *solver, mode_study *study)
     throng_modes *modes = &study->stored->modes;
     TRY(diagonalise(solver, study));
     spread_vectors(study);
-    const double gain = take_newtons_step(study);
+    refine(study);
     TRY(probe(solver, &(probe_plan){study->refined, 1 + 2 * (int64_t)found->count,
                                     found->from_gradient, move_along_mode, take_curvature, study}));
     classify_modes(study);
-    const int64_t looks = LOOKS * (int64_t)(modes->flat + study->problem->dim - found->count);
-    study->lowest_nearby = found->cost;
-    TRY(probe(solver, &(probe_plan){found->centre, looks, false, move_to_look, take_look, study}));
-    modes->gain = fmax(gain, found->cost - study->lowest_nearby);
+    study->lowest = found->cost;
+    TRY(look_downhill(solver, study));
+    if (!has_found_better(study) && modes->negative == 0)
+        TRY(look_around(solver, study));
+    modes->gain = found->cost - fmin(study->lowest, study->refined_cost);
 
     bool is_constrained = false;
     TRY(meets_a_constraint(solver, found->centre, &is_constrained));
-    modes->verdict = is_constrained                         ? "constrained"
-                     : modes->gain > negligible_gain(study) ? "slope"
-                     : modes->negative > 0                  ? "saddle"
-                                                            : "minimum";
+    modes->verdict = is_constrained            ? "constrained"
+                     : has_found_better(study) ? "slope"
+                     : modes->negative > 0     ? "saddle"
+                                               : "minimum";
     return THRONG_OK;
 }
 
@@ -279,6 +352,7 @@ static throng_status prepare_study(mode_study *study)
     if (!stored || !(stored->eigenvalues = calloc(n + 1, sizeof(double))) ||
         !(stored->vectors = calloc(n * dim + 1, sizeof(double))) ||
         !(stored->is_flat = calloc(n + 1, 1)) || !(study->refined = calloc(dim, sizeof(double))) ||
+        !(study->downhill = calloc(dim, sizeof(double))) ||
         !(study->curvatures = calloc(n + 1, sizeof(double))))
         return fail_memory();
     memcpy(study->refined, study->found.centre, dim * sizeof(double));
@@ -309,6 +383,7 @@ throng_status throng_solver_modes(throng_solver *solver, const double *point,
     }
     free_derivatives(&study.found);
     free(study.refined);
+    free(study.downhill);
     free(study.curvatures);
     return status;
 }

@@ -7,8 +7,8 @@ THRONG_EMBED(hopping_kernel_text, "algorithms/hopping/hopping_kernel.h");
 
 static const throng_option options[] = {
     [HOP_SOFTENING] = {"softening", THRONG_OPTION_INTEGER, "16", 0, 1e4, NULL,
-                       "evaluations that turn an escape towards low barriers; at most one to four "
-                       "variables"},
+                       "evaluations that turn an escape towards low barriers; at most a quarter of "
+                       "the number of variables"},
     [HOP_MINIMA] = {"minima", THRONG_OPTION_INTEGER, "3", 1, 100, NULL,
                     "of the cost that an escape passes before it ends"},
     [HOP_FEEDBACK] = {"feedback", THRONG_OPTION_REAL, "1.1", 1, 10, NULL,
@@ -46,14 +46,19 @@ static bool has_one_range(const throng_shape *shape)
     return true;
 }
 
-/* A walker needs some thousands of evaluations per variable to get anywhere. On a GPU the most are
- * what fills an H100, since a seed must not depend on the card. */
+/* What fills an H100's 132 processors, since a seed must not depend on the card. Large problems
+ * fill it with fewer, which then get further. */
+static double gpu_walkers(int dim)
+{
+    return fmin(132 * (dim <= 256 ? 32 : 16), 1e7 / dim);
+}
+
+/* A walker needs some thousands of evaluations per variable to get anywhere. */
 static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
 {
     (void)host, (void)method;
     shape->constants[HOP_ATOMS] = shape->has_atoms && has_one_range(shape) ? shape->dim / 3 : 0;
-    const double most =
-        shape->on_gpu ? fmin(132 * 32, 1e7 / shape->dim) : default_population(shape->dim);
+    const double most = shape->on_gpu ? gpu_walkers(shape->dim) : default_population(shape->dim);
     if (shape->population == 0)
         shape->population = (int)fmax(2, fmin(most, (double)shape->budget / 2500 / shape->dim));
     return THRONG_OK;

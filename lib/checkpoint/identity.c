@@ -127,7 +127,8 @@ static void describe_settings(FILE *out, const throng_solver *solver)
     fprintf(out, "precision: %s\npopulation: %d\nlocal_evals: %d\nequality_tolerance: %s\n",
             plan->job.f32 ? "f32" : "f64", plan->shape.population, plan->rules.rounds - 1,
             spell_number(plan->rules.equality_tolerance).text);
-    fprintf(out, "local: %s\n", plan->local);
+    if (plan->rules.descends)
+        fputs("local: lbfgs\n", out);
     for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++)
         put_option(out, &common_options[fixed[i]], &solver->common[fixed[i]]);
     for (int i = 0; i < method->option_count; i++)

@@ -80,8 +80,8 @@ def race(benchmark: Benchmark, sizes: Sequence[int], where: str, seconds: float)
         "without set-up, or else the median excess, and in brackets the seeds that got there. "
         + ("Joules are the whole card's in the median run, if that took 1 s. " if on_gpu else "")
         + "scipy's `basinhopping` runs on one thread, with L-BFGS-B, a NumPy gradient, T = 0.8 and "
-        f"steps from 0.4, and need only come within {PEER_TOLERANCE:g}. The defaults were chosen on "
-        "38 and 55 atoms.",
+        f"steps from 0.4, and need only come within {PEER_TOLERANCE:g}. The defaults were chosen "
+        "on 38 and 55 atoms.",
         markdown_table(header, rows),
         verdict("Every size", met)
         + ". "

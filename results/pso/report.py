@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from results.harness.energy import Meter
 from results.harness.tables import csv_table, figure, markdown_table, replace_file
 from results.pso.job import (
     CACHED_PROCESS,
@@ -48,6 +49,7 @@ class Report:
     setting: dict[str, str]
     is_rehearsal: bool
     outcomes: dict[Job, Outcome] = field(default_factory=dict)
+    meter: Meter = field(default_factory=Meter)
 
     def save(self, folder: Path) -> None:
         replace_file(folder / "measurements.csv", csv_table(list(self._samples())))
@@ -75,6 +77,7 @@ class Report:
             self.summary(),
             "## All measurements",
             markdown_table(header, map(self._measurement_row, self._jobs_by_case())),
+            *self.meter.sentences(),
             METHOD.read_text(encoding="utf-8"),
         ]
         return "\n\n".join(parts)

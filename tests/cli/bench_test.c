@@ -76,7 +76,7 @@ START_TEST(the_classic_suite_has_every_classic_function_once)
             ck_assert_str_eq(text_at(json_array_get(runs, listed++), "problem"),
                              text_at(family, "name"));
     ck_assert_uint_eq(listed, 23);
-    ck_assert_uint_eq(json_array_size(throng_json("list suites")), 5);
+    ck_assert_uint_eq(json_array_size(throng_json("list suites")), 6);
 }
 END_TEST
 

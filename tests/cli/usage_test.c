@@ -34,25 +34,25 @@ static const char *const refusals[][2] = {
     {"solve sphere --algorithm magic", "unknown algorithm 'magic'"},
     {"solve sphere --plugin ./absent.so", "absent.so"},
     {"solve absent.c --dim 1", "cannot read 'absent.c'"},
-    {"solve my.txt", "by its ending"},
+    {"solve my.pdf", "by its ending"},
     {"solve absent.dat", "cannot read 'absent.dat'"},
     {"solve my.c --lower 0 --upper 1", "--dim"},
     {"solve my.c --dim 2", "--lower and --upper"},
     {"solve my.c --dim 2 --lower 0", "needs --upper"},
-    {"solve my.c --dim 2 --data my.txt", "NAME=FILE"},
+    {"solve my.c --dim 2 --data my.pdf", "NAME=FILE"},
     {"eval sphere", "--at"},
-    {"eval sphere --at 1 --solution my.txt", "either"},
+    {"eval sphere --at 1 --solution my.pdf", "either"},
     {"list suits", "not 'suits'"},
     {"info now", "unexpected argument"},
     {"plot", "needs DIR"},
     /* Each of these would otherwise be ignored. */
     {"solve sphere --set trace=on", "--out"},
-    {"solve sphere --data t=my.txt", "for a .c file"},
+    {"solve sphere --data t=my.pdf", "for a .c file"},
     {"solve sphere --scratch 4", "for a .c file"},
     {"solve sphere --permutation", "for a .c file"},
     {"solve sphere --pin 1=2", "--pin is for permutations"},
-    {"solve sphere --start 1 --solution my.txt", "one start"},
-    {"solve my.c --dim 2 --distances my.txt", "goes with a table of flows"},
+    {"solve sphere --start 1 --solution my.pdf", "one start"},
+    {"solve my.c --dim 2 --distances my.pdf", "goes with a table of flows"},
     {"solve sphere --backend cpu --device 1", "no effect"},
     {"solve sphere --backend cpu --set memory=texture", "no effect"},
     {"solve sphere --backend cuda --threads 2", "no effect"},
@@ -64,7 +64,7 @@ static const char *const refusals[][2] = {
 START_TEST(bad_usage_is_refused_with_its_cause)
 {
     write_objective("my.c", "x[0]");
-    write_scratch("my.txt", "1\n");
+    write_scratch("my.pdf", "1\n");
     assert_refused(refusals[_i][0], refusals[_i][1]);
 }
 END_TEST
@@ -77,8 +77,9 @@ START_TEST(help_fits_a_terminal_and_its_flags_are_in_the_manual)
     assert_contains(throng_output("--help"), text("\n  %s ", subcommands[_i]));
     const char *help = throng_output(text("%s --help", subcommands[_i]));
     assert_contains(help, text("Usage: throng %s ", subcommands[_i]));
-    const char *manual = text("%s%s%s", read_whole("docs/command.md"), read_whole("docs/suites.md"),
-                              read_whole("docs/programs.md"));
+    const char *manual = text("%s%s%s%s%s", read_whole("docs/command.md"),
+                              read_whole("docs/suites.md"), read_whole("docs/programs.md"),
+                              read_whole("docs/routing.md"), read_whole("docs/gradients.md"));
     for (const char *line = help; *line; line += strcspn(line, "\n") + 1) {
         ck_assert_uint_le(strcspn(line, "\n"), 80);
         if (strncmp(line, "  --", 4) == 0)

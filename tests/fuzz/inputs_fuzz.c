@@ -50,13 +50,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const names[] = {
         "table.csv", "flows.csv",      "distances.csv", "today.csv", "a.dat",       "a.sln", "my.c",
-        "my.h",      "best-known.csv", "a.tsp",         "a.tour",    "windows.txt", NULL};
+        "my.h",      "best-known.csv", "a.tsp",         "a.tour",    "windows.txt", "a.xyz", NULL};
     static const char *const uses[][2] = {
         {"table.csv", "solve sphere --solution table.csv"},
         {"table.csv", "solve sphere --variable a=0:9 --variable b=1:9 --starts table.csv"},
         {"my.c", "solve my.c --dim 2 --data t=table.csv"},
         {"flows.csv", "solve flows.csv --distances distances.csv --solution today.csv"},
         {"a.dat", "solve a.dat --solution a.sln"},
+        {"a.xyz", "solve lj --solution a.xyz"},
         {"a.tsp", "solve a.tsp --solution a.tour"},
         {"table.csv", "solve table.csv --from 2 --deadlines fixed --solution today.csv"},
         {"windows.txt", "solve windows.txt --deadlines fixed --probability 1 --penalty 1"}};

@@ -17,7 +17,7 @@ START_TEST(a_right_gradient_passes)
                                      somewhere, gradient, differences));
     for (int d = 0; d < DIM; d++) {
         ck_assert_double_eq_tol(gradient[d], expected[d], 1e-9);
-        ck_assert_double_eq_tol(differences[d], expected[d], 1e-3);
+        ck_assert_double_eq_tol(differences[d], expected[d], 1e-5 * fabs(expected[d]));
     }
 }
 END_TEST
@@ -38,6 +38,46 @@ START_TEST(a_wrong_gradient_is_named)
         throng_solver_check_gradient(solver_here(sloped_problem(DIM, flawed, &factor), NULL, ""),
                                      somewhere, NULL, NULL),
         THRONG_ERROR_GRADIENT, "variable 3");
+}
+END_TEST
+
+static const struct {
+    const char *value, *slope;
+    double at;
+} awkward[] = {{"1e9 + x * x", "2 * x", 0.3},
+               {"exp(-1e6 * x)", "-1e6 * exp(-1e6 * x)", 2e-6},
+               {"sin(x)", "cos(x)", 2e5},
+               {"log(x)", "1 / x", 1e-5},
+               {"10 + x * x - 10 * cos(7 * x)", "2 * x + 70 * sin(7 * x)", 1e-9},
+               {"x * x * x", "3 * x * x", 0}};
+
+/* The last two are too near 0 for a wrong sign to show. */
+START_TEST(awkward_scales_neither_hide_nor_feign_a_fault)
+{
+    for (int sign = 1; sign >= (_i < 4 ? -1 : 1); sign -= 2) {
+        throng_problem *problem = NULL;
+        assert_ok(throng_problem_create(own_context(), 1, &problem));
+        assert_ok(throng_problem_set_source(
+            kept_problem(problem), "a.c",
+            text("#include <math.h>\ndouble objective(const double *p, int n) { double x = *p; "
+                 "return %s; }\n"
+                 "double objective_gradient(const double *p, int n, double *g)\n"
+                 "{ double x = *p; *g = %d * (%s); return objective(p, n); }",
+                 awkward[_i].value, sign, awkward[_i].slope)));
+        assert_status(throng_solver_check_gradient(solver_here(problem, NULL, ""), &awkward[_i].at,
+                                                   NULL, NULL),
+                      sign > 0 ? THRONG_OK : THRONG_ERROR_GRADIENT, "");
+    }
+}
+END_TEST
+
+START_TEST(modes_do_not_trust_a_wrong_gradient)
+{
+    const throng_modes *modes = NULL;
+    assert_status(throng_solver_modes(
+                      solver_here(sloped_problem(3, flawed, &(double){_i ? NAN : -1}), NULL, ""),
+                      (double[]){1, 1, 1.1}, &modes),
+                  THRONG_ERROR_GRADIENT, "variable 3");
 }
 END_TEST
 
@@ -119,6 +159,13 @@ static const struct {
              {"7 + 0*x1", {0, 0}, "minimum", 2, 0, 2},
              {"x1^2 - x2^2", {0, 5}, "minimum", 1, 0, 0},
              {"x1^2 + x2^2", {0, 5}, "slope", 1, 0, 0},
+             {"2000 + x1 + x2", {5, 5}, "slope", 0, 0, 0},
+             {"-(x1 + 5)*(x2 + 5)", {-5, -5}, "slope", 0, 0, 0},
+             {"x1^2 + (x2 + 5)^2 + 10*x1*(x2 + 5)", {0, -5}, "slope", 1, 0, 0},
+             {"x1*x2*(x1 - x2)", {0, 0}, "slope", 2, 0, 2},
+             {"1e-9*((x1 - 3)^2 + x2^2)", {0, 0}, "slope", 2, 0, 0},
+             {"cos(x1) + x2^2", {1, 0}, "slope", 2, 1, 0},
+             {"1e12*x1^2 + x2^2", {0, 0}, "minimum", 2, 0, 0},
              {"x1 + x2", {-5, -5}, "minimum", 0, 0, 0}};
 
 START_TEST(the_verdict_follows_the_landscape)
@@ -166,6 +213,8 @@ void add_tests(void)
 {
     add_backend_test(a_right_gradient_passes, FORM_COUNT);
     add_test(a_wrong_gradient_is_named, 3);
+    add_test(awkward_scales_neither_hide_nor_feign_a_fault, COUNT_OF(awkward));
+    add_test(modes_do_not_trust_a_wrong_gradient, 2);
     add_test(another_value_is_a_fault_too, 1);
     add_backend_test(a_chains_modes_are_sines, 3);
     add_test(the_verdict_follows_the_landscape, 2 * COUNT_OF(cases));

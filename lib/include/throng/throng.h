@@ -505,7 +505,7 @@ typedef struct throng_score {
 THRONG_API throng_status throng_solver_score(throng_solver *solver, const double *point,
                                              const throng_score **score);
 
-/* Compares the gradient at a point with finite differences, at 4 evaluations per variable, and
+/* Compares the gradient at a point with finite differences, at 16 evaluations per variable, and
  * fails with THRONG_ERROR_GRADIENT if they disagree. Either way it writes both, unless NULL. */
 THRONG_API throng_status throng_solver_check_gradient(throng_solver *solver, const double *point,
                                                       double *gradient, double *differences);
@@ -513,14 +513,14 @@ THRONG_API throng_status throng_solver_check_gradient(throng_solver *solver, con
 /* The Hessian's eigenvalues and eigenvectors, over the variables that are neither integers nor at a
  * bound. In a maximisation they are those of the negated objective. */
 typedef struct throng_modes {
-    /* "minimum"; "saddle"; "slope", where the value can still improve by over a millionth of itself
-     * or of 1; or "constrained", where a constraint binds and the modes decide nothing. */
+    /* "minimum"; "saddle"; "slope", where a better point was found some way off; or "constrained",
+     * where a constraint binds and the modes decide nothing. */
     const char *verdict;
     int count, negative, flat;
     const double *eigenvalues;    /* rising */
     const double *vectors;        /* a row of `dim` for each, of length 1 */
     const unsigned char *is_flat; /* for each: too near 0 for its sign to be known */
-    double gain;                  /* about how much the value could improve nearby */
+    double gain;                  /* of the best point that was tried */
     const char *backend;          /* that found the eigenvalues */
 } throng_modes;
 
