@@ -13,7 +13,7 @@
 #include <throng/detail/philox_cpu.h>
 
 #include "context.h"
-#include "cpu/backend.h"
+#include "cpu/blas.h"
 #include "error.h"
 #include "hessian.h"
 #include "plugin.h"
@@ -74,14 +74,15 @@ static throng_status diagonalise(throng_solver *solver, mode_study *study)
     const int n = study->found.count;
     const char *named =
         solver->session ? solver->backend->name : solver->common[OPTION_BACKEND].text;
-    const throng_backend *backend = &cpu_backend;
+    const throng_backend *backend = NULL;
     if (n >= FEWEST_FOR_A_GPU && !same_name(named, "auto"))
         TRY(find_backend(solver->problem->context, named, &backend));
-    backend = backend->diagonalise ? backend : &cpu_backend;
-    study->stored->modes.backend = backend->name;
-    return n == 0 ? THRONG_OK
-                  : backend->diagonalise(&host_table, (int)solver->common[OPTION_DEVICE].integer, n,
-                                         study->found.hessian, study->stored->eigenvalues);
+    double *eigenvalues = study->stored->eigenvalues;
+    study->stored->modes.backend = backend && backend->diagonalise ? backend->name : "cpu";
+    if (backend && backend->diagonalise)
+        return backend->diagonalise(&host_table, (int)solver->common[OPTION_DEVICE].integer, n,
+                                    study->found.hessian, eigenvalues);
+    return n > 0 ? cpu_diagonalise(n, study->found.hessian, eigenvalues) : THRONG_OK;
 }
 
 /* Over all variables, and with the largest entry positive, whichever library found them. */

@@ -248,5 +248,4 @@ const throng_backend cpu_backend = {
     .workshop = &cpu_workshop_tools,
     .copy_state = cpu_copy_state,
     .restore = cpu_restore,
-    .diagonalise = cpu_diagonalise,
 };

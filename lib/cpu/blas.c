@@ -60,10 +60,8 @@ throng_status load_blas(const throng_job *job)
     return THRONG_OK;
 }
 
-throng_status cpu_diagonalise(const throng_host *host, int device, int n, double *matrix,
-                              double *eigenvalues)
+throng_status cpu_diagonalise(int n, double *matrix, double *eigenvalues)
 {
-    (void)host, (void)device;
     TRY(need_blas("finding the modes"));
     const int work_count = 1 + 64 * n + 2 * n * n; /* the least, and room to work in blocks */
     const int index_count = 3 + 5 * n;

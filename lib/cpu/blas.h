@@ -10,8 +10,8 @@
 /* If the job has such a stage. */
 throng_status load_blas(const throng_job *job);
 
-throng_status cpu_diagonalise(const throng_host *host, int device, int n, double *matrix,
-                              double *eigenvalues);
+/* As a back end's diagonalise. */
+throng_status cpu_diagonalise(int n, double *matrix, double *eigenvalues);
 
 void meet_request(throng_algebra *request, thread_crew *crew);
 

@@ -35,7 +35,7 @@ static int dim_of(const char *variant)
 /* The box is half as wide again as the densest cluster, and then some. */
 static throng_status set_box(const throng_host *host, int dim, throng_problem *problem)
 {
-    double *bounds = malloc(2 * (size_t)dim * sizeof *bounds);
+    double *bounds = malloc(sizeof(double[2][3 * MOST_ATOMS]));
     if (!bounds)
         return host->fail(THRONG_ERROR_MEMORY, "out of memory");
     for (int d = 0; d < dim; d++) {

@@ -184,7 +184,7 @@ void add_tests(void)
     add_backend_test(a_vast_box_costs_no_digits, COUNT_OF(methods));
     add_test(is_the_default_and_gives_way_to_other_kinds, 2);
     add_backend_test(wastes_nothing_on_a_problem_with_one_basin, 2);
-    add_backend_test(solves_what_one_of_its_parts_alone_does_not, 3);
+    add_long_test(add_backend_test, solves_what_one_of_its_parts_alone_does_not, 3);
     add_backend_test(islands_share_a_large_population, 3);
     add_gpu_test(islands_take_one_path_under_every_schedule, 1);
     add_backend_test(later_searches_are_not_given_up_for_being_infeasible, 1);

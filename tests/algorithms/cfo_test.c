@@ -163,7 +163,8 @@ END_TEST
 void add_tests(void)
 {
     add_backend_test(every_step_follows_the_formulas, COUNT_OF(settings));
-    add_backend_test(the_sweep_matches_a_direct_transcription, COUNT_OF(transcribed));
+    add_long_test(add_backend_test, the_sweep_matches_a_direct_transcription,
+                  COUNT_OF(transcribed));
     add_test(a_sweep_is_its_systems_run_one_by_one, 1);
     add_test(without_a_tolerance_each_variant_takes_all_its_steps, 2);
 }

@@ -127,7 +127,7 @@ void add_tests(void)
 {
     add_backend_test(every_generation_is_the_textbooks, 9);
     add_backend_test(learns_a_rotated_ellipsoid_at_the_known_pace, 1);
-    add_test(the_diagonal_form_is_quicker_where_it_fits, 1);
+    add_long_test(add_test, the_diagonal_form_is_quicker_where_it_fits, 1);
     add_backend_test(converges_in_many_dimensions, 2);
     add_backend_test(restarts_solve_what_one_descent_cannot, 2);
     add_test(refuses_a_full_covariance_past_its_limit, 1);

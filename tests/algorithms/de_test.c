@@ -102,6 +102,6 @@ void add_tests(void)
 {
     add_backend_test(classic_trials_are_rand_1_bin, 3);
     add_backend_test(l_shade_shrinks_evenly_over_its_budget, 1);
-    add_backend_test(l_shade_learns_what_the_classic_must_be_told, 2);
+    add_long_test(add_backend_test, l_shade_learns_what_the_classic_must_be_told, 2);
     add_test(l_shade_refuses_the_classics_options, 2);
 }

@@ -223,5 +223,5 @@ void add_tests(void)
     add_backend_test(restarts_afresh_after_idle_generations, 1);
     add_backend_test(straight_moves_have_their_share, 2);
     add_test(restarts_escape_local_minima, 1);
-    add_test(reproduces_the_standards_table_within_its_spread, COUNT_OF(table));
+    add_long_test(add_test, reproduces_the_standards_table_within_its_spread, COUNT_OF(table));
 }

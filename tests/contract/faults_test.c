@@ -242,14 +242,14 @@ void add_tests(void)
     add_backend_test(survives_each_twist, methods);
     add_backend_test(survives_random_pairs_of_twists, methods);
     add_backend_test(counts_invalid_values_and_ranks_them_last, methods);
-    add_backend_test(stays_finite_long_after_converging, methods);
-    add_backend_test(does_not_stop_early_on_shifted_or_scaled_values, methods);
+    add_long_test(add_backend_test, stays_finite_long_after_converging, methods);
+    add_long_test(add_backend_test, does_not_stop_early_on_shifted_or_scaled_values, methods);
     add_backend_test(works_at_the_smallest_sizes, methods);
     add_backend_test(works_or_refuses_in_50000_dimensions, methods);
     add_backend_test(refuses_sizes_past_memory, methods);
     add_test(refuses_bad_bounds_by_variable, methods);
     add_test(refuses_a_start_outside_the_box_by_variable, methods);
     add_test(refuses_limits_of_zero_or_less, methods);
-    add_test(keeps_memory_flat_over_a_million_traced_generations, methods);
+    add_long_test(add_test, keeps_memory_flat_over_a_million_traced_generations, methods);
     add_test(runs_alike_under_a_decimal_comma, methods);
 }

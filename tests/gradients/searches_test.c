@@ -20,9 +20,9 @@ static throng_solver *search_on(throng_problem *problem, int index, const char *
 START_TEST(each_form_leads_down_the_valley)
 {
     enum { DIM = 40 };
-    const throng_result *result =
-        solved(search_on(valley_problem(DIM, (slope_form)(_i % FORM_COUNT)), _i / FORM_COUNT,
-                         "evals=3e5 target=1e-18"));
+    const throng_result *result = solved(search_on(
+        valley_problem(DIM, (slope_form)(_i % FORM_COUNT)), _i / FORM_COUNT,
+        _i < FORM_COUNT ? "evals=3e5 target=1e-18" : "evals=3e5 target=1e-18 local_evals=800"));
     ck_assert_int_eq(result->stop, THRONG_STOP_TARGET);
     ck_assert_double_lt(valley(result->best_point, DIM, NULL, NULL), 2e-18);
 }

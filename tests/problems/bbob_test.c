@@ -132,7 +132,7 @@ void add_tests(void)
     add_data_test(add_backend_test, COCO_VALUES, all_of_cocos_regression_values_match, FUNCTIONS);
     add_backend_test(any_dimension_and_instance_match_at_both_precisions, FUNCTIONS);
     add_gpu_test(wide_teams_agree_with_the_cpu, FUNCTIONS);
-    add_test(searches_find_the_optimum_in_2d_and_nothing_below_it, FUNCTIONS);
+    add_long_test(add_test, searches_find_the_optimum_in_2d_and_nothing_below_it, FUNCTIONS);
     add_cuda_build_test(it_compiles_for_a_gpu, 2);
     add_test(bad_names_and_sizes_are_refused, COUNT_OF(refusals));
     add_test(names_ignore_case_and_default_to_the_first_instance, 1);

@@ -13,7 +13,7 @@
 enum { TIMEOUT_SECONDS = 240 };
 
 static TCase *cases;
-static bool on_gpu, lacks_data;
+static bool on_gpu, is_left_out;
 static long shard, shard_count = 1;
 static int seen, skipped;
 static char scratch_root[] = "/tmp/throng-test-XXXXXX";
@@ -114,7 +114,7 @@ static void add_to_shard(const TTest *test, int first, int count, bool runnable)
     for (int i = first; i < first + count; i++) {
         if (seen++ % shard_count != shard)
             continue;
-        if (runnable && !lacks_data)
+        if (runnable && !is_left_out)
             tcase_add_loop_test(cases, test, i, i + 1);
         else
             skipped++;
@@ -170,9 +170,18 @@ void add_backend_test(const TTest *test, int count)
 void add_data_test(void (*add)(const TTest *test, int count), const char *path, const TTest *test,
                    int count)
 {
-    lacks_data = access(path, F_OK) != 0;
+    is_left_out = access(path, F_OK) != 0;
     add(test, count);
-    lacks_data = false;
+    is_left_out = false;
+}
+
+void add_long_test(void (*add)(const TTest *test, int count), const TTest *test, int count)
+{
+#ifdef __SANITIZE_ADDRESS__
+    is_left_out = true;
+#endif
+    add(test, count);
+    is_left_out = false;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

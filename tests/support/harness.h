@@ -27,6 +27,10 @@ void add_backend_test(const TTest *test, int count);
 void add_data_test(void (*add)(const TTest *test, int count), const char *path, const TTest *test,
                    int count);
 
+/* Likewise, but as skipped under the address sanitizer. For long searches that judge an answer, by
+ * paths that shorter tests take too. */
+void add_long_test(void (*add)(const TTest *test, int count), const TTest *test, int count);
+
 /* "cuda" under `make test-gpu`, else "cpu". */
 const char *test_backend(void);
 

@@ -18,7 +18,8 @@ THRONG_FUNCTION throng_search throng_search_of(const run_frame *frame)
                            .upper_ = frame->upper,
                            .start_ = frame->start,
                            .objective_ = frame->objective,
-                           .swap_delta_ = frame->swap_delta, .descent_steps_ = frame->descent_steps};
+                           .swap_delta_ = frame->swap_delta,
+                           .descent_steps_ = frame->descent_steps};
 }
 
 static void throng_draw_rows(const run_frame *frame, int first, int count, void *rows)

@@ -67,5 +67,6 @@ static double throng_score_with_gradient(const void *throng_x, int throng_dim,
 #endif
 
 #define THRONG_LIST_(entry)                                                                        \
-    {#entry, sizeof(THRONG_NUMBER_), throng_score_##entry, throng_score_swap, throng_score_with_gradient},
+    {#entry, sizeof(THRONG_NUMBER_), throng_score_##entry, throng_score_swap,                      \
+     throng_score_with_gradient},
 const throng_compiled_entry THRONG_UNIT[] = {THRONG_ENTRIES(THRONG_LIST_){0}};
