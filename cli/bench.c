@@ -1,12 +1,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "clock.h"
+#include "base/clock.h"
+#include "base/interrupt.h"
+#include "base/text.h"
 #include "help.h"
-#include "interrupt.h"
-#include "standings_report.h"
-#include "suite_runner.h"
-#include "text.h"
+#include "suites/standings_report.h"
+#include "suites/suite_runner.h"
 
 static json_t *failures_json(const saved_folder *results)
 {

@@ -1,9 +1,9 @@
 #include <string.h>
 
+#include "base/solver.h"
 #include "help.h"
-#include "labelled_rows.h"
-#include "search.h"
-#include "solver.h"
+#include "problems/labelled_rows.h"
+#include "searches/search.h"
 
 static exit_status run(throng_context *context, const arguments *args)
 {

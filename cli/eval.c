@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "json.h"
-#include "modes.h"
-#include "problem.h"
-#include "solver.h"
+#include "base/json.h"
+#include "base/solver.h"
+#include "base/text.h"
+#include "problems/modes.h"
+#include "problems/problem.h"
+#include "problems/variables.h"
 #include "subcommand.h"
-#include "text.h"
-#include "variables.h"
 
 static json_t *score_json(const throng_score *score)
 {

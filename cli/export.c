@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "comparison.h"
-#include "files.h"
-#include "result_folder.h"
-#include "result_reader.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "folders/result_folder.h"
+#include "folders/result_reader.h"
 #include "subcommand.h"
-#include "text.h"
+#include "suites/comparison.h"
 
 #define DATA_FILE "data_f%d/bbobexp_f%d_DIM%d.%s"
 

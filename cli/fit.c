@@ -1,15 +1,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "clock.h"
-#include "fit_folder.h"
-#include "fit_report.h"
-#include "fit_warnings.h"
+#include "base/clock.h"
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "fits/fit_folder.h"
+#include "fits/fit_report.h"
+#include "fits/fit_warnings.h"
+#include "folders/result_folder.h"
 #include "help.h"
-#include "interrupt.h"
-#include "labelled_rows.h"
-#include "progress.h"
-#include "result_folder.h"
+#include "problems/labelled_rows.h"
 
 /* Most groups need about the same rounds, so their share says little of the time that is left. */
 static int draw_progress(int searched, int total, void *last_drawn)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "text.h"
+#include "base/text.h"
 
 enum { MEANING_COLUMN = 24, LINE_WIDTH = 80 };
 

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "json.h"
+#include "base/json.h"
 #include "subcommand.h"
 
 static void add_backend(json_t *backends, throng_context *context, const char *name, int device)

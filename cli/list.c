@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
+#include "base/text.h"
 #include "help.h"
-#include "json.h"
-#include "suite.h"
-#include "text.h"
+#include "suites/suite.h"
 
 /* From "a|b|c", or NULL. */
 static json_t *alternatives_json(const char *alternatives)

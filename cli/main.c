@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "files.h"
-#include "json.h"
+#include "base/files.h"
+#include "base/json.h"
 #include "subcommand.h"
 
 static void print_overview(void)

@@ -4,13 +4,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "fit_plot.h"
-#include "page_script.h"
-#include "panel_script.h"
-#include "result_format.h"
-#include "result_reader.h"
+#include "base/text.h"
+#include "folders/result_format.h"
+#include "folders/result_reader.h"
+#include "plots/fit_plot.h"
+#include "plots/page_script.h"
+#include "plots/panel_script.h"
 #include "subcommand.h"
-#include "text.h"
 
 enum { MAX_MAPS = 36, PANELS_THAT_FILL_A_PAGE = 12 };
 

@@ -3,9 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "files.h"
-#include "result_format.h"
-#include "stored_command.h"
+#include "base/files.h"
+#include "folders/result_format.h"
+#include "folders/stored_command.h"
 #include "subcommand.h"
 
 static exit_status check_folder(const char *path)

@@ -1,7 +1,7 @@
 # The `throng` command.
 
 COMMAND := $(BUILD)/bin/throng
-COMMAND_OBJECTS := $(call objects_of,$(wildcard cli/*.c))
+COMMAND_OBJECTS := $(call objects_of,$(wildcard cli/*.c cli/*/*.c))
 COMMAND_FLAGS = $(shell pkg-config --cflags jansson)
 COMMAND_LIBS = $(shell pkg-config --libs jansson) -lcsv -pthread -lm
 

@@ -1,9 +1,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/solver.h"
 #include "help.h"
-#include "search.h"
-#include "solver.h"
+#include "searches/search.h"
 
 static exit_status solve(throng_context *context, const arguments *args,
                          const posed_problem *problem, throng_solver *solver)

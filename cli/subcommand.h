@@ -2,7 +2,7 @@
 #ifndef CLI_SUBCOMMAND_H
 #define CLI_SUBCOMMAND_H
 
-#include "flags.h"
+#include "base/flags.h"
 
 enum { MAX_FLAG_GROUPS = 15, MAX_GROUP_FLAGS = 15 };
 

@@ -1,8 +1,8 @@
 #include <limits.h>
 
-#include "result_reader.h"
-#include "standings_report.h"
+#include "folders/result_reader.h"
 #include "subcommand.h"
+#include "suites/standings_report.h"
 
 static exit_status summarise(const arguments *args, const folder_list *folders)
 {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "error.h"
-#include "point_set.h"
-#include "solver.h"
+#include "problem/point_set.h"
+#include "solver/solver.h"
 
 static throng_status set_option(void *subject, const char *name, const char *value)
 {

@@ -11,9 +11,9 @@
 #include "context.h"
 #include "error.h"
 #include "options.h"
-#include "problem.h"
+#include "problem/problem.h"
+#include "problem/tour.h"
 #include "text.h"
-#include "tour.h"
 
 /* Descriptors start with their size. An older, shorter one leaves the copy's later fields zero. */
 static throng_status copy_descriptor(void *copy, size_t known_size, const size_t *descriptor)

@@ -9,7 +9,7 @@
 
 #include "../clock.h"
 #include "../error.h"
-#include "../solver.h"
+#include "../solver/solver.h"
 #include "../text.h"
 #include "identity.h"
 

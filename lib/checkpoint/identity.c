@@ -6,7 +6,7 @@
 
 #include "../error.h"
 #include "../hash.h"
-#include "../solver.h"
+#include "../solver/solver.h"
 #include "../text.h"
 
 #define DIGEST_MARK '#'

@@ -5,7 +5,7 @@
 
 #include "../context.h"
 #include "../error.h"
-#include "../problem.h"
+#include "../problem/problem.h"
 #include "../text.h"
 #include "handle.h"
 #include "names.h"

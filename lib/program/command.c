@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "../error.h"
-#include "../problem.h"
+#include "../problem/problem.h"
 #include "../text.h"
 
 void free_words(char **words)

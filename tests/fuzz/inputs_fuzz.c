@@ -1,11 +1,11 @@
 /* The readers of what users write: tables, solutions, instances, sources and folders of a suite. */
 #include <stdlib.h>
 
-#include "../../cli/fit_input.h"
-#include "../../cli/map.h"
-#include "../../cli/point_table.h"
-#include "../../cli/problem.h"
-#include "../../cli/suite_plan.h"
+#include "../../cli/fits/fit_input.h"
+#include "../../cli/plots/map.h"
+#include "../../cli/problems/problem.h"
+#include "../../cli/suites/suite_plan.h"
+#include "../../cli/tables/point_table.h"
 #include "bundle.h"
 #include "words.h"
 

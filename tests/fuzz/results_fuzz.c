@@ -1,8 +1,8 @@
 /* The readers of a result folder, and all that is computed from what they accept. */
 #include <stdlib.h>
 
-#include "../../cli/result_format.h"
-#include "../../cli/stored_command.h"
+#include "../../cli/folders/result_format.h"
+#include "../../cli/folders/stored_command.h"
 #include "bundle.h"
 #include "words.h"
 

@@ -1,0 +1,138 @@
+#include "fit_folder.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "../base/solver.h"
+#include "../folders/manifest.h"
+#include "../folders/result_folder.h"
+#include "../folders/result_format.h"
+#include "../folders/result_tables.h"
+#include "fit_curves.h"
+#include "fit_report.h"
+
+#define MODEL_FILE "model.c"
+
+typedef struct traced_fit {
+    const posed_fit *fit;
+    fit_curves curves;
+} traced_fit;
+
+/* Without an axis, a point's place is its fitted value. */
+static void write_point(FILE *stream, const traced_fit *traced, size_t row, int response)
+{
+    const throng_fit_outline *outline = traced->fit->outline;
+    const fit_curves *curves = &traced->curves;
+    const double fitted = curves->values[row * (size_t)outline->response_count + (size_t)response];
+    fprintf(stream, "%d,%d,", curves->groups[row] + 1, response + 1);
+    write_number_cell(
+        stream, curves->axis == NO_AXIS
+                    ? fitted
+                    : curves->inputs[row * (size_t)outline->input_count + (size_t)curves->axis]);
+    fputc(',', stream);
+    write_number_cell(stream, fitted);
+}
+
+static void write_residuals(FILE *stream, const void *subject)
+{
+    const traced_fit *traced = subject;
+    const posed_fit *fit = traced->fit;
+    const size_t responses = (size_t)fit->outline->response_count;
+    const double *measured = throng_fit_summary(fit->handle)->measured;
+    fputs("group,response,x,fitted,measured,residual,row\n", stream);
+    for (size_t at = 0; at < (size_t)fit->source.rows * responses; at++) {
+        if (!isfinite(measured[at]))
+            continue;
+        write_point(stream, traced, at / responses, (int)(at % responses));
+        fputc(',', stream);
+        write_number_cell(stream, measured[at]);
+        fputc(',', stream);
+        write_number_cell(stream, measured[at] - traced->curves.values[at]);
+        fprintf(stream, ",%d\n", row_number(&fit->source, (int)(at / responses)));
+    }
+}
+
+static void write_curves(FILE *stream, const void *subject)
+{
+    const traced_fit *traced = subject;
+    fputs("group,response,x,fitted\n", stream);
+    for (int row = traced->fit->source.rows; row < traced->curves.rows; row++)
+        for (int r = 0; r < traced->fit->outline->response_count; r++) {
+            write_point(stream, traced, (size_t)row, r);
+            fputc('\n', stream);
+        }
+}
+
+static json_t *ranges_json(const posed_fit *fit)
+{
+    json_t *ranges = json_array();
+    for (int j = 0; j < fit->outline->parameter_count; j++)
+        json_array_append_new(ranges, json_pack("{sssfsfsb}", "name", fit->outline->parameters[j],
+                                                "lower", fit->lower[j], "upper", fit->upper[j],
+                                                "log", (fit->flags[j] & THRONG_LOG_SCALE) != 0));
+    return ranges;
+}
+
+/* Defaults too: a later version may change them. */
+static json_t *options_json(const posed_fit *fit)
+{
+    const char *backend = throng_fit_summary(fit->handle)->backend;
+    json_t *options = json_object();
+    const throng_option *option = NULL;
+    for (int i = 0; (option = throng_fit_option(i)); i++)
+        if (throng_fit_get(fit->handle, option->name) && option_applies(option->name, backend))
+            put(options, option->name, text_json(throng_fit_get(fit->handle, option->name)));
+    put(options, "backend", text_json(backend));
+    return options;
+}
+
+static exit_status save_manifest(const char *path, const arguments *args, const traced_fit *traced)
+{
+    const posed_fit *fit = traced->fit;
+    const int axis = traced->curves.axis;
+    json_t *manifest = new_manifest(args);
+    put(manifest, "format", json_string(FIT_FORMAT));
+    put(manifest, "format_version", json_integer(FIT_FORMAT_VERSION));
+    put(manifest, "equations", text_json(fit->equations));
+    put(manifest, "source", text_json(fit->source_path ? MODEL_FILE : NULL));
+    put(manifest, "ranges", ranges_json(fit));
+    put(manifest, "options", options_json(fit));
+    put(manifest, "responses", texts_json(fit->outline->responses, fit->outline->response_count));
+    put(manifest, "x", text_json(axis == NO_AXIS ? NULL : fit->outline->inputs[axis]));
+    put(manifest, "result", fit_summary_json(fit));
+    put(manifest, "by", text_json(fit->by));
+    put(manifest, "groups", fit->by ? texts_json(fit->labels, fit->group_count) : json_null());
+    const exit_status status = save_document(path, MANIFEST_FILE, manifest);
+    json_decref(manifest);
+    return status;
+}
+
+static exit_status copy_source(const char *path, const char *source_path)
+{
+    file_content content;
+    exit_status status = read_file(source_path, &content);
+    if (status == DONE)
+        status = write_in(path, MODEL_FILE, write_content, &content);
+    free(content.bytes);
+    return status;
+}
+
+/* The most precious first. The manifest comes last, so a folder that has one is whole. */
+static exit_status save_all(const char *path, const arguments *args, traced_fit *traced)
+{
+    TRY(write_in(path, PARAMETERS_FILE, write_parameter_table, traced->fit));
+    TRY(traced->fit->source_path ? copy_source(path, traced->fit->source_path) : DONE);
+    TRY(trace_curves(traced->fit, &traced->curves));
+    TRY(write_in(path, RESIDUALS_FILE, write_residuals, traced));
+    if (traced->curves.rows > traced->fit->source.rows)
+        TRY(write_in(path, CURVES_FILE, write_curves, traced));
+    return save_manifest(path, args, traced);
+}
+
+exit_status save_fit_folder(const char *path, const arguments *args, const posed_fit *fit)
+{
+    traced_fit traced = {.fit = fit};
+    const exit_status status = save_all(path, args, &traced);
+    free_curves(&traced.curves);
+    return status;
+}

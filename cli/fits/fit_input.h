@@ -1,0 +1,43 @@
+/* Sets up a fit from its command line and its table. */
+#ifndef CLI_FIT_INPUT_H
+#define CLI_FIT_INPUT_H
+
+#include <throng/fit.h>
+
+#include "../base/flags.h"
+#include "../tables/table.h"
+
+/* A name that the model may use. */
+typedef struct named_column {
+    char *name;
+    int column;
+    bool is_header;
+    double *values; /* NULL unless the model does use it */
+} named_column;
+
+typedef struct posed_fit {
+    throng_fit *handle;
+    const throng_fit_outline *outline;
+    char *equations;
+    const char *source_path; /* or NULL */
+    double *lower, *upper;   /* by parameter, as are the flags */
+    unsigned *flags;
+
+    table source;
+    named_column *names;
+    int name_count;
+
+    const char *by;      /* the column's name, or NULL; then so are the next two */
+    int *groups;         /* by row */
+    const char **labels; /* by group, in the order of their first rows */
+    int group_count;
+} posed_fit;
+
+/* Call free_posed_fit whatever the outcome. */
+exit_status pose_fit(throng_context *context, const arguments *args, posed_fit *fit);
+void free_posed_fit(posed_fit *fit);
+
+/* Input `index` of the outline, by row. */
+const double *input_values(const posed_fit *fit, int index);
+
+#endif

@@ -1,0 +1,296 @@
+#include "fit_report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../base/labels.h"
+#include "../base/text.h"
+#include "../folders/result_tables.h"
+#include "fit_warnings.h"
+
+typedef struct fit_totals {
+    double rss; /* NaN if no group has one */
+    int64_t evaluations, invalid;
+    int by_state[THRONG_FIT_NO_VALID_POINT + 1];
+} fit_totals;
+
+static fit_totals total_of(const posed_fit *fit)
+{
+    fit_totals totals = {.rss = NAN};
+    for (int g = 0; g < fit->group_count; g++) {
+        const throng_fit_group *result = throng_fit_result(fit->handle, g);
+        if (result->parameters)
+            totals.rss = result->rss + (isnan(totals.rss) ? 0 : totals.rss);
+        totals.evaluations += result->evaluations;
+        totals.invalid += result->invalid_evaluations;
+        totals.by_state[result->state]++;
+    }
+    return totals;
+}
+
+static bool is_fixed(const posed_fit *fit, int j)
+{
+    return fit->lower[j] == fit->upper[j];
+}
+
+/* ---- For people ---- */
+
+static int widest(const char *const *texts, int count, int least)
+{
+    for (int i = 0; i < count; i++)
+        least = width_of(texts[i]) > least ? width_of(texts[i]) : least;
+    return least;
+}
+
+static void print_padded(const char *text, int width)
+{
+    printf("%s%*s", text, width - width_of(text), "");
+}
+
+static number_text spell_error(const posed_fit *fit, const throng_fit_group *result, int j)
+{
+    const double error = result->standard_errors ? result->standard_errors[j] : NAN;
+    number_text spelled;
+    snprintf(spelled.text, sizeof spelled.text, "%.4g", error);
+    return is_fixed(fit, j)  ? (number_text){"fixed"}
+           : isfinite(error) ? spelled
+                             : (number_text){"unknown"};
+}
+
+/* The triangle below the diagonal, of the free parameters. */
+static void print_correlations(const posed_fit *fit, const throng_fit_group *result, int width)
+{
+    const char *const *names = fit->outline->parameters;
+    const int n = fit->outline->parameter_count;
+    const int cell = widest(names, n, 7);
+    int last = n - 1;
+    while (last > 0 && is_fixed(fit, last))
+        last--;
+    int shown = 0;
+    for (int j = 0; j < last; j++) {
+        if (is_fixed(fit, j))
+            continue;
+        if (shown++ == 0)
+            printf("\n%-*s", width, "correlation");
+        printf("  %*s", cell, names[j]);
+    }
+    for (int i = 0, above = 0; i < n && shown > 0; i++) {
+        if (is_fixed(fit, i) || above++ == 0)
+            continue;
+        printf("\n%-*s", width, names[i]);
+        for (int j = 0; j < i; j++)
+            if (isfinite(result->correlations[i * n + j]))
+                printf("  %*.4f", cell, result->correlations[i * n + j]);
+            else if (!is_fixed(fit, j))
+                printf("  %*s", cell, "-");
+    }
+    fputs(shown > 0 ? "\n" : "", stdout);
+}
+
+static void print_single(const posed_fit *fit)
+{
+    const throng_fit_group *result = throng_fit_result(fit->handle, 0);
+    const char *const *names = fit->outline->parameters;
+    const int width = widest(names, fit->outline->parameter_count, 11);
+    printf("%-*s  %-17s  standard error\n", width, "parameter", "value");
+    for (int j = 0; j < fit->outline->parameter_count; j++)
+        printf("%-*s  %-17.10g  %s\n", width, names[j], result->parameters[j],
+               spell_error(fit, result, j).text);
+    if (result->correlations)
+        print_correlations(fit, result, width);
+    printf("\nrss          %.10g, of %d measurements", result->rss, result->measurements);
+    if (result->standard_errors)
+        printf(", with %d degrees of freedom\ncondition    %.3g", result->degrees_of_freedom,
+               result->condition);
+    printf("\nstatus       %s; %d of %d independent starts reached this sum\n",
+           throng_fit_state_name(result->state), result->confirmations, result->starts);
+    json_t *warnings = fit_warnings(fit, 0);
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        printf("warning      %s\n", json_string_value(json_array_get(warnings, i)));
+    json_decref(warnings);
+}
+
+static void print_group(const posed_fit *fit, int g, int width)
+{
+    const throng_fit_group *result = throng_fit_result(fit->handle, g);
+    print_padded(fit->labels[g], width);
+    printf("  %-14s", throng_fit_state_name(result->state));
+    for (int j = 0; j < fit->outline->parameter_count && result->parameters; j++)
+        printf("  %-*.7g %-10s", widest(&fit->outline->parameters[j], 1, 13), result->parameters[j],
+               spell_error(fit, result, j).text);
+    if (result->parameters)
+        printf("  %.7g", result->rss);
+    char *warnings = joined_warnings(fit, g);
+    printf("%s%s\n", *warnings ? "  " : "", warnings);
+    free(warnings);
+}
+
+static void print_groups(const posed_fit *fit, const fit_totals *totals, bool lists_them)
+{
+    const int width = widest(fit->labels, fit->group_count, width_of(fit->by));
+    if (lists_them) {
+        print_padded(fit->by, width);
+        printf("  %-14s", "status");
+        for (int j = 0; j < fit->outline->parameter_count; j++)
+            printf("  %-13s %-10s", fit->outline->parameters[j], "error");
+        puts("  rss");
+        for (int g = 0; g < fit->group_count; g++)
+            print_group(fit, g, width);
+        putchar('\n');
+    }
+    printf("groups       %d", fit->group_count);
+    for (int state = 0, shown = 0; state < COUNT_OF(totals->by_state); state++)
+        if (totals->by_state[state] > 0)
+            printf("%s %d %s", shown++ ? "," : ":", totals->by_state[state],
+                   throng_fit_state_name((throng_fit_state)state));
+    printf("\nrss          %.10g in all\n", totals->rss);
+}
+
+static void print_names(const char *title, const char *const *names, int count)
+{
+    for (int i = 0; i < count; i++)
+        printf("%-*s%s%s", i ? 0 : 13, i ? "" : title, names[i], i + 1 < count ? ", " : "\n");
+}
+
+void print_fit(const posed_fit *fit, bool lists_groups)
+{
+    const throng_fit_report *report = throng_fit_summary(fit->handle);
+    const fit_totals totals = total_of(fit);
+    if (fit->by)
+        print_groups(fit, &totals, lists_groups);
+    else
+        print_single(fit);
+    print_names("responses", fit->outline->responses, fit->outline->response_count);
+    print_names("inputs", fit->outline->inputs, fit->outline->input_count);
+    if (fit->outline->state_count > 0)
+        printf("integrator   %s, by %s\n", throng_fit_get(fit->handle, "integrator"),
+               fit->outline->inputs[0]);
+    if (report->incomplete_rows > 0)
+        printf("left out     %d row%s, for an empty input or weight\n", report->incomplete_rows,
+               report->incomplete_rows == 1 ? "" : "s");
+    printf("evaluations  %" PRId64, totals.evaluations);
+    if (totals.invalid)
+        printf(", of which %" PRId64 " failed", totals.invalid);
+    printf("\nstop reason  %s, seed %s\n", throng_stop_name(report->stop),
+           throng_fit_get(fit->handle, "seed"));
+    printf("back end     %s (%s)\n", report->backend, report->device);
+    printf("seconds      %.3g, after %.3g to set up\n", report->seconds, report->setup_seconds);
+    if (!isnan(report->joules))
+        printf("energy       %.0f J, by the whole card\n", report->joules);
+    if (report->note)
+        printf("note         the GPU was passed over: %s\n", report->note);
+}
+
+/* ---- JSON ---- */
+
+static json_t *by_name(const posed_fit *fit, const double *values)
+{
+    json_t *object = values ? json_object() : json_null();
+    for (int j = 0; values && j < fit->outline->parameter_count; j++)
+        put(object, fit->outline->parameters[j], number_json(values[j]));
+    return object;
+}
+
+static void put_group(json_t *entry, const posed_fit *fit, int g)
+{
+    const throng_fit_group *result = throng_fit_result(fit->handle, g);
+    const int n = fit->outline->parameter_count;
+    json_t *correlations = result->correlations ? json_array() : json_null();
+    for (int j = 0; result->correlations && j < n; j++)
+        json_array_append_new(correlations, numbers_json(result->correlations + j * n, n));
+    put(entry, "status", json_string(throng_fit_state_name(result->state)));
+    put(entry, "parameters", by_name(fit, result->parameters));
+    put(entry, "standard_errors", by_name(fit, result->standard_errors));
+    put(entry, "correlations", correlations);
+    put(entry, "condition_number", number_json(result->condition));
+    put(entry, "rss", number_json(result->rss));
+    put(entry, "measurements", json_integer(result->measurements));
+    put(entry, "degrees_of_freedom",
+        result->standard_errors ? json_integer(result->degrees_of_freedom) : json_null());
+    put(entry, "warnings", fit_warnings(fit, g));
+    put(entry, "alternative", by_name(fit, result->alternative));
+    put(entry, "starts", json_integer(result->starts));
+    put(entry, "confirmations", json_integer(result->confirmations));
+    put(entry, "evaluations", json_integer(result->evaluations));
+    put(entry, "invalid_evaluations", json_integer(result->invalid_evaluations));
+}
+
+json_t *fit_summary_json(const posed_fit *fit)
+{
+    const throng_fit_report *report = throng_fit_summary(fit->handle);
+    const fit_totals totals = total_of(fit);
+    json_t *document = json_object();
+    if (!fit->by)
+        put_group(document, fit, 0);
+    put(document, "rss", number_json(totals.rss));
+    put(document, "evaluations", json_integer(totals.evaluations));
+    put(document, "invalid_evaluations", json_integer(totals.invalid));
+    put(document, "responses", texts_json(fit->outline->responses, fit->outline->response_count));
+    put(document, "inputs", texts_json(fit->outline->inputs, fit->outline->input_count));
+    put(document, "incomplete_rows", json_integer(report->incomplete_rows));
+    put(document, "stop_reason", json_string(throng_stop_name(report->stop)));
+    put(document, "seed", json_integer(strtoll(throng_fit_get(fit->handle, "seed"), NULL, 10)));
+    put(document, "backend", text_json(report->backend));
+    put(document, "device", text_json(report->device));
+    put(document, "seconds", number_json(report->seconds));
+    put(document, "setup_seconds", number_json(report->setup_seconds));
+    put_joules(document, report->joules);
+    put(document, "note", text_json(report->note));
+    return document;
+}
+
+static json_t *group_json(const void *subject, int g)
+{
+    const posed_fit *fit = subject;
+    json_t *entry = json_pack("{so}", "group", text_json(fit->labels[g]));
+    put_group(entry, fit, g);
+    return entry;
+}
+
+void print_fit_json(const posed_fit *fit)
+{
+    if (fit->by)
+        write_json_with_list(stdout, fit_summary_json(fit), "groups", fit->group_count, group_json,
+                             fit);
+    else
+        write_json(stdout, fit_summary_json(fit));
+}
+
+/* ---- The table ---- */
+
+static void write_cell(FILE *stream, double number)
+{
+    fputc(',', stream);
+    write_number_cell(stream, number);
+}
+
+void write_parameter_table(FILE *stream, const void *subject)
+{
+    const posed_fit *fit = subject;
+    const char *const *names = fit->outline->parameters; /* letters, digits and '_' alone */
+    fputs("group,status", stream);
+    for (int j = 0; j < fit->outline->parameter_count; j++)
+        fprintf(stream, ",%s,%s_error", names[j], names[j]);
+    fputs(",rss,measurements,condition_number,warnings\n", stream);
+    for (int g = 0; g < fit->group_count; g++) {
+        const throng_fit_group *result = throng_fit_result(fit->handle, g);
+        if (fit->by)
+            write_label(stream, fit->labels[g]);
+        fprintf(stream, ",%s", throng_fit_state_name(result->state));
+        for (int j = 0; j < fit->outline->parameter_count; j++) {
+            write_cell(stream, result->parameters ? result->parameters[j] : NAN);
+            write_cell(stream, result->standard_errors ? result->standard_errors[j] : NAN);
+        }
+        write_cell(stream, result->rss);
+        write_cell(stream, result->measurements);
+        write_cell(stream, result->condition);
+        fputc(',', stream);
+        char *warnings = joined_warnings(fit, g);
+        if (*warnings)
+            write_label(stream, warnings);
+        free(warnings);
+        fputc('\n', stream);
+    }
+}

@@ -1,0 +1,115 @@
+#include "fit_warnings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../base/text.h"
+
+/* Takes the text over. */
+static void warn(json_t *warnings, char *text)
+{
+    json_array_append_new(warnings, text_json(text));
+    free(text);
+}
+
+static void extend(char **text, const char *separator, const char *more)
+{
+    char *longer = format_text("%s%s%s", *text ? *text : "", *text ? separator : "", more);
+    free(*text);
+    *text = longer;
+}
+
+static void warn_of_entanglement(const posed_fit *fit, const throng_fit_group *result,
+                                 json_t *warnings)
+{
+    int left = 0;
+    for (int j = 0; j < fit->outline->parameter_count; j++)
+        left += (result->warnings[j] & THRONG_FIT_ENTANGLED) != 0;
+    const bool is_alone = left == 1;
+    char *names = NULL;
+    for (int j = 0; j < fit->outline->parameter_count; j++)
+        if (result->warnings[j] & THRONG_FIT_ENTANGLED)
+            extend(&names, --left ? ", " : " and ", fit->outline->parameters[j]);
+    if (names)
+        warn(warnings, format_text("%s cannot be told apart%s: other values fit as well", names,
+                                   is_alone ? " from the other parameters" : ""));
+    free(names);
+}
+
+static void warn_of_parameters(const posed_fit *fit, const throng_fit_group *result,
+                               json_t *warnings)
+{
+    warn_of_entanglement(fit, result, warnings);
+    for (int j = 0; j < fit->outline->parameter_count; j++) {
+        const char *name = fit->outline->parameters[j];
+        const unsigned own = result->warnings[j];
+        if (own & THRONG_FIT_UNDETERMINED)
+            warn(warnings, format_text("the data do not determine %s within its range", name));
+        if (own & (THRONG_FIT_AT_LOWER | THRONG_FIT_AT_UPPER))
+            warn(warnings,
+                 format_text("%s sits on its %s bound, so a better fit may lie beyond, and the "
+                             "standard errors are only a guide",
+                             name, own & THRONG_FIT_AT_LOWER ? "lower" : "upper"));
+    }
+    if (result->degrees_of_freedom == 0 &&
+        strcmp(throng_fit_get(fit->handle, "errors"), "scaled") == 0)
+        warn(warnings, format_text("no measurement is left over to estimate the errors from"));
+}
+
+static void warn_of_alternative(const posed_fit *fit, const double *alternative, json_t *warnings)
+{
+    char *values = NULL;
+    for (int j = 0; j < fit->outline->parameter_count; j++) {
+        char *value = format_text("%s = %.4g", fit->outline->parameters[j], alternative[j]);
+        extend(&values, ", ", value);
+        free(value);
+    }
+    warn(warnings,
+         format_text("a distant point fits as well, which only the ranges can rule out: %s",
+                     values));
+    free(values);
+}
+
+json_t *fit_warnings(const posed_fit *fit, int group)
+{
+    const throng_fit_group *result = throng_fit_result(fit->handle, group);
+    json_t *warnings = json_array();
+    if (result->faulty_row >= 0)
+        warn(warnings, format_text("row %d: %s", row_number(&fit->source, result->faulty_row),
+                                   result->fault));
+    else if (result->fault)
+        warn(warnings, format_text("%s", result->fault));
+    if (result->state == THRONG_FIT_UNCONVERGED)
+        warn(warnings, format_text("a limit ended the polish before it converged"));
+    if (result->warnings)
+        warn_of_parameters(fit, result, warnings);
+    if (result->alternative)
+        warn_of_alternative(fit, result->alternative, warnings);
+    if (result->skips_events)
+        warn(warnings,
+             format_text("do not trust this fit: the integrator steps over something, such as a "
+                         "short pulse; give its times rows, or --set longest_step"));
+    /* Descents that the cap holds back end here and there, not at one minimum. */
+    if (result->parameters && result->confirmations < 8 &&
+        result->capped_evaluations > result->evaluations / 10)
+        warn(
+            warnings,
+            format_text("%.0f%% of the integrations met the step cap, which may hide a better fit: "
+                        "narrow the ranges, raise max_steps%s",
+                        100 * (double)result->capped_evaluations / (double)result->evaluations,
+                        strcmp(throng_fit_get(fit->handle, "integrator"), "rkc") == 0
+                            ? ""
+                            : ", or try --integrator rkc"));
+    return warnings;
+}
+
+char *joined_warnings(const posed_fit *fit, int group)
+{
+    json_t *warnings = fit_warnings(fit, group);
+    char *joined = NULL;
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        extend(&joined, "; ", json_string_value(json_array_get(warnings, i)));
+    json_decref(warnings);
+    return joined ? joined : format_text("%s", "");
+}

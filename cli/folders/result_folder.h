@@ -1,0 +1,26 @@
+/* Keeps results from overwriting anything: claim a folder first, and release it in any case. */
+#ifndef CLI_RESULT_FOLDER_H
+#define CLI_RESULT_FOLDER_H
+
+#include <stdbool.h>
+
+#include "../base/json.h"
+#include "../base/status.h"
+
+typedef struct result_folder {
+    const char *path;
+    char *claim; /* the file that keeps other processes out, and then becomes the manifest */
+    bool created;
+} result_folder;
+
+/* The folder must be new or empty. */
+exit_status claim_result_folder(const char *path, result_folder *folder);
+/* For a search that goes on in its own folder. */
+exit_status reclaim_result_folder(const char *path, result_folder *folder);
+/* Removes the folder again if the claim created it and nothing was saved. */
+void release_result_folder(result_folder *folder);
+
+/* It appears whole or not at all. */
+exit_status save_document(const char *path, const char *name, const json_t *document);
+
+#endif

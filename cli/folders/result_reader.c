@@ -1,0 +1,253 @@
+#include "result_reader.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../base/files.h"
+#include "../base/text.h"
+#include "../tables/table.h"
+#include "result_format.h"
+
+/* ---- Manifest ---- */
+
+static exit_status check_named_format(const char *path, const json_t *manifest, const char *wanted,
+                                      int newest)
+{
+    const char *format = json_string_value(json_object_get(manifest, "format"));
+    const json_int_t version = json_integer_value(json_object_get(manifest, "format_version"));
+    if (format && strcmp(format, wanted) != 0 && strcmp(format, FIT_FORMAT) == 0)
+        return refuse("%s is of a fit, which only 'throng plot' reads, and not beside searches",
+                      path);
+    if (!format || strcmp(format, wanted) != 0 || version < 1)
+        return refuse("%s is not the manifest of a throng %s folder", path,
+                      strcmp(wanted, FIT_FORMAT) == 0 ? "fit's" : "result");
+    if (version > newest)
+        return refuse("%s has format version %" JSON_INTEGER_FORMAT
+                      ", but throng %s reads only up to %d; use a newer throng",
+                      path, version, throng_version(), newest);
+    return DONE;
+}
+
+exit_status check_format(const char *path, const json_t *manifest)
+{
+    return check_named_format(path, manifest, RESULT_FORMAT, RESULT_FORMAT_VERSION);
+}
+
+static exit_status read_json(const char *path, json_t **document)
+{
+    file_content content;
+    json_error_t error;
+    exit_status status = read_file_up_to(path, MAX_RESULT_BYTES, &content);
+    if (status == DONE && !(*document = json_loadb(content.bytes, content.size, 0, &error)))
+        status = refuse("%s, line %d: %s", path, error.line, error.text);
+    free(content.bytes);
+    return status;
+}
+
+exit_status read_document(const char *path, json_t **document)
+{
+    TRY(read_json(path, document));
+    return check_format(path, *document);
+}
+
+exit_status read_fit_manifest(const char *path, json_t **manifest)
+{
+    TRY(read_json(path, manifest));
+    return check_named_format(path, *manifest, FIT_FORMAT, FIT_FORMAT_VERSION);
+}
+
+exit_status read_manifest(const char *path, saved_folder *folder)
+{
+    TRY(read_document(path, &folder->manifest));
+    return take_manifest(folder, path);
+}
+
+/* ---- Tables ---- */
+
+/* Both tables have the first three columns. The fourth is one of their own. */
+enum { SEARCH, RUN, EVALUATIONS, OWN, FIELD_COUNT };
+
+typedef struct record_table {
+    table source;
+    int columns[FIELD_COUNT];
+    int seconds_column, stop_column, violation_column; /* or -1 */
+} record_table;
+
+static exit_status read_records(const char *path, const char *own_column, record_table *records)
+{
+    TRY(read_table_up_to(path, MAX_RESULT_BYTES, &records->source));
+    records->seconds_column = find_column(&records->source, "seconds");
+    records->stop_column = find_column(&records->source, "stop_reason");
+    records->violation_column = find_column(&records->source, "violation");
+    const char *const names[FIELD_COUNT] = {"search", "run", "evaluations", own_column};
+    for (int i = 0; i < FIELD_COUNT; i++)
+        if ((records->columns[i] = find_column(&records->source, names[i])) < 0)
+            return refuse("%s has no column named '%s'", path, names[i]);
+    return DONE;
+}
+
+static exit_status take_record(const record_table *records, int row, double fields[FIELD_COUNT],
+                               double *seconds)
+{
+    for (int i = 0; i < FIELD_COUNT; i++)
+        TRY(table_number(&records->source, row, records->columns[i], &fields[i]));
+    *seconds = NAN;
+    return records->seconds_column < 0
+               ? DONE
+               : table_number(&records->source, row, records->seconds_column, seconds);
+}
+
+static exit_status refuse_field(const record_table *records, int row, int field,
+                                const char *predicate)
+{
+    return refuse_cell(&records->source, row, records->columns[field], predicate);
+}
+
+static exit_status take_runs(const record_table *records, saved_folder *folder, bool *any_feasible)
+{
+    folder->run_count = records->source.rows;
+    folder->runs = allocate((size_t)folder->run_count, sizeof *folder->runs);
+    for (int row = 0; row < folder->run_count; row++) {
+        double fields[FIELD_COUNT];
+        double seconds = 0;
+        TRY(take_record(records, row, fields, &seconds));
+        if (fields[SEARCH] < 1 || fields[SEARCH] > folder->search_count)
+            return refuse_field(records, row, SEARCH, "is not a search of the manifest");
+        if (fields[EVALUATIONS] < 0 || fields[EVALUATIONS] > (double)INT64_MAX)
+            return refuse_field(records, row, EVALUATIONS, "is not a count");
+        const int stop = records->stop_column;
+        folder->runs[row] = (saved_run){
+            .search = (int)fields[SEARCH] - 1,
+            .of = &folder->searches[(int)fields[SEARCH] - 1],
+            .number = fields[RUN],
+            .evaluations = fields[EVALUATIONS],
+            .invalid_evaluations = fields[OWN],
+            .best_value = NAN,
+            .seconds = seconds,
+            .stop = stop_named(stop < 0 ? "" : table_cell(&records->source, row, stop))};
+        const bool is_valid = fields[OWN] < fields[EVALUATIONS];
+        folder->runs[row].violation = is_valid ? 0 : NAN;
+        if (is_valid && records->violation_column >= 0)
+            TRY(table_number(&records->source, row, records->violation_column,
+                             &folder->runs[row].violation));
+        *any_feasible |= folder->runs[row].violation == 0;
+    }
+    return DONE;
+}
+
+static exit_status take_trace(const record_table *records, saved_folder *folder)
+{
+    saved_run *run = folder->runs;
+    for (int row = 0; row < records->source.rows; row++) {
+        double fields[FIELD_COUNT];
+        double seconds = 0;
+        TRY(take_record(records, row, fields, &seconds));
+        while (run->search + 1 != fields[SEARCH] || run->number != fields[RUN])
+            if (++run == folder->runs + folder->run_count)
+                return refuse_field(records, row, RUN,
+                                    "is not in " RUNS_FILE ", or not in its order");
+        const double earlier =
+            run->trace_length ? run->trace[run->trace_length - 1].evaluations : 0;
+        if (fields[EVALUATIONS] <= earlier || fields[EVALUATIONS] > run->evaluations)
+            return refuse_field(records, row, EVALUATIONS,
+                                "is out of order, or past its run's end");
+        run->trace = resize(run->trace, run->trace_length + 1, sizeof *run->trace);
+        run->trace[run->trace_length++] = (trace_step){fields[EVALUATIONS], fields[OWN], seconds};
+        run->best_value = fields[OWN];
+    }
+    return DONE;
+}
+
+static exit_status read_runs(const char *path, saved_folder *folder, bool *any_feasible)
+{
+    record_table records;
+    exit_status status = read_records(path, "invalid_evaluations", &records);
+    if (status == DONE)
+        status = take_runs(&records, folder, any_feasible);
+    free_table(&records.source);
+    return status;
+}
+
+static exit_status read_trace(const char *path, saved_folder *folder)
+{
+    record_table records;
+    exit_status status = read_records(path, "best_value", &records);
+    if (status == DONE)
+        status = take_trace(&records, folder);
+    free_table(&records.source);
+    return status;
+}
+
+exit_status read_result_folder(const char *path, saved_folder *folder)
+{
+    *folder = (saved_folder){.path = path};
+    if (!exists_in(path, MANIFEST_FILE) && exists_in(path, JOURNAL_FILE))
+        return refuse("the suite in %s is running, or was cut off; its command continues it", path);
+    if (!exists_in(path, MANIFEST_FILE) && exists_in(path, COMMAND_FILE))
+        return refuse("the search in %s is running, or was cut off; 'throng resume' continues it",
+                      path);
+    char *manifest = format_text("%s/" MANIFEST_FILE, path);
+    char *runs = format_text("%s/" RUNS_FILE, path);
+    char *trace = format_text("%s/" TRACE_FILE, path);
+    bool any_feasible = false;
+    exit_status status = read_manifest(manifest, folder);
+    if (status == DONE)
+        status = read_runs(runs, folder, &any_feasible);
+    if (status == DONE && any_feasible) /* else the trace is a bare header */
+        status = read_trace(trace, folder);
+    free(manifest);
+    free(runs);
+    free(trace);
+    return status;
+}
+
+bool is_unfinished(const saved_folder *folder)
+{
+    return json_is_false(json_object_get(folder->manifest, "complete"));
+}
+
+void mention_if_unfinished(const saved_folder *folder)
+{
+    if (is_unfinished(folder))
+        complain("the suite in %s is unfinished: some of its runs are missing here", folder->path);
+}
+
+bool have_same_targets(const folder_list *folders)
+{
+    const saved_folder *first = folders->items;
+    bool same = first->target_count > 0;
+    for (const saved_folder *other = first; same && other < first + folders->count; other++) {
+        same = other->target_count == first->target_count &&
+               other->searches->is_relative == first->searches->is_relative;
+        for (int i = 0; same && i < first->target_count; i++)
+            same = other->targets[i] == first->targets[i];
+    }
+    return same;
+}
+
+exit_status check_same_targets(const folder_list *folders)
+{
+    for (int i = 0; i < folders->count; i++)
+        if (folders->items[i].target_count == 0)
+            return refuse("%s is not from 'throng bench', and so has no targets",
+                          folders->items[i].path);
+    return have_same_targets(folders) ? DONE : refuse("these suites have different targets");
+}
+
+exit_status read_suite_folders(const word_list *paths, folder_list *folders)
+{
+    *folders = (folder_list){.items = allocate((size_t)paths->count, sizeof *folders->items)};
+    for (int i = 0; i < paths->count; i++) {
+        TRY(read_result_folder(paths->items[i], &folders->items[folders->count++]));
+        mention_if_unfinished(&folders->items[i]);
+    }
+    return check_same_targets(folders);
+}
+
+void free_folder_list(folder_list *folders)
+{
+    for (int i = 0; i < folders->count; i++)
+        free_saved_folder(&folders->items[i]);
+    free(folders->items);
+}

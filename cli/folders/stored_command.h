@@ -1,0 +1,20 @@
+/* The command line that began a result folder, kept there for `throng resume`. */
+#ifndef CLI_STORED_COMMAND_H
+#define CLI_STORED_COMMAND_H
+
+#include "../base/flags.h"
+#include "../base/json.h"
+
+exit_status store_command(const char *folder, const arguments *args);
+
+typedef struct stored_command {
+    json_t *document; /* owns the text */
+    const char *directory;
+    word_list words; /* from the subcommand's name on, and then NULL */
+} stored_command;
+
+/* Call free_stored_command whatever the outcome. */
+exit_status read_stored_command(const char *folder, stored_command *command);
+void free_stored_command(stored_command *command);
+
+#endif

@@ -1,0 +1,62 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "../base/text.h"
+#include "../problems/problem.h"
+#include "../tables/table.h"
+#include "map.h"
+
+static void begin_map(const char *name, int visits, point_map *map)
+{
+    *map = (point_map){.title = format_text("%s", name),
+                       .axes = {format_text("x"), format_text("y")},
+                       .count = visits,
+                       .is_route = true};
+}
+
+static exit_status take_visits(const table *source, const char *name, point_map *map)
+{
+    const int columns[MAP_FIELDS] = {find_column(source, "x"), find_column(source, "y"),
+                                     find_column(source, "city")};
+    if (columns[MAP_X] < 0 || columns[MAP_Y] < 0 || columns[MAP_LABEL] < 0)
+        return DONE;
+    begin_map(name, source->rows, map);
+    return numbers_in_columns(source, columns, MAP_FIELDS, &map->rows);
+}
+
+exit_status read_route_map(const char *path, const char *name, point_map *map)
+{
+    *map = (point_map){0};
+    table source;
+    exit_status status = read_table(path, &source);
+    if (status == DONE)
+        status = take_visits(&source, name, map);
+    free_table(&source);
+    return status;
+}
+
+static exit_status take_tour(const posed_problem *problem, const char *name, point_map *map)
+{
+    const double *places = throng_problem_map(problem->handle);
+    if (!places)
+        return refuse("%s has no coordinates to draw a tour by", problem->name);
+    begin_map(name, problem->dim + !problem->is_open, map);
+    map->rows = allocate((size_t)map->count, MAP_FIELDS * sizeof *map->rows);
+    for (int i = 0; i < map->count; i++) {
+        const size_t city = (size_t)problem->point.values[i % problem->dim];
+        map->rows[i * MAP_FIELDS + MAP_X] = places[2 * city];
+        map->rows[i * MAP_FIELDS + MAP_Y] = places[2 * city + 1];
+    }
+    return DONE;
+}
+
+exit_status map_given_tour(throng_context *context, const arguments *args, point_map *map)
+{
+    *map = (point_map){0};
+    posed_problem problem;
+    exit_status status = pose_problem(context, args, &problem);
+    if (status == DONE)
+        status = take_tour(&problem, basename(given(args, FLAG_SOLUTION)), map);
+    free_posed_problem(&problem);
+    return status;
+}

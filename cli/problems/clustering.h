@@ -1,0 +1,22 @@
+/* Builds the clustering problem that a command line describes, and reads its solution. */
+#ifndef CLI_CLUSTERING_H
+#define CLI_CLUSTERING_H
+
+#include "../tables/point_table.h"
+#include "problem.h"
+
+typedef struct clustering {
+    point_table points;
+    double seconds; /* that it took to find their neighbours and peaks */
+    int count;
+    int *labels; /* of the rows */
+    int *sizes;  /* by label, from the noise on */
+} clustering;
+
+/* Call free_posed_problem and free_clustering whatever the outcome. */
+exit_status pose_clustering(throng_context *context, const arguments *args, posed_problem *problem,
+                            clustering *rows);
+exit_status label_rows(const posed_problem *problem, const double *solution, clustering *rows);
+void free_clustering(clustering *rows);
+
+#endif

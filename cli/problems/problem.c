@@ -1,0 +1,362 @@
+#include "problem.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "../base/text.h"
+#include "../tables/table.h"
+#include "assignment.h"
+#include "layout.h"
+#include "named_points.h"
+#include "pins.h"
+#include "route.h"
+#include "sln.h"
+#include "tour_file.h"
+#include "typed_objective.h"
+#include "variables.h"
+#include "xyz.h"
+
+flag_id point_flag(const arguments *args)
+{
+    return given(args, FLAG_SOLUTION) ? FLAG_SOLUTION : given(args, FLAG_AT) ? FLAG_AT : FLAG_START;
+}
+
+bool has_labels(const posed_problem *problem)
+{
+    return problem->items.own || problem->places.own;
+}
+
+double shown_coordinate(const posed_problem *problem, double coordinate)
+{
+    return problem->is_permutation ? coordinate + 1 : coordinate;
+}
+
+/* ---- Lists of real numbers ---- */
+
+static exit_status take_solution(const table *source, bool has_atoms, posed_problem *problem)
+{
+    number_list *point = &problem->point;
+    const int column = find_column(source, "value");
+    const int names = column >= 0 ? find_column(source, "name") : -1;
+    if (names >= 0 || (column < 0 && source->rows == 1 && source->has_header))
+        problem->point_names = copy_headings(source, names);
+    if (column >= 0) {
+        point->count = source->rows;
+        point->values = allocate((size_t)point->count, sizeof *point->values);
+        for (int row = 0; row < source->rows; row++)
+            TRY(table_number(source, row, column, &point->values[row]));
+        return check_variable_order(source);
+    }
+    if (source->rows > 1 && source->columns > 1 && !(has_atoms && source->columns == 3))
+        return refuse("%s has %d rows of %d columns, but a solution is one row, one column, or a "
+                      "column named 'value'",
+                      source->path, source->rows, source->columns);
+    point->count = source->rows * source->columns;
+    return table_numbers(source, &point->values);
+}
+
+static exit_status read_point(const arguments *args, flag_id id, posed_problem *problem)
+{
+    if (id != FLAG_SOLUTION)
+        return given_numbers(args, id, &problem->point);
+    if (ends_with(given(args, id), ".sln"))
+        return refuse("%s holds a permutation; a .c file takes one with --permutation",
+                      given(args, id));
+    if (ends_with(given(args, id), ".xyz"))
+        return read_xyz(given(args, id), &problem->point);
+    table source;
+    exit_status status = read_table(given(args, id), &source);
+    if (status == DONE)
+        status = take_solution(
+            &source, given(args, FLAG_ATOMS) || strncasecmp(problem->name, "lj:", 3) == 0, problem);
+    free_table(&source);
+    return status;
+}
+
+/* Leaves the dimension 0 if nothing states it. */
+static exit_status read_lists(const arguments *args, posed_problem *problem)
+{
+    const bool is_declared = given(args, FLAG_VARIABLE) != NULL;
+    TRY(is_declared ? read_variables(args, problem)
+                    : given_numbers(args, FLAG_LOWER, &problem->lower));
+    TRY(is_declared ? DONE : given_numbers(args, FLAG_UPPER, &problem->upper));
+    TRY(read_point(args, point_flag(args), problem));
+
+    const flag_id ids[] = {FLAG_LOWER, FLAG_UPPER, point_flag(args)};
+    const int lengths[] = {problem->lower.count, problem->upper.count, problem->point.count};
+    flag_id stated_by = is_declared ? FLAG_VARIABLE : FLAG_DIM;
+    for (int i = is_declared ? 2 : 0; i < COUNT_OF(ids); i++) {
+        if (lengths[i] <= 1 && ids[i] != FLAG_SOLUTION) /* one value stands for all */
+            continue;
+        if (problem->dim && problem->dim != lengths[i])
+            return refuse("--%s gives %d variables, but --%s gives %d", flags[stated_by].name,
+                          problem->dim, flags[ids[i]].name, lengths[i]);
+        problem->dim = lengths[i];
+        stated_by = ids[i];
+    }
+    if (!problem->dim)
+        problem->dim = problem->point.count;
+    return DONE;
+}
+
+static void repeat_single_value(number_list *list, int dim)
+{
+    if (list->count != 1)
+        return;
+    list->values = resize(list->values, dim, sizeof *list->values);
+    while (list->count < dim)
+        list->values[list->count++] = list->values[0];
+}
+
+/* ---- Creating ---- */
+
+static exit_status add_data(throng_problem *handle, const char *assignment, data_array *array)
+{
+    TRY(split_assignment(FLAG_DATA, assignment, &array->name, &array->path));
+    table source;
+    exit_status status = read_table(array->path, &source);
+    if (status == DONE)
+        status = table_numbers(&source, &array->values);
+    array->rows = source.rows;
+    array->columns = source.columns;
+    free_table(&source);
+    TRY(status);
+    return from_library(
+        throng_problem_add_data(handle, array->name, array->values, array->rows, array->columns));
+}
+
+static int count_values(const char *list)
+{
+    int count = 0;
+    for (; list; list = strchr(list + 1, ','))
+        count++;
+    return count;
+}
+
+static exit_status create_from_source(throng_context *context, const arguments *args,
+                                      posed_problem *problem)
+{
+    TRY(read_file(problem->name, &problem->source));
+    const bool permutes = given(args, FLAG_PERMUTATION) != NULL;
+    if (!permutes)
+        TRY(read_lists(args, problem));
+    else if (!problem->dim && point_flag(args) != FLAG_SOLUTION)
+        problem->dim = count_values(given(args, point_flag(args)));
+    if (!problem->dim)
+        return refuse("how many %s does %s take? Give --dim N", permutes ? "items" : "variables",
+                      problem->name);
+    TRY(from_library(
+        permutes ? throng_problem_create_permutation(context, problem->dim, &problem->handle)
+                 : throng_problem_create(context, problem->dim, &problem->handle)));
+    TRY(from_library(throng_problem_load_source(problem->handle, problem->name)));
+    TRY(given_count(args, FLAG_SCRATCH, 0, &problem->scratch));
+    TRY(from_library(throng_problem_set_scratch(problem->handle, problem->scratch)));
+
+    const word_list *assignments = &args->values[FLAG_DATA];
+    problem->data_count = assignments->count;
+    problem->data = allocate((size_t)assignments->count, sizeof *problem->data);
+    for (int i = 0; i < assignments->count; i++)
+        TRY(add_data(problem->handle, assignments->items[i], &problem->data[i]));
+    return DONE;
+}
+
+static exit_status create_bare(throng_context *context, const arguments *args,
+                               posed_problem *problem)
+{
+    TRY(read_lists(args, problem));
+    const bool is_stated = problem->dim > 1 || given(args, FLAG_DIM) || given(args, FLAG_VARIABLE);
+    if (given(args, FLAG_EXPR) && !is_stated && highest_variable(args) > 0)
+        problem->dim = highest_variable(args);
+    if (!problem->dim)
+        return refuse(
+            given(args, FLAG_EXPR)
+                ? "the formula has none of x1, x2..; name its variables with --variable "
+                  "NAME=LOW:HIGH"
+                : "how many variables does the program take? Give --dim N, or --variable for each");
+    return from_library(throng_problem_create(context, problem->dim, &problem->handle));
+}
+
+static bool is_real(const posed_problem *problem)
+{
+    return strcmp(throng_problem_kind(problem->handle), "real") == 0;
+}
+
+static bool has_ending_among(const char *file, const char *endings)
+{
+    char *copy = format_text("%s", endings);
+    bool found = false;
+    for (char *rest = copy; rest && !found;)
+        found = ends_with(file, strsep(&rest, "|"));
+    free(copy);
+    return found;
+}
+
+bool is_instance_file(throng_context *context, const char *file)
+{
+    const throng_entry *family = NULL;
+    for (int i = 0; (family = throng_context_entry(context, THRONG_PROBLEMS, i)); i++)
+        if (family->endings && has_ending_among(file, family->endings))
+            return true;
+    return false;
+}
+
+static exit_status create_from_file(throng_context *context, const arguments *args,
+                                    posed_problem *problem)
+{
+    const bool is_table = has_ending_among(problem->name, ".csv|.tsv|.txt|.tw") ||
+                          given(args, FLAG_METRIC) || given(args, FLAG_DEADLINES);
+    if (is_table && !is_instance_file(context, problem->name))
+        return create_route(context, args, problem);
+    TRY(from_library(throng_problem_load(context, problem->name, &problem->handle)));
+    if (given(args, FLAG_OUT))
+        TRY(read_file(problem->name, &problem->instance));
+    if (strcmp(throng_problem_kind(problem->handle), "tour") == 0)
+        return adopt_route(args, problem);
+    return is_real(problem) ? read_lists(args, problem) : DONE;
+}
+
+const throng_entry *find_family(throng_context *context, const char *name)
+{
+    const size_t length = strcspn(name, ":");
+    const throng_entry *entry = NULL;
+    for (int i = 0; (entry = throng_context_entry(context, THRONG_PROBLEMS, i)); i++)
+        if (strlen(entry->name) == length && strncasecmp(entry->name, name, length) == 0)
+            break;
+    return entry;
+}
+
+static exit_status create(throng_context *context, const arguments *args, posed_problem *problem)
+{
+    const bool is_typed = args->operands.count == 0;
+    const bool is_source = !is_typed && ends_with(problem->name, ".c");
+    const char *distances = given(args, FLAG_DISTANCES);
+    if (distances && (is_typed || is_source || is_instance_file(context, problem->name)))
+        return refuse("--distances goes with a table of flows; %s would not use it", problem->name);
+    if (is_source)
+        return create_from_source(context, args, problem);
+    if (given(args, FLAG_DATA) || given(args, FLAG_SCRATCH) || given(args, FLAG_PERMUTATION))
+        return refuse(
+            "--data, --scratch and --permutation are for a .c file; %s would not use them",
+            problem->name);
+    if (is_typed)
+        return create_bare(context, args, problem);
+    if (distances)
+        return create_from_tables(context, distances, problem);
+    if (strpbrk(problem->name, "./") && !find_family(context, problem->name))
+        return create_from_file(context, args, problem);
+    TRY(read_lists(args, problem));
+    return from_library(
+        throng_problem_create_named(context, problem->name, problem->dim, &problem->handle));
+}
+
+/* ---- Settings of each kind ---- */
+
+/* A side that is not given stays the problem's own. */
+static exit_status set_bounds(const posed_problem *problem)
+{
+    if (!problem->lower.count && !problem->upper.count)
+        return DONE;
+    throng_problem *handle = problem->handle;
+    const double *lower =
+        problem->lower.count ? problem->lower.values : throng_problem_lower(handle);
+    const double *upper =
+        problem->upper.count ? problem->upper.values : throng_problem_upper(handle);
+    if (!lower || !upper)
+        return refuse("%s needs --%s too", problem->name, lower ? "upper" : "lower");
+    return from_library(throng_problem_set_bounds(handle, lower, upper));
+}
+
+static exit_status set_up_reals(const arguments *args, posed_problem *problem)
+{
+    if (given(args, FLAG_PIN))
+        return refuse("--pin is for permutations; equal bounds fix a variable of %s",
+                      problem->name);
+    repeat_single_value(&problem->lower, problem->dim);
+    repeat_single_value(&problem->upper, problem->dim);
+    repeat_single_value(&problem->point, problem->dim);
+    TRY(describe_variables(args, problem));
+    TRY(order_point_by_names(given(args, FLAG_SOLUTION), problem));
+    TRY(set_bounds(problem));
+    if (given(args, FLAG_ATOMS))
+        TRY(from_library(throng_problem_set_atoms(problem->handle, 1)));
+    TRY(set_typed_parts(args, problem));
+    return given(args, FLAG_STARTS) ? read_starts(given(args, FLAG_STARTS), problem) : DONE;
+}
+
+static exit_status set_up_permutation(const arguments *args, posed_problem *problem)
+{
+    if (given(args, FLAG_LOWER) || given(args, FLAG_UPPER))
+        return refuse("a permutation has no --lower or --upper; --pin keeps an item at a place");
+    static const flag_id of_reals[] = {
+        FLAG_VARIABLE,   FLAG_INTEGER, FLAG_LOG,   FLAG_CONSTRAINT, FLAG_INEQUALITIES,
+        FLAG_EQUALITIES, FLAG_STARTS,  FLAG_ATOMS, FLAG_MODES,      FLAG_GRADIENT};
+    for (int i = 0; i < COUNT_OF(of_reals); i++)
+        if (given(args, of_reals[i]))
+            return refuse("--%s is for real variables, not for a permutation",
+                          flags[of_reals[i]].name);
+    if (problem->is_route)
+        return given(args, FLAG_PIN) ? refuse("a tour has no --pin; --from and --to fix its ends")
+                                     : read_tour(args, problem);
+    if (!problem->items.count) {
+        problem->items = numbered_labels(problem->dim);
+        problem->places = numbered_labels(problem->dim);
+    }
+    TRY(read_layout(args, problem));
+    check_stated_cost(given(args, FLAG_SOLUTION), problem);
+    return apply_pins(args, problem);
+}
+
+exit_status pose_problem(throng_context *context, const arguments *args, posed_problem *problem)
+{
+    const char *typed = given(args, FLAG_EXPR) ? given(args, FLAG_EXPR) : given(args, FLAG_COMMAND);
+    *problem = (posed_problem){.name = args->operands.count ? args->operands.items[0] : typed,
+                               .maximize = given(args, FLAG_MAXIMIZE) != NULL,
+                               .stated_cost = NAN};
+    const int objectives =
+        args->operands.count + args->values[FLAG_EXPR].count + args->values[FLAG_COMMAND].count;
+    if (objectives != 1)
+        return refuse("%s %s PROBLEM, --expr FORMULA or --command PROGRAM; see 'throng %s --help'",
+                      args->all.items[0], objectives ? "takes only one of" : "needs",
+                      args->all.items[0]);
+    if (args->values[FLAG_START].count + args->values[FLAG_SOLUTION].count +
+            args->values[FLAG_STARTS].count >
+        1)
+        return refuse("a search has one start: either --start V,V.. or --solution FILE; or "
+                      "several, from --starts FILE");
+    TRY(given_count(args, FLAG_DIM, 1, &problem->dim));
+    TRY(create(context, args, problem));
+    TRY(problem->is_route ? DONE : refuse_route_flags(args, problem->name));
+    const int dim = throng_problem_dim(problem->handle);
+    if (problem->dim && problem->dim != dim)
+        return refuse("%s has size %d, not %d", problem->name, dim, problem->dim);
+    problem->dim = dim;
+    problem->is_permutation = !is_real(problem);
+    TRY(problem->is_permutation ? set_up_permutation(args, problem) : set_up_reals(args, problem));
+    return from_library(throng_problem_set_maximize(problem->handle, problem->maximize));
+}
+
+void free_posed_problem(posed_problem *problem)
+{
+    throng_problem_free(problem->handle);
+    free(problem->lower.values);
+    free(problem->upper.values);
+    free(problem->point.values);
+    free_headings(&problem->point_names);
+    free(problem->starts.values);
+    free(problem->source.bytes);
+    for (int i = 0; i < problem->data_count; i++) {
+        free(problem->data[i].name);
+        free(problem->data[i].values);
+    }
+    free(problem->data);
+    free(problem->instance.bytes);
+    free(problem->flows.bytes);
+    free(problem->distances.bytes);
+    free_labels(&problem->items);
+    free_labels(&problem->places);
+    free(problem->pins);
+    free_labels(&problem->cities);
+    free(problem->reading);
+}

@@ -1,0 +1,68 @@
+/* Builds the problem that a command line describes. */
+#ifndef CLI_PROBLEM_H
+#define CLI_PROBLEM_H
+
+#include "../base/files.h"
+#include "../base/flags.h"
+#include "../base/labels.h"
+
+typedef struct data_array {
+    char *name;
+    const char *path;
+    double *values;
+    int rows, columns;
+} data_array;
+
+typedef struct pin {
+    int item, place; /* from 0 */
+} pin;
+
+/* The inputs stay as they were read, since a result folder keeps copies. */
+typedef struct posed_problem {
+    throng_problem *handle;
+    const char *name;
+    int dim;
+    bool maximize;
+    number_list lower, upper; /* as given */
+    number_list point;        /* of --start, --at or --solution: `dim` values, or none */
+    word_list point_names;    /* what the table of --solution calls those, if anything */
+    data_array starts;        /* of --starts */
+    file_content source;      /* of a .c file */
+    data_array *data;
+    int data_count;
+    int scratch;
+    file_content instance;         /* of a table of cities; or of a library's file, for --out */
+    file_content flows, distances; /* of --distances */
+
+    bool is_permutation; /* then `point` holds places from 0 */
+    label_list items, places;
+    pin *pins;
+    int pin_count;
+    double stated_cost; /* of the point, by a .sln file; else NaN */
+
+    bool is_route; /* a permutation whose `point` holds cities from 0, in order */
+    bool is_open;
+    label_list cities;
+    char *reading; /* how a table's coordinates were taken, or NULL */
+} posed_problem;
+
+/* Call free_posed_problem whatever the outcome. */
+exit_status pose_problem(throng_context *context, const arguments *args, posed_problem *problem);
+void free_posed_problem(posed_problem *problem);
+
+/* That of a name such as rastrigin:shifted, or NULL. */
+const throng_entry *find_family(throng_context *context, const char *name);
+
+/* Whether a family reads such files, by their ending. */
+bool is_instance_file(throng_context *context, const char *file);
+
+/* Whichever of --solution, --at and --start gives the point. */
+flag_id point_flag(const arguments *args);
+
+/* Whether the user has labelled the items, the places or both. */
+bool has_labels(const posed_problem *problem);
+
+/* A coordinate as the user sees it: places count from 1. */
+double shown_coordinate(const posed_problem *problem, double coordinate);
+
+#endif

@@ -1,0 +1,248 @@
+#include "tour_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "../base/text.h"
+#include "../base/words.h"
+#include "../tables/table.h"
+
+/* ---- Lists and tables ---- */
+
+static void add_visit(number_list *order, int city)
+{
+    if ((order->count & (order->count - 1)) == 0)
+        order->values = resize(order->values, 2 * order->count + 1, sizeof *order->values);
+    order->values[order->count++] = city;
+}
+
+typedef enum city_spelling { BY_EITHER, BY_NUMBER, BY_NAME } city_spelling;
+
+/* The list is of numbers if it can be, so that a printed best point reads back. */
+static exit_status take_cities(const char *origin, const word_list *words, city_spelling spelling,
+                               posed_problem *problem)
+{
+    const label_list *cities = &problem->cities;
+    bool numbered = spelling != BY_NAME;
+    bool named = spelling == BY_EITHER && cities->renumbers;
+    for (int i = 0; i < words->count; i++)
+        numbered &= find_position(cities, words->items[i]) >= 0;
+    for (int i = 0; numbered && named && i < words->count; i++)
+        named = find_label(cities, words->items[i]) >= 0;
+    if (numbered && named)
+        return refuse(
+            "%s: are these the cities' own numbers, or their rows? Give a --solution with "
+            "a column 'id' for the first, or 'value' for the second",
+            origin);
+    for (int i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        const int city = (numbered ? find_position : find_label_or_position)(cities, word);
+        if (city < 0)
+            return refuse("%s: there is no city '%s'; the cities run from %s to %s", origin, word,
+                          cities->texts[0], cities->texts[cities->count - 1]);
+        add_visit(&problem->point, city);
+    }
+    return DONE;
+}
+
+static exit_status take_list(const char *origin, const char *list, posed_problem *problem)
+{
+    char *copy = format_text("%s", list);
+    word_list words = {.items = allocate(strlen(list) + 1, sizeof *words.items)};
+    for (char *rest = copy; rest;)
+        words.items[words.count++] = strsep(&rest, ",");
+    const exit_status status = take_cities(origin, &words, BY_EITHER, problem);
+    free(words.items);
+    free(copy);
+    return status;
+}
+
+static exit_status take_table(const table *source, posed_problem *problem)
+{
+    static const struct {
+        const char *name;
+        city_spelling spelling;
+    } headings[] = {{"value", BY_NUMBER}, {"city", BY_EITHER}, {"id", BY_NAME}, {"name", BY_NAME}};
+    int column = -1;
+    city_spelling spelling = BY_EITHER;
+    for (int i = 0; i < COUNT_OF(headings); i++) {
+        const int found = find_column(source, headings[i].name);
+        const bool settles = spelling == BY_EITHER && problem->cities.renumbers;
+        if (found >= 0 && (column < 0 || settles)) {
+            column = found;
+            spelling = headings[i].spelling;
+        }
+    }
+    column = source->columns == 1 ? 0 : column;
+    if (column < 0 && source->rows > 1)
+        return refuse(
+            "%s is no tour: that is one row or column of cities, or a column named 'city'",
+            source->path);
+    TRY(check_variable_order(source));
+    word_list words = {.count = column < 0 ? source->columns : source->rows};
+    words.items = allocate((size_t)words.count, sizeof *words.items);
+    for (int i = 0; i < words.count; i++)
+        words.items[i] = column < 0 ? table_cell(source, 0, i) : table_cell(source, i, column);
+    const exit_status status = take_cities(source->path, &words, spelling, problem);
+    free(words.items);
+    return status;
+}
+
+static bool names_a_city(const char *cell, const void *subject)
+{
+    const label_list *cities = subject;
+    double number = 0;
+    return parse_number(cell, &number) || (cities->own && find_label(cities, cell) >= 0);
+}
+
+static exit_status read_from_table(const char *path, posed_problem *problem)
+{
+    table source;
+    exit_status status = read_label_table(path, names_a_city, &problem->cities, &source);
+    if (status == DONE)
+        status = take_table(&source, problem);
+    free_table(&source);
+    return status;
+}
+
+/* ---- TSPLIB's format ---- */
+
+static exit_status refuse_word(const word_reader *file, const char *predicate)
+{
+    return refuse("%s, line %d: '%.40s' %s", file->path, line_of(file), file->word, predicate);
+}
+
+static bool word_is(const word_reader *file, const char *word)
+{
+    return strcasecmp(file->word, word) == 0;
+}
+
+/* Ends at the first city. A bare list of numbers has no header. */
+static exit_status read_header(word_reader *file, int cities)
+{
+    double number = 0;
+    while (next_word(file, ":,") && !word_as_number(file, &number)) {
+        if (word_is(file, "TOUR_SECTION"))
+            continue;
+        if (word_is(file, "DIMENSION")) {
+            if (!next_word(file, ":") || !word_as_number(file, &number) || number != cities)
+                return refuse("%s is a tour of %.40s cities, but the problem has %d", file->path,
+                              file->word, cities);
+        } else if (word_is(file, "TYPE")) {
+            if (!next_word(file, ":") || !word_is(file, "TOUR"))
+                return refuse_word(file, "should be the TYPE TOUR");
+        } else if (!word_is(file, "NAME") && !word_is(file, "COMMENT")) {
+            return refuse_word(file, "is not a keyword of a tour");
+        }
+        skip_line(file);
+    }
+    return DONE;
+}
+
+static exit_status take_tour_section(const char *path, const file_content *content,
+                                     posed_problem *problem)
+{
+    word_reader file;
+    TRY(open_words(path, content, &file));
+    TRY(read_header(&file, problem->dim));
+    for (; *file.word && !word_is(&file, "-1") && !word_is(&file, "EOF"); next_word(&file, ",")) {
+        const int city = find_position(&problem->cities, file.word);
+        if (city < 0)
+            return refuse_word(&file, "is not one of the cities, which count from 1");
+        add_visit(&problem->point, city);
+    }
+    while (word_is(&file, "-1"))
+        next_word(&file, ",");
+    return *file.word && !word_is(&file, "EOF") ? refuse_word(&file, "follows the end of the tour")
+                                                : DONE;
+}
+
+static exit_status read_from_tsplib(const char *path, posed_problem *problem)
+{
+    file_content content;
+    exit_status status = read_file(path, &content);
+    if (status == DONE)
+        status = take_tour_section(path, &content, problem);
+    free(content.bytes);
+    return status;
+}
+
+/* ---- The whole ---- */
+
+static exit_status check_visits(const char *origin, const posed_problem *problem)
+{
+    int *visits = allocate((size_t)problem->dim, sizeof *visits);
+    for (int i = 0; i < problem->point.count; i++)
+        visits[(int)problem->point.values[i]]++;
+    exit_status status = DONE;
+    for (int city = 0; city < problem->dim && status == DONE; city++)
+        if (visits[city] != 1)
+            status = refuse("%s %s city %s%s", origin, visits[city] ? "visits" : "leaves out",
+                            problem->cities.texts[city], visits[city] ? " more than once" : "");
+    free(visits);
+    return status;
+}
+
+/* A round trip is the same from wherever it is listed. */
+static void rotate_to_first(posed_problem *problem)
+{
+    const int n = problem->dim;
+    const double first = throng_problem_lower(problem->handle)[0];
+    int origin = 0;
+    while (problem->point.values[origin] != first)
+        origin++;
+    double *rotated = allocate((size_t)n, sizeof *rotated);
+    for (int i = 0; i < n; i++)
+        rotated[i] = problem->point.values[(origin + i) % n];
+    free(problem->point.values);
+    problem->point.values = rotated;
+}
+
+exit_status read_tour(const arguments *args, posed_problem *problem)
+{
+    const flag_id id = point_flag(args);
+    const char *value = given(args, id);
+    if (!value)
+        return DONE;
+    const char *origin = id == FLAG_SOLUTION ? value : id == FLAG_AT ? "--at" : "--start";
+    TRY(id != FLAG_SOLUTION         ? take_list(origin, value, problem)
+        : ends_with(value, ".tour") ? read_from_tsplib(value, problem)
+                                    : read_from_table(value, problem));
+    number_list *order = &problem->point;
+    if (!problem->is_open && order->count == problem->dim + 1)
+        order->count -= order->values[problem->dim] == order->values[0];
+    TRY(check_visits(origin, problem));
+    if (!problem->is_open)
+        rotate_to_first(problem);
+    return DONE;
+}
+
+/* ---- Writing ---- */
+
+void write_tour(FILE *stream, const posed_problem *problem, const double *order, double value)
+{
+    const bool is_sampled = strcmp(throng_problem_kind(problem->handle), "deadlines") == 0;
+    fprintf(stream, "NAME : solution.tour\nCOMMENT : %s = %s%s\n",
+            is_sampled ? "Expected cost" : "Length", spell_number(value).text,
+            problem->is_open ? ", without a way back" : "");
+    fprintf(stream, "TYPE : TOUR\nDIMENSION : %d\nTOUR_SECTION\n", problem->dim);
+    for (int i = 0; i < problem->dim; i++)
+        fprintf(stream, "%d\n", (int)order[i] + 1);
+    fputs("-1\nEOF\n", stream);
+}
+
+void write_visits(FILE *stream, const posed_problem *problem, const double *order)
+{
+    const double *map = throng_problem_map(problem->handle);
+    fprintf(stream, "city%s%s\n", problem->cities.own ? ",name" : "", map ? ",x,y" : "");
+    for (int i = 0; i < problem->dim + !problem->is_open; i++) {
+        const size_t city = (size_t)order[i % problem->dim];
+        fprintf(stream, "%zu%s", city + 1, problem->cities.own ? "," : "");
+        if (problem->cities.own)
+            write_label(stream, problem->cities.texts[city]);
+        for (size_t axis = 0; map && axis < 2; axis++)
+            fprintf(stream, ",%s", spell_number(map[2 * city + axis]).text);
+        fputc('\n', stream);
+    }
+}

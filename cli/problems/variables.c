@@ -1,0 +1,134 @@
+#include "variables.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "../base/text.h"
+
+/* ---- --variable ---- */
+
+static bool parse_range_and_kinds(char *rest, declared_variable *variable)
+{
+    if (!parse_number(strsep(&rest, ":"), &variable->lower))
+        return false;
+    variable->upper = variable->lower;
+    if (rest && !parse_number(strsep(&rest, ":"), &variable->upper))
+        return false;
+    while (rest) {
+        const char *kind = trimmed(strsep(&rest, ":"));
+        if (strcasecmp(kind, "integer") == 0 || strcasecmp(kind, "int") == 0)
+            variable->flags |= THRONG_INTEGER;
+        else if (strcasecmp(kind, "log") == 0)
+            variable->flags |= THRONG_LOG_SCALE;
+        else
+            return false;
+    }
+    return true;
+}
+
+exit_status parse_variable(flag_id id, const char *text, declared_variable *variable)
+{
+    *variable = (declared_variable){0};
+    const char *range = NULL;
+    TRY(split_assignment(id, text, &variable->name, &range));
+    char *copy = format_text("%s", range);
+    const bool is_parsed = parse_range_and_kinds(copy, variable);
+    free(copy);
+    return is_parsed ? DONE
+                     : refuse("--%s takes %s, not '%s'", flags[id].name, flags[id].value, text);
+}
+
+exit_status read_variables(const arguments *args, posed_problem *problem)
+{
+    const word_list *texts = &args->values[FLAG_VARIABLE];
+    if (given(args, FLAG_LOWER) || given(args, FLAG_UPPER))
+        return refuse("--variable gives the bounds, so --lower and --upper cannot");
+    if (problem->dim && problem->dim != texts->count)
+        return refuse("--dim gives %d variables, but --variable gives %d", problem->dim,
+                      texts->count);
+    problem->dim = texts->count;
+    problem->lower = (number_list){allocate((size_t)texts->count, sizeof(double)), texts->count};
+    problem->upper = (number_list){allocate((size_t)texts->count, sizeof(double)), texts->count};
+    for (int d = 0; d < texts->count; d++) {
+        declared_variable variable;
+        const exit_status status = parse_variable(FLAG_VARIABLE, texts->items[d], &variable);
+        free(variable.name);
+        TRY(status);
+        problem->lower.values[d] = variable.lower;
+        problem->upper.values[d] = variable.upper;
+    }
+    return DONE;
+}
+
+static exit_status add_flags(throng_problem *handle, int index, const char *name, unsigned more)
+{
+    return from_library(throng_problem_set_variable(
+        handle, index, name, throng_problem_variable_flags(handle, index) | more));
+}
+
+/* ---- --integer and --log ---- */
+
+bool has_names(const posed_problem *problem)
+{
+    return throng_problem_variable_name(problem->handle, 0) != NULL;
+}
+
+char *variable_name(const posed_problem *problem, int index)
+{
+    const char *own = throng_problem_variable_name(problem->handle, index);
+    return own ? format_text("%s", own) : format_text("x%d", index + 1);
+}
+
+/* From 1, as parse_range gives them. */
+static bool find_variables(const posed_problem *problem, const char *item, int *first, int *last)
+{
+    for (*first = *last = 1; has_names(problem) && *first <= problem->dim; *last = ++*first) {
+        const char *name = throng_problem_variable_name(problem->handle, *first - 1);
+        if (name && strcmp(name, item) == 0)
+            return true;
+    }
+    *first = 1;
+    *last = problem->dim;
+    return strcasecmp(item, "all") == 0 ||
+           parse_range(item + (*item == 'x' || *item == 'X'), problem->dim, first, last);
+}
+
+static exit_status mark_variables(const arguments *args, flag_id id, const posed_problem *problem,
+                                  unsigned mark)
+{
+    if (!given(args, id))
+        return DONE;
+    char *copy = format_text("%s", given(args, id));
+    exit_status status = DONE;
+    for (char *rest = copy; rest && status == DONE;) {
+        const char *item = trimmed(strsep(&rest, ","));
+        int first = 0;
+        int last = 0;
+        if (!find_variables(problem, item, &first, &last))
+            status =
+                refuse("--%s takes variables' names, numbers from 1 to %d, ranges such as 2-5, or "
+                       "'all'; not '%s'",
+                       flags[id].name, problem->dim, item);
+        for (int number = first; number <= last && status == DONE; number++)
+            status = add_flags(problem->handle, number - 1, NULL, mark);
+    }
+    free(copy);
+    return status;
+}
+
+exit_status describe_variables(const arguments *args, const posed_problem *problem)
+{
+    const word_list *texts = &args->values[FLAG_VARIABLE];
+    for (int d = 0; d < texts->count; d++) {
+        declared_variable variable;
+        exit_status status = parse_variable(FLAG_VARIABLE, texts->items[d], &variable);
+        if (status == DONE)
+            status = add_flags(problem->handle, d, trimmed(variable.name), variable.flags);
+        free(variable.name);
+        TRY(status);
+    }
+    TRY(mark_variables(args, FLAG_INTEGER, problem, THRONG_INTEGER));
+    return mark_variables(args, FLAG_LOG, problem, THRONG_LOG_SCALE);
+}

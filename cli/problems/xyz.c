@@ -1,0 +1,65 @@
+#include "xyz.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../base/text.h"
+#include "../base/words.h"
+
+enum { MOST_ATOMS = 333333 };
+
+static exit_status refuse_word(const word_reader *file, const char *expected)
+{
+    return refuse("%s, line %d: expected is %s, not '%.40s'", file->path, line_of(file), expected,
+                  *file->word ? file->word : "the end of the file");
+}
+
+/* Further columns, such as forces, are passed over. */
+static exit_status take_atom(word_reader *file, double *position)
+{
+    if (!next_word(file, ""))
+        return refuse_word(file, "one more atom");
+    const char *line_end = file->at + strcspn(file->at, "\r\n");
+    for (int axis = 0; axis < 3; axis++)
+        if (!next_word(file, "") || file->at > line_end || !word_as_number(file, &position[axis]))
+            return refuse_word(file, "an element and three coordinates on each line");
+    skip_line(file);
+    return DONE;
+}
+
+static exit_status take_atoms(const char *path, const file_content *content, number_list *point)
+{
+    word_reader file;
+    TRY(open_words(path, content, &file));
+    next_word(&file, "");
+    const int atoms = parse_position(file.word, MOST_ATOMS) + 1;
+    if (atoms == 0)
+        return refuse_word(&file, "the number of atoms");
+    skip_line(&file);
+    file.at += strncmp(file.at, "\r\n", 2) == 0 ? 2 : *file.at != '\0';
+    skip_line(&file);
+    *point = (number_list){allocate(3 * (size_t)atoms, sizeof(double)), 3 * atoms};
+    for (double *position = point->values; position < point->values + point->count; position += 3)
+        TRY(take_atom(&file, position));
+    return next_word(&file, "") ? refuse_word(&file, "the end, since a solution is one frame")
+                                : DONE;
+}
+
+exit_status read_xyz(const char *path, number_list *point)
+{
+    file_content content;
+    exit_status status = read_file(path, &content);
+    if (status == DONE)
+        status = take_atoms(path, &content, point);
+    free(content.bytes);
+    return status;
+}
+
+/* Viewers want an element, and argon is the one that such clusters stand for. */
+void write_xyz(FILE *stream, const double *point, int atoms, double energy)
+{
+    fprintf(stream, "%d\nenergy=%s\n", atoms, spell_number(energy).text);
+    for (int i = 0; i < atoms; i++, point += 3)
+        fprintf(stream, "Ar %s %s %s\n", spell_number(point[0]).text, spell_number(point[1]).text,
+                spell_number(point[2]).text);
+}

@@ -1,0 +1,306 @@
+#include "report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../base/statistics.h"
+#include "../base/text.h"
+#include "../problems/modes.h"
+#include "../problems/variables.h"
+
+/* NaN if the optimum is unknown or no point was feasible. */
+static double error_of(const ended_search *search, const throng_result *result)
+{
+    return result->feasible
+               ? fabs(result->best_value - throng_problem_optimum(search->problem->handle))
+               : NAN;
+}
+
+/* ---- Text ---- */
+
+static void print_layout(const posed_problem *problem, const double *places)
+{
+    char *const *items = problem->items.texts;
+    int widest = 0;
+    for (int item = 0; item < problem->dim; item++)
+        if (width_of(items[item]) > widest)
+            widest = width_of(items[item]);
+    for (int item = 0; item < problem->dim; item++)
+        printf("%-13s%s%*s  at %s\n", item ? "" : "layout", items[item],
+               widest - width_of(items[item]), "", problem->places.texts[(int)places[item]]);
+}
+
+static void print_route(const posed_problem *problem, const double *order)
+{
+    fputs("route        ", stdout);
+    for (int i = 0; i < problem->dim + !problem->is_open; i++)
+        printf("%s%s", i ? " > " : "", problem->cities.texts[(int)order[i < problem->dim ? i : 0]]);
+    putchar('\n');
+}
+
+static void print_variables(const posed_problem *problem, const double *point)
+{
+    int widest = 0;
+    for (int d = 0; d < problem->dim; d++) {
+        char *name = variable_name(problem, d);
+        widest = width_of(name) > widest ? width_of(name) : widest;
+        free(name);
+    }
+    for (int d = 0; d < problem->dim; d++) {
+        char *name = variable_name(problem, d);
+        printf("%-13s%-*s = %s\n", d ? "" : "variables", widest, name, spell_number(point[d]).text);
+        free(name);
+    }
+}
+
+static void print_workers(const ended_search *search)
+{
+    const char *workers = throng_solver_get(search->solver, "workers");
+    const bool are_idle =
+        workers && strcmp(workers, "1") != 0 && search->summary->workers_busy < 0.7;
+    printf("workers      %s, %.0f%% busy%s\n", workers ? workers : "1",
+           100 * search->summary->workers_busy,
+           are_idle ? "; a --population of several times as many keeps them busier" : "");
+}
+
+static void print_best(const ended_search *search)
+{
+    const throng_result *best = search->summary;
+    if (!best->best_point) {
+        puts("best value   none");
+        return;
+    }
+    if (has_labels(search->problem))
+        print_layout(search->problem, best->best_point);
+    if (search->problem->cities.own)
+        print_route(search->problem, best->best_point);
+    if (has_names(search->problem))
+        print_variables(search->problem, best->best_point);
+    fputs("best point   ", stdout); /* first, so that a long one cannot push the rest off screen */
+    for (int d = 0; d < search->problem->dim; d++)
+        printf("%s%s", d ? "," : "",
+               spell_number(shown_coordinate(search->problem, best->best_point[d])).text);
+    printf("\nbest value   %s\n", spell_number(best->best_value).text);
+    if (!isnan(best->standard_error))
+        printf("sampling     standard error %.2g, on fresh scenarios; %.6g on the search's own\n",
+               best->standard_error, best->search_value);
+    if (search->problem->reading)
+        printf("distances    %s\n", search->problem->reading);
+    if (best->constraint_count > 0 && best->feasible)
+        puts("feasible     yes");
+    else if (best->constraint_count > 0)
+        printf("feasible     no: the violation is %.6g\n", best->violation);
+    if (!isnan(error_of(search, best)))
+        printf("error        %.3g\n", error_of(search, best));
+}
+
+static void print_clusters(const ended_search *search)
+{
+    enum { MOST_SIZES = 20 };
+    const clustering *found = search->clustering;
+    printf("points       %d, in the columns ", found->points.source.rows);
+    for (int d = 0; d < found->points.dim; d++) {
+        char *name = coordinate_name(&found->points, d);
+        printf("%s%s", d ? ", " : "", name);
+        free(name);
+    }
+    printf("\nclusters     %d\nsizes        ", found->count);
+    for (int label = 1; label <= found->count && label <= MOST_SIZES; label++)
+        printf("%s%d", label > 1 ? ", " : "", found->sizes[label]);
+    puts(found->count > MOST_SIZES ? ", .." : "");
+    if (found->sizes[0])
+        printf("noise        %d\n", found->sizes[0]);
+    printf("fitness      %s (%s)\n", spell_number(search->summary->best_value).text,
+           throng_problem_get(search->problem->handle, "fitness"));
+    printf("neighbours   %.3g s on %s\n", found->seconds,
+           throng_problem_get(search->problem->handle, "backend"));
+}
+
+static void print_runs(const ended_search *search)
+{
+    const double sign = search->problem->maximize ? -1 : 1;
+    double *costs = allocate((size_t)search->runs, sizeof *costs);
+    int begun = 0;
+    for (int i = 0; i < search->runs; i++) {
+        const throng_result *run = throng_solver_run_result(search->solver, i);
+        if (run->evaluations > 0)
+            costs[begun++] = run->feasible ? sign * run->best_value : INFINITY;
+    }
+    sort_numbers(costs, begun);
+    printf("runs         %d", search->runs);
+    if (begun < search->runs)
+        printf(", of which %d began before the stop", begun);
+    printf(": the best is run %" PRId64 ", median %.6g, worst %.6g\n", search->summary->run,
+           sign * quantile(costs, begun, 0.5), sign * costs[begun - 1]);
+    free(costs);
+}
+
+void print_report(const ended_search *search)
+{
+    const throng_result *summary = search->summary;
+    (search->clustering ? print_clusters : print_best)(search);
+    if (search->modes)
+        print_modes(search->problem, search->modes);
+    if (search->runs > 1 && summary->feasible)
+        print_runs(search);
+    printf("evaluations  %" PRId64, summary->evaluations);
+    if (summary->invalid_evaluations)
+        printf(", of which %" PRId64 " %sgave NaN or infinity", summary->invalid_evaluations,
+               isnan(summary->workers_busy) ? "" : "failed or ");
+    printf("\nstop reason  %s\n", throng_stop_name(summary->stop));
+    printf("algorithm    %s", summary->algorithm);
+    if (throng_solver_get(search->solver, "population"))
+        printf(", population %s", throng_solver_get(search->solver, "population"));
+    printf(", seed %s\n", throng_solver_get(search->solver, "seed"));
+    printf("back end     %s (%s), %s, %s", summary->backend, summary->device, summary->schedule,
+           throng_solver_get(search->solver, "precision"));
+    if (summary->memory && strcmp(summary->memory, "host") != 0)
+        printf(", %s memory", summary->memory);
+    putchar('\n');
+    if (!isnan(summary->workers_busy))
+        print_workers(search);
+    printf("seconds      %.3g, after %.3g to set up\n", summary->seconds, summary->setup_seconds);
+    if (!isnan(summary->joules))
+        printf("energy       %.0f J, by the whole card\n", summary->joules);
+    if (summary->note)
+        printf("note         the GPU was passed over: %s\n", summary->note);
+}
+
+/* ---- JSON ---- */
+
+json_t *point_json(const posed_problem *problem, const double *point)
+{
+    if (!point || !problem->is_permutation)
+        return numbers_json(point, problem->dim);
+    json_t *places = json_array();
+    for (int item = 0; item < problem->dim; item++)
+        json_array_append_new(places, json_integer((int)shown_coordinate(problem, point[item])));
+    return places;
+}
+
+static json_t *layout_json(const posed_problem *problem, const double *places)
+{
+    if (!places)
+        return json_null();
+    json_t *layout = json_array();
+    for (int item = 0; item < problem->dim; item++)
+        json_array_append_new(
+            layout, json_pack("{soso}", "item", text_json(problem->items.texts[item]), "place",
+                              text_json(problem->places.texts[(int)places[item]])));
+    return layout;
+}
+
+static json_t *route_json(const posed_problem *problem, const double *order)
+{
+    json_t *names = order ? json_array() : json_null();
+    for (int i = 0; order && i < problem->dim; i++)
+        json_array_append_new(names, text_json(problem->cities.texts[(int)order[i]]));
+    return names;
+}
+
+static json_t *run_json(const ended_search *search, const throng_result *result)
+{
+    json_t *run = json_object();
+    put(run, search->clustering ? "fitness" : "best_value", number_json(result->best_value));
+    if (!search->clustering)
+        put(run, "best_solution", point_json(search->problem, result->best_point));
+    if (!isnan(result->standard_error)) {
+        put(run, "standard_error", number_json(result->standard_error));
+        put(run, "search_value", number_json(result->search_value));
+    }
+    if (result->constraint_count > 0) {
+        put(run, "feasible", json_boolean(result->feasible));
+        put(run, "violation", number_json(result->violation));
+    }
+    if (!isnan(throng_problem_optimum(search->problem->handle)))
+        put(run, "error", number_json(error_of(search, result)));
+    put(run, "run", json_integer(result->run));
+    put(run, "stop_reason", text_json(throng_stop_name(result->stop)));
+    put(run, "evaluations", json_integer(result->evaluations));
+    put(run, "invalid_evaluations", json_integer(result->invalid_evaluations));
+    put(run, "generations", json_integer(result->generations));
+    put(run, "restarts", json_integer(result->restarts));
+    return run;
+}
+
+json_t *names_json(const posed_problem *problem)
+{
+    json_t *names = json_array();
+    for (int d = 0; d < problem->dim; d++) {
+        char *name = variable_name(problem, d);
+        json_array_append_new(names, json_string(name));
+        free(name);
+    }
+    return names;
+}
+
+json_t *columns_json(const point_table *points)
+{
+    json_t *names = json_array();
+    for (int d = 0; d < points->dim; d++) {
+        char *name = coordinate_name(points, d);
+        json_array_append_new(names, text_json(name));
+        free(name);
+    }
+    return names;
+}
+
+static void put_clusters(json_t *report, const ended_search *search)
+{
+    const clustering *found = search->clustering;
+    put(report, "clusters", json_integer(found->count));
+    put(report, "sizes", integers_json(found->sizes + 1, found->count));
+    put(report, "noise", json_integer(found->sizes[0]));
+    put(report, "columns", columns_json(&found->points));
+    put(report, "neighbours_backend",
+        text_json(throng_problem_get(search->problem->handle, "backend")));
+    put(report, "neighbours_seconds", number_json(found->seconds));
+    put(report, "labels", integers_json(found->labels, found->points.source.rows));
+}
+
+json_t *report_json(const ended_search *search, bool list_runs)
+{
+    const throng_result *summary = search->summary;
+    json_t *report = run_json(search, summary);
+    if (has_labels(search->problem))
+        put(report, "layout", layout_json(search->problem, summary->best_point));
+    if (search->problem->cities.own)
+        put(report, "route", route_json(search->problem, summary->best_point));
+    if (search->problem->is_route)
+        put(report, "open", json_boolean(search->problem->is_open));
+    if (has_names(search->problem))
+        put(report, "variables", names_json(search->problem));
+    put(report, "problem", text_json(search->problem->name));
+    put(report, "dim", json_integer(search->problem->dim));
+    put(report, "algorithm", text_json(summary->algorithm));
+    put(report, "seed", json_integer(strtoll(throng_solver_get(search->solver, "seed"), NULL, 10)));
+    put(report, "backend", text_json(summary->backend));
+    put(report, "device", text_json(summary->device));
+    put(report, "schedule", text_json(summary->schedule));
+    put(report, "memory", text_json(summary->memory));
+    put(report, "precision", text_json(throng_solver_get(search->solver, "precision")));
+    put(report, "memory_bytes", json_integer(summary->memory_bytes));
+    put(report, "seconds", number_json(summary->seconds));
+    put(report, "setup_seconds", number_json(summary->setup_seconds));
+    put_joules(report, summary->joules);
+    if (search->modes)
+        put(report, "modes", modes_json(search->problem, search->modes));
+    put(report, "note", text_json(summary->note));
+    put(report, "checkpoint_seconds", number_json(summary->checkpoint_seconds));
+    if (!isnan(summary->workers_busy)) {
+        put(report, "workers_busy", number_json(summary->workers_busy));
+        put(report, "first_failure", text_json(summary->first_failure));
+    }
+    if (list_runs) {
+        json_t *runs = json_array();
+        for (int i = 0; i < search->runs; i++)
+            json_array_append_new(runs,
+                                  run_json(search, throng_solver_run_result(search->solver, i)));
+        put(report, "runs", runs);
+    }
+    if (search->clustering)
+        put_clusters(report, search);
+    return report;
+}

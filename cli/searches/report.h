@@ -1,0 +1,27 @@
+/* Presents a search that has ended, to people and to programs. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "../base/json.h"
+#include "../problems/clustering.h"
+#include "../problems/problem.h"
+
+typedef struct ended_search {
+    throng_context *context;
+    const posed_problem *problem;
+    throng_solver *solver;
+    const throng_result *summary;
+    int runs;
+    struct clustering *clustering; /* or NULL */
+    const throng_modes *modes;     /* likewise */
+} ended_search;
+
+void print_report(const ended_search *search);
+json_t *report_json(const ended_search *search, bool list_runs);
+
+/* As the user sees it: whole numbers from 1 for a permutation. null for NULL. */
+json_t *point_json(const posed_problem *problem, const double *point);
+json_t *names_json(const posed_problem *problem);
+json_t *columns_json(const point_table *points);
+
+#endif

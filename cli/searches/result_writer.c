@@ -1,0 +1,285 @@
+/* The user's text goes in the manifest, or through write_label, so that no cell of ours can turn
+ * into a spreadsheet's formula. */
+#include "result_writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../base/text.h"
+#include "../folders/manifest.h"
+#include "../folders/result_format.h"
+#include "../folders/result_tables.h"
+#include "../problems/labelled_rows.h"
+#include "../problems/modes.h"
+#include "../problems/sln.h"
+#include "../problems/tour_file.h"
+#include "../problems/variables.h"
+#include "../problems/xyz.h"
+
+#define SOLUTION_FILE "solution.csv"
+#define SLN_FILE "solution.sln"
+#define TOUR_FILE "solution.tour"
+#define XYZ_FILE "solution.xyz"
+#define MODES_FILE "modes.csv"
+#define LAYOUT_FILE "layout.csv"
+#define INSTANCE_FILE "instance%s"
+#define FLOWS_FILE "flows.csv"
+#define DISTANCES_FILE "distances.csv"
+#define SOURCE_FILE "objective.c"
+#define STARTS_FILE "starts.csv"
+#define DATA_FILE "data-%s.csv"
+
+/* ---- Tables and copies ---- */
+
+static void write_solution(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    const posed_problem *problem = search->problem;
+    fputs(has_names(problem) ? "variable,value,name\n" : "variable,value\n", stream);
+    for (int d = 0; d < problem->dim; d++) {
+        char *name = variable_name(problem, d); /* letters, digits and '_' alone */
+        fprintf(stream, "%d,%s%s%s\n", d + 1,
+                spell_number(shown_coordinate(problem, search->summary->best_point[d])).text,
+                has_names(problem) ? "," : "", has_names(problem) ? name : "");
+        free(name);
+    }
+}
+
+static void write_permutation(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_sln(stream, search->summary->best_point, search->problem->dim,
+              search->summary->best_value);
+}
+
+static void write_best_tour(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_tour(stream, search->problem, search->summary->best_point, search->summary->best_value);
+}
+
+static void write_route(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_visits(stream, search->problem, search->summary->best_point);
+}
+
+static void write_atoms(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_xyz(stream, search->summary->best_point, throng_problem_atoms(search->problem->handle),
+              search->summary->best_value);
+}
+
+static void write_best_modes(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    write_modes(stream, search->problem, search->modes);
+}
+
+static void write_layout(FILE *stream, const void *subject)
+{
+    const ended_search *search = subject;
+    const posed_problem *problem = search->problem;
+    fputs("item,place\n", stream);
+    for (int item = 0; item < problem->dim; item++) {
+        write_label(stream, problem->items.texts[item]);
+        fputc(',', stream);
+        write_label(stream, problem->places.texts[(int)search->summary->best_point[item]]);
+        fputc('\n', stream);
+    }
+}
+
+static void write_data(FILE *stream, const void *subject)
+{
+    const data_array *array = subject;
+    for (int i = 0; i < array->rows * array->columns; i++)
+        fprintf(stream, "%s%c", spell_number(array->values[i]).text,
+                (i + 1) % array->columns ? ',' : '\n');
+}
+
+static exit_status save_best(const result_folder *folder, const ended_search *search)
+{
+    if (search->clustering)
+        return write_in(folder->path, POINTS_FILE, write_labelled_points, search->clustering);
+    TRY(write_in(folder->path, SOLUTION_FILE, write_solution, search));
+    if (throng_problem_atoms(search->problem->handle))
+        TRY(write_in(folder->path, XYZ_FILE, write_atoms, search));
+    if (search->modes)
+        TRY(write_in(folder->path, MODES_FILE, write_best_modes, search));
+    if (search->problem->is_route) {
+        TRY(write_in(folder->path, TOUR_FILE, write_best_tour, search));
+        return write_in(folder->path, ROUTE_FILE, write_route, search);
+    }
+    if (search->problem->is_permutation)
+        TRY(write_in(folder->path, SLN_FILE, write_permutation, search));
+    return has_labels(search->problem) ? write_in(folder->path, LAYOUT_FILE, write_layout, search)
+                                       : DONE;
+}
+
+/* The copy keeps the ending, which chooses its reader. */
+static char *instance_file(const posed_problem *problem)
+{
+    const char *ending = strrchr(basename(problem->name), '.');
+    return format_text(INSTANCE_FILE, ending ? ending : "");
+}
+
+static exit_status save_inputs(const result_folder *folder, const posed_problem *problem)
+{
+    if (problem->instance.bytes) {
+        char *name = instance_file(problem);
+        const exit_status status = write_in(folder->path, name, write_content, &problem->instance);
+        free(name);
+        TRY(status);
+    }
+    if (problem->flows.bytes) {
+        TRY(write_in(folder->path, FLOWS_FILE, write_content, &problem->flows));
+        TRY(write_in(folder->path, DISTANCES_FILE, write_content, &problem->distances));
+    }
+    if (problem->starts.rows)
+        TRY(write_in(folder->path, STARTS_FILE, write_data, &problem->starts));
+    if (problem->source.bytes)
+        TRY(write_in(folder->path, SOURCE_FILE, write_content, &problem->source));
+    for (int i = 0; i < problem->data_count; i++) {
+        char *name = format_text(DATA_FILE, problem->data[i].name);
+        const exit_status status = write_in(folder->path, name, write_data, &problem->data[i]);
+        free(name);
+        TRY(status);
+    }
+    return DONE;
+}
+
+/* ---- Manifest ---- */
+
+static json_t *pins_json(const posed_problem *problem)
+{
+    json_t *pins = json_array();
+    for (int i = 0; i < problem->pin_count; i++)
+        json_array_append_new(pins, json_pack("{sisi}", "item", problem->pins[i].item + 1, "place",
+                                              problem->pins[i].place + 1));
+    return pins;
+}
+
+static void put_inputs(json_t *entry, const posed_problem *problem)
+{
+    if (problem->instance.bytes) {
+        char *name = instance_file(problem);
+        put(entry, "instance", text_json(name));
+        free(name);
+    }
+    if (problem->flows.bytes) {
+        put(entry, "flows", json_string(FLOWS_FILE));
+        put(entry, "distances", json_string(DISTANCES_FILE));
+    }
+    if (problem->source.bytes) {
+        json_t *data = json_object();
+        for (int i = 0; i < problem->data_count; i++)
+            put(data, problem->data[i].name, json_sprintf(DATA_FILE, problem->data[i].name));
+        put(entry, "source", json_string(SOURCE_FILE));
+        put(entry, "data", data);
+        put(entry, "scratch", json_integer(problem->scratch));
+    }
+}
+
+/* Numbers from 1. */
+static void put_variables_with(json_t *entry, const char *key, const posed_problem *problem,
+                               unsigned mark)
+{
+    json_t *numbers = json_array();
+    for (int d = 0; d < problem->dim; d++)
+        if (throng_problem_variable_flags(problem->handle, d) & mark)
+            json_array_append_new(numbers, json_integer(d + 1));
+    if (json_array_size(numbers) > 0)
+        json_object_set(entry, key, numbers);
+    json_decref(numbers);
+}
+
+static void put_reals(json_t *entry, const arguments *args, const posed_problem *problem)
+{
+    put(entry, "lower", numbers_json(throng_problem_lower(problem->handle), problem->dim));
+    put(entry, "upper", numbers_json(throng_problem_upper(problem->handle), problem->dim));
+    if (has_names(problem))
+        put(entry, "variables", names_json(problem));
+    put_variables_with(entry, "integer", problem, THRONG_INTEGER);
+    put_variables_with(entry, "log", problem, THRONG_LOG_SCALE);
+    static const flag_id typed[] = {FLAG_EXPR, FLAG_COMMAND, FLAG_INEQUALITIES, FLAG_EQUALITIES};
+    for (int i = 0; i < COUNT_OF(typed); i++)
+        if (given(args, typed[i]))
+            put(entry, flags[typed[i]].name, text_json(given(args, typed[i])));
+    if (given(args, FLAG_CONSTRAINT))
+        put(entry, "constraints", words_json(&args->values[FLAG_CONSTRAINT]));
+    if (problem->starts.rows)
+        put(entry, "starts", json_string(STARTS_FILE));
+}
+
+static void put_clustering(json_t *entry, const ended_search *search)
+{
+    json_t *options = json_object();
+    const throng_entry *family = NULL;
+    for (int i = 0; (family = throng_context_entry(search->context, THRONG_PROBLEMS, i)); i++)
+        for (int own = 0; strcmp(family->kind, "points") == 0 && own < family->option_count;
+             own++) {
+            const char *name = family->options[own].name;
+            const char *value = throng_problem_get(search->problem->handle, name);
+            if (value)
+                put(options, name, text_json(value));
+        }
+    put(entry, "points", json_string(POINTS_FILE));
+    put(entry, "columns", columns_json(&search->clustering->points));
+    put(entry, "clustering", options);
+}
+
+static json_t *search_json(const arguments *args, const ended_search *search)
+{
+    const posed_problem *problem = search->problem;
+    json_t *entry = json_object();
+    put(entry, "problem", text_json(problem->name));
+    put(entry, "kind", text_json(throng_problem_kind(problem->handle)));
+    put(entry, "dim", json_integer(problem->dim));
+    if (search->clustering) {
+        put_clustering(entry, search);
+    } else if (problem->is_route) {
+        put(entry, "open", json_boolean(problem->is_open));
+        put(entry, "standard_error", number_json(search->summary->standard_error));
+    } else if (problem->is_permutation) {
+        put(entry, "pins", pins_json(problem));
+    } else {
+        put_reals(entry, args, problem);
+    }
+    put(entry, "maximize", json_boolean(problem->maximize));
+    put(entry, "optimum", number_json(throng_problem_optimum(problem->handle)));
+    put_inputs(entry, problem);
+    put(entry, "start", point_json(problem, problem->point.values));
+    put_settings(entry, search->context, search->solver, search->summary);
+    put(entry, "seconds", number_json(search->summary->seconds));
+    put_joules(entry, search->summary->joules);
+    return entry;
+}
+
+static exit_status save_all(const result_folder *folder, const ended_search *search,
+                            saved_folder *results)
+{
+    TRY(take_manifest(results, MANIFEST_FILE));
+    remove_in(folder->path, MANIFEST_FILE); /* a resumed search's earlier ones */
+    remove_in(folder->path, MODES_FILE);
+    if (search->summary->best_point)
+        TRY(save_best(folder, search));
+    TRY(save_tables(folder->path, results));
+    TRY(save_inputs(folder, search->problem));
+    return save_document(folder->path, MANIFEST_FILE, results->manifest);
+}
+
+/* The most precious first. The manifest comes last, so a folder that has one is whole. */
+exit_status save_result_folder(const result_folder *folder, const arguments *args,
+                               const ended_search *search)
+{
+    saved_folder results = {.manifest = new_manifest(args),
+                            .runs = allocate((size_t)search->runs, sizeof *results.runs),
+                            .run_count = search->runs};
+    put(results.manifest, "searches", json_pack("[o]", search_json(args, search)));
+    for (int i = 0; i < search->runs; i++)
+        results.runs[i] = copy_run(0, throng_solver_run_result(search->solver, i));
+    const exit_status status = save_all(folder, search, &results);
+    free_saved_folder(&results);
+    return status;
+}

@@ -1,0 +1,73 @@
+#include "resumable.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "../base/files.h"
+#include "../base/text.h"
+#include "../folders/result_format.h"
+#include "../folders/result_reader.h"
+#include "../folders/stored_command.h"
+
+static exit_status set_checkpoint(const char *folder, double interval, throng_solver *solver)
+{
+    char *path = path_in(folder, CHECKPOINT_FILE);
+    const throng_status status = throng_solver_set_checkpoint(solver, path, interval);
+    free(path);
+    return from_library(status);
+}
+
+/* A search that was killed before its first checkpoint has none, and just begins again. */
+static exit_status take_up(const arguments *resume, const char *folder, double interval,
+                           throng_solver *solver)
+{
+    if (exists_in(folder, MANIFEST_FILE) && !exists_in(folder, CHECKPOINT_FILE))
+        return refuse("'%s' has results, but its checkpoint is gone", folder);
+    TRY(set_checkpoint(folder, interval, solver));
+    for (int id = 0; id < FLAG_COUNT; id++)
+        if (flags[id].option && given(resume, id))
+            TRY(from_library(throng_solver_set(solver, flags[id].option, given(resume, id))));
+    return DONE;
+}
+
+exit_status set_up_checkpoints(const arguments *args, const char *folder, throng_solver *solver)
+{
+    const char *text = given(args, FLAG_CHECKPOINT);
+    if (text && !folder)
+        return refuse("--checkpoint needs a folder to write them in: give --out DIR");
+    if (!folder || (text && strcasecmp(text, "none") == 0))
+        return DONE;
+    double interval = 0;
+    if (text && !(parse_number(text, &interval) && interval > 0 && isfinite(interval)))
+        return refuse("--checkpoint takes a number of seconds above 0, or 'none'; not '%s'", text);
+    if (args->resumed_by)
+        return take_up(args->resumed_by, folder, interval, solver);
+    TRY(store_command(folder, args));
+    return set_checkpoint(folder, interval, solver);
+}
+
+bool has_caught_up(const char *folder, const throng_result *summary)
+{
+    if (summary->stop != THRONG_STOP_REQUESTED && summary->stop != THRONG_STOP_TIME &&
+        summary->stop != THRONG_STOP_FAILED)
+        return true;
+    saved_folder saved = {0};
+    double evaluations = 0;
+    if (exists_in(folder, MANIFEST_FILE) && read_result_folder(folder, &saved) == DONE)
+        for (int i = 0; i < saved.run_count; i++)
+            evaluations += saved.runs[i].evaluations;
+    free_saved_folder(&saved);
+    if ((double)summary->evaluations >= evaluations)
+        return true;
+    complain("%s keeps its results, which are from more evaluations than this search came to",
+             folder);
+    return false;
+}
+
+void discard_checkpoints(const arguments *args, const char *folder)
+{
+    static const char *const files[] = {CHECKPOINT_FILE ".journal", CHECKPOINT_FILE, COMMAND_FILE};
+    for (int i = 0; folder && !args->resumed_by && i < COUNT_OF(files); i++)
+        remove_in(folder, files[i]);
+}

@@ -1,0 +1,80 @@
+#include "search.h"
+
+#include <stdlib.h>
+
+#include "../base/interrupt.h"
+#include "../base/progress.h"
+#include "../base/solver.h"
+#include "../folders/result_format.h"
+#include "../problems/labelled_rows.h"
+#include "result_writer.h"
+#include "resumable.h"
+
+/* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
+ * could save. So one failure never loses the result. */
+static exit_status deliver(const arguments *args, const result_folder *folder,
+                           const ended_search *ended)
+{
+    const bool saves =
+        folder->path && (!args->resumed_by || has_caught_up(folder->path, ended->summary));
+    const exit_status saved = saves ? save_result_folder(folder, args, ended) : DONE;
+    const char *output = given(args, FLAG_OUTPUT);
+    const exit_status written = output ? save_labelled_rows(ended->clustering, output) : DONE;
+    if (given(args, FLAG_JSON))
+        write_json(stdout, report_json(ended, option_is_given(args, "runs")));
+    else
+        print_report(ended);
+    fflush(stdout); /* a second signal may come while the solver is being freed */
+    return saved != DONE ? saved : written;
+}
+
+static exit_status search(const arguments *args, ended_search *ended, const result_folder *folder)
+{
+    throng_solver *solver = ended->solver;
+    if (folder->path)
+        TRY(from_library(throng_solver_set(solver, "trace", "on")));
+    TRY(show_progress(solver));
+    exit_status status = set_up_checkpoints(args, folder->path, solver);
+    if (status == DONE)
+        status = from_library(throng_solver_run(solver));
+
+    /* Even a search that failed on the way has its best point so far, if it came to have one. */
+    ended->summary = throng_solver_done(solver) ? throng_solver_result(solver) : NULL;
+    if (!ended->summary && throng_solver_done(solver))
+        return status != DONE ? status : fail("%s", throng_last_error());
+    if (!ended->summary ||
+        (ended->summary->stop == THRONG_STOP_FAILED && !ended->summary->best_point)) {
+        discard_checkpoints(args, folder->path);
+        return status;
+    }
+    ended->runs = (int)strtol(throng_solver_get(solver, "runs"), NULL, 10);
+    if (ended->clustering)
+        TRY(ended->summary->best_point
+                ? label_rows(ended->problem, ended->summary->best_point, ended->clustering)
+                : status);
+    if (ended->summary->first_failure && ended->summary->best_point)
+        complain("%s", ended->summary->first_failure);
+    const exit_status studied =
+        given(args, FLAG_MODES) && ended->summary->best_point && !was_interrupted()
+            ? from_library(throng_solver_modes(solver, ended->summary->best_point, &ended->modes))
+            : DONE;
+    TRY(deliver(args, folder, ended));
+    return status != DONE || studied == DONE ? status : FAILED;
+}
+
+exit_status search_and_report(const arguments *args, ended_search *ended)
+{
+    const char *path = given(args, FLAG_OUT);
+    result_folder folder = {0};
+    stop_on_signal(ended->solver);
+    exit_status status = !path              ? DONE
+                         : args->resumed_by ? reclaim_result_folder(path, &folder)
+                                            : claim_result_folder(path, &folder);
+    if (status == DONE)
+        status = search(args, ended, &folder);
+    stop_on_signal(NULL);
+    if (was_interrupted() && path && exists_in(path, CHECKPOINT_FILE))
+        complain("'throng resume %s' continues this search", path);
+    release_result_folder(&folder);
+    return unless_interrupted(status);
+}

@@ -1,0 +1,295 @@
+#include "suite_plan.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "../base/text.h"
+#include "../folders/result_format.h"
+#include "contenders.h"
+
+enum { USUAL_EVALS_PER_DIM = 10000, MAX_THREADS = 1024 };
+
+/* Starting a GPU and compiling for it take as long as several cores need for this many coordinates,
+ * and it takes this many runs to keep it busy. */
+static const double work_that_repays_a_gpu = 2e9;
+enum { RUNS_THAT_FILL_A_GPU = 256 };
+
+planned_search search_at(const suite_plan *plan, int index)
+{
+    const problem_suite *suite = &plan->suite;
+    const int contenders = (int)json_array_size(plan->contenders);
+    const int instance = suite->instances.values[index % suite->instances.count];
+    index /= suite->instances.count;
+    return (planned_search){.problem = &suite->problems[index / contenders],
+                            .contender =
+                                json_array_get(plan->contenders, (size_t)(index % contenders)),
+                            .instance = instance,
+                            .first_run = instance ? (int64_t)(instance - 1) * suite->runs : 0};
+}
+
+const char *label_of(const planned_search *search)
+{
+    return json_string_value(json_object_get(search->contender, "label"));
+}
+
+bool is_on_gpu(const suite_plan *plan)
+{
+    return strcasecmp(plan->backend, "cuda") == 0;
+}
+
+bool has_time_limit(const suite_plan *plan)
+{
+    for (size_t i = 0; i < json_array_size(plan->contenders); i++)
+        if (contender_option(json_array_get(plan->contenders, i), "time"))
+            return true;
+    return false;
+}
+
+double budget_by_dim(const suite_plan *plan, const planned_search *search)
+{
+    if (contender_option(search->contender, "evals"))
+        return 0;
+    const bool has_default = !plan->suite.is_folder && !contender_option(search->contender, "time");
+    const int per_dim = plan->evals_per_dim ? plan->evals_per_dim
+                        : has_default       ? USUAL_EVALS_PER_DIM
+                                            : 0;
+    return (double)per_dim * search->problem->dim;
+}
+
+/* ---- Planning ---- */
+
+/* COCO's errors from 1e2 to 1e-8; for files, shares of the best known value from 1 to 1e-4. */
+static exit_status plan_targets(const arguments *args, suite_plan *plan)
+{
+    const bool is_folder = plan->suite.is_folder;
+    const char *text = given(args, FLAG_TARGET);
+    double last = is_folder ? 0 : 1e-8;
+    plan->ends_at_target = !text || strcasecmp(text, "none") != 0;
+    if (text && plan->ends_at_target && !(parse_number(text, &last) && last >= 0 && isfinite(last)))
+        return refuse("a suite's --target is an error, of 0 or more, or 'none'; not '%s'", text);
+    const int lowest = (is_folder ? -4 : -8) * TARGETS_PER_DECADE;
+    for (int step = (is_folder ? 0 : 2) * TARGETS_PER_DECADE; step >= lowest; step--) {
+        const double target = pow(10, (double)step / TARGETS_PER_DECADE);
+        if (target > last * (1 + 1e-9))
+            plan->targets[plan->target_count++] = target;
+    }
+    plan->targets[plan->target_count++] = last;
+    return DONE;
+}
+
+/* From sizes alone, so that the same command makes the same choice. */
+static bool repays_a_gpu(const suite_plan *plan)
+{
+    double work = 0;
+    for (int i = 0; i < plan->search_count; i++) {
+        const planned_search search = search_at(plan, i);
+        if (contender_option(search.contender, "simd"))
+            return false;
+        const char *evals = contender_option(search.contender, "evals");
+        work += (evals ? strtod(evals, NULL) : budget_by_dim(plan, &search)) * search.problem->dim;
+    }
+    return work * plan->suite.runs >= work_that_repays_a_gpu && !has_time_limit(plan) &&
+           plan->search_count * plan->suite.runs >= RUNS_THAT_FILL_A_GPU;
+}
+
+static exit_status plan_hardware(const arguments *args, suite_plan *plan)
+{
+    cpu_set_t usable;
+    plan->threads = sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
+    TRY(given_count(args, FLAG_THREADS, 1, &plan->threads));
+    if (plan->threads > MAX_THREADS)
+        return refuse("--threads must be at most %d", MAX_THREADS);
+    int device = 0;
+    TRY(given_count(args, FLAG_DEVICE, 0, &device));
+    plan->device = given(args, FLAG_DEVICE);
+    plan->backend = given(args, FLAG_BACKEND);
+    char description[512];
+    if (!plan->backend || strcasecmp(plan->backend, "auto") == 0) {
+        const bool takes_gpu = repays_a_gpu(plan) &&
+                               throng_context_describe(plan->context, "cuda", device, description,
+                                                       sizeof description) == THRONG_OK;
+        plan->backend = takes_gpu ? "cuda" : "cpu";
+        return DONE;
+    }
+    if (plan->device && strcasecmp(plan->backend, "cpu") == 0)
+        return refuse("device has no effect on the cpu back end");
+    return from_library(throng_context_describe(plan->context, plan->backend, device, description,
+                                                sizeof description));
+}
+
+/* Tries each on a problem, which checks its options and tells their own spelling. */
+static exit_status name_contenders(suite_plan *plan, throng_problem *problem)
+{
+    size_t index = 0;
+    json_t *contender = NULL;
+    json_array_foreach (plan->contenders, index, contender) {
+        throng_solver *solver = NULL;
+        const exit_status status = from_library(create_contender(problem, contender, &solver));
+        if (status == DONE)
+            respell_contender(contender, solver);
+        throng_solver_free(solver);
+        TRY(status);
+        if (json_is_null(json_object_get(contender, "label")))
+            json_object_set(contender, "label", json_object_get(contender, "algorithm"));
+    }
+    return DONE;
+}
+
+static exit_status plan_contenders(const arguments *args, suite_plan *plan)
+{
+    TRY(parse_contenders(args, &plan->contenders));
+    const problem_suite *suite = &plan->suite;
+    const suite_problem *sample = suite->problems;
+    while (sample->dim == 0 && sample + 1 < suite->problems + suite->problem_count)
+        sample++;
+    throng_problem *problem = NULL;
+    exit_status status =
+        from_library(open_instance(plan->context, sample, suite->instances.values[0], &problem));
+    if (status == DONE)
+        status = name_contenders(plan, problem);
+    throng_problem_free(problem);
+    return status;
+}
+
+/* FNV-1a. */
+static json_t *checksum_json(const file_content *content)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < content->size; i++)
+        hash = (hash ^ (unsigned char)content->bytes[i]) * 0x100000001b3;
+    return json_sprintf("%016" PRIx64, hash);
+}
+
+static exit_status plan_plugins(const word_list *paths, suite_plan *plan)
+{
+    plan->plugin_checksums = json_array();
+    exit_status status = DONE;
+    for (int i = 0; i < paths->count && status == DONE; i++) {
+        file_content content;
+        status = read_file(paths->items[i], &content);
+        json_array_append_new(plan->plugin_checksums, checksum_json(&content));
+        free(content.bytes);
+    }
+    return status;
+}
+
+exit_status plan_suite(throng_context *context, const arguments *args, suite_plan *plan)
+{
+    *plan = (suite_plan){.context = context};
+    if (given(args, FLAG_EVALS) && given(args, FLAG_EVALS_PER_DIM))
+        return refuse("a suite has one budget: either --evals or --evals-per-dim");
+    TRY(given_count(args, FLAG_EVALS_PER_DIM, 1, &plan->evals_per_dim));
+    TRY(load_suite(context, args, &plan->suite));
+    TRY(plan_plugins(&args->values[FLAG_PLUGIN], plan));
+    TRY(plan_targets(args, plan));
+    TRY(plan_contenders(args, plan));
+    const double searches = (double)plan->suite.problem_count * plan->suite.instances.count *
+                            (double)json_array_size(plan->contenders);
+    if (searches * plan->suite.runs > MAX_SUITE_RUNS)
+        return refuse("a suite makes at most %d runs, not %.0f; divide it among several folders",
+                      MAX_SUITE_RUNS, searches * plan->suite.runs);
+    plan->search_count = (int)searches;
+    return plan_hardware(args, plan);
+}
+
+void free_suite_plan(suite_plan *plan)
+{
+    free_suite(&plan->suite);
+    json_decref(plan->contenders);
+    json_decref(plan->plugin_checksums);
+}
+
+/* ---- As JSON ---- */
+
+static json_t *problems_json(const problem_suite *suite)
+{
+    json_t *problems = json_array();
+    for (const suite_problem *at = suite->problems; at < suite->problems + suite->problem_count;
+         at++) {
+        json_t *problem = json_pack("{sosi}", "name", text_json(at->name), "dim", at->dim);
+        if (at->path) {
+            put(problem, "best_known", number_json(at->best_known));
+            put(problem, "checksum", checksum_json(&at->content));
+        }
+        json_array_append_new(problems, problem);
+    }
+    return problems;
+}
+
+json_t *plan_json(const suite_plan *plan)
+{
+    const problem_suite *suite = &plan->suite;
+    json_t *whole = json_object();
+    put(whole, "problems", problems_json(suite));
+    put(whole, "instances",
+        integers_json(suite->instances.values,
+                      *suite->instances.values ? suite->instances.count : 0));
+    put(whole, "runs", json_integer(suite->runs));
+    put(whole, "algorithms", json_incref(plan->contenders));
+    put(whole, "evals_per_dim",
+        plan->evals_per_dim ? json_integer(plan->evals_per_dim) : json_null());
+    put(whole, "targets", numbers_json(plan->targets, plan->target_count));
+    put(whole, "relative_targets", json_boolean(suite->is_folder));
+    put(whole, "ends_at_target", json_boolean(plan->ends_at_target));
+    put(whole, "backend",
+        text_json(is_on_gpu(plan)                         ? "cuda"
+                  : strcasecmp(plan->backend, "cpu") == 0 ? "cpu"
+                                                          : plan->backend));
+    put(whole, "plugin_checksums", json_incref(plan->plugin_checksums));
+    return whole;
+}
+
+json_t *planned_searches_json(const suite_plan *plan)
+{
+    json_t *entries = json_array();
+    for (int i = 0; i < plan->search_count; i++) {
+        const planned_search search = search_at(plan, i);
+        char *name = instance_name(search.problem, search.instance);
+        json_t *entry =
+            json_pack("{so so si sb sn sO sO s{}}", "problem", text_json(name), "group",
+                      text_json(search.problem->name), "dim", search.problem->dim, "maximize",
+                      false, "optimum", "label", json_object_get(search.contender, "label"),
+                      "algorithm", json_object_get(search.contender, "algorithm"), "options");
+        free(name);
+        if (search.problem->content.bytes) {
+            char *copy = format_text(INSTANCES_FOLDER "/%s", basename(search.problem->path));
+            put(entry, "instance", text_json(copy));
+            free(copy);
+        }
+        json_array_append_new(entries, entry);
+    }
+    return entries;
+}
+
+/* A file that could not be read has no results, so it may have been mended since. */
+static bool same_problems(const json_t *stored, const json_t *wanted)
+{
+    bool same = json_array_size(stored) == json_array_size(wanted);
+    for (size_t i = 0; same && i < json_array_size(stored); i++) {
+        const json_t *before = json_array_get(stored, i);
+        const json_t *now = json_array_get(wanted, i);
+        same = json_integer_value(json_object_get(before, "dim")) == 0
+                   ? json_equal(json_object_get(before, "name"), json_object_get(now, "name"))
+                   : json_equal(before, now);
+    }
+    return same;
+}
+
+const char *difference_of_plans(const json_t *stored, const json_t *wanted)
+{
+    if (!stored)
+        return "not a suite";
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)wanted, key, value) {
+        const json_t *before = json_object_get(stored, key);
+        if (!(strcmp(key, "problems") == 0 ? same_problems(before, value)
+                                           : json_equal(before, value)))
+            return strcmp(key, "algorithms") == 0 ? "algorithms or their options" : key;
+    }
+    return NULL;
+}

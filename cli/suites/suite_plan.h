@@ -1,0 +1,53 @@
+/* What a suite is to do: a search for each problem, contender and instance, in that order. */
+#ifndef CLI_SUITE_PLAN_H
+#define CLI_SUITE_PLAN_H
+
+#include "../base/json.h"
+#include "suite.h"
+
+enum { MAX_SUITE_RUNS = 100000, MAX_TARGETS = 52, TARGETS_PER_DECADE = 5 };
+
+typedef struct suite_plan {
+    throng_context *context;
+    problem_suite suite;
+    json_t *contenders, *plugin_checksums;
+    int search_count;
+
+    int evals_per_dim; /* or 0 */
+    double targets[MAX_TARGETS];
+    int target_count;
+    bool ends_at_target;
+
+    const char *backend; /* never "auto" */
+    const char *device;  /* or NULL */
+    int threads;
+} suite_plan;
+
+typedef struct planned_search {
+    const suite_problem *problem;
+    const json_t *contender;
+    int instance;      /* 0 in a suite without */
+    int64_t first_run; /* instances have runs of different numbers, and so are independent */
+} planned_search;
+
+/* Call free_suite_plan whatever the outcome. */
+exit_status plan_suite(throng_context *context, const arguments *args, suite_plan *plan);
+void free_suite_plan(suite_plan *plan);
+
+planned_search search_at(const suite_plan *plan, int index);
+const char *label_of(const planned_search *search);
+bool is_on_gpu(const suite_plan *plan);
+bool has_time_limit(const suite_plan *plan);
+
+/* Evaluations per run, where --evals-per-dim or its default gives them; else 0. */
+double budget_by_dim(const suite_plan *plan, const planned_search *search);
+
+/* All that decides the results, for the manifest's key "suite". */
+json_t *plan_json(const suite_plan *plan);
+/* The manifest's searches, as far as they are known before they run. */
+json_t *planned_searches_json(const suite_plan *plan);
+
+/* The first thing that two such plans differ in, or NULL. */
+const char *difference_of_plans(const json_t *stored, const json_t *wanted);
+
+#endif

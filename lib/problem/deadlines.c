@@ -1,0 +1,175 @@
+/* Tours whose customers may be absent and have deadlines: the scenarios that a search shares, and
+ * the fresh ones that its answer is judged on. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <throng/detail/philox_cpu.h>
+#include <throng/detail/scenarios.h>
+
+#include "../error.h"
+#include "tour.h"
+
+enum { MAX_STOPS = 1024, USUAL_SCENARIOS = 1024, MAX_SCENARIOS = 1 << 20, FRESH_BUNDLES = 4096 };
+
+/* Philox counters that no search reaches. */
+enum { SHARED_STREAM = 0x7FFFFFFF, FRESH_STREAM = 0x7FFFFFFE };
+
+static throng_words draw(uint32_t stream, int stop, int index)
+{
+    return throng_philox(0, stream, (uint32_t)stop, (uint32_t)index, 0);
+}
+
+/* ---- Creating ---- */
+
+static throng_status add_legs(throng_problem *problem, throng_cities cities)
+{
+    const int n = problem->dim;
+    double *legs = malloc((size_t)n * (size_t)n * sizeof *legs);
+    if (!legs)
+        return fail_memory();
+    for (int i = 0; i < n * n; i++)
+        legs[i] = i / n == i % n ? 0 : throng_distance(cities, i % n, i / n);
+    const throng_status status = throng_problem_add_data(problem, "legs", legs, n, n);
+    free(legs);
+    return status;
+}
+
+static throng_status check_term(int city, int field, double value)
+{
+    static const char *const rules[] = {[THRONG_DEADLINE] = "the deadline must be 0 or more",
+                                        [THRONG_FINE] = "the penalty must be from 0 to 1e100",
+                                        [THRONG_FINE_RATE] = "the penalty must be from 0 to 1e100",
+                                        [THRONG_PRESENCE] = "the probability must be from 0 to 1"};
+    const double most = field == THRONG_DEADLINE ? INFINITY : field == THRONG_PRESENCE ? 1 : 1e100;
+    return value >= 0 && value <= most
+               ? THRONG_OK
+               : fail(THRONG_ERROR_INPUT, "city %d: %s, not %g", city + 1, rules[field], value);
+}
+
+static throng_status add_customers(throng_problem *problem, const double *const *columns, int depot)
+{
+    double customers[MAX_STOPS][THRONG_CUSTOMER_FIELDS] = {0};
+    for (int city = 0; city < problem->dim; city++)
+        for (int field = 0; city != depot && field < THRONG_CUSTOMER_FIELDS; field++) {
+            const double value = columns[field] ? columns[field][city] : 0;
+            TRY(check_term(city, field, value));
+            customers[city][field] = fmin(value, 1e200); /* 0 times infinity would be NaN */
+        }
+    return throng_problem_add_data(problem, "customers", *customers, problem->dim,
+                                   THRONG_CUSTOMER_FIELDS);
+}
+
+/* A customer is present in as nearly the right share of the scenarios as can be, and those are
+ * chosen at random. That takes much of the noise out of a mean, and leaves it unbiased. */
+static void deal_presence(double probability, int stop, int stops, int count, double *scenarios)
+{
+    int wanted = (int)(probability * count + draw(SHARED_STREAM, stop, count).word[0] * 0x1p-32);
+    for (int scenario = 0; scenario < count; scenario++) {
+        const uint64_t word = draw(SHARED_STREAM, stop, scenario).word[0];
+        if ((int)(word * (uint64_t)(count - scenario) >> 32) < wanted) {
+            scenarios[scenario / THRONG_BUNDLE * stops + stop] += 1U << scenario % THRONG_BUNDLE;
+            wanted--;
+        }
+    }
+}
+
+static throng_status add_scenarios(throng_problem *problem, int bundles)
+{
+    const int n = problem->dim;
+    const double *customers = problem->objective.data[THRONG_CUSTOMERS].values;
+    double *scenarios = calloc((size_t)bundles * (size_t)n, sizeof *scenarios);
+    if (!scenarios)
+        return fail_memory();
+    for (int stop = 0; stop < n; stop++)
+        deal_presence(customers[stop * THRONG_CUSTOMER_FIELDS + THRONG_PRESENCE], stop, n,
+                      bundles * THRONG_BUNDLE, scenarios);
+    const throng_status status =
+        throng_problem_add_data(problem, "scenarios", scenarios, bundles, n);
+    free(scenarios);
+    return status;
+}
+
+static throng_status make_deadlines(throng_problem *problem, const throng_problem *tour,
+                                    const double *const *columns, int scenarios)
+{
+    const int depot = (int)tour->lower[0];
+    TRY(add_legs(problem, cities_of(tour)));
+    TRY(add_customers(problem, columns, depot));
+    TRY(add_scenarios(problem, (scenarios + THRONG_BUNDLE - 1) / THRONG_BUNDLE));
+    problem->lower[0] = problem->upper[0] = depot;
+    const size_t map_bytes = 2 * (size_t)tour->dim * sizeof *tour->map;
+    if (tour->map && !(problem->map = malloc(map_bytes)))
+        return fail_memory();
+    if (tour->map)
+        memcpy(problem->map, tour->map, map_bytes);
+    return define_by_family(problem, KIND_DEADLINES);
+}
+
+throng_status throng_problem_create_deadlines(const throng_problem *tour,
+                                              const double *probabilities, const double *deadlines,
+                                              const double *penalties, const double *rates,
+                                              int scenarios, throng_problem **problem)
+{
+    if (problem)
+        *problem = NULL;
+    if (!tour || !probabilities || !deadlines || !problem)
+        return fail_null();
+    if (tour->kind != KIND_TOUR || is_open(tour))
+        return fail(THRONG_ERROR_INPUT, "deadlines need a tour that returns to its depot");
+    if (tour->dim > MAX_STOPS)
+        return fail(THRONG_ERROR_INPUT, "a tour with deadlines has at most %d cities, not %d",
+                    MAX_STOPS, tour->dim);
+    if (scenarios < 0 || scenarios > MAX_SCENARIOS)
+        return fail(THRONG_ERROR_INPUT, "a search takes at most %d scenarios, not %d",
+                    MAX_SCENARIOS, scenarios);
+    const double *const columns[] = {[THRONG_DEADLINE] = deadlines,
+                                     [THRONG_FINE] = penalties,
+                                     [THRONG_FINE_RATE] = rates,
+                                     [THRONG_PRESENCE] = probabilities};
+    TRY(create_ordering(tour->context, tour->dim, problem));
+    return keep_if(make_deadlines(*problem, tour, columns, scenarios ? scenarios : USUAL_SCENARIOS),
+                   problem);
+}
+
+/* ---- Fresh scenarios ---- */
+
+/* These are independent of each other, as a standard error needs. */
+static double fresh_presence(double probability, int stop, int bundle)
+{
+    uint32_t present = 0;
+    for (int block = 0; block < THRONG_BUNDLE / 4; block++) {
+        const throng_words words = draw(FRESH_STREAM, stop, bundle * THRONG_BUNDLE + block);
+        for (int i = 0; i < 4; i++)
+            present = present << 1 | (words.word[i] * 0x1p-32 < probability);
+    }
+    return present;
+}
+
+estimate estimate_afresh(const throng_problem *deadlines, const double *point)
+{
+    const throng_data_array *data = deadlines->objective.data;
+    int order[MAX_STOPS] = {0};
+    double bundle[MAX_STOPS];
+    const throng_round round = {deadlines->dim, data[THRONG_LEGS].values,
+                                data[THRONG_CUSTOMERS].values, bundle};
+    for (int position = 0; position < round.stops; position++)
+        order[position] = (int)point[position];
+
+    double count = 0;
+    double mean = 0;
+    double spread = 0; /* by Welford's update */
+    for (int index = 0; index < FRESH_BUNDLES; index++) {
+        for (int stop = 0; stop < round.stops; stop++)
+            bundle[stop] = fresh_presence(
+                round.customers[stop * THRONG_CUSTOMER_FIELDS + THRONG_PRESENCE], stop, index);
+        double costs[THRONG_BUNDLE];
+        throng_drive(round, order, (throng_shift){0}, 0, costs);
+        for (int i = 0; i < THRONG_BUNDLE; i++) {
+            const double surprise = costs[i] - mean;
+            mean += surprise / ++count;
+            spread += surprise * (costs[i] - mean);
+        }
+    }
+    return (estimate){mean, sqrt(spread / (count - 1) / count)};
+}

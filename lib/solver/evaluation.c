@@ -1,0 +1,155 @@
+/* Scores points outside any search. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "../error.h"
+#include "../problem/tour.h"
+#include "placement.h"
+#include "solver.h"
+
+static throng_status check_points(const throng_solver *solver, const double *points, int64_t count)
+{
+    if (count < 0)
+        return fail(THRONG_ERROR_INPUT, "the number of points cannot be negative");
+    TRY(check_objective(solver));
+    const throng_problem *problem = solver->problem;
+    for (int64_t row = 0; permutes(problem) && row < count; row++)
+        TRY(check_permutation(problem, points + row * problem->dim));
+    return check_terms(solver, false);
+}
+
+static throng_status copy_replies(const program_pool *pool, const program_reply *replies,
+                                  int64_t count, scored_rows *rows)
+{
+    if (pool_first_failure(pool))
+        return fail(THRONG_ERROR_CALLBACK, "%s", pool_first_failure(pool));
+    rows->width = 1 + pool_constraints(pool);
+    if (!(rows->numbers = calloc((size_t)count, (size_t)rows->width * sizeof(double))))
+        return fail_memory();
+    for (int64_t row = 0; row < count; row++)
+        memcpy(rows->numbers + row * rows->width, replies[row].numbers,
+               (size_t)rows->width * sizeof(double));
+    return THRONG_OK;
+}
+
+static bool never_interrupted(const throng_job *job)
+{
+    (void)job;
+    return false;
+}
+
+static throng_status score_by_program(const throng_solver *solver, throng_job *job,
+                                      const double *points, int64_t count, scored_rows *rows)
+{
+    job->interrupted = never_interrupted;
+    const pool_settings settings = pool_settings_for(solver, job);
+    program_pool *pool = NULL;
+    program_reply *replies = calloc((size_t)count, sizeof *replies);
+    throng_status status = replies ? open_pool(&settings, &pool) : fail_memory();
+    if (status == THRONG_OK)
+        status = run_batch(pool, points, count, replies);
+    if (status == THRONG_OK)
+        status = copy_replies(pool, replies, count, rows);
+    for (int64_t row = 0; replies && row < count; row++)
+        clear_reply(&replies[row]);
+    free(replies);
+    close_pool(pool);
+    return status;
+}
+
+/* The caller frees the numbers, whatever the outcome. */
+static throng_status score_job(throng_solver *solver, const throng_backend *backend,
+                               throng_job *job, const double *points, int64_t count,
+                               scored_rows *rows)
+{
+    *rows = (scored_rows){NULL, throng_numbers_per_point(job)};
+    if (job->objective->form == THRONG_FORM_COMMAND)
+        return score_by_program(solver, job, points, count, rows);
+    if (!(rows->numbers = calloc((size_t)count, (size_t)rows->width * sizeof(double))))
+        return fail_memory();
+    if (!backend)
+        TRY(evaluation_backend(solver, &backend));
+    return backend->evaluate(job, points, count, rows->numbers);
+}
+
+static throng_status score_rows(throng_solver *solver, const throng_backend *backend,
+                                const double *points, int64_t count, scored_rows *rows)
+{
+    job_plan scoring;
+    plan_evaluation(solver, &scoring);
+    return score_job(solver, backend, &scoring.job, points, count, rows);
+}
+
+throng_status score_in_f64(throng_solver *solver, bool with_gradient, const double *points,
+                           int64_t count, scored_rows *rows)
+{
+    job_plan scoring;
+    plan_evaluation(solver, &scoring);
+    scoring.job.f32 = false;
+    scoring.job.with_gradient = with_gradient;
+    return score_job(solver, NULL, &scoring.job, points, count, rows);
+}
+
+throng_status throng_solver_evaluate(throng_solver *solver, const double *points, int64_t count,
+                                     double *values)
+{
+    if (!solver || !points || !values)
+        return fail_null();
+    TRY(check_points(solver, points, count));
+    scored_rows rows = {0};
+    const throng_status status = count ? score_rows(solver, NULL, points, count, &rows) : THRONG_OK;
+    for (int64_t row = 0; status == THRONG_OK && row < count; row++)
+        values[row] = rows.numbers[row * rows.width];
+    free(rows.numbers);
+    return status;
+}
+
+throng_status assess_again(throng_solver *solver, const double *points, int count,
+                           point_outcome *outcomes)
+{
+    const throng_job *job = &solver->plan.job;
+    scored_rows rows;
+    const throng_status status = score_rows(solver, solver->backend, points, count, &rows);
+    for (size_t row = 0; status == THRONG_OK && row < (size_t)count; row++)
+        outcomes[row] = assess_point(solver->problem, job->rules->equality_tolerance,
+                                     points + row * (size_t)job->dim,
+                                     rows.numbers + row * (size_t)rows.width, rows.width);
+    free(rows.numbers);
+    return status;
+}
+
+static throng_status keep_score(throng_solver *solver, const double *point, scored_rows row)
+{
+    const formula_list *formulas = &solver->problem->formulas;
+    const int own = row.width - 1;
+    double *constraints = calloc((size_t)(own + formulas->count) + 1, sizeof *constraints);
+    if (!constraints)
+        return fail_memory();
+    memcpy(constraints, row.numbers + 1, (size_t)own * sizeof *constraints);
+    for (int i = 0; i < formulas->count; i++)
+        constraints[own + i] = formula_value(&formulas->items[i], point);
+    const point_outcome outcome =
+        assess_point(solver->problem, equality_tolerance(solver), point, row.numbers, row.width);
+    free((void *)solver->score.constraints);
+    const estimate value = solver->problem->kind == KIND_DEADLINES
+                               ? estimate_afresh(solver->problem, point)
+                               : (estimate){outcome.value, NAN};
+    solver->score = (throng_score){value.mean, outcome.violation, own + formulas->count,
+                                   constraints, value.standard_error};
+    return THRONG_OK;
+}
+
+throng_status throng_solver_score(throng_solver *solver, const double *point,
+                                  const throng_score **score)
+{
+    if (!solver || !point || !score)
+        return fail_null();
+    *score = NULL;
+    TRY(check_points(solver, point, 1));
+    scored_rows row;
+    throng_status status = score_rows(solver, NULL, point, 1, &row);
+    if (status == THRONG_OK && (status = keep_score(solver, point, row)) == THRONG_OK)
+        *score = &solver->score;
+    free(row.numbers);
+    return status;
+}

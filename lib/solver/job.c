@@ -1,0 +1,320 @@
+/* Turns a solver's settings into a checked job for a back end. */
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <throng/detail/tally.h>
+
+#include "../clock.h"
+#include "../compile/toolchain.h"
+#include "../cpu/reals.h"
+#include "../error.h"
+#include "../memory.h"
+#include "../plugin.h"
+#include "../problem/point_set.h"
+#include "../text.h"
+#include "solver.h"
+
+bool is_stop_due(const job_plan *plan)
+{
+    return atomic_load_explicit(plan->stop_requested, memory_order_relaxed) ||
+           (plan->deadline < INFINITY && clock_seconds() >= plan->deadline);
+}
+
+static bool interrupted(const throng_job *job)
+{
+    job_plan *whole = (job_plan *)job;
+    if (!is_stop_due(whole))
+        return false;
+    if (whole->grace > 0) {
+        const double now = clock_seconds();
+        atomic_compare_exchange_strong(&whole->stop_noticed, &(double){0}, now);
+        if (now < atomic_load(&whole->stop_noticed) + whole->grace)
+            return false;
+    }
+    atomic_store(&whole->was_cut, true);
+    return true;
+}
+
+static void warn(const throng_job *job, const char *text)
+{
+    char **warnings = ((const job_plan *)job)->warnings;
+    if (!*warnings)
+        *warnings = strdup(text);
+}
+
+int first_allowance(const throng_job *job)
+{
+    return job->rules->budget < job->population ? (int)job->rules->budget : job->population;
+}
+
+void plan_evaluation(throng_solver *solver, job_plan *plan)
+{
+    const option_value *common = solver->common;
+    const throng_method *method = solver->method;
+    const int dim = solver->problem->dim;
+    *plan = (struct job_plan){
+        .rules = {.rounds = 1, .runs_per_instance = (int)common[OPTION_RUNS].integer},
+        .deadline = INFINITY,
+        .stop_requested = &solver->stop_requested,
+        .warnings = &solver->warnings};
+    plan->job = (throng_job){
+        .size = sizeof plan->job,
+        .host = &host_table,
+        .toolchain = &toolchain,
+        .objective = &solver->problem->objective,
+        .method = method,
+        .rules = &plan->rules,
+        .f32 = common[OPTION_PRECISION].integer == 1,
+        .dim = dim,
+        .population = (int)integer_or(&common[OPTION_POPULATION], method->default_population(dim)),
+        .runs = (int)common[OPTION_RUNS].integer,
+        .instances = 1,
+        .threads = (int)integer_or(&common[OPTION_THREADS], omp_get_max_threads()),
+        .device = (int)common[OPTION_DEVICE].integer,
+        .schedule = (throng_schedule)common[OPTION_SCHEDULE].integer,
+        .memory = (throng_memory)common[OPTION_MEMORY].integer,
+        .simd = (throng_simd)common[OPTION_SIMD].integer,
+        .interrupted = interrupted,
+        .warn = warn,
+    };
+}
+
+enum { LARGEST_GENERATION = 100000000 };
+
+/* An equality leaves a thin band, along which a search can only crawl. */
+static double usual_budget(const throng_problem *problem)
+{
+    bool has_equality = problem->objective.constraints > problem->objective.inequalities;
+    for (int i = 0; i < problem->formulas.count; i++)
+        has_equality |= problem->formulas.items[i].is_equality;
+    return fmin((has_equality ? 1e5 : 1e4) * problem->dim, 1e6);
+}
+
+static int64_t default_budget(const throng_problem *problem, const job_plan *plan)
+{
+    const throng_job *job = &plan->job;
+    if (plan->shape.default_evals > 0)
+        return plan->shape.default_evals;
+    return (int64_t)fmax(usual_budget(problem), 100.0 * job->population * job->rules->rounds);
+}
+
+/* A delta must run where the stages do, and so not where points are handed out. */
+static bool reaches_swap_delta(const throng_job *job, bool on_gpu)
+{
+    return job->objective->has_swap_delta && job->schedule != THRONG_SCHEDULE_SPLIT &&
+           (!on_gpu || job->objective->form == THRONG_FORM_SOURCE);
+}
+
+/* Lets the method suit itself to the job, which settles the population and the precision. */
+static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_plan *plan)
+{
+    const throng_problem *problem = solver->problem;
+    throng_job *job = &plan->job;
+    for (int i = 0; i < solver->method->option_count; i++)
+        plan->rules.options[i] = solver->own[i].number;
+    plan->rules.sign = problem->maximize ? -1 : 1;
+    const bool assigns =
+        problem->kind == KIND_ASSIGNMENT && job->objective->form != THRONG_FORM_NONE;
+    const bool routes = is_route(problem) && is_among(searched_kind(problem), solver->method->kind);
+    throng_shape *shape = &plan->shape;
+    *shape = (throng_shape){
+        .dim = job->dim,
+        .population = (int)integer_or(&solver->common[OPTION_POPULATION], 0),
+        .real_size = real_size(job),
+        .options = plan->rules.options,
+        .kind =
+            assigns || routes || !permutes(problem) ? throng_problem_kind(problem) : "permutation",
+        .lower = problem->lower,
+        .upper = problem->upper,
+        .matrices = assigns || routes ? problem->objective.data : NULL,
+        .sign = plan->rules.sign,
+        .has_swap_delta = reaches_swap_delta(job, on_gpu),
+        .on_gpu = on_gpu,
+        .budget = integer_or(&solver->common[OPTION_EVALS], solver->common[OPTION_TIME].present
+                                                                ? INT64_MAX
+                                                                : (int64_t)usual_budget(problem)),
+        .has_atoms = problem->has_atoms,
+        .is_fused = on_gpu && job->objective->form == THRONG_FORM_SOURCE};
+    if (solver->checkpoints.found) /* the state keeps its size under a larger budget */
+        shape->budget = solver->checkpoints.found->planned_budget;
+    if (problem->points)
+        shape->peaks = problem->points->family->peaks(problem->points->model);
+    throng_method *method = &plan->method;
+    *method = *solver->method;
+    job->method = method;
+    if (method->adapt)
+        TRY(method->adapt(&host_table, shape, method));
+    TRY(check_method(method));
+
+    if (shape->population == 0)
+        shape->population = method->default_population(job->dim);
+    const int least = method->min_population > 1 ? method->min_population : 1;
+    if (shape->population < least)
+        return fail(THRONG_ERROR_INPUT, "%s needs a population of at least %d", method->name,
+                    least);
+    if (shape->candidates > LARGEST_GENERATION)
+        return fail(THRONG_ERROR_INPUT,
+                    "a generation has at most 1e8 evaluations: lower the population");
+    job->population = shape->candidates > 0 ? (int)shape->candidates : shape->population;
+    job->f32 = shape->real_size == sizeof(float);
+    memcpy(plan->rules.constants, shape->constants, sizeof shape->constants);
+    return THRONG_OK;
+}
+
+static throng_status plan_local_step(const throng_solver *solver, job_plan *plan)
+{
+    const throng_job *job = &plan->job;
+    const option_value *evals = &solver->common[OPTION_LOCAL_EVALS];
+    const option_value *chosen = &solver->common[OPTION_LOCAL];
+    const char *own = job->method->local;
+    plan->local = chosen->present ? chosen->text : own ? own : "none";
+    if (same_name(plan->local, "none")) {
+        if (own)
+            return fail(THRONG_ERROR_INPUT, "%s cannot do without a local step", job->method->name);
+        return evals->present
+                   ? fail(THRONG_ERROR_INPUT, "local_evals needs a local step: set local=pattern")
+                   : THRONG_OK;
+    }
+    if (solver->problem->kind != KIND_REAL)
+        return fail(THRONG_ERROR_INPUT, "a local step is for real variables");
+    if (is_among("gradient", job->method->kind))
+        return fail(THRONG_ERROR_INPUT, "%s has a local search of its own", job->method->name);
+    plan->rules.descends = same_name(plan->local, "lbfgs");
+    const int64_t most = LARGEST_GENERATION / job->population - 1;
+    const int64_t count = integer_or(
+        evals, (int64_t)fmin(fmin(4.0 * job->dim, 1024) + 20 * plan->rules.descends, (double)most));
+    if (count < 2 || count > most)
+        return fail(
+            THRONG_ERROR_INPUT,
+            "a generation has at most 1e8 evaluations: lower the population or local_evals");
+    plan->rules.rounds += (int32_t)count;
+    return THRONG_OK;
+}
+
+static throng_status plan_gradient(const throng_solver *solver, bool caller_evaluates,
+                                   job_plan *plan)
+{
+    throng_job *job = &plan->job;
+    job->with_gradient = plan->rules.descends || is_among("gradient", job->method->kind);
+    const char *obstacle = obstacle_to_gradient(solver->problem);
+    if (!obstacle && caller_evaluates)
+        obstacle = "gradients, which ask and tell do not pass";
+    if (!obstacle && job->f32)
+        obstacle = "f64";
+    return job->with_gradient && obstacle
+               ? fail(THRONG_ERROR_INPUT, "%s needs %s%s",
+                      plan->rules.descends ? "local=lbfgs" : job->method->name, obstacle,
+                      plan->rules.descends ? "" : "; name another algorithm, such as cmaes")
+               : THRONG_OK;
+}
+
+static void plan_rules(const throng_solver *solver, job_plan *plan)
+{
+    const option_value *common = solver->common;
+    throng_rules *rules = &plan->rules;
+    rules->seed = (uint64_t)common[OPTION_SEED].integer;
+    rules->budget =
+        integer_or(&common[OPTION_EVALS],
+                   common[OPTION_TIME].present ? INT64_MAX : default_budget(solver->problem, plan));
+    const bool limited = common[OPTION_EVALS].present || common[OPTION_TIME].present;
+    const int64_t patience = plan->shape.default_stagnation;
+    rules->stagnation =
+        integer_or(&common[OPTION_STAGNATION], patience > 0 && !limited ? patience : INT64_MAX);
+    rules->holds = solver->checkpoints.path != NULL;
+    plan->grace = rules->holds ? 0.25 : 0;
+    if (common[OPTION_TRACE].integer) {
+        rules->milestone_count = solver->problem->milestone_count;
+        rules->trace_length = rules->milestone_count + throng_trace_index(rules->budget) + 1;
+    }
+}
+
+double equality_tolerance(const throng_solver *solver)
+{
+    const option_value *given = &solver->common[OPTION_EQUALITY_TOLERANCE];
+    return given->present ? given->number : 1e-4;
+}
+
+/* A program may turn out to have some. */
+static bool may_be_constrained(const throng_solver *solver, bool caller_evaluates)
+{
+    const throng_problem *problem = solver->problem;
+    return problem->objective.constraints + problem->formulas.count > 0 ||
+           (problem->objective.form == THRONG_FORM_COMMAND && !caller_evaluates);
+}
+
+throng_status check_terms(const throng_solver *solver, bool caller_evaluates)
+{
+    const throng_problem *problem = solver->problem;
+    const throng_objective_form form =
+        caller_evaluates ? THRONG_FORM_NONE : problem->objective.form;
+    const bool is_constrained = may_be_constrained(solver, caller_evaluates);
+    if (problem->objective.constraints > 0 &&
+        (form == THRONG_FORM_FUNCTION || form == THRONG_FORM_CALLBACK))
+        return fail(THRONG_ERROR_INPUT, "this callback cannot give constraints: use "
+                                        "throng_problem_set_constrained_callback");
+    if (problem->objective.constraints == 0 && form == THRONG_FORM_CONSTRAINED)
+        return fail(THRONG_ERROR_INPUT, "say how many constraints the callback gives, with "
+                                        "throng_problem_set_constraints");
+    if (form == THRONG_FORM_DEVICE && (is_constrained || problem->flags))
+        return fail(THRONG_ERROR_INPUT, "a device callback takes no constraints, integers or log "
+                                        "scales; an objective in C source does");
+    if (solver->common[OPTION_EQUALITY_TOLERANCE].present && !is_constrained)
+        return fail(THRONG_ERROR_INPUT, "equality_tolerance has no effect without constraints");
+    for (int option = OPTION_WORKERS; option <= OPTION_RETRIES; option++)
+        if (solver->common[option].present && form != THRONG_FORM_COMMAND)
+            return fail(THRONG_ERROR_INPUT, "%s has no effect without an external program",
+                        common_options[option].name);
+    return THRONG_OK;
+}
+
+static throng_status plan_constraints(const throng_solver *solver, bool caller_evaluates,
+                                      job_plan *plan)
+{
+    TRY(check_terms(solver, caller_evaluates));
+    const formula_list *formulas = &solver->problem->formulas;
+    plan->rules.is_constrained = may_be_constrained(solver, caller_evaluates);
+    plan->rules.equality_tolerance = equality_tolerance(solver);
+    if (formulas->count > 0 &&
+        !(plan->formulas = violation_in_c(formulas, equality_tolerance(solver))))
+        return fail_memory();
+    plan->job.formulas = plan->formulas;
+    return THRONG_OK;
+}
+
+throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu, job_plan *plan)
+{
+    release_plan(plan);
+    plan_evaluation(solver, plan);
+    if (caller_evaluates) {
+        plan->stacked = (throng_objective){.form = THRONG_FORM_NONE,
+                                           .constraints = solver->problem->objective.constraints,
+                                           .inequalities = solver->problem->objective.inequalities};
+        plan->job.objective = &plan->stacked;
+    }
+    if (!solver->problem->lower)
+        return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
+    TRY(plan_instances(solver, caller_evaluates, plan));
+    TRY(plan_constraints(solver, caller_evaluates, plan));
+    TRY(plan_method(solver, on_gpu, plan));
+    TRY(plan_local_step(solver, plan));
+    TRY(plan_gradient(solver, caller_evaluates, plan));
+    plan_rules(solver, plan);
+    TRY(plan_milestones(solver, plan));
+    TRY(plan_search_space(solver, plan));
+    return plan_state(plan);
+}
+
+void release_plan(job_plan *plan)
+{
+    free(plan->points);
+    free(plan->first_state);
+    free(plan->stacked_values);
+    free(plan->milestones);
+    plan->points = plan->stacked_values = plan->milestones = NULL;
+    free(plan->scales);
+    free(plan->formulas);
+    plan->first_state = plan->formulas = NULL;
+    plan->scales = NULL;
+}

@@ -1,0 +1,85 @@
+#include "placement.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../context.h"
+#include "../error.h"
+#include "../text.h"
+
+/* Starting a GPU takes about half a second, in which several cores get through this many
+ * coordinates. A generation narrower than the second figure leaves the card waiting on latency. */
+static const double work_that_repays_a_gpu = 5e8;
+static const double width_that_fills_a_gpu = 4096;
+static const double seconds_that_repay_a_gpu = 2;
+
+/* From sizes and limits alone: timings, the thread count or the cache would spoil repeatability. */
+static bool repays_a_gpu(const throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
+    const throng_objective *objective = job->objective;
+    if (objective->form != THRONG_FORM_SOURCE || job->simd != THRONG_SIMD_AUTO)
+        return false;
+    double work_per_evaluation = job->dim;
+    for (int i = 0; i < objective->data_count; i++) /* reading a value is a fraction of the work */
+        work_per_evaluation += (double)objective->data[i].rows * objective->data[i].columns / 4;
+    for (int i = 0; i < job->stage_count; i++)
+        work_per_evaluation += job->stages[i].effort / job->population / job->rules->rounds;
+
+    const option_value *time = &solver->common[OPTION_TIME];
+    const double candidates = (double)job->runs * job->population;
+    return candidates >= 256 && candidates * work_per_evaluation >= width_that_fills_a_gpu &&
+           (!time->present || time->number >= seconds_that_repay_a_gpu) &&
+           (double)job->runs * (double)job->rules->budget * work_per_evaluation >=
+               work_that_repays_a_gpu;
+}
+
+/* NULL if the choice is open. */
+static const char *required_backend(const throng_solver *solver, bool device_callback)
+{
+    const char *named = solver->common[OPTION_BACKEND].text;
+    if (!same_name(named, "auto"))
+        return named;
+    if (solver->checkpoints.found)
+        return solver->checkpoints.found->backend;
+    const int64_t schedule = solver->common[OPTION_SCHEDULE].integer;
+    const bool gpu_only = device_callback || schedule == THRONG_SCHEDULE_RESIDENT ||
+                          schedule == THRONG_SCHEDULE_STREAMING ||
+                          solver->common[OPTION_MEMORY].integer != THRONG_MEMORY_AUTO;
+    return gpu_only ? "cuda" : NULL;
+}
+
+static throng_status attempt_on(throng_solver *solver, const char *name, backend_attempt *attempt)
+{
+    const throng_backend *backend = NULL;
+    TRY(find_backend(solver->problem->context, name, &backend));
+    return attempt(solver, backend);
+}
+
+throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_attempt *attempt)
+{
+    const bool device_callback = solver->problem->objective.form == THRONG_FORM_DEVICE;
+    const char *required = required_backend(solver, device_callback && !caller_evaluates);
+    /* A method may size itself for the back end, so a job is weighed as the GPU would get it. */
+    const bool on_gpu = !required || same_name(required, "cuda");
+    const throng_status planned = plan_search(solver, caller_evaluates, on_gpu, &solver->plan);
+    if (required)
+        return planned == THRONG_OK ? attempt_on(solver, required, attempt) : planned;
+    if (planned == THRONG_OK && repays_a_gpu(solver)) {
+        const throng_status status = attempt_on(solver, "cuda", attempt);
+        /* A lack of memory comes and goes, so it must not decide where a seed runs. */
+        if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)
+            return status;
+        solver->note = strdup(throng_last_error());
+    }
+    TRY(plan_search(solver, caller_evaluates, false, &solver->plan));
+    return attempt_on(solver, "cpu", attempt);
+}
+
+throng_status evaluation_backend(const throng_solver *solver, const throng_backend **backend)
+{
+    const throng_objective_form form = solver->problem->objective.form;
+    const char *required = required_backend(solver, form == THRONG_FORM_DEVICE);
+    const bool on_host = form != THRONG_FORM_SOURCE && form != THRONG_FORM_DEVICE;
+    return find_backend(solver->problem->context, required && !on_host ? required : "cpu", backend);
+}

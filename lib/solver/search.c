@@ -1,0 +1,382 @@
+/* The run loop: begins a search, advances it in bursts or by ask and tell, and ends it. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <throng/detail/tally.h>
+#include <throng/detail/terms.h>
+
+#include "../clock.h"
+#include "../error.h"
+#include "../memory.h"
+#include "../text.h"
+#include "placement.h"
+#include "solver.h"
+
+_Static_assert((int)THRONG_RUN_ACTIVE == (int)THRONG_STOP_NONE &&
+                   (int)THRONG_RUN_SPENT == (int)THRONG_STOP_EVALUATIONS &&
+                   (int)THRONG_RUN_HIT == (int)THRONG_STOP_TARGET &&
+                   (int)THRONG_RUN_STALLED == (int)THRONG_STOP_STAGNATION &&
+                   (int)THRONG_RUN_FINISHED == (int)THRONG_STOP_FINISHED,
+               "kernels and callers must agree on the reasons for stopping");
+
+/* How long a back end works between returns: it bounds the wait after a stop request. */
+static const double burst_seconds = 0.02;
+enum { MAX_BURST_GROWTH = 16, MAX_BURST = 1 << 20 };
+
+/* ---- Beginning ---- */
+
+void release_search(throng_solver *solver)
+{
+    if (solver->session)
+        solver->backend->close(solver->session);
+    release_handout(&solver->handout);
+    release_readout(&solver->readout);
+    release_plan(&solver->plan);
+    free(solver->runs);
+    free(solver->note);
+    free(solver->failure);
+    solver->session = solver->runs = NULL;
+    solver->note = solver->failure = NULL;
+}
+
+throng_status check_objective(const throng_solver *solver)
+{
+    if (solver->problem->objective.form == THRONG_FORM_NONE)
+        return fail(THRONG_ERROR_INPUT, "the problem has no objective; set one, or ask and tell");
+    return THRONG_OK;
+}
+
+/* The easier of the two, where both are set. */
+static double target_cost(const throng_solver *solver, const throng_problem *problem)
+{
+    const option_value *target = &solver->common[OPTION_TARGET];
+    const option_value *error = &solver->common[OPTION_TARGET_ERROR];
+    const double sign = solver->plan.rules.sign;
+    const double cost = fmax(target->present ? sign * target->number : -INFINITY,
+                             error->present ? sign * problem->optimum + error->number : -INFINITY);
+    return solver->plan.rules.is_constrained ? fmin(cost, THRONG_INFEASIBLE / 2) : cost;
+}
+
+static throng_status create_runs(throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
+    TRY(check_free_memory((double)job->runs * sizeof(throng_run) + readout_bytes(job)));
+    free(solver->runs); /* of an attempt on another back end */
+    solver->runs = allocate_aligned((size_t)job->runs * sizeof(throng_run));
+    if (!solver->runs)
+        return fail_memory();
+    const int each = job->rules->runs_per_instance;
+    for (int i = 0; i < job->runs; i++) {
+        const instance own = instance_at(solver, i / each);
+        solver->runs[i] = (throng_run){.best_cost = INFINITY,
+                                       .target_cost = target_cost(solver, own.problem),
+                                       .number = (uint32_t)(own.first_run + i % each),
+                                       .allowance = first_allowance(job),
+                                       .wanted = job->population};
+    }
+    return THRONG_OK;
+}
+
+/* Pages still count as free until they are touched, so the parts must be checked as one sum. */
+static throng_status check_host_memory(const throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
+    double bytes = readout_bytes(job);
+    if (solver->placement.host_evaluates)
+        bytes += handout_bytes(job);
+    if (same_name(solver->backend->name, "cpu"))
+        bytes += (double)solver->placement.memory_bytes;
+    return check_free_memory(bytes);
+}
+
+static throng_status open_session(throng_solver *solver, const throng_backend *backend)
+{
+    TRY(create_runs(solver));
+    solver->backend = backend;
+    solver->placement = (throng_placement){0};
+    return backend->open(&solver->plan.job, solver->runs, &solver->placement, &solver->session);
+}
+
+static throng_status set_up(throng_solver *solver, bool caller_evaluates)
+{
+    TRY(place_job(solver, caller_evaluates, open_session));
+    TRY(check_host_memory(solver));
+    TRY(allocate_readout(&solver->plan.job, &solver->readout));
+    TRY(check_against_checkpoint(solver));
+    if (solver->placement.host_evaluates)
+        TRY(create_handout(solver));
+    solver->meter = start_meter(solver->backend, solver->plan.job.device);
+    solver->began = clock_seconds();
+    return take_up_checkpoint(solver);
+}
+
+/* A failed beginning leaves the solver as it was, so that the caller can mend a setting. */
+static throng_status begin(throng_solver *solver, bool caller_evaluates)
+{
+    const double entered = clock_seconds();
+    const throng_status status = set_up(solver, caller_evaluates);
+    if (status != THRONG_OK) {
+        release_search(solver);
+        return status;
+    }
+    const throng_job *job = &solver->plan.job;
+    option_value *common = solver->common;
+    if (!solver->plan.shape.has_no_fixed_population)
+        common[OPTION_POPULATION] = integer_option(solver->plan.shape.population);
+    parse_option(&common_options[OPTION_PRECISION], job->f32 ? "f32" : "f64",
+                 &common[OPTION_PRECISION]);
+    common[OPTION_THREADS] = integer_option(job->threads);
+    parse_option(&common_options[OPTION_LOCAL], solver->plan.local, &common[OPTION_LOCAL]);
+    if (job->rules->rounds > 1)
+        common[OPTION_LOCAL_EVALS] = integer_option(job->rules->rounds - 1);
+    if (job->rules->budget < INT64_MAX)
+        common[OPTION_EVALS] = integer_option(job->rules->budget);
+    if (job->rules->stagnation < INT64_MAX)
+        common[OPTION_STAGNATION] = integer_option(job->rules->stagnation);
+
+    if (job->rules->is_constrained)
+        parse_option(&common_options[OPTION_EQUALITY_TOLERANCE],
+                     spell_number(job->rules->equality_tolerance).text,
+                     &common[OPTION_EQUALITY_TOLERANCE]);
+
+    solver->setup_seconds = clock_seconds() - entered;
+    solver->next_watch = clock_seconds() + solver->watch_interval;
+    if (common[OPTION_TIME].present)
+        solver->plan.deadline = solver->began + common[OPTION_TIME].number;
+    return THRONG_OK;
+}
+
+/* Begins the search if need be, and checks that it may be advanced in this way now. */
+static throng_status enter(throng_solver *solver, bool caller_evaluates)
+{
+    if (solver->busy)
+        return fail(THRONG_ERROR_ORDER, "a solver cannot be advanced from its own callback");
+    if (!solver->session) {
+        TRY(caller_evaluates ? THRONG_OK : check_objective(solver));
+        return begin(solver, caller_evaluates);
+    }
+    if (caller_evaluates != (solver->plan.job.objective->form == THRONG_FORM_NONE))
+        return fail(THRONG_ERROR_ORDER, "one search cannot mix ask and tell with run or step");
+    return THRONG_OK;
+}
+
+static throng_status compile_for(throng_solver *solver, const throng_backend *backend)
+{
+    return backend->compile(&solver->plan.job);
+}
+
+throng_status throng_solver_check(throng_solver *solver)
+{
+    if (!solver)
+        return fail_null();
+    if (solver->session)
+        return THRONG_OK;
+    const throng_status status = place_job(solver, false, compile_for);
+    release_search(solver);
+    return status;
+}
+
+/* ---- Ending ---- */
+
+void throng_solver_request_stop(throng_solver *solver)
+{
+    if (solver)
+        atomic_store(&solver->stop_requested, true);
+}
+
+int throng_solver_done(const throng_solver *solver)
+{
+    return !solver || solver->done;
+}
+
+static throng_status outcome(const throng_solver *solver)
+{
+    if (solver->outcome == THRONG_OK)
+        return THRONG_OK;
+    return fail(solver->outcome, "%s", solver->failure ? solver->failure : "out of memory");
+}
+
+static void watch(throng_solver *solver)
+{
+    solver->is_watched = !solver->done;
+    const throng_result *summary = throng_solver_result(solver);
+    solver->is_watched = false;
+    solver->busy = true;
+    if (summary && solver->watcher(summary, solver->watcher_user))
+        throng_solver_request_stop(solver);
+    solver->busy = false;
+    solver->next_watch = clock_seconds() + solver->watch_interval;
+}
+
+static bool any_run_active(const throng_solver *solver)
+{
+    for (int i = 0; i < solver->plan.job.runs; i++)
+        if (solver->runs[i].stop == THRONG_RUN_ACTIVE)
+            return true;
+    return false;
+}
+
+static throng_status fail_without_a_valid_point(const throng_solver *solver)
+{
+    const program_pool *pool = solver->handout.pool;
+    const int constraints = solver->problem->objective.constraints;
+    if (pool && pool_first_failure(pool))
+        return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: %s", pool_first_failure(pool));
+    if (pool && solver->runs[0].evaluations == 0)
+        return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: no evaluation had finished");
+    set_error(THRONG_ERROR_NO_VALID_POINT, "no valid point: every evaluation gave NaN or infinity");
+    if (constraints > 0 && !pool)
+        set_error(THRONG_ERROR_NO_VALID_POINT, "%s, or set more or fewer constraints than %d",
+                  throng_last_error(), constraints);
+    return THRONG_ERROR_NO_VALID_POINT;
+}
+
+static throng_status finish(throng_solver *solver, throng_status status)
+{
+    if (status == THRONG_OK)
+        status = tend_checkpoint(solver, true);
+    throng_stop reason = THRONG_STOP_FAILED;
+    if (status == THRONG_OK)
+        reason = atomic_load(&solver->stop_requested) ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
+    double best_cost = INFINITY;
+    for (int i = 0; i < solver->plan.job.runs; i++) {
+        throng_run *run = &solver->runs[i];
+        const bool hit = run->best_cost <= run->target_cost; /* within a generation */
+        if (run->stop == THRONG_RUN_ACTIVE || run->stop == THRONG_RUN_HELD)
+            run->stop = hit && status == THRONG_OK ? THRONG_RUN_HIT : (int32_t)reason;
+        best_cost = fmin(best_cost, run->best_cost);
+    }
+    if (status == THRONG_OK && best_cost == INFINITY)
+        status = fail_without_a_valid_point(solver);
+    if (status == THRONG_OK && solver->plan.rules.is_constrained && best_cost >= THRONG_INFEASIBLE)
+        status = fail(THRONG_ERROR_INFEASIBLE, "no feasible point: the least violation was %.3g",
+                      throng_violation_of(best_cost));
+
+    solver->done = true;
+    solver->readout.current = false;
+    solver->seconds = clock_seconds() - solver->began;
+    solver->joules = read_meter(&solver->meter);
+    solver->outcome = status;
+    if (status != THRONG_OK)
+        solver->failure = strdup(throng_last_error());
+    if (solver->watcher)
+        watch(solver);
+    return outcome(solver);
+}
+
+/* Follows every advance: reports progress, and ends the search if that is due. */
+static throng_status settle(throng_solver *solver, throng_status status)
+{
+    const throng_job *job = &solver->plan.job;
+    solver->readout.current = false;
+    read_clock(job, solver->runs, clock_seconds() - solver->began, &solver->readout.traces);
+    if (status == THRONG_OK)
+        status = tend_checkpoint(solver, false);
+    if (status != THRONG_OK || !any_run_active(solver))
+        return finish(solver, status);
+    if (solver->watcher && clock_seconds() >= solver->next_watch)
+        watch(solver);
+    return is_stop_due(&solver->plan) ? finish(solver, THRONG_OK) : THRONG_OK;
+}
+
+/* ---- Advancing ---- */
+
+/* A stop that came between steps spares the next one, but never the first: a result needs a point.
+ * A search from a checkpoint may have ended already. */
+static bool is_over(const throng_solver *solver)
+{
+    return solver->runs[0].evaluations > 0 &&
+           (is_stop_due(&solver->plan) || !any_run_active(solver));
+}
+
+static throng_status advance(throng_solver *solver, int generations)
+{
+    if (is_over(solver))
+        return finish(solver, THRONG_OK);
+    solver->busy = true;
+    solver->readout.current = false;
+    const throng_status status = solver->placement.host_evaluates
+                                     ? evaluate_round(solver)
+                                     : solver->backend->advance(solver->session, generations);
+    solver->busy = false;
+    return settle(solver, status);
+}
+
+throng_status throng_solver_step(throng_solver *solver)
+{
+    if (!solver)
+        return fail_null();
+    TRY(enter(solver, false));
+    if (solver->done)
+        return outcome(solver);
+    do
+        TRY(advance(solver, 1));
+    while (!solver->done && throng_any_within_generation(solver->runs, solver->plan.job.runs));
+    return THRONG_OK;
+}
+
+/* As many generations as should fit before the next thing that the host must do. */
+static int next_burst(const throng_solver *solver, int last, double last_seconds, double now)
+{
+    double seconds = fmin(burst_seconds, solver->plan.deadline - now);
+    if (solver->watcher)
+        seconds = fmin(seconds, solver->watch_interval);
+    const double fitting = seconds / fmax(last_seconds, 1e-9) * last;
+    return (int)fmax(1, fmin(fitting, fmin((double)MAX_BURST_GROWTH * last, MAX_BURST)));
+}
+
+throng_status throng_solver_run(throng_solver *solver)
+{
+    if (!solver)
+        return fail_null();
+    TRY(enter(solver, false));
+    int generations = 1;
+    double before = clock_seconds();
+    while (!solver->done) {
+        TRY(advance(solver, generations));
+        const double after = clock_seconds();
+        generations = next_burst(solver, generations, after - before, after);
+        before = after;
+    }
+    return outcome(solver);
+}
+
+throng_status throng_solver_ask(throng_solver *solver, const double **points, int64_t *count)
+{
+    if (!solver || !points || !count)
+        return fail_null();
+    *points = NULL;
+    *count = 0;
+    TRY(enter(solver, true));
+    if (solver->done)
+        return outcome(solver);
+    handout *out = &solver->handout;
+    if (!out->pending) {
+        if (is_over(solver))
+            return finish(solver, THRONG_OK);
+        const throng_status status = hand_out(solver);
+        if (status != THRONG_OK)
+            return finish(solver, status);
+    }
+    out->pending = true;
+    *points = out->points;
+    *count = out->first_row[solver->plan.job.runs];
+    return THRONG_OK;
+}
+
+throng_status throng_solver_tell(throng_solver *solver, const double *values)
+{
+    if (!solver)
+        return fail_null();
+    handout *out = &solver->handout;
+    if (solver->done && !solver->busy && !out->scorer && !out->pool &&
+        solver->placement.host_evaluates)
+        return outcome(solver); /* the ask gave no rows */
+    if (!out->pending)
+        return fail(THRONG_ERROR_ORDER, "tell must follow an ask");
+    if (!values)
+        return fail_null();
+    out->pending = false;
+    return settle(solver, take_back(solver, values));
+}

@@ -1,0 +1,198 @@
+/* Creating a solver and setting it up. */
+#include "solver.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../context.h"
+#include "../error.h"
+#include "../text.h"
+
+static throng_status check_suits(const throng_method *method, const throng_problem *problem)
+{
+    if (is_among(searched_kind(problem), method->kind))
+        return THRONG_OK;
+    if (problem->kind == KIND_REAL && is_among("gradient", method->kind))
+        return obstacle_to_gradient(problem) ? fail(THRONG_ERROR_INPUT, "%s needs %s", method->name,
+                                                    obstacle_to_gradient(problem))
+                                             : THRONG_OK;
+    if (!permutes(problem) || !is_among("permutation", method->kind))
+        return fail(THRONG_ERROR_INPUT, "%s does not search %s", method->name,
+                    kind_in_words(problem));
+    if (problem->dim > MAX_ITEMS)
+        return fail(THRONG_ERROR_INPUT, "%s takes at most %d cities", method->name, MAX_ITEMS);
+    return THRONG_OK;
+}
+
+throng_status throng_solver_create(throng_problem *problem, const char *algorithm,
+                                   throng_solver **solver)
+{
+    if (solver)
+        *solver = NULL;
+    if (!problem || !solver)
+        return fail_null();
+    const registered *item = NULL;
+    const char *kind = obstacle_to_gradient(problem) ? searched_kind(problem) : "gradient";
+    TRY(algorithm ? find_registered(problem->context, THRONG_ALGORITHMS, algorithm, &item)
+                  : find_default_method(problem->context, kind, &item));
+    if (item->method.defers && !is_among(kind, item->method.kind))
+        TRY(find_default_method(problem->context, kind, &item));
+    TRY(check_suits(&item->method, problem));
+    throng_solver *created = calloc(1, sizeof *created);
+    if (!created)
+        return fail_memory();
+    retain_problem(problem);
+    created->problem = problem;
+    const throng_method *method = created->method = &item->method;
+    atomic_init(&created->stop_requested, false);
+    for (int i = 0; i < COMMON_OPTION_COUNT; i++)
+        parse_option(&common_options[i], common_options[i].default_value, &created->common[i]);
+    for (int i = 0; i < method->option_count; i++)
+        parse_option(&method->options[i], method->options[i].default_value, &created->own[i]);
+    *solver = created;
+    return THRONG_OK;
+}
+
+void throng_solver_free(throng_solver *solver)
+{
+    if (!solver)
+        return;
+    release_search(solver);
+    for (int i = 0; i < solver->added_count; i++)
+        throng_problem_free(solver->added[i].problem);
+    free(solver->added);
+    free(solver->starts);
+    free((void *)solver->score.constraints);
+    free_modes(solver->modes);
+    release_checkpointer(&solver->checkpoints);
+    free(solver->warnings);
+    throng_problem_free(solver->problem);
+    free(solver);
+}
+
+throng_status check_not_begun(const throng_solver *solver)
+{
+    if (solver->session)
+        return fail(THRONG_ERROR_ORDER, "settings cannot change once the search has begun");
+    return THRONG_OK;
+}
+
+static throng_status locate_option(throng_solver *solver, const char *name,
+                                   const throng_option **option, option_value **value)
+{
+    const throng_method *method = solver->method;
+    const int own = find_option(method->options, method->option_count, name);
+    const int common = find_option(common_options, COMMON_OPTION_COUNT, name);
+    if (own >= 0 || common >= 0) {
+        *option = own >= 0 ? &method->options[own] : &common_options[common];
+        *value = own >= 0 ? &solver->own[own] : &solver->common[common];
+        return THRONG_OK;
+    }
+    set_error(THRONG_ERROR_INPUT, "%s has no option '%s'; known:", method->name, name);
+    for (int i = 0; i < method->option_count + COMMON_OPTION_COUNT; i++)
+        set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
+                  i < method->option_count ? method->options[i].name
+                                           : common_options[i - method->option_count].name);
+    return THRONG_ERROR_INPUT;
+}
+
+throng_status throng_solver_set(throng_solver *solver, const char *option, const char *value)
+{
+    if (!solver || !option || !value)
+        return fail_null();
+    TRY(check_not_begun(solver));
+    const throng_option *described = NULL;
+    option_value *stored = NULL;
+    TRY(locate_option(solver, option, &described, &stored));
+    const throng_problem *problem = solver->problem;
+    if ((problem->points || is_route(problem)) && stored == &solver->common[OPTION_PRECISION] &&
+        same_name(value, "f32"))
+        return fail(THRONG_ERROR_INPUT, "a %s is always scored in f64",
+                    problem->points ? "clustering" : "tour");
+    return parse_option(described, value, stored);
+}
+
+throng_status throng_solver_set_number(throng_solver *solver, const char *option, double value)
+{
+    return throng_solver_set(solver, option, spell_number(value).text);
+}
+
+const char *throng_solver_get(throng_solver *solver, const char *option)
+{
+    const throng_option *described = NULL;
+    option_value *stored = NULL;
+    if (!solver || !option)
+        return NULL;
+    if (locate_option(solver, option, &described, &stored) != THRONG_OK)
+        return same_name(option, "algorithm") ? solver->method->name : NULL;
+    return stored->present ? stored->text : NULL;
+}
+
+static throng_status check_start(const throng_problem *problem, const double *point)
+{
+    if (permutes(problem))
+        TRY(check_permutation(problem, point));
+    for (int d = 0; problem->lower && d < problem->dim; d++) {
+        if (permutes(problem) && problem->lower[d] == problem->upper[d] &&
+            point[d] != problem->lower[d])
+            return fail(THRONG_ERROR_INPUT, "the start moves item %d, which is pinned", d + 1);
+        if (!(point[d] >= problem->lower[d] && point[d] <= problem->upper[d]))
+            return fail(THRONG_ERROR_INPUT, "%s: the start %s is outside the bounds [%s, %s]",
+                        label_variable(problem, d).text, spell_number(point[d]).text,
+                        spell_number(problem->lower[d]).text, spell_number(problem->upper[d]).text);
+        if (throng_problem_variable_flags(problem, d) & THRONG_INTEGER &&
+            point[d] != floor(point[d]))
+            return fail(THRONG_ERROR_INPUT, "%s: the start %s is not an integer",
+                        label_variable(problem, d).text, spell_number(point[d]).text);
+    }
+    return THRONG_OK;
+}
+
+throng_status throng_solver_set_starts(throng_solver *solver, const double *points, int count)
+{
+    enum { MOST_COORDINATES = 1 << 27 };
+    if (!solver || !points)
+        return fail_null();
+    TRY(check_not_begun(solver));
+    const throng_problem *problem = solver->problem;
+    const int most = problem->kind == KIND_REAL ? MOST_COORDINATES / problem->dim : 1;
+    if (count < 1 || count > most)
+        return fail(THRONG_ERROR_INPUT, "this problem takes 1 to %d starts, not %d", most, count);
+    for (int row = 0; row < count; row++)
+        if (check_start(problem, points + (size_t)row * (size_t)problem->dim) != THRONG_OK)
+            return count > 1
+                       ? fail(THRONG_ERROR_INPUT, "start %d, %s", row + 1, throng_last_error())
+                       : THRONG_ERROR_INPUT;
+    const size_t bytes = (size_t)count * (size_t)problem->dim * sizeof *points;
+    double *copy = malloc(bytes);
+    if (!copy)
+        return fail_memory();
+    free(solver->starts);
+    solver->starts = memcpy(copy, points, bytes);
+    solver->start_count = count;
+    return THRONG_OK;
+}
+
+throng_status throng_solver_set_start(throng_solver *solver, const double *point)
+{
+    return solver && point ? throng_solver_set_starts(solver, point, 1) : fail_null();
+}
+
+throng_status throng_solver_set_progress(throng_solver *solver, throng_progress_callback callback,
+                                         void *user, double interval)
+{
+    if (!solver)
+        return fail_null();
+    if (!(interval >= 0))
+        return fail(THRONG_ERROR_INPUT, "the progress interval must be 0 or more seconds");
+    solver->watcher = callback;
+    solver->watcher_user = user;
+    solver->watch_interval = interval;
+    return THRONG_OK;
+}
+
+const char *throng_solver_warnings(const throng_solver *solver)
+{
+    return solver ? solver->warnings : NULL;
+}

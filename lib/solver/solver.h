@@ -1,0 +1,137 @@
+/* A solver's parts: its settings (solver.c), the job made of them (job.c), the search (search.c)
+ * and the results (result.c). */
+#ifndef THRONG_LIB_SOLVER_H
+#define THRONG_LIB_SOLVER_H
+
+#include "../checkpoint/checkpoint.h"
+#include "../options.h"
+#include "../problem/problem.h"
+#include "handout.h"
+#include "meter.h"
+#include "trace.h"
+
+typedef struct instance {
+    throng_problem *problem;
+    int64_t first_run;
+} instance;
+
+/* A job with all that it points to. */
+typedef struct job_plan {
+    throng_job job; /* first, so that its interruption check can find the rest */
+    throng_rules rules;
+    throng_method method; /* as adapted to the job */
+    throng_shape shape;
+    throng_objective stacked; /* with the data of several instances, or without its form */
+    double *stacked_values, *milestones;
+    char *first_state;
+    double *points; /* the job's bounds and starts */
+    throng_scale *scales;
+    char *formulas;
+    const char *local; /* the local step's name */
+    double deadline;
+    const atomic_bool *stop_requested;
+    double grace; /* that a generation gets to end by itself, for a checkpoint's sake */
+    _Atomic double stop_noticed; /* when that began; else 0 */
+    atomic_bool was_cut;         /* the back end has been told to stop within a generation */
+    char **warnings;
+} job_plan;
+
+/* What has been read back from the back end. */
+typedef struct result_store {
+    bool current;
+    throng_result *runs;
+    throng_result summary;
+    double *best_points;
+    point_outcome *best_outcomes; /* of infeasible ones */
+    trace_store traces;
+} result_store;
+
+struct throng_solver {
+    throng_problem *problem;
+    instance *added;
+    int added_count;
+    const throng_method *method;
+    option_value common[COMMON_OPTION_COUNT];
+    option_value own[THRONG_MAX_OPTIONS];
+    double *starts;
+    int start_count;
+    checkpointer checkpoints;
+    throng_score score;
+    throng_modes *modes;
+    char *warnings;
+
+    throng_progress_callback watcher;
+    void *watcher_user;
+    double watch_interval, next_watch;
+    atomic_bool stop_requested;
+
+    job_plan plan;
+    const throng_backend *backend;
+    void *session; /* NULL until the search begins */
+    throng_placement placement;
+    char *note;
+    throng_run *runs;
+    handout handout;
+    result_store readout;
+
+    bool busy;       /* inside a call that may call back */
+    bool is_watched; /* inside a progress callback, with the search still under way */
+    bool done;
+    throng_status outcome; /* once done */
+    char *failure;         /* the message of that outcome */
+    double began, seconds, setup_seconds;
+    energy_meter meter;
+    double joules; /* once done */
+};
+
+throng_status check_not_begun(const throng_solver *solver);
+throng_status check_objective(const throng_solver *solver);
+/* Whether the objective's form suits the constraints, the variables and the options. */
+throng_status check_terms(const throng_solver *solver, bool caller_evaluates);
+double equality_tolerance(const throng_solver *solver);
+
+/* Instance 0 is the solver's own problem. */
+instance instance_at(const throng_solver *solver, int index);
+
+/* A job that can score points, and no more. */
+void plan_evaluation(throng_solver *solver, job_plan *plan);
+/* A job for the search, with no objective if the caller evaluates. release_plan undoes it. */
+throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu,
+                          job_plan *plan);
+/* Parts of that. The last three need the method adapted and the rules planned. */
+throng_status plan_instances(const throng_solver *solver, bool caller_evaluates, job_plan *plan);
+throng_status plan_milestones(const throng_solver *solver, job_plan *plan);
+throng_status plan_search_space(const throng_solver *solver, job_plan *plan);
+throng_status plan_state(job_plan *plan);
+void release_plan(job_plan *plan);
+
+int first_allowance(const throng_job *job);
+/* Whether the clock or a request says so. */
+bool is_stop_due(const job_plan *plan);
+
+/* For a job with scales: the user's points, from a method's. The arrays may be one. */
+void decode_points(const throng_job *job, const double *coordinates, int64_t count, double *points);
+/* Scores points of a source again, on the search's back end. */
+throng_status assess_again(throng_solver *solver, const double *points, int count,
+                           point_outcome *outcomes);
+
+/* Rows of the numbers that the objective gives: its value, and its own constraints or its gradient.
+ */
+typedef struct scored_rows {
+    double *numbers;
+    int width;
+} scored_rows;
+
+/* Outside any search. The caller frees the numbers, whatever the outcome. */
+throng_status score_in_f64(throng_solver *solver, bool with_gradient, const double *points,
+                           int64_t count, scored_rows *rows);
+void free_modes(throng_modes *modes);
+
+void release_search(throng_solver *solver);
+
+/* Host memory that the results of a job take. */
+double readout_bytes(const throng_job *job);
+throng_status allocate_readout(const throng_job *job, result_store *readout);
+void release_readout(result_store *readout);
+
+#endif
