@@ -23,6 +23,7 @@ struct throng_context {
     pthread_mutex_t lock; /* recursive: a plugin registers while it is being loaded */
     node *first;
     node **end;
+    bool has_built_ins;
 };
 
 static const char *const category_names[] = {
@@ -52,6 +53,7 @@ throng_status throng_context_create(throng_context **context)
         status = run_plugin(created, *entry);
     for (node *at = created->first; at; at = at->next)
         at->built_in = at->item.category != THRONG_BACKENDS;
+    created->has_built_ins = true;
     if (status != THRONG_OK) {
         throng_context_free(created);
         *context = NULL;
@@ -74,6 +76,11 @@ static void drop_from(throng_context *context, node **link)
 void retain_context(throng_context *context)
 {
     atomic_fetch_add(&context->references, 1);
+}
+
+bool is_adding_built_ins(const throng_context *context)
+{
+    return !context->has_built_ins;
 }
 
 void throng_context_free(throng_context *context)

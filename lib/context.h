@@ -19,6 +19,7 @@ typedef throng_status plugin_entry(const throng_host *host, throng_context *cont
 
 void retain_context(throng_context *context);
 
+bool is_adding_built_ins(const throng_context *context);
 throng_status add_registered(throng_context *context, const registered *item);
 
 /* Runs a plugin's entry point. If that fails, nothing of it stays registered. */

@@ -125,7 +125,13 @@ static throng_status add_family(throng_context *context, const throng_family *de
     TRY(check_entry(&item.entry));
     TRY(check_kind(&item.entry,
                    (const char *[]){"real", "assignment", "points", "tour", "deadlines", NULL}));
-    if (strcmp(family->kind, "points") == 0 && family->details) {
+    if (strcmp(family->kind, "points") == 0) {
+        /* Its details are a table of operations that is no part of the plugin interface. */
+        if (!is_adding_built_ins(context))
+            return fail(THRONG_ERROR_INPUT,
+                        "'%s' cannot be of the kind \"points\", which is for "
+                        "the built-in clustering",
+                        family->name);
         const throng_clusterer *clusterer = family->details;
         item.entry.options = clusterer->options;
         item.entry.option_count = clusterer->option_count;
