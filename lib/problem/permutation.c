@@ -45,15 +45,6 @@ throng_status check_permutation(const throng_problem *problem, const double *row
     return check_end(problem, row, problem->dim - 1);
 }
 
-throng_status keep_if(throng_status status, throng_problem **problem)
-{
-    if (status != THRONG_OK) {
-        throng_problem_free(*problem);
-        *problem = NULL;
-    }
-    return status;
-}
-
 throng_status create_ordering(throng_context *context, int n, throng_problem **problem)
 {
     TRY(throng_problem_create(context, n, problem));

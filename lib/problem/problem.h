@@ -70,6 +70,7 @@ throng_status set_objective(throng_problem *problem, throng_objective objective,
 /* The same, even for a kind whose objective is its family's. */
 throng_status replace_objective(throng_problem *problem, throng_objective objective,
                                 unsigned flags);
+void free_objective(const throng_objective *objective);
 
 /* A permutation of any length, without an objective. */
 throng_status create_ordering(throng_context *context, int n, throng_problem **problem);

@@ -77,3 +77,20 @@ variable_label label_variable(const throng_problem *problem, int index)
              name);
     return label;
 }
+
+throng_status throng_problem_set_atoms(throng_problem *problem, int are_atoms)
+{
+    if (!problem)
+        return fail_null();
+    TRY(check_real_and_changeable(problem, "atoms"));
+    if (are_atoms && problem->dim % 3 != 0)
+        return fail(THRONG_ERROR_INPUT, "atoms have three coordinates each, so not %d in all",
+                    problem->dim);
+    problem->has_atoms = are_atoms;
+    return THRONG_OK;
+}
+
+int throng_problem_atoms(const throng_problem *problem)
+{
+    return problem && problem->has_atoms ? problem->dim / 3 : 0;
+}

@@ -1,4 +1,4 @@
-/* Scores points around a given one, for finite differences (gradient.c and modes.c). */
+/* Scores points around a given one, for finite differences (gradient_check.c and modes.c). */
 #ifndef THRONG_LIB_PROBE_H
 #define THRONG_LIB_PROBE_H
 

@@ -1,4 +1,4 @@
-/* An objective's gradient: setting it, where a search can use it, and checking it. */
+/* Checks an objective's gradient against finite differences. */
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -6,59 +6,6 @@
 
 #include "../error.h"
 #include "probe.h"
-
-throng_status throng_problem_set_gradient(throng_problem *problem,
-                                          throng_gradient_callback gradient, void *user)
-{
-    if (!problem || !gradient)
-        return fail_null();
-    TRY(check_real_and_changeable(problem, "gradient"));
-    throng_objective *objective = &problem->objective;
-    if (objective->form != THRONG_FORM_FUNCTION && objective->form != THRONG_FORM_CALLBACK &&
-        objective->form != THRONG_FORM_BATCH)
-        return fail(THRONG_ERROR_INPUT, "a gradient callback follows a plain or batch callback; a "
-                                        "source defines objective_gradient");
-    objective->has_gradient = true;
-    objective->gradient = gradient;
-    objective->gradient_user = user;
-    return THRONG_OK;
-}
-
-throng_status throng_problem_set_atoms(throng_problem *problem, int are_atoms)
-{
-    if (!problem)
-        return fail_null();
-    TRY(check_real_and_changeable(problem, "atoms"));
-    if (are_atoms && problem->dim % 3 != 0)
-        return fail(THRONG_ERROR_INPUT, "atoms have three coordinates each, so not %d in all",
-                    problem->dim);
-    problem->has_atoms = are_atoms;
-    return THRONG_OK;
-}
-
-int throng_problem_atoms(const throng_problem *problem)
-{
-    return problem && problem->has_atoms ? problem->dim / 3 : 0;
-}
-
-bool has_own_gradient(const throng_problem *problem)
-{
-    return problem->objective.has_gradient && problem->objective.constraints == 0;
-}
-
-const char *obstacle_to_gradient(const throng_problem *problem)
-{
-    if (!problem->objective.has_gradient)
-        return "an objective with a gradient";
-    if (problem->objective.constraints + problem->formulas.count > 0)
-        return "a problem without constraints";
-    for (int d = 0; d < problem->dim; d++)
-        if (throng_problem_variable_flags(problem, d))
-            return "a problem without integers or log scales";
-    return NULL;
-}
-
-/* ---- The check ---- */
 
 /* No one step suits every objective, so each variable gets several. Each step has two pairs of
  * points, the second twice as far out. */

@@ -1,0 +1,75 @@
+/* Problems that a registered family makes, from a name or from a file. */
+#include <stdio.h>
+#include <string.h>
+
+#include "../context.h"
+#include "../error.h"
+#include "../options.h"
+#include "../plugin.h"
+#include "../text.h"
+#include "problem.h"
+
+static throng_status check_family_dim(const throng_family *family, int dim)
+{
+    if (dim >= family->min_dim && dim <= family->max_dim)
+        return THRONG_OK;
+    if (family->min_dim == family->max_dim)
+        return fail(THRONG_ERROR_INPUT, "%s has %d dimensions, not %d", family->name,
+                    family->min_dim, dim);
+    return fail(THRONG_ERROR_INPUT, "%s takes %d to %d dimensions, not %d", family->name,
+                family->min_dim, family->max_dim, dim);
+}
+
+throng_status throng_problem_create_named(throng_context *context, const char *name, int dim,
+                                          throng_problem **problem)
+{
+    if (problem)
+        *problem = NULL;
+    if (!context || !name || !problem)
+        return fail_null();
+    const size_t length = strcspn(name, ":");
+    char family_name[NAME_LIMIT + 1];
+    snprintf(family_name, sizeof family_name, "%.*s", (int)length, name);
+    const registered *item = NULL;
+    TRY(find_registered(context, THRONG_PROBLEMS, family_name, &item));
+
+    const throng_family *family = &item->family;
+    if (family->endings)
+        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give a file (%s)",
+                    family->name, family->endings);
+    if (same_name(family->kind, "points"))
+        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give points to cluster",
+                    family->name);
+    if (same_name(family->kind, "deadlines"))
+        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give a tour and deadlines",
+                    family->name);
+    const char *variant = name + length + (name[length] == ':');
+    if (dim == 0 && family->dim_of)
+        dim = family->dim_of(variant);
+    if (dim == 0)
+        dim = family->default_dim;
+    TRY(check_family_dim(family, dim));
+    TRY(throng_problem_create(context, dim, problem));
+    return keep_if(family->define(&host_table, family, variant, dim, *problem), problem);
+}
+
+throng_status throng_problem_load(throng_context *context, const char *path,
+                                  throng_problem **problem)
+{
+    if (problem)
+        *problem = NULL;
+    if (!context || !path || !problem)
+        return fail_null();
+    const char *ending = strrchr(path, '.');
+    set_error(THRONG_ERROR_INPUT, "'%s' is not a problem's file, by its ending; known:", path);
+    const throng_family *family = NULL;
+    for (int i = 0; (family = family_at(context, i)); i++) {
+        if (!family->read || !family->endings)
+            continue;
+        if (ending && is_among(ending, family->endings))
+            break;
+        set_error(THRONG_ERROR_INPUT, "%s %s", throng_last_error(), family->endings);
+    }
+    return family ? keep_if(family->read(&host_table, context, path, problem), problem)
+                  : THRONG_ERROR_INPUT;
+}
