@@ -5,7 +5,7 @@
 #include "../clock.h"
 #include "../context.h"
 #include "../error.h"
-#include "../solver/meter.h"
+#include "../meter.h"
 #include "../text.h"
 #include "handle.h"
 

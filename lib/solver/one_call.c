@@ -1,9 +1,9 @@
 /* Whole jobs in one call each. */
 #include <string.h>
 
-#include "error.h"
-#include "problem/point_set.h"
-#include "solver/solver.h"
+#include "../error.h"
+#include "../problem/point_set.h"
+#include "solver.h"
 
 static throng_status set_option(void *subject, const char *name, const char *value)
 {

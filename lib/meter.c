@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "../clock.h"
-#include "../context.h"
-#include "../plugin.h"
+#include "clock.h"
+#include "context.h"
+#include "plugin.h"
 
 energy_meter start_meter(const throng_backend *backend, int device)
 {
