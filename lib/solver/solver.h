@@ -4,10 +4,10 @@
 #define THRONG_LIB_SOLVER_H
 
 #include "../checkpoint/checkpoint.h"
+#include "../meter.h"
 #include "../options.h"
 #include "../problem/problem.h"
 #include "handout.h"
-#include "meter.h"
 #include "trace.h"
 
 typedef struct instance {
