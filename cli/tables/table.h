@@ -5,6 +5,7 @@
 #define CLI_TABLE_H
 
 #include "../base/files.h"
+#include "cell.h"
 #include "grid.h"
 
 typedef struct table {
@@ -37,11 +38,6 @@ void free_table(table *source);
 const char *table_cell(const table *source, int row, int column);
 /* How many cells a row spells out, empty ones too. */
 int written_columns(const table *source, int row);
-/* Empty, or just a dash. */
-bool is_blank_cell(const char *cell);
-bool is_number(const char *cell); /* with either decimal mark */
-/* Whether a header could be taken for a row of data on its account. */
-bool looks_like_data(const char *cell);
 
 /* "" without a header. */
 const char *column_name(const table *source, int column);

@@ -1,4 +1,4 @@
-/* What table.c lends to square_table.c. Rows and columns are those of the grid. */
+/* What table_reader.c lends to square_table.c. Rows and columns are those of the grid. */
 #ifndef CLI_TABLE_PARTS_H
 #define CLI_TABLE_PARTS_H
 

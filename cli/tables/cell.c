@@ -1,0 +1,97 @@
+#include "cell.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <strings.h>
+
+#include "../base/status.h"
+#include "../base/text.h"
+
+#define DIGITS "0123456789"
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define EN_DASH "\xE2\x80\x93"
+#define EM_DASH "\xE2\x80\x94"
+#define MINUS_SIGN "\xE2\x88\x92"
+
+enum { MAX_NUMBER_LENGTH = 400 };
+
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
+}
+
+static char other_mark(char mark)
+{
+    return mark == '.' ? ',' : '.';
+}
+
+bool parse_cell(const char *cell, char decimal_mark, double *value)
+{
+    const char *rest = after_prefix(cell, MINUS_SIGN);
+    if (strlen(cell) > MAX_NUMBER_LENGTH || strchr(cell, other_mark(decimal_mark)))
+        return false;
+    char plain[MAX_NUMBER_LENGTH + 1] = "-";
+    stpcpy(plain + (rest != cell), rest);
+    char *comma = strchr(plain, ',');
+    if (comma && isdigit((unsigned char)comma[1]))
+        *comma = '.';
+    return parse_number(plain, value);
+}
+
+bool is_number(const char *cell)
+{
+    double value = 0;
+    return parse_cell(cell, '.', &value) || parse_cell(cell, ',', &value);
+}
+
+bool is_blank_cell(const char *cell)
+{
+    return !*cell || strcmp(cell, "-") == 0 || strcmp(cell, EN_DASH) == 0 ||
+           strcmp(cell, EM_DASH) == 0;
+}
+
+bool may_be_grouped(const char *cell)
+{
+    cell = after_prefix(cell + strspn(cell, "+-"), MINUS_SIGN);
+    const size_t leading = strspn(cell, DIGITS);
+    return leading >= 1 && leading <= 3 && *cell != '0' && strlen(cell) == leading + 4 &&
+           strchr(".,", cell[leading]) && strspn(cell + leading + 1, DIGITS) == 3;
+}
+
+bool marks_missing_value(const char *cell)
+{
+    static const char *const missing[] = {"NA", "N/A", "#N/A", "null", "None", "-", "?"};
+    for (int i = 0; i < COUNT_OF(missing); i++)
+        if (strcasecmp(cell, missing[i]) == 0)
+            return true;
+    return fnmatch("#[A-Z]*[?!]", cell, 0) == 0; /* a spreadsheet's #DIV/0! or #NAME? */
+}
+
+bool resembles_value(const char *cell)
+{
+    if (marks_missing_value(cell))
+        return true;
+    cell = after_prefix(cell, MINUS_SIGN);
+    return isdigit((unsigned char)cell[strspn(cell, "+-.,<>($' ")]);
+}
+
+bool looks_like_data(const char *cell)
+{
+    return is_number(cell) || resembles_value(cell);
+}
+
+const char *fault_of_number(const char *cell)
+{
+    if (!*cell)
+        return "is empty, but a number is needed";
+    if (may_be_grouped(cell))
+        return "is ambiguous: its mark could be decimal or group thousands; save the file with "
+               "commas between cells, decimal points and no grouping";
+    if (is_number(cell))
+        return "has another decimal mark than the numbers before it";
+    cell += strspn(cell, "+-");
+    if (!cell[strspn(cell, DIGITS ".,' " NO_BREAK_SPACE)] && strpbrk(cell, DIGITS))
+        return "is not a plain number: one decimal mark, and no grouping of thousands";
+    return "is not a number";
+}

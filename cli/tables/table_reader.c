@@ -1,0 +1,296 @@
+/* Finds a table in a text: its separator, its header, its columns and its decimal mark. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "table_parts.h"
+
+enum { SAMPLE_BYTES = 1 << 16 };
+
+/* ---- Rows ---- */
+
+int count_cells(const grid *cells, int row, bool (*matches)(const char *cell))
+{
+    int count = 0;
+    for (int column = 0; column < cells->rows[row].width; column++)
+        count += matches(grid_cell(cells, row, column));
+    return count;
+}
+
+/* What marks a row as data: numbers or, in a table of words, those that its user knows. */
+typedef struct data_test {
+    cell_test *matches;
+    const void *subject;
+} data_test;
+
+static bool matches_number(const char *cell, const void *subject)
+{
+    (void)subject;
+    return is_number(cell);
+}
+
+static const data_test numbers = {matches_number, NULL};
+
+/* Spaces also split prose, whose odd number does not count. */
+static int count_data(const grid *cells, int row, data_test test)
+{
+    int count = 0;
+    for (int column = 0; column < cells->rows[row].width; column++)
+        count += test.matches(grid_cell(cells, row, column), test.subject);
+    return cells->separator == ' ' && 2 * count < cells->rows[row].width ? 0 : count;
+}
+
+int first_filled_column(const grid *cells, int row)
+{
+    int column = 0;
+    while (!*grid_cell(cells, row, column))
+        column++;
+    return column;
+}
+
+static int filled_width(const grid *cells, int row)
+{
+    return cells->rows[row].width - first_filled_column(cells, row);
+}
+
+bool is_comment(const grid *cells, int row)
+{
+    const char *first = grid_cell(cells, row, 0);
+    return (*first == '#' && !resembles_value(first)) || strncmp(first, "sep=", 4) == 0;
+}
+
+static bool holds_data(const grid *cells, int row)
+{
+    if (is_number(grid_cell(cells, row, first_filled_column(cells, row))))
+        return true;
+    const int width = filled_width(cells, row);
+    return !is_comment(cells, row) && width >= filled_width(cells, cells->row_count - 1) &&
+           (count_data(cells, row, numbers) > 0 ||
+            count_cells(cells, row, resembles_value) == width);
+}
+
+static bool lacks_a_value(const grid *cells, int row, int data_row)
+{
+    bool lacking = false;
+    for (int column = 0; column < cells->rows[data_row].width; column++) {
+        const char *cell = grid_cell(cells, row, column);
+        lacking |=
+            (!*cell || marks_missing_value(cell)) && is_number(grid_cell(cells, data_row, column));
+    }
+    return lacking && cells->rows[row].written >= cells->rows[data_row].width;
+}
+
+/* Rows such as "a,NA,NA" hold no number, but below a full header they are data all the same. */
+static int with_incomplete_rows(const grid *cells, int first_data_row)
+{
+    int header = first_data_row - 1;
+    while (header > 0 && lacks_a_value(cells, header, first_data_row))
+        header--;
+    const bool is_full = header >= 0 && cells->separator != ' ' && !is_comment(cells, header) &&
+                         filled_width(cells, header) > 1 &&
+                         cells->rows[header].width >= cells->rows[first_data_row].width;
+    return is_full ? header + 1 : first_data_row;
+}
+
+/* ---- Layout ---- */
+
+static int count_uncovered_data(const char *text, char separator, data_test test)
+{
+    grid sample = split_into_grid(text, strnlen(text, SAMPLE_BYTES), separator);
+    int count = 0;
+    int split_rows = 0;
+    int whole_rows = 0;
+    for (int row = 0; row < sample.row_count; row++) {
+        const int found = count_data(&sample, row, test);
+        count += found;
+        split_rows += found > 0 && sample.rows[row].width > 1;
+        whole_rows += found > 0 && sample.rows[row].width == 1;
+    }
+    free_grid(&sample);
+    /* A title such as "Run 3" does not make one column into two. */
+    return separator == ' ' && split_rows <= whole_rows ? 0 : count;
+}
+
+/* The one that uncovers the most data. Semicolons go before commas for the sake of 1,5;2,5. */
+static char choose_separator(const char *text, data_test test)
+{
+    char best = '\t';
+    int best_count = 0;
+    for (const char *candidate = "\t;, "; *candidate; candidate++) {
+        const int count = count_uncovered_data(text, *candidate, test);
+        if (count > best_count) {
+            best = *candidate;
+            best_count = count;
+        }
+    }
+    return best;
+}
+
+static exit_status split_table(const file_content *content, data_test test, table *result)
+{
+    const char *text = NULL;
+    TRY(text_of(content, result->path, &text));
+    result->cells = split_into_grid(text, strlen(text), choose_separator(text, test));
+    return DONE;
+}
+
+exit_status split_numbers(const file_content *content, table *result)
+{
+    return split_table(content, numbers, result);
+}
+
+/* Semicolons go with decimal commas. It takes a cell that leaves no doubt to overrule custom. */
+char choose_decimal_mark(const table *source)
+{
+    const grid *cells = &source->cells;
+    const char customary = cells->separator == ';' ? ',' : '.';
+    for (int row = source->first_row; row < cells->row_count; row++)
+        for (int column = source->first_column; column < cells->rows[row].width; column++) {
+            const char *cell = grid_cell(cells, row, column);
+            const char *mark = strpbrk(cell, ".,");
+            if (mark && is_number(cell) && !may_be_grouped(cell))
+                return *mark;
+        }
+    return customary;
+}
+
+static bool could_be_decimal_commas(const table *source)
+{
+    const grid *cells = &source->cells;
+    for (int row = source->first_row; row < cells->row_count; row++) {
+        const char *fraction = grid_cell(cells, row, 1);
+        if (cells->rows[row].width > 2 || strchr(grid_cell(cells, row, 0), '.') ||
+            fraction[strspn(fraction, "0123456789")])
+            return false;
+    }
+    return cells->separator == ',';
+}
+
+/* In a single column nothing tells a title and a header from a header and a mistyped value. */
+static bool could_be_first_value(const grid *cells, int row)
+{
+    return row > 0 && filled_width(cells, row + 1) == 1 &&
+           cells->rows[row - 1].number + 1 == cells->rows[row].number &&
+           !is_comment(cells, row - 1) && !is_comment(cells, row);
+}
+
+/* Decides whether the row above the data is a header or a title. */
+static exit_status find_header(table *source)
+{
+    const grid *cells = &source->cells;
+    const int above = source->first_row - 1;
+    if (above < 0)
+        return DONE;
+    const grid_row *header = &cells->rows[above];
+    const grid_row *data = header + 1;
+    const bool may_be_prose = cells->separator == ' ' || is_comment(cells, above);
+    source->has_header = may_be_prose ? header->width == data->width : header->width >= data->width;
+
+    if (source->has_header && header->width == data->width && could_be_first_value(cells, above))
+        return refuse("%s, row %d: '%.*s' could be the column's name or a mistyped number; if it "
+                      "is the name, put an empty row above it",
+                      source->path, header->number, MAX_QUOTED_LENGTH,
+                      grid_cell(cells, above, header->width - 1));
+    if (!source->has_header && !may_be_prose && filled_width(cells, above) > 1)
+        return refuse("%s: row %d names %d columns, but row %d has %d", source->path,
+                      header->number, header->width, data->number, data->width);
+    if (!source->has_header && !may_be_prose && could_be_decimal_commas(source))
+        return refuse("%s, row %d: '%s,%s' could be two numbers, or one with a decimal comma; "
+                      "name both columns, or use decimal points",
+                      source->path, data->number, grid_cell(cells, above + 1, 0),
+                      grid_cell(cells, above + 1, 1));
+    return DONE;
+}
+
+static exit_status find_columns(table *source)
+{
+    const grid *cells = &source->cells;
+    const int top = source->first_row - source->has_header;
+    const int width = cells->rows[top].width;
+    source->first_column = width;
+    for (int row = top; row < cells->row_count; row++) {
+        if (cells->rows[row].width > width)
+            return refuse("%s: row %d has %d columns, but row %d has %d", source->path,
+                          cells->rows[row].number, cells->rows[row].width, cells->rows[top].number,
+                          width);
+        if (first_filled_column(cells, row) < source->first_column)
+            source->first_column = first_filled_column(cells, row);
+    }
+    source->columns = width - source->first_column;
+    return DONE;
+}
+
+exit_status refuse_numberless(const table *source)
+{
+    return refuse("'%s' holds no numbers between commas, semicolons, tabs or spaces", source->path);
+}
+
+static exit_status take_content(const file_content *content, table *result)
+{
+    TRY(split_numbers(content, result));
+    const grid *cells = &result->cells;
+    while (result->first_row < cells->row_count && !holds_data(cells, result->first_row))
+        result->first_row++;
+    if (result->first_row == cells->row_count)
+        return refuse_numberless(result);
+    result->first_row = with_incomplete_rows(cells, result->first_row);
+    result->rows = cells->row_count - result->first_row;
+    result->decimal_mark = choose_decimal_mark(result);
+    TRY(find_header(result));
+    return find_columns(result);
+}
+
+exit_status parse_table(const char *path, const file_content *content, table *result)
+{
+    *result = (table){.path = path};
+    return take_content(content, result);
+}
+
+exit_status read_table(const char *path, table *result)
+{
+    return read_table_up_to(path, MAX_FILE_BYTES, result);
+}
+
+exit_status read_table_up_to(const char *path, int limit, table *result)
+{
+    *result = (table){.path = path};
+    file_content content;
+    exit_status status = read_file_up_to(path, limit, &content);
+    if (status == DONE)
+        status = take_content(&content, result);
+    free(content.bytes);
+    return status;
+}
+
+/* ---- Tables of words ---- */
+
+static exit_status parse_label_table(const file_content *content, data_test test, table *result)
+{
+    TRY(split_table(content, test, result));
+    const grid *cells = &result->cells;
+    int first = 0;
+    while (first < cells->row_count && count_data(cells, first, test) == 0)
+        first++;
+    if (first == cells->row_count)
+        return refuse("'%s' holds no numbers, and none of the problem's labels", result->path);
+    result->first_row = first;
+    result->rows = cells->row_count - first;
+    result->decimal_mark = '.';
+    if (first > 0) {
+        const int surplus = cells->rows[first - 1].width - cells->rows[first].width;
+        const bool may_be_prose = cells->separator == ' ' || is_comment(cells, first - 1);
+        result->has_header = may_be_prose ? surplus == 0 : surplus >= 0;
+    }
+    return find_columns(result);
+}
+
+exit_status read_label_table(const char *path, cell_test *is_data, const void *subject,
+                             table *result)
+{
+    *result = (table){.path = path};
+    file_content content;
+    exit_status status = read_file(path, &content);
+    if (status == DONE)
+        status = parse_label_table(&content, (data_test){is_data, subject}, result);
+    free(content.bytes);
+    return status;
+}
