@@ -6,17 +6,17 @@
 #include <strings.h>
 
 #include "../base/text.h"
-#include "../tables/table.h"
 #include "assignment.h"
 #include "layout.h"
 #include "named_points.h"
 #include "pins.h"
+#include "real_lists.h"
 #include "route.h"
 #include "sln.h"
+#include "source_file.h"
 #include "tour_file.h"
 #include "typed_objective.h"
 #include "variables.h"
-#include "xyz.h"
 
 flag_id point_flag(const arguments *args)
 {
@@ -33,134 +33,7 @@ double shown_coordinate(const posed_problem *problem, double coordinate)
     return problem->is_permutation ? coordinate + 1 : coordinate;
 }
 
-/* ---- Lists of real numbers ---- */
-
-static exit_status take_solution(const table *source, bool has_atoms, posed_problem *problem)
-{
-    number_list *point = &problem->point;
-    const int column = find_column(source, "value");
-    const int names = column >= 0 ? find_column(source, "name") : -1;
-    if (names >= 0 || (column < 0 && source->rows == 1 && source->has_header))
-        problem->point_names = copy_headings(source, names);
-    if (column >= 0) {
-        point->count = source->rows;
-        point->values = allocate((size_t)point->count, sizeof *point->values);
-        for (int row = 0; row < source->rows; row++)
-            TRY(table_number(source, row, column, &point->values[row]));
-        return check_variable_order(source);
-    }
-    if (source->rows > 1 && source->columns > 1 && !(has_atoms && source->columns == 3))
-        return refuse("%s has %d rows of %d columns, but a solution is one row, one column, or a "
-                      "column named 'value'",
-                      source->path, source->rows, source->columns);
-    point->count = source->rows * source->columns;
-    return table_numbers(source, &point->values);
-}
-
-static exit_status read_point(const arguments *args, flag_id id, posed_problem *problem)
-{
-    if (id != FLAG_SOLUTION)
-        return given_numbers(args, id, &problem->point);
-    if (ends_with(given(args, id), ".sln"))
-        return refuse("%s holds a permutation; a .c file takes one with --permutation",
-                      given(args, id));
-    if (ends_with(given(args, id), ".xyz"))
-        return read_xyz(given(args, id), &problem->point);
-    table source;
-    exit_status status = read_table(given(args, id), &source);
-    if (status == DONE)
-        status = take_solution(
-            &source, given(args, FLAG_ATOMS) || strncasecmp(problem->name, "lj:", 3) == 0, problem);
-    free_table(&source);
-    return status;
-}
-
-/* Leaves the dimension 0 if nothing states it. */
-static exit_status read_lists(const arguments *args, posed_problem *problem)
-{
-    const bool is_declared = given(args, FLAG_VARIABLE) != NULL;
-    TRY(is_declared ? read_variables(args, problem)
-                    : given_numbers(args, FLAG_LOWER, &problem->lower));
-    TRY(is_declared ? DONE : given_numbers(args, FLAG_UPPER, &problem->upper));
-    TRY(read_point(args, point_flag(args), problem));
-
-    const flag_id ids[] = {FLAG_LOWER, FLAG_UPPER, point_flag(args)};
-    const int lengths[] = {problem->lower.count, problem->upper.count, problem->point.count};
-    flag_id stated_by = is_declared ? FLAG_VARIABLE : FLAG_DIM;
-    for (int i = is_declared ? 2 : 0; i < COUNT_OF(ids); i++) {
-        if (lengths[i] <= 1 && ids[i] != FLAG_SOLUTION) /* one value stands for all */
-            continue;
-        if (problem->dim && problem->dim != lengths[i])
-            return refuse("--%s gives %d variables, but --%s gives %d", flags[stated_by].name,
-                          problem->dim, flags[ids[i]].name, lengths[i]);
-        problem->dim = lengths[i];
-        stated_by = ids[i];
-    }
-    if (!problem->dim)
-        problem->dim = problem->point.count;
-    return DONE;
-}
-
-static void repeat_single_value(number_list *list, int dim)
-{
-    if (list->count != 1)
-        return;
-    list->values = resize(list->values, dim, sizeof *list->values);
-    while (list->count < dim)
-        list->values[list->count++] = list->values[0];
-}
-
 /* ---- Creating ---- */
-
-static exit_status add_data(throng_problem *handle, const char *assignment, data_array *array)
-{
-    TRY(split_assignment(FLAG_DATA, assignment, &array->name, &array->path));
-    table source;
-    exit_status status = read_table(array->path, &source);
-    if (status == DONE)
-        status = table_numbers(&source, &array->values);
-    array->rows = source.rows;
-    array->columns = source.columns;
-    free_table(&source);
-    TRY(status);
-    return from_library(
-        throng_problem_add_data(handle, array->name, array->values, array->rows, array->columns));
-}
-
-static int count_values(const char *list)
-{
-    int count = 0;
-    for (; list; list = strchr(list + 1, ','))
-        count++;
-    return count;
-}
-
-static exit_status create_from_source(throng_context *context, const arguments *args,
-                                      posed_problem *problem)
-{
-    TRY(read_file(problem->name, &problem->source));
-    const bool permutes = given(args, FLAG_PERMUTATION) != NULL;
-    if (!permutes)
-        TRY(read_lists(args, problem));
-    else if (!problem->dim && point_flag(args) != FLAG_SOLUTION)
-        problem->dim = count_values(given(args, point_flag(args)));
-    if (!problem->dim)
-        return refuse("how many %s does %s take? Give --dim N", permutes ? "items" : "variables",
-                      problem->name);
-    TRY(from_library(
-        permutes ? throng_problem_create_permutation(context, problem->dim, &problem->handle)
-                 : throng_problem_create(context, problem->dim, &problem->handle)));
-    TRY(from_library(throng_problem_load_source(problem->handle, problem->name)));
-    TRY(given_count(args, FLAG_SCRATCH, 0, &problem->scratch));
-    TRY(from_library(throng_problem_set_scratch(problem->handle, problem->scratch)));
-
-    const word_list *assignments = &args->values[FLAG_DATA];
-    problem->data_count = assignments->count;
-    problem->data = allocate((size_t)assignments->count, sizeof *problem->data);
-    for (int i = 0; i < assignments->count; i++)
-        TRY(add_data(problem->handle, assignments->items[i], &problem->data[i]));
-    return DONE;
-}
 
 static exit_status create_bare(throng_context *context, const arguments *args,
                                posed_problem *problem)
@@ -273,9 +146,7 @@ static exit_status set_up_reals(const arguments *args, posed_problem *problem)
     if (given(args, FLAG_PIN))
         return refuse("--pin is for permutations; equal bounds fix a variable of %s",
                       problem->name);
-    repeat_single_value(&problem->lower, problem->dim);
-    repeat_single_value(&problem->upper, problem->dim);
-    repeat_single_value(&problem->point, problem->dim);
+    repeat_single_values(problem);
     TRY(describe_variables(args, problem));
     TRY(order_point_by_names(given(args, FLAG_SOLUTION), problem));
     TRY(set_bounds(problem));

@@ -1,0 +1,10 @@
+/* A problem whose objective is a .c file, with its data arrays. */
+#ifndef CLI_SOURCE_FILE_H
+#define CLI_SOURCE_FILE_H
+
+#include "problem.h"
+
+exit_status create_from_source(throng_context *context, const arguments *args,
+                               posed_problem *problem);
+
+#endif
