@@ -53,6 +53,11 @@ char *trimmed(char *text)
     return text + strspn(text, " \t");
 }
 
+bool same_text(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}
+
 bool ends_with(const char *text, const char *ending)
 {
     const size_t length = strlen(text);

@@ -12,6 +12,7 @@ char *as_utf8(const char *bytes);
 /* Cuts the blanks off both ends, in place. */
 char *trimmed(char *text);
 
+bool same_text(const char *a, const char *b);         /* NULL counts as "" */
 bool ends_with(const char *text, const char *ending); /* in either case */
 
 /* The whole text, apart from blanks around it. NaN and infinity count as numbers. */

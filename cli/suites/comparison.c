@@ -6,15 +6,9 @@
 
 #include "../base/selection.h"
 #include "../base/text.h"
-
-enum { MAX_DIM = 1000000 };
+#include "set_labels.h"
 
 /* ---- Sets ---- */
-
-static bool same_text(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
 
 static bool same_problem(const saved_search *a, const saved_search *b)
 {
@@ -99,83 +93,6 @@ static void join_parts(comparison *compared)
     }
 }
 
-/* ---- Labels: a suite's own, or the algorithm and whatever tells a set from its rivals ---- */
-
-static bool are_rivals(const run_set *a, const run_set *b)
-{
-    return a != b && a->problem == b->problem &&
-           same_text(a->search->algorithm, b->search->algorithm);
-}
-
-static bool sets_apart(const comparison *compared, const run_set *set, const char *option)
-{
-    if (strcmp(option, "threads") == 0 || strcmp(option, "device") == 0) /* they change no result */
-        return false;
-    for (const run_set *other = compared->sets; other < compared->sets + compared->set_count;
-         other++)
-        if (are_rivals(set, other) && !json_equal(json_object_get(set->search->options, option),
-                                                  json_object_get(other->search->options, option)))
-            return true;
-    return false;
-}
-
-static char *describe_settings(const comparison *compared, const run_set *set)
-{
-    if (set->search->label)
-        return format_text("%s", set->search->label);
-    char *label = format_text("%s", set->search->algorithm);
-    const char *option = NULL;
-    json_t *value = NULL;
-    json_object_foreach (set->search->options, option, value)
-        if (json_is_string(value) && sets_apart(compared, set, option)) {
-            char *longer = format_text("%s %s=%s", label, option, json_string_value(value));
-            free(label);
-            label = longer;
-        }
-    return label;
-}
-
-/* Takes the text over. */
-static int number_label(comparison *compared, char *label)
-{
-    for (int i = 0; i < compared->label_count; i++)
-        if (strcmp(compared->labels[i], label) == 0) {
-            free(label);
-            return i;
-        }
-    compared->labels = resize(compared->labels, compared->label_count + 1, sizeof label);
-    compared->labels[compared->label_count] = label;
-    return compared->label_count++;
-}
-
-/* Where two folders have the same words for one problem, they are named on all problems. */
-static void assign_labels(comparison *compared)
-{
-    run_set *sets = compared->sets;
-    const int count = compared->set_count;
-    char **words = allocate((size_t)count, sizeof *words);
-    bool *has_twin = allocate((size_t)count, sizeof *has_twin);
-    for (int i = 0; i < count; i++) {
-        words[i] = describe_settings(compared, &sets[i]);
-        for (int k = 0; k < i; k++)
-            if (sets[k].problem == sets[i].problem && strcmp(words[k], words[i]) == 0)
-                has_twin[i] = has_twin[k] = true;
-    }
-    for (int i = 0; i < count; i++) {
-        bool names_folder = false;
-        for (int k = 0; k < count && !names_folder; k++)
-            names_folder =
-                has_twin[k] && sets[k].folder == sets[i].folder && strcmp(words[k], words[i]) == 0;
-        sets[i].label = number_label(
-            compared, names_folder ? format_text("%s (%s)", words[i], sets[i].folder->path)
-                                   : format_text("%s", words[i]));
-    }
-    for (int i = 0; i < count; i++)
-        free(words[i]);
-    free(words);
-    free(has_twin);
-}
-
 /* ---- The whole ---- */
 
 static int by_problem_and_label(const void *first, const void *second)
@@ -214,9 +131,8 @@ comparison compare_folders(const folder_list *folders)
     comparison compared = {.sets = allocate(1, sizeof(run_set))};
     for (const saved_folder *folder = folders->items; folder < folders->items + folders->count;
          folder++)
-        for (const saved_run *run = folder->runs; run < folder->runs + folder->run_count; run++) {
+        for (const saved_run *run = folder->runs; run < folder->runs + folder->run_count; run++)
             add_run(set_of(&compared, folder, run->of), run);
-        }
     join_parts(&compared);
     assign_labels(&compared);
     qsort(compared.sets, (size_t)compared.set_count, sizeof *compared.sets, by_problem_and_label);
@@ -285,53 +201,6 @@ exit_status narrow_comparison(const arguments *args, comparison *compared)
     TRY(status);
     return compared->set_count ? DONE
                                : refuse("no such problem has --dim %s", given(args, FLAG_DIM));
-}
-
-static exit_status check_distinct(const folder_list *folders)
-{
-    for (int i = 0; i < folders->count; i++)
-        for (int k = 0; k < i; k++)
-            if (json_equal(folders->items[i].manifest, folders->items[k].manifest) &&
-                folders->items[i].runs->seconds == folders->items[k].runs->seconds)
-                return refuse("%s and %s hold the very same runs", folders->items[k].path,
-                              folders->items[i].path);
-    return DONE;
-}
-
-static bool same_limits(const run_set *a, const run_set *b)
-{
-    static const char *const limits[] = {"evals", "time"};
-    bool same = a->run_count == b->run_count;
-    for (int i = 0; i < COUNT_OF(limits); i++)
-        same &= same_text(json_string_value(json_object_get(a->search->options, limits[i])),
-                          json_string_value(json_object_get(b->search->options, limits[i])));
-    return same;
-}
-
-exit_status check_comparison(const folder_list *folders, const comparison *compared)
-{
-    TRY(check_distinct(folders));
-    int uncommon = 0;
-    const run_set *unequal = NULL;
-    for (const run_set *set = compared->sets; set < compared->sets + compared->set_count; set++) {
-        const bool is_first = set == compared->sets || set[-1].problem != set->problem;
-        uncommon += is_first && set->search->label && !set->is_common;
-        if (is_first || set[-1].folder == set->folder || !set->search->label)
-            continue;
-        if (set->search->is_relative && set->search->optimum != set[-1].search->optimum)
-            return refuse("%s and %s have different best known values for %s", set[-1].folder->path,
-                          set->folder->path, set->search->group);
-        unequal = unequal || same_limits(set, set - 1) ? unequal : set;
-    }
-    if (uncommon > 0)
-        complain("%d problems are left out of the overall figures, since some algorithm has no "
-                 "runs on them",
-                 uncommon);
-    if (unequal)
-        complain("%s and %s differ in their budgets or numbers of runs, as on %s",
-                 compared->labels[unequal[-1].label], compared->labels[unequal->label],
-                 unequal->search->group);
-    return DONE;
 }
 
 static int by_rising_count(const void *first, const void *second)

@@ -1,0 +1,50 @@
+/* Whether the runs of several folders can be ranked together. */
+#include "../base/text.h"
+#include "comparison.h"
+
+static exit_status check_distinct(const folder_list *folders)
+{
+    for (int i = 0; i < folders->count; i++)
+        for (int k = 0; k < i; k++)
+            if (json_equal(folders->items[i].manifest, folders->items[k].manifest) &&
+                folders->items[i].runs->seconds == folders->items[k].runs->seconds)
+                return refuse("%s and %s hold the very same runs", folders->items[k].path,
+                              folders->items[i].path);
+    return DONE;
+}
+
+static bool same_limits(const run_set *a, const run_set *b)
+{
+    static const char *const limits[] = {"evals", "time"};
+    bool same = a->run_count == b->run_count;
+    for (int i = 0; i < COUNT_OF(limits); i++)
+        same &= same_text(json_string_value(json_object_get(a->search->options, limits[i])),
+                          json_string_value(json_object_get(b->search->options, limits[i])));
+    return same;
+}
+
+exit_status check_comparison(const folder_list *folders, const comparison *compared)
+{
+    TRY(check_distinct(folders));
+    int uncommon = 0;
+    const run_set *unequal = NULL;
+    for (const run_set *set = compared->sets; set < compared->sets + compared->set_count; set++) {
+        const bool is_first = set == compared->sets || set[-1].problem != set->problem;
+        uncommon += is_first && set->search->label && !set->is_common;
+        if (is_first || set[-1].folder == set->folder || !set->search->label)
+            continue;
+        if (set->search->is_relative && set->search->optimum != set[-1].search->optimum)
+            return refuse("%s and %s have different best known values for %s", set[-1].folder->path,
+                          set->folder->path, set->search->group);
+        unequal = unequal || same_limits(set, set - 1) ? unequal : set;
+    }
+    if (uncommon > 0)
+        complain("%d problems are left out of the overall figures, since some algorithm has no "
+                 "runs on them",
+                 uncommon);
+    if (unequal)
+        complain("%s and %s differ in their budgets or numbers of runs, as on %s",
+                 compared->labels[unequal[-1].label], compared->labels[unequal->label],
+                 unequal->search->group);
+    return DONE;
+}
