@@ -9,6 +9,8 @@
 
 #include "text.h"
 
+enum { MAX_DIM = 1000000 };
+
 /* Such as 1-5 or f1-f5, for a part such as f3. */
 static bool is_in_range(const char *item, const char *part)
 {
@@ -58,4 +60,9 @@ exit_status select_problems(const arguments *args, const word_list *names, bool 
     }
     free(copy);
     return status;
+}
+
+exit_status select_dims(const arguments *args, count_list *dims)
+{
+    return given_counts(args, FLAG_DIM, MAX_DIM, dims);
 }

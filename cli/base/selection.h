@@ -1,4 +1,4 @@
-/* The problems that --problems picks. */
+/* The problems that --problems and --dim pick. */
 #ifndef CLI_SELECTION_H
 #define CLI_SELECTION_H
 
@@ -7,5 +7,7 @@
 /* Sets chosen[i] for each name that the flag picks, or for all if it is absent. An item that picks
  * none is refused. */
 exit_status select_problems(const arguments *args, const word_list *names, bool *chosen);
+/* None if the flag is absent. The caller frees the values. */
+exit_status select_dims(const arguments *args, count_list *dims);
 
 #endif

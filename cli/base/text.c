@@ -96,6 +96,11 @@ int width_of(const char *text)
     return width;
 }
 
+void print_padded(const char *text, int width)
+{
+    printf("%s%*s", text, width - width_of(text), "");
+}
+
 number_text spell_number(double value)
 {
     number_text spelled = {"nan"}; /* never "-nan" */

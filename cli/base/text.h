@@ -26,6 +26,7 @@ bool parse_range(const char *text, int most, int *first, int *last);
 
 /* In characters, not bytes. */
 int width_of(const char *text);
+void print_padded(const char *text, int width);
 
 /* Short, yet it reads back exactly. */
 typedef struct number_text {

@@ -51,3 +51,12 @@ bool word_as_number(const word_reader *reader, double *number)
 {
     return parse_number(reader->word, number) && isfinite(*number);
 }
+
+word_list split_at_commas(const char *list)
+{
+    const size_t size = strlen(list) + 1;
+    word_list words = {.items = allocate(size, sizeof *words.items + 1)};
+    for (char *rest = memcpy(words.items + size, list, size); rest;)
+        words.items[words.count++] = strsep(&rest, ",");
+    return words;
+}

@@ -3,6 +3,7 @@
 #define CLI_WORDS_H
 
 #include "files.h"
+#include "flags.h"
 
 typedef struct word_reader {
     const char *path, *text, *at;
@@ -17,5 +18,8 @@ void skip_line(word_reader *reader);
 int line_of(const word_reader *reader);
 /* Whether the latest word is a finite number. */
 bool word_as_number(const word_reader *reader, double *number);
+
+/* Empty items count too. Freeing `items` frees the words. */
+word_list split_at_commas(const char *list);
 
 #endif

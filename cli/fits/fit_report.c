@@ -44,11 +44,6 @@ static int widest(const char *const *texts, int count, int least)
     return least;
 }
 
-static void print_padded(const char *text, int width)
-{
-    printf("%s%*s", text, width - width_of(text), "");
-}
-
 static number_text spell_error(const posed_fit *fit, const throng_fit_group *result, int j)
 {
     const double error = result->standard_errors ? result->standard_errors[j] : NAN;

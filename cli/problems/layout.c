@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "../base/text.h"
+#include "../base/words.h"
 #include "../tables/table.h"
 #include "sln.h"
 
@@ -52,23 +53,16 @@ static exit_status take_places(const char *origin, const word_list *words, posed
 
 static exit_status take_list(const char *origin, const char *list, posed_problem *problem)
 {
-    char *copy = format_text("%s", list);
-    word_list words = {.items = allocate(strlen(list) + 1, sizeof *words.items)};
-    for (char *rest = copy; rest;)
-        words.items[words.count++] = strsep(&rest, ",");
+    const word_list words = split_at_commas(list);
     const exit_status status = take_places(origin, &words, problem);
     free(words.items);
-    free(copy);
     return status;
 }
 
 /* One column, or the only row if `column` is negative. */
 static exit_status take_cells(const table *source, int column, posed_problem *problem)
 {
-    word_list words = {.count = column < 0 ? source->columns : source->rows};
-    words.items = allocate((size_t)words.count, sizeof *words.items);
-    for (int i = 0; i < words.count; i++)
-        words.items[i] = column < 0 ? table_cell(source, 0, i) : table_cell(source, i, column);
+    const word_list words = cells_in_line(source, column);
     const exit_status status = take_places(source->path, &words, problem);
     free(words.items);
     return status;

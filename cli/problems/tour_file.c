@@ -48,13 +48,9 @@ static exit_status take_cities(const char *origin, const word_list *words, city_
 
 static exit_status take_list(const char *origin, const char *list, posed_problem *problem)
 {
-    char *copy = format_text("%s", list);
-    word_list words = {.items = allocate(strlen(list) + 1, sizeof *words.items)};
-    for (char *rest = copy; rest;)
-        words.items[words.count++] = strsep(&rest, ",");
+    const word_list words = split_at_commas(list);
     const exit_status status = take_cities(origin, &words, BY_EITHER, problem);
     free(words.items);
-    free(copy);
     return status;
 }
 
@@ -80,10 +76,7 @@ static exit_status take_table(const table *source, posed_problem *problem)
             "%s is no tour: that is one row or column of cities, or a column named 'city'",
             source->path);
     TRY(check_variable_order(source));
-    word_list words = {.count = column < 0 ? source->columns : source->rows};
-    words.items = allocate((size_t)words.count, sizeof *words.items);
-    for (int i = 0; i < words.count; i++)
-        words.items[i] = column < 0 ? table_cell(source, 0, i) : table_cell(source, i, column);
+    const word_list words = cells_in_line(source, column);
     const exit_status status = take_cities(source->path, &words, spelling, problem);
     free(words.items);
     return status;

@@ -192,7 +192,7 @@ exit_status narrow_comparison(const arguments *args, comparison *compared)
     count_list dims = {0};
     exit_status status = select_problems(args, &names, chosen);
     if (status == DONE)
-        status = given_counts(args, FLAG_DIM, MAX_DIM, &dims);
+        status = select_dims(args, &dims);
     if (status == DONE)
         keep_problems(compared, chosen, &dims);
     free(names.items);

@@ -24,11 +24,6 @@ static double expected_time(const standing *row)
 
 /* ---- Text ---- */
 
-static void print_padded(const char *text, int width)
-{
-    printf("%s%*s", text, width - width_of(text), "");
-}
-
 static void print_figure(int width, int digits, double figure)
 {
     if (isfinite(figure))

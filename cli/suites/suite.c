@@ -9,7 +9,7 @@
 #include "../problems/problem.h"
 #include "suite_folder.h"
 
-enum { MAX_DIM = 1000000, MAX_INSTANCE = 100000, RUNS_ON_A_FUNCTION = 15, RUNS_ON_A_FILE = 5 };
+enum { MAX_INSTANCE = 100000, RUNS_ON_A_FUNCTION = 15, RUNS_ON_A_FILE = 5 };
 
 #define CLASSIC                                                                                    \
     "sphere schwefel-2.22 schwefel-1.2 schwefel-2.21 rosenbrock step quartic schwefel-2.26 "       \
@@ -96,7 +96,7 @@ static exit_status load_builtin(throng_context *context, const arguments *args,
     count_list dims = {0};
     exit_status status = select_problems(args, &names, chosen);
     if (status == DONE)
-        status = given_counts(args, FLAG_DIM, MAX_DIM, &dims);
+        status = select_dims(args, &dims);
     if (status == DONE)
         add_problems(context, &names, chosen, &dims, suite);
     for (int i = 0; i < names.count; i++)

@@ -31,6 +31,15 @@ const char *table_cell(const table *source, int row, int column)
     return grid_cell(&source->cells, source->first_row + row, grid_column(source, row, column));
 }
 
+word_list cells_in_line(const table *source, int column)
+{
+    word_list words = {.count = column < 0 ? source->columns : source->rows};
+    words.items = allocate((size_t)words.count, sizeof *words.items);
+    for (int i = 0; i < words.count; i++)
+        words.items[i] = column < 0 ? table_cell(source, 0, i) : table_cell(source, i, column);
+    return words;
+}
+
 int written_columns(const table *source, int row)
 {
     return source->cells.rows[source->first_row + row].written - source->first_column;

@@ -5,6 +5,7 @@
 #define CLI_TABLE_H
 
 #include "../base/files.h"
+#include "../base/flags.h"
 #include "cell.h"
 #include "grid.h"
 
@@ -36,6 +37,8 @@ void free_table(table *source);
 
 /* Row -1 is the header and column -1 the row labels, where the table has them. */
 const char *table_cell(const table *source, int row, int column);
+/* A column, or the first row if `column` is negative. The caller frees `items`. */
+word_list cells_in_line(const table *source, int column);
 /* How many cells a row spells out, empty ones too. */
 int written_columns(const table *source, int row);
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import mean, median
 
 from results.harness.bbob_peers import peer_hits, share_reached
-from results.harness.benchmark import TIMEOUT, Answer, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark, evaluation_rate, verdict
 from results.harness.command import run_json
 from results.harness.suites import SEEDS, bench, shares
 from results.harness.tables import figure, markdown_table
@@ -127,13 +127,10 @@ def many_variables(benchmark: Benchmark) -> list[str]:
 
 
 def speed(benchmark: Benchmark) -> list[str]:
-    def rate(answers: Sequence[Answer]) -> float:
-        return float(median(answer["evaluations"] / answer["seconds"] for answer in answers))
-
     job = "rosenbrock --dim 10 --lower -5 --upper 10 --backend cpu --threads 1 --runs 100"
     options = {"cmaes": "--population 10 --set restart=none", "auto": "", "de": "", "pso": ""}
     rates = {
-        f"`{name}`": rate(
+        f"`{name}`": evaluation_rate(
             [
                 benchmark.solve(f"{job} --evals 2000 --algorithm {name} {own}")
                 for _ in range(REPEATS)
@@ -144,8 +141,8 @@ def speed(benchmark: Benchmark) -> list[str]:
     peer = [sys.executable, "-m", "results.auto_cpu.run_pagmo", "10", "10", "200", "100"]
     answers = [run_json(peer, TIMEOUT) for _ in range(REPEATS)]
     benchmark.samples += [{"arguments": "pagmo cmaes", **answer} for answer in answers]
-    rates["pagmo cmaes"] = rate(answers)
-    lead = rates["`cmaes`"] / rate(answers)
+    rates["pagmo cmaes"] = evaluation_rate(answers)
+    lead = rates["`cmaes`"] / evaluation_rate(answers)
     return [
         "## Evaluations a second",
         "100 runs of 2,000 evaluations on 10-D Rosenbrock, on one thread, in f64. Both CMA-ES have "

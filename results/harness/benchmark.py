@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from results.harness import machine
@@ -76,6 +77,11 @@ class Benchmark:
             samples = sorted(self.samples, key=lambda sample: sample["arguments"])
             replace_file(self.output / "measurements.csv", csv_table(samples))
         return int(failed)
+
+
+def evaluation_rate(answers: Sequence[Answer]) -> float:
+    """The median of the evaluations a second."""
+    return float(median(answer["evaluations"] / answer["seconds"] for answer in answers))
 
 
 def verdict(goal: str, met: bool) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from results.harness.benchmark import Answer, Benchmark
+from results.harness.benchmark import Answer, Benchmark, evaluation_rate
 
 DATA = "a folder with QAPLIB's NAME.dat files and best-known.csv"
 SECONDS = 10
@@ -50,4 +50,4 @@ def solve(benchmark: Benchmark, instance: Instance, where: str, seed: int) -> An
 
 def rate(answers: Sequence[Answer]) -> float:
     """Moves a second. Each search's stint adds one evaluation that is no move: under 1% of them."""
-    return float(median(answer["evaluations"] / answer["seconds"] for answer in answers))
+    return evaluation_rate(answers)

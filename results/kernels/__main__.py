@@ -4,7 +4,7 @@ import sys
 from statistics import median
 
 from results.harness import machine
-from results.harness.benchmark import TIMEOUT, Answer, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark, evaluation_rate, verdict
 from results.harness.command import MeasurementError, run_json
 from results.harness.tables import figure, markdown_table
 
@@ -14,10 +14,6 @@ PLAIN_FILE = "examples/rastrigin.c --lower -5.12 --upper 5.12"
 
 def repeated(benchmark: Benchmark, arguments: str) -> list[Answer]:
     return [benchmark.solve(arguments) for _ in range(REPEATS)]
-
-
-def rate(answers: list[Answer]) -> float:
-    return float(median(answer["evaluations"] / answer["seconds"] for answer in answers))
 
 
 def microseconds(answers: list[Answer]) -> float:
@@ -35,7 +31,9 @@ def hybrid_colony(benchmark: Benchmark) -> list[str]:
     }
     colony = "--algorithm aco-ps --dim 30 --population 15360"
     rates = {
-        name: rate(repeated(benchmark, f"{job} {colony} --evals {generations * generation}"))
+        name: evaluation_rate(
+            repeated(benchmark, f"{job} {colony} --evals {generations * generation}")
+        )
         for name, (job, generations) in cases.items()
     }
     rows = [[name, f"{r:.3g}", f"{figure(rates['GPU'] / r)}x"] for name, r in rates.items()]
@@ -50,18 +48,19 @@ def hybrid_colony(benchmark: Benchmark) -> list[str]:
 
 def colony_on_one_thread(benchmark: Benchmark) -> list[str]:
     job = "rastrigin --algorithm aco --dim 32 --population 1024 --backend cpu --threads 1"
-    own = rate(repeated(benchmark, f"{job} --evals 1024000"))
+    own = evaluation_rate(repeated(benchmark, f"{job} --evals 1024000"))
     peer = [sys.executable, "-m", "results.kernels.run_gaco", "1024", "32"]
     answers = [run_json(peer, TIMEOUT) for _ in range(REPEATS)]
     benchmark.samples += [{"arguments": "pagmo gaco", **answer} for answer in answers]
+    theirs = evaluation_rate(answers)
     return [
         "## `aco` beside pagmo's `gaco`, 1,024 x 32 on Rastrigin, one thread, f64",
         "Each has its defaults. pagmo runs on its own C++ function, timed over one `evolve`.",
         markdown_table(
             ["Solver", "Evaluations a second"],
-            [["throng", f"{own:.3g}"], ["pagmo", f"{rate(answers):.3g}"]],
+            [["throng", f"{own:.3g}"], ["pagmo", f"{theirs:.3g}"]],
         ),
-        f"That is {figure(own / rate(answers))}x. {verdict('5x', own >= 5 * rate(answers))}.",
+        f"That is {figure(own / theirs)}x. {verdict('5x', own >= 5 * theirs)}.",
     ]
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 from results.harness import deadlines, machine, tsplib
-from results.harness.benchmark import TIMEOUT, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Benchmark, evaluation_rate, verdict
 from results.harness.command import REPOSITORY, run_json
 from results.harness.tables import figure, markdown_table
 
@@ -19,7 +19,7 @@ SCENARIOS = 4096
 
 def rate(benchmark: Benchmark, job: str) -> float:
     answers = [benchmark.solve(f"{job} {WHERE} --time 0.5") for _ in range(3)]
-    return float(median(answer["evaluations"] / answer["seconds"] for answer in answers))
+    return evaluation_rate(answers)
 
 
 def tours_a_second(benchmark: Benchmark) -> list[str]:

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "shell.h"
 
 #define SMALL "bench bbob --problems 1,f8 --dim 2,3 --instances 1-2,9 --evals-per-dim 700 "
 #define SHARED_INSTANCES "../shared/data/qaplib"
@@ -16,11 +15,6 @@
 static json_t *runs_of(const char *arguments)
 {
     return json_object_get(throng_json(arguments), "runs");
-}
-
-static const char *in_scratch(const char *command)
-{
-    return shell_output(text("cd '%s' && %s", scratch_path(""), command));
 }
 
 START_TEST(solve_repeats_each_search_from_the_manifest)

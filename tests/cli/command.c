@@ -5,6 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "shell.h"
+
 pid_t start_throng(const char *arguments)
 {
     const char *line = text("cd '%s' && exec '%s' >.out 2>.err %s", scratch_path(""),
@@ -76,6 +78,11 @@ const char *text_at(const json_t *object, const char *key)
 {
     ck_assert_msg(json_is_string(json_object_get(object, key)), "'%s' is not a string", key);
     return json_string_value(json_object_get(object, key));
+}
+
+const char *in_scratch(const char *command)
+{
+    return shell_output(text("cd '%s' && %s", scratch_path(""), command));
 }
 
 int scratch_exists(const char *name)

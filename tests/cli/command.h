@@ -30,6 +30,8 @@ json_t *parse_json(const char *document);
 double number_at(const json_t *object, const char *key);
 const char *text_at(const json_t *object, const char *key);
 
+/* As shell_output, in the scratch folder. */
+const char *in_scratch(const char *command);
 int scratch_exists(const char *name);
 
 /* Writes NAME, a plain objective that returns `expression` of x and n. */

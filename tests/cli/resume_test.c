@@ -6,12 +6,6 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "shell.h"
-
-static const char *in_scratch(const char *command)
-{
-    return shell_output(text("cd '%s' && %s", scratch_path(""), command));
-}
 
 static bool is_running(pid_t process)
 {
