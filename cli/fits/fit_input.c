@@ -5,7 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../base/json.h"
+#include <jansson.h>
+
 #include "../base/solver.h"
 #include "../base/text.h"
 #include "../problems/variables.h"

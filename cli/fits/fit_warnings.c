@@ -1,6 +1,5 @@
 #include "fit_warnings.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "../base/text.h"
 #include "../tables/point_table.h"

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../base/text.h"
 #include "variables.h"
 
 enum { MOST_LISTED = 8, MOST_TERMS = 5, MOST_WITH_ALL_VECTORS = 1024 };

@@ -1,6 +1,5 @@
 #include "variables.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

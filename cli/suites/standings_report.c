@@ -1,7 +1,6 @@
 #include "standings_report.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "../base/labels.h"
 #include "../base/text.h"

@@ -206,7 +206,8 @@ static throng_status take_statement(fit_model *model, const statement *said)
     return take_right(model, said, role == ROLE_RATE ? &state->rate : &state->initial);
 }
 
-bool formula_names(const fit_model *model, int place, int variable)
+/* Whether the formula itself names the variable. */
+static bool formula_names(const fit_model *model, int place, int variable)
 {
     const formula *of = &model->formulas.items[place];
     for (int i = 0; i < of->count; i++)

@@ -65,9 +65,6 @@ typedef struct fit_model {
 throng_status read_model(const fit_request *request, fit_model **read);
 void free_fit_model(fit_model *model);
 
-/* Whether the formula itself names the variable. */
-bool formula_names(const fit_model *model, int place, int variable);
-
 /* Finds the model's inputs, and refuses what cannot be computed or has no effect. */
 throng_status trace_model(fit_model *model);
 

@@ -1,7 +1,6 @@
 #include "statements.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "../error.h"

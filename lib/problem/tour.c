@@ -3,11 +3,8 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "../context.h"
 #include "../error.h"
-#include "../plugin.h"
 #include "../text.h"
 
 enum { MAX_MATRIX_CITIES = 4096, LARGEST_TABULATED_GLOBE = 2048 };

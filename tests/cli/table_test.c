@@ -1,5 +1,4 @@
 /* Tables as people save and type them, through --data and --solution. */
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "command.h"

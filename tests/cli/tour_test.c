@@ -1,6 +1,5 @@
 /* Tours from the command line: tables, ends, .tour files, deadlines, folders and plots. */
 #include <glob.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 

@@ -1,6 +1,5 @@
 /* Models that give their values outright: the minimum and its uncertainty, against linear algebra.
  */
-#include <stdlib.h>
 
 #include "fitting.h"
 #include "lapack.h"

@@ -1,7 +1,6 @@
 /* Reading a model, and refusing what is wrong with one or with its settings. */
 #include "fitting.h"
 #include "foreign_locale.h"
-#include "solving.h"
 
 static const double numbers[] = {1, 2, 3, 4};
 

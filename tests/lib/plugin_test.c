@@ -1,5 +1,4 @@
 /* A third party's methods, problems and back ends, sound and unsound. */
-#include <math.h>
 #include <unistd.h>
 
 #include "harness.h"

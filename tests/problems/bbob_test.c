@@ -1,6 +1,5 @@
 /* The BBOB functions against COCO's own values. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "harness.h"
