@@ -15,7 +15,7 @@ enum {
 static const throng_option options[] = {
     [CMAES_SIGMA] = {"sigma", THRONG_OPTION_REAL, "0.2", 1e-15, 1, NULL,
                      "the first steps, as a share of each variable's range"},
-    [CMAES_RESTART] = {"restart", THRONG_OPTION_CHOICE, "bipop", 0, 0, "none|ipop|bipop",
+    [CMAES_RESTART] = {"restart_strategy", THRONG_OPTION_CHOICE, "bipop", 0, 0, "none|ipop|bipop",
                        "after a descent: finish, double the population, or share the budget "
                        "between that and small populations"},
     [CMAES_COVARIANCE] = {"covariance", THRONG_OPTION_CHOICE, "auto", 0, 0, "auto|full|diagonal",

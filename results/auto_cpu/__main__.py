@@ -128,7 +128,12 @@ def many_variables(benchmark: Benchmark) -> list[str]:
 
 def speed(benchmark: Benchmark) -> list[str]:
     job = "rosenbrock --dim 10 --lower -5 --upper 10 --backend cpu --threads 1 --runs 100"
-    options = {"cmaes": "--population 10 --set restart=none", "auto": "", "de": "", "pso": ""}
+    options = {
+        "cmaes": "--population 10 --set restart_strategy=none",
+        "auto": "",
+        "de": "",
+        "pso": "",
+    }
     rates = {
         f"`{name}`": evaluation_rate(
             [

@@ -33,7 +33,7 @@ class Work:
 MANY_DESCENTS = Work(10, 10, 200, runs=4096)
 ONE_DESCENT = Work(64, 32, 500)
 CLASSIC_DE = Work(16384, 128, 1000)
-CMAES = "rosenbrock --algorithm cmaes --set restart=none"
+CMAES = "rosenbrock --algorithm cmaes --set restart_strategy=none"
 DE = "rastrigin --algorithm de --set variant=rand1bin --precision f32"
 
 

@@ -36,8 +36,8 @@ END_TEST
 START_TEST(solves_what_one_of_its_parts_alone_does_not)
 {
     static const char *const cases[][3] = {{"bbob:f4:i20", "cmaes", ""},
-                                           {"bbob:f17:i20", "cmaes", "restart=none"},
-                                           {"bbob:f21:i21", "cmaes", "restart=none"}};
+                                           {"bbob:f17:i20", "cmaes", "restart_strategy=none"},
+                                           {"bbob:f21:i21", "cmaes", "restart_strategy=none"}};
     const char *options = "runs=9 evals=1e5";
     ck_assert_double_lt(median_evaluations(to_solve(cases[_i][0], 10, "auto", options)), 1e5);
     throng_solver *part =

@@ -104,13 +104,13 @@ START_TEST(restarts_solve_what_one_descent_cannot)
 {
     throng_problem *problem = named_problem("bbob:f15:i1", 4);
     const char *options = text("evals=4e5 runs=5 target_error=1e-8 backend=%s", test_backend());
-    throng_solver *once = solver_with(problem, "cmaes", text("%s restart=none", options));
+    throng_solver *once = solver_with(problem, "cmaes", text("%s restart_strategy=none", options));
     const double optimum = throng_problem_optimum(problem);
     ck_assert_double_gt(median_value(once) - optimum, 0.9);
     ck_assert_int_eq(throng_solver_run_result(once, 0)->stop, THRONG_STOP_FINISHED);
     ck_assert_int_eq(throng_solver_result(once)->restarts, 0);
-    throng_solver *again =
-        solver_with(problem, "cmaes", text("%s restart=%s", options, _i ? "bipop" : "ipop"));
+    throng_solver *again = solver_with(
+        problem, "cmaes", text("%s restart_strategy=%s", options, _i ? "bipop" : "ipop"));
     ck_assert_double_le(median_value(again) - optimum, 1e-8);
     ck_assert_int_gt(throng_solver_result(again)->restarts, 0);
 }
