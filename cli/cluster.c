@@ -60,6 +60,7 @@ const subcommand cluster_subcommand = {
                 {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
                {"Hardware", {FLAG_BACKEND, FLAG_THREADS, FLAG_DEVICE}},
                {"Output", {FLAG_OUTPUT, FLAG_JSON, FLAG_OUT, FLAG_CHECKPOINT}}},
+    .wordings = {[FLAG_EVALS] = {"N", "evaluations per run"}},
     .print_more_help = print_algorithms,
     .examples = "  throng cluster points.csv --output labelled.csv\n"
                 "  throng cluster survey.tsv --columns age,income --standardize --max-clusters 5\n"
