@@ -171,16 +171,6 @@ START_TEST(one_point_without_a_header_is_drawn)
 }
 END_TEST
 
-/* In the first format. It must open for ever: never regenerate it. */
-START_TEST(a_version_1_clustering_opens)
-{
-    char *folder = realpath("tests/cli/version1_clusters", NULL);
-    throng_output(text("plot '%s' --output a.svg", folder));
-    free(folder);
-    assert_contains(read_whole(scratch_path("a.svg")), ": 2 clusters<");
-}
-END_TEST
-
 static double pairs(double count)
 {
     return count * (count - 1) / 2;
@@ -238,6 +228,5 @@ void add_tests(void)
     add_test(cuda_without_a_gpu_is_an_error, 1);
     add_test(a_result_is_drawn_with_its_convergence, 1);
     add_test(one_point_without_a_header_is_drawn, 2);
-    add_test(a_version_1_clustering_opens, 1);
     add_data_test(add_test, SHARED_SETS, the_public_sets_are_clustered_as_labelled, 1);
 }

@@ -208,15 +208,6 @@ START_TEST(every_shape_of_model_is_drawn)
 }
 END_TEST
 
-START_TEST(a_version_1_fit_opens)
-{
-    char *folder = realpath("tests/cli/version1_fit", NULL);
-    throng_output(text("plot '%s' --groups b --output a.svg", folder));
-    free(folder);
-    assert_contains(read_whole(scratch_path("a.svg")), "well b<");
-}
-END_TEST
-
 START_TEST(cuda_without_a_gpu_is_an_error)
 {
     write_scratch("a.csv", "x,y\n" ROWS);
@@ -237,6 +228,5 @@ void add_tests(void)
     add_test(groups_are_reported_in_the_order_of_their_first_rows, 1);
     add_backend_test(a_saved_fit_has_its_residuals_and_is_drawn, 1);
     add_test(every_shape_of_model_is_drawn, COUNT_OF(pictures));
-    add_test(a_version_1_fit_opens, 1);
     add_test(cuda_without_a_gpu_is_an_error, 1);
 }

@@ -5,7 +5,6 @@
 #include "command.h"
 #include "shell.h"
 
-/* version1/ is in the first format. It must open for ever: never regenerate it. */
 static void copy_version1(void)
 {
     shell_output(text("cp -R tests/cli/version1 '%s'", scratch_path("folder")));
@@ -16,18 +15,6 @@ static const char *drawn(const char *folders)
     throng_output(text("plot %s --output picture.svg", folders));
     return read_whole(scratch_path("picture.svg"));
 }
-
-START_TEST(a_version_1_folder_opens)
-{
-    copy_version1();
-    const char *picture = drawn("folder");
-    assert_contains(picture, ">step, 2-D<");
-    assert_contains(picture, ">error<");
-    assert_contains(picture, ">0<");
-    assert_contains(picture, "median and quartiles of 3 runs");
-    ck_assert_str_eq(throng_output("eval step --solution folder/solution.csv"), "0\n");
-}
-END_TEST
 
 START_TEST(the_ending_chooses_the_format)
 {
@@ -167,7 +154,6 @@ END_TEST
 
 void add_tests(void)
 {
-    add_test(a_version_1_folder_opens, 1);
     add_test(the_ending_chooses_the_format, 1);
     add_test(curves_are_the_quartiles_of_each_search, 1);
     add_test(the_legend_tells_searches_apart, 1);

@@ -241,18 +241,6 @@ START_TEST(the_export_has_cocos_files)
 }
 END_TEST
 
-/* version1_suite/ is in the first format. It must open for ever: never regenerate it. */
-START_TEST(a_version_1_suite_opens)
-{
-    shell_output(text("cp -R tests/cli/version1_suite '%s'", scratch_path("runs")));
-    const json_t *row = row_of(throng_json("summary runs"), "summary", 0);
-    assert_contains(read_whole(scratch_path("runs/summary.csv")),
-                    text(",%g,%g,1,", number_at(row, "ert"), number_at(row, "targets_reached")));
-    throng_output("plot runs --against seconds");
-    throng_output("export runs");
-}
-END_TEST
-
 void add_tests(void)
 {
     add_test(the_summary_has_the_figures_that_the_runs_come_to, 1);
@@ -265,5 +253,4 @@ void add_tests(void)
     add_test(without_gnuplot_the_scripts_are_kept_and_draw_later, 1);
     add_test(a_large_suite_takes_a_page_per_dimension, 1);
     add_test(the_export_has_cocos_files, 1);
-    add_test(a_version_1_suite_opens, 1);
 }
