@@ -3,9 +3,11 @@
 
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "base/ranks.h"
 #include "base/text.h"
 #include "help.h"
 #include "suites/standings_report.h"
+#include "suites/suite_dealer.h"
 #include "suites/suite_runner.h"
 
 static json_t *failures_json(const saved_folder *results)
@@ -45,13 +47,16 @@ static void print_outcome(const arguments *args, const suite_record *record, con
         put(document, "failures", failures_json(&record->results));
         put(document, "complete", json_boolean(record->finished == record->total));
         put(document, "backend", text_json(record->plan->backend));
+        if (job_ranks())
+            put(document, "ranks", json_integer(rank_count()));
         put(document, "seconds", number_json(spent.seconds));
         put_joules(document, spent.joules);
         write_json(stdout, document);
     } else if (record->finished > 0) {
         print_standings(table);
         if (!record->was_complete)
-            printf("\n%.3g s on %s\n", spent.seconds, record->plan->backend);
+            printf(rank_count() > 1 ? "\n%.3g s on %s, with %d ranks\n" : "\n%.3g s on %s\n",
+                   spent.seconds, record->plan->backend, rank_count());
         if (!isnan(spent.joules))
             printf("%.0f J, by the whole card\n", spent.joules);
     }
@@ -86,12 +91,14 @@ static double energy_counter(const suite_plan *plan)
 static exit_status bench(const arguments *args, const suite_plan *plan, double began)
 {
     suite_record record;
-    stop_on_signal(NULL);
     exit_status status = open_record(plan, args, &record);
     if (status == DONE) {
         const expense before = {seconds_now(), energy_counter(plan)};
-        status = record.was_complete ? DONE : run_suite(&record);
-        const bool is_metered = seconds_now() - before.seconds >= THRONG_SHORTEST_METERED;
+        status = job_ranks()           ? deal_suite(&record)
+                 : record.was_complete ? DONE
+                                       : run_suite(&record);
+        const bool is_metered =
+            rank_count() == 1 && seconds_now() - before.seconds >= THRONG_SHORTEST_METERED;
         const expense spent = {seconds_now() - began,
                                is_metered ? energy_counter(plan) - before.joules : NAN};
         const exit_status delivered = status == BAD_INPUT ? DONE : deliver(args, &record, spent);
@@ -106,8 +113,10 @@ static exit_status run(throng_context *context, const arguments *args)
     const double began = seconds_now();
     suite_plan plan;
     exit_status status = plan_suite(context, args, &plan);
-    if (status == DONE)
-        status = bench(args, &plan, began);
+    if (status == DONE) {
+        stop_on_signal(NULL);
+        status = is_follower() ? follow_suite(&plan) : bench(args, &plan, began);
+    }
     free_suite_plan(&plan);
     return status;
 }
@@ -150,5 +159,6 @@ const subcommand bench_subcommand = {
     .examples = "  throng bench bbob --algorithm pso,aco-ps,cfo --dim 10 --out runs\n"
                 "  throng bench classic:shifted --algorithm pso,pso:topology=ring:label=Ring\n"
                 "  throng bench qaplib --problems 'tai*' --time 10 --runs 3 --out tabu",
+    .uses_ranks = true,
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/ranks.h"
 #include "base/solver.h"
 #include "help.h"
 #include "problems/labelled_rows.h"
@@ -7,6 +8,7 @@
 
 static exit_status run(throng_context *context, const arguments *args)
 {
+    mention_idle_ranks("a clustering");
     if (given(args, FLAG_OUTPUT))
         TRY(check_rows_output(args));
     static const flag_id hardware[] = {FLAG_BACKEND, FLAG_THREADS, FLAG_DEVICE};

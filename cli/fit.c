@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/progress.h"
+#include "base/ranks.h"
 #include "fits/fit_folder.h"
 #include "fits/fit_report.h"
 #include "fits/fit_warnings.h"
@@ -87,6 +88,7 @@ static exit_status carry_out(const arguments *args, const posed_fit *fit)
 
 static exit_status run(throng_context *context, const arguments *args)
 {
+    mention_idle_ranks("a fit");
     if (given(args, FLAG_OUTPUT))
         TRY(check_rows_output(args));
     posed_fit fit;

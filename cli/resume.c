@@ -90,5 +90,6 @@ const subcommand resume_subcommand = {
                  [FLAG_TIME] = {"SECONDS", "a longer time limit, counted likewise"}},
     .examples = "  throng resume first\n"
                 "  throng resume first --evals 1e7",
+    .uses_ranks = true,
     .run = run,
 };

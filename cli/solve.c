@@ -103,6 +103,7 @@ const subcommand solve_subcommand = {
                {"Stopping, at the first limit reached",
                 {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
+               {"Under throng-mpi", {FLAG_SPREAD, FLAG_MIGRATION}},
                {"Output", {FLAG_JSON, FLAG_MODES, FLAG_OUT, FLAG_CHECKPOINT, FLAG_CHECK}}},
     .print_more_help = print_options,
     .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25\n"
@@ -118,5 +119,6 @@ const subcommand solve_subcommand = {
                 "  throng solve cities.csv --from Leeds --to York\n"
                 "  throng solve customers.csv --deadlines proportional --penalty 5\n"
                 "  throng solve keys.c --permutation --dim 30 --solution today.csv",
+    .uses_ranks = true,
     .run = run,
 };

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/ranks.h"
 #include "help.h"
 
 const subcommand *const subcommands[] = {&solve_subcommand,   &resume_subcommand, &eval_subcommand,
@@ -54,6 +55,8 @@ static exit_status run_in_context(const subcommand *command, throng_context *con
 
 exit_status run_subcommand(const subcommand *command, const arguments *args)
 {
+    if (is_follower() && !command->uses_ranks)
+        return DONE;
     throng_context *context = NULL;
     TRY(from_library(throng_context_create(&context)));
     const exit_status status = run_in_context(command, context, args);

@@ -26,6 +26,7 @@ typedef struct subcommand {
     flag_wording wordings[FLAG_COUNT];
     void (*print_more_help)(throng_context *context, const arguments *args); /* optional */
     const char *examples;
+    bool uses_ranks; /* under throng-mpi; any other runs on rank 0 alone */
     /* The context has the plugins loaded. */
     exit_status (*run)(throng_context *context, const arguments *args);
 } subcommand;

@@ -102,7 +102,8 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
     define(out, "BLOCKS", (size_t)layout->blocks);
     define(out, "LOCAL_STEP", job->rules->rounds > 1);
     define(out, "DESCENDS", (size_t)job->rules->descends);
-    define(out, "STARTS", job->start != NULL);
+    define(out, "STARTS", job->rules->start_count > 0);
+    define(out, "GUESTS", (size_t)job->rules->takes_guests);
     define(out, "MILESTONES", job->rules->milestone_count > 0);
     define(out, "TEXEL_WORDS", (size_t)layout->texel_words);
     define_stages(out, job, layout);

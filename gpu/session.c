@@ -90,7 +90,7 @@ static throng_status allocate_search(gpu_session *session)
         {&to->arrivals, runs * sizeof(unsigned)},
         {&to->lower, row},
         {&to->upper, row},
-        {&to->start, job->rules->start_count * row},
+        {&to->start, (double)throng_start_rows(job) * row},
         {&to->scales, (double)scale_bytes(job)},
         {&to->milestones, (double)milestone_bytes(job)},
         {&to->champions, blocks * teams_per_block * row},
@@ -115,8 +115,8 @@ static throng_status upload_job(gpu_session *session)
     TRY(upload_reals(device, to->lower, job->lower, (size_t)job->dim, job->f32));
     TRY(upload_reals(device, to->upper, job->upper, (size_t)job->dim, job->f32));
     if (job->start)
-        TRY(upload_reals(device, to->start, job->start,
-                         (size_t)job->rules->start_count * (size_t)job->dim, job->f32));
+        TRY(upload_reals(device, to->start, job->start, throng_start_rows(job) * (size_t)job->dim,
+                         job->f32));
     TRY(upload(device, to->scales, job->scales, scale_bytes(job)));
     TRY(upload_data(device, job, to));
     TRY(upload(device, to->milestones, job->milestones, milestone_bytes(job)));

@@ -43,7 +43,8 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
                         "auto, cpu, cuda or a plugin's"},
     [OPTION_THREADS] = {"threads", INTEGER, NULL, 1, 1024, NULL,
                         "most CPU threads to use; by default OpenMP's number"},
-    [OPTION_DEVICE] = {"device", INTEGER, "0", 0, 1023, NULL, "which GPU"},
+    [OPTION_DEVICE] = {"device", INTEGER, "0", 0, 1023, NULL,
+                       "which GPU; under MPI, by default each rank's own"},
     [OPTION_SCHEDULE] = {"schedule", CHOICE, "auto", 0, 0, "auto|resident|streaming|split",
                          "how generations are launched; the CPU has only auto and split"},
     [OPTION_MEMORY] = {"memory", CHOICE, "auto", 0, 0, "auto|texture|global",
@@ -59,6 +60,11 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
                         "end one run of the program after this many seconds, as a failure"},
     [OPTION_RETRIES] = {"retries", INTEGER, NULL, 0, 100, NULL,
                         "how often to try a failed evaluation of the program again; by default 0"},
+    [OPTION_SPREAD] = {"spread", CHOICE, NULL, 0, 0, "runs|islands|evaluations",
+                       "what MPI ranks divide; by default a program's evaluations, or else several "
+                       "runs, or else one run's search as islands"},
+    [OPTION_MIGRATION] = {"migration", INTEGER, NULL, 1, 1e9, NULL,
+                          "generations between the trades of islands; by default 200"},
 };
 
 const throng_option *throng_common_option(int index)

@@ -56,8 +56,17 @@ enum {
     OPTION_WORKERS,
     OPTION_TIMEOUT,
     OPTION_RETRIES,
+    OPTION_SPREAD,
+    OPTION_MIGRATION,
     COMMON_OPTION_COUNT
 };
 extern const throng_option common_options[COMMON_OPTION_COUNT];
+
+/* One that may differ among the ranks of a search. */
+static inline bool is_hardware_option(int option)
+{
+    return option == OPTION_THREADS || option == OPTION_DEVICE || option == OPTION_SIMD ||
+           option == OPTION_WORKERS;
+}
 
 #endif

@@ -271,6 +271,8 @@ THRONG_FUNCTION bool auto_learn(const throng_search *search, int island, const c
     auto_island *own = auto_island_at(search, island);
     const int kind = own->book.plan.kind;
     bool is_whole = true;
+    if (island == 0 && portfolio_descends(&own->book))
+        cma_take_guest(search, descent);
     if (kind == PORTFOLIO_AXES) {
         const axes_view axes = auto_axes(search, island);
         const axes_outcome outcome = {auto_row(search, island, AUTO_BEST_ROW), own->book.best_cost,

@@ -366,6 +366,42 @@ THRONG_FUNCTION double cma_squared_length(const double *vector, int dim)
     return sum;
 }
 
+/* For the leader. An offspring becomes the step to a point that was evaluated in its place, cut to
+ * the length of a long sample (Hansen, 2011). */
+THRONG_FUNCTION void cma_inject(const throng_search *search, const cma_view *view, int offspring,
+                                const throng_real *point)
+{
+    const size_t stride = (size_t)view->stride;
+    double *steps = view->steps + (size_t)offspring * stride;
+    double *variates = view->variates + (size_t)offspring * stride;
+    const bool is_diagonal = view->form == CMA_DIAGONAL;
+    for (int d = 0; d < search->dim; d++) {
+        const double range = cma_range(search, d);
+        const double way =
+            cma_unfolded(point[d], throng_lower(search, d), throng_upper(search, d)) -
+            view->mean[d];
+        double rest = steps[d] = range > 0 ? way / range / view->own->sigma : 0;
+        for (int column = 0; !is_diagonal && column < d; column++)
+            rest -= view->factor[column * stride + d] * variates[column];
+        const double pivot = view->factor[is_diagonal ? (size_t)d : d * stride + d];
+        variates[d] = pivot > 0 ? rest / pivot : 0;
+    }
+    const double length = sqrt(cma_squared_length(variates, search->dim));
+    const double longest = sqrt((double)view->free) + 2.0 * view->free / (view->free + 2);
+    const double kept = length > longest ? longest / length : 1;
+    for (int d = 0; d < search->dim; d++) {
+        steps[d] = length < INFINITY ? kept * steps[d] : 0;
+        variates[d] = length < INFINITY ? kept * variates[d] : 0;
+    }
+}
+
+/* Before cma_learn, for the descent that has the run's first candidate. */
+THRONG_FUNCTION void cma_take_guest(const throng_search *search, const cma_view *view)
+{
+    if (THRONG_GROUP_LEADER && throng_has_guest_in(search, search->generation - 1))
+        cma_inject(search, view, view->own->scored, throng_guest_point(search));
+}
+
 /* A poor step counts against its direction by no more than one of usual length. */
 THRONG_FUNCTION void cma_weigh(const throng_search *search, const cma_view *view,
                                const throng_ranked *ranking)

@@ -14,6 +14,8 @@
 
 #include <string.h>
 
+#include <throng/detail/starts.h>
+
 #ifndef HOPPING_DYNAMICS_H
 #include "dynamics.h"
 #endif
@@ -296,7 +298,8 @@ THRONG_OUT_OF_LINE void hop_take_turn(const throng_search *search, int candidate
                            cost,
                            search->rules_->sign};
     hop_walker *stored = (hop_walker *)throng_state(search, HOP_WALKERS) + candidate;
-    hop_walker walker = search->age == 0 ? hop_new_walker() : *stored;
+    hop_walker walker =
+        search->age == 0 || throng_is_guest(search, candidate) ? hop_new_walker() : *stored;
     if (walker.phase == HOP_SOFTEN) {
         hop_soften(&turn, &walker);
     } else if ((walker.phase != HOP_ESCAPE || hop_escape(&turn, &walker)) &&

@@ -11,6 +11,8 @@
 #ifndef MMAS_KERNEL_H
 #define MMAS_KERNEL_H
 
+#include <throng/detail/starts.h>
+
 #ifndef MMAS_LOCAL_SEARCH_H
 #include "local_search.h"
 #endif
@@ -176,7 +178,8 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {
-    if (search->generation == 0 && candidate == 0 && throng_has_starts(search))
+    if ((search->generation == 0 && candidate == 0 && throng_has_starts(search)) ||
+        throng_is_guest(search, candidate))
         mmas_take_start(search, x, mmas_row(search, MMAS_TOURS, 1, 0));
     if (THRONG_TEAM_LEADER)
         ((double *)throng_state(search, MMAS_COSTS))[candidate] = cost;

@@ -459,7 +459,7 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {
-    if (search->age == 0) {
+    if (search->age == 0 || throng_is_guest(search, candidate)) {
         tabu_accept_start(search, candidate, x, cost);
         return;
     }

@@ -7,6 +7,7 @@
 #ifndef TABU_POOL_H
 #define TABU_POOL_H
 
+#include <throng/detail/starts.h>
 #include <throng/method.h>
 
 #ifndef TABU_OPTIONS_H
@@ -221,7 +222,7 @@ THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
     tabu_write_point(search, p, x);
 }
 
-/* The first point, which may be the user's, is all that a search has. */
+/* The first point, which may be the user's, is all that a search has. So is a guest. */
 THRONG_FUNCTION void tabu_accept_start(const throng_search *search, int index,
                                        const throng_real *__restrict__ x, double cost)
 {

@@ -203,16 +203,30 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
                                                      : item];
 }
 
+/* Other candidates still read the walk's permutation, so a guest becomes its next parent. */
+THRONG_FUNCTION void tabu_make_elite(const throng_search *search, int index,
+                                     const throng_real *__restrict__ x, double cost)
+{
+    int *elite = tabu_row(search, index, TABU_ELITE);
+    THRONG_EACH_COORDINATE (item, search)
+        elite[item] = (int)x[item];
+    if (THRONG_TEAM_LEADER)
+        tabu_walker_of(search, index)->elite_cost = cost;
+}
+
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {
-    if (search->age == 0) {
+    const bool is_guest = throng_is_guest(search, candidate);
+    if (search->age == 0 || (is_guest && throng_constant(search, TABU_HAS_DELTA))) {
         tabu_accept_start(search, candidate, x, cost);
     } else if (!throng_constant(search, TABU_HAS_DELTA)) {
-        if (candidate % tabu_width(search) == 0)
+        if (is_guest)
+            tabu_make_elite(search, 0, x, cost);
+        else if (candidate % tabu_width(search) == 0)
             tabu_crown_heir(search, candidate / tabu_width(search));
         if (THRONG_TEAM_LEADER)
-            ((double *)throng_state(search, TABU_VALUES))[candidate] = cost;
+            ((double *)throng_state(search, TABU_VALUES))[candidate] = is_guest ? INFINITY : cost;
         return;
     } else {
         tabu_crown_heir(search, candidate);

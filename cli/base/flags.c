@@ -128,6 +128,8 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_PRECISION] = {"precision", "f64|f32", "double or single precision", "precision"},
     [FLAG_THREADS] = {"threads", "N", .option = "threads"},
     [FLAG_DEVICE] = {"device", "N", .option = "device"},
+    [FLAG_SPREAD] = {"spread", "runs|islands|evaluations", .option = "spread"},
+    [FLAG_MIGRATION] = {"migration", "N", .option = "migration"},
     [FLAG_PLUGIN] = {"plugin", "FILE.so", "load more algorithms, problems or back ends",
                      .repeats = true},
     [FLAG_OUT] = {"out", "DIR", "save settings, trace and solution in a new or empty folder"},

@@ -79,6 +79,8 @@ typedef enum flag_id {
     FLAG_PRECISION,
     FLAG_THREADS,
     FLAG_DEVICE,
+    FLAG_SPREAD,
+    FLAG_MIGRATION,
     FLAG_PLUGIN,
     FLAG_OUT,
     FLAG_CHECKPOINT,

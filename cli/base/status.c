@@ -1,17 +1,39 @@
 #include "status.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+static bool holds;
+static char *held;
 
 void complain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("throng: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    if (holds) {
+        free(held);
+        if (vasprintf(&held, format, arguments) < 0)
+            held = NULL;
+    } else {
+        fputs("throng: ", stderr);
+        vfprintf(stderr, format, arguments);
+        fputc('\n', stderr);
+    }
     va_end(arguments);
+}
+
+void hold_complaints(void)
+{
+    holds = true;
+}
+
+char *take_complaint(void)
+{
+    char *taken = held;
+    held = NULL;
+    return taken;
 }
 
 exit_status from_library(throng_status status)
@@ -24,9 +46,10 @@ exit_status from_library(throng_status status)
 
 void *allocated(void *pointer)
 {
-    if (!pointer)
-        exit(fail("out of memory"));
-    return pointer;
+    if (pointer)
+        return pointer;
+    holds = false;
+    exit(fail("out of memory"));
 }
 
 void *allocate(size_t count, size_t size)

@@ -21,6 +21,10 @@ void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define fail(...) (complain(__VA_ARGS__), FAILED)
 #define refuse(...) (complain(__VA_ARGS__), BAD_INPUT)
 
+/* From now on the latest one is kept instead, until it is taken: a new string, or NULL. */
+void hold_complaints(void);
+char *take_complaint(void);
+
 /* Passes a library call's outcome on, printing its message if it failed. */
 exit_status from_library(throng_status status);
 

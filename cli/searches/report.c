@@ -58,10 +58,10 @@ static void print_variables(const posed_problem *problem, const double *point)
 static void print_workers(const ended_search *search)
 {
     const char *workers = throng_solver_get(search->solver, "workers");
-    const bool are_idle =
-        workers && strcmp(workers, "1") != 0 && search->summary->workers_busy < 0.7;
-    printf("workers      %s, %.0f%% busy%s\n", workers ? workers : "1",
-           100 * search->summary->workers_busy,
+    const bool are_idle = ((workers && strcmp(workers, "1") != 0) || search->summary->ranks > 1) &&
+                          search->summary->workers_busy < 0.7;
+    printf("workers      %s%s, %.0f%% busy%s\n", workers ? workers : "1",
+           search->summary->ranks > 1 ? " on each rank" : "", 100 * search->summary->workers_busy,
            are_idle ? "; a --population of several times as many keeps them busier" : "");
 }
 
@@ -137,6 +137,17 @@ static void print_runs(const ended_search *search)
     free(costs);
 }
 
+static void print_ranks(const ended_search *search)
+{
+    const char *spread = throng_solver_get(search->solver, "spread");
+    printf("ranks        %d, ", search->summary->ranks);
+    if (strcmp(spread, "islands") == 0)
+        printf("as islands that trade every %s generations\n",
+               throng_solver_get(search->solver, "migration"));
+    else
+        printf("which divided the %s\n", spread);
+}
+
 void print_report(const ended_search *search)
 {
     const throng_result *summary = search->summary;
@@ -159,6 +170,8 @@ void print_report(const ended_search *search)
     if (summary->memory && strcmp(summary->memory, "host") != 0)
         printf(", %s memory", summary->memory);
     putchar('\n');
+    if (summary->ranks > 0)
+        print_ranks(search);
     if (!isnan(summary->workers_busy))
         print_workers(search);
     printf("seconds      %.3g, after %.3g to set up\n", summary->seconds, summary->setup_seconds);
@@ -287,6 +300,10 @@ json_t *report_json(const ended_search *search, bool list_runs)
     put_joules(report, summary->joules);
     if (search->modes)
         put(report, "modes", modes_json(search->problem, search->modes));
+    if (summary->ranks > 0) {
+        put(report, "ranks", json_integer(summary->ranks));
+        put(report, "spread", text_json(throng_solver_get(search->solver, "spread")));
+    }
     put(report, "note", text_json(summary->note));
     put(report, "checkpoint_seconds", number_json(summary->checkpoint_seconds));
     if (!isnan(summary->workers_busy)) {

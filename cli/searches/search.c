@@ -4,6 +4,7 @@
 
 #include "../base/interrupt.h"
 #include "../base/progress.h"
+#include "../base/ranks.h"
 #include "../base/solver.h"
 #include "../folders/result_format.h"
 #include "../problems/labelled_rows.h"
@@ -21,11 +22,19 @@ static exit_status deliver(const arguments *args, const result_folder *folder,
     const char *output = given(args, FLAG_OUTPUT);
     const exit_status written = output ? save_labelled_rows(ended->clustering, output) : DONE;
     if (given(args, FLAG_JSON))
-        write_json(stdout, report_json(ended, option_is_given(args, "runs")));
+        write_json(stdout, report_json(ended, ended->runs > 1 || option_is_given(args, "runs")));
     else
         print_report(ended);
     fflush(stdout); /* a second signal may come while the solver is being freed */
     return saved != DONE ? saved : written;
+}
+
+static exit_status run_solver(const ended_search *ended)
+{
+    if (!job_ranks() || ended->clustering)
+        return from_library(throng_solver_run(ended->solver));
+    TRY(meet_ranks(DONE));
+    return from_library(throng_detail_run_on_ranks(ended->solver, job_ranks()));
 }
 
 static exit_status search(const arguments *args, ended_search *ended, const result_folder *folder)
@@ -36,7 +45,7 @@ static exit_status search(const arguments *args, ended_search *ended, const resu
     TRY(show_progress(solver));
     exit_status status = set_up_checkpoints(args, folder->path, solver);
     if (status == DONE)
-        status = from_library(throng_solver_run(solver));
+        status = run_solver(ended);
 
     /* Even a search that failed on the way has its best point so far, if it came to have one. */
     ended->summary = throng_solver_done(solver) ? throng_solver_result(solver) : NULL;
@@ -64,17 +73,18 @@ static exit_status search(const arguments *args, ended_search *ended, const resu
 
 exit_status search_and_report(const arguments *args, ended_search *ended)
 {
-    const char *path = given(args, FLAG_OUT);
+    const char *path = is_follower() ? NULL : given(args, FLAG_OUT);
     result_folder folder = {0};
     stop_on_signal(ended->solver);
     exit_status status = !path              ? DONE
                          : args->resumed_by ? reclaim_result_folder(path, &folder)
                                             : claim_result_folder(path, &folder);
     if (status == DONE)
-        status = search(args, ended, &folder);
+        status = is_follower() ? run_solver(ended) : search(args, ended, &folder);
     stop_on_signal(NULL);
     if (was_interrupted() && path && exists_in(path, CHECKPOINT_FILE))
-        complain("'throng resume %s' continues this search", path);
+        complain("'%s resume %s' continues this search", job_ranks() ? "throng-mpi" : "throng",
+                 path);
     release_result_folder(&folder);
     return unless_interrupted(status);
 }

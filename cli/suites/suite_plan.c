@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../base/ranks.h"
 #include "../base/text.h"
 #include "../folders/result_format.h"
 #include "contenders.h"
@@ -47,6 +48,12 @@ bool has_time_limit(const suite_plan *plan)
         if (contender_option(json_array_get(plan->contenders, i), "time"))
             return true;
     return false;
+}
+
+/* Searches that shared a card would each get an unknown part of their time. */
+int searches_at_once(const suite_plan *plan)
+{
+    return is_on_gpu(plan) && has_time_limit(plan) ? 1 : plan->threads;
 }
 
 double budget_by_dim(const suite_plan *plan, const planned_search *search)
@@ -100,6 +107,8 @@ static exit_status plan_hardware(const arguments *args, suite_plan *plan)
 {
     cpu_set_t usable;
     plan->threads = sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
+    if (job_ranks())
+        plan->threads = job_ranks()->threads;
     TRY(given_count(args, FLAG_THREADS, 1, &plan->threads));
     if (plan->threads > MAX_THREADS)
         return refuse("--threads must be at most %d", MAX_THREADS);

@@ -38,6 +38,7 @@ planned_search search_at(const suite_plan *plan, int index);
 const char *label_of(const planned_search *search);
 bool is_on_gpu(const suite_plan *plan);
 bool has_time_limit(const suite_plan *plan);
+int searches_at_once(const suite_plan *plan); /* in one process */
 
 /* Evaluations per run, where --evals-per-dim or its default gives them; else 0. */
 double budget_by_dim(const suite_plan *plan, const planned_search *search);

@@ -26,18 +26,27 @@ bool is_recorded(const suite_record *record, int search, int run)
     return place_of(record, search, run)->stop != THRONG_STOP_NONE;
 }
 
-/* Takes the run over, and drops it unless the plan has a free place for it. */
-static void keep_run(suite_record *record, saved_run run, json_t *settings)
+/* NULL unless the plan has a place for it that is still free. */
+static saved_run *free_place_for(const suite_record *record, const saved_run *run)
 {
     const suite_plan *plan = record->plan;
-    const bool has_search = run.search >= 0 && run.search < plan->search_count;
+    const bool has_search = run->search >= 0 && run->search < plan->search_count;
     const double place =
-        has_search ? run.number - (double)search_at(plan, run.search).first_run : -1;
-    if (place < 0 || place >= plan->suite.runs || is_recorded(record, run.search, (int)place)) {
+        has_search ? run->number - (double)search_at(plan, run->search).first_run : -1;
+    return place < 0 || place >= plan->suite.runs || is_recorded(record, run->search, (int)place)
+               ? NULL
+               : place_of(record, run->search, (int)place);
+}
+
+/* Takes the run over, and drops it unless it has a free place. */
+static void keep_run(suite_record *record, saved_run run, json_t *settings)
+{
+    saved_run *place = free_place_for(record, &run);
+    if (!place) {
         free_saved_run(&run);
         return;
     }
-    *place_of(record, run.search, (int)place) = run;
+    *place = run;
     json_object_update(entry_of(record, run.search), settings);
     record->finished++;
     record->keeps_journal = true;
@@ -46,7 +55,7 @@ static void keep_run(suite_record *record, saved_run run, json_t *settings)
 exit_status record_run(suite_record *record, saved_run run, json_t *settings)
 {
     exit_status status = DONE;
-    if (record->journal.stream) {
+    if (record->journal.stream && free_place_for(record, &run)) {
         json_t *line = run_line(&run, json_incref(settings));
         status = append_to_journal(&record->journal, line);
         json_decref(line);

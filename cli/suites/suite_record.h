@@ -24,7 +24,7 @@ void close_record(suite_record *record);
 
 /* `run` counts from 0 within the search. */
 bool is_recorded(const suite_record *record, int search, int run);
-/* Takes both over. */
+/* Takes both over. A run that it has already is dropped. */
 exit_status record_run(suite_record *record, saved_run run, json_t *settings);
 bool has_failed(const suite_record *record, int search);
 void record_failure(suite_record *record, int search, const char *message);

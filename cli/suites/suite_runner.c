@@ -1,6 +1,5 @@
 #include "suite_runner.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,36 +48,18 @@ static double weight_of(const suite_plan *plan, const suite_task *task)
     return task->search_count * task->run_count * (has_time_limit(plan) ? 1 : 1 + dim * dim);
 }
 
-static void complain_of(const suite_plan *plan, const suite_task *task, const char *message)
-{
-    const planned_search search = search_at(plan, task->first_search);
-    char *name = instance_name(search.problem, task->search_count == 1 ? search.instance : 0);
-    if (can_show_progress())
-        draw_progress_line("");
-    complain("%s on %s: %s", label_of(&search), name, message);
-    free(name);
-}
-
 /* ---- The two kinds of work ---- */
 
-/* Other failures may come and go, or be one file's, and so are left for the run to meet. */
 static void compile(worker *self, const suite_task *task)
 {
     runner *all = self->runner;
-    const suite_plan *plan = all->record->plan;
-    if (search_at(plan, task->first_search).problem->dim == 0)
-        return;
-    task_solver opened;
-    throng_status status = open_task(plan, task, &opened);
-    if (status == THRONG_OK)
-        status = throng_solver_check(opened.solver);
+    const throng_status status = check_task(all->record->plan, task);
     pthread_mutex_lock(&all->lock);
-    if ((status == THRONG_ERROR_INPUT || status == THRONG_ERROR_COMPILE) && all->status == DONE) {
-        complain_of(plan, task, throng_last_error());
+    if (status != THRONG_OK && all->status == DONE) {
+        complain_of_task(all->record->plan, task, throng_last_error());
         all->status = BAD_INPUT;
     }
     pthread_mutex_unlock(&all->lock);
-    close_task(&opened);
 }
 
 static int note_share(const throng_result *summary, void *user)
@@ -90,12 +71,9 @@ static int note_share(const throng_result *summary, void *user)
     return 0;
 }
 
-static void fail_task(suite_record *record, const suite_task *task, const char *message)
+static exit_status keep_run(void *record, saved_run run, json_t *settings)
 {
-    if (!has_failed(record, task->first_search))
-        complain_of(record->plan, task, message);
-    for (int i = 0; i < task->search_count; i++)
-        record_failure(record, task->first_search + i, message);
+    return record_run(record, run, settings);
 }
 
 static void search(worker *self, const suite_task *task)
@@ -112,18 +90,14 @@ static void search(worker *self, const suite_task *task)
     pthread_mutex_unlock(&all->lock);
 
     if (status == THRONG_OK)
-        status = throng_solver_run(opened.solver);
-    const bool ended_well = status == THRONG_OK || status == THRONG_ERROR_NO_VALID_POINT ||
-                            status == THRONG_ERROR_INFEASIBLE;
-    char *message = ended_well ? NULL : format_text("%s", throng_last_error());
-    const bool has_results =
-        opened.solver && throng_solver_done(opened.solver) && throng_solver_result(opened.solver);
+        status = run_task(&opened);
+    char *message = status == THRONG_OK ? NULL : format_text("%s", throng_last_error());
 
     pthread_mutex_lock(&all->lock);
-    if (has_results && all->status == DONE)
-        all->status = record_task(all->record, task, &opened);
-    if (message || !has_results)
-        fail_task(all->record, task, message ? message : throng_last_error());
+    if (all->status == DONE)
+        all->status = hand_over_runs(all->record->plan, task, &opened, keep_run, all->record);
+    if (message)
+        fail_task(all->record, task, message);
     all->finished_weight += self->weight;
     self->solver = NULL;
     self->share = 0;
@@ -221,32 +195,17 @@ static exit_status work_through(suite_record *record, const suite_task *tasks, i
                                       : all.status;
 }
 
-/* On the CPU the tasks of one contender on one problem share their code, whatever the instance. */
-static exit_status compile_all(suite_record *record, const suite_task *tasks, int count)
-{
-    const suite_plan *plan = record->plan;
-    const int instances = plan->suite.instances.count;
-    suite_task *distinct = allocate((size_t)count, sizeof *distinct);
-    int distinct_count = 0;
-    for (int i = 0; i < count; i++)
-        if (i == 0 || tasks[i].first_search / instances != tasks[i - 1].first_search / instances)
-            distinct[distinct_count++] = tasks[i];
-    const exit_status status =
-        work_through(record, distinct, distinct_count, plan->threads, compile);
-    free(distinct);
-    return status;
-}
-
 exit_status run_suite(suite_record *record)
 {
     const suite_plan *plan = record->plan;
     int count = 0;
     suite_task *tasks = list_tasks(record, &count);
-    exit_status status = compile_all(record, tasks, count);
-    /* Searches that shared the card would each get an unknown part of their time. */
-    const int threads = is_on_gpu(plan) && has_time_limit(plan) ? 1 : plan->threads;
+    int check_count = count;
+    suite_task *checks = tasks_to_check(plan, tasks, &check_count);
+    exit_status status = work_through(record, checks, check_count, plan->threads, compile);
     if (status == DONE)
-        status = work_through(record, tasks, count, threads, search);
+        status = work_through(record, tasks, count, searches_at_once(plan), search);
+    free(checks);
     free(tasks);
     return status;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../base/progress.h"
 #include "../base/text.h"
 #include "../folders/manifest.h"
 #include "contenders.h"
@@ -36,7 +37,7 @@ suite_task *list_tasks(const suite_record *record, int *count)
     const int runs = plan->suite.runs;
     suite_task *tasks = allocate((size_t)record->total, sizeof *tasks);
     *count = 0;
-    for (int search = 0; search < plan->search_count; search++) {
+    for (int search = 0; !record->was_complete && search < plan->search_count; search++) {
         if (!is_on_gpu(plan)) {
             for (int run = 0; run < runs; run++)
                 if (!is_recorded(record, search, run))
@@ -51,6 +52,19 @@ suite_task *list_tasks(const suite_record *record, int *count)
     for (int i = 0; *count < plan->threads && i < *count; i++)
         tasks[i].threads = plan->threads / *count;
     return tasks;
+}
+
+/* On the CPU the tasks of one contender on one problem share their code, whatever the instance. */
+suite_task *tasks_to_check(const suite_plan *plan, const suite_task *tasks, int *count)
+{
+    const int instances = plan->suite.instances.count;
+    suite_task *distinct = allocate((size_t)*count, sizeof *distinct);
+    int distinct_count = 0;
+    for (int i = 0; i < *count; i++)
+        if (i == 0 || tasks[i].first_search / instances != tasks[i - 1].first_search / instances)
+            distinct[distinct_count++] = tasks[i];
+    *count = distinct_count;
+    return distinct;
 }
 
 /* ---- Opening ---- */
@@ -133,6 +147,30 @@ void close_task(task_solver *opened)
     free(opened->problems);
 }
 
+/* ---- Working ---- */
+
+/* Other failures may come and go, or be one file's, and so are left for the run to meet. */
+throng_status check_task(const suite_plan *plan, const suite_task *task)
+{
+    if (search_at(plan, task->first_search).problem->dim == 0)
+        return THRONG_OK;
+    task_solver opened;
+    throng_status status = open_task(plan, task, &opened);
+    if (status == THRONG_OK)
+        status = throng_solver_check(opened.solver);
+    close_task(&opened);
+    return status == THRONG_ERROR_INPUT || status == THRONG_ERROR_COMPILE ? status : THRONG_OK;
+}
+
+throng_status run_task(const task_solver *opened)
+{
+    const throng_status status = throng_solver_run(opened->solver);
+    if (status != THRONG_OK && status != THRONG_ERROR_NO_VALID_POINT &&
+        status != THRONG_ERROR_INFEASIBLE)
+        return status;
+    return throng_solver_result(opened->solver) ? THRONG_OK : THRONG_ERROR_DEVICE;
+}
+
 /* ---- Recording ---- */
 
 /* Such that `throng solve` repeats the whole search, however it was divided or batched here. */
@@ -159,18 +197,39 @@ static saved_run copy_with_solution(int search, const throng_result *result, int
     return run;
 }
 
-exit_status record_task(suite_record *record, const suite_task *task, const task_solver *opened)
+exit_status hand_over_runs(const suite_plan *plan, const suite_task *task,
+                           const task_solver *opened, run_taker *take, void *subject)
 {
+    if (!opened->solver || !throng_solver_done(opened->solver) ||
+        !throng_solver_result(opened->solver))
+        return DONE;
     for (int i = 0; i < task->search_count * task->run_count; i++) {
         const throng_problem *problem = opened->problems[i / task->run_count];
         const int index = task->first_search + i / task->run_count;
         const throng_result *result = throng_solver_run_result(opened->solver, i);
-        if (result->stop == THRONG_STOP_REQUESTED || result->stop == THRONG_STOP_FAILED ||
-            is_recorded(record, index, task->first_run + i % task->run_count))
+        if (result->stop == THRONG_STOP_REQUESTED || result->stop == THRONG_STOP_FAILED)
             continue;
-        const planned_search search = search_at(record->plan, index);
-        TRY(record_run(record, copy_with_solution(index, result, throng_problem_dim(problem)),
-                       settings_json(record->plan, &search, problem, opened->solver, result)));
+        const planned_search search = search_at(plan, index);
+        TRY(take(subject, copy_with_solution(index, result, throng_problem_dim(problem)),
+                 settings_json(plan, &search, problem, opened->solver, result)));
     }
     return DONE;
+}
+
+void complain_of_task(const suite_plan *plan, const suite_task *task, const char *message)
+{
+    const planned_search search = search_at(plan, task->first_search);
+    char *name = instance_name(search.problem, task->search_count == 1 ? search.instance : 0);
+    if (can_show_progress())
+        draw_progress_line("");
+    complain("%s on %s: %s", label_of(&search), name, message);
+    free(name);
+}
+
+void fail_task(suite_record *record, const suite_task *task, const char *message)
+{
+    if (!has_failed(record, task->first_search))
+        complain_of_task(record->plan, task, message);
+    for (int i = 0; i < task->search_count; i++)
+        record_failure(record, task->first_search + i, message);
 }

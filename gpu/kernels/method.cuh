@@ -46,6 +46,11 @@ THRONG_FUNCTION bool throng_has_starts(const throng_search *)
     return THRONG_STARTS;
 }
 
+THRONG_FUNCTION bool throng_takes_guests(const throng_search *)
+{
+    return THRONG_GUESTS;
+}
+
 THRONG_FUNCTION bool throng_has_milestones(const throng_search *)
 {
     return THRONG_MILESTONES;

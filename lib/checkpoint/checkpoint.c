@@ -53,8 +53,7 @@ static throng_status write_progress(throng_solver *solver, checkpoint_writer *wr
     result_store *out = &solver->readout;
     const size_t runs = (size_t)job->runs;
     const size_t slots = runs * (size_t)job->rules->trace_length;
-    out->current = false;
-    TRY(solver->backend->read(solver->session, out->best_points, out->traces.slots));
+    TRY(read_coordinates(solver));
     write_part(writer, solver->runs, runs * sizeof *solver->runs);
     write_part(writer, out->best_outcomes, runs * sizeof *out->best_outcomes);
     write_part(writer, out->best_points, runs * (size_t)job->dim * sizeof *out->best_points);
@@ -63,39 +62,50 @@ static throng_status write_progress(throng_solver *solver, checkpoint_writer *wr
     return write_state(solver, writer);
 }
 
-static throng_status write_checkpoint(throng_solver *solver)
+void begin_checkpoint(const throng_solver *solver, int64_t evaluations, checkpoint_writer *writer)
 {
-    checkpointer *own = &solver->checkpoints;
+    const checkpointer *own = &solver->checkpoints;
     const job_plan *plan = &solver->plan;
-    const double began = clock_seconds();
     checkpoint_head head = {
         .planned_budget = plan->shape.budget,
         .budget = plan->rules.budget,
         .stagnation = plan->rules.stagnation,
         .time_limit = solver->common[OPTION_TIME].present ? solver->common[OPTION_TIME].number : 0,
-        .seconds = began - solver->began,
+        .seconds = clock_seconds() - solver->began,
+        .evaluations = evaluations,
         .trace_length = plan->rules.trace_length,
         .program_constraints = solver->handout.pool ? pool_constraints(solver->handout.pool) : -1,
         .identity_bytes = (int64_t)strlen(own->identity) + 1};
     snprintf(head.backend, sizeof head.backend, "%s", solver->backend->name);
-    for (int i = 0; i < plan->job.runs; i++)
-        head.evaluations += solver->runs[i].evaluations;
+    begin_writing(own->path, writer);
+    write_part(writer, &head, sizeof head);
+    write_part(writer, own->identity, (size_t)head.identity_bytes);
+}
 
-    checkpoint_writer writer;
-    begin_writing(own->path, &writer);
-    write_part(&writer, &head, sizeof head);
-    write_part(&writer, own->identity, (size_t)head.identity_bytes);
-    const throng_status status =
-        end_writing(&writer, head.evaluations > 0 ? write_progress(solver, &writer) : THRONG_OK);
+void note_writing(checkpointer *own, double began)
+{
     const double ended = clock_seconds();
     own->seconds += ended - began;
     own->affordable = ended + usual_wait_per_writing * (ended - began);
     own->due =
         own->interval > 0 ? ended + own->interval : fmax(ended + usual_interval, own->affordable);
+}
+
+throng_status write_checkpoint(throng_solver *solver)
+{
+    const double began = clock_seconds();
+    int64_t evaluations = 0;
+    for (int i = 0; i < solver->plan.job.runs; i++)
+        evaluations += solver->runs[i].evaluations;
+    checkpoint_writer writer;
+    begin_checkpoint(solver, evaluations, &writer);
+    const throng_status status =
+        end_writing(&writer, evaluations > 0 ? write_progress(solver, &writer) : THRONG_OK);
+    note_writing(&solver->checkpoints, began);
     return status;
 }
 
-static throng_status release_held_runs(throng_solver *solver)
+throng_status release_held_runs(throng_solver *solver)
 {
     solver->checkpoints.is_final = true;
     solver->plan.rules.holds = false;
@@ -106,10 +116,11 @@ static throng_status release_held_runs(throng_solver *solver)
 }
 
 /* A generation that outlasts the grace would be cut by a stop, and leave no checkpoint then. */
-static bool is_due(checkpointer *own, double grace)
+bool is_checkpoint_due(throng_solver *solver)
 {
+    checkpointer *own = &solver->checkpoints;
     const double now = clock_seconds();
-    const bool is_slow = own->interval == 0 && now - own->tended > grace;
+    const bool is_slow = own->interval == 0 && now - own->tended > solver->plan.grace;
     own->tended = now;
     return now >= (is_slow ? own->affordable : own->due);
 }
@@ -117,12 +128,12 @@ static bool is_due(checkpointer *own, double grace)
 throng_status tend_checkpoint(throng_solver *solver, bool is_ending)
 {
     checkpointer *own = &solver->checkpoints;
-    if (!own->path || own->is_final || atomic_load(&solver->plan.was_cut))
+    if (!own->path || own->is_final || own->is_directed || atomic_load(&solver->plan.was_cut))
         return THRONG_OK;
     bool any_goes_on = false;
     for (int i = 0; i < solver->plan.job.runs; i++)
         any_goes_on |= throng_goes_on(&solver->plan.rules, &solver->runs[i]);
-    if (!is_due(own, solver->plan.grace) && any_goes_on && !is_ending)
+    if (!is_checkpoint_due(solver) && any_goes_on && !is_ending)
         return THRONG_OK;
     TRY(write_checkpoint(solver));
     return any_goes_on ? THRONG_OK : release_held_runs(solver);
@@ -193,19 +204,17 @@ static throng_status check_limits(const throng_solver *solver, const checkpoint_
     return THRONG_OK;
 }
 
-throng_status check_against_checkpoint(throng_solver *solver)
+throng_status check_against_checkpoint(throng_solver *solver, char *identity)
 {
     checkpointer *own = &solver->checkpoints;
-    if (!own->path)
-        return THRONG_OK;
+    free(own->identity);
+    if (!(own->identity = identity))
+        return fail_memory();
     if (solver->added_count > 0)
         return fail(THRONG_ERROR_INPUT, "a solver of several problems has no checkpoints");
     if (!solver->backend->copy_state || !solver->backend->restore)
         return fail(THRONG_ERROR_INPUT, "the back end '%s' has no checkpoints",
                     solver->backend->name);
-    free(own->identity);
-    if (!(own->identity = describe_search(solver)))
-        return fail_memory();
     if (!own->found)
         return THRONG_OK;
     own->reader.next = (const char *)(own->found + 1);

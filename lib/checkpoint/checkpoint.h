@@ -33,16 +33,26 @@ typedef struct checkpointer {
     double due, affordable, tended; /* readings of the clock */
     double seconds;
     bool is_final;
+    bool is_directed; /* only write_checkpoint writes one */
 } checkpointer;
 
 void release_checkpointer(checkpointer *own);
 
-/* Parts of beginning a search, in this order. They do nothing without checkpoints. */
-throng_status check_against_checkpoint(throng_solver *solver);
+/* Parts of beginning a search, in this order. The first takes over a text of identity.h; the others
+ * do nothing without checkpoints. */
+throng_status check_against_checkpoint(throng_solver *solver, char *identity);
 void suit_pool_to_checkpoint(const throng_solver *solver, pool_settings *settings);
 throng_status take_up_checkpoint(throng_solver *solver);
 
 /* After each advance: writes one if that is due, or the search `is_ending`. */
 throng_status tend_checkpoint(throng_solver *solver, bool is_ending);
+
+/* Its parts, for a search that is directed from outside. */
+bool is_checkpoint_due(throng_solver *solver);
+throng_status write_checkpoint(throng_solver *solver);
+throng_status release_held_runs(throng_solver *solver);
+/* Those of writing: the head and the identity; and afterwards, when the next one is due. */
+void begin_checkpoint(const throng_solver *solver, int64_t evaluations, checkpoint_writer *writer);
+void note_writing(checkpointer *own, double began);
 
 #endif

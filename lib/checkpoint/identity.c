@@ -1,6 +1,7 @@
 #include "identity.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -10,6 +11,7 @@
 #include "../text.h"
 
 #define DIGEST_MARK '#'
+#define SPREAD_HEADING "spread: "
 
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
@@ -91,7 +93,7 @@ static void put_option(FILE *out, const throng_option *option, const option_valu
                              : "none");
 }
 
-static void describe_problem(FILE *out, const throng_solver *solver)
+static void put_problem(FILE *out, const throng_solver *solver)
 {
     const throng_problem *problem = solver->problem;
     fprintf(out, "kind of problem: %s\ndimension: %d\ndirection: %s\n",
@@ -115,11 +117,19 @@ static void describe_problem(FILE *out, const throng_solver *solver)
                hash_doubles(EMPTY_HASH, problem->milestones, (size_t)problem->milestone_count));
 }
 
-static void describe_settings(FILE *out, const throng_solver *solver)
+static void put_options(FILE *out, const throng_solver *solver)
 {
     static const int fixed[] = {OPTION_SEED,   OPTION_RUNS,         OPTION_FIRST_RUN,
                                 OPTION_TARGET, OPTION_TARGET_ERROR, OPTION_SCHEDULE,
                                 OPTION_TRACE};
+    for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++)
+        put_option(out, &common_options[fixed[i]], &solver->common[fixed[i]]);
+    for (int i = 0; i < solver->method->option_count; i++)
+        put_option(out, &solver->method->options[i], &solver->own[i]);
+}
+
+static void put_settings(FILE *out, const throng_solver *solver)
+{
     const job_plan *plan = &solver->plan;
     const throng_method *method = &plan->method;
     fprintf(out, "algorithm: %s\nback end: %s\nevaluated by: %s\n", method->name,
@@ -129,10 +139,7 @@ static void describe_settings(FILE *out, const throng_solver *solver)
             spell_number(plan->rules.equality_tolerance).text);
     if (plan->rules.descends)
         fputs("local: lbfgs\n", out);
-    for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++)
-        put_option(out, &common_options[fixed[i]], &solver->common[fixed[i]]);
-    for (int i = 0; i < method->option_count; i++)
-        put_option(out, &method->options[i], &solver->own[i]);
+    put_options(out, solver);
     fputs("constants:", out);
     for (int i = 0; i < THRONG_MAX_CONSTANTS; i++)
         fprintf(out, " %d", plan->rules.constants[i]);
@@ -147,20 +154,77 @@ char *describe_search(const throng_solver *solver)
     text_stream text;
     if (!open_text(&text))
         return NULL;
-    describe_problem(text.stream, solver);
-    describe_settings(text.stream, solver);
+    put_problem(text.stream, solver);
+    put_settings(text.stream, solver);
     return close_text(&text);
+}
+
+char *describe_spread_search(const throng_solver *solver, int islands)
+{
+    text_stream text;
+    if (!open_text(&text))
+        return NULL;
+    fprintf(text.stream, SPREAD_HEADING "%s\n", solver->common[OPTION_SPREAD].text);
+    if (islands > 0)
+        fprintf(text.stream, "ranks: %d\nmigration: %s\n", islands,
+                solver->common[OPTION_MIGRATION].text);
+    put_problem(text.stream, solver);
+    fprintf(text.stream, "algorithm: %s\nback end: %s\n", solver->method->name,
+            solver->backend->name);
+    put_options(text.stream, solver);
+    return close_text(&text);
+}
+
+char *describe_problem(const throng_solver *solver)
+{
+    text_stream text;
+    if (!open_text(&text))
+        return NULL;
+    put_problem(text.stream, solver);
+    return close_text(&text);
+}
+
+/* Where the first line that differs begins; or -1. */
+static ptrdiff_t first_difference(const char *one, const char *other)
+{
+    ptrdiff_t same = 0;
+    while (one[same] && one[same] == other[same])
+        same++;
+    if (one[same] == other[same])
+        return -1;
+    while (same > 0 && one[same - 1] != '\n')
+        same--;
+    return same;
+}
+
+throng_status check_same_problem(const throng_solver *solver, const char *of_rank_0)
+{
+    char *own = describe_problem(solver);
+    if (!own)
+        return fail_memory();
+    const ptrdiff_t at = first_difference(own, of_rank_0);
+    if (at >= 0)
+        set_error(THRONG_ERROR_INPUT, "the problem differs from rank 0's: %.*s",
+                  (int)strcspn(own + at, ":"), own + at);
+    free(own);
+    return at >= 0 ? THRONG_ERROR_INPUT : THRONG_OK;
+}
+
+static bool is_spread(const char *identity)
+{
+    return strncmp(identity, SPREAD_HEADING, strlen(SPREAD_HEADING)) == 0;
 }
 
 throng_status check_same_search(const char *path, const char *stored, const char *now)
 {
-    size_t same = 0;
-    while (stored[same] && stored[same] == now[same])
-        same++;
-    if (stored[same] == now[same])
+    if (is_spread(stored) != is_spread(now))
+        return fail(THRONG_ERROR_INPUT, "the checkpoint '%s' is of a search %s", path,
+                    is_spread(stored)
+                        ? "that was divided among MPI ranks: resume it with throng-mpi"
+                        : "that was not divided into runs or islands: resume it as it began");
+    const ptrdiff_t same = first_difference(stored, now);
+    if (same < 0)
         return THRONG_OK;
-    while (same > 0 && now[same - 1] != '\n')
-        same--;
     stored += same;
     now += same;
     const int name = (int)strcspn(now, ":");

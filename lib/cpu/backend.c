@@ -122,8 +122,7 @@ static throng_status allocate_runs(cpu_session *session)
     session->lower = copy_reals(real_size(job), job->lower, dim);
     session->upper = copy_reals(real_size(job), job->upper, dim);
     session->start =
-        job->start ? copy_reals(real_size(job), job->start, dim * (size_t)job->rules->start_count)
-                   : NULL;
+        job->start ? copy_reals(real_size(job), job->start, dim * throng_start_rows(job)) : NULL;
     if (!session->active || !session->lower || !session->upper || (job->start && !session->start))
         return fail_memory();
     return THRONG_OK;
@@ -223,6 +222,11 @@ static throng_status cpu_restore(void *opened, const void *state, const double *
     const cpu_session *session = opened;
     const throng_job *job = session->job;
     const size_t runs = (size_t)job->runs;
+    if (job->rules->takes_guests)
+        convert_reals((char *)session->start + (size_t)job->rules->start_count * session->row_bytes,
+                      real_size(job),
+                      job->start + (size_t)job->rules->start_count * (size_t)job->dim,
+                      sizeof *job->start, (size_t)job->dim);
     if (!state)
         return THRONG_OK;
     memcpy(session->state, state, runs * job->state_bytes);

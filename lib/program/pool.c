@@ -135,12 +135,17 @@ static throng_status attempt(program_pool *pool, pool_worker *worker)
     return THRONG_OK;
 }
 
+static void clock_off(program_pool *pool, const pool_worker *worker)
+{
+    pool->last_ended = clock_seconds();
+    pool->busy_seconds += pool->last_ended - worker->began;
+}
+
 static void dismiss(program_pool *pool, pool_worker *worker)
 {
     if (!worker->process.keeper)
         return;
-    pool->last_ended = clock_seconds();
-    pool->busy_seconds += pool->last_ended - worker->began;
+    clock_off(pool, worker);
     end_process(&worker->process);
 }
 
@@ -184,22 +189,31 @@ static throng_status take_reply(const program_pool *pool, const pool_worker *wor
     return check_count(pool, reply);
 }
 
-/* The cause is the thread's message. The lowest number wins, however the workers raced. */
+/* Takes the text over. The lowest number wins, however the workers raced. */
+static void keep_failure(program_pool *pool, int64_t number, char *text)
+{
+    if (pool->first_failure && pool->first_failed < number) {
+        free(text);
+        return;
+    }
+    free(pool->first_failure);
+    pool->first_failed = number;
+    pool->first_failure = text;
+}
+
+/* The cause is the thread's message. */
 static void note_failure(program_pool *pool, int64_t number, const captured_stream *errors)
 {
     enum { MOST_QUOTED = 2000 };
-    if (pool->first_failure && pool->first_failed < number)
-        return;
     const size_t skipped = errors && errors->size > MOST_QUOTED ? errors->size - MOST_QUOTED : 0;
     const char *quoted = errors ? errors->text + skipped : "";
     int length = (int)strlen(quoted);
     while (length > 0 && quoted[length - 1] == '\n')
         length--;
-    free(pool->first_failure);
-    pool->first_failed = number;
-    pool->first_failure =
-        format_text("in evaluation %" PRId64 " the program %s%s%.*s", number, throng_last_error(),
-                    length ? ". Its error output:\n" : "", length, quoted);
+    keep_failure(pool, number,
+                 format_text("in evaluation %" PRId64 " the program %s%s%.*s", number,
+                             throng_last_error(), length ? ". Its error output:\n" : "", length,
+                             quoted));
 }
 
 /* Such failures leave the journal, so that they are tried again once their cause is mended. */
@@ -237,6 +251,16 @@ static bool was_stopped_with_us(const program_pool *pool, int status)
     return atomic_load(pool->settings.stop_requested);
 }
 
+static throng_status conclude(program_pool *pool, pool_worker *worker, program_reply reply)
+{
+    reply.is_finished = true;
+    pool->replies[worker->row] = reply;
+    TRY(record_reply(&pool->journal, pool->done + worker->row + 1, worker->point, &reply));
+    make_idle(worker);
+    TRY(check_early_failures(pool, worker->row));
+    return check_failures_since_resuming(pool, worker);
+}
+
 static throng_status tend(program_pool *pool, pool_worker *worker)
 {
     int exit_status = 0;
@@ -256,12 +280,7 @@ static throng_status tend(program_pool *pool, pool_worker *worker)
         return attempt(pool, worker);
     else
         note_failure(pool, number, &worker->process.streams[STANDARD_ERROR]);
-    reply.is_finished = true;
-    pool->replies[worker->row] = reply;
-    TRY(record_reply(&pool->journal, number, worker->point, &reply));
-    make_idle(worker);
-    TRY(check_early_failures(pool, worker->row));
-    return check_failures_since_resuming(pool, worker);
+    return conclude(pool, worker, reply);
 }
 
 /* ---- A batch ---- */
@@ -275,12 +294,18 @@ static throng_status assign(program_pool *pool, pool_worker *worker, const doubl
         return fail_memory();
     worker->row = row;
     worker->attempts = 0;
-    if (!recall_reply(&pool->journal, worker->point, &pool->replies[row])) {
-        worker->turn = pool->turns++;
-        return attempt(pool, worker);
+    if (recall_reply(&pool->journal, worker->point, &pool->replies[row])) {
+        make_idle(worker);
+        return check_early_failures(pool, row);
     }
-    make_idle(worker);
-    return check_early_failures(pool, row);
+    worker->turn = pool->turns++;
+    const pool_agents *agents = pool->settings.agents;
+    if (!agents)
+        return attempt(pool, worker);
+    worker->began = clock_seconds();
+    agents->begin(agents->subject, (int)(worker - pool->workers), pool->done + row + 1,
+                  pool->settings.constraints, points + row * dim);
+    return THRONG_OK;
 }
 
 static void use_lull(program_pool *pool)
@@ -328,6 +353,45 @@ static throng_status work_through(program_pool *pool, const double *points, int6
     return THRONG_OK;
 }
 
+static throng_status take_news(program_pool *pool, agent_news news)
+{
+    pool_worker *worker = &pool->workers[news.agent];
+    clock_off(pool, worker);
+    if (news.failure)
+        keep_failure(pool, pool->done + worker->row + 1, news.failure);
+    const throng_status status =
+        news.reply.is_finished ? conclude(pool, worker, news.reply) : THRONG_OK;
+    make_idle(worker);
+    return status;
+}
+
+/* An agent that answers with an unfinished reply was stopped, which ends the batch. */
+static throng_status work_through_agents(program_pool *pool, const double *points, int64_t count)
+{
+    const pool_agents *agents = pool->settings.agents;
+    const throng_job *job = pool->settings.job;
+    throng_status status = THRONG_OK;
+    int64_t next = 0;
+    for (bool goes_on = true;;) {
+        bool is_busy = false;
+        for (pool_worker *worker = pool->workers; worker < pool->workers + agents->count;
+             worker++) {
+            while (goes_on && status == THRONG_OK && !worker->point && next < count)
+                status = assign(pool, worker, points, next++);
+            is_busy |= worker->point != NULL;
+        }
+        if (!is_busy)
+            return status;
+        if (!(goes_on = goes_on && status == THRONG_OK && !job->interrupted(job)))
+            agents->cancel(agents->subject);
+        agent_news news;
+        const throng_status awaited = agents->await(agents->subject, &news);
+        const throng_status taken = news.agent >= 0 ? take_news(pool, news) : THRONG_OK;
+        status = status != THRONG_OK ? status : awaited != THRONG_OK ? awaited : taken;
+        goes_on &= news.agent < 0 || news.reply.is_finished;
+    }
+}
+
 /* The longest reply sets the count, since one that was cut short must not pass as feasible. */
 static void settle_counts(program_pool *pool, int64_t count)
 {
@@ -346,7 +410,8 @@ throng_status run_batch(program_pool *pool, const double *points, int64_t count,
     for (int64_t row = 0; row < count; row++)
         clear_reply(&replies[row]);
     pool->replies = replies;
-    const throng_status status = work_through(pool, points, count);
+    const throng_status status =
+        (pool->settings.agents ? work_through_agents : work_through)(pool, points, count);
     for (int i = 0; i < pool->settings.workers; i++) {
         dismiss(pool, &pool->workers[i]);
         make_idle(&pool->workers[i]);
@@ -359,6 +424,17 @@ throng_status run_batch(program_pool *pool, const double *points, int64_t count,
     set_error(status, "%s", message ? message : "out of memory");
     free(message);
     return status;
+}
+
+throng_status run_alone(program_pool *pool, int64_t number, int constraints, const double *point,
+                        program_reply *reply)
+{
+    free(pool->first_failure);
+    pool->first_failure = NULL;
+    pool->early_failures = pool->failures_since_resuming = 0;
+    pool->done = number - 1;
+    pool->settings.constraints = constraints;
+    return run_batch(pool, point, 1, reply);
 }
 
 int pool_constraints(const program_pool *pool)

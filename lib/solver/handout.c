@@ -6,6 +6,7 @@
 #include <throng/detail/terms.h>
 
 #include "../error.h"
+#include "../ranks/farm.h"
 #include "solver.h"
 
 static size_t most_rows(const throng_job *job)
@@ -26,7 +27,7 @@ pool_settings pool_settings_for(const throng_solver *solver, const throng_job *j
     const throng_problem *problem = solver->problem;
     return (pool_settings){
         .job = job,
-        .stop_requested = &solver->stop_requested,
+        .stop_requested = solver->stop_requested,
         .words = problem->words,
         .workers = (int)integer_or(&common[OPTION_WORKERS], 1),
         .retries = (int)integer_or(&common[OPTION_RETRIES], 0),
@@ -38,9 +39,11 @@ pool_settings pool_settings_for(const throng_solver *solver, const throng_job *j
 static throng_status open_program(throng_solver *solver)
 {
     handout *out = &solver->handout;
-    if (!(out->replies = calloc(out->most_rows, sizeof *out->replies)))
-        return fail_memory();
     pool_settings settings = pool_settings_for(solver, &solver->plan.job);
+    if (solver->farm) {
+        settings.agents = agents_of(solver->farm);
+        settings.workers = settings.agents->count;
+    }
     suit_pool_to_checkpoint(solver, &settings);
     return open_pool(&settings, &out->pool);
 }
@@ -62,9 +65,14 @@ throng_status create_handout(throng_solver *solver)
         if (!out->standings)
             return fail_memory();
     }
-    if (job->objective->form == THRONG_FORM_COMMAND)
+    const bool is_program = job->objective->form == THRONG_FORM_COMMAND;
+    if ((is_program || solver->farm) && !(out->replies = calloc(rows, sizeof *out->replies)))
+        return fail_memory();
+    if (is_program)
         return open_program(solver);
-    return job->objective->form == THRONG_FORM_NONE ? THRONG_OK : scorer_create(job, &out->scorer);
+    return job->objective->form == THRONG_FORM_NONE || solver->farm
+               ? THRONG_OK
+               : scorer_create(job, &out->scorer);
 }
 
 void release_handout(handout *out)
@@ -147,10 +155,13 @@ static throng_status take_back_replies(throng_solver *solver)
 {
     const handout *out = &solver->handout;
     int64_t rows = out->first_row[solver->plan.job.runs];
+    for (int64_t row = 0; row < rows; row++)
+        if (!out->replies[row].is_finished)
+            atomic_store(&solver->plan.was_cut, true);
     while (rows > 0 && !out->replies[rows - 1].is_finished)
         rows--;
     cut_short(solver, rows);
-    TRY(rows > 0 ? take_back(solver, NULL) : THRONG_OK);
+    TRY(rows > 0 ? take_back(solver, out->numbers) : THRONG_OK);
     for (int i = 0; i < solver->plan.job.runs; i++) {
         throng_run *run = &solver->runs[i];
         for (int64_t row = out->first_row[i]; row < out->first_row[i + 1]; row++) {
@@ -171,8 +182,10 @@ throng_status evaluate_round(throng_solver *solver)
     handout *out = &solver->handout;
     TRY(hand_out(solver));
     int64_t rows = out->first_row[solver->plan.job.runs];
-    if (out->pool) {
-        const throng_status status = run_batch(out->pool, out->points, rows, out->replies);
+    if (out->replies) {
+        const throng_status status =
+            out->pool ? run_batch(out->pool, out->points, rows, out->replies)
+                      : farm_out_rows(solver->farm, out->points, rows, out->numbers, out->replies);
         TRY(take_back_replies(solver));
         return status;
     }

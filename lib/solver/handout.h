@@ -15,8 +15,8 @@ typedef struct handout {
     double *standings;            /* of a constrained search */
     host_scorer *scorer;          /* or else */
     program_pool *pool;
-    program_reply *replies;
-    bool pending; /* proposed but not yet accepted */
+    program_reply *replies; /* of that; from a farm, only which rows are finished */
+    bool pending;           /* proposed but not yet accepted */
 } handout;
 
 double handout_bytes(const throng_job *job);

@@ -57,7 +57,7 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
     *plan = (struct job_plan){
         .rules = {.rounds = 1, .runs_per_instance = (int)common[OPTION_RUNS].integer},
         .deadline = INFINITY,
-        .stop_requested = &solver->stop_requested,
+        .stop_requested = solver->stop_requested,
         .warnings = &solver->warnings};
     plan->job = (throng_job){
         .size = sizeof plan->job,
@@ -137,6 +137,8 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
                                                                 : (int64_t)usual_budget(problem)),
         .has_atoms = problem->has_atoms,
         .is_fused = on_gpu && job->objective->form == THRONG_FORM_SOURCE};
+    if (solver->planned_budget > 0)
+        shape->budget = solver->planned_budget;
     if (solver->checkpoints.found) /* the state keeps its size under a larger budget */
         shape->budget = solver->checkpoints.found->planned_budget;
     if (problem->points)
@@ -283,16 +285,22 @@ static throng_status plan_constraints(const throng_solver *solver, bool caller_e
     return THRONG_OK;
 }
 
+/* For one that others evaluate: the back end then hands its points out. */
+static void disguise_objective(const throng_solver *solver, throng_objective_form form,
+                               job_plan *plan)
+{
+    plan->stacked = (throng_objective){.form = form,
+                                       .constraints = solver->problem->objective.constraints,
+                                       .inequalities = solver->problem->objective.inequalities};
+    plan->job.objective = &plan->stacked;
+}
+
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu, job_plan *plan)
 {
     release_plan(plan);
     plan_evaluation(solver, plan);
-    if (caller_evaluates) {
-        plan->stacked = (throng_objective){.form = THRONG_FORM_NONE,
-                                           .constraints = solver->problem->objective.constraints,
-                                           .inequalities = solver->problem->objective.inequalities};
-        plan->job.objective = &plan->stacked;
-    }
+    if (caller_evaluates)
+        disguise_objective(solver, THRONG_FORM_NONE, plan);
     if (!solver->problem->lower)
         return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
     TRY(plan_instances(solver, caller_evaluates, plan));
@@ -303,6 +311,8 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
     plan_rules(solver, plan);
     TRY(plan_milestones(solver, plan));
     TRY(plan_search_space(solver, plan));
+    if (solver->farm && plan->job.objective->form != THRONG_FORM_COMMAND)
+        disguise_objective(solver, THRONG_FORM_BATCH, plan);
     return plan_state(plan);
 }
 

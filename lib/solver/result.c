@@ -146,7 +146,8 @@ static throng_result present_run(throng_solver *solver, int index, double second
         .first_failure = pool ? pool_first_failure(pool) : NULL,
         .search_value = best.value,
         .standard_error = NAN,
-        .joules = solver->done ? solver->joules : NAN,
+        .joules = solver->done && solver->rank_count <= 1 ? solver->joules : NAN,
+        .ranks = solver->rank_count,
     };
     if (valid && solver->problem->kind == KIND_DEADLINES && solver->done) {
         const estimate fresh = estimate_afresh(solver->problem, result.best_point);
@@ -188,26 +189,58 @@ static throng_result summarise(const throng_solver *solver)
     return summary;
 }
 
-static throng_status refresh(throng_solver *solver)
+static double seconds_of(const throng_solver *solver)
+{
+    return solver->done ? solver->seconds : clock_seconds() - solver->began;
+}
+
+throng_status read_coordinates(throng_solver *solver)
+{
+    result_store *out = &solver->readout;
+    out->current = false;
+    return solver->backend->read(solver->session, out->best_points, out->traces.slots);
+}
+
+static throng_status present_own(throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
+    result_store *out = &solver->readout;
+    TRY(read_coordinates(solver));
+    if (job->scales)
+        decode_points(job, out->best_points, job->runs, out->best_points);
+    if (job->rules->is_constrained && !solver->placement.host_evaluates)
+        TRY(recover_infeasible_values(solver));
+    const double seconds = seconds_of(solver);
+    for (int i = 0; i < job->runs; i++)
+        out->runs[i] = present_run(solver, i, seconds);
+    return THRONG_OK;
+}
+
+/* Ranks may share a card, whose counter would then be read twice, so no energy is given. */
+static throng_status present_gathered(throng_solver *solver)
+{
+    const double seconds = seconds_of(solver);
+    for (throng_result *run = solver->readout.runs;
+         run < solver->readout.runs + solver->plan.job.runs; run++) {
+        run->seconds = seconds;
+        run->ranks = solver->rank_count;
+        run->joules = NAN;
+    }
+    return THRONG_OK;
+}
+
+throng_status read_results(throng_solver *solver)
 {
     if (!solver)
         return fail(THRONG_ERROR_INPUT, "there is no result without a solver");
-    if (!solver->session)
+    if (!has_begun(solver))
         return fail(THRONG_ERROR_ORDER, "there is no result before the search has begun");
     result_store *out = &solver->readout;
     if (out->current)
         return THRONG_OK;
     if (solver->busy)
         return fail(THRONG_ERROR_ORDER, "an objective cannot ask for its own solver's result");
-    const throng_job *job = &solver->plan.job;
-    TRY(solver->backend->read(solver->session, out->best_points, out->traces.slots));
-    if (job->scales)
-        decode_points(job, out->best_points, job->runs, out->best_points);
-    if (job->rules->is_constrained && !solver->placement.host_evaluates)
-        TRY(recover_infeasible_values(solver));
-    const double seconds = solver->done ? solver->seconds : clock_seconds() - solver->began;
-    for (int i = 0; i < job->runs; i++)
-        out->runs[i] = present_run(solver, i, seconds);
+    TRY(solver->gathering ? present_gathered(solver) : present_own(solver));
     out->summary = summarise(solver);
     out->current = true;
     return THRONG_OK;
@@ -215,12 +248,12 @@ static throng_status refresh(throng_solver *solver)
 
 const throng_result *throng_solver_result(throng_solver *solver)
 {
-    return refresh(solver) == THRONG_OK ? &solver->readout.summary : NULL;
+    return read_results(solver) == THRONG_OK ? &solver->readout.summary : NULL;
 }
 
 const throng_result *throng_solver_run_result(throng_solver *solver, int index)
 {
-    if (refresh(solver) != THRONG_OK)
+    if (read_results(solver) != THRONG_OK)
         return NULL;
     const int runs = solver->plan.job.runs;
     if (index >= 0 && index < runs)

@@ -6,9 +6,11 @@
 #include <throng/detail/tally.h>
 #include <throng/detail/terms.h>
 
+#include "../checkpoint/identity.h"
 #include "../clock.h"
 #include "../error.h"
 #include "../memory.h"
+#include "../ranks/gathering.h"
 #include "../text.h"
 #include "placement.h"
 #include "solver.h"
@@ -30,6 +32,9 @@ void release_search(throng_solver *solver)
 {
     if (solver->session)
         solver->backend->close(solver->session);
+    release_gathering(solver->gathering);
+    solver->gathering = NULL;
+    solver->rank_count = 0;
     release_handout(&solver->handout);
     release_readout(&solver->readout);
     release_plan(&solver->plan);
@@ -103,7 +108,8 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
     TRY(place_job(solver, caller_evaluates, open_session));
     TRY(check_host_memory(solver));
     TRY(allocate_readout(&solver->plan.job, &solver->readout));
-    TRY(check_against_checkpoint(solver));
+    TRY(solver->checkpoints.path ? check_against_checkpoint(solver, describe_search(solver))
+                                 : THRONG_OK);
     if (solver->placement.host_evaluates)
         TRY(create_handout(solver));
     solver->meter = start_meter(solver->backend, solver->plan.job.device);
@@ -112,7 +118,7 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 }
 
 /* A failed beginning leaves the solver as it was, so that the caller can mend a setting. */
-static throng_status begin(throng_solver *solver, bool caller_evaluates)
+throng_status begin_search(throng_solver *solver, bool caller_evaluates)
 {
     const double entered = clock_seconds();
     const throng_status status = set_up(solver, caller_evaluates);
@@ -152,9 +158,17 @@ static throng_status enter(throng_solver *solver, bool caller_evaluates)
 {
     if (solver->busy)
         return fail(THRONG_ERROR_ORDER, "a solver cannot be advanced from its own callback");
+    if (solver->gathering)
+        return solver->done ? THRONG_OK
+                            : fail(THRONG_ERROR_ORDER, "the solver is at work on ranks");
     if (!solver->session) {
+        for (int option = OPTION_SPREAD; !solver->farm && option <= OPTION_MIGRATION; option++)
+            if (solver->common[option].present)
+                return fail(THRONG_ERROR_INPUT,
+                            "%s is for a search on MPI ranks, by throng-mpi or throng_mpi_run",
+                            common_options[option].name);
         TRY(caller_evaluates ? THRONG_OK : check_objective(solver));
-        return begin(solver, caller_evaluates);
+        return begin_search(solver, caller_evaluates);
     }
     if (caller_evaluates != (solver->plan.job.objective->form == THRONG_FORM_NONE))
         return fail(THRONG_ERROR_ORDER, "one search cannot mix ask and tell with run or step");
@@ -170,7 +184,7 @@ throng_status throng_solver_check(throng_solver *solver)
 {
     if (!solver)
         return fail_null();
-    if (solver->session)
+    if (has_begun(solver))
         return THRONG_OK;
     const throng_status status = place_job(solver, false, compile_for);
     release_search(solver);
@@ -182,7 +196,7 @@ throng_status throng_solver_check(throng_solver *solver)
 void throng_solver_request_stop(throng_solver *solver)
 {
     if (solver)
-        atomic_store(&solver->stop_requested, true);
+        atomic_store(solver->stop_requested, true);
 }
 
 int throng_solver_done(const throng_solver *solver)
@@ -190,14 +204,14 @@ int throng_solver_done(const throng_solver *solver)
     return !solver || solver->done;
 }
 
-static throng_status outcome(const throng_solver *solver)
+throng_status search_outcome(const throng_solver *solver)
 {
     if (solver->outcome == THRONG_OK)
         return THRONG_OK;
     return fail(solver->outcome, "%s", solver->failure ? solver->failure : "out of memory");
 }
 
-static void watch(throng_solver *solver)
+void watch_search(throng_solver *solver)
 {
     solver->is_watched = !solver->done;
     const throng_result *summary = throng_solver_result(solver);
@@ -207,6 +221,12 @@ static void watch(throng_solver *solver)
         throng_solver_request_stop(solver);
     solver->busy = false;
     solver->next_watch = clock_seconds() + solver->watch_interval;
+}
+
+void watch_if_due(throng_solver *solver)
+{
+    if (solver->watcher && clock_seconds() >= solver->next_watch)
+        watch_search(solver);
 }
 
 static bool any_run_active(const throng_solver *solver)
@@ -232,13 +252,13 @@ static throng_status fail_without_a_valid_point(const throng_solver *solver)
     return THRONG_ERROR_NO_VALID_POINT;
 }
 
-static throng_status finish(throng_solver *solver, throng_status status)
+throng_status end_search(throng_solver *solver, throng_status status)
 {
     if (status == THRONG_OK)
         status = tend_checkpoint(solver, true);
     throng_stop reason = THRONG_STOP_FAILED;
     if (status == THRONG_OK)
-        reason = atomic_load(&solver->stop_requested) ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
+        reason = atomic_load(solver->stop_requested) ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
     double best_cost = INFINITY;
     for (int i = 0; i < solver->plan.job.runs; i++) {
         throng_run *run = &solver->runs[i];
@@ -261,8 +281,8 @@ static throng_status finish(throng_solver *solver, throng_status status)
     if (status != THRONG_OK)
         solver->failure = strdup(throng_last_error());
     if (solver->watcher)
-        watch(solver);
-    return outcome(solver);
+        watch_search(solver);
+    return search_outcome(solver);
 }
 
 /* Follows every advance: reports progress, and ends the search if that is due. */
@@ -274,10 +294,9 @@ static throng_status settle(throng_solver *solver, throng_status status)
     if (status == THRONG_OK)
         status = tend_checkpoint(solver, false);
     if (status != THRONG_OK || !any_run_active(solver))
-        return finish(solver, status);
-    if (solver->watcher && clock_seconds() >= solver->next_watch)
-        watch(solver);
-    return is_stop_due(&solver->plan) ? finish(solver, THRONG_OK) : THRONG_OK;
+        return end_search(solver, status);
+    watch_if_due(solver);
+    return is_stop_due(&solver->plan) ? end_search(solver, THRONG_OK) : THRONG_OK;
 }
 
 /* ---- Advancing ---- */
@@ -290,17 +309,21 @@ static bool is_over(const throng_solver *solver)
            (is_stop_due(&solver->plan) || !any_run_active(solver));
 }
 
-static throng_status advance(throng_solver *solver, int generations)
+static throng_status make_generations(throng_solver *solver, int generations)
 {
-    if (is_over(solver))
-        return finish(solver, THRONG_OK);
     solver->busy = true;
     solver->readout.current = false;
     const throng_status status = solver->placement.host_evaluates
                                      ? evaluate_round(solver)
                                      : solver->backend->advance(solver->session, generations);
     solver->busy = false;
-    return settle(solver, status);
+    return status;
+}
+
+static throng_status advance(throng_solver *solver, int generations)
+{
+    return is_over(solver) ? end_search(solver, THRONG_OK)
+                           : settle(solver, make_generations(solver, generations));
 }
 
 throng_status throng_solver_step(throng_solver *solver)
@@ -309,7 +332,7 @@ throng_status throng_solver_step(throng_solver *solver)
         return fail_null();
     TRY(enter(solver, false));
     if (solver->done)
-        return outcome(solver);
+        return search_outcome(solver);
     do
         TRY(advance(solver, 1));
     while (!solver->done && throng_any_within_generation(solver->runs, solver->plan.job.runs));
@@ -339,7 +362,26 @@ throng_status throng_solver_run(throng_solver *solver)
         generations = next_burst(solver, generations, after - before, after);
         before = after;
     }
-    return outcome(solver);
+    return search_outcome(solver);
+}
+
+throng_status advance_until(throng_solver *solver, int64_t generation, double seconds)
+{
+    throng_run *run = solver->runs;
+    double before = clock_seconds();
+    const double deadline = before + seconds;
+    while (throng_goes_on(&solver->plan.rules, run) && run->generation < generation &&
+           !is_over(solver)) {
+        const int count = (int)fmin(fmax(solver->burst, 1), (double)(generation - run->generation));
+        TRY(make_generations(solver, count));
+        const double after = clock_seconds();
+        read_clock(&solver->plan.job, run, after - solver->began, &solver->readout.traces);
+        solver->burst = next_burst(solver, count, after - before, after);
+        if ((before = after) >= deadline)
+            break;
+    }
+    throng_goes_on(&solver->plan.rules, run);
+    return THRONG_OK;
 }
 
 throng_status throng_solver_ask(throng_solver *solver, const double **points, int64_t *count)
@@ -350,14 +392,14 @@ throng_status throng_solver_ask(throng_solver *solver, const double **points, in
     *count = 0;
     TRY(enter(solver, true));
     if (solver->done)
-        return outcome(solver);
+        return search_outcome(solver);
     handout *out = &solver->handout;
     if (!out->pending) {
         if (is_over(solver))
-            return finish(solver, THRONG_OK);
+            return end_search(solver, THRONG_OK);
         const throng_status status = hand_out(solver);
         if (status != THRONG_OK)
-            return finish(solver, status);
+            return end_search(solver, status);
     }
     out->pending = true;
     *points = out->points;
@@ -372,7 +414,7 @@ throng_status throng_solver_tell(throng_solver *solver, const double *values)
     handout *out = &solver->handout;
     if (solver->done && !solver->busy && !out->scorer && !out->pool &&
         solver->placement.host_evaluates)
-        return outcome(solver); /* the ask gave no rows */
+        return search_outcome(solver); /* the ask gave no rows */
     if (!out->pending)
         return fail(THRONG_ERROR_ORDER, "tell must follow an ask");
     if (!values)

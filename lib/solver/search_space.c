@@ -93,7 +93,8 @@ throng_status plan_search_space(const throng_solver *solver, job_plan *plan)
     throng_job *job = &plan->job;
     const size_t dim = (size_t)job->dim;
     const size_t start_count = (size_t)solver->start_count;
-    double *lower = plan->points = malloc((2 + start_count) * dim * sizeof *lower);
+    double *lower = plan->points =
+        calloc((2 + start_count + solver->takes_guests) * dim, sizeof *lower);
     plan->scales = problem->flags ? calloc(dim, sizeof *plan->scales) : NULL;
     if (!lower || (problem->flags && !plan->scales))
         return fail_memory();
@@ -110,7 +111,9 @@ throng_status plan_search_space(const throng_solver *solver, job_plan *plan)
     }
     job->lower = lower;
     job->upper = upper;
-    job->start = start_count > 0 ? starts : NULL;
+    job->start = start_count > 0 || solver->takes_guests ? starts : NULL;
+    plan->guest = solver->takes_guests ? starts + start_count * dim : NULL;
+    plan->rules.takes_guests = solver->takes_guests;
     job->scales = plan->scales;
     plan->rules.start_count = solver->start_count;
     return THRONG_OK;

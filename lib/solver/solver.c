@@ -45,7 +45,8 @@ throng_status throng_solver_create(throng_problem *problem, const char *algorith
     retain_problem(problem);
     created->problem = problem;
     const throng_method *method = created->method = &item->method;
-    atomic_init(&created->stop_requested, false);
+    atomic_init(&created->own_stop, false);
+    created->stop_requested = &created->own_stop;
     for (int i = 0; i < COMMON_OPTION_COUNT; i++)
         parse_option(&common_options[i], common_options[i].default_value, &created->common[i]);
     for (int i = 0; i < method->option_count; i++)
@@ -73,7 +74,7 @@ void throng_solver_free(throng_solver *solver)
 
 throng_status check_not_begun(const throng_solver *solver)
 {
-    if (solver->session)
+    if (has_begun(solver))
         return fail(THRONG_ERROR_ORDER, "settings cannot change once the search has begun");
     return THRONG_OK;
 }
@@ -110,7 +111,9 @@ throng_status throng_solver_set(throng_solver *solver, const char *option, const
         same_name(value, "f32"))
         return fail(THRONG_ERROR_INPUT, "a %s is always scored in f64",
                     problem->points ? "clustering" : "tour");
-    return parse_option(described, value, stored);
+    TRY(parse_option(described, value, stored));
+    solver->has_chosen_device |= stored == &solver->common[OPTION_DEVICE];
+    return THRONG_OK;
 }
 
 throng_status throng_solver_set_number(throng_solver *solver, const char *option, double value)

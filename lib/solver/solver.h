@@ -21,10 +21,11 @@ typedef struct job_plan {
     throng_rules rules;
     throng_method method; /* as adapted to the job */
     throng_shape shape;
-    throng_objective stacked; /* with the data of several instances, or without its form */
+    throng_objective stacked; /* with the data of several instances, or in another form */
     double *stacked_values, *milestones;
     char *first_state;
     double *points; /* the job's bounds and starts */
+    double *guest;  /* the last row of those, if it takes any */
     throng_scale *scales;
     char *formulas;
     const char *local; /* the local step's name */
@@ -63,7 +64,14 @@ struct throng_solver {
     throng_progress_callback watcher;
     void *watcher_user;
     double watch_interval, next_watch;
-    atomic_bool stop_requested;
+    atomic_bool own_stop, *stop_requested; /* a part of a search on ranks goes by the whole's */
+
+    /* For a search on ranks: see ../ranks. */
+    int rank_count;
+    bool has_chosen_device, takes_guests;
+    int64_t planned_budget;      /* in place of the one that the options give; or 0 */
+    struct point_farm *farm;     /* evaluates the points, if not NULL */
+    struct gathering *gathering; /* holds the results, in place of a session */
 
     job_plan plan;
     const throng_backend *backend;
@@ -74,6 +82,7 @@ struct throng_solver {
     handout handout;
     result_store readout;
 
+    int burst;       /* the generations that advance_until tries next */
     bool busy;       /* inside a call that may call back */
     bool is_watched; /* inside a progress callback, with the search still under way */
     bool done;
@@ -83,6 +92,11 @@ struct throng_solver {
     energy_meter meter;
     double joules; /* once done */
 };
+
+static inline bool has_begun(const throng_solver *solver)
+{
+    return solver->session || solver->gathering;
+}
 
 throng_status check_not_begun(const throng_solver *solver);
 throng_status check_objective(const throng_solver *solver);
@@ -127,7 +141,20 @@ throng_status score_in_f64(throng_solver *solver, bool with_gradient, const doub
                            int64_t count, scored_rows *rows);
 void free_modes(throng_modes *modes);
 
+/* The parts of throng_solver_run, for a search of one run that is directed from outside. The second
+ * returns at that generation, after so many seconds, or when the run ends, holds or must stop. */
+throng_status begin_search(throng_solver *solver, bool caller_evaluates);
+throng_status advance_until(throng_solver *solver, int64_t generation, double seconds);
+throng_status end_search(throng_solver *solver, throng_status status);
 void release_search(throng_solver *solver);
+
+throng_status search_outcome(const throng_solver *solver); /* once done, with its message */
+void watch_search(throng_solver *solver);
+void watch_if_due(throng_solver *solver);
+
+/* Makes the readout current. The second fetches only the best points, as the method sees them. */
+throng_status read_results(throng_solver *solver);
+throng_status read_coordinates(throng_solver *solver);
 
 /* Host memory that the results of a job take. */
 double readout_bytes(const throng_job *job);

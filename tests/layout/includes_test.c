@@ -33,6 +33,7 @@ static const struct {
     {"algorithms/auto/", PLUGIN_HEADERS "|algorithms/(cmaes|de)/"},
     {"(algorithms|problems)/[^/]+/", PLUGIN_HEADERS},
     {"gpu/", HEADERS},
+    {"mpi/command\\.c", "mpi/|cli/command.h"},
     {"mpi/", HEADERS "[a-z_]+\\.h|" RANKS},
 
     {"cli/(base|tables)/", CLI_BASE},

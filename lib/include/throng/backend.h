@@ -115,7 +115,7 @@ struct throng_job {
     int instances;               /* each of the objective's data arrays is so many, end to end */
     const double *milestones;    /* falling costs, likewise */
     const double *lower, *upper; /* exact in the working precision, as are the starts */
-    const double *start;         /* the rules' start_count rows, or NULL */
+    const double *start;         /* throng_start_rows of them, or NULL */
 
     size_t state_bytes; /* of one run */
     size_t state_offsets[THRONG_ALL_ARRAYS];
@@ -149,6 +149,11 @@ struct throng_job {
 static inline int throng_numbers_per_point(const throng_job *job)
 {
     return 1 + (job->with_gradient ? job->dim : job->objective->constraints);
+}
+
+static inline size_t throng_start_rows(const throng_job *job)
+{
+    return (size_t)job->rules->start_count + (size_t)job->rules->takes_guests;
 }
 
 /* What a back end reports of a session that it has opened. */
@@ -196,9 +201,10 @@ struct throng_backend {
     /* For the built-in back ends. Without it, the CPU prepares point sets. */
     const struct throng_workshop_tools *workshop;
 
-    /* Optional, for checkpoints, with throng_goes_on before each generation. The first copies out a
-     * stretch of the runs' states, which lie end to end. The second takes over the job's rules and
-     * the runs' records as they now are and, unless `state` is NULL, what was copied and read. */
+    /* Optional, for checkpoints and islands, with throng_goes_on before each generation. The first
+     * copies out a stretch of the runs' states, which lie end to end. The second takes over the
+     * job's rules, its guest and the runs' records as they now are and, unless `state` is NULL,
+     * what was copied and read. */
     throng_status (*copy_state)(void *session, size_t offset, size_t size, void *bytes);
     throng_status (*restore)(void *session, const void *state, const double *best_points,
                              const throng_trace_slot *traces);

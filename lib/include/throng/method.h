@@ -138,7 +138,8 @@ THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
 THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
                                     throng_real *__restrict__ x);
 
-/* Learns the point as it was evaluated, which the core may have moved, and its cost. */
+/* Learns the point as it was evaluated, and its cost. The core may have moved it, or put a start or
+ * another island's point in its place. */
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost);
 

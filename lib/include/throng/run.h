@@ -73,7 +73,7 @@ typedef struct throng_scale {
 } throng_scale;
 
 /* What all runs of a search go by. A cost is a value times `sign`, or infinity if the value is not
- * finite: lower is always better. */
+ * finite: lower is always better. It gains fields only when throng_job does. */
 typedef struct throng_rules {
     uint64_t seed;
     int64_t budget;     /* evaluations */
@@ -90,9 +90,11 @@ typedef struct throng_rules {
     int32_t is_constrained;
     int32_t descends; /* the local step is L-BFGS */
     double equality_tolerance;
+    int32_t takes_guests;     /* one more row follows the starts: another island's point */
+    int64_t guest_generation; /* whose first candidate that row replaces; 0 for none */
 } throng_rules;
 
-/* One run's record, as of its last round. */
+/* One run's record, as of its last round. Arrays and checkpoints hold it, so it never grows. */
 typedef struct throng_run {
     double best_cost;
     double target_cost;

@@ -412,6 +412,8 @@ typedef struct throng_result {
     /* That the whole device used during this solver's search, once that has ended; NaN as for
      * throng_context_energy. The same for all runs. */
     double joules;
+
+    int ranks; /* of the MPI job that made the search; else 0 */
 } throng_result;
 
 /* ---- Solver ---- */

@@ -37,6 +37,8 @@ THRONG_FUNCTION void throng_draw_point(const throng_search *search, int candidat
     if (candidate < throng_starts_left(search))
         throng_copy_row(search, x,
                         throng_start_point(search, throng_starts_taken(search) + candidate));
+    if (throng_is_guest(search, candidate))
+        throng_copy_row(search, x, throng_guest_point(search));
     THRONG_EACH_COORDINATE (d, search)
         x[d] = throng_clamp(x[d], throng_lower(search, d), throng_upper(search, d));
     if (throng_has_local_step(search) && !throng_descends(search))

@@ -41,7 +41,12 @@ THRONG_FUNCTION bool throng_may_charge(void)
 
 THRONG_FUNCTION bool throng_has_starts(const throng_search *search)
 {
-    return search->start_ != NULL;
+    return search->rules_->start_count > 0;
+}
+
+THRONG_FUNCTION bool throng_takes_guests(const throng_search *search)
+{
+    return search->rules_->takes_guests;
 }
 
 THRONG_FUNCTION bool throng_has_milestones(const throng_search *search)

@@ -1,5 +1,5 @@
 /* The user's starts. They take the places of a run's first candidates, over as many generations as
- * that needs. */
+ * that needs. A guest, which is another island's best point, later does the same for one. */
 #ifndef THRONG_DETAIL_STARTS_H
 #define THRONG_DETAIL_STARTS_H
 
@@ -29,6 +29,22 @@ THRONG_FUNCTION int throng_starts_left(const throng_search *search)
 THRONG_FUNCTION const throng_real *throng_start_point(const throng_search *search, int index)
 {
     return throng_has_starts(search) ? search->start_ + (size_t)index * (size_t)search->dim : NULL;
+}
+
+THRONG_FUNCTION bool throng_has_guest_in(const throng_search *search, int64_t generation)
+{
+    return throng_takes_guests(search) && generation > 0 &&
+           generation == search->rules_->guest_generation;
+}
+
+THRONG_FUNCTION bool throng_is_guest(const throng_search *search, int candidate)
+{
+    return candidate == 0 && throng_has_guest_in(search, search->generation);
+}
+
+THRONG_FUNCTION const throng_real *throng_guest_point(const throng_search *search)
+{
+    return search->start_ + (size_t)throng_start_count(search) * (size_t)search->dim;
 }
 
 #endif

@@ -1,0 +1,209 @@
+#include "gathering.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../clock.h"
+#include "../error.h"
+
+typedef struct report_head {
+    int runs;
+    throng_status outcome;
+    option_value options[COMMON_OPTION_COUNT];
+} report_head;
+
+/* The results point into the messages. */
+typedef struct report {
+    throng_message message;
+    const report_head *head; /* NULL until it has come */
+    const char *failure, *warnings;
+    int first_run;
+} report;
+
+typedef struct gathering {
+    int count;
+    report reports[];
+} gathering;
+
+enum { TEXT_COUNT = 7 };
+
+/* The same for all of a report's runs. */
+static void list_texts(throng_result *result, const char **texts[TEXT_COUNT])
+{
+    const char **const all[TEXT_COUNT] = {&result->algorithm,    &result->backend, &result->device,
+                                          &result->schedule,     &result->note,    &result->memory,
+                                          &result->first_failure};
+    memcpy(texts, all, sizeof all);
+}
+
+bool has_ended_well(throng_status outcome)
+{
+    return outcome == THRONG_OK || outcome == THRONG_ERROR_NO_VALID_POINT ||
+           outcome == THRONG_ERROR_INFEASIBLE;
+}
+
+/* ---- Reporting ---- */
+
+static void put_run(parcel *out, const throng_solver *solver, int index)
+{
+    const throng_result *run = &solver->readout.runs[index];
+    const size_t steps = (size_t)run->trace_length;
+    put_part(out, run, sizeof *run);
+    put_part(out, &solver->runs[index].best_cost, sizeof(double));
+    put_part(out, run->best_point, (size_t)solver->problem->dim * sizeof *run->best_point);
+    put_part(out, run->trace_evaluations, steps * sizeof *run->trace_evaluations);
+    put_part(out, run->trace_values, steps * sizeof *run->trace_values);
+    put_part(out, run->trace_seconds, steps * sizeof *run->trace_seconds);
+}
+
+void put_report(parcel *out, throng_solver *solver)
+{
+    const throng_result *summary =
+        solver && has_begun(solver) ? throng_solver_result(solver) : NULL;
+    if (!summary) {
+        put_part(out, NULL, 0);
+        return;
+    }
+    report_head head = {.runs = solver->plan.job.runs, .outcome = solver->outcome};
+    memcpy(head.options, solver->common, sizeof head.options);
+    put_part(out, &head, sizeof head);
+    put_text(out, solver->failure);
+    put_text(out, solver->warnings);
+    throng_result shared = *summary;
+    const char **texts[TEXT_COUNT];
+    list_texts(&shared, texts);
+    for (int i = 0; i < TEXT_COUNT; i++)
+        put_text(out, *texts[i]);
+    for (int i = 0; i < head.runs; i++)
+        put_run(out, solver, i);
+}
+
+/* ---- Gathering ---- */
+
+throng_status open_gathering(spread_search *search, int runs, int reports)
+{
+    throng_solver *solver = search->solver;
+    solver->gathering = calloc(1, sizeof(gathering) + (size_t)reports * sizeof(report));
+    solver->runs = calloc((size_t)runs, sizeof *solver->runs);
+    solver->readout.runs = calloc((size_t)runs, sizeof *solver->readout.runs);
+    if (!solver->gathering || !solver->runs || !solver->readout.runs)
+        return fail_memory();
+    solver->gathering->count = reports;
+    solver->plan.job.runs = runs;
+    solver->rank_count = search->ranks->count;
+    for (int i = 0; i < runs; i++) {
+        solver->runs[i].best_cost = INFINITY;
+        solver->readout.runs[i] =
+            (throng_result){.best_value = NAN,
+                            .run = solver->common[OPTION_FIRST_RUN].integer + i,
+                            .algorithm = solver->method->name,
+                            .backend = solver->backend->name,
+                            .device = "",
+                            .schedule = "",
+                            .violation = NAN,
+                            .workers_busy = NAN,
+                            .search_value = NAN,
+                            .standard_error = NAN,
+                            .joules = NAN};
+    }
+    solver->began = clock_seconds();
+    return THRONG_OK;
+}
+
+void release_gathering(gathering *own)
+{
+    for (int i = 0; own && i < own->count; i++)
+        free(own->reports[i].message.bytes);
+    free(own);
+}
+
+static void take_run(throng_solver *solver, int index, const char *const *texts, const char **next)
+{
+    throng_result *run = &solver->readout.runs[index];
+    *run = *(const throng_result *)take_part(next);
+    solver->runs[index].best_cost = *(const double *)take_part(next);
+    run->best_point = take_part(next);
+    run->trace_evaluations = take_part(next);
+    run->trace_values = take_part(next);
+    run->trace_seconds = take_part(next);
+    const char **places[TEXT_COUNT];
+    list_texts(run, places);
+    for (int i = 0; i < TEXT_COUNT; i++)
+        *places[i] = texts[i];
+    run->note = solver->note ? solver->note : run->note;
+    /* A resumed part has been at work for longer than this process. */
+    solver->began = fmin(solver->began, clock_seconds() - run->seconds);
+}
+
+void take_report(throng_solver *solver, int number, int first_run, throng_message message,
+                 const char *next)
+{
+    const report_head *head = next ? take_part(&next) : NULL;
+    if (!head) {
+        free(message.bytes);
+        return;
+    }
+    report *own = &solver->gathering->reports[number];
+    free(own->message.bytes);
+    *own = (report){.message = message, .head = head, .first_run = first_run};
+    own->failure = take_part(&next);
+    own->warnings = take_part(&next);
+    const char *texts[TEXT_COUNT];
+    for (int i = 0; i < TEXT_COUNT; i++)
+        texts[i] = take_part(&next);
+    for (int i = 0; i < head->runs; i++)
+        take_run(solver, first_run + i, texts, &next);
+    solver->readout.current = false;
+}
+
+/* The one with the best run, which speaks for all; or NULL. */
+static const report *leading_report(const throng_solver *solver)
+{
+    const report *leader = NULL;
+    double least = INFINITY;
+    for (int i = 0; i < solver->gathering->count; i++) {
+        const report *own = &solver->gathering->reports[i];
+        for (int run = 0; own->head && run < own->head->runs; run++) {
+            const double cost = solver->runs[own->first_run + run].best_cost;
+            leader = !leader || cost < least ? own : leader;
+            least = fmin(cost, least);
+        }
+    }
+    return leader;
+}
+
+static void adopt_derived_options(throng_solver *solver, const option_value *reported)
+{
+    for (int i = 0; i < COMMON_OPTION_COUNT; i++)
+        if (reported[i].present && i != OPTION_FIRST_RUN && !is_hardware_option(i))
+            solver->common[i] = reported[i];
+    solver->common[OPTION_RUNS] = integer_option(solver->plan.job.runs);
+}
+
+void close_gathering(spread_search *search)
+{
+    throng_solver *solver = search->solver;
+    const report *leader = solver->gathering ? leading_report(solver) : NULL;
+    if (!leader) {
+        release_search(solver);
+        return;
+    }
+    const bool has_failed = search->failure != THRONG_OK;
+    for (int i = 0; i < solver->plan.job.runs; i++) {
+        throng_result *run = &solver->readout.runs[i];
+        if (run->stop == THRONG_STOP_NONE || run->stop == THRONG_STOP_REQUESTED)
+            run->stop = has_failed ? THRONG_STOP_FAILED : THRONG_STOP_REQUESTED;
+        run->progress = 1;
+    }
+    adopt_derived_options(solver, leader->head->options);
+    if (leader->warnings && !solver->warnings)
+        solver->warnings = strdup(leader->warnings);
+    const char *message = has_failed ? search->message : leader->failure;
+    solver->outcome = has_failed ? search->failure : leader->head->outcome;
+    solver->failure = message ? strdup(message) : NULL;
+    solver->seconds = search->ranks->rank == 0 ? clock_seconds() - solver->began
+                                               : solver->readout.runs[0].seconds;
+    solver->readout.current = false;
+    solver->done = true;
+}

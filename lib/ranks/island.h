@@ -1,0 +1,41 @@
+/* One rank's island: a solver of one run, which does as rank 0 orders. */
+#ifndef THRONG_LIB_RANKS_ISLAND_H
+#define THRONG_LIB_RANKS_ISLAND_H
+
+#include "spread.h"
+
+typedef enum island_action { ISLAND_OPEN, ISLAND_ADVANCE, ISLAND_SAVE, ISLAND_END } island_action;
+
+/* A task is this, and then the guest's coordinates or an empty part. */
+typedef struct island_order {
+    island_action action;
+    int side;            /* which of its two checkpoints to open or save */
+    bool resumes;        /* the one to open must be there */
+    bool releases;       /* it is not to hold before its last generation any longer */
+    bool reports;        /* the answer is to end with its results */
+    bool has_a_hit;      /* another island ends the search, by reaching the target */
+    int64_t from, until; /* the epoch's generations */
+    double seconds;      /* after which to answer anyway */
+} island_order;
+
+/* An answer is this, its best point's coordinates, and any report. */
+typedef struct island_news {
+    double best_cost;
+    int stop;           /* of its run's record */
+    bool has_arrived;   /* at the epoch's end */
+    bool is_hospitable; /* the user's starts no longer need the guest's place */
+    bool is_out_of_time, was_cut;
+} island_news;
+
+typedef struct island {
+    spread_search *search; /* first, for stop_if_cancelled */
+    throng_solver *part;
+} island;
+
+/* A duty's `work`, for an island as its user. The caller frees the part. */
+throng_message obey_order(void *user, int slot, throng_message task);
+
+/* A new string. */
+char *island_checkpoint(const spread_search *search, int rank, int side);
+
+#endif
