@@ -109,6 +109,36 @@ START_TEST(the_plain_objective_is_rastrigin)
 }
 END_TEST
 
+/* The script has the example's names. */
+static const char *python_output(const char *script)
+{
+    return shell_output(
+        text("LD_LIBRARY_PATH='%s' PYTHONPATH=examples python3 -B '%s'", build_path("lib"),
+             write_scratch("script.py", text("from from_python import *\n%s", script))));
+}
+
+START_TEST(python_finds_a_minimum_and_gets_the_librarys_message)
+{
+    const char *output = python_output("main()");
+    assert_contains(output, "f(1.0000, 3.0000) = 0.0000\nrefused: ");
+    assert_contains(output, "variable 2");
+}
+END_TEST
+
+START_TEST(python_stops_at_an_objectives_exception_and_raises_it)
+{
+    ck_assert_str_eq(python_output("calls = []\n"
+                                   "def broken(x):\n"
+                                   "    calls.append(x)\n"
+                                   "    return 1 / (30 - len(calls))\n"
+                                   "try:\n"
+                                   "    minimize(broken, [(0, 1)], evals=1e15)\n"
+                                   "except ZeroDivisionError:\n"
+                                   "    print(len(calls))\n"),
+                     "30\n");
+}
+END_TEST
+
 START_TEST(the_plugin_builds_with_its_own_makefile)
 {
     char *headers = realpath("lib/include", NULL);
@@ -142,5 +172,10 @@ void add_tests(void)
     add_gpu_test(device_callback_finds_its_minimum, 1);
     add_cuda_build_test(device_callback_says_so_without_a_gpu, 1);
     add_backend_test(the_plain_objective_is_rastrigin, 1);
+    const char *python = program_path("python3");
+    add_data_test(add_unsanitized_test, python,
+                  python_finds_a_minimum_and_gets_the_librarys_message, 1);
+    add_data_test(add_unsanitized_test, python,
+                  python_stops_at_an_objectives_exception_and_raises_it, 1);
     add_test(the_plugin_builds_with_its_own_makefile, 1);
 }
