@@ -27,4 +27,12 @@ $(MPI_COMMAND): $(BUILD)/obj/mpi/command.o $(MPI_OBJECTS) \
 	$(LINK) $(filter %.o,$^) $(USE_LIBRARY) $(COMMAND_LIBS) $(MPI_LIBS) -o $@
 
 all: $(MPI_LIBRARY) $(MPI_COMMAND)
+
+# What the tests start under mpirun.
+MPI_JOB_OBJECTS := $(call objects_of,$(wildcard tests/mpi/job/*.c))
+$(MPI_JOB_OBJECTS): OBJECT_FLAGS := $(MPI_FLAGS)
+$(BUILD)/tests/mpi_job: $(MPI_JOB_OBJECTS) $(MPI_LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $(MPI_JOB_OBJECTS) $(USE_LIBRARY) -lthrong-mpi $(MPI_LIBS) -o $@
+$(BUILD)/tests/mpi_library_test: | $(BUILD)/tests/mpi_job $(MPI_COMMAND)
 endif

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "interrupt.h"
+
 static throng_ranks *joined;
 static bool has_met;
 
@@ -50,10 +52,13 @@ exit_status meet_ranks(exit_status status)
  * saved; and it reports the first status that it sees, which must be rank 0's. */
 exit_status leave_ranks(exit_status status)
 {
+    if (!joined)
+        return status;
     if (!has_met)
         status = meet_ranks(status);
-    meet_ranks(DONE);
-    return is_follower() ? DONE : status;
+    int signalled = (int)unless_interrupted(DONE);
+    joined->agree(joined, &signalled, &(throng_message){0});
+    return is_follower() ? DONE : signalled ? (exit_status)signalled : status;
 }
 
 void mention_idle_ranks(const char *work)

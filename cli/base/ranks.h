@@ -18,7 +18,8 @@ bool is_follower(void);
  * each returns that status. */
 exit_status meet_ranks(exit_status status);
 
-/* All ranks, last. It stands in for the meeting that a rank which failed early has missed. */
+/* All ranks, last. It stands in for the meeting that a rank which failed early has missed. Rank 0
+ * gets the status of a signal to any rank. */
 exit_status leave_ranks(exit_status status);
 
 /* For work that is not divided. */

@@ -1,8 +1,10 @@
 #include "resumable.h"
 
+#include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "../base/files.h"
 #include "../base/text.h"
@@ -65,9 +67,25 @@ bool has_caught_up(const char *folder, const throng_result *summary)
     return false;
 }
 
+/* Of a search on ranks. */
+static void discard_parts(const char *folder)
+{
+    char *path = path_in(folder, CHECKPOINT_FILE ".parts");
+    DIR *parts = opendir(path);
+    for (const struct dirent *entry; parts && (entry = readdir(parts));)
+        unlinkat(dirfd(parts), entry->d_name, 0);
+    if (parts)
+        closedir(parts);
+    rmdir(path);
+    free(path);
+}
+
 void discard_checkpoints(const arguments *args, const char *folder)
 {
     static const char *const files[] = {CHECKPOINT_FILE ".journal", CHECKPOINT_FILE, COMMAND_FILE};
-    for (int i = 0; folder && !args->resumed_by && i < COUNT_OF(files); i++)
+    if (!folder || args->resumed_by)
+        return;
+    discard_parts(folder);
+    for (int i = 0; i < COUNT_OF(files); i++)
         remove_in(folder, files[i]);
 }

@@ -82,7 +82,9 @@ exit_status search_and_report(const arguments *args, ended_search *ended)
     if (status == DONE)
         status = is_follower() ? run_solver(ended) : search(args, ended, &folder);
     stop_on_signal(NULL);
-    if (was_interrupted() && path && exists_in(path, CHECKPOINT_FILE))
+    const bool was_stopped =
+        was_interrupted() || (ended->summary && ended->summary->stop == THRONG_STOP_REQUESTED);
+    if (was_stopped && path && exists_in(path, CHECKPOINT_FILE))
         complain("'%s resume %s' continues this search", job_ranks() ? "throng-mpi" : "throng",
                  path);
     release_result_folder(&folder);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "../base/interrupt.h"
 #include "../base/text.h"
@@ -109,7 +110,7 @@ static exit_status adopt_plan(const json_t *shared, suite_plan *plan, number_tex
 {
     throng_ranks *ranks = job_ranks();
     plan->backend = json_string_value(json_object_get(shared, "backend"));
-    if (!plan->device && is_on_gpu(plan)) {
+    if (!plan->device && strcasecmp(plan->backend, "cpu") != 0) {
         const int index = ranks->device(ranks, plan->context, plan->backend);
         char name[256];
         TRY(from_library(

@@ -28,7 +28,6 @@ typedef struct gathering {
 
 enum { TEXT_COUNT = 7 };
 
-/* The same for all of a report's runs. */
 static void list_texts(throng_result *result, const char **texts[TEXT_COUNT])
 {
     const char **const all[TEXT_COUNT] = {&result->algorithm,    &result->backend, &result->device,
@@ -47,7 +46,7 @@ bool has_ended_well(throng_status outcome)
 
 static void put_run(parcel *out, const throng_solver *solver, int index)
 {
-    const throng_result *run = &solver->readout.runs[index];
+    throng_result *run = &solver->readout.runs[index];
     const size_t steps = (size_t)run->trace_length;
     put_part(out, run, sizeof *run);
     put_part(out, &solver->runs[index].best_cost, sizeof(double));
@@ -55,13 +54,15 @@ static void put_run(parcel *out, const throng_solver *solver, int index)
     put_part(out, run->trace_evaluations, steps * sizeof *run->trace_evaluations);
     put_part(out, run->trace_values, steps * sizeof *run->trace_values);
     put_part(out, run->trace_seconds, steps * sizeof *run->trace_seconds);
+    const char **texts[TEXT_COUNT];
+    list_texts(run, texts);
+    for (int i = 0; i < TEXT_COUNT; i++)
+        put_text(out, *texts[i]);
 }
 
 void put_report(parcel *out, throng_solver *solver)
 {
-    const throng_result *summary =
-        solver && has_begun(solver) ? throng_solver_result(solver) : NULL;
-    if (!summary) {
+    if (!solver || !has_begun(solver) || read_results(solver) != THRONG_OK) {
         put_part(out, NULL, 0);
         return;
     }
@@ -70,11 +71,6 @@ void put_report(parcel *out, throng_solver *solver)
     put_part(out, &head, sizeof head);
     put_text(out, solver->failure);
     put_text(out, solver->warnings);
-    throng_result shared = *summary;
-    const char **texts[TEXT_COUNT];
-    list_texts(&shared, texts);
-    for (int i = 0; i < TEXT_COUNT; i++)
-        put_text(out, *texts[i]);
     for (int i = 0; i < head.runs; i++)
         put_run(out, solver, i);
 }
@@ -118,7 +114,7 @@ void release_gathering(gathering *own)
     free(own);
 }
 
-static void take_run(throng_solver *solver, int index, const char *const *texts, const char **next)
+static void take_run(throng_solver *solver, int index, const char **next)
 {
     throng_result *run = &solver->readout.runs[index];
     *run = *(const throng_result *)take_part(next);
@@ -130,7 +126,7 @@ static void take_run(throng_solver *solver, int index, const char *const *texts,
     const char **places[TEXT_COUNT];
     list_texts(run, places);
     for (int i = 0; i < TEXT_COUNT; i++)
-        *places[i] = texts[i];
+        *places[i] = take_part(next);
     run->note = solver->note ? solver->note : run->note;
     /* A resumed part has been at work for longer than this process. */
     solver->began = fmin(solver->began, clock_seconds() - run->seconds);
@@ -149,11 +145,8 @@ void take_report(throng_solver *solver, int number, int first_run, throng_messag
     *own = (report){.message = message, .head = head, .first_run = first_run};
     own->failure = take_part(&next);
     own->warnings = take_part(&next);
-    const char *texts[TEXT_COUNT];
-    for (int i = 0; i < TEXT_COUNT; i++)
-        texts[i] = take_part(&next);
     for (int i = 0; i < head->runs; i++)
-        take_run(solver, first_run + i, texts, &next);
+        take_run(solver, first_run + i, &next);
     solver->readout.current = false;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "../checkpoint/identity.h"
 #include "../error.h"
@@ -49,4 +50,13 @@ throng_status write_ledger(spread_search *search, const void *content, size_t si
     begin_checkpoint(search->solver, 0, &writer);
     write_part(&writer, content, size);
     return end_writing(&writer, THRONG_OK);
+}
+
+void discard_ledger(const spread_search *search)
+{
+    const checkpointer *own = &search->solver->checkpoints;
+    if (!search->parts_folder || !own->path || own->found)
+        return;
+    unlink(own->path);
+    remove_folder(search->parts_folder);
 }

@@ -13,4 +13,7 @@ throng_status open_ledger(spread_search *search);
 throng_status read_ledger(spread_search *search, void *content, size_t size, bool *is_found);
 throng_status write_ledger(spread_search *search, const void *content, size_t size);
 
+/* For a new search that never began. */
+void discard_ledger(const spread_search *search);
+
 #endif

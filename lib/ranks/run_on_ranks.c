@@ -251,6 +251,7 @@ throng_status throng_detail_run_on_ranks(throng_solver *solver, throng_ranks *ra
     spread_search search = {.solver = solver, .ranks = ranks};
     const throng_status status = search_together(&search);
     if (!solver->done) { /* so that the caller can mend a setting */
+        discard_ledger(&search);
         release_search(solver);
         memcpy(solver->common, given, sizeof given);
     }

@@ -9,8 +9,13 @@
 
 pid_t start_throng(const char *arguments)
 {
-    const char *line = text("cd '%s' && exec '%s' >.out 2>.err %s", scratch_path(""),
-                            build_path("bin/throng"), arguments);
+    return start_program(text("'%s'", build_path("bin/throng")), arguments);
+}
+
+pid_t start_program(const char *program, const char *arguments)
+{
+    const char *line =
+        text("cd '%s' && exec %s >.out 2>.err %s", scratch_path(""), program, arguments);
     char *const words[] = {"sh", "-c", (char *)line, NULL};
     pid_t process = 0;
     ck_assert_int_eq(posix_spawn(&process, "/bin/sh", NULL, NULL, words, environ), 0);

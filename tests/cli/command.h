@@ -15,6 +15,7 @@ typedef struct outcome {
 
 /* `arguments` is shell text, and may redirect. One command runs at a time. */
 pid_t start_throng(const char *arguments);
+pid_t start_program(const char *program, const char *arguments); /* both are shell text */
 outcome wait_for_throng(pid_t process);
 outcome throng(const char *arguments);
 

@@ -379,7 +379,7 @@ typedef struct throng_result {
     const int64_t *trace_evaluations;
     const double *trace_values;
 
-    /* The rest is the same for all runs. */
+    /* The rest is the same for all runs, but for what describes the process that made one. */
     const char *algorithm;
     const char *backend;  /* the one that ran, never "auto" */
     const char *device;   /* the processor's or card's name */
