@@ -10,9 +10,14 @@ VERSION := $(shell sed -n 's/^.define THRONG_VERSION "\(.*\)"/\1/p' lib/include/
 ABI := 0
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-# Contraction stays off so that every path rounds alike: kernels write their fma calls out.
+# clang also warns of what is meant: members left zero, & for a test without a branch, and simd
+# loops that it leaves scalar.
+CLANG_WARNINGS := -Wno-missing-field-initializers -Wno-bitwise-instead-of-logical -Wno-pass-failed
+WARNINGS += $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),$(CLANG_WARNINGS))
+# Contraction stays off so that every path rounds alike: kernels write their fma calls out. The
+# map keeps this folder's name out of what is installed.
 COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Ilib/include -fPIC -fvisibility=hidden -ffp-contract=off \
-	$(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
+	-fdebug-prefix-map="$$PWD"=. $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -26,7 +31,7 @@ $(BUILD)/obj/%.o: %.c
 	$(COMPILE) $(OBJECT_FLAGS) -c $< -o $@
 
 include lib/rules.mk
-include $(filter-out lib/rules.mk,$(wildcard */rules.mk))
+include $(filter-out lib/rules.mk,$(sort $(wildcard */rules.mk)))
 
 # A second make does the work, since the first read its rules before the packages were there.
 IN_PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))

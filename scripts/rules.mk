@@ -23,7 +23,7 @@ PYTHON_TOOLS := $(BUILD)/python
 # units. It cannot parse this CUDA version, so device code is checked by the tests that compile it.
 TIDY_SOURCES = $(filter-out $(if $(NVCC),,gpu/%),$(call code_files,c))
 TIDY = clang-tidy --quiet $(1) -- -std=c11 -D_GNU_SOURCE -Ilib/include $(WARNINGS) \
-	-Wno-missing-field-initializers -Wno-bitwise-instead-of-logical $(2)
+	$(CLANG_WARNINGS) $(2)
 TIDY_FLAGS = $(CORE_FLAGS) $(GPU_FLAGS) $(TEST_FLAGS)
 tidy/examples/decay_objective.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=times,readings
 tidy/examples/keyboard_objective.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=triples
