@@ -1,19 +1,6 @@
-# Installing and linting.
+# Linting.
 
-.PHONY: install lint lint-format lint-scripts lint-python tidy-rates
-
-TARGET = $(DESTDIR)$(PREFIX)
-
-install: all ## install under PREFIX (default /usr/local), within DESTDIR if given
-	install -D -t '$(TARGET)/bin' $(COMMAND)
-	install -D -t '$(TARGET)/lib' -m 644 $(LIBRARY).$(VERSION) $(ARCHIVE) $(CUDA_PLUGIN)
-	cp -P $(LIBRARY) $(LIBRARY).$(ABI) '$(TARGET)/lib'
-	install -D -t '$(TARGET)/include/throng' -m 644 lib/include/throng/*.h
-	install -D -t '$(TARGET)/include/throng/detail' -m 644 lib/include/throng/detail/*.h
-	install -d '$(TARGET)/lib/pkgconfig'
-	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBS@|$(LIBRARY_LIBS)|' \
-		scripts/throng.pc.in > '$(TARGET)/lib/pkgconfig/throng.pc'
-	@if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
+.PHONY: lint lint-format lint-scripts lint-python tidy-rates
 
 CODE_FOLDERS := lib algorithms problems gpu cli tests examples results
 code_files = $(shell find $(CODE_FOLDERS) -name '*.$(1)' -not -path 'tests/cli/*/*')
@@ -43,8 +30,8 @@ lint-format:
 	@clang-format --dry-run --Werror $(foreach type,c h inc cu cuh,$(call code_files,$(type)))
 
 lint-scripts:
-	@shellcheck .ci/run tests/run tests/fuzz/seeds scripts/demo scripts/install-packages \
-		examples/simulator.sh
+	@shellcheck $$(grep -rlE '^#!/bin/(ba)?sh' .ci scripts packaging $(CODE_FOLDERS) --exclude='*.[ch]' \
+		--exclude='*.md') packaging/completion.bash
 
 $(PYTHON_TOOLS)/bin/mypy:
 	python3 -m venv $(PYTHON_TOOLS)

@@ -1,0 +1,77 @@
+# Installing, the source archive and the Debian packages.
+#
+# A file is named by its path within the prefix. Headers lie at that path in lib/, and all the rest
+# in $(BUILD). None of them knows the prefix, so an install can be moved.
+
+PACKAGES ?= $(BUILD)/packages
+MAINTAINER ?= throng developers <throng@example.invalid>
+LDCONFIG ?= /sbin/ldconfig
+# The date on all that is packaged: that of the last commit, which the archive gives to its files.
+SOURCE_DATE_EPOCH ?= $(shell test -e .git && git log -1 --format=%ct 2>/dev/null \
+	|| stat -c %Y Makefile)
+DATED = SOURCE_DATE_EPOCH=$(SOURCE_DATE_EPOCH)
+
+within_build = $(patsubst $(BUILD)/%,%,$(1))
+library_files = $(call within_build,$(1) $(1).$(ABI) $(1).$(VERSION))
+support_files = lib/pkgconfig/$(1).pc share/man/man1/$(1).1 share/bash-completion/completions/$(1)
+
+MPI_HEADER := include/throng/mpi.h
+HEADERS := $(patsubst lib/%,%,$(wildcard lib/include/throng/*.h lib/include/throng/*/*.h))
+PLAIN_SUPPORT := $(call support_files,throng) lib/cmake/throng/throng-config.cmake \
+	lib/cmake/throng/throng-config-version.cmake
+PLAIN_FILES := $(call within_build,$(COMMAND) $(ARCHIVE) $(CUDA_PLUGIN)) \
+	$(call library_files,$(LIBRARY)) $(filter-out $(MPI_HEADER),$(HEADERS)) $(PLAIN_SUPPORT)
+ifdef MPI_LIBRARY
+MPI_SUPPORT := $(call support_files,throng-mpi) lib/cmake/throng/throng-mpi.cmake
+MPI_FILES := $(call within_build,$(MPI_COMMAND)) $(call library_files,$(MPI_LIBRARY)) \
+	$(MPI_HEADER) $(MPI_SUPPORT)
+endif
+
+# So that `sudo make install` has nothing left to build.
+all: $(addprefix $(BUILD)/,$(PLAIN_SUPPORT) $(MPI_SUPPORT))
+
+POINTER_BYTES = $(shell echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -)
+define fill_in
+@mkdir -p $(@D)
+sed -e 's/@VERSION@/$(VERSION)/' -e 's/@ABI@/$(ABI)/' -e 's/@LIBS@/$(LIBRARY_LIBS)/' \
+	-e 's/@POINTER_BYTES@/$(POINTER_BYTES)/' $< > $@
+endef
+
+$(BUILD)/lib/pkgconfig/%: packaging/pkgconfig/%.in $(LIBRARY).$(VERSION)
+	$(fill_in)
+
+$(BUILD)/lib/cmake/throng/%: packaging/cmake/%.in $(LIBRARY).$(VERSION)
+	$(fill_in)
+
+$(BUILD)/share/man/man1/%.1: $(BUILD)/bin/% $(wildcard packaging/man/*)
+	@mkdir -p $(@D)
+	$(DATED) packaging/man/write $< $(VERSION) > $@
+
+$(BUILD)/share/bash-completion/completions/%: packaging/completion.bash
+	@mkdir -p $(@D)
+	cp $< $@
+
+.PHONY: install uninstall dist deb
+
+# These reach the shell as variables, so they may hold spaces and quotes.
+install uninstall: export INSTALL_ROOT = $(DESTDIR)$(PREFIX)
+deb: export MAINTAINER := $(MAINTAINER)
+REFRESH_LOADER = $(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || $(LDCONFIG))
+
+install: all ## install under PREFIX (default /usr/local), within DESTDIR if given
+	@packaging/install $(BUILD) "$$INSTALL_ROOT" $(PLAIN_FILES) $(MPI_FILES)
+	@$(REFRESH_LOADER)
+
+uninstall: ## remove what install put under the same PREFIX and DESTDIR
+	@packaging/uninstall "$$INSTALL_ROOT"
+	@$(REFRESH_LOADER)
+
+dist: ## write the source archive into build/packages
+	@$(DATED) packaging/dist $(BUILD) $(PACKAGES) throng-$(VERSION)
+
+deb: all ## write the Debian package into build/packages, and another for MPI if that is built
+	@scripts/install-packages --check deb
+	@$(DATED) packaging/deb/write $(BUILD) $(PACKAGES) throng $(VERSION) $(ABI) $(PLAIN_FILES)
+ifdef MPI_LIBRARY
+	@$(DATED) packaging/deb/write $(BUILD) $(PACKAGES) throng-mpi $(VERSION) $(ABI) $(MPI_FILES)
+endif
