@@ -30,8 +30,9 @@ $(TEST_PLUGINS): $(BUILD)/%.so: $(BUILD)/obj/%.o
 $(TEST_PROGRAMS): | $(TEST_PLUGINS) $(EXAMPLE_PLUGIN)
 $(filter $(BUILD)/tests/examples_%,$(TEST_PROGRAMS)): | $(EXAMPLES)
 $(BUILD)/tests/lib_linking_test: | $(ARCHIVE) $(BUILD)/examples/minimize_static
+$(filter $(BUILD)/tests/packaging_%,$(TEST_PROGRAMS)): | all
 
-.PHONY: test-programs run-tests test-gpu
+.PHONY: test-programs run-tests test-gpu test-packages record-abi
 test-programs: all $(TEST_PROGRAMS)
 
 run-tests: test-programs
@@ -40,5 +41,13 @@ run-tests: test-programs
 test-gpu: test-programs ## run the tests that need a GPU; fails without one
 	$(BUILD)/bin/throng eval sphere --at 0 --backend cuda > /dev/null
 	SHARDS=$${SHARDS:-$$(nproc)} tests/run gpu $(TEST_PROGRAMS)
+
+VARIANTS ?= default no-cuda clang
+test-packages: dist ## install from the archive, a .deb and a clone, and use each; two builds per variant
+	@scripts/install-packages build plot test deb packages
+	@tests/packaging/from-each-source $(PACKAGES)/throng-$(VERSION).tar.gz $(VARIANTS)
+
+record-abi: $(LIBRARY) ## record the symbols, fields and enumerators that the library has gained
+	@tests/packaging/abi/record $(LIBRARY)
 
 include tests/fuzz/rules.mk

@@ -18,9 +18,9 @@ static const char *symbols(const char *options, const char *library, const char 
 
 START_TEST(the_libraries_export_the_public_functions_and_nothing_else)
 {
-    const char *declared = shell_output("grep -h '^THRONG_API' lib/include/throng/throng.h "
-                                        "lib/include/throng/fit.h | grep -o 'throng_[a-z_]*(' | "
-                                        "tr -d '(' | sort");
+    const char *declared = shell_output(
+        "find lib/include -name '*.h' ! -name mpi.h -exec cat {} + | tr '\\n' ' ' | "
+        "grep -o 'THRONG_API [^;(#]*(' | grep -o 'throng_[a-z_0-9]*($' | tr -d '(' | sort");
     const char *not_sanitizers = "grep -v '^__odr_asan'";
     ck_assert_str_eq(symbols("-D --defined-only", "lib/libthrong.so", not_sanitizers), declared);
     ck_assert_str_eq(symbols("-g --defined-only", "lib/libthrong.a", not_sanitizers), declared);
@@ -55,25 +55,6 @@ START_TEST(a_static_link_keeps_the_built_in_methods)
 }
 END_TEST
 
-START_TEST(an_install_can_be_moved_and_built_against)
-{
-    const char *root = scratch_path("root");
-    shell_output(text("env -u MAKEFLAGS make -s -o all install BUILD='%s' DESTDIR='%s' PREFIX=/opt",
-                      build_path(""), root));
-    assert_contains(
-        shell_output(text("'%s/opt/bin/throng' solve examples/rastrigin.c --dim 2 --lower -5 "
-                          "--upper 5",
-                          root)),
-        "best value");
-    ck_assert_str_eq(
-        shell_output(
-            text("cc -c examples/minimize.c -o '%s/minimize.o' $(PKG_CONFIG_PATH='%s/opt/lib/"
-                 "pkgconfig' pkg-config --define-prefix --cflags throng)",
-                 root, root)),
-        "");
-}
-END_TEST
-
 START_TEST(a_forked_child_can_search_after_its_parent_used_threads)
 {
     const char *options = "population=4000 evals=4e4 threads=2";
@@ -93,15 +74,28 @@ END_TEST
 
 static const char *const languages[] = {"cc -std=c11 -x c", "c++ -std=c++17 -x c++"};
 
-START_TEST(each_host_header_compiles_alone_and_cleanly)
+static const char *extra_flags(const char *header)
 {
-    static const char *const headers[] = {"throng.h", "plugin.h", "backend.h", "run.h"};
-    for (int i = 0; i < COUNT_OF(headers); i++) {
-        const char *file = write_scratch("use", text("#include <throng/%s>\n", headers[i]));
-        ck_assert_str_eq(shell_output(text("%s -Wall -Wextra -Wpedantic -Wconversion -Ilib/include "
-                                           "-fsyntax-only '%s'",
-                                           languages[_i], file)),
-                         "");
+    if (strcmp(header, "method.h") == 0) /* it declares the phases that a method defines */
+        return "-fopenmp-simd -Wno-unused-function";
+    if (strcmp(header, "mpi.h") == 0) /* MPI's own headers are not ours to judge */
+        return "$(${MPICC:-mpicc} -show | tr ' ' '\\n' | sed -n 's/^-I/-isystem/p')";
+    const bool is_for_kernels = strstr("objective.h ode.h team.h", header) != NULL;
+    return is_for_kernels ? "-fopenmp-simd" : "-Wconversion";
+}
+
+START_TEST(each_public_header_compiles_alone_and_cleanly)
+{
+    char *rest = (char *)shell_output("cd lib/include/throng && ls *.h");
+    assert_contains(rest, "throng.h\n");
+    for (const char *header; *(header = strsep(&rest, "\n"));) {
+        if (strcmp(header, "mpi.h") == 0 && access(build_path("bin/throng-mpi"), F_OK) != 0)
+            continue;
+        if (strcmp(header, "method.h") == 0 && strstr(languages[_i], "c++"))
+            continue; /* its part for the CPU is C alone */
+        const char *file = write_scratch("use", text("#include <throng/%s>\n", header));
+        shell_output(text("%s -Wall -Wextra -pedantic -Werror %s -Ilib/include -fsyntax-only '%s'",
+                          languages[_i], extra_flags(header), file));
     }
 }
 END_TEST
@@ -127,8 +121,7 @@ void add_tests(void)
     add_test(the_library_cannot_print_exit_or_change_the_process, 1);
     add_test(the_shared_library_has_a_soname_and_needs_no_cuda, 1);
     add_test(a_static_link_keeps_the_built_in_methods, 1);
-    add_test(an_install_can_be_moved_and_built_against, 1);
     add_test(a_forked_child_can_search_after_its_parent_used_threads, 1);
-    add_test(each_host_header_compiles_alone_and_cleanly, COUNT_OF(languages));
+    add_test(each_public_header_compiles_alone_and_cleanly, COUNT_OF(languages));
     add_test(a_plugin_can_be_written_in_either_language, COUNT_OF(languages));
 }
