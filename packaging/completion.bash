@@ -11,7 +11,7 @@ _throng_terms() {
         /^[^ ]/ { title = $0 }
         title !~ /:$/ || title == "Examples:" { next }
         /^     / { sub(/^ +/, ""); printf " %s", $0; next }
-        /^ / { sub(/^ +/, ""); $0 = $0 "  "; sub(/  +/, "\t"); printf "\n%s\t%s", title, $0 }
+        /^ / { sub(/^ +/, ""); sub(/  +|$/, "\t"); printf "\n%s\t%s", title, $0 }
         END { print "" }'
 }
 
@@ -47,7 +47,7 @@ _throng_problems() {
     _throng_terms list problems | awk -F '\t' -v typed="$word" '
         !NF || /not by name/ { next }
         typed !~ /:/ { print $2; next }
-        match($3, /; [a-z|]+\) *$/) {
+        match($3, /; [a-z|]+\)$/) {
             count = split(substr($3, RSTART + 2), variants, /[|)]/)
             for (i = 1; i < count; i++) print $2 ":" variants[i]
         }'

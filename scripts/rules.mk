@@ -2,16 +2,17 @@
 
 .PHONY: lint lint-format lint-scripts lint-python tidy-rates
 
-CODE_FOLDERS := lib algorithms problems gpu cli tests examples results
+CODE_FOLDERS := lib algorithms problems gpu cli $(wildcard mpi) tests examples results
 code_files = $(shell find $(CODE_FOLDERS) -name '*.$(1)' -not -path 'tests/cli/*/*')
 PYTHON_TOOLS := $(BUILD)/python
 
 # clang-tidy reaches headers through the files that include them, and kernel files through their
 # units. It cannot parse this CUDA version, so device code is checked by the tests that compile it.
-TIDY_SOURCES = $(filter-out $(if $(NVCC),,gpu/%),$(call code_files,c))
+MPI_SOURCES = $(shell grep -lE 'include <(throng/)?mpi\.h>' $(call code_files,c)) mpi/%
+TIDY_SOURCES = $(filter-out $(if $(NVCC),,gpu/%) $(if $(MPICC),,$(MPI_SOURCES)),$(call code_files,c))
 TIDY = clang-tidy --quiet $(1) -- -std=c11 -D_GNU_SOURCE -Ilib/include $(WARNINGS) \
 	$(CLANG_WARNINGS) $(2)
-TIDY_FLAGS = $(CORE_FLAGS) $(GPU_FLAGS) $(TEST_FLAGS)
+TIDY_FLAGS = $(CORE_FLAGS) $(GPU_FLAGS) $(MPI_FLAGS) $(TEST_FLAGS)
 tidy/examples/decay_objective.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=times,readings
 tidy/examples/keyboard_objective.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=triples
 tidy/tests/fixtures/long_landscape.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=parameters

@@ -1,0 +1,155 @@
+/* make install, uninstall, dist and deb, with the build that is there. */
+#include <unistd.h>
+
+#include "harness.h"
+#include "shell.h"
+
+static bool is_built(const char *file)
+{
+    return access(build_path(file), F_OK) == 0;
+}
+
+/* The command line that makes a target, and rebuilds nothing. */
+static const char *make(const char *arguments)
+{
+    return text("env -u MAKEFLAGS make -s -o all BUILD='%s' LDCONFIG=: %s %s %s", build_path("."),
+                is_built("lib/libthrong-cuda.so." THRONG_VERSION) ? "" : "NVCC=",
+                is_built("bin/throng-mpi") ? "" : "MPICC=", arguments);
+}
+
+static const char *installed(void)
+{
+    const char *prefix = scratch_path("prefix");
+    shell_output(make(text("install PREFIX='%s'", prefix)));
+    return prefix;
+}
+
+static const char *listing(const char *folder)
+{
+    return shell_output(text("cd \"%s\" && find . -printf '%%y %%m %%P\\n' | sort", folder));
+}
+
+START_TEST(a_moved_install_serves_programs_and_the_command)
+{
+    const char *moved = scratch_path("moved here");
+    shell_output(make(text("install DESTDIR='%s' PREFIX=/opt/throng", scratch_path("stage"))));
+    shell_output(text("mv '%s' '%s'", scratch_path("stage/opt/throng"), moved));
+    ck_assert_str_eq(shell_output(text("tests/packaging/use-install '%s'", moved)), "");
+}
+END_TEST
+
+START_TEST(uninstall_leaves_what_was_there_and_what_came_since)
+{
+    const char *prefix = scratch_path("my stage/Jo's prefix");
+    const char *where = text("DESTDIR='%s' \"PREFIX=/Jo's prefix\"", scratch_path("my stage"));
+    shell_output(text("mkdir -p \"%s/bin\" \"%s/lib\" && touch \"%s/lib/libother.so\"", prefix,
+                      prefix, prefix));
+    const char *before = listing(prefix);
+
+    shell_output(text("umask 077 && %s", make(text("install %s", where))));
+    const char *after = listing(prefix);
+    assert_contains(after, "f 755 bin/throng\n");
+    assert_contains(after, "d 755 include/throng/detail\n");
+    assert_contains(after, "l 777 lib/libthrong.so.0\n");
+    ck_assert(!strstr(after, " 600 ") && !strstr(after, " 700 "));
+
+    /* Neither a second install nor other build options make it lose track. */
+    shell_output(make(text("install %s", where)));
+    shell_output(make(text("uninstall NVCC= MPICC= %s", where)));
+    ck_assert_str_eq(listing(prefix), before);
+
+    shell_output(make(text("install %s", where)));
+    shell_output(text("touch \"%s/share/man/man1/other.1\"", prefix));
+    shell_output(make(text("uninstall %s", where)));
+    ck_assert_str_eq(shell_output(text("cd \"%s\" && find . ! -type d | sort", prefix)),
+                     "./lib/libother.so\n./share/man/man1/other.1\n");
+    assert_contains(shell_output(text("! %s", make(text("uninstall %s", where)))), "put nothing");
+}
+END_TEST
+
+START_TEST(cmake_finds_only_the_versions_and_components_that_are_there)
+{
+    static const struct {
+        const char *request, *found;
+    } requests[] = {{"", "1"},
+                    {"0.0.1", "1"},
+                    {THRONG_VERSION " EXACT", "1"},
+                    {"0.0.1 EXACT", "0"},
+                    {"0.999", "0"},
+                    {"99", "0"},
+                    {"0..." THRONG_VERSION, "1"},
+                    {"0...<" THRONG_VERSION, "0"},
+                    {"COMPONENTS absent", "0"},
+                    {"OPTIONAL_COMPONENTS absent", "1"}};
+    const char *project = "cmake_minimum_required(VERSION 3.19)\nproject(requests NONE)\n";
+    const char *expected = "", *prefix = installed();
+    for (int i = 0; i < COUNT_OF(requests); i++) {
+        project = text("%sfind_package(throng %s QUIET PATHS %s NO_DEFAULT_PATH)\n"
+                       "message(\"%s: ${throng_FOUND}\")\n",
+                       project, requests[i].request, prefix, requests[i].request);
+        expected = text("%s%s: %s\n", expected, requests[i].request, requests[i].found);
+    }
+    write_scratch("CMakeLists.txt", project);
+    ck_assert_str_eq(shell_output(text("cd '%s' && cmake -B build > /dev/null", scratch_path(""))),
+                     expected);
+}
+END_TEST
+
+START_TEST(the_archive_has_the_sources_and_remakes_itself_without_git)
+{
+    const char *archive = "throng-" THRONG_VERSION ".tar.gz";
+    shell_output(make(text("dist PACKAGES='%s'", scratch_path(""))));
+    const char *names = shell_output(text("tar -tf '%s'", scratch_path(archive)));
+    assert_contains(names, "throng-" THRONG_VERSION "/lib/include/throng/throng.h\n");
+    ck_assert(!strstr(names, "/.git/") && !strstr(names, ".o\n"));
+    shell_output(
+        text("cd '%s' && tar -xf %s && cd throng-" THRONG_VERSION " && "
+             "env -u MAKEFLAGS make -s dist BUILD=build PACKAGES=again && cmp again/%s ../%s",
+             scratch_path(""), archive, archive, archive));
+}
+END_TEST
+
+START_TEST(the_deb_has_an_install_and_needs_neither_cuda_nor_mpi)
+{
+    shell_output(text("DPKG_DEB_COMPRESSOR_TYPE=none %s",
+                      make(text("deb PACKAGES='%s'", scratch_path("")))));
+    const char *deb = text("'%s'*.deb", scratch_path("throng_" THRONG_VERSION "_"));
+    const char *depends = shell_output(text("dpkg-deb --field %s Depends", deb));
+    assert_contains(depends, "libjansson4");
+    assert_contains(depends, "gcc | clang");
+    const char *recommends = shell_output(text("dpkg-deb --field %s Recommends", deb));
+    assert_contains(recommends, "gnuplot");
+    const char *both = text("%s%s", depends, recommends);
+    ck_assert_msg(!strstr(both, "cuda") && !strstr(both, "nvrtc") && !strstr(both, "mpi"), "%s",
+                  both);
+
+    const char *root = scratch_path("root");
+    shell_output(text("dpkg-deb --raw-extract %s '%s' && cd '%s' && md5sum -c DEBIAN/md5sums", deb,
+                      root, root));
+    ck_assert_str_eq(
+        shell_output(text("cd '%s/usr' && find . ! -type d ! -path '*/doc/*' ! -path '*/lintian/*' "
+                          "-printf '%%P\\n' | sed 's/.gz$//' | sort",
+                          root)),
+        shell_output(
+            text("grep -vE '/$|[-/]mpi\\b|^share/throng' '%s/share/throng/installed-files' | sort",
+                 installed())));
+    assert_contains(shell_output(text("'%s/usr/bin/throng' solve sphere --dim 2", root)),
+                    "best value");
+}
+END_TEST
+
+/* A program that links to a sanitized library would need the sanitizers too. */
+static void add_unsanitized_test(const TTest *test, int count)
+{
+    add_long_test(add_test, test, count);
+}
+
+void add_tests(void)
+{
+    add_unsanitized_test(a_moved_install_serves_programs_and_the_command, 1);
+    add_unsanitized_test(uninstall_leaves_what_was_there_and_what_came_since, 1);
+    add_unsanitized_test(cmake_finds_only_the_versions_and_components_that_are_there, 1);
+    add_unsanitized_test(the_archive_has_the_sources_and_remakes_itself_without_git, 1);
+    if (access("/var/lib/dpkg/status", F_OK) == 0)
+        add_unsanitized_test(the_deb_has_an_install_and_needs_neither_cuda_nor_mpi, 1);
+}

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.13)
+project(outside C)
+
+find_package(throng 0.1 REQUIRED ${COMPONENTS})
+add_executable(minimize minimize.c objective.c)
+target_link_libraries(minimize PRIVATE throng::throng)
+
+if(throng_mpi_FOUND)
+    add_executable(ranks ranks.c)
+    target_link_libraries(ranks PRIVATE throng::mpi)
+endif()
