@@ -133,6 +133,7 @@ _throng_placeholder() {
 
 _throng() {
     local command=${1/#\~\//$HOME/} subcommand help words word previous placeholder
+    command=${command%-mpi} # it has the same help, and starts no MPI
     # Not COMP_WORDS, which is also split at each = and colon. A backslash joins words here too.
     # shellcheck disable=SC2162
     read -a words <<< "${COMP_LINE:0:COMP_POINT}."

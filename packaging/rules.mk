@@ -43,9 +43,10 @@ $(BUILD)/lib/pkgconfig/%: packaging/pkgconfig/%.in $(LIBRARY).$(VERSION)
 $(BUILD)/lib/cmake/throng/%: packaging/cmake/%.in $(LIBRARY).$(VERSION)
 	$(fill_in)
 
-$(BUILD)/share/man/man1/%.1: $(BUILD)/bin/% $(wildcard packaging/man/*)
+# throng-mpi has the same help, but would start MPI to print it, which a cluster may forbid here.
+$(BUILD)/share/man/man1/%.1: $(COMMAND) $(wildcard packaging/man/*)
 	@mkdir -p $(@D)
-	$(DATED) packaging/man/write $< $(VERSION) > $@
+	$(DATED) packaging/man/write $* $(VERSION) $< > $@
 
 $(BUILD)/share/bash-completion/completions/%: packaging/completion.bash
 	@mkdir -p $(@D)

@@ -54,6 +54,17 @@ START_TEST(a_line_is_completed)
 }
 END_TEST
 
+START_TEST(throng_mpi_is_completed_by_the_same_function)
+{
+    ck_assert_str_eq(
+        shell_output(text("cd '%s' && bash -c 'source share/bash-completion/completions/throng; "
+                          "complete -p throng-mpi; COMP_LINE=\"bin/throng-mpi be\" COMP_POINT=17; "
+                          "_throng bin/throng-mpi be; echo $COMPREPLY'",
+                          build_path(""))),
+        "complete -F _throng throng-mpi\nbench\n");
+}
+END_TEST
+
 static const struct {
     const char *subcommand, *flag;
 } choices_in_prose[] = {{"plot", "--against"},    {"solve", "--backend"},  {"solve", "--deadlines"},
@@ -77,6 +88,7 @@ END_TEST
 void add_tests(void)
 {
     add_long_test(add_test, a_line_is_completed, COUNT_OF(lines));
+    add_long_test(add_test, throng_mpi_is_completed_by_the_same_function, 1);
     add_long_test(add_test, the_help_of_a_flag_has_each_choice_that_is_offered,
                   COUNT_OF(choices_in_prose));
 }
