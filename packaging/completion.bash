@@ -134,11 +134,12 @@ _throng_placeholder() {
 _throng() {
     local command=${1/#\~\//$HOME/} subcommand help words word previous placeholder
     command=${command%-mpi} # it has the same help, and starts no MPI
-    # Not COMP_WORDS, which is also split at each = and colon. A backslash joins words here too.
-    # shellcheck disable=SC2162
-    read -a words <<< "${COMP_LINE:0:COMP_POINT}."
+    # Not COMP_WORDS, which is also split at each = and colon. The dot keeps an empty last word.
+    local line=${COMP_LINE:0:COMP_POINT}
+    if [[ $line == *[\'\"]"$2" ]]; then line=${line%?"$2"}${2// /\\ }; fi # an open quote
+    # shellcheck disable=SC2162 # a backslash joins words, as in the shell
+    read -a words <<< "$line."
     word=${words[-1]%.}
-    word=${word#[\'\"]}
     previous=${words[-2]}
     subcommand=${words[1]}
     COMPREPLY=()

@@ -7,7 +7,8 @@ static const char press_tab[] =
     "source \"$1/share/bash-completion/completions/throng\"\n"
     "PATH=$1/bin:$PATH COMP_LINE=\"throng $2\" COMP_POINT=${#COMP_LINE}\n"
     "mkdir -p \"$0.d/runs\" && cd \"$0.d\" && touch my.c 'my data.csv'\n"
-    "_throng throng \"${COMP_LINE##*[ =:]}\"\n"
+    "[[ $2 == *\\\"* ]] && word=${2##*\\\"} || word=${COMP_LINE##*[ =:]}\n"
+    "_throng throng \"$word\"\n"
     "printf '%s\\n' \"${COMPREPLY[@]}\" | LC_ALL=C sort | paste -sd ' ' | tr -d '\\n'\n";
 
 static const char *offered(const char *line)
@@ -27,6 +28,7 @@ static const struct {
     {"solve r", "rastrigin rosenbrock runs"},
     {"solve --json my", "my data.csv my.c"},
     {"solve my\\ ", "my data.csv"},
+    {"solve \"my d", "my data.csv"},
     {"solve qa", ""},
     {"eval ackley:", "rotated shifted"},
     {"bench cl", "classic classic:rotated classic:shifted"},
