@@ -51,6 +51,7 @@ static const struct {
     {"s/^} throng_result;/int added; &/", "unrecorded: field throng_result.added", false},
     {"s/^} throng_stop;/, THRONG_ADDED &/", "unrecorded: value THRONG_ADDED", false},
     {"s/^} throng_option;/int added; &/", "break: struct throng_option", true},
+    {"s/^    bool defers;/& bool added;/", "break: field throng_method.added", true},
     {"s/^    throng_stop stop;/& int added;/", "break: field throng_result.added", true},
     {"s/int64_t restarts;/int restarts;/", "break: field throng_result.restarts", true},
     {"s/THRONG_STOP_TIME,/THRONG_ADDED, &/", "break: value THRONG_STOP_TIME", true},
@@ -59,8 +60,8 @@ static const struct {
 START_TEST(only_growth_at_the_end_is_no_break)
 {
     const char *headers = scratch_path("include");
-    shell_output(text("cp -R lib/include '%s' && sed -i '%s' '%s/throng/throng.h'", headers,
-                      edits[_i].edit, headers));
+    shell_output(text("cp -R lib/include '%s' && cd '%s/throng' && sed -i '%s' throng.h plugin.h",
+                      headers, headers, edits[_i].edit));
     const char *changes = layout_changes(headers);
     assert_contains(changes, edits[_i].finding);
     ck_assert_int_eq(strstr(changes, "break:") != NULL, edits[_i].breaks);
