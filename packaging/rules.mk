@@ -1,7 +1,7 @@
 # Installing, the source archive and the Debian packages.
 #
-# A file is named by its path within the prefix. Headers lie at that path in lib/, and all the rest
-# in $(BUILD). None of them knows the prefix, so an install can be moved.
+# $(BUILD) is laid out as a prefix, and a file is named by its path within that. None of them knows
+# the prefix, so an install can be moved.
 
 PACKAGES ?= $(BUILD)/packages
 MAINTAINER ?= throng developers <throng@example.invalid>
@@ -28,7 +28,11 @@ MPI_FILES := $(call within_build,$(MPI_COMMAND)) $(call library_files,$(MPI_LIBR
 endif
 
 # So that `sudo make install` has nothing left to build.
-all: $(addprefix $(BUILD)/,$(PLAIN_SUPPORT) $(MPI_SUPPORT))
+all: $(addprefix $(BUILD)/,include $(PLAIN_SUPPORT) $(MPI_SUPPORT))
+
+$(BUILD)/include:
+	@mkdir -p $(@D)
+	ln -sfnr lib/include $@
 
 POINTER_BYTES = $(shell echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -)
 define fill_in
