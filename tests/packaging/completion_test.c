@@ -89,8 +89,8 @@ END_TEST
 
 void add_tests(void)
 {
-    add_long_test(add_test, a_line_is_completed, COUNT_OF(lines));
-    add_long_test(add_test, throng_mpi_is_completed_by_the_same_function, 1);
-    add_long_test(add_test, the_help_of_a_flag_has_each_choice_that_is_offered,
-                  COUNT_OF(choices_in_prose));
+    add_unsanitized_test(a_line_is_completed, COUNT_OF(lines));
+    add_unsanitized_test(throng_mpi_is_completed_by_the_same_function, 1);
+    add_unsanitized_test(the_help_of_a_flag_has_each_choice_that_is_offered,
+                         COUNT_OF(choices_in_prose));
 }

@@ -112,7 +112,7 @@ END_TEST
 START_TEST(the_deb_has_an_install_and_needs_neither_cuda_nor_mpi)
 {
     shell_output(text("DPKG_DEB_COMPRESSOR_TYPE=none %s",
-                      make(text("deb PACKAGES='%s'", scratch_path("")))));
+                      make(text("deb MPICC= PACKAGES='%s'", scratch_path("")))));
     const char *deb = text("'%s'*.deb", scratch_path("throng_" THRONG_VERSION "_"));
     const char *depends = shell_output(text("dpkg-deb --field %s Depends", deb));
     assert_contains(depends, "libjansson4");
@@ -137,12 +137,6 @@ START_TEST(the_deb_has_an_install_and_needs_neither_cuda_nor_mpi)
                     "best value");
 }
 END_TEST
-
-/* A program that links to a sanitized library would need the sanitizers too. */
-static void add_unsanitized_test(const TTest *test, int count)
-{
-    add_long_test(add_test, test, count);
-}
 
 void add_tests(void)
 {
