@@ -5,7 +5,7 @@
 #include "base/interrupt.h"
 #include "base/ranks.h"
 #include "base/text.h"
-#include "help.h"
+#include "subcommand.h"
 #include "suites/standings_report.h"
 #include "suites/suite_dealer.h"
 #include "suites/suite_runner.h"

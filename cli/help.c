@@ -62,7 +62,7 @@ static void print_flag(const flag *shown)
     const char *help = shown->help;
     const char *default_value = NULL;
     const throng_option *option = NULL;
-    for (int i = 0; shown->option && (option = throng_common_option(i)); i++)
+    for (int i = 0; shown->option && (option = throng_solver_option(i)); i++)
         if (strcmp(option->name, shown->option) == 0) {
             help = help ? help : option->help;
             default_value = option->default_value;

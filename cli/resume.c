@@ -13,7 +13,9 @@ static exit_status check_folder(const char *path)
     if (!is_folder(path))
         return refuse("'%s' is not a folder", path);
     if (!exists_in(path, COMMAND_FILE))
-        return refuse("'%s' has nothing to resume: it has no " COMMAND_FILE, path);
+        return refuse("'%s' has nothing to resume: it has no " COMMAND_FILE
+                      ". A fit has none, nor has a search with --checkpoint none",
+                      path);
     return DONE;
 }
 

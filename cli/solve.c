@@ -64,7 +64,7 @@ static void print_options(throng_context *context, const arguments *args)
 
     puts("\nOptions of every algorithm for --set:");
     const throng_option *option = NULL;
-    for (int i = 0; (option = throng_common_option(i)); i++)
+    for (int i = 0; (option = throng_solver_option(i)); i++)
         if (!has_flag(option))
             print_option(2, option);
 }

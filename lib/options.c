@@ -67,7 +67,7 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
                           "generations between the trades of islands; by default 200"},
 };
 
-const throng_option *throng_common_option(int index)
+const throng_option *throng_solver_option(int index)
 {
     return index >= 0 && index < COMMON_OPTION_COUNT ? &common_options[index] : NULL;
 }

@@ -58,7 +58,7 @@ exit_status set_options(const arguments *args, option_setter *set, void *subject
 exit_status check_options_apply(const arguments *args, const char *backend)
 {
     const throng_option *option = NULL;
-    for (int i = 0; (option = throng_common_option(i)); i++)
+    for (int i = 0; (option = throng_solver_option(i)); i++)
         if (option_is_given(args, option->name) && !option_applies(option->name, backend))
             return refuse("%s has no effect on the %s back end", option->name, backend);
     return DONE;

@@ -97,7 +97,7 @@ static void print_single(const posed_fit *fit)
     printf("\nrss          %.10g, of %d measurements", result->rss, result->measurements);
     if (result->standard_errors)
         printf(", with %d degrees of freedom\ncondition    %.3g", result->degrees_of_freedom,
-               result->condition);
+               result->condition_number);
     printf("\nstatus       %s; %d of %d independent starts reached this sum\n",
            throng_fit_state_name(result->state), result->confirmations, result->starts);
     json_t *warnings = fit_warnings(fit, 0);
@@ -198,7 +198,7 @@ static void put_group(json_t *entry, const posed_fit *fit, int g)
     put(entry, "parameters", by_name(fit, result->parameters));
     put(entry, "standard_errors", by_name(fit, result->standard_errors));
     put(entry, "correlations", correlations);
-    put(entry, "condition_number", number_json(result->condition));
+    put(entry, "condition_number", number_json(result->condition_number));
     put(entry, "rss", number_json(result->rss));
     put(entry, "measurements", json_integer(result->measurements));
     put(entry, "degrees_of_freedom",
@@ -279,7 +279,7 @@ void write_parameter_table(FILE *stream, const void *subject)
         }
         write_cell(stream, result->rss);
         write_cell(stream, result->measurements);
-        write_cell(stream, result->condition);
+        write_cell(stream, result->condition_number);
         fputc(',', stream);
         char *warnings = joined_warnings(fit, g);
         if (*warnings)

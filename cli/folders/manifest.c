@@ -35,7 +35,7 @@ static json_t *options_json(throng_context *context, throng_solver *solver,
 {
     json_t *options = json_object();
     const throng_option *option = NULL;
-    for (int i = 0; (option = throng_common_option(i)); i++)
+    for (int i = 0; (option = throng_solver_option(i)); i++)
         put_option(options, solver, result->backend, option->name);
     const throng_entry *entry = NULL;
     for (int i = 0; (entry = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++)

@@ -182,6 +182,8 @@ static exit_status read_trace(const char *path, saved_folder *folder)
 exit_status read_result_folder(const char *path, saved_folder *folder)
 {
     *folder = (saved_folder){.path = path};
+    if (!is_folder(path))
+        return refuse("'%s' is not a folder; results are saved in one by --out DIR", path);
     if (!exists_in(path, MANIFEST_FILE) && exists_in(path, JOURNAL_FILE))
         return refuse("the suite in %s is running, or was cut off; its command continues it", path);
     if (!exists_in(path, MANIFEST_FILE) && exists_in(path, COMMAND_FILE))

@@ -149,7 +149,7 @@ static throng_status allocate_results(const fit_model *model, fit_results *resul
         return fail_memory();
     for (size_t g = 0; g < groups; g++)
         results->groups[g] = (throng_fit_group){
-            .state = THRONG_FIT_NOT_STARTED, .faulty_row = -1, .rss = NAN, .condition = NAN};
+            .state = THRONG_FIT_NOT_STARTED, .faulty_row = -1, .rss = NAN, .condition_number = NAN};
     return THRONG_OK;
 }
 

@@ -54,7 +54,7 @@ static void conclude_group(const fit_group *own, size_t g, size_t n, fit_results
     group->warnings = results->flags + g * n;
     group->alternative = own->has_alternative ? results->alternatives + g * n : NULL;
     group->skips_events = own->skips_events;
-    group->condition = own->condition;
+    group->condition_number = own->condition;
     group->degrees_of_freedom = group->measurements - own->rank;
 }
 

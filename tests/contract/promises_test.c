@@ -135,7 +135,7 @@ START_TEST(the_options_in_force_repeat_the_search)
     open_search(&again, &t);
     assert_ok(drive_search(&first));
     const throng_option *option = NULL;
-    for (int i = 0; (option = throng_common_option(i)); i++)
+    for (int i = 0; (option = throng_solver_option(i)); i++)
         if (throng_solver_get(first.solver, option->name))
             assert_ok(throng_solver_set(again.solver, option->name,
                                         throng_solver_get(first.solver, option->name)));

@@ -78,7 +78,7 @@ START_TEST(a_linear_model_has_lapacks_solution_and_uncertainty)
     for (int i = 0; i < N * N; i++)
         assert_near(result->correlations[i], with_unit_diagonal(N, inverse)[i], 1e-6);
     const double *eigenvalues = lapack_eigenvalues(N, with_unit_diagonal(N, normal));
-    assert_near(result->condition, eigenvalues[N - 1] / eigenvalues[0], 1e-6);
+    assert_near(result->condition_number, eigenvalues[N - 1] / eigenvalues[0], 1e-6);
 }
 END_TEST
 
@@ -219,7 +219,7 @@ START_TEST(parameters_that_cannot_be_told_apart_spoil_only_their_own_errors)
                           flags[j]);
         ck_assert_int_eq(isinf(result->standard_errors[j]) != 0, flags[j] != 0);
     }
-    ck_assert(isinf(result->condition) && isnan(result->correlations[1]));
+    ck_assert(isinf(result->condition_number) && isnan(result->correlations[1]));
     ck_assert_double_eq(result->standard_errors[4], 0);
     ck_assert_int_eq(result->degrees_of_freedom, ROWS - 2);
     assert_near(result->standard_errors[1], expected->standard_errors[1], 1e-6);

@@ -123,12 +123,12 @@ START_TEST(every_common_option_has_its_default_and_is_documented)
     const char *manual = read_whole("docs/c-api.md");
     const throng_option *option = NULL;
     int count = 0;
-    for (; (option = throng_common_option(count)); count++) {
+    for (; (option = throng_solver_option(count)); count++) {
         ck_assert_pstr_eq(throng_solver_get(solver, option->name), option->default_value);
         assert_contains(manual, text("| `%s` |", option->name));
     }
     ck_assert_int_gt(count, 0);
-    ck_assert_ptr_null(throng_common_option(-1));
+    ck_assert_ptr_null(throng_solver_option(-1));
 }
 END_TEST
 

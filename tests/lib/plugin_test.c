@@ -68,6 +68,45 @@ START_TEST(changing_a_registered_problem_forgets_its_optimum)
 }
 END_TEST
 
+static double trough_with_slopes(const double *x, int dim, double *gradient, void *centre)
+{
+    (void)dim;
+    gradient[0] = 2 * (x[0] - *(double *)centre);
+    return gradient[0] * gradient[0] / 4;
+}
+
+static double trough(const double *x, int dim, void *centre)
+{
+    return trough_with_slopes(x, dim, &(double){0}, centre);
+}
+
+static throng_status define_trough(const throng_host *host, const throng_family *own,
+                                   const char *variant, int dim, throng_problem *problem)
+{
+    (void)own, (void)variant, (void)dim;
+    static double centre = 0.25;
+    assert_ok(host->set_bounds(problem, &(double){-1}, &(double){1}));
+    assert_ok(host->set_callback(problem, trough, &centre, 0));
+    return host->set_gradient(problem, trough_with_slopes, &centre);
+}
+
+static throng_status add_trough(const throng_host *host, throng_context *context)
+{
+    return host->add_family(context, &(throng_family){sizeof(throng_family), "trough", "a parabola",
+                                                      "real", .default_dim = 1, .min_dim = 1,
+                                                      .max_dim = 1, .define = define_trough});
+}
+
+START_TEST(a_family_may_be_a_callback_with_a_gradient)
+{
+    assert_ok(load_as_plugin(add_trough));
+    const throng_result *result =
+        solved(solver_with(named_problem("trough", 0), NULL, "evals=500"));
+    ck_assert_str_eq(result->algorithm, "hopping");
+    ck_assert_double_eq_tol(result->best_point[0], 0.25, 1e-12);
+}
+END_TEST
+
 START_TEST(files_that_are_no_plugins_are_refused)
 {
     throng_context *context = own_context();
@@ -266,6 +305,7 @@ void add_tests(void)
     add_test(a_method_a_problem_and_a_back_end_work_together, 1);
     add_test(a_familys_limits_and_refusals_reach_the_caller, 1);
     add_test(changing_a_registered_problem_forgets_its_optimum, 3);
+    add_test(a_family_may_be_a_callback_with_a_gradient, 1);
     add_test(files_that_are_no_plugins_are_refused, 1);
     add_test(unsound_methods_are_refused, 1);
     add_test(an_older_descriptor_and_wild_points_do_no_harm, 1);

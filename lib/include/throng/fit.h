@@ -130,8 +130,8 @@ typedef struct throng_fit_group {
     const double *alternative; /* distant parameters that fit as well, to fewer digits; or NULL */
     int skips_events;          /* short steps give another sum: set the option longest_step */
 
-    double rss;       /* the weighted sum of squared residuals, or NaN */
-    double condition; /* of the normal matrix, scaled to a unit diagonal */
+    double rss;              /* the weighted sum of squared residuals, or NaN */
+    double condition_number; /* of the normal matrix, scaled to a unit diagonal */
     int measurements, degrees_of_freedom;
 
     int starts, confirmations; /* independent descents, and those that ended at this sum */

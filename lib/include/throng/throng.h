@@ -115,7 +115,7 @@ THRONG_API const throng_entry *throng_context_entry(throng_context *context,
                                                     throng_category category, int index);
 
 /* Option `index` of those that every solver takes, or NULL past the last one. */
-THRONG_API const throng_option *throng_common_option(int index);
+THRONG_API const throng_option *throng_solver_option(int index);
 
 /* Describes a back end's device in one line, or fails with the reason why it cannot be used. */
 THRONG_API throng_status throng_context_describe(throng_context *context, const char *backend,

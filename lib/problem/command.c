@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "../error.h"
-#include "../problem/problem.h"
 #include "../text.h"
+#include "problem.h"
 
 void free_words(char **words)
 {
