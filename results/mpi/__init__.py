@@ -1,1 +1,1 @@
-"""Speed-ups on MPI ranks, and what islands find."""
+"""Speed-ups on MPI ranks."""

@@ -1,0 +1,1 @@
+"""What islands find, beside independent runs."""
