@@ -116,6 +116,7 @@ static exit_status run_gnuplot(FILE *script, FILE *picture)
     posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
     char *const words[] = {"gnuplot", "--default-settings", "-e", "piped = 1", "/dev/stdin", NULL};
+    setenv("LC_ALL", "C.UTF-8", 1); /* in a locale that is not UTF-8, it warns of the encoding */
     pid_t child = 0;
     const int cause = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
