@@ -91,8 +91,6 @@ START_TEST(each_public_header_compiles_alone_and_cleanly)
     for (const char *header; *(header = strsep(&rest, "\n"));) {
         if (strcmp(header, "mpi.h") == 0 && access(build_path("bin/throng-mpi"), F_OK) != 0)
             continue;
-        if (strcmp(header, "method.h") == 0 && strstr(languages[_i], "c++"))
-            continue; /* its part for the CPU is C alone */
         const char *file = write_scratch("use", text("#include <throng/%s>\n", header));
         shell_output(text("%s -Wall -Wextra -pedantic -Werror %s -Ilib/include -fsyntax-only '%s'",
                           languages[_i], extra_flags(header), file));

@@ -140,7 +140,7 @@ THRONG_FUNCTION throng_real throng_uniform(uint32_t word)
 enum { THRONG_STRIP = 128 };
 
 typedef struct throng_noise {
-    _Alignas(64) uint32_t words[2][THRONG_STRIP];
+    uint32_t words[2][THRONG_STRIP] __attribute__((aligned(64)));
     int first, end;
 } throng_noise;
 

@@ -30,7 +30,8 @@ THRONG_FUNCTION throng_words throng_philox(uint64_t key, uint32_t c0, uint32_t c
         c1 = (uint32_t)product_1;
         c3 = (uint32_t)product_0;
     }
-    return (throng_words){{c0, c1, c2, c3}};
+    const throng_words words = {{c0, c1, c2, c3}};
+    return words;
 }
 
 /* The vector form keeps each word in the low half of a 64-bit lane. The widening multiply ignores
@@ -50,12 +51,12 @@ typedef int throng_half_lanes __attribute__((vector_size(8 * THRONG_PHILOX_LANES
 
 THRONG_FUNCTION throng_lanes throng_widening_multiply(throng_lanes lanes, uint32_t factor)
 {
-    const throng_lanes factors = (throng_lanes){0} + factor;
+    const throng_lanes zeros = {0}, factors = zeros + factor;
 #if defined(__clang__) || !defined(__x86_64__)
     return (lanes & 0xFFFFFFFF) * factors;
 #elif THRONG_PHILOX_LANES == 8
     return (throng_lanes)__builtin_ia32_pmuludq512_mask(
-        (throng_half_lanes)lanes, (throng_half_lanes)factors, (throng_signed_lanes){0}, 0xFF);
+        (throng_half_lanes)lanes, (throng_half_lanes)factors, (throng_signed_lanes)zeros, 0xFF);
 #elif THRONG_PHILOX_LANES == 4
     return (throng_lanes)__builtin_ia32_pmuludq256((throng_half_lanes)lanes,
                                                    (throng_half_lanes)factors);
@@ -84,14 +85,15 @@ THRONG_FUNCTION void throng_philox_lanes(int vectors, uint64_t key, uint32_t c0,
                                          uint32_t c2, uint32_t c3, uint32_t *even, uint32_t *odd)
 {
     static const uint64_t steps[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const throng_lanes zeros = {0};
     throng_lanes words[THRONG_PHILOX_VECTORS][4];
 #pragma GCC unroll 4
     for (int k = 0; k < vectors; k++) {
         __builtin_memcpy(&words[k][0], steps, sizeof(throng_lanes));
         words[k][0] += c0 + (uint32_t)k * THRONG_PHILOX_LANES;
-        words[k][1] = (throng_lanes){0} + c1;
-        words[k][2] = (throng_lanes){0} + c2;
-        words[k][3] = (throng_lanes){0} + c3;
+        words[k][1] = zeros + c1;
+        words[k][2] = zeros + c2;
+        words[k][3] = zeros + c3;
     }
 #pragma GCC unroll 10
     for (uint32_t round = 0; round < THRONG_PHILOX_ROUNDS; round++) {
