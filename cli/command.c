@@ -41,6 +41,7 @@ static exit_status parse_and_run(const subcommand *command, int argc, char **arg
 
 static exit_status dispatch(int argc, char **argv)
 {
+    TRY(check_same_subcommand(argc < 2 ? "" : argv[1]));
     if (argc < 2)
         return refuse("a subcommand is needed; see 'throng --help'");
     if (find_subcommand(argv[1]))

@@ -459,8 +459,12 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {
-    if (search->age == 0 || throng_is_guest(search, candidate)) {
+    if (search->age == 0) {
         tabu_accept_start(search, candidate, x, cost);
+        return;
+    }
+    if (throng_is_guest(search, candidate)) { /* the walk's own best is proposed again next time */
+        tabu_make_elite(search, candidate, x, cost);
         return;
     }
     tabu_crown_heir(search, candidate);

@@ -222,7 +222,8 @@ THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
     tabu_write_point(search, p, x);
 }
 
-/* The first point, which may be the user's, is all that a search has. So is a guest. */
+/* The first point, which may be the user's, is all that a search has. A guest may take that place
+ * too. */
 THRONG_FUNCTION void tabu_accept_start(const throng_search *search, int index,
                                        const throng_real *__restrict__ x, double cost)
 {
@@ -236,6 +237,17 @@ THRONG_FUNCTION void tabu_accept_start(const throng_search *search, int index,
         tabu_begin_walk(walker);
         walker->elite_cost = walker->heir_cost = walker->best_cost = cost;
     }
+}
+
+/* For a guest, where the walk under way must go on: it becomes the parent of the next. */
+THRONG_FUNCTION void tabu_make_elite(const throng_search *search, int index,
+                                     const throng_real *__restrict__ x, double cost)
+{
+    int *elite = tabu_row(search, index, TABU_ELITE);
+    THRONG_EACH_COORDINATE (item, search)
+        elite[item] = (int)x[item];
+    if (THRONG_TEAM_LEADER)
+        tabu_walker_of(search, index)->elite_cost = cost;
 }
 
 THRONG_FUNCTION void tabu_crown_heir(const throng_search *search, int index)

@@ -203,17 +203,6 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
                                                      : item];
 }
 
-/* Other candidates still read the walk's permutation, so a guest becomes its next parent. */
-THRONG_FUNCTION void tabu_make_elite(const throng_search *search, int index,
-                                     const throng_real *__restrict__ x, double cost)
-{
-    int *elite = tabu_row(search, index, TABU_ELITE);
-    THRONG_EACH_COORDINATE (item, search)
-        elite[item] = (int)x[item];
-    if (THRONG_TEAM_LEADER)
-        tabu_walker_of(search, index)->elite_cost = cost;
-}
-
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {

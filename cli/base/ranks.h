@@ -14,6 +14,9 @@ throng_ranks *job_ranks(void); /* NULL without MPI */
 int rank_count(void);          /* 1 without it */
 bool is_follower(void);
 
+/* All ranks, first. A launcher can give them different arguments. */
+exit_status check_same_subcommand(const char *name);
+
 /* All ranks, before they work together. If any has failed by then, rank 0 has given the reason, and
  * each returns that status. */
 exit_status meet_ranks(exit_status status);

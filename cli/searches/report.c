@@ -142,8 +142,7 @@ static void print_ranks(const ended_search *search)
     const char *spread = throng_solver_get(search->solver, "spread");
     printf("ranks        %d, ", search->summary->ranks);
     if (strcmp(spread, "islands") == 0)
-        printf("as islands that trade every %s generations\n",
-               throng_solver_get(search->solver, "migration"));
+        printf("as islands, with migration %s\n", throng_solver_get(search->solver, "migration"));
     else
         printf("which divided the %s\n", spread);
 }

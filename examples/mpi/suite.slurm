@@ -10,5 +10,6 @@
 # SIGTERM a minute before the end, on which throng saves what is done.
 #SBATCH --signal=TERM@60
 
-srun --cpus-per-task=4 --kill-on-bad-exit=1 \
+# `srun --mpi=list` shows what the cluster has: pmix suits Open MPI, and pmi2 MPICH.
+srun --mpi=pmix --cpus-per-task=4 --kill-on-bad-exit=1 \
     throng-mpi bench bbob --algorithm auto,cmaes,de --dim 10,20,40 --runs 25 --backend cuda --out runs

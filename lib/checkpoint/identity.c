@@ -218,10 +218,11 @@ static bool is_spread(const char *identity)
 throng_status check_same_search(const char *path, const char *stored, const char *now)
 {
     if (is_spread(stored) != is_spread(now))
-        return fail(THRONG_ERROR_INPUT, "the checkpoint '%s' is of a search %s", path,
-                    is_spread(stored)
-                        ? "that was divided among MPI ranks: resume it with throng-mpi"
-                        : "that was not divided into runs or islands: resume it as it began");
+        return fail(
+            THRONG_ERROR_INPUT, "the checkpoint '%s' is of a search %s", path,
+            is_spread(stored)
+                ? "that was divided among MPI ranks: resume it with throng-mpi"
+                : "that was not divided into runs or islands: resume it with throng, without MPI");
     const ptrdiff_t same = first_difference(stored, now);
     if (same < 0)
         return THRONG_OK;

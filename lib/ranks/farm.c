@@ -1,9 +1,11 @@
 #include "farm.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../clock.h"
 #include "../error.h"
 #include "farmhand.h"
 
@@ -11,10 +13,16 @@ typedef struct stretch {
     int64_t first, rows;
 } stretch;
 
+typedef struct rank_record {
+    int64_t successes, failures;
+} rank_record;
+
 struct point_farm {
     spread_search *search;
     pool_agents agents;
     stretch *stretches; /* that each slot is at */
+    bool uses_cards;
+    rank_record *records; /* of each rank's program */
 };
 
 static void send_points(const point_farm *farm, int slot, farm_task task, const double *points)
@@ -31,13 +39,14 @@ static void send_points(const point_farm *farm, int slot, farm_task task, const 
 /* ---- Rows ---- */
 
 /* They shrink as the round goes on, so that the slots end together; but each has rows for all the
- * threads of a rank. */
+ * threads of a rank. A GPU loads its code and data anew for each, and so gets just one. */
 static int64_t next_stretch(const point_farm *farm, int64_t count, int64_t left)
 {
     const throng_solver *solver = farm->search->solver;
     const double slots = farm->search->ranks->slot_count;
     const double threads = solver->problem->objective.thread_safe ? solver->plan.job.threads : 1;
-    const double least = fmin(threads, ceil((double)count / slots));
+    const double share = ceil((double)count / slots);
+    const double least = farm->uses_cards ? share : fmin(threads, share);
     return (int64_t)fmin(fmax(ceil((double)left / (2 * slots)), least), (double)left);
 }
 
@@ -111,17 +120,47 @@ static throng_status take_evaluation(const char *next, int rank, agent_news *new
     return THRONG_OK;
 }
 
+/* A rank that cannot run the program is always the first to be free, and would fail most of the
+ * budget. It is to blame once its points are too unlikely to be: by the rule of succession, from
+ * how the other ranks have fared. */
+static throng_status check_rank(const point_farm *farm, int rank, const agent_news *news)
+{
+    const double too_unlikely = 1e-6;
+    rank_record *own = &farm->records[rank];
+    own->successes += news->reply.count > 0;
+    own->failures += news->reply.count == 0;
+    if (own->successes > 0)
+        return THRONG_OK;
+    rank_record others = {0, -own->failures};
+    for (int i = 0; i < farm->search->ranks->count; i++) {
+        others.successes += farm->records[i].successes;
+        others.failures += farm->records[i].failures;
+    }
+    double chance = 1;
+    for (int64_t i = 0; others.successes > 0 && i < own->failures && chance > too_unlikely; i++)
+        chance *= (double)(others.failures + i + 1) /
+                  (double)(others.failures + others.successes + i + 2);
+    return chance > too_unlikely
+               ? THRONG_OK
+               : fail(THRONG_ERROR_CALLBACK,
+                      "one rank failed all its %" PRId64 " evaluations, and the others did not: %s",
+                      own->failures, news->failure ? news->failure : "out of memory");
+}
+
 static throng_status await_evaluation(void *subject, agent_news *news)
 {
-    spread_search *search = ((point_farm *)subject)->search;
+    const point_farm *farm = subject;
+    spread_search *search = farm->search;
     throng_message answer;
     *news = (agent_news){.agent = search->ranks->collect(search->ranks, &answer)};
     if (news->agent < 0)
         return THRONG_OK;
+    const int rank = search->ranks->slot_ranks[news->agent];
     const char *next = read_answer(search, news->agent, answer);
     if (next)
-        note_failure_of(search, 0,
-                        take_evaluation(next, search->ranks->slot_ranks[news->agent], news));
+        note_failure_of(search, 0, take_evaluation(next, rank, news));
+    if (news->reply.is_finished)
+        note_failure_of(search, 0, check_rank(farm, rank, news));
     free(answer.bytes);
     return failure_of(search);
 }
@@ -139,20 +178,27 @@ const pool_agents *agents_of(const point_farm *farm)
 
 /* ---- The search ---- */
 
-static void lead(spread_search *search)
+static void lead(spread_search *search, const farmhand *own)
 {
     throng_solver *solver = search->solver;
     const int slots = search->ranks->slot_count;
     point_farm farm = {search,
                        {&farm, slots, begin_evaluation, await_evaluation, cancel_evaluations},
-                       calloc((size_t)slots, sizeof(stretch))};
+                       calloc((size_t)slots, sizeof(stretch)),
+                       !own->scorer && !own->pools,
+                       calloc((size_t)search->ranks->count, sizeof(rank_record))};
     solver->farm = &farm;
     solver->rank_count = search->ranks->count;
-    const throng_status status = farm.stretches ? throng_solver_run(solver) : fail_memory();
+    const double preparing = clock_seconds() - search->entered;
+    const throng_status status =
+        farm.stretches && farm.records ? throng_solver_run(solver) : fail_memory();
     if (!solver->done)
         note_failure_of(search, 0, status);
     solver->farm = NULL;
+    solver->setup_seconds += preparing;
+    solver->readout.current = false;
     free(farm.stretches);
+    free(farm.records);
 }
 
 void farm_evaluations(spread_search *search)
@@ -164,7 +210,7 @@ void farm_evaluations(spread_search *search)
     if (status == THRONG_OK)
         ranks->employ(ranks, &own.duty);
     if (status == THRONG_OK && ranks->rank == 0) {
-        lead(search);
+        lead(search, &own);
         ranks->dismiss(ranks);
     }
     close_farmhand(&own);

@@ -22,6 +22,8 @@ typedef struct report {
 } report;
 
 typedef struct gathering {
+    double entered, opened;               /* readings of the clock */
+    double longest_setup, longest_search; /* of any part */
     int count;
     report reports[];
 } gathering;
@@ -103,7 +105,8 @@ throng_status open_gathering(spread_search *search, int runs, int reports)
                             .standard_error = NAN,
                             .joules = NAN};
     }
-    solver->began = clock_seconds();
+    solver->gathering->entered = search->entered;
+    solver->began = solver->gathering->opened = clock_seconds();
     return THRONG_OK;
 }
 
@@ -128,8 +131,17 @@ static void take_run(throng_solver *solver, int index, const char **next)
     for (int i = 0; i < TEXT_COUNT; i++)
         *places[i] = take_part(next);
     run->note = solver->note ? solver->note : run->note;
-    /* A resumed part has been at work for longer than this process. */
-    solver->began = fmin(solver->began, clock_seconds() - run->seconds);
+}
+
+/* The parts set up side by side, and a resumed one has been at work for longer than this process.
+ */
+static void set_clock(throng_solver *solver, const throng_result *of_a_part)
+{
+    gathering *own = solver->gathering;
+    own->longest_setup = fmax(own->longest_setup, of_a_part->setup_seconds);
+    own->longest_search = fmax(own->longest_search, of_a_part->seconds);
+    solver->setup_seconds = own->opened - own->entered + own->longest_setup;
+    solver->began = fmin(own->opened + own->longest_setup, clock_seconds() - own->longest_search);
 }
 
 void take_report(throng_solver *solver, int number, int first_run, throng_message message,
@@ -147,6 +159,7 @@ void take_report(throng_solver *solver, int number, int first_run, throng_messag
     own->warnings = take_part(&next);
     for (int i = 0; i < head->runs; i++)
         take_run(solver, first_run + i, &next);
+    set_clock(solver, &solver->readout.runs[first_run]);
     solver->readout.current = false;
 }
 
@@ -195,8 +208,9 @@ void close_gathering(spread_search *search)
     const char *message = has_failed ? search->message : leader->failure;
     solver->outcome = has_failed ? search->failure : leader->head->outcome;
     solver->failure = message ? strdup(message) : NULL;
-    solver->seconds = search->ranks->rank == 0 ? clock_seconds() - solver->began
-                                               : solver->readout.runs[0].seconds;
+    const bool leads = search->ranks->rank == 0; /* the others have rank 0's times */
+    solver->seconds = leads ? clock_seconds() - solver->began : solver->gathering->longest_search;
+    solver->setup_seconds = leads ? solver->setup_seconds : solver->gathering->longest_setup;
     solver->readout.current = false;
     solver->done = true;
 }

@@ -54,7 +54,7 @@ static throng_status advance_island(throng_solver *part, const island_order *ord
 {
     if (order->releases && part->plan.rules.holds)
         TRY(release_held_runs(part));
-    TRY(admit_guest(part, order->from, guest));
+    TRY(admit_guest(part, order->guest_generation, guest));
     return advance_until(part, order->until, order->seconds);
 }
 
@@ -70,7 +70,7 @@ static throng_status end_island(throng_solver *part, bool has_a_hit)
 {
     if (!part || !part->session)
         return THRONG_OK;
-    if (has_a_hit && part->runs->stop == THRONG_RUN_ACTIVE)
+    if (has_a_hit && (part->runs->stop == THRONG_RUN_ACTIVE || part->runs->stop == THRONG_RUN_HELD))
         part->runs->stop = THRONG_RUN_FINISHED;
     const throng_status outcome = end_search(part, THRONG_OK);
     return has_ended_well(outcome) ? read_results(part) : outcome;

@@ -2,7 +2,9 @@
  * predecessor's best point as a guest, if that beats its own. Nothing depends on who is faster.
  *
  * A checkpoint is an epoch's guests, and each island anywhere within that epoch. Islands save on
- * two sides in turn, and the ledger then names the new side, so it never mixes two savings. */
+ * two sides in turn, and the ledger then names the new side, so it never mixes two savings. An
+ * island that has come to its last generation keeps the checkpoint and the guest from just before
+ * it. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,11 +16,15 @@
 #include "island.h"
 #include "ledger.h"
 
-/* The ledger's content. */
+/* The ledger's content: this, and then a row for each island's guest. */
+typedef struct island_entry {
+    int64_t side;
+    int64_t guest_generation; /* 0 without a guest */
+} island_entry;
+
 typedef struct epoch {
     int64_t first_generation;
-    int64_t side;
-    double guests[]; /* a row for each island, which begins with NaN if it has none */
+    island_entry islands[];
 } epoch;
 
 typedef struct archipelago {
@@ -29,8 +35,19 @@ typedef struct archipelago {
     epoch *now;
     island_news *news;
     double *bests;
-    bool is_past_saving; /* an island has made, or is about to make, its last generation */
+    bool *is_released; /* for each: it may make its last generation, and so is saved no more */
 } archipelago;
+
+static double *guest_of(const archipelago *all, int index)
+{
+    return (double *)(all->now->islands + all->count) + (size_t)index * all->dim;
+}
+
+/* One that holds at the epoch's end is still to get its guest. */
+static bool awaits_release(const island_news *news)
+{
+    return news->stop == THRONG_RUN_HELD && !news->has_arrived;
+}
 
 /* ---- Orders ---- */
 
@@ -51,11 +68,16 @@ static bool order_all(archipelago *all, island_order order)
 {
     throng_ranks *ranks = all->search->ranks;
     for (int i = 0; i < all->count; i++) {
-        const double *guest = all->now->guests + (size_t)i * all->dim;
+        if (order.action == ISLAND_SAVE && all->is_released[i])
+            continue;
+        order.side = (int)all->now->islands[i].side;
+        order.guest_generation = all->now->islands[i].guest_generation;
+        order.releases = all->is_released[i];
         parcel out;
         open_parcel(&out);
         put_part(&out, &order, sizeof order);
-        put_part(&out, isnan(*guest) ? NULL : guest, all->dim * sizeof *guest);
+        put_part(&out, order.guest_generation > 0 ? guest_of(all, i) : NULL,
+                 all->dim * sizeof(double));
         ranks->assign(ranks, i, seal_parcel(&out));
     }
     while (ranks->busy_count > 0) {
@@ -70,12 +92,12 @@ static bool save(archipelago *all)
 {
     spread_search *search = all->search;
     const double began = clock_seconds();
-    const int old_side = (int)all->now->side;
-    all->now->side = !old_side;
-    if (order_all(all, (island_order){ISLAND_SAVE, .side = !old_side}))
+    for (int i = 0; i < all->count; i++)
+        all->now->islands[i].side ^= !all->is_released[i];
+    if (order_all(all, (island_order){.action = ISLAND_SAVE}))
         note_failure_of(search, 0, write_ledger(search, all->now, all->epoch_bytes));
     for (int i = 0; search->failure == THRONG_OK && i < all->count; i++) {
-        char *path = island_checkpoint(search, i, old_side);
+        char *path = island_checkpoint(search, i, !all->now->islands[i].side);
         if (path)
             unlink(path);
         free(path);
@@ -97,8 +119,8 @@ static bool advance(archipelago *all)
         seconds = fmin(seconds, solver->watch_interval);
     const bool reports = solver->watcher && clock_seconds() >= solver->next_watch;
     const bool went_well = order_all(
-        all, (island_order){ISLAND_ADVANCE, .releases = all->is_past_saving, .reports = reports,
-                            .from = all->now->first_generation,
+        all, (island_order){ISLAND_ADVANCE, .reports = reports,
+
                             .until = all->now->first_generation + all->length, .seconds = seconds});
     if (went_well && reports)
         watch_if_due(solver);
@@ -119,7 +141,7 @@ static survey survey_of(const archipelago *all)
     for (const island_news *news = all->news; news < all->news + all->count; news++) {
         const bool is_live = news->stop == THRONG_RUN_ACTIVE || news->stop == THRONG_RUN_HELD;
         whole.has_a_hit |= news->stop == THRONG_RUN_HIT;
-        whole.has_a_hold |= news->stop == THRONG_RUN_HELD;
+        whole.has_a_hold |= awaits_release(news) && !all->is_released[news - all->news];
         whole.was_cut |= news->was_cut;
         whole.is_out_of_time |= news->is_out_of_time;
         whole.is_under_way |= is_live && !news->has_arrived;
@@ -133,11 +155,14 @@ static void begin_next_epoch(archipelago *all)
     all->now->first_generation += all->length;
     for (int i = 0; i < all->count; i++) {
         const int from = (i + all->count - 1) % all->count;
-        double *guest = all->now->guests + (size_t)i * all->dim;
-        if (all->news[i].is_hospitable && all->news[from].best_cost < all->news[i].best_cost)
-            memcpy(guest, all->bests + (size_t)from * all->dim, all->dim * sizeof *guest);
-        else
-            *guest = NAN;
+        if (all->is_released[i])
+            continue;
+        const bool takes =
+            all->news[i].is_hospitable && all->news[from].best_cost < all->news[i].best_cost;
+        all->now->islands[i].guest_generation = takes ? all->now->first_generation : 0;
+        if (takes)
+            memcpy(guest_of(all, i), all->bests + (size_t)from * all->dim,
+                   all->dim * sizeof(double));
     }
 }
 
@@ -150,11 +175,12 @@ static bool go_through_epochs(archipelago *all)
         const survey whole = survey_of(all);
         const bool is_stopped = is_ending(search) || whole.is_out_of_time;
         const bool is_over = !whole.is_under_way && (whole.has_a_hit || !whole.goes_on);
-        const bool may_save = search->parts_folder && !all->is_past_saving && !whole.was_cut;
+        const bool may_save = search->parts_folder && !whole.was_cut;
         if (may_save && (is_checkpoint_due(solver) || whole.has_a_hold || is_stopped || is_over) &&
             !save(all))
             break;
-        all->is_past_saving |= whole.has_a_hold;
+        for (int i = 0; i < all->count; i++)
+            all->is_released[i] |= awaits_release(&all->news[i]);
         if (is_over || is_stopped)
             return is_over && whole.has_a_hit;
         if (!whole.is_under_way)
@@ -166,17 +192,19 @@ static bool go_through_epochs(archipelago *all)
 static throng_status prepare(archipelago *all, bool *resumes)
 {
     const size_t coordinates = (size_t)all->count * all->dim;
-    all->epoch_bytes = sizeof(epoch) + coordinates * sizeof(double);
+    all->epoch_bytes =
+        sizeof(epoch) + (size_t)all->count * sizeof(island_entry) + coordinates * sizeof(double);
     all->now = calloc(1, all->epoch_bytes);
     all->news = calloc((size_t)all->count, sizeof *all->news);
     all->bests = calloc(coordinates, sizeof *all->bests);
-    if (!all->now || !all->news || !all->bests)
+    all->is_released = calloc((size_t)all->count, sizeof *all->is_released);
+    if (!all->now || !all->news || !all->bests || !all->is_released)
         return fail_memory();
-    for (size_t at = 0; at < coordinates; at += all->dim)
-        all->now->guests[at] = NAN;
     TRY(read_ledger(all->search, all->now, all->epoch_bytes, resumes));
-    if (all->now->first_generation < 0 || all->now->first_generation > INT64_MAX / 2 ||
-        (all->now->side != 0 && all->now->side != 1))
+    bool is_sound = all->now->first_generation >= 0 && all->now->first_generation < INT64_MAX / 2;
+    for (int i = 0; i < all->count; i++)
+        is_sound &= (all->now->islands[i].side & ~1) == 0;
+    if (!is_sound)
         return fail_as_damaged(all->search->solver->checkpoints.path);
     return open_gathering(all->search, all->count, all->count);
 }
@@ -191,7 +219,7 @@ static void lead(spread_search *search)
     note_failure_of(search, 0, prepare(&all, &resumes));
     /* The first saving shows at once whether the checkpoints can be written. */
     if (search->failure == THRONG_OK &&
-        order_all(&all, (island_order){ISLAND_OPEN, (int)all.now->side, .resumes = resumes}) &&
+        order_all(&all, (island_order){ISLAND_OPEN, .resumes = resumes}) &&
         (!search->parts_folder || save(&all))) {
         const bool has_a_hit = go_through_epochs(&all);
         order_all(&all, (island_order){ISLAND_END, .reports = true, .has_a_hit = has_a_hit});
@@ -199,6 +227,7 @@ static void lead(spread_search *search)
     free(all.now);
     free(all.news);
     free(all.bests);
+    free(all.is_released);
 }
 
 void run_islands(spread_search *search)

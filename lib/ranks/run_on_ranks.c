@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../checkpoint/identity.h"
+#include "../clock.h"
 #include "../error.h"
 #include "../plugin.h"
 #include "../solver/placement.h"
@@ -248,7 +249,7 @@ throng_status throng_detail_run_on_ranks(throng_solver *solver, throng_ranks *ra
 
     option_value given[COMMON_OPTION_COUNT];
     memcpy(given, solver->common, sizeof given);
-    spread_search search = {.solver = solver, .ranks = ranks};
+    spread_search search = {.solver = solver, .ranks = ranks, .entered = clock_seconds()};
     const throng_status status = search_together(&search);
     if (!solver->done) { /* so that the caller can mend a setting */
         discard_ledger(&search);

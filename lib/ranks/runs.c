@@ -65,7 +65,13 @@ static throng_status settle_blocks(spread_search *search, int *size)
     if (stored < 1 || stored > runs)
         return fail_as_damaged(search->solver->checkpoints.path);
     *size = (int)stored;
-    TRY(open_gathering(search, runs, (runs - 1) / *size + 1));
+    const int blocks = (runs - 1) / *size + 1;
+    if (search->solver->common[OPTION_TIME].present && blocks > search->ranks->count)
+        return fail(THRONG_ERROR_INPUT,
+                    "under a time limit all runs advance together, and the checkpoint has them in "
+                    "%d blocks: that needs as many ranks",
+                    blocks);
+    TRY(open_gathering(search, runs, blocks));
     return write_ledger(search, &stored, sizeof stored);
 }
 

@@ -13,6 +13,7 @@ typedef struct spread_search {
     char *parts_folder; /* of the parts' checkpoints; NULL without any */
     double checkpoint_interval;
     int64_t planned_budget;
+    double entered; /* a reading of the clock */
 
     /* On rank 0: the first failure. */
     throng_status failure;

@@ -285,22 +285,16 @@ static throng_status plan_constraints(const throng_solver *solver, bool caller_e
     return THRONG_OK;
 }
 
-/* For one that others evaluate: the back end then hands its points out. */
-static void disguise_objective(const throng_solver *solver, throng_objective_form form,
-                               job_plan *plan)
-{
-    plan->stacked = (throng_objective){.form = form,
-                                       .constraints = solver->problem->objective.constraints,
-                                       .inequalities = solver->problem->objective.inequalities};
-    plan->job.objective = &plan->stacked;
-}
-
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu, job_plan *plan)
 {
     release_plan(plan);
     plan_evaluation(solver, plan);
-    if (caller_evaluates)
-        disguise_objective(solver, THRONG_FORM_NONE, plan);
+    if (caller_evaluates) {
+        plan->stacked = (throng_objective){.form = THRONG_FORM_NONE,
+                                           .constraints = solver->problem->objective.constraints,
+                                           .inequalities = solver->problem->objective.inequalities};
+        plan->job.objective = &plan->stacked;
+    }
     if (!solver->problem->lower)
         return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
     TRY(plan_instances(solver, caller_evaluates, plan));
@@ -311,8 +305,6 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
     plan_rules(solver, plan);
     TRY(plan_milestones(solver, plan));
     TRY(plan_search_space(solver, plan));
-    if (solver->farm && plan->job.objective->form != THRONG_FORM_COMMAND)
-        disguise_objective(solver, THRONG_FORM_BATCH, plan);
     return plan_state(plan);
 }
 

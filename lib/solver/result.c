@@ -223,6 +223,7 @@ static throng_status present_gathered(throng_solver *solver)
     for (throng_result *run = solver->readout.runs;
          run < solver->readout.runs + solver->plan.job.runs; run++) {
         run->seconds = seconds;
+        run->setup_seconds = solver->setup_seconds;
         run->ranks = solver->rank_count;
         run->joules = NAN;
     }

@@ -106,6 +106,7 @@ static throng_status open_session(throng_solver *solver, const throng_backend *b
 static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 {
     TRY(place_job(solver, caller_evaluates, open_session));
+    solver->placement.host_evaluates |= solver->farm != NULL; /* its schedule is split */
     TRY(check_host_memory(solver));
     TRY(allocate_readout(&solver->plan.job, &solver->readout));
     TRY(solver->checkpoints.path ? check_against_checkpoint(solver, describe_search(solver))
@@ -377,7 +378,7 @@ throng_status advance_until(throng_solver *solver, int64_t generation, double se
         const double after = clock_seconds();
         read_clock(&solver->plan.job, run, after - solver->began, &solver->readout.traces);
         solver->burst = next_burst(solver, count, after - before, after);
-        if ((before = after) >= deadline)
+        if ((before = after) >= deadline || is_stop_due(&solver->plan))
             break;
     }
     throng_goes_on(&solver->plan.rules, run);

@@ -21,7 +21,7 @@ typedef struct job_plan {
     throng_rules rules;
     throng_method method; /* as adapted to the job */
     throng_shape shape;
-    throng_objective stacked; /* with the data of several instances, or in another form */
+    throng_objective stacked; /* with the data of several instances, or without its form */
     double *stacked_values, *milestones;
     char *first_state;
     double *points; /* the job's bounds and starts */

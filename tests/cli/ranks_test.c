@@ -87,6 +87,8 @@ START_TEST(a_batch_has_the_same_runs_and_goes_further_on_other_ranks)
     assert_same_at(dealt, throng_json(text("%s --evals 500", batch)), "runs");
     assert_same_at(json_on(2, "resume dealt --evals 900"),
                    throng_json(text("%s --evals 900", batch)), "runs");
+    assert_contains(on_ranks(2, "resume dealt --time 9").err,
+                    "in 7 blocks: that needs as many ranks");
     assert_refused("resume dealt", "resume it with throng-mpi");
 }
 END_TEST
@@ -146,6 +148,56 @@ START_TEST(a_killed_rank_ends_the_job_and_no_finished_evaluation_is_repeated)
     const json_t *resumed = json_on(2, "resume killed");
     in_scratch(text("test $(wc -l < calls) -le %d", (_i ? 120 : 60) + 2));
     assert_same_search(resumed, json_on(2, search));
+}
+END_TEST
+
+START_TEST(a_rank_that_cannot_run_the_program_ends_the_job)
+{
+    write_scratch("sim.sh", "#!/bin/sh\n[ -z \"$UNLICENSED\" ] || exit 3\nsleep 0.01\necho 1\n");
+    in_scratch("chmod +x sim.sh");
+    const char *search =
+        "solve --command ./sim.sh --lower 0,0 --upper 1 --algorithm pso --evals 1e4 --json";
+    const outcome ended = on_ranks(2, text("%s : -n 1 env UNLICENSED=1 '%s' %s", search,
+                                           build_path("bin/throng-mpi"), search));
+    ck_assert_int_eq(ended.status, 1);
+    assert_contains(ended.err, "and the others did not: on rank 2, in evaluation");
+    ck_assert_str_eq(text_at(parse_json(ended.out), "stop_reason"), "failed");
+}
+END_TEST
+
+START_TEST(a_stop_before_the_first_value_ends_the_job)
+{
+    static const char *const ways[] = {"islands", "runs --runs 2", "evaluations"};
+    write_scratch("sim.sh", "#!/bin/sh\nsleep 1000\n");
+    in_scratch("chmod +x sim.sh");
+    const outcome ended = on_ranks(
+        2, text("solve --command ./sim.sh --lower 0,0 --upper 1 --time 0.1 --spread %s", ways[_i]));
+    ck_assert_int_eq(ended.status, 1);
+    assert_contains(ended.err, "no evaluation had finished");
+}
+END_TEST
+
+START_TEST(ranks_with_different_subcommands_are_refused)
+{
+    const outcome ended =
+        on_ranks(1, text("solve sphere : -n 1 '%s' list", build_path("bin/throng-mpi")));
+    ck_assert_int_eq(ended.status, 2);
+    assert_contains(ended.err, "on rank 1: the subcommand is 'list'");
+}
+END_TEST
+
+/* An island's last checkpoint is from just before its last generation, however the others fare. */
+START_TEST(every_island_is_saved_until_its_end)
+{
+    const char *search = "solve bbob:f24:i1 --dim 5 --seed 1 --evals 30000 --migration 20";
+    const json_t *first = json_on(3, text("%s --out isles", search));
+    /* The head has the evaluations, after the heading, the back end's name and five numbers. */
+    ck_assert_str_eq(
+        in_scratch("for part in isles/checkpoint.parts/island-*; do"
+                   " od -A n -t d8 -j 128 -N 8 $part | awk '{ print ($1 > 29000) }'; done"),
+        "1\n1\n1\n");
+    assert_same_at(first, json_on(3, "resume isles"), "runs");
+    assert_same_at(first, json_on(3, search), "runs");
 }
 END_TEST
 
@@ -249,6 +301,10 @@ void add_tests(void)
     add_mpi_test(add_test, islands_repeat_for_a_seed_and_a_number_of_ranks, 1);
     add_mpi_test(add_test, a_program_is_farmed_out_and_finds_the_same, 1);
     add_mpi_test(add_test, a_killed_rank_ends_the_job_and_no_finished_evaluation_is_repeated, 2);
+    add_mpi_test(add_test, a_rank_that_cannot_run_the_program_ends_the_job, 1);
+    add_mpi_test(add_test, a_stop_before_the_first_value_ends_the_job, 3);
+    add_mpi_test(add_test, ranks_with_different_subcommands_are_refused, 1);
+    add_mpi_test(add_test, every_island_is_saved_until_its_end, 1);
     add_mpi_test(add_test, a_failed_card_ends_a_suite_which_then_goes_on, 1);
     add_mpi_test(add_test, a_file_that_one_rank_lacks_or_has_otherwise_is_named, 2);
     add_mpi_test(add_test, a_search_that_comes_to_nothing_leaves_no_folder, 5);
