@@ -267,7 +267,9 @@ START_TEST(a_signal_to_one_rank_ends_all_with_results)
         2, text("solve sphere --algorithm pso --evals 1e18 --json --out folder --spread %s",
                 ways[_i]));
     wait_until(launcher, "test -e folder/checkpoint");
-    in_scratch(text("kill -TERM $(cut -d ' ' -f 2 /proc/%1$d/task/%1$d/children)", launcher));
+    in_scratch(
+        "for process in /proc/[0-9]*; do [ $process/cwd -ef . ] &&"
+        " grep -qsx throng-mpi $process/comm && rank=${process##*/}; done; kill -TERM $rank");
     const outcome ended = wait_for_throng(launcher);
     ck_assert_str_eq(text_at(parse_json(ended.out), "stop_reason"), "requested");
     ck_assert_int_eq(ended.status, 143);
