@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "launcher.h"
+#include "shell.h"
 
 static pid_t start_on(int ranks, const char *arguments)
 {
@@ -107,6 +108,17 @@ START_TEST(islands_repeat_for_a_seed_and_a_number_of_ranks)
     const outcome other = on_ranks(2, "resume isles");
     ck_assert_int_eq(other.status, 2);
     assert_contains(other.err, "it has 'ranks: 3', not 'ranks: 2'");
+}
+END_TEST
+
+/* As in stored_test.c, these are never regenerated. */
+START_TEST(stored_checkpoints_go_further)
+{
+    shell_output(text("cp -R tests/cli/version1_ranks/%s '%s'", _i ? "islands" : "runs",
+                      scratch_path("stored")));
+    const json_t *result = json_on(2, "resume stored --evals 600");
+    ck_assert_double_eq(number_at(result, "evaluations"), _i ? 1200 : 1800);
+    ck_assert_str_eq(text_at(result, "stop_reason"), "evaluations");
 }
 END_TEST
 
@@ -301,6 +313,7 @@ void add_tests(void)
     add_mpi_test(add_backend_test, a_suite_has_the_same_results_on_any_number_of_ranks, 1);
     add_mpi_test(add_test, a_batch_has_the_same_runs_and_goes_further_on_other_ranks, 1);
     add_mpi_test(add_test, islands_repeat_for_a_seed_and_a_number_of_ranks, 1);
+    add_mpi_test(add_test, stored_checkpoints_go_further, 2);
     add_mpi_test(add_test, a_program_is_farmed_out_and_finds_the_same, 1);
     add_mpi_test(add_test, a_killed_rank_ends_the_job_and_no_finished_evaluation_is_repeated, 2);
     add_mpi_test(add_test, a_rank_that_cannot_run_the_program_ends_the_job, 1);
