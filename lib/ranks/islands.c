@@ -56,7 +56,7 @@ static void take_news(archipelago *all, int index, throng_message answer)
     const char *next = read_answer(all->search, index, answer);
     const island_news *news = next ? take_part(&next) : NULL;
     const double *best = next ? take_part(&next) : NULL;
-    if (news) {
+    if (news && best) {
         all->news[index] = *news;
         memcpy(all->bests + (size_t)index * all->dim, best, all->dim * sizeof *best);
     }

@@ -113,7 +113,7 @@ void deal_runs(spread_search *search)
     ranks->employ(ranks, &(throng_duty){1, work, stop_if_cancelled, &search});
     if (ranks->rank > 0)
         return;
-    int size = 0;
+    int size = 1;
     int *first_runs = calloc((size_t)ranks->slot_count, sizeof *first_runs);
     const throng_status status = first_runs ? settle_blocks(search, &size) : fail_memory();
     note_failure_of(search, 0, status);

@@ -182,7 +182,7 @@ throng_status evaluate_round(throng_solver *solver)
     handout *out = &solver->handout;
     TRY(hand_out(solver));
     int64_t rows = out->first_row[solver->plan.job.runs];
-    if (out->replies) {
+    if (out->pool || solver->farm) {
         const throng_status status =
             out->pool ? run_batch(out->pool, out->points, rows, out->replies)
                       : farm_out_rows(solver->farm, out->points, rows, out->numbers, out->replies);

@@ -118,11 +118,11 @@ void a_guest_is_the_best_of_the_island_before(void)
  * in the needle, which takes up four millionths of the box. */
 static double needle_with_slopes(const double *x, int dim, double *gradient, void *user)
 {
-    (void)user;
+    (void)dim, (void)user;
     const double moved[DIM] = {x[0] + (job.rank == 0 ? 0.07 : 0), x[1], x[2]};
     const double tip[DIM] = {3, -2, 1};
     const bool is_seen = job.rank == 0 || squared_distance(x) < 0.01;
-    for (int d = 0; d < dim; d++)
+    for (int d = 0; d < DIM; d++)
         gradient[d] = is_seen ? 2 * (moved[d] - tip[d]) : 0;
     return is_seen ? squared_distance(moved) : 100;
 }
