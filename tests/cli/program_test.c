@@ -46,7 +46,7 @@ static void wait_until_none_runs(void)
 static json_t *without_timings(json_t *result)
 {
     static const char *const keys[] = {"seconds", "setup_seconds", "checkpoint_seconds",
-                                       "workers_busy"};
+                                       "workers_busy", "joules"};
     for (int i = 0; i < COUNT_OF(keys); i++)
         json_object_del(result, keys[i]);
     return result;

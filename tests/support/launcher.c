@@ -12,6 +12,7 @@ void allow_mpirun(void)
         /* Tests side by side would all be bound to the first cores, and spin there. */
         {"OMPI_MCA_hwloc_base_binding_policy", "none"},
         {"OMPI_MCA_mpi_yield_when_idle", "1"},
+        {"OMPI_MCA_odls_base_sigkill_timeout", "0"}, /* or each failed job takes two seconds more */
         /* Looking for networks takes most of a short job's time. */
         {"OMPI_MCA_pml", "ob1"},
         {"OMPI_MCA_btl", "self,vader"},
