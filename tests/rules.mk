@@ -30,7 +30,7 @@ $(TEST_PLUGINS): $(BUILD)/%.so: $(BUILD)/obj/%.o
 $(TEST_PROGRAMS): | $(TEST_PLUGINS) $(EXAMPLE_PLUGIN)
 $(filter $(BUILD)/tests/examples_%,$(TEST_PROGRAMS)): | $(EXAMPLES)
 $(BUILD)/tests/lib_linking_test: | $(ARCHIVE) $(BUILD)/examples/minimize_static
-$(filter $(BUILD)/tests/packaging_%,$(TEST_PROGRAMS)): | all
+$(filter $(BUILD)/tests/packaging_% $(BUILD)/tests/docs_%,$(TEST_PROGRAMS)): | all
 
 .PHONY: test-programs run-tests test-gpu test-packages record-abi
 test-programs: all $(TEST_PROGRAMS)

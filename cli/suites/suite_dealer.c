@@ -54,7 +54,7 @@ static exit_status take_answer(const dealer *own, int slot, const json_t *answer
     if (is_ending(own))
         return DONE;
     if (json_is_true(json_object_get(answer, "interrupted")))
-        return rank == 0 ? DONE : fail("rank %d was interrupted", rank);
+        return fail("rank %d was interrupted", rank);
     const throng_status status =
         (throng_status)json_integer_value(json_object_get(answer, "status"));
     return status == THRONG_OK

@@ -189,7 +189,7 @@ static bool go_through_epochs(archipelago *all)
     return false;
 }
 
-static throng_status prepare(archipelago *all, bool *resumes)
+static throng_status prepare(archipelago *all)
 {
     const size_t coordinates = (size_t)all->count * all->dim;
     all->epoch_bytes =
@@ -200,7 +200,7 @@ static throng_status prepare(archipelago *all, bool *resumes)
     all->is_released = calloc((size_t)all->count, sizeof *all->is_released);
     if (!all->now || !all->news || !all->bests || !all->is_released)
         return fail_memory();
-    TRY(read_ledger(all->search, all->now, all->epoch_bytes, resumes));
+    TRY(read_ledger(all->search, all->now, all->epoch_bytes));
     bool is_sound = all->now->first_generation >= 0 && all->now->first_generation < INT64_MAX / 2;
     for (int i = 0; i < all->count; i++)
         is_sound &= (all->now->islands[i].side & ~1) == 0;
@@ -215,8 +215,8 @@ static void lead(spread_search *search)
                        .count = search->ranks->count,
                        .dim = (size_t)search->solver->problem->dim,
                        .length = search->solver->common[OPTION_MIGRATION].integer};
-    bool resumes = false;
-    note_failure_of(search, 0, prepare(&all, &resumes));
+    const bool resumes = search->solver->checkpoints.found != NULL;
+    note_failure_of(search, 0, prepare(&all));
     /* The first saving shows at once whether the checkpoints can be written. */
     if (search->failure == THRONG_OK &&
         order_all(&all, (island_order){ISLAND_OPEN, .resumes = resumes}) &&

@@ -29,10 +29,9 @@ throng_status open_ledger(spread_search *search)
     return THRONG_OK;
 }
 
-throng_status read_ledger(spread_search *search, void *content, size_t size, bool *is_found)
+throng_status read_ledger(spread_search *search, void *content, size_t size)
 {
     checkpointer *own = &search->solver->checkpoints;
-    *is_found = own->found != NULL;
     if (!own->found)
         return THRONG_OK;
     const void *stored = read_part(&own->reader, 1, size);

@@ -10,7 +10,7 @@
 throng_status open_ledger(spread_search *search);
 
 /* Copies out what an earlier one holds, which must be of this size. A new search has none. */
-throng_status read_ledger(spread_search *search, void *content, size_t size, bool *is_found);
+throng_status read_ledger(spread_search *search, void *content, size_t size);
 throng_status write_ledger(spread_search *search, const void *content, size_t size);
 
 /* For a new search that never began. */

@@ -60,8 +60,7 @@ static throng_status settle_blocks(spread_search *search, int *size)
 {
     const int runs = search->solver->plan.job.runs;
     int64_t stored = block_size(search);
-    bool is_found = false;
-    TRY(read_ledger(search, &stored, sizeof stored, &is_found));
+    TRY(read_ledger(search, &stored, sizeof stored));
     if (stored < 1 || stored > runs)
         return fail_as_damaged(search->solver->checkpoints.path);
     *size = (int)stored;

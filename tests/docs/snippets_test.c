@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "harness.h"
+#include "launcher.h"
 #include "shell.h"
 #include "snippets.h"
 
@@ -26,16 +27,6 @@ static const char *saved(snippet shown, const char *ending)
     return write_scratch(name, shown.block->code);
 }
 
-static void write_package(const char *name, const char *libraries)
-{
-    char *headers = realpath("lib/include", NULL);
-    write_scratch(text("%s.pc", name),
-                  text("Name: %s\nDescription: uninstalled\nVersion: %s\nCflags: -I%s\n"
-                       "Libs: -L%s %s\n",
-                       name, THRONG_VERSION, headers, build_path("lib"), libraries));
-    free(headers);
-}
-
 static void prepend(const char *variable, const char *folder)
 {
     const char *rest = getenv(variable);
@@ -51,9 +42,7 @@ static void leave_make(void)
 
 static void pretend_an_install(void)
 {
-    write_package("throng", "-lthrong");
-    write_package("throng-mpi", "-lthrong-mpi -lthrong");
-    prepend("PKG_CONFIG_PATH", scratch_path(""));
+    prepend("PKG_CONFIG_PATH", build_path("lib/pkgconfig"));
     prepend("PATH", build_path("bin"));
     prepend("LD_LIBRARY_PATH", build_path("lib"));
 }
@@ -123,9 +112,7 @@ END_TEST
 
 START_TEST(shell_runs_with_mpi)
 {
-    setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", 1);
-    setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", 1);
-    setenv("OMPI_MCA_rmaps_base_oversubscribe", "1", 1);
+    allow_mpirun();
     run(snippets[SHELL_WITH_MPI][_i]);
 }
 END_TEST
