@@ -30,9 +30,9 @@ static const throng_option options[] = {
         {"tolerance", THRONG_OPTION_REAL, "0.3", 0, 1e6, NULL,
          "a focused colony may take a tour that is longer by up to this many mean legs"},
     [MMAS_RESTART] =
-        {"restart", THRONG_OPTION_INTEGER, "0", 0, 1e15, NULL,
-         "start afresh after this many generations without a better tour, or as many "
-         "as that one took; 0 for 5,000 with focus, else 250, or 1,000 without local search"},
+        {"restart", THRONG_OPTION_INTEGER, "-1", -1, 1e15, NULL,
+         "start afresh after this many generations without a better tour, or as many as that one "
+         "took; 0 never; -1 for 5,000 with focus, else 250, or 1,000 without local search"},
     [MMAS_LOWER_LIMIT] = {"lower_limit", THRONG_OPTION_REAL, "0", 0, 1, NULL,
                           "of the trail, as a share of the upper one; 0 for 0.02 with focus, else "
                           "1 / (2 cities)"},

@@ -43,7 +43,7 @@ THRONG_FUNCTION mmas_layout mmas_own_layout(const throng_search *search)
 #define MMAS_PART(type, search, part)                                                              \
     ((type *)((char *)throng_state(search, MMAS_TERRAIN) + mmas_own_layout(search).part))
 
-/* An option, or in place of 0 its usual value for the kind of ant. */
+/* An option if it is positive, and else its usual value for the kind of ant. */
 THRONG_FUNCTION double mmas_setting(const throng_search *search, int option, double focused,
                                     double with_search, double without)
 {
@@ -195,7 +195,8 @@ THRONG_FUNCTION bool throng_conclude(const throng_search *search, int candidate,
         progress->best_age = search->age;
     }
     const int64_t idle = search->age - progress->best_age;
-    return (double)idle >= mmas_setting(search, MMAS_RESTART, 5000, 250, 1000) &&
+    return throng_number(search, MMAS_RESTART) != 0 &&
+           (double)idle >= mmas_setting(search, MMAS_RESTART, 5000, 250, 1000) &&
            idle > progress->best_age;
 }
 

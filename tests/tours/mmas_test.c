@@ -53,6 +53,15 @@ START_TEST(every_ant_builds_a_tour)
 }
 END_TEST
 
+START_TEST(restart_0_means_never_as_in_other_methods)
+{
+    const map cities = plane_map(8, 100, 1);
+    const char *long_run = "population=2 evals=2000";
+    ck_assert_int_gt(solved(mmas_on(&cities, long_run))->restarts, 0);
+    ck_assert_int_eq(solved(mmas_on(&cities, text("%s restart=0", long_run)))->restarts, 0);
+}
+END_TEST
+
 static const double *first_tours(const map *cities, const char *options, int ants)
 {
     const double *points = NULL;
@@ -293,6 +302,7 @@ void add_tests(void)
 {
     add_test(small_tours_reach_the_optimum, 13 * 2 * ENDS_COUNT);
     add_test(every_ant_builds_a_tour, 3 * 2 * ENDS_COUNT);
+    add_backend_test(restart_0_means_never_as_in_other_methods, 1);
     add_backend_test(choices_follow_the_distances, 3);
     add_test(the_local_search_only_shortens, 2 * ENDS_COUNT);
     add_backend_test(the_trail_teaches_the_ants, 1);
