@@ -173,6 +173,20 @@ static bool could_be_first_value(const grid *cells, int row)
            !is_comment(cells, row - 1) && !is_comment(cells, row);
 }
 
+/* A title has no text above each column of numbers. Where the row before the header has, it may be
+ * the header itself, above units or a mistyped row. */
+static bool has_a_rival_above(const grid *cells, int header)
+{
+    const int rival = header - 1;
+    if (rival < 0 || cells->rows[rival].number + 1 != cells->rows[header].number ||
+        is_comment(cells, rival) || filled_width(cells, rival) < 2)
+        return false;
+    for (int column = 0; column < cells->rows[header + 1].width; column++)
+        if (is_number(grid_cell(cells, header + 1, column)) && !*grid_cell(cells, rival, column))
+            return false;
+    return true;
+}
+
 /* Decides whether the row above the data is a header or a title. */
 static exit_status find_header(table *source)
 {
@@ -190,6 +204,12 @@ static exit_status find_header(table *source)
                       "is the name, put an empty row above it",
                       source->path, header->number, MAX_QUOTED_LENGTH,
                       grid_cell(cells, above, header->width - 1));
+    if (source->has_header && !may_be_prose && has_a_rival_above(cells, above))
+        return refuse(
+            "%s: rows %d and %d could each name the columns. If the second holds units or "
+            "mistyped numbers, remove or mend it; if the first is a title, put an empty row after "
+            "it",
+            source->path, header->number - 1, header->number);
     if (!source->has_header && !may_be_prose && filled_width(cells, above) > 1)
         return refuse("%s: row %d names %d columns, but row %d has %d", source->path,
                       header->number, header->width, data->number, data->width);
