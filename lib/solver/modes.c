@@ -1,8 +1,9 @@
 /* The eigenvalues of the Hessian at a point.
  *
  * A point is never quite a minimum, and differences are never exact. So each mode's curvature is
- * measured a second time, with a longer step and from where Newton's method would go next. A mode
- * is flat if its eigenvalue is small beside the change.
+ * measured again, from where Newton's method would go next. A mode is flat if its eigenvalue is
+ * small beside the change. That takes two lengths of step: the error of one alone can happen to
+ * equal a flat mode's eigenvalue.
  */
 #include <float.h>
 #include <math.h>
@@ -16,7 +17,7 @@
 #include "../text.h"
 #include "mode_study.h"
 
-enum { FEWEST_FOR_A_GPU = 1024 };
+enum { FEWEST_FOR_A_GPU = 1024, CHECKS_PER_MODE = 2 };
 
 void free_modes(throng_modes *modes)
 {
@@ -101,13 +102,22 @@ static double reach_along(const mode_study *study, int64_t mode)
     return 2 / most;
 }
 
+static double reach_of_check(const mode_study *study, int64_t check)
+{
+    return reach_along(study, check / CHECKS_PER_MODE) / (double)(1 + check % CHECKS_PER_MODE);
+}
+
+/* The refined point comes first, and then each check's two sides. */
 static void move_along_mode(const void *subject, int64_t index, double *point)
 {
     const mode_study *study = subject;
-    const int64_t mode = (index - 1) / 2;
-    const double reach = index == 0 ? 0 : (index % 2 ? 1 : -1) * reach_along(study, mode);
-    for (int d = 0; index > 0 && d < study->problem->dim; d++)
-        shift_variable(study->problem, d, reach * vector_of(study, mode)[d], point);
+    if (index == 0)
+        return;
+    const int64_t check = (index - 1) / 2;
+    const double *vector = vector_of(study, check / CHECKS_PER_MODE);
+    const double reach = (index % 2 ? 1 : -1) * reach_of_check(study, check);
+    for (int d = 0; d < study->problem->dim; d++)
+        shift_variable(study->problem, d, reach * vector[d], point);
 }
 
 static void take_curvature(void *subject, int64_t index, const double *numbers)
@@ -118,13 +128,25 @@ static void take_curvature(void *subject, int64_t index, const double *numbers)
         study->refined_cost = sign * *numbers;
         return;
     }
-    const int64_t mode = (index - 1) / 2;
-    const double reach = reach_along(study, mode);
+    const int64_t check = (index - 1) / 2;
+    const double *vector = vector_of(study, check / CHECKS_PER_MODE);
+    const double reach = reach_of_check(study, check);
     double part = study->found.from_gradient ? 0 : (sign * *numbers - study->refined_cost) / reach;
     for (int d = 0; study->found.from_gradient && d < study->problem->dim; d++)
-        if (vector_of(study, mode)[d] != 0)
-            part += (index % 2 ? sign : -sign) * numbers[1 + d] * vector_of(study, mode)[d] / 2;
-    study->curvatures[mode] += part / reach;
+        if (vector[d] != 0)
+            part += (index % 2 ? sign : -sign) * numbers[1 + d] * vector[d] / 2;
+    study->curvatures[check] += part / reach;
+}
+
+/* NaN if any check has no value. */
+static double largest_change(const mode_study *study, int mode)
+{
+    double largest = 0;
+    for (int check = mode * CHECKS_PER_MODE; check < (mode + 1) * CHECKS_PER_MODE; check++) {
+        const double change = fabs(study->curvatures[check] - study->stored->eigenvalues[mode]);
+        largest = change > largest || isnan(change) ? change : largest;
+    }
+    return largest;
 }
 
 static void classify_modes(mode_study *study)
@@ -137,7 +159,7 @@ static void classify_modes(mode_study *study)
                                     ? 0
                                     : 64 * DBL_EPSILON * fabs(study->found.cost) / reach / reach;
         const double doubt =
-            2 * fabs(study->curvatures[mode] - value) + rounding + least_resolved(study, mode);
+            2 * largest_change(study, mode) + rounding + least_resolved(study, mode);
         const bool is_flat = !(fabs(value) > doubt);
         study->stored->is_flat[mode] = is_flat;
         modes->flat += is_flat;
@@ -151,7 +173,7 @@ static throng_status study_modes(throng_solver *solver, mode_study *study)
     TRY(diagonalise(solver, study));
     spread_vectors(study);
     refine(study);
-    TRY(probe(solver, &(probe_plan){study->refined, 1 + 2 * (int64_t)found->count,
+    TRY(probe(solver, &(probe_plan){study->refined, 1 + (int64_t)found->count * CHECKS_PER_MODE * 2,
                                     found->from_gradient, move_along_mode, take_curvature, study}));
     classify_modes(study);
     return reach_verdict(solver, study);
@@ -166,7 +188,7 @@ static throng_status prepare_study(mode_study *study)
         !(stored->vectors = calloc(n * dim + 1, sizeof(double))) ||
         !(stored->is_flat = calloc(n + 1, 1)) || !(study->refined = calloc(dim, sizeof(double))) ||
         !(study->downhill = calloc(dim, sizeof(double))) ||
-        !(study->curvatures = calloc(n + 1, sizeof(double))))
+        !(study->curvatures = calloc(n * CHECKS_PER_MODE + 1, sizeof(double))))
         return fail_memory();
     memcpy(study->refined, study->found.centre, dim * sizeof(double));
     stored->modes = (throng_modes){.count = (int)n,

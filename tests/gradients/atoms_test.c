@@ -141,6 +141,22 @@ START_TEST(the_dimers_frequency_has_its_closed_form)
 }
 END_TEST
 
+/* Nearly relaxed and nearly along an axis, where the curvature of a turn is as small as the error
+ * of measuring it. */
+START_TEST(a_dimer_has_five_flat_modes_however_it_is_strained)
+{
+    throng_solver *solver = solver_here(named_problem("lj", 6), NULL, "");
+    for (int step = -100; step <= 100; step++) {
+        const double length =
+            pow(2, 1.0 / 6) + copysign(1e-11 * pow(1.1, fabs((double)step)), step);
+        const throng_modes *modes = NULL;
+        assert_ok(throng_solver_modes(solver, (double[]){0, 0, 0, 0.6 * length, 1e-5, 0.8 * length},
+                                      &modes));
+        ck_assert_msg(modes->flat == 5, "%d at step %d", modes->flat, step);
+    }
+}
+END_TEST
+
 /* A square would rather be a rhombus, or fold. */
 START_TEST(a_square_is_a_saddle)
 {
@@ -193,6 +209,7 @@ void add_tests(void)
     add_test(hopping_finds_small_clusters_and_their_modes, COUNT_OF(known));
     add_gpu_test(hopping_finds_small_clusters_and_their_modes, 2);
     add_test(the_dimers_frequency_has_its_closed_form, 1);
+    add_test(a_dimer_has_five_flat_modes_however_it_is_strained, 1);
     add_test(a_square_is_a_saddle, 1);
     add_backend_test(joules_come_only_from_a_counter_over_a_long_enough_run, 1);
     add_test(sizes_are_checked, 1);
