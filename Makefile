@@ -3,6 +3,10 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
+# An install is of what was built, though sudo may have another PATH.
+ifneq ($(filter install deb,$(MAKECMDGOALS)),)
+-include $(BUILD)/compilers.mk
+endif
 # NVCC= builds without CUDA.
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 

@@ -19,8 +19,11 @@ MPI_HEADER := include/throng/mpi.h
 HEADERS := $(patsubst lib/%,%,$(wildcard lib/include/throng/*.h lib/include/throng/*/*.h))
 PLAIN_SUPPORT := $(call support_files,throng) lib/cmake/throng/throng-config.cmake \
 	lib/cmake/throng/throng-config-version.cmake
+DOCUMENTS := $(addprefix share/doc/throng/,README.md $(wildcard docs/*) \
+	$(shell find examples -type f ! -name '*.so' ! -name '*.pyc' | LC_ALL=C sort))
 PLAIN_FILES := $(call within_build,$(COMMAND) $(ARCHIVE) $(CUDA_PLUGIN)) \
-	$(call library_files,$(LIBRARY)) $(filter-out $(MPI_HEADER),$(HEADERS)) $(PLAIN_SUPPORT)
+	$(call library_files,$(LIBRARY)) $(filter-out $(MPI_HEADER),$(HEADERS)) $(PLAIN_SUPPORT) \
+	$(DOCUMENTS)
 ifdef MPI_LIBRARY
 MPI_SUPPORT := $(call support_files,throng-mpi) lib/cmake/throng/throng-mpi.cmake
 MPI_FILES := $(call within_build,$(MPI_COMMAND)) $(call library_files,$(MPI_LIBRARY)) \
@@ -28,7 +31,18 @@ MPI_FILES := $(call within_build,$(MPI_COMMAND)) $(call library_files,$(MPI_LIBR
 endif
 
 # So that `sudo make install` has nothing left to build.
-all: $(addprefix $(BUILD)/,include $(PLAIN_SUPPORT) $(MPI_SUPPORT))
+all: $(addprefix $(BUILD)/,include $(PLAIN_SUPPORT) $(MPI_SUPPORT) $(DOCUMENTS)) note-compilers
+
+path_of = $(if $(1),$(shell command -v $(1)))
+COMPILERS = printf '%s ?= %s\n' NVCC '$(call path_of,$(NVCC))' MPICC '$(call path_of,$(MPICC))'
+.PHONY: note-compilers
+note-compilers:
+	@mkdir -p $(BUILD)
+	@$(COMPILERS) | cmp -s - $(BUILD)/compilers.mk || $(COMPILERS) > $(BUILD)/compilers.mk
+
+$(BUILD)/share/doc/throng/%: %
+	@mkdir -p $(@D)
+	@cp $< $@
 
 $(BUILD)/include:
 	@mkdir -p $(@D)
@@ -61,9 +75,11 @@ $(BUILD)/share/bash-completion/completions/%: packaging/completion.bash
 # These reach the shell as variables, so they may hold spaces and quotes.
 install uninstall: export INSTALL_ROOT = $(DESTDIR)$(PREFIX)
 deb: export MAINTAINER := $(MAINTAINER)
+dist deb: export PACKAGE_FOLDER = $(PACKAGES)
 REFRESH_LOADER = $(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || $(LDCONFIG))
 
 install: all ## install under PREFIX (default /usr/local), within DESTDIR if given
+	$(if $(and $(DESTDIR),$(filter-out /%,$(firstword $(PREFIX)))),$(error with DESTDIR, PREFIX must begin with /))
 	@packaging/install $(BUILD) "$$INSTALL_ROOT" $(PLAIN_FILES) $(MPI_FILES)
 	@$(REFRESH_LOADER)
 
@@ -72,11 +88,11 @@ uninstall: ## remove what install put under the same PREFIX and DESTDIR
 	@$(REFRESH_LOADER)
 
 dist: ## write the source archive into build/packages
-	@$(DATED) packaging/dist $(BUILD) $(PACKAGES) throng-$(VERSION)
+	@$(DATED) packaging/dist $(BUILD) "$$PACKAGE_FOLDER" throng-$(VERSION)
 
 deb: all ## write the Debian package into build/packages, and another for MPI if that is built
 	@scripts/install-packages --check deb
-	@$(DATED) packaging/deb/write $(BUILD) $(PACKAGES) throng $(VERSION) $(ABI) $(PLAIN_FILES)
+	@$(DATED) packaging/deb/write $(BUILD) "$$PACKAGE_FOLDER" throng $(VERSION) $(ABI) $(PLAIN_FILES)
 ifdef MPI_LIBRARY
-	@$(DATED) packaging/deb/write $(BUILD) $(PACKAGES) throng-mpi $(VERSION) $(ABI) $(MPI_FILES)
+	@$(DATED) packaging/deb/write $(BUILD) "$$PACKAGE_FOLDER" throng-mpi $(VERSION) $(ABI) $(MPI_FILES)
 endif

@@ -4,4 +4,4 @@
 CFLAGS ?= -O2 -Wall -Wextra
 
 de.so: de.c de_kernel.h
-	$(CC) $(CFLAGS) $$(pkg-config --cflags throng) -fopenmp-simd -shared -fPIC de.c -o $@
+	$(CC) $(CFLAGS) $(shell pkg-config --cflags throng) -fopenmp-simd -shared -fPIC de.c -o $@

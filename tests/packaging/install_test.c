@@ -50,6 +50,8 @@ START_TEST(uninstall_leaves_what_was_there_and_what_came_since)
     const char *after = listing(prefix);
     assert_contains(after, "f 755 bin/throng\n");
     assert_contains(after, "d 755 include/throng/detail\n");
+    assert_contains(after, "f 644 share/doc/throng/docs/command.md\n");
+    assert_contains(after, "f 755 share/doc/throng/examples/simulator.sh\n");
     assert_contains(after, "l 777 lib/libthrong.so.0\n");
     ck_assert(!strstr(after, " 600 ") && !strstr(after, " 700 "));
 
@@ -64,6 +66,31 @@ START_TEST(uninstall_leaves_what_was_there_and_what_came_since)
     ck_assert_str_eq(shell_output(text("cd \"%s\" && find . ! -type d | sort", prefix)),
                      "./lib/libother.so\n./share/man/man1/other.1\n");
     assert_contains(shell_output(text("! %s", make(text("uninstall %s", where)))), "put nothing");
+}
+END_TEST
+
+/* sudo has a PATH of its own. */
+START_TEST(an_install_has_the_parts_that_the_last_build_had)
+{
+    const char *in_scratch =
+        text("env -u MAKEFLAGS -u NVCC -u MPICC make -s BUILD='%s'", scratch_path("build"));
+    const char *mpicc = write_scratch("elsewhere-mpicc", "#!/bin/sh\necho cc -lmpi\n");
+    shell_output(
+        text("chmod +x '%s' && %s note-compilers NVCC= MPICC='%s'", mpicc, in_scratch, mpicc));
+    const char *plan = shell_output(text("%s -n -o all install", in_scratch));
+    assert_contains(plan, " bin/throng-mpi ");
+    ck_assert_ptr_null(strstr(plan, "libthrong-cuda"));
+
+    shell_output(text("%s note-compilers MPICC=", in_scratch));
+    ck_assert_ptr_null(
+        strstr(shell_output(text("%s -n -o all install", in_scratch)), "throng-mpi"));
+}
+END_TEST
+
+START_TEST(a_stage_needs_an_absolute_prefix)
+{
+    const char *install = make(text("install DESTDIR='%s' PREFIX=opt", scratch_path("stage")));
+    assert_contains(shell_output(text("! %s", install)), "must begin with /");
 }
 END_TEST
 
@@ -98,7 +125,9 @@ END_TEST
 START_TEST(the_archive_has_the_sources_and_remakes_itself_without_git)
 {
     const char *archive = "throng-" THRONG_VERSION ".tar.gz";
-    shell_output(make(text("dist PACKAGES='%s'", scratch_path(""))));
+    const char *folder = scratch_path("my packages");
+    shell_output(text("%s && mv '%s/%s' '%s'", make(text("dist PACKAGES='%s'", folder)), folder,
+                      archive, scratch_path("")));
     const char *names = shell_output(text("tar -tf '%s'", scratch_path(archive)));
     assert_contains(names, "throng-" THRONG_VERSION "/lib/include/throng/throng.h\n");
     ck_assert(!strstr(names, "/.git/") && !strstr(names, ".o\n"));
@@ -130,9 +159,9 @@ START_TEST(the_deb_has_an_install_and_needs_neither_cuda_nor_mpi)
         shell_output(text("cd '%s/usr' && find . ! -type d ! -path '*/doc/*' ! -path '*/lintian/*' "
                           "-printf '%%P\\n' | sed 's/.gz$//' | sort",
                           root)),
-        shell_output(
-            text("grep -vE '/$|[-/]mpi\\b|^share/throng' '%s/share/throng/installed-files' | sort",
-                 installed())));
+        shell_output(text(
+            "grep -vE '/$|[-/]mpi\\b|^share/(throng|doc)' '%s/share/throng/installed-files' | sort",
+            installed())));
     assert_contains(shell_output(text("'%s/usr/bin/throng' solve sphere --dim 2", root)),
                     "best value");
 }
@@ -142,6 +171,8 @@ void add_tests(void)
 {
     add_unsanitized_test(a_moved_install_serves_programs_and_the_command, 1);
     add_unsanitized_test(uninstall_leaves_what_was_there_and_what_came_since, 1);
+    add_unsanitized_test(an_install_has_the_parts_that_the_last_build_had, 1);
+    add_unsanitized_test(a_stage_needs_an_absolute_prefix, 1);
     add_unsanitized_test(cmake_finds_only_the_versions_and_components_that_are_there, 1);
     add_unsanitized_test(the_archive_has_the_sources_and_remakes_itself_without_git, 1);
     if (access("/var/lib/dpkg/status", F_OK) == 0)
