@@ -219,6 +219,11 @@ const char *given(const arguments *args, flag_id id)
     return args->values[id].count ? args->values[id].items[0] : NULL;
 }
 
+bool is_subcommand(const arguments *args, const char *name)
+{
+    return strcmp(args->all.items[0], name) == 0;
+}
+
 void replace_flag(arguments *args, flag_id id, const char *value)
 {
     args->values[id].count = 0;

@@ -121,6 +121,8 @@ void free_arguments(arguments *parsed);
 /* The flag's first value, "" for a switch, or NULL if it is absent. */
 const char *given(const arguments *args, flag_id id);
 
+bool is_subcommand(const arguments *args, const char *name);
+
 /* NULL takes the flag away. */
 void replace_flag(arguments *args, flag_id id, const char *value);
 

@@ -31,6 +31,8 @@ static exit_status take_model(posed_fit *fit, const char *word)
         fit->source_path = word;
         return DONE;
     }
+    if (!is_file && ends_with(word, ".txt") && !strchr(word, '='))
+        return refuse("--model: there is no file '%s'", word);
     if (strchr(word, '=') || !is_file) {
         add_equations(fit, word);
         return DONE;

@@ -169,7 +169,8 @@ static void take_names(const table *source, city_list *cities)
 static exit_status take_terms(const arguments *args, const table *source, city_list *cities)
 {
     if (!given(args, FLAG_DEADLINES))
-        return find_term(source, DEADLINE) < 0 || given(args, FLAG_COLUMNS)
+        return find_term(source, DEADLINE) < 0 || given(args, FLAG_COLUMNS) ||
+                       is_subcommand(args, "plot")
                    ? DONE
                    : refuse("%s has deadlines: honour them with --deadlines fixed or proportional, "
                             "or pass them over by naming the coordinates with --columns",

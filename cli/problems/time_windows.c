@@ -43,6 +43,8 @@ exit_status read_time_windows(const arguments *args, const char *path, const fil
                               city_list *cities)
 {
     *cities = (city_list){.metric = "matrix"};
+    if (is_subcommand(args, "plot"))
+        return refuse("%s has time windows, and no coordinates to draw a tour by", path);
     if (!given(args, FLAG_DEADLINES))
         return refuse("%s begins as a file of time windows does; such a one needs --deadlines",
                       path);

@@ -142,7 +142,8 @@ static throng_status declare(fit_model *model)
                           "y = a*x + b",
                           said->text);
         if (role == ROLE_RATE && find_state(model, state_name(said)) == NONE)
-            return refuse("%s needs an initial value, as in %s(0) = 1, or a parameter for one",
+            return refuse("%s needs an initial value, or a parameter for one. That is an equation "
+                          "of its own, after a semicolon: %s(0) = 1",
                           state_name(said), state_name(said));
         if (role == ROLE_RATE && said->shape == SHAPE_QUOTIENT)
             TRY(declare_time(model, said->divisor + 1));

@@ -44,10 +44,11 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
         return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give a tour and deadlines",
                     family->name);
     const char *variant = name + length + (name[length] == ':');
-    if (dim == 0 && family->dim_of)
-        dim = family->dim_of(variant);
+    const int named_dim = family->dim_of ? family->dim_of(variant) : 0;
     if (dim == 0)
-        dim = family->default_dim;
+        dim = named_dim ? named_dim : family->default_dim;
+    if (named_dim && dim < family->min_dim && named_dim != dim)
+        return fail(THRONG_ERROR_INPUT, "%s has %d dimensions, not %d", name, named_dim, dim);
     TRY(check_family_dim(family, dim));
     TRY(throng_problem_create(context, dim, problem));
     return keep_if(family->define(&host_table, family, variant, dim, *problem), problem);

@@ -124,7 +124,10 @@ throng_status throng_solver_check_gradient(throng_solver *solver, const double *
     TRY(check_can_probe(solver, point));
     const throng_problem *problem = solver->problem;
     if (!has_own_gradient(problem))
-        return fail(THRONG_ERROR_INPUT, "the objective has no gradient, or has constraints");
+        return fail(THRONG_ERROR_INPUT,
+                    problem->objective.has_gradient
+                        ? "a gradient cannot be checked where the objective gives constraints"
+                        : "the objective has no gradient");
     const size_t dim = (size_t)problem->dim;
     difference_plan plan = {problem, point, calloc(1 + (PROBES + 1) * dim, sizeof(double))};
     if (!plan.values)

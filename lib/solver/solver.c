@@ -18,8 +18,10 @@ static throng_status check_suits(const throng_method *method, const throng_probl
                                                     obstacle_to_gradient(problem))
                                              : THRONG_OK;
     if (!permutes(problem) || !is_among("permutation", method->kind))
-        return fail(THRONG_ERROR_INPUT, "%s does not search %s", method->name,
-                    kind_in_words(problem));
+        return fail(
+            THRONG_ERROR_INPUT, "%s does not search %s%s", method->name, kind_in_words(problem),
+            problem->kind == KIND_TOUR && is_among("deadlines", method->kind) ? " without deadlines"
+                                                                              : "");
     if (problem->dim > MAX_ITEMS)
         return fail(THRONG_ERROR_INPUT, "%s takes at most %d cities", method->name, MAX_ITEMS);
     return THRONG_OK;

@@ -82,6 +82,7 @@ static const char *const refusals[][3] = {
     {"eval lj:2 --solution a.xyz", "2\n\n0 0 0\n0 0 1\n", "an element and three coordinates"},
     {"eval lj:2 --solution a.xyz", "2\n\nAr 0 0 0\nAr 0 0 1\n2\n", "one frame"},
     {"eval lj:3 --solution a.xyz", "2\n\nAr 0 0 0\nAr 0 0 1\n", "has 9 dimensions, not 6"},
+    {"eval lj:13 --at 0", "", "lj:13 has 39 dimensions, not 1"},
     {"eval sphere --at 1,2 --gradient", "", "has no gradient"},
     {"solve sphere --dim 4 --atoms", "", "three coordinates"},
     {"solve sphere --dim 2000 --modes", "", "at most 1024 variables"},

@@ -267,8 +267,19 @@ START_TEST(each_tour_with_windows_scores_its_travel_time)
 }
 END_TEST
 
+START_TEST(a_tour_is_drawn_whatever_its_deadlines)
+{
+    write_scratch("d.csv", "x,y,deadline\n0,0,9\n0,1,9\n1,1,9\n");
+    write_scratch("order.csv", "1,3,2\n");
+    assert_contains(throng_output("plot d.csv --solution order.csv --output d.svg"), "d.svg");
+    write_scratch("w.txt", "3\n0 1 1\n1 0 1\n1 1 0\n0 9\n0 9\n0 9\n");
+    assert_refused("plot w.txt --solution order.csv", "no coordinates");
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_test(a_tour_is_drawn_whatever_its_deadlines, 1);
     add_test(tables_as_people_save_them_give_the_same_tour, COUNT_OF(tables));
     add_test(ids_are_never_taken_for_rows, 1);
     add_test(degrees_are_known_by_their_names, 1);
