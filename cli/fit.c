@@ -25,14 +25,14 @@ static int draw_progress(int searched, int total, void *last_drawn)
 /* In the file's own row numbers, which the library does not know. */
 static exit_status explain_failure(const posed_fit *fit)
 {
-    const throng_fit_state state = throng_fit_result(fit->handle, 0)->state;
+    const throng_fit_state state = throng_fit_group_result(fit->handle, 0)->state;
     char *cause = joined_warnings(fit, 0);
     if (fit->by)
         complain("no group could be fitted; '%s': %s", fit->labels[0], cause);
     else
         complain("%s: %s", fit->source.path, cause);
     free(cause);
-    const int left_out = throng_fit_summary(fit->handle)->incomplete_rows;
+    const int left_out = throng_fit_result(fit->handle)->incomplete_rows;
     if (left_out > 0)
         complain("rows left out for an empty input or weight: %d", left_out);
     return state == THRONG_FIT_INVALID_DATA || state == THRONG_FIT_TOO_FEW_POINTS ? BAD_INPUT
@@ -65,7 +65,7 @@ static exit_status fit_and_report(const arguments *args, const posed_fit *fit)
         draw_progress_line("");
     if (status != THRONG_OK && status != THRONG_ERROR_NO_VALID_POINT)
         return from_library(status);
-    const char *warnings = throng_fit_summary(fit->handle)->warnings;
+    const char *warnings = throng_fit_result(fit->handle)->warnings;
     if (warnings)
         complain("the compiler warned:\n%s", warnings);
     return status == THRONG_OK ? deliver(args, fit) : explain_failure(fit);

@@ -33,8 +33,8 @@ int main(void)
                        throng_fit_set_groups(fit, sensor, ROWS) || throng_fit_run(fit);
     if (failed)
         fprintf(stderr, "%s\n", throng_last_error());
-    for (int group = 0; !failed && group < throng_fit_summary(fit)->group_count; group++)
-        print_sensor(group, throng_fit_result(fit, group));
+    for (int group = 0; !failed && group < throng_fit_result(fit)->group_count; group++)
+        print_sensor(group, throng_fit_group_result(fit, group));
     throng_fit_free(fit);
     throng_context_free(context);
     return failed;

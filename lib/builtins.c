@@ -14,7 +14,7 @@
 #define EACH_SIMD(X, top, name, real) X(top, name, real, portable, PORTABLE)
 #endif
 
-typedef method_unit algorithms_unit;
+typedef throng_method_unit algorithms_unit;
 typedef throng_compiled_entry problems_unit;
 
 #define DECLARE_UNIT(top, name, real, simd, SIMD) extern const top##_unit name##_##real##_##simd[];

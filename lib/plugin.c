@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -180,6 +181,7 @@ const throng_host host_table = {
     .create_tour = create_mapped_tour,
     .set_atoms = throng_problem_set_atoms,
     .set_gradient = throng_problem_set_gradient,
+    .shape_size = sizeof(throng_shape),
 };
 
 /* The object is never unloaded: it may have started threads, and descriptors point into it. */
@@ -208,14 +210,23 @@ throng_status throng_context_load_plugin(throng_context *context, const char *pa
     return THRONG_OK;
 }
 
+static char own_path[PATH_MAX];
+
+/* As the library loads: the loader's name for it may be relative, or a link from elsewhere. */
+__attribute__((constructor)) static void find_own_path(void)
+{
+    Dl_info self;
+    if (!dladdr(&host_table, &self) || !strchr(self.dli_fname, '/') ||
+        !realpath(self.dli_fname, own_path))
+        *own_path = '\0';
+}
+
 /* Beside this library, so that an install can be moved; in a static link, on the library path. */
 throng_status load_cuda_plugin(throng_context *context)
 {
-    Dl_info self;
-    const char *slash = dladdr(&host_table, &self) ? strrchr(self.dli_fname, '/') : NULL;
+    const char *slash = strrchr(own_path, '/');
     char *beside =
-        slash ? format_text("%.*s/" CUDA_PLUGIN, (int)(slash - self.dli_fname), self.dli_fname)
-              : NULL;
+        slash ? format_text("%.*s/" CUDA_PLUGIN, (int)(slash - own_path), own_path) : NULL;
     const throng_status status =
         load_object(context, beside && access(beside, F_OK) == 0 ? beside : CUDA_PLUGIN);
     free(beside);

@@ -38,7 +38,7 @@ static void write_residuals(FILE *stream, const void *subject)
     const traced_fit *traced = subject;
     const posed_fit *fit = traced->fit;
     const size_t responses = (size_t)fit->outline->response_count;
-    const double *measured = throng_fit_summary(fit->handle)->measured;
+    const double *measured = throng_fit_result(fit->handle)->measured;
     fputs("group,response,x,fitted,measured,residual,row\n", stream);
     for (size_t at = 0; at < (size_t)fit->source.rows * responses; at++) {
         if (!isfinite(measured[at]))
@@ -76,7 +76,7 @@ static json_t *ranges_json(const posed_fit *fit)
 /* Defaults too: a later version may change them. */
 static json_t *options_json(const posed_fit *fit)
 {
-    const char *backend = throng_fit_summary(fit->handle)->backend;
+    const char *backend = throng_fit_result(fit->handle)->backend;
     json_t *options = json_object();
     const throng_option *option = NULL;
     for (int i = 0; (option = throng_fit_option(i)); i++)

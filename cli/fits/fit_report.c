@@ -19,7 +19,7 @@ static fit_totals total_of(const posed_fit *fit)
 {
     fit_totals totals = {.rss = NAN};
     for (int g = 0; g < fit->group_count; g++) {
-        const throng_fit_group *result = throng_fit_result(fit->handle, g);
+        const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
         if (result->parameters)
             totals.rss = result->rss + (isnan(totals.rss) ? 0 : totals.rss);
         totals.evaluations += result->evaluations;
@@ -85,7 +85,7 @@ static void print_correlations(const posed_fit *fit, const throng_fit_group *res
 
 static void print_single(const posed_fit *fit)
 {
-    const throng_fit_group *result = throng_fit_result(fit->handle, 0);
+    const throng_fit_group *result = throng_fit_group_result(fit->handle, 0);
     const char *const *names = fit->outline->parameters;
     const int width = widest(names, fit->outline->parameter_count, 11);
     printf("%-*s  %-17s  standard error\n", width, "parameter", "value");
@@ -108,7 +108,7 @@ static void print_single(const posed_fit *fit)
 
 static void print_group(const posed_fit *fit, int g, int width)
 {
-    const throng_fit_group *result = throng_fit_result(fit->handle, g);
+    const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
     print_padded(fit->labels[g], width);
     printf("  %-14s", throng_fit_state_name(result->state));
     for (int j = 0; j < fit->outline->parameter_count && result->parameters; j++)
@@ -150,7 +150,7 @@ static void print_names(const char *title, const char *const *names, int count)
 
 void print_fit(const posed_fit *fit, bool lists_groups)
 {
-    const throng_fit_report *report = throng_fit_summary(fit->handle);
+    const throng_fit_report *report = throng_fit_result(fit->handle);
     const fit_totals totals = total_of(fit);
     if (fit->by)
         print_groups(fit, &totals, lists_groups);
@@ -189,7 +189,7 @@ static json_t *by_name(const posed_fit *fit, const double *values)
 
 static void put_group(json_t *entry, const posed_fit *fit, int g)
 {
-    const throng_fit_group *result = throng_fit_result(fit->handle, g);
+    const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
     const int n = fit->outline->parameter_count;
     json_t *correlations = result->correlations ? json_array() : json_null();
     for (int j = 0; result->correlations && j < n; j++)
@@ -213,7 +213,7 @@ static void put_group(json_t *entry, const posed_fit *fit, int g)
 
 json_t *fit_summary_json(const posed_fit *fit)
 {
-    const throng_fit_report *report = throng_fit_summary(fit->handle);
+    const throng_fit_report *report = throng_fit_result(fit->handle);
     const fit_totals totals = total_of(fit);
     json_t *document = json_object();
     if (!fit->by)
@@ -269,7 +269,7 @@ void write_parameter_table(FILE *stream, const void *subject)
         fprintf(stream, ",%s,%s_error", names[j], names[j]);
     fputs(",rss,measurements,condition_number,warnings\n", stream);
     for (int g = 0; g < fit->group_count; g++) {
-        const throng_fit_group *result = throng_fit_result(fit->handle, g);
+        const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
         if (fit->by)
             write_label(stream, fit->labels[g]);
         fprintf(stream, ",%s", throng_fit_state_name(result->state));

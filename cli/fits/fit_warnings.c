@@ -72,7 +72,7 @@ static void warn_of_alternative(const posed_fit *fit, const double *alternative,
 
 json_t *fit_warnings(const posed_fit *fit, int group)
 {
-    const throng_fit_group *result = throng_fit_result(fit->handle, group);
+    const throng_fit_group *result = throng_fit_group_result(fit->handle, group);
     json_t *warnings = json_array();
     if (result->faulty_row >= 0)
         warn(warnings, format_text("row %d: %s", row_number(&fit->source, result->faulty_row),

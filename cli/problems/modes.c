@@ -64,7 +64,7 @@ static void print_direction(const posed_problem *problem, const double *vector)
 
 static void print_spectrum(const posed_problem *problem, const throng_modes *modes)
 {
-    const bool has_atoms = throng_problem_atoms(problem->handle) > 0;
+    const bool has_atoms = throng_problem_atom_count(problem->handle) > 0;
     const int curved = modes->count - modes->flat;
     for (int mode = 0, listed = 0; mode < modes->count; mode++) {
         if (modes->is_flat[mode] || (listed++ >= MOST_LISTED - 1 && listed < curved))
@@ -81,10 +81,10 @@ static void print_spectrum(const posed_problem *problem, const throng_modes *mod
 void print_modes(const posed_problem *problem, const throng_modes *modes)
 {
     print_verdict(problem, modes);
-    if (throng_problem_atoms(problem->handle) > 0 && modes->flat > 6)
+    if (throng_problem_atom_count(problem->handle) > 0 && modes->flat > 6)
         puts("             more than six flat modes: the cluster may be in pieces");
     print_spectrum(problem, modes);
-    if (throng_problem_atoms(problem->handle) > 0)
+    if (throng_problem_atom_count(problem->handle) > 0)
         return; /* its flat modes are shifts and turns, in no order */
     for (int mode = 0, listed = 0; mode < modes->count && listed < MOST_LISTED; mode++)
         if (modes->is_flat[mode] ||
@@ -113,7 +113,7 @@ json_t *modes_json(const posed_problem *problem, const throng_modes *modes)
         json_pack("{sssisisososo}", "verdict", modes->verdict, "negative", modes->negative, "flat",
                   modes->flat, "gain", number_json(modes->gain), "eigenvalues",
                   numbers_json(modes->eigenvalues, modes->count), "is_flat", flat);
-    if (throng_problem_atoms(problem->handle) > 0)
+    if (throng_problem_atom_count(problem->handle) > 0)
         json_object_set(document, "frequencies", frequencies);
     if (problem->dim <= MOST_WITH_ALL_VECTORS)
         json_object_set(document, "eigenvectors", vectors);

@@ -67,8 +67,8 @@ static void write_route(FILE *stream, const void *subject)
 static void write_atoms(FILE *stream, const void *subject)
 {
     const ended_search *search = subject;
-    write_xyz(stream, search->summary->best_point, throng_problem_atoms(search->problem->handle),
-              search->summary->best_value);
+    write_xyz(stream, search->summary->best_point,
+              throng_problem_atom_count(search->problem->handle), search->summary->best_value);
 }
 
 static void write_best_modes(FILE *stream, const void *subject)
@@ -103,7 +103,7 @@ static exit_status save_best(const result_folder *folder, const ended_search *se
     if (search->clustering)
         return write_in(folder->path, POINTS_FILE, write_labelled_points, search->clustering);
     TRY(write_in(folder->path, SOLUTION_FILE, write_solution, search));
-    if (throng_problem_atoms(search->problem->handle))
+    if (throng_problem_atom_count(search->problem->handle))
         TRY(write_in(folder->path, XYZ_FILE, write_atoms, search));
     if (search->modes)
         TRY(write_in(folder->path, MODES_FILE, write_best_modes, search));

@@ -7,6 +7,8 @@
 
 #include <throng/detail/tally.h>
 
+#include <throng/detail/sizes.h>
+
 #include "../clock.h"
 #include "../error.h"
 #include "../solver/solver.h"

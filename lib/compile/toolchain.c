@@ -16,6 +16,7 @@
     X(distance, "throng/detail/distance.h")                                                        \
     X(scenarios, "throng/detail/scenarios.h")                                                      \
     X(run, "throng/run.h")                                                                         \
+    X(sizes, "throng/detail/sizes.h")                                                              \
     X(vector_math, "throng/detail/vector_math.h")                                                  \
     X(method_cpu, "throng/detail/method_cpu.h")                                                    \
     X(philox_cpu, "throng/detail/philox_cpu.h")                                                    \

@@ -40,7 +40,7 @@ static throng_status cpu_compile(const throng_job *job)
 {
     TRY(check_job(job));
     loaded_code code = {0};
-    const method_unit *method = NULL;
+    const throng_method_unit *method = NULL;
     throng_status status = load_method(job, &code, &method);
     unload_code(&code);
     const throng_compiled_entry *entry = NULL;

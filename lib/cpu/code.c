@@ -132,7 +132,7 @@ static const void *built_in_unit(const throng_source *source, bool f32, throng_s
     return NULL;
 }
 
-throng_status load_method(const throng_job *job, loaded_code *code, const method_unit **unit)
+throng_status load_method(const throng_job *job, loaded_code *code, const throng_method_unit **unit)
 {
     throng_simd simd = THRONG_SIMD_AUTO;
     TRY(choose_simd(job->simd, &simd));

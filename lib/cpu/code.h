@@ -13,7 +13,8 @@ typedef struct loaded_code {
     int descriptor;
 } loaded_code;
 
-throng_status load_method(const throng_job *job, loaded_code *code, const method_unit **unit);
+throng_status load_method(const throng_job *job, loaded_code *code,
+                          const throng_method_unit **unit);
 throng_status load_objective(const throng_job *job, loaded_code *code,
                              const throng_compiled_entry **entry);
 /* As a plain objective, whose value is the violation of the job's formulas. */

@@ -78,7 +78,7 @@ static void finish_rounds(run_pass *pass, tile_work *work, int64_t rows, int rou
 
 static double *gradient_of(const run_pass *pass, int64_t candidate)
 {
-    const run_frame *frame = &pass->frame;
+    const throng_run_frame *frame = &pass->frame;
     return (double *)(frame->state + frame->offsets[THRONG_GRADIENTS]) + candidate * frame->dim;
 }
 
@@ -102,7 +102,7 @@ static void search_locally(const run_pass *pass, int worker, int first, int coun
 {
     const cpu_session *session = pass->session;
     const throng_job *job = session->job;
-    const run_frame *frame = &pass->frame;
+    const throng_run_frame *frame = &pass->frame;
     cpu_worker *own = &session->workers[worker];
     int left = throng_generation_size(job->rules, frame->run) - first;
     for (int round = 0, scored = count; scored > 0; round++) {

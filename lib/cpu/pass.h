@@ -9,7 +9,7 @@ typedef struct run_pass {
     int instance;
     int first_worker;
     run_crews *crews;
-    run_frame frame;
+    throng_run_frame frame;
     double *points_out;   /* the run's part of a batch, when the host evaluates */
     const double *points; /* likewise */
     const double *values;

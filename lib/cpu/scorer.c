@@ -5,6 +5,8 @@
 
 #include <throng/detail/terms.h>
 
+#include <throng/detail/sizes.h>
+
 #include "../error.h"
 #include "../memory.h"
 #include "code.h"

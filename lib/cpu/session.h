@@ -26,7 +26,7 @@ typedef struct cpu_session {
     const throng_job *job;
     throng_run *runs;
     loaded_code code;
-    const method_unit *method;
+    const throng_method_unit *method;
     host_scorer *scorer; /* NULL if the host evaluates */
 
     size_t row_bytes;

@@ -94,7 +94,7 @@ static bool work_through(const run_pass *pass, int stage, bool interruptible)
 void run_stages(const run_pass *pass)
 {
     const throng_job *job = pass->session->job;
-    const run_frame *frame = &pass->frame;
+    const throng_run_frame *frame = &pass->frame;
     const bool opening = frame->run->generation == 0;
     for (int i = 0; i < job->stage_count && throng_awaits_stages(frame->run); i++) {
         const throng_stage *stage = &job->stages[i];

@@ -172,7 +172,7 @@ void throng_fit_request_stop(throng_fit *fit)
 
 /* ---- Results ---- */
 
-const throng_fit_report *throng_fit_summary(const throng_fit *fit)
+const throng_fit_report *throng_fit_result(const throng_fit *fit)
 {
     if (fit && fit->has_results)
         return &fit->results.report;
@@ -180,9 +180,9 @@ const throng_fit_report *throng_fit_summary(const throng_fit *fit)
     return NULL;
 }
 
-const throng_fit_group *throng_fit_result(const throng_fit *fit, int group)
+const throng_fit_group *throng_fit_group_result(const throng_fit *fit, int group)
 {
-    const throng_fit_report *report = throng_fit_summary(fit);
+    const throng_fit_report *report = throng_fit_result(fit);
     if (report && group >= 0 && group < report->group_count)
         return &fit->results.groups[group];
     if (report)
@@ -197,7 +197,7 @@ static throng_status mark_predictable(const throng_fit *fit, const row_source *s
     const fit_model *model = fit->model;
     for (int row = 0; row < source->rows; row++) {
         const throng_fit_group *group =
-            throng_fit_result(fit, source->groups ? source->groups[row] : 0);
+            throng_fit_group_result(fit, source->groups ? source->groups[row] : 0);
         if (!group)
             return THRONG_ERROR_INPUT;
         const double *x = inputs + (size_t)row * source->input_step;
@@ -213,7 +213,7 @@ throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const in
 {
     if (!fit || !inputs || !values)
         return fail_null();
-    const throng_fit_report *report = throng_fit_summary(fit);
+    const throng_fit_report *report = throng_fit_result(fit);
     if (!report)
         return THRONG_ERROR_ORDER;
     if (rows < 1 || rows > MAX_ROWS)

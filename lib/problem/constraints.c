@@ -3,6 +3,8 @@
 
 #include <throng/detail/terms.h>
 
+#include <throng/detail/sizes.h>
+
 #include "../error.h"
 #include "../text.h"
 #include "problem.h"

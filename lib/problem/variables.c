@@ -90,7 +90,7 @@ throng_status throng_problem_set_atoms(throng_problem *problem, int are_atoms)
     return THRONG_OK;
 }
 
-int throng_problem_atoms(const throng_problem *problem)
+int throng_problem_atom_count(const throng_problem *problem)
 {
     return problem && problem->has_atoms ? problem->dim / 3 : 0;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <throng/run.h>
+#include <throng/detail/sizes.h>
 
 #include "../error.h"
 #include "../text.h"

@@ -55,7 +55,7 @@ throng_status allocate_readout(const throng_job *job, result_store *readout)
 static bool is_infeasible(const throng_solver *solver, int index)
 {
     const double cost = solver->runs[index].best_cost;
-    return solver->plan.rules.is_constrained && cost >= THRONG_INFEASIBLE && cost < INFINITY;
+    return solver->plan.rules.is_constrained && cost >= THRONG_INFEASIBLE_COST && cost < INFINITY;
 }
 
 /* A back end keeps only an infeasible point's standing. Its objective is a source, which nobody can

@@ -60,7 +60,7 @@ static double target_cost(const throng_solver *solver, const throng_problem *pro
     const double sign = solver->plan.rules.sign;
     const double cost = fmax(target->present ? sign * target->number : -INFINITY,
                              error->present ? sign * problem->optimum + error->number : -INFINITY);
-    return solver->plan.rules.is_constrained ? fmin(cost, THRONG_INFEASIBLE / 2) : cost;
+    return solver->plan.rules.is_constrained ? fmin(cost, THRONG_INFEASIBLE_COST / 2) : cost;
 }
 
 static throng_status create_runs(throng_solver *solver)
@@ -270,7 +270,8 @@ throng_status end_search(throng_solver *solver, throng_status status)
     }
     if (status == THRONG_OK && best_cost == INFINITY)
         status = fail_without_a_valid_point(solver);
-    if (status == THRONG_OK && solver->plan.rules.is_constrained && best_cost >= THRONG_INFEASIBLE)
+    if (status == THRONG_OK && solver->plan.rules.is_constrained &&
+        best_cost >= THRONG_INFEASIBLE_COST)
         status = fail(THRONG_ERROR_INFEASIBLE, "no feasible point: the least violation was %.3g",
                       throng_violation_of(best_cost));
 

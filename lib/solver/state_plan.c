@@ -3,6 +3,8 @@
 
 #include <throng/detail/algebra.h>
 
+#include <throng/detail/sizes.h>
+
 #include "../error.h"
 #include "../memory.h"
 #include "solver.h"

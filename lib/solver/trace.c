@@ -88,7 +88,7 @@ void present_trace(const throng_job *job, const throng_run *runs, int index, tra
     int length = 0;
     for (const throng_trace_slot *slot = slots; slot < slots + slot_count; slot++) {
         if (slot->evaluation == 0 ||
-            (job->rules->is_constrained && slot->cost >= THRONG_INFEASIBLE))
+            (job->rules->is_constrained && slot->cost >= THRONG_INFEASIBLE_COST))
             continue;
         /* A generation that was cut short has gaps in its numbers, which the record closes. */
         const int64_t last = runs[index].best_evaluation;

@@ -136,7 +136,7 @@ START_TEST(formula_definitions_and_source_agree)
     for (int i = 0; i < FORMS; i++) {
         set_xy(fits[i], data.x, data.y, ROWS);
         const throng_fit_group *result = fitted(fits[i]);
-        const throng_fit_group *first = throng_fit_result(fits[0], 0);
+        const throng_fit_group *first = throng_fit_group_result(fits[0], 0);
         assert_near(result->rss, first->rss, 1e-12);
         for (int j = 0; j < 2; j++) {
             assert_near(result->parameters[j], first->parameters[j], 1e-7);

@@ -51,7 +51,7 @@ void set_xy(throng_fit *fit, const double *x, const double *y, int rows)
 const throng_fit_group *fitted(throng_fit *fit)
 {
     assert_ok(throng_fit_run(fit));
-    return throng_fit_result(fit, 0);
+    return throng_fit_group_result(fit, 0);
 }
 
 double draw_uniform(uint64_t *state, double low, double high)

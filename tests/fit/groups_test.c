@@ -72,9 +72,9 @@ START_TEST(every_group_beats_its_true_parameters)
     const sines *data = draw_sines((uint64_t)_i);
     throng_fit *fit = sine_fit(data, text("seed=%d", _i));
     fitted(fit);
-    ck_assert_int_eq(throng_fit_summary(fit)->stop, THRONG_STOP_STAGNATION);
+    ck_assert_int_eq(throng_fit_result(fit)->stop, THRONG_STOP_STAGNATION);
     for (int g = 0; g < GROUPS; g++) {
-        const throng_fit_group *result = throng_fit_result(fit, g);
+        const throng_fit_group *result = throng_fit_group_result(fit, g);
         ck_assert_int_eq(result->state, THRONG_FIT_CONVERGED);
         ck_assert_double_le(result->rss, data->true_rss[g]);
         assert_near(result->rss, rss_at(data, g, result->parameters), 1e-11);
@@ -94,7 +94,7 @@ START_TEST(a_group_gives_the_same_bits_alone_and_at_any_thread_count)
             own->x[own->rows] = data->x[row], own->y[own->rows] = data->y[row];
             own->rows += data->groups[row] == g;
         }
-        assert_same_bits(fitted(sine_fit(own, "threads=1")), throng_fit_result(all, g));
+        assert_same_bits(fitted(sine_fit(own, "threads=1")), throng_fit_group_result(all, g));
     }
 }
 END_TEST
@@ -113,17 +113,17 @@ START_TEST(each_group_has_its_own_state)
     assert_ok(throng_fit_set_groups(fit, groups, COUNT_OF(groups)));
     fitted(fit);
     for (int g = 0; g < COUNT_OF(states); g++) {
-        const throng_fit_group *result = throng_fit_result(fit, g);
+        const throng_fit_group *result = throng_fit_group_result(fit, g);
         ck_assert_int_eq(result->state, states[g]);
         ck_assert_int_eq(result->parameters != NULL, states[g] == THRONG_FIT_CONVERGED);
         ck_assert_int_eq(result->fault == NULL, states[g] == THRONG_FIT_CONVERGED);
     }
-    ck_assert_int_eq(throng_fit_result(fit, 2)->faulty_row, 5);
-    assert_contains(throng_fit_result(fit, 2)->fault, "log(y) is -inf");
-    ck_assert_int_eq(throng_fit_summary(fit)->incomplete_rows, 1);
-    ck_assert_int_eq(throng_fit_result(fit, 5)->measurements, 2);
-    ck_assert(isnan(throng_fit_result(fit, 6)->standard_errors[0]));
-    ck_assert_ptr_null(throng_fit_result(fit, COUNT_OF(states)));
+    ck_assert_int_eq(throng_fit_group_result(fit, 2)->faulty_row, 5);
+    assert_contains(throng_fit_group_result(fit, 2)->fault, "log(y) is -inf");
+    ck_assert_int_eq(throng_fit_result(fit)->incomplete_rows, 1);
+    ck_assert_int_eq(throng_fit_group_result(fit, 5)->measurements, 2);
+    ck_assert(isnan(throng_fit_group_result(fit, 6)->standard_errors[0]));
+    ck_assert_ptr_null(throng_fit_group_result(fit, COUNT_OF(states)));
 
     double values[4];
     assert_ok(throng_fit_predict(fit, (const double[]){8, 8, NAN, 3}, (const int[]){6, 1, 6, 5}, 4,
@@ -141,9 +141,9 @@ START_TEST(a_budget_is_never_passed_and_all_but_the_polishs_share_is_spent)
     const sines *data = draw_sines(1);
     throng_fit *fit = sine_fit(data, text("evals=%d", budgets[_i]));
     fitted(fit);
-    ck_assert_int_eq(throng_fit_summary(fit)->stop, THRONG_STOP_EVALUATIONS);
+    ck_assert_int_eq(throng_fit_result(fit)->stop, THRONG_STOP_EVALUATIONS);
     for (int g = 0; g < GROUPS; g++) {
-        const throng_fit_group *result = throng_fit_result(fit, g);
+        const throng_fit_group *result = throng_fit_group_result(fit, g);
         ck_assert_int_le(result->evaluations, budgets[_i]);
         ck_assert_int_ge(result->evaluations, budgets[_i] - budgets[_i] / 8);
         ck_assert_int_eq(result->standard_errors != NULL, budgets[_i] > 1);
@@ -169,7 +169,7 @@ START_TEST(a_target_ends_the_search)
 {
     throng_fit *fit = sine_fit(draw_sines(1), "target=2 time=1000");
     fitted(fit);
-    ck_assert_int_eq(throng_fit_summary(fit)->stop, THRONG_STOP_TARGET);
+    ck_assert_int_eq(throng_fit_result(fit)->stop, THRONG_STOP_TARGET);
 }
 END_TEST
 
@@ -205,7 +205,7 @@ START_TEST(an_endless_search_can_be_stopped_and_keeps_its_best)
     const throng_fit_group *result = fitted(fit);
     if (has_stopper)
         pthread_join(stopper, NULL);
-    ck_assert_int_eq(throng_fit_summary(fit)->stop, _i ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME);
+    ck_assert_int_eq(throng_fit_result(fit)->stop, _i ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME);
     assert_near(result->rss, rss_at(data, 0, result->parameters), 1e-11);
     ck_assert_ptr_nonnull(result->standard_errors);
 }
@@ -216,7 +216,7 @@ START_TEST(a_stop_before_the_run_ends_only_that_run)
     throng_fit *fit = sine_fit(draw_sines(1), "evals=100");
     throng_fit_request_stop(fit);
     assert_status(throng_fit_run(fit), THRONG_ERROR_NO_VALID_POINT, "stopped before");
-    ck_assert_int_eq(throng_fit_result(fit, 0)->state, THRONG_FIT_NOT_STARTED);
+    ck_assert_int_eq(throng_fit_group_result(fit, 0)->state, THRONG_FIT_NOT_STARTED);
     ck_assert_ptr_nonnull(fitted(fit)->parameters);
 }
 END_TEST
@@ -227,12 +227,12 @@ START_TEST(the_back_ends_agree)
     throng_fit *gpu = sine_fit(data, "");
     throng_fit *cpu = sine_fit(data, "backend=cpu");
     fitted(gpu), fitted(cpu);
-    ck_assert_str_eq(throng_fit_summary(gpu)->backend, "cuda");
+    ck_assert_str_eq(throng_fit_result(gpu)->backend, "cuda");
     for (int g = 0; g < GROUPS; g++) {
-        const throng_fit_group *expected = throng_fit_result(cpu, g);
-        assert_near(throng_fit_result(gpu, g)->rss, expected->rss, 1e-10);
-        assert_near(throng_fit_result(gpu, g)->standard_errors[2], expected->standard_errors[2],
-                    1e-5);
+        const throng_fit_group *expected = throng_fit_group_result(cpu, g);
+        assert_near(throng_fit_group_result(gpu, g)->rss, expected->rss, 1e-10);
+        assert_near(throng_fit_group_result(gpu, g)->standard_errors[2],
+                    expected->standard_errors[2], 1e-5);
     }
 }
 END_TEST

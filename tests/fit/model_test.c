@@ -67,6 +67,7 @@ static const char *const faults[][2] = {
     {"x = a*t; y = x", "give the definition another name"},
     {"y = model(x)", "'model' is not a function"},
     {"y' = -a*y", "y needs an initial value"},
+    {"y' = -a*y, y(0) = 2", "after a semicolon"},
     {"y(0) = a", "no rate equation"},
     {"y' = a; y' = 1; y(0) = 0", "two rate equations"},
     {"y' = a; y(0) = 0; y(0) = 1", "two initial values"},
@@ -140,7 +141,7 @@ START_TEST(misuse_is_refused)
     ck_assert_int_eq(fitted(fit)->measurements, 3);
     assert_status(throng_fit_predict(fit, numbers, &(int){1}, 1, &(double){0}), input, "0 to 0");
     assert_ok(throng_fit_set_weights(fit, "x", "1"));
-    ck_assert_ptr_null(throng_fit_result(fit, 0));
+    ck_assert_ptr_null(throng_fit_group_result(fit, 0));
     assert_status(throng_fit_run(fit), input, "the responses are: y");
 }
 END_TEST

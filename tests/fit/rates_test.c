@@ -93,14 +93,15 @@ START_TEST(an_input_holds_from_its_row_to_the_next)
     assert_ok(throng_fit_set_column(fit, "LEVEL", level, 7));
     assert_ok(throng_fit_set_groups(fit, (const int[]){0, 0, 0, 0, 0, 1, 1}, 7));
     fitted(fit);
-    assert_near(throng_fit_result(fit, 0)->parameters[0], 0.5, 1e-8);
-    assert_near(throng_fit_result(fit, 1)->parameters[0], 3, 1e-8);
-    ck_assert_double_le(throng_fit_result(fit, 0)->rss, 1e-14);
-    ck_assert_int_eq(throng_fit_summary(fit)->incomplete_rows, 0);
+    assert_near(throng_fit_group_result(fit, 0)->parameters[0], 0.5, 1e-8);
+    assert_near(throng_fit_group_result(fit, 1)->parameters[0], 3, 1e-8);
+    ck_assert_double_le(throng_fit_group_result(fit, 0)->rss, 1e-14);
+    ck_assert_int_eq(throng_fit_result(fit)->incomplete_rows, 0);
 
     assert_ok(throng_fit_set_column(fit, "first", (const double[]){4, 4, 4, 4, 4, NAN, 7}, 7));
     fitted(fit);
-    assert_contains(throng_fit_result(fit, 1)->fault, "first is undefined, but must be given at");
+    assert_contains(throng_fit_group_result(fit, 1)->fault,
+                    "first is undefined, but must be given at");
 }
 END_TEST
 
@@ -126,7 +127,7 @@ START_TEST(divergence_is_a_failed_evaluation)
 {
     throng_fit *fit = fit_of_y("y' = k*y^2; y(0) = 1", _i ? "k=1:9" : "k=0:9", "", hyperbola);
     assert_status(throng_fit_run(fit), _i ? THRONG_ERROR_NO_VALID_POINT : THRONG_OK, "");
-    const throng_fit_group *result = throng_fit_result(fit, 0);
+    const throng_fit_group *result = throng_fit_group_result(fit, 0);
     ck_assert_int_gt(result->invalid_evaluations, 0);
     if (_i)
         ck_assert_int_eq(result->invalid_evaluations, result->evaluations);
@@ -147,7 +148,7 @@ START_TEST(a_stiff_system_needs_rkc)
                                _i ? "integrator=rkc tolerance=1e-6" : "", wave);
     assert_status(throng_fit_run(fit), _i ? THRONG_OK : THRONG_ERROR_NO_VALID_POINT,
                   _i ? "" : "rkc");
-    const throng_fit_group *result = throng_fit_result(fit, 0);
+    const throng_fit_group *result = throng_fit_group_result(fit, 0);
     if (_i)
         assert_near(result->parameters[0], 2, 1e-5);
     else

@@ -72,7 +72,7 @@ START_TEST(a_forked_child_can_search_after_its_parent_used_threads)
 }
 END_TEST
 
-static const char *const languages[] = {"cc -std=c11 -x c", "c++ -std=c++17 -x c++"};
+static const char *const languages[] = {"cc -std=c11 -x c", "c++ -std=c++17 -Ofast -x c++"};
 
 static const char *extra_flags(const char *header)
 {
@@ -91,7 +91,8 @@ START_TEST(each_public_header_compiles_alone_and_cleanly)
     for (const char *header; *(header = strsep(&rest, "\n"));) {
         if (strcmp(header, "mpi.h") == 0 && access(build_path("bin/throng-mpi"), F_OK) != 0)
             continue;
-        const char *file = write_scratch("use", text("#include <throng/%s>\n", header));
+        const char *file =
+            write_scratch("use", text("#include <throng/%s>\n#include <math.h>\n", header));
         shell_output(text("%s -Wall -Wextra -pedantic -Werror %s -Ilib/include -fsyntax-only '%s'",
                           languages[_i], extra_flags(header), file));
     }
@@ -113,6 +114,35 @@ START_TEST(a_plugin_can_be_written_in_either_language)
 }
 END_TEST
 
+START_TEST(a_plugin_for_a_later_release_is_refused)
+{
+    static const char *const additions[] = {"s/^    size_t shape_size;/& void (*added)(void);/",
+                                            "s/^} throng_shape;/double added; &/"};
+    write_scratch("plugin.c", "#include <throng/plugin.h>\n"
+                              "THRONG_PLUGIN(host, context) { return THRONG_OK; }\n");
+    shell_output(text("cp -R lib/include '%s' && cd '%s' && sed -i '%s' include/throng/plugin.h && "
+                      "cc -Iinclude -shared -fPIC plugin.c -o plugin.so",
+                      scratch_path(""), scratch_path(""), additions[_i]));
+    assert_status(throng_context_load_plugin(own_context(), scratch_path("plugin.so")),
+                  THRONG_ERROR_INPUT, "newer throng");
+}
+END_TEST
+
+START_TEST(the_cuda_back_end_is_found_through_a_relative_link_and_after_a_chdir)
+{
+    write_scratch("use.c", "#include <stdio.h>\n#include <unistd.h>\n#include <throng/throng.h>\n"
+                           "int main(void) { throng_context *context; char line[99];\n"
+                           "return chdir(\"/\") || throng_context_create(&context) ||\n"
+                           "puts(throng_context_describe(context, \"cuda\", 999, line, 99) ? "
+                           "throng_last_error() : line) < 0; }\n");
+    const char *said =
+        shell_output(text("cp -R lib/include '%s' && cd '%s' && ln -s '%s' libthrong.so.0 && "
+                          "cc -Iinclude use.c libthrong.so.0 -o use && LD_LIBRARY_PATH=. ./use",
+                          scratch_path(""), scratch_path(""), build_path("lib/libthrong.so")));
+    ck_assert_msg(*said && !strstr(said, "did not load"), "%s", said);
+}
+END_TEST
+
 void add_tests(void)
 {
     add_test(the_libraries_export_the_public_functions_and_nothing_else, 1);
@@ -121,5 +151,8 @@ void add_tests(void)
     add_test(a_static_link_keeps_the_built_in_methods, 1);
     add_test(a_forked_child_can_search_after_its_parent_used_threads, 1);
     add_test(each_public_header_compiles_alone_and_cleanly, COUNT_OF(languages));
+    add_test(a_plugin_for_a_later_release_is_refused, 2);
+    add_data_test(add_unsanitized_test, build_path("lib/libthrong-cuda.so." THRONG_VERSION),
+                  the_cuda_back_end_is_found_through_a_relative_link_and_after_a_chdir, 1);
     add_test(a_plugin_can_be_written_in_either_language, COUNT_OF(languages));
 }

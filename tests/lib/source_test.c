@@ -27,6 +27,17 @@ static throng_status check_source(const char *source)
     return throng_solver_check(solver_with(source_problem(2, source), NULL, ""));
 }
 
+START_TEST(the_name_i_is_the_sources_own_unless_it_asks_for_complex_numbers)
+{
+    static const char *const sources[] = {
+        LONG_FORM
+        "{ const throng_real I = x[0], complex = x[1]; return I * I + complex * complex; }",
+        "#include <complex.h>\n" LONG_FORM
+        "{ double complex z = x[0] + I * x[1]; return creal(z * conj(z)); }"};
+    ck_assert_double_eq(value_at(solver_with(source_problem(2, sources[_i]), NULL, ""), at), 13);
+}
+END_TEST
+
 START_TEST(includes_are_found_from_the_including_file)
 {
     mkdir(scratch_path("parts"), 0700);
@@ -243,6 +254,7 @@ END_TEST
 
 void add_tests(void)
 {
+    add_test(the_name_i_is_the_sources_own_unless_it_asks_for_complex_numbers, 2);
     add_test(includes_are_found_from_the_including_file, 1);
     add_test(an_edited_header_takes_effect, 1);
     add_test(an_error_names_the_users_file_and_line, COUNT_OF(before_the_mistake));

@@ -13,8 +13,9 @@ static const char *symbol_changes(const char *filter)
 
 static const char *layout_changes(const char *headers)
 {
-    return shell_output(
-        text(ABI "print-layouts '%s' | " ABI "compare " ABI "layouts.txt", headers));
+    return shell_output(text("for record in layouts types; do " ABI "print-$record '%s' | " ABI
+                             "compare " ABI "$record.txt; done",
+                             headers));
 }
 
 START_TEST(the_exported_symbols_are_those_recorded)
@@ -38,7 +39,7 @@ START_TEST(a_lost_symbol_and_a_new_one_are_noticed)
 }
 END_TEST
 
-START_TEST(the_structs_and_enumerators_are_as_recorded)
+START_TEST(the_types_and_enumerators_are_as_recorded)
 {
     ck_assert_str_eq(layout_changes("lib/include"), "");
 }
@@ -54,6 +55,14 @@ static const struct {
     {"s/^    bool defers;/& bool added;/", "break: field throng_method.added", true},
     {"s/^    throng_stop stop;/& int added;/", "break: field throng_result.added", true},
     {"s/int64_t restarts;/int restarts;/", "break: field throng_result.restarts", true},
+    {"s/int64_t restarts;/double restarts;/", "break: type throng_result.restarts", true},
+    {"s/^typedef double (.throng_function)/typedef float (*throng_function)/",
+     "break: type throng_function", true},
+    {"s/throng_problem_set_box(/&int added, /", "break: type throng_problem_set_box", true},
+    {"/state_bytes/s/(const throng_shape .shape, int array)/(int array, const throng_shape "
+     "*shape)/",
+     "break: type throng_method.state_bytes", true},
+    {"/define THRONG_SHORTEST_METERED/d", "break: macro THRONG_SHORTEST_METERED", true},
     {"s/THRONG_STOP_TIME,/THRONG_ADDED, &/", "break: value THRONG_STOP_TIME", true},
 };
 
@@ -75,7 +84,7 @@ void add_tests(void)
                   the_mpi_library_exports_its_one_function, 1);
     add_test(a_lost_symbol_and_a_new_one_are_noticed, 1);
     if (sizeof(void *) == 8) { /* as in the record */
-        add_test(the_structs_and_enumerators_are_as_recorded, 1);
+        add_test(the_types_and_enumerators_are_as_recorded, 1);
         add_test(only_growth_at_the_end_is_no_break, COUNT_OF(edits));
     }
 }

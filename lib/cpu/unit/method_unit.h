@@ -6,7 +6,7 @@
 #include <throng/detail/tally.h>
 
 /* A run, without the types that depend on precision. */
-typedef struct run_frame {
+typedef struct throng_run_frame {
     int dim, population;
     const throng_rules *rules;
     throng_run *run;
@@ -18,23 +18,23 @@ typedef struct run_frame {
     const void *objective;
     double (*swap_delta)(const void *objective, const int *p, int i, int j);
     const struct throng_descent_steps *descent_steps;
-} run_frame;
+} throng_run_frame;
 
 /* The functions of evaluator.h, over a tile of candidates from `first` on. */
-typedef struct method_unit {
-    void (*draw_round)(const run_frame *frame, int first, int count, void *rows);
-    void (*take_round)(const run_frame *frame, int first, int count, void *rows,
+typedef struct throng_method_unit {
+    void (*draw_round)(const throng_run_frame *frame, int first, int count, void *rows);
+    void (*take_round)(const throng_run_frame *frame, int first, int count, void *rows,
                        const double *values, throng_tally *tally, void *champion);
 
     /* In place of take_round, for local searches that stay in the tile. The first learns a round's
      * values and makes the next trials of the first `going_on` rows. */
-    void (*poll)(const run_frame *frame, int first, int count, int round, int going_on, void *rows,
-                 const double *values);
-    void (*take_polled)(const run_frame *frame, int first, int count, const void *rows,
+    void (*poll)(const throng_run_frame *frame, int first, int count, int round, int going_on,
+                 void *rows, const double *values);
+    void (*take_polled)(const throng_run_frame *frame, int first, int count, const void *rows,
                         throng_tally *tally, void *champion);
 
-    bool (*close)(const run_frame *frame, throng_tally tally, int rounds, int count);
-    void (*work)(const run_frame *frame, int stage, int first, int count); /* or NULL */
-} method_unit;
+    bool (*close)(const throng_run_frame *frame, throng_tally tally, int rounds, int count);
+    void (*work)(const throng_run_frame *frame, int stage, int first, int count); /* or NULL */
+} throng_method_unit;
 
 #endif

@@ -1,7 +1,7 @@
 /* Follows method_unit.h and a method's kernel file, and turns the phases into THRONG_UNIT. */
 #include <throng/detail/evaluator.h>
 
-THRONG_FUNCTION throng_search throng_search_of(const run_frame *frame)
+THRONG_FUNCTION throng_search throng_search_of(const throng_run_frame *frame)
 {
     return (throng_search){.dim = frame->dim,
                            .population = frame->population,
@@ -22,7 +22,7 @@ THRONG_FUNCTION throng_search throng_search_of(const run_frame *frame)
                            .descent_steps_ = frame->descent_steps};
 }
 
-static void throng_draw_rows(const run_frame *frame, int first, int count, void *rows)
+static void throng_draw_rows(const throng_run_frame *frame, int first, int count, void *rows)
 {
     /* A copy that no store can alias, so that round keys and options are derived once per tile. */
     const throng_rules rules = *frame->rules;
@@ -33,7 +33,7 @@ static void throng_draw_rows(const run_frame *frame, int first, int count, void 
         throng_draw_round(&search, first + row, x);
 }
 
-static void throng_take_rows(const run_frame *frame, int first, int count, void *rows,
+static void throng_take_rows(const throng_run_frame *frame, int first, int count, void *rows,
                              const double *values, throng_tally *tally, void *champion)
 {
     const throng_search search = throng_search_of(frame);
@@ -44,8 +44,8 @@ static void throng_take_rows(const run_frame *frame, int first, int count, void 
     *tally = so_far;
 }
 
-static void throng_poll_rows(const run_frame *frame, int first, int count, int round, int going_on,
-                             void *rows, const double *values)
+static void throng_poll_rows(const throng_run_frame *frame, int first, int count, int round,
+                             int going_on, void *rows, const double *values)
 {
     const throng_search search = throng_search_of(frame);
     throng_real *x = rows;
@@ -57,8 +57,8 @@ static void throng_poll_rows(const run_frame *frame, int first, int count, int r
     }
 }
 
-static void throng_take_polled_rows(const run_frame *frame, int first, int count, const void *rows,
-                                    throng_tally *tally, void *champion)
+static void throng_take_polled_rows(const throng_run_frame *frame, int first, int count,
+                                    const void *rows, throng_tally *tally, void *champion)
 {
     const throng_search search = throng_search_of(frame);
     const throng_real *x = rows;
@@ -69,14 +69,15 @@ static void throng_take_polled_rows(const run_frame *frame, int first, int count
     }
 }
 
-static bool throng_close_run(const run_frame *frame, throng_tally tally, int rounds, int count)
+static bool throng_close_run(const throng_run_frame *frame, throng_tally tally, int rounds,
+                             int count)
 {
     const throng_search search = throng_search_of(frame);
     return throng_close_rounds(&search, tally, rounds, count);
 }
 
 #ifdef THRONG_METHOD_HAS_WORK
-static void throng_work_on_items(const run_frame *frame, int stage, int first, int count)
+static void throng_work_on_items(const throng_run_frame *frame, int stage, int first, int count)
 {
     /* Copies that no store can alias, as above. */
     const throng_rules rules = *frame->rules;
@@ -92,6 +93,6 @@ static void throng_work_on_items(const run_frame *frame, int stage, int first, i
 #define throng_work_on_items NULL
 #endif
 
-const method_unit THRONG_UNIT[] = {{throng_draw_rows, throng_take_rows, throng_poll_rows,
-                                    throng_take_polled_rows, throng_close_run,
-                                    throng_work_on_items}};
+const throng_method_unit THRONG_UNIT[] = {{throng_draw_rows, throng_take_rows, throng_poll_rows,
+                                           throng_take_polled_rows, throng_close_run,
+                                           throng_work_on_items}};

@@ -6,7 +6,7 @@
  *     throng_fit_set_column(fit, "x", x, rows);
  *     throng_fit_set_column(fit, "y", y, rows);
  *     throng_fit_run(fit);
- *     throng_fit_result(fit, 0)->parameters;
+ *     throng_fit_group_result(fit, 0)->parameters;
  *
  * The rules of throng.h hold. Use a fit from one thread at a time. Setters copy what they are
  * given, and end the life of all that the fit has handed out. It may then be run again.
@@ -152,9 +152,9 @@ typedef struct throng_fit_report {
     double joules;          /* as in a throng_result */
 } throng_fit_report;
 
-/* NULL, with a message, before a run or past the last group. */
-THRONG_API const throng_fit_report *throng_fit_summary(const throng_fit *fit);
-THRONG_API const throng_fit_group *throng_fit_result(const throng_fit *fit, int group);
+/* Of the whole fit, or of one group. NULL, with a message, before a run or past the last group. */
+THRONG_API const throng_fit_report *throng_fit_result(const throng_fit *fit);
+THRONG_API const throng_fit_group *throng_fit_group_result(const throng_fit *fit, int group);
 
 /* The fitted model at `rows` rows, each with the outline's inputs and a group (NULL: all 0). It
  * writes response_count values a row, which are NaN where there is none. With states, an input that

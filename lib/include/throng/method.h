@@ -92,7 +92,7 @@ THRONG_FUNCTION double throng_number(const throng_search *search, int option)
  * violation. A method that only compares costs need not ask. */
 THRONG_FUNCTION bool throng_is_infeasible(const throng_search *search, double cost)
 {
-    return search->rules_->is_constrained && cost >= THRONG_INFEASIBLE;
+    return search->rules_->is_constrained && cost >= THRONG_INFEASIBLE_COST;
 }
 
 /* What is left of the budget, as a generation's stages begin. */

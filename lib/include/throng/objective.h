@@ -18,9 +18,15 @@
 #ifndef THRONG_OBJECTIVE_H
 #define THRONG_OBJECTIVE_H
 
+/* tgmath.h brings complex.h along. Its short names stay only for a source that included it first.
+ */
+#ifdef _Complex_I
 #include <tgmath.h>
-#undef I /* tgmath.h brings complex.h along */
+#else
+#include <tgmath.h>
+#undef I
 #undef complex
+#endif
 
 #include <throng/team.h>
 

@@ -201,6 +201,8 @@ struct throng_host {
     throng_status (*set_atoms)(throng_problem *problem, int are_atoms);
     throng_status (*set_gradient)(throng_problem *problem, throng_gradient_callback gradient,
                                   void *user);
+
+    size_t shape_size; /* of the throng_shape that methods get */
 };
 
 /* The entry point: THRONG_PLUGIN(host, context) { return host->add_method(context, &mine); } */
@@ -210,8 +212,16 @@ THRONG_API
 #endif
 throng_status THRONG_PLUGIN_ENTRY(const throng_host *host, throng_context *context);
 
+/* An older throng has less of what the plugin may call or write to, and so is refused. */
 #define THRONG_PLUGIN(host, context)                                                               \
-    throng_status THRONG_PLUGIN_ENTRY(const throng_host *(host), throng_context *(context))
+    static throng_status throng_register_(const throng_host *, throng_context *);                  \
+    throng_status THRONG_PLUGIN_ENTRY(const throng_host *host_, throng_context *context_)          \
+    {                                                                                              \
+        if (host_->size < sizeof *host_ || host_->shape_size < sizeof(throng_shape))               \
+            return (host_->fail)(THRONG_ERROR_INPUT, "it was built for a newer throng");           \
+        return throng_register_(host_, context_);                                                  \
+    }                                                                                              \
+    static throng_status throng_register_(const throng_host *(host), throng_context *(context))
 
 #ifdef __cplusplus
 }

@@ -7,13 +7,12 @@
 #include <stdint.h>
 
 enum {
-    THRONG_MAX_OPTIONS = 16,       /* of one method */
-    THRONG_MAX_STATE_ARRAYS = 16,  /* of one method */
-    THRONG_MAX_STAGES = 8,         /* of one method */
-    THRONG_MAX_CONSTANTS = 8,      /* of one method */
-    THRONG_MAX_DATA_ARRAYS = 16,   /* of one problem */
-    THRONG_MAX_CONSTRAINTS = 1000, /* that one objective gives */
-    THRONG_VARIABLE_BYTES = 64     /* of a method's variables for one run */
+    THRONG_MAX_OPTIONS = 16,      /* of one method */
+    THRONG_MAX_STATE_ARRAYS = 16, /* of one method */
+    THRONG_MAX_STAGES = 8,        /* of one method */
+    THRONG_MAX_CONSTANTS = 8,     /* of one method */
+    THRONG_MAX_DATA_ARRAYS = 16,  /* of one problem */
+    THRONG_VARIABLE_BYTES = 64    /* of a method's variables for one run */
 };
 
 /* The local step's arrays follow the method's, and then each candidate's latest gradient. */
@@ -24,13 +23,6 @@ enum {
     THRONG_GRADIENTS,
     THRONG_ALL_ARRAYS
 };
-enum { THRONG_POLL_BYTES = 40, THRONG_DESCENT_BYTES = 48 };
-
-/* The doubles of one L-BFGS descent, and all that it takes as a local step. */
-enum { THRONG_LBFGS_PAIRS = 6, THRONG_LBFGS_ROWS = 3 + 2 * THRONG_LBFGS_PAIRS };
-#define THRONG_LBFGS_NUMBERS(dim) (THRONG_LBFGS_ROWS * (size_t)(dim) + THRONG_LBFGS_PAIRS)
-#define THRONG_LBFGS_STEP_BYTES(dim)                                                               \
-    (THRONG_DESCENT_BYTES + (THRONG_LBFGS_NUMBERS(dim) + (size_t)(dim)) * sizeof(double))
 
 /* What a stage does: see throng_stage in plugin.h. */
 typedef enum throng_stage_kind {
@@ -63,7 +55,7 @@ enum {
 };
 
 /* In a constrained search, the least cost of an infeasible point. */
-#define THRONG_INFEASIBLE 0x1p1000
+#define THRONG_INFEASIBLE_COST 0x1p1000
 
 /* How a variable's value follows from a method's coordinate: see detail/terms.h. */
 typedef struct throng_scale {
@@ -73,7 +65,7 @@ typedef struct throng_scale {
 } throng_scale;
 
 /* What all runs of a search go by. A cost is a value times `sign`, or infinity if the value is not
- * finite: lower is always better. It gains fields only when throng_job does. */
+ * finite: lower is always better. It gains fields at its end. */
 typedef struct throng_rules {
     uint64_t seed;
     int64_t budget;     /* evaluations */

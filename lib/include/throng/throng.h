@@ -233,7 +233,7 @@ THRONG_API throng_status throng_problem_set_gradient(throng_problem *problem,
 /* Says that the variables are x, y and z of each atom in turn, and that shifting or turning them
  * all together changes nothing. The other gives their number, or 0. */
 THRONG_API throng_status throng_problem_set_atoms(throng_problem *problem, int are_atoms);
-THRONG_API int throng_problem_atoms(const throng_problem *problem);
+THRONG_API int throng_problem_atom_count(const throng_problem *problem);
 
 /* ---- Constraints ----
  * An inequality holds where its value is at most 0, and an equality where it is within the option

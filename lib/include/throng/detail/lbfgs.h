@@ -7,6 +7,7 @@
 #ifndef THRONG_DETAIL_LBFGS_H
 #define THRONG_DETAIL_LBFGS_H
 
+#include <throng/detail/sizes.h>
 #include <throng/method.h>
 
 /* For a large function that a CPU's loops would otherwise hold several copies of. */
@@ -23,7 +24,7 @@ enum {
     THRONG_DIRECTION,
     THRONG_PAIRS_FROM /* a step and its change of the slopes, for each pair */
 };
-_Static_assert(THRONG_PAIRS_FROM + 2 * THRONG_LBFGS_PAIRS == THRONG_LBFGS_ROWS, "see run.h");
+_Static_assert(THRONG_PAIRS_FROM + 2 * THRONG_LBFGS_PAIRS == THRONG_LBFGS_ROWS, "see sizes.h");
 
 typedef struct throng_descent {
     double cost;    /* at the anchor */

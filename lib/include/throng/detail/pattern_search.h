@@ -7,6 +7,7 @@
 #ifndef THRONG_DETAIL_PATTERN_SEARCH_H
 #define THRONG_DETAIL_PATTERN_SEARCH_H
 
+#include <throng/detail/sizes.h>
 #include <throng/method.h>
 
 typedef struct throng_poll {

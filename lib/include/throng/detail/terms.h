@@ -42,7 +42,8 @@ typedef union throng_double_bits {
     uint64_t bits;
 } throng_double_bits;
 
-/* The doubles from THRONG_INFEASIBLE up are too few for every violation, so it loses some bits. */
+/* The doubles from THRONG_INFEASIBLE_COST up are too few for every violation, so it loses some
+ * bits. */
 enum { THRONG_VIOLATION_SHIFT = 7 };
 
 /* The value by which a constrained point is ranked: its own if it is feasible, and otherwise one
@@ -53,9 +54,9 @@ THRONG_FUNCTION double throng_standing(double value, double violation, double si
     throng_double_bits own;
     throng_double_bits cost;
     own.number = violation;
-    cost.number = THRONG_INFEASIBLE;
+    cost.number = THRONG_INFEASIBLE_COST;
     cost.bits += own.bits >> THRONG_VIOLATION_SHIFT;
-    const bool is_valid = fabs(value) < THRONG_INFEASIBLE && violation < INFINITY;
+    const bool is_valid = fabs(value) < THRONG_INFEASIBLE_COST && violation < INFINITY;
     return !is_valid ? NAN : violation > 0 ? sign * cost.number : value;
 }
 
@@ -65,7 +66,7 @@ THRONG_FUNCTION double throng_violation_of(double infeasible_cost)
     throng_double_bits own;
     throng_double_bits least;
     own.number = infeasible_cost;
-    least.number = THRONG_INFEASIBLE;
+    least.number = THRONG_INFEASIBLE_COST;
     own.bits = (own.bits - least.bits) << THRONG_VIOLATION_SHIFT | 1;
     return own.number;
 }

@@ -10,7 +10,8 @@
 #define THRONG_GLIBC_MINOR __GLIBC_MINOR__
 #endif
 
-#if defined(__x86_64__) && THRONG_GLIBC_MINOR && !defined(__clang__) && defined(__NO_MATH_ERRNO__)
+#if defined(__x86_64__) && THRONG_GLIBC_MINOR && defined(__NO_MATH_ERRNO__) &&                     \
+    !defined(__clang__) && !defined(__cplusplus)
 
 #define THRONG_VECTOR_ __attribute__((simd("notinbranch")))
 #define THRONG_VECTOR_UNARY_(name)                                                                 \
