@@ -53,12 +53,24 @@ _throng_problems() {
         }'
 }
 
+# The common options, and those of the method that the line names, or else of every method.
+_throng_method_options() {
+    local pattern='--algorithm[ =]+([^ ]*,)?([[:alnum:]_.-]+)' method=
+    if [[ $COMP_LINE =~ $pattern ]]; then method=${BASH_REMATCH[2]}; fi
+    _throng_terms solve --help | awk -F '\t' -v wanted="$method" '
+        $1 !~ /for --set:$/ { next }
+        $2 !~ /=/ { method = $2; next }
+        $1 !~ /^Algorithms/ || wanted == "" || method == tolower(wanted) { print $2 }'
+}
+
 # OPTION= and, once that is typed, the choices of all options of that name.
 # shellcheck disable=SC2016 # awk's fields
 _throng_offer_options() {
     local options
-    options=$(_throng_select '$1 ~ /for --set:$/ && $2 ~ /=/' <<< "$help")
-    [[ $options ]] || options=$(_throng_terms solve --help | _throng_select '$2 ~ /^[a-z_]+=/')
+    case $subcommand in
+    solve | bench) options=$(_throng_method_options) ;;
+    *) options=$(_throng_select '$1 ~ /for --set:$/ && $2 ~ /=/' <<< "$help") ;;
+    esac
     if [[ $word == *=* ]]; then
         options=$(grep "^${word%%=*}=.*|" <<< "$options")
         word=${word#*=}
