@@ -19,8 +19,9 @@ MPI_HEADER := include/throng/mpi.h
 HEADERS := $(patsubst lib/%,%,$(wildcard lib/include/throng/*.h lib/include/throng/*/*.h))
 PLAIN_SUPPORT := $(call support_files,throng) lib/cmake/throng/throng-config.cmake \
 	lib/cmake/throng/throng-config-version.cmake
-DOCUMENTS := $(addprefix share/doc/throng/,README.md $(wildcard docs/*) \
-	$(shell find examples -type f ! -name '*.so' ! -name '*.pyc' | LC_ALL=C sort))
+# wildcard passes over stray files with spaces in their names, which make cannot take.
+DOCUMENTS := $(addprefix share/doc/throng/,$(wildcard \
+	$(shell find README.md docs examples -type f ! -name '*.so' ! -name '*.pyc' | LC_ALL=C sort)))
 PLAIN_FILES := $(call within_build,$(COMMAND) $(ARCHIVE) $(CUDA_PLUGIN)) \
 	$(call library_files,$(LIBRARY)) $(filter-out $(MPI_HEADER),$(HEADERS)) $(PLAIN_SUPPORT) \
 	$(DOCUMENTS)
