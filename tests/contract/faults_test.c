@@ -1,7 +1,8 @@
 /* Faults that users of other optimisers met, over every method. `_i` is the method. Each test loops
  * over the set-ups itself, since a process costs a GPU context. */
 #include <float.h>
-#include <sys/resource.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "foreign_locale.h"
 #include "twists.h"
@@ -192,18 +193,28 @@ START_TEST(refuses_limits_of_zero_or_less)
 }
 END_TEST
 
-static long peak_kibibytes(void)
+/* Not the whole resident size, which also grows as code is first read from its files. */
+static long allocated_kibibytes(void)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
+    FILE *status = fopen("/proc/self/status", "r");
+    ck_assert_ptr_nonnull(status);
+    char line[256] = "";
+    while (fgets(line, sizeof line, status) && strncmp(line, "RssAnon:", 8) != 0)
+        continue;
+    fclose(status);
+    return strtol(line + 8, NULL, 10);
 }
 
-static int note_first_peak(const throng_result *summary, void *user)
+typedef struct memory_use {
+    long first, most;
+} memory_use;
+
+static int note_memory(const throng_result *summary, void *user)
 {
-    long *peak = user;
-    if (*peak == 0)
-        *peak = peak_kibibytes();
+    memory_use *use = user;
+    const long now = allocated_kibibytes();
+    use->first = use->first ? use->first : now;
+    use->most = now > use->most ? now : use->most;
     return summary->generations >= 1000000;
 }
 
@@ -216,10 +227,12 @@ START_TEST(keeps_memory_flat_over_a_million_traced_generations)
     t.trace = true;
     trial_search search;
     open_search(&search, &t);
-    long first_peak = 0;
-    assert_ok(throng_solver_set_progress(search.solver, note_first_peak, &first_peak, 0.001));
+    memory_use use = {0};
+    assert_ok(throng_solver_set_progress(search.solver, note_memory, &use, 0.001));
     assert_ok(drive_search(&search));
-    ck_assert_int_lt(peak_kibibytes() - first_peak, 900); /* under a byte a generation */
+    ck_assert_int_gt(use.first, 0);
+    /* Under a byte a generation. Most of that is for state which auto touches only later. */
+    ck_assert_int_lt(use.most - use.first, 900);
     close_search(&search);
 }
 END_TEST
