@@ -165,21 +165,26 @@ static bool could_be_decimal_commas(const table *source)
     return cells->separator == ',';
 }
 
+/* Whether the line just above it in the file is neither empty nor a comment. */
+static bool closely_follows_text(const grid *cells, int row)
+{
+    return row > 0 && cells->rows[row - 1].number + 1 == cells->rows[row].number &&
+           !is_comment(cells, row - 1);
+}
+
 /* In a single column nothing tells a title and a header from a header and a mistyped value. */
 static bool could_be_first_value(const grid *cells, int row)
 {
-    return row > 0 && filled_width(cells, row + 1) == 1 &&
-           cells->rows[row - 1].number + 1 == cells->rows[row].number &&
-           !is_comment(cells, row - 1) && !is_comment(cells, row);
+    return closely_follows_text(cells, row) && filled_width(cells, row + 1) == 1 &&
+           !is_comment(cells, row);
 }
 
-/* A title has no text above each column of numbers. Where the row before the header has, it may be
- * the header itself, above units or a mistyped row. */
+/* A row with text above every column of numbers may be no title but the header itself, followed by
+ * units or a mistyped row. */
 static bool has_a_rival_above(const grid *cells, int header)
 {
     const int rival = header - 1;
-    if (rival < 0 || cells->rows[rival].number + 1 != cells->rows[header].number ||
-        is_comment(cells, rival) || filled_width(cells, rival) < 2)
+    if (!closely_follows_text(cells, header) || filled_width(cells, rival) < 2)
         return false;
     for (int column = 0; column < cells->rows[header + 1].width; column++)
         if (is_number(grid_cell(cells, header + 1, column)) && !*grid_cell(cells, rival, column))

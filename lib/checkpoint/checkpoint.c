@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <throng/detail/tally.h>
-
 #include <throng/detail/sizes.h>
+#include <throng/detail/tally.h>
 
 #include "../clock.h"
 #include "../error.h"

@@ -3,9 +3,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include <throng/detail/terms.h>
-
 #include <throng/detail/sizes.h>
+#include <throng/detail/terms.h>
 
 #include "../error.h"
 #include "../memory.h"

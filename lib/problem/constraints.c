@@ -1,9 +1,8 @@
 /* A problem's constraints, and the objective and constraints that are formulas. */
 #include <stdlib.h>
 
-#include <throng/detail/terms.h>
-
 #include <throng/detail/sizes.h>
+#include <throng/detail/terms.h>
 
 #include "../error.h"
 #include "../text.h"

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include <throng/detail/algebra.h>
-
 #include <throng/detail/sizes.h>
 
 #include "../error.h"

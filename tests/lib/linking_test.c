@@ -72,7 +72,8 @@ START_TEST(a_forked_child_can_search_after_its_parent_used_threads)
 }
 END_TEST
 
-static const char *const languages[] = {"cc -std=c11 -x c", "c++ -std=c++17 -Ofast -x c++"};
+static const char *const languages[] = {"cc -std=c11 -x c", "c++ -std=c++17 -x c++",
+                                        "c++ -std=c++17 -Ofast -x c++"};
 
 static const char *extra_flags(const char *header)
 {
