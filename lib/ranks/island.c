@@ -66,11 +66,14 @@ static throng_status save_island(const island *own, int side)
     return checkpoints->path ? write_checkpoint(own->part) : fail_memory();
 }
 
-static throng_status end_island(throng_solver *part, bool has_a_hit)
+static throng_status end_island(throng_solver *part, const island_order *order)
 {
     if (!part || !part->session)
         return THRONG_OK;
-    if (has_a_hit && (part->runs->stop == THRONG_RUN_ACTIVE || part->runs->stop == THRONG_RUN_HELD))
+    if (order->is_stopped)
+        throng_solver_request_stop(part);
+    if (order->has_a_hit &&
+        (part->runs->stop == THRONG_RUN_ACTIVE || part->runs->stop == THRONG_RUN_HELD))
         part->runs->stop = THRONG_RUN_FINISHED;
     const throng_status outcome = end_search(part, THRONG_OK);
     return has_ended_well(outcome) ? read_results(part) : outcome;
@@ -86,7 +89,7 @@ static throng_status carry_out(island *own, const island_order *order, const dou
     case ISLAND_SAVE:
         return save_island(own, order->side);
     default:
-        return end_island(own->part, order->has_a_hit);
+        return end_island(own->part, order);
     }
 }
 

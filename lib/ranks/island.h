@@ -9,11 +9,12 @@ typedef enum island_action { ISLAND_OPEN, ISLAND_ADVANCE, ISLAND_SAVE, ISLAND_EN
 /* A task is this, and then the guest's coordinates or an empty part. */
 typedef struct island_order {
     island_action action;
-    int side;       /* which of its two checkpoints to open or save */
-    bool resumes;   /* the one to open must be there */
-    bool releases;  /* it is not to hold before its last generation any longer */
-    bool reports;   /* the answer is to end with its results */
-    bool has_a_hit; /* another island ends the search, by reaching the target */
+    int side;        /* which of its two checkpoints to open or save */
+    bool resumes;    /* the one to open must be there */
+    bool releases;   /* it is not to hold before its last generation any longer */
+    bool reports;    /* the answer is to end with its results */
+    bool has_a_hit;  /* another island ends the search, by reaching the target */
+    bool is_stopped; /* by a request or a failure, whose cancellation may come after this order */
     int64_t guest_generation;
     int64_t until;  /* the generation that ends the epoch */
     double seconds; /* after which to answer anyway */

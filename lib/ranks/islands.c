@@ -222,7 +222,8 @@ static void lead(spread_search *search)
         order_all(&all, (island_order){ISLAND_OPEN, .resumes = resumes}) &&
         (!search->parts_folder || save(&all))) {
         const bool has_a_hit = go_through_epochs(&all);
-        order_all(&all, (island_order){ISLAND_END, .reports = true, .has_a_hit = has_a_hit});
+        order_all(&all, (island_order){ISLAND_END, .reports = true, .has_a_hit = has_a_hit,
+                                       .is_stopped = is_ending(search)});
     }
     free(all.now);
     free(all.news);

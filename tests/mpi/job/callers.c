@@ -57,6 +57,9 @@ static void break_and_resume(const char *way, mishap what, int culprit)
     const throng_result *so_far = throng_solver_result(broken);
     expect(so_far && so_far->best_point);
     expect(so_far->stop == (what == FAILS ? THRONG_STOP_FAILED : THRONG_STOP_REQUESTED));
+    const throng_result *run = NULL;
+    for (int i = 0; (run = throng_solver_run_result(broken, i)); i++)
+        expect(run->stop != THRONG_STOP_TIME);
 
     fickle steady = {NOTHING, 0, NULL};
     throng_solver *resumed = fickle_solver(&steady, 5, way);
