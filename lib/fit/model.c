@@ -141,6 +141,10 @@ static throng_status declare(fit_model *model)
             return refuse("'%.60s' is not an equation; write the column to fit before it, as in "
                           "y = a*x + b",
                           said->text);
+        if (said->shape == SHAPE_PRIME_OF)
+            return refuse("write a rate without arguments, as %s' = ..; an initial rate is the "
+                          "initial value of another state",
+                          said->name);
         if (role == ROLE_RATE && find_state(model, state_name(said)) == NONE)
             return refuse("%s needs an initial value, or a parameter for one. That is an equation "
                           "of its own, after a semicolon: %s(0) = 1",

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "../error.h"
+#include "undefined_rows.h"
 
 _Static_assert((int)FIT_AT_LOWER == THRONG_FIT_AT_LOWER &&
                    (int)FIT_AT_UPPER == THRONG_FIT_AT_UPPER &&
@@ -58,6 +59,23 @@ static void conclude_group(const fit_group *own, size_t g, size_t n, fit_results
     group->degrees_of_freedom = group->measurements - own->rank;
 }
 
+static void blame_rows(const fit_model *model, const row_layout *layout, fit_results *results)
+{
+    row_examiner *examiner = NULL;
+    for (int g = 0; g < layout->group_count; g++) {
+        throng_fit_group *group = &results->groups[g];
+        if (group->state != THRONG_FIT_NO_VALID_POINT)
+            continue;
+        if (!examiner && !(examiner = create_row_examiner(model, results->measured)))
+            return;
+        group->faulty_row = find_undefined_row(examiner, layout, &layout->groups[g]);
+        if (group->faulty_row != NONE)
+            group->fault = "no valid point: wherever it was tried, the model had no finite value "
+                           "at this row";
+    }
+    free(examiner);
+}
+
 throng_status conclude_groups(const fit_model *model, const row_layout *layout,
                               fit_results *results)
 {
@@ -67,6 +85,7 @@ throng_status conclude_groups(const fit_model *model, const row_layout *layout,
                        results);
         has_any |= results->groups[g].parameters != NULL;
     }
+    blame_rows(model, layout, results);
     const throng_fit_group *first = results->groups;
     const char *lead = layout->group_count > 1 ? "no group could be fitted; the first: " : "";
     if (has_any)

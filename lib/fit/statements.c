@@ -49,6 +49,8 @@ static statement_shape shape_of(statement *found)
         return SHAPE_NAME;
     if (second.kind == TOKEN_PRIME && third.kind == '=')
         return SHAPE_PRIME;
+    if (second.kind == TOKEN_PRIME && third.kind == '(')
+        return SHAPE_PRIME_OF;
     if (second.kind == '/' && is_differential(first) && is_differential(third) &&
         after(third).kind == '=')
         return SHAPE_QUOTIENT;

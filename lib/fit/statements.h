@@ -10,6 +10,7 @@ typedef enum statement_shape {
     SHAPE_OTHER,    /* log(y) = */
     SHAPE_NAME,     /* y = */
     SHAPE_PRIME,    /* y' = */
+    SHAPE_PRIME_OF, /* y'(t) = */
     SHAPE_QUOTIENT, /* dy/dt = */
     SHAPE_INITIAL   /* y(0) = */
 } statement_shape;

@@ -216,6 +216,10 @@ static throng_status parse_name(parser *own, token word)
     if (own->next.kind == '(' && (variable < 0 || find_function(name) >= 0) &&
         !same_name(name, "pi"))
         return parse_call(own, word.start, name);
+    if (variable >= 0 && scope && own->next.kind == '(')
+        return fail_at(own, own->next.start,
+                       "%s is not a function: leave out its arguments, or for a product write '*'",
+                       name);
     if (variable >= 0)
         return emit(own, FORMULA_VARIABLE, variable, 0);
     if (same_name(name, "pi") || strcmp(name, "e") == 0)

@@ -134,7 +134,7 @@ START_TEST(a_model_without_a_value_fails)
     write_scratch("a.csv", "x,y\n" ROWS);
     const outcome ended = throng("fit a.csv --model 'y = a/x' --param a=1:2");
     ck_assert_int_eq(ended.status, 1);
-    assert_contains(ended.err, "no valid point");
+    assert_contains(ended.err, "row 2: no valid point");
 }
 END_TEST
 

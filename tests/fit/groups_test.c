@@ -120,6 +120,7 @@ START_TEST(each_group_has_its_own_state)
     }
     ck_assert_int_eq(throng_fit_group_result(fit, 2)->faulty_row, 5);
     assert_contains(throng_fit_group_result(fit, 2)->fault, "log(y) is -inf");
+    ck_assert_int_eq(throng_fit_group_result(fit, 3)->faulty_row, 7);
     ck_assert_int_eq(throng_fit_result(fit)->incomplete_rows, 1);
     ck_assert_int_eq(throng_fit_group_result(fit, 5)->measurements, 2);
     ck_assert(isnan(throng_fit_group_result(fit, 6)->standard_errors[0]));
@@ -211,6 +212,31 @@ START_TEST(an_endless_search_can_be_stopped_and_keeps_its_best)
 }
 END_TEST
 
+/* At x = 2, 1, 0, -1, with the last y missing. */
+static const struct {
+    const char *model;
+    int row; /* from 0 */
+} undefined_rows[] = {
+    {"y = a*log(x)", 2},
+    {"y = a/(x - 2)", 0},
+    {"y = u + w; u = a/w; w = v*v; v = x - 1", 1},
+    {"y = sqrt(a - 0.9)/x", 2},                  /* other rows fail at most parameters */
+    {"y = a*sqrt(x); x*x = a*sqrt(x)", 3},       /* not for the response that it lacks */
+    {"y = x*sqrt(-1 - a)", -1},                  /* the range is at fault */
+    {"y = sqrt((a - 0.6)*(x - 0.5) - 0.1)", -1}, /* each row has some valid parameters */
+};
+
+START_TEST(a_row_where_the_model_is_never_finite_is_named)
+{
+    throng_fit *fit = new_fit(undefined_rows[_i].model, "a=0:1", "");
+    set_xy(fit, (const double[]){2, 1, 0, -1}, (const double[]){3, 2, 1, NAN}, 4);
+    const int row = undefined_rows[_i].row;
+    assert_status(throng_fit_run(fit), THRONG_ERROR_NO_VALID_POINT,
+                  row < 0 ? "at some row" : text("row %d: no valid point", row + 1));
+    ck_assert_int_eq(throng_fit_group_result(fit, 0)->faulty_row, row);
+}
+END_TEST
+
 START_TEST(a_stop_before_the_run_ends_only_that_run)
 {
     throng_fit *fit = sine_fit(draw_sines(1), "evals=100");
@@ -239,6 +265,7 @@ END_TEST
 
 void add_tests(void)
 {
+    add_test(a_row_where_the_model_is_never_finite_is_named, COUNT_OF(undefined_rows));
     add_backend_test(every_group_beats_its_true_parameters, 3);
     add_backend_test(a_group_gives_the_same_bits_alone_and_at_any_thread_count, 1);
     add_backend_test(each_group_has_its_own_state, 1);
