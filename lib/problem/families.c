@@ -47,7 +47,7 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     const int named_dim = family->dim_of ? family->dim_of(variant) : 0;
     if (dim == 0)
         dim = named_dim ? named_dim : family->default_dim;
-    if (named_dim && dim < family->min_dim && named_dim != dim)
+    if (named_dim && named_dim != dim)
         return fail(THRONG_ERROR_INPUT, "%s has %d dimensions, not %d", name, named_dim, dim);
     TRY(check_family_dim(family, dim));
     TRY(throng_problem_create(context, dim, problem));

@@ -54,9 +54,6 @@ static throng_status define(const throng_host *host, const throng_family *family
     if (*variant && dim_of(variant) == 0)
         return host->fail(THRONG_ERROR_INPUT, "lj takes 2 to 2,048 atoms, as in lj:38; not '%s'",
                           variant);
-    if (*variant && dim_of(variant) != dim)
-        return host->fail(THRONG_ERROR_INPUT, "lj:%s has %d dimensions, not %d", variant,
-                          dim_of(variant), dim);
     throng_status status = THRONG_OK;
     if ((status = host->set_atoms(problem, 1)) || (status = set_box(host, dim, problem)) ||
         (status = host->set_scratch(problem, 6 * (dim / 3 + PADDING))) ||
