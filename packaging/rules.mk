@@ -19,9 +19,12 @@ MPI_HEADER := include/throng/mpi.h
 HEADERS := $(patsubst lib/%,%,$(wildcard lib/include/throng/*.h lib/include/throng/*/*.h))
 PLAIN_SUPPORT := $(call support_files,throng) lib/cmake/throng/throng-config.cmake \
 	lib/cmake/throng/throng-config-version.cmake
+# The manual comes with the sources that it links to, so that its links work where it is installed.
+LINKED_SOURCES := $(shell grep -rohE --include='*.md' \
+	'[.][.]/(algorithms|lib|problems|tests)/[A-Za-z_./]*' docs results | cut -c 4-)
 # wildcard passes over stray files with spaces in their names, which make cannot take.
-DOCUMENTS := $(addprefix share/doc/throng/,$(wildcard \
-	$(shell find README.md docs examples -type f ! -name '*.so' ! -name '*.pyc' | LC_ALL=C sort)))
+DOCUMENTS := $(addprefix share/doc/throng/,$(sort $(wildcard $(shell find README.md docs examples \
+	results $(LINKED_SOURCES) -type f ! -name '*.so' ! -name '*.pyc'))))
 PLAIN_FILES := $(call within_build,$(COMMAND) $(ARCHIVE) $(CUDA_PLUGIN)) \
 	$(call library_files,$(LIBRARY)) $(filter-out $(MPI_HEADER),$(HEADERS)) $(PLAIN_SUPPORT) \
 	$(DOCUMENTS)

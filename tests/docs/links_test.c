@@ -1,5 +1,6 @@
 /* The manual's relative links lead to files and headings that exist. */
 #include <ctype.h>
+#include <glob.h>
 #include <unistd.h>
 
 #include "harness.h"
@@ -66,6 +67,22 @@ START_TEST(every_link_resolves)
 }
 END_TEST
 
+/* The build folder is laid out as a prefix. */
+START_TEST(every_link_resolves_in_an_install)
+{
+    glob_t found;
+    const char *pattern = build_path("share/doc/throng/{.,docs,results,results/*}/*.md");
+    ck_assert_int_eq(glob(pattern, GLOB_BRACE, NULL, &found), 0);
+    ck_assert_uint_ge(found.gl_pathc, page_count);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const page installed = read_page(found.gl_pathv[i]);
+        const char *broken = broken_links(&installed);
+        ck_assert_msg(!*broken, "%s has broken links:%s", installed.path, broken);
+    }
+    globfree(&found);
+}
+END_TEST
+
 START_TEST(the_readme_leads_to_every_page)
 {
     const char *readme = read_whole("README.md");
@@ -90,6 +107,7 @@ void add_tests(void)
 {
     pages = manual_pages(&page_count);
     add_test(every_link_resolves, page_count);
+    add_test(every_link_resolves_in_an_install, 1);
     add_test(the_readme_leads_to_every_page, 1);
     add_test(missing_files_and_headings_are_noticed, 1);
 }

@@ -87,6 +87,16 @@ START_TEST(an_install_has_the_parts_that_the_last_build_had)
 }
 END_TEST
 
+/* objcopy cannot hide the names within an object that is left for the linker to compile. */
+START_TEST(a_packagers_link_time_optimisation_leaves_machine_code)
+{
+    const char *object = scratch_path("build/obj/lib/error.o");
+    shell_output(text("env -u MAKEFLAGS make -s BUILD='%s' CFLAGS=-flto '%s'",
+                      scratch_path("build"), object));
+    assert_contains(shell_output(text("readelf --wide --symbols '%s'", object)), " HIDDEN ");
+}
+END_TEST
+
 START_TEST(a_stage_needs_an_absolute_prefix)
 {
     const char *install = make(text("install DESTDIR='%s' PREFIX=opt", scratch_path("stage")));
@@ -172,6 +182,7 @@ void add_tests(void)
     add_unsanitized_test(a_moved_install_serves_programs_and_the_command, 1);
     add_unsanitized_test(uninstall_leaves_what_was_there_and_what_came_since, 1);
     add_unsanitized_test(an_install_has_the_parts_that_the_last_build_had, 1);
+    add_unsanitized_test(a_packagers_link_time_optimisation_leaves_machine_code, 1);
     add_unsanitized_test(a_stage_needs_an_absolute_prefix, 1);
     add_unsanitized_test(cmake_finds_only_the_versions_and_components_that_are_there, 1);
     add_unsanitized_test(the_archive_has_the_sources_and_remakes_itself_without_git, 1);
