@@ -70,8 +70,8 @@ static void blame_rows(const fit_model *model, const row_layout *layout, fit_res
             return;
         group->faulty_row = find_undefined_row(examiner, layout, &layout->groups[g]);
         if (group->faulty_row != NONE)
-            group->fault = "no valid point: wherever it was tried, the model had no finite value "
-                           "at this row";
+            group->fault = "no valid point: no parameters were found that give the model a finite "
+                           "value at this row";
     }
     free(examiner);
 }

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Past so many undefined rows and no other, the ranges are at fault, and looking on only costs. */
-enum { PROBES = 64, MOST_UNDEFINED_ROWS = 64 };
+/* Blaming a row takes all the probes. Showing that another is better gets few, since it may have to
+ * go through every row. */
+enum { PROBES = 512, FEW_PROBES = 16 };
 
 struct row_examiner {
     const fit_model *model;
@@ -30,13 +31,25 @@ static void order_definitions(row_examiner *own, int place)
     }
 }
 
-/* Steps of an irrational share for each parameter cover the box evenly. */
+/* Steps of an irrational size fill 0 to 1 evenly. */
+static double even_share(int probe, int sequence)
+{
+    return fmod(0.5 + probe * cbrt(sequence + M_SQRT2), 1);
+}
+
+/* A generous range is often valid only at a bound or near 0, where the search also looks. */
 static double probe_value(const fit_parameter *parameter, int place, int probe)
 {
-    const double share = fmod(0.5 + probe * cbrt(place + M_SQRT2), 1);
-    return parameter->is_logarithmic
-               ? pow(parameter->lower, 1 - share) * pow(parameter->upper, share)
-               : parameter->lower * (1 - share) + parameter->upper * share;
+    const double lower = parameter->lower;
+    const double upper = parameter->upper;
+    const double share = even_share(probe, 2 * place);
+    const double manner = even_share(probe, 2 * place + 1);
+    if (manner >= 0.8)
+        return share < 0.5 ? lower : upper;
+    const double spread = parameter->is_logarithmic ? pow(lower, 1 - share) * pow(upper, share)
+                                                    : lower * (1 - share) + upper * share;
+    const double shrunk = manner < 0.4 ? spread * pow(1e-9, manner / 0.4) : spread;
+    return fmin(fmax(shrunk, lower), upper);
 }
 
 row_examiner *create_row_examiner(const fit_model *model, const double *measured)
@@ -72,13 +85,13 @@ static bool is_finite_with(row_examiner *own, int row, const double *parameters)
     return true;
 }
 
-static bool is_ever_finite(row_examiner *own, int row)
+static bool is_ever_finite(row_examiner *own, int row, int probes)
 {
     const fit_model *model = own->model;
     for (const int *column = model->inputs; column < model->inputs + model->input_count; column++)
         own->variables[variable_of(NAME_COLUMN, *column)] =
             model->request->columns[*column].values[row];
-    for (int probe = 0; probe < PROBES; probe++)
+    for (int probe = 0; probe < probes; probe++)
         if (is_finite_with(own, row, own->probes[probe]))
             return true;
     return false;
@@ -87,14 +100,16 @@ static bool is_ever_finite(row_examiner *own, int row)
 int find_undefined_row(row_examiner *own, const row_layout *layout, const fit_group *group)
 {
     const int *rows = layout->origins + group->first_row;
-    int first = NONE;
-    int undefined = 0;
-    for (int at = 0; at < group->rows && rows[at] != NONE; at++) {
-        if (!is_ever_finite(own, rows[at]) && undefined++ == 0)
-            first = rows[at];
-        const bool has_defined = undefined <= at;
-        if (has_defined ? undefined > 0 : undefined == MOST_UNDEFINED_ROWS)
-            return has_defined ? first : NONE;
-    }
-    return NONE;
+    int count = group->rows;
+    while (count > 0 && rows[count - 1] == NONE)
+        count--;
+    int suspect = 0;
+    while (suspect < count && is_ever_finite(own, rows[suspect], PROBES))
+        suspect++;
+    if (suspect == count)
+        return NONE;
+    bool has_better = suspect > 0;
+    for (int at = 1; at < count && !has_better; at++)
+        has_better = is_ever_finite(own, rows[at], FEW_PROBES);
+    return has_better ? rows[suspect] : NONE;
 }

@@ -219,6 +219,9 @@ static const struct {
 } undefined_rows[] = {
     {"y = a*log(x)", 2},
     {"y = a/(x - 2)", 0},
+    {"y = log(x - 1e3*a)", 2}, /* other rows are valid only near 0 */
+    {"y = log(x) + exp(1e7*a*x)", 2},
+    {"y = sqrt(a - 1)/x", 2}, /* or at a bound */
     {"y = u + w; u = a/w; w = v*v; v = x - 1", 1},
     {"y = sqrt(a - 0.9)/x", 2},                  /* other rows fail at most parameters */
     {"y = a*sqrt(x); x*x = a*sqrt(x)", 3},       /* not for the response that it lacks */
@@ -234,6 +237,17 @@ START_TEST(a_row_where_the_model_is_never_finite_is_named)
     assert_status(throng_fit_run(fit), THRONG_ERROR_NO_VALID_POINT,
                   row < 0 ? "at some row" : text("row %d: no valid point", row + 1));
     ck_assert_int_eq(throng_fit_group_result(fit, 0)->faulty_row, row);
+}
+END_TEST
+
+START_TEST(a_pole_at_a_fixed_parameter_is_named_however_many_rows_share_it)
+{
+    double x[100];
+    for (int row = 0; row < COUNT_OF(x); row++)
+        x[row] = row < 99 ? 1.7 : 2;
+    throng_fit *fit = new_fit("y = a/(x - c)", _i ? "a=0:5 c=1.7:1.7:log" : "a=0:5 c=1.7:1.7", "");
+    set_xy(fit, x, x, COUNT_OF(x));
+    assert_status(throng_fit_run(fit), THRONG_ERROR_NO_VALID_POINT, "row 1: no valid point");
 }
 END_TEST
 
@@ -266,6 +280,7 @@ END_TEST
 void add_tests(void)
 {
     add_test(a_row_where_the_model_is_never_finite_is_named, COUNT_OF(undefined_rows));
+    add_test(a_pole_at_a_fixed_parameter_is_named_however_many_rows_share_it, 2);
     add_backend_test(every_group_beats_its_true_parameters, 3);
     add_backend_test(a_group_gives_the_same_bits_alone_and_at_any_thread_count, 1);
     add_backend_test(each_group_has_its_own_state, 1);

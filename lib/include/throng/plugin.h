@@ -152,7 +152,7 @@ struct throng_family {
     throng_status (*read)(const throng_host *host, throng_context *context, const char *path,
                           throng_problem **problem);
 
-    /* Optional: the dimension that a variant stands for, in place of the default; or 0. */
+    /* Optional: the one dimension that a variant has, or 0 if it takes any. */
     int (*dim_of)(const char *variant);
 };
 
