@@ -9,6 +9,7 @@
 typedef struct tracer {
     fit_model *model;
     enum { UNSEEN, OPEN, DONE } definitions[MAX_STATEMENTS];
+    int done_count;
     bool parameters[FIT_MAX_PARAMETERS];
     const char *initial_of; /* the state whose initial value is being followed, or NULL */
 } tracer;
@@ -39,6 +40,7 @@ static throng_status follow_definition(tracer *own, int place)
         own->definitions[place] = OPEN;
         TRY(follow(own, definition->value));
         own->definitions[place] = DONE;
+        own->model->definition_order[own->done_count++] = place;
     }
     return THRONG_OK;
 }

@@ -57,6 +57,7 @@ typedef struct fit_model {
     double start_time;
     int inputs[MAX_INPUTS]; /* columns, the time's first */
     int input_count;
+    int definition_order[MAX_STATEMENTS]; /* each after those that it uses */
     bool is_used[MAX_COLUMNS];
     bool calls_source, has_source_rates;
 } fit_model;
@@ -65,7 +66,8 @@ typedef struct fit_model {
 throng_status read_model(const fit_request *request, fit_model **read);
 void free_fit_model(fit_model *model);
 
-/* Finds the model's inputs, and refuses what cannot be computed or has no effect. */
+/* Finds the model's inputs and the order of its definitions, and refuses what cannot be computed or
+ * has no effect. */
 throng_status trace_model(fit_model *model);
 
 #endif

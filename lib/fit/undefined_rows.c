@@ -10,26 +10,9 @@ enum { PROBES = 512, FEW_PROBES = 16 };
 struct row_examiner {
     const fit_model *model;
     const double *measured;
-    int order[MAX_STATEMENTS]; /* of the definitions, each after those that it uses */
-    int ordered;
-    bool is_ordered[MAX_STATEMENTS];
     double probes[PROBES][FIT_MAX_PARAMETERS];
     double variables[NAME_DEFINITION * MAX_COLUMNS + MAX_STATEMENTS];
 };
-
-static void order_definitions(row_examiner *own, int place)
-{
-    const formula *of = &own->model->formulas.items[place];
-    for (const formula_step *step = of->steps; step < of->steps + of->count; step++) {
-        const int used = place_of(step->index);
-        if (step->operation != FORMULA_VARIABLE || kind_of(step->index) != NAME_DEFINITION ||
-            own->is_ordered[used])
-            continue;
-        own->is_ordered[used] = true;
-        order_definitions(own, own->model->definitions[used].value);
-        own->order[own->ordered++] = used;
-    }
-}
 
 /* Steps of an irrational size fill 0 to 1 evenly. */
 static double even_share(int probe, int sequence)
@@ -60,8 +43,6 @@ row_examiner *create_row_examiner(const fit_model *model, const double *measured
         return NULL;
     own->model = model;
     own->measured = measured;
-    for (int r = 0; r < model->response_count; r++)
-        order_definitions(own, model->responses[r].right);
     for (int probe = 0; probe < PROBES; probe++)
         for (int j = 0; j < model->request->parameter_count; j++)
             own->probes[probe][j] = probe_value(&model->request->parameters[j], j, probe);
@@ -74,9 +55,11 @@ static bool is_finite_with(row_examiner *own, int row, const double *parameters)
     const formula *formulas = model->formulas.items;
     for (int j = 0; j < model->request->parameter_count; j++)
         own->variables[variable_of(NAME_PARAMETER, j)] = parameters[j];
-    for (const int *next = own->order; next < own->order + own->ordered; next++)
-        own->variables[variable_of(NAME_DEFINITION, *next)] =
-            formula_value(&formulas[model->definitions[*next].value], own->variables);
+    for (int i = 0; i < model->definition_count; i++) {
+        const int next = model->definition_order[i];
+        own->variables[variable_of(NAME_DEFINITION, next)] =
+            formula_value(&formulas[model->definitions[next].value], own->variables);
+    }
     const double *measured = own->measured + (size_t)row * (size_t)model->response_count;
     for (int r = 0; r < model->response_count; r++)
         if (!isnan(measured[r]) &&
