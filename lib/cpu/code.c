@@ -77,11 +77,11 @@ void unload_code(loaded_code *code)
     code->library = NULL;
 }
 
-throng_status load_text(const throng_source *source, throng_simd simd, const char *more_flags,
-                        loaded_code *code, const void **unit, char **warnings)
+throng_status load_text(const throng_source *source, throng_simd simd, loaded_code *code,
+                        const void **unit, char **warnings)
 {
-    char *flags = format_text(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s%s", __GLIBC_MINOR__,
-                              simd_flags(simd), more_flags);
+    char *flags =
+        format_text(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s", __GLIBC_MINOR__, simd_flags(simd));
     compiled_c compiled = {0};
     throng_status status = source->text && flags
                                ? compile_c(source->name, source->text, flags, &compiled)
@@ -113,7 +113,7 @@ static throng_status compile_unit(const throng_job *job, const throng_objective 
             : NULL;
     char *warnings = NULL;
     const throng_status status =
-        load_text(&(throng_source){source->name, text}, simd, "", code, unit, &warnings);
+        load_text(&(throng_source){source->name, text}, simd, code, unit, &warnings);
     if (objective && warnings)
         job->warn(job, warnings);
     free(warnings);

@@ -20,10 +20,10 @@ throng_status load_objective(const throng_job *job, loaded_code *code,
 /* As a plain objective, whose value is the violation of the job's formulas. */
 throng_status load_formulas(const throng_job *job, loaded_code *code,
                             const throng_compiled_entry **entry);
-/* Any text that defines `throng_unit`; NULL stands for a lack of memory. Each of `more_flags`
- * follows a space. The caller frees the compiler's warnings, which are NULL if it had none. */
-throng_status load_text(const throng_source *source, throng_simd simd, const char *more_flags,
-                        loaded_code *code, const void **unit, char **warnings);
+/* Any text that defines `throng_unit`; NULL stands for a lack of memory. The caller frees the
+ * compiler's warnings, which are NULL if it had none. */
+throng_status load_text(const throng_source *source, throng_simd simd, loaded_code *code,
+                        const void **unit, char **warnings);
 void unload_code(loaded_code *code);
 
 #endif

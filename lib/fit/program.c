@@ -103,8 +103,7 @@ static throng_status load_on_cpu(const fit_request *request, fit_program *progra
     describe_processor(simd, program->device, sizeof program->device);
     const throng_source text = {program->shop.subject, program->files[0].text};
     const void *unit = NULL;
-    TRY(load_text(&text, simd, " -fno-builtin-sin -fno-builtin-cos", &program->code, &unit,
-                  &program->warnings));
+    TRY(load_text(&text, simd, &program->code, &unit, &program->warnings));
     program->residuals = *(const fit_residuals *)unit;
     return THRONG_OK;
 }

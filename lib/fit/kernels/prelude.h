@@ -10,10 +10,6 @@
 #define FIT_UNROLLED _Pragma("unroll")
 #define FIT_SIDE_BY_SIDE _Pragma("unroll")
 #else
-/* The compiler is told not to know these, or it would merge them into a sincos, which it cannot
- * vectorise. */
-__attribute__((const)) double sin(double), cos(double);
-
 #define FIT_UNROLLED _Pragma("GCC unroll 64")
 #define FIT_SIDE_BY_SIDE _Pragma("omp simd")
 #endif

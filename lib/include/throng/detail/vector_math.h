@@ -5,7 +5,9 @@
 
 /* At run time the version is given: a header of the C library here would come before the source's
  * own _GNU_SOURCE. */
-#ifndef THRONG_GLIBC_MINOR
+#ifdef THRONG_GLIBC_MINOR
+#define THRONG_AT_RUN_TIME_
+#else
 #include <features.h>
 #define THRONG_GLIBC_MINOR __GLIBC_MINOR__
 #endif
@@ -21,9 +23,27 @@
     THRONG_VECTOR_ double(name)(double, double);                                                   \
     THRONG_VECTOR_ float(name##f)(float, float);
 
+/* The vector sine and cosine can pass 1 by a rounding error, which makes sqrt(1 - cos(x)) NaN.
+ * Another name also keeps them from being merged into a sincos, which is never vectorised. */
+#define THRONG_VECTOR_WAVE_(real, name)                                                            \
+    THRONG_VECTOR_ __attribute__((const)) real throng_unbounded_##name##_(real) __asm__(#name);    \
+    extern inline __attribute__((gnu_inline)) real(name)(real angle)                               \
+    {                                                                                              \
+        if (__builtin_constant_p(angle))                                                           \
+            return __builtin_##name(angle);                                                        \
+        const real wave = throng_unbounded_##name##_(angle);                                       \
+        return __builtin_fabs(wave) > 1 ? (real)__builtin_copysign(1, wave) : wave;                \
+    }
+
 /* clang-format off */
-THRONG_VECTOR_UNARY_(cos) THRONG_VECTOR_UNARY_(sin) THRONG_VECTOR_UNARY_(exp)
-THRONG_VECTOR_UNARY_(log) THRONG_VECTOR_BINARY_(pow)
+#ifdef THRONG_AT_RUN_TIME_
+THRONG_VECTOR_WAVE_(double, cos) THRONG_VECTOR_WAVE_(float, cosf)
+THRONG_VECTOR_WAVE_(double, sin) THRONG_VECTOR_WAVE_(float, sinf)
+#else /* the built-in problems need no bound, and save its time */
+THRONG_VECTOR_UNARY_(cos) THRONG_VECTOR_UNARY_(sin)
+#endif
+
+THRONG_VECTOR_UNARY_(exp) THRONG_VECTOR_UNARY_(log) THRONG_VECTOR_BINARY_(pow)
 
 #if THRONG_GLIBC_MINOR >= 35
 THRONG_VECTOR_UNARY_(tan) THRONG_VECTOR_UNARY_(acos) THRONG_VECTOR_UNARY_(asin)
