@@ -115,9 +115,12 @@ static throng_status compile_files(const char *name, char *folder, char *source,
     if (file)
         fclose(file);
     if (!binary->bytes) {
-        set_error(THRONG_ERROR_COMPILE,
-                  *log ? "%s does not compile:\n%s" : "the compiler was stopped at work on %s%s",
-                  name, log);
+        if (*log)
+            set_error(THRONG_ERROR_COMPILE, "%s does not compile:\n%s", name, log);
+        else
+            set_error(THRONG_ERROR_COMPILE,
+                      "the C compiler '%s' failed on %s without a message, or was stopped",
+                      arguments[0], name);
     } else if (*log) {
         out->warnings = (throng_binary){log, strlen(log) + 1};
         log = NULL;

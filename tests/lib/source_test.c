@@ -237,6 +237,13 @@ START_TEST(only_sources_need_a_compiler)
 }
 END_TEST
 
+START_TEST(a_compiler_that_fails_silently_is_named)
+{
+    setenv("THRONG_CC", "false", 1);
+    assert_status(check_source(PLAIN "{ return 0; }"), THRONG_ERROR_COMPILE, "compiler 'false'");
+}
+END_TEST
+
 START_TEST(compiling_cleans_up_and_survives_ignored_children)
 {
     const char *temporary = scratch_path("a folder");
@@ -269,5 +276,6 @@ void add_tests(void)
     add_test(bad_data_arrays_are_refused, 1);
     add_test(live_sources_do_not_share_code, 1);
     add_test(only_sources_need_a_compiler, 1);
+    add_test(a_compiler_that_fails_silently_is_named, 1);
     add_test(compiling_cleans_up_and_survives_ignored_children, 1);
 }
