@@ -64,7 +64,8 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
                        "what MPI ranks divide; by default a program's evaluations, or else several "
                        "runs, or else one run's search as islands"},
     [OPTION_MIGRATION] = {"migration", INTEGER, NULL, 1, 1e9, NULL,
-                          "generations between the trades of islands; by default 200"},
+                          "generations between the trades of islands; by default 200. Setting it "
+                          "makes islands the default spread"},
 };
 
 const throng_option *throng_solver_option(int index)

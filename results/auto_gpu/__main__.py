@@ -122,7 +122,7 @@ def one_second(benchmark: Benchmark) -> list[str]:
             [[f"f{f}", *(cell for _, cell in runs)] for f, runs in outcomes.items()]
             + [["Solved", *map(str, counts)]],
         ),
-        verdict("A median of 22 solved", median(counts) >= 22) + ".",
+        verdict("A median of at least 22 solved", median(counts) >= 22) + ".",
     ]
 
 
