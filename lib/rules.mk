@@ -24,7 +24,11 @@ KERNELS := $(sort $(wildcard algorithms/*/*_kernel.h problems/*/*_kernel.h))
 BUILTINS := $(sort $(patsubst %/,%,$(dir $(KERNELS))))
 KERNEL_STEMS := $(KERNELS:_kernel.h=)
 CORE_SOURCES := $(wildcard lib/*.c lib/*/*.c)
-CORE_FLAGS := -fopenmp -I$(BUILD)/generated -DCUDA_PLUGIN='"$(CUDA_PLUGIN_NAME)"' \
+# The newest libclang, which is loaded at run time by the name that it gives itself.
+LLVM ?= $(lastword $(shell ls -dv /usr/lib/llvm-*/include/clang-c 2>/dev/null | sed 's|/include/.*||'))
+LIBCLANG_SONAME := $(shell objdump -p $(or $(LLVM),/usr)/lib*/libclang.so 2>/dev/null | sed -n 's/ *SONAME *//p')
+CORE_FLAGS := -fopenmp $(LLVM:%=-idirafter %/include) -DLIBCLANG_SONAME='"$(firstword $(LIBCLANG_SONAME))"' \
+	-I$(BUILD)/generated -DCUDA_PLUGIN='"$(CUDA_PLUGIN_NAME)"' \
 	-DKERNEL_FLAGS='"$(KERNEL_FLAGS)"' -DAVX2_FLAGS='"$(SIMD_FLAGS_avx2)"' \
 	-DAVX512_FLAGS='"$(SIMD_FLAGS_avx512)"'
 LIBRARY_OBJECTS := $(call objects_of,$(CORE_SOURCES) $(wildcard $(BUILTINS:=/*.c)))

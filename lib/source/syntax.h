@@ -1,0 +1,99 @@
+/* The syntax tree of preprocessed C, from libclang, and printing it back with changes. Only the
+ * text's own declarations are in it, not those of the system headers that it includes. */
+#ifndef THRONG_LIB_SOURCE_SYNTAX_H
+#define THRONG_LIB_SOURCE_SYNTAX_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "libclang.h"
+
+typedef struct syntax_node syntax_node;
+struct syntax_node {
+    enum CXCursorKind kind;
+    CXCursor cursor;
+    CXType type;       /* canonical */
+    int index;         /* from 0: a node's descendants follow it */
+    int start, end;    /* in the text */
+    char *name;        /* that it declares or refers to; else NULL */
+    char operation[4]; /* of a unary, binary or compound operator, such as "+=" */
+    /* What a name refers to, or a declaration repeats: its definition, or else its first
+     * declaration. NULL if that is in a system header. */
+    const syntax_node *declaration;
+    syntax_node *parent, *first, *next; /* children are in the order of the text */
+};
+
+typedef struct syntax_token {
+    int start, end;
+    bool is_directive; /* part of a line such as #line or #pragma */
+} syntax_token;
+
+typedef struct syntax_tree {
+    const char *text; /* the caller's, which must outlive the tree */
+    syntax_node *root;
+    int node_count;
+    syntax_token *tokens;
+    int token_count;
+    CXIndex index;
+    CXTranslationUnit unit;
+    CXFile file;
+} syntax_tree;
+
+/* `arguments` are the compiler's, such as -D and -isystem, up to a NULL. `headers` stand in for
+ * files. It fails as unavailable without libclang, and as a compile error with the first one.
+ * free_syntax undoes it, whatever the outcome. */
+throng_status parse_syntax(const char *text, const char *const *arguments,
+                           struct CXUnsavedFile *headers, int header_count, syntax_tree *tree);
+void free_syntax(syntax_tree *tree);
+
+#define EACH_CHILD(child, node) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                   \
+    for (const syntax_node *child = (node)->first; child; child = child->next)
+/* The node itself comes first. */
+#define EACH_WITHIN(inner, node) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                  \
+    for (const syntax_node *inner = (node); inner; inner = next_within(inner, node))
+
+const syntax_node *next_within(const syntax_node *inner, const syntax_node *outer);
+const syntax_node *child_at(const syntax_node *node, int place); /* or NULL */
+const syntax_node *last_child(const syntax_node *node);
+bool is_within(const syntax_node *inner, const syntax_node *outer);
+
+/* Without the parentheses and implicit conversions around it. */
+const syntax_node *bare(const syntax_node *expression);
+bool is_operation(const syntax_node *node, const char *operation);
+/* Of a variable; NULL if it has none. */
+const syntax_node *initialiser_of(const syntax_node *variable);
+/* The function of that name with its body, or NULL. */
+const syntax_node *find_function(const syntax_tree *tree, const char *name);
+
+bool is_integer_type(CXType type);
+bool is_floating_type(CXType type); /* real, not complex */
+bool is_array_type(CXType type);
+
+/* The first token that begins at or after a place in the text; token_count if none does. */
+int token_from(const syntax_tree *tree, int place);
+bool token_is(const syntax_tree *tree, int token, const char *word);
+/* Whether two nodes are the same tokens. */
+bool same_tokens(const syntax_tree *tree, const syntax_node *a, const syntax_node *b);
+
+/* A place in the user's own files, by the text's line markers. */
+typedef struct source_line {
+    char file[256];
+    int number;
+} source_line;
+source_line line_at(const syntax_tree *tree, int place);
+
+/* Prints a tree's text, with some nodes in other words. */
+typedef struct syntax_printer syntax_printer;
+struct syntax_printer {
+    const syntax_tree *tree;
+    FILE *out;
+    /* Prints a node in its own way and returns true, or leaves it as it is. */
+    bool (*rewrite)(syntax_printer *printer, const syntax_node *node);
+};
+void print_node(syntax_printer *printer, const syntax_node *node);
+/* The part of a node's own text from `start` up to `end`, with the children there rewritten. */
+void print_part(syntax_printer *printer, const syntax_node *node, int start, int end);
+/* A line marker by which what follows stands at that place again. */
+void print_line_marker(const syntax_printer *printer, int place);
+
+#endif
