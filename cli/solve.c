@@ -22,6 +22,8 @@ static exit_status solve(throng_context *context, const arguments *args,
         printf(given(args, FLAG_COMMAND) ? "the settings are valid; 'throng eval' would try %s\n"
                                          : "%s compiles, and the settings are valid\n",
                problem->name);
+        if (throng_solver_source_report(solver))
+            puts(throng_solver_source_report(solver));
         return DONE;
     }
     ended_search ended = {.context = context, .problem = problem, .solver = solver};

@@ -188,7 +188,7 @@ static bool write_program(FILE *out, const throng_job *job, const gpu_layout *la
                     "{\n    using throng::throng_excess;\n%s}\n",
                     job->formulas);
         fputs("#include <throng_cuda/dialect.cuh>\n", out);
-        whole &= put_made(out, toolchain->cite(&job->objective->source));
+        whole &= put_made(out, toolchain->cite_objective(job->objective, job->source));
         whole &= put_made(out, toolchain->cite(&entry));
     }
     return whole;

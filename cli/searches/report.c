@@ -177,7 +177,7 @@ void print_report(const ended_search *search)
     if (!isnan(summary->joules))
         printf("energy       %.0f J, by the whole card\n", summary->joules);
     if (summary->note)
-        printf("note         the GPU was passed over: %s\n", summary->note);
+        printf("note         %s\n", summary->note);
 }
 
 /* ---- JSON ---- */

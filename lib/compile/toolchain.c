@@ -74,18 +74,59 @@ static bool mentions(const char *text, const char *word)
     return false;
 }
 
+/* Two line ends, in case the last line ends in a backslash. */
+void write_source(FILE *out, const throng_source *source)
+{
+    write_line_marker(out, 1, source->name);
+    fprintf(out, "%s\n\n", source->text + byte_order_mark_length(source->text));
+}
+
+/* The declaration is an error within a function, and so the first error of an unclosed one is still
+ * in the source's file. */
+static void write_cited(FILE *out, const throng_source *source)
+{
+    write_source(out, source);
+    fputs("static void throng_expected_a_closing_brace_by_the_end_of_the_file(void);\n", out);
+}
+
 static char *cite(const throng_source *source)
 {
     text_stream text;
     if (!open_text(&text))
         return NULL;
-    FILE *out = text.stream;
-    write_line_marker(out, 1, source->name);
-    /* Two line ends, in case the last line ends in a backslash. The declaration is an error within
-     * a function, and so the first error of an unclosed one is still in the source's file. */
-    fprintf(out,
-            "%s\n\nstatic void throng_expected_a_closing_brace_by_the_end_of_the_file(void);\n",
-            source->text + byte_order_mark_length(source->text));
+    write_cited(text.stream, source);
+    return close_text(&text);
+}
+
+void write_project_macros(FILE *out, const throng_project *project)
+{
+    for (char **macro = project ? project->macros : NULL; macro && *macro; macro++) {
+        const int length = (int)strcspn(*macro, "=");
+        write_line_marker(out, 1, "<command line>");
+        fprintf(out, "#define %.*s %s\n\n", length, *macro,
+                (*macro)[length] ? *macro + length + 1 : "1");
+    }
+}
+
+void add_include_folders(argument_list *arguments, const throng_project *project)
+{
+    for (char **folder = project ? project->include_folders : NULL; folder && *folder; folder++)
+        add_argument(arguments, "-I%s", *folder);
+}
+
+static char *cite_objective(const throng_objective *objective, const throng_prepared_source *source)
+{
+    text_stream text;
+    if (!open_text(&text))
+        return NULL;
+    if (source && source->is_rewritten) {
+        write_cited(text.stream, &(throng_source){objective->source.name, source->text});
+        if (source->entry)
+            fprintf(text.stream, "#undef THRONG_ENTRY\n#define THRONG_ENTRY %s\n", source->entry);
+    } else {
+        write_project_macros(text.stream, objective->project);
+        write_cited(text.stream, &objective->source);
+    }
     return close_text(&text);
 }
 
@@ -104,14 +145,24 @@ static char *cite_method(const throng_method *method)
     return text;
 }
 
+void write_precision_and_data(FILE *out, bool f32, const throng_objective *objective)
+{
+    if (f32)
+        fputs("#define THRONG_F32 1\n", out);
+    const int count =
+        objective && objective->form == THRONG_FORM_SOURCE ? objective->data_count : 0;
+    for (int i = 0; i < count; i++)
+        fprintf(out, "%s%s", i == 0 ? "#define THRONG_DATA_NAMES " : ", ", objective->data[i].name);
+    fputc('\n', out);
+}
+
 static char *definitions(bool f32, const throng_objective *objective)
 {
     text_stream text;
     if (!open_text(&text))
         return NULL;
     FILE *out = text.stream;
-    if (f32)
-        fputs("#define THRONG_F32 1\n", out);
+    write_precision_and_data(out, f32, objective);
     if (objective && objective->form == THRONG_FORM_SOURCE) {
         if (objective->data_count > 0 || objective->scratch > 0)
             fputs("#define THRONG_NEEDS_LONG_FORM 1\n", out);
@@ -123,12 +174,8 @@ static char *definitions(bool f32, const throng_objective *objective)
             fputs("#define THRONG_HAS_SWAP_DELTA 1\n", out);
         if (objective->has_gradient && objective->constraints == 0)
             fprintf(out, "#define THRONG_GRADIENT_ENTRY %s_gradient\n", objective->entry);
-        fprintf(out, "#define THRONG_ENTRY %s", objective->entry);
-        for (int i = 0; i < objective->data_count; i++)
-            fprintf(out, "%s%s", i == 0 ? "\n#define THRONG_DATA_NAMES " : ", ",
-                    objective->data[i].name);
+        fprintf(out, "#define THRONG_ENTRY %s\n", objective->entry);
     }
-    fputc('\n', out);
     return close_text(&text);
 }
 
@@ -156,4 +203,5 @@ const throng_toolchain toolchain = {
     .cache_load = cache_load,
     .cache_store = cache_store,
     .signature_hint = signature_hint,
+    .cite_objective = cite_objective,
 };

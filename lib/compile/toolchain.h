@@ -6,10 +6,23 @@
 
 #include <throng/backend.h>
 
+#include "compiler.h"
+
+#define LANGUAGE_FLAGS "-std=gnu11"
+
 extern const throng_toolchain toolchain;
 
 /* Writes `#line number "name"`, with the name escaped. */
 void write_line_marker(FILE *out, int number, const char *name);
+
+/* Under its own name and line numbers. */
+void write_source(FILE *out, const throng_source *source);
+/* Those of toolchain.definitions that a source itself may depend on. */
+void write_precision_and_data(FILE *out, bool f32, const throng_objective *objective);
+
+/* A project's -D and -I. It may be NULL. */
+void write_project_macros(FILE *out, const throng_project *project);
+void add_include_folders(argument_list *arguments, const throng_project *project);
 
 /* Compilers take this mark only at the very start of a file, where pasted text never is. */
 size_t byte_order_mark_length(const char *text);

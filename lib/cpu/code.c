@@ -31,8 +31,9 @@ static const wrapping method_wrapping = {method_unit_head,
 /* Errors for mistakes that compilers only warn of, though the values would be wrong. A variable
  * that may be unset stays a warning, since the compiler sees some that are not. */
 #define STRICT_FLAGS                                                                               \
-    "-std=gnu11 -Werror=implicit-function-declaration -Werror=incompatible-pointer-types "         \
-    "-Werror=int-conversion -Werror=return-type -Werror=absolute-value -Wuninitialized"
+    LANGUAGE_FLAGS                                                                                 \
+        " -Werror=implicit-function-declaration -Werror=incompatible-pointer-types "               \
+        "-Werror=int-conversion -Werror=return-type -Werror=absolute-value -Wuninitialized"
 
 typedef struct descriptor_path {
     char text[32];
@@ -77,11 +78,12 @@ void unload_code(loaded_code *code)
     code->library = NULL;
 }
 
-throng_status load_text(const throng_source *source, throng_simd simd, loaded_code *code,
-                        const void **unit, char **warnings)
+static throng_status load_with(const throng_source *source, const char *more_flags,
+                               throng_simd simd, loaded_code *code, const void **unit,
+                               char **warnings)
 {
-    char *flags =
-        format_text(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s", __GLIBC_MINOR__, simd_flags(simd));
+    char *flags = format_text(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s %s", __GLIBC_MINOR__,
+                              simd_flags(simd), more_flags ? more_flags : "");
     compiled_c compiled = {0};
     throng_status status = source->text && flags
                                ? compile_c(source->name, source->text, flags, &compiled)
@@ -94,8 +96,16 @@ throng_status load_text(const throng_source *source, throng_simd simd, loaded_co
     return status;
 }
 
+throng_status load_text(const throng_source *source, throng_simd simd, loaded_code *code,
+                        const void **unit, char **warnings)
+{
+    return load_with(source, NULL, simd, code, unit, warnings);
+}
+
+/* Without an objective, it is the method's. `rewritten` is NULL for a source as written. */
 static throng_status compile_unit(const throng_job *job, const throng_objective *objective,
-                                  throng_simd simd, loaded_code *code, const void **unit)
+                                  const throng_prepared_source *rewritten, throng_simd simd,
+                                  loaded_code *code, const void **unit)
 {
     const throng_source *source = objective ? &objective->source : &job->method->kernel;
     const wrapping *around =
@@ -103,7 +113,8 @@ static throng_status compile_unit(const throng_job *job, const throng_objective 
                                 {toolchain.signature_hint(objective), objective_unit_tail}}
                   : &method_wrapping;
     char *definitions = toolchain.definitions(job->f32, objective);
-    char *body = objective ? toolchain.cite(source) : toolchain.cite_method(job->method);
+    char *body = objective ? toolchain.cite_objective(objective, rewritten)
+                           : toolchain.cite_method(job->method);
     char *tail = toolchain.cite(&around->tail);
     char *text =
         definitions && body && tail
@@ -113,7 +124,8 @@ static throng_status compile_unit(const throng_job *job, const throng_objective 
             : NULL;
     char *warnings = NULL;
     const throng_status status =
-        load_text(&(throng_source){source->name, text}, simd, code, unit, &warnings);
+        load_with(&(throng_source){source->name, text}, rewritten ? rewritten->flags : NULL, simd,
+                  code, unit, &warnings);
     if (objective && warnings)
         job->warn(job, warnings);
     free(warnings);
@@ -138,7 +150,7 @@ throng_status load_method(const throng_job *job, loaded_code *code, const throng
     TRY(choose_simd(job->simd, &simd));
     const void *found = built_in_unit(&job->method->kernel, job->f32, simd);
     if (!found)
-        TRY(compile_unit(job, NULL, simd, code, &found));
+        TRY(compile_unit(job, NULL, NULL, simd, code, &found));
     *unit = found;
     for (int i = 0; i < job->stage_count; i++)
         if ((job->stages[i].kind == THRONG_STAGE_WORK ||
@@ -163,9 +175,13 @@ throng_status load_objective(const throng_job *job, loaded_code *code,
             return THRONG_OK;
 
     const void *compiled = NULL;
-    TRY(compile_unit(job, objective, simd, code, &compiled));
+    throng_status status = THRONG_ERROR_COMPILE;
+    if (job->source && job->source->is_rewritten)
+        status = compile_unit(job, objective, job->source, simd, code, &compiled);
+    if (status == THRONG_ERROR_COMPILE) /* so that errors cite the user's own lines and columns */
+        status = compile_unit(job, objective, NULL, simd, code, &compiled);
     *entry = compiled;
-    return THRONG_OK;
+    return status;
 }
 
 throng_status load_formulas(const throng_job *job, loaded_code *code,
@@ -180,7 +196,7 @@ throng_status load_formulas(const throng_job *job, loaded_code *code,
         .form = THRONG_FORM_SOURCE, .source = {"the constraints", text}, .entry = "objective"};
     const void *compiled = NULL;
     const throng_status status =
-        text ? compile_unit(job, &violation, simd, code, &compiled) : fail_memory();
+        text ? compile_unit(job, &violation, NULL, simd, code, &compiled) : fail_memory();
     free(text);
     *entry = compiled;
     return status;

@@ -74,7 +74,9 @@ throng_status throng_problem_set_formula(throng_problem *problem, const char *te
                                      body)
                        : NULL;
     if (status == THRONG_OK)
-        status = source ? throng_problem_set_source(problem, "the formula", source) : fail_memory();
+        status = source ? set_problem_source(problem, &(throng_source){"the formula", source},
+                                             "objective")
+                        : fail_memory();
     free(source);
     free(body);
     free_formulas(&parsed);

@@ -16,6 +16,7 @@ static void free_source(const throng_objective *objective)
     free((void *)objective->source.name);
     free((void *)objective->source.text);
     free((void *)objective->entry);
+    free((void *)objective->project);
 }
 
 static void free_data(const throng_data_array *array)
@@ -130,7 +131,15 @@ throng_status set_problem_source(throng_problem *problem, const throng_source *s
 
 throng_status throng_problem_set_source(throng_problem *problem, const char *name, const char *text)
 {
-    return set_problem_source(problem, &(throng_source){name, text}, "objective");
+    throng_project *project = calloc(1, sizeof *project);
+    const throng_status status =
+        project ? set_problem_source(problem, &(throng_source){name, text}, "objective")
+                : fail_memory();
+    if (status == THRONG_OK)
+        problem->objective.project = project;
+    else
+        free(project);
+    return status;
 }
 
 /* The name becomes a member of throng_data, so it must be nothing but a free C name. */

@@ -83,6 +83,7 @@ throng_status open_farmhand(spread_search *search, farmhand *own)
     job->with_gradient = solver->plan.job.with_gradient;
     if (job->objective->form == THRONG_FORM_COMMAND)
         return open_pools(own);
+    TRY(plan_source(solver, false, job));
     TRY(evaluation_backend(solver, &own->backend));
     return same_name(own->backend->name, "cpu") ? scorer_create(job, &own->scorer) : THRONG_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "../error.h"
 #include "../problem/tour.h"
+#include "../text.h"
 #include "placement.h"
 #include "solver.h"
 
@@ -69,6 +70,7 @@ static throng_status score_job(throng_solver *solver, const throng_backend *back
         return fail_memory();
     if (!backend)
         TRY(evaluation_backend(solver, &backend));
+    TRY(plan_source(solver, same_name(backend->name, "cuda"), job));
     return backend->evaluate(job, points, count, rows->numbers);
 }
 

@@ -81,6 +81,14 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
     };
 }
 
+throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job)
+{
+    if (job->objective->form != THRONG_FORM_SOURCE)
+        return THRONG_OK;
+    const source_target target = {&solver->problem->objective, job->dim, job->f32, on_gpu};
+    return prepare_source(&solver->sources, &target, &job->source);
+}
+
 enum { LARGEST_GENERATION = 100000000 };
 
 /* An equality leaves a thin band, along which a search can only crawl. */
@@ -305,7 +313,8 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
     plan_rules(solver, plan);
     TRY(plan_milestones(solver, plan));
     TRY(plan_search_space(solver, plan));
-    return plan_state(plan);
+    TRY(plan_state(plan));
+    return plan_source(solver, on_gpu, &plan->job);
 }
 
 void release_plan(job_plan *plan)

@@ -70,7 +70,7 @@ throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_at
         /* A lack of memory comes and goes, so it must not decide where a seed runs. */
         if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)
             return status;
-        solver->note = strdup(throng_last_error());
+        solver->note = format_text("the GPU was passed over: %s", throng_last_error());
     }
     TRY(plan_search(solver, caller_evaluates, false, &solver->plan));
     return attempt_on(solver, "cpu", attempt);

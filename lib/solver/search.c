@@ -103,9 +103,33 @@ static throng_status open_session(throng_solver *solver, const throng_backend *b
     return backend->open(&solver->plan.job, solver->runs, &solver->placement, &solver->session);
 }
 
+/* Adds a line to a text that may be NULL. Without memory it is left out. */
+static void add_line(char **text, const char *line)
+{
+    char *longer = line ? format_text("%s%s%s", *text ? *text : "", *text ? "\n" : "", line) : NULL;
+    if (!longer)
+        return;
+    free(*text);
+    *text = longer;
+}
+
+static throng_status place(throng_solver *solver, bool caller_evaluates, backend_attempt *attempt)
+{
+    TRY(place_job(solver, caller_evaluates, attempt));
+    const throng_prepared_source *source = solver->plan.job.source;
+    if (source) {
+        add_line(&solver->note, source->note);
+        free(solver->source_report);
+        solver->source_report = NULL;
+        add_line(&solver->source_report, source->report);
+        add_line(&solver->source_report, source->note);
+    }
+    return THRONG_OK;
+}
+
 static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 {
-    TRY(place_job(solver, caller_evaluates, open_session));
+    TRY(place(solver, caller_evaluates, open_session));
     solver->placement.host_evaluates |= solver->farm != NULL; /* its schedule is split */
     TRY(check_host_memory(solver));
     TRY(allocate_readout(&solver->plan.job, &solver->readout));
@@ -187,7 +211,7 @@ throng_status throng_solver_check(throng_solver *solver)
         return fail_null();
     if (has_begun(solver))
         return THRONG_OK;
-    const throng_status status = place_job(solver, false, compile_for);
+    const throng_status status = place(solver, false, compile_for);
     release_search(solver);
     return status;
 }

@@ -70,6 +70,8 @@ void throng_solver_free(throng_solver *solver)
     free_modes(solver->modes);
     release_checkpointer(&solver->checkpoints);
     free(solver->warnings);
+    clear_memo(&solver->sources);
+    free(solver->source_report);
     throng_problem_free(solver->problem);
     free(solver);
 }
@@ -200,4 +202,9 @@ throng_status throng_solver_set_progress(throng_solver *solver, throng_progress_
 const char *throng_solver_warnings(const throng_solver *solver)
 {
     return solver ? solver->warnings : NULL;
+}
+
+const char *throng_solver_source_report(const throng_solver *solver)
+{
+    return solver ? solver->source_report : NULL;
 }

@@ -7,6 +7,7 @@
 #include "../meter.h"
 #include "../options.h"
 #include "../problem/problem.h"
+#include "../source/prepare.h"
 #include "handout.h"
 #include "trace.h"
 
@@ -60,6 +61,8 @@ struct throng_solver {
     throng_score score;
     throng_modes *modes;
     char *warnings;
+    source_memo sources;
+    char *source_report;
 
     throng_progress_callback watcher;
     void *watcher_user;
@@ -109,6 +112,8 @@ instance instance_at(const throng_solver *solver, int index);
 
 /* A job that can score points, and no more. */
 void plan_evaluation(throng_solver *solver, job_plan *plan);
+/* Gives a job its source, once its precision is settled. */
+throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job);
 /* A job for the search, with no objective if the caller evaluates. release_plan undoes it. */
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu,
                           job_plan *plan);

@@ -10,15 +10,17 @@
 static const char source[] = "double objective(const double *x, int n) { return 3 * x[0]; }";
 static const double at[] = {2};
 
-/* An empty cache, and a compiler that logs each compilation and has a version file. */
+/* An empty cache, and a compiler that logs each compilation and has a version file. Without
+ * libclang, a source has one entry: its code. */
 static void start_afresh(void)
 {
     const char *compiler = write_scratch(
-        "logging-cc", text("#!/bin/sh\n[ \"$1\" = -v ] && exec cat '%s'\necho >> '%s'\n"
-                           "exec cc \"$@\"\n",
+        "logging-cc", text("#!/bin/sh\n[ \"$1\" = -v ] && exec cat '%s'\n"
+                           "case \"$*\" in *-shared*) echo >> '%s' ;; esac\nexec cc \"$@\"\n",
                            write_scratch("version", "1"), write_scratch("log", "")));
     chmod(compiler, 0700);
     setenv("THRONG_CC", compiler, 1);
+    setenv("THRONG_LIBCLANG", "/nonexistent", 1);
     setenv("XDG_CACHE_HOME", scratch_path("cache"), 1);
 }
 

@@ -24,6 +24,15 @@ typedef enum throng_objective_form {
     THRONG_FORM_COMMAND
 } throng_objective_form;
 
+/* What a user's source is compiled and linked with. Each list of words ends with a NULL. */
+typedef struct throng_project {
+    const throng_source *sources; /* beside the objective's own */
+    int source_count;
+    char **include_folders;
+    char **macros;     /* NAME or NAME=VALUE */
+    char **link_words; /* in order: -LFOLDER, -lNAME, and the paths of objects and libraries */
+} throng_project;
+
 typedef struct throng_objective {
     throng_objective_form form;
     bool thread_safe;
@@ -49,7 +58,25 @@ typedef struct throng_objective {
     bool has_gradient; /* as a callback or in its source */
     throng_gradient_callback gradient;
     void *gradient_user;
+
+    const throng_project *project; /* of a user's own source; NULL for a family's or a formula's */
 } throng_objective;
+
+/* What the host has made of an objective's source, for one back end and precision. */
+typedef struct throng_prepared_source {
+    bool is_rewritten; /* `text` is to be compiled, in place of the objective's own */
+    char *text;
+    char *entry; /* in that text, if it is not the objective's; or NULL */
+    char *flags; /* more for the compiler of that text, separated by spaces; or NULL */
+
+    bool long_form;    /* it takes the working precision, not always doubles */
+    bool type_generic; /* its maths functions follow their arguments' type */
+    bool uses_team;    /* it has loops of <throng/team.h> */
+    bool allocates;
+
+    char *note;   /* why it could not be analysed, or NULL */
+    char *report; /* lines on what was found in it, or NULL */
+} throng_prepared_source;
 
 /* In the order of the choices of the options `schedule`, `memory` and `simd`. */
 typedef enum throng_schedule {
@@ -98,6 +125,10 @@ typedef struct throng_toolchain {
     /* A name for the code that calls an objective. A fault there is the source's, so this is a
      * hint. */
     const char *(*signature_hint)(const throng_objective *objective);
+
+    /* As `cite`, for an objective: as it was prepared, or as written if that is NULL. */
+    char *(*cite_objective)(const throng_objective *objective,
+                            const throng_prepared_source *source);
 } throng_toolchain;
 
 /* A checked request, which outlives the session opened on it. */
@@ -143,6 +174,8 @@ struct throng_job {
     /* Every evaluation gives its gradient too, in f64 and without constraints. That follows each
      * value in `evaluate` and `accept`, and a search keeps it in the array THRONG_GRADIENTS. */
     bool with_gradient;
+
+    const throng_prepared_source *source; /* if the objective is one; else NULL */
 };
 
 /* A value, and what follows it. */

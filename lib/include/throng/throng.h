@@ -384,7 +384,7 @@ typedef struct throng_result {
     const char *backend;  /* the one that ran, never "auto" */
     const char *device;   /* the processor's or card's name */
     const char *schedule; /* "tiled", "resident", "streaming" or "split" */
-    const char *note;     /* why backend=auto passed over the GPU for a large job, or NULL */
+    const char *note;     /* why the GPU was passed over, or a source not analysed; or NULL */
     int64_t memory_bytes; /* what the back end allocated on its device */
     double seconds;       /* wall clock since the search began, until it ended */
     double setup_seconds; /* device start, compilation and allocation */
@@ -468,6 +468,9 @@ THRONG_API throng_status throng_solver_check(throng_solver *solver);
 /* What the CPU's compiler has had to say of a source that it accepted, such as a variable that may
  * be unset; NULL if nothing. */
 THRONG_API const char *throng_solver_warnings(const throng_solver *solver);
+/* After a check, or once the search has begun: what was found in the objective's source, or why it
+ * was not analysed. NULL if there is nothing to say. */
+THRONG_API const char *throng_solver_source_report(const throng_solver *solver);
 
 /* Searches until every run has stopped. */
 THRONG_API throng_status throng_solver_run(throng_solver *solver);

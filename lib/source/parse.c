@@ -1,0 +1,69 @@
+#include "parse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../compile/compiler.h"
+#include "../compile/toolchain.h"
+#include "../error.h"
+#include "../text.h"
+#include "preprocess.h"
+
+/* Exists in libclang's memory alone. */
+#define HEADER_FOLDER "/throng/include"
+
+/* Not every libclang comes with <stddef.h> and its like. */
+static throng_status add_compilers_headers(argument_list *arguments)
+{
+    argument_list question = {0};
+    add_flags(&question, "-print-file-name=include");
+    compiler_output answer;
+    const throng_status status = run_compiler(&question, &answer);
+    if (status == THRONG_OK)
+        add_argument(arguments, "-idirafter%s", answer.printed);
+    free_output(&answer);
+    return status;
+}
+
+static throng_status parse_with(const char *text, const argument_list *arguments,
+                                const char *definitions, syntax_tree *tree)
+{
+    const throng_source more[] = {{"definitions.h", definitions}, {"tgmath.h", PLAIN_TGMATH}};
+    const int count = toolchain.header_count + (int)(sizeof more / sizeof *more);
+    struct CXUnsavedFile *headers = calloc((size_t)count, sizeof *headers);
+    argument_list paths = {0};
+    for (int i = 0; headers && !paths.lacks_memory && i < count; i++) {
+        const throng_source *header =
+            i < toolchain.header_count ? &toolchain.headers[i] : &more[i - toolchain.header_count];
+        add_argument(&paths, HEADER_FOLDER "/%s", header->name);
+        if (!paths.lacks_memory)
+            headers[i] = (struct CXUnsavedFile){paths.items[i], header->text, strlen(header->text)};
+    }
+    const throng_status status =
+        headers && !paths.lacks_memory
+            ? parse_syntax(text, (const char *const *)arguments->items, headers, count, tree)
+            : fail_memory();
+    free_arguments(&paths);
+    free(headers);
+    return status;
+}
+
+throng_status parse_source(const throng_objective *objective, bool f32, const char *text,
+                           syntax_tree *tree)
+{
+    *tree = (syntax_tree){0};
+    TRY(load_libclang());
+    argument_list arguments = {0};
+    add_flags(&arguments,
+              LANGUAGE_FLAGS " -w -I" HEADER_FOLDER " -include " HEADER_FOLDER "/definitions.h");
+    add_include_folders(&arguments, objective->project);
+    char *definitions = toolchain.definitions(f32, objective);
+    throng_status status = add_compilers_headers(&arguments);
+    if (status == THRONG_OK)
+        status = definitions && !arguments.lacks_memory
+                     ? parse_with(text, &arguments, definitions, tree)
+                     : fail_memory();
+    free(definitions);
+    free_arguments(&arguments);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* An objective's source as a back end is to compile it. */
+#ifndef THRONG_LIB_SOURCE_PREPARE_H
+#define THRONG_LIB_SOURCE_PREPARE_H
+
+#include "passes.h"
+#include "preprocess.h"
+
+/* What has been made of one objective, which must not change meanwhile. Zeroed, it holds nothing.
+ */
+typedef struct source_memo {
+    flat_source flat[2];                    /* by precision */
+    throng_prepared_source *prepared[2][2]; /* by precision, and whether for the GPU */
+} source_memo;
+
+/* Only a user's own source is preprocessed and parsed. The result is the memo's. */
+throng_status prepare_source(source_memo *memo, const source_target *target,
+                             const throng_prepared_source **source);
+void clear_memo(source_memo *memo);
+
+#endif

@@ -1,0 +1,109 @@
+/* An entry is the struct's bytes, and then each string that is not NULL. */
+#include "prepared.h"
+
+#include <inttypes.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../compile/cache.h"
+#include "../compile/toolchain.h"
+#include "../hash.h"
+#include "../text.h"
+
+#define STRING(name) offsetof(throng_prepared_source, name)
+static const size_t strings[] = {STRING(text), STRING(entry), STRING(flags), STRING(note),
+                                 STRING(report)};
+enum { STRING_COUNT = sizeof strings / sizeof *strings };
+
+static char **string_at(const throng_prepared_source *source, int index)
+{
+    return (char **)((const char *)source + strings[index]);
+}
+
+void clear_prepared(throng_prepared_source *source)
+{
+    if (!source)
+        return;
+    for (int i = 0; i < STRING_COUNT; i++)
+        free(*string_at(source, i));
+    *source = (throng_prepared_source){0};
+}
+
+/* The notes of the file that holds this code include the linker's build ID. */
+static int hash_own_notes(struct dl_phdr_info *file, size_t size, void *hash)
+{
+    (void)size;
+    bool is_own = false;
+    uint64_t notes = EMPTY_HASH;
+    for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum;
+         part++) {
+        const uintptr_t start = file->dlpi_addr + part->p_vaddr;
+        is_own |= part->p_type == PT_LOAD && (uintptr_t)strings - start < part->p_memsz;
+        if (part->p_type == PT_NOTE) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+            notes = hash_more(notes, (const void *)start, part->p_memsz);
+    }
+    *(uint64_t *)hash = notes;
+    return is_own;
+}
+
+char *prepared_key(const flat_source *flat, const source_target *target)
+{
+    const throng_objective *objective = target->objective;
+    char *definitions = toolchain.definitions(target->f32, objective);
+    text_stream key;
+    if (!definitions || !open_text(&key)) {
+        free(definitions);
+        return NULL;
+    }
+    uint64_t build = 0;
+    dl_iterate_phdr(hash_own_notes, &build);
+    const char *libclang = secure_getenv("THRONG_LIBCLANG");
+    fprintf(key.stream, "prepared by %s %" PRIx64 " %zu with %s\n", throng_version(), build,
+            sizeof(throng_prepared_source), libclang ? libclang : "");
+    fprintf(key.stream, "%" PRIx64 " %d %d %d %d\n", flat->digest, target->on_gpu, target->dim,
+            objective->scratch, objective->constraints);
+    for (int i = 0; i < objective->data_count; i++)
+        fprintf(key.stream, "%d x %d\n", objective->data[i].rows, objective->data[i].columns);
+    fprintf(key.stream, "%s%s", definitions, flat->text);
+    free(definitions);
+    return close_text(&key);
+}
+
+bool load_prepared(const char *key, throng_prepared_source *source)
+{
+    throng_binary entry;
+    if (!cache_load(key, &entry))
+        return false;
+    memcpy(source, entry.bytes, sizeof *source);
+    const char *next = entry.bytes + sizeof *source;
+    bool is_whole = true;
+    for (int i = 0; i < STRING_COUNT; i++) {
+        char **string = string_at(source, i);
+        if (!*string)
+            continue;
+        is_whole &= (*string = strdup(next)) != NULL;
+        next += strlen(next) + 1;
+    }
+    free(entry.bytes);
+    if (!is_whole)
+        clear_prepared(source);
+    return is_whole;
+}
+
+void store_prepared(const char *key, const throng_prepared_source *source)
+{
+    text_stream entry;
+    if (!open_text(&entry))
+        return;
+    fwrite(source, sizeof *source, 1, entry.stream);
+    for (int i = 0; i < STRING_COUNT; i++) {
+        const char *string = *string_at(source, i);
+        if (string)
+            fwrite(string, 1, strlen(string) + 1, entry.stream);
+    }
+    char *bytes = close_text(&entry);
+    if (bytes)
+        cache_store(key, &(throng_binary){bytes, entry.size});
+    free(bytes);
+}
