@@ -14,9 +14,7 @@ throng_status cuda_copy_state(void *opened, size_t offset, size_t size, void *by
 static throng_status restore_arrivals(const gpu_session *session)
 {
     const throng_job *job = session->job;
-    unsigned meetings = 1;
-    for (int i = 0; i < job->stage_count; i++)
-        meetings += !job->stages[i].once;
+    const unsigned meetings = 1 + (unsigned)__builtin_popcount(recurring_stages(job));
     unsigned *arrivals = calloc((size_t)job->runs, sizeof *arrivals);
     if (!arrivals)
         return fail_memory(job->host);

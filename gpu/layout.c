@@ -193,16 +193,38 @@ static void spread_resident(const throng_job *job, const gpu_card *card, gpu_lay
         job->runs > card->processors ? blocks_that_fit(card, layout, LARGEST_BLOCK) : 1;
 }
 
+/* With up to `threads` threads on each processor. */
+static void fill_card(const gpu_card *card, int runs, int threads, gpu_layout *layout)
+{
+    layout->blocks_per_processor = blocks_that_fit(card, layout, threads);
+    layout->blocks =
+        (int)least(LARGEST_GRID_ROW,
+                   divide_up((int64_t)card->processors * layout->blocks_per_processor, runs));
+}
+
 static void spread_freely(const throng_job *job, const gpu_card *card, gpu_layout *layout)
 {
     const int runs = layout->kind == PROGRAM_SCORE ? 1 : job->runs;
     const int64_t candidates = (int64_t)job->population * job->runs / runs;
     const int64_t share = divide_up(candidates, divide_up(card->processors, runs));
     choose_block(job, card, share, USUAL_BLOCK, layout);
-    layout->blocks_per_processor = blocks_that_fit(card, layout, LARGEST_BLOCK);
-    layout->blocks =
-        (int)least(LARGEST_GRID_ROW,
-                   divide_up((int64_t)card->processors * layout->blocks_per_processor, runs));
+    fill_card(card, runs, LARGEST_BLOCK, layout);
+}
+
+/* The method's kernel has its stages in it, so a group's block needs its threads and registers. */
+static void spread_split(const throng_job *job, const gpu_card *card, gpu_layout *layout)
+{
+    const throng_stage *group = find_stage(job, THRONG_STAGE_GROUP);
+    const bool slight =
+        !(group && group->count > 1) && (double)job->population * job->dim <= work_for_one_block;
+    const int64_t share = divide_up(job->population, divide_up(card->processors, job->runs));
+    const int threads = group && job->runs <= card->processors
+                            ? (int)greatest(USUAL_BLOCK, group->threads)
+                            : USUAL_BLOCK;
+    choose_block(job, card, slight ? job->population : share, threads, layout);
+    fill_card(card, job->runs, group ? LARGEST_BLOCK / 2 : LARGEST_BLOCK, layout);
+    if (slight)
+        layout->blocks = 1;
 }
 
 static int texel_words(const throng_job *job)
@@ -273,6 +295,24 @@ gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layou
     return (gpu_grid){(int)greatest(1, least(blocks, LARGEST_GRID_ROW)), layout->threads, 0};
 }
 
+/* Whether one block would be as quick as a launch for each. A texture does not see the writes of
+ * its own launch. */
+static bool stages_fit_a_block(const throng_job *job, const gpu_card *card,
+                               const gpu_layout *layout)
+{
+    if (needs_the_host(job) || layout->tuned_threads || layout->texel_words)
+        return false;
+    for (const throng_stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
+        const bool is_wide = stage->kind == THRONG_STAGE_GROUP
+                                 ? stage->count > 1
+                                 : stage->kind != THRONG_STAGE_CHARGE &&
+                                       stage->count > layout->threads / layout->team_width;
+        if (is_wide && !stage->once && job->runs < card->processors)
+            return false;
+    }
+    return true;
+}
+
 gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind)
 {
     gpu_layout layout = {.kind = kind, .traits = traits_of(job)};
@@ -281,7 +321,10 @@ gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kin
     layout.texel_words = uses_a_texture(job, card, kind) ? texel_words(job) : 0;
     if ((kind == PROGRAM_STREAMING || kind == PROGRAM_SPLIT) && tuned_stage(job))
         choose_tuned_block(job, card, &layout);
-    (kind == PROGRAM_RESIDENT ? spread_resident : spread_freely)(job, card, &layout);
+    (kind == PROGRAM_RESIDENT ? spread_resident
+     : kind == PROGRAM_SPLIT  ? spread_split
+                              : spread_freely)(job, card, &layout);
+    layout.joins_stages = kind == PROGRAM_SPLIT && stages_fit_a_block(job, card, &layout);
 
     if (kind != PROGRAM_SCORE)
         layout.blocks = (int)least(layout.blocks, divide_up(job->population, layout.tile_rows));
@@ -292,12 +335,27 @@ gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kin
     return layout;
 }
 
+/* A run finds its instance's data by its block, and a delta is called from the method's stages. */
+bool may_score_apart(const throng_job *job)
+{
+    return job->instances == 1 && !job->objective->has_swap_delta;
+}
+
+/* Whether scoring takes so long that it gains more from a launch of its own than from fusing. */
+static bool is_heavy(const throng_job *job)
+{
+    (void)job;
+    return false;
+}
+
 program_kind search_kind(const throng_job *job, const gpu_card *card)
 {
     if (job->objective->form != THRONG_FORM_SOURCE || job->schedule == THRONG_SCHEDULE_SPLIT)
         return PROGRAM_SPLIT;
     if (job->schedule != THRONG_SCHEDULE_AUTO)
         return job->schedule == THRONG_SCHEDULE_RESIDENT ? PROGRAM_RESIDENT : PROGRAM_STREAMING;
+    if (may_score_apart(job) && is_heavy(job))
+        return PROGRAM_SPLIT;
     if (job->memory == THRONG_MEMORY_TEXTURE || needs_the_host(job) || tuned_stage(job))
         return PROGRAM_STREAMING;
     const bool long_generations =

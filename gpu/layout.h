@@ -41,6 +41,8 @@ typedef struct gpu_layout {
     bool shared_state; /* a run's state stays in shared memory throughout a launch */
     size_t shared_bytes;
 
+    bool joins_stages; /* the block that closes a round of the split schedule runs them too */
+
     int texel_words;   /* of the texture that gathers go through; 0 without one */
     int tuned_threads; /* of a block of the method's own GPU kernel; 0 if that is not used */
     size_t tuned_shared_bytes;
@@ -54,6 +56,9 @@ typedef struct gpu_grid {
 
 /* The program that runs the job's method. */
 program_kind search_kind(const throng_job *job, const gpu_card *card);
+
+/* Whether a source's search is the same on the split schedule, if that was not asked for. */
+bool may_score_apart(const throng_job *job);
 
 gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind);
 

@@ -12,18 +12,17 @@ static const struct {
 } kernels[KERNEL_COUNT] = {
     [KERNEL_RESIDENT] = {"throng_resident", IN(PROGRAM_RESIDENT)},
     [KERNEL_STREAMING] = {"throng_streaming", IN(PROGRAM_STREAMING)},
-    [KERNEL_HAND_OUT] = {"throng_hand_out", IN(PROGRAM_SPLIT)},
-    [KERNEL_TAKE_BACK] = {"throng_take_back", IN(PROGRAM_SPLIT)},
+    [KERNEL_SPLIT] = {"throng_split", IN(PROGRAM_SPLIT)},
     [KERNEL_COLLECT] = {"throng_collect", ~IN(PROGRAM_SCORE)},
     [KERNEL_SCORE] = {"throng_score", IN(PROGRAM_SCORE)},
-    [KERNEL_ONE_STAGE] = {"throng_one_stage", ~IN(PROGRAM_SCORE)},
+    [KERNEL_STAGES] = {"throng_stages", IN(PROGRAM_RESIDENT) | IN(PROGRAM_STREAMING)},
     [KERNEL_TUNED_STAGE] = {"throng_tuned_stage", ~IN(PROGRAM_SCORE)},
 };
 
 static bool has_kernel(const throng_job *job, const gpu_layout *layout, kernel_name kernel)
 {
     return kernels[kernel].kinds & IN(layout->kind) &&
-           (kernel != KERNEL_ONE_STAGE || job->stage_count > 0) &&
+           (kernel != KERNEL_STAGES || job->stage_count > 0) &&
            (kernel != KERNEL_TUNED_STAGE || layout->tuned_threads);
 }
 

@@ -5,6 +5,7 @@
 
 #define KERNEL_FILES(X)                                                                            \
     X(arguments, "arguments.h")                                                                    \
+    X(batch, "batch.cuh")                                                                          \
     X(dialect, "dialect.cuh")                                                                      \
     X(exchange, "exchange.cuh")                                                                    \
     X(fused, "fused.cuh")                                                                          \
@@ -96,6 +97,7 @@ static void define_stages(FILE *out, const throng_job *job, const gpu_layout *la
 static void define_search(FILE *out, const throng_job *job, const gpu_layout *layout)
 {
     const throng_method *method = job->method;
+    define(out, "FUSED", layout->kind != PROGRAM_SPLIT);
     define(out, "POPULATION", (size_t)job->population);
     define(out, "SAME_BOUNDS", has_same_bounds(job));
     define(out, "SHARED_STATE", layout->shared_state);

@@ -1,7 +1,6 @@
 /* The host's side of the three schedules. Their kernels are in the files of the same names. */
 #include <throng/detail/tally.h>
 
-#include "scorer.h"
 #include "session.h"
 
 throng_status download_runs(const gpu_session *session)
@@ -10,16 +9,9 @@ throng_status download_runs(const gpu_session *session)
                     (size_t)session->job->runs * sizeof(throng_run));
 }
 
-/* ---- Fused ---- */
+/* ---- Queuing launches blind ---- */
 
-static throng_status advance_resident(gpu_session *session, int generations)
-{
-    session->arguments.generations = generations;
-    TRY(launch(&session->device, &session->search, KERNEL_RESIDENT, &session->arguments));
-    return download_runs(session);
-}
-
-/* Launches are queued blind, so none is queued that the budget already rules out. */
+/* None is queued that the budget already rules out. */
 static int generations_left(const gpu_session *session, int wanted)
 {
     const throng_job *job = session->job;
@@ -47,11 +39,25 @@ static int generations_before_a_hold(const gpu_session *session, int wanted)
     return wanted > 1 ? wanted : 1;
 }
 
-static throng_status advance_streaming(gpu_session *session, int generations)
+static int generations_to_queue(const gpu_session *session, int wanted)
 {
     if (session->job->rules->holds && needs_the_host(session->job))
-        generations = generations_before_a_hold(session, generations);
-    for (int left = generations_left(session, generations); left > 0; left--) {
+        wanted = generations_before_a_hold(session, wanted);
+    return generations_left(session, wanted);
+}
+
+/* ---- Fused ---- */
+
+static throng_status advance_resident(gpu_session *session, int generations)
+{
+    session->arguments.generations = generations;
+    TRY(launch(&session->device, &session->search, KERNEL_RESIDENT, &session->arguments));
+    return download_runs(session);
+}
+
+static throng_status advance_streaming(gpu_session *session, int generations)
+{
+    for (int left = generations_to_queue(session, generations); left > 0; left--) {
         TRY(launch(&session->device, &session->search, KERNEL_STREAMING, &session->arguments));
         TRY(launch_stages(session, false));
     }
@@ -60,39 +66,72 @@ static throng_status advance_streaming(gpu_session *session, int generations)
 
 /* ---- Split ---- */
 
+static throng_status hand_out(const gpu_session *session)
+{
+    throng_arguments arguments = session->arguments;
+    arguments.hands_out = true;
+    return launch(&session->device, &session->search, KERNEL_SPLIT, &arguments);
+}
+
+/* The runs that are active are all in the same one. */
+static int current_round(const gpu_session *session)
+{
+    for (int i = 0; i < session->job->runs; i++)
+        if (session->runs[i].stop == THRONG_RUN_ACTIVE)
+            return session->runs[i].round;
+    return 0;
+}
+
+/* Takes `round` back, runs the stages that follow it, and may hand the next one out: all in one
+ * launch where the layout allows. */
+static throng_status take_back(gpu_session *session, int round, bool hands_out)
+{
+    const gpu_layout *layout = &session->search.layout;
+    throng_arguments arguments = session->arguments;
+    arguments.takes_back = true;
+    arguments.stages = layout->joins_stages ? recurring_stages(session->job) : 0;
+    arguments.hands_out = hands_out && layout->joins_stages && layout->blocks == 1;
+    TRY(launch(&session->device, &session->search, KERNEL_SPLIT, &arguments));
+    if (!layout->joins_stages && round == session->job->rules->rounds - 1)
+        TRY(launch_stages(session, false));
+    return hands_out && !arguments.hands_out ? hand_out(session) : THRONG_OK;
+}
+
+/* Only the device knows how many rows each round has. */
+static throng_status advance_blind(gpu_session *session, int generations)
+{
+    const throng_job *job = session->job;
+    const int rounds = job->rules->rounds;
+    const int64_t end = (int64_t)generations_to_queue(session, generations) * rounds;
+    int64_t round = current_round(session);
+    bool goes_on = round < end;
+    session->arguments.batch_rows = job->runs * session->arguments.run_rows;
+    TRY(goes_on ? hand_out(session) : THRONG_OK);
+    for (; goes_on; round++) {
+        TRY(session->scorer.form->queue(&session->scorer, &session->arguments));
+        goes_on = round + 1 < end && !job->interrupted(job);
+        TRY(take_back(session, (int)(round % rounds), goes_on));
+    }
+    return download_runs(session);
+}
+
 static throng_status set_batch(gpu_session *session, const int64_t *first_row)
 {
     const int runs = session->job->runs;
+    session->arguments.run_rows = 0;
     session->arguments.batch_rows = first_row[runs];
     return upload(&session->device, session->arguments.first_row, first_row,
                   ((size_t)runs + 1) * sizeof *first_row);
 }
 
-static throng_status hand_out(gpu_session *session, const int64_t *first_row)
+static throng_status end_round(gpu_session *session)
 {
-    TRY(set_batch(session, first_row));
-    return launch(&session->device, &session->search, KERNEL_HAND_OUT, &session->arguments);
-}
-
-static bool any_in_last_round(const gpu_session *session)
-{
-    const throng_job *job = session->job;
-    for (int i = 0; i < job->runs; i++)
-        if (session->runs[i].round == job->rules->rounds - 1)
-            return true;
-    return false;
-}
-
-static throng_status take_back(gpu_session *session)
-{
-    TRY(launch(&session->device, &session->search, KERNEL_TAKE_BACK, &session->arguments));
-    if (any_in_last_round(session))
-        TRY(launch_stages(session, false));
+    TRY(take_back(session, current_round(session), false));
     return download_runs(session);
 }
 
-/* The batch never leaves the device. */
-static throng_status advance_split(gpu_session *session, int generations)
+/* The batch never leaves the device, but the host lays each one out. */
+static throng_status advance_by_rounds(gpu_session *session, int generations)
 {
     const throng_job *job = session->job;
     int64_t *first_row = session->first_row;
@@ -104,9 +143,10 @@ static throng_status advance_split(gpu_session *session, int generations)
         }
         if (first_row[job->runs] == 0)
             break;
-        TRY(hand_out(session, first_row));
-        TRY(score_batch(&session->device, job, &session->score, &session->arguments));
-        TRY(take_back(session));
+        TRY(set_batch(session, first_row));
+        TRY(hand_out(session));
+        TRY(session->scorer.form->queue(&session->scorer, &session->arguments));
+        TRY(end_round(session));
         generations -= !throng_any_within_generation(session->runs, job->runs);
     } while (generations > 0 && !job->interrupted(job));
     return THRONG_OK;
@@ -114,7 +154,8 @@ static throng_status advance_split(gpu_session *session, int generations)
 
 static throng_status propose_to_host(gpu_session *session, const int64_t *first_row, double *points)
 {
-    TRY(hand_out(session, first_row));
+    TRY(set_batch(session, first_row));
+    TRY(hand_out(session));
     const size_t count = (size_t)session->arguments.batch_rows * (size_t)session->job->dim;
     return download(&session->device, points, session->arguments.points, count * sizeof *points);
 }
@@ -127,7 +168,7 @@ static throng_status accept_from_host(gpu_session *session, const int64_t *first
     const size_t width = session->job->with_gradient ? 1 + (size_t)session->job->dim : 1;
     TRY(upload(&session->device, session->arguments.values, values,
                (size_t)session->arguments.batch_rows * width * sizeof *values));
-    return take_back(session);
+    return end_round(session);
 }
 
 /* ---- The back end's operations ---- */
@@ -142,7 +183,9 @@ throng_status cuda_advance(void *opened, int generations)
     case PROGRAM_STREAMING:
         return leave_device(advance_streaming(session, generations));
     default:
-        return leave_device(advance_split(session, generations));
+        return leave_device(session->scorer.form->is_blind
+                                ? advance_blind(session, generations)
+                                : advance_by_rounds(session, generations));
     }
 }
 

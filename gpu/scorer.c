@@ -2,8 +2,14 @@
 
 #include <math.h>
 
+#include "clock.h"
+
 /* Larger batches are scored piece by piece. */
 static const double largest_batch_bytes = 1 << 28;
+
+/* A card that drives a display ends a launch after some seconds, and a stop must wait for one. */
+static const double slice_seconds = 0.025;
+static const double most_slice_growth = 8;
 
 int list_data(const throng_job *job, throng_arguments *arguments, gpu_array *arrays)
 {
@@ -29,29 +35,114 @@ throng_status upload_data(const gpu_device *device, const throng_job *job,
     return THRONG_OK;
 }
 
-throng_status score_batch(const gpu_device *device, const throng_job *job,
-                          const gpu_program *program, const throng_arguments *arguments)
-{
-    const throng_objective *objective = job->objective;
-    if (objective->form == THRONG_FORM_SOURCE)
-        return launch(device, program, KERNEL_SCORE, arguments);
+/* ---- A source ---- */
 
+/* Fewer rows than this would leave processors idle, and take as long. */
+static int64_t least_slice(const gpu_scorer *scorer)
+{
+    return (int64_t)scorer->device->card.processors * scorer->program.layout.tile_rows;
+}
+
+static throng_status load_source(gpu_scorer *scorer)
+{
+    TRY(load_program(scorer->device, scorer->job, PROGRAM_SCORE, &scorer->program));
+    scorer->slice_rows = least_slice(scorer);
+    scorer->waited = steady_seconds();
+    return THRONG_OK;
+}
+
+/* As far as the host's records tell. */
+static int64_t live_rows_of_slice(const gpu_scorer *scorer, const throng_arguments *slice)
+{
+    if (!slice->run_rows)
+        return slice->slice_end - slice->slice_first;
+    double rows = 0;
+    for (int64_t i = slice->slice_first / slice->run_rows; i * slice->run_rows < slice->slice_end;
+         i++) {
+        const double first = (double)(i * slice->run_rows);
+        const double end = fmin(first + scorer->runs[i].allowance, (double)slice->slice_end);
+        if (scorer->runs[i].stop == THRONG_RUN_ACTIVE)
+            rows += fmax(end - fmax(first, (double)slice->slice_first), 0);
+    }
+    return (int64_t)rows;
+}
+
+/* Waits for the queue, and sizes the slices by the time that it took. */
+static throng_status wait_and_learn(gpu_scorer *scorer, const throng_arguments *arguments)
+{
+    TRY(download(scorer->device, scorer->runs, arguments->runs,
+                 scorer->runs ? (size_t)scorer->job->runs * sizeof *scorer->runs : 0));
+    const double now = steady_seconds();
+    const double growth = fmin(slice_seconds / (now - scorer->waited), most_slice_growth);
+    const double least = (double)least_slice(scorer);
+    scorer->slice_rows =
+        (int64_t)(least * fmax(floor((double)scorer->queued_rows * growth / least), 1));
+    scorer->queued_rows = 0;
+    scorer->waited = now;
+    return THRONG_OK;
+}
+
+/* A quick batch is one slice, and many are queued between two waits. */
+static throng_status queue_source(gpu_scorer *scorer, throng_arguments *arguments)
+{
+    for (int64_t first = 0; first < arguments->batch_rows; first = arguments->slice_end) {
+        if (scorer->queued_rows >= scorer->slice_rows)
+            TRY(wait_and_learn(scorer, arguments));
+        if (first > 0 && scorer->runs && scorer->job->interrupted(scorer->job)) {
+            arguments->batch_rows = first;
+            break;
+        }
+        arguments->slice_first = first;
+        arguments->slice_end =
+            (int64_t)fmin((double)(first + scorer->slice_rows), (double)arguments->batch_rows);
+        TRY(launch(scorer->device, &scorer->program, KERNEL_SCORE, arguments));
+        scorer->queued_rows += live_rows_of_slice(scorer, arguments);
+    }
+    return THRONG_OK;
+}
+
+/* ---- A device callback ---- */
+
+static throng_status queue_callback(gpu_scorer *scorer, throng_arguments *arguments)
+{
+    const throng_job *job = scorer->job;
     /* All ones is a NaN, so that a value left out is invalid, not stale. */
-    TRY(fill_bytes(device, arguments->values, 0xFF,
+    TRY(fill_bytes(scorer->device, arguments->values, 0xFF,
                    (size_t)arguments->batch_rows * sizeof(double)));
-    const int refusal =
-        objective->device(as_pointer(arguments->points), arguments->batch_rows, job->dim,
-                          as_pointer(arguments->values), device->stream, objective->user);
+    const int refusal = job->objective->device(as_pointer(arguments->points), arguments->batch_rows,
+                                               job->dim, as_pointer(arguments->values),
+                                               scorer->device->stream, job->objective->user);
     if (refusal)
         return fail(job->host, THRONG_ERROR_CALLBACK, "the device callback returned %d", refusal);
     return THRONG_OK;
 }
 
-static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_program *program,
+/* ---- Either ---- */
+
+throng_status open_scorer(const gpu_device *device, const throng_job *job, throng_run *runs,
+                          gpu_scorer *scorer)
+{
+    static const scorer_form source = {true, load_source, queue_source};
+    static const scorer_form callback = {false, NULL, queue_callback};
+    const throng_objective_form form = job->objective->form;
+    *scorer = (gpu_scorer){.form = form == THRONG_FORM_SOURCE   ? &source
+                                   : form == THRONG_FORM_DEVICE ? &callback
+                                                                : NULL,
+                           .job = job,
+                           .device = device,
+                           .runs = runs};
+    return scorer->form && scorer->form->load ? scorer->form->load(scorer) : THRONG_OK;
+}
+
+void close_scorer(gpu_scorer *scorer)
+{
+    unload_program(&scorer->program);
+}
+
+static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_scorer *scorer,
                                  const double *points, int64_t count, double *values)
 {
-    if (job->objective->form == THRONG_FORM_SOURCE)
-        TRY(load_program(device, job, PROGRAM_SCORE, program));
+    TRY(open_scorer(device, job, NULL, scorer));
     const size_t row_bytes = (size_t)job->dim * sizeof *points;
     const int width = throng_numbers_per_point(job);
     const size_t value_bytes = (size_t)width * sizeof *values;
@@ -61,7 +152,7 @@ static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_
     gpu_array arrays[3 + THRONG_MAX_DATA_ARRAYS] = {
         {&arguments.points, piece * (double)row_bytes},
         {&arguments.values, piece * (double)value_bytes},
-        {&arguments.tiles, tile_bytes(program)}};
+        {&arguments.tiles, tile_bytes(&scorer->program)}};
     TRY(allocate_arrays(device, arrays, 3 + list_data(job, &arguments, arrays + 3)));
     TRY(upload_data(device, job, &arguments));
 
@@ -69,7 +160,7 @@ static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_
         arguments.batch_rows = (int64_t)fmin(piece, (double)(count - first));
         const size_t rows = (size_t)arguments.batch_rows;
         TRY(upload(device, arguments.points, points + first * job->dim, rows * row_bytes));
-        TRY(score_batch(device, job, program, &arguments));
+        TRY(scorer->form->queue(scorer, &arguments));
         TRY(download(device, values + first * width, arguments.values, rows * value_bytes));
     }
     return THRONG_OK;
@@ -81,9 +172,9 @@ throng_status cuda_evaluate(const throng_job *job, const double *points, int64_t
     gpu_device device = {.host = job->host};
     TRY(find_card(job->host, job->device, &device.card));
     TRY(enter_device(&device));
-    gpu_program program = {0};
-    const throng_status status = evaluate_on(&device, job, &program, points, count, values);
+    gpu_scorer scorer = {0};
+    const throng_status status = evaluate_on(&device, job, &scorer, points, count, values);
     release_device(&device);
-    unload_program(&program);
+    close_scorer(&scorer);
     return leave_device(status);
 }

@@ -4,14 +4,37 @@
 
 #include "program.h"
 
+typedef struct gpu_scorer gpu_scorer;
+
+/* What differs between the forms of objective that a device can score. */
+typedef struct scorer_form {
+    bool is_blind; /* it finds the live rows itself, so the host need not lay a batch out */
+    throng_status (*load)(gpu_scorer *scorer); /* optional */
+    /* Queues the scoring of the arguments' batch. In a search, an interruption may cut it short. */
+    throng_status (*queue)(gpu_scorer *scorer, throng_arguments *arguments);
+} scorer_form;
+
+struct gpu_scorer {
+    const scorer_form *form; /* NULL if the host scores, or a fused kernel */
+    const throng_job *job;
+    const gpu_device *device;
+    throng_run *runs; /* the host's records, which a wait brings up to date; NULL without any */
+
+    /* Of a source. */
+    gpu_program program;
+    int64_t slice_rows;  /* as many as keep a launch short */
+    int64_t queued_rows; /* since the last wait, */
+    double waited;       /* which ended at this time */
+};
+
+throng_status open_scorer(const gpu_device *device, const throng_job *job, throng_run *runs,
+                          gpu_scorer *scorer);
+void close_scorer(gpu_scorer *scorer);
+
 /* Appends the objective's data arrays to `arrays`, and returns how many there are. */
 int list_data(const throng_job *job, throng_arguments *arguments, gpu_array *arrays);
 throng_status upload_data(const gpu_device *device, const throng_job *job,
                           const throng_arguments *arguments);
-
-/* Queues the scoring of the arguments' batch: by `program` for source, or by a device callback. */
-throng_status score_batch(const gpu_device *device, const throng_job *job,
-                          const gpu_program *program, const throng_arguments *arguments);
 
 /* The back end's operation `evaluate`. */
 throng_status cuda_evaluate(const throng_job *job, const double *points, int64_t count,

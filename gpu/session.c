@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "compiler.h"
-#include "scorer.h"
 
 static throng_status check_job(const throng_job *job)
 {
@@ -80,6 +79,8 @@ static throng_status allocate_search(gpu_session *session)
     const double wide_row = (double)job->dim * sizeof(double);
     const double batch_rows = split ? runs * session->runs[0].allowance : 0;
 
+    to->run_rows = scores_apart(job, layout->kind) ? session->runs[0].allowance : 0;
+
     enum { OWN_ARRAYS = 17 };
     gpu_array arrays[OWN_ARRAYS + THRONG_MAX_DATA_ARRAYS] = {
         {&to->state, runs * (double)job->state_bytes}, /* first, for the texture */
@@ -95,7 +96,7 @@ static throng_status allocate_search(gpu_session *session)
         {&to->milestones, (double)milestone_bytes(job)},
         {&to->champions, blocks * teams_per_block * row},
         {&to->letters, blocks * 2 * sizeof(throng_letter)},
-        {&to->tiles, fmax(tile_bytes(&session->search), tile_bytes(&session->score))},
+        {&to->tiles, fmax(tile_bytes(&session->search), tile_bytes(&session->scorer.program))},
         {&to->first_row, split ? (runs + 1) * sizeof(int64_t) : 0},
         {&to->points, batch_rows * wide_row},
         {&to->values, batch_rows * (sizeof(double) + job->with_gradient * wide_row)},
@@ -149,21 +150,20 @@ static throng_status prepare(gpu_session *session, throng_placement *placement)
         TRY(load_algebra(job->host));
     const program_kind kind = search_kind(job, &device->card);
     TRY(load_program(device, job, kind, &session->search));
-    if (scores_apart(job, kind))
-        TRY(load_program(device, job, PROGRAM_SCORE, &session->score));
+    if (kind == PROGRAM_SPLIT)
+        TRY(open_scorer(device, job, session->runs, &session->scorer));
     TRY(allocate_search(session));
     TRY(upload_job(session));
     if (!(session->first_row = calloc((size_t)job->runs + 1, sizeof *session->first_row)))
         return fail_memory(job->host);
 
-    const throng_objective_form form = job->objective->form;
     snprintf(placement->device, sizeof placement->device, "%s", device->card.name);
     placement->schedule = schedules[kind];
     const gpu_layout *layout = &session->search.layout;
     placement->memory = layout->texel_words    ? "texture"
                         : layout->shared_state ? "shared"
                                                : "global";
-    placement->host_evaluates = form != THRONG_FORM_SOURCE && form != THRONG_FORM_DEVICE;
+    placement->host_evaluates = kind == PROGRAM_SPLIT && !session->scorer.form;
     placement->memory_bytes = (int64_t)device->memory_bytes;
     return THRONG_OK;
 }
@@ -195,7 +195,7 @@ void cuda_close(void *opened)
         close_algebra(session->algebra);
         release_device(&session->device);
         unload_program(&session->search);
-        unload_program(&session->score);
+        close_scorer(&session->scorer);
         leave_device(THRONG_OK);
     }
     free(session->first_row);

@@ -3,15 +3,15 @@
 #define THRONG_GPU_SESSION_H
 
 #include "algebra.h"
-#include "program.h"
+#include "scorer.h"
 
 typedef struct gpu_session {
     const throng_job *job;
     throng_run *runs;
     gpu_device device;
     gpu_program search;
-    gpu_program score;     /* for source on the split schedule */
-    int64_t *first_row;    /* of a batch that stays on the device */
+    gpu_scorer scorer;     /* on the split schedule */
+    int64_t *first_row;    /* of a batch for a device callback */
     CUdeviceptr workspace; /* Thrust's */
     gpu_algebra *algebra;
     throng_arguments arguments;
@@ -20,6 +20,8 @@ typedef struct gpu_session {
 double stage_workspace_bytes(const throng_job *job);
 /* For the runs whose next generation is due; `opening` if that is the first. */
 throng_status launch_stages(gpu_session *session, bool opening);
+/* A bit for each stage that comes between generations. */
+unsigned recurring_stages(const throng_job *job);
 throng_status download_runs(const gpu_session *session);
 
 /* The operations of the same names in throng_backend. */

@@ -47,24 +47,40 @@ static throng_status queue_algebra(gpu_session *session, const throng_stage *sta
     return THRONG_OK;
 }
 
+unsigned recurring_stages(const throng_job *job)
+{
+    unsigned stages = 0;
+    for (int i = 0; i < job->stage_count; i++)
+        stages |= (unsigned)!job->stages[i].once << i;
+    return stages;
+}
+
+static throng_status queue_kernel(const gpu_session *session, int index)
+{
+    const throng_stage *stage = &session->job->stages[index];
+    const gpu_layout *layout = &session->search.layout;
+    const kernel_name kernel = stage->tuned && layout->tuned_threads ? KERNEL_TUNED_STAGE
+                               : layout->kind == PROGRAM_SPLIT       ? KERNEL_SPLIT
+                                                                     : KERNEL_STAGES;
+    throng_arguments arguments = session->arguments;
+    arguments.stages = 1U << index;
+    return launch_grid(&session->device, &session->search, kernel,
+                       stage_grid(session->job, &session->device.card, layout, stage), &arguments);
+}
+
 throng_status launch_stages(gpu_session *session, bool opening)
 {
     const throng_job *job = session->job;
-    const gpu_layout *layout = &session->search.layout;
     for (int i = 0; i < job->stage_count; i++) {
         const throng_stage *stage = &job->stages[i];
         if (stage->once && !opening)
             continue;
-        session->arguments.stage = i;
         if (stage->kind == THRONG_STAGE_ALGEBRA)
             TRY(queue_algebra(session, stage));
         else if (needs_thrust(stage))
             TRY(queue_collective(session, stage));
         else
-            TRY(launch_grid(
-                &session->device, &session->search,
-                stage->tuned && layout->tuned_threads ? KERNEL_TUNED_STAGE : KERNEL_ONE_STAGE,
-                stage_grid(job, &session->device.card, layout, stage), &session->arguments));
+            TRY(queue_kernel(session, i));
     }
     return THRONG_OK;
 }

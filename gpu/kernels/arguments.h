@@ -28,8 +28,13 @@ typedef struct throng_device_array {
 typedef struct throng_arguments {
     throng_rules rules;
     int generations; /* of a resident launch */
-    int stage;       /* for a launch of one */
     int restores;    /* throng_collect works the other way */
+
+    /* The steps of a launch, in their order. All but the stages are the split schedule's. */
+    int takes_back;
+    unsigned stages; /* a bit for each */
+    int hands_out;
+
     uint64_t texture;
 
     /* The first variable's bounds. Where all have the same, kernels load none. */
@@ -56,11 +61,14 @@ typedef struct throng_arguments {
     THRONG_ADDRESS_OF(throng_letter) letters; /* two */
     THRONG_ADDRESS_OF(char) tiles;            /* if they are THRONG_IN_GLOBAL */
 
-    /* A batch that is handed out. */
+    /* A batch that is handed out. Either the host lays it out and every row is live, or each run
+     * has `run_rows` rows, of which its record says how many are live. */
     THRONG_ADDRESS_OF(const int64_t) first_row;
     THRONG_ADDRESS_OF(double) points;
     THRONG_ADDRESS_OF(double) values;
-    int64_t batch_rows;
+    int64_t run_rows;
+    int64_t batch_rows;             /* fewer than all, if it was cut short */
+    int64_t slice_first, slice_end; /* the rows that one launch scores */
 } throng_arguments;
 
 #endif

@@ -26,11 +26,11 @@ THRONG_FUNCTION bool load_record(const throng_arguments &arguments)
     return record.stop == THRONG_RUN_ACTIVE;
 }
 
-/* The same for a launch of one round. A run that must hold is marked, so that the launches of its
- * stages pass it over. */
-THRONG_FUNCTION bool load_record_for_round(const throng_arguments &arguments)
+/* Whether the run's next round may begin. A run that must hold is marked, so that later launches
+ * pass it over. */
+THRONG_FUNCTION bool begins_round(const throng_arguments &arguments)
 {
-    if (!load_record(arguments))
+    if (record.stop != THRONG_RUN_ACTIVE)
         return false;
     const bool holds = throng_must_hold(&arguments.rules, &record);
     if (holds && blockIdx.y == 0 && threadIdx.x == 0)
@@ -115,15 +115,20 @@ THRONG_FUNCTION throng_run closed(const throng_arguments &arguments, throng_sear
     return run;
 }
 
-/* Ends a launch of one generation or round: whichever of the run's blocks comes last closes it. */
-THRONG_FUNCTION void close_from_last_block(const throng_arguments &arguments,
-                                           const throng_search &search, throng_tally tally,
-                                           int rounds, int count)
+/* Merges the tallies of a launch of one generation or round. Returns true to the one thread that
+ * then has the whole: the first of whichever of the run's blocks comes last. With `sees_state`,
+ * that block will also see what the others wrote, once it has met. */
+template <bool sees_state>
+THRONG_FUNCTION bool merge_in_last_block(const throng_arguments &arguments,
+                                         const throng_search &search, throng_tally &tally,
+                                         int rounds)
 {
     hand_in(tally);
     if (threadIdx.x >= 32)
-        return;
+        return false;
     tally = block_tally();
+    if (THRONG_BLOCKS == 1)
+        return threadIdx.x == 0;
     /* Each launch needs a stamp of its own. */
     const int64_t turn = THRONG_LOCAL_STEP && rounds == 1
                              ? search.generation * arguments.rules.rounds + record.round
@@ -131,13 +136,19 @@ THRONG_FUNCTION void close_from_last_block(const throng_arguments &arguments,
     unsigned earlier = 0;
     if (threadIdx.x == 0) {
         post_letter(arguments, turn, tally);
-        earlier = atomicInc(&arguments.arrivals[blockIdx.x], THRONG_BLOCKS - 1U); /* wraps to 0 */
+        unsigned *arrivals = &arguments.arrivals[blockIdx.x];
+        if constexpr (sees_state)
+            asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                         : "=r"(earlier)
+                         : "l"(arrivals), "r"(THRONG_BLOCKS - 1U)
+                         : "memory");
+        else
+            earlier = atomicInc(arrivals, THRONG_BLOCKS - 1U); /* either wraps to 0 */
     }
     if (__shfl_sync(whole_warp, earlier, 0) != THRONG_BLOCKS - 1U)
-        return;
+        return false;
     tally = merge_letters(arguments, turn);
-    if (threadIdx.x == 0)
-        arguments.runs[blockIdx.x] = closed(arguments, search, record, tally, rounds, count, true);
+    return threadIdx.x == 0;
 }
 
 /* Fetches each run's best point from the team that found it, or gives it back. Its grid is that of

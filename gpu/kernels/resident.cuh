@@ -74,7 +74,7 @@ THRONG_FUNCTION void run_stages(const throng_arguments &arguments, char *state)
         if (plan.once || record.stop != THRONG_RUN_ACTIVE)
             return;
         if constexpr (!plan.counts())
-            work_on_stage<stage.index>(search);
+            work_on_stage<stage.index>(search, THRONG_BLOCKS == 1);
         __syncthreads();
         if (threadIdx.x == 0) {
             if constexpr (plan.counts())

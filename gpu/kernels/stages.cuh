@@ -72,23 +72,25 @@ THRONG_FUNCTION void scan_item(const uint32_t *words, int item, uint32_t *sums)
         sums[item] = sum;
 }
 
-/* This block's share of a stage that has items. Neighbouring items go to different blocks,
- * since a method's costly ones tend to lie together. */
+/* This block's share of a stage that has items, or all of it if the block is `alone`. Neighbouring
+ * items go to different blocks, since a method's costly ones tend to lie together. */
 template <int stage>
-THRONG_FUNCTION void work_on_stage(const throng_search &search)
+THRONG_FUNCTION void work_on_stage(const throng_search &search, bool alone)
 {
+    const int block = alone ? 0 : (int)blockIdx.y;
+    const int blocks = alone ? 1 : (int)gridDim.y;
     constexpr stage_plan plan = plan_of(stage);
     void *input = throng_state(&search, plan.input);
     void *output = throng_state(&search, plan.output);
     if constexpr (plan.kind == THRONG_STAGE_GROUP) {
 #pragma unroll 1
-        for (int item = blockIdx.y; item < plan.count; item += gridDim.y)
+        for (int item = block; item < plan.count; item += blocks)
             throng_work(&search, stage, item);
         return;
     }
 #pragma unroll 1
-    for (int item = team_in_block() * gridDim.y + blockIdx.y; item < plan.count;
-         item += teams_per_block * gridDim.y) {
+    for (int item = team_in_block() * blocks + block; item < plan.count;
+         item += teams_per_block * blocks) {
         if constexpr (plan.kind == THRONG_STAGE_RANK)
             rank_item((const double *)input, plan.count, item, (throng_ranked *)output);
         else if constexpr (plan.kind == THRONG_STAGE_SCAN)
@@ -109,24 +111,38 @@ THRONG_FUNCTION void take_count(const throng_search &search, throng_run *run)
         throng_take_census(search.rules_, run, input, plan.count);
 }
 
-extern "C" __global__ void __launch_bounds__(THRONG_THREADS)
-    throng_one_stage(const __grid_constant__ throng_arguments arguments)
+/* Those of arguments.stages, if they are due. Several, or one that counts, need a block that is
+ * `alone`, whose copy of the record is then the one to keep. */
+THRONG_FUNCTION void run_chosen_stages(const throng_arguments &arguments, char *state, bool alone)
 {
-    if (!load_record(arguments) || !throng_awaits_stages(&record))
-        return;
-    const throng_search search = search_of(arguments, stored_state(arguments));
+    const throng_search search = search_of(arguments, state);
     for_stages([&](auto stage) {
         constexpr stage_plan plan = plan_of(stage.index);
-        if (stage.index != arguments.stage)
+        if (!(arguments.stages >> stage.index & 1) || !throng_awaits_stages(&record))
             return;
         if constexpr (plan.counts()) {
+            __syncthreads();
             if (threadIdx.x == 0)
-                take_count<stage.index>(search, &arguments.runs[blockIdx.x]);
+                take_count<stage.index>(search, &record);
         } else if constexpr (!(THRONG_TUNED_THREADS && plan.tuned)) {
-            work_on_stage<stage.index>(search);
+            work_on_stage<stage.index>(search, alone);
         }
+        __syncthreads();
     });
 }
+
+#if THRONG_FUSED
+extern "C" __global__ void __launch_bounds__(THRONG_THREADS)
+    throng_stages(const __grid_constant__ throng_arguments arguments)
+{
+    if (!load_record(arguments))
+        return;
+    const bool alone = gridDim.y == 1;
+    run_chosen_stages(arguments, stored_state(arguments), alone);
+    if (alone && threadIdx.x == 0)
+        arguments.runs[blockIdx.x] = record;
+}
+#endif
 
 #if THRONG_TUNED_THREADS
 extern "C" __global__ void __launch_bounds__(THRONG_TUNED_THREADS)
@@ -138,7 +154,7 @@ extern "C" __global__ void __launch_bounds__(THRONG_TUNED_THREADS)
     for_stages([&](auto stage) {
         constexpr stage_plan plan = plan_of(stage.index);
         if constexpr (plan.tuned) {
-            for (int item = blockIdx.y; stage.index == arguments.stage && item < plan.count;
+            for (int item = blockIdx.y; arguments.stages >> stage.index & 1 && item < plan.count;
                  item += gridDim.y) {
                 throng_block_work(&search, stage.index, item,
                                   THRONG_TUNED_SHARED ? shared_memory : nullptr);

@@ -9,12 +9,14 @@ namespace throng::cuda
 extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
     throng_streaming(const __grid_constant__ throng_arguments arguments)
 {
-    if (!load_record_for_round(arguments))
+    if (!load_record(arguments) || !begins_round(arguments))
         return;
     const throng_search search = search_of(arguments, stored_state(arguments));
     const int count = evaluations_of(search);
-    close_from_last_block(arguments, search, fused_generation(arguments, search), rounds_of(search),
-                          count);
+    throng_tally tally = fused_generation(arguments, search);
+    if (merge_in_last_block<false>(arguments, search, tally, rounds_of(search)))
+        arguments.runs[blockIdx.x] =
+            closed(arguments, search, record, tally, rounds_of(search), count, true);
 }
 
 } // namespace throng::cuda
