@@ -75,7 +75,7 @@ void begin_checkpoint(const throng_solver *solver, int64_t evaluations, checkpoi
         .seconds = clock_seconds() - solver->began,
         .evaluations = evaluations,
         .trace_length = plan->rules.trace_length,
-        .program_constraints = solver->handout.pool ? pool_constraints(solver->handout.pool) : -1,
+        .program_constraints = report_of(solver->handout.evaluator).constraints,
         .identity_bytes = (int64_t)strlen(own->identity) + 1};
     snprintf(head.backend, sizeof head.backend, "%s", solver->backend->name);
     begin_writing(own->path, writer);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "../error.h"
+#include "../form.h"
 #include "../hash.h"
 #include "../solver/solver.h"
 #include "../text.h"
@@ -47,10 +48,10 @@ static uint64_t hash_objective(const throng_problem *problem)
 {
     const throng_objective *objective = &problem->objective;
     uint64_t hash = EMPTY_HASH;
-    if (objective->form == THRONG_FORM_SOURCE)
+    if (form_of(objective)->is_compiled)
         hash = hash_text(hash, strcmp(objective->entry, "objective") == 0 ? objective->source.text
                                                                           : objective->entry);
-    for (char **word = problem->words; objective->form == THRONG_FORM_COMMAND && *word; word++)
+    for (char **word = problem->words; form_of(objective)->is_external && *word; word++)
         hash = hash_text(hash, file_name_in(*word) ? file_name_in(*word) : *word);
     for (int i = 0; i < objective->data_count; i++) {
         const throng_data_array *array = &objective->data[i];
@@ -100,8 +101,7 @@ static void put_problem(FILE *out, const throng_solver *solver)
             throng_problem_kind(problem), problem->dim,
             problem->maximize ? "maximize" : "minimize");
     put_digest(out, "the objective", hash_objective(problem));
-    for (char **word = problem->words; problem->objective.form == THRONG_FORM_COMMAND && *word;
-         word++) {
+    for (char **word = problem->words; form_of(&problem->objective)->is_external && *word; word++) {
         const char *name = file_name_in(*word);
         if (name) {
             fprintf(out, "the objective's file '%.*s", (int)strcspn(name, ":\n"), name);

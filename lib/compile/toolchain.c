@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../form.h"
 #include "../text.h"
 #include "cache.h"
 
@@ -150,7 +151,7 @@ void write_precision_and_data(FILE *out, bool f32, const throng_objective *objec
     if (f32)
         fputs("#define THRONG_F32 1\n", out);
     const int count =
-        objective && objective->form == THRONG_FORM_SOURCE ? objective->data_count : 0;
+        objective && form_of(objective)->is_compiled ? objective->data_count : 0;
     for (int i = 0; i < count; i++)
         fprintf(out, "%s%s", i == 0 ? "#define THRONG_DATA_NAMES " : ", ", objective->data[i].name);
     fputc('\n', out);
@@ -163,7 +164,7 @@ static char *definitions(bool f32, const throng_objective *objective)
         return NULL;
     FILE *out = text.stream;
     write_precision_and_data(out, f32, objective);
-    if (objective && objective->form == THRONG_FORM_SOURCE) {
+    if (objective && form_of(objective)->is_compiled) {
         if (objective->data_count > 0 || objective->scratch > 0)
             fputs("#define THRONG_NEEDS_LONG_FORM 1\n", out);
         if (objective->constraints > 0)

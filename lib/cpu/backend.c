@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "../error.h"
+#include "../form.h"
 #include "blas.h"
 #include "pass.h"
 #include "reals.h"
@@ -26,7 +27,7 @@ static throng_status cpu_describe(const throng_host *host, int device, char *tex
 
 static throng_status check_job(const throng_job *job)
 {
-    if (job->objective->form == THRONG_FORM_DEVICE)
+    if (form_of(job->objective)->needs_device)
         return fail(THRONG_ERROR_INPUT, "a device callback needs the cuda back end");
     if (job->schedule == THRONG_SCHEDULE_RESIDENT || job->schedule == THRONG_SCHEDULE_STREAMING)
         return fail(THRONG_ERROR_INPUT,
@@ -44,7 +45,7 @@ static throng_status cpu_compile(const throng_job *job)
     throng_status status = load_method(job, &code, &method);
     unload_code(&code);
     const throng_compiled_entry *entry = NULL;
-    if (status == THRONG_OK && job->objective->form == THRONG_FORM_SOURCE)
+    if (status == THRONG_OK && form_of(job->objective)->is_compiled)
         status = load_objective(job, &code, &entry);
     unload_code(&code);
     return status;
@@ -150,13 +151,8 @@ static throng_status allocate_workers(cpu_session *session)
 static throng_status prepare(cpu_session *session, throng_placement *placement)
 {
     const throng_job *job = session->job;
-    const throng_objective *objective = job->objective;
-    const bool has_terms = job->scales || job->rules->is_constrained;
-    const bool split = job->schedule == THRONG_SCHEDULE_SPLIT ||
-                       objective->form == THRONG_FORM_NONE ||
-                       objective->form == THRONG_FORM_BATCH ||
-                       (has_terms && objective->form != THRONG_FORM_SOURCE);
-    session->threads = split || objective->thread_safe ? job->threads : 1;
+    const bool split = !scores_tiles(job);
+    session->threads = split || job->objective->thread_safe ? job->threads : 1;
     session->row_bytes = (size_t)job->dim * real_size(job);
     TRY(load_blas(job));
     TRY(allocate_runs(session));

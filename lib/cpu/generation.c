@@ -27,7 +27,7 @@ run_pass pass_over(cpu_session *session, int run)
                   .lower = session->lower,
                   .upper = session->upper,
                   .start = session->start,
-                  .objective = session->scorer,
+                  .objective = session->scorer ? thread_of(session->scorer, 0) : NULL,
                   .swap_delta = score_swap,
                   .descent_steps = &descent_steps}};
 }
@@ -82,50 +82,50 @@ static double *gradient_of(const run_pass *pass, int64_t candidate)
     return (double *)(frame->state + frame->offsets[THRONG_GRADIENTS]) + candidate * frame->dim;
 }
 
-static void score_own_tile(const run_pass *pass, int worker, int first, int count)
+static void score_own_tile(const run_pass *pass, int first, int count)
 {
     const cpu_session *session = pass->session;
+    scorer_thread *scorer = thread_of(session->scorer, pass->first_worker);
     if (session->job->instances > 1)
-        choose_instance(session->scorer, worker, pass->instance);
-    cpu_worker *own = &session->workers[worker];
+        choose_instance(scorer, pass->instance);
+    cpu_worker *own = &session->workers[pass->first_worker];
     if (!session->job->with_gradient)
-        score_tile(session->scorer, worker, own->tile, real_size(session->job), count, own->values);
+        score_tile(scorer, own->tile, real_size(session->job), count, own->values);
     for (int row = 0; session->job->with_gradient && row < count; row++)
         own->values[row] = score_with_gradient(
-            session->scorer, worker, (double *)own->tile + (size_t)row * (size_t)session->job->dim,
+            scorer, (double *)own->tile + (size_t)row * (size_t)session->job->dim,
             gradient_of(pass, first + row));
     own->evaluations += count;
 }
 
 /* Takes a scored tile through the rest of the generation's rounds. */
-static void search_locally(const run_pass *pass, int worker, int first, int count)
+static void search_locally(const run_pass *pass, int first, int count)
 {
     const cpu_session *session = pass->session;
     const throng_job *job = session->job;
     const throng_run_frame *frame = &pass->frame;
-    cpu_worker *own = &session->workers[worker];
+    cpu_worker *own = &session->workers[pass->first_worker];
     int left = throng_generation_size(job->rules, frame->run) - first;
     for (int round = 0, scored = count; scored > 0; round++) {
         left -= frame->run->allowance;
         const int going_on = left < 0 || job->interrupted(job) ? 0 : left < scored ? left : scored;
         session->method->poll(frame, first, scored, round, going_on, own->tile, own->values);
-        score_own_tile(pass, worker, first, scored = going_on);
+        score_own_tile(pass, first, scored = going_on);
     }
     session->method->take_polled(frame, first, count, own->tile, &own->tally, own->champion);
 }
 
 static void fused_tile(void *context, int member, int64_t first, int64_t count)
 {
-    const run_pass *pass = context;
-    const cpu_session *session = pass->session;
-    const int index = pass->first_worker + member;
-    cpu_worker *own = &session->workers[index];
-    session->method->draw_round(&pass->frame, (int)first, (int)count, own->tile);
-    score_own_tile(pass, index, (int)first, (int)count);
+    const run_pass pass = pass_of_member(context, member);
+    const cpu_session *session = pass.session;
+    cpu_worker *own = &session->workers[pass.first_worker];
+    session->method->draw_round(&pass.frame, (int)first, (int)count, own->tile);
+    score_own_tile(&pass, (int)first, (int)count);
     if (session->job->rules->rounds > 1)
-        search_locally(pass, index, (int)first, (int)count);
+        search_locally(&pass, (int)first, (int)count);
     else
-        session->method->take_round(&pass->frame, (int)first, (int)count, own->tile, own->values,
+        session->method->take_round(&pass.frame, (int)first, (int)count, own->tile, own->values,
                                     &own->tally, own->champion);
 }
 
@@ -147,8 +147,8 @@ static void advance_whole_run(void *context, int member, int64_t index, int64_t 
 {
     (void)count; /* always 1 */
     const run_burst *burst = context;
-    run_pass alone = pass_over(burst->session, burst->session->active[index]);
-    alone.first_worker = member;
+    const run_pass whole = pass_over(burst->session, burst->session->active[index]);
+    run_pass alone = pass_of_member(&whole, member);
     alone.crews = &burst->session->workers[member].alone;
     advance_run(&alone, burst->generations);
 }

@@ -18,6 +18,16 @@ typedef struct run_pass {
 /* With all the workers. */
 run_pass pass_over(cpu_session *session, int run);
 
+/* As one member of its crew sees it, who is then the first worker. */
+static inline run_pass pass_of_member(const run_pass *pass, int member)
+{
+    run_pass own = *pass;
+    own.first_worker += member;
+    if (own.session->scorer)
+        own.frame.objective = thread_of(own.session->scorer, own.first_worker);
+    return own;
+}
+
 /* Runs the method's stages, if a generation of the run is about to begin. */
 void run_stages(const run_pass *pass);
 

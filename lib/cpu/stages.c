@@ -69,9 +69,9 @@ typedef struct stage_pass {
 
 static void work_on_items(void *context, int worker, int64_t first, int64_t count)
 {
-    (void)worker;
     const stage_pass *own = context;
-    own->pass->session->method->work(&own->pass->frame, own->stage, (int)first, (int)count);
+    const run_pass pass = pass_of_member(own->pass, worker);
+    pass.session->method->work(&pass.frame, own->stage, (int)first, (int)count);
 }
 
 /* Returns false if it was interrupted. */

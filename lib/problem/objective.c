@@ -5,6 +5,7 @@
 
 #include "../compile/toolchain.h"
 #include "../error.h"
+#include "../form.h"
 #include "../options.h"
 #include "../text.h"
 #include "problem.h"
@@ -208,8 +209,7 @@ throng_status throng_problem_set_gradient(throng_problem *problem,
         return fail_null();
     TRY(check_real_and_changeable(problem, "gradient"));
     throng_objective *objective = &problem->objective;
-    if (objective->form != THRONG_FORM_FUNCTION && objective->form != THRONG_FORM_CALLBACK &&
-        objective->form != THRONG_FORM_BATCH)
+    if (!form_of(objective)->takes_gradient_callback)
         return fail(THRONG_ERROR_INPUT, "a gradient callback follows a plain or batch callback; a "
                                         "source defines objective_gradient");
     objective->has_gradient = true;

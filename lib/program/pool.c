@@ -43,7 +43,12 @@ struct program_pool {
     program_journal journal;
 
     int64_t done; /* evaluations before this batch */
+    const double *points;
+    int64_t count, next; /* rows, and the first that no worker has taken up */
     program_reply *replies;
+    bool is_cancelled;
+    throng_status failure; /* the batch's first, while agents are still to answer */
+
     double opened, last_ended, busy_seconds;
     int64_t turns;
     int early_failures, failures_since_resuming;
@@ -94,6 +99,13 @@ throng_status open_pool(const pool_settings *settings, program_pool **pool)
     return status;
 }
 
+static void free_replies(program_pool *pool)
+{
+    for (int64_t row = 0; pool->replies && row < pool->count; row++)
+        clear_reply(&pool->replies[row]);
+    free(pool->replies);
+}
+
 void close_pool(program_pool *pool)
 {
     if (!pool)
@@ -109,6 +121,7 @@ void close_pool(program_pool *pool)
     if (pool->folder)
         remove_folder(pool->folder);
     close_journal(&pool->journal);
+    free_replies(pool);
     free(pool->folder);
     free(pool->words);
     free(pool->workers);
@@ -285,12 +298,12 @@ static throng_status tend(program_pool *pool, pool_worker *worker)
 
 /* ---- A batch ---- */
 
-/* Has an idle worker take up a row, unless the journal has it. */
-static throng_status assign(program_pool *pool, pool_worker *worker, const double *points,
-                            int64_t row)
+/* Has an idle worker take up the next row, unless the journal has it. */
+static throng_status assign(program_pool *pool, pool_worker *worker)
 {
-    const int dim = pool->settings.job->dim;
-    if (!(worker->point = spell_numbers(points + row * dim, dim)))
+    const int64_t row = pool->next++;
+    const double *point = pool->points + row * pool->settings.dim;
+    if (!(worker->point = spell_numbers(point, pool->settings.dim)))
         return fail_memory();
     worker->row = row;
     worker->attempts = 0;
@@ -304,7 +317,7 @@ static throng_status assign(program_pool *pool, pool_worker *worker, const doubl
         return attempt(pool, worker);
     worker->began = clock_seconds();
     agents->begin(agents->subject, (int)(worker - pool->workers), pool->done + row + 1,
-                  pool->settings.constraints, points + row * dim);
+                  pool->settings.constraints, point);
     return THRONG_OK;
 }
 
@@ -337,19 +350,16 @@ static bool wait_for_news(program_pool *pool)
     return count > 0;
 }
 
-static throng_status work_through(program_pool *pool, const double *points, int64_t count)
+static throng_status poll_workers(program_pool *pool, bool *is_busy)
 {
-    const throng_job *job = pool->settings.job;
-    int64_t next = 0;
-    do {
-        for (int i = 0; i < pool->settings.workers; i++) {
-            pool_worker *worker = &pool->workers[i];
-            if (worker->process.keeper)
-                TRY(tend(pool, worker));
-            while (!worker->point && next < count)
-                TRY(assign(pool, worker, points, next++));
-        }
-    } while (wait_for_news(pool) && !job->interrupted(job));
+    for (int i = 0; !pool->is_cancelled && i < pool->settings.workers; i++) {
+        pool_worker *worker = &pool->workers[i];
+        if (worker->process.keeper)
+            TRY(tend(pool, worker));
+        while (!worker->point && pool->next < pool->count)
+            TRY(assign(pool, worker));
+    }
+    *is_busy = !pool->is_cancelled && wait_for_news(pool);
     return THRONG_OK;
 }
 
@@ -365,31 +375,44 @@ static throng_status take_news(program_pool *pool, agent_news news)
     return status;
 }
 
+static void note_status(program_pool *pool, throng_status status)
+{
+    if (pool->failure == THRONG_OK)
+        pool->failure = status;
+    pool->is_cancelled |= status != THRONG_OK;
+}
+
+static bool is_any_busy(const program_pool *pool)
+{
+    for (int i = 0; i < pool->settings.workers; i++)
+        if (pool->workers[i].point)
+            return true;
+    return false;
+}
+
 /* An agent that answers with an unfinished reply was stopped, which ends the batch. */
-static throng_status work_through_agents(program_pool *pool, const double *points, int64_t count)
+static void await_agents(program_pool *pool)
 {
     const pool_agents *agents = pool->settings.agents;
-    const throng_job *job = pool->settings.job;
-    throng_status status = THRONG_OK;
-    int64_t next = 0;
-    for (bool goes_on = true;;) {
-        bool is_busy = false;
-        for (pool_worker *worker = pool->workers; worker < pool->workers + agents->count;
-             worker++) {
-            while (goes_on && status == THRONG_OK && !worker->point && next < count)
-                status = assign(pool, worker, points, next++);
-            is_busy |= worker->point != NULL;
-        }
-        if (!is_busy)
-            return status;
-        if (!(goes_on = goes_on && status == THRONG_OK && !job->interrupted(job)))
-            agents->cancel(agents->subject);
-        agent_news news;
-        const throng_status awaited = agents->await(agents->subject, &news);
-        const throng_status taken = news.agent >= 0 ? take_news(pool, news) : THRONG_OK;
-        status = status != THRONG_OK ? status : awaited != THRONG_OK ? awaited : taken;
-        goes_on &= news.agent < 0 || news.reply.is_finished;
-    }
+    if (pool->is_cancelled)
+        agents->cancel(agents->subject);
+    agent_news news;
+    note_status(pool, agents->await(agents->subject, &news));
+    if (news.agent < 0)
+        return;
+    note_status(pool, take_news(pool, news));
+    pool->is_cancelled |= !news.reply.is_finished;
+}
+
+static throng_status poll_agents(program_pool *pool, bool *is_busy)
+{
+    if (is_any_busy(pool))
+        await_agents(pool);
+    for (int i = 0; i < pool->settings.workers; i++)
+        while (!pool->is_cancelled && !pool->workers[i].point && pool->next < pool->count)
+            note_status(pool, assign(pool, &pool->workers[i]));
+    *is_busy = is_any_busy(pool);
+    return *is_busy ? THRONG_OK : pool->failure;
 }
 
 /* The longest reply sets the count, since one that was cut short must not pass as feasible. */
@@ -404,21 +427,15 @@ static void settle_counts(program_pool *pool, int64_t count)
             note_failure(pool, pool->done + row + 1, NULL);
 }
 
-throng_status run_batch(program_pool *pool, const double *points, int64_t count,
-                        program_reply *replies)
+static throng_status end_batch(program_pool *pool, throng_status status)
 {
-    for (int64_t row = 0; row < count; row++)
-        clear_reply(&replies[row]);
-    pool->replies = replies;
-    const throng_status status =
-        (pool->settings.agents ? work_through_agents : work_through)(pool, points, count);
     for (int i = 0; i < pool->settings.workers; i++) {
         dismiss(pool, &pool->workers[i]);
         make_idle(&pool->workers[i]);
     }
     char *message = status == THRONG_OK ? NULL : strdup(throng_last_error());
-    settle_counts(pool, count);
-    pool->done += count;
+    settle_counts(pool, pool->count);
+    pool->done += pool->count;
     if (status == THRONG_OK)
         return sync_journal(&pool->journal);
     set_error(status, "%s", message ? message : "out of memory");
@@ -426,15 +443,44 @@ throng_status run_batch(program_pool *pool, const double *points, int64_t count,
     return status;
 }
 
-throng_status run_alone(program_pool *pool, int64_t number, int constraints, const double *point,
-                        program_reply *reply)
+throng_status submit_to_pool(program_pool *pool, const double *points, int64_t count)
+{
+    free_replies(pool);
+    pool->replies = calloc((size_t)count + 1, sizeof *pool->replies);
+    pool->points = points;
+    pool->count = count;
+    pool->next = 0;
+    pool->is_cancelled = false;
+    pool->failure = THRONG_OK;
+    return pool->replies ? THRONG_OK : fail_memory();
+}
+
+throng_status poll_pool(program_pool *pool, bool *has_ended)
+{
+    bool is_busy = false;
+    const throng_status status =
+        (pool->settings.agents ? poll_agents : poll_workers)(pool, &is_busy);
+    *has_ended = !is_busy;
+    return is_busy ? THRONG_OK : end_batch(pool, status);
+}
+
+void cancel_pool(program_pool *pool)
+{
+    pool->is_cancelled = true;
+}
+
+const program_reply *pool_reply(const program_pool *pool, int64_t row)
+{
+    return &pool->replies[row];
+}
+
+void act_as_agent(program_pool *pool, int64_t number, int constraints)
 {
     free(pool->first_failure);
     pool->first_failure = NULL;
     pool->early_failures = pool->failures_since_resuming = 0;
     pool->done = number - 1;
     pool->settings.constraints = constraints;
-    return run_batch(pool, point, 1, reply);
 }
 
 int pool_constraints(const program_pool *pool)

@@ -14,7 +14,7 @@ typedef struct agent_news {
     char *failure; /* as pool_first_failure; the pool frees it */
 } agent_news;
 
-/* Workers elsewhere, each of which calls run_alone. */
+/* Workers elsewhere, each a pool that acts as an agent. */
 typedef struct pool_agents {
     void *subject;
     int count;
@@ -24,8 +24,8 @@ typedef struct pool_agents {
 } pool_agents;
 
 typedef struct pool_settings {
-    const throng_job *job;             /* for the dimension, and whether to stop */
-    const atomic_bool *stop_requested; /* which comes a little before that */
+    int dim;
+    const atomic_bool *stop_requested; /* which comes a little before a batch is cancelled */
     char *const *words;
     int workers, retries;
     double timeout;
@@ -40,15 +40,16 @@ typedef struct program_pool program_pool;
 throng_status open_pool(const pool_settings *settings, program_pool **pool);
 void close_pool(program_pool *pool);
 
-/* Gives each point its reply, in place of any earlier one. After an interruption or a failure some
- * are unfinished. */
-throng_status run_batch(program_pool *pool, const double *points, int64_t count,
-                        program_reply *replies);
+/* A batch, as in evaluator_type. A failed poll ends it too. */
+throng_status submit_to_pool(program_pool *pool, const double *points, int64_t count);
+throng_status poll_pool(program_pool *pool, bool *has_ended);
+void cancel_pool(program_pool *pool);
+/* Once the batch has ended. After a cancellation or a failure some are unfinished. */
+const program_reply *pool_reply(const program_pool *pool, int64_t row);
 
-/* For another pool, which keeps the count and the journal. The first failure is then this point's.
- */
-throng_status run_alone(program_pool *pool, int64_t number, int constraints, const double *point,
-                        program_reply *reply);
+/* The next batch is for another pool, which keeps the count and the journal. The first failure is
+ * then that batch's. */
+void act_as_agent(program_pool *pool, int64_t number, int constraints);
 
 int pool_constraints(const program_pool *pool);
 /* The share of the workers' time, since the pool was opened, in which a program was running. */

@@ -36,7 +36,34 @@ static void send_points(const point_farm *farm, int slot, farm_task task, const 
     ranks->assign(ranks, slot, seal_parcel(&out));
 }
 
+/* A slot's batch, as it came back. It lies in the message. */
+typedef struct farm_answer {
+    int width;
+    const evaluation_status *statuses; /* NULL if the slot had no memory for them */
+    const double *numbers;
+    const char *failure;
+} farm_answer;
+
+static farm_answer take_answer(const char *next)
+{
+    farm_answer answer = {0};
+    if (!next)
+        return answer;
+    answer.width = *(const int *)take_part(&next);
+    answer.statuses = take_part(&next);
+    answer.numbers = take_part(&next);
+    answer.failure = take_part(&next);
+    return answer;
+}
+
 /* ---- Rows ---- */
+
+typedef struct farm_evaluator {
+    evaluator base;
+    point_farm *farm;
+    int64_t next; /* the first row that no slot has had */
+    bool is_cancelled;
+} farm_evaluator;
 
 /* They shrink as the round goes on, so that the slots end together; but each has rows for all the
  * threads of a rank. A GPU loads its code and data anew for each, and so gets just one. */
@@ -50,50 +77,64 @@ static int64_t next_stretch(const point_farm *farm, int64_t count, int64_t left)
     return (int64_t)fmin(fmax(ceil((double)left / (2 * slots)), least), (double)left);
 }
 
-/* Returns whether the stretch is whole. */
-static bool take_rows(point_farm *farm, int slot, throng_message answer, double *numbers,
-                      program_reply *marks)
+static void deal_rows(farm_evaluator *own)
 {
-    const int64_t width = throng_numbers_per_point(&farm->search->solver->plan.job);
-    const stretch own = farm->stretches[slot];
-    const char *next = read_answer(farm->search, slot, answer);
-    const int64_t rows = next ? *(const int64_t *)take_part(&next) : 0;
-    if (rows > 0)
-        memcpy(numbers + own.first * width, take_part(&next),
-               (size_t)(rows * width) * sizeof *numbers);
-    for (int64_t row = 0; row < rows; row++)
-        marks[own.first + row].is_finished = true;
-    free(answer.bytes);
-    return rows == own.rows;
+    point_farm *farm = own->farm;
+    throng_ranks *ranks = farm->search->ranks;
+    const evaluation_batch *batch = own->base.batch;
+    for (int slot; own->next < batch->count && (slot = ranks->idle_slot(ranks)) >= 0;) {
+        const int64_t rows = next_stretch(farm, batch->count, batch->count - own->next);
+        farm->stretches[slot] = (stretch){own->next, rows};
+        send_points(farm, slot, (farm_task){.rows = rows},
+                    batch->points + own->next * own->base.job->dim);
+        own->next += rows;
+    }
 }
 
-throng_status farm_out_rows(point_farm *farm, const double *points, int64_t count, double *numbers,
-                            program_reply *marks)
+/* Returns whether the stretch is whole. */
+static bool take_rows(point_farm *farm, int slot, throng_message message, evaluation_batch *batch)
 {
-    throng_ranks *ranks = farm->search->ranks;
-    const throng_job *job = &farm->search->solver->plan.job;
-    for (int64_t row = 0; row < count; row++)
-        marks[row].is_finished = false;
-    for (int64_t i = 0; i < count * throng_numbers_per_point(job); i++)
-        numbers[i] = NAN;
-    int64_t next = 0;
-    for (bool goes_on = true; ranks->busy_count > 0 || (goes_on && next < count);) {
-        for (int slot; goes_on && next < count && (slot = ranks->idle_slot(ranks)) >= 0;) {
-            const int64_t rows = next_stretch(farm, count, count - next);
-            farm->stretches[slot] = (stretch){next, rows};
-            send_points(farm, slot, (farm_task){.rows = rows}, points + next * job->dim);
-            next += rows;
-        }
-        throng_message answer;
-        const int slot = ranks->collect(ranks, &answer);
-        if (slot >= 0)
-            goes_on &= take_rows(farm, slot, answer, numbers, marks);
-        if (goes_on && (ranks->busy_count > 0 || next < count))
-            goes_on = !job->interrupted(job);
-        if (!goes_on)
-            ranks->cancel(ranks);
+    const stretch own = farm->stretches[slot];
+    const size_t rows = (size_t)own.rows;
+    const farm_answer answer = take_answer(read_answer(farm->search, slot, message));
+    if (answer.statuses) {
+        memcpy(batch->statuses + own.first, answer.statuses, rows);
+        memcpy(numbers_of(batch, own.first), answer.numbers,
+               rows * (size_t)batch->width * sizeof *batch->numbers);
     }
-    return failure_of(farm->search);
+    free(message.bytes);
+    return !memchr(batch->statuses + own.first, EVALUATION_PENDING, rows);
+}
+
+static throng_status submit_to_farm(evaluator *self)
+{
+    farm_evaluator *own = (farm_evaluator *)self;
+    own->next = 0;
+    own->is_cancelled = false;
+    deal_rows(own);
+    return THRONG_OK;
+}
+
+static void cancel_farm(evaluator *self)
+{
+    farm_evaluator *own = (farm_evaluator *)self;
+    throng_ranks *ranks = own->farm->search->ranks;
+    own->is_cancelled = true;
+    ranks->cancel(ranks);
+}
+
+static throng_status poll_farm(evaluator *self, bool *has_ended)
+{
+    farm_evaluator *own = (farm_evaluator *)self;
+    throng_ranks *ranks = own->farm->search->ranks;
+    if (!own->is_cancelled)
+        deal_rows(own);
+    throng_message answer;
+    const int slot = ranks->busy_count > 0 ? ranks->collect(ranks, &answer) : -1;
+    if (slot >= 0 && !take_rows(own->farm, slot, answer, self->batch))
+        cancel_farm(self);
+    *has_ended = ranks->busy_count == 0 && (own->is_cancelled || own->next == self->batch->count);
+    return *has_ended ? failure_of(own->farm->search) : THRONG_OK;
 }
 
 /* ---- Programs ---- */
@@ -101,22 +142,21 @@ throng_status farm_out_rows(point_farm *farm, const double *points, int64_t coun
 static void begin_evaluation(void *subject, int agent, int64_t number, int constraints,
                              const double *point)
 {
-    send_points(subject, agent, (farm_task){1, number, constraints}, point);
+    send_points(subject, agent, (farm_task){1, {number, constraints}}, point);
 }
 
-static throng_status take_evaluation(const char *next, int rank, agent_news *news)
+static throng_status take_evaluation(farm_answer answer, int rank, agent_news *news)
 {
-    const program_reply *reply = take_part(&next);
-    const double *numbers = take_part(&next);
-    const char *failure = take_part(&next);
-    const size_t bytes = (size_t)reply->count * sizeof *numbers;
-    if (numbers && !(news->reply.numbers = malloc(bytes)))
-        return fail_memory();
-    if (numbers)
-        memcpy(news->reply.numbers, numbers, bytes);
-    news->reply.count = reply->count;
-    news->reply.is_finished = reply->is_finished;
-    news->failure = failure ? format_text("on rank %d, %s", rank, failure) : NULL;
+    const evaluation_status status = answer.statuses ? *answer.statuses : EVALUATION_PENDING;
+    if (status == EVALUATION_DONE) {
+        const size_t bytes = (size_t)answer.width * sizeof *answer.numbers;
+        if (!(news->reply.numbers = malloc(bytes)))
+            return fail_memory();
+        memcpy(news->reply.numbers, answer.numbers, bytes);
+        news->reply.count = answer.width;
+    }
+    news->reply.is_finished = status != EVALUATION_PENDING;
+    news->failure = answer.failure ? format_text("on rank %d, %s", rank, answer.failure) : NULL;
     return THRONG_OK;
 }
 
@@ -157,8 +197,7 @@ static throng_status await_evaluation(void *subject, agent_news *news)
         return THRONG_OK;
     const int rank = search->ranks->slot_ranks[news->agent];
     const char *next = read_answer(search, news->agent, answer);
-    if (next)
-        note_failure_of(search, 0, take_evaluation(next, rank, news));
+    note_failure_of(search, 0, take_evaluation(take_answer(next), rank, news));
     if (news->reply.is_finished)
         note_failure_of(search, 0, check_rank(farm, rank, news));
     free(answer.bytes);
@@ -171,12 +210,26 @@ static void cancel_evaluations(void *subject)
     ranks->cancel(ranks);
 }
 
-const pool_agents *agents_of(const point_farm *farm)
-{
-    return &farm->agents;
-}
-
 /* ---- The search ---- */
+
+/* A program keeps its pool, for the count and the journal, and the slots are that pool's workers.
+ */
+throng_status open_farm_evaluator(point_farm *farm, evaluator_settings settings, evaluator **opened)
+{
+    static const evaluator_type type = {
+        .submit = submit_to_farm, .poll = poll_farm, .cancel = cancel_farm};
+    if (form_of(settings.job->objective)->is_external) {
+        settings.program.agents = &farm->agents;
+        settings.program.workers = farm->agents.count;
+        return open_evaluator(&settings, opened);
+    }
+    farm_evaluator *own = create_evaluator(&type, sizeof *own, &settings);
+    if (!own)
+        return fail_memory();
+    own->farm = farm;
+    *opened = &own->base;
+    return THRONG_OK;
+}
 
 static void lead(spread_search *search, const farmhand *own)
 {
@@ -185,7 +238,7 @@ static void lead(spread_search *search, const farmhand *own)
     point_farm farm = {search,
                        {&farm, slots, begin_evaluation, await_evaluation, cancel_evaluations},
                        calloc((size_t)slots, sizeof(stretch)),
-                       !own->scorer && !own->pools,
+                       own->uses_a_card,
                        calloc((size_t)search->ranks->count, sizeof(rank_record))};
     solver->farm = &farm;
     solver->rank_count = search->ranks->count;

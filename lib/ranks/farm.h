@@ -2,16 +2,12 @@
 #ifndef THRONG_LIB_RANKS_FARM_H
 #define THRONG_LIB_RANKS_FARM_H
 
-#include "../program/pool.h"
+#include "../evaluators/evaluator.h"
 
 typedef struct point_farm point_farm;
 
-/* For any objective but a program. It marks each row that it has finished, and fills the others
- * with NaN: after an interruption or a failure there may be some. */
-throng_status farm_out_rows(point_farm *farm, const double *points, int64_t count, double *numbers,
-                            program_reply *marks);
-
-/* For a program. */
-const pool_agents *agents_of(const point_farm *farm);
+/* As open_evaluator, for one whose work the slots do. */
+throng_status open_farm_evaluator(point_farm *farm, evaluator_settings settings,
+                                  evaluator **opened);
 
 #endif

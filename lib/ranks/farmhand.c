@@ -6,44 +6,19 @@
 #include "../error.h"
 #include "../solver/placement.h"
 
-static void score_rows(farmhand *own, int64_t rows, const double *points, parcel *out)
-{
-    const throng_job *job = &own->scoring.job;
-    const size_t row_bytes = (size_t)throng_numbers_per_point(job) * sizeof(double);
-    double *numbers = malloc((size_t)rows * row_bytes);
-    const throng_status status = !numbers ? fail_memory()
-                                 : own->scorer
-                                     ? score_batch(own->scorer, points, &rows, numbers, true)
-                                     : own->backend->evaluate(job, points, rows, numbers);
-    rows = status == THRONG_OK ? rows : 0;
-    open_answer(own->search, status, out);
-    put_part(out, &rows, sizeof rows);
-    put_part(out, numbers, (size_t)rows * row_bytes);
-    free(numbers);
-}
-
-static void run_program(farmhand *own, program_pool *pool, const farm_task *task,
-                        const double *point, parcel *out)
-{
-    program_reply reply = {0};
-    open_answer(own->search, run_alone(pool, task->number, task->constraints, point, &reply), out);
-    put_part(out, &reply, sizeof reply);
-    put_part(out, reply.numbers, (size_t)reply.count * sizeof *reply.numbers);
-    put_text(out, pool_first_failure(pool));
-    clear_reply(&reply);
-}
-
 static throng_message work(void *user, int slot, throng_message message)
 {
-    farmhand *own = user;
+    const farmhand *own = user;
     const char *next = message.bytes;
     const farm_task *task = take_part(&next);
-    const double *points = take_part(&next);
+    evaluation_batch batch = {take_part(&next), task->rows, .origin = task->origin};
     parcel out;
-    if (own->pools)
-        run_program(own, own->pools[slot], task, points, &out);
-    else
-        score_rows(own, task->rows, points, &out);
+    open_answer(own->search, evaluate_batch(own->evaluators[slot], &batch), &out);
+    put_part(&out, &batch.width, sizeof batch.width);
+    put_part(&out, batch.statuses, (size_t)batch.count * sizeof *batch.statuses);
+    put_part(&out, batch.numbers, (size_t)(batch.count * batch.width) * sizeof *batch.numbers);
+    put_text(&out, report_of(own->evaluators[slot]).first_failure);
+    release_batch(&batch);
     return seal_parcel(&out);
 }
 
@@ -59,15 +34,17 @@ static void tend(void *user, bool is_cancelled)
         atomic_store(&own->is_cancelled, true);
 }
 
-static throng_status open_pools(farmhand *own)
+/* Each of a program's workers is a slot. Any other objective has one, with all the threads. */
+static throng_status open_slots(farmhand *own, evaluator_settings settings)
 {
-    pool_settings settings = pool_settings_for(own->search->solver, &own->scoring.job);
-    if (!(own->pools = calloc((size_t)settings.workers, sizeof(program_pool *))))
+    if (!(own->evaluators = calloc((size_t)settings.program.workers, sizeof(evaluator *))))
         return fail_memory();
-    own->duty.slots = settings.workers;
-    settings.workers = 1;
+    own->duty.slots = settings.program.workers;
+    own->uses_a_card = settings.backend != NULL;
+    settings.program.workers = 1;
+    settings.is_interruptible = true;
     for (int i = 0; i < own->duty.slots; i++)
-        TRY(open_pool(&settings, &own->pools[i]));
+        TRY(open_evaluator(&settings, &own->evaluators[i]));
     return THRONG_OK;
 }
 
@@ -81,17 +58,15 @@ throng_status open_farmhand(spread_search *search, farmhand *own)
     job->f32 = solver->plan.job.f32;
     job->population = solver->plan.job.population;
     job->with_gradient = solver->plan.job.with_gradient;
-    if (job->objective->form == THRONG_FORM_COMMAND)
-        return open_pools(own);
     TRY(plan_source(solver, false, job));
-    TRY(evaluation_backend(solver, &own->backend));
-    return same_name(own->backend->name, "cpu") ? scorer_create(job, &own->scorer) : THRONG_OK;
+    const throng_backend *backend = NULL;
+    TRY(evaluation_backend(solver, &backend));
+    return open_slots(own, evaluator_settings_for(solver, job, backend));
 }
 
 void close_farmhand(farmhand *own)
 {
-    for (int i = 0; own->pools && i < own->duty.slots; i++)
-        close_pool(own->pools[i]);
-    free(own->pools);
-    scorer_free(own->scorer);
+    for (int i = 0; own->evaluators && i < own->duty.slots; i++)
+        close_evaluator(own->evaluators[i]);
+    free(own->evaluators);
 }

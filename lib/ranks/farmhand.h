@@ -4,13 +4,13 @@
 
 #include "spread.h"
 
-/* A task is this, and then the points. The answer has a count and as many rows of numbers; or from
- * a program, its reply, the reply's numbers and any failure. */
+/* A task is this, and then the points. */
 typedef struct farm_task {
     int64_t rows;
-    int64_t number;  /* of a program's evaluation */
-    int constraints; /* as in pool_settings */
+    batch_origin origin;
 } farm_task;
+
+/* An answer is the width of a row, the rows' statuses and numbers, and any first failure. */
 
 typedef struct farmhand {
     spread_search *search;
@@ -18,11 +18,8 @@ typedef struct farmhand {
     atomic_bool is_cancelled;
     double stop_noticed;
     throng_duty duty;
-
-    /* One of these does the work. */
-    host_scorer *scorer;
-    const throng_backend *backend;
-    program_pool **pools; /* of one worker, for each slot */
+    evaluator **evaluators; /* of each slot */
+    bool uses_a_card;
 } farmhand;
 
 /* Of a planned search. It must not move. Call close_farmhand whatever the outcome. */

@@ -31,7 +31,7 @@ static const char *usual_way(const throng_solver *solver)
 {
     if (solver->common[OPTION_MIGRATION].present)
         return "islands";
-    if (solver->problem->objective.form == THRONG_FORM_COMMAND)
+    if (form_of(&solver->problem->objective)->is_external)
         return "evaluations";
     return solver->common[OPTION_RUNS].integer > 1 || solver->problem->points ? "runs" : "islands";
 }
@@ -42,7 +42,7 @@ static throng_status choose_way(throng_solver *solver, int rank_count)
     if (!common[OPTION_SPREAD].present)
         TRY(throng_solver_set(solver, "spread", usual_way(solver)));
     if (way_of(solver) == SPREAD_EVALUATIONS &&
-        solver->problem->objective.form != THRONG_FORM_COMMAND) {
+        !form_of(&solver->problem->objective)->is_external) {
         const int64_t schedule = common[OPTION_SCHEDULE].integer;
         if (schedule != THRONG_SCHEDULE_AUTO && schedule != THRONG_SCHEDULE_SPLIT)
             return fail(THRONG_ERROR_INPUT, "spread=evaluations needs the split schedule");

@@ -19,59 +19,28 @@ static throng_status check_points(const throng_solver *solver, const double *poi
     return check_terms(solver, false);
 }
 
-static throng_status copy_replies(const program_pool *pool, const program_reply *replies,
-                                  int64_t count, scored_rows *rows)
-{
-    if (pool_first_failure(pool))
-        return fail(THRONG_ERROR_CALLBACK, "%s", pool_first_failure(pool));
-    rows->width = 1 + pool_constraints(pool);
-    if (!(rows->numbers = calloc((size_t)count, (size_t)rows->width * sizeof(double))))
-        return fail_memory();
-    for (int64_t row = 0; row < count; row++)
-        memcpy(rows->numbers + row * rows->width, replies[row].numbers,
-               (size_t)rows->width * sizeof(double));
-    return THRONG_OK;
-}
-
-static bool never_interrupted(const throng_job *job)
-{
-    (void)job;
-    return false;
-}
-
-static throng_status score_by_program(const throng_solver *solver, throng_job *job,
-                                      const double *points, int64_t count, scored_rows *rows)
-{
-    job->interrupted = never_interrupted;
-    const pool_settings settings = pool_settings_for(solver, job);
-    program_pool *pool = NULL;
-    program_reply *replies = calloc((size_t)count, sizeof *replies);
-    throng_status status = replies ? open_pool(&settings, &pool) : fail_memory();
-    if (status == THRONG_OK)
-        status = run_batch(pool, points, count, replies);
-    if (status == THRONG_OK)
-        status = copy_replies(pool, replies, count, rows);
-    for (int64_t row = 0; replies && row < count; row++)
-        clear_reply(&replies[row]);
-    free(replies);
-    close_pool(pool);
-    return status;
-}
-
 /* The caller frees the numbers, whatever the outcome. */
 static throng_status score_job(throng_solver *solver, const throng_backend *backend,
                                throng_job *job, const double *points, int64_t count,
                                scored_rows *rows)
 {
-    *rows = (scored_rows){NULL, throng_numbers_per_point(job)};
-    if (job->objective->form == THRONG_FORM_COMMAND)
-        return score_by_program(solver, job, points, count, rows);
-    if (!(rows->numbers = calloc((size_t)count, (size_t)rows->width * sizeof(double))))
-        return fail_memory();
+    *rows = (scored_rows){0};
     if (!backend)
         TRY(evaluation_backend(solver, &backend));
     TRY(plan_source(solver, same_name(backend->name, "cuda"), job));
-    return backend->evaluate(job, points, count, rows->numbers);
+    const evaluator_settings settings = evaluator_settings_for(solver, job, backend);
+    evaluator *opened = NULL;
+    evaluation_batch batch = {.points = points, .count = count};
+    throng_status status = open_evaluator(&settings, &opened);
+    if (status == THRONG_OK)
+        status = evaluate_batch(opened, &batch);
+    if (status == THRONG_OK && report_of(opened).first_failure)
+        status = fail(THRONG_ERROR_CALLBACK, "%s", report_of(opened).first_failure);
+    close_evaluator(opened);
+    *rows = (scored_rows){batch.numbers, batch.width};
+    batch.numbers = NULL;
+    release_batch(&batch);
+    return status;
 }
 
 static throng_status score_rows(throng_solver *solver, const throng_backend *backend,

@@ -20,7 +20,7 @@ static bool is_real_source(const throng_problem *problem)
 {
     return problem->kind == KIND_REAL && problem->lower && !problem->flags &&
            problem->objective.constraints + problem->formulas.count == 0 &&
-           problem->objective.form == THRONG_FORM_SOURCE;
+           form_of(&problem->objective)->is_compiled;
 }
 
 /* NULL if nothing does. */

@@ -83,7 +83,7 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
 
 throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job)
 {
-    if (job->objective->form != THRONG_FORM_SOURCE)
+    if (!form_of(job->objective)->is_compiled)
         return THRONG_OK;
     const source_target target = {&solver->problem->objective, job->dim, job->f32, on_gpu};
     return prepare_source(&solver->sources, &target, &job->source);
@@ -112,7 +112,7 @@ static int64_t default_budget(const throng_problem *problem, const job_plan *pla
 static bool reaches_swap_delta(const throng_job *job, bool on_gpu)
 {
     return job->objective->has_swap_delta && job->schedule != THRONG_SCHEDULE_SPLIT &&
-           (!on_gpu || job->objective->form == THRONG_FORM_SOURCE);
+           (!on_gpu || form_of(job->objective)->is_compiled);
 }
 
 /* Lets the method suit itself to the job, which settles the population and the precision. */
@@ -123,8 +123,7 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
     for (int i = 0; i < solver->method->option_count; i++)
         plan->rules.options[i] = solver->own[i].number;
     plan->rules.sign = problem->maximize ? -1 : 1;
-    const bool assigns =
-        problem->kind == KIND_ASSIGNMENT && job->objective->form != THRONG_FORM_NONE;
+    const bool assigns = problem->kind == KIND_ASSIGNMENT && !form_of(job->objective)->is_callers;
     const bool routes = is_route(problem) && is_among(searched_kind(problem), solver->method->kind);
     throng_shape *shape = &plan->shape;
     *shape = (throng_shape){
@@ -144,7 +143,7 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
                                                                 ? INT64_MAX
                                                                 : (int64_t)usual_budget(problem)),
         .has_atoms = problem->has_atoms,
-        .is_fused = on_gpu && job->objective->form == THRONG_FORM_SOURCE};
+        .is_fused = on_gpu && form_of(job->objective)->is_compiled};
     if (solver->planned_budget > 0)
         shape->budget = solver->planned_budget;
     if (solver->checkpoints.found) /* the state keeps its size under a larger budget */
@@ -246,34 +245,34 @@ double equality_tolerance(const throng_solver *solver)
     return given->present ? given->number : 1e-4;
 }
 
+static const throng_objective no_objective = {.form = THRONG_FORM_NONE};
+
 /* A program may turn out to have some. */
 static bool may_be_constrained(const throng_solver *solver, bool caller_evaluates)
 {
     const throng_problem *problem = solver->problem;
     return problem->objective.constraints + problem->formulas.count > 0 ||
-           (problem->objective.form == THRONG_FORM_COMMAND && !caller_evaluates);
+           (form_of(&problem->objective)->constraints == REVEALS_CONSTRAINTS && !caller_evaluates);
 }
 
 throng_status check_terms(const throng_solver *solver, bool caller_evaluates)
 {
     const throng_problem *problem = solver->problem;
-    const throng_objective_form form =
-        caller_evaluates ? THRONG_FORM_NONE : problem->objective.form;
+    const objective_form *form = form_of(caller_evaluates ? &no_objective : &problem->objective);
     const bool is_constrained = may_be_constrained(solver, caller_evaluates);
-    if (problem->objective.constraints > 0 &&
-        (form == THRONG_FORM_FUNCTION || form == THRONG_FORM_CALLBACK))
-        return fail(THRONG_ERROR_INPUT, "this callback cannot give constraints: use "
-                                        "throng_problem_set_constrained_callback");
-    if (problem->objective.constraints == 0 && form == THRONG_FORM_CONSTRAINED)
-        return fail(THRONG_ERROR_INPUT, "say how many constraints the callback gives, with "
-                                        "throng_problem_set_constraints");
-    if (form == THRONG_FORM_DEVICE && (is_constrained || problem->flags))
+    if (form->needs_device && (is_constrained || problem->flags))
         return fail(THRONG_ERROR_INPUT, "a device callback takes no constraints, integers or log "
                                         "scales; an objective in C source does");
+    if (problem->objective.constraints > 0 && form->constraints == GIVES_NO_CONSTRAINTS)
+        return fail(THRONG_ERROR_INPUT, "this callback cannot give constraints: use "
+                                        "throng_problem_set_constrained_callback");
+    if (problem->objective.constraints == 0 && form->constraints == MUST_GIVE_CONSTRAINTS)
+        return fail(THRONG_ERROR_INPUT, "say how many constraints the callback gives, with "
+                                        "throng_problem_set_constraints");
     if (solver->common[OPTION_EQUALITY_TOLERANCE].present && !is_constrained)
         return fail(THRONG_ERROR_INPUT, "equality_tolerance has no effect without constraints");
     for (int option = OPTION_WORKERS; option <= OPTION_RETRIES; option++)
-        if (solver->common[option].present && form != THRONG_FORM_COMMAND)
+        if (solver->common[option].present && !form->is_external)
             return fail(THRONG_ERROR_INPUT, "%s has no effect without an external program",
                         common_options[option].name);
     return THRONG_OK;
@@ -298,9 +297,9 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
     release_plan(plan);
     plan_evaluation(solver, plan);
     if (caller_evaluates) {
-        plan->stacked = (throng_objective){.form = THRONG_FORM_NONE,
-                                           .constraints = solver->problem->objective.constraints,
-                                           .inequalities = solver->problem->objective.inequalities};
+        plan->stacked = no_objective;
+        plan->stacked.constraints = solver->problem->objective.constraints;
+        plan->stacked.inequalities = solver->problem->objective.inequalities;
         plan->job.objective = &plan->stacked;
     }
     if (!solver->problem->lower)

@@ -18,7 +18,7 @@ static bool repays_a_gpu(const throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
     const throng_objective *objective = job->objective;
-    if (objective->form != THRONG_FORM_SOURCE || job->simd != THRONG_SIMD_AUTO)
+    if (!form_of(objective)->is_compiled || job->simd != THRONG_SIMD_AUTO)
         return false;
     double work_per_evaluation = job->dim;
     for (int i = 0; i < objective->data_count; i++) /* reading a value is a fraction of the work */
@@ -58,7 +58,7 @@ static throng_status attempt_on(throng_solver *solver, const char *name, backend
 
 throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_attempt *attempt)
 {
-    const bool device_callback = solver->problem->objective.form == THRONG_FORM_DEVICE;
+    const bool device_callback = form_of(&solver->problem->objective)->needs_device;
     const char *required = required_backend(solver, device_callback && !caller_evaluates);
     /* A method may size itself for the back end, so a job is weighed as the GPU would get it. */
     const bool on_gpu = !required || same_name(required, "cuda");
@@ -78,8 +78,8 @@ throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_at
 
 throng_status evaluation_backend(const throng_solver *solver, const throng_backend **backend)
 {
-    const throng_objective_form form = solver->problem->objective.form;
-    const char *required = required_backend(solver, form == THRONG_FORM_DEVICE);
-    const bool on_host = form != THRONG_FORM_SOURCE && form != THRONG_FORM_DEVICE;
+    const objective_form *form = form_of(&solver->problem->objective);
+    const char *required = required_backend(solver, form->needs_device);
+    const bool on_host = !form->is_compiled && !form->needs_device;
     return find_backend(solver->problem->context, required && !on_host ? required : "cpu", backend);
 }

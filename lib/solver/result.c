@@ -102,9 +102,9 @@ static point_outcome best_outcome(const throng_solver *solver, int index)
 
 static int count_constraints(const throng_solver *solver)
 {
-    const program_pool *pool = solver->handout.pool;
-    const int own = pool ? pool_constraints(pool) : solver->problem->objective.constraints;
-    return (own > 0 ? own : 0) + solver->problem->formulas.count;
+    const int learnt = report_of(solver->handout.evaluator).constraints;
+    return (learnt >= 0 ? learnt : solver->problem->objective.constraints) +
+           solver->problem->formulas.count;
 }
 
 static throng_result present_run(throng_solver *solver, int index, double seconds)
@@ -117,7 +117,7 @@ static throng_result present_run(throng_solver *solver, int index, double second
     const throng_stop stop =
         run->stop == THRONG_RUN_HELD ? THRONG_STOP_NONE : (throng_stop)run->stop;
     const point_outcome best = best_outcome(solver, index);
-    const program_pool *pool = solver->handout.pool;
+    const evaluator_report report = report_of(solver->handout.evaluator);
     throng_result result = {
         .best_value = best.value,
         .best_point = valid ? solver->readout.best_points + (size_t)index * (size_t)job->dim : NULL,
@@ -142,8 +142,8 @@ static throng_result present_run(throng_solver *solver, int index, double second
         .violation = best.violation,
         .constraint_count = count_constraints(solver),
         .checkpoint_seconds = solver->checkpoints.seconds,
-        .workers_busy = pool ? pool_busy_share(pool) : NAN,
-        .first_failure = pool ? pool_first_failure(pool) : NULL,
+        .workers_busy = report.busy_share,
+        .first_failure = report.first_failure,
         .search_value = best.value,
         .standard_error = NAN,
         .joules = solver->done && solver->rank_count <= 1 ? solver->joules : NAN,

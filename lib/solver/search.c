@@ -47,7 +47,7 @@ void release_search(throng_solver *solver)
 
 throng_status check_objective(const throng_solver *solver)
 {
-    if (solver->problem->objective.form == THRONG_FORM_NONE)
+    if (form_of(&solver->problem->objective)->is_callers)
         return fail(THRONG_ERROR_INPUT, "the problem has no objective; set one, or ask and tell");
     return THRONG_OK;
 }
@@ -195,7 +195,7 @@ static throng_status enter(throng_solver *solver, bool caller_evaluates)
         TRY(caller_evaluates ? THRONG_OK : check_objective(solver));
         return begin_search(solver, caller_evaluates);
     }
-    if (caller_evaluates != (solver->plan.job.objective->form == THRONG_FORM_NONE))
+    if (caller_evaluates != form_of(solver->plan.job.objective)->is_callers)
         return fail(THRONG_ERROR_ORDER, "one search cannot mix ask and tell with run or step");
     return THRONG_OK;
 }
@@ -264,14 +264,15 @@ static bool any_run_active(const throng_solver *solver)
 
 static throng_status fail_without_a_valid_point(const throng_solver *solver)
 {
-    const program_pool *pool = solver->handout.pool;
+    const char *failure = report_of(solver->handout.evaluator).first_failure;
+    const bool is_external = form_of(solver->plan.job.objective)->is_external;
     const int constraints = solver->problem->objective.constraints;
-    if (pool && pool_first_failure(pool))
-        return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: %s", pool_first_failure(pool));
-    if (pool && solver->runs[0].evaluations == 0)
+    if (failure)
+        return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: %s", failure);
+    if (is_external && solver->runs[0].evaluations == 0)
         return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: no evaluation had finished");
     set_error(THRONG_ERROR_NO_VALID_POINT, "no valid point: every evaluation gave NaN or infinity");
-    if (constraints > 0 && !pool)
+    if (constraints > 0 && !is_external)
         set_error(THRONG_ERROR_NO_VALID_POINT, "%s, or set more or fewer constraints than %d",
                   throng_last_error(), constraints);
     return THRONG_ERROR_NO_VALID_POINT;
@@ -420,16 +421,15 @@ throng_status throng_solver_ask(throng_solver *solver, const double **points, in
     if (solver->done)
         return search_outcome(solver);
     handout *out = &solver->handout;
-    if (!out->pending) {
+    if (!out->evaluator->batch) {
         if (is_over(solver))
             return end_search(solver, THRONG_OK);
         const throng_status status = hand_out(solver);
         if (status != THRONG_OK)
             return end_search(solver, status);
     }
-    out->pending = true;
-    *points = out->points;
-    *count = out->first_row[solver->plan.job.runs];
+    *points = out->batch.points;
+    *count = out->batch.count;
     return THRONG_OK;
 }
 
@@ -437,14 +437,14 @@ throng_status throng_solver_tell(throng_solver *solver, const double *values)
 {
     if (!solver)
         return fail_null();
-    handout *out = &solver->handout;
-    if (solver->done && !solver->busy && !out->scorer && !out->pool &&
-        solver->placement.host_evaluates)
+    evaluator *caller = solver->handout.evaluator;
+    const bool was_asked = caller && form_of(caller->job->objective)->is_callers;
+    if (was_asked && solver->done && !solver->busy)
         return search_outcome(solver); /* the ask gave no rows */
-    if (!out->pending)
+    if (!was_asked || !caller->batch)
         return fail(THRONG_ERROR_ORDER, "tell must follow an ask");
     if (!values)
         return fail_null();
-    out->pending = false;
-    return settle(solver, take_back(solver, values));
+    tell_evaluator(caller, values);
+    return settle(solver, take_back(solver));
 }

@@ -4,6 +4,7 @@
 #define THRONG_LIB_SOLVER_H
 
 #include "../checkpoint/checkpoint.h"
+#include "../form.h"
 #include "../meter.h"
 #include "../options.h"
 #include "../problem/problem.h"

@@ -117,7 +117,7 @@ static throng_status meets_a_constraint(throng_solver *solver, const double *poi
     const throng_problem *problem = solver->problem;
     *meets = false;
     if (problem->objective.constraints + problem->formulas.count == 0 &&
-        problem->objective.form != THRONG_FORM_COMMAND)
+        form_of(&problem->objective)->constraints != REVEALS_CONSTRAINTS)
         return THRONG_OK;
     const throng_score *score = NULL;
     TRY(throng_solver_score(solver, point, &score));

@@ -28,8 +28,9 @@ static const struct {
     {"lib/cpu/", LIB_BASE "|lib/(compile|source)/"},
     {"lib/problem/", LIB_BASE "|lib/(compile|formula|source|cpu)/"},
     {"lib/(fit|program)/", LIB_BASE "|lib/(compile|formula|source|cpu|problem)/"},
-    {"lib/(solver|checkpoint|ranks)/",
-     LIB_BASE "|lib/(compile|formula|source|cpu|problem|program|solver|checkpoint|ranks)/"},
+    {"lib/evaluators/", LIB_BASE "|lib/(cpu|program)/"},
+    {"lib/(solver|checkpoint|ranks)/", LIB_BASE
+     "|lib/(compile|formula|source|cpu|problem|program|evaluators|solver|checkpoint|ranks)/"},
 
     {"algorithms/auto/", PLUGIN_HEADERS "|algorithms/(cmaes|de)/"},
     {"(algorithms|problems)/[^/]+/", PLUGIN_HEADERS},

@@ -1,0 +1,71 @@
+#include "evaluator.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "../error.h"
+#include "../form.h"
+
+void *create_evaluator(const evaluator_type *type, size_t size, const evaluator_settings *settings)
+{
+    evaluator *self = calloc(1, size);
+    if (self)
+        *self = (evaluator){type, settings->job, settings->is_interruptible, NULL};
+    return self;
+}
+
+throng_status open_evaluator(const evaluator_settings *settings, evaluator **opened)
+{
+    return form_of(settings->job->objective)->open(settings, opened);
+}
+
+void close_evaluator(evaluator *self)
+{
+    if (self && self->type->close)
+        self->type->close(self);
+    free(self);
+}
+
+throng_status submit_batch(evaluator *self, evaluation_batch *batch)
+{
+    TRY(reset_batch(batch, throng_numbers_per_point(self->job)));
+    self->batch = batch;
+    const throng_status status = self->type->submit ? self->type->submit(self) : THRONG_OK;
+    if (status != THRONG_OK)
+        self->batch = NULL;
+    return status;
+}
+
+throng_status poll_batch(evaluator *self)
+{
+    bool has_ended = false;
+    const throng_status status = self->type->poll(self, &has_ended);
+    if (has_ended || status != THRONG_OK)
+        self->batch = NULL;
+    return status;
+}
+
+throng_status await_batch(evaluator *self)
+{
+    while (self->batch) {
+        TRY(poll_batch(self));
+        if (self->batch && self->type->cancel && self->is_interruptible &&
+            self->job->interrupted(self->job))
+            self->type->cancel(self);
+    }
+    return THRONG_OK;
+}
+
+throng_status evaluate_batch(evaluator *self, evaluation_batch *batch)
+{
+    TRY(submit_batch(self, batch));
+    return await_batch(self);
+}
+
+evaluator_report report_of(const evaluator *self)
+{
+    evaluator_report report = {-1, NAN, NULL};
+    if (self && self->type->report)
+        self->type->report(self, &report);
+    return report;
+}

@@ -1,0 +1,36 @@
+/* Callbacks and compiled source, on this process's threads. The polling thread is one of them, so a
+ * poll takes the whole batch, and the threads look out for an interruption themselves. */
+#include "../cpu/scorer.h"
+#include "../error.h"
+#include "evaluator.h"
+
+typedef struct thread_evaluator {
+    evaluator base;
+    host_scorer *scorer;
+} thread_evaluator;
+
+static throng_status poll_threads(evaluator *self, bool *has_ended)
+{
+    evaluation_batch *batch = self->batch;
+    int64_t done = batch->count;
+    TRY(score_batch(((thread_evaluator *)self)->scorer, batch->points, &done, batch->numbers,
+                    self->is_interruptible));
+    mark_done(batch, 0, done);
+    *has_ended = true;
+    return THRONG_OK;
+}
+
+static void close_threads(evaluator *self)
+{
+    scorer_free(((thread_evaluator *)self)->scorer);
+}
+
+throng_status open_thread_evaluator(const evaluator_settings *settings, evaluator **opened)
+{
+    static const evaluator_type type = {.poll = poll_threads, .close = close_threads};
+    thread_evaluator *own = create_evaluator(&type, sizeof *own, settings);
+    if (!own)
+        return fail_memory();
+    *opened = &own->base;
+    return scorer_create(settings->job, &own->scorer);
+}
