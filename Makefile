@@ -9,6 +9,12 @@ ifneq ($(filter install deb,$(MAKECMDGOALS)),)
 endif
 # NVCC= builds without CUDA.
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+NVCC_RELEASE := $(if $(NVCC),$(shell $(NVCC) --version | sed -n 's/.*release \([0-9.]*\).*/\1/p'))
+ifneq ($(filter 7.% 8.% 9.% 10.% 11.%,$(NVCC_RELEASE)),)
+$(info Building without CUDA: $(NVCC) is release $(NVCC_RELEASE), and throng needs 12.0 or later. \
+	NVCC=PATH names another.)
+override NVCC :=
+endif
 
 VERSION := $(shell sed -n 's/^.define THRONG_VERSION "\(.*\)"/\1/p' lib/include/throng/throng.h)
 ABI := 0

@@ -1,12 +1,18 @@
 #include "card.h"
 
 #include <limits.h>
+#include <nvrtc.h>
 
 enum { OLDEST_ARCHITECTURE = 70 }; /* the first whose lanes are scheduled independently */
 
+#ifndef NOMINAL_ARCHITECTURE
+#define NOMINAL_ARCHITECTURE 90
+#endif
+
 const gpu_card nominal_card = {
     .name = "any",
-    .architecture = 90,
+    .architecture = NOMINAL_ARCHITECTURE,
+    .target = NOMINAL_ARCHITECTURE,
     .processors = 132,
     .threads_per_processor = 2048,
     .shared_bytes_per_block = 227 << 10,
@@ -18,6 +24,59 @@ static int attribute(const gpu_card *card, CUdevice_attribute which)
     int value = 0;
     driver.cuDeviceGetAttribute(&value, which, card->handle);
     return value;
+}
+
+/* Code that is built for some architectures, by a release of CUDA such as 12040. */
+typedef struct code_range {
+    const char *maker;
+    int release;
+    const int *architectures;
+    int count;
+} code_range;
+
+/* Finds the newest architecture of the range whose code the card runs. */
+static throng_status find_target(const throng_host *host, const code_range *range, gpu_card *card)
+{
+    card->target = 0;
+    for (int i = 0; i < range->count; i++)
+        if (range->architectures[i] <= card->architecture && range->architectures[i] > card->target)
+            card->target = range->architectures[i];
+    const int major = range->release / 1000;
+    const int minor = range->release % 1000 / 10;
+    if (!card->target)
+        return fail(host, THRONG_ERROR_UNAVAILABLE,
+                    "no usable GPU: %s %d.%d cannot compile for %s, of compute capability %d.%d; "
+                    "build throng with CUDA 12",
+                    range->maker, major, minor, card->name, card->architecture / 10,
+                    card->architecture % 10);
+    int driver_release = 0;
+    driver.cuDriverGetVersion(&driver_release);
+    if (needs_ptx(card) && driver_release < range->release)
+        return fail(host, THRONG_ERROR_UNAVAILABLE,
+                    "no usable GPU: %s %d.%d has no machine code for %s, and the NVIDIA driver is "
+                    "too old for its PTX; update the driver",
+                    range->maker, major, minor, card->name);
+    return THRONG_OK;
+}
+
+/* Thrust's code was compiled with the library, and the rest will be by NVRTC. */
+static throng_status check_code(const throng_host *host, gpu_card *card)
+{
+    static const int built[] = {THRUST_ARCHITECTURES};
+    const code_range thrust = {"nvcc", CUDA_VERSION, built, sizeof built / sizeof *built};
+    TRY(find_target(host, &thrust, card));
+
+    int supported[128];
+    int count = 0;
+    int major = 0;
+    int minor = 0;
+    if (nvrtcVersion(&major, &minor) != NVRTC_SUCCESS ||
+        nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS ||
+        count > (int)(sizeof supported / sizeof *supported) ||
+        nvrtcGetSupportedArchs(supported) != NVRTC_SUCCESS)
+        return fail(host, THRONG_ERROR_UNAVAILABLE, "NVRTC does not say which GPUs it supports");
+    return find_target(host, &(code_range){"NVRTC", 1000 * major + 10 * minor, supported, count},
+                       card);
 }
 
 throng_status find_card(const throng_host *host, int index, gpu_card *card)
@@ -47,5 +106,5 @@ throng_status find_card(const throng_host *host, int index, gpu_card *card)
         return fail(host, THRONG_ERROR_UNAVAILABLE,
                     "no usable GPU: %s is older than compute capability %d.0", card->name,
                     OLDEST_ARCHITECTURE / 10);
-    return THRONG_OK;
+    return check_code(host, card);
 }

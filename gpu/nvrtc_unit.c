@@ -64,11 +64,25 @@ static nvrtcResult cubin_of(nvrtcProgram program, throng_binary *cubin)
     return cubin->bytes ? nvrtcGetCUBIN(program, cubin->bytes) : NVRTC_ERROR_OUT_OF_MEMORY;
 }
 
+static nvrtcResult ptx_of(nvrtcProgram program, throng_binary *ptx)
+{
+    const nvrtcResult result = nvrtcGetPTXSize(program, &ptx->size);
+    if (result != NVRTC_SUCCESS)
+        return result;
+    ptx->bytes = malloc(ptx->size);
+    return ptx->bytes ? nvrtcGetPTX(program, ptx->bytes) : NVRTC_ERROR_OUT_OF_MEMORY;
+}
+
+static const char *kind_of_code(const gpu_card *card)
+{
+    return needs_ptx(card) ? "compute" : "sm";
+}
+
 static nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binary *cubin)
 {
     char architecture[48];
-    snprintf(architecture, sizeof architecture, "--gpu-architecture=sm_%d",
-             unit->card->architecture);
+    snprintf(architecture, sizeof architecture, "--gpu-architecture=%s_%d",
+             kind_of_code(unit->card), unit->card->target);
     const char *flags[FIXED_FLAG_COUNT + 1] = {architecture};
     memcpy(flags + 1, fixed_flags, sizeof fixed_flags);
     header_list headers = own_headers(unit);
@@ -82,7 +96,7 @@ static nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binar
         return result;
     result = nvrtcCompileProgram(program, FIXED_FLAG_COUNT + 1, flags);
     if (result == NVRTC_SUCCESS) {
-        result = cubin_of(program, cubin);
+        result = (needs_ptx(unit->card) ? ptx_of : cubin_of)(program, cubin);
     } else {
         free(unit->log);
         unit->log = log_of(program);
@@ -102,7 +116,7 @@ static char *cache_key(const nvrtc_unit *unit, const char *text)
     int major = 0;
     int minor = 0;
     nvrtcVersion(&major, &minor);
-    fprintf(out, "NVRTC %d.%d sm_%d\n", major, minor, unit->card->architecture);
+    fprintf(out, "NVRTC %d.%d %s_%d\n", major, minor, kind_of_code(unit->card), unit->card->target);
     for (int i = 0; i < FIXED_FLAG_COUNT; i++)
         fprintf(out, "%s\n", fixed_flags[i]);
     const header_list headers = own_headers(unit);

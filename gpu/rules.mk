@@ -9,24 +9,32 @@ CUDA_INCLUDE := $(firstword $(dir $(wildcard $(CUDA_ROOT)/include/nvrtc.h \
 	$(CUDA_ROOT)/targets/*/include/nvrtc.h)) /usr/include)
 CUDA_LIB := $(firstword $(dir $(wildcard $(CUDA_ROOT)/lib*/libnvrtc.so)))
 CUDA_PLUGIN := $(BUILD)/lib/$(CUDA_PLUGIN_NAME)
-GPU_FLAGS := -pthread -idirafter $(CUDA_INCLUDE) -DCUDA_INCLUDE='"$(CUDA_INCLUDE)"'
+
+# Thrust's machine code: for the first card of each family from 7.0 that this nvcc knows, which
+# serves the whole family. For later families the driver compiles the oldest one's PTX.
+CUDA_ARCHS := $(shell $(NVCC) --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$$/\1/p' | sort -n | \
+	awk '$$1 >= 70 && !seen[int($$1 / 10)]++')
+with_commas = $(subst $() ,$(comma),$(1))
+OLDEST_PTX := compute_$(firstword $(CUDA_ARCHS))
+CUDA_CODE := -gencode arch=$(OLDEST_PTX),code=[$(call with_commas,$(OLDEST_PTX) $(CUDA_ARCHS:%=sm_%))]
+
+GPU_FLAGS := -pthread -idirafter $(CUDA_INCLUDE) -DCUDA_INCLUDE='"$(CUDA_INCLUDE)"' \
+	-DTHRUST_ARCHITECTURES=$(call with_commas,$(CUDA_ARCHS))
 
 $(call objects_of,$(GPU_SOURCES)): OBJECT_FLAGS := $(GPU_FLAGS)
 $(BUILD)/obj/gpu/program_text.o: $(wildcard gpu/kernels/*)
 
-# Machine code for the A100's and H100's families. The driver compiles for other cards, once.
-OLDEST_ARCH = $(firstword $(filter compute_7%,$(shell $(NVCC) --list-gpu-arch)) compute_80)
-CUDA_ARCHS ?= -gencode arch=$(OLDEST_ARCH),code=[$(OLDEST_ARCH),sm_80,sm_90]
-
 $(BUILD)/obj/gpu/collectives.o: gpu/collectives.cu gpu/collectives.h lib/include/throng/run.h
 	@mkdir -p $(@D)
-	$(NVCC) -std=c++17 -O2 $(CUDA_ARCHS) -Wno-deprecated-gpu-targets -Ilib/include \
+	$(NVCC) -std=c++17 -O2 $(CUDA_CODE) -Wno-deprecated-gpu-targets -Ilib/include \
 		-Xcompiler -fPIC,-fvisibility=hidden -c $< -o $@
 
-$(CUDA_PLUGIN): $(BUILD)/obj/gpu/collectives.o $(call objects_of,$(GPU_SOURCES))
+CUDA_OBJECTS := $(BUILD)/obj/gpu/collectives.o $(call objects_of,$(GPU_SOURCES))
+CUDA_LIBS := -Wl,--exclude-libs,ALL -lcudart_static -lstdc++ -lrt -pthread -ldl -lm
+$(CUDA_PLUGIN): $(CUDA_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) -shared $^ $(if $(CUDA_LIB),-L$(CUDA_LIB) -Wl$(comma)-rpath$(comma)$(CUDA_LIB)) \
-		-Wl,--exclude-libs,ALL -lnvrtc -lcudart_static -lstdc++ -lrt -pthread -ldl -lm -o $@
+		-lnvrtc $(CUDA_LIBS) -o $@
 
 all: $(CUDA_PLUGIN)
 
@@ -35,4 +43,31 @@ $(BUILD)/tests/curand_words: tests/gpu/curand_words.cu
 	@mkdir -p $(@D)
 	$(NVCC) -Wno-deprecated-gpu-targets $< -o $@
 $(BUILD)/tests/gpu_random_test: | $(BUILD)/tests/curand_words
+
+MOCK_DRIVER := $(BUILD)/tests/mock_driver/libcuda.so.1
+$(MOCK_DRIVER): $(wildcard tests/gpu/mock_driver/*.c) gpu/driver.h
+	@mkdir -p $(@D)
+	$(LINK) -shared -fPIC -Ilib/include $(GPU_FLAGS) $(filter %.c,$^) -o $@
+$(BUILD)/tests/gpu_cards_test: | $(MOCK_DRIVER) $(CUDA_PLUGIN) $(COMMAND)
+
+# The back end once more, with the oldest NVRTC that it supports, and for the oldest card.
+OLD_NVRTC := $(BUILD)/nvrtc-12.0
+OLD_NVRTC_LIBRARY := $(OLD_NVRTC)/nvidia/cuda_nvrtc/lib/libnvrtc.so.12
+$(OLD_NVRTC_LIBRARY):
+	python3 -m venv $(OLD_NVRTC)/python
+	$(OLD_NVRTC)/python/bin/pip install -q --target $(OLD_NVRTC) nvidia-cuda-nvrtc-cu12==12.0.76
+
+$(OLD_NVRTC)/$(CUDA_PLUGIN_NAME): gpu/card.c $(OLD_NVRTC_LIBRARY) $(CUDA_OBJECTS)
+	$(LINK) -shared -fPIC -Ilib/include $(GPU_FLAGS) -DNOMINAL_ARCHITECTURE=70 \
+		$(filter-out %/card.o,$^) $(addprefix -L,$(CUDA_LIB)) $(CUDA_LIBS) -o $@
+
+OLD_NVRTC_TESTS := $(addprefix $(BUILD)/tests/,gpu_dialect_test fit_model_test lib_workshop_test)
+.PHONY: test-old-nvrtc
+test-old-nvrtc: all $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME) $(OLD_NVRTC_TESTS) ## compile each kind of kernel with NVRTC 12.0, from PyPI
+	cp -P $(LIBRARY).* $(OLD_NVRTC)
+	LD_LIBRARY_PATH=$(OLD_NVRTC):$(dir $(OLD_NVRTC_LIBRARY)) tests/gpu/compile-each-kind $(BUILD) \
+		$(OLD_NVRTC_TESTS)
+else
+test-old-nvrtc:
+	@echo 'test-old-nvrtc: skipped in a build without CUDA'
 endif

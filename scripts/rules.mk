@@ -9,7 +9,7 @@ PYTHON_TOOLS := $(BUILD)/python
 # clang-tidy reaches headers through the files that include them, and kernel files through their
 # units. It cannot parse this CUDA version, so device code is checked by the tests that compile it.
 MPI_SOURCES = $(shell grep -lE 'include <(throng/)?mpi\.h>' $(call code_files,c)) mpi/%
-TIDY_SOURCES = $(filter-out $(if $(NVCC),,gpu/%) $(if $(MPICC),,$(MPI_SOURCES)),$(call code_files,c))
+TIDY_SOURCES = $(filter-out $(if $(NVCC),,gpu/% tests/gpu/mock_driver/%) $(if $(MPICC),,$(MPI_SOURCES)),$(call code_files,c))
 # The analyzer's steps for each function. Its own default, 225000, takes CI past 20 minutes.
 ANALYZER_NODES ?= 75000
 TIDY = clang-tidy --quiet $(1) -- -std=c11 -D_GNU_SOURCE -Ilib/include $(WARNINGS) \

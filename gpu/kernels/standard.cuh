@@ -47,9 +47,9 @@ typedef double double_t;
 #define DBL_MIN 0x1p-1022
 #define DBL_MAX 0x1.fffffffffffffp1023
 
-/* Constant expressions, so that they can stand in tables. */
-#define INFINITY __builtin_bit_cast(float, 0x7F800000)
-#define NAN __builtin_bit_cast(float, 0x7FC00000)
+/* The front end's own float constants, which can stand in tables under every NVRTC from 12.0. */
+#define INFINITY __INFINITY__
+#define NAN __NAN__
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 

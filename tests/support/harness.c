@@ -1,4 +1,5 @@
-/* Usage: NAME_test cpu|gpu [SHARD SHARD_COUNT] */
+/* Usage: NAME_test cpu|gpu|nvrtc [SHARD SHARD_COUNT]
+ * The mode nvrtc runs only those of cpu's tests that compile for the GPU. */
 #include "harness.h"
 
 #include <ftw.h>
@@ -13,7 +14,7 @@
 enum { TIMEOUT_SECONDS = 240 };
 
 static TCase *cases;
-static bool on_gpu, is_left_out;
+static bool on_gpu, only_nvrtc, is_left_out;
 static long shard, shard_count = 1;
 static int seen, skipped;
 static char scratch_root[] = "/tmp/throng-test-XXXXXX";
@@ -123,7 +124,7 @@ static void add_to_shard(const TTest *test, int first, int count, bool runnable)
 
 void add_test(const TTest *test, int count)
 {
-    add_to_shard(test, 0, on_gpu ? 0 : count, true);
+    add_to_shard(test, 0, on_gpu || only_nvrtc ? 0 : count, true);
 }
 
 /* Each process pays for a GPU context, so the cases of a long loop share a few. */
@@ -193,6 +194,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 int main(int argc, char **argv)
 {
     on_gpu = argc > 1 && strcmp(argv[1], "gpu") == 0;
+    only_nvrtc = argc > 1 && strcmp(argv[1], "nvrtc") == 0;
     if (argc > 3) {
         shard = strtol(argv[2], NULL, 10);
         shard_count = strtol(argv[3], NULL, 10);
