@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "program_text.h"
+#include "races.h"
 
 enum { MAX_HEADERS = 96 };
 
@@ -15,7 +16,8 @@ static const char *const fixed_flags[] = {
     "--modify-stack-limit=false", /* or it would call setrlimit on the host's process */
     "--generate-line-info",       /* compute-sanitizer then names the objective's file and line */
     "--diag-suppress=177,550",    /* unused names: our own would bury the user's errors */
-    "--diag-suppress=2361",       /* C narrows initialisers without being asked */
+    "--diag-suppress=68,2361",    /* C narrows initialisers without being asked */
+    "--diag-suppress=546",        /* and it jumps past them */
     "--diag-error=117,940",       /* a missing return value, as on the CPU */
     "--diag-error=549",           /* a variable that is certainly unset */
 };
@@ -78,6 +80,20 @@ static const char *kind_of_code(const gpu_card *card)
     return needs_ptx(card) ? "compute" : "sm";
 }
 
+static nvrtcResult refuse_races(nvrtc_unit *unit, nvrtcProgram program)
+{
+    throng_binary ptx = {0};
+    nvrtcResult result = ptx_of(program, &ptx);
+    if (result == NVRTC_SUCCESS && writes_static_variable(ptx.bytes)) {
+        free(unit->log);
+        unit->log = strdup("It writes a static variable, which all threads would share. With "
+                           "libclang installed, an objective's evaluations each get their own.");
+        result = NVRTC_ERROR_COMPILATION;
+    }
+    free(ptx.bytes);
+    return result;
+}
+
 static nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binary *cubin)
 {
     char architecture[48];
@@ -96,7 +112,10 @@ static nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binar
         return result;
     result = nvrtcCompileProgram(program, FIXED_FLAG_COUNT + 1, flags);
     if (result == NVRTC_SUCCESS) {
-        result = (needs_ptx(unit->card) ? ptx_of : cubin_of)(program, cubin);
+        if (!strstr(text, "<throng_cuda/translated.cuh>"))
+            result = refuse_races(unit, program);
+        if (result == NVRTC_SUCCESS)
+            result = (needs_ptx(unit->card) ? ptx_of : cubin_of)(program, cubin);
     } else {
         free(unit->log);
         unit->log = log_of(program);

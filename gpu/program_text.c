@@ -6,10 +6,12 @@
 #define KERNEL_FILES(X)                                                                            \
     X(arguments, "arguments.h")                                                                    \
     X(batch, "batch.cuh")                                                                          \
+    X(complex, "complex.cuh")                                                                      \
     X(dialect, "dialect.cuh")                                                                      \
     X(exchange, "exchange.cuh")                                                                    \
     X(fused, "fused.cuh")                                                                          \
     X(generation, "generation.cuh")                                                                \
+    X(keywords, "keywords.cuh")                                                                    \
     X(maths, "maths.cuh")                                                                          \
     X(method, "method.cuh")                                                                        \
     X(prelude, "prelude.cuh")                                                                      \
@@ -23,6 +25,7 @@
     X(team, "team.cuh")                                                                            \
     X(terms, "terms.cuh")                                                                          \
     X(texture, "texture.cuh")                                                                      \
+    X(translated, "translated.cuh")                                                                \
     X(tile, "tile.cuh")
 
 #define EMBED(name, file) THRONG_EMBED(kernel_##name, "gpu/kernels/" file);
@@ -41,7 +44,7 @@ const throng_source program_headers[] = {
     /* NVRTC and the prelude have declared what these would. */
     {"assert.h", ""}, {"float.h", ""}, {"inttypes.h", ""}, {"limits.h", ""}, {"math.h", ""},
     {"stdalign.h", ""}, {"stdbool.h", ""}, {"stddef.h", ""}, {"stdint.h", ""}, {"stdio.h", ""},
-    {"stdlib.h", ""}, {"string.h", ""}, {"tgmath.h", ""},
+    {"stdlib.h", ""}, {"string.h", ""}, {"tgmath.h", ""}, {"complex.h", ""},
     {NULL, NULL},
 };
 /* clang-format on */

@@ -61,7 +61,8 @@ $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME): gpu/card.c $(OLD_NVRTC_LIBRARY) $(CUDA_OBJECTS
 	$(LINK) -shared -fPIC -Ilib/include $(GPU_FLAGS) -DNOMINAL_ARCHITECTURE=70 \
 		$(filter-out %/card.o,$^) $(addprefix -L,$(CUDA_LIB)) $(CUDA_LIBS) -o $@
 
-OLD_NVRTC_TESTS := $(addprefix $(BUILD)/tests/,gpu_dialect_test fit_model_test lib_workshop_test)
+OLD_NVRTC_TESTS := $(addprefix $(BUILD)/tests/,gpu_dialect_test gpu_translation_test \
+	fit_model_test lib_workshop_test)
 .PHONY: test-old-nvrtc
 test-old-nvrtc: all $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME) $(OLD_NVRTC_TESTS) ## compile each kind of kernel with NVRTC 12.0, from PyPI
 	cp -P $(LIBRARY).* $(OLD_NVRTC)

@@ -58,6 +58,11 @@ bool parse_number(const char *text, double *value)
     return end != text && is_blank(end);
 }
 
+bool has_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool is_blank(const char *text)
 {
     return text[strspn(text, " \t\r\n")] == '\0';

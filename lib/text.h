@@ -20,6 +20,7 @@ number_text spell_number(double value);
 bool parse_number(const char *text, double *value);
 
 bool is_blank(const char *text);
+bool has_prefix(const char *text, const char *prefix);
 
 /* Whether `name` starts with a letter and goes on in letters, digits and the `extra` characters. */
 bool is_name(const char *name, const char *extra);

@@ -60,37 +60,14 @@ using throng_team = throng_lanes<throng_team_width>;
 THRONG_MATHS_FUNCTIONS(THRONG_USE_TGMATH_)
 #endif
 
-/* NVRTC has no variable-length arrays. But the dimension is known, so `double y[n]` compiles once
- * the objective's second parameter is a template's. The first line finishes the declaration that
- * the source has begun. */
+/* For a source that the host has not translated. NVRTC has no variable-length arrays. But the
+ * dimension is known, so `double y[n]` compiles once the objective's second parameter is a
+ * template's. The first line finishes the declaration that the source has begun. */
 #if THRONG_CONSTANT_DIM
 #define objective(x, n, ...)                                                                       \
     throng_returned();                                                                             \
     template <n>                                                                                   \
     decltype(throng_returned()) objective(x, ##__VA_ARGS__)
-#else
-#define template throng_template
 #endif
 
-/* Words that are free in C. */
-#define catch throng_catch
-#define class throng_class
-#define concept throng_concept
-#define delete throng_delete
-#define explicit throng_explicit
-#define export throng_export
-#define friend throng_friend
-#define mutable throng_mutable
-#define namespace throng_namespace
-#define new throng_new
-#define operator throng_operator
-#define private throng_private
-#define protected throng_protected
-#define public throng_public
-#define requires throng_requires
-#define this throng_this
-#define throw throng_throw
-#define try throng_try
-#define typename throng_typename
-#define using throng_using
-#define virtual throng_virtual
+#include <throng_cuda/keywords.cuh>

@@ -11,7 +11,7 @@
     X(createIndex) X(disposeIndex) X(parseTranslationUnit2) X(disposeTranslationUnit)              \
     X(getNumDiagnostics) X(getDiagnostic) X(getDiagnosticSeverity) X(formatDiagnostic)             \
     X(disposeDiagnostic) X(getCString) X(disposeString)                                            \
-    X(getFile) X(File_isEqual) X(getLocationForOffset) X(getExpansionLocation)                     \
+    X(getFile) X(getLocationForOffset) X(getExpansionLocation)                                     \
     X(getPresumedLocation) X(getRange) X(getRangeStart) X(getRangeEnd)                             \
     X(tokenize) X(getTokenExtent) X(disposeTokens)                                                 \
     X(getTranslationUnitCursor) X(visitChildren) X(getCursorKind) X(getCursorExtent)               \
@@ -24,7 +24,9 @@
     X(getCanonicalType) X(getTypeSpelling) X(getTypeDeclaration) X(getPointeeType)                 \
     X(getArrayElementType) X(getElementType) X(getArraySize) X(Type_getSizeOf)                     \
     X(Type_getAlignOf) X(Type_visitFields) X(getResultType) X(getNumArgTypes) X(getArgType)        \
-    X(isConstQualifiedType) X(isVolatileQualifiedType) X(equalTypes)
+    X(isConstQualifiedType) X(isVolatileQualifiedType) X(equalTypes)                               \
+    X(getFileLocation) X(getDiagnosticLocation) X(Cursor_isAnonymousRecordDecl)                    \
+    X(Cursor_getNumArguments) X(Cursor_getArgument)
 /* clang-format on */
 
 typedef struct libclang_table {

@@ -54,8 +54,8 @@ throng_status parse_source(const throng_objective *objective, bool f32, const ch
     *tree = (syntax_tree){0};
     TRY(load_libclang());
     argument_list arguments = {0};
-    add_flags(&arguments,
-              LANGUAGE_FLAGS " -w -I" HEADER_FOLDER " -include " HEADER_FOLDER "/definitions.h");
+    add_flags(&arguments, LANGUAGE_FLAGS " -Wno-everything -Wreturn-type -I" HEADER_FOLDER
+                                         " -include " HEADER_FOLDER "/definitions.h");
     add_include_folders(&arguments, objective->project);
     char *definitions = toolchain.definitions(f32, objective);
     throng_status status = add_compilers_headers(&arguments);

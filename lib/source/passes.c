@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "../error.h"
+#include "cuda.h"
+#include "generic.h"
 #include "parse.h"
 
 /* `tree` is that of the text as the pass gets it. */
@@ -39,6 +41,8 @@ static const struct {
     bool is_for_gpu_only;
 } passes[] = {
     {find_allocation, false},
+    {resolve_generic_selections, true},
+    {translate_for_cuda, true},
 };
 
 throng_status run_passes(const source_target *target, throng_prepared_source *source)

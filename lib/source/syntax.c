@@ -20,13 +20,13 @@ typedef struct builder {
     throng_status status;
 } builder;
 
-/* -1 if it is in another file. */
+/* -1 if it is in another file. clang_File_isEqual takes all files in memory for the same. */
 static int place_of(const syntax_tree *tree, CXSourceLocation location)
 {
     CXFile file = NULL;
     unsigned offset = 0;
     clang.getExpansionLocation(location, &file, NULL, NULL, &offset);
-    return file && clang.File_isEqual(file, tree->file) ? (int)offset : -1;
+    return file == tree->file ? (int)offset : -1;
 }
 
 static bool has_name(enum CXCursorKind kind)
@@ -297,6 +297,31 @@ const syntax_node *initialiser_of(const syntax_node *variable)
     return has_one ? last_child(variable) : NULL;
 }
 
+bool evaluate_integer(const syntax_node *expression, long long *value)
+{
+    CXEvalResult result = clang.Cursor_Evaluate(expression->cursor);
+    const bool is_integer = result && clang.EvalResult_getKind(result) == CXEval_Int;
+    if (is_integer)
+        *value = clang.EvalResult_getAsLongLong(result);
+    if (result)
+        clang.EvalResult_dispose(result);
+    return is_integer;
+}
+
+const syntax_node *body_of(const syntax_node *function)
+{
+    const syntax_node *last =
+        function && function->kind == CXCursor_FunctionDecl ? last_child(function) : NULL;
+    return last && last->kind == CXCursor_CompoundStmt ? last : NULL;
+}
+
+bool is_function_name(const syntax_node *expression)
+{
+    const syntax_node *name = bare(expression);
+    return name->kind == CXCursor_DeclRefExpr &&
+           clang.getCursorKind(clang.getCursorReferenced(name->cursor)) == CXCursor_FunctionDecl;
+}
+
 const syntax_node *find_function(const syntax_tree *tree, const char *name)
 {
     EACH_CHILD (node, tree->root)
@@ -320,6 +345,11 @@ bool is_array_type(CXType type)
 {
     return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
            type.kind == CXType_VariableArray;
+}
+
+bool is_address_type(CXType type)
+{
+    return type.kind == CXType_Pointer || is_array_type(type);
 }
 
 /* ---- Tokens and lines ---- */

@@ -62,12 +62,20 @@ const syntax_node *bare(const syntax_node *expression);
 bool is_operation(const syntax_node *node, const char *operation);
 /* Of a variable; NULL if it has none. */
 const syntax_node *initialiser_of(const syntax_node *variable);
+/* False unless libclang can fold the expression into an integer. */
+bool evaluate_integer(const syntax_node *expression, long long *value);
+/* Of a function's definition; NULL for any other node. */
+const syntax_node *body_of(const syntax_node *function);
+/* Whether an expression is a function's name, and not a pointer to one. */
+bool is_function_name(const syntax_node *expression);
 /* The function of that name with its body, or NULL. */
 const syntax_node *find_function(const syntax_tree *tree, const char *name);
 
 bool is_integer_type(CXType type);
 bool is_floating_type(CXType type); /* real, not complex */
 bool is_array_type(CXType type);
+/* A pointer or an array: libclang shows a parameter that is written as an array as one. */
+bool is_address_type(CXType type);
 
 /* The first token that begins at or after a place in the text; token_count if none does. */
 int token_from(const syntax_tree *tree, int place);

@@ -41,10 +41,13 @@ static const char *const sources[] = {
     "{ double *y = malloc(n * sizeof *y), *z = (double *)calloc(n, sizeof *z); assert(y && z);\n"
     "for (int i = 0; i < n; i++) y[i] = x[i] * x[i] + z[i];\n"
     "double s = y[0] + y[n - 1]; free(y); free(z); return s; }",
-    /* No headers, other parameter styles, and a comment that names what the code does not use. */
+    /* No headers, other parameter styles, jumps past initialisers, and a comment that names what
+       the code does not use. */
     "/* See throng/objective.h for THRONG_TEAM_SUM. */\n"
     "double objective(const double v[], int count)\n"
-    "{ double s = 0; while (count--) { if (v[count] < 0) goto next; s += *(v + count); next:; }\n"
+    "{ double s = 0; while (count--) { if (v[count] < 0) goto next;\n"
+    "double passed = *(v + count); s += passed; next:; }\n"
+    "switch (s > 20) { case 1:; int more = 3; s += more; case 0: s++; }\n"
     "return s; }",
 };
 enum { SOURCE_COUNT = sizeof sources / sizeof *sources, DIM = 20, ROWS = 500 };
@@ -115,8 +118,6 @@ static const struct {
     {"#include <unistd.h>\n", "mine.c(1)"},
     {OBJECTIVE "\n{\n    if (n > 1) { }\n}\n", "mine.c(4)"},
     {"double misnamed(const double *x, int n) { return x[0]; }", "throng needs: double objective"},
-    {"static double f(int n) { double y[n]; return y[0] = 1; }\n" OBJECTIVE "{ return f(n); }",
-     "data->scratch"},
 };
 
 START_TEST(a_compile_error_names_its_place)

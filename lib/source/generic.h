@@ -1,0 +1,11 @@
+/* A pass that leaves of each _Generic only the expression that it selects. */
+#ifndef THRONG_LIB_SOURCE_GENERIC_H
+#define THRONG_LIB_SOURCE_GENERIC_H
+
+#include "passes.h"
+#include "syntax.h"
+
+throng_status resolve_generic_selections(const source_target *target, const syntax_tree *tree,
+                                         throng_prepared_source *source);
+
+#endif
