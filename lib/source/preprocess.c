@@ -29,7 +29,7 @@ typedef struct flattener {
     const char *folder; /* of throng's headers */
     flat_source *flat;
     FILE *out;
-    place read, written;
+    place read, written, included_at;
     bool has_begun;      /* past the compiler's and the job's definitions */
     bool is_line_open;   /* more of the last line written may follow */
     int header_depth;    /* within a header that stays an #include */
@@ -88,6 +88,7 @@ static void write_include(flattener *own)
     close_line(own);
     for (int i = 0; i < own->macro_count; i++)
         fprintf(own->out, "#define %s\n", own->macros[i]);
+    fprintf(own->out, "#line %ld \"%s\"\n", own->included_at.line, own->included_at.file);
     fprintf(own->out, "#include <%.*s>\n", (int)strcspn(name + 1, ">\""), name + 1);
     for (int i = 0; i < own->macro_count; i++)
         fprintf(own->out, "#undef %.*s\n", name_length(own->macros[i]), own->macros[i]);
@@ -155,6 +156,12 @@ static throng_status keep_macro(flattener *own, const char *macro)
     return THRONG_OK;
 }
 
+static void note_include(flattener *own, const char *line)
+{
+    own->include = line;
+    own->included_at = own->read;
+}
+
 #define BEGINNING "#define THRONG_SOURCE_BEGINS_"
 
 static throng_status read_line(flattener *own, const char *line)
@@ -162,7 +169,7 @@ static throng_status read_line(flattener *own, const char *line)
     if (!own->has_begun)
         own->has_begun = after(line, BEGINNING) != NULL;
     else if (after(line, "#include"))
-        own->include = line;
+        note_include(own, line);
     else if (after(line, "#define ") && !after(line, "#define THRONG_"))
         return keep_macro(own, after(line, "#define "));
     else if (!is_blank(line))
