@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/guard.h"
 #include "base/interrupt.h"
 #include "base/ranks.h"
 #include "base/text.h"
@@ -112,9 +113,12 @@ static exit_status run(throng_context *context, const arguments *args)
 {
     const double began = seconds_now();
     suite_plan plan;
+    if (given(args, FLAG_TIMEOUT))
+        TRY(set_guard_timeout(given(args, FLAG_TIMEOUT)));
     exit_status status = plan_suite(context, args, &plan);
     if (status == DONE) {
         stop_on_signal(NULL);
+        start_guard();
         status = is_follower() ? follow_suite(&plan) : bench(args, &plan, began);
     }
     free_suite_plan(&plan);
@@ -136,7 +140,8 @@ const subcommand bench_subcommand = {
     .groups = {{"Problems", {FLAG_DIM, FLAG_PROBLEMS, FLAG_INSTANCES, FLAG_RUNS}},
                {"Algorithms", {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_SEED, FLAG_PLUGIN}},
                {"Stopping each run, at the first limit reached",
-                {FLAG_EVALS_PER_DIM, FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION}},
+                {FLAG_EVALS_PER_DIM, FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION,
+                 FLAG_TIMEOUT}},
                {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
                {"Output", {FLAG_JSON, FLAG_OUT}}},
     .wordings =

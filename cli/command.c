@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/guard.h"
 #include "base/json.h"
 #include "base/ranks.h"
 #include "subcommand.h"
@@ -71,6 +72,7 @@ int run_command(int argc, char **argv, throng_ranks *ranks)
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, a program's status would be lost */
     join_ranks(ranks);
     const exit_status status = dispatch(argc, argv);
+    stop_guard();
     const exit_status written = close_written(stdout, "standard output");
     return (int)leave_ranks(status != DONE ? status : written);
 }

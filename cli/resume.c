@@ -84,9 +84,9 @@ const subcommand resume_subcommand = {
         "there. It ends as an unbroken search would. The first command is run again, in\n"
         "its directory, so resume only folders that you trust. Its files must be as\n"
         "they were.",
-    .groups = {{"Going further", {FLAG_EVALS, FLAG_TIME}},
+    .groups = {{"Going further", {FLAG_EVALS, FLAG_TIME, FLAG_TIMEOUT}},
                {"Hardware", {FLAG_THREADS, FLAG_DEVICE}},
-               {"External programs", {FLAG_WORKERS, FLAG_TIMEOUT, FLAG_RETRIES}},
+               {"External programs", {FLAG_WORKERS, FLAG_RETRIES}},
                {"Output", {FLAG_JSON}}},
     .wordings = {[FLAG_EVALS] = {"N", "a larger budget per run, counted from the first beginning"},
                  [FLAG_TIME] = {"SECONDS", "a longer time limit, counted likewise"}},

@@ -30,4 +30,10 @@ typedef struct objective_form {
 
 const objective_form *form_of(const throng_objective *objective);
 
+/* Whether it is no family's and no formula, so that nothing is known of how it behaves. */
+static inline bool is_users_code(const throng_objective *objective)
+{
+    return objective->project || !form_of(objective)->is_compiled;
+}
+
 #endif

@@ -27,7 +27,10 @@ const flag flags[FLAG_COUNT] = {
                            "the .c file or the program also gives N values that must be at most 0"},
     [FLAG_EQUALITIES] = {"equalities", "N", "and then N that must be 0, within equality_tolerance"},
     [FLAG_WORKERS] = {"workers", "N", .option = "workers"},
-    [FLAG_TIMEOUT] = {"timeout", "SECONDS", .option = "timeout"},
+    [FLAG_TIMEOUT] = {"timeout", "SECONDS",
+                      "limit of one evaluation: past it a program has failed, and any other "
+                      "objective ends the command",
+                      .option = "timeout"},
     [FLAG_RETRIES] = {"retries", "N", .option = "retries"},
     [FLAG_DIM] =
         {"dim", "N",

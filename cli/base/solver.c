@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "guard.h"
+
 static int times_given(const arguments *args, const char *option)
 {
     int count = 0;
@@ -64,15 +66,44 @@ exit_status check_options_apply(const arguments *args, const char *backend)
     return DONE;
 }
 
-static throng_status set_solver_option(void *solver, const char *option, const char *value)
+/* The library can only end a program's evaluation. Any other is the guard's to time. */
+static bool is_guards_option(const arguments *args, const char *option)
 {
-    return throng_solver_set(solver, option, value);
+    return strcasecmp(option, "timeout") == 0 && !given(args, FLAG_COMMAND);
+}
+
+exit_status set_solver_option(const arguments *args, throng_solver *solver, const char *option,
+                              const char *value)
+{
+    return is_guards_option(args, option) ? set_guard_timeout(value)
+                                          : from_library(throng_solver_set(solver, option, value));
+}
+
+typedef struct configured_solver {
+    const arguments *args;
+    throng_solver *solver;
+    exit_status guards_status;
+} configured_solver;
+
+static throng_status take_option(void *subject, const char *option, const char *value)
+{
+    configured_solver *own = subject;
+    if (!is_guards_option(own->args, option))
+        return throng_solver_set(own->solver, option, value);
+    own->guards_status = set_guard_timeout(value);
+    return THRONG_OK;
 }
 
 exit_status configure_solver(throng_problem *problem, const arguments *args, throng_solver **solver)
 {
     TRY(from_library(throng_solver_create(problem, given(args, FLAG_ALGORITHM), solver)));
-    TRY(set_options(args, set_solver_option, *solver));
+    configured_solver configured = {args, *solver, DONE};
+    TRY(set_options(args, take_option, &configured));
+    TRY(configured.guards_status);
+    if (strcmp(throng_problem_kind(problem), "permutation") == 0)
+        guard_permutations();
+    if (!given(args, FLAG_COMMAND))
+        start_guard();
     if (option_is_given(args, "trace"))
         return refuse("the trace cannot be set by itself: --out DIR records and saves it");
     return check_options_apply(args, throng_solver_get(*solver, "backend"));

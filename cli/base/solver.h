@@ -4,9 +4,13 @@
 
 #include "flags.h"
 
-/* The caller frees the solver whatever the outcome. */
+/* Starts the guard too. The caller frees the solver whatever the outcome. */
 exit_status configure_solver(throng_problem *problem, const arguments *args,
                              throng_solver **solver);
+
+/* One more option, for a solver that those arguments have configured. */
+exit_status set_solver_option(const arguments *args, throng_solver *solver, const char *option,
+                              const char *value);
 
 /* Whether the command line sets a solver option, by its own flag or by --set. */
 bool option_is_given(const arguments *args, const char *option);

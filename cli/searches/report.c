@@ -303,6 +303,8 @@ json_t *report_json(const ended_search *search, bool list_runs)
         put(report, "ranks", json_integer(summary->ranks));
         put(report, "spread", text_json(throng_solver_get(search->solver, "spread")));
     }
+    if (search->failed_point)
+        put(report, "failed_point", point_json(search->problem, search->failed_point));
     put(report, "note", text_json(summary->note));
     put(report, "checkpoint_seconds", number_json(summary->checkpoint_seconds));
     if (!isnan(summary->workers_busy)) {

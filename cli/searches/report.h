@@ -14,6 +14,7 @@ typedef struct ended_search {
     int runs;
     struct clustering *clustering; /* or NULL */
     const throng_modes *modes;     /* likewise */
+    const double *failed_point;    /* where the objective crashed or never returned; or NULL */
 } ended_search;
 
 void print_report(const ended_search *search);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "../base/files.h"
+#include "../base/solver.h"
 #include "../base/text.h"
 #include "../folders/result_format.h"
 #include "../folders/result_reader.h"
@@ -21,15 +22,16 @@ static exit_status set_checkpoint(const char *folder, double interval, throng_so
 }
 
 /* A search that was killed before its first checkpoint has none, and just begins again. */
-static exit_status take_up(const arguments *resume, const char *folder, double interval,
+static exit_status take_up(const arguments *args, const char *folder, double interval,
                            throng_solver *solver)
 {
+    const arguments *resume = args->resumed_by;
     if (exists_in(folder, MANIFEST_FILE) && !exists_in(folder, CHECKPOINT_FILE))
         return refuse("'%s' has results, but its checkpoint is gone", folder);
     TRY(set_checkpoint(folder, interval, solver));
     for (int id = 0; id < FLAG_COUNT; id++)
         if (flags[id].option && given(resume, id))
-            TRY(from_library(throng_solver_set(solver, flags[id].option, given(resume, id))));
+            TRY(set_solver_option(args, solver, flags[id].option, given(resume, id)));
     return DONE;
 }
 
@@ -44,7 +46,7 @@ exit_status set_up_checkpoints(const arguments *args, const char *folder, throng
     if (text && !(parse_number(text, &interval) && interval > 0 && isfinite(interval)))
         return refuse("--checkpoint takes a number of seconds above 0, or 'none'; not '%s'", text);
     if (args->resumed_by)
-        return take_up(args->resumed_by, folder, interval, solver);
+        return take_up(args, folder, interval, solver);
     TRY(store_command(folder, args));
     return set_checkpoint(folder, interval, solver);
 }

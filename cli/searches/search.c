@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "../base/guard.h"
 #include "../base/interrupt.h"
 #include "../base/progress.h"
 #include "../base/ranks.h"
@@ -37,15 +38,11 @@ static exit_status run_solver(const ended_search *ended)
     return from_library(throng_detail_run_on_ranks(ended->solver, job_ranks()));
 }
 
-static exit_status search(const arguments *args, ended_search *ended, const result_folder *folder)
+/* `status` is the search's own. */
+static exit_status conclude(const arguments *args, ended_search *ended, const result_folder *folder,
+                            exit_status status, bool may_evaluate)
 {
     throng_solver *solver = ended->solver;
-    if (folder->path)
-        TRY(from_library(throng_solver_set(solver, "trace", "on")));
-    TRY(show_progress(solver));
-    exit_status status = set_up_checkpoints(args, folder->path, solver);
-    if (status == DONE)
-        status = run_solver(ended);
 
     /* Even a search that failed on the way has its best point so far, if it came to have one. */
     ended->summary = throng_solver_done(solver) ? throng_solver_result(solver) : NULL;
@@ -64,11 +61,51 @@ static exit_status search(const arguments *args, ended_search *ended, const resu
     if (ended->summary->first_failure && ended->summary->best_point)
         complain("%s", ended->summary->first_failure);
     const exit_status studied =
-        given(args, FLAG_MODES) && ended->summary->best_point && !was_interrupted()
+        given(args, FLAG_MODES) && ended->summary->best_point && may_evaluate
             ? from_library(throng_solver_modes(solver, ended->summary->best_point, &ended->modes))
             : DONE;
     TRY(deliver(args, folder, ended));
     return status != DONE || studied == DONE ? status : FAILED;
+}
+
+static void let_go(const char *path, const ended_search *ended, result_folder *folder)
+{
+    const bool was_stopped =
+        was_interrupted() || (ended->summary && ended->summary->stop == THRONG_STOP_REQUESTED);
+    if (was_stopped && path && exists_in(path, CHECKPOINT_FILE))
+        complain("'%s resume %s' continues this search", job_ranks() ? "throng-mpi" : "throng",
+                 path);
+    release_result_folder(folder);
+}
+
+typedef struct running_search {
+    const arguments *args;
+    ended_search *ended;
+    result_folder *folder;
+} running_search;
+
+static void conclude_abandoned(const throng_abandoned *abandoned, void *user)
+{
+    const running_search *own = user;
+    own->ended->failed_point = abandoned->point;
+    conclude(own->args, own->ended, own->folder, FAILED, false);
+    let_go(own->folder->path, own->ended, own->folder);
+}
+
+static exit_status search(const arguments *args, ended_search *ended, result_folder *folder)
+{
+    throng_solver *solver = ended->solver;
+    if (folder->path)
+        TRY(from_library(throng_solver_set(solver, "trace", "on")));
+    TRY(show_progress(solver));
+    running_search running = {args, ended, folder};
+    deliver_if_abandoned(solver, conclude_abandoned, &running);
+    exit_status status = set_up_checkpoints(args, folder->path, solver);
+    if (status == DONE)
+        status = run_solver(ended);
+    status = conclude(args, ended, folder, status, !was_interrupted());
+    deliver_if_abandoned(NULL, NULL, NULL);
+    return status;
 }
 
 exit_status search_and_report(const arguments *args, ended_search *ended)
@@ -82,11 +119,6 @@ exit_status search_and_report(const arguments *args, ended_search *ended)
     if (status == DONE)
         status = is_follower() ? run_solver(ended) : search(args, ended, &folder);
     stop_on_signal(NULL);
-    const bool was_stopped =
-        was_interrupted() || (ended->summary && ended->summary->stop == THRONG_STOP_REQUESTED);
-    if (was_stopped && path && exists_in(path, CHECKPOINT_FILE))
-        complain("'%s resume %s' continues this search", job_ranks() ? "throng-mpi" : "throng",
-                 path);
-    release_result_folder(&folder);
+    let_go(path, ended, &folder);
     return unless_interrupted(status);
 }

@@ -44,7 +44,8 @@ static exit_status put_assignment(json_t *options, const char *assignment)
 static exit_status put_common_options(const arguments *args, json_t *options)
 {
     for (int id = 0; id < FLAG_COUNT; id++)
-        if (flags[id].option && given(args, id) && !flag_in_place_of(flags[id].option))
+        if (flags[id].option && given(args, id) && !flag_in_place_of(flags[id].option) &&
+            id != FLAG_TIMEOUT) /* the guard's */
             put(options, flags[id].option, text_json(given(args, id)));
     for (int i = 0; i < args->values[FLAG_SET].count; i++)
         TRY(put_assignment(options, args->values[FLAG_SET].items[i]));

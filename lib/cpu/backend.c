@@ -8,6 +8,7 @@
 
 #include "../error.h"
 #include "../form.h"
+#include "../text.h"
 #include "blas.h"
 #include "pass.h"
 #include "reals.h"
@@ -55,10 +56,14 @@ static throng_status cpu_evaluate(const throng_job *job, const double *points, i
                                   double *values)
 {
     TRY(check_job(job));
-    host_scorer *objective = NULL;
-    TRY(scorer_create(job, &objective));
-    const throng_status status = score_batch(objective, points, &count, values, false);
-    scorer_free(objective);
+    host_scorer *scorer = NULL;
+    TRY(scorer_create(job, &scorer));
+    evaluation_batch batch = {.points = points, .count = count};
+    throng_status status = reset_batch(&batch, throng_numbers_per_point(job));
+    if (status == THRONG_OK && (status = score_batch(scorer, &batch, false)) == THRONG_OK)
+        memcpy(values, batch.numbers, (size_t)(count * batch.width) * sizeof *values);
+    release_batch(&batch);
+    scorer_free(scorer);
     return status;
 }
 
@@ -152,14 +157,14 @@ static throng_status prepare(cpu_session *session, throng_placement *placement)
 {
     const throng_job *job = session->job;
     const bool split = !scores_tiles(job);
-    session->threads = split || job->objective->thread_safe ? job->threads : 1;
+    if (!split)
+        TRY(scorer_create(job, &session->scorer));
+    session->threads = split ? job->threads : scoring_threads(session->scorer);
     session->row_bytes = (size_t)job->dim * real_size(job);
     TRY(load_blas(job));
     TRY(allocate_runs(session));
     TRY(allocate_workers(session));
     TRY(load_method(job, &session->code, &session->method));
-    if (!split)
-        TRY(scorer_create(job, &session->scorer));
     for (int run = 0; run < job->runs; run++) {
         const run_pass pass = pass_over(session, run);
         if (job->first_state)
@@ -173,6 +178,7 @@ static throng_status prepare(cpu_session *session, throng_placement *placement)
     placement->schedule = split ? "split" : "tiled";
     placement->memory = "host";
     placement->host_evaluates = split;
+    placement->note = split ? NULL : scorer_note(session->scorer);
     placement->memory_bytes = (int64_t)session->page_bytes;
     return THRONG_OK;
 }
@@ -230,6 +236,11 @@ static throng_status cpu_restore(void *opened, const void *state, const double *
                   runs * (size_t)job->dim);
     memcpy(session->traces, traces, runs * (size_t)job->rules->trace_length * sizeof *traces);
     return THRONG_OK;
+}
+
+bool is_cpu(const throng_backend *backend)
+{
+    return same_name(backend->name, cpu_backend.name);
 }
 
 const throng_backend cpu_backend = {

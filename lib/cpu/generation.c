@@ -1,7 +1,9 @@
 /* Generations on the CPU. Rows go through draw, score and take a tile at a time, so a point never
  * leaves the cache between the method and the objective. */
+#include <math.h>
 #include <string.h>
 
+#include "backend.h"
 #include "descent.h"
 #include "pass.h"
 #include "reals.h"
@@ -46,33 +48,39 @@ static void walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool inter
     crew_run(&pass->crews->rows, &task);
 }
 
-/* Walks the tiles with work that takes the values of `rounds` rounds, then merges the workers'
- * tallies. */
-static void finish_rounds(run_pass *pass, tile_work *work, int64_t rows, int rounds,
-                          bool interruptible)
+/* Merges the workers' tallies of `rounds` rounds into the run's record. */
+static void close_rounds(const run_pass *pass, int rounds)
 {
     const cpu_session *session = pass->session;
     cpu_worker *workers = session->workers + pass->first_worker;
-    const int threads = pass->crews->rows.threads;
-    for (int i = 0; i < threads; i++) {
-        workers[i].tally = throng_empty_tally();
-        workers[i].evaluations = 0;
-    }
-    walk_tiles(pass, work, rows, interruptible);
-
     throng_tally tally = throng_empty_tally();
     const cpu_worker *winner = workers;
     int count = 0;
-    for (int i = 0; i < threads; i++) {
+    for (int i = 0; i < pass->crews->rows.threads; i++) {
         count += workers[i].evaluations;
         if (throng_merge_tally(&tally, workers[i].tally))
             winner = &workers[i];
     }
-
+    workers->open_run = NULL;
     const size_t run = (size_t)(pass->frame.run - session->runs);
-    if (session->method->close(&pass->frame, tally, rounds, count))
+    if (count > 0 && session->method->close(&pass->frame, tally, rounds, count))
         memcpy(session->best_points + run * session->row_bytes, winner->champion,
                session->row_bytes);
+}
+
+/* Walks the tiles with work that takes the values of `rounds` rounds. */
+static void finish_rounds(run_pass *pass, tile_work *work, int64_t rows, int rounds,
+                          bool interruptible)
+{
+    cpu_worker *workers = pass->session->workers + pass->first_worker;
+    for (int i = 0; i < pass->crews->rows.threads; i++) {
+        workers[i].tally = throng_empty_tally();
+        workers[i].evaluations = 0;
+    }
+    workers->open_run = pass->frame.run;
+    workers->open_crews = pass->crews;
+    walk_tiles(pass, work, rows, interruptible);
+    close_rounds(pass, rounds);
     run_stages(pass);
 }
 
@@ -82,51 +90,102 @@ static double *gradient_of(const run_pass *pass, int64_t candidate)
     return (double *)(frame->state + frame->offsets[THRONG_GRADIENTS]) + candidate * frame->dim;
 }
 
-static void score_own_tile(const run_pass *pass, int first, int count)
+static call_slot *calls_in(const run_pass *pass)
 {
-    const cpu_session *session = pass->session;
-    scorer_thread *scorer = thread_of(session->scorer, pass->first_worker);
-    if (session->job->instances > 1)
-        choose_instance(scorer, pass->instance);
-    cpu_worker *own = &session->workers[pass->first_worker];
-    if (!session->job->with_gradient)
-        score_tile(scorer, own->tile, real_size(session->job), count, own->values);
-    for (int row = 0; session->job->with_gradient && row < count; row++)
-        own->values[row] = score_with_gradient(
-            scorer, (double *)own->tile + (size_t)row * (size_t)session->job->dim,
-            gradient_of(pass, first + row));
-    own->evaluations += count;
+    return calls_of(thread_of(pass->session->scorer, pass->first_worker));
 }
 
-/* Takes a scored tile through the rest of the generation's rounds. */
-static void search_locally(const run_pass *pass, int first, int count)
+static void score_own_tile(const run_pass *pass, tile_round rows)
+{
+    const cpu_session *session = pass->session;
+    const throng_job *job = session->job;
+    scorer_thread *scorer = thread_of(session->scorer, pass->first_worker);
+    cpu_worker *own = &session->workers[pass->first_worker];
+    if (job->instances > 1)
+        choose_instance(scorer, pass->instance);
+    own->scoring = rows;
+    if (job->with_gradient)
+        score_tile_with_gradients(scorer, own->tile, rows.scored, own->values,
+                                  gradient_of(pass, rows.first));
+    else
+        score_tile(scorer, own->tile, real_size(job), rows.scored, own->values);
+    own->scoring.scored = 0;
+    own->evaluations += rows.scored;
+}
+
+/* Gives the method a scored tile. With a local step, that first goes through the rest of the
+ * generation's rounds, unless it `is_last`. */
+static void take_tile(const run_pass *pass, tile_round rows, bool is_last)
 {
     const cpu_session *session = pass->session;
     const throng_job *job = session->job;
     const throng_run_frame *frame = &pass->frame;
     cpu_worker *own = &session->workers[pass->first_worker];
-    int left = throng_generation_size(job->rules, frame->run) - first;
-    for (int round = 0, scored = count; scored > 0; round++) {
-        left -= frame->run->allowance;
-        const int going_on = left < 0 || job->interrupted(job) ? 0 : left < scored ? left : scored;
-        session->method->poll(frame, first, scored, round, going_on, own->tile, own->values);
-        score_own_tile(pass, first, scored = going_on);
+    if (job->rules->rounds == 1) {
+        session->method->take_round(frame, rows.first, rows.count, own->tile, own->values,
+                                    &own->tally, own->champion);
+        return;
     }
-    session->method->take_polled(frame, first, count, own->tile, &own->tally, own->champion);
+    for (int left = throng_generation_size(job->rules, frame->run) - rows.first;;) {
+        left -= frame->run->allowance;
+        const bool ends = is_last || left < 0 || job->interrupted(job);
+        const int going_on = ends ? 0 : left < rows.scored ? left : rows.scored;
+        session->method->poll(frame, rows.first, rows.scored, rows.round++, going_on, own->tile,
+                              own->values);
+        if ((rows.scored = going_on) == 0)
+            break;
+        score_own_tile(pass, rows);
+    }
+    session->method->take_polled(frame, rows.first, rows.count, own->tile, &own->tally,
+                                 own->champion);
 }
 
 static void fused_tile(void *context, int member, int64_t first, int64_t count)
 {
     const run_pass pass = pass_of_member(context, member);
     const cpu_session *session = pass.session;
-    cpu_worker *own = &session->workers[pass.first_worker];
-    session->method->draw_round(&pass.frame, (int)first, (int)count, own->tile);
-    score_own_tile(&pass, (int)first, (int)count);
-    if (session->job->rules->rounds > 1)
-        search_locally(&pass, (int)first, (int)count);
-    else
-        session->method->take_round(&pass.frame, (int)first, (int)count, own->tile, own->values,
-                                    &own->tally, own->champion);
+    const tile_round rows = {(int)first, (int)count, 0, (int)count};
+    call_slot *calls = calls_in(&pass);
+    begin_work(calls);
+    session->method->draw_round(&pass.frame, rows.first, rows.count,
+                                session->workers[pass.first_worker].tile);
+    score_own_tile(&pass, rows);
+    take_tile(&pass, rows, false);
+    end_work(calls);
+}
+
+/* The rows without a value go in as invalid points, and are then taken off the count. */
+static void salvage_tile(const run_pass *pass)
+{
+    cpu_worker *own = &pass->session->workers[pass->first_worker];
+    const tile_round rows = own->scoring;
+    if (rows.scored == 0)
+        return;
+    const int finished = (int)count_returned_calls(calls_in(pass));
+    for (int row = finished; row < rows.scored; row++)
+        own->values[row] = NAN;
+    take_tile(pass, rows, true);
+    own->evaluations += finished;
+    own->tally.invalid -= rows.scored - finished;
+}
+
+void cpu_salvage(void *opened)
+{
+    cpu_session *session = opened;
+    for (int first = 0; first < session->threads; first++) {
+        throng_run *run = session->workers[first].open_run;
+        if (!run)
+            continue;
+        const run_pass whole = pass_over(session, (int)(run - session->runs));
+        run_pass pass = pass_of_member(&whole, first);
+        pass.crews = session->workers[first].open_crews;
+        for (int member = 0; member < pass.crews->rows.threads; member++) {
+            const run_pass own = pass_of_member(&pass, member);
+            salvage_tile(&own);
+        }
+        close_rounds(&pass, session->job->rules->rounds);
+        run->stop = THRONG_RUN_ACTIVE;
+    }
 }
 
 static void advance_run(run_pass *pass, int generations)
@@ -150,7 +209,9 @@ static void advance_whole_run(void *context, int member, int64_t index, int64_t 
     const run_pass whole = pass_over(burst->session, burst->session->active[index]);
     run_pass alone = pass_of_member(&whole, member);
     alone.crews = &burst->session->workers[member].alone;
+    begin_work(calls_in(&alone));
     advance_run(&alone, burst->generations);
+    end_work(calls_in(&alone));
 }
 
 throng_status cpu_advance(void *opened, int generations)

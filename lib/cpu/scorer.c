@@ -34,12 +34,23 @@ static throng_status allocate_arrays(host_scorer *scorer)
     for (int i = 0; i < scorer->thread_count; i++) {
         scorer_thread *own = &scorer->threads[i];
         own->scorer = scorer;
+        own->calls = &scorer->calls.slots[i];
+        own->part = -1;
         own->tile = scorer->arrays + (size_t)i * thread_bytes;
         own->point = (double *)((char *)own->tile + tile_bytes);
         own->constraints = (char *)own->point + point_bytes;
         own->numbers = (double *)((char *)own->constraints + list_bytes);
     }
     return THRONG_OK;
+}
+
+static point_type type_of_points(const host_scorer *scorer)
+{
+    if (scorer->type->score_batch)
+        return NO_POINT;
+    if (scorer->takes_ints)
+        return POINT_OF_INTS;
+    return scorer->real_size == sizeof(float) ? POINT_OF_FLOATS : POINT_OF_DOUBLES;
 }
 
 static throng_status prepare(host_scorer *scorer)
@@ -52,6 +63,7 @@ static throng_status prepare(host_scorer *scorer)
         TRY(scorer->type->open(scorer));
     if (job->formulas && scores_tiles(job))
         TRY(load_formulas(job, &scorer->formulas_code, &scorer->formulas));
+    TRY(open_calls(&scorer->calls, job, scorer->thread_count, type_of_points(scorer)));
     TRY(allocate_arrays(scorer));
     return crew_init(&scorer->crew, scorer->thread_count) ? THRONG_OK : fail_memory();
 }
@@ -77,6 +89,7 @@ void scorer_free(host_scorer *scorer)
 {
     if (!scorer)
         return;
+    close_calls(&scorer->calls);
     if (scorer->type->close)
         scorer->type->close(scorer);
     crew_release(&scorer->crew);
@@ -86,11 +99,40 @@ void scorer_free(host_scorer *scorer)
     free(scorer);
 }
 
+int scoring_threads(const host_scorer *scorer)
+{
+    return scorer->thread_count;
+}
+
+const char *scorer_note(const host_scorer *scorer)
+{
+    return scorer->note;
+}
+
 /* ---- On a worker's own thread ---- */
 
 scorer_thread *thread_of(const host_scorer *scorer, int worker)
 {
     return &scorer->threads[worker];
+}
+
+call_slot *calls_of(const scorer_thread *own)
+{
+    return own->calls;
+}
+
+static void begin_scoring(const scorer_thread *own)
+{
+    if (own->scorer->takes_turns)
+        take_turn();
+    begin_series(own->calls);
+}
+
+static void end_scoring(const scorer_thread *own)
+{
+    end_series(own->calls);
+    if (own->scorer->takes_turns)
+        end_turn();
 }
 
 void choose_instance(scorer_thread *own, int instance)
@@ -101,7 +143,11 @@ void choose_instance(scorer_thread *own, int instance)
 double score_swap(const void *thread, const int *p, int i, int j)
 {
     scorer_thread *own = (scorer_thread *)thread;
-    return own->scorer->type->score_swap(own, p, i, j);
+    begin_scoring(own);
+    note_call(own->calls, p);
+    const double delta = own->scorer->type->score_swap(own, p, i, j);
+    end_scoring(own);
+    return delta;
 }
 
 static void score_values(scorer_thread *own, const void *rows, size_t size, int count,
@@ -159,74 +205,109 @@ static double score_standing(scorer_thread *own, const void *row, size_t size)
 void score_tile(scorer_thread *own, const void *rows, size_t size, int count, double *values)
 {
     const throng_job *job = own->scorer->job;
-    if (!job->scales && !job->rules->is_constrained) {
+    begin_scoring(own);
+    if (!job->scales && !job->rules->is_constrained)
         score_values(own, rows, size, count, values);
-        return;
-    }
-    for (int row = 0; row < count; row++)
-        values[row] =
-            score_standing(own, (const char *)rows + (size_t)row * (size_t)job->dim * size, size);
+    else
+        for (size_t row = 0; row < (size_t)count; row++)
+            values[row] =
+                score_standing(own, (const char *)rows + row * (size_t)job->dim * size, size);
+    end_scoring(own);
 }
 
 /* A derivative that the objective leaves out is NaN, not stale. */
-double score_with_gradient(scorer_thread *own, const double *x, double *gradient)
+static double score_with_gradient(scorer_thread *own, const double *x, double *gradient)
 {
     for (int d = 0; d < own->scorer->job->dim; d++)
         gradient[d] = NAN;
+    note_call(own->calls, x);
     return own->scorer->type->score_with_gradient(own, x, gradient);
+}
+
+void score_tile_with_gradients(scorer_thread *own, const double *rows, int count, double *values,
+                               double *gradients)
+{
+    const size_t dim = (size_t)own->scorer->job->dim;
+    begin_scoring(own);
+    for (size_t row = 0; row < (size_t)count; row++)
+        values[row] = score_with_gradient(own, rows + row * dim, gradients + row * dim);
+    end_scoring(own);
 }
 
 /* ---- A batch ---- */
 
-typedef struct batch {
+/* Returns 0 unless a batch callback refuses. */
+static int score_rows(scorer_thread *own, const double *points, int64_t count, double *numbers)
+{
+    const host_scorer *scorer = own->scorer;
+    const throng_job *job = scorer->job;
+    const int width = throng_numbers_per_point(job);
+    if (job->with_gradient) {
+        for (int64_t row = 0; row < count; row++, points += job->dim, numbers += width)
+            *numbers = score_with_gradient(own, points, numbers + 1);
+    } else if (scorer->type->score_batch) {
+        note_call(own->calls, points);
+        return scorer->type->score_batch(own, points, count, numbers);
+    } else if (width == 1) {
+        score_values(own, points, sizeof *points, (int)count, numbers);
+    } else {
+        for (int64_t row = 0; row < count; row++)
+            score_in_full(own, points + row * job->dim, numbers + row * width);
+    }
+    return 0;
+}
+
+typedef struct batch_pass {
     const host_scorer *scorer;
-    const double *points;
-    double *values;
-    atomic_int refusal; /* what a batch callback returned, if not 0 */
-} batch;
+    evaluation_batch *batch;
+    atomic_int refusal;
+} batch_pass;
 
 static void score_part(void *context, int worker, int64_t first, int64_t count)
 {
-    batch *whole = context;
-    const host_scorer *scorer = whole->scorer;
-    const throng_job *job = scorer->job;
-    scorer_thread *own = thread_of(scorer, worker);
-    const double *points = whole->points + first * job->dim;
-    const int width = throng_numbers_per_point(job);
-    double *values = whole->values + first * width;
-    if (job->with_gradient) {
-        for (int64_t row = 0; row < count; row++, points += job->dim, values += width)
-            *values = score_with_gradient(own, points, values + 1);
-    } else if (scorer->type->score_batch) {
-        const int refusal = scorer->type->score_batch(own, points, count, values);
-        if (refusal)
-            atomic_store(&whole->refusal, refusal);
-    } else if (width == 1) {
-        score_values(own, points, sizeof *points, (int)count, values);
-    } else {
-        for (int64_t row = 0; row < count; row++)
-            score_in_full(own, points + row * job->dim, values + row * width);
-    }
+    batch_pass *pass = context;
+    evaluation_batch *batch = pass->batch;
+    scorer_thread *own = thread_of(pass->scorer, worker);
+    begin_work(own->calls);
+    own->part = first;
+    begin_scoring(own);
+    const int refusal = score_rows(own, batch->points + first * pass->scorer->job->dim, count,
+                                   numbers_of(batch, first));
+    if (refusal)
+        atomic_store(&pass->refusal, refusal);
+    else
+        mark_done(batch, first, count);
+    own->part = -1;
+    end_scoring(own);
+    end_work(own->calls);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the values are written through `whole` */
-throng_status score_batch(host_scorer *scorer, const double *points, int64_t *count, double *values,
-                          bool interruptible)
+throng_status score_batch(host_scorer *scorer, evaluation_batch *batch, bool interruptible)
 {
     const throng_job *job = scorer->job;
-    batch whole = {scorer, points, values, 0};
+    batch_pass pass = {scorer, batch, 0};
     const crew_task task = {
         .work = score_part,
-        .context = &whole,
-        .count = *count,
+        .context = &pass,
+        .count = batch->count,
         .tile = scorer->type->score_batch ? 0 : tile_rows(job->dim),
         .weight = 1,
         .in_order = true,
         .job = interruptible ? job : NULL,
     };
-    *count = crew_run(&scorer->crew, &task);
-    const int refusal = atomic_load(&whole.refusal);
-    if (refusal)
-        return fail(THRONG_ERROR_CALLBACK, "the batch callback returned %d", refusal);
-    return THRONG_OK;
+    crew_run(&scorer->crew, &task);
+    const int refusal = atomic_load(&pass.refusal);
+    if (!refusal)
+        return THRONG_OK;
+    TRY(reset_batch(batch, batch->width)); /* which parts came first is a matter of timing */
+    return fail(THRONG_ERROR_CALLBACK, "the batch callback returned %d", refusal);
+}
+
+void salvage_batch(const host_scorer *scorer, evaluation_batch *batch)
+{
+    for (int i = 0; i < scorer->thread_count; i++) {
+        const scorer_thread *own = &scorer->threads[i];
+        if (own->part >= 0)
+            mark_done(batch, own->part, count_returned_calls(own->calls));
+    }
 }

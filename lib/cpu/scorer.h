@@ -3,7 +3,8 @@
 #ifndef THRONG_LIB_CPU_SCORER_H
 #define THRONG_LIB_CPU_SCORER_H
 
-#include <throng/backend.h>
+#include "../batch.h"
+#include "../calls.h"
 
 typedef struct host_scorer host_scorer;
 typedef struct scorer_thread scorer_thread;
@@ -14,15 +15,20 @@ bool scores_tiles(const throng_job *job);
 throng_status scorer_create(const throng_job *job, host_scorer **scorer);
 void scorer_free(host_scorer *scorer);
 
-/* Gives the first `*count` of the user's points their values, each followed by the objective's
- * constraints, on threads where that is allowed and pays. If `interruptible`, an interruption
- * lowers `*count` to the rows done. */
-throng_status score_batch(host_scorer *scorer, const double *points, int64_t *count, double *values,
-                          bool interruptible);
+/* How many threads may score at once, and why they are fewer than the job's; or NULL. */
+int scoring_threads(const host_scorer *scorer);
+const char *scorer_note(const host_scorer *scorer);
+
+/* Scores a batch whose rows are pending, on threads where that is allowed and pays. If
+ * `interruptible`, an interruption leaves some so. */
+throng_status score_batch(host_scorer *scorer, evaluation_batch *batch, bool interruptible);
+/* Once that is frozen, marks the rows that its threads had finished. */
+void salvage_batch(const host_scorer *scorer, evaluation_batch *batch);
 
 /* ---- On a worker's own thread ---- */
 
 scorer_thread *thread_of(const host_scorer *scorer, int worker);
+call_slot *calls_of(const scorer_thread *own);
 
 /* Has it read the data of this instance from now on, and not the first one's. */
 void choose_instance(scorer_thread *own, int instance);
@@ -31,7 +37,9 @@ void choose_instance(scorer_thread *own, int instance);
  * values are standings. */
 void score_tile(scorer_thread *own, const void *rows, size_t size, int count, double *values);
 
-double score_with_gradient(scorer_thread *own, const double *x, double *gradient);
+/* The same in f64, with a row of `gradients` for each. */
+void score_tile_with_gradients(scorer_thread *own, const double *rows, int count, double *values,
+                               double *gradients);
 
 /* The objective's swap delta, for a run's frame, whose `objective` is a scorer_thread. */
 double score_swap(const void *thread, const int *p, int i, int j);

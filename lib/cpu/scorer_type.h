@@ -3,13 +3,15 @@
 #define THRONG_LIB_CPU_SCORER_TYPE_H
 
 #include "../memory.h"
-#include "code.h"
+#include "copies.h"
 #include "crew.h"
 #include "scorer.h"
 
 /* One thread's own. */
 struct scorer_thread {
     _Alignas(CACHE_LINE) const host_scorer *scorer;
+    call_slot *calls;
+    int64_t part;      /* the first row of its part of a batch, while it scores that; else -1 */
     void *state;       /* the type's */
     void *tile;        /* of points as the objective takes them */
     double *point;     /* decoded */
@@ -18,8 +20,9 @@ struct scorer_thread {
 };
 
 typedef struct scorer_type {
-    /* Optional. Loads what the threads need, and corrects the scorer's `real_size` and
-     * `takes_ints`. The second is called whatever the outcome. */
+    /* Optional. Loads what the threads need, and corrects what the scorer says of the
+     * objective and its `thread_count`, which may only fall. The second is called whatever the
+     * outcome. */
     throng_status (*open)(host_scorer *scorer);
     void (*close)(host_scorer *scorer);
 
@@ -37,14 +40,17 @@ typedef struct scorer_type {
 struct host_scorer {
     const throng_job *job;
     const scorer_type *type;
-    void *state;      /* the type's */
-    size_t real_size; /* of the objective's coordinates, data and constraints */
-    bool takes_ints;  /* as coordinates */
+    void *state;                        /* the type's */
+    size_t real_size;                   /* of the objective's coordinates, data and constraints */
+    bool takes_ints;                    /* as coordinates */
+    bool has_static_state, takes_turns; /* as in code_copies */
+    const char *note;                   /* likewise */
 
     int thread_count;
     scorer_thread *threads;
     char *arrays; /* of all the threads */
     thread_crew crew;
+    call_group calls;
 
     loaded_code formulas_code;
     const throng_compiled_entry *formulas;
@@ -62,8 +68,12 @@ static inline void score_each(scorer_thread *own, const void *points, int count,
     const host_scorer *scorer = own->scorer;
     const int dim = scorer->job->dim;
     const size_t row_bytes = (size_t)dim * (scorer->takes_ints ? sizeof(int) : scorer->real_size);
-    for (int row = 0; row < count; row++)
-        values[row] = score_point(own, (const char *)points + (size_t)row * row_bytes, dim);
+    call_slot *calls = own->calls;
+    const char *point = points;
+    for (int row = 0; row < count; row++, point += row_bytes) {
+        note_call(calls, point);
+        values[row] = score_point(own, point, dim);
+    }
 }
 
 #endif

@@ -12,6 +12,13 @@ typedef struct run_crews {
     thread_crew rows, stages[THRONG_MAX_STAGES];
 } run_crews;
 
+/* The rows of a tile that are with the objective, in one round. */
+typedef struct tile_round {
+    int first, count; /* the tile's candidates */
+    int round;
+    int scored; /* the first so many of them; 0 outside the scoring */
+} tile_round;
+
 /* One thread's own. */
 typedef struct cpu_worker {
     _Alignas(CACHE_LINE) throng_tally tally;
@@ -20,6 +27,11 @@ typedef struct cpu_worker {
     void *tile;
     double *values;  /* of the tile */
     run_crews alone; /* for when this thread has a whole run to itself */
+
+    /* For cpu_salvage. The first worker of a pass has its run and crews, while tallies are open. */
+    tile_round scoring;
+    throng_run *open_run;
+    run_crews *open_crews;
 } cpu_worker;
 
 typedef struct cpu_session {

@@ -24,7 +24,7 @@ typedef struct source_thread {
 
 typedef struct loaded_source {
     loaded_code code;
-    const throng_compiled_entry *entry;
+    code_copies copies;
     data_view data; /* of the first instance */
     char *threads;
 } loaded_source;
@@ -56,7 +56,7 @@ static throng_status equip_threads(host_scorer *scorer, loaded_source *source)
         return fail_memory();
     for (int i = 0; i < scorer->thread_count; i++) {
         source_thread *own = (source_thread *)(source->threads + (size_t)i * thread_bytes);
-        *own = (source_thread){source->entry, source->data};
+        *own = (source_thread){unit_for(&source->copies, i), source->data};
         own->data.scratch = scratch_bytes ? own + 1 : NULL;
         scorer->threads[i].state = own;
     }
@@ -68,8 +68,14 @@ static throng_status open_source(host_scorer *scorer)
     loaded_source *source = scorer->state = calloc(1, sizeof *source);
     if (!source)
         return fail_memory();
-    TRY(load_objective(scorer->job, &source->code, &source->entry));
-    scorer->real_size = (size_t)source->entry->real_size;
+    const throng_compiled_entry *entry = NULL;
+    TRY(load_objective(scorer->job, &source->code, &entry));
+    TRY(make_copies(&source->code, entry, scorer->thread_count, &source->copies));
+    scorer->thread_count = source->copies.threads;
+    scorer->has_static_state = source->copies.has_static_state;
+    scorer->takes_turns = source->copies.takes_turns;
+    scorer->note = source->copies.note;
+    scorer->real_size = (size_t)entry->real_size;
     scorer->takes_ints = scorer->job->objective->permutes;
     TRY(copy_data(scorer, &source->data));
     return equip_threads(scorer, source);
@@ -83,6 +89,7 @@ static void close_source(host_scorer *scorer)
     free(source->threads);
     for (int i = 0; i < THRONG_MAX_DATA_ARRAYS; i++)
         free(source->data.arrays[i].values);
+    release_copies(&source->copies);
     unload_code(&source->code);
     free(source);
 }

@@ -3,8 +3,8 @@
 #ifndef THRONG_LIB_EVALUATORS_EVALUATOR_H
 #define THRONG_LIB_EVALUATORS_EVALUATOR_H
 
+#include "../batch.h"
 #include "../program/pool.h"
-#include "batch.h"
 
 typedef struct evaluator evaluator;
 
@@ -23,6 +23,8 @@ typedef struct evaluator_type {
     throng_status (*poll)(evaluator *self, bool *has_ended);
     /* Optional. Begins no further row, and stops those under way if it can. Polling goes on. */
     void (*cancel)(evaluator *self);
+    /* Optional. Marks the rows that are done, for a poll that is frozen (see ../calls.h). */
+    void (*salvage)(evaluator *self);
     /* Optional. */
     void (*report)(const evaluator *self, evaluator_report *report);
     /* Optional. Releases all but the evaluator's own memory. */

@@ -63,8 +63,11 @@ static void close_program(evaluator *self)
 
 throng_status open_program_evaluator(const evaluator_settings *settings, evaluator **opened)
 {
-    static const evaluator_type type = {submit_to_program, poll_program, cancel_program,
-                                        report_on_program, close_program};
+    static const evaluator_type type = {.submit = submit_to_program,
+                                        .poll = poll_program,
+                                        .cancel = cancel_program,
+                                        .report = report_on_program,
+                                        .close = close_program};
     program_evaluator *own = create_evaluator(&type, sizeof *own, settings);
     if (!own)
         return fail_memory();

@@ -11,13 +11,13 @@ typedef struct thread_evaluator {
 
 static throng_status poll_threads(evaluator *self, bool *has_ended)
 {
-    evaluation_batch *batch = self->batch;
-    int64_t done = batch->count;
-    TRY(score_batch(((thread_evaluator *)self)->scorer, batch->points, &done, batch->numbers,
-                    self->is_interruptible));
-    mark_done(batch, 0, done);
     *has_ended = true;
-    return THRONG_OK;
+    return score_batch(((thread_evaluator *)self)->scorer, self->batch, self->is_interruptible);
+}
+
+static void salvage_threads(evaluator *self)
+{
+    salvage_batch(((thread_evaluator *)self)->scorer, self->batch);
 }
 
 static void close_threads(evaluator *self)
@@ -27,7 +27,8 @@ static void close_threads(evaluator *self)
 
 throng_status open_thread_evaluator(const evaluator_settings *settings, evaluator **opened)
 {
-    static const evaluator_type type = {.poll = poll_threads, .close = close_threads};
+    static const evaluator_type type = {
+        .poll = poll_threads, .salvage = salvage_threads, .close = close_threads};
     thread_evaluator *own = create_evaluator(&type, sizeof *own, settings);
     if (!own)
         return fail_memory();

@@ -8,7 +8,6 @@
 #include "../cpu/backend.h"
 #include "../error.h"
 #include "../ranks/farm.h"
-#include "../text.h"
 #include "solver.h"
 
 static size_t most_rows(const throng_job *job)
@@ -41,10 +40,9 @@ static pool_settings pool_settings_for(const throng_solver *solver, const throng
 evaluator_settings evaluator_settings_for(const throng_solver *solver, const throng_job *job,
                                           const throng_backend *backend)
 {
-    return (evaluator_settings){
-        .job = job,
-        .backend = backend && !same_name(backend->name, cpu_backend.name) ? backend : NULL,
-        .program = pool_settings_for(solver, job)};
+    return (evaluator_settings){.job = job,
+                                .backend = backend && !is_cpu(backend) ? backend : NULL,
+                                .program = pool_settings_for(solver, job)};
 }
 
 throng_status create_handout(throng_solver *solver)
@@ -170,6 +168,14 @@ throng_status take_back(throng_solver *solver)
     const throng_status status = await_batch(solver->handout.evaluator);
     TRY(accept_finished_rows(solver));
     return status;
+}
+
+void salvage_round(throng_solver *solver)
+{
+    evaluator *own = solver->handout.evaluator;
+    if (own->type->salvage)
+        own->type->salvage(own);
+    accept_finished_rows(solver);
 }
 
 throng_status evaluate_round(throng_solver *solver)

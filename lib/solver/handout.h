@@ -23,6 +23,8 @@ void release_handout(handout *out);
 throng_status hand_out(throng_solver *solver);
 throng_status take_back(throng_solver *solver);
 throng_status evaluate_round(throng_solver *solver);
+/* For a round that is frozen (see ../calls.h): gives the method the rows that are done. */
+void salvage_round(throng_solver *solver);
 
 /* By the solver's options, for a job that is scored on that back end if its form allows. */
 evaluator_settings evaluator_settings_for(const throng_solver *solver, const throng_job *job,

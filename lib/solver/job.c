@@ -55,6 +55,7 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
     const throng_method *method = solver->method;
     const int dim = solver->problem->dim;
     *plan = (struct job_plan){
+        .solver = solver,
         .rules = {.rounds = 1, .runs_per_instance = (int)common[OPTION_RUNS].integer},
         .deadline = INFINITY,
         .stop_requested = solver->stop_requested,

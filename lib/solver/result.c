@@ -71,7 +71,7 @@ static throng_status recover_infeasible_values(throng_solver *solver)
         count += is_infeasible(solver, i);
         out->best_outcomes[i] = (point_outcome){NAN, NAN};
     }
-    if (count == 0 || solver->is_watched)
+    if (count == 0 || solver->is_watched || solver->abandoned.solver || solver->last_read.is_final)
         return THRONG_OK;
     double *points = malloc((size_t)count * dim * sizeof *points);
     point_outcome *outcomes = calloc((size_t)count, sizeof *outcomes);
@@ -196,9 +196,8 @@ static double seconds_of(const throng_solver *solver)
 
 throng_status read_coordinates(throng_solver *solver)
 {
-    result_store *out = &solver->readout;
-    out->current = false;
-    return solver->backend->read(solver->session, out->best_points, out->traces.slots);
+    solver->readout.current = false;
+    return read_backend(solver);
 }
 
 static throng_status present_own(throng_solver *solver)

@@ -36,6 +36,7 @@ void release_search(throng_solver *solver)
     solver->gathering = NULL;
     solver->rank_count = 0;
     release_handout(&solver->handout);
+    close_last_read(&solver->last_read);
     release_readout(&solver->readout);
     release_plan(&solver->plan);
     free(solver->runs);
@@ -130,6 +131,7 @@ static throng_status place(throng_solver *solver, bool caller_evaluates, backend
 static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 {
     TRY(place(solver, caller_evaluates, open_session));
+    add_line(&solver->note, solver->placement.note);
     solver->placement.host_evaluates |= solver->farm != NULL; /* its schedule is split */
     TRY(check_host_memory(solver));
     TRY(allocate_readout(&solver->plan.job, &solver->readout));
@@ -139,7 +141,8 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
         TRY(create_handout(solver));
     solver->meter = start_meter(solver->backend, solver->plan.job.device);
     solver->began = clock_seconds();
-    return take_up_checkpoint(solver);
+    TRY(take_up_checkpoint(solver));
+    return open_last_read(solver);
 }
 
 /* A failed beginning leaves the solver as it was, so that the caller can mend a setting. */
@@ -342,7 +345,7 @@ static throng_status make_generations(throng_solver *solver, int generations)
     solver->readout.current = false;
     const throng_status status = solver->placement.host_evaluates
                                      ? evaluate_round(solver)
-                                     : solver->backend->advance(solver->session, generations);
+                                     : advance_backend(solver, generations);
     solver->busy = false;
     return status;
 }

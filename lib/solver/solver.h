@@ -10,6 +10,7 @@
 #include "../problem/problem.h"
 #include "../source/prepare.h"
 #include "handout.h"
+#include "last_read.h"
 #include "trace.h"
 
 typedef struct instance {
@@ -20,6 +21,7 @@ typedef struct instance {
 /* A job with all that it points to. */
 typedef struct job_plan {
     throng_job job; /* first, so that its interruption check can find the rest */
+    throng_solver *solver;
     throng_rules rules;
     throng_method method; /* as adapted to the job */
     throng_shape shape;
@@ -85,6 +87,8 @@ struct throng_solver {
     throng_run *runs;
     handout handout;
     result_store readout;
+    last_read last_read;
+    throng_abandoned abandoned; /* zeroed, unless a call was */
 
     int burst;       /* the generations that advance_until tries next */
     bool busy;       /* inside a call that may call back */

@@ -9,6 +9,7 @@
 /* clang-format off */
 #define LIBCLANG_FUNCTIONS(X)                                                                      \
     X(createIndex) X(disposeIndex) X(parseTranslationUnit2) X(disposeTranslationUnit)              \
+    X(toggleCrashRecovery)                                                                         \
     X(getNumDiagnostics) X(getDiagnostic) X(getDiagnosticSeverity) X(formatDiagnostic)             \
     X(disposeDiagnostic) X(getCString) X(disposeString)                                            \
     X(getFile) X(getLocationForOffset) X(getExpansionLocation)                                     \

@@ -191,6 +191,7 @@ static throng_status parse_unit(const char *const *arguments, struct CXUnsavedFi
     while (arguments[argument_count])
         argument_count++;
     tree->index = clang.createIndex(0, 0);
+    clang.toggleCrashRecovery(0); /* gives the program its own signal handlers back */
     const enum CXErrorCode error =
         clang.parseTranslationUnit2(tree->index, TEXT_NAME, arguments, argument_count, files,
                                     (unsigned)header_count + 1, 0, &tree->unit);

@@ -196,6 +196,7 @@ typedef struct throng_placement {
     const char *memory;
     bool host_evaluates; /* drive it by propose and accept, not by advance */
     int64_t memory_bytes;
+    const char *note; /* for the result, such as why it has fewer threads; or NULL */
 } throng_placement;
 
 struct throng_backend {

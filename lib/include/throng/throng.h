@@ -384,7 +384,7 @@ typedef struct throng_result {
     const char *backend;  /* the one that ran, never "auto" */
     const char *device;   /* the processor's or card's name */
     const char *schedule; /* "tiled", "resident", "streaming" or "split" */
-    const char *note;     /* why the GPU was passed over, or a source not analysed; or NULL */
+    const char *note;     /* lines on what held it back, such as a GPU passed over; or NULL */
     int64_t memory_bytes; /* what the back end allocated on its device */
     double seconds;       /* wall clock since the search began, until it ended */
     double setup_seconds; /* device start, compilation and allocation */
@@ -488,6 +488,32 @@ THRONG_API throng_status throng_solver_tell(throng_solver *solver, const double 
 
 /* Ends the search promptly. Safe from any thread, a callback or a signal handler. */
 THRONG_API void throng_solver_request_stop(throng_solver *solver);
+
+/* For a program that guards against an objective that crashes or never returns. The library sets no
+ * signal handlers: the program's own parks the thread, and another thread makes these calls. */
+typedef struct throng_call {
+    uint64_t id;      /* the same for as long as this call lasts, and unlike any other's */
+    uintptr_t thread; /* pthread_self() of the thread that makes it */
+    int is_first;     /* no call of this search, or of this evaluation outside one, has returned */
+    int is_late;      /* its solver has been asked to stop, or its time is up */
+} throng_call;
+
+/* Calls you for each call of an objective that is under way, in any solver of the process. On a GPU
+ * a call is some generations. The callback must not use the library. */
+typedef void (*throng_call_callback)(const throng_call *call, void *user);
+THRONG_API void throng_visit_calls(throng_call_callback callback, void *user);
+
+typedef struct throng_abandoned {
+    throng_solver *solver;
+    int dim;
+    const double *point; /* of the call; NULL for a batch callback, and on a GPU */
+} throng_abandoned;
+
+/* Gives a call up, or fails with THRONG_ERROR_ORDER if it has returned. Its solver's threads never
+ * go on. Any search that it was part of fails with `reason`, and has the best point so far as its
+ * result. Read that and end the process: the solver cannot be used further, or freed. */
+THRONG_API throng_status throng_abandon_call(uint64_t id, const char *reason,
+                                             const throng_abandoned **abandoned);
 
 /* The best run so far, with totals over all runs; or run `index`, from 0 to runs - 1. Each stays
  * valid until the solver next advances or is freed. NULL, with a message, before the search. */

@@ -1,6 +1,6 @@
 /* Points to be evaluated, and a record of each one's evaluation. */
-#ifndef THRONG_LIB_EVALUATORS_BATCH_H
-#define THRONG_LIB_EVALUATORS_BATCH_H
+#ifndef THRONG_LIB_BATCH_H
+#define THRONG_LIB_BATCH_H
 
 #include <stdbool.h>
 

@@ -1,0 +1,193 @@
+#include "copies.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "../error.h"
+#include "../memory.h"
+#include "../text.h"
+#include "elf_image.h"
+
+typedef struct code_copy {
+    void *library;
+    const void *unit;
+} code_copy;
+
+/* ---- State that cannot be copied ---- */
+
+/* Each keeps one state for the whole process. */
+static const char *const stateful_functions[] = {"rand",           "random",          "drand48",
+                                                 "lrand48",        "mrand48",         "strtok",
+                                                 "_gfortran_rand", "_gfortran_irand", NULL};
+
+/* The languages' own libraries, which are safe for threads but for those. */
+static bool is_runtime(const char *library)
+{
+    static const char *const names[] = {
+        "ld-linux",      "libc.so",      "libm.so",     "libmvec.so",     "libdl.so",
+        "libpthread.so", "librt.so",     "libgcc_s.so", "libgomp.so",     "libomp.so",
+        "libatomic.so",  "libstdc++.so", "libc++",      "libgfortran.so", "libquadmath.so"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strncmp(library, names[i], strlen(names[i])) == 0)
+            return true;
+    return false;
+}
+
+static bool map_loaded_library(const char *name, elf_image *image)
+{
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    const struct link_map *map = NULL;
+    const int descriptor = library && dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) == 0
+                               ? open(map->l_name, O_RDONLY | O_CLOEXEC)
+                               : -1;
+    const bool is_mapped = descriptor >= 0 && map_image(descriptor, image);
+    if (descriptor >= 0)
+        close(descriptor);
+    if (library)
+        dlclose(library);
+    return is_mapped;
+}
+
+/* The first library that an image needs and that may keep state; or NULL. What cannot be read, or
+ * lies too deep to follow, may. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as `depth` */
+static const char *find_stateful_library(const elf_image *image, int depth)
+{
+    const char *name = NULL;
+    for (int i = 0; (name = needed_library(image, i)); i++) {
+        if (is_runtime(name))
+            continue;
+        elf_image needed = {0};
+        const bool has_state =
+            depth == 0 || !map_loaded_library(name, &needed) || static_state_bytes(&needed) > 0 ||
+            find_import(&needed, stateful_functions) || find_stateful_library(&needed, depth - 1);
+        unmap_image(&needed);
+        if (has_state)
+            break;
+    }
+    return name;
+}
+
+static void look_for_shared_state(const elf_image *image, code_copies *copies)
+{
+    enum { DEEPEST = 4 };
+    const char *function = find_import(image, stateful_functions);
+    const char *library = function ? NULL : find_stateful_library(image, DEEPEST);
+    copies->takes_turns = function || library;
+    if (!copies->takes_turns || copies->threads == 1)
+        return;
+    copies->threads = 1;
+    copies->note =
+        function ? format_text("one thread evaluates, since all threads would share the state of "
+                               "%s; keep a state of your own to use them all",
+                               function)
+                 : format_text("one thread evaluates, since the shared library %s may have static "
+                               "state; link its object files or archive to use them all",
+                               library);
+}
+
+static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+void take_turn(void)
+{
+    pthread_mutex_lock(&turn);
+}
+
+void end_turn(void)
+{
+    pthread_mutex_unlock(&turn);
+}
+
+/* ---- Copies ---- */
+
+/* The loader knows a library by its path. One that was never used lets the descriptor be closed at
+ * once, where a thousand open ones would pass the usual limit. So a serial number's bits are spelt
+ * into it, as steps that go nowhere. */
+static void spell_new_path(int descriptor, char *path, size_t size)
+{
+    static _Atomic uint64_t paths_spelt;
+    char *end = stpcpy(path, "/proc/self/fd/");
+    for (uint64_t bits = atomic_fetch_add(&paths_spelt, 1) + 1; bits > 0; bits >>= 1)
+        end = stpcpy(end, bits & 1 ? "./" : ".//");
+    snprintf(end, size - (size_t)(end - path), "%d", descriptor);
+}
+
+static throng_status load_copy(const elf_image *image, code_copy *copy)
+{
+    const int descriptor = memfd_create("throng-copy", MFD_CLOEXEC);
+    const bool is_written =
+        descriptor >= 0 && write(descriptor, image->bytes, image->size) == (ssize_t)image->size;
+    char path[256];
+    spell_new_path(descriptor, path, sizeof path);
+    copy->library = is_written ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    copy->unit = copy->library ? dlsym(copy->library, "throng_unit") : NULL;
+    if (!copy->unit)
+        set_error(THRONG_ERROR_UNAVAILABLE, "cannot load a copy of the compiled code: %s",
+                  is_written ? dlerror() : strerror(errno));
+    if (descriptor >= 0)
+        close(descriptor);
+    return copy->unit ? THRONG_OK : THRONG_ERROR_UNAVAILABLE;
+}
+
+static void fit_into_memory(double bytes_each, code_copies *copies)
+{
+    const int wanted = copies->threads;
+    while (copies->threads > 1 && check_free_memory(2 * bytes_each * copies->threads) != THRONG_OK)
+        copies->threads /= 2;
+    if (copies->threads < wanted)
+        copies->note = format_text("only %d of %d threads evaluate, since each needs its own %.3g "
+                                   "GB of static data",
+                                   copies->threads, wanted, bytes_each / 1e9);
+}
+
+static throng_status copy_image(const elf_image *image, code_copies *copies)
+{
+    const size_t state_bytes = static_state_bytes(image);
+    look_for_shared_state(image, copies);
+    copies->has_static_state = state_bytes > 0 || copies->takes_turns;
+    if (state_bytes == 0 || copies->threads <= 1)
+        return THRONG_OK;
+    fit_into_memory((double)state_bytes + (double)image->size, copies);
+    if (!(copies->others = calloc((size_t)copies->threads, sizeof *copies->others)))
+        return fail_memory();
+    for (int i = 0; i < copies->threads - 1; i++)
+        TRY(load_copy(image, &copies->others[i]));
+    return THRONG_OK;
+}
+
+throng_status make_copies(const loaded_code *code, const void *unit, int threads,
+                          code_copies *copies)
+{
+    *copies = (code_copies){.threads = threads, .unit = unit};
+    if (!code->library)
+        return THRONG_OK;
+    elf_image image;
+    if (!map_image(code->descriptor, &image))
+        return fail(THRONG_ERROR_UNAVAILABLE, "cannot read compiled code: %s", strerror(errno));
+    const throng_status status = copy_image(&image, copies);
+    unmap_image(&image);
+    return status;
+}
+
+void release_copies(code_copies *copies)
+{
+    for (int i = copies->threads - 2; copies->others && i >= 0; i--)
+        if (copies->others[i].library)
+            dlclose(copies->others[i].library);
+    free(copies->others);
+    free(copies->note);
+    *copies = (code_copies){0};
+}
+
+const void *unit_for(const code_copies *copies, int thread)
+{
+    return copies->others && thread > 0 ? copies->others[thread - 1].unit : copies->unit;
+}
