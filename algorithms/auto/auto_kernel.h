@@ -359,7 +359,7 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
         axes_propose(search, &axes, auto_row(search, island, AUTO_BEST_ROW), seat, candidate, x);
     } else {
         const cma_view descent = cma_view_of(search, AUTO_DESCENTS, island);
-        cma_propose(search, &descent, seat, x);
+        cma_propose(search, &descent, auto_key(search, island), seat, x);
     }
 }
 

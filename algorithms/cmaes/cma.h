@@ -3,7 +3,8 @@
  *
  * The covariance C is held with its Cholesky factor A, not its eigenvectors, and the step size's
  * path follows the normal variates z behind the steps y = A z (Krause, Arbones and Igel, 2016).
- * Steps are in units of each variable's range, so no range needs scaling.
+ * Steps are in units of each variable's range, so no range needs scaling. The diagonal form keeps
+ * only the variates, since a step is one product away.
  *
  * The distribution knows nothing of the bounds: a sample is folded into them as it is evaluated.
  */
@@ -278,15 +279,37 @@ THRONG_FUNCTION void cma_draw_pair(const throng_search *search, const cma_view *
     variates[2 * pair + 1] = throng_normal(random.word[2], random.word[3]);
 }
 
+THRONG_FUNCTION bool cma_has_gaps(const throng_search *search, const cma_view *view)
+{
+    return view->free < search->dim || search->generation == 0;
+}
+
 /* A fixed variable has no variate, and neither has the offspring whose place the start takes. */
-THRONG_FUNCTION void cma_clear_gaps(const throng_search *search, const cma_view *view, int key,
-                                    int offspring)
+THRONG_FUNCTION void cma_clear_gap(const throng_search *search, const cma_view *view, int key,
+                                   int offspring, int d)
 {
     const bool is_start =
         search->generation == 0 && key + offspring == 0 && throng_has_starts(search);
-    double *variates = view->variates + (size_t)offspring * (size_t)view->stride;
-    for (int d = 0; (is_start || view->free < search->dim) && d < search->dim; d++)
-        variates[d] = is_start || cma_range(search, d) == 0 ? 0 : variates[d];
+    if (is_start || cma_range(search, d) == 0)
+        view->variates[(size_t)offspring * (size_t)view->stride + d] = 0;
+}
+
+/* For a team. */
+THRONG_FUNCTION void cma_draw_offspring(const throng_search *search, const cma_view *view, int key,
+                                        int offspring)
+{
+    THRONG_TEAM_FOR (pair, (search->dim + 1) / 2)
+        cma_draw_pair(search, view, key, offspring, pair);
+    if (cma_has_gaps(search, view))
+        THRONG_TEAM_FOR (d, search->dim)
+            cma_clear_gap(search, view, key, offspring, d);
+}
+
+/* Where no matrix comes between, each team draws its own variates: a GPU has many blocks of those,
+ * and one for the group. */
+THRONG_FUNCTION bool cma_teams_draw(const cma_view *view)
+{
+    return THRONG_GROUP_IS_BLOCK && view->form == CMA_DIAGONAL;
 }
 
 THRONG_FUNCTION void cma_draw_variates(const throng_search *search, const cma_view *view, int key)
@@ -301,10 +324,11 @@ THRONG_FUNCTION void cma_draw_variates(const throng_search *search, const cma_vi
         THRONG_GROUP_MAP (item, offspring * pairs)
             cma_draw_pair(search, view, key, item / pairs, item % pairs);
     throng_group_meet();
-    if (view->free == search->dim && search->generation > 0)
+    if (!cma_has_gaps(search, view))
         return;
-    THRONG_GROUP_FOR (k, offspring)
-        cma_clear_gaps(search, view, key, k);
+    THRONG_GROUP_ROWS (k, offspring, search->dim)
+        THRONG_ALONG_ROW (d, search->dim)
+            cma_clear_gap(search, view, key, k, d);
     throng_group_meet();
 }
 
@@ -320,12 +344,8 @@ THRONG_FUNCTION void cma_sample(const throng_search *search, const cma_view *vie
             cma_ask(search, view, CMA_SAMPLE, THRONG_ALGEBRA_TRANSFORM, offspring, view->steps,
                     view->factor, view->variates);
     }
-    if (view->form != CMA_BY_LIBRARY)
+    if (view->form != CMA_BY_LIBRARY && !cma_teams_draw(view))
         cma_draw_variates(search, view, key);
-    if (view->form == CMA_DIAGONAL)
-        for (int k = 0; k < offspring; k++)
-            THRONG_GROUP_MAP (d, search->dim)
-                view->steps[k * stride + d] = view->factor[d] * view->variates[k * stride + d];
     if (view->form == CMA_FULL)
         THRONG_GROUP_FOR (item, offspring * lumps) {
             const size_t row = (size_t)(item / lumps) * stride;
@@ -339,15 +359,29 @@ THRONG_FUNCTION void cma_sample(const throng_search *search, const cma_view *vie
     throng_group_meet();
 }
 
-/* For a team: the point of the offspring in a seat. */
-THRONG_FUNCTION void cma_propose(const throng_search *search, const cma_view *view, int seat,
-                                 throng_real *__restrict__ x)
+THRONG_FUNCTION throng_real cma_coordinate(const throng_search *search, const cma_view *view, int d,
+                                           double step)
 {
-    const double *step = view->steps + (size_t)(view->own->scored + seat) * (size_t)view->stride;
+    return (throng_real)cma_folded(view->mean[d] + step * cma_range(search, d),
+                                   throng_lower(search, d), throng_upper(search, d));
+}
+
+/* For a team: the point of the offspring in a seat. */
+THRONG_FUNCTION void cma_propose(const throng_search *search, const cma_view *view, int key,
+                                 int seat, throng_real *__restrict__ x)
+{
+    const int offspring = view->own->scored + seat;
+    const size_t row = (size_t)offspring * (size_t)view->stride;
     const double sigma = view->own->sigma;
-    THRONG_EACH_COORDINATE (d, search)
-        x[d] = (throng_real)cma_folded(view->mean[d] + sigma * step[d] * cma_range(search, d),
-                                       throng_lower(search, d), throng_upper(search, d));
+    if (cma_teams_draw(view))
+        cma_draw_offspring(search, view, key, offspring);
+    if (view->form == CMA_DIAGONAL)
+        THRONG_EACH_COORDINATE (d, search)
+            x[d] = cma_coordinate(search, view, d,
+                                  sigma * (view->factor[d] * view->variates[row + d]));
+    else
+        THRONG_EACH_COORDINATE (d, search)
+            x[d] = cma_coordinate(search, view, d, sigma * view->steps[row + d]);
 }
 
 THRONG_FUNCTION void cma_accept(const cma_view *view, int seat, double cost)
@@ -358,12 +392,13 @@ THRONG_FUNCTION void cma_accept(const cma_view *view, int seat, double cost)
 
 /* ---- Learning ---- */
 
+/* For the members of a row. */
 THRONG_FUNCTION double cma_squared_length(const double *vector, int dim)
 {
     double sum = 0;
-    for (int d = 0; d < dim; d++)
+    THRONG_ALONG_ROW (d, dim)
         sum += vector[d] * vector[d];
-    return sum;
+    return throng_row_sum(sum, dim);
 }
 
 /* For the leader. An offspring becomes the step to a point that was evaluated in its place, cut to
@@ -375,6 +410,7 @@ THRONG_FUNCTION void cma_inject(const throng_search *search, const cma_view *vie
     double *steps = view->steps + (size_t)offspring * stride;
     double *variates = view->variates + (size_t)offspring * stride;
     const bool is_diagonal = view->form == CMA_DIAGONAL;
+    double squared = 0;
     for (int d = 0; d < search->dim; d++) {
         const double range = cma_range(search, d);
         const double way =
@@ -385,8 +421,9 @@ THRONG_FUNCTION void cma_inject(const throng_search *search, const cma_view *vie
             rest -= view->factor[column * stride + d] * variates[column];
         const double pivot = view->factor[is_diagonal ? (size_t)d : d * stride + d];
         variates[d] = pivot > 0 ? rest / pivot : 0;
+        squared += variates[d] * variates[d];
     }
-    const double length = sqrt(cma_squared_length(variates, search->dim));
+    const double length = sqrt(squared);
     const double longest = sqrt((double)view->free) + 2.0 * view->free / (view->free + 2);
     const double kept = length > longest ? longest / length : 1;
     for (int d = 0; d < search->dim; d++) {
@@ -407,7 +444,7 @@ THRONG_FUNCTION void cma_weigh(const throng_search *search, const cma_view *view
                                const throng_ranked *ranking)
 {
     const cma_rates *rates = &view->own->rates;
-    THRONG_GROUP_FOR (rank, view->own->offspring) {
+    THRONG_GROUP_ROWS (rank, view->own->offspring, search->dim) {
         const int k = ranking[rank].index;
         const double weight = view->rank_weights[rank];
         double scale = rates->positive_scale;
@@ -416,8 +453,10 @@ THRONG_FUNCTION void cma_weigh(const throng_search *search, const cma_view *view
             scale = rates->negative_scale * view->free /
                     (cma_squared_length(variates, search->dim) + 1e-9);
         }
-        view->mean_weights[k] = cma_greatest(weight * scale, 0);
-        view->covariance_weights[k] = rates->rank_mu * weight * scale;
+        if (THRONG_ROW_LEADER(search->dim)) {
+            view->mean_weights[k] = cma_greatest(weight * scale, 0);
+            view->covariance_weights[k] = rates->rank_mu * weight * scale;
+        }
     }
     throng_group_meet();
 }
@@ -426,11 +465,15 @@ THRONG_FUNCTION void cma_move(const throng_search *search, const cma_view *view)
 {
     const cma_descent *own = view->own;
     const int lumps = (search->dim + THRONG_LUMP - 1) / THRONG_LUMP;
-    THRONG_GROUP_FOR (item, 2 * lumps) {
-        const int first = item % lumps * THRONG_LUMP;
-        double *sums = (item < lumps ? view->mean_step : view->mean_variate) + first;
-        throng_combine(sums, 0, sums, (item < lumps ? view->steps : view->variates) + first,
+    const bool is_diagonal = view->form == CMA_DIAGONAL;
+    THRONG_GROUP_FOR (item, (is_diagonal ? 1 : 2) * lumps) {
+        const int first = (item < lumps ? item : item - lumps) * THRONG_LUMP;
+        double *sums = (item < lumps ? view->mean_variate : view->mean_step) + first;
+        throng_combine(sums, 0, sums, (item < lumps ? view->variates : view->steps) + first,
                        (size_t)view->stride, view->mean_weights, 1, own->offspring);
+        if (is_diagonal)
+            THRONG_EACH_IN_LUMP (k)
+                view->mean_step[first + k] = view->factor[first + k] * sums[k];
     }
     throng_group_meet();
     const double rate = own->rates.path;
@@ -442,13 +485,13 @@ THRONG_FUNCTION void cma_move(const throng_search *search, const cma_view *view)
     throng_group_meet();
 }
 
-/* For the leader. The trail pauses while the step size is far too small. */
-THRONG_FUNCTION void cma_adapt_step_size(const throng_search *search, const cma_view *view)
+/* For the leader, by the path's squared length. The trail pauses while the step size is far too
+ * small. */
+THRONG_FUNCTION void cma_adapt_step_size(const cma_view *view, double squared)
 {
     cma_descent *own = view->own;
     const cma_rates *rates = &own->rates;
     const double n = view->free;
-    const double squared = cma_squared_length(view->path, search->dim);
     const double expected = sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
     own->path_fading *= own->path_fading > 1e-20 ? (1 - rates->path) * (1 - rates->path) : 1;
     const bool is_steady = squared < (1 - own->path_fading) * n * (2 + 4 / (n + 1));
@@ -456,20 +499,22 @@ THRONG_FUNCTION void cma_adapt_step_size(const throng_search *search, const cma_
     own->sigma *= exp(cma_least(rates->path / rates->damping * (sqrt(squared) / expected - 1), 1));
 }
 
-/* For the leader. A descent ends once its costs or its steps are lost in rounding, or it has long
- * gained nothing. Steps are kept within a quarter of the box, past which folding blurs the
- * landscape. */
-THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *view,
-                                const throng_ranked *ranking)
+THRONG_FUNCTION double cma_rounding(void)
 {
-    const double rounding = sizeof(throng_real) == sizeof(float) ? 0x1p-24 : 0x1p-53;
+    return sizeof(throng_real) == sizeof(float) ? 0x1p-24 : 0x1p-53;
+}
+
+/* For one member. A descent ends once its costs are lost in rounding, or it has long gained
+ * nothing. */
+THRONG_FUNCTION void cma_review_costs(const cma_view *view, const throng_ranked *ranking)
+{
     cma_descent *own = view->own;
     const double best = ranking[0].cost;
     const double median = ranking[own->offspring / 2].cost;
     const bool has_gained = best < own->best_cost || median < own->best_median;
     own->idle = has_gained ? 0 : own->idle + 1;
     own->flat =
-        median - best <= 4 * rounding * fabs(best) || !(best < INFINITY) ? own->flat + 1 : 0;
+        median - best <= 4 * cma_rounding() * fabs(best) || !(best < INFINITY) ? own->flat + 1 : 0;
     own->best_cost = cma_least(best, own->best_cost);
     own->best_median = cma_least(median, own->best_median);
     const double fading = 1 - cma_least(0.5, 0.2 * own->offspring / view->free);
@@ -477,40 +522,110 @@ THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *vie
     own->spread =
         cma_greatest(fading * own->spread, median < INFINITY ? median - best + change : 0);
     own->last_cost = median < INFINITY ? best : INFINITY;
-
-    double widest = 0;
-    bool moves = false;
-    for (int d = 0; d < search->dim; d++) {
-        const double range = cma_range(search, d);
-        const double variance = range > 0 ? cma_variance(view, d) : 0;
-        const double at_zero = 1e-20 * cma_least(range, 1e4); /* where nothing rounds away */
-        const double unseen =
-            range > 0 ? (2 * rounding * fabs(view->mean[d]) + at_zero) / range : 1;
-        widest = cma_greatest(variance, widest);
-        moves |= own->sigma * own->sigma * variance > unseen * unseen;
-    }
-    own->sigma = cma_least(own->sigma, 0.25 / sqrt(widest));
-    own->widest_step = own->sigma * sqrt(widest);
     own->generations++;
-    own->has_ended |= !moves || !(widest > 1e-200) || own->idle > own->rates.patience ||
+    own->has_ended |= own->idle > own->rates.patience ||
                       own->flat > 2 + 5 * view->free / own->offspring ||
                       own->requests[CMA_FACTOR].failure;
+}
+
+THRONG_FUNCTION bool cma_moves_along(const throng_search *search, const cma_view *view, int d)
+{
+    const double range = cma_range(search, d);
+    const double at_zero = 1e-20 * cma_least(range, 1e4); /* where nothing rounds away */
+    const double unseen = (2 * cma_rounding() * fabs(view->mean[d]) + at_zero) / range;
+    return view->own->sigma * view->own->sigma * cma_variance(view, d) > unseen * unseen;
+}
+
+/* For the members of a row. It also ends once its steps are lost in rounding. They are kept within
+ * a quarter of the box, past which folding blurs the landscape. */
+THRONG_FUNCTION void cma_review_steps(const throng_search *search, const cma_view *view)
+{
+    const int dim = search->dim;
+    double widest = 0;
+    bool moves = false;
+    THRONG_ALONG_ROW (d, dim)
+        widest = cma_greatest(cma_range(search, d) > 0 ? cma_variance(view, d) : 0, widest);
+    THRONG_ALONG_ROW (d, dim)
+        if ((moves = cma_range(search, d) > 0 && cma_moves_along(search, view, d)))
+            break;
+    widest = throng_row_max(widest, dim);
+    moves = throng_row_max(moves, dim) > 0;
+    if (THRONG_ROW_LEADER(dim)) {
+        cma_descent *own = view->own;
+        own->sigma = cma_least(own->sigma, 0.25 / sqrt(widest));
+        own->widest_step = own->sigma * sqrt(widest);
+        own->has_ended |= !moves || !(widest > 1e-200);
+    }
+}
+
+/* The costs go to the last member, which is seldom in the leader's warp. */
+THRONG_FUNCTION void cma_review(const throng_search *search, const cma_view *view,
+                                const throng_ranked *ranking)
+{
+    THRONG_GROUP_ROWS (only, 1, search->dim) {
+        const double squared = cma_squared_length(view->path, search->dim);
+        if (THRONG_GROUP_LEADER)
+            cma_adapt_step_size(view, squared);
+    }
+    if (THRONG_GROUP_LAST)
+        cma_review_costs(view, ranking);
+    throng_group_meet();
+    THRONG_GROUP_ROWS (only, 1, search->dim)
+        cma_review_steps(search, view);
+    throng_group_meet();
+}
+
+/* The share of the covariance that outlasts a generation. */
+THRONG_FUNCTION double cma_kept_share(const cma_descent *own)
+{
+    const cma_rates *rates = &own->rates;
+    const double paused = own->trail_gain > 0 ? 0 : rates->trail * (2 - rates->trail);
+    return 1 - rates->rank_one * (1 - paused) - rates->rank_mu * (1 - rates->negative_sum);
+}
+
+THRONG_FUNCTION double cma_extend_trail(const cma_view *view, int d)
+{
+    const cma_descent *own = view->own;
+    return view->trail[d] =
+               (1 - own->rates.trail) * view->trail[d] + own->trail_gain * view->mean_step[d];
+}
+
+THRONG_FUNCTION void cma_adapt_variances(const throng_search *search, const cma_view *view)
+{
+    const int offspring = view->own->offspring;
+    const double keep = cma_kept_share(view->own);
+    const double rank_one = view->own->rates.rank_one;
+    THRONG_GROUP_FOR (lump, (search->dim + THRONG_LUMP - 1) / THRONG_LUMP) {
+        const int first = lump * THRONG_LUMP;
+        const double *variates = view->variates + first;
+        double squares[THRONG_LUMP];
+        THRONG_EACH_IN_LUMP (k)
+            squares[k] = 0;
+        for (int row = 0; row < offspring; row++, variates += view->stride)
+            THRONG_EACH_IN_LUMP (k)
+                squares[k] += view->covariance_weights[row] * variates[k] * variates[k];
+        THRONG_EACH_IN_LUMP (k) {
+            const int d = first + k;
+            const double trail = cma_extend_trail(view, d);
+            view->covariance[d] = keep * view->covariance[d] + rank_one * trail * trail +
+                                  view->factor[d] * view->factor[d] * squares[k];
+        }
+    }
+    throng_group_meet();
 }
 
 /* Both updates are one product, since the trail joins the steps as a last row. */
 THRONG_FUNCTION void cma_adapt_covariance(const throng_search *search, const cma_view *view)
 {
     cma_descent *own = view->own;
-    const cma_rates *rates = &own->rates;
     const int dim = search->dim;
     const int offspring = own->offspring;
     const size_t stride = (size_t)view->stride;
     const int lumps = (dim + THRONG_LUMP - 1) / THRONG_LUMP;
+    const double keep = cma_kept_share(own);
     THRONG_GROUP_MAP (d, dim) {
-        const double trail =
-            (1 - rates->trail) * view->trail[d] + own->trail_gain * view->mean_step[d];
-        view->steps[offspring * stride + d] = view->trail[d] = trail;
-        view->weighted[offspring * stride + d] = rates->rank_one * trail;
+        const double trail = view->steps[offspring * stride + d] = cma_extend_trail(view, d);
+        view->weighted[offspring * stride + d] = own->rates.rank_one * trail;
     }
     THRONG_GROUP_FOR (item, offspring * lumps) {
         const size_t first = (size_t)(item / lumps) * stride + (size_t)(item % lumps) * THRONG_LUMP;
@@ -518,9 +633,6 @@ THRONG_FUNCTION void cma_adapt_covariance(const throng_search *search, const cma
         THRONG_EACH_IN_LUMP (k)
             view->weighted[first + k] = weight * view->steps[first + k];
     }
-    const double paused = own->trail_gain > 0 ? 0 : rates->trail * (2 - rates->trail);
-    const double keep =
-        1 - rates->rank_one * (1 - paused) - rates->rank_mu * (1 - rates->negative_sum);
     throng_group_meet();
 
     if (view->form == CMA_FULL)
@@ -531,16 +643,6 @@ THRONG_FUNCTION void cma_adapt_covariance(const throng_search *search, const cma
             if (first + THRONG_LUMP > column) /* the lower triangle */
                 throng_combine(entries, keep, entries, view->steps + first, stride,
                                view->weighted + column, stride, offspring + 1);
-        }
-    if (view->form == CMA_DIAGONAL)
-        THRONG_GROUP_FOR (lump, lumps) {
-            double *variances = view->covariance + lump * THRONG_LUMP;
-            THRONG_EACH_IN_LUMP (k)
-                variances[k] *= keep;
-            for (size_t at = (size_t)lump * THRONG_LUMP; at < (offspring + 1) * stride;
-                 at += stride)
-                THRONG_EACH_IN_LUMP (k)
-                    variances[k] += view->weighted[at + k] * view->steps[at + k];
         }
     if (view->form == CMA_BY_LIBRARY && THRONG_GROUP_LEADER) {
         cma_ask(search, view, CMA_UPDATE, THRONG_ALGEBRA_ACCUMULATE, offspring + 1,
@@ -621,12 +723,11 @@ THRONG_FUNCTION bool cma_learn(const throng_search *search, const cma_view *view
     const throng_ranked *ranking = throng_group_rank(view->costs, own->offspring, view->ranking);
     cma_weigh(search, view, ranking);
     cma_move(search, view);
-    if (THRONG_GROUP_LEADER) {
-        cma_adapt_step_size(search, view);
-        cma_review(search, view, ranking);
-    }
-    throng_group_meet();
-    cma_adapt_covariance(search, view);
+    cma_review(search, view, ranking);
+    if (view->form == CMA_DIAGONAL)
+        cma_adapt_variances(search, view);
+    else
+        cma_adapt_covariance(search, view);
     cma_renew_factor(search, view);
     return true;
 }

@@ -117,12 +117,8 @@ THRONG_FUNCTION void cmaes_step(const throng_search *search, const cma_view *vie
 
 THRONG_FUNCTION void cmaes_draw(const throng_search *search, const cma_view *view, int offspring)
 {
-    if (view->own->scored > 0 || offspring >= view->own->offspring)
-        return;
-    THRONG_TEAM_FOR (pair, (search->dim + 1) / 2)
-        cma_draw_pair(search, view, 0, offspring, pair);
-    if (THRONG_TEAM_LEADER)
-        cma_clear_gaps(search, view, 0, offspring);
+    if (view->own->scored == 0 && offspring < view->own->offspring)
+        cma_draw_offspring(search, view, 0, offspring);
 }
 
 THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int item)
@@ -138,7 +134,7 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
                                     throng_real *__restrict__ x)
 {
     const cma_view view = cmaes_view(search);
-    cma_propose(search, &view, candidate, x);
+    cma_propose(search, &view, 0, candidate, x);
 }
 
 THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,

@@ -1,8 +1,8 @@
 /* For stages of the kind THRONG_STAGE_GROUP, whose items are too much for a team. A group is one
  * thread on the CPU and a whole block on a GPU.
  *
- * Every member must reach every meeting, and only after one does it see what the others wrote. No
- * sum is ever divided among members, so a group's size cannot change a result.
+ * Every member must reach every meeting, and only after one does it see what the others wrote. How
+ * a sum is divided follows from its length alone, so a group's size cannot change a result.
  */
 #ifndef THRONG_DETAIL_GROUP_H
 #define THRONG_DETAIL_GROUP_H
@@ -12,8 +12,9 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared */
 #ifdef __CUDACC_RTC__
 
-enum { THRONG_LUMP = 1 };
+enum { THRONG_LUMP = 1, THRONG_GROUP_IS_BLOCK = 1 };
 #define THRONG_GROUP_LEADER (threadIdx.x == 0)
+#define THRONG_GROUP_LAST (threadIdx.x == THRONG_THREADS - 1)
 #define THRONG_GROUP_FOR(i, count)                                                                 \
     _Pragma("unroll 1")                                                                            \
     for (int i = (int)threadIdx.x; i < (count); i += THRONG_THREADS)
@@ -25,11 +26,40 @@ THRONG_FUNCTION void throng_group_meet(void)
     __syncthreads();
 }
 
+THRONG_FUNCTION int throng_row_lanes(int length)
+{
+    return length < 32 ? 1 : 32;
+}
+
+#define THRONG_GROUP_ROWS(i, count, length)                                                        \
+    _Pragma("unroll 1")                                                                            \
+    for (int i = (int)threadIdx.x / throng_row_lanes(length); i < (count);                         \
+         i += THRONG_THREADS / throng_row_lanes(length))
+#define THRONG_ALONG_ROW(d, length)                                                                \
+    for (int d = (int)threadIdx.x & (throng_row_lanes(length) - 1); d < (length);                  \
+         d += throng_row_lanes(length))
+#define THRONG_ROW_LEADER(length) ((threadIdx.x & (throng_row_lanes(length) - 1)) == 0)
+
+THRONG_FUNCTION double throng_row_sum(double own, int length)
+{
+    if (throng_row_lanes(length) > 1)
+        throng_lanes<32>::combine(own, throng_add);
+    return own;
+}
+
+THRONG_FUNCTION double throng_row_max(double own, int length)
+{
+    if (throng_row_lanes(length) > 1)
+        throng_lanes<32>::combine(own, throng_larger);
+    return own;
+}
+
 #else
 
 /* A member takes so many neighbouring doubles at once, so rows are padded to a multiple of it. */
-enum { THRONG_LUMP = 8 };
+enum { THRONG_LUMP = 8, THRONG_GROUP_IS_BLOCK = 0 };
 #define THRONG_GROUP_LEADER 1
+#define THRONG_GROUP_LAST 1
 #define THRONG_GROUP_FOR(i, count) for (int i = 0; i < (count); i++)
 /* The same for a body without loops, whose iterations can be SIMD lanes. */
 #define THRONG_GROUP_MAP THRONG_TEAM_FOR
@@ -37,6 +67,24 @@ enum { THRONG_LUMP = 8 };
 
 THRONG_FUNCTION void throng_group_meet(void)
 {
+}
+
+/* For rows of `length` numbers, which on a GPU get a warp each if they are long. Each of a row's
+ * members goes along its own share, and all then call a function below to get the whole. */
+#define THRONG_GROUP_ROWS(i, count, length) THRONG_GROUP_FOR (i, count)
+#define THRONG_ALONG_ROW THRONG_GROUP_FOR
+#define THRONG_ROW_LEADER(length) 1
+
+THRONG_FUNCTION double throng_row_sum(double own, int length)
+{
+    (void)length;
+    return own;
+}
+
+THRONG_FUNCTION double throng_row_max(double own, int length)
+{
+    (void)length;
+    return own;
 }
 
 #endif
