@@ -27,6 +27,14 @@ static throng_status restore_arrivals(const gpu_session *session)
     return status;
 }
 
+throng_status resume_program(const gpu_session *session)
+{
+    throng_arguments arguments = session->arguments;
+    arguments.restores = true;
+    TRY(launch(&session->device, &session->search, KERNEL_COLLECT, &arguments));
+    return session->search.layout.kind == PROGRAM_RESIDENT ? restore_arrivals(session) : THRONG_OK;
+}
+
 static throng_status restore(gpu_session *session, const void *state, const double *best_points,
                              const throng_trace_slot *traces)
 {
@@ -34,7 +42,7 @@ static throng_status restore(gpu_session *session, const void *state, const doub
     const gpu_device *device = &session->device;
     const size_t runs = (size_t)job->runs;
     session->arguments.rules = *job->rules;
-    throng_arguments to = session->arguments;
+    const throng_arguments to = session->arguments;
     TRY(upload(device, to.runs, session->runs, runs * sizeof(throng_run)));
     if (job->rules->takes_guests) {
         const size_t guest = (size_t)job->rules->start_count * (size_t)job->dim;
@@ -47,9 +55,7 @@ static throng_status restore(gpu_session *session, const void *state, const doub
     TRY(upload(device, to.traces, traces,
                runs * (size_t)job->rules->trace_length * sizeof *traces));
     TRY(upload(device, to.best_points, best_points, runs * (size_t)job->dim * sizeof *best_points));
-    to.restores = true;
-    TRY(launch(device, &session->search, KERNEL_COLLECT, &to));
-    return session->search.layout.kind == PROGRAM_RESIDENT ? restore_arrivals(session) : THRONG_OK;
+    return resume_program(session);
 }
 
 throng_status cuda_restore(void *opened, const void *state, const double *best_points,

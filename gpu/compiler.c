@@ -39,11 +39,15 @@ static throng_status report(const compilation *work, nvrtcResult result)
             : "");
 }
 
-throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
-                              throng_binary *cubin)
+throng_status compile_aside(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                            const atomic_bool *is_abandoned, throng_binary *cubin)
 {
-    compilation work = {
-        job, layout, {.host = job->host, .toolchain = job->toolchain, .card = card}};
+    compilation work = {job,
+                        layout,
+                        {.host = job->host,
+                         .toolchain = job->toolchain,
+                         .card = card,
+                         .is_abandoned = is_abandoned}};
     char *text = program_text(job, layout, false);
     nvrtcResult result = load_or_compile(&work.unit, text, text, cubin);
     if (result == NVRTC_ERROR_COMPILATION && wants_a_constant(&work)) {
@@ -55,6 +59,22 @@ throng_status compile_program(const throng_job *job, const gpu_card *card, const
     free(work.unit.log);
     free(text);
     return status;
+}
+
+throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                              throng_binary *cubin)
+{
+    return compile_aside(job, card, layout, NULL, cubin);
+}
+
+bool find_compiled(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                   throng_binary *cubin)
+{
+    const nvrtc_unit unit = {.host = job->host, .toolchain = job->toolchain, .card = card};
+    char *text = program_text(job, layout, false);
+    const bool is_found = load_cached(&unit, text, cubin);
+    free(text);
+    return is_found;
 }
 
 static char *include_each(const throng_source *files)
@@ -74,7 +94,10 @@ static char *include_each(const throng_source *files)
 
 throng_status compile_tasks(const throng_workshop *shop, const gpu_card *card, throng_binary *cubin)
 {
-    nvrtc_unit unit = {shop->host, shop->toolchain, card, shop->task_files, NULL};
+    nvrtc_unit unit = {.host = shop->host,
+                       .toolchain = shop->toolchain,
+                       .card = card,
+                       .more_headers = shop->task_files};
     char *text = include_each(shop->task_files);
     const nvrtcResult result = load_or_compile(&unit, text, text, cubin);
     const char *subject = shop->subject ? shop->subject : "a task";

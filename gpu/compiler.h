@@ -2,6 +2,8 @@
 #ifndef THRONG_GPU_COMPILER_H
 #define THRONG_GPU_COMPILER_H
 
+#include <stdatomic.h>
+
 #include <throng/detail/workshop.h>
 
 #include "layout.h"
@@ -11,5 +13,13 @@ throng_status compile_program(const throng_job *job, const gpu_card *card, const
                               throng_binary *cubin);
 throng_status compile_tasks(const throng_workshop *shop, const gpu_card *card,
                             throng_binary *cubin);
+
+/* As compile_program, but it fails within milliseconds once the flag is raised. */
+throng_status compile_aside(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                            const atomic_bool *is_abandoned, throng_binary *cubin);
+
+/* Only if it is in the cache. */
+bool find_compiled(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                   throng_binary *cubin);
 
 #endif

@@ -5,10 +5,27 @@
 
 enum { ALIGNMENT = 256 };
 
+/* A failure shows when enter_device tries again. */
+static void *start_context(void *starting)
+{
+    gpu_device *device = starting;
+    if (driver.cuDevicePrimaryCtxRetain(&device->context, device->card.handle) != CUDA_SUCCESS)
+        device->context = NULL;
+    return NULL;
+}
+
+void begin_starting(gpu_device *device)
+{
+    device->is_starting = pthread_create(&device->starter, NULL, start_context, device) == 0;
+}
+
 /* The context is never released: starting it again would cost the next solver 0.3 s. */
 throng_status enter_device(gpu_device *device)
 {
     const throng_host *host = device->host;
+    if (device->is_starting)
+        pthread_join(device->starter, NULL);
+    device->is_starting = false;
     if (!device->context)
         TRY(driver_status(host,
                           driver.cuDevicePrimaryCtxRetain(&device->context, device->card.handle),

@@ -3,12 +3,16 @@
 #ifndef THRONG_GPU_DEVICE_H
 #define THRONG_GPU_DEVICE_H
 
+#include <pthread.h>
+
 #include "card.h"
 
 typedef struct gpu_device {
     const throng_host *host;
     gpu_card card;
     CUcontext context; /* the card's primary one, which the caller's own CUDA code shares */
+    pthread_t starter;
+    bool is_starting;
     CUstream stream;
     CUdeviceptr memory;
     size_t memory_bytes;
@@ -19,6 +23,10 @@ static inline void *as_pointer(CUdeviceptr address)
 {
     return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
 }
+
+/* Begins to start the context on another thread, which takes about as long as compiling an
+ * objective. enter_device must follow. */
+void begin_starting(gpu_device *device);
 
 /* The card must have been found. Everything else needs the device entered. */
 throng_status enter_device(gpu_device *device);

@@ -16,6 +16,7 @@
     X(cuMemGetInfo) X(cuMemAlloc) X(cuMemFree)                                                     \
     X(cuMemsetD8Async) X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync)              \
     X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute)             \
+    X(cuModuleGetGlobal)                                                                           \
     X(cuDeviceGetTexture1DLinearMaxWidth) X(cuTexObjectCreate) X(cuTexObjectDestroy)               \
     X(cuLaunchKernel) X(cuLaunchCooperativeKernel)
 /* clang-format on */

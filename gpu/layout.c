@@ -128,7 +128,7 @@ static void choose_block(const throng_job *job, const gpu_card *card, int64_t sh
     const int width = layout->team_width;
     const int64_t row_bytes = (int64_t)layout->row_bytes;
     const int64_t rows_that_fit = shared_room(card, layout, threads, 1) / row_bytes;
-    if (width == 1 && row_bytes <= LARGEST_OWN_ROW)
+    if (width == 1 && row_bytes <= LARGEST_OWN_ROW && !layout->is_generic)
         layout->tile_place = THRONG_IN_THREADS;
     else if (rows_that_fit * width >= 4 * WARP || rows_that_fit >= share)
         layout->tile_place = THRONG_IN_SHARED;
@@ -313,9 +313,10 @@ static bool stages_fit_a_block(const throng_job *job, const gpu_card *card,
     return true;
 }
 
-gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind)
+static gpu_layout layout_for(const throng_job *job, const gpu_card *card, program_kind kind,
+                             bool is_generic)
 {
-    gpu_layout layout = {.kind = kind, .traits = traits_of(job)};
+    gpu_layout layout = {.kind = kind, .is_generic = is_generic, .traits = traits_of(job)};
     choose_team(job, &layout);
     choose_row(job, &layout);
     layout.texel_words = uses_a_texture(job, card, kind) ? texel_words(job) : 0;
@@ -333,6 +334,16 @@ gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kin
         layout.blocks = (int)fmax(1, fmin(layout.blocks, global_tile_bytes / tiles));
     }
     return layout;
+}
+
+gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind)
+{
+    return layout_for(job, card, kind, false);
+}
+
+gpu_layout lay_out_generic(const throng_job *job, const gpu_card *card)
+{
+    return layout_for(job, card, PROGRAM_SPLIT, true);
 }
 
 /* A run finds its instance's data by its block, and a delta is called from the method's stages. */

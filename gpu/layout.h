@@ -18,8 +18,11 @@ typedef enum program_kind {
     PROGRAM_SCORE      /* the objective alone */
 } program_kind;
 
+enum { LARGEST_GENERIC_BLOCK = 512 }; /* threads */
+
 typedef struct gpu_layout {
     program_kind kind;
+    bool is_generic; /* its program is compiled for any sizes: see sizes.h */
     source_traits traits;
 
     int team_width;
@@ -61,6 +64,8 @@ program_kind search_kind(const throng_job *job, const gpu_card *card);
 bool may_score_apart(const throng_job *job);
 
 gpu_layout lay_out(const throng_job *job, const gpu_card *card, program_kind kind);
+/* For the split schedule. */
+gpu_layout lay_out_generic(const throng_job *job, const gpu_card *card);
 
 gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
                     const throng_stage *stage);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "nvrtc_call.h"
 #include "program_text.h"
-#include "races.h"
 
 enum { MAX_HEADERS = 96 };
 
@@ -44,54 +44,9 @@ static header_list own_headers(const nvrtc_unit *unit)
     return list;
 }
 
-static char *log_of(nvrtcProgram program)
-{
-    size_t size = 0;
-    char *log =
-        nvrtcGetProgramLogSize(program, &size) == NVRTC_SUCCESS ? calloc(size + 1, 1) : NULL;
-    if (!log)
-        return NULL;
-    nvrtcGetProgramLog(program, log);
-    for (size = strlen(log); size > 0 && log[size - 1] == '\n'; size--)
-        log[size - 1] = '\0';
-    return log;
-}
-
-static nvrtcResult cubin_of(nvrtcProgram program, throng_binary *cubin)
-{
-    const nvrtcResult result = nvrtcGetCUBINSize(program, &cubin->size);
-    if (result != NVRTC_SUCCESS)
-        return result;
-    cubin->bytes = malloc(cubin->size);
-    return cubin->bytes ? nvrtcGetCUBIN(program, cubin->bytes) : NVRTC_ERROR_OUT_OF_MEMORY;
-}
-
-static nvrtcResult ptx_of(nvrtcProgram program, throng_binary *ptx)
-{
-    const nvrtcResult result = nvrtcGetPTXSize(program, &ptx->size);
-    if (result != NVRTC_SUCCESS)
-        return result;
-    ptx->bytes = malloc(ptx->size);
-    return ptx->bytes ? nvrtcGetPTX(program, ptx->bytes) : NVRTC_ERROR_OUT_OF_MEMORY;
-}
-
 static const char *kind_of_code(const gpu_card *card)
 {
     return needs_ptx(card) ? "compute" : "sm";
-}
-
-static nvrtcResult refuse_races(nvrtc_unit *unit, nvrtcProgram program)
-{
-    throng_binary ptx = {0};
-    nvrtcResult result = ptx_of(program, &ptx);
-    if (result == NVRTC_SUCCESS && writes_static_variable(ptx.bytes)) {
-        free(unit->log);
-        unit->log = strdup("It writes a static variable, which all threads would share. With "
-                           "libclang installed, an objective's evaluations each get their own.");
-        result = NVRTC_ERROR_COMPILATION;
-    }
-    free(ptx.bytes);
-    return result;
 }
 
 static nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binary *cubin)
@@ -104,23 +59,26 @@ static nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binar
     header_list headers = own_headers(unit);
     add_headers(&headers, unit->toolchain->headers, unit->toolchain->header_count);
 
-    nvrtcProgram program = NULL;
-    nvrtcResult result = text ? nvrtcCreateProgram(&program, text, "throng.cu", headers.count,
-                                                   headers.texts, headers.names)
-                              : NVRTC_ERROR_OUT_OF_MEMORY;
-    if (result != NVRTC_SUCCESS)
-        return result;
-    result = nvrtcCompileProgram(program, FIXED_FLAG_COUNT + 1, flags);
+    if (!text)
+        return NVRTC_ERROR_OUT_OF_MEMORY;
+    const nvrtc_request request = {.text = text,
+                                   .wants_ptx = needs_ptx(unit->card),
+                                   .refuses_races = !strstr(text, "<throng_cuda/translated.cuh>"),
+                                   .flag_count = FIXED_FLAG_COUNT + 1,
+                                   .header_count = headers.count,
+                                   .flags = flags,
+                                   .header_names = headers.names,
+                                   .header_texts = headers.texts};
+    throng_binary output;
+    const nvrtcResult result = unit->is_abandoned
+                                   ? call_nvrtc_apart(&request, unit->is_abandoned, &output)
+                                   : call_nvrtc(&request, &output);
     if (result == NVRTC_SUCCESS) {
-        if (!strstr(text, "<throng_cuda/translated.cuh>"))
-            result = refuse_races(unit, program);
-        if (result == NVRTC_SUCCESS)
-            result = (needs_ptx(unit->card) ? ptx_of : cubin_of)(program, cubin);
+        *cubin = output;
     } else {
         free(unit->log);
-        unit->log = log_of(program);
+        unit->log = output.bytes;
     }
-    nvrtcDestroyProgram(&program);
     return result;
 }
 
@@ -146,6 +104,14 @@ static char *cache_key(const nvrtc_unit *unit, const char *text)
         return key;
     free(key);
     return NULL;
+}
+
+bool load_cached(const nvrtc_unit *unit, const char *filed_as, throng_binary *cubin)
+{
+    char *key = cache_key(unit, filed_as);
+    const bool is_found = key && unit->toolchain->cache_load(key, cubin);
+    free(key);
+    return is_found;
 }
 
 nvrtcResult load_or_compile(nvrtc_unit *unit, const char *filed_as, const char *text,

@@ -3,6 +3,7 @@
 #define THRONG_GPU_NVRTC_UNIT_H
 
 #include <nvrtc.h>
+#include <stdatomic.h>
 
 #include "card.h"
 
@@ -12,12 +13,14 @@ typedef struct nvrtc_unit {
     const gpu_card *card;
     const throng_source *more_headers; /* up to an empty one; or NULL */
     char *log;                         /* of the last failure; the caller frees it */
+    const atomic_bool *is_abandoned;   /* if given, it compiles in a process that this ends */
 } nvrtc_unit;
 
 /* The cache knows the code by the text `filed_as`, which is `text` or one that it follows from.
  * Either is NULL for a lack of memory. */
 nvrtcResult load_or_compile(nvrtc_unit *unit, const char *filed_as, const char *text,
                             throng_binary *cubin);
+bool load_cached(const nvrtc_unit *unit, const char *filed_as, throng_binary *cubin);
 
 /* Words a failure, in which the source `name` is at fault if any is. */
 throng_status fail_to_compile(const nvrtc_unit *unit, nvrtcResult result, const char *name,

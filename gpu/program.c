@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "compiler.h"
+#include "prebuilt.h"
+#include "sizes.h"
 
 #define IN(kind) (1U << (kind))
 
@@ -59,32 +61,56 @@ static void enlarge_heap(const gpu_device *device)
         driver.cuCtxSetLimit(CU_LIMIT_MALLOC_HEAP_SIZE, wanted);
 }
 
-throng_status load_program(const gpu_device *device, const throng_job *job, program_kind kind,
-                           gpu_program *program)
+throng_status build_program(const throng_job *job, const gpu_card *card, gpu_layout layout,
+                            gpu_program *program)
 {
-    program->layout = lay_out(job, &device->card, kind);
-    program->runs = kind == PROGRAM_SCORE ? 1 : job->runs;
+    program->layout = layout;
+    if (layout.is_generic && find_prebuilt(job, card, &layout, &program->code))
+        return THRONG_OK;
+    return compile_program(job, card, &layout, &program->code);
+}
+
+static throng_status give_sizes(const gpu_device *device, const throng_job *job,
+                                const gpu_program *program)
+{
+    int64_t sizes[MOST_SIZES] = {0};
+    list_sizes(job, &program->layout, sizes);
+    CUdeviceptr address = 0;
+    TRY(driver_status(device->host,
+                      driver.cuModuleGetGlobal(&address, NULL, program->module, "throng_sizes"),
+                      "loading a kernel"));
+    return upload(device, address, sizes, sizeof sizes);
+}
+
+static void drop_code(gpu_program *program)
+{
+    free(program->code.bytes);
+    program->code = (throng_binary){0};
+}
+
+throng_status load_program(const gpu_device *device, const throng_job *job, gpu_program *program)
+{
+    program->runs = program->layout.kind == PROGRAM_SCORE ? 1 : job->runs;
     if (program->layout.traits.allocates)
         enlarge_heap(device);
-    throng_binary cubin = {0};
-    throng_status status = compile_program(job, &device->card, &program->layout, &cubin);
-    if (status == THRONG_OK)
-        status = driver_status(device->host, driver.cuModuleLoadData(&program->module, cubin.bytes),
-                               "loading a kernel");
-    free(cubin.bytes);
-    return status == THRONG_OK ? find_kernels(device, job, program) : status;
+    TRY(driver_status(device->host, driver.cuModuleLoadData(&program->module, program->code.bytes),
+                      "loading a kernel"));
+    drop_code(program);
+    TRY(program->layout.is_generic ? give_sizes(device, job, program) : THRONG_OK);
+    return find_kernels(device, job, program);
 }
 
 void unload_program(gpu_program *program)
 {
+    drop_code(program);
     if (program->module)
         driver.cuModuleUnload(program->module);
+    program->module = NULL;
 }
 
-double tile_bytes(const gpu_program *program)
+double tile_bytes(const gpu_layout *layout, int runs)
 {
-    const gpu_layout *layout = &program->layout;
-    const double rows = (double)program->runs * layout->blocks * layout->tile_rows;
+    const double rows = (double)runs * layout->blocks * layout->tile_rows;
     return layout->tile_place == THRONG_IN_GLOBAL ? rows * (double)layout->row_bytes : 0;
 }
 

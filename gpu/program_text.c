@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "sizes.h"
+
 #define KERNEL_FILES(X)                                                                            \
     X(arguments, "arguments.h")                                                                    \
     X(batch, "batch.cuh")                                                                          \
@@ -64,17 +66,15 @@ static void define(FILE *out, const char *name, size_t value)
 
 static void define_layout(FILE *out, const throng_job *job, const gpu_layout *layout)
 {
-    define(out, "DIM", (size_t)job->dim);
+    define_sizes(out, job, layout);
+    define(out, "GENERIC", layout->is_generic);
     define(out, "WITH_GRADIENT", job->with_gradient);
     define(out, "INSTANCED", job->instances > 1);
-    define(out, "TEAM_WIDTH", (size_t)layout->team_width);
-    define(out, "OBJECTIVE_WIDTH", (size_t)layout->objective_width);
     define(out, "STRIP", (size_t)layout->strip);
-    define(out, "ROW_BYTES", layout->row_bytes);
-    define(out, "TILE_ROWS", (size_t)layout->tile_rows);
-    define(out, "THREADS", (size_t)layout->threads);
-    define(out, "BLOCKS_PER_PROCESSOR", (size_t)layout->blocks_per_processor);
-    define(out, "TILE_PLACE", layout->tile_place);
+    define(out, "MOST_THREADS",
+           layout->is_generic ? LARGEST_GENERIC_BLOCK : (size_t)layout->threads);
+    define(out, "BLOCKS_PER_PROCESSOR",
+           layout->is_generic ? 1 : (size_t)layout->blocks_per_processor);
 }
 
 static void define_stages(FILE *out, const throng_job *job, const gpu_layout *layout)
@@ -83,8 +83,8 @@ static void define_stages(FILE *out, const throng_job *job, const gpu_layout *la
     bool charges = false;
     fputs("#define THRONG_STAGES", out);
     for (const throng_stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
-        fprintf(out, " {%d, %d, %d, %d, %d, %d},", stage->kind, stage->count, stage->input,
-                stage->output, stage->once, stage->tuned);
+        fprintf(out, " {%d, %d, %d, %d, %d},", stage->kind, stage->input, stage->output,
+                stage->once, stage->tuned);
         meetings += !stage->once;
         charges |= stage->kind == THRONG_STAGE_CHARGE;
     }
@@ -101,25 +101,13 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
 {
     const throng_method *method = job->method;
     define(out, "FUSED", layout->kind != PROGRAM_SPLIT);
-    define(out, "POPULATION", (size_t)job->population);
-    define(out, "SAME_BOUNDS", has_same_bounds(job));
+    define(out, "SAME_BOUNDS", !layout->is_generic && has_same_bounds(job));
     define(out, "SHARED_STATE", layout->shared_state);
-    define(out, "BLOCKS", (size_t)layout->blocks);
     define(out, "LOCAL_STEP", job->rules->rounds > 1);
     define(out, "DESCENDS", (size_t)job->rules->descends);
-    define(out, "STARTS", job->rules->start_count > 0);
-    define(out, "GUESTS", (size_t)job->rules->takes_guests);
-    define(out, "MILESTONES", job->rules->milestone_count > 0);
     define(out, "TEXEL_WORDS", (size_t)layout->texel_words);
     define_stages(out, job, layout);
-    fprintf(out, "#define THRONG_STATE_BYTES %zuUL\n#define THRONG_STATE_OFFSETS",
-            job->state_bytes);
-    for (int i = 0; i < THRONG_ALL_ARRAYS; i++)
-        fprintf(out, " %zuUL,", job->state_offsets[i]);
-    fputs("\n#define THRONG_CONSTANTS", out);
-    for (int i = 0; i < THRONG_MAX_CONSTANTS; i++)
-        fprintf(out, " %d,", job->rules->constants[i]);
-    fputs("\n#define THRONG_CHOICES", out);
+    fputs("#define THRONG_CHOICES", out);
     for (int i = 0; i < method->option_count; i++)
         fprintf(out, " %d,",
                 method->options[i].type == THRONG_OPTION_CHOICE ? (int)job->rules->options[i] : 0);
@@ -129,6 +117,7 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
 static void define_objective(FILE *out, const throng_job *job, const gpu_layout *layout,
                              bool constant_dim)
 {
+    define(out, "OBJECTIVE_WIDTH", (size_t)layout->objective_width);
     define(out, "CONVERTED_OFFSET", layout->converted_offset);
     define(out, "SCRATCH_OFFSET", layout->scratch_offset);
     define(out, "TYPE_GENERIC", layout->traits.type_generic);

@@ -18,10 +18,17 @@ with_commas = $(subst $() ,$(comma),$(1))
 OLDEST_PTX := compute_$(firstword $(CUDA_ARCHS))
 CUDA_CODE := -gencode arch=$(OLDEST_PTX),code=[$(call with_commas,$(OLDEST_PTX) $(CUDA_ARCHS:%=sm_%))]
 
-GPU_FLAGS := -pthread -idirafter $(CUDA_INCLUDE) -DCUDA_INCLUDE='"$(CUDA_INCLUDE)"' \
-	-DTHRUST_ARCHITECTURES=$(call with_commas,$(CUDA_ARCHS))
+# The default method's generic program is built for the usual ones of those, at some seconds each.
+PREBUILT_ARCHS ?= $(filter 90,$(CUDA_ARCHS))
+PREBUILT_FILE := $(BUILD)/generated/prebuilt_kernels
+NVRTC_PROCESS := $(BUILD)/lib/throng-nvrtc-$(VERSION)
 
-$(call objects_of,$(GPU_SOURCES)): OBJECT_FLAGS := $(GPU_FLAGS)
+GPU_FLAGS := -pthread -idirafter $(CUDA_INCLUDE) -DCUDA_INCLUDE='"$(CUDA_INCLUDE)"' \
+	-DTHRUST_ARCHITECTURES=$(call with_commas,$(CUDA_ARCHS)) \
+	-DPREBUILT_ARCHITECTURES=$(call with_commas,$(PREBUILT_ARCHS)) \
+	-DPREBUILT_FILE='"$(PREBUILT_FILE)"' -DNVRTC_PROCESS='"$(notdir $(NVRTC_PROCESS))"'
+
+$(call objects_of,$(GPU_SOURCES) $(wildcard gpu/tools/*.c)): private OBJECT_FLAGS := $(GPU_FLAGS)
 $(BUILD)/obj/gpu/program_text.o: $(wildcard gpu/kernels/*)
 
 $(BUILD)/obj/gpu/collectives.o: gpu/collectives.cu gpu/collectives.h lib/include/throng/run.h
@@ -31,10 +38,28 @@ $(BUILD)/obj/gpu/collectives.o: gpu/collectives.cu gpu/collectives.h lib/include
 
 CUDA_OBJECTS := $(BUILD)/obj/gpu/collectives.o $(call objects_of,$(GPU_SOURCES))
 CUDA_LIBS := -Wl,--exclude-libs,ALL -lcudart_static -lstdc++ -lrt -pthread -ldl -lm
-$(CUDA_PLUGIN): $(CUDA_OBJECTS)
+USE_NVRTC := $(if $(CUDA_LIB),-L$(CUDA_LIB) -Wl$(comma)-rpath$(comma)$(CUDA_LIB)) -lnvrtc
+$(CUDA_PLUGIN): $(CUDA_OBJECTS) | $(NVRTC_PROCESS)
 	@mkdir -p $(@D)
-	$(LINK) -shared $^ $(if $(CUDA_LIB),-L$(CUDA_LIB) -Wl$(comma)-rpath$(comma)$(CUDA_LIB)) \
-		-lnvrtc $(CUDA_LIBS) -o $@
+	$(LINK) -shared $^ $(USE_NVRTC) $(CUDA_LIBS) -o $@
+
+$(NVRTC_PROCESS): $(call objects_of,gpu/tools/nvrtc_process.c gpu/nvrtc_call.c gpu/races.c)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(USE_NVRTC) -o $@
+
+# From an archive, the linker takes only the parts of the back end that compile.
+$(BUILD)/generated/prebuild.so: $(call objects_of,gpu/tools/prebuild.c \
+		$(filter-out gpu/prebuilt.c,$(GPU_SOURCES)))
+	@mkdir -p $(@D)
+	rm -f $(@:.so=.a)
+	$(AR) rcs $(@:.so=.a) $(filter-out $<,$^)
+	$(LINK) -shared $< $(@:.so=.a) $(USE_NVRTC) -pthread -ldl -lm -o $@
+
+# The tests' cache spares compiling again where no kernel has changed.
+$(PREBUILT_FILE): $(BUILD)/generated/prebuild.so $(COMMAND) $(LIBRARY).$(VERSION)
+	XDG_CACHE_HOME='$(abspath $(BUILD))/test-cache' ASAN_OPTIONS=detect_leaks=0 \
+		$(COMMAND) solve sphere --plugin $< --backend cuda --check > /dev/null
+$(BUILD)/obj/gpu/prebuilt.o: $(PREBUILT_FILE)
 
 all: $(CUDA_PLUGIN)
 

@@ -1,6 +1,7 @@
 /* The host's side of the three schedules. Their kernels are in the files of the same names. */
 #include <throng/detail/tally.h>
 
+#include "clock.h"
 #include "session.h"
 
 throng_status download_runs(const gpu_session *session)
@@ -173,20 +174,24 @@ static throng_status accept_from_host(gpu_session *session, const int64_t *first
 
 /* ---- The back end's operations ---- */
 
+static throng_status advance(gpu_session *session, int generations)
+{
+    TRY(move_up_a_tier(session));
+    if (session->search.layout.kind == PROGRAM_RESIDENT)
+        return advance_resident(session, generations);
+    if (session->search.layout.kind == PROGRAM_STREAMING)
+        return advance_streaming(session, generations);
+    const double began = steady_seconds();
+    TRY((session->scorer.form->is_blind ? advance_blind : advance_by_rounds)(session, generations));
+    note_burst(&session->tiering, generations, steady_seconds() - began);
+    return THRONG_OK;
+}
+
 throng_status cuda_advance(void *opened, int generations)
 {
     gpu_session *session = opened;
     TRY(enter_device(&session->device));
-    switch (session->search.layout.kind) {
-    case PROGRAM_RESIDENT:
-        return leave_device(advance_resident(session, generations));
-    case PROGRAM_STREAMING:
-        return leave_device(advance_streaming(session, generations));
-    default:
-        return leave_device(session->scorer.form->is_blind
-                                ? advance_blind(session, generations)
-                                : advance_by_rounds(session, generations));
-    }
+    return leave_device(advance(session, generations));
 }
 
 throng_status cuda_propose(void *opened, const int64_t *first_row, double *points)

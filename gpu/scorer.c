@@ -43,9 +43,16 @@ static int64_t least_slice(const gpu_scorer *scorer)
     return (int64_t)scorer->device->card.processors * scorer->program.layout.tile_rows;
 }
 
+static throng_status build_source(gpu_scorer *scorer)
+{
+    const gpu_card *card = &scorer->device->card;
+    return build_program(scorer->job, card, lay_out(scorer->job, card, PROGRAM_SCORE),
+                         &scorer->program);
+}
+
 static throng_status load_source(gpu_scorer *scorer)
 {
-    TRY(load_program(scorer->device, scorer->job, PROGRAM_SCORE, &scorer->program));
+    TRY(load_program(scorer->device, scorer->job, &scorer->program));
     scorer->slice_rows = least_slice(scorer);
     scorer->waited = steady_seconds();
     return THRONG_OK;
@@ -119,11 +126,11 @@ static throng_status queue_callback(gpu_scorer *scorer, throng_arguments *argume
 
 /* ---- Either ---- */
 
-throng_status open_scorer(const gpu_device *device, const throng_job *job, throng_run *runs,
-                          gpu_scorer *scorer)
+throng_status build_scorer(const gpu_device *device, const throng_job *job, throng_run *runs,
+                           gpu_scorer *scorer)
 {
-    static const scorer_form source = {true, load_source, queue_source};
-    static const scorer_form callback = {false, NULL, queue_callback};
+    static const scorer_form source = {true, build_source, load_source, queue_source};
+    static const scorer_form callback = {false, NULL, NULL, queue_callback};
     const throng_objective_form form = job->objective->form;
     *scorer = (gpu_scorer){.form = form == THRONG_FORM_SOURCE   ? &source
                                    : form == THRONG_FORM_DEVICE ? &callback
@@ -131,6 +138,11 @@ throng_status open_scorer(const gpu_device *device, const throng_job *job, thron
                            .job = job,
                            .device = device,
                            .runs = runs};
+    return scorer->form && scorer->form->build ? scorer->form->build(scorer) : THRONG_OK;
+}
+
+throng_status load_scorer(gpu_scorer *scorer)
+{
     return scorer->form && scorer->form->load ? scorer->form->load(scorer) : THRONG_OK;
 }
 
@@ -142,7 +154,7 @@ void close_scorer(gpu_scorer *scorer)
 static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_scorer *scorer,
                                  const double *points, int64_t count, double *values)
 {
-    TRY(open_scorer(device, job, NULL, scorer));
+    TRY(load_scorer(scorer));
     const size_t row_bytes = (size_t)job->dim * sizeof *points;
     const int width = throng_numbers_per_point(job);
     const size_t value_bytes = (size_t)width * sizeof *values;
@@ -152,7 +164,7 @@ static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_
     gpu_array arrays[3 + THRONG_MAX_DATA_ARRAYS] = {
         {&arguments.points, piece * (double)row_bytes},
         {&arguments.values, piece * (double)value_bytes},
-        {&arguments.tiles, tile_bytes(&scorer->program)}};
+        {&arguments.tiles, tile_bytes(&scorer->program.layout, 1)}};
     TRY(allocate_arrays(device, arrays, 3 + list_data(job, &arguments, arrays + 3)));
     TRY(upload_data(device, job, &arguments));
 
@@ -171,9 +183,16 @@ throng_status cuda_evaluate(const throng_job *job, const double *points, int64_t
 {
     gpu_device device = {.host = job->host};
     TRY(find_card(job->host, job->device, &device.card));
-    TRY(enter_device(&device));
-    gpu_scorer scorer = {0};
-    const throng_status status = evaluate_on(&device, job, &scorer, points, count, values);
+    begin_starting(&device);
+    gpu_scorer scorer;
+    throng_status status = build_scorer(&device, job, NULL, &scorer);
+    const throng_status entered = enter_device(&device);
+    if (entered != THRONG_OK) {
+        close_scorer(&scorer);
+        return entered;
+    }
+    if (status == THRONG_OK)
+        status = evaluate_on(&device, job, &scorer, points, count, values);
     release_device(&device);
     close_scorer(&scorer);
     return leave_device(status);

@@ -9,7 +9,9 @@ typedef struct gpu_scorer gpu_scorer;
 /* What differs between the forms of objective that a device can score. */
 typedef struct scorer_form {
     bool is_blind; /* it finds the live rows itself, so the host need not lay a batch out */
-    throng_status (*load)(gpu_scorer *scorer); /* optional */
+    /* Optional: what needs no context, and then what does. */
+    throng_status (*build)(gpu_scorer *scorer);
+    throng_status (*load)(gpu_scorer *scorer);
     /* Queues the scoring of the arguments' batch. In a search, an interruption may cut it short. */
     throng_status (*queue)(gpu_scorer *scorer, throng_arguments *arguments);
 } scorer_form;
@@ -27,8 +29,10 @@ struct gpu_scorer {
     double waited;       /* which ended at this time */
 };
 
-throng_status open_scorer(const gpu_device *device, const throng_job *job, throng_run *runs,
-                          gpu_scorer *scorer);
+/* Needs only the device's card. close_scorer follows in any case. */
+throng_status build_scorer(const gpu_device *device, const throng_job *job, throng_run *runs,
+                           gpu_scorer *scorer);
+throng_status load_scorer(gpu_scorer *scorer);
 void close_scorer(gpu_scorer *scorer);
 
 /* Appends the objective's data arrays to `arrays`, and returns how many there are. */

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "compiler.h"
-
 static throng_status check_job(const throng_job *job)
 {
     const bool fused =
@@ -30,30 +28,21 @@ static throng_status check_job(const throng_job *job)
     return THRONG_OK;
 }
 
-static bool scores_apart(const throng_job *job, program_kind kind)
-{
-    return kind == PROGRAM_SPLIT && job->objective->form == THRONG_FORM_SOURCE;
-}
-
-static throng_status compile_only(const throng_job *job, const gpu_card *card, program_kind kind)
-{
-    const gpu_layout layout = lay_out(job, card, kind);
-    throng_binary cubin = {0};
-    const throng_status status = compile_program(job, card, &layout, &cubin);
-    free(cubin.bytes);
-    return status;
-}
-
-/* For the card where there is one, so that the search finds its code in the cache. */
+/* For the card where there is one, so that the search finds its best code in the cache. */
 throng_status cuda_compile(const throng_job *job)
 {
     TRY(check_job(job));
-    gpu_card card;
-    if (find_card(job->host, job->device, &card) != THRONG_OK)
-        card = nominal_card;
-    const program_kind kind = search_kind(job, &card);
-    TRY(compile_only(job, &card, kind));
-    return scores_apart(job, kind) ? compile_only(job, &card, PROGRAM_SCORE) : THRONG_OK;
+    gpu_device device = {.host = job->host};
+    if (find_card(job->host, job->device, &device.card) != THRONG_OK)
+        device.card = nominal_card;
+    gpu_program search = {0};
+    gpu_scorer scorer = {0};
+    throng_status status = build_program(job, &device.card, last_tier(job, &device.card), &search);
+    if (status == THRONG_OK && search.layout.kind == PROGRAM_SPLIT)
+        status = build_scorer(&device, job, NULL, &scorer);
+    unload_program(&search);
+    close_scorer(&scorer);
+    return status;
 }
 
 static size_t milestone_bytes(const throng_job *job)
@@ -66,20 +55,34 @@ static size_t scale_bytes(const throng_job *job)
     return job->scales ? (size_t)job->dim * sizeof *job->scales : 0;
 }
 
+static double champion_rows(const throng_job *job, const gpu_layout *layout)
+{
+    const int teams_per_block = layout->threads ? layout->threads / layout->team_width : 0;
+    return (double)job->runs * layout->blocks * teams_per_block;
+}
+
+static double letter_bytes(const throng_job *job, const gpu_layout *layout)
+{
+    return (double)job->runs * layout->blocks * 2 * sizeof(throng_letter);
+}
+
+/* With room for the program that the search may move to, whose layout is otherwise empty. */
 static throng_status allocate_search(gpu_session *session)
 {
     const throng_job *job = session->job;
     const gpu_layout *layout = &session->search.layout;
+    const gpu_layout *later = &session->tiering.fused.layout;
     throng_arguments *to = &session->arguments;
     const bool split = layout->kind == PROGRAM_SPLIT;
     const double runs = job->runs;
-    const double blocks = runs * layout->blocks;
-    const int teams_per_block = layout->threads / layout->team_width;
     const double row = (double)job->dim * (double)real_size(job);
     const double wide_row = (double)job->dim * sizeof(double);
     const double batch_rows = split ? runs * session->runs[0].allowance : 0;
 
-    to->run_rows = scores_apart(job, layout->kind) ? session->runs[0].allowance : 0;
+    const double tiles = fmax(fmax(tile_bytes(layout, job->runs), tile_bytes(later, job->runs)),
+                              tile_bytes(&session->scorer.program.layout, 1));
+    to->run_rows =
+        session->scorer.form && session->scorer.form->is_blind ? session->runs[0].allowance : 0;
 
     enum { OWN_ARRAYS = 17 };
     gpu_array arrays[OWN_ARRAYS + THRONG_MAX_DATA_ARRAYS] = {
@@ -94,9 +97,9 @@ static throng_status allocate_search(gpu_session *session)
         {&to->start, (double)throng_start_rows(job) * row},
         {&to->scales, (double)scale_bytes(job)},
         {&to->milestones, (double)milestone_bytes(job)},
-        {&to->champions, blocks * teams_per_block * row},
-        {&to->letters, blocks * 2 * sizeof(throng_letter)},
-        {&to->tiles, fmax(tile_bytes(&session->search), tile_bytes(&session->scorer.program))},
+        {&to->champions, fmax(champion_rows(job, layout), champion_rows(job, later)) * row},
+        {&to->letters, fmax(letter_bytes(job, layout), letter_bytes(job, later))},
+        {&to->tiles, tiles},
         {&to->first_row, split ? (runs + 1) * sizeof(int64_t) : 0},
         {&to->points, batch_rows * wide_row},
         {&to->values, batch_rows * (sizeof(double) + job->with_gradient * wide_row)},
@@ -133,14 +136,23 @@ static throng_status upload_job(gpu_session *session)
     return download_runs(session);
 }
 
-static throng_status prepare(gpu_session *session, throng_placement *placement)
+static void report_schedule(const gpu_session *session)
 {
     static const char *const schedules[] = {[PROGRAM_RESIDENT] = "resident",
                                             [PROGRAM_STREAMING] = "streaming",
                                             [PROGRAM_SPLIT] = "split"};
+    const gpu_layout *layout = &session->search.layout;
+    session->placement->schedule = schedules[layout->kind];
+    session->placement->memory = layout->texel_words    ? "texture"
+                                 : layout->shared_state ? "shared"
+                                                        : "global";
+}
+
+/* All that needs no context. */
+static throng_status build_search(gpu_session *session)
+{
     const throng_job *job = session->job;
     const gpu_device *device = &session->device;
-    TRY(check_device_memory(device, job->runs * (double)job->state_bytes)); /* before compiling */
     if (job->memory == THRONG_MEMORY_TEXTURE && !fits_a_texture(job, &device->card))
         return fail(
             job->host, THRONG_ERROR_INPUT,
@@ -148,24 +160,45 @@ static throng_status prepare(gpu_session *session, throng_placement *placement)
             device->card.name, device->card.texture_width);
     if (find_stage(job, THRONG_STAGE_ALGEBRA))
         TRY(load_algebra(job->host));
-    const program_kind kind = search_kind(job, &device->card);
-    TRY(load_program(device, job, kind, &session->search));
-    if (kind == PROGRAM_SPLIT)
-        TRY(open_scorer(device, job, session->runs, &session->scorer));
+    TRY(build_first_tier(job, &device->card, &session->tiering, &session->search));
+    return session->search.layout.kind == PROGRAM_SPLIT
+               ? build_scorer(device, job, session->runs, &session->scorer)
+               : THRONG_OK;
+}
+
+static throng_status load_search(gpu_session *session)
+{
+    const throng_job *job = session->job;
+    const gpu_device *device = &session->device;
+    TRY(load_program(device, job, &session->search));
+    TRY(load_scorer(&session->scorer));
     TRY(allocate_search(session));
     TRY(upload_job(session));
     if (!(session->first_row = calloc((size_t)job->runs + 1, sizeof *session->first_row)))
         return fail_memory(job->host);
 
+    throng_placement *placement = session->placement;
     snprintf(placement->device, sizeof placement->device, "%s", device->card.name);
-    placement->schedule = schedules[kind];
-    const gpu_layout *layout = &session->search.layout;
-    placement->memory = layout->texel_words    ? "texture"
-                        : layout->shared_state ? "shared"
-                                               : "global";
-    placement->host_evaluates = kind == PROGRAM_SPLIT && !session->scorer.form;
+    placement->host_evaluates =
+        session->search.layout.kind == PROGRAM_SPLIT && !session->scorer.form;
     placement->memory_bytes = (int64_t)device->memory_bytes;
+    report_schedule(session);
     return THRONG_OK;
+}
+
+static throng_status prepare(gpu_session *session)
+{
+    gpu_device *device = &session->device;
+    const double state_bytes = session->job->runs * (double)session->job->state_bytes;
+    if (state_bytes >
+        (double)device->card.memory_bytes / 8) { /* a refusal comes before compiling */
+        TRY(enter_device(device));
+        TRY(leave_device(check_device_memory(device, state_bytes)));
+    }
+    begin_starting(device);
+    const throng_status built = build_search(session);
+    TRY(enter_device(device));
+    return leave_device(built == THRONG_OK ? load_search(session) : built);
 }
 
 throng_status cuda_open(const throng_job *job, throng_run *runs, throng_placement *placement,
@@ -177,10 +210,8 @@ throng_status cuda_open(const throng_job *job, throng_run *runs, throng_placemen
     gpu_session *session = malloc(sizeof *session);
     if (!session)
         return fail_memory(job->host);
-    *session = (gpu_session){.job = job, .runs = runs, .device = device};
-    throng_status status = enter_device(&session->device);
-    if (status == THRONG_OK)
-        status = leave_device(prepare(session, placement));
+    *session = (gpu_session){.job = job, .runs = runs, .placement = placement, .device = device};
+    const throng_status status = prepare(session);
     if (status == THRONG_OK)
         *opened = session;
     else
@@ -188,16 +219,42 @@ throng_status cuda_open(const throng_job *job, throng_run *runs, throng_placemen
     return status;
 }
 
+throng_status move_up_a_tier(gpu_session *session)
+{
+    gpu_program fused;
+    if (!take_fused(&session->tiering, &fused))
+        return THRONG_OK;
+    const gpu_device *device = &session->device;
+    if (load_program(device, session->job, &fused) != THRONG_OK) {
+        unload_program(&fused);
+        return THRONG_OK; /* the search goes on as it is */
+    }
+    gpu_program generic = session->search;
+    session->search = fused;
+    throng_status status = launch(device, &generic, KERNEL_COLLECT, &session->arguments);
+    if (status == THRONG_OK)
+        status = download_runs(session);
+    unload_program(&generic);
+    TRY(status);
+    report_schedule(session);
+    TRY(fill_bytes(device, session->arguments.letters, 0,
+                   (size_t)letter_bytes(session->job, &fused.layout)));
+    return resume_program(session);
+}
+
 void cuda_close(void *opened)
 {
     gpu_session *session = opened;
-    if (session->device.stream && enter_device(&session->device) == THRONG_OK) {
+    end_tiering(&session->tiering);
+    const bool is_entered = session->device.stream && enter_device(&session->device) == THRONG_OK;
+    if (is_entered) {
         close_algebra(session->algebra);
         release_device(&session->device);
-        unload_program(&session->search);
-        close_scorer(&session->scorer);
-        leave_device(THRONG_OK);
     }
+    unload_program(&session->search);
+    close_scorer(&session->scorer);
+    if (is_entered)
+        leave_device(THRONG_OK);
     free(session->first_row);
     free(session);
 }

@@ -4,12 +4,15 @@
 
 #include "algebra.h"
 #include "scorer.h"
+#include "tiering.h"
 
 typedef struct gpu_session {
     const throng_job *job;
     throng_run *runs;
+    throng_placement *placement;
     gpu_device device;
     gpu_program search;
+    gpu_tiering tiering;
     gpu_scorer scorer;     /* on the split schedule */
     int64_t *first_row;    /* of a batch for a device callback */
     CUdeviceptr workspace; /* Thrust's */
@@ -23,6 +26,11 @@ throng_status launch_stages(gpu_session *session, bool opening);
 /* A bit for each stage that comes between generations. */
 unsigned recurring_stages(const throng_job *job);
 throng_status download_runs(const gpu_session *session);
+/* From the arguments' best_points to the teams that hold them, for a program that takes a search
+ * over. The host's records must be current. */
+throng_status resume_program(const gpu_session *session);
+/* Between generations: goes on with the fused program, if that has become ready. */
+throng_status move_up_a_tier(gpu_session *session);
 
 /* The operations of the same names in throng_backend. */
 throng_status cuda_compile(const throng_job *job);

@@ -25,7 +25,7 @@ LINKED_SOURCES := $(shell grep -rohE --include='*.md' \
 # wildcard passes over stray files with spaces in their names, which make cannot take.
 DOCUMENTS := $(addprefix share/doc/throng/,$(sort $(wildcard $(shell find README.md docs examples \
 	results $(LINKED_SOURCES) -type f ! -name '*.so' ! -name '*.pyc'))))
-PLAIN_FILES := $(call within_build,$(COMMAND) $(ARCHIVE) $(CUDA_PLUGIN)) \
+PLAIN_FILES := $(call within_build,$(COMMAND) $(ARCHIVE) $(CUDA_PLUGIN) $(NVRTC_PROCESS)) \
 	$(call library_files,$(LIBRARY)) $(filter-out $(MPI_HEADER),$(HEADERS)) $(PLAIN_SUPPORT) \
 	$(DOCUMENTS)
 ifdef MPI_LIBRARY

@@ -5,7 +5,6 @@ namespace throng::cuda
 {
 
 constexpr unsigned whole_warp = 0xFFFFFFFFU;
-constexpr int warps_per_block = THRONG_THREADS / 32;
 
 THRONG_FUNCTION unsigned warp_min(unsigned value)
 {
@@ -41,7 +40,7 @@ THRONG_FUNCTION throng_tally merge_warp(throng_tally own)
     return {__shfl_sync(whole_warp, own.cost, winner - 1), place, warp_sum(own.invalid)};
 }
 
-__shared__ throng_tally warp_tallies[warps_per_block];
+__shared__ throng_tally warp_tallies[THRONG_MOST_THREADS / 32];
 
 /* Each team hands its tally in, and the block meets. */
 THRONG_FUNCTION void hand_in(throng_tally tally)
@@ -56,13 +55,14 @@ THRONG_FUNCTION void hand_in(throng_tally tally)
 /* For the first warp, after hand_in. */
 THRONG_FUNCTION throng_tally block_tally()
 {
-    if (warps_per_block > 2)
-        return merge_warp(threadIdx.x < warps_per_block
-                              ? warp_tallies[threadIdx.x % warps_per_block]
+    const unsigned warps = THRONG_THREADS / 32;
+    if (warps > 2)
+        return merge_warp(threadIdx.x < warps
+                              ? warp_tallies[threadIdx.x % (THRONG_MOST_THREADS / 32)]
                               : throng_empty_tally());
     throng_tally tally = warp_tallies[0];
-    if (warps_per_block == 2)
-        throng_merge_tally(&tally, warp_tallies[warps_per_block - 1]);
+    if (warps == 2)
+        throng_merge_tally(&tally, warp_tallies[warps - 1]);
     return tally;
 }
 
@@ -71,7 +71,8 @@ THRONG_FUNCTION throng_tally block_tally()
  * itself, and neither side needs a fence. */
 constexpr int count_bits = 27;
 constexpr unsigned count_mask = (1U << count_bits) - 1;
-static_assert(THRONG_POPULATION < count_mask, "a letter cannot count this population");
+static_assert(THRONG_GENERIC || THRONG_POPULATION < count_mask,
+              "a letter cannot count this population");
 
 /* Never 0, as fresh memory is, nor that of the letter which this one replaces. */
 THRONG_FUNCTION unsigned stamp_of(int64_t generation)
@@ -125,7 +126,9 @@ THRONG_FUNCTION throng_tally tally_in(throng_letter letter)
 /* One warp waits for the letters of all the run's blocks. Each lane has several loads in flight. */
 THRONG_FUNCTION throng_tally merge_letters(const throng_arguments &arguments, int64_t generation)
 {
-    constexpr int in_flight = THRONG_BLOCKS < 256 ? (THRONG_BLOCKS + 31) / 32 : 8;
+    constexpr int in_flight = THRONG_GENERIC        ? 4
+                              : THRONG_BLOCKS < 256 ? (THRONG_BLOCKS + 31) / 32
+                                                    : 8;
     const throng_letter *letters = letters_of(arguments, generation);
     throng_tally tally = throng_empty_tally();
     for (unsigned first = threadIdx.x; first < THRONG_BLOCKS; first += 32 * in_flight) {

@@ -80,7 +80,7 @@ THRONG_FUNCTION throng_search search_of(const throng_arguments &arguments, char 
 template <class Work>
 THRONG_FUNCTION void for_block_tiles(const throng_search &search, int count, Work work)
 {
-    constexpr int stride = THRONG_BLOCKS * THRONG_TILE_ROWS;
+    const int stride = THRONG_BLOCKS * THRONG_TILE_ROWS;
     const int lowest = THRONG_BLOCKS > 1 ? (int)blockIdx.y * THRONG_TILE_ROWS : 0;
     if (stride >= THRONG_POPULATION) {
         work(lowest);
@@ -94,13 +94,13 @@ THRONG_FUNCTION void for_block_tiles(const throng_search &search, int count, Wor
 
 THRONG_FUNCTION throng_real *champion_row(const throng_arguments &arguments, int team_in_run)
 {
-    const size_t teams_per_run = (size_t)THRONG_BLOCKS * teams_per_block;
+    const size_t teams_per_run = (size_t)THRONG_BLOCKS * teams_per_block();
     return arguments.champions + (blockIdx.x * teams_per_run + team_in_run) * THRONG_DIM;
 }
 
 THRONG_FUNCTION throng_real *own_champion(const throng_arguments &arguments)
 {
-    return champion_row(arguments, (int)blockIdx.y * teams_per_block + team_in_block());
+    return champion_row(arguments, (int)blockIdx.y * teams_per_block() + team_in_block());
 }
 
 /* Brings `run`, a copy of the record in one thread's registers, up to date. One of the run's blocks
@@ -159,8 +159,8 @@ extern "C" __global__ void throng_collect(const __grid_constant__ throng_argumen
     const unsigned block = candidate / THRONG_TILE_ROWS % THRONG_BLOCKS;
     if (block != blockIdx.y)
         return;
-    const unsigned team = candidate % THRONG_TILE_ROWS % teams_per_block;
-    throng_real *champion = champion_row(arguments, (int)(block * teams_per_block + team));
+    const unsigned team = candidate % THRONG_TILE_ROWS % teams_per_block();
+    throng_real *champion = champion_row(arguments, (int)(block * teams_per_block() + team));
     double *best = arguments.best_points + (size_t)blockIdx.x * THRONG_DIM;
 #pragma unroll 1
     for (unsigned d = threadIdx.x; d < THRONG_DIM; d += THRONG_THREADS)

@@ -20,9 +20,9 @@ THRONG_FUNCTION int throng_choice(const throng_search *, int option)
     return choices[option];
 }
 
-THRONG_FUNCTION constexpr int throng_constant(const throng_search *, int index)
+THRONG_FUNCTION THRONG_CONSTEXPR int throng_constant(const throng_search *, int index)
 {
-    constexpr int constants[THRONG_MAX_CONSTANTS] = {THRONG_CONSTANTS};
+    THRONG_CONSTEXPR const int constants[THRONG_MAX_CONSTANTS] = {THRONG_CONSTANTS};
     return constants[index];
 }
 
@@ -68,7 +68,7 @@ THRONG_FUNCTION int64_t throng_replace_if(int64_t *address, int64_t expected, in
 
 THRONG_FUNCTION void *throng_state(const throng_search *search, int array)
 {
-    constexpr size_t offsets[THRONG_ALL_ARRAYS] = {THRONG_STATE_OFFSETS};
+    THRONG_CONSTEXPR const size_t offsets[THRONG_ALL_ARRAYS] = {THRONG_STATE_OFFSETS};
     return __builtin_assume_aligned(search->state_ + offsets[array], 16);
 }
 
@@ -160,22 +160,25 @@ THRONG_FUNCTION uint32_t throng_noise_word(const throng_noise *noise, int d, int
     return noise->blocks[place / 2].word[2 * (place % 2) + which];
 }
 
-constexpr int throng_team_span = THRONG_TEAM_WIDTH * THRONG_STRIP;
-constexpr int throng_strips_per_lane = (THRONG_DIM + throng_team_span - 1) / throng_team_span;
-constexpr int throng_strips_unrolled = throng_strips_per_lane <= 8 ? throng_strips_per_lane : 2;
+#define THRONG_TEAM_SPAN_ (THRONG_TEAM_WIDTH * THRONG_STRIP)
+#define THRONG_STRIPS_PER_LANE_ ((THRONG_DIM + THRONG_TEAM_SPAN_ - 1) / THRONG_TEAM_SPAN_)
+constexpr int throng_strips_unrolled = THRONG_GENERIC                 ? 1
+                                       : THRONG_STRIPS_PER_LANE_ <= 8 ? THRONG_STRIPS_PER_LANE_
+                                                                      : 2;
 
 /* clang-format off */
 #define THRONG_EACH_STRIP_(first)                                                                  \
     _Pragma("unroll throng_strips_unrolled")                                                       \
-    for (int first##_turn = 0; first##_turn < throng_strips_per_lane; first##_turn++)              \
-        if (const int first = first##_turn * throng_team_span + throng_team::lane() * THRONG_STRIP;\
-            THRONG_DIM % throng_team_span != 0 && first >= THRONG_DIM) {} else
+    for (int first##_turn = 0; first##_turn < THRONG_STRIPS_PER_LANE_; first##_turn++)             \
+        if (const int first = first##_turn * THRONG_TEAM_SPAN_ +                                   \
+                              throng_team::lane() * THRONG_STRIP;                                  \
+            !THRONG_DIVIDES(THRONG_TEAM_SPAN_, THRONG_DIM) && first >= THRONG_DIM) {} else
 
 #define THRONG_WITHIN_STRIP_(d, first)                                                             \
     _Pragma("unroll")                                                                              \
     for (int d##_place = 0; d##_place < THRONG_STRIP; d##_place++)                                 \
         if (const int d = first + d##_place;                                                       \
-            THRONG_DIM % THRONG_STRIP != 0 && d >= THRONG_DIM) {} else
+            !THRONG_DIVIDES(THRONG_STRIP, THRONG_DIM) && d >= THRONG_DIM) {} else
 
 #define THRONG_EACH_COORDINATE(d, search)                                                          \
     THRONG_EACH_STRIP_(d##_strip) THRONG_WITHIN_STRIP_(d, d##_strip)

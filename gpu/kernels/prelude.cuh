@@ -3,6 +3,14 @@
 
 #include <throng_cuda/standard.cuh>
 
+#if THRONG_GENERIC
+/* What the definitions of its sizes stand for: see sizes.h. */
+__constant__ int64_t throng_sizes[THRONG_SIZE_COUNT];
+#define THRONG_CONSTEXPR
+#else
+#define THRONG_CONSTEXPR constexpr
+#endif
+
 #include <throng/team.h>
 #include <throng_cuda/arguments.h>
 #include <throng_cuda/team.cuh>
@@ -10,6 +18,9 @@
 #include <throng_cuda/maths.cuh>
 
 #include <curand_philox4x32_x.h>
+
+/* Whether that is known when compiling, which spares a test. */
+#define THRONG_DIVIDES(step, count) (!THRONG_GENERIC && (count) % (step) == 0)
 
 /* Whose data and milestones this block's run has. */
 THRONG_FUNCTION size_t throng_instance(const throng_arguments &arguments)
@@ -28,6 +39,6 @@ namespace throng
 {
 THRONG_MATHS_FUNCTIONS(THRONG_USE_TGMATH_)
 
-constexpr int throng_team_width = THRONG_TEAM_WIDTH;
+constexpr int throng_team_width = THRONG_GENERIC ? 0 : THRONG_TEAM_WIDTH;
 using throng_team = throng_lanes<throng_team_width>;
 } // namespace throng

@@ -92,7 +92,7 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
 {
     if (!load_record(arguments))
         return;
-    constexpr size_t after_tile = THRONG_TILE_PLACE == THRONG_IN_SHARED ? tile_bytes : 0;
+    constexpr size_t after_tile = THRONG_TILE_PLACE == THRONG_IN_SHARED ? tile_bytes() : 0;
     char *state = THRONG_SHARED_STATE ? shared_memory + after_tile : stored_state(arguments);
     if (THRONG_SHARED_STATE)
         copy_state(state, stored_state(arguments));

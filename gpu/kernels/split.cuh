@@ -89,7 +89,7 @@ THRONG_FUNCTION bool take_back(const throng_arguments &arguments, char *state)
 }
 
 /* Only a launch with one block for each run may hand out after another step. */
-extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
+extern "C" __global__ void __launch_bounds__(THRONG_MOST_THREADS, THRONG_BLOCKS_PER_PROCESSOR)
     throng_split(const __grid_constant__ throng_arguments arguments)
 {
     if (!load_record(arguments))

@@ -22,7 +22,7 @@ namespace throng::cuda
 {
 
 struct stage_plan {
-    int kind, count, input, output;
+    int kind, input, output;
     bool once, tuned;
 
     /* Such a stage is one thread's, and changes the run's record. */
@@ -36,6 +36,12 @@ constexpr stage_plan plan_of(int stage)
 {
     constexpr stage_plan plans[] = {THRONG_STAGES};
     return plans[stage];
+}
+
+THRONG_FUNCTION int items_of(int stage)
+{
+    THRONG_CONSTEXPR const int counts[] = {THRONG_STAGE_ITEMS};
+    return counts[stage];
 }
 
 template <int value>
@@ -84,15 +90,15 @@ THRONG_FUNCTION void work_on_stage(const throng_search &search, bool alone)
     void *output = throng_state(&search, plan.output);
     if constexpr (plan.kind == THRONG_STAGE_GROUP) {
 #pragma unroll 1
-        for (int item = block; item < plan.count; item += blocks)
+        for (int item = block; item < items_of(stage); item += blocks)
             throng_work(&search, stage, item);
         return;
     }
 #pragma unroll 1
-    for (int item = team_in_block() * blocks + block; item < plan.count;
-         item += teams_per_block * blocks) {
+    for (int item = team_in_block() * blocks + block; item < items_of(stage);
+         item += teams_per_block() * blocks) {
         if constexpr (plan.kind == THRONG_STAGE_RANK)
-            rank_item((const double *)input, plan.count, item, (throng_ranked *)output);
+            rank_item((const double *)input, items_of(stage), item, (throng_ranked *)output);
         else if constexpr (plan.kind == THRONG_STAGE_SCAN)
             scan_item((const uint32_t *)input, item, (uint32_t *)output);
         else if constexpr (plan.kind == THRONG_STAGE_WORK)
@@ -106,9 +112,9 @@ THRONG_FUNCTION void take_count(const throng_search &search, throng_run *run)
     constexpr stage_plan plan = plan_of(stage);
     const int32_t *input = (const int32_t *)throng_state(&search, plan.input);
     if constexpr (plan.kind == THRONG_STAGE_CHARGE)
-        throng_take_charge(search.rules_, run, input, plan.count);
+        throng_take_charge(search.rules_, run, input, items_of(stage));
     else
-        throng_take_census(search.rules_, run, input, plan.count);
+        throng_take_census(search.rules_, run, input, items_of(stage));
 }
 
 /* Those of arguments.stages, if they are due. Several, or one that counts, need a block that is
@@ -154,7 +160,8 @@ extern "C" __global__ void __launch_bounds__(THRONG_TUNED_THREADS)
     for_stages([&](auto stage) {
         constexpr stage_plan plan = plan_of(stage.index);
         if constexpr (plan.tuned) {
-            for (int item = blockIdx.y; arguments.stages >> stage.index & 1 && item < plan.count;
+            for (int item = blockIdx.y;
+                 arguments.stages >> stage.index & 1 && item < items_of(stage.index);
                  item += gridDim.y) {
                 throng_block_work(&search, stage.index, item,
                                   THRONG_TUNED_SHARED ? shared_memory : nullptr);

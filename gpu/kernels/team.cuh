@@ -3,23 +3,33 @@
 
 #define THRONG_FUNCTION static __device__ __forceinline__
 
-template <int width>
+/* 0 stands for the width that a generic program is given. */
+template <int fixed_width>
 struct throng_lanes {
+    THRONG_FUNCTION int width()
+    {
+#if THRONG_GENERIC
+        return fixed_width ? fixed_width : THRONG_TEAM_WIDTH;
+#else
+        return fixed_width;
+#endif
+    }
+
     THRONG_FUNCTION int lane()
     {
-        return (int)(threadIdx.x % width);
+        return (int)(threadIdx.x & (width() - 1));
     }
 
     /* Only the team's own: the teams of a warp may take different branches. */
     THRONG_FUNCTION unsigned mask()
     {
-        return 0xFFFFFFFFU >> (32 - width) << (threadIdx.x % 32 - lane());
+        return 0xFFFFFFFFU >> (32 - width()) << (threadIdx.x % 32 - lane());
     }
 
     /* These return their value for the sake of the loop macros. */
     THRONG_FUNCTION bool meet(bool value = true)
     {
-        if (width > 1)
+        if (width() > 1)
             __syncwarp(mask());
         return value;
     }
@@ -27,7 +37,7 @@ struct throng_lanes {
     template <class Number>
     THRONG_FUNCTION Number from_first(Number number)
     {
-        return width > 1 ? __shfl_sync(mask(), number, 0, width) : number;
+        return width() > 1 ? __shfl_sync(mask(), number, 0, width()) : number;
     }
 
     /* What the variable held before the loop must count once. */
@@ -43,7 +53,7 @@ struct throng_lanes {
     THRONG_FUNCTION bool combine(Number &variable, Operation operation)
     {
 #pragma unroll
-        for (int distance = width / 2; distance > 0; distance /= 2)
+        for (int distance = width() / 2; distance > 0; distance /= 2)
             variable = operation(variable, (Number)__shfl_xor_sync(mask(), variable, distance));
         return meet(false);
     }
@@ -56,7 +66,7 @@ constexpr auto throng_larger = [](auto a, auto b) { return b > a || b != b ? b :
 /* Each namespace that holds a method or an objective says what `throng_team` is. */
 #define THRONG_TEAM_LOOP_(begin, end, i, count)                                                    \
     for (bool i##_pending = (begin); i##_pending; i##_pending = (end))                             \
-        for (int i##_first = 0; i##_first < (count); i##_first += throng_team_width)               \
+        for (int i##_first = 0; i##_first < (count); i##_first += throng_team::width())            \
             if (const int i = i##_first + throng_team::lane(); i >= (count)) {                     \
             } else
 

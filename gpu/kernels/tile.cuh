@@ -5,8 +5,15 @@
 namespace throng::cuda
 {
 
-constexpr int teams_per_block = THRONG_THREADS / THRONG_TEAM_WIDTH;
-constexpr size_t tile_bytes = (size_t)THRONG_TILE_ROWS * THRONG_ROW_BYTES;
+THRONG_FUNCTION int teams_per_block()
+{
+    return THRONG_THREADS / THRONG_TEAM_WIDTH;
+}
+
+THRONG_FUNCTION THRONG_CONSTEXPR size_t tile_bytes()
+{
+    return (size_t)THRONG_TILE_ROWS * THRONG_ROW_BYTES;
+}
 
 /* The tile and then the run's state, each if the layout puts it here. */
 extern __shared__ __align__(16) char shared_memory[];
@@ -26,8 +33,8 @@ struct tile {
     int count; /* of rows in use; it may be more than there are */
 
     /* A team of one needs to share nothing, and a short row then stays in registers. */
-    throng_real own[THRONG_TILE_PLACE == THRONG_IN_THREADS ? THRONG_ROW_BYTES / sizeof(throng_real)
-                                                           : 1] __align__(16);
+    static constexpr bool is_own = !THRONG_GENERIC && THRONG_TILE_PLACE == THRONG_IN_THREADS;
+    throng_real own[is_own ? THRONG_ROW_BYTES / sizeof(throng_real) : 1] __align__(16);
 
     __device__ __forceinline__ tile(const throng_arguments &given, int rows)
         : arguments(given), count(rows)
@@ -36,11 +43,11 @@ struct tile {
 
     __device__ __forceinline__ throng_real *point(int row)
     {
-        if (THRONG_TILE_PLACE == THRONG_IN_THREADS)
+        if (is_own)
             return own;
         char *rows = THRONG_TILE_PLACE == THRONG_IN_SHARED
                          ? shared_memory
-                         : arguments.tiles + block_in_grid() * tile_bytes;
+                         : arguments.tiles + block_in_grid() * tile_bytes();
         return (throng_real *)__builtin_assume_aligned(rows + row * (size_t)THRONG_ROW_BYTES, 16);
     }
 
@@ -50,9 +57,10 @@ struct tile {
     __device__ __forceinline__ void for_team_rows(Work work)
     {
 #pragma unroll 1
-        for (int first = 0; first < THRONG_TILE_ROWS; first += teams_per_block) {
+        for (int first = 0; first < THRONG_TILE_ROWS; first += teams_per_block()) {
             const int row = first + team_in_block();
-            if (row < count && (THRONG_TILE_ROWS % teams_per_block == 0 || row < THRONG_TILE_ROWS))
+            if (row < count &&
+                (THRONG_DIVIDES(teams_per_block(), THRONG_TILE_ROWS) || row < THRONG_TILE_ROWS))
                 work(row, point(row));
             if (THRONG_TEAM_WIDTH > 1)
                 __syncwarp();
@@ -60,6 +68,7 @@ struct tile {
     }
 };
 
+#ifdef THRONG_OBJECTIVE_WIDTH
 /* Has teams fill(row, x) the tile's first `count` rows, then score(row, x) them with as many lanes
  * as the objective can use, and has the first teams use(row, x, outcome). The whole block must call
  * it. */
@@ -88,5 +97,6 @@ THRONG_FUNCTION void score_tile(const throng_arguments &arguments, int count, Fi
         rows.for_team_rows([&](int row, throng_real *x) { use(row, x, outcomes[row]); });
     }
 }
+#endif
 
 } // namespace throng::cuda

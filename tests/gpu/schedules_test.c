@@ -1,5 +1,10 @@
 /* The fused schedules against the split one, and all three against the CPU, to the bit. The shapes
  * between them reach every way that a job can be laid out. */
+#include <glob.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "harness.h"
 #include "solving.h"
 
@@ -149,6 +154,108 @@ START_TEST(fused_schedules_round_as_the_split_one_does)
 }
 END_TEST
 
+/* These do not repeat the CPU's search. On the split schedule, `auto` runs on generic kernels. */
+static const struct shape descents[] = {
+    {plain, 3, "evals=40000 runs=3", "auto", false},
+    {shared, 41, "population=200 evals=2e5", "auto", false},
+    {plain, 150, "population=64 evals=60001", "auto", false},
+    {plain, 12, "evals=5000 runs=140 precision=f32", "auto", false},
+    {plain, 20, "population=32 evals=2e5", "cmaes", false},
+    {plain, 64, "population=32 evals=30000 runs=2", "cmaes", false},
+    {plain, 75, "population=32 covariance=diagonal evals=2e5 precision=f32", "cmaes", false},
+    {plain, 9, "population=50 evals=20000 local=pattern local_evals=3", "de", false},
+};
+
+START_TEST(groups_take_one_path_on_every_schedule)
+{
+    const struct shape *shape = &descents[_i];
+    throng_problem *problem = problem_of(shape);
+    assert_same_runs(run_on(problem, shape->method, shape->options, "split"),
+                     run_on(problem, shape->method, shape->options, "resident"), shape->dim);
+}
+END_TEST
+
+static void empty_the_cache(void)
+{
+    setenv("XDG_CACHE_HOME", scratch_path(""), 1);
+}
+
+static const char *schedule_after_a_step(throng_solver *solver)
+{
+    assert_ok(throng_solver_step(solver));
+    return throng_solver_result(solver)->schedule;
+}
+
+START_TEST(a_search_that_lasts_moves_to_its_fused_kernel_and_keeps_its_path)
+{
+    enum { DIM = 6, STEPS_WITHOUT_A_PAUSE = 10000, STEPS_AFTER = 3000 };
+    empty_the_cache();
+    throng_problem *problem = source_problem(DIM, plain);
+    const char *options = text("backend=cuda trace=on evals=1e12 population=%d", _i ? 320 : 20);
+    throng_solver *moving = solver_with(problem, "auto", options);
+    int steps = 1;
+    for (; strcmp(schedule_after_a_step(moving), "split") == 0; steps++)
+        if (steps > STEPS_WITHOUT_A_PAUSE)
+            usleep(1000);
+    ck_assert_int_gt(steps, 1);
+
+    throng_solver *cached = solver_with(problem, "auto", options);
+    ck_assert_str_eq(schedule_after_a_step(cached), "resident");
+    for (int step = 1; step < steps; step++)
+        assert_ok(throng_solver_step(cached));
+    for (int step = 0; step < STEPS_AFTER; step++) {
+        assert_ok(throng_solver_step(moving));
+        assert_ok(throng_solver_step(cached));
+    }
+    assert_same_runs(moving, cached, DIM);
+    ck_assert_int_gt(throng_solver_result(moving)->restarts, 10);
+}
+END_TEST
+
+START_TEST(no_compiler_outlives_its_search)
+{
+    empty_the_cache();
+    throng_solver *solver = NULL;
+    assert_ok(throng_solver_create(source_problem(6, plain), "auto", &solver));
+    assert_ok(throng_solver_set(solver, "backend", "cuda"));
+    assert_ok(throng_solver_set(solver, "evals", "1e12"));
+    while (waitpid(-1, NULL, WNOHANG) < 0)
+        ck_assert_str_eq(schedule_after_a_step(solver), "split");
+    throng_solver_free(solver);
+    ck_assert_int_lt(waitpid(-1, NULL, WNOHANG), 0);
+}
+END_TEST
+
+/* The request comes first, so that the search ends after one slice. */
+START_TEST(a_stop_cuts_a_large_batch_short)
+{
+    throng_solver *solver =
+        solver_with(source_problem(4, plain), "pso",
+                    text("backend=cuda schedule=split population=1e6 runs=%d", 1 + _i));
+    throng_solver_request_stop(solver);
+    const throng_result *result = solved(solver);
+    ck_assert_int_eq(result->stop, THRONG_STOP_REQUESTED);
+    ck_assert_int_gt(result->evaluations, 0);
+    ck_assert_int_lt(result->evaluations, 1000000);
+    ck_assert_double_eq(value_at(solver, result->best_point), result->best_value);
+}
+END_TEST
+
+START_TEST(the_default_method_needs_no_compiling_at_any_size)
+{
+    static const struct {
+        int dim;
+        const char *options;
+    } jobs[] = {{1, ""}, {30, "population=640 runs=3"}, {700, "time=1 trace=on"}};
+    empty_the_cache();
+    setenv("CUDA_VISIBLE_DEVICES", "", 1); /* so the code is for the nominal card */
+    assert_ok(throng_solver_check(
+        solver_with(bowl_problem(jobs[_i].dim), NULL, text("backend=cuda %s", jobs[_i].options))));
+    glob_t entries;
+    ck_assert_int_eq(glob(scratch_path("throng/*"), 0, NULL, &entries), GLOB_NOMATCH);
+}
+END_TEST
+
 /* In the batch a run has one block, and alone it has many. */
 START_TEST(a_run_of_a_batch_replays_alone)
 {
@@ -201,8 +308,13 @@ void add_tests(void)
 {
     add_gpu_test(every_schedule_repeats_the_cpus_search, SHAPE_COUNT);
     add_gpu_test(fused_schedules_round_as_the_split_one_does, 2);
+    add_gpu_test(groups_take_one_path_on_every_schedule, COUNT_OF(descents));
+    add_gpu_test(a_search_that_lasts_moves_to_its_fused_kernel_and_keeps_its_path, 2);
+    add_gpu_test(no_compiler_outlives_its_search, 1);
+    add_gpu_test(a_stop_cuts_a_large_batch_short, 2);
     add_gpu_test(a_run_of_a_batch_replays_alone, 1);
     add_gpu_test(a_state_too_large_for_a_texture_uses_plain_loads_or_is_refused, 1);
     add_cuda_build_test(impossible_combinations_are_refused, 4);
+    add_cuda_build_test(the_default_method_needs_no_compiling_at_any_size, 3);
     add_cuda_build_test(every_shape_compiles, SHAPE_COUNT);
 }

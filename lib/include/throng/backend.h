@@ -189,7 +189,8 @@ static inline size_t throng_start_rows(const throng_job *job)
     return (size_t)job->rules->start_count + (size_t)job->rules->takes_guests;
 }
 
-/* What a back end reports of a session that it has opened. */
+/* What a back end reports of a session that it has opened. It outlives the session, which may bring
+ * it up to date. */
 typedef struct throng_placement {
     char device[128];
     const char *schedule;
