@@ -35,9 +35,19 @@ THRONG_FUNCTION int abs(int number)
 template <class Real>
 requires((Real)0.5 != 0) int abs(Real use_fabs) = delete;
 
-THRONG_FUNCTION double ldexp(double number, int exponent)
+/* Those whose last parameter is no real. CUDA's overloads would be ambiguous for an integer. */
+#define THRONG_OF_DOUBLE_(name, Last)                                                              \
+    THRONG_FUNCTION double name(double number, Last last)                                          \
+    {                                                                                              \
+        return ::name(number, last);                                                               \
+    }
+THRONG_OF_DOUBLE_(frexp, int *)
+THRONG_OF_DOUBLE_(ldexp, int)
+THRONG_OF_DOUBLE_(scalbn, int)
+
+THRONG_FUNCTION double remquo(double dividend, double divisor, int *quotient)
 {
-    return ::ldexp(number, exponent);
+    return ::remquo(dividend, divisor, quotient);
 }
 
 #define THRONG_CLASSIFY_(name)                                                                     \

@@ -5,6 +5,7 @@
 #include "../compile/toolchain.h"
 #include "../error.h"
 #include "cuda_rules.h"
+#include "recursion.h"
 
 void refuse(translation *own, const syntax_node *node, const char *reason)
 {
@@ -106,6 +107,7 @@ throng_status translate_for_cuda(const source_target *target, const syntax_tree 
         free(close_edits(&text));
         return fail_memory();
     }
+    own.has_recursion = has_recursion(tree);
     refuse_missing_return(&own);
     translate_type_words(&own);
     lay_out_statics(&own);

@@ -153,6 +153,8 @@ const char *declare_variable_array(translation *own, const syntax_node *variable
     const double bytes = (double)clang.Type_getSizeOf(element);
     if (!state.is_known || room * bytes > most_known_bytes)
         room = fmax(1, fmin(room, floor(most_guessed_bytes / bytes)));
+    if (own->has_recursion) /* the driver then cannot tell the stack's size, and gives 1 KiB */
+        room = 1;
     own->allocates = true;
 
     const int name = name_token(own->tree, variable->cursor);

@@ -38,12 +38,20 @@ static const syntax_node *definition_among_many(const syntax_node *variable)
     return count > 1 ? definition : NULL;
 }
 
+static bool is_local_extern(const syntax_node *node)
+{
+    return node->kind == CXCursor_VarDecl && node->parent->parent &&
+           has_storage(node, CX_SC_Extern);
+}
+
 /* C++ cannot declare a static variable ahead, so one with many definitions becomes external. */
 static const char *storage_of(const syntax_node *node)
 {
     const syntax_node *definition = definition_among_many(node);
     if (definition)
         return definition == node ? "" : "extern";
+    if (is_local_extern(node)) /* NVRTC would take it for the host's */
+        return "extern __device__";
     return node->kind == CXCursor_TypedefDecl ? "typedef"
            : has_storage(node, CX_SC_Static)  ? "static"
            : has_storage(node, CX_SC_Extern)  ? "extern"
@@ -109,7 +117,7 @@ static void translate_variables(translation *own, const syntax_node *scope)
             refuse(own, node,
                    "on the GPU, a variable length cannot be part of a typedef or of the first "
                    "clause of a for");
-        is_apart |= varies || definition_among_many(node);
+        is_apart |= varies || definition_among_many(node) || is_local_extern(node);
         if (shares_specifiers(own->tree, node))
             continue;
         if (is_apart && !own->refusal)

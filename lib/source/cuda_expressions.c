@@ -148,6 +148,15 @@ static void translate_builtin(translation *own, const syntax_node *node)
         replace(own->text, range, words(own->text, "((%s)%lld)", spelled(own, node->type), value));
 }
 
+/* To C++, a character constant is a char and a comparison is a bool. */
+static void translate_size_of_int(translation *own, const syntax_node *node)
+{
+    const int opening = token_after(own->tree, tokens_of(own->tree, node).first);
+    const syntax_node *operand = expression_at(own->tree, node, opening);
+    if (operand && operand->type.kind == CXType_Int)
+        replace(own->text, tokens_of(own->tree, operand), "(int)");
+}
+
 void translate_expressions(translation *own, const syntax_node *node)
 {
     if (is_implicit_conversion(node))
@@ -159,6 +168,8 @@ void translate_expressions(translation *own, const syntax_node *node)
     else if (node->kind == CXCursor_ImaginaryLiteral ||
              (node->kind == CXCursor_FloatingLiteral && node->type.kind == CXType_LongDouble))
         translate_number(own, node);
+    else if (node->kind == CXCursor_UnaryExpr)
+        translate_size_of_int(own, node);
     else if (node->kind == CXCursor_StmtExpr)
         translate_statement_expression(own, node);
     else if (node->kind == CXCursor_UnaryOperator && node->first->start > node->start)

@@ -15,7 +15,7 @@ typedef struct translation {
     bool *is_clashing_tag; /* by token */
     long long *offsets;    /* by a variable's index, of its copy in an evaluation's state; or -1 */
     long long state_bytes;
-    bool uses_complex, allocates;
+    bool has_recursion, uses_complex, allocates;
 
     const char *refusal; /* why the first thing that cannot be translated cannot; or NULL */
     int refused_place;

@@ -3,10 +3,12 @@
  * variables themselves stay, to give the copies their types and initial values. Under each
  * function's own name there is then an entry, which makes the copies and calls it. */
 #include "cuda_rules.h"
+#include "recursion.h"
 #include "writes.h"
 
-/* A card sets that much aside for every thread that it can hold. */
-enum { MOST_STATE_BYTES = 64 << 10, ALIGNMENT = 16 };
+/* A card sets that much aside for every thread that it can hold. With recursion, the driver cannot
+ * tell the stack's size, and gives 1 KiB. */
+enum { MOST_STATE_BYTES = 64 << 10, MOST_BYTES_WITH_RECURSION = 256, ALIGNMENT = 16 };
 
 #define STATE "throng_state"
 #define WITH_STATE "throng_with_state_"
@@ -34,6 +36,7 @@ static bool has_initial_value(const syntax_node *variable)
 
 void lay_out_statics(translation *own)
 {
+    const int limit = own->has_recursion ? MOST_BYTES_WITH_RECURSION : MOST_STATE_BYTES;
     EACH_WITHIN (node, own->tree->root) {
         own->offsets[node->index] = -1;
         if (!is_static_state(own->tree, node) || size_of(own->tree, node) <= 0)
@@ -41,13 +44,14 @@ void lay_out_statics(translation *own)
         const long long bytes = size_of(own->tree, node) + has_initial_value(node); /* a flag */
         own->offsets[node->index] = own->state_bytes;
         own->state_bytes += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-        if (own->state_bytes > MOST_STATE_BYTES)
-            refuse(own, node,
-                   words(own->text,
-                         "on the GPU each evaluation needs its own copy of the static variables "
-                         "that the source writes, and with %s they pass the limit of %d KiB; use "
-                         "data->scratch or the CPU",
-                         node->name, MOST_STATE_BYTES >> 10));
+        if (own->state_bytes > limit)
+            refuse(
+                own, node,
+                words(own->text,
+                      "on the GPU each evaluation needs its own copy of the static variables "
+                      "that the source writes, and with %s they pass the limit of %d bytes%s; use "
+                      "data->scratch or the CPU",
+                      node->name, limit, own->has_recursion ? " for a source with recursion" : ""));
     }
 }
 
@@ -82,13 +86,6 @@ static void use_copy(translation *own, const syntax_node *use, int token)
                       own->offsets[variable->index]));
 }
 
-/* Whether a node names one of the source's own functions, just before its arguments. */
-static bool is_called(const syntax_tree *tree, const syntax_node *node)
-{
-    return node->kind == CXCursor_DeclRefExpr && node->declaration && body_of(node->declaration) &&
-           token_is(tree, token_after(tree, name_token(tree, node->cursor)), "(");
-}
-
 /* By tokens, which are there even in the arguments of the team's macros. */
 void translate_static_uses(translation *own, const syntax_node *node)
 {
@@ -110,7 +107,7 @@ void translate_static_uses(translation *own, const syntax_node *node)
 
 static const char *entry_head(translation *own, const syntax_node *function)
 {
-    return words(own->text, "static inline %s %s(%s)",
+    return words(own->text, "THRONG_FUNCTION %s %s(%s)",
                  spelled(own, clang.getResultType(function->type)), function->name,
                  spelled_parameters(own, function->type, "throng_"));
 }
@@ -157,15 +154,6 @@ void translate_static_functions(translation *own, const syntax_node *node)
         add_state_parameter(own, node);
     else if (node->kind == CXCursor_CallExpr)
         call_through_pointer(own, node);
-}
-
-static bool has_its_address_taken(const syntax_tree *tree, const syntax_node *function)
-{
-    EACH_WITHIN (node, tree->root)
-        if (node->kind == CXCursor_DeclRefExpr && node->declaration == function &&
-            !is_called(tree, node))
-            return true;
-    return false;
 }
 
 void add_entries_with_statics(translation *own)

@@ -155,13 +155,14 @@ static bool token_among(const syntax_tree *tree, int token, const char *const *l
     return false;
 }
 
+static const char *const specifiers[] = {"const",  "volatile", "static",   "extern",
+                                         "inline", "typedef",  "register", NULL};
+
 /* Specifiers come in any order, as in `const long _Complex static double`. Returns the last. */
 static int translate_specifiers(translation *own, int first)
 {
     static const char *const complex_words[] = {"_Complex", "__complex__", NULL};
     static const char *const real_words[] = {"float", "double", "long", NULL};
-    static const char *const others[] = {"const",  "volatile", "static",   "extern",
-                                         "inline", "typedef",  "register", NULL};
     const syntax_tree *tree = own->tree;
     int complex_word = -1;
     const char *real = NULL;
@@ -171,7 +172,7 @@ static int translate_specifiers(translation *own, int first)
             complex_word = end;
         else if (token_is(tree, end, "float") || token_is(tree, end, "double"))
             real = token_is(tree, end, "float") ? "float" : "double";
-        else if (!token_among(tree, end, real_words) && !token_among(tree, end, others))
+        else if (!token_among(tree, end, real_words) && !token_among(tree, end, specifiers))
             break;
     }
     for (int token = first; token < end; token = token_after(tree, token))
@@ -249,6 +250,9 @@ void translate_type_words(translation *own)
          token = token_after(tree, token)) {
         if (token_among(tree, token, typeof_words))
             translate_typeof(own, starts_expression, token);
+        else if (token_is(tree, token, "_Alignas") &&
+                 token_among(tree, token_before(tree, token), specifiers))
+            respell(own->text, token, "__align__"); /* alignas would have to come first */
         else if (token_among(tree, token, idle_words))
             respell(own->text, token, "");
         else

@@ -36,15 +36,13 @@ static const double *some_points(void)
     return points;
 }
 
-static void assert_values_of_cc(int subject, const double *values)
+static void assert_values_of_cc(const char *source, const double *values)
 {
     double expected[ROWS];
-    assert_ok(throng_solver_evaluate(solver_of(source_of(subject), "cpu"), some_points(), ROWS,
-                                     expected));
+    assert_ok(throng_solver_evaluate(solver_of(source, "cpu"), some_points(), ROWS, expected));
     for (int row = 0; row < ROWS; row++)
         ck_assert_msg(fabs(values[row] - expected[row]) <= 1e-11 * (1 + fabs(expected[row])),
-                      "%s, row %d: %.17g, not %.17g", subjects[subject], row, values[row],
-                      expected[row]);
+                      "row %d: %.17g, not %.17g", row, values[row], expected[row]);
 }
 
 /* The cache keeps it after its traits. */
@@ -77,11 +75,11 @@ static void compile_for_the_host(const char *translation, bool type_generic)
              scratch_path("."), DIM, type_generic));
 }
 
-START_TEST(it_compiles_and_its_cpp_gives_ccs_values)
+static void check_on_the_host(const char *source)
 {
     ck_assert_int_eq(setenv("XDG_CACHE_HOME", scratch_path("."), 1), 0);
-    assert_ok(throng_solver_check(solver_of(source_of(_i), "cuda")));
-    compile_for_the_host(translation_in_cache(), strstr(source_of(_i), "objective.h") != NULL);
+    assert_ok(throng_solver_check(solver_of(source, "cuda")));
+    compile_for_the_host(translation_in_cache(), strstr(source, "objective.h") != NULL);
 
     FILE *file = fopen(scratch_path("points"), "w");
     ck_assert_ptr_nonnull(file);
@@ -93,7 +91,56 @@ START_TEST(it_compiles_and_its_cpp_gives_ccs_values)
     double values[ROWS];
     for (int row = 0; row < ROWS; row++)
         values[row] = strtod(printed, &printed);
-    assert_values_of_cc(_i, values);
+    assert_values_of_cc(source, values);
+}
+
+START_TEST(it_compiles_and_its_cpp_gives_ccs_values)
+{
+    check_on_the_host(source_of(_i));
+}
+END_TEST
+
+static int draw(unsigned *seed, int count)
+{
+    return rand_r(seed) % count;
+}
+
+/* For an array of four `outer`. Runs of plain values follow each designator, without braces. */
+static const char *random_initialiser(unsigned *seed)
+{
+    static const char *const scalars[] = {
+        ".a", ".in[0].u", ".in[1].v[1]", ".in[1].u", ".m[0][2]", ".m[1][0]", ".p", ".q", ".z"};
+    static const char *const wholes[] = {".in", ".in[1]", ".in[0].v", ".m", ".m[1]", ""};
+    const char *list = "";
+    for (int items = 1 + draw(seed, 6); items > 0; items--) {
+        const int index = draw(seed, 3);
+        const int value = 1 + draw(seed, 99);
+        const char *whole = wholes[draw(seed, COUNT_OF(wholes))];
+        const int form = draw(seed, 3);
+        list = form == 0   ? text("%s[%d]%s = %d, ", list, index, whole, value)
+               : form == 1 ? text("%s[%d]%s = {%d, 7}, ", list, index, whole, value)
+                           : text("%s[%d]%s = %d, ", list, index,
+                                  scalars[draw(seed, COUNT_OF(scalars))], value);
+        for (int more = draw(seed, 5); more > 0; more--)
+            list = text("%s%d, ", list, 1 + draw(seed, 99));
+    }
+    return list;
+}
+
+START_TEST(random_designators_fill_what_ccs_do)
+{
+    unsigned seed = 1;
+    const char *tables = "";
+    for (int i = 0; i < 60; i++)
+        tables = text("%s{%s},\n", tables, random_initialiser(&seed));
+    check_on_the_host(text("typedef struct { int a; struct { int u, v[2]; } in[2]; int m[2][3];\n"
+                           "    struct { int p, q; }; int z; } outer;\n"
+                           "static const outer tables[][4] = {%s};\n" OBJECTIVE
+                           "{ double sum = 0;\n"
+                           "for (int i = 0; i < sizeof tables / sizeof(int); i++)\n"
+                           "    sum += ((const int *)tables)[i] * x[i %% n] * (1 + i / n);\n"
+                           "return sum; }",
+                           tables));
 }
 END_TEST
 
@@ -102,7 +149,7 @@ START_TEST(the_gpu_gives_ccs_values)
     double values[ROWS];
     assert_ok(
         throng_solver_evaluate(solver_of(source_of(_i), "cuda"), some_points(), ROWS, values));
-    assert_values_of_cc(_i, values);
+    assert_values_of_cc(source_of(_i), values);
 }
 END_TEST
 
@@ -126,7 +173,11 @@ END_TEST
 static const struct {
     const char *source, *place, *reason;
 } refusals[] = {
-    {"\nstatic double y[9000];\n" OBJECTIVE "{ y[n] = x[0]; return y[0]; }", "mine.c(2)", "64 KiB"},
+    {"\nstatic double y[9000];\n" OBJECTIVE "{ y[n] = x[0]; return y[0]; }", "mine.c(2)",
+     "65536 bytes"},
+    {"static double y[90];\nstatic double f(int k) { return k ? y[k] += f(k - 1) : 0; }\n" OBJECTIVE
+     "{ return f(n); }",
+     "mine.c(1)", "recursion"},
     {"static double y[9];\n\nstatic double *p = y;\n" OBJECTIVE "{ p[n % 9] = x[0]; return y[0]; }",
      "mine.c(3)", "its address"},
     {"double *y = (double[9]){0};\n" OBJECTIVE "{ y[n % 9] = x[0]; return y[0]; }", "mine.c(1)",
@@ -178,6 +229,7 @@ END_TEST
 void add_tests(void)
 {
     add_cuda_build_test(it_compiles_and_its_cpp_gives_ccs_values, COUNT_OF(subjects));
+    add_cuda_build_test(random_designators_fill_what_ccs_do, 1);
     add_gpu_test(the_gpu_gives_ccs_values, COUNT_OF(subjects));
     add_gpu_test(a_search_with_static_state_reports_a_true_value, 1);
     add_cuda_build_test(what_the_gpu_cannot_do_is_refused_at_its_line, COUNT_OF(refusals));
