@@ -5,8 +5,6 @@
 #include "compiler.h"
 #include "device.h"
 
-enum { BLOCK_THREADS = 64 }; /* few, since some tasks have few items and long ones */
-
 typedef struct cuda_workshop {
     gpu_device device; /* its memory is Thrust's workspace */
     CUmodule module;
@@ -89,9 +87,10 @@ static throng_status run(throng_workshop *shop, const throng_task *task, const v
     TRY(driver_status(shop->host, driver.cuModuleGetFunction(&kernel, own->module, task->name),
                       "loading a kernel"));
     void *parameters[] = {(void *)work, &count};
-    const unsigned blocks = ((unsigned)count + BLOCK_THREADS - 1) / BLOCK_THREADS;
+    const unsigned threads = THRONG_TASK_BLOCK_THREADS;
+    const unsigned blocks = ((unsigned)count + threads - 1) / threads;
     return driver_status(shop->host,
-                         driver.cuLaunchKernel(kernel, blocks, 1, 1, BLOCK_THREADS, 1, 1, 0,
+                         driver.cuLaunchKernel(kernel, blocks, 1, 1, threads, 1, 1, 0,
                                                own->device.stream, parameters, NULL),
                          "launching a kernel");
 }

@@ -9,8 +9,16 @@
 #include "../memory.h"
 #include "sort.h"
 
+enum { TIMED_TASKS = 8 };
+
+typedef struct task_timing {
+    const throng_task *task;
+    double item_seconds;
+} task_timing;
+
 typedef struct cpu_workshop {
     thread_crew crew;
+    task_timing timings[TIMED_TASKS];
     keyed_items spare;
     int spare_count;
 } cpu_workshop;
@@ -69,6 +77,19 @@ static thread_crew *fresh_crew(const throng_workshop *shop)
     return &own->crew;
 }
 
+/* NULL if the task is to be timed afresh, which takes one thread a while. */
+static task_timing *timing_of(const throng_workshop *shop, const throng_task *task)
+{
+    task_timing *timings = ((cpu_workshop *)shop->own)->timings;
+    for (int i = 0; i < TIMED_TASKS && shop->is_repetitive; i++) {
+        if (!timings[i].task)
+            timings[i].task = task;
+        if (timings[i].task == task)
+            return &timings[i];
+    }
+    return NULL;
+}
+
 typedef struct errand {
     const throng_task *task;
     const void *work;
@@ -89,7 +110,13 @@ static throng_status run(throng_workshop *shop, const throng_task *task, const v
                              .count = count,
                              .tile = 4096,
                              .weight = 1};
-    crew_run(fresh_crew(shop), &items);
+    task_timing *timing = timing_of(shop, task);
+    thread_crew *crew = timing ? &((cpu_workshop *)shop->own)->crew : fresh_crew(shop);
+    if (timing)
+        crew->item_seconds = timing->item_seconds;
+    crew_run(crew, &items);
+    if (timing)
+        timing->item_seconds = crew->item_seconds;
     return THRONG_OK;
 }
 

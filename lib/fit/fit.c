@@ -87,21 +87,21 @@ static bool repays_a_gpu(const throng_fit *fit, const row_layout *layout)
             options[FIT_OPTION_TIME].number >= seconds_that_repay_a_gpu);
 }
 
-static throng_status place_fit(throng_fit *fit, const row_layout *layout, bool only_compiles,
+static throng_status place_fit(throng_fit *fit, const row_layout *layout, fit_purpose purpose,
                                fit_results *results, fit_program *program)
 {
     const char *named = fit->request.options[FIT_OPTION_BACKEND].text;
     if (!same_name(named, "auto"))
-        return open_program(fit->context, named, fit->model, only_compiles, program);
+        return open_program(fit->context, named, fit->model, layout, purpose, program);
     if (repays_a_gpu(fit, layout)) {
         const throng_status status =
-            open_program(fit->context, "cuda", fit->model, only_compiles, program);
+            open_program(fit->context, "cuda", fit->model, layout, purpose, program);
         if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)
             return status;
         results->report.note = results->note = strdup(throng_last_error());
         close_program(program);
     }
-    return open_program(fit->context, "cpu", fit->model, only_compiles, program);
+    return open_program(fit->context, "cpu", fit->model, layout, purpose, program);
 }
 
 static void report_placement(fit_program *program, fit_results *results)
@@ -113,7 +113,7 @@ static void report_placement(fit_program *program, fit_results *results)
     program->warnings = NULL;
 }
 
-static throng_status carry_out(throng_fit *fit, bool only_compiles, fit_results *results)
+static throng_status carry_out(throng_fit *fit, fit_purpose purpose, fit_results *results)
 {
     const double began = clock_seconds();
     row_layout layout;
@@ -121,9 +121,9 @@ static throng_status carry_out(throng_fit *fit, bool only_compiles, fit_results 
     throng_status status = take_measurements(fit->model, results, &layout);
     const double laid_out = clock_seconds();
     if (status == THRONG_OK)
-        status = place_fit(fit, &layout, only_compiles, results, &program);
+        status = place_fit(fit, &layout, purpose, results, &program);
     results->report.setup_seconds = clock_seconds() - laid_out;
-    if (status == THRONG_OK && !only_compiles) {
+    if (status == THRONG_OK && purpose == TO_FIT) {
         report_placement(&program, results);
         const throng_backend *backend = NULL;
         find_backend(fit->context, program.backend, &backend);
@@ -147,7 +147,7 @@ throng_status throng_fit_check(throng_fit *fit)
         return fail_null();
     TRY(need_model(fit));
     fit_results unused;
-    const throng_status status = carry_out(fit, true, &unused);
+    const throng_status status = carry_out(fit, TO_CHECK, &unused);
     free_results(&unused);
     return status;
 }
@@ -159,7 +159,7 @@ throng_status throng_fit_run(throng_fit *fit)
     TRY(need_model(fit));
     free_results(&fit->results);
     fit->has_results = false;
-    const throng_status status = carry_out(fit, false, &fit->results);
+    const throng_status status = carry_out(fit, TO_FIT, &fit->results);
     fit->watch.stop_requested = false;
     return status;
 }
@@ -232,7 +232,7 @@ throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const in
     if (status == THRONG_OK)
         status = lay_out_rows(model, &source, &layout);
     if (status == THRONG_OK)
-        status = open_program(fit->context, report->backend, model, false, &program);
+        status = open_program(fit->context, report->backend, model, &layout, TO_PREDICT, &program);
     for (size_t i = 0; status == THRONG_OK && i < (size_t)rows * (size_t)model->response_count; i++)
         values[i] = NAN;
     if (status == THRONG_OK)

@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include <limits.h>
 #include <omp.h>
 
 #include "../compile/toolchain.h"
@@ -11,10 +12,13 @@
 #include "../text.h"
 #include "model_code.h"
 
+enum { CHUNK_ROWS_PER_LANE = 256 };
+
+/* clang-format off */
 #define KERNEL_FILES(X)                                                                            \
-    X(work)                                                                                        \
-    X(prelude)                                                                                     \
-    X(explicit) X(integrated) X(descent) X(search) X(polish) X(source_head) X(source_tail)
+    X(work) X(prelude) X(explicit) X(integrated) X(pass) X(descent) X(search) X(polish) X(serial)  \
+    X(warp) X(spread) X(predict) X(source_head) X(source_tail)
+/* clang-format on */
 #define EMBED(name) THRONG_EMBED(fit_kernel_##name, "lib/fit/kernels/" #name ".h");
 KERNEL_FILES(EMBED)
 
@@ -26,7 +30,7 @@ static void write_file(FILE *out, const char *name, const char *text)
 
 #define WRITE_KERNEL(out, name) write_file(out, "throng/fit/" #name ".h", fit_kernel_##name)
 
-/* Ranges, data and numeric options are arguments, so changing them compiles nothing. */
+/* Ranges, cells and numeric options are arguments, so changing them compiles nothing. */
 static void write_sizes(FILE *out, const fit_model *model)
 {
     const struct {
@@ -44,8 +48,38 @@ static void write_sizes(FILE *out, const fit_model *model)
         fprintf(out, "#define FIT_%s %d\n", sizes[i].name, sizes[i].value);
 }
 
+/* Only those that may run, since each costs NVRTC about a second. */
+static void write_tasks(FILE *out, const fit_program *program, const row_layout *layout,
+                        fit_purpose purpose)
+{
+    bool has_short = false;
+    bool has_long = false;
+    for (int g = 0; g < layout->group_count; g++) {
+        const int chunks = fit_most_chunks(program->chunk_rows, layout->groups[g].rows);
+        has_short |= chunks <= MOST_CHUNKS_OF_A_THREAD;
+        has_long |= chunks > 1;
+    }
+    fprintf(out, "#define FIT_HAS_CHUNKS %d\n", has_long);
+    WRITE_KERNEL(out, pass);
+    if (purpose == TO_PREDICT) {
+        WRITE_KERNEL(out, predict);
+    } else {
+        WRITE_KERNEL(out, descent);
+        WRITE_KERNEL(out, search);
+        WRITE_KERNEL(out, polish);
+        if (has_short)
+            WRITE_KERNEL(out, serial);
+        if (has_long) {
+            WRITE_KERNEL(out, warp);
+            WRITE_KERNEL(out, spread);
+        }
+    }
+    fputs("} // namespace throng\n", out);
+}
+
 /* Our own code comes first, where no macro of the source can reach it. NULL without memory. */
-static char *program_text(const fit_model *model, bool with_search)
+static char *program_text(const fit_program *program, const fit_model *model,
+                          const row_layout *layout, fit_purpose purpose)
 {
     const throng_source *source = &model->request->source;
     text_stream text;
@@ -61,11 +95,8 @@ static char *program_text(const fit_model *model, bool with_search)
         WRITE_KERNEL(out, integrated);
     else
         WRITE_KERNEL(out, explicit);
-    if (with_search) {
-        WRITE_KERNEL(out, descent);
-        WRITE_KERNEL(out, search);
-        WRITE_KERNEL(out, polish);
-    }
+    if (!program->is_on_cpu)
+        write_tasks(out, program, layout, purpose);
     if (source->text) {
         char *cited = toolchain.cite(source);
         is_whole &= cited != NULL;
@@ -109,7 +140,7 @@ static throng_status load_on_cpu(const fit_request *request, fit_program *progra
 }
 
 throng_status open_program(throng_context *context, const char *name, const fit_model *model,
-                           bool only_compiles, fit_program *program)
+                           const row_layout *layout, fit_purpose purpose, fit_program *program)
 {
     const fit_request *request = model->request;
     *program = (fit_program){0};
@@ -120,7 +151,11 @@ throng_status open_program(throng_context *context, const char *name, const fit_
         return fail(THRONG_ERROR_UNAVAILABLE, "the back end '%s' cannot fit models", name);
     program->backend = backend->name;
     program->is_on_cpu = backend->workshop == cpu_backend.workshop;
-    program->files[0] = (throng_source){"throng_fit.h", program_text(model, !program->is_on_cpu)};
+    /* An integration is one chain from its first row to its last. */
+    program->chunk_rows =
+        model->state_count > 0 ? INT_MAX : CHUNK_ROWS_PER_LANE * backend->workshop->lanes;
+    program->files[0] =
+        (throng_source){"throng_fit.h", program_text(program, model, layout, purpose)};
     if (!program->files[0].text)
         return fail_memory();
     throng_workshop *shop = &program->shop;
@@ -131,10 +166,11 @@ throng_status open_program(throng_context *context, const char *name, const fit_
         .subject = request->source.text ? request->source.name : "the model",
         .threads = (int)integer_or(&request->options[FIT_OPTION_THREADS], omp_get_max_threads()),
         .device = (int)request->options[FIT_OPTION_DEVICE].integer,
+        .is_repetitive = true,
         .tools = backend->workshop};
     if (program->is_on_cpu)
         TRY(load_on_cpu(request, program));
-    if (only_compiles)
+    if (purpose == TO_CHECK)
         return shop->tools->compile ? shop->tools->compile(shop) : THRONG_OK;
     if (!program->is_on_cpu) { /* the card's name comes before its first comma */
         TRY(backend->describe(&host_table, shop->device, program->device, sizeof program->device));

@@ -5,13 +5,20 @@
 #include <throng/detail/workshop.h>
 
 #include "../cpu/code.h"
-#include "model.h"
+#include "layout.h"
+
+/* A descent over more chunks of rows would hold its launch up, if one thread made its passes. */
+enum { MOST_CHUNKS_OF_A_THREAD = 8 };
+
+/* To check, it compiles as for a fit, and the workshop stays shut. */
+typedef enum fit_purpose { TO_CHECK, TO_FIT, TO_PREDICT } fit_purpose;
 
 /* It must not move while it is open. */
 typedef struct fit_program {
     throng_workshop shop;
     const char *backend;
     bool is_on_cpu, is_open;
+    int chunk_rows; /* as in fit_work */
     char device[128];
     char *warnings;          /* or NULL */
     fit_residuals residuals; /* on the CPU */
@@ -19,9 +26,9 @@ typedef struct fit_program {
     loaded_code code;
 } fit_program;
 
-/* With `only_compiles` the workshop stays shut. Call close_program whatever the outcome. */
+/* Call close_program whatever the outcome. */
 throng_status open_program(throng_context *context, const char *name, const fit_model *model,
-                           bool only_compiles, fit_program *program);
+                           const row_layout *layout, fit_purpose purpose, fit_program *program);
 void close_program(fit_program *program);
 
 #endif

@@ -3,6 +3,7 @@
 #include "../clock.h"
 #include "model_code.h"
 #include "tasks.h"
+#include "waves.h"
 
 /* Launches grow to about this long, which changes no result. */
 static const double launch_seconds = 0.1;
@@ -15,9 +16,12 @@ typedef struct fit_session {
     throng_workshop *shop;
     fit_watch *watch;
     fit_work work;
-    int *pending; /* groups, on the host */
+    const fit_group *groups; /* on the host, for their sizes */
+    fit_waves waves;
+    int *pending; /* groups, on the host: those of several chunks first, from the longest */
     int pending_count, group_count;
     bool *goes_on;
+    int descents;                  /* of each group, in this stage */
     int most_groups, batch_groups; /* in a launch */
 } fit_session;
 
@@ -90,11 +94,16 @@ static fit_work describe_work(const fit_model *model)
 static fit_session begin_session(fit_program *program, const fit_model *model,
                                  const row_layout *layout)
 {
-    fit_session own = {program, &program->shop, .work = describe_work(model),
+    fit_session own = {program,
+                       &program->shop,
+                       .work = describe_work(model),
+                       .groups = layout->groups,
+                       .waves.program = program,
                        .group_count = layout->group_count};
     const size_t groups = (size_t)layout->group_count;
     own.work.residuals = program->residuals;
     own.work.stride = layout->stride;
+    own.work.chunk_rows = program->chunk_rows;
     own.work.cells =
         shop_import(own.shop, layout->cells, (size_t)layout->stride * (size_t)layout->column_count,
                     sizeof(double));
@@ -113,6 +122,7 @@ static throng_status end_session(fit_session *own)
         work->correlations,   work->flags,   work->alternatives};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         shop_release(own->shop, arrays[i]);
+    free_waves(&own->waves);
     free(own->pending);
     free(own->goes_on);
     return own->shop->status;
@@ -120,28 +130,91 @@ static throng_status end_session(fit_session *own)
 
 /* ---- Launches ---- */
 
-static void begin_stage(fit_session *own, int items_per_group, double deadline)
+static int chunks_of(const fit_session *own, int group)
 {
-    const bool is_on_cpu = own->program->is_on_cpu;
-    const int most = (is_on_cpu ? MOST_CPU_CANDIDATES : MOST_GPU_CANDIDATES) / items_per_group;
-    const int first = (is_on_cpu ? 4 * own->shop->threads : FIRST_GPU_ITEMS) / items_per_group;
+    return fit_most_chunks(own->work.chunk_rows, own->groups[group].rows);
+}
+
+static int compare_lengths(const void *first, const void *second, void *groups)
+{
+    const int a = *(const int *)first;
+    const int b = *(const int *)second;
+    const int longer = ((const fit_group *)groups)[b].rows - ((const fit_group *)groups)[a].rows;
+    return longer != 0 ? longer : a - b;
+}
+
+/* Those that have not started, or without results all that have rows. */
+static void list_pending(fit_session *own, const fit_results *results)
+{
+    own->pending_count = 0;
+    for (int is_short = 0; own->pending && is_short < 2; is_short++) {
+        for (int g = 0; g < own->group_count; g++)
+            if ((chunks_of(own, g) == 1) == is_short &&
+                (results ? results->groups[g].state == THRONG_FIT_NOT_STARTED
+                         : own->groups[g].rows > 0))
+                own->pending[own->pending_count++] = g;
+        if (!is_short)
+            qsort_r(own->pending, (size_t)own->pending_count, sizeof *own->pending, compare_lengths,
+                    (void *)own->groups);
+    }
+}
+
+/* So many descents keep the device busy with a thread for each. */
+static int filling_descents(const fit_session *own)
+{
+    return own->program->is_on_cpu ? 4 * own->shop->threads : FIRST_GPU_ITEMS;
+}
+
+static void begin_stage(fit_session *own, bool is_polishing, double deadline)
+{
+    own->work.is_polishing = is_polishing;
+    own->descents = is_polishing ? 1 : own->work.population;
+    const int most =
+        (own->program->is_on_cpu ? MOST_CPU_CANDIDATES : MOST_GPU_CANDIDATES) / own->descents;
+    const int first = filling_descents(own) / own->descents;
     own->most_groups = most < 1 ? 1 : most < own->group_count ? most : own->group_count;
     own->batch_groups = first < 1 ? 1 : first < own->most_groups ? first : own->most_groups;
     own->watch->deadline = deadline;
 }
 
-/* Makes the next of the pending groups the batch, and returns how many those are. */
-static int take_batch(fit_session *own, int first)
+/* Whether a group's passes are spread over many threads, which changes no result. */
+static bool is_spread(const fit_session *own, int group)
 {
-    const int left = own->pending_count - first;
-    const int count = left < own->batch_groups ? left : own->batch_groups;
+    const int chunks = chunks_of(own, group);
+    const bool are_few = (int64_t)own->pending_count * own->descents < filling_descents(own);
+    return chunks > (are_few ? 1 : MOST_CHUNKS_OF_A_THREAD);
+}
+
+static void take_batch(fit_session *own, int first, int count)
+{
     shop_write(own->shop, own->work.batch, own->pending + first, (size_t)count * sizeof(int));
-    return count;
+    own->work.most_chunks = chunks_of(own, own->pending[first]);
 }
 
 static void run_task(fit_session *own, fit_task task, int items)
 {
     shop_run(own->shop, fit_tasks[task], &own->work, items);
+}
+
+/* Makes the descents of the next pending groups, and returns how many groups those are. */
+static int descend(fit_session *own, int first)
+{
+    const int *groups = own->pending + first;
+    const int left = own->pending_count - first;
+    if (!is_spread(own, groups[0])) {
+        const int count = left < own->batch_groups ? left : own->batch_groups;
+        take_batch(own, first, count);
+        run_task(own, own->work.is_polishing ? TASK_POLISH : TASK_EXPLORE, count * own->descents);
+        return count;
+    }
+    const int rows = own->groups[groups[0]].rows;
+    const int most = descents_in_a_wave(&own->waves, &own->work, rows) / own->descents;
+    int count = 1;
+    while (count < most && count < left && is_spread(own, groups[count]))
+        count++;
+    take_batch(own, first, count);
+    descend_in_waves(&own->waves, &own->work, count * own->descents, rows);
+    return count;
 }
 
 /* Waits for the launch too. */
@@ -174,8 +247,7 @@ static void search(fit_session *own)
             if (!may_launch(own))
                 return;
             const double began = clock_seconds();
-            const int count = take_batch(own, first);
-            run_task(own, TASK_EXPLORE, count * own->work.population);
+            const int count = descend(own, first);
             run_task(own, TASK_JUDGE, count);
             end_batch(own, count, began);
             for (int i = 0; i < count; i++)
@@ -193,23 +265,14 @@ static void polish(fit_session *own)
 {
     for (int first = 0; first < own->pending_count && shop_works(own->shop);) {
         const double began = clock_seconds();
-        const int count = take_batch(own, first);
         own->work.must_stop = is_interrupted(own->watch);
-        run_task(own, TASK_POLISH, count);
+        const int count = descend(own, first);
         end_batch(own, count, began);
         first += count;
     }
 }
 
 /* ---- Whole jobs ---- */
-
-static void list_unstarted(fit_session *own, const fit_results *results)
-{
-    own->pending_count = 0;
-    for (int g = 0; own->pending && g < own->group_count; g++)
-        if (results->groups[g].state == THRONG_FIT_NOT_STARTED)
-            own->pending[own->pending_count++] = g;
-}
 
 static void allocate_search(fit_session *own, size_t n, const fit_results *results)
 {
@@ -266,14 +329,14 @@ throng_status fit_groups(fit_program *program, const fit_model *model, fit_watch
     own.work.watch = watch;
     own.work.interrupted = is_interrupted;
 
-    begin_stage(&own, own.work.population, began + share_of_time_for_search * limit);
+    begin_stage(&own, false, began + share_of_time_for_search * limit);
     allocate_search(&own, n, results);
-    list_unstarted(&own, results);
+    list_pending(&own, results);
     search(&own);
     const bool was_cut = own.pending_count > 0;
 
-    begin_stage(&own, 1, began + limit);
-    list_unstarted(&own, results);
+    begin_stage(&own, true, began + limit);
+    list_pending(&own, results);
     polish(&own);
     const bool was_interrupted = was_cut || is_interrupted(watch);
     read_results(&own, n, layout, results);
@@ -293,11 +356,16 @@ throng_status predict_groups(fit_program *program, const fit_model *model, const
         own.shop, parameters, (size_t)own.group_count * (size_t)model->request->parameter_count,
         sizeof(double));
     own.work.fitted = shop_allocate(own.shop, places * responses, sizeof(double));
-    for (int g = 0; own.pending && g < own.group_count; g++)
-        if (layout->groups[g].rows > 0)
-            own.pending[own.pending_count++] = g;
-    own.batch_groups = own.pending_count;
-    run_task(&own, TASK_PREDICT, own.pending ? take_batch(&own, 0) : 0);
+    list_pending(&own, NULL);
+    for (int first = 0, count = 0; first < own.pending_count; first += count) {
+        const int *groups = own.pending + first;
+        const int most = chunks_of(&own, groups[0]);
+        for (count = 1; first + count < own.pending_count; count++)
+            if (2 * chunks_of(&own, groups[count]) <= most) /* most items would be idle */
+                break;
+        take_batch(&own, first, count);
+        run_task(&own, TASK_PREDICT, count * most);
+    }
 
     double *fitted = shop_export(own.shop, own.work.fitted, places * responses, sizeof(double));
     for (size_t at = 0; at < places && shop_works(own.shop); at++)

@@ -1,4 +1,5 @@
-/* Levenberg-Marquardt within bounds. It steps in the logarithm of a parameter on a log scale. */
+/* Levenberg-Marquardt within bounds. It steps in the logarithm of a parameter on a log scale. A
+ * descent never reads a row: it asks for a pass, and is resumed once that has been made. */
 
 #include <float.h>
 
@@ -6,14 +7,58 @@
 #include <throng/detail/cholesky.h>
 
 #ifdef __CUDACC_RTC__
-#define fit_size(work) FIT_PARAMETERS
-#define fit_is_interrupted(work) false
+#define fit_is_interrupted(work) (work)->must_stop
 #else
-#define fit_size(work) ((work)->parameter_count)
 #define fit_is_interrupted(work) (work)->interrupted((work)->watch)
-#define fit_rss(subject, ...) (subject)->work->residuals.rss(subject, __VA_ARGS__)
-#define fit_linearise(subject, ...) (subject)->work->residuals.linearise(subject, __VA_ARGS__)
 #endif
+
+/* The sum of squares near a point: J'r and J'J for the weighted residuals r and their slopes J. */
+typedef struct fit_local {
+    double gradient[FIT_ROOM];
+    double normal[FIT_ROOM * FIT_ROOM]; /* n x n, without gaps */
+} fit_local;
+
+/* A descent ends once the subject's counts reach these. */
+typedef struct fit_allowance {
+    int64_t evaluations, steps;
+} fit_allowance;
+
+/* The numbers of one candidate in one round. They are the same in every group, so a group's place
+ * among the others cannot matter. */
+typedef struct fit_stream {
+    uint64_t seed;
+    uint32_t round, candidate, drawn;
+} fit_stream;
+
+/* The draws from which a search picks where to start. */
+typedef struct fit_screening {
+    fit_stream stream;
+    double manner;
+    int drawn, wanted;
+    bool is_fresh;
+} fit_screening;
+
+typedef struct fit_descent {
+    fit_subject subject;
+    fit_allowance allowance;
+    int group;
+    fit_screening screening;
+
+    int looks; /* at the start, that are still to come */
+    double damping;
+    double growth;   /* of the damping; above 2 after a failed step */
+    double promised; /* by the step that is being tried */
+    fit_minimum end; /* so far */
+    double p[FIT_ROOM], scale[FIT_ROOM];
+    fit_pass pass;
+    fit_local local; /* at p */
+} fit_descent;
+
+THRONG_FUNCTION void fit_copy_point(int n, double *to, const double *from)
+{
+    for (int j = 0; j < n; j++)
+        to[j] = from[j];
+}
 
 /* Counts an evaluation, and makes one without a value rank last. */
 THRONG_FUNCTION double fit_counted(fit_subject *subject, double rss)
@@ -32,22 +77,22 @@ THRONG_FUNCTION double fit_blur(const fit_subject *subject, double rss)
 
 /* A parameter's value says little of its scale: a peak may be narrow and far from 0. So the slopes
  * at the point before, where there is one, say how far to reach for differences. */
-THRONG_FUNCTION void fit_look(fit_subject *subject, const double *p, const fit_local *before,
-                              fit_local *local)
+THRONG_FUNCTION void fit_ask_for_slopes(fit_descent *descent, const fit_local *before)
 {
-    const int n = fit_size(subject->work);
+    const fit_subject *subject = &descent->subject;
     const fit_work *work = subject->work;
-    double reach[FIT_ROOM];
-    for (int j = 0; j < n; j++) {
+    const int n = fit_size(work);
+    const double *p = descent->pass.point;
+    double *reach = descent->pass.reach;
+    descent->pass.need = FIT_NEEDS_SLOPES;
+    for (int j = 0; j < n && !work->has_exact_slopes; j++) {
         const double least = work->is_logarithmic[j] ? 0 : 1e-4 * (work->upper[j] - work->lower[j]);
         reach[j] = throng_greatest(fabs(p[j]), least);
-        if (!work->has_exact_slopes && before && subject->size > 0) {
+        if (before && subject->size > 0) {
             const double felt = sqrt(subject->size / before->normal[j * n + j]);
             reach[j] = throng_greatest(throng_least(felt, reach[j]), 1e-6 * fabs(p[j]));
         }
     }
-    fit_linearise(subject, p, reach, local);
-    local->rss = fit_counted(subject, local->rss);
 }
 
 /* Where a step of `by` leads. It is in the parameter's own units, also on a log scale. */
@@ -120,13 +165,16 @@ FIT_ROUTINE double fit_step(const fit_work *work, const double *p, const fit_loc
     return fall;
 }
 
-THRONG_FUNCTION void fit_describe(const fit_work *work, const double *p, const fit_local *local,
-                                  fit_minimum *end)
+/* Completes the account of where it has ended. */
+THRONG_FUNCTION void fit_describe(fit_descent *descent)
 {
+    const fit_work *work = descent->subject.work;
     const int n = fit_size(work);
+    const double *p = descent->p;
+    fit_minimum *end = &descent->end;
     double sharpness = 0, rounding = 0;
     for (int j = 0; j < n; j++) {
-        const double curvature = local->normal[j * n + j];
+        const double curvature = descent->local.normal[j * n + j];
         if (work->lower[j] == work->upper[j])
             continue;
         sharpness += log(work->is_logarithmic[j] ? curvature * p[j] * p[j] : curvature);
@@ -136,76 +184,106 @@ THRONG_FUNCTION void fit_describe(const fit_work *work, const double *p, const f
     end->doubt = (float)throng_least(2 * rounding / sqrt(end->rss), 1e-3);
 }
 
-/* A descent ends once the subject's counts reach these. */
-typedef struct fit_allowance {
-    int64_t evaluations, steps;
-} fit_allowance;
-
-THRONG_FUNCTION bool fit_may_evaluate(const fit_subject *subject, fit_allowance allowance)
+/* Whether it may make one more evaluation, and still have `spare` left. */
+THRONG_FUNCTION bool fit_may_evaluate(const fit_descent *descent, int spare)
 {
-    return subject->count.evaluations < allowance.evaluations &&
-           subject->all_steps <= allowance.steps && !fit_is_interrupted(subject->work);
+    const fit_subject *subject = &descent->subject;
+    return subject->count.evaluations + spare < descent->allowance.evaluations &&
+           subject->all_steps <= descent->allowance.steps && !fit_is_interrupted(subject->work);
 }
 
-/* Moves p downhill, and leaves the slopes there in `local`. It always evaluates p. */
-FIT_ROUTINE fit_minimum fit_descend(fit_subject *subject, double *p, fit_allowance allowance,
-                                    double damping, fit_local *local)
+/* From its point p, which it always evaluates. */
+THRONG_FUNCTION void fit_begin_descent(fit_descent *descent, double damping)
 {
+    const fit_work *work = descent->subject.work;
+    /* The first slopes only say how far to reach, and a polish may never take another step. */
+    descent->looks = descent->subject.is_precise && !work->has_exact_slopes ? 2 : 1;
+    descent->damping = damping;
+    descent->growth = 2;
+    for (int j = 0; j < fit_size(work); j++)
+        descent->scale[j] = 0;
+    fit_copy_point(fit_size(work), descent->pass.point, descent->p);
+    fit_ask_for_slopes(descent, 0);
+}
+
+/* Moves to the point of the pass that has been made. */
+THRONG_FUNCTION void fit_accept(fit_descent *descent, double rss)
+{
+    const int n = fit_size(descent->subject.work);
+    const double *sum = descent->pass.sums;
+    fit_local *local = &descent->local;
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j <= i; j++)
+            local->normal[i * n + j] = local->normal[j * n + i] = *sum++;
+    fit_copy_point(n, local->gradient, sum);
+    fit_copy_point(n, descent->p, descent->pass.point);
+    descent->end.rss = rss;
+    descent->end.steps = descent->subject.steps;
+}
+
+#define FIT_LEAST_DAMPING 1e-16
+
+/* Asks for the pass at the next step worth trying, or else ends the descent. */
+THRONG_FUNCTION void fit_try_step(fit_descent *descent)
+{
+    const fit_subject *subject = &descent->subject;
     const int n = fit_size(subject->work);
-    const double least_damping = 1e-16;
+    const fit_local *local = &descent->local;
+    fit_minimum *end = &descent->end;
     const double negligible = subject->is_precise ? 1e-15 : 0.01 * subject->work->same;
-    fit_look(subject, p, 0, local);
-    /* Those slopes only say how far to reach, and a polish may never take another step. */
-    if (subject->is_precise && !subject->work->has_exact_slopes && local->rss < INFINITY &&
-        subject->count.evaluations < allowance.evaluations)
-        fit_look(subject, p, local, local);
-    fit_minimum end = {local->rss, 0, 0, subject->steps, !(local->rss < INFINITY)};
-    double scale[FIT_ROOM] = {0};
-    double growth = 2; /* of the damping; above 2 after a failed step */
-    while (!end.settled) {
+    const double worthwhile =
+        negligible * end->rss + (subject->is_precise ? 1e-4 : 1e-2) * fit_blur(subject, end->rss);
+    while (!end->settled) {
         /* The scale lags, which holds back a parameter that is running off to where it has no
          * effect. */
-        double dampings[FIT_ROOM], trial[FIT_ROOM];
+        double dampings[FIT_ROOM];
         for (int j = 0; j < n; j++) {
-            scale[j] = throng_greatest(local->normal[j * n + j], 0.5 * scale[j]);
-            dampings[j] = damping * scale[j];
+            descent->scale[j] = throng_greatest(local->normal[j * n + j], 0.5 * descent->scale[j]);
+            dampings[j] = descent->damping * descent->scale[j];
         }
-        const double promised = fit_step(subject->work, p, local, dampings, trial);
-        const double worthwhile =
-            negligible * end.rss + (subject->is_precise ? 1e-4 : 1e-2) * fit_blur(subject, end.rss);
-        if (promised < -worthwhile && damping < 1e16) { /* the bounds have spoilt the step */
-            damping *= 10;
-            growth = 4;
-            continue;
-        }
-        if (!(promised > worthwhile)) { /* unless it is the damping that leaves nothing to gain */
-            end.settled = growth > 2 || damping <= least_damping;
-            damping = throng_greatest(1e-4 * damping, least_damping);
-            continue;
-        }
-        if (!fit_may_evaluate(subject, allowance))
+        descent->promised =
+            fit_step(subject->work, descent->p, local, dampings, descent->pass.point);
+        if (descent->promised > worthwhile)
             break;
-
-        fit_local there;
-        fit_look(subject, trial, local, &there);
-        if (there.rss < end.rss) { /* Nielsen's rule, but quicker to trust */
-            const double surplus = 2 * (end.rss - there.rss) / promised - 1;
-            damping *= throng_greatest(1 - surplus * surplus * surplus, 0.1);
-            damping = throng_greatest(damping, least_damping);
-            growth = 2;
-            for (int j = 0; j < n; j++) {
-                p[j] = trial[j];
-                local->gradient[j] = there.gradient[j];
-            }
-            for (int i = 0; i < n * n; i++)
-                local->normal[i] = there.normal[i];
-            end.rss = there.rss;
-            end.steps = subject->steps;
-        } else {
-            damping *= growth;
-            growth *= 2;
+        if (descent->promised < -worthwhile && descent->damping < 1e16) {
+            descent->damping *= 10; /* the bounds have spoilt the step */
+            descent->growth = 4;
+        } else { /* unless it is the damping that leaves nothing to gain */
+            end->settled = descent->growth > 2 || descent->damping <= FIT_LEAST_DAMPING;
+            descent->damping = throng_greatest(1e-4 * descent->damping, FIT_LEAST_DAMPING);
         }
     }
-    fit_describe(subject->work, p, local, &end);
-    return end;
+    if (!end->settled && fit_may_evaluate(descent, 0))
+        fit_ask_for_slopes(descent, local);
+    else
+        descent->pass.need = FIT_NEEDS_NOTHING;
+}
+
+/* After a pass with slopes. */
+FIT_ROUTINE void fit_resume_descent(fit_descent *descent)
+{
+    fit_subject *subject = &descent->subject;
+    const int n = fit_size(subject->work);
+    const double rss = fit_counted(subject, descent->pass.sums[FIT_SUMS(n + 1) - 1]);
+    const double fall = descent->end.rss - rss;
+    if (descent->looks > 0 || fall > 0)
+        fit_accept(descent, rss);
+    if (descent->looks > 0) {
+        descent->end.settled = !(rss < INFINITY);
+        if (--descent->looks > 0 && rss < INFINITY &&
+            subject->count.evaluations < descent->allowance.evaluations) {
+            fit_ask_for_slopes(descent, &descent->local);
+            return;
+        }
+        descent->looks = 0;
+    } else if (fall > 0) { /* Nielsen's rule, but quicker to trust */
+        const double surplus = 2 * fall / descent->promised - 1;
+        const double shrinking = throng_greatest(1 - surplus * surplus * surplus, 0.1);
+        descent->damping = throng_greatest(descent->damping * shrinking, FIT_LEAST_DAMPING);
+        descent->growth = 2;
+    } else {
+        descent->damping *= descent->growth;
+        descent->growth *= 2;
+    }
+    fit_try_step(descent);
 }

@@ -1,8 +1,10 @@
 /* Residuals of a model that gives each row's values outright. The CPU takes a block of rows at a
- * time in its SIMD lanes. On the GPU a warp's threads all read the same row. */
+ * time in its SIMD lanes. On the GPU a block is one row. */
+
+#define FIT_ALIGNED __attribute__((aligned(THRONG_LANES * sizeof(double))))
 
 typedef struct fit_block {
-    double values[FIT_RESPONSES][THRONG_LANES];
+    FIT_ALIGNED double values[FIT_RESPONSES][THRONG_LANES];
 } fit_block;
 
 THRONG_FUNCTION void fit_row_values(const fit_subject *subject, const double *p, int row, int lane,
@@ -23,6 +25,16 @@ THRONG_FUNCTION void fit_block_values(const fit_subject *subject, const double *
         fit_row_values(subject, p, row, lane, block);
 }
 
+/* Turns the model's values into weighted residuals. */
+THRONG_FUNCTION void fit_block_residuals(const fit_subject *subject, int row, fit_block *block)
+{
+    FIT_EACH (r, FIT_RESPONSES)
+        THRONG_EACH_LANE (lane)
+            block->values[r][lane] =
+                fit_weighted(subject, r, row + lane,
+                             fit_measured(subject, r, row + lane) - block->values[r][lane]);
+}
+
 THRONG_FUNCTION double fit_lane_total(const double *lanes)
 {
     double total = lanes[0];
@@ -40,20 +52,18 @@ FIT_ROUTINE double fit_rss(fit_subject *given, const double *point, double enoug
     for (int row = 0; row < subject.rows && (stores || sums[0] <= enough); row += THRONG_LANES) {
         fit_block block;
         fit_block_values(&subject, p, row, &block);
-        FIT_EACH (r, FIT_RESPONSES) {
-            THRONG_EACH_LANE (lane) {
-                const double miss = fit_measured(&subject, r, row + lane) - block.values[r][lane];
-                const double residual = fit_weighted(&subject, r, row + lane, miss);
-                sums[lane] = fma(residual, residual, sums[lane]);
-            }
+        FIT_EACH (r, FIT_RESPONSES)
             for (int lane = 0; stores && lane < THRONG_LANES; lane++)
                 fit_store(&subject, r, row + lane, block.values[r][lane]);
-        }
+        fit_block_residuals(&subject, row, &block);
+        FIT_EACH (r, FIT_RESPONSES)
+            THRONG_EACH_LANE (lane)
+                sums[lane] = fma(block.values[r][lane], block.values[r][lane], sums[lane]);
     }
     return fit_lane_total(sums);
 }
 
-/* A block's slopes by each parameter, and last its values. */
+/* A block's weighted slopes by each parameter, and last its values. */
 typedef fit_block fit_slope_blocks[FIT_PARAMETERS + 1];
 
 #if FIT_HAS_SLOPES
@@ -67,7 +77,8 @@ THRONG_FUNCTION void fit_row_slopes(const fit_subject *subject, const double *p,
     fit_values_and_slopes(p, x, values, slopes);
     FIT_EACH (r, FIT_RESPONSES) {
         FIT_EACH (j, FIT_PARAMETERS)
-            blocks[j].values[r][lane] = slopes[r * FIT_PARAMETERS + j];
+            blocks[j].values[r][lane] =
+                fit_weighted(subject, r, row + lane, slopes[r * FIT_PARAMETERS + j]);
         blocks[FIT_PARAMETERS].values[r][lane] = values[r];
     }
 }
@@ -107,44 +118,65 @@ THRONG_FUNCTION void fit_block_slopes(const fit_subject *subject, double *p, con
         const double by_distance = 1 / (ahead - behind);
         FIT_EACH (r, FIT_RESPONSES)
             THRONG_EACH_LANE (lane)
-                blocks[j].values[r][lane] =
-                    fit_chain(front.values[r][lane] - back.values[r][lane], by_distance);
+                blocks[j].values[r][lane] = fit_weighted(
+                    subject, r, row + lane,
+                    fit_chain(front.values[r][lane] - back.values[r][lane], by_distance));
     }
 }
 
 #endif
 
-FIT_ROUTINE void fit_linearise(fit_subject *given, const double *point, const double *reach,
-                               fit_local *local)
+/* A block's weighted slopes, and last its residuals. */
+THRONG_FUNCTION void fit_block_terms(const fit_subject *subject, double *p, const double *reach,
+                                     int row, fit_slope_blocks terms)
 {
-    enum { SIDE = FIT_PARAMETERS + 1 }; /* the residual goes beside the slopes */
+    fit_block_slopes(subject, p, reach, row, terms);
+    fit_block_residuals(subject, row, &terms[FIT_PARAMETERS]);
+}
+
+/* Where the sums are too many for a CPU's registers, each takes in several blocks once fetched. */
+enum { FIT_DEPTH = THRONG_LANES > 1 && FIT_PARAMETERS > 5 && FIT_RESPONSES == 1 ? 8 : 1 };
+
+THRONG_FUNCTION void fit_add_products(fit_slope_blocks *terms, int depth, int response,
+                                      double (*sums)[THRONG_LANES])
+{
+    FIT_EACH_TERM (i, FIT_PARAMETERS + 1) {
+        double own[FIT_DEPTH][THRONG_LANES]; /* copies, which no sum can alias */
+        FIT_EACH (b, depth)
+            THRONG_EACH_LANE (lane)
+                own[b][lane] = terms[b][i].values[response][lane];
+        FIT_EACH_TERM (j, i + 1)
+            THRONG_EACH_LANE (lane) {
+                double sum = sums[FIT_SUMS(i) + j][lane];
+                FIT_EACH (b, depth)
+                    sum = fma(own[b][lane], terms[b][j].values[response][lane], sum);
+                sums[FIT_SUMS(i) + j][lane] = sum;
+            }
+    }
+}
+
+FIT_ROUTINE void fit_linearise(fit_subject *given, const double *point, const double *reach,
+                               double *totals)
+{
+    enum { TERMS = FIT_PARAMETERS + 1 };
     const fit_subject subject = *given;
-    double p[FIT_PARAMETERS], sums[SIDE * (SIDE + 1) / 2][THRONG_LANES] = {{0}};
+    double p[FIT_PARAMETERS];
+    FIT_ALIGNED double sums[FIT_SUMS(TERMS)][THRONG_LANES] = {{0}};
     FIT_EACH (j, FIT_PARAMETERS)
         p[j] = point[j];
+    fit_slope_blocks terms[FIT_DEPTH];
+    int held = 0;
     for (int row = 0; row < subject.rows; row += THRONG_LANES) {
-        fit_slope_blocks blocks;
-        fit_block_slopes(&subject, p, reach, row, blocks);
-        FIT_EACH (r, FIT_RESPONSES) {
-            double terms[SIDE][THRONG_LANES];
-            THRONG_EACH_LANE (lane)
-                blocks[FIT_PARAMETERS].values[r][lane] =
-                    fit_measured(&subject, r, row + lane) - blocks[FIT_PARAMETERS].values[r][lane];
-            FIT_EACH_TERM (i, SIDE) {
-                THRONG_EACH_LANE (lane)
-                    terms[i][lane] =
-                        fit_weighted(&subject, r, row + lane, blocks[i].values[r][lane]);
-                FIT_EACH_TERM (j, i + 1) {
-                    double *sum = sums[i * (i + 1) / 2 + j];
-                    THRONG_EACH_LANE (lane)
-                        sum[lane] = fma(terms[i][lane], terms[j][lane], sum[lane]);
-                }
-            }
-        }
+        fit_block_terms(&subject, p, reach, row, terms[held]);
+        held = FIT_DEPTH > 1 ? (held + 1) % FIT_DEPTH : 0;
+        if (held == 0)
+            FIT_EACH (r, FIT_RESPONSES)
+                fit_add_products(terms, FIT_DEPTH, r, sums);
     }
-    FIT_EACH_TERM (i, SIDE)
-        FIT_EACH_TERM (j, i + 1)
-            fit_set_product(local, i, j, fit_lane_total(sums[i * (i + 1) / 2 + j]));
+    for (int b = 0; b < held; b++)
+        fit_add_products(terms + b, 1, 0, sums);
+    FIT_EACH_TERM (k, FIT_SUMS(TERMS))
+        totals[k] = fit_lane_total(sums[k]);
 }
 
 #ifndef __CUDACC_RTC__

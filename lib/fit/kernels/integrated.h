@@ -153,12 +153,12 @@ THRONG_FUNCTION void fit_add_row(const fit_subject *subject, int row, const doub
 }
 
 FIT_ROUTINE void fit_linearise(fit_subject *subject, const double *point, const double *reach,
-                               fit_local *local)
+                               double *totals)
 {
     const double nudge = FIT_IS_STIFF ? 1e-6 : 1e-7; /* many stages round more */
     double known[FIT_PARAMETERS * FIT_COPIES + FIT_INPUTS], states[THRONG_ODE_STATES];
     double by_distance[FIT_PARAMETERS + 1] = {0};
-    double sums[(FIT_PARAMETERS + 1) * (FIT_PARAMETERS + 2) / 2] = {0};
+    double sums[FIT_SUMS(FIT_PARAMETERS + 1)] = {0};
     FIT_EACH_PARAMETER (j) {
         const double nudged = fit_nudged_inwards(subject->work, j, point[j], nudge * reach[j]);
         for (int copy = 0; copy < FIT_COPIES; copy++)
@@ -171,9 +171,8 @@ FIT_ROUTINE void fit_linearise(fit_subject *subject, const double *point, const 
          row++)
         fit_add_row(subject, row, known, states, by_distance, sums);
     fit_end(subject, &ode);
-    FIT_EACH_TERM (i, FIT_PARAMETERS + 1)
-        FIT_EACH_TERM (j, i + 1)
-            fit_set_product(local, i, j, row == subject->rows ? sums[i * (i + 1) / 2 + j] : NAN);
+    FIT_EACH_TERM (k, FIT_SUMS(FIT_PARAMETERS + 1))
+        totals[k] = row == subject->rows ? sums[k] : NAN;
 }
 
 #ifndef __CUDACC_RTC__

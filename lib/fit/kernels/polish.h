@@ -97,52 +97,44 @@ THRONG_FUNCTION bool fit_skips_events(const fit_work *work, int group, const dou
 }
 
 /* An item is a group. */
-THRONG_TASK(fit_polish, fit_work)
+FIT_ROUTINE void fit_begin_polish(const fit_work *work, int item, fit_descent *descent)
 {
     const int n = fit_size(work);
     const int group = work->batch[item];
     fit_group *own = &work->groups[group];
-    double *result = work->parameters + (int64_t)group * n;
-    fit_copy_point(n, result, work->elite_points + (int64_t)group * FIT_KEPT * n);
+    fit_reset(work, group, true, descent);
+    fit_copy_point(n, descent->p, work->elite_points + (int64_t)group * FIT_KEPT * n);
+    fit_copy_point(n, work->parameters + (int64_t)group * n, descent->p);
     own->elites[0].settled = false;
     own->rank = -1;
     const int64_t left = work->budget - own->count.evaluations;
     if (!(own->elites[0].rss < INFINITY) || left <= 0)
         return;
+    descent->allowance.evaluations = work->must_stop ? 1 : left < FIT_POLISH ? left : FIT_POLISH;
+    descent->allowance.steps = (int64_t)200 * work->max_steps + (int64_t)400 * own->rows;
+    fit_begin_descent(descent, 1e-9);
+}
 
-    const fit_allowance allowance = {work->must_stop     ? 1
-                                     : left < FIT_POLISH ? left
-                                                         : FIT_POLISH,
-                                     (int64_t)200 * work->max_steps + (int64_t)400 * own->rows};
-    fit_subject subject = fit_subject_of(work, group, true);
-    double p[FIT_ROOM];
-    fit_copy_point(n, p, result);
-    fit_local local;
-    const fit_minimum end = fit_descend(&subject, p, allowance, 1e-9, &local);
-    fit_add_count(&own->count, subject.count);
-    if (!(end.rss < INFINITY)) /* the step cap can refuse here what it allowed the search */
+FIT_ROUTINE void fit_end_polish(const fit_work *work, fit_descent *descent)
+{
+    const int n = fit_size(work);
+    const int group = descent->group;
+    fit_group *own = &work->groups[group];
+    const double *p = descent->p;
+    fit_add_count(&own->count, descent->subject.count);
+    if (!(descent->end.rss <
+          INFINITY)) /* the step cap can refuse here what it allowed the search */
         return;
+    fit_describe(descent);
+    const fit_minimum end = descent->end;
     /* What fitted as well as the search's best says nothing once the polish has gone far lower. */
     const fit_subject searching = fit_subject_of(work, group, false);
     if (end.rss < 0.99 * own->elites[0].rss - 100 * fit_blur(&searching, end.rss))
         own->twins_distance = 0;
     own->elites[0] = end;
-    fit_copy_point(n, result, p);
-    fit_assess(work, group, p, local.normal);
+    fit_copy_point(n, work->parameters + (int64_t)group * n, p);
+    fit_assess(work, group, p, descent->local.normal);
     own->has_alternative = fit_find_alternative(work, group, p);
     if (work->has_states && !work->must_stop && own->count.evaluations < work->budget)
         own->skips_events = fit_skips_events(work, group, p);
 }
-
-/* An item is a group, whose rows get the model's values at its parameters. */
-THRONG_TASK(fit_predict, fit_work)
-{
-    const int n = fit_size(work);
-    const int group = work->batch[item];
-    fit_subject subject = fit_subject_of(work, group, true);
-    fit_rss(&subject, work->parameters + (int64_t)group * n, INFINITY, true);
-}
-
-#ifdef __CUDACC_RTC__
-} // namespace throng
-#endif

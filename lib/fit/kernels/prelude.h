@@ -12,6 +12,16 @@
 #else
 #define FIT_UNROLLED _Pragma("GCC unroll 64")
 #define FIT_SIDE_BY_SIDE _Pragma("omp simd")
+
+/* The vector exp works lane by lane where it underflows, as a peak's does over most of the rows.
+ * The compiler would see through a condition in place of the mask, and pass it every power. */
+THRONG_FUNCTION double fit_exp(double power)
+{
+    const uint64_t mask = (throng_bits_of_double(power + 746) >> 63) - 1;
+    const double value = exp(throng_double_of_bits(throng_bits_of_double(power) & mask));
+    return power < -746 ? 0 : power == power ? value : power;
+}
+#define exp(power) fit_exp(power)
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared */
@@ -77,14 +87,3 @@ THRONG_FUNCTION double fit_nudged_inwards(const fit_work *work, int j, double va
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name being declared */
 #define FIT_EACH_TERM(i, count) for (int i = 0; i < (count); i++)
 #endif
-
-/* For j <= i, where the place after the last parameter's stands for the residual. */
-THRONG_FUNCTION void fit_set_product(fit_local *local, int i, int j, double sum)
-{
-    if (i < FIT_PARAMETERS)
-        local->normal[i * FIT_PARAMETERS + j] = local->normal[j * FIT_PARAMETERS + i] = sum;
-    else if (j < FIT_PARAMETERS)
-        local->gradient[j] = sum;
-    else
-        local->rss = sum;
-}

@@ -5,13 +5,6 @@ enum { FIT_MOST_DRAWS = 16, FIT_ALLOWANCE = 56 /* a candidate's evaluations, wit
 
 /* ---- Points to start from ---- */
 
-/* The numbers of one candidate in one round. They are the same in every group, so a group's place
- * among the others cannot matter. */
-typedef struct fit_stream {
-    uint64_t seed;
-    uint32_t round, candidate, drawn;
-} fit_stream;
-
 typedef struct fit_uniforms {
     double of[4]; /* above 0 and below 1 */
 } fit_uniforms;
@@ -93,53 +86,65 @@ THRONG_FUNCTION void fit_draw_variation(const fit_work *work, int group, fit_str
     }
 }
 
-/* The best of a few draws. Few suit a model whose wrong guesses are worse than none, such as a
- * sine, and many suit one that overflows in most of the box. */
-THRONG_FUNCTION void fit_screen(fit_subject *subject, int group, int candidate, bool is_fresh,
-                                fit_allowance allowance, double *p)
+/* Asks for the sum of squares at another draw, or else descends from the best. Few draws suit a
+ * model whose wrong guesses are worse than none, such as a sine, and many suit one that overflows
+ * in most of the box. */
+FIT_ROUTINE void fit_screen(fit_descent *descent)
 {
-    const int n = fit_size(subject->work);
-    const fit_work *work = subject->work;
-    fit_stream stream = {work->seed, (uint32_t)work->groups[group].rounds, (uint32_t)candidate, 0};
-    const fit_uniforms choices = fit_draw(&stream);
-    const int draws = 1 << (int)(choices.of[1] * (is_fresh ? 5 : 3));
-    allowance.evaluations--; /* for the descent */
-    double least = INFINITY;
-    for (int draw = 0; draw < FIT_MOST_DRAWS && (draw < draws || !(least < INFINITY)); draw++) {
-        double point[FIT_ROOM];
-        if (is_fresh)
-            fit_draw_fresh(work, &stream, choices.of[0], point);
+    const fit_work *work = descent->subject.work;
+    fit_screening *own = &descent->screening;
+    fit_pass *pass = &descent->pass;
+    if (own->drawn < own->wanted || (own->drawn < FIT_MOST_DRAWS && !(pass->enough < INFINITY))) {
+        if (own->is_fresh)
+            fit_draw_fresh(work, &own->stream, own->manner, pass->point);
         else
-            fit_draw_variation(work, group, &stream, choices.of[0], point);
-        const bool may_evaluate = fit_may_evaluate(subject, allowance);
-        const double rss =
-            may_evaluate ? fit_counted(subject, fit_rss(subject, point, least, false)) : INFINITY;
-        if (draw == 0 || rss < least) {
-            least = rss;
-            for (int j = 0; j < n; j++)
-                p[j] = point[j];
-        }
-        if (!may_evaluate)
-            break;
+            fit_draw_variation(work, descent->group, &own->stream, own->manner, pass->point);
+        if (own->drawn++ == 0)
+            fit_copy_point(fit_size(work), descent->p, pass->point);
+        pass->need = FIT_NEEDS_SQUARES;
+        if (fit_may_evaluate(descent, 1)) /* the descent needs one */
+            return;
     }
+    fit_begin_descent(descent, 0.3);
+}
+
+THRONG_FUNCTION void fit_begin_screening(fit_descent *descent, int candidate, bool is_fresh)
+{
+    const fit_work *work = descent->subject.work;
+    fit_stream stream = {work->seed, (uint32_t)work->groups[descent->group].rounds,
+                         (uint32_t)candidate, 0};
+    const fit_uniforms choices = fit_draw(&stream);
+    const fit_screening screening = {stream, choices.of[0], 0,
+                                     1 << (int)(choices.of[1] * (is_fresh ? 5 : 3)), is_fresh};
+    descent->screening = screening;
+    descent->pass.enough = INFINITY;
+    fit_screen(descent);
+}
+
+/* After a pass without slopes. */
+THRONG_FUNCTION void fit_resume_screening(fit_descent *descent)
+{
+    fit_pass *pass = &descent->pass;
+    const double rss = fit_counted(&descent->subject, pass->sums[0]);
+    if (rss < pass->enough) {
+        pass->enough = rss;
+        fit_copy_point(fit_size(descent->subject.work), descent->p, pass->point);
+    }
+    fit_screen(descent);
 }
 
 /* ---- A round ---- */
 
-THRONG_FUNCTION fit_subject fit_subject_of(const fit_work *work, int group, bool is_precise)
+/* One that needs nothing, and has found nothing. */
+THRONG_FUNCTION void fit_reset(const fit_work *work, int group, bool is_precise,
+                               fit_descent *descent)
 {
-    const fit_group *own = &work->groups[group];
-    const fit_subject subject = {work,
-                                 work->cells + own->first_row,
-                                 own->rows,
-                                 own->size,
-                                 is_precise,
-                                 is_precise ? work->polish_noise : work->search_noise,
-                                 work->longest_step,
-                                 {0, 0, 0},
-                                 0,
-                                 0};
-    return subject;
+    const fit_minimum none = {INFINITY, 0, 0, 0, true};
+    descent->subject = fit_subject_of(work, group, is_precise);
+    descent->group = group;
+    descent->screening.is_fresh = false;
+    descent->end = none;
+    descent->pass.need = FIT_NEEDS_NOTHING;
 }
 
 /* The first candidates go on with the kept minima that ran out of evaluations. */
@@ -150,52 +155,58 @@ THRONG_FUNCTION bool fit_is_resumed(const fit_group *group, int candidate)
 }
 
 /* Squared, and in the standard errors that each parameter would have alone. */
-THRONG_FUNCTION float fit_distance_from_best(const fit_work *work, int group, const double *p,
-                                             const fit_local *local)
+THRONG_FUNCTION float fit_distance_from_best(const fit_descent *descent)
 {
+    const fit_work *work = descent->subject.work;
     const int n = fit_size(work);
-    const fit_group *own = &work->groups[group];
-    const double *best = work->elite_points + (int64_t)group * FIT_KEPT * n;
+    const fit_group *own = &work->groups[descent->group];
+    const double *p = descent->p;
+    const double *best = work->elite_points + (int64_t)descent->group * FIT_KEPT * n;
     double sum = 0;
     for (int j = 0; j < n; j++)
-        sum += (p[j] - best[j]) * (p[j] - best[j]) * local->normal[j * n + j];
-    return (float)throng_least(sum * own->measurements / (local->rss + 1e-30 * own->size), 1e38);
+        sum += (p[j] - best[j]) * (p[j] - best[j]) * descent->local.normal[j * n + j];
+    return (float)throng_least(sum * own->measurements / (descent->end.rss + 1e-30 * own->size),
+                               1e38);
 }
 
 /* An item is a candidate. Lower ones are the first to get what is left of a budget. */
-THRONG_TASK(fit_explore, fit_work)
+FIT_ROUTINE void fit_begin_candidate(const fit_work *work, int item, fit_descent *descent)
 {
     const int n = fit_size(work);
     const int group = work->batch[item / work->population], candidate = item % work->population;
     const fit_group *own = &work->groups[group];
     const int64_t left = work->search_budget - own->count.evaluations - candidate * FIT_ALLOWANCE;
+    fit_reset(work, group, false, descent);
+    descent->allowance.evaluations = left < FIT_ALLOWANCE ? left : FIT_ALLOWANCE;
     /* Far stiffer points than the best are seldom worth a whole descent. */
-    fit_allowance allowance = {left < FIT_ALLOWANCE ? left : FIT_ALLOWANCE,
-                               work->max_steps +
-                                   (int64_t)FIT_ALLOWANCE * 2 * (own->elites[0].steps + own->rows)};
-    fit_subject subject = fit_subject_of(work, group, false);
-    fit_outcome outcome = {{INFINITY, 0, 0, 0, true}, {0, 0, 0}, 0, false};
-    if (fit_may_evaluate(&subject, allowance)) {
-        double p[FIT_ROOM];
-        const bool is_resumed = fit_is_resumed(own, candidate);
-        if (is_resumed || (work->has_start && own->rounds == 0 && candidate == 0)) {
-            const int64_t elite = (int64_t)group * FIT_KEPT + candidate;
-            for (int j = 0; j < n; j++)
-                p[j] = is_resumed ? work->elite_points[elite * n + j] : work->start[j];
-        } else {
-            /* In halves rather than in turns, which keeps a warp on one path. */
-            outcome.is_independent =
-                2 * candidate >= work->population || !(own->elites[0].rss < INFINITY);
-            fit_screen(&subject, group, candidate, outcome.is_independent, allowance, p);
-        }
-        fit_local local;
-        outcome.minimum = fit_descend(&subject, p, allowance, is_resumed ? 1e-6 : 0.3, &local);
-        outcome.count = subject.count;
-        if (own->elites[0].rss < INFINITY && outcome.minimum.settled)
-            outcome.distance = fit_distance_from_best(work, group, p, &local);
-        for (int j = 0; j < n; j++)
-            work->outcome_points[(int64_t)item * n + j] = p[j];
+    descent->allowance.steps =
+        work->max_steps + (int64_t)FIT_ALLOWANCE * 2 * (own->elites[0].steps + own->rows);
+    if (!fit_may_evaluate(descent, 0))
+        return;
+    const bool is_resumed = fit_is_resumed(own, candidate);
+    if (is_resumed || (work->has_start && own->rounds == 0 && candidate == 0)) {
+        const int64_t elite = (int64_t)group * FIT_KEPT + candidate;
+        fit_copy_point(n, descent->p, is_resumed ? work->elite_points + elite * n : work->start);
+        fit_begin_descent(descent, is_resumed ? 1e-6 : 0.3);
+    } else {
+        /* In halves rather than in turns, which keeps a warp on one path. */
+        fit_begin_screening(descent, candidate,
+                            2 * candidate >= work->population || !(own->elites[0].rss < INFINITY));
     }
+}
+
+FIT_ROUTINE void fit_end_candidate(const fit_work *work, int item, fit_descent *descent)
+{
+    const int n = fit_size(work);
+    float distance = 0;
+    if (descent->subject.count.evaluations > 0) {
+        fit_describe(descent);
+        if (work->groups[descent->group].elites[0].rss < INFINITY && descent->end.settled)
+            distance = fit_distance_from_best(descent);
+        fit_copy_point(n, work->outcome_points + (int64_t)item * n, descent->p);
+    }
+    const fit_outcome outcome = {descent->end, descent->subject.count, distance,
+                                 descent->screening.is_fresh};
     work->outcomes[item] = outcome;
 }
 
@@ -215,12 +226,6 @@ THRONG_FUNCTION bool fit_is_better(fit_minimum found, fit_minimum kept)
     if (is_tie && fabsf(found.sharpness - kept.sharpness) > 2)
         return found.sharpness < kept.sharpness;
     return found.rss <= kept.rss && found.rss < INFINITY;
-}
-
-THRONG_FUNCTION void fit_copy_point(int n, double *to, const double *from)
-{
-    for (int j = 0; j < n; j++)
-        to[j] = from[j];
 }
 
 THRONG_FUNCTION void fit_drop(int n, fit_minimum *elites, double *points, int rank)

@@ -10,7 +10,8 @@ enum {
     FIT_POLISH = 2000,         /* evaluations, at most */
     FIT_ELITES = 8,            /* distinct minima that a group keeps */
     FIT_KEPT = FIT_ELITES + 2, /* points: theirs, and two far apart that fit as well as the best */
-    FIT_ROW_BLOCK = 8          /* a group's rows are padded to a multiple of this, at no weight */
+    FIT_ROW_BLOCK = 8,         /* a group's rows are padded to a multiple of this, at no weight */
+    FIT_WARP = 32              /* threads that share a chunk of rows on a GPU */
 };
 
 /* As the public flags of a parameter. */
@@ -61,7 +62,14 @@ enum { FIT_ROOM = FIT_MAX_PARAMETERS };
 #define FIT_ROUTINE static __attribute__((unused))
 #endif
 
-/* One thread's view of one group. */
+/* A pass over the rows sums the products of each two of a row's `terms`, row after row of a lower
+ * triangle. The terms are the weighted slopes, if any, and then the residual, so the last sum is
+ * that of the squares. */
+#define FIT_SUMS(terms) ((terms) * ((terms) + 1) / 2)
+
+typedef enum fit_need { FIT_NEEDS_NOTHING, FIT_NEEDS_SQUARES, FIT_NEEDS_SLOPES } fit_need;
+
+/* One descent's view of a group, or of a chunk of its rows. */
 typedef struct fit_subject {
     const struct fit_work *work;
     const double *cells; /* from its first row */
@@ -75,20 +83,12 @@ typedef struct fit_subject {
     int64_t all_steps;
 } fit_subject;
 
-/* The sum of squares near a point: J'r and J'J for the weighted residuals r and their slopes J. */
-typedef struct fit_local {
-    double rss;
-    double gradient[FIT_ROOM];
-    double normal[FIT_ROOM * FIT_ROOM]; /* n x n, without gaps */
-} fit_local;
-
 typedef struct fit_residuals {
     /* May return any sum above `enough` as soon as it has one. With `stores`, it keeps the values.
      */
     double (*rss)(fit_subject *subject, const double *point, double enough, bool stores);
     /* `reach` is a distance over which each parameter matters, for differences. */
-    void (*linearise)(fit_subject *subject, const double *point, const double *reach,
-                      fit_local *local);
+    void (*linearise)(fit_subject *subject, const double *point, const double *reach, double *sums);
 } fit_residuals;
 
 typedef struct fit_work {
@@ -96,6 +96,7 @@ typedef struct fit_work {
      * their weights. */
     const double *cells;
     int64_t stride;
+    int chunk_rows; /* the most that are summed in one go, but for very long groups */
 
     double lower[FIT_MAX_PARAMETERS], upper[FIT_MAX_PARAMETERS];
     double start[FIT_MAX_PARAMETERS];
@@ -113,7 +114,7 @@ typedef struct fit_work {
     int64_t budget, search_budget; /* evaluations per group */
     double target;
     bool ends_when_idle;
-    bool must_stop; /* a polish then only looks at the point that it has */
+    bool must_stop; /* a descent then only looks at the point that it has */
 
     double start_time;
     double negligible_state; /* or 0, to go by the initial values */
@@ -129,6 +130,17 @@ typedef struct fit_work {
     fit_outcome *outcomes;
     double *outcome_points;
     bool *goes_on;
+    int most_chunks; /* of any of its groups */
+
+    /* Of a wave: some of the batch's descents, whose passes are spread. */
+    bool is_polishing;
+    int first_descent;
+    void *descents; /* each a fit_descent, whose size the host does not know */
+    fit_need *needs;
+    const int *waiting; /* the descents that need a pass */
+    int waiting_count;
+    int first_chunk;    /* of a launch */
+    double *chunk_sums; /* by place among the waiting, and by chunk */
 
     /* By group. */
     double *parameters, *alternatives, *errors, *correlations;
@@ -140,6 +152,16 @@ typedef struct fit_work {
     bool (*interrupted)(const void *watch);
     const void *watch;
 } fit_work;
+
+/* A group's rows are summed in at most so many chunks, which never falls as the rows grow. With
+ * the square root, neither a chunk nor the sum of the chunks becomes a long chain. */
+THRONG_TASK_FUNCTION int fit_most_chunks(int chunk_rows, int rows)
+{
+    if (rows <= chunk_rows)
+        return 1;
+    const int full = (rows - 1) / chunk_rows + 1;
+    return (int)throng_least(full, 2 * sqrt((double)rows));
+}
 
 /* Parameter j moved, but not past a bound. */
 THRONG_TASK_FUNCTION double fit_nudged(const fit_work *work, int j, double value, double by)

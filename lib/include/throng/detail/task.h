@@ -14,6 +14,9 @@
 #ifndef THRONG_DETAIL_TASK_H
 #define THRONG_DETAIL_TASK_H
 
+/* On a GPU. They are few, since some tasks have few items and long ones. */
+enum { THRONG_TASK_BLOCK_THREADS = 64 };
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared */
 #ifdef __CUDACC_RTC__
 

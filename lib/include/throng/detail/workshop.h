@@ -18,6 +18,7 @@ typedef struct throng_workshop {
     const throng_source *task_files; /* up to an empty one */
     const char *subject;             /* what is said not to compile; NULL for tasks of our own */
     int threads, device;
+    bool is_repetitive; /* a task's items take about as long each time that it runs */
 
     const struct throng_workshop_tools *tools;
     void *own; /* the back end's */

@@ -1,0 +1,1 @@
+"""Single fits of many rows."""

@@ -1,0 +1,90 @@
+"""One fit of many rows, on a GPU and on the CPU's threads, beside scipy's local fit."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from scipy.optimize import least_squares
+
+from results.fit_rows.models import DECAY, NOISE, SPECTRUM, Model
+from results.harness import machine
+from results.harness.benchmark import Answer, Benchmark
+from results.harness.fits import fit
+from results.harness.tables import figure, markdown_table
+
+SCALING_EVALUATIONS = 1000
+HEADER = ["Where", "Seconds", "Passes", "Microseconds a pass", "Sum of squares"]
+
+
+def table_row(label: str, answer: Answer) -> list[str]:
+    seconds, passes = answer["seconds"], answer["evaluations"]
+    each = figure(1e6 * seconds / passes)
+    return [label, figure(seconds), f"{passes:,}", each, f"{answer['rss']:.9g}"]
+
+
+def fit_with_scipy(model: Model, measured: Sequence[float]) -> Answer:
+    began = time.perf_counter()
+    found = least_squares(
+        lambda p: model.values(p, model.x) - measured,
+        model.bounds().mean(axis=0),
+        jac=lambda p: model.slopes(p, model.x),
+        bounds=model.bounds(),
+    )
+    seconds = time.perf_counter() - began
+    return {"seconds": seconds, "evaluations": found.nfev, "rss": float(2 * found.cost)}
+
+
+def compare(benchmark: Benchmark, model: Model) -> list[str]:
+    measured = model.measure()
+    threads = machine.usable_threads()
+    budget = f"--evals={SCALING_EVALUATIONS}"
+    settings = {
+        "GPU": ["--backend=cuda"],
+        f"{threads} CPU threads": ["--backend=cpu"],
+        f"{threads} CPU threads, `{budget}`": ["--backend=cpu", budget],
+        f"1 CPU thread, `{budget}`": ["--backend=cpu", budget, "--threads=1"],
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder) / "rows.csv"
+        rows = zip(model.x.tolist(), measured.tolist(), strict=True)
+        table.write_text("x,y\n" + "".join(f"{x},{y}\n" for x, y in rows))
+        words = [str(table), "--model", model.equation]
+        words += [f"--param={name}={low}:{high}" for name, (low, high) in model.ranges.items()]
+        answers = {
+            label: fit(benchmark, f"{model.name}, {label}", [*words, *more], cold=index < 2)
+            for index, (label, more) in enumerate(settings.items())
+        }
+        chosen = fit(benchmark, f"{model.name}, auto", words)["backend"]
+    gpu, cpu, *_ = answers.values()
+    local = answers["scipy, one local fit"] = fit_with_scipy(model, measured)
+    benchmark.samples.append({"arguments": f"{model.name}, scipy", **local})
+    return [
+        f"## {model.name}: {len(model.ranges)} parameters, {len(model.x):,} rows",
+        f"The model is `{model.equation}`, with normal noise of deviation {NOISE}.",
+        markdown_table(HEADER, [table_row(label, answer) for label, answer in answers.items()]),
+        f"Setting up with nothing cached took {figure(gpu['setup_seconds'])} s more on the GPU, "
+        f"and {figure(cpu['setup_seconds'])} s on the CPU. `--backend auto` chose `{chosen}`.",
+    ]
+
+
+def method(_: Benchmark) -> list[str]:
+    return [
+        "throng searches the whole ranges, with hundreds of descents. scipy's `least_squares` "
+        "makes one, from the middle of the ranges, with exact slopes and its default threads. A "
+        "pass is one evaluation over all the rows, with its share of the other work. Seconds run "
+        "from columns in host memory to the result there, and each is of one run."
+    ]
+
+
+def spectrum(benchmark: Benchmark) -> list[str]:
+    return compare(benchmark, SPECTRUM)
+
+
+def decay(benchmark: Benchmark) -> list[str]:
+    return compare(benchmark, DECAY)
+
+
+if __name__ == "__main__":
+    sys.exit(Benchmark("fit_rows", "One fit of many rows", ["scipy"]).run(method, spectrum, decay))
