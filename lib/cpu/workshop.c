@@ -95,9 +95,16 @@ typedef struct errand {
     const void *work;
 } errand;
 
+static _Thread_local int own_number;
+
+int workshop_thread(void)
+{
+    return own_number;
+}
+
 static void run_items(void *context, int worker, int64_t first, int64_t count)
 {
-    (void)worker;
+    own_number = worker;
     const errand *given = context;
     given->task->run_on_cpu(given->work, (int)first, (int)count);
 }

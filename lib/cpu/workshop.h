@@ -5,4 +5,7 @@
 
 extern const throng_workshop_tools cpu_workshop_tools;
 
+/* Within a task: which of its workshop's threads this is, from 0. */
+int workshop_thread(void);
+
 #endif

@@ -111,6 +111,10 @@ static void report_placement(fit_program *program, fit_results *results)
     results->report.backend = program->backend;
     results->report.warnings = results->warnings = program->warnings;
     program->warnings = NULL;
+    if (program->copies.note) { /* it says more than why no GPU was used */
+        free(results->note);
+        results->report.note = results->note = strdup(program->copies.note);
+    }
 }
 
 static throng_status carry_out(throng_fit *fit, fit_purpose purpose, fit_results *results)

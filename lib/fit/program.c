@@ -7,6 +7,7 @@
 #include "../context.h"
 #include "../cpu/backend.h"
 #include "../cpu/simd.h"
+#include "../cpu/workshop.h"
 #include "../error.h"
 #include "../plugin.h"
 #include "../text.h"
@@ -127,17 +128,74 @@ static throng_status check_source(const fit_model *model)
     return THRONG_OK;
 }
 
+/* ---- On the CPU ---- */
+
+static const fit_residuals *enter_copy(const fit_subject *subject)
+{
+    const code_copies *copies = subject->work->copies;
+    if (copies->takes_turns)
+        take_turn();
+    return unit_for(copies, workshop_thread());
+}
+
+static void leave_copy(const fit_subject *subject)
+{
+    if (subject->work->copies->takes_turns)
+        end_turn();
+}
+
+static double rss_in_own_copy(fit_subject *subject, const double *point, double enough, bool stores)
+{
+    const double rss = enter_copy(subject)->rss(subject, point, enough, stores);
+    leave_copy(subject);
+    return rss;
+}
+
+static void linearise_in_own_copy(fit_subject *subject, const double *point, const double *reach,
+                                  double *sums)
+{
+    enter_copy(subject)->linearise(subject, point, reach, sums);
+    leave_copy(subject);
+}
+
+static void unload(fit_program *program)
+{
+    release_copies(&program->copies);
+    unload_code(&program->code);
+    free(program->warnings);
+    program->warnings = NULL;
+}
+
+static throng_status load(fit_program *program, throng_simd simd, bool keeps_state, int threads)
+{
+    char *text = format_text("#define FIT_KEEPS_STATE %d\n%s", keeps_state, program->files[0].text);
+    const void *unit = NULL;
+    const throng_status status = load_text(&(throng_source){program->shop.subject, text}, simd,
+                                           &program->code, &unit, &program->warnings);
+    free(text);
+    return status == THRONG_OK ? make_copies(&program->code, unit, threads, &program->copies)
+                               : status;
+}
+
+/* Only compiled code shows whether a source keeps static state, such as a work array. SIMD lanes
+ * would share that as threads would, so such a source is compiled again. */
 static throng_status load_on_cpu(const fit_request *request, fit_program *program)
 {
     throng_simd simd = THRONG_SIMD_AUTO;
     TRY(choose_simd((throng_simd)request->options[FIT_OPTION_SIMD].integer, &simd));
     describe_processor(simd, program->device, sizeof program->device);
-    const throng_source text = {program->shop.subject, program->files[0].text};
-    const void *unit = NULL;
-    TRY(load_text(&text, simd, &program->code, &unit, &program->warnings));
-    program->residuals = *(const fit_residuals *)unit;
+    TRY(load(program, simd, false, 1));
+    program->residuals = *(const fit_residuals *)program->copies.unit;
+    if (!program->copies.has_static_state)
+        return THRONG_OK;
+    unload(program);
+    TRY(load(program, simd, true, program->shop.threads));
+    program->shop.threads = program->copies.threads;
+    program->residuals = (fit_residuals){rss_in_own_copy, linearise_in_own_copy};
     return THRONG_OK;
 }
+
+/* ---- Opening ---- */
 
 throng_status open_program(throng_context *context, const char *name, const fit_model *model,
                            const row_layout *layout, fit_purpose purpose, fit_program *program)
@@ -185,8 +243,7 @@ void close_program(fit_program *program)
 {
     if (program->is_open)
         program->shop.tools->close(&program->shop);
-    unload_code(&program->code);
+    unload(program);
     free((char *)program->files[0].text);
-    free(program->warnings);
     *program = (fit_program){0};
 }

@@ -4,7 +4,7 @@
 
 #include <throng/detail/workshop.h>
 
-#include "../cpu/code.h"
+#include "../cpu/copies.h"
 #include "layout.h"
 
 /* A descent over more chunks of rows would hold its launch up, if one thread made its passes. */
@@ -24,6 +24,7 @@ typedef struct fit_program {
     fit_residuals residuals; /* on the CPU */
     throng_source files[2];
     loaded_code code;
+    code_copies copies;
 } fit_program;
 
 /* Call close_program whatever the outcome. */

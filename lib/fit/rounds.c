@@ -102,6 +102,7 @@ static fit_session begin_session(fit_program *program, const fit_model *model,
                        .group_count = layout->group_count};
     const size_t groups = (size_t)layout->group_count;
     own.work.residuals = program->residuals;
+    own.work.copies = &program->copies;
     own.work.stride = layout->stride;
     own.work.chunk_rows = program->chunk_rows;
     own.work.cells =

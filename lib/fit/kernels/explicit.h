@@ -21,7 +21,8 @@ THRONG_FUNCTION void fit_row_values(const fit_subject *subject, const double *p,
 THRONG_FUNCTION void fit_block_values(const fit_subject *subject, const double *p, int row,
                                       fit_block *block)
 {
-    THRONG_EACH_LANE (lane)
+    FIT_SIDE_BY_SIDE
+    for (int lane = 0; lane < THRONG_LANES; lane++)
         fit_row_values(subject, p, row, lane, block);
 }
 

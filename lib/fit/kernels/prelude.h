@@ -11,7 +11,11 @@
 #define FIT_SIDE_BY_SIDE _Pragma("unroll")
 #else
 #define FIT_UNROLLED _Pragma("GCC unroll 64")
-#define FIT_SIDE_BY_SIDE _Pragma("omp simd")
+#if FIT_KEEPS_STATE
+#define FIT_SIDE_BY_SIDE
+#else
+#define FIT_SIDE_BY_SIDE _Pragma("omp simd") /* a loop's calls of the model */
+#endif
 
 /* The vector exp works lane by lane where it underflows, as a peak's does over most of the rows.
  * The compiler would see through a condition in place of the mask, and pass it every power. */

@@ -149,6 +149,7 @@ typedef struct fit_work {
 
     /* On the CPU alone, where one descent over many rows may take long. */
     fit_residuals residuals;
+    const struct code_copies *copies; /* of their code */
     bool (*interrupted)(const void *watch);
     const void *watch;
 } fit_work;
