@@ -23,7 +23,9 @@ PREBUILT_ARCHS ?= $(filter 90,$(CUDA_ARCHS))
 PREBUILT_FILE := $(BUILD)/generated/prebuilt_kernels
 NVRTC_PROCESS := $(BUILD)/lib/throng-nvrtc-$(VERSION)
 
-GPU_FLAGS := -pthread -idirafter $(CUDA_INCLUDE) -DCUDA_INCLUDE='"$(CUDA_INCLUDE)"' \
+# This toolkit's headers go before those of another in the system's own folders.
+CUDA_HEADERS := $(addprefix -isystem ,$(filter-out /usr/include,$(abspath $(CUDA_INCLUDE))))
+GPU_FLAGS := -pthread $(CUDA_HEADERS) -DCUDA_INCLUDE='"$(CUDA_INCLUDE)"' \
 	-DTHRUST_ARCHITECTURES=$(call with_commas,$(CUDA_ARCHS)) \
 	-DPREBUILT_ARCHITECTURES=$(call with_commas,$(PREBUILT_ARCHS)) \
 	-DPREBUILT_FILE='"$(PREBUILT_FILE)"' -DNVRTC_PROCESS='"$(notdir $(NVRTC_PROCESS))"'
@@ -86,10 +88,15 @@ $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME): gpu/card.c $(OLD_NVRTC_LIBRARY) $(CUDA_OBJECTS
 	$(LINK) -shared -fPIC -Ilib/include $(GPU_FLAGS) -DNOMINAL_ARCHITECTURE=70 \
 		$(filter-out %/card.o,$^) $(addprefix -L,$(CUDA_LIB)) $(CUDA_LIBS) -o $@
 
+$(OLD_NVRTC)/prebuild.so: gpu/tools/prebuild.c $(OLD_NVRTC_LIBRARY) $(BUILD)/generated/prebuild.so
+	$(LINK) -shared -fPIC -Ilib/include $(GPU_FLAGS) -UPREBUILT_FILE -DPREBUILT_FILE='"/dev/null"' \
+		$< $(BUILD)/generated/prebuild.a $(OLD_NVRTC_LIBRARY) -ldl -lm -o $@
+
 OLD_NVRTC_TESTS := $(addprefix $(BUILD)/tests/,gpu_dialect_test gpu_translation_test \
 	fit_model_test lib_workshop_test)
 .PHONY: test-old-nvrtc
-test-old-nvrtc: all $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME) $(OLD_NVRTC_TESTS) ## compile each kind of kernel with NVRTC 12.0, from PyPI
+test-old-nvrtc: $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME) $(OLD_NVRTC)/prebuild.so $(OLD_NVRTC_TESTS)
+test-old-nvrtc: all ## compile each kind of kernel with NVRTC 12.0, from PyPI
 	cp -P $(LIBRARY).* $(OLD_NVRTC)
 	LD_LIBRARY_PATH=$(OLD_NVRTC):$(dir $(OLD_NVRTC_LIBRARY)) tests/gpu/compile-each-kind $(BUILD) \
 		$(OLD_NVRTC_TESTS)
