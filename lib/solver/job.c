@@ -10,6 +10,7 @@
 #include "../compile/toolchain.h"
 #include "../cpu/reals.h"
 #include "../error.h"
+#include "../formula/tabulated.h"
 #include "../memory.h"
 #include "../plugin.h"
 #include "../problem/point_set.h"
@@ -280,17 +281,19 @@ throng_status check_terms(const throng_solver *solver, bool caller_evaluates)
 }
 
 static throng_status plan_constraints(const throng_solver *solver, bool caller_evaluates,
-                                      job_plan *plan)
+                                      bool on_gpu, job_plan *plan)
 {
     TRY(check_terms(solver, caller_evaluates));
     const formula_list *formulas = &solver->problem->formulas;
     plan->rules.is_constrained = may_be_constrained(solver, caller_evaluates);
     plan->rules.equality_tolerance = equality_tolerance(solver);
-    if (formulas->count > 0 &&
-        !(plan->formulas = violation_in_c(formulas, equality_tolerance(solver))))
-        return fail_memory();
-    plan->job.formulas = plan->formulas;
-    return THRONG_OK;
+    if (formulas->count == 0)
+        return THRONG_OK;
+    plan->job.formulas = plan->formulas = violation_in_c(formulas, equality_tolerance(solver));
+    if (repays_tabulating(formulas))
+        plan->job.formulas = plan->tabulated_formulas =
+            tabulated_violation_in_c(formulas, equality_tolerance(solver), on_gpu);
+    return plan->formulas && plan->job.formulas ? THRONG_OK : fail_memory();
 }
 
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu, job_plan *plan)
@@ -306,7 +309,7 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
     if (!solver->problem->lower)
         return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
     TRY(plan_instances(solver, caller_evaluates, plan));
-    TRY(plan_constraints(solver, caller_evaluates, plan));
+    TRY(plan_constraints(solver, caller_evaluates, on_gpu, plan));
     TRY(plan_method(solver, on_gpu, plan));
     TRY(plan_local_step(solver, plan));
     TRY(plan_gradient(solver, caller_evaluates, plan));
@@ -326,6 +329,7 @@ void release_plan(job_plan *plan)
     plan->points = plan->stacked_values = plan->milestones = NULL;
     free(plan->scales);
     free(plan->formulas);
-    plan->first_state = plan->formulas = NULL;
+    free(plan->tabulated_formulas);
+    plan->first_state = plan->formulas = plan->tabulated_formulas = NULL;
     plan->scales = NULL;
 }

@@ -31,7 +31,8 @@ typedef struct job_plan {
     double *points; /* the job's bounds and starts */
     double *guest;  /* the last row of those, if it takes any */
     throng_scale *scales;
-    char *formulas;
+    char *formulas;           /* as plain C, by which a checkpoint knows them */
+    char *tabulated_formulas; /* what the job has in its place, if they are many */
     const char *local; /* the local step's name */
     double deadline;
     const atomic_bool *stop_requested;

@@ -110,6 +110,67 @@ START_TEST(random_formulas_mean_what_c_means)
 }
 END_TEST
 
+/* Dense and sparse sums, one shape with other variables, sums of functions, and no two alike. */
+static const char *one_of_many(int family, uint64_t *state)
+{
+    static const char *const terms[] = {"x%d",     "-x%d",     "0*x%d",      "1.7*x%d",
+                                        "x%d*-.3", "-(3*x%d)", "2*abs(x%d)", "x%d^3"};
+    const int variable = 1 + draw_below(state, 3);
+    if (family == 0)
+        return text("%d*x1 - %d.1*x2 + 7*x3", draw_below(state, 99) - 50, draw_below(state, 99));
+    if (family == 1)
+        return text("(x%d - x%d)^2 / %d", variable, 1 + variable % 3, 1 + draw_below(state, 9));
+    if (family == 2)
+        return text("max(x%d, 0) * min(%s, 9)", variable, random_formula(state, 5, false));
+    const char *sum = "1";
+    for (int left = draw_below(state, 40); left >= 0; left--) {
+        const char *term = terms[draw_below(state, family == 3 ? 6 : 8)];
+        const char *hole = strchr(term, '%');
+        sum = text("%s %c %.*s%d%s", sum, "+-"[draw_below(state, 2)], (int)(hole - term), term,
+                   1 + draw_below(state, 3), hole + 2);
+    }
+    return sum;
+}
+
+static const throng_result *search_under_many(int family, const char *schedule)
+{
+    throng_problem *problem = source_problem(3, "double objective(const double *x, int n)"
+                                                "{ return x[0]; }");
+    uint64_t state = (uint64_t)family;
+    for (int i = 0; i < 400; i++) {
+        const char *formula = one_of_many(family < 5 ? family : i % 5, &state);
+        assert_ok(
+            throng_problem_add_constraint(problem, text("%s %s 1", formula, i % 7 ? "<=" : "=")));
+    }
+    throng_solver *solver = solver_with(problem, "de", text("evals=400 runs=4 %s", schedule));
+    assert_status(throng_solver_run(solver), THRONG_ERROR_INFEASIBLE, "");
+    return throng_solver_result(solver);
+}
+
+/* In the CPU's split schedule the host interprets each formula. */
+START_TEST(many_constraints_compile_to_what_the_host_computes)
+{
+    const throng_result *compiled = search_under_many(_i, text("backend=%s", test_backend()));
+    const throng_result *interpreted = search_under_many(_i, "backend=cpu schedule=split");
+    ck_assert_int_eq(compiled->invalid_evaluations, interpreted->invalid_evaluations);
+    ck_assert_int_eq(compiled->best_evaluation, interpreted->best_evaluation);
+    ck_assert_mem_eq(compiled->best_point, interpreted->best_point, sizeof x);
+    ck_assert_double_eq(compiled->violation, interpreted->violation);
+}
+END_TEST
+
+START_TEST(many_constraints_compile_for_the_gpu)
+{
+    throng_problem *problem = box_problem(3);
+    assert_ok(throng_problem_set_formula(problem, "x1"));
+    uint64_t state = 0;
+    for (int i = 0; i < 300; i++)
+        assert_ok(throng_problem_add_constraint(problem,
+                                                text("%s <= 1", one_of_many(i % 2 * 4, &state))));
+    assert_ok(throng_solver_check(solver_with(problem, "pso", "backend=cuda precision=f32")));
+}
+END_TEST
+
 START_TEST(comparisons_have_their_violations)
 {
     static const struct {
@@ -181,6 +242,8 @@ void add_tests(void)
     add_backend_test(reads_as_mathematics_does, 1);
     add_test(reads_alike_under_a_decimal_comma, 1);
     add_backend_test(random_formulas_mean_what_c_means, 1);
+    add_backend_test(many_constraints_compile_to_what_the_host_computes, 6);
+    add_cuda_build_test(many_constraints_compile_for_the_gpu, 1);
     add_test(comparisons_have_their_violations, 11);
     add_test(an_error_points_at_its_column, 1);
     add_test(the_deepest_formula_works_and_a_deeper_one_is_refused, 1);
