@@ -10,6 +10,7 @@
 #include "../cpu/workshop.h"
 #include "../error.h"
 #include "../plugin.h"
+#include "../source/prepare.h"
 #include "../text.h"
 #include "model_code.h"
 
@@ -78,6 +79,26 @@ static void write_tasks(FILE *out, const fit_program *program, const row_layout 
     fputs("} // namespace throng\n", out);
 }
 
+/* Translated as an objective's source is. Tasks have only a small heap, so one that would come to
+ * need it is left as written. NULL without memory. */
+static char *cite_for_gpu(const fit_model *model)
+{
+    throng_project project = {0};
+    const throng_objective objective = {.form = THRONG_FORM_SOURCE,
+                                        .source = model->request->source,
+                                        .entry = "throng_no_objective",
+                                        .project = &project};
+    const source_target target = {
+        .objective = &objective, .dim = model->request->parameter_count, .on_gpu = true};
+    source_memo memo = {0};
+    const throng_prepared_source *prepared = NULL;
+    const bool is_translated =
+        prepare_source(&memo, &target, &prepared) == THRONG_OK && !prepared->allocates;
+    char *cited = toolchain.cite_objective(&objective, is_translated ? prepared : NULL);
+    clear_memo(&memo);
+    return cited;
+}
+
 /* Our own code comes first, where no macro of the source can reach it. NULL without memory. */
 static char *program_text(const fit_program *program, const fit_model *model,
                           const row_layout *layout, fit_purpose purpose)
@@ -99,7 +120,7 @@ static char *program_text(const fit_program *program, const fit_model *model,
     if (!program->is_on_cpu)
         write_tasks(out, program, layout, purpose);
     if (source->text) {
-        char *cited = toolchain.cite(source);
+        char *cited = program->is_on_cpu ? toolchain.cite(source) : cite_for_gpu(model);
         is_whole &= cited != NULL;
         write_file(out, "<what throng needs>", fit_kernel_source_head);
         fputs(cited ? cited : "", out);

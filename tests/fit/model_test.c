@@ -175,7 +175,9 @@ START_TEST(each_kind_of_model_compiles_for_the_gpu)
         assert_ok(throng_fit_set_source(
             fit, "mine.c",
             "#include <math.h>\nstatic const double new = 2;\n"
-            "double model(const double *x, const double *p) { return pow(x[0], 2) * p[0] * new; }\n"
+            "static double work[3] = {[1] = 1};\n"
+            "double model(const double *x, const double *p)\n"
+            "{ work[0] = pow(x[0], 2); return work[(int)x[0] % 2] * p[0] * new; }\n"
             "void rates(double t, const double y[], const double p[], double *dydt)\n"
             "{ dydt[0] = sqrt(2) * y[0]; }"));
     assert_ok(throng_fit_check(fit));
