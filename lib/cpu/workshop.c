@@ -11,14 +11,14 @@
 
 enum { TIMED_TASKS = 8 };
 
-typedef struct task_timing {
+typedef struct timed_task {
     const throng_task *task;
-    double item_seconds;
-} task_timing;
+    thread_crew crew; /* the workshop's, with what it has learnt of this task */
+} timed_task;
 
 typedef struct cpu_workshop {
     thread_crew crew;
-    task_timing timings[TIMED_TASKS];
+    timed_task timed[TIMED_TASKS];
     keyed_items spare;
     int spare_count;
 } cpu_workshop;
@@ -77,17 +77,17 @@ static thread_crew *fresh_crew(const throng_workshop *shop)
     return &own->crew;
 }
 
-/* NULL if the task is to be timed afresh, which takes one thread a while. */
-static task_timing *timing_of(const throng_workshop *shop, const throng_task *task)
+/* Timing a task afresh leaves all threads but one idle for a while. */
+static thread_crew *crew_for(const throng_workshop *shop, const throng_task *task)
 {
-    task_timing *timings = ((cpu_workshop *)shop->own)->timings;
+    timed_task *timed = ((cpu_workshop *)shop->own)->timed;
     for (int i = 0; i < TIMED_TASKS && shop->is_repetitive; i++) {
-        if (!timings[i].task)
-            timings[i].task = task;
-        if (timings[i].task == task)
-            return &timings[i];
+        if (!timed[i].task)
+            timed[i] = (timed_task){task, *fresh_crew(shop)};
+        if (timed[i].task == task)
+            return &timed[i].crew;
     }
-    return NULL;
+    return fresh_crew(shop);
 }
 
 typedef struct errand {
@@ -117,13 +117,7 @@ static throng_status run(throng_workshop *shop, const throng_task *task, const v
                              .count = count,
                              .tile = 4096,
                              .weight = 1};
-    task_timing *timing = timing_of(shop, task);
-    thread_crew *crew = timing ? &((cpu_workshop *)shop->own)->crew : fresh_crew(shop);
-    if (timing)
-        crew->item_seconds = timing->item_seconds;
-    crew_run(crew, &items);
-    if (timing)
-        timing->item_seconds = crew->item_seconds;
+    crew_run(crew_for(shop, task), &items);
     return THRONG_OK;
 }
 

@@ -8,13 +8,7 @@
 #include "../meter.h"
 #include "../text.h"
 #include "handle.h"
-
-/* Starting a GPU and compiling for it take a few seconds, in which several cores fit about so many
- * rows. It has a thread for each descent, so it also needs many of those. */
-static const double rows_that_repay_a_gpu = 2e5;
-static const double rows_per_integrated_row = 20;
-static const double descents_that_fill_a_gpu = 16384;
-static const double seconds_that_repay_a_gpu = 2;
+#include "placement.h"
 
 /* ---- The outline ---- */
 
@@ -74,26 +68,13 @@ throng_status throng_fit_describe(throng_fit *fit, const throng_fit_outline **ou
 
 /* ---- Running ---- */
 
-/* From sizes and limits alone, as for a solver. */
-static bool repays_a_gpu(const throng_fit *fit, const row_layout *layout)
-{
-    const option_value *options = fit->request.options;
-    const double weight = fit->model->state_count > 0 ? rows_per_integrated_row : 1;
-    const double population = options[FIT_OPTION_POPULATION].number;
-    return options[FIT_OPTION_SIMD].integer == THRONG_SIMD_AUTO &&
-           layout->group_count * population >= descents_that_fill_a_gpu &&
-           (double)layout->stride * weight * population / 64 >= rows_that_repay_a_gpu &&
-           (!options[FIT_OPTION_TIME].present ||
-            options[FIT_OPTION_TIME].number >= seconds_that_repay_a_gpu);
-}
-
 static throng_status place_fit(throng_fit *fit, const row_layout *layout, fit_purpose purpose,
                                fit_results *results, fit_program *program)
 {
     const char *named = fit->request.options[FIT_OPTION_BACKEND].text;
     if (!same_name(named, "auto"))
         return open_program(fit->context, named, fit->model, layout, purpose, program);
-    if (repays_a_gpu(fit, layout)) {
+    if (repays_a_gpu(fit->model, layout)) {
         const throng_status status =
             open_program(fit->context, "cuda", fit->model, layout, purpose, program);
         if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)

@@ -1,7 +1,6 @@
 #include "program.h"
 
 #include <limits.h>
-#include <omp.h>
 
 #include "../compile/toolchain.h"
 #include "../context.h"
@@ -13,6 +12,7 @@
 #include "../source/prepare.h"
 #include "../text.h"
 #include "model_code.h"
+#include "placement.h"
 
 enum { CHUNK_ROWS_PER_LANE = 256 };
 
@@ -238,15 +238,14 @@ throng_status open_program(throng_context *context, const char *name, const fit_
     if (!program->files[0].text)
         return fail_memory();
     throng_workshop *shop = &program->shop;
-    *shop = (throng_workshop){
-        .host = &host_table,
-        .toolchain = &toolchain,
-        .task_files = program->files,
-        .subject = request->source.text ? request->source.name : "the model",
-        .threads = (int)integer_or(&request->options[FIT_OPTION_THREADS], omp_get_max_threads()),
-        .device = (int)request->options[FIT_OPTION_DEVICE].integer,
-        .is_repetitive = true,
-        .tools = backend->workshop};
+    *shop = (throng_workshop){.host = &host_table,
+                              .toolchain = &toolchain,
+                              .task_files = program->files,
+                              .subject = request->source.text ? request->source.name : "the model",
+                              .threads = fit_threads(request),
+                              .device = (int)request->options[FIT_OPTION_DEVICE].integer,
+                              .is_repetitive = true,
+                              .tools = backend->workshop};
     if (program->is_on_cpu)
         TRY(load_on_cpu(request, program));
     if (purpose == TO_CHECK)

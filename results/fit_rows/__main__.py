@@ -1,5 +1,6 @@
 """One fit of many rows, on a GPU and on the CPU's threads, beside scipy's local fit."""
 
+import os
 import sys
 import tempfile
 import time
@@ -47,16 +48,17 @@ def compare(benchmark: Benchmark, model: Model) -> list[str]:
         f"1 CPU thread, `{budget}`": ["--backend=cpu", budget, "--threads=1"],
     }
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CACHE_HOME"] = folder  # so that each back end's first run compiles
         table = Path(folder) / "rows.csv"
         rows = zip(model.x.tolist(), measured.tolist(), strict=True)
         table.write_text("x,y\n" + "".join(f"{x},{y}\n" for x, y in rows))
         words = [str(table), "--model", model.equation]
         words += [f"--param={name}={low}:{high}" for name, (low, high) in model.ranges.items()]
         answers = {
-            label: fit(benchmark, f"{model.name}, {label}", [*words, *more], cold=index < 2)
-            for index, (label, more) in enumerate(settings.items())
+            label: fit(benchmark, f"{model.name}, {label}", [*words, *more])
+            for label, more in settings.items()
         }
-        chosen = fit(benchmark, f"{model.name}, auto", words)["backend"]
+        chosen = fit(benchmark, f"{model.name}, auto", words)
     gpu, cpu, *_ = answers.values()
     local = answers["scipy, one local fit"] = fit_with_scipy(model, measured)
     benchmark.samples.append({"arguments": f"{model.name}, scipy", **local})
@@ -65,7 +67,9 @@ def compare(benchmark: Benchmark, model: Model) -> list[str]:
         f"The model is `{model.equation}`, with normal noise of deviation {NOISE}.",
         markdown_table(HEADER, [table_row(label, answer) for label, answer in answers.items()]),
         f"Setting up with nothing cached took {figure(gpu['setup_seconds'])} s more on the GPU, "
-        f"and {figure(cpu['setup_seconds'])} s on the CPU. `--backend auto` chose `{chosen}`.",
+        f"and {figure(cpu['setup_seconds'])} s on the CPU. With the code cached, `--backend auto` "
+        f"chose `{chosen['backend']}`, and the whole command took "
+        f"{figure(chosen['process_seconds'])} s.",
     ]
 
 

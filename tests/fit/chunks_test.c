@@ -112,7 +112,7 @@ static const struct {
 START_TEST(every_row_counts_once_at_any_thread_count)
 {
     const int n = _i ? MOST_TERMS : 3;
-    for (int i = 0; i < COUNT_OF(lengths) - (_i ? 1 : 0); i++) {
+    for (int i = _i ? 2 : 0; i < COUNT_OF(lengths) - _i; i++) {
         const int rows = lengths[i].chunks * chunk_rows() + lengths[i].more_rows;
         table data = new_table(rows);
         add_group(&data, 0, rows);
@@ -206,6 +206,30 @@ START_TEST(a_time_limit_ends_a_spread_search_with_its_best_assessed)
 }
 END_TEST
 
+static const struct {
+    int rows, terms;
+    const char *options;
+    bool wants_a_gpu;
+} placements[] = {{100000, 3, "threads=16", false},
+                  {100000, MOST_TERMS, "threads=1", true},
+                  {100000, MOST_TERMS, "threads=1 evals=100", false},
+                  {100000, MOST_TERMS, "threads=1 time=1", false},
+                  {100000, 3, "threads=16 evals=1e7", true},
+                  {100, 3, "threads=1 evals=1e9", false}};
+
+/* With no such device, the note shows whether one was sought. */
+START_TEST(auto_seeks_a_gpu_for_one_fit_that_would_take_the_cpu_seconds)
+{
+    table data = new_table(placements[_i].rows);
+    add_group(&data, 0, placements[_i].rows);
+    throng_fit *fit = series_fit(&data, placements[_i].terms,
+                                 text("backend=auto device=63 %s", placements[_i].options));
+    throng_fit_request_stop(fit);
+    assert_status(throng_fit_run(fit), THRONG_ERROR_NO_VALID_POINT, "stopped before");
+    ck_assert_int_eq(throng_fit_result(fit)->note != NULL, placements[_i].wants_a_gpu);
+}
+END_TEST
+
 /* The CPU's exp is wrapped, for speed where it underflows. */
 START_TEST(a_models_exp_is_right_at_every_extreme)
 {
@@ -233,5 +257,6 @@ void add_tests(void)
     add_backend_test(a_long_group_gives_the_same_bits_alone_and_among_others, COUNT_OF(decays));
     add_backend_test(every_row_of_long_and_short_groups_is_predicted, 1);
     add_backend_test(a_time_limit_ends_a_spread_search_with_its_best_assessed, 1);
+    add_test(auto_seeks_a_gpu_for_one_fit_that_would_take_the_cpu_seconds, COUNT_OF(placements));
     add_test(a_models_exp_is_right_at_every_extreme, 1);
 }

@@ -223,40 +223,39 @@ THRONG_FUNCTION void fit_accept(fit_descent *descent, double rss)
 
 #define FIT_LEAST_DAMPING 1e-16
 
-/* Asks for the pass at the next step worth trying, or else ends the descent. */
+/* Asks for the pass at a step that is worth making, or for another try, or ends the descent. */
 THRONG_FUNCTION void fit_try_step(fit_descent *descent)
 {
     const fit_subject *subject = &descent->subject;
     const int n = fit_size(subject->work);
     const fit_local *local = &descent->local;
     fit_minimum *end = &descent->end;
+    /* The scale lags, which holds back a parameter that is running off to where it has no effect.
+     */
+    double dampings[FIT_ROOM];
+    for (int j = 0; j < n; j++) {
+        descent->scale[j] = throng_greatest(local->normal[j * n + j], 0.5 * descent->scale[j]);
+        dampings[j] = descent->damping * descent->scale[j];
+    }
+    const double promised =
+        fit_step(subject->work, descent->p, local, dampings, descent->pass.point);
     const double negligible = subject->is_precise ? 1e-15 : 0.01 * subject->work->same;
     const double worthwhile =
         negligible * end->rss + (subject->is_precise ? 1e-4 : 1e-2) * fit_blur(subject, end->rss);
-    while (!end->settled) {
-        /* The scale lags, which holds back a parameter that is running off to where it has no
-         * effect. */
-        double dampings[FIT_ROOM];
-        for (int j = 0; j < n; j++) {
-            descent->scale[j] = throng_greatest(local->normal[j * n + j], 0.5 * descent->scale[j]);
-            dampings[j] = descent->damping * descent->scale[j];
-        }
-        descent->promised =
-            fit_step(subject->work, descent->p, local, dampings, descent->pass.point);
-        if (descent->promised > worthwhile)
-            break;
-        if (descent->promised < -worthwhile && descent->damping < 1e16) {
-            descent->damping *= 10; /* the bounds have spoilt the step */
-            descent->growth = 4;
-        } else { /* unless it is the damping that leaves nothing to gain */
-            end->settled = descent->growth > 2 || descent->damping <= FIT_LEAST_DAMPING;
-            descent->damping = throng_greatest(1e-4 * descent->damping, FIT_LEAST_DAMPING);
-        }
-    }
-    if (!end->settled && fit_may_evaluate(descent, 0))
+    if (promised < -worthwhile && descent->damping < 1e16) { /* the bounds have spoilt the step */
+        descent->damping *= 10;
+        descent->growth = 4;
+    } else if (!(promised >
+                 worthwhile)) { /* unless it is the damping that leaves nothing to gain */
+        end->settled = descent->growth > 2 || descent->damping <= FIT_LEAST_DAMPING;
+        descent->damping = throng_greatest(1e-4 * descent->damping, FIT_LEAST_DAMPING);
+        descent->pass.need = end->settled ? FIT_NEEDS_NOTHING : FIT_NEEDS_STEP;
+    } else if (fit_may_evaluate(descent, 0)) {
+        descent->promised = promised;
         fit_ask_for_slopes(descent, local);
-    else
+    } else {
         descent->pass.need = FIT_NEEDS_NOTHING;
+    }
 }
 
 /* After a pass with slopes. */
@@ -285,5 +284,5 @@ FIT_ROUTINE void fit_resume_descent(fit_descent *descent)
         descent->damping *= descent->growth;
         descent->growth *= 2;
     }
-    fit_try_step(descent);
+    descent->pass.need = descent->end.settled ? FIT_NEEDS_NOTHING : FIT_NEEDS_STEP;
 }

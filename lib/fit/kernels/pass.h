@@ -2,6 +2,10 @@
  * order. The number of rows alone fixes the chunks, so the bits are the same whether one thread
  * makes the pass or it is spread over many. */
 
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
 #ifdef __CUDACC_RTC__
 /* Unrolling the steps' loops over many parameters takes NVRTC longer than a long fit takes. */
 #define fit_size(work)                                                                             \
@@ -71,6 +75,19 @@ THRONG_FUNCTION void fit_sum_rows(fit_subject *subject, const fit_pass *pass, fi
         fit_linearise(subject, pass->point, pass->reach, sums);
     else
         *sums = fit_rss(subject, pass->point, enough, false);
+}
+
+/* Products of a peak's tails are subnormal, which costs a CPU a hundred cycles each. */
+THRONG_FUNCTION void fit_sum_chunk_alone(fit_subject *chunk, const fit_pass *pass, double *sums)
+{
+#ifdef __SSE2__
+    const unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | _MM_FLUSH_ZERO_ON);
+#endif
+    fit_sum_rows(chunk, pass, pass->need, INFINITY, sums);
+#ifdef __SSE2__
+    _mm_setcsr(mode);
+#endif
 }
 
 /* Whether the remaining chunks are left out. Whether the pass fails depends on that. */

@@ -8,7 +8,7 @@ FIT_ROUTINE void fit_sum_chunks_in_turn(const fit_subject *subject, fit_pass *pa
     for (int index = 0; index < chunks && !fit_has_enough(pass, pass->sums[0]); index++) {
         fit_subject chunk = fit_chunk_of(subject, index);
         double sums[FIT_SUMS(FIT_ROOM + 1)];
-        fit_sum_rows(&chunk, pass, pass->need, INFINITY, sums);
+        fit_sum_chunk_alone(&chunk, pass, sums);
         for (int k = 0; k < count; k++)
             pass->sums[k] += sums[k];
     }
@@ -23,11 +23,16 @@ THRONG_FUNCTION void fit_make_pass(fit_subject *subject, fit_pass *pass, fit_nee
         fit_sum_chunks_in_turn(subject, pass);
 }
 
+/* One try at a step in each turn, so that a warp's threads never wait for one that tries again. */
 THRONG_FUNCTION void fit_descend(fit_descent *descent)
 {
-    while (descent->pass.need == FIT_NEEDS_SLOPES) {
-        fit_make_pass(&descent->subject, &descent->pass, FIT_NEEDS_SLOPES);
-        fit_resume_descent(descent);
+    while (descent->pass.need != FIT_NEEDS_NOTHING) {
+        if (descent->pass.need == FIT_NEEDS_SLOPES) {
+            fit_make_pass(&descent->subject, &descent->pass, FIT_NEEDS_SLOPES);
+            fit_resume_descent(descent);
+        }
+        if (descent->pass.need == FIT_NEEDS_STEP)
+            fit_try_step(descent);
     }
 }
 

@@ -5,7 +5,7 @@
 enum { FIT_TEAM = FIT_WARP };
 #else
 enum { FIT_TEAM = 1 };
-#define fit_sum_chunk(chunk, pass, sums) fit_sum_rows(chunk, pass, (pass)->need, INFINITY, sums)
+#define fit_sum_chunk fit_sum_chunk_alone
 #endif
 
 THRONG_FUNCTION fit_descent *fit_kept(const fit_work *work, int descent)
@@ -76,6 +76,8 @@ THRONG_TASK(fit_advance, fit_work)
         fit_resume_screening(descent);
     else
         fit_resume_descent(descent);
+    while (descent->pass.need == FIT_NEEDS_STEP)
+        fit_try_step(descent);
 
     work->needs[place] = descent->pass.need;
     if (descent->pass.need == FIT_NEEDS_NOTHING && work->is_polishing)

@@ -67,7 +67,13 @@ enum { FIT_ROOM = FIT_MAX_PARAMETERS };
  * that of the squares. */
 #define FIT_SUMS(terms) ((terms) * ((terms) + 1) / 2)
 
-typedef enum fit_need { FIT_NEEDS_NOTHING, FIT_NEEDS_SQUARES, FIT_NEEDS_SLOPES } fit_need;
+/* What a descent needs next: a pass without slopes or with them, or a try at a step. */
+typedef enum fit_need {
+    FIT_NEEDS_NOTHING,
+    FIT_NEEDS_SQUARES,
+    FIT_NEEDS_SLOPES,
+    FIT_NEEDS_STEP
+} fit_need;
 
 /* One descent's view of a group, or of a chunk of its rows. */
 typedef struct fit_subject {
