@@ -80,7 +80,7 @@ static void run_wave(fit_program *program, fit_work *work, int count, int rows)
 {
     throng_workshop *shop = &program->shop;
     int waiting[MOST_DESCENTS];
-    fit_need needs[MOST_DESCENTS];
+    fit_need needs[MOST_DESCENTS] = {0};
     for (int i = 0; i < count; i++)
         waiting[i] = i;
     for (work->waiting_count = 0; count > 0; count = work->waiting_count) {
