@@ -214,7 +214,7 @@ static void *watch(void *unused)
     own.before = &own.lists[1];
     own.looked = seconds_now();
     own.longest = seconds_between_looks;
-    fault found;
+    fault found = {0};
     while (!is_stopped && !await_fault(seconds_between_looks, &found)) {
         look(&own);
         for (size_t i = 0; i < own.now->count; i++)
