@@ -1,7 +1,9 @@
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/interrupt.h"
 #include "base/json.h"
 #include "base/solver.h"
 #include "base/text.h"
@@ -101,6 +103,7 @@ static exit_status run(throng_context *context, const arguments *args)
 {
     if (!given(args, FLAG_AT) == !given(args, FLAG_SOLUTION))
         return refuse("eval needs one point: either --at V,V.. or --solution FILE");
+    quit_on_signal();
     posed_problem problem;
     throng_solver *solver = NULL;
     exit_status status = pose_problem(context, args, &problem);
@@ -116,7 +119,7 @@ static exit_status run(throng_context *context, const arguments *args)
 const subcommand eval_subcommand = {
     .name = "eval",
     .operands = "PROBLEM",
-    .max_operands = 1,
+    .max_operands = INT_MAX,
     .summary = "print a problem's value at one point",
     .description =
         "Prints the value of PROBLEM at one point, inside the bounds or not. PROBLEM is a\n"
@@ -126,6 +129,8 @@ const subcommand eval_subcommand = {
                {"Problem",
                 {FLAG_EXPR, FLAG_COMMAND, FLAG_TIMEOUT, FLAG_DIM, FLAG_VARIABLE, FLAG_DATA,
                  FLAG_SCRATCH, FLAG_ATOMS, FLAG_PLUGIN}},
+               {"C projects",
+                {FLAG_INCLUDE_FOLDER, FLAG_DEFINE, FLAG_LIBRARY_FOLDER, FLAG_LIBRARY}},
                {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
                {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES}},
                {"Tours", {FLAG_COLUMNS, FLAG_METRIC, FLAG_OPEN, FLAG_FROM, FLAG_TO}},

@@ -67,7 +67,8 @@ static void print_flag(const flag *shown)
             help = help ? help : option->help;
             default_value = option->default_value;
         }
-    char *term = format_text("--%s %s", shown->name, shown->value ? shown->value : "");
+    char *term =
+        format_text("%s%s %s", dashes_of(shown), shown->name, shown->value ? shown->value : "");
     char *meaning = format_text("%s%s", help, shown->repeats ? "; may be repeated" : "");
     print_with_default(2, term, meaning, default_value);
     free(term);

@@ -1,6 +1,8 @@
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/interrupt.h"
 #include "base/solver.h"
 #include "help.h"
 #include "searches/search.h"
@@ -34,6 +36,7 @@ static exit_status run(throng_context *context, const arguments *args)
 {
     if (given(args, FLAG_CHECK) && (given(args, FLAG_OUT) || given(args, FLAG_JSON)))
         return refuse("--check does not search, so there is no result for --out or --json");
+    quit_on_signal();
     posed_problem problem;
     throng_solver *solver = NULL;
     exit_status status = pose_problem(context, args, &problem);
@@ -74,7 +77,7 @@ static void print_options(throng_context *context, const arguments *args)
 const subcommand solve_subcommand = {
     .name = "solve",
     .operands = "PROBLEM",
-    .max_operands = 1,
+    .max_operands = INT_MAX,
     .summary = "search for the best point of a problem",
     .description =
         "Searches for the point, the permutation or the tour where PROBLEM is least.\n"
@@ -86,32 +89,35 @@ const subcommand solve_subcommand = {
         "With --inequalities or --equalities, the first takes a third parameter for them:\n"
         "double *constraints. It may have a gradient beside it, which returns the value:\n\n"
         "    double objective_gradient(const double *x, int n, double *gradient)\n\n"
+        "A .c file may come with more of them, and on the CPU with .o, .a and .so files,\n"
+        "any of which may define the objective.\n\n"
         "--expr or --command stands in place of PROBLEM.\n\n"
         "Counts may be written 1e6. Ctrl-C ends the search and prints the best point so\n"
         "far; a second one quits at once.",
-    .groups = {{"Problem", {FLAG_EXPR, FLAG_MAXIMIZE, FLAG_DATA, FLAG_SCRATCH, FLAG_ATOMS}},
-               {"Variables",
-                {FLAG_DIM, FLAG_LOWER, FLAG_UPPER, FLAG_VARIABLE, FLAG_INTEGER, FLAG_LOG}},
-               {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
-               {"External programs", {FLAG_COMMAND, FLAG_WORKERS, FLAG_RETRIES}},
-               {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES, FLAG_PIN}},
-               {"Tours", {FLAG_COLUMNS, FLAG_METRIC, FLAG_OPEN, FLAG_FROM, FLAG_TO}},
-               {"Tours with deadlines",
-                {FLAG_DEADLINES, FLAG_DUE, FLAG_PROBABILITY, FLAG_PENALTY, FLAG_SCENARIOS,
-                 FLAG_WINDOW}},
-               {"Search",
-                {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_START, FLAG_SOLUTION, FLAG_STARTS,
-                 FLAG_SEED, FLAG_RUNS, FLAG_FIRST_RUN, FLAG_PLUGIN}},
-               {"Stopping, at the first limit reached",
-                {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION, FLAG_TIMEOUT}},
-               {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
-               {"Under throng-mpi", {FLAG_SPREAD, FLAG_MIGRATION}},
-               {"Output", {FLAG_JSON, FLAG_MODES, FLAG_OUT, FLAG_CHECKPOINT, FLAG_CHECK}}},
+    .groups =
+        {{"Problem", {FLAG_EXPR, FLAG_MAXIMIZE, FLAG_DATA, FLAG_SCRATCH, FLAG_ATOMS}},
+         {"C projects", {FLAG_INCLUDE_FOLDER, FLAG_DEFINE, FLAG_LIBRARY_FOLDER, FLAG_LIBRARY}},
+         {"Variables", {FLAG_DIM, FLAG_LOWER, FLAG_UPPER, FLAG_VARIABLE, FLAG_INTEGER, FLAG_LOG}},
+         {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
+         {"External programs", {FLAG_COMMAND, FLAG_WORKERS, FLAG_RETRIES}},
+         {"Permutations", {FLAG_PERMUTATION, FLAG_DISTANCES, FLAG_PIN}},
+         {"Tours", {FLAG_COLUMNS, FLAG_METRIC, FLAG_OPEN, FLAG_FROM, FLAG_TO}},
+         {"Tours with deadlines",
+          {FLAG_DEADLINES, FLAG_DUE, FLAG_PROBABILITY, FLAG_PENALTY, FLAG_SCENARIOS, FLAG_WINDOW}},
+         {"Search",
+          {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_START, FLAG_SOLUTION, FLAG_STARTS,
+           FLAG_SEED, FLAG_RUNS, FLAG_FIRST_RUN, FLAG_PLUGIN}},
+         {"Stopping, at the first limit reached",
+          {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION, FLAG_TIMEOUT}},
+         {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
+         {"Under throng-mpi", {FLAG_SPREAD, FLAG_MIGRATION}},
+         {"Output", {FLAG_JSON, FLAG_MODES, FLAG_OUT, FLAG_CHECKPOINT, FLAG_CHECK}}},
     .print_more_help = print_options,
     .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25\n"
                 "  throng solve ackley --algorithm pso --set topology=ring\n"
                 "  throng solve my.c --lower 0,-1 --upper 10,1 --evals 1e6 --json\n"
                 "  throng solve my.c --dim 30 --lower -5 --upper 5 --time 10 --out first\n"
+                "  throng solve model.c loads.c -Iinclude -DN=8 --dim 8 --lower 0 --upper 1\n"
                 "  throng solve --expr 'x1*x2' --constraint 'x1+x2 = 1' --lower -5 --upper 5\n"
                 "  throng solve --command ./sim --variable n=1:9:integer --variable k=1e-6:1:log\n"
                 "  throng solve lj:38 --time 5 --modes --out cluster\n"

@@ -1,5 +1,6 @@
 #include "compiler.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,15 +40,24 @@ static throng_status report(const compilation *work, nvrtcResult result)
             : "");
 }
 
-throng_status compile_aside(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
-                            const atomic_bool *is_abandoned, throng_binary *cubin)
+static nvrtc_patience patience_for(const throng_job *job, const gpu_layout *layout,
+                                   const atomic_bool *is_abandoned)
 {
-    compilation work = {job,
-                        layout,
-                        {.host = job->host,
-                         .toolchain = job->toolchain,
-                         .card = card,
-                         .is_abandoned = is_abandoned}};
+    enum { SECONDS_FOR_A_METHOD = 30 }; /* which a fused program has beside its source's own */
+    if (layout->kind == PROGRAM_SPLIT || !job->objective->project)
+        return (nvrtc_patience){is_abandoned, job->toolchain, "the GPU's code", INFINITY, false};
+    return (nvrtc_patience){is_abandoned, job->toolchain, job->objective->source.name,
+                            layout->kind == PROGRAM_SCORE ? 0 : SECONDS_FOR_A_METHOD, false};
+}
+
+static throng_status compile_with(nvrtc_patience patience, const throng_job *job,
+                                  const gpu_card *card, const gpu_layout *layout,
+                                  throng_binary *cubin)
+{
+    compilation work = {
+        job,
+        layout,
+        {.host = job->host, .toolchain = job->toolchain, .card = card, .patience = patience}};
     char *text = program_text(job, layout, false);
     nvrtcResult result = load_or_compile(&work.unit, text, text, cubin);
     if (result == NVRTC_ERROR_COMPILATION && wants_a_constant(&work)) {
@@ -59,6 +69,18 @@ throng_status compile_aside(const throng_job *job, const gpu_card *card, const g
     free(work.unit.log);
     free(text);
     return status;
+}
+
+throng_status compile_in_process(const throng_job *job, const gpu_card *card,
+                                 const gpu_layout *layout, throng_binary *cubin)
+{
+    return compile_with((nvrtc_patience){0}, job, card, layout, cubin);
+}
+
+throng_status compile_aside(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                            const atomic_bool *is_abandoned, throng_binary *cubin)
+{
+    return compile_with(patience_for(job, layout, is_abandoned), job, card, layout, cubin);
 }
 
 throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
@@ -97,7 +119,8 @@ throng_status compile_tasks(const throng_workshop *shop, const gpu_card *card, t
     nvrtc_unit unit = {.host = shop->host,
                        .toolchain = shop->toolchain,
                        .card = card,
-                       .more_headers = shop->task_files};
+                       .more_headers = shop->task_files,
+                       .patience = {NULL, shop->toolchain, "the GPU's code", INFINITY, false}};
     char *text = include_each(shop->task_files);
     const nvrtcResult result = load_or_compile(&unit, text, text, cubin);
     const char *subject = shop->subject ? shop->subject : "a task";

@@ -11,6 +11,9 @@
 /* Each gives a cubin for the card, which the caller frees. */
 throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
                               throng_binary *cubin);
+/* The same where nothing can stop it, for the build, which has no program for NVRTC beside it. */
+throng_status compile_in_process(const throng_job *job, const gpu_card *card,
+                                 const gpu_layout *layout, throng_binary *cubin);
 throng_status compile_tasks(const throng_workshop *shop, const gpu_card *card,
                             throng_binary *cubin);
 

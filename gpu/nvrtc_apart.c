@@ -76,8 +76,24 @@ static pid_t start_program(int input, int output)
 typedef struct answer_pipe {
     int descriptor;
     pid_t writer;
-    const atomic_bool *is_abandoned;
+    nvrtc_patience *patience;
 } answer_pipe;
+
+static bool has_answered(void *from)
+{
+    return poll(&(struct pollfd){((answer_pipe *)from)->descriptor, POLLIN, 0}, 1, 0) > 0;
+}
+
+static bool gives_up(const answer_pipe *from)
+{
+    nvrtc_patience *patience = from->patience;
+    if (patience->is_abandoned)
+        return atomic_load(patience->is_abandoned);
+    patience->has_run_out =
+        patience->toolchain->await_compiler(has_answered, (void *)from, patience->name,
+                                            patience->free_seconds) != THRONG_OK;
+    return patience->has_run_out;
+}
 
 /* The writer is killed only while the pipe is open: once it has ended, the host's own handler of
  * SIGCHLD may have freed its number. */
@@ -90,7 +106,7 @@ static bool read_whole(const answer_pipe *from, void *bytes, size_t size)
             if (count <= 0)
                 return false;
             done += (size_t)count;
-        } else if (atomic_load(from->is_abandoned)) {
+        } else if (gives_up(from)) {
             kill(from->writer, SIGKILL);
             return false;
         }
@@ -112,7 +128,7 @@ static nvrtcResult read_answer(const answer_pipe *from, throng_binary *output)
     return (nvrtcResult)head.result;
 }
 
-nvrtcResult call_nvrtc_apart(const nvrtc_request *request, const atomic_bool *is_abandoned,
+nvrtcResult call_nvrtc_apart(const nvrtc_request *request, nvrtc_patience *patience,
                              throng_binary *output)
 {
     *output = (throng_binary){0};
@@ -120,7 +136,7 @@ nvrtcResult call_nvrtc_apart(const nvrtc_request *request, const atomic_bool *is
     int ends[2];
     nvrtcResult result = NVRTC_ERROR_INTERNAL_ERROR;
     if (input && pipe2(ends, O_CLOEXEC) == 0) {
-        const answer_pipe from = {ends[0], start_program(fileno(input), ends[1]), is_abandoned};
+        const answer_pipe from = {ends[0], start_program(fileno(input), ends[1]), patience};
         close(ends[1]);
         if (from.writer)
             result = read_answer(&from, output);

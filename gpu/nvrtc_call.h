@@ -18,9 +18,18 @@ typedef struct nvrtc_request {
 /* `output` is the code, or after a failure the log as a string, or empty. The caller frees it. */
 nvrtcResult call_nvrtc(const nvrtc_request *request, throng_binary *output);
 
+/* What may end a call early. */
+typedef struct nvrtc_patience {
+    const atomic_bool *is_abandoned; /* or NULL, to wait by the toolchain's await_compiler */
+    const throng_toolchain *toolchain;
+    const char *name;
+    double free_seconds;
+    bool has_run_out; /* by that, which has then set the message */
+} nvrtc_patience;
+
 /* The same by the program of tools/nvrtc_process.c, which is killed if the call is abandoned. A
  * thread could not be: whoever left it behind would have to wait for it, at the latest on exit. */
-nvrtcResult call_nvrtc_apart(const nvrtc_request *request, const atomic_bool *is_abandoned,
+nvrtcResult call_nvrtc_apart(const nvrtc_request *request, nvrtc_patience *patience,
                              throng_binary *output);
 
 /* That program reads a request's head, and then its text, flags, names and texts, each with its

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "nvrtc_call.h"
 #include "program_text.h"
 
 enum { MAX_HEADERS = 96 };
@@ -70,8 +69,8 @@ static nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binar
                                    .header_names = headers.names,
                                    .header_texts = headers.texts};
     throng_binary output;
-    const nvrtcResult result = unit->is_abandoned
-                                   ? call_nvrtc_apart(&request, unit->is_abandoned, &output)
+    const nvrtcResult result = unit->patience.name
+                                   ? call_nvrtc_apart(&request, &unit->patience, &output)
                                    : call_nvrtc(&request, &output);
     if (result == NVRTC_SUCCESS) {
         *cubin = output;
@@ -131,6 +130,8 @@ throng_status fail_to_compile(const nvrtc_unit *unit, nvrtcResult result, const 
                               const char *advice)
 {
     const char *log = unit->log && unit->log[0] ? unit->log : nvrtcGetErrorString(result);
+    if (unit->patience.has_run_out)
+        return THRONG_ERROR_STOPPED;
     if (result == NVRTC_ERROR_OUT_OF_MEMORY)
         return fail_memory(unit->host);
     if (result != NVRTC_ERROR_COMPILATION)

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "card.h"
+#include "nvrtc_call.h"
 
 typedef struct nvrtc_unit {
     const throng_host *host;
@@ -13,7 +14,7 @@ typedef struct nvrtc_unit {
     const gpu_card *card;
     const throng_source *more_headers; /* up to an empty one; or NULL */
     char *log;                         /* of the last failure; the caller frees it */
-    const atomic_bool *is_abandoned;   /* if given, it compiles in a process that this ends */
+    nvrtc_patience patience; /* if that has a name, it compiles in a process that can be ended */
 } nvrtc_unit;
 
 /* The cache knows the code by the text `filed_as`, which is `text` or one that it follows from.

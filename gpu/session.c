@@ -37,8 +37,11 @@ throng_status cuda_compile(const throng_job *job)
         device.card = nominal_card;
     gpu_program search = {0};
     gpu_scorer scorer = {0};
-    throng_status status = build_program(job, &device.card, last_tier(job, &device.card), &search);
-    if (status == THRONG_OK && search.layout.kind == PROGRAM_SPLIT)
+    const bool is_users = job->objective->project != NULL; /* alone, its time can be limited */
+    throng_status status = is_users ? build_scorer(&device, job, NULL, &scorer) : THRONG_OK;
+    if (status == THRONG_OK)
+        status = build_program(job, &device.card, last_tier(job, &device.card), &search);
+    if (status == THRONG_OK && search.layout.kind == PROGRAM_SPLIT && !is_users)
         status = build_scorer(&device, job, NULL, &scorer);
     unload_program(&search);
     close_scorer(&scorer);

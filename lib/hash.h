@@ -19,4 +19,7 @@ static inline uint64_t hash_bytes(const void *bytes, size_t size)
     return hash_more(EMPTY_HASH, bytes, size);
 }
 
+/* Of its content, which counts as empty unless it is a plain file that can be read. */
+uint64_t hash_file(const char *path);
+
 #endif

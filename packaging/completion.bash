@@ -135,7 +135,7 @@ _throng_offer_operand() {
 }
 
 _throng_offer_flags() {
-    _throng_offer < <(cut -f 2 <<< "$help" | grep -o '^--[^ ]*' && echo --help)
+    _throng_offer < <(cut -f 2 <<< "$help" | grep -o '^-[^ ]*' && echo --help)
 }
 
 # What the help calls a flag's value; nothing for a switch.
@@ -167,7 +167,7 @@ _throng() {
         previous=${word%%=*}
         word=${word#*=}
     fi
-    placeholder=$([[ $previous != --* ]] || _throng_placeholder "$previous")
+    placeholder=$([[ $previous != -* ]] || _throng_placeholder "$previous")
     if [[ $placeholder ]]; then
         _throng_offer_value "$previous" "$placeholder"
     elif [[ $word == -* ]]; then

@@ -41,6 +41,10 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_DATA] = {"data", "NAME=FILE", "a table of numbers that a .c file reads as data->NAME",
                    .repeats = true},
     [FLAG_SCRATCH] = {"scratch", "N", "give each evaluation N numbers to work in: data->scratch"},
+    [FLAG_INCLUDE_FOLDER] = {"I", "DIR", "seek headers here", .repeats = true},
+    [FLAG_DEFINE] = {"D", "NAME[=VALUE]", "define a macro in every .c file", .repeats = true},
+    [FLAG_LIBRARY_FOLDER] = {"L", "DIR", "seek libraries here", .repeats = true},
+    [FLAG_LIBRARY] = {"l", "NAME", "link with libNAME, on the CPU", .repeats = true},
     [FLAG_PERMUTATION] = {"permutation", NULL, "the .c file scores permutations of --dim items"},
     [FLAG_DISTANCES] = {"distances", "FILE",
                         "a square table of the distances between places; PROBLEM is one of the "
@@ -154,15 +158,44 @@ static void append(word_list *list, const char *word)
     list->items[list->count++] = word;
 }
 
+const char *dashes_of(const flag *shown)
+{
+    return shown->name[1] ? "--" : "-";
+}
+
+/* The flag of more than a letter that `text` names, up to any '='. */
+static flag_id named_by(const char *text)
+{
+    for (int id = END_OF_FLAGS + 1; id < FLAG_COUNT; id++) {
+        const size_t length = strlen(flags[id].name);
+        if (length > 1 && strcspn(text, "=") == length &&
+            strncmp(text, flags[id].name, length) == 0)
+            return (flag_id)id;
+    }
+    return END_OF_FLAGS;
+}
+
 /* getopt_long also takes abbreviations, which would stop working whenever a flag is added. */
 static flag_id spelled_in_full(const char *word)
 {
-    for (int id = END_OF_FLAGS + 1; id < FLAG_COUNT && strncmp(word, "--", 2) == 0; id++) {
-        const size_t length = strlen(flags[id].name);
-        if (strcspn(word + 2, "=") == length && strncmp(word + 2, flags[id].name, length) == 0)
-            return (flag_id)id;
-    }
+    if (strncmp(word, "--", 2) == 0)
+        return named_by(word + 2);
     return strcmp(word, "-h") == 0 ? FLAG_HELP : END_OF_FLAGS;
+}
+
+/* -lower lacks a dash, and is no library. */
+static flag_id spelled_by_letter(const char *word)
+{
+    for (int id = END_OF_FLAGS + 1; id < FLAG_COUNT && named_by(word + 1) == END_OF_FLAGS; id++)
+        if (!flags[id].name[1] && word[1] == flags[id].name[0])
+            return (flag_id)id;
+    return END_OF_FLAGS;
+}
+
+static void take_operand(arguments *parsed, const char *word)
+{
+    append(&parsed->operands, word);
+    append(&parsed->compiler_words, word);
 }
 
 /* `code` and `value` are what getopt_long made of `word`. */
@@ -170,7 +203,8 @@ static exit_status take_flag(arguments *parsed, const bool accepted[FLAG_COUNT],
                              int code, const char *value)
 {
     const char *subcommand = parsed->all.items[0];
-    const flag_id id = spelled_in_full(word);
+    const flag_id by_letter = spelled_by_letter(word);
+    const flag_id id = by_letter != END_OF_FLAGS ? by_letter : spelled_in_full(word);
     if (!accepted[id])
         return refuse("%s has no flag %.*s; see 'throng %s --help'", subcommand,
                       (int)strcspn(word, "="), word, subcommand);
@@ -178,10 +212,15 @@ static exit_status take_flag(arguments *parsed, const bool accepted[FLAG_COUNT],
     if (code == '?')
         return refuse("--%s takes no value", found->name);
     if (found->value && (!value || !*value || spelled_in_full(value) != END_OF_FLAGS))
-        return refuse("--%s needs a value: --%s %s", found->name, found->name, found->value);
+        return refuse("%s%s needs a value: %s%s %s", dashes_of(found), found->name,
+                      dashes_of(found), found->name, found->value);
     if (given(parsed, id) && !found->repeats)
         return refuse("--%s is given twice", found->name);
     append(&parsed->values[id], found->value ? value : "");
+    if (by_letter != END_OF_FLAGS)
+        append(&parsed->compiler_words, word);
+    if (by_letter != END_OF_FLAGS && !word[2])
+        append(&parsed->compiler_words, value);
     return DONE;
 }
 
@@ -196,21 +235,22 @@ exit_status parse_arguments(int argc, char **argv, const bool accepted[FLAG_COUN
 
     optind = 1;           /* a resumed command is the second to be parsed */
     enum { OPERAND = 1 }; /* the leading '-' hands operands over in their turn */
-    for (int word = optind, code; (code = getopt_long(argc, argv, "-:h", known, NULL)) != -1;
-         word = optind) {
+    for (int word = optind, code;
+         (code = getopt_long(argc, argv, "-:hI:D:L:l:", known, NULL)) != -1; word = optind) {
         if (code == OPERAND)
-            append(&parsed->operands, optarg);
+            take_operand(parsed, optarg);
         else
             TRY(take_flag(parsed, accepted, argv[word], code, optarg));
     }
     for (int word = optind; word < argc; word++) /* after "--" */
-        append(&parsed->operands, argv[word]);
+        take_operand(parsed, argv[word]);
     return DONE;
 }
 
 void free_arguments(arguments *parsed)
 {
     free(parsed->operands.items);
+    free(parsed->compiler_words.items);
     for (int id = 0; id < FLAG_COUNT; id++)
         free(parsed->values[id].items);
 }

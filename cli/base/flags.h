@@ -25,6 +25,10 @@ typedef enum flag_id {
     FLAG_MAXIMIZE,
     FLAG_DATA,
     FLAG_SCRATCH,
+    FLAG_INCLUDE_FOLDER,
+    FLAG_DEFINE,
+    FLAG_LIBRARY_FOLDER,
+    FLAG_LIBRARY,
     FLAG_PERMUTATION,
     FLAG_DISTANCES,
     FLAG_PIN,
@@ -92,7 +96,7 @@ typedef enum flag_id {
 } flag_id;
 
 typedef struct flag {
-    const char *name;
+    const char *name;   /* a single letter has one dash, and is written as a compiler takes it */
     const char *value;  /* its name in the help; NULL for a switch */
     const char *help;   /* NULL: that of the option */
     const char *option; /* the solver option that it sets, if any */
@@ -100,6 +104,9 @@ typedef struct flag {
 } flag;
 
 extern const flag flags[FLAG_COUNT];
+
+/* "-" or "--". */
+const char *dashes_of(const flag *shown);
 
 typedef struct word_list {
     const char **items;
@@ -109,6 +116,7 @@ typedef struct word_list {
 typedef struct arguments {
     word_list all; /* as typed, from the subcommand's name on */
     word_list operands;
+    word_list compiler_words; /* the operands and the flags of one letter, in their order */
     word_list values[FLAG_COUNT];
     const struct arguments *resumed_by; /* those of `throng resume`, if it runs these again */
 } arguments;

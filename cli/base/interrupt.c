@@ -28,12 +28,29 @@ static void on_signal(int number)
     }
 }
 
+static void quit(int number)
+{
+    static const char message[] = "throng: interrupted\n";
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(SIGNAL_STATUS_BASE + number);
+}
+
+static void handle_signals(void (*handler)(int number))
+{
+    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+void quit_on_signal(void)
+{
+    handle_signals(quit);
+}
+
 void stop_on_signal(throng_solver *solver)
 {
     running_solver = solver;
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    handle_signals(on_signal);
 }
 
 void stop_fit_on_signal(throng_fit *fit)

@@ -8,6 +8,8 @@
 
 #include "status.h"
 
+/* Until the next is called there is nothing to save, and the first signal ends the process. */
+void quit_on_signal(void);
 /* Call it again with NULL before freeing the solver or the fit. */
 void stop_on_signal(throng_solver *solver);
 void stop_fit_on_signal(throng_fit *fit);

@@ -103,7 +103,7 @@ const throng_entry *find_family(throng_context *context, const char *name)
 static exit_status create(throng_context *context, const arguments *args, posed_problem *problem)
 {
     const bool is_typed = args->operands.count == 0;
-    const bool is_source = !is_typed && ends_with(problem->name, ".c");
+    const bool is_source = !is_typed && is_code_file(problem->name);
     const char *distances = given(args, FLAG_DISTANCES);
     if (distances && (is_typed || is_source || is_instance_file(context, problem->name)))
         return refuse("--distances goes with a table of flows; %s would not use it", problem->name);
@@ -113,6 +113,11 @@ static exit_status create(throng_context *context, const arguments *args, posed_
         return refuse(
             "--data, --scratch and --permutation are for a .c file; %s would not use them",
             problem->name);
+    if (args->operands.count > 1)
+        return refuse("unexpected argument '%s'; see 'throng %s --help'", args->operands.items[1],
+                      args->all.items[0]);
+    if (args->compiler_words.count > args->operands.count)
+        return refuse("-I, -D, -L and -l are for a .c file; %s would not use them", problem->name);
     if (is_typed)
         return create_bare(context, args, problem);
     if (distances)
@@ -185,8 +190,8 @@ exit_status pose_problem(throng_context *context, const arguments *args, posed_p
     *problem = (posed_problem){.name = args->operands.count ? args->operands.items[0] : typed,
                                .maximize = given(args, FLAG_MAXIMIZE) != NULL,
                                .stated_cost = NAN};
-    const int objectives =
-        args->operands.count + args->values[FLAG_EXPR].count + args->values[FLAG_COMMAND].count;
+    const int objectives = (args->operands.count > 0) + args->values[FLAG_EXPR].count +
+                           args->values[FLAG_COMMAND].count;
     if (objectives != 1)
         return refuse("%s %s PROBLEM, --expr FORMULA or --command PROGRAM; see 'throng %s --help'",
                       args->all.items[0], objectives ? "takes only one of" : "needs",
@@ -216,7 +221,9 @@ void free_posed_problem(posed_problem *problem)
     free(problem->point.values);
     free_headings(&problem->point_names);
     free(problem->starts.values);
-    free(problem->source.bytes);
+    for (int i = 0; i < problem->source_count; i++)
+        free(problem->sources[i].content.bytes);
+    free(problem->sources);
     for (int i = 0; i < problem->data_count; i++) {
         free(problem->data[i].name);
         free(problem->data[i].values);

@@ -13,6 +13,11 @@ typedef struct data_array {
     int rows, columns;
 } data_array;
 
+typedef struct source_copy {
+    const char *path;
+    file_content content;
+} source_copy;
+
 typedef struct pin {
     int item, place; /* from 0 */
 } pin;
@@ -27,7 +32,9 @@ typedef struct posed_problem {
     number_list point;        /* of --start, --at or --solution: `dim` values, or none */
     word_list point_names;    /* what the table of --solution calls those, if anything */
     data_array starts;        /* of --starts */
-    file_content source;      /* of a .c file */
+    bool is_code;             /* the user's .c files, objects or libraries */
+    source_copy *sources;     /* the .c files among those */
+    int source_count;
     data_array *data;
     int data_count;
     int scratch;

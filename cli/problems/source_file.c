@@ -1,7 +1,9 @@
 #include "source_file.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "../base/text.h"
 #include "../tables/table.h"
 #include "real_lists.h"
 
@@ -28,10 +30,45 @@ static int count_values(const char *list)
     return count;
 }
 
+bool is_code_file(const char *path)
+{
+    static const char *const endings[] = {".c", ".o", ".a", ".so", ".cc", ".cpp", ".f90"};
+    for (int i = 0; i < COUNT_OF(endings); i++)
+        if (ends_with(path, endings[i]))
+            return true;
+    return strstr(basename(path), ".so.") != NULL;
+}
+
+static exit_status read_sources(const word_list *paths, posed_problem *problem)
+{
+    problem->is_code = true;
+    problem->sources = allocate((size_t)paths->count, sizeof *problem->sources);
+    for (int i = 0; i < paths->count; i++) {
+        if (!ends_with(paths->items[i], ".c"))
+            continue;
+        source_copy *copy = &problem->sources[problem->source_count++];
+        copy->path = paths->items[i];
+        TRY(read_file(copy->path, &copy->content));
+    }
+    return DONE;
+}
+
+/* After "--", a file's name may begin with a dash. */
+static exit_status load_project(const word_list *given, throng_problem *handle)
+{
+    if (given->count == 1 && ends_with(given->items[0], ".c"))
+        return from_library(throng_problem_load_source(handle, given->items[0]));
+    const char **words = allocate((size_t)given->count + 1, sizeof *words);
+    memcpy(words, given->items, (size_t)given->count * sizeof *words);
+    const exit_status status = from_library(throng_problem_load_project(handle, words));
+    free(words);
+    return status;
+}
+
 exit_status create_from_source(throng_context *context, const arguments *args,
                                posed_problem *problem)
 {
-    TRY(read_file(problem->name, &problem->source));
+    TRY(read_sources(&args->operands, problem));
     const bool permutes = given(args, FLAG_PERMUTATION) != NULL;
     if (!permutes)
         TRY(read_lists(args, problem));
@@ -43,7 +80,7 @@ exit_status create_from_source(throng_context *context, const arguments *args,
     TRY(from_library(
         permutes ? throng_problem_create_permutation(context, problem->dim, &problem->handle)
                  : throng_problem_create(context, problem->dim, &problem->handle)));
-    TRY(from_library(throng_problem_load_source(problem->handle, problem->name)));
+    TRY(load_project(&args->compiler_words, problem->handle));
     TRY(given_count(args, FLAG_SCRATCH, 0, &problem->scratch));
     TRY(from_library(throng_problem_set_scratch(problem->handle, problem->scratch)));
 

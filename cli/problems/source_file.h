@@ -4,6 +4,9 @@
 
 #include "problem.h"
 
+/* Whether it is source, an object file or a library, by its ending. */
+bool is_code_file(const char *path);
+
 exit_status create_from_source(throng_context *context, const arguments *args,
                                posed_problem *problem);
 

@@ -53,7 +53,7 @@ static exit_status set_own_constraints(const arguments *args, const posed_proble
 {
     if (!given(args, FLAG_INEQUALITIES) && !given(args, FLAG_EQUALITIES))
         return DONE;
-    if (!problem->source.bytes && !given(args, FLAG_COMMAND))
+    if (!problem->is_code && !given(args, FLAG_COMMAND))
         return refuse("--inequalities and --equalities count what a .c file or a program gives; "
                       "--constraint adds a formula");
     int inequalities = 0;

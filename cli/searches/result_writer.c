@@ -26,6 +26,7 @@
 #define FLOWS_FILE "flows.csv"
 #define DISTANCES_FILE "distances.csv"
 #define SOURCE_FILE "objective.c"
+#define MORE_SOURCE_FILE "source-%d-%s"
 #define STARTS_FILE "starts.csv"
 #define DATA_FILE "data-%s.csv"
 
@@ -124,6 +125,14 @@ static char *instance_file(const posed_problem *problem)
     return format_text(INSTANCE_FILE, ending ? ending : "");
 }
 
+/* Files of one name may come from different folders. */
+static char *source_file(const posed_problem *problem, int index)
+{
+    return index == 0
+               ? format_text(SOURCE_FILE)
+               : format_text(MORE_SOURCE_FILE, index + 1, basename(problem->sources[index].path));
+}
+
 static exit_status save_inputs(const result_folder *folder, const posed_problem *problem)
 {
     if (problem->instance.bytes) {
@@ -138,8 +147,13 @@ static exit_status save_inputs(const result_folder *folder, const posed_problem 
     }
     if (problem->starts.rows)
         TRY(write_in(folder->path, STARTS_FILE, write_data, &problem->starts));
-    if (problem->source.bytes)
-        TRY(write_in(folder->path, SOURCE_FILE, write_content, &problem->source));
+    for (int i = 0; i < problem->source_count; i++) {
+        char *name = source_file(problem, i);
+        const exit_status status =
+            write_in(folder->path, name, write_content, &problem->sources[i].content);
+        free(name);
+        TRY(status);
+    }
     for (int i = 0; i < problem->data_count; i++) {
         char *name = format_text(DATA_FILE, problem->data[i].name);
         const exit_status status = write_in(folder->path, name, write_data, &problem->data[i]);
@@ -160,7 +174,23 @@ static json_t *pins_json(const posed_problem *problem)
     return pins;
 }
 
-static void put_inputs(json_t *entry, const posed_problem *problem)
+static void put_sources(json_t *entry, const arguments *args, const posed_problem *problem)
+{
+    if (problem->source_count > 0)
+        put(entry, "source", json_string(SOURCE_FILE));
+    if (args->compiler_words.count == 1 && problem->source_count == 1)
+        return;
+    json_t *copies = json_array();
+    for (int i = 0; i < problem->source_count; i++) {
+        char *name = source_file(problem, i);
+        json_array_append_new(copies, text_json(name));
+        free(name);
+    }
+    put(entry, "sources", copies);
+    put(entry, "project", words_json(&args->compiler_words));
+}
+
+static void put_inputs(json_t *entry, const arguments *args, const posed_problem *problem)
 {
     if (problem->instance.bytes) {
         char *name = instance_file(problem);
@@ -171,11 +201,11 @@ static void put_inputs(json_t *entry, const posed_problem *problem)
         put(entry, "flows", json_string(FLOWS_FILE));
         put(entry, "distances", json_string(DISTANCES_FILE));
     }
-    if (problem->source.bytes) {
+    if (problem->is_code) {
         json_t *data = json_object();
         for (int i = 0; i < problem->data_count; i++)
             put(data, problem->data[i].name, json_sprintf(DATA_FILE, problem->data[i].name));
-        put(entry, "source", json_string(SOURCE_FILE));
+        put_sources(entry, args, problem);
         put(entry, "data", data);
         put(entry, "scratch", json_integer(problem->scratch));
     }
@@ -248,7 +278,7 @@ static json_t *search_json(const arguments *args, const ended_search *search)
     }
     put(entry, "maximize", json_boolean(problem->maximize));
     put(entry, "optimum", number_json(throng_problem_optimum(problem->handle)));
-    put_inputs(entry, problem);
+    put_inputs(entry, args, problem);
     put(entry, "start", point_json(problem, problem->point.values));
     put_settings(entry, search->context, search->solver, search->summary);
     put(entry, "seconds", number_json(search->summary->seconds));

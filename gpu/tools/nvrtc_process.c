@@ -1,8 +1,10 @@
 /* Makes one call of NVRTC for the CUDA back end: see nvrtc_call.h. */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,6 +43,7 @@ static bool answer(const request_head *head, const char *const *strings)
 
 int main(void)
 {
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* its caller may end without a word */
     struct stat input;
     const request_head *head = MAP_FAILED;
     if (fstat(STDIN_FILENO, &input) == 0 && (size_t)input.st_size > sizeof *head)

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "../error.h"
 #include "../form.h"
@@ -30,25 +29,14 @@ static const char *file_name_in(const char *word)
     return *word == '/' ? strrchr(word, '/') + 1 : NULL;
 }
 
-static uint64_t hash_file(const char *path)
-{
-    struct stat about;
-    FILE *file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "re") : NULL;
-    uint64_t hash = EMPTY_HASH;
-    char bytes[BUFSIZ];
-    for (size_t size; file && (size = fread(bytes, 1, sizeof bytes, file)) > 0;)
-        hash = hash_more(hash, bytes, size);
-    if (file)
-        fclose(file);
-    return hash;
-}
-
 /* A family's source is left out, since a release may reword it. */
 static uint64_t hash_objective(const throng_problem *problem)
 {
     const throng_objective *objective = &problem->objective;
     uint64_t hash = EMPTY_HASH;
-    if (form_of(objective)->is_compiled)
+    if (objective->project && objective->project->is_on_disk)
+        hash = objective->project->digest;
+    else if (form_of(objective)->is_compiled)
         hash = hash_text(hash, strcmp(objective->entry, "objective") == 0 ? objective->source.text
                                                                           : objective->entry);
     for (char **word = problem->words; form_of(objective)->is_external && *word; word++)

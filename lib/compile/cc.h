@@ -4,13 +4,20 @@
 
 #include <throng/backend.h>
 
+typedef struct c_build {
+    const char *name;   /* what a failure is said to be in */
+    char *const *texts; /* each is compiled apart */
+    int text_count;
+    const char *flags;             /* separated by spaces */
+    const throng_project *project; /* if it is a user's source; else NULL */
+} c_build;
+
 /* Both parts are to be freed. */
 typedef struct compiled_c {
     throng_binary object;
-    throng_binary warnings; /* text with its terminator, or empty */
+    char *warnings; /* or NULL */
 } compiled_c;
 
-/* `flags` are separated by single spaces. `name` is what a failure is said to be in. */
-throng_status compile_c(const char *name, const char *text, const char *flags, compiled_c *out);
+throng_status compile_c(const c_build *build, compiled_c *out);
 
 #endif

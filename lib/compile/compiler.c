@@ -3,7 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gnu/libc-version.h>
-#include <spawn.h>
+#include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,7 +14,9 @@
 
 #include "../error.h"
 #include "../folder.h"
+#include "../spawn.h"
 #include "../text.h"
+#include "limit.h"
 #include "toolchain.h"
 
 enum { MAX_OUTPUT_BYTES = 256 << 20 };
@@ -57,38 +60,74 @@ void free_arguments(argument_list *list)
 
 /* ---- The process ---- */
 
-const char *compiler_name(void)
+static const char *compiler_name(void)
 {
     const char *chosen = secure_getenv("THRONG_CC");
     return chosen && *chosen ? chosen : "cc";
 }
 
-/* Returns an error number. */
-static int spawn(const argument_list *arguments, FILE *printed, FILE *log, pid_t *child)
+typedef struct compiler_process {
+    pid_t keeper, child; /* or 0 */
+    int lifeline;
+    int status;
+} compiler_process;
+
+/* What it leaves in TMPDIR goes with the folder, and what it prints can be read. */
+static argument_list environment_for(const compiler_task *task)
 {
-    char **words = calloc((size_t)arguments->count + 2, sizeof *words);
-    if (!words)
-        return ENOMEM;
-    words[0] = (char *)compiler_name();
-    memcpy(words + 1, arguments->items, (size_t)arguments->count * sizeof *words);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(printed), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(log), STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    const int cause = posix_spawnp(child, words[0], &actions, NULL, words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    free(words);
+    argument_list variables = {0};
+    add_argument(&variables, "LANGUAGE=C");
+    if (task->folder)
+        add_argument(&variables, "TMPDIR=%s", task->folder);
+    for (char **variable = environ; variable && *variable; variable++)
+        if (strncmp(*variable, "LANGUAGE=", 9) != 0 && strncmp(*variable, "TMPDIR=", 7) != 0)
+            add_argument(&variables, "%s", *variable);
+    return variables;
+}
+
+/* Returns an error number. */
+static int start(const compiler_task *task, const argument_list *arguments, FILE *printed,
+                 FILE *log, compiler_process *process)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return errno;
+    process->lifeline = ends[1];
+    int cause = spawn_keeper(ends[0], task->folder, &process->keeper);
+    close(ends[0]);
+
+    argument_list words = {0};
+    add_argument(&words, "%s", compiler_name());
+    for (int i = 0; i < arguments->count; i++)
+        add_argument(&words, "%s", arguments->items[i]);
+    argument_list variables = environment_for(task);
+    if (arguments->lacks_memory || words.lacks_memory || variables.lacks_memory)
+        cause = ENOMEM;
+    if (cause == 0)
+        cause = spawn(words.items, variables.items, NULL, (int[]){-1, fileno(printed), fileno(log)},
+                      process->keeper, &process->child);
+    free_arguments(&variables);
+    free_arguments(&words);
     return cause;
 }
 
-static throng_status await(pid_t child, bool *has_failed)
+static bool has_ended(void *user)
 {
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    *has_failed = status != 0;
-    return THRONG_OK;
+    compiler_process *process = user;
+    if (waitpid(process->child, &process->status, WNOHANG) != 0)
+        process->child = 0;
+    return process->child == 0;
+}
+
+/* A compiler that has ended by itself may leave a server running, as some caches do. */
+static void end(compiler_process *process)
+{
+    if (process->keeper)
+        kill(process->child ? -process->keeper : process->keeper, SIGKILL);
+    reap(&process->child);
+    reap(&process->keeper);
+    if (process->lifeline >= 0)
+        close(process->lifeline);
 }
 
 /* A file in memory rather than a pipe, whose reads the host's signal handlers would break. */
@@ -114,24 +153,22 @@ static char *close_capture(FILE *capture)
     return text;
 }
 
-throng_status run_compiler(argument_list *arguments, compiler_output *output)
+throng_status run_compiler(const compiler_task *task, argument_list *arguments,
+                           compiler_output *output)
 {
     FILE *printed = open_capture();
     FILE *log = printed ? open_capture() : NULL;
-    pid_t child = 0;
-    int cause = log ? ENOMEM : errno;
-    if (log && !arguments->lacks_memory)
-        cause = spawn(arguments, printed, log, &child);
+    compiler_process process = {.lifeline = -1};
+    const int cause = log ? start(task, arguments, printed, log, &process) : errno;
     free_arguments(arguments);
-    *output = (compiler_output){0};
     const throng_status status =
         cause == 0
-            ? await(child, &output->has_failed)
+            ? await_compiler(has_ended, &process, task->name, task->is_users ? 0 : INFINITY)
             : fail(THRONG_ERROR_UNAVAILABLE,
                    "cannot run the C compiler '%s': %s; install gcc, or name one in THRONG_CC",
                    compiler_name(), strerror(cause));
-    output->printed = close_capture(printed);
-    output->log = close_capture(log);
+    end(&process);
+    *output = (compiler_output){close_capture(printed), close_capture(log), process.status != 0};
     TRY(status);
     return output->printed && output->log ? THRONG_OK : fail_memory();
 }
@@ -158,12 +195,12 @@ static const char *variable(const char *name)
     return value ? value : "";
 }
 
-throng_status identify_compiler(char **identity)
+throng_status identify_compiler(const compiler_task *task, char **identity)
 {
     argument_list arguments = {0};
     add_flags(&arguments, "-v");
     compiler_output output;
-    const throng_status status = run_compiler(&arguments, &output);
+    const throng_status status = run_compiler(task, &arguments, &output);
     *identity = status == THRONG_OK
                     ? format_text("%s\n%s\nglibc %s\n%s\n%s\n%s", output.printed, output.log,
                                   gnu_get_libc_version(), variable("CPATH"),

@@ -22,15 +22,22 @@ typedef struct compiler_output {
     bool has_failed;     /* as far as is known: a host that ignores SIGCHLD hides the status */
 } compiler_output;
 
-const char *compiler_name(void);
-/* Without a shell. It frees the arguments. free_output undoes it, whatever the outcome. */
-throng_status run_compiler(argument_list *arguments, compiler_output *output);
+typedef struct compiler_task {
+    const char *name;   /* of what is being compiled */
+    const char *folder; /* a build folder for its temporary files, or NULL */
+    bool is_users;      /* its time counts against the limit on a user's source */
+} compiler_task;
+
+/* Without a shell, and within the thread's limit. It frees the arguments. free_output undoes it,
+ * whatever the outcome. */
+throng_status run_compiler(const compiler_task *task, argument_list *arguments,
+                           compiler_output *output);
 void free_output(compiler_output *output);
 /* As a compile error in `name`, with the log. */
 throng_status fail_with_log(const char *name, const compiler_output *output);
 
 /* Text that differs wherever the same command line could mean something else. To be freed. */
-throng_status identify_compiler(char **identity);
+throng_status identify_compiler(const compiler_task *task, char **identity);
 
 /* A temporary folder that holds throng's headers. close_build_folder takes NULL too. */
 throng_status open_build_folder(char **folder);

@@ -1,11 +1,13 @@
 #include "toolchain.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../form.h"
 #include "../text.h"
 #include "cache.h"
+#include "limit.h"
 
 #define KERNEL_HEADERS(X)                                                                          \
     X(team, "throng/team.h")                                                                       \
@@ -56,12 +58,18 @@ void write_line_marker(FILE *out, int number, const char *name)
     fputs("\"\n", out);
 }
 
-static bool mentions(const char *text, const char *word)
+static bool is_in_a_name(char character)
+{
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+static bool occurs(const char *text, const char *word, bool is_whole)
 {
     const size_t length = strlen(word);
     bool quoted = false;
     for (const char *at = text; at && *at; at += at != NULL) {
-        if (strncmp(at, word, length) == 0)
+        if (strncmp(at, word, length) == 0 &&
+            !(is_whole && (is_in_a_name(at[length]) || (at > text && is_in_a_name(at[-1])))))
             return true;
         if (*at == '\\')
             at += at[1] != '\0';
@@ -73,6 +81,26 @@ static bool mentions(const char *text, const char *word)
             at++;
     }
     return false;
+}
+
+static bool mentions(const char *text, const char *word)
+{
+    return occurs(text, word, false);
+}
+
+bool mentions_name(const char *text, const char *name)
+{
+    return occurs(text, name, true);
+}
+
+int source_count(const throng_objective *objective)
+{
+    return 1 + (objective->project ? objective->project->source_count : 0);
+}
+
+const throng_source *source_at(const throng_objective *objective, int index)
+{
+    return index == 0 ? &objective->source : &objective->project->sources[index - 1];
 }
 
 /* Two line ends, in case the last line ends in a backslash. */
@@ -115,6 +143,25 @@ void add_include_folders(argument_list *arguments, const throng_project *project
         add_argument(arguments, "-I%s", *folder);
 }
 
+bool is_linked_with_more(const throng_project *project)
+{
+    return project && project->link_words;
+}
+
+/* The loader must find each shared library where the linker did. */
+void add_link_words(argument_list *arguments, const throng_project *project)
+{
+    for (char **word = project ? project->link_words : NULL; word && *word; word++) {
+        add_argument(arguments, "%s", *word);
+        if (strncmp(*word, "-l", 2) == 0)
+            continue;
+        const char *path = **word == '-' ? *word + 2 : *word;
+        const int length = **word == '-' ? (int)strlen(path) : (int)(strrchr(path, '/') + 1 - path);
+        add_flags(arguments, "-Xlinker -rpath -Xlinker");
+        add_argument(arguments, "%.*s", length, path);
+    }
+}
+
 static char *cite_objective(const throng_objective *objective, const throng_prepared_source *source)
 {
     text_stream text;
@@ -150,8 +197,7 @@ void write_precision_and_data(FILE *out, bool f32, const throng_objective *objec
 {
     if (f32)
         fputs("#define THRONG_F32 1\n", out);
-    const int count =
-        objective && form_of(objective)->is_compiled ? objective->data_count : 0;
+    const int count = objective && form_of(objective)->is_compiled ? objective->data_count : 0;
     for (int i = 0; i < count; i++)
         fprintf(out, "%s%s", i == 0 ? "#define THRONG_DATA_NAMES " : ", ", objective->data[i].name);
     fputc('\n', out);
@@ -205,4 +251,5 @@ const throng_toolchain toolchain = {
     .cache_store = cache_store,
     .signature_hint = signature_hint,
     .cite_objective = cite_objective,
+    .await_compiler = await_compiler,
 };

@@ -20,9 +20,18 @@ void write_source(FILE *out, const throng_source *source);
 /* Those of toolchain.definitions that a source itself may depend on. */
 void write_precision_and_data(FILE *out, bool f32, const throng_objective *objective);
 
-/* A project's -D and -I. It may be NULL. */
+/* Whether a whole name occurs in a source, outside comments. */
+bool mentions_name(const char *text, const char *name);
+
+/* The objective's own is the first. */
+int source_count(const throng_objective *objective);
+const throng_source *source_at(const throng_objective *objective, int index);
+
+/* A project's -D, its -I, and what it is linked with. It may be NULL. */
 void write_project_macros(FILE *out, const throng_project *project);
 void add_include_folders(argument_list *arguments, const throng_project *project);
+void add_link_words(argument_list *arguments, const throng_project *project);
+bool is_linked_with_more(const throng_project *project);
 
 /* Compilers take this mark only at the very start of a file, where pasted text never is. */
 size_t byte_order_mark_length(const char *text);

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <gnu/lib-names.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,27 +14,14 @@
 #include "../error.h"
 #include "../text.h"
 #include "simd.h"
-
-THRONG_EMBED(method_unit_head, "lib/cpu/unit/method_unit.h");
-THRONG_EMBED(method_unit_tail, "lib/cpu/unit/method_unit.inc");
-THRONG_EMBED(objective_unit_head, "lib/cpu/unit/objective_unit.h");
-THRONG_EMBED(objective_unit_tail, "lib/cpu/unit/objective_unit.inc");
-
-/* The text around a source. A fault in the tail is the source's, so the tail's name is the hint. */
-typedef struct wrapping {
-    const char *head;
-    throng_source tail;
-} wrapping;
-
-static const wrapping method_wrapping = {method_unit_head,
-                                         {"<a method needs four phases>", method_unit_tail}};
+#include "unit_text.h"
 
 /* Errors for mistakes that compilers only warn of, though the values would be wrong. A variable
  * that may be unset stays a warning, since the compiler sees some that are not. */
 #define STRICT_FLAGS                                                                               \
     LANGUAGE_FLAGS                                                                                 \
-        " -Werror=implicit-function-declaration -Werror=incompatible-pointer-types "               \
-        "-Werror=int-conversion -Werror=return-type -Werror=absolute-value -Wuninitialized"
+    " -Werror=implicit-function-declaration -Werror=incompatible-pointer-types "                   \
+    "-Werror=int-conversion -Werror=return-type -Werror=absolute-value -Wuninitialized"
 
 typedef struct descriptor_path {
     char text[32];
@@ -46,15 +34,31 @@ static descriptor_path path_of(int descriptor)
     return path;
 }
 
+/* A user's shared library must reach its own functions before any of the same name in this process,
+ * such as the C library's `step`, as it would in a program of its own. But that is unsafe where the
+ * host stands in for parts of the runtime: with a malloc of its own, or with C++'s streams. */
+static int binding_for(const throng_project *project)
+{
+    void *libc = is_linked_with_more(project) ? dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD) : NULL;
+    if (!libc)
+        return 0;
+    const bool is_plain_c =
+        dlsym(libc, "malloc") == dlsym(RTLD_DEFAULT, "malloc") && !dlsym(RTLD_DEFAULT, "_ZSt4cout");
+    dlclose(libc);
+    return is_plain_c ? RTLD_DEEPBIND : 0;
+}
+
 /* From memory, so that neither the cache nor the temporary folder has to allow execution. The
  * loader knows libraries by path, so the descriptor stays open for as long as the code is in use.
  */
-static throng_status load_binary(const throng_binary *binary, loaded_code *code, const void **unit)
+static throng_status load_binary(const throng_binary *binary, int binding, loaded_code *code,
+                                 const void **unit)
 {
     const int descriptor = memfd_create("throng-code", MFD_CLOEXEC);
     const bool written =
         descriptor >= 0 && write(descriptor, binary->bytes, binary->size) == (ssize_t)binary->size;
-    void *library = written ? dlopen(path_of(descriptor).text, RTLD_NOW | RTLD_LOCAL) : NULL;
+    void *library =
+        written ? dlopen(path_of(descriptor).text, RTLD_NOW | RTLD_LOCAL | binding) : NULL;
     *unit = library ? dlsym(library, "throng_unit") : NULL;
     if (library)
         *code = (loaded_code){library, descriptor};
@@ -78,19 +82,20 @@ void unload_code(loaded_code *code)
     code->library = NULL;
 }
 
-static throng_status load_with(const throng_source *source, const char *more_flags,
-                               throng_simd simd, loaded_code *code, const void **unit,
-                               char **warnings)
+/* `build` has the flags that go beyond the usual ones, or NULL. */
+static throng_status load_build(c_build build, throng_simd simd, loaded_code *code,
+                                const void **unit, char **warnings)
 {
     char *flags = format_text(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s %s", __GLIBC_MINOR__,
-                              simd_flags(simd), more_flags ? more_flags : "");
+                              simd_flags(simd), build.flags ? build.flags : "");
+    build.flags = flags;
     compiled_c compiled = {0};
-    throng_status status = source->text && flags
-                               ? compile_c(source->name, source->text, flags, &compiled)
+    throng_status status = build.text_count > 0 && build.texts[0] && flags
+                               ? compile_c(&build, &compiled)
                                : fail_memory();
     if (status == THRONG_OK)
-        status = load_binary(&compiled.object, code, unit);
-    *warnings = compiled.warnings.bytes;
+        status = load_binary(&compiled.object, binding_for(build.project), code, unit);
+    *warnings = compiled.warnings;
     free(compiled.object.bytes);
     free(flags);
     return status;
@@ -99,40 +104,37 @@ static throng_status load_with(const throng_source *source, const char *more_fla
 throng_status load_text(const throng_source *source, throng_simd simd, loaded_code *code,
                         const void **unit, char **warnings)
 {
-    return load_with(source, NULL, simd, code, unit, warnings);
+    const c_build build = {source->name, (char *const *)&source->text, 1, NULL, NULL};
+    return load_build(build, simd, code, unit, warnings);
 }
 
-/* Without an objective, it is the method's. `rewritten` is NULL for a source as written. */
-static throng_status compile_unit(const throng_job *job, const throng_objective *objective,
-                                  const throng_prepared_source *rewritten, throng_simd simd,
-                                  loaded_code *code, const void **unit)
+static throng_status compile_method(const throng_job *job, throng_simd simd, loaded_code *code,
+                                    const void **unit)
 {
-    const throng_source *source = objective ? &objective->source : &job->method->kernel;
-    const wrapping *around =
-        objective ? &(wrapping){objective_unit_head,
-                                {toolchain.signature_hint(objective), objective_unit_tail}}
-                  : &method_wrapping;
-    char *definitions = toolchain.definitions(job->f32, objective);
-    char *body = objective ? toolchain.cite_objective(objective, rewritten)
-                           : toolchain.cite_method(job->method);
-    char *tail = toolchain.cite(&around->tail);
-    char *text =
-        definitions && body && tail
-            ? format_text("%s#define THRONG_UNIT "
-                          "__attribute__((__visibility__(\"default\"))) throng_unit\n%s%s%s",
-                          definitions, around->head, body, tail)
-            : NULL;
+    char *text = method_unit_text(job);
     char *warnings = NULL;
     const throng_status status =
-        load_with(&(throng_source){source->name, text}, rewritten ? rewritten->flags : NULL, simd,
-                  code, unit, &warnings);
-    if (objective && warnings)
-        job->warn(job, warnings);
+        load_text(&(throng_source){job->method->kernel.name, text}, simd, code, unit, &warnings);
     free(warnings);
     free(text);
-    free(tail);
-    free(body);
-    free(definitions);
+    return status;
+}
+
+/* `rewritten` is NULL for a source as written. */
+static throng_status compile_objective(const throng_job *job, const throng_objective *objective,
+                                       const throng_prepared_source *rewritten, throng_simd simd,
+                                       loaded_code *code, const void **unit)
+{
+    argument_list texts = objective_unit_texts(job, objective, rewritten);
+    const c_build build = {objective->source.name, texts.items,
+                           texts.lacks_memory ? 0 : texts.count,
+                           rewritten ? rewritten->flags : NULL, objective->project};
+    char *warnings = NULL;
+    const throng_status status = load_build(build, simd, code, unit, &warnings);
+    if (warnings)
+        job->warn(job, warnings);
+    free(warnings);
+    free_arguments(&texts);
     return status;
 }
 
@@ -150,7 +152,7 @@ throng_status load_method(const throng_job *job, loaded_code *code, const throng
     TRY(choose_simd(job->simd, &simd));
     const void *found = built_in_unit(&job->method->kernel, job->f32, simd);
     if (!found)
-        TRY(compile_unit(job, NULL, NULL, simd, code, &found));
+        TRY(compile_method(job, simd, code, &found));
     *unit = found;
     for (int i = 0; i < job->stage_count; i++)
         if ((job->stages[i].kind == THRONG_STAGE_WORK ||
@@ -177,9 +179,9 @@ throng_status load_objective(const throng_job *job, loaded_code *code,
     const void *compiled = NULL;
     throng_status status = THRONG_ERROR_COMPILE;
     if (job->source && job->source->is_rewritten)
-        status = compile_unit(job, objective, job->source, simd, code, &compiled);
+        status = compile_objective(job, objective, job->source, simd, code, &compiled);
     if (status == THRONG_ERROR_COMPILE) /* so that errors cite the user's own lines and columns */
-        status = compile_unit(job, objective, NULL, simd, code, &compiled);
+        status = compile_objective(job, objective, NULL, simd, code, &compiled);
     *entry = compiled;
     return status;
 }
@@ -196,7 +198,7 @@ throng_status load_formulas(const throng_job *job, loaded_code *code,
         .form = THRONG_FORM_SOURCE, .source = {"the constraints", text}, .entry = "objective"};
     const void *compiled = NULL;
     const throng_status status =
-        text ? compile_unit(job, &violation, NULL, simd, code, &compiled) : fail_memory();
+        text ? compile_objective(job, &violation, NULL, simd, code, &compiled) : fail_memory();
     free(text);
     *entry = compiled;
     return status;

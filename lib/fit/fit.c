@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../clock.h"
+#include "../compile/limit.h"
 #include "../context.h"
 #include "../error.h"
 #include "../meter.h"
@@ -105,8 +106,11 @@ static throng_status carry_out(throng_fit *fit, fit_purpose purpose, fit_results
     fit_program program = {0};
     throng_status status = take_measurements(fit->model, results, &layout);
     const double laid_out = clock_seconds();
+    compile_limit limit = limit_by(&fit->watch.stop_requested);
+    impose_limit(&limit);
     if (status == THRONG_OK)
         status = place_fit(fit, &layout, purpose, results, &program);
+    lift_limit(&limit);
     results->report.setup_seconds = clock_seconds() - laid_out;
     if (status == THRONG_OK && purpose == TO_FIT) {
         report_placement(&program, results);

@@ -17,7 +17,7 @@ static void free_source(const throng_objective *objective)
     free((void *)objective->source.name);
     free((void *)objective->source.text);
     free((void *)objective->entry);
-    free((void *)objective->project);
+    free_project(objective->project);
 }
 
 static void free_data(const throng_data_array *array)
@@ -65,6 +65,7 @@ throng_status replace_objective(throng_problem *problem, throng_objective object
     memcpy(objective.data, problem->objective.data, sizeof objective.data);
     free_source(&problem->objective);
     problem->objective = objective;
+    problem->entries = ENTRIES_UNKNOWN;
     problem->optimum = NAN;
     return THRONG_OK;
 }

@@ -22,6 +22,7 @@ throng_status throng_problem_create(throng_context *context, int dim, throng_pro
     if (!created)
         return fail_memory();
     atomic_init(&created->references, 1);
+    pthread_mutex_init(&created->entries_lock, NULL);
     retain_context(context);
     created->context = context;
     created->dim = dim;
@@ -79,6 +80,7 @@ void throng_problem_free(throng_problem *problem)
     free(problem->flags);
     free_formulas(&problem->formulas);
     free_words(problem->words);
+    pthread_mutex_destroy(&problem->entries_lock);
     throng_context_free(problem->context);
     free(problem);
 }

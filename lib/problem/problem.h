@@ -1,11 +1,13 @@
 #ifndef THRONG_LIB_PROBLEM_H
 #define THRONG_LIB_PROBLEM_H
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 #include <throng/backend.h>
 
 #include "../formula/formula.h"
+#include "../source/prepare.h"
 
 enum { MAX_DIM = 1000000, MAX_ITEMS = 4096, MAX_SOURCE_BYTES = 16 << 20 };
 
@@ -17,6 +19,8 @@ typedef enum problem_kind {
     KIND_TOUR,
     KIND_DEADLINES
 } problem_kind;
+
+typedef enum entry_knowledge { ENTRIES_UNKNOWN, ENTRIES_GUESSED, ENTRIES_FOUND } entry_knowledge;
 
 struct throng_problem {
     atomic_int references; /* the caller's, and one per solver */
@@ -37,6 +41,8 @@ struct throng_problem {
     bool counts_constraints;    /* the user has said how many the objective gives, if only 0 */
     formula_list formulas;      /* constraints */
     char **words;               /* of an external program */
+    entry_knowledge entries;    /* of a user's source */
+    pthread_mutex_t entries_lock;
 };
 
 static inline bool is_route(const throng_problem *problem)
@@ -87,6 +93,14 @@ throng_status check_permutation(const throng_problem *problem, const double *row
 
 throng_status set_problem_source(throng_problem *problem, const throng_source *source,
                                  const char *entry);
+void free_project(const throng_project *project);
+
+/* For a new solver, which has retained the problem: finds the entry points of a user's source,
+ * afresh unless another solver goes by them. If the thread's limit comes first, they are guessed.
+ * The second function then makes sure of them, and fails if the guess was wrong. */
+throng_status learn_entries(throng_problem *problem, source_memo *memo);
+throng_status confirm_entries(throng_problem *problem, source_memo *memo);
+
 void set_problem_optimum(throng_problem *problem, double value);
 
 void free_words(char **words);

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,53 +11,12 @@
 #include <unistd.h>
 
 #include "../error.h"
-
-/* `streams` are its standard ones, with -1 for /dev/null. A `group` of 0 is a new one. Returns 0
- * or an error number. */
-static int spawn(char *const *words, const char *folder, const int streams[3], pid_t group,
-                 pid_t *process)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < 3; i++)
-        if (streams[i] < 0)
-            posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDWR, 0);
-        else
-            posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    posix_spawn_file_actions_addchdir_np(&actions, folder);
-
-    sigset_t all;
-    sigset_t none;
-    sigfillset(&all);
-    sigemptyset(&none);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF |
-                                              POSIX_SPAWN_SETSIGMASK);
-    posix_spawnattr_setpgroup(&attributes, group);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setsigmask(&attributes, &none);
-
-    const int cause = posix_spawnp(process, words[0], &actions, &attributes, words, environ);
-    *process = cause ? 0 : *process;
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return cause;
-}
-
-/* Even SIGKILL closes our end of the lifeline, which wakes the group's keeper to kill it. As its
- * leader, the keeper also keeps the group's number from being reused. */
-static int spawn_keeper(int lifeline, pid_t *keeper)
-{
-    static char *const words[] = {"/bin/sh", "-c",
-                                  "trap '' HUP INT TERM; read -r _; kill -s KILL 0", NULL};
-    return spawn(words, "/", (int[]){lifeline, -1, -1}, 0, keeper);
-}
+#include "../spawn.h"
 
 void prepare_process(int lifeline, program_process *process)
 {
     if (!process->next_keeper)
-        spawn_keeper(lifeline, &process->next_keeper);
+        spawn_keeper(lifeline, NULL, &process->next_keeper);
 }
 
 throng_status start_process(char *const *words, const char *folder, int lifeline,
@@ -67,7 +25,7 @@ throng_status start_process(char *const *words, const char *folder, int lifeline
     int own[3] = {-1, -1, -1};
     process->keeper = process->next_keeper;
     process->next_keeper = 0;
-    int cause = process->keeper ? 0 : spawn_keeper(lifeline, &process->keeper);
+    int cause = process->keeper ? 0 : spawn_keeper(lifeline, NULL, &process->keeper);
     for (int i = 0; i < STREAM_COUNT; i++) {
         int ends[2] = {-1, -1};
         if (!cause && (pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0))
@@ -79,7 +37,7 @@ throng_status start_process(char *const *words, const char *folder, int lifeline
         own[i + 1] = ends[1];
     }
     if (!cause)
-        cause = spawn(words, folder, own, process->keeper, &process->child);
+        cause = spawn(words, environ, folder, own, process->keeper, &process->child);
     for (int i = 1; i < 3; i++)
         if (own[i] >= 0)
             close(own[i]);
@@ -129,13 +87,6 @@ bool poll_process(program_process *process, int *status)
     for (int i = 0; i < STREAM_COUNT; i++)
         capture(&process->streams[i]);
     return has_ended;
-}
-
-static void reap(pid_t *process)
-{
-    while (*process && waitpid(*process, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    *process = 0;
 }
 
 void unprepare_process(program_process *process)

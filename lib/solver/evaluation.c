@@ -27,13 +27,17 @@ static throng_status score_job(throng_solver *solver, const throng_backend *back
     *rows = (scored_rows){0};
     if (!backend)
         TRY(evaluation_backend(solver, &backend));
-    TRY(plan_source(solver, same_name(backend->name, "cuda"), job));
     const evaluator_settings settings = evaluator_settings_for(solver, job, backend);
     evaluator *opened = NULL;
     evaluation_batch batch = {.points = points, .count = count};
-    throng_status status = open_evaluator(&settings, &opened);
+    compile_limit limit = limit_of(solver, false);
+    impose_limit(&limit);
+    throng_status status = plan_source(solver, same_name(backend->name, "cuda"), job);
+    if (status == THRONG_OK)
+        status = open_evaluator(&settings, &opened);
     if (status == THRONG_OK)
         status = evaluate_batch(opened, &batch);
+    lift_limit(&limit);
     if (status == THRONG_OK && report_of(opened).first_failure)
         status = fail(THRONG_ERROR_CALLBACK, "%s", report_of(opened).first_failure);
     close_evaluator(opened);

@@ -87,6 +87,7 @@ throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job)
 {
     if (!form_of(job->objective)->is_compiled)
         return THRONG_OK;
+    TRY(confirm_entries(solver->problem, &solver->sources));
     const source_target target = {&solver->problem->objective, job->dim, job->f32, on_gpu};
     return prepare_source(&solver->sources, &target, &job->source);
 }

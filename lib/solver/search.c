@@ -149,7 +149,10 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 throng_status begin_search(throng_solver *solver, bool caller_evaluates)
 {
     const double entered = clock_seconds();
+    compile_limit limit = limit_of(solver, true);
+    impose_limit(&limit);
     const throng_status status = set_up(solver, caller_evaluates);
+    lift_limit(&limit);
     if (status != THRONG_OK) {
         release_search(solver);
         return status;
@@ -214,7 +217,10 @@ throng_status throng_solver_check(throng_solver *solver)
         return fail_null();
     if (has_begun(solver))
         return THRONG_OK;
+    compile_limit limit = limit_of(solver, true);
+    impose_limit(&limit);
     const throng_status status = place(solver, false, compile_for);
+    lift_limit(&limit);
     release_search(solver);
     return status;
 }

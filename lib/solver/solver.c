@@ -27,6 +27,48 @@ static throng_status check_suits(const throng_method *method, const throng_probl
     return THRONG_OK;
 }
 
+/* A user's source may always take this long to compile. */
+static const double least_seconds_to_compile = 5;
+
+compile_limit limit_of(const throng_solver *solver, bool is_search)
+{
+    const option_value *time = &solver->common[OPTION_TIME];
+    compile_limit limit = limit_by(solver->stop_requested);
+    if (!is_search && limit.grace > 0) /* that request was for the search */
+        limit.stop_requested = NULL;
+    if (solver->stop_requested != &solver->own_stop) /* the other parts have points to keep */
+        limit.grace = SECONDS_OF_GRACE;
+    if (is_search && time->present)
+        limit.seconds = fmax(time->number, least_seconds_to_compile);
+    limit.spent = solver->seconds_compiling;
+    return limit;
+}
+
+/* Nothing can ask it to stop yet, so it waits only as long as any search would. */
+static throng_status read_source(throng_solver *solver)
+{
+    compile_limit limit = {.seconds = least_seconds_to_compile};
+    impose_limit(&limit);
+    const throng_status status = learn_entries(solver->problem, &solver->sources);
+    lift_limit(&limit);
+    solver->seconds_compiling = limit.spent;
+    return status;
+}
+
+static throng_status choose_method(throng_solver *solver, const char *algorithm)
+{
+    const throng_problem *problem = solver->problem;
+    const registered *item = NULL;
+    if (algorithm)
+        TRY(find_registered(problem->context, THRONG_ALGORITHMS, algorithm, &item));
+    TRY(read_source(solver));
+    const char *kind = obstacle_to_gradient(problem) ? searched_kind(problem) : "gradient";
+    if (!item || (item->method.defers && !is_among(kind, item->method.kind)))
+        TRY(find_default_method(problem->context, kind, &item));
+    solver->method = &item->method;
+    return check_suits(solver->method, problem);
+}
+
 throng_status throng_solver_create(throng_problem *problem, const char *algorithm,
                                    throng_solver **solver)
 {
@@ -34,21 +76,19 @@ throng_status throng_solver_create(throng_problem *problem, const char *algorith
         *solver = NULL;
     if (!problem || !solver)
         return fail_null();
-    const registered *item = NULL;
-    const char *kind = obstacle_to_gradient(problem) ? searched_kind(problem) : "gradient";
-    TRY(algorithm ? find_registered(problem->context, THRONG_ALGORITHMS, algorithm, &item)
-                  : find_default_method(problem->context, kind, &item));
-    if (item->method.defers && !is_among(kind, item->method.kind))
-        TRY(find_default_method(problem->context, kind, &item));
-    TRY(check_suits(&item->method, problem));
     throng_solver *created = calloc(1, sizeof *created);
     if (!created)
         return fail_memory();
     retain_problem(problem);
     created->problem = problem;
-    const throng_method *method = created->method = &item->method;
     atomic_init(&created->own_stop, false);
     created->stop_requested = &created->own_stop;
+    const throng_status status = choose_method(created, algorithm);
+    if (status != THRONG_OK) {
+        throng_solver_free(created);
+        return status;
+    }
+    const throng_method *method = created->method;
     for (int i = 0; i < COMMON_OPTION_COUNT; i++)
         parse_option(&common_options[i], common_options[i].default_value, &created->common[i]);
     for (int i = 0; i < method->option_count; i++)

@@ -4,6 +4,7 @@
 #define THRONG_LIB_SOLVER_H
 
 #include "../checkpoint/checkpoint.h"
+#include "../compile/limit.h"
 #include "../form.h"
 #include "../meter.h"
 #include "../options.h"
@@ -66,6 +67,7 @@ struct throng_solver {
     throng_modes *modes;
     char *warnings;
     source_memo sources;
+    double seconds_compiling; /* that its creation has spent of the limit on that */
     char *source_report;
 
     throng_progress_callback watcher;
@@ -118,6 +120,8 @@ instance instance_at(const throng_solver *solver, int index);
 
 /* A job that can score points, and no more. */
 void plan_evaluation(throng_solver *solver, job_plan *plan);
+/* For setting a search up, or else for an evaluation, which has no time limit. */
+compile_limit limit_of(const throng_solver *solver, bool is_search);
 /* Gives a job its source, once its precision is settled. */
 throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job);
 /* A job for the search, with no objective if the caller evaluates. release_plan undoes it. */

@@ -13,12 +13,13 @@
 #define HEADER_FOLDER "/throng/include"
 
 /* Not every libclang comes with <stddef.h> and its like. */
-static throng_status add_compilers_headers(argument_list *arguments)
+static throng_status add_compilers_headers(const char *name, argument_list *arguments)
 {
     argument_list question = {0};
     add_flags(&question, "-print-file-name=include");
     compiler_output answer;
-    const throng_status status = run_compiler(&question, &answer);
+    const throng_status status =
+        run_compiler(&(compiler_task){name, NULL, true}, &question, &answer);
     if (status == THRONG_OK)
         add_argument(arguments, "-idirafter%s", answer.printed);
     free_output(&answer);
@@ -52,13 +53,17 @@ throng_status parse_source(const throng_objective *objective, bool f32, const ch
                            syntax_tree *tree)
 {
     *tree = (syntax_tree){0};
+    enum { LONGEST_TEXT = 16 << 20 }; /* a parse cannot be stopped */
+    if (strlen(text) > LONGEST_TEXT)
+        return fail(THRONG_ERROR_COMPILE, "with its macros expanded, it is larger than %d MiB",
+                    LONGEST_TEXT >> 20);
     TRY(load_libclang());
     argument_list arguments = {0};
     add_flags(&arguments, LANGUAGE_FLAGS " -Wno-everything -Wreturn-type -I" HEADER_FOLDER
                                          " -include " HEADER_FOLDER "/definitions.h");
     add_include_folders(&arguments, objective->project);
     char *definitions = toolchain.definitions(f32, objective);
-    throng_status status = add_compilers_headers(&arguments);
+    throng_status status = add_compilers_headers(objective->source.name, &arguments);
     if (status == THRONG_OK)
         status = definitions && !arguments.lacks_memory
                      ? parse_with(text, &arguments, definitions, tree)

@@ -5,7 +5,9 @@
 
 #include "../compile/toolchain.h"
 #include "../error.h"
+#include "../hash.h"
 #include "../text.h"
+#include "merge.h"
 #include "prepared.h"
 
 /* For a source that no preprocessor has read, its words must do. */
@@ -20,27 +22,93 @@ static throng_prepared_source guess_traits(const char *text)
         .allocates = toolchain.mentions(text, "malloc") || toolchain.mentions(text, "calloc")};
 }
 
-static throng_prepared_source traits_of(const flat_source *flat)
+static void free_flats(flat_source *flats)
 {
-    throng_prepared_source source = guess_traits(flat->text);
-    source.long_form = flat->long_form;
-    source.type_generic = flat->type_generic;
+    for (flat_source *flat = flats; flat && flat->text; flat++)
+        free(flat->text);
+    free(flats);
+}
+
+throng_status flatten_sources(source_memo *memo, const throng_objective *objective, bool f32,
+                              const flat_source **flats)
+{
+    if (!memo->flats[f32]) {
+        const int count = source_count(objective);
+        flat_source *made = calloc((size_t)count + 1, sizeof *made);
+        throng_status status = made ? THRONG_OK : fail_memory();
+        for (int i = 0; status == THRONG_OK && i < count; i++)
+            status = preprocess_source(objective, source_at(objective, i), f32, &made[i]);
+        if (status != THRONG_OK) {
+            free_flats(made);
+            return status;
+        }
+        memo->flats[f32] = made;
+    }
+    *flats = memo->flats[f32];
+    return THRONG_OK;
+}
+
+static throng_prepared_source traits_of(const flat_source *flats)
+{
+    throng_prepared_source source = {.digest = EMPTY_HASH};
+    for (const flat_source *flat = flats; flat->text; flat++) {
+        const throng_prepared_source guess = guess_traits(flat->text);
+        source.digest = hash_more(source.digest, &flat->digest, sizeof flat->digest);
+        source.long_form |= flat->long_form;
+        source.type_generic |= flat->type_generic;
+        source.uses_team |= guess.uses_team;
+        source.allocates |= guess.allocates;
+    }
     return source;
 }
 
-static throng_status analyse(const flat_source *flat, const source_target *target,
+/* NVRTC reads no files, and takes one text. */
+static bool needs_flat_text(const source_target *target)
+{
+    return target->on_gpu && target->objective->project->is_on_disk;
+}
+
+static throng_status join_flats(const flat_source *flats, const source_target *target,
+                                throng_prepared_source *source)
+{
+    *source = traits_of(flats);
+    source->is_rewritten = needs_flat_text(target);
+    if (flats[1].text)
+        return merge_sources(target->objective, target->f32, flats, &source->text);
+    return (source->text = strdup(flats->text)) ? THRONG_OK : fail_memory();
+}
+
+static throng_status analyse(const flat_source *flats, const source_target *target,
                              throng_prepared_source *source)
 {
-    char *key = prepared_key(flat, target);
+    char *key = prepared_key(flats, target);
     throng_status status = key ? THRONG_OK : fail_memory();
     if (key && !load_prepared(key, source)) {
-        *source = traits_of(flat);
-        status = (source->text = strdup(flat->text)) ? run_passes(target, source) : fail_memory();
+        status = join_flats(flats, target, source);
+        if (status == THRONG_OK)
+            status = run_passes(target, source);
         if (status == THRONG_OK)
             store_prepared(key, source);
     }
     free(key);
     return status;
+}
+
+/* After a failure to analyse it. `flats` is NULL if they could not be made. */
+static throng_status leave_as_written(const flat_source *flats, const source_target *target,
+                                      throng_status failure, throng_prepared_source *source)
+{
+    const throng_source *written = &target->objective->source;
+    clear_prepared(source);
+    if (!needs_flat_text(target))
+        *source = flats ? traits_of(flats) : guess_traits(written->text);
+    else if (flats && !flats[1].text)
+        TRY(join_flats(flats, target, source));
+    else
+        return fail(failure, "the files of %s cannot be joined for the GPU: %s", written->name,
+                    throng_last_error());
+    source->note = format_text("%s runs as written: %s", written->name, throng_last_error());
+    return source->note ? THRONG_OK : fail_memory();
 }
 
 static throng_status prepare(source_memo *memo, const source_target *target,
@@ -51,19 +119,17 @@ static throng_status prepare(source_memo *memo, const source_target *target,
         *source = guess_traits(objective->source.text);
         return THRONG_OK;
     }
-    flat_source *flat = &memo->flat[target->f32];
-    throng_status status =
-        flat->text ? THRONG_OK
-                   : preprocess_source(objective, &objective->source, target->f32, flat);
+    if (target->on_gpu && is_linked_with_more(objective->project))
+        return fail(THRONG_ERROR_INPUT,
+                    "object files and libraries cannot run on the GPU: give the .c files that they "
+                    "were made from, or use the back end cpu");
+    const flat_source *flats = NULL;
+    throng_status status = flatten_sources(memo, objective, target->f32, &flats);
     if (status == THRONG_OK)
-        status = analyse(flat, target, source);
-    if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)
-        return status;
-    clear_prepared(source);
-    *source = flat->text ? traits_of(flat) : guess_traits(objective->source.text);
-    source->note =
-        format_text("%s runs as written: %s", objective->source.name, throng_last_error());
-    return source->note ? THRONG_OK : fail_memory();
+        status = analyse(flats, target, source);
+    return status == THRONG_ERROR_UNAVAILABLE || status == THRONG_ERROR_COMPILE
+               ? leave_as_written(flats, target, status, source)
+               : status;
 }
 
 throng_status prepare_source(source_memo *memo, const source_target *target,
@@ -87,7 +153,7 @@ throng_status prepare_source(source_memo *memo, const source_target *target,
 void clear_memo(source_memo *memo)
 {
     for (int f32 = 0; f32 < 2; f32++) {
-        free(memo->flat[f32].text);
+        free_flats(memo->flats[f32]);
         for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
             clear_prepared(memo->prepared[f32][on_gpu]);
             free(memo->prepared[f32][on_gpu]);

@@ -8,10 +8,13 @@
 /* What has been made of one objective, which must not change meanwhile. Zeroed, it holds nothing.
  */
 typedef struct source_memo {
-    flat_source flat[2];                    /* by precision */
+    flat_source *flats[2]; /* by precision: one for each source, and an empty one */
     throng_prepared_source *prepared[2][2]; /* by precision, and whether for the GPU */
 } source_memo;
 
+/* One for each of a user's sources. They are the memo's. */
+throng_status flatten_sources(source_memo *memo, const throng_objective *objective, bool f32,
+                              const flat_source **flats);
 /* Only a user's own source is preprocessed and parsed. The result is the memo's. */
 throng_status prepare_source(source_memo *memo, const source_target *target,
                              const throng_prepared_source **source);

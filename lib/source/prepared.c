@@ -47,7 +47,7 @@ static int hash_own_notes(struct dl_phdr_info *file, size_t size, void *hash)
     return is_own;
 }
 
-char *prepared_key(const flat_source *flat, const source_target *target)
+char *prepared_key(const flat_source *flats, const source_target *target)
 {
     const throng_objective *objective = target->objective;
     char *definitions = toolchain.definitions(target->f32, objective);
@@ -61,11 +61,13 @@ char *prepared_key(const flat_source *flat, const source_target *target)
     const char *libclang = secure_getenv("THRONG_LIBCLANG");
     fprintf(key.stream, "prepared by %s %" PRIx64 " %zu with %s\n", throng_version(), build,
             sizeof(throng_prepared_source), libclang ? libclang : "");
-    fprintf(key.stream, "%" PRIx64 " %d %d %d %d\n", flat->digest, target->on_gpu, target->dim,
-            objective->scratch, objective->constraints);
+    fprintf(key.stream, "%d %d %d %d %d\n", objective->project->is_on_disk, target->on_gpu,
+            target->dim, objective->scratch, objective->constraints);
     for (int i = 0; i < objective->data_count; i++)
         fprintf(key.stream, "%d x %d\n", objective->data[i].rows, objective->data[i].columns);
-    fprintf(key.stream, "%s%s", definitions, flat->text);
+    fputs(definitions, key.stream);
+    for (const flat_source *flat = flats; flat->text; flat++)
+        fprintf(key.stream, "%" PRIx64 "\n%s", flat->digest, flat->text);
     free(definitions);
     return close_text(&key);
 }

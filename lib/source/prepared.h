@@ -5,8 +5,8 @@
 #include "passes.h"
 #include "preprocess.h"
 
-/* To be freed; NULL without memory. */
-char *prepared_key(const flat_source *flat, const source_target *target);
+/* `flats` end with an empty one. To be freed; NULL without memory. */
+char *prepared_key(const flat_source *flats, const source_target *target);
 bool load_prepared(const char *key, throng_prepared_source *source);
 void store_prepared(const char *key, const throng_prepared_source *source);
 

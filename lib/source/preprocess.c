@@ -1,6 +1,7 @@
 #include "preprocess.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,6 +112,20 @@ static bool is_flattened(const char *header)
     return strcmp(header, "throng/ode.h") == 0 || strcmp(header, "throng/detail/ode_steps.h") == 0;
 }
 
+static void digest_file(flat_source *flat, const char *spelling)
+{
+    char path[PATH_MAX];
+    size_t length = 0;
+    for (const char *at = spelling; *at && length < sizeof path - 1; at++) {
+        const bool is_octal = *at == '\\' && strspn(at + 1, "01234567") >= 3;
+        at += is_octal ? 3 : *at == '\\' && at[1];
+        path[length++] = (char)(is_octal ? (at[-2] & 7) << 6 | (at[-1] & 7) << 3 | (*at & 7) : *at);
+    }
+    path[length] = '\0';
+    const uint64_t content = hash_file(path);
+    flat->files_digest = hash_more(flat->files_digest, &content, sizeof content);
+}
+
 /* # LINE "FILE" FLAGS, where 1 enters the file, 2 returns to it, and 3 marks the system's. */
 static void read_marker(flattener *own, char *marker)
 {
@@ -131,6 +146,8 @@ static void read_marker(flattener *own, char *marker)
                (header ? !is_flattened(header) : strchr(flags, '3') != NULL)) {
         write_include(own);
         own->header_depth = 1;
+    } else if (own->include && strchr(flags, '1') && !header) {
+        digest_file(own->flat, opening + 1);
     }
     own->read = (place){header ? header : opening + 1, strtol(marker + 1, NULL, 10)};
 }
@@ -186,7 +203,7 @@ static throng_status flatten(const char *folder, char *output, flat_source *flat
         return fail_memory();
     flattener own = {.folder = folder, .flat = flat, .out = text.stream, .read = {"", 1}};
     throng_status status = THRONG_OK;
-    flat->digest = EMPTY_HASH;
+    flat->digest = flat->files_digest = EMPTY_HASH;
     for (char *line; status == THRONG_OK && (line = strsep(&output, "\n"));) {
         if (after(line, "# ") && isdigit((unsigned char)line[2])) {
             read_marker(&own, line);
@@ -234,7 +251,7 @@ static throng_status preprocess_in(const char *folder, const throng_objective *o
     add_argument(&arguments, "-o%s/unit.i", folder);
     compiler_output output;
     throng_binary made = {0};
-    throng_status status = run_compiler(&arguments, &output);
+    throng_status status = run_compiler(&(compiler_task){name, folder, true}, &arguments, &output);
     if (status == THRONG_OK)
         status = !output.has_failed && read_build_file(folder, "unit.i", &made)
                      ? flatten(folder, made.bytes, flat)

@@ -11,8 +11,9 @@
 #include <throng/backend.h>
 
 typedef struct flat_source {
-    char *text;      /* to be freed */
-    uint64_t digest; /* of all that the preprocessor made, the system's headers included */
+    char *text;            /* to be freed */
+    uint64_t digest;       /* of all that the preprocessor made, the system's headers included */
+    uint64_t files_digest; /* of the user's files that it read, as they are written */
     bool long_form, type_generic; /* it includes <throng/objective.h>, <tgmath.h> */
 } flat_source;
 

@@ -18,11 +18,13 @@ static bool pause_while_running(pid_t process)
     return about.si_pid == 0;
 }
 
-/* The command claims its folder once it handles signals. */
+/* The command claims its folder once it handles signals, and a search writes a checkpoint once it
+ * has begun. */
 static pid_t start_endless(const char *arguments)
 {
     const pid_t process = start_throng(text("%s --evals 1e18 --json --out folder", arguments));
-    while (!scratch_exists("folder/manifest.json.part"))
+    while (!scratch_exists(strstr(arguments, "solve") ? "folder/checkpoint"
+                                                      : "folder/manifest.json.part"))
         ck_assert_msg(pause_while_running(process), "%s", read_whole(scratch_path(".err")));
     return process;
 }

@@ -48,6 +48,7 @@ static const struct {
     {"solve --backend c", "cpu cuda"},
     {"solve --data weights=my.", "my.c"},
     {"solve --out ", "runs"},
+    {"solve my.c -I ", "runs"},
     {"fit --model my.", "my.c"},
     {"solve --dim ", ""},
     {"nonsense --", ""},

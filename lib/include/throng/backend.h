@@ -24,13 +24,22 @@ typedef enum throng_objective_form {
     THRONG_FORM_COMMAND
 } throng_objective_form;
 
-/* What a user's source is compiled and linked with. Each list of words ends with a NULL. */
+enum { THRONG_NOWHERE = -1, THRONG_IN_LINKED_FILES = -2 };
+
+/* What a user's source is compiled and linked with. Each list of words is NULL, or ends with one.
+ */
 typedef struct throng_project {
     const throng_source *sources; /* beside the objective's own */
     int source_count;
     char **include_folders;
     char **macros;     /* NAME or NAME=VALUE */
     char **link_words; /* in order: -LFOLDER, -lNAME, and the paths of objects and libraries */
+    bool is_on_disk;   /* each source's text only includes its file */
+
+    /* Known once there is a solver. The places are those of `objective`, and of objective_gradient
+     * or swap_delta: a source by its index, with the objective's own as 0, or one of the above. */
+    int objective_place, companion_place;
+    uint64_t digest; /* of the user's files, headers and libraries, and of the macros */
 } throng_project;
 
 typedef struct throng_objective {
@@ -76,6 +85,8 @@ typedef struct throng_prepared_source {
 
     char *note;   /* why it could not be analysed, or NULL */
     char *report; /* lines on what was found in it, or NULL */
+
+    uint64_t digest; /* of all that the preprocessor read, or 0 */
 } throng_prepared_source;
 
 /* In the order of the choices of the options `schedule`, `memory` and `simd`. */
@@ -129,6 +140,12 @@ typedef struct throng_toolchain {
     /* As `cite`, for an objective: as it was prepared, or as written if that is NULL. */
     char *(*cite_objective)(const throng_objective *objective,
                             const throng_prepared_source *source);
+
+    /* Waits until `is_done`, or fails as stopped if a request or the time limit comes first. `name`
+     * is what is being compiled. The first `free_seconds` do not count as time spent on a user's
+     * source: all, if there is none in it. */
+    throng_status (*await_compiler)(bool (*is_done)(void *subject), void *subject, const char *name,
+                                    double free_seconds);
 } throng_toolchain;
 
 /* A checked request, which outlives the session opened on it. */

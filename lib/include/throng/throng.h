@@ -39,7 +39,8 @@ typedef enum throng_status {
     THRONG_ERROR_NO_VALID_POINT, /* the search ended and every value was NaN or infinite */
     THRONG_ERROR_INFEASIBLE, /* it ended without meeting the constraints; the result came nearest */
     THRONG_ERROR_FILE,       /* a checkpoint, a journal or a program's input could not be written */
-    THRONG_ERROR_GRADIENT    /* it disagrees with finite differences */
+    THRONG_ERROR_GRADIENT,   /* it disagrees with finite differences */
+    THRONG_ERROR_STOPPED     /* a stop request or the time limit ended a compilation */
 } throng_status;
 
 /* The message of this thread's latest failure, valid until its next one. Never NULL. Messages
@@ -202,6 +203,11 @@ THRONG_API throng_status throng_problem_set_source(throng_problem *problem, cons
                                                    const char *text);
 /* The same from a file, with the files that it includes in quotes. */
 THRONG_API throng_status throng_problem_load_source(throng_problem *problem, const char *path);
+/* The same from a compiler's words, up to a NULL: .c, .o, .a and .so files, and the flags -I, -D,
+ * -L and -l. The files are read when a solver needs them. All but .c files are for the CPU alone.
+ */
+THRONG_API throng_status throng_problem_load_project(throng_problem *problem,
+                                                     const char *const *words);
 
 /* A formula of the variables' names, or of x1, x2 and so on, such as "(x1-1)^2 + sin(x2)". */
 THRONG_API throng_status throng_problem_set_formula(throng_problem *problem, const char *text);
