@@ -44,6 +44,7 @@ static bool answer(const request_head *head, const char *const *strings)
 int main(void)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* its caller may end without a word */
+    setpgid(0, 0);                    /* Ctrl-C is for that to act on */
     struct stat input;
     const request_head *head = MAP_FAILED;
     if (fstat(STDIN_FILENO, &input) == 0 && (size_t)input.st_size > sizeof *head)

@@ -70,7 +70,7 @@ START_TEST(auto_says_why_it_passed_over_the_gpu)
     stand_in_status = _i ? THRONG_ERROR_COMPILE : THRONG_ERROR_UNAVAILABLE;
     const throng_result *result = after_one_step(source_problem(32, source), LARGE);
     ck_assert_str_eq(result->backend, "cpu");
-    ck_assert_str_eq(result->note, "the stand-in declines");
+    ck_assert_str_eq(result->note, "the GPU was passed over: the stand-in declines");
 }
 END_TEST
 
