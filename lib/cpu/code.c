@@ -13,6 +13,7 @@
 #include "../compile/toolchain.h"
 #include "../error.h"
 #include "../text.h"
+#include "elf_image.h"
 #include "simd.h"
 #include "unit_text.h"
 
@@ -54,6 +55,7 @@ static int binding_for(const throng_project *project)
 static throng_status load_binary(const throng_binary *binary, int binding, loaded_code *code,
                                  const void **unit)
 {
+    weaken_unique_symbols(binary->bytes, binary->size);
     const int descriptor = memfd_create("throng-code", MFD_CLOEXEC);
     const bool written =
         descriptor >= 0 && write(descriptor, binary->bytes, binary->size) == (ssize_t)binary->size;

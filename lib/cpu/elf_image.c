@@ -164,3 +164,15 @@ const char *needed_library(const elf_image *image, int index)
     }
     return NULL;
 }
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): they are written through the table */
+void weaken_unique_symbols(char *bytes, size_t size)
+{
+    if (size < sizeof(elf_header))
+        return;
+    const elf_table table = find_table(&(elf_image){bytes, size}, SHT_DYNSYM);
+    elf_symbol *symbols = (elf_symbol *)table.entries;
+    for (size_t i = 0; i < table.count; i++)
+        if (ELF64_ST_BIND(symbols[i].st_info) == STB_GNU_UNIQUE)
+            symbols[i].st_info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbols[i].st_info));
+}

@@ -25,4 +25,8 @@ const char *find_import(const elf_image *image, const char *const *names);
 /* The name of a library that it needs, from 0 on; NULL past the last. */
 const char *needed_library(const elf_image *image, int index);
 
+/* The loader makes all libraries share a unique symbol, which is what g++ makes of the statics of
+ * templates and inline functions. This leaves each loaded copy of the bytes its own. */
+void weaken_unique_symbols(char *bytes, size_t size);
+
 #endif

@@ -1,10 +1,12 @@
 /* Sources that keep state between calls, on several threads. Each is held to a twin that keeps
  * none.
  */
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
 #include "harness.h"
+#include "shell.h"
 #include "solving.h"
 
 /* The pause leaves other threads time to spoil the array, and makes the work worth spreading. */
@@ -135,10 +137,61 @@ START_TEST(the_c_librarys_generator_is_used_by_one_thread)
 }
 END_TEST
 
+#define TEMPLATE                                                                                   \
+    "template <int> struct box { static volatile double kept; };\n"                                \
+    "template <int N> volatile double box<N>::kept;\n#define kept box<0>::kept\n"
+
+static const struct {
+    const char *declaration, *build, *file;
+    bool has_one_thread;
+} linked[] = {
+    {"volatile double kept;", "c++ -fPIC -c part.cc", "part.o", false},
+    {"static volatile double kept;", "c++ -fPIC -c part.cc && strip -x part.o", "part.o", false},
+    {TEMPLATE, "c++ -fPIC -c part.cc && ar rc part.a part.o", "part.a", false},
+    {"static volatile double kept;", "c++ -fPIC -shared part.cc -o part.so", "part.so", true},
+    {"static volatile float kept;", "c++ -fPIC -shared -s part.cc -o part.so", "part.so", true},
+    {"static thread_local volatile double kept;", "c++ -fPIC -shared part.cc -o part.so", "part.so",
+     false}};
+
+static void *run(void *solver)
+{
+    throng_solver_run(solver);
+    return NULL;
+}
+
+/* The objective is negative if another thread has come between. Two solvers work at once. */
+START_TEST(linked_code_never_shares_its_state)
+{
+    write_scratch("part.cc", text("#include <unistd.h>\n%s\n"
+                                  "extern \"C\" double objective(const double *x, int)\n{\n"
+                                  "    kept = (float)x[0];\n"
+                                  "    usleep(20);\n"
+                                  "    return kept == (float)x[0] ? 1 : -1;\n}\n",
+                                  linked[_i].declaration));
+    shell_output(text("cd '%s' && %s", scratch_path(""), linked[_i].build));
+    throng_problem *problem = box_problem(2);
+    assert_ok(throng_problem_load_project(problem,
+                                          (const char *[]){scratch_path(linked[_i].file), NULL}));
+    throng_solver *solvers[2];
+    for (int i = 0; i < 2; i++) {
+        solvers[i] = solver_with(problem, "de", text("threads=3 evals=600 seed=%d", i));
+        assert_ok(throng_solver_step(solvers[i]));
+    }
+    pthread_t other;
+    ck_assert_int_eq(pthread_create(&other, NULL, run, solvers[1]), 0);
+    const throng_result *result = solved(solvers[0]);
+    pthread_join(other, NULL);
+    ck_assert_double_eq(result->best_value, 1);
+    ck_assert_double_eq(solved(solvers[1])->best_value, 1);
+    ck_assert_int_eq(result->note && strstr(result->note, "one thread"), linked[_i].has_one_thread);
+}
+END_TEST
+
 void add_tests(void)
 {
     add_test(a_static_work_array_gives_what_a_local_one_does, COUNT_OF(searches));
     add_test(only_writable_data_of_the_users_is_copied, COUNT_OF(declarations));
+    add_test(linked_code_never_shares_its_state, COUNT_OF(linked));
     add_test(copies_hold_no_descriptors, 1);
     add_test(the_c_librarys_generator_is_used_by_one_thread, 1);
 }
