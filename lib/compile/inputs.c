@@ -13,9 +13,9 @@ static uint64_t fingerprint(const char *path, const struct stat *about)
     enum { LARGEST_READ = 1 << 20 };
     if (about->st_size <= LARGEST_READ)
         return hash_file(path);
-    const int64_t stamp[] = {about->st_size, (int64_t)about->st_ino, about->st_ctim.tv_sec,
-                             about->st_ctim.tv_nsec};
-    return hash_bytes(stamp, sizeof stamp);
+    uint64_t hash = hash_bytes(&about->st_ino, sizeof about->st_ino);
+    hash = hash_more(hash, &about->st_size, sizeof about->st_size);
+    return hash_more(hash, &about->st_ctim, sizeof about->st_ctim);
 }
 
 static bool is_later(struct timespec a, struct timespec b)

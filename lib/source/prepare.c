@@ -75,7 +75,7 @@ static throng_status join_flats(const flat_source *flats, const source_target *t
     source->is_rewritten = needs_flat_text(target);
     if (flats[1].text)
         return merge_sources(target->objective, target->f32, flats, &source->text);
-    return (source->text = strdup(flats->text)) ? THRONG_OK : fail_memory();
+    return (source->text = format_text("%s", flats->text)) ? THRONG_OK : fail_memory();
 }
 
 static throng_status analyse(const flat_source *flats, const source_target *target,

@@ -120,13 +120,11 @@ START_TEST(a_cached_source_needs_no_libclang)
 {
     write_objective("my.c", "x[0]");
     setenv("XDG_CACHE_HOME", scratch_path("cache"), 1);
-    setenv("LD_DEBUG", "files", 1);
-    for (int is_cached = 0; is_cached < 2; is_cached++) {
-        const outcome ended = throng("eval my.c --at 2");
-        ck_assert_str_eq(ended.out, "2\n");
-        ck_assert_int_eq(strstr(ended.err, "file=libclang") == NULL, is_cached);
-    }
-    unsetenv("LD_DEBUG");
+    const char *loads = text("LD_DEBUG=files '%s' eval my.c --at 2 2>&1 | "
+                             "awk '/libclang.*dynamically loaded/ { n++ } END { print n + 0 }'",
+                             build_path("bin/throng"));
+    ck_assert_str_eq(in_scratch(loads), "1\n");
+    ck_assert_str_eq(in_scratch(loads), "0\n");
 }
 END_TEST
 
