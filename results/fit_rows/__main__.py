@@ -42,7 +42,7 @@ def compare(benchmark: Benchmark, model: Model) -> list[str]:
     threads = machine.usable_threads()
     budget = f"--evals={SCALING_EVALUATIONS}"
     settings = {
-        "GPU": ["--backend=cuda"],
+        **({"GPU": ["--backend=cuda"]} if machine.has_gpu() else {}),
         f"{threads} CPU threads": ["--backend=cpu"],
         f"{threads} CPU threads, `{budget}`": ["--backend=cpu", budget],
         f"1 CPU thread, `{budget}`": ["--backend=cpu", budget, "--threads=1"],
@@ -59,16 +59,19 @@ def compare(benchmark: Benchmark, model: Model) -> list[str]:
             for label, more in settings.items()
         }
         chosen = fit(benchmark, f"{model.name}, auto", words)
-    gpu, cpu, *_ = answers.values()
+    setups = [
+        f"{figure(answer['setup_seconds'])} s on `{answer['backend']}`"
+        for label, answer in answers.items()
+        if budget not in label
+    ]
     local = answers["scipy, one local fit"] = fit_with_scipy(model, measured)
     benchmark.samples.append({"arguments": f"{model.name}, scipy", **local})
     return [
         f"## {model.name}: {len(model.ranges)} parameters, {len(model.x):,} rows",
         f"The model is `{model.equation}`, with normal noise of deviation {NOISE}.",
         markdown_table(HEADER, [table_row(label, answer) for label, answer in answers.items()]),
-        f"Setting up with nothing cached took {figure(gpu['setup_seconds'])} s more on the GPU, "
-        f"and {figure(cpu['setup_seconds'])} s on the CPU. With the code cached, `--backend auto` "
-        f"chose `{chosen['backend']}`, and the whole command took "
+        f"Setting up with nothing cached took {' and '.join(setups)}. With the code cached, "
+        f"`--backend auto` chose `{chosen['backend']}`, and the whole command took "
         f"{figure(chosen['process_seconds'])} s.",
     ]
 

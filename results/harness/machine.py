@@ -42,6 +42,10 @@ def _gpu() -> str:
     return line.replace(", ", ", driver ") or "none found"
 
 
+def has_gpu() -> bool:
+    return bool(_first_line_from("nvidia-smi", "--list-gpus"))
+
+
 def _package_version(name: str) -> str:
     try:
         return metadata.version(name)
