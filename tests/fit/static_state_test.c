@@ -73,17 +73,19 @@ START_TEST(so_are_rates_with_static_state)
 }
 END_TEST
 
-START_TEST(the_gpu_refuses_it)
+/* Code in which threads would share a variable that they write is refused. */
+START_TEST(it_compiles_for_the_gpu_in_either_schedule)
 {
-    throng_fit *fit =
-        decay_fit("y = model(x)", sources[_i / 2], _i % 2 ? FEW_ROWS : ROWS, "backend=cuda");
-    assert_status(throng_fit_check(fit), THRONG_ERROR_COMPILE, "static");
+    assert_ok(throng_fit_check(
+        decay_fit("y = model(x)", sources[_i], _i ? FEW_ROWS : ROWS, "backend=cuda")));
 }
 END_TEST
 
 void add_tests(void)
 {
     add_test(a_model_with_static_state_is_fitted_rightly_on_many_threads, 2 * COUNT_OF(sources));
-    add_test(so_are_rates_with_static_state, 1);
-    add_cuda_build_test(the_gpu_refuses_it, 3);
+    add_gpu_test(a_model_with_static_state_is_fitted_rightly_on_many_threads,
+                 2 * SHARES_A_GENERATOR);
+    add_backend_test(so_are_rates_with_static_state, 1);
+    add_cuda_build_test(it_compiles_for_the_gpu_in_either_schedule, 2);
 }
