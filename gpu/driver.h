@@ -18,7 +18,7 @@
     X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute)             \
     X(cuModuleGetGlobal)                                                                           \
     X(cuDeviceGetTexture1DLinearMaxWidth) X(cuTexObjectCreate) X(cuTexObjectDestroy)               \
-    X(cuLaunchKernel) X(cuLaunchCooperativeKernel)
+    X(cuLaunchKernel) X(cuLaunchCooperativeKernel) X(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 /* clang-format on */
 
 typedef struct driver_table {

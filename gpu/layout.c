@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "spread.h"
+
 enum {
     WARP = 32,
     VECTOR_BYTES = 16,       /* the widest load */
@@ -319,6 +321,10 @@ static gpu_layout layout_for(const throng_job *job, const gpu_card *card, progra
     gpu_layout layout = {.kind = kind, .is_generic = is_generic, .traits = traits_of(job)};
     choose_team(job, &layout);
     choose_row(job, &layout);
+    if (kind == PROGRAM_SCORE && is_spread(job)) {
+        lay_out_spread(job, card, &layout);
+        return layout;
+    }
     layout.texel_words = uses_a_texture(job, card, kind) ? texel_words(job) : 0;
     if ((kind == PROGRAM_STREAMING || kind == PROGRAM_SPLIT) && tuned_stage(job))
         choose_tuned_block(job, card, &layout);
@@ -352,20 +358,13 @@ bool may_score_apart(const throng_job *job)
     return job->instances == 1 && !job->objective->has_swap_delta;
 }
 
-/* Whether scoring takes so long that it gains more from a launch of its own than from fusing. */
-static bool is_heavy(const throng_job *job)
-{
-    (void)job;
-    return false;
-}
-
 program_kind search_kind(const throng_job *job, const gpu_card *card)
 {
     if (job->objective->form != THRONG_FORM_SOURCE || job->schedule == THRONG_SCHEDULE_SPLIT)
         return PROGRAM_SPLIT;
     if (job->schedule != THRONG_SCHEDULE_AUTO)
         return job->schedule == THRONG_SCHEDULE_RESIDENT ? PROGRAM_RESIDENT : PROGRAM_STREAMING;
-    if (may_score_apart(job) && is_heavy(job))
+    if (is_spread(job))
         return PROGRAM_SPLIT;
     if (job->memory == THRONG_MEMORY_TEXTURE || needs_the_host(job) || tuned_stage(job))
         return PROGRAM_STREAMING;

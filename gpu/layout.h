@@ -24,6 +24,7 @@ typedef struct gpu_layout {
     program_kind kind;
     bool is_generic; /* its program is compiled for any sizes: see sizes.h */
     source_traits traits;
+    const throng_sharing *sharing; /* of a scoring program whose loops are divided; else NULL */
 
     int team_width;
     int objective_width; /* the team's, or 1 for an objective that shares no loops */
@@ -32,6 +33,7 @@ typedef struct gpu_layout {
     /* A row of a tile is the point, then each of these that has an offset. */
     size_t converted_offset; /* the point as ints, or in doubles for a plain objective in f32 */
     size_t scratch_offset;
+    size_t team_offset; /* the memory of a team that divides loops */
     size_t row_bytes;
     int outcome_bytes; /* of a row's value, or of its local search's tally */
     int tile_rows;

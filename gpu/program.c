@@ -132,8 +132,9 @@ throng_status launch_grid(const gpu_device *device, const gpu_program *program, 
     const unsigned shared = (unsigned)grid.shared_bytes;
     void *parameters[] = {(void *)arguments};
     CUfunction function = program->kernels[kernel];
+    const throng_sharing *sharing = program->layout.sharing;
     const CUresult result =
-        kernel == KERNEL_RESIDENT && blocks > 1
+        blocks > 1 && (kernel == KERNEL_RESIDENT || (sharing && sharing->chunks > 0))
             ? driver.cuLaunchCooperativeKernel(function, runs, blocks, 1, threads, 1, 1, shared,
                                                device->stream, parameters)
             : driver.cuLaunchKernel(function, runs, blocks, 1, threads, 1, 1, shared,

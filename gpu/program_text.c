@@ -21,6 +21,8 @@
     X(score, "score.cuh")                                                                          \
     X(sine, "sine.cuh")                                                                            \
     X(split, "split.cuh")                                                                          \
+    X(spread, "spread.cuh")                                                                        \
+    X(spread_score, "spread_score.cuh")                                                            \
     X(stages, "stages.cuh")                                                                        \
     X(standard, "standard.cuh")                                                                    \
     X(streaming, "streaming.cuh")                                                                  \
@@ -127,6 +129,12 @@ static void define_objective(FILE *out, const throng_job *job, const gpu_layout 
     define(out, "INEQUALITIES", (size_t)job->objective->inequalities);
     define(out, "FORMULAS", job->formulas != NULL);
     define(out, "JUDGES", (size_t)job->rules->is_constrained);
+    if (layout->sharing) {
+        define(out, "SPREAD_WIDTH", (size_t)layout->sharing->team_width);
+        define(out, "CHUNKS", (size_t)layout->sharing->chunks);
+        define(out, "REDUCTIONS", (size_t)layout->sharing->reductions);
+        define(out, "TEAM_OFFSET", layout->team_offset);
+    }
     fputs("#define THRONG_DATA_MEMBERS", out);
     for (int i = 0; i < job->objective->data_count; i++)
         fprintf(out, " THRONG_DATA_MEMBER(%d)", i);
@@ -163,7 +171,7 @@ static bool write_program(FILE *out, const throng_job *job, const gpu_layout *la
     if (scores)
         define_objective(out, job, layout, constant_dim);
     fprintf(out, "#include <throng_cuda/prelude.cuh>\n#include <throng_cuda/%s.cuh>\n",
-            schedules[layout->kind]);
+            layout->sharing ? "spread_score" : schedules[layout->kind]);
     if (searches) {
         if (job->stage_count > 0)
             fputs("#include <throng_cuda/stages.cuh>\n", out);

@@ -37,10 +37,40 @@ throng_status upload_data(const gpu_device *device, const throng_job *job,
 
 /* ---- A source ---- */
 
+static int most_blocks_of_a_tile(const gpu_layout *layout)
+{
+    return layout->sharing && layout->sharing->chunks > 0 ? layout->sharing->chunks : 1;
+}
+
 /* Fewer rows than this would leave processors idle, and take as long. */
 static int64_t least_slice(const gpu_scorer *scorer)
 {
-    return (int64_t)scorer->device->card.processors * scorer->program.layout.tile_rows;
+    const int processors = scorer->device->card.processors;
+    const gpu_layout *layout = &scorer->program.layout;
+    return (int64_t)((processors - 1) / most_blocks_of_a_tile(layout) + 1) * layout->tile_rows;
+}
+
+/* The blocks of one point wait for each other, so all must be on the card at once. */
+static throng_status fit_blocks_to_card(gpu_scorer *scorer)
+{
+    gpu_layout *layout = &scorer->program.layout;
+    int each = 0;
+    TRY(driver_status(
+        scorer->job->host,
+        driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+            &each, scorer->program.kernels[KERNEL_SCORE], layout->threads, layout->shared_bytes),
+        "loading a kernel"));
+    layout->blocks = (int)fmin(layout->blocks, each * scorer->device->card.processors);
+    return THRONG_OK;
+}
+
+static throng_status launch_slice(const gpu_scorer *scorer, const throng_arguments *slice)
+{
+    const gpu_layout *layout = &scorer->program.layout;
+    const double tiles = ceil((double)(slice->slice_end - slice->slice_first) / layout->tile_rows);
+    const int blocks = (int)fmin(layout->blocks, tiles * most_blocks_of_a_tile(layout));
+    return launch_grid(scorer->device, &scorer->program, KERNEL_SCORE,
+                       (gpu_grid){blocks, layout->threads, layout->shared_bytes}, slice);
 }
 
 static throng_status build_source(gpu_scorer *scorer)
@@ -53,6 +83,7 @@ static throng_status build_source(gpu_scorer *scorer)
 static throng_status load_source(gpu_scorer *scorer)
 {
     TRY(load_program(scorer->device, scorer->job, &scorer->program));
+    TRY(scorer->program.layout.sharing ? fit_blocks_to_card(scorer) : THRONG_OK);
     scorer->slice_rows = least_slice(scorer);
     scorer->waited = steady_seconds();
     return THRONG_OK;
@@ -102,7 +133,7 @@ static throng_status queue_source(gpu_scorer *scorer, throng_arguments *argument
         arguments->slice_first = first;
         arguments->slice_end =
             (int64_t)fmin((double)(first + scorer->slice_rows), (double)arguments->batch_rows);
-        TRY(launch(scorer->device, &scorer->program, KERNEL_SCORE, arguments));
+        TRY(launch_slice(scorer, arguments));
         scorer->queued_rows += live_rows_of_slice(scorer, arguments);
     }
     return THRONG_OK;

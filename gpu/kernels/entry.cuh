@@ -32,6 +32,10 @@
 #define THRONG_NUMBER_ double
 #endif
 
+#ifndef THRONG_EACH_OF_POINT
+#define THRONG_EACH_OF_POINT(d) THRONG_TEAM_FOR (d, THRONG_DIM)
+#endif
+
 THRONG_FUNCTION double throng_call(const throng_arguments &throng_given, char *throng_row,
                                    double *throng_out)
 {
@@ -42,7 +46,7 @@ THRONG_FUNCTION double throng_call(const throng_arguments &throng_given, char *t
                   "throng/objective.h is named but not included");
     THRONG_NUMBER_ *throng_converted = (THRONG_NUMBER_ *)(throng_row + THRONG_CONVERTED_OFFSET);
 #if THRONG_CONVERTED_OFFSET
-    THRONG_TEAM_FOR (throng_d, THRONG_DIM)
+    THRONG_EACH_OF_POINT (throng_d)
         throng_converted[throng_d] =
             (THRONG_NUMBER_)throng_variable(throng_given, throng_d, throng_coordinates[throng_d]);
 #endif

@@ -40,7 +40,7 @@ struct throng_constraints {
         for (int i = 0; i < THRONG_CONSTRAINTS; i++) {
             violation += throng::throng_excess(throng_values[i], i >= THRONG_INEQUALITIES,
                                                arguments.rules.equality_tolerance);
-            if (!THRONG_JUDGES && threadIdx.x % THRONG_OBJECTIVE_WIDTH == 0)
+            if (!THRONG_JUDGES && out && threadIdx.x % THRONG_OBJECTIVE_WIDTH == 0)
                 out[i] = throng_values[i];
         }
 #if THRONG_FORMULAS

@@ -179,11 +179,16 @@ throng_status load_objective(const throng_job *job, loaded_code *code,
             return THRONG_OK;
 
     const void *compiled = NULL;
-    throng_status status = THRONG_ERROR_COMPILE;
-    if (job->source && job->source->is_rewritten)
-        status = compile_objective(job, objective, job->source, simd, code, &compiled);
-    if (status == THRONG_ERROR_COMPILE) /* so that errors cite the user's own lines and columns */
+    throng_status status = compile_objective(job, objective, job->source, simd, code, &compiled);
+    if (status == THRONG_ERROR_COMPILE && job->source && job->source->is_rewritten) {
+        /* As written, errors cite the user's own lines and columns. */
+        char *warning =
+            format_text("no loop is shared, since in that form %s", throng_last_error());
         status = compile_objective(job, objective, NULL, simd, code, &compiled);
+        if (status == THRONG_OK && warning)
+            job->warn(job, warning);
+        free(warning);
+    }
     *entry = compiled;
     return status;
 }

@@ -10,6 +10,7 @@ typedef struct thread_crew {
     struct crew_share *shares;
     double item_seconds; /* per unit of weight; 0 until measured */
     double alone_until;  /* threads lost time, as on a busy machine: do without them until then */
+    double whole_until;  /* likewise for sharing each item; 0 until that has been tried */
 } thread_crew;
 
 typedef struct crew_task {
@@ -20,6 +21,7 @@ typedef struct crew_task {
     double weight;         /* an item's cost, relative to this crew's other tasks */
     bool in_order;         /* if interrupted, the items done must be the first ones */
     const throng_job *job; /* whose interruption ends the task early, or NULL */
+    int *item_threads;     /* NULL, or tells the first worker's item how many threads it may use */
 } crew_task;
 
 /* False without memory. Either way, crew_release undoes it. */

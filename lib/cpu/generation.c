@@ -44,7 +44,8 @@ static void walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool inter
                             .count = rows,
                             .tile = tile_rows(job->dim),
                             .weight = 1,
-                            .job = interruptible ? job : NULL};
+                            .job = interruptible ? job : NULL,
+                            .item_threads = point_threads_of(pass->session->scorer)};
     crew_run(&pass->crews->rows, &task);
 }
 

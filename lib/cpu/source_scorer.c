@@ -75,6 +75,7 @@ static throng_status open_source(host_scorer *scorer)
     scorer->has_static_state = source->copies.has_static_state;
     scorer->takes_turns = source->copies.takes_turns;
     scorer->note = source->copies.note;
+    scorer->point_threads = entry->threads;
     scorer->real_size = (size_t)entry->real_size;
     scorer->takes_ints = scorer->job->objective->permutes;
     TRY(copy_data(scorer, &source->data));

@@ -83,12 +83,21 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
     };
 }
 
+/* A swap delta, a gradient and an instance's data all belong to the method's own kernel. */
+static bool must_fuse(const throng_solver *solver, const throng_job *job)
+{
+    return job->schedule == THRONG_SCHEDULE_RESIDENT ||
+           job->schedule == THRONG_SCHEDULE_STREAMING || job->objective->has_swap_delta ||
+           job->with_gradient || solver->added_count > 0;
+}
+
 throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job)
 {
     if (!form_of(job->objective)->is_compiled)
         return THRONG_OK;
     TRY(confirm_entries(solver->problem, &solver->sources));
-    const source_target target = {&solver->problem->objective, job->dim, job->f32, on_gpu};
+    const source_target target = {&solver->problem->objective, job->dim, job->f32, on_gpu,
+                                  on_gpu && must_fuse(solver, job)};
     return prepare_source(&solver->sources, &target, &job->source);
 }
 
@@ -317,8 +326,7 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
     plan_rules(solver, plan);
     TRY(plan_milestones(solver, plan));
     TRY(plan_search_space(solver, plan));
-    TRY(plan_state(plan));
-    return plan_source(solver, on_gpu, &plan->job);
+    return plan_state(plan);
 }
 
 void release_plan(job_plan *plan)

@@ -6,33 +6,7 @@
 #include "../context.h"
 #include "../error.h"
 #include "../text.h"
-
-/* Starting a GPU takes about half a second, in which several cores get through this many
- * coordinates. A generation narrower than the second figure leaves the card waiting on latency. */
-static const double work_that_repays_a_gpu = 5e8;
-static const double width_that_fills_a_gpu = 4096;
-static const double seconds_that_repay_a_gpu = 2;
-
-/* From sizes and limits alone: timings, the thread count or the cache would spoil repeatability. */
-static bool repays_a_gpu(const throng_solver *solver)
-{
-    const throng_job *job = &solver->plan.job;
-    const throng_objective *objective = job->objective;
-    if (!form_of(objective)->is_compiled || job->simd != THRONG_SIMD_AUTO)
-        return false;
-    double work_per_evaluation = job->dim;
-    for (int i = 0; i < objective->data_count; i++) /* reading a value is a fraction of the work */
-        work_per_evaluation += (double)objective->data[i].rows * objective->data[i].columns / 4;
-    for (int i = 0; i < job->stage_count; i++)
-        work_per_evaluation += job->stages[i].effort / job->population / job->rules->rounds;
-
-    const option_value *time = &solver->common[OPTION_TIME];
-    const double candidates = (double)job->runs * job->population;
-    return candidates >= 256 && candidates * work_per_evaluation >= width_that_fills_a_gpu &&
-           (!time->present || time->number >= seconds_that_repay_a_gpu) &&
-           (double)job->runs * (double)job->rules->budget * work_per_evaluation >=
-               work_that_repays_a_gpu;
-}
+#include "forecast.h"
 
 /* NULL if the choice is open. */
 static const char *required_backend(const throng_solver *solver, bool device_callback)
@@ -53,6 +27,7 @@ static throng_status attempt_on(throng_solver *solver, const char *name, backend
 {
     const throng_backend *backend = NULL;
     TRY(find_backend(solver->problem->context, name, &backend));
+    TRY(plan_source(solver, same_name(name, "cuda"), &solver->plan.job));
     return attempt(solver, backend);
 }
 
@@ -65,6 +40,8 @@ throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_at
     const throng_status planned = plan_search(solver, caller_evaluates, on_gpu, &solver->plan);
     if (required)
         return planned == THRONG_OK ? attempt_on(solver, required, attempt) : planned;
+    if (planned == THRONG_OK) /* the CPU's source tells the work on either */
+        TRY(plan_source(solver, false, &solver->plan.job));
     if (planned == THRONG_OK && repays_a_gpu(solver)) {
         const throng_status status = attempt_on(solver, "cuda", attempt);
         /* A lack of memory comes and goes, so it must not decide where a seed runs. */

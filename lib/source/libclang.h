@@ -27,7 +27,7 @@
     X(Type_getAlignOf) X(Type_visitFields) X(getResultType) X(getNumArgTypes) X(getArgType)        \
     X(isConstQualifiedType) X(isVolatileQualifiedType) X(equalTypes)                               \
     X(getFileLocation) X(getDiagnosticLocation) X(Cursor_isAnonymousRecordDecl)                    \
-    X(Cursor_getNumArguments) X(Cursor_getArgument)
+    X(Cursor_getNumArguments) X(Cursor_getArgument) X(Type_getOffsetOf) X(EvalResult_getAsDouble)
 /* clang-format on */
 
 typedef struct libclang_table {

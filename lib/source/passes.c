@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "../error.h"
+#include "../loops/loops.h"
+#include "../text.h"
 #include "cuda.h"
 #include "generic.h"
 #include "parse.h"
@@ -35,12 +37,36 @@ static throng_status find_allocation(const source_target *target, const syntax_t
     return THRONG_OK;
 }
 
+static throng_status rewrite_loops(const source_target *target, const syntax_tree *tree,
+                                   throng_prepared_source *source)
+{
+    shared_source shared;
+    const char *obstacle =
+        source->uses_team  ? "the source shares its loops itself, by the team macros"
+        : target->is_fused ? "this search needs the objective within the method's own kernel"
+                           : NULL;
+    const throng_status status =
+        share_loops(tree, target->objective, target->dim, target->on_gpu, obstacle, &shared);
+    source->report = shared.report;
+    source->sharing = shared.sharing;
+    if (status != THRONG_OK)
+        free(shared.text);
+    TRY(status);
+    TRY(shared.text ? replace_text(source, shared.text) : THRONG_OK);
+    if (!shared.is_studied || target->on_gpu)
+        return THRONG_OK;
+    source->flags =
+        format_text("-DTHRONG_SCALAR_WAVES%s", shared.sharing.chunks ? " -fopenmp" : "");
+    return source->flags ? THRONG_OK : fail_memory();
+}
+
 /* In order. Loops are rewritten while the text is C, and so before it becomes CUDA C++. */
 static const struct {
     source_pass *run;
     bool is_for_gpu_only;
 } passes[] = {
     {find_allocation, false},
+    {rewrite_loops, false},
     {resolve_generic_selections, true},
     {translate_for_cuda, true},
 };

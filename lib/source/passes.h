@@ -10,6 +10,7 @@ typedef struct source_target {
     const throng_objective *objective;
     int dim;
     bool f32, on_gpu;
+    bool is_fused; /* it must run within the method's kernel there, a thread for each point */
 } source_target;
 
 /* `source` comes with the flat text and its traits, and owns its strings. A pass that fails as

@@ -135,7 +135,7 @@ static throng_status prepare(source_memo *memo, const source_target *target,
 throng_status prepare_source(source_memo *memo, const source_target *target,
                              const throng_prepared_source **source)
 {
-    throng_prepared_source **kept = &memo->prepared[target->f32][target->on_gpu];
+    throng_prepared_source **kept = &memo->prepared[target->f32][target->on_gpu + target->is_fused];
     if (!*kept) {
         throng_prepared_source *made = calloc(1, sizeof *made);
         const throng_status status = made ? prepare(memo, target, made) : fail_memory();
@@ -154,9 +154,9 @@ void clear_memo(source_memo *memo)
 {
     for (int f32 = 0; f32 < 2; f32++) {
         free_flats(memo->flats[f32]);
-        for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
-            clear_prepared(memo->prepared[f32][on_gpu]);
-            free(memo->prepared[f32][on_gpu]);
+        for (int use = 0; use < 3; use++) {
+            clear_prepared(memo->prepared[f32][use]);
+            free(memo->prepared[f32][use]);
         }
     }
     *memo = (source_memo){0};

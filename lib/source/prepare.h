@@ -9,7 +9,7 @@
  */
 typedef struct source_memo {
     flat_source *flats[2]; /* by precision: one for each source, and an empty one */
-    throng_prepared_source *prepared[2][2]; /* by precision, and whether for the GPU */
+    throng_prepared_source *prepared[2][3]; /* by precision; for the CPU, the GPU, or fused */
 } source_memo;
 
 /* One for each of a user's sources. They are the memo's. */

@@ -61,7 +61,7 @@ char *prepared_key(const flat_source *flats, const source_target *target)
     const char *libclang = secure_getenv("THRONG_LIBCLANG");
     fprintf(key.stream, "prepared by %s %" PRIx64 " %zu with %s\n", throng_version(), build,
             sizeof(throng_prepared_source), libclang ? libclang : "");
-    fprintf(key.stream, "%d %d %d %d %d\n", objective->project->is_on_disk, target->on_gpu,
+    fprintf(key.stream, "%d %d %d %d %d\n", objective->project->is_on_disk, target->on_gpu + target->is_fused,
             target->dim, objective->scratch, objective->constraints);
     for (int i = 0; i < objective->data_count; i++)
         fprintf(key.stream, "%d x %d\n", objective->data[i].rows, objective->data[i].columns);

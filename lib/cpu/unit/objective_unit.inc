@@ -66,7 +66,17 @@ static double throng_score_with_gradient(const void *throng_x, int throng_dim,
 #define throng_score_with_gradient 0
 #endif
 
+#ifdef THRONG_HAS_THREADS
+#define THRONG_THREADS_ &throng_threads
+#else
+#define THRONG_THREADS_ 0
+#endif
+
 #define THRONG_LIST_(entry)                                                                        \
-    {#entry, sizeof(THRONG_NUMBER_), throng_score_##entry, throng_score_swap,                      \
-     throng_score_with_gradient},
+    {#entry,                                                                                       \
+     sizeof(THRONG_NUMBER_),                                                                       \
+     throng_score_##entry,                                                                         \
+     throng_score_swap,                                                                            \
+     throng_score_with_gradient,                                                                   \
+     THRONG_THREADS_},
 const throng_compiled_entry THRONG_UNIT[] = {THRONG_ENTRIES(THRONG_LIST_){0}};

@@ -71,6 +71,18 @@ typedef struct throng_objective {
     const throng_project *project; /* of a user's own source; NULL for a family's or a formula's */
 } throng_objective;
 
+/* How the loops of one evaluation are shared, and what it should cost. All zero if unknown. */
+typedef struct throng_sharing {
+    int chunks; /* the most that a loop is cut into, for threads or for blocks; or 0 */
+
+    int team_width;     /* GPU threads of one block that work on a point */
+    int reductions;     /* the most that a loop of chunks has */
+    int64_t team_bytes; /* that they share */
+
+    /* Estimates in simple operations: of all the threads' work, and of the longest chain of it. */
+    double cpu_time, cpu_latency, gpu_time, gpu_latency;
+} throng_sharing;
+
 /* What the host has made of an objective's source, for one back end and precision. */
 typedef struct throng_prepared_source {
     bool is_rewritten; /* `text` is to be compiled, in place of the objective's own */
@@ -82,6 +94,8 @@ typedef struct throng_prepared_source {
     bool type_generic; /* its maths functions follow their arguments' type */
     bool uses_team;    /* it has loops of <throng/team.h> */
     bool allocates;
+
+    throng_sharing sharing;
 
     char *note;   /* why it could not be analysed, or NULL */
     char *report; /* lines on what was found in it, or NULL */

@@ -25,9 +25,9 @@
 
 /* The vector sine and cosine can pass 1 by a rounding error, which makes sqrt(1 - cos(x)) NaN.
  * Another name also keeps them from being merged into a sincos, which is never vectorised. */
-#define THRONG_VECTOR_WAVE_(real, name)                                                            \
+#define THRONG_BOUNDED_WAVE_(real, name, head)                                                     \
     THRONG_VECTOR_ __attribute__((const)) real throng_unbounded_##name##_(real) __asm__(#name);    \
-    extern inline __attribute__((gnu_inline)) real(name)(real angle)                               \
+    head(real angle)                                                                               \
     {                                                                                              \
         if (__builtin_constant_p(angle))                                                           \
             return __builtin_##name(angle);                                                        \
@@ -35,8 +35,12 @@
         return __builtin_fabs(wave) > 1 ? (real)__builtin_copysign(1, wave) : wave;                \
     }
 
+#define THRONG_VECTOR_WAVE_(real, name)                                                            \
+    THRONG_BOUNDED_WAVE_(real, name, extern inline __attribute__((gnu_inline)) real(name))
+
 /* clang-format off */
-#ifdef THRONG_AT_RUN_TIME_
+#ifdef THRONG_SCALAR_WAVES /* loops that are vectorised name their own: see shared_loops.h */
+#elif defined(THRONG_AT_RUN_TIME_)
 THRONG_VECTOR_WAVE_(double, cos) THRONG_VECTOR_WAVE_(float, cosf)
 THRONG_VECTOR_WAVE_(double, sin) THRONG_VECTOR_WAVE_(float, sinf)
 #else /* the built-in problems need no bound, and save its time */

@@ -1,0 +1,123 @@
+#include "loops.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../error.h"
+#include "../text.h"
+#include "dependence.h"
+#include "plans.h"
+#include "report.h"
+#include "writer.h"
+
+enum { MOST_ENTRIES = 2 };
+
+typedef struct sharer {
+    const syntax_tree *tree;
+    const throng_objective *objective;
+    int dim;
+    bool on_gpu;
+    loop_study studies[MOST_ENTRIES];
+    text_stream text, report;
+    throng_sharing *sharing;
+} sharer;
+
+static void clear_plans(const loop_study *study)
+{
+    EACH_REGION_WITHIN (region, study->entry)
+        region->plan = (loop_plan){0};
+}
+
+/* Both plans are made, so that either back end's source tells which is the faster. Returns why
+ * nothing can be shared, or NULL. */
+static const char *make_plans(const sharer *own, loop_study *study, throng_sharing *sharing)
+{
+    judge_loops(study);
+    const char *obstacle = NULL;
+    for (int turn = 0; turn < 2; turn++) {
+        clear_plans(study);
+        sharing->chunks = 0;
+        if (turn == own->on_gpu)
+            obstacle = plan_for_gpu(study, sharing);
+        else
+            plan_for_cpu(study, sharing);
+    }
+    return own->on_gpu ? obstacle : NULL;
+}
+
+/* A GPU's gradient is found by the team that uses it, within the method's kernel. */
+static void share(sharer *own, jmp_buf *gives_up)
+{
+    const syntax_node *entries[MOST_ENTRIES] = {
+        find_function(own->tree, "objective"),
+        own->on_gpu ? NULL : find_function(own->tree, "objective_gradient")};
+    const int count = entries[1] ? 2 : 1;
+    const char *obstacle = NULL;
+    bool is_any_shared = false;
+    for (int i = count - 1; i >= 0; i--) {
+        loop_study *study = &own->studies[i];
+        *study = (loop_study){.tree = own->tree, .gives_up = gives_up};
+        study_function(study, entries[i], own->objective, own->dim);
+        const int chunks = own->sharing->chunks;
+        obstacle = make_plans(own, study, own->sharing);
+        own->sharing->chunks = chunks > own->sharing->chunks ? chunks : own->sharing->chunks;
+        is_any_shared |= study->entry->plan.is_copied;
+    }
+    if (is_any_shared)
+        write_shared_source(own->text.stream, own->studies, count,
+                            own->on_gpu ? &gpu_target : &cpu_target);
+    write_report(own->report.stream, own->studies, count, obstacle);
+}
+
+static throng_status try_to_share(sharer *own)
+{
+    jmp_buf gives_up;
+    switch (setjmp(gives_up)) {
+    case THRONG_OK:
+        share(own, &gives_up);
+        return THRONG_OK;
+    case THRONG_ERROR_MEMORY:
+        return THRONG_ERROR_MEMORY;
+    default:
+        return THRONG_ERROR_UNAVAILABLE;
+    }
+}
+
+/* NULL for an empty one. Returns false without memory. */
+static bool take_text(text_stream *stream, char **text)
+{
+    if (!(*text = stream->stream ? close_text(stream) : NULL))
+        return false;
+    if (stream->size > 0) {
+        (*text)[stream->size - 1] = '\0'; /* the last line's end */
+    } else {
+        free(*text);
+        *text = NULL;
+    }
+    return true;
+}
+
+throng_status share_loops(const syntax_tree *tree, const throng_objective *objective, int dim,
+                          bool on_gpu, const char *obstacle, shared_source *shared)
+{
+    *shared = (shared_source){0};
+    sharer own = {tree, objective, dim, on_gpu, .sharing = &shared->sharing};
+    throng_status status =
+        open_text(&own.text) && open_text(&own.report) ? THRONG_OK : fail_memory();
+    if (!obstacle && !find_function(tree, "objective"))
+        obstacle = "`objective` is not in C source";
+    if (status == THRONG_OK && !obstacle &&
+        (status = try_to_share(&own)) == THRONG_ERROR_UNAVAILABLE)
+        obstacle = throng_last_error();
+    if (obstacle && status != THRONG_ERROR_MEMORY) {
+        write_refusal(own.report.stream, tree, obstacle);
+        shared->sharing = (throng_sharing){0};
+        status = THRONG_OK;
+    }
+    shared->is_studied = !obstacle;
+    for (int i = 0; i < MOST_ENTRIES; i++)
+        free_study(&own.studies[i]);
+    const bool is_whole =
+        take_text(&own.text, &shared->text) & take_text(&own.report, &shared->report);
+    return is_whole ? status : fail_memory();
+}

@@ -1,0 +1,28 @@
+/* OpenMP's `parallel for` and `simd`, as the user's word that a loop may be shared. */
+#ifndef THRONG_LIB_LOOPS_PRAGMAS_H
+#define THRONG_LIB_LOOPS_PRAGMAS_H
+
+#include "study.h"
+
+/* Tokens, from `first` up to `end`. */
+typedef struct token_span {
+    int first, end;
+} token_span;
+
+/* The directives that stand right before a statement. */
+token_span directives_before(const syntax_tree *tree, const syntax_node *statement);
+/* The line that begins at a token, if that is a `#pragma` whose first word is `word`, or any word
+ * if NULL. Otherwise it is empty. */
+token_span pragma_at(const syntax_tree *tree, int token, const char *word);
+
+/* The pragma that vouches for a loop; empty if none does, or it has a clause that orders the
+ * iterations. */
+token_span voucher_of(const syntax_tree *tree, const syntax_node *loop);
+bool is_named_private(const syntax_tree *tree, token_span voucher, const char *name);
+/* In a `reduction` of any kind. */
+bool is_reduced(const syntax_tree *tree, token_span voucher, const char *name);
+/* In one of the kinds that we have. */
+bool is_named_reduction(const syntax_tree *tree, token_span voucher, const char *name,
+                        reduction_kind *kind);
+
+#endif

@@ -1,0 +1,95 @@
+#include "forecast.h"
+
+#include <math.h>
+#include <unistd.h>
+
+/* In coordinates, for each evaluation. */
+static double work_of_method(const throng_job *job)
+{
+    double work = job->dim;
+    for (int i = 0; i < job->stage_count; i++)
+        work += job->stages[i].effort / job->population / job->rules->rounds;
+    return work;
+}
+
+/* ---- A light objective, or one whose work is unknown: the size of the job decides ---- */
+
+/* Starting a GPU takes about half a second, in which several cores get through this many
+ * coordinates. A generation narrower than the second figure leaves the card waiting on latency. */
+static const double work_that_repays_a_gpu = 5e8;
+static const double width_that_fills_a_gpu = 4096;
+static const double seconds_that_repay_a_gpu = 2;
+
+static bool is_wide_and_long(const throng_job *job, double time_limit)
+{
+    const throng_objective *objective = job->objective;
+    double work = work_of_method(job);
+    for (int i = 0; i < objective->data_count; i++) /* reading a value is a fraction of the work */
+        work += (double)objective->data[i].rows * objective->data[i].columns / 4;
+    const double candidates = (double)job->runs * job->population;
+    return candidates >= 256 && candidates * work >= width_that_fills_a_gpu &&
+           time_limit >= seconds_that_repay_a_gpu &&
+           (double)job->runs * (double)job->rules->budget * work >= work_that_repays_a_gpu;
+}
+
+/* ---- A heavy one: its own work decides ---- */
+
+static const double heavy_work = 8000;
+
+/* Seconds, from the models of results/models on a Xeon and an H100. An operation is the unit of a
+ * throng_sharing. */
+static const double core_operation = 0.45e-9;
+static const double core_coordinate = 12e-9; /* of a method's own steps, which one core makes */
+static const double waking_threads = 8e-6;
+static const double gpu_operation_in_chain = 2e-9;
+static const double gpu_operation_at_capacity = 1 / 9e12;
+static const double gpu_round = 25e-6;
+static const double more_set_up_on_a_gpu = 0.8;
+
+/* A method that takes a census leaves most of a small population's seats empty. */
+static double usual_batch(const throng_job *job)
+{
+    enum { SMALL_POPULATION = 128, USUAL_OFFSPRING = 24 };
+    bool counts = false;
+    for (int i = 0; i < job->stage_count; i++)
+        counts |= job->stages[i].kind == THRONG_STAGE_CENSUS;
+    const bool is_sparse = counts && job->population <= SMALL_POPULATION;
+    return job->runs * (is_sparse ? fmin(job->population, USUAL_OFFSPRING) : job->population);
+}
+
+static double round_on_cpu(const throng_job *job, const throng_sharing *work, double batch)
+{
+    const double cores = (double)sysconf(_SC_NPROCESSORS_ONLN);
+    const double whole_points = ceil(batch / cores) * work->cpu_time * core_operation;
+    const double shared_points =
+        batch * (work->cpu_time / cores + work->cpu_latency) * core_operation;
+    return fmin(whole_points, shared_points) + waking_threads +
+           batch * work_of_method(job) * core_coordinate / fmin(job->runs, cores);
+}
+
+static double round_on_gpu(const throng_sharing *work, double batch)
+{
+    return gpu_round + fmax(work->gpu_latency * gpu_operation_in_chain,
+                            batch * work->gpu_time * gpu_operation_at_capacity);
+}
+
+/* Whether the GPU, set-up included, is through sooner with what the CPU does within the limits. */
+static bool gains_its_set_up(const throng_job *job, double time_limit)
+{
+    const throng_sharing *work = &job->source->sharing;
+    const double batch = usual_batch(job);
+    const double on_cpu = round_on_cpu(job, work, batch);
+    const double rounds = fmin(job->runs * (double)job->rules->budget / batch, time_limit / on_cpu);
+    return rounds * (on_cpu - round_on_gpu(work, batch)) > more_set_up_on_a_gpu;
+}
+
+bool repays_a_gpu(const throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
+    if (!job->source || job->simd != THRONG_SIMD_AUTO)
+        return false;
+    const option_value *time = &solver->common[OPTION_TIME];
+    const double time_limit = time->present ? time->number : INFINITY;
+    return job->source->sharing.gpu_time >= heavy_work ? gains_its_set_up(job, time_limit)
+                                                       : is_wide_and_long(job, time_limit);
+}
