@@ -122,15 +122,16 @@ static throng_status compile_method(const throng_job *job, throng_simd simd, loa
     return status;
 }
 
-/* `rewritten` is NULL for a source as written. */
+/* Without `prepared`, the source is compiled as written. */
 static throng_status compile_objective(const throng_job *job, const throng_objective *objective,
-                                       const throng_prepared_source *rewritten, throng_simd simd,
+                                       const throng_prepared_source *prepared, throng_simd simd,
                                        loaded_code *code, const void **unit)
 {
-    argument_list texts = objective_unit_texts(job, objective, rewritten);
+    argument_list texts =
+        objective_unit_texts(job, objective, prepared && prepared->is_rewritten ? prepared : NULL);
     const c_build build = {objective->source.name, texts.items,
-                           texts.lacks_memory ? 0 : texts.count,
-                           rewritten ? rewritten->flags : NULL, objective->project};
+                           texts.lacks_memory ? 0 : texts.count, prepared ? prepared->flags : NULL,
+                           objective->project};
     char *warnings = NULL;
     const throng_status status = load_build(build, simd, code, unit, &warnings);
     if (warnings)

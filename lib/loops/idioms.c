@@ -106,12 +106,9 @@ bool is_statement(const syntax_node *expression)
 
 bool is_integer_constant(const syntax_node *expression, int64_t *number)
 {
-    CXEvalResult result = clang.Cursor_Evaluate(expression->cursor);
-    const bool is_integer = result && clang.EvalResult_getKind(result) == CXEval_Int;
-    if (is_integer)
-        *number = clang.EvalResult_getAsLongLong(result);
-    if (result)
-        clang.EvalResult_dispose(result);
+    long long value = 0;
+    const bool is_integer = evaluate_integer(expression, &value);
+    *number = value;
     return is_integer && !may_have_effects(expression);
 }
 

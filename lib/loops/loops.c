@@ -49,7 +49,7 @@ static const char *make_plans(const sharer *own, loop_study *study, throng_shari
 static void share(sharer *own, jmp_buf *gives_up)
 {
     const syntax_node *entries[MOST_ENTRIES] = {
-        find_function(own->tree, "objective"),
+        find_function(own->tree, own->objective->entry),
         own->on_gpu ? NULL : find_function(own->tree, "objective_gradient")};
     const int count = entries[1] ? 2 : 1;
     const char *obstacle = NULL;
@@ -104,7 +104,7 @@ throng_status share_loops(const syntax_tree *tree, const throng_objective *objec
     sharer own = {tree, objective, dim, on_gpu, .sharing = &shared->sharing};
     throng_status status =
         open_text(&own.text) && open_text(&own.report) ? THRONG_OK : fail_memory();
-    if (!obstacle && !find_function(tree, "objective"))
+    if (!obstacle && !find_function(tree, objective->entry))
         obstacle = "`objective` is not in C source";
     if (status == THRONG_OK && !obstacle &&
         (status = try_to_share(&own)) == THRONG_ERROR_UNAVAILABLE)

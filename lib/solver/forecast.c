@@ -83,7 +83,7 @@ static bool gains_its_set_up(const throng_job *job, double time_limit)
     return rounds * (on_cpu - round_on_gpu(work, batch)) > more_set_up_on_a_gpu;
 }
 
-bool repays_a_gpu(const throng_solver *solver)
+bool is_sooner_on_a_gpu(const throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
     if (!job->source || job->simd != THRONG_SIMD_AUTO)

@@ -6,6 +6,6 @@
 #include "solver.h"
 
 /* The job is planned as a GPU would get it, with the source as the CPU would. */
-bool repays_a_gpu(const throng_solver *solver);
+bool is_sooner_on_a_gpu(const throng_solver *solver);
 
 #endif

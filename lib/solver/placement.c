@@ -42,7 +42,7 @@ throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_at
         return planned == THRONG_OK ? attempt_on(solver, required, attempt) : planned;
     if (planned == THRONG_OK) /* the CPU's source tells the work on either */
         TRY(plan_source(solver, false, &solver->plan.job));
-    if (planned == THRONG_OK && repays_a_gpu(solver)) {
+    if (planned == THRONG_OK && is_sooner_on_a_gpu(solver)) {
         const throng_status status = attempt_on(solver, "cuda", attempt);
         /* A lack of memory comes and goes, so it must not decide where a seed runs. */
         if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)

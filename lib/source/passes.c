@@ -56,7 +56,7 @@ static throng_status rewrite_loops(const source_target *target, const syntax_tre
     if (!shared.is_studied || target->on_gpu)
         return THRONG_OK;
     source->flags =
-        format_text("-DTHRONG_SCALAR_WAVES%s", shared.sharing.chunks ? " -fopenmp" : "");
+        format_text(SCALAR_WAVES "%s", shared.sharing.chunks ? " -fopenmp" : "");
     return source->flags ? THRONG_OK : fail_memory();
 }
 

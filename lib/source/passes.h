@@ -13,6 +13,9 @@ typedef struct source_target {
     bool is_fused; /* it must run within the method's kernel there, a thread for each point */
 } source_target;
 
+/* For a source in which no loop needs the vector sine: a sine and a cosine are then one call. */
+#define SCALAR_WAVES "-DTHRONG_SCALAR_WAVES"
+
 /* `source` comes with the flat text and its traits, and owns its strings. A pass that fails as
  * unavailable or with a compile error leaves the source to run as written, with that as a note. */
 throng_status run_passes(const source_target *target, throng_prepared_source *source);

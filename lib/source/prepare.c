@@ -117,7 +117,8 @@ static throng_status prepare(source_memo *memo, const source_target *target,
     const throng_objective *objective = target->objective;
     if (!objective->project) {
         *source = guess_traits(objective->source.text);
-        return THRONG_OK;
+        const bool is_formula = strcmp(objective->entry, "objective") == 0; /* it has no loops */
+        return is_formula && !(source->flags = strdup(SCALAR_WAVES)) ? fail_memory() : THRONG_OK;
     }
     if (target->on_gpu && is_linked_with_more(objective->project))
         return fail(THRONG_ERROR_INPUT,

@@ -62,7 +62,8 @@ static throng_problem *problem_of(int model)
 
 static throng_solver *solver_of(throng_problem *problem, const char *method, const char *options)
 {
-    return solver_with(problem, method, text("backend=%s %s", test_backend(), options));
+    return solver_with(problem, method,
+                       text("backend=%s%s%s", test_backend(), *options ? " " : "", options));
 }
 
 static double serial_value(int model, const double *x, double *constraint)
@@ -106,10 +107,10 @@ END_TEST
 
 static const char *const searches[][2] = {
     {"auto", ""},
-    {"cmaes", "population=4"},
-    {"cmaes", "runs=3"},
-    {"de", "precision=f32"},
-    {"pso", "population=3 local=pattern local_evals=5"},
+    {"cmaes", " population=4"},
+    {"cmaes", " runs=3"},
+    {"de", " precision=f32"},
+    {"pso", " population=3 local=pattern local_evals=5"},
     {"aco", ""},
     {"cfo", ""},
     {"pattern", ""},
@@ -123,7 +124,7 @@ START_TEST(a_search_reports_the_value_of_its_point_on_any_threads)
         assert_ok(throng_problem_set_variable(problem, 2, NULL, THRONG_INTEGER));
         assert_ok(throng_problem_add_constraint(problem, "x4 + x5 <= 6"));
     }
-    const char *options = text("evals=301 %s", searches[_i][1]);
+    const char *options = text("evals=301%s", searches[_i][1]);
     throng_solver *solver = solver_of(problem, searches[_i][0], text("%s threads=8", options));
     const throng_result *result = solved(solver);
     assert_contains(throng_solver_source_report(solver), ": shared");
