@@ -21,6 +21,7 @@
     X(run, "throng/run.h")                                                                         \
     X(sizes, "throng/detail/sizes.h")                                                              \
     X(vector_math, "throng/detail/vector_math.h")                                                  \
+    X(simd_maths, "throng/detail/simd_maths.h")                                                    \
     X(shared_loops, "throng/detail/shared_loops.h")                                                \
     X(method_cpu, "throng/detail/method_cpu.h")                                                    \
     X(philox_cpu, "throng/detail/philox_cpu.h")                                                    \

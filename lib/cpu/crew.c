@@ -18,9 +18,6 @@ static const double spread_seconds_per_thread = 1.5e-6;
 static const double probe_seconds = 200e-6;
 static const double call_seconds = 500e-6;
 
-/* The share of the threads that whole items must keep at work. */
-static const double busy_enough = 0.8;
-
 /* Each thread has the same share every time, which keeps its rows in its own cache. Once through,
  * it helps with the others' shares. */
 typedef struct crew_share {
@@ -91,45 +88,17 @@ static int64_t probe(thread_crew *crew, const crew_task *task)
     return done;
 }
 
-/* On the calling thread. Returns how many items it did. */
-static int64_t work_in_turn(const crew_task *task, int64_t first, int64_t step)
+static int64_t work_alone(thread_crew *crew, const crew_task *task, int64_t first, double began)
 {
+    const int64_t step = items_per_call(crew, task, task->count - first, 1);
     int64_t next = first;
     do {
         const int64_t count = least(step, task->count - next);
         task->work(task->context, 0, next, count);
         next += count;
     } while (next < task->count && !interrupted(task));
+    learn(crew, task, clock_seconds() - began, next - first);
     return next - first;
-}
-
-static int64_t work_alone(thread_crew *crew, const crew_task *task, int64_t first, double began)
-{
-    const int64_t done =
-        work_in_turn(task, first, items_per_call(crew, task, task->count - first, 1));
-    learn(crew, task, clock_seconds() - began, done);
-    return done;
-}
-
-/* For so many items, if each thread takes whole ones. */
-static double rounds_of(const thread_crew *crew, int64_t items)
-{
-    return ceil((double)items / crew->threads);
-}
-
-/* One item after another, each on all threads. Where that proves slower than an item for each
- * thread, as on a busy machine, it is not tried again for twenty times the loss. */
-static int64_t share_each_item(thread_crew *crew, const crew_task *task, int64_t first,
-                               double began)
-{
-    *task->item_threads = crew->threads;
-    const int64_t done = work_in_turn(task, first, 1);
-    *task->item_threads = 1;
-    const double ended = clock_seconds();
-    const double otherwise = rounds_of(crew, done) * crew->item_seconds * task->weight;
-    const double lost = otherwise > 0 ? ended - began - otherwise : 0;
-    crew->whole_until = ended + fmin(20 * lost, fmax(0.1, 20 * otherwise));
-    return done;
 }
 
 static int64_t work_through_shares(const thread_crew *crew, const crew_task *task, int share_count,
@@ -153,6 +122,20 @@ static int64_t work_through_shares(const thread_crew *crew, const crew_task *tas
     return done;
 }
 
+/* The fewest that keep most threads at work until the end. */
+static int threads_per_item(const thread_crew *crew, int64_t items)
+{
+    const double busy_enough = items == 1 ? 1 : 0.85;
+    const double part_seconds = 8e-6; /* a shorter one does not repay handing it over */
+    const double most = crew->item_seconds > 0 ? crew->item_seconds / part_seconds : INFINITY;
+    int each = 1;
+    while (each + 1 <= most &&
+           (double)(items * each) <
+               busy_enough * crew->threads * ceil((double)(items * each) / crew->threads))
+        each++;
+    return each;
+}
+
 static int64_t work_together(thread_crew *crew, const crew_task *task, int64_t first, double began)
 {
     const int64_t left = task->count - first;
@@ -163,6 +146,9 @@ static int64_t work_together(thread_crew *crew, const crew_task *task, int64_t f
         crew->shares[s].end = first + left * (s + 1) / share_count;
     }
 
+    const int helped_by = task->item_threads ? threads_per_item(crew, left) : 1;
+    if (helped_by > 1)
+        *task->item_threads = helped_by;
     int64_t done = 0;
     double busy_seconds = 0;
 #pragma omp parallel num_threads(crew->threads) reduction(+ : done, busy_seconds)
@@ -173,7 +159,10 @@ static int64_t work_together(thread_crew *crew, const crew_task *task, int64_t f
     }
 
     const double ended = clock_seconds();
-    learn(crew, task, busy_seconds, done);
+    if (helped_by > 1)
+        *task->item_threads = 1;
+    else /* the helpers' time would be missing */
+        learn(crew, task, busy_seconds, done);
     const double lost = ended - began - (double)done * task->weight * crew->item_seconds;
     crew->alone_until = ended + fmin(10 * lost, 0.1);
     return done;
@@ -188,26 +177,18 @@ static bool has_threads(void)
     return atomic_compare_exchange_strong(&owner, &first, self) || first == self;
 }
 
-/* Whether whole items would leave many threads idle. */
-static bool may_share_items(const thread_crew *crew, const crew_task *task, int64_t left,
-                            double now)
-{
-    return task->item_threads && now >= crew->whole_until &&
-           (double)left < busy_enough * rounds_of(crew, left) * crew->threads && has_threads();
-}
-
 int64_t crew_run(thread_crew *crew, const crew_task *task)
 {
-    if (task->count == 1 && crew->whole_until == 0 && may_share_items(crew, task, 1, 0))
-        return share_each_item(crew, task, 0, clock_seconds()); /* it may be the only one */
+    /* It may be the only one ever, and take minutes. */
+    if (task->item_threads && task->count == 1 && crew->threads > 1 && crew->alone_until == 0 &&
+        has_threads())
+        return work_together(crew, task, 0, clock_seconds());
     const int64_t done = crew->item_seconds > 0 ? 0 : probe(crew, task);
     const int64_t left = task->count - done;
     if (left == 0 || (done > 0 && interrupted(task)))
         return done;
     const double now = clock_seconds();
-    if (may_share_items(crew, task, left, now))
-        return done + share_each_item(crew, task, done, now);
-    const bool together = left > 1 && now >= crew->alone_until &&
+    const bool together = (left > 1 || task->item_threads) && now >= crew->alone_until &&
                           crew_would_spread(crew, (double)left * task->weight) && has_threads();
     return done + (together ? work_together : work_alone)(crew, task, done, now);
 }

@@ -10,7 +10,6 @@ typedef struct thread_crew {
     struct crew_share *shares;
     double item_seconds; /* per unit of weight; 0 until measured */
     double alone_until;  /* threads lost time, as on a busy machine: do without them until then */
-    double whole_until;  /* likewise for sharing each item; 0 until that has been tried */
 } thread_crew;
 
 typedef struct crew_task {
@@ -21,7 +20,9 @@ typedef struct crew_task {
     double weight;         /* an item's cost, relative to this crew's other tasks */
     bool in_order;         /* if interrupted, the items done must be the first ones */
     const throng_job *job; /* whose interruption ends the task early, or NULL */
-    int *item_threads;     /* NULL, or tells the first worker's item how many threads it may use */
+    /* NULL, or tells each item into how many OpenMP tasks it should cut its work. Threads that have
+     * no item take those. */
+    int *item_threads;
 } crew_task;
 
 /* False without memory. Either way, crew_release undoes it. */

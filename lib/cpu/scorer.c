@@ -111,9 +111,9 @@ const char *scorer_note(const host_scorer *scorer)
 
 /* ---- On a worker's own thread ---- */
 
-int *point_threads_of(const host_scorer *scorer)
+int *point_threads_of(host_scorer *scorer)
 {
-    return scorer ? scorer->point_threads : NULL;
+    return scorer && scorer->point_threads ? &scorer->point_threads : NULL;
 }
 
 scorer_thread *thread_of(const host_scorer *scorer, int worker)
@@ -299,7 +299,7 @@ throng_status score_batch(host_scorer *scorer, evaluation_batch *batch, bool int
         .weight = 1,
         .in_order = true,
         .job = interruptible ? job : NULL,
-        .item_threads = scorer->point_threads,
+        .item_threads = point_threads_of(scorer),
     };
     crew_run(&scorer->crew, &task);
     const int refusal = atomic_load(&pass.refusal);

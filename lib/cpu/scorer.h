@@ -26,7 +26,7 @@ throng_status score_batch(host_scorer *scorer, evaluation_batch *batch, bool int
 void salvage_batch(const host_scorer *scorer, evaluation_batch *batch);
 
 /* For a crew_task whose items are points; NULL unless one evaluation can use several threads. */
-int *point_threads_of(const host_scorer *scorer);
+int *point_threads_of(host_scorer *scorer);
 
 /* ---- On a worker's own thread ---- */
 

@@ -42,7 +42,7 @@ struct host_scorer {
     const scorer_type *type;
     void *state;                        /* the type's */
     size_t real_size;                   /* of the objective's coordinates, data and constraints */
-    int *point_threads;                 /* as a crew_task's `item_threads` */
+    int point_threads;                  /* that one evaluation may use now; 0 if only ever one */
     bool takes_ints;                    /* as coordinates */
     bool has_static_state, takes_turns; /* as in code_copies */
     const char *note;                   /* likewise */

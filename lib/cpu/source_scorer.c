@@ -57,6 +57,8 @@ static throng_status equip_threads(host_scorer *scorer, loaded_source *source)
     for (int i = 0; i < scorer->thread_count; i++) {
         source_thread *own = (source_thread *)(source->threads + (size_t)i * thread_bytes);
         *own = (source_thread){unit_for(&source->copies, i), source->data};
+        if (own->entry->threads)
+            *own->entry->threads = &scorer->point_threads;
         own->data.scratch = scratch_bytes ? own + 1 : NULL;
         scorer->threads[i].state = own;
     }
@@ -75,7 +77,7 @@ static throng_status open_source(host_scorer *scorer)
     scorer->has_static_state = source->copies.has_static_state;
     scorer->takes_turns = source->copies.takes_turns;
     scorer->note = source->copies.note;
-    scorer->point_threads = entry->threads;
+    scorer->point_threads = entry->threads != NULL;
     scorer->real_size = (size_t)entry->real_size;
     scorer->takes_ints = scorer->job->objective->permutes;
     TRY(copy_data(scorer, &source->data));

@@ -10,25 +10,30 @@ enum { LANES = 8, MOST_UNROLLED = 32, MOST_CHUNKS = 128 };
 /* Times, in the study's simple operations. */
 static const double time_to_enter_simd = 40;
 static const double slowdown_of_jamming = 1.3; /* its variables live in memory */
+static const double most_unrolled_work = 400;
 static const double time_that_repays_threads = 40000;
 static const double time_of_a_chunk = 4000;
 
 /* ---- SIMD ---- */
 
-/* Whether a compiler can make straight SIMD code of what lies in a region, with its loops written
- * out `copies` times so far. Those of `jammed` go around the lanes instead. */
-static bool suits_simd(const loop_region *region, const loop_region *jammed, double copies)
+static bool suits_simd(loop_region *loop)
 {
-    if (region->is_scalar || region->effect || region->is_fixed)
-        return false;
-    EACH_REGION (inner, region) {
-        const bool unrolls = is_loop(inner) && inner->frame != jammed;
-        const double more = unrolls ? copies * (double)inner->exact_trips : copies;
-        if ((unrolls && (inner->exact_trips < 0 || inner->exit || more > MOST_UNROLLED)) ||
-            !suits_simd(inner, jammed, more))
+    EACH_REGION_WITHIN (inner, loop)
+        if (inner->is_scalar || inner->effect || inner->is_fixed)
             return false;
-    }
     return true;
+}
+
+/* How often its innermost body stands there, once all its loops are written out. */
+static double copies_in(const loop_region *region)
+{
+    double copies = 1;
+    EACH_REGION (inner, region)
+        copies = fmax(copies, copies_in(inner));
+    if (!is_loop(region))
+        return copies;
+    return region->exact_trips < 0 || region->exit ? INFINITY
+                                                   : copies * (double)region->exact_trips;
 }
 
 /* Of the loads and stores that take an instruction for each lane. */
@@ -66,20 +71,44 @@ static double vector_trips(double trips)
     return floor(trips / LANES) + floor(left / (LANES / 2.0)) + fmod(left, LANES / 2.0);
 }
 
-static void vectorise(loop_region *loop, bool jams)
+/* Writes out each loop within that has at most `most_work`, or lies in a helper, and jams the rest.
+ * Returns whether those can be written out. */
+static bool flatten(loop_region *region, const loop_region *frame, double most_work)
 {
-    EACH_REGION_WITHIN (inner, loop) {
-        const bool is_inner_loop = is_loop(inner) && inner != loop;
-        const bool is_jammed = is_inner_loop && jams && inner->frame == loop->frame;
+    bool is_possible = true;
+    EACH_REGION (inner, region) {
+        const bool can_unroll = copies_in(inner) <= MOST_UNROLLED;
+        const bool jams = is_loop(inner) && inner->frame == frame && !region->plan.is_unrolled &&
+                          most_work < INFINITY && (inner->work > most_work || !can_unroll);
         inner->plan = (loop_plan){.is_copied = !is_loop(inner),
-                                  .is_jammed = is_jammed,
-                                  .is_unrolled = is_inner_loop && !is_jammed};
+                                  .is_jammed = jams,
+                                  .is_unrolled = is_loop(inner) && !jams};
+        is_possible &= flatten(inner, frame, most_work) && (jams || can_unroll);
     }
+    return is_possible;
+}
+
+/* If that cannot be done, the plans within stay. */
+static bool vectorise(loop_study *study, loop_region *loop)
+{
+    int count = 0;
+    EACH_REGION_WITHIN (inner, loop)
+        count++;
+    loop_plan *before = study_allocate(study, (size_t)count * sizeof *before);
+    EACH_REGION_WITHIN (inner, loop)
+        before[inner->serial - loop->serial] = inner->plan;
     loop->plan.is_vectorised = true;
+    loop->plan.has_strips = has_own_loops(loop) && flatten(loop, loop->frame, most_unrolled_work) &&
+                            can_jam(study, loop);
+    if (loop->plan.has_strips || flatten(loop, loop->frame, INFINITY))
+        return true;
+    EACH_REGION_WITHIN (inner, loop)
+        inner->plan = before[inner->serial - loop->serial];
+    return false;
 }
 
 /* Returns the region's time on one thread, which `times` keeps. */
-static double plan_simd(const loop_study *study, loop_region *region, double *times)
+static double plan_simd(loop_study *study, loop_region *region, double *times)
 {
     double time = region->own_work;
     EACH_REGION (inner, region)
@@ -88,15 +117,11 @@ static double plan_simd(const loop_study *study, loop_region *region, double *ti
     if (!is_loop(region) || region->obstacle)
         return times[region->serial] = time;
 
-    const bool jams =
-        has_own_loops(region) && suits_simd(region, region->frame, 1) && can_jam(study, region);
     const double in_simd = region->work / region->trips * vector_trips(region->trips) *
-                               (jams ? slowdown_of_jamming : 1) +
+                               (has_own_loops(region) ? slowdown_of_jamming : 1) +
                            scattered_time(study, region) + time_to_enter_simd;
-    if (in_simd < time && (jams || suits_simd(region, NULL, 1))) {
-        vectorise(region, jams);
+    if (in_simd < time && suits_simd(region) && vectorise(study, region))
         time = in_simd;
-    }
     return times[region->serial] = time;
 }
 
@@ -104,7 +129,7 @@ static double plan_simd(const loop_study *study, loop_region *region, double *ti
 
 static int chunks_for(const loop_region *loop, double time)
 {
-    const double most = loop->trips / (loop->plan.is_vectorised ? 2 * LANES : 1);
+    const double most = loop->trips / (loop->plan.is_vectorised ? STRIP_LANES : 1);
     if (loop->obstacle || time < time_that_repays_threads)
         return 0;
     const int chunks = (int)fmin(fmin(most, time / time_of_a_chunk), MOST_CHUNKS);

@@ -7,14 +7,6 @@
 #include "library.h"
 #include "writer.h"
 
-static bool has_jammed_loops(const loop_region *loop)
-{
-    EACH_REGION (inner, loop)
-        if (inner->plan.is_jammed)
-            return true;
-    return false;
-}
-
 static const loop_region *vectorised_around(const loop_region *region)
 {
     while (region && !region->plan.is_vectorised)
@@ -26,7 +18,7 @@ static const loop_region *vectorised_around(const loop_region *region)
 static const loop_region *jamming(const loop_writer *writer)
 {
     const loop_region *loop = writer->scope ? writer->scope->loop : NULL;
-    return loop && loop->plan.is_vectorised && has_jammed_loops(loop) ? loop : NULL;
+    return loop && loop->plan.has_strips ? loop : NULL;
 }
 
 static const char *lane_type(const loop_region *loop)
@@ -155,7 +147,7 @@ static void put_segment(loop_writer *writer, const loop_region *loop, const synt
 
 static void put_jammed(loop_writer *writer, const loop_region *loop, const syntax_node *statement)
 {
-    if (!is_between_segments(statement)) {
+    if (!is_between_segments(loop, statement)) {
         put_segment(writer, loop, statement, statement->next);
     } else if (statement->kind == CXCursor_DeclStmt) {
         put_statement(writer, statement);
@@ -168,7 +160,7 @@ static void put_jammed(loop_writer *writer, const loop_region *loop, const synta
     } else {
         put(writer, NULL, "{ ");
         for (const syntax_node *first = statement->first, *end = NULL; first; first = end) {
-            for (end = first; end && !is_between_segments(end);)
+            for (end = first; end && !is_between_segments(loop, end);)
                 end = end->next;
             if (end != first) {
                 put_segment(writer, loop, first, end);
@@ -279,7 +271,11 @@ static bool put_vector_call(loop_writer *writer, const syntax_node *call)
 static void put_unrolled(loop_writer *writer, const loop_region *loop)
 {
     const loop_parts parts = parts_of(writer->printer.tree, loop->node);
+    const loop_region *stripped = jamming(writer);
+    const syntax_node *counter = loop->header.counter;
     open_block(writer, loop->node);
+    if (stripped && is_private_in(counter, stripped) && layout_of(stripped, counter) == LANES_NONE)
+        declare_private(writer, stripped, counter); /* the strip's own is for all lanes */
     if (parts.init)
         put_statement(writer, parts.init);
     put(writer, loop, " _Pragma(\"GCC unroll %ld\") for (int throng_turn@ = 0; ",

@@ -15,8 +15,10 @@ enum { MOST_CHUNKS = 128, MOST_CUT_REDUCTIONS = 8 }; /* whose outcomes a block h
 static const double time_that_repays_a_team = 8000; /* a lighter objective stays fused */
 static const double time_of_a_shuffle = 8;
 static const double time_of_a_barrier = 30;
-static const double time_to_meet_blocks = 500;
-static const double time_of_a_chunk = 400;
+static const double time_to_meet_blocks = 1200;
+/* Each chunk begins the loop anew, so only so many may be short. */
+static const double time_of_a_short_chunk = 400, most_short_chunks = 32,
+                    time_of_a_long_chunk = 3000;
 
 /* A plan cannot know its batch, so it suits a usual one: there, so many threads of each point are
  * at work at once, and more only take turns. */
@@ -136,6 +138,12 @@ static choice best_within(const planner *own, const loop_region *region, int wid
     return *best;
 }
 
+static double chunks_for(double time)
+{
+    return floor(fmax(fmin(time / time_of_a_short_chunk, most_short_chunks),
+                      fmin(time / time_of_a_long_chunk, MOST_CHUNKS)));
+}
+
 /* For the whole team. This time counts both how long it takes, and how much of the card. */
 static choice best_outermost(const planner *own, const loop_region *region)
 {
@@ -156,7 +164,7 @@ static choice best_outermost(const planner *own, const loop_region *region)
     for (int body = 1; may_cut && body <= width; body *= 2) {
         const double trip = trip_time(own, region, body);
         const double turns = ceil(region->trips * body / width);
-        const double chunks = floor(fmin(fmin(turns, turns * trip / time_of_a_chunk), MOST_CHUNKS));
+        const double chunks = fmin(turns, chunks_for(turns * trip));
         const double each = turns / chunks * trip + time_to_combine(region, width, body);
         const double time = each * (1 + chunks * crowding) + time_to_meet_blocks;
         if (can_split(width, body) && chunks > 1 && time < best.time)

@@ -5,28 +5,30 @@
 
 enum { MOST_LANE_BYTES = 2048 }; /* of one lane's variables, so that a strip stays in the cache */
 
-static bool has_loop(const syntax_node *node)
+static bool has_jammed_loop(const loop_region *loop, const syntax_node *statement)
 {
-    EACH_WITHIN (inner, node)
-        if (is_loop_statement(inner))
+    EACH_REGION_WITHIN (inner, (loop_region *)loop)
+        if (inner->plan.is_jammed && inner->frame == loop->frame &&
+            is_within(inner->node, statement))
             return true;
     return false;
 }
 
-bool is_between_segments(const syntax_node *statement)
+bool is_between_segments(const loop_region *loop, const syntax_node *statement)
 {
     if (statement->kind != CXCursor_DeclStmt)
-        return has_loop(statement);
+        return has_jammed_loop(loop, statement) ||
+               (statement == loop->header.body && statement->kind == CXCursor_CompoundStmt);
     return last_child(statement)->kind != CXCursor_VarDecl ||
            has_static_storage(last_child(statement));
 }
 
 /* ---- Variables ---- */
 
-static bool outlives_segment(const syntax_node *declarations)
+static bool outlives_segment(const loop_region *loop, const syntax_node *declarations)
 {
     const syntax_node *later = declarations;
-    while (later && !is_between_segments(later))
+    while (later && !is_between_segments(loop, later))
         later = later->next;
     for (; later; later = later->next)
         EACH_CHILD (variable, declarations)
@@ -64,6 +66,14 @@ static bool is_zero_list(const syntax_node *initialiser)
     return true;
 }
 
+static bool sets_counter(const loop_header *header)
+{
+    const syntax_node *init = header->init;
+    return init && (is_within(header->counter, init) ||
+                    (is_operation(init, "=") && variable_in(init->first) == header->counter &&
+                     !mentions(init->first->next, header->counter)));
+}
+
 static bool is_only_a_counter(const loop_region *loop, const syntax_node *variable)
 {
     EACH_WITHIN (name, loop->header.body) {
@@ -71,7 +81,8 @@ static bool is_only_a_counter(const loop_region *loop, const syntax_node *variab
             continue;
         bool is_counting = false;
         EACH_REGION_WITHIN (inner, (loop_region *)loop)
-            is_counting |= inner->header.counter == variable && is_within(name, inner->node);
+            is_counting |= inner->header.counter == variable && sets_counter(&inner->header) &&
+                           is_within(name, inner->node);
         if (!is_counting)
             return false;
     }
@@ -84,13 +95,13 @@ static bool needs_lanes(const loop_region *loop, const syntax_node *variable)
         return !is_only_a_counter(loop, variable);
     const syntax_node *declarations = variable->parent;
     if (variable->kind != CXCursor_VarDecl || !is_within(variable, loop->header.body) ||
-        declarations->parent->kind != CXCursor_CompoundStmt || !has_loop(declarations->parent) ||
-        is_between_segments(declarations))
+        declarations->parent->kind != CXCursor_CompoundStmt ||
+        !is_between_segments(loop, declarations->parent) || is_between_segments(loop, declarations))
         return false;
     EACH_CHILD (neighbour, declarations)
-        if (is_ever_pointed_to(declarations->parent, neighbour))
+        if (is_array_variable(neighbour) || is_ever_pointed_to(declarations->parent, neighbour))
             return true;
-    return outlives_segment(declarations);
+    return outlives_segment(loop, declarations);
 }
 
 lane_layout layout_of(const loop_region *loop, const syntax_node *variable)
@@ -148,16 +159,14 @@ static bool is_alike_in_all_lanes(const loop_region *outer, const loop_region *i
 static bool can_go_around(const loop_region *outer, const loop_region *inner)
 {
     const loop_header *header = &inner->header;
-    if (!header->counter || !header->init || inner->exit || inner->continues)
+    if (!header->counter || !sets_counter(header) || inner->exit || inner->continues)
         return false;
     for (const syntax_node *around = inner->node->parent; around != inner->parent->node;
          around = around->parent)
         if (around->kind != CXCursor_CompoundStmt)
             return false;
     return (is_within(header->counter, header->init) ||
-            (is_operation(header->init, "=") &&
-             !mentions(header->init->first->next, header->counter) &&
-             is_private_in(header->counter, outer) && is_only_a_counter(outer, header->counter))) &&
+            (is_private_in(header->counter, outer) && is_only_a_counter(outer, header->counter))) &&
            is_alike_in_all_lanes(outer, inner, header->init) &&
            is_alike_in_all_lanes(outer, inner, header->condition);
 }
@@ -165,8 +174,7 @@ static bool can_go_around(const loop_region *outer, const loop_region *inner)
 bool can_jam(const loop_study *study, const loop_region *loop)
 {
     EACH_REGION_WITHIN (inner, (loop_region *)loop)
-        if (inner != loop && is_loop(inner) && inner->frame == loop->frame &&
-            !can_go_around(loop, inner))
+        if (inner->plan.is_jammed && !can_go_around(loop, inner))
             return false;
     EACH_WITHIN (node, loop->header.body) /* it would end with its segment */
         if (node->kind == CXCursor_CompoundLiteralExpr)

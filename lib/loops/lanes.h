@@ -15,11 +15,11 @@ typedef enum lane_layout {
     LANES_IMPOSSIBLE
 } lane_layout;
 
-/* Whether all the loops within, in its own function, can go around the lanes. */
+/* Whether the loops within that are planned as jammed can be. */
 bool can_jam(const loop_study *study, const loop_region *loop);
-/* Whether a statement stands outside the loops over lanes: an inner loop, a block around one, or a
+/* Whether a statement stands outside the loops over lanes: a jammed loop, a block around one, or a
  * declaration that all lanes share. */
-bool is_between_segments(const syntax_node *statement);
+bool is_between_segments(const loop_region *loop, const syntax_node *statement);
 lane_layout layout_of(const loop_region *loop, const syntax_node *variable);
 /* The array that an expression is a whole element of, or NULL. */
 const syntax_node *array_under(const syntax_node *element);

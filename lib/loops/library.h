@@ -15,7 +15,7 @@ typedef enum library_kind {
 typedef enum library_simd {
     SIMD_NONE,
     SIMD_AS_NAMED,
-    SIMD_BY_OURS /* see throng/detail/shared_loops.h */
+    SIMD_BY_OURS /* see throng/detail/simd_maths.h */
 } library_simd;
 
 typedef struct library_function {

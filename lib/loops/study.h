@@ -87,6 +87,7 @@ typedef struct loop_private {
 typedef struct loop_plan {
     bool is_copied; /* a call leads to a copy of its function, in which the plans are carried out */
     bool is_vectorised;
+    bool has_strips;             /* it goes a strip of lanes at a time: see lanes.h */
     bool is_jammed, is_unrolled; /* within a vectorised loop: around its lanes, or within one */
     int chunks;                  /* for threads or blocks to take */
     int width;                   /* GPU threads that reach the loop together */

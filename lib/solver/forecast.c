@@ -36,20 +36,20 @@ static bool is_wide_and_long(const throng_job *job, double time_limit)
 
 static const double heavy_work = 8000;
 
-/* Seconds, from the models of results/models on a Xeon and an H100. An operation is the unit of a
+/* Seconds, from the models of results/models on a Xeon and an H200. An operation is the unit of a
  * throng_sharing. */
-static const double core_operation = 0.45e-9;
-static const double core_coordinate = 12e-9; /* of a method's own steps, which one core makes */
-static const double waking_threads = 8e-6;
-static const double gpu_operation_in_chain = 2e-9;
-static const double gpu_operation_at_capacity = 1 / 9e12;
-static const double gpu_round = 25e-6;
-static const double more_set_up_on_a_gpu = 0.8;
+static const double core_operation = 0.3e-9;
+static const double core_coordinate = 8e-9; /* of a method's own steps, which one core makes */
+static const double waking_threads = 20e-6;
+static const double gpu_operation_in_chain = 2.7e-9;
+static const double gpu_operation_at_capacity = 1 / 1e13;
+static const double gpu_round = 45e-6;
+static const double more_set_up_on_a_gpu = 0.7;
 
 /* A method that takes a census leaves most of a small population's seats empty. */
 static double usual_batch(const throng_job *job)
 {
-    enum { SMALL_POPULATION = 128, USUAL_OFFSPRING = 24 };
+    enum { SMALL_POPULATION = 128, USUAL_OFFSPRING = 16 };
     bool counts = false;
     for (int i = 0; i < job->stage_count; i++)
         counts |= job->stages[i].kind == THRONG_STAGE_CENSUS;

@@ -32,9 +32,9 @@ static throng_solver *solver_of(const char *source, const char *backend)
     return solver_with(problem, "pso", text("backend=%s threads=3", backend));
 }
 
-static serial_objective *compiled_plainly(const char *source)
+static serial_objective *compiled_plainly(const char *source, int seed)
 {
-    const char *library = scratch_path("serial.so");
+    const char *library = scratch_path(text("serial-%d.so", seed));
     shell_output(
         text("cc -O0 -shared -fPIC '%s' -o '%s' -lm", write_scratch("serial.c", source), library));
     serial_objective *objective = (serial_objective *)dlsym(dlopen(library, RTLD_NOW), "objective");
@@ -57,7 +57,7 @@ START_TEST(nests_give_what_the_serial_code_does)
     const char *source = nest_source(seed, count);
     if (getenv("SHOW_SOURCE"))
         puts(source);
-    serial_objective *serial = compiled_plainly(source);
+    serial_objective *serial = compiled_plainly(source, seed);
     throng_solver *solver = solver_of(source, test_backend());
     assert_ok(throng_solver_check(solver));
     ck_assert_msg(!throng_solver_warnings(solver), "%.2000s", throng_solver_warnings(solver));

@@ -13,7 +13,7 @@ typedef struct throng_compiled_entry {
     double (*score_swap)(const int *p, int dim, int i, int j, const void *data); /* or null */
     double (*score_with_gradient)(const void *x, int dim, const void *data,
                                   void *gradient); /* or null */
-    int *threads; /* that one evaluation may use, for the caller to set; null if it uses one */
+    const int **threads; /* for the caller to point at how many one evaluation may use; or null */
 } throng_compiled_entry;
 
 #endif

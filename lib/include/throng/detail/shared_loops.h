@@ -5,11 +5,7 @@
 /* On a GPU, gpu/kernels/spread.cuh has defined all this. */
 #ifndef __CUDACC_RTC__
 
-#include <throng/detail/vector_math.h>
-
-#ifndef THRONG_FUNCTION
-#define THRONG_FUNCTION static inline __attribute__((always_inline, unused))
-#endif
+#include <throng/detail/simd_maths.h>
 
 /* The functions as written draw the warnings. Here a lane's values would pass for unset. */
 #pragma GCC diagnostic ignored "-Wuninitialized"
@@ -20,14 +16,15 @@
 /* ---- Threads ---- */
 
 #ifdef _OPENMP
-/* That one evaluation may use. The back end sets it. */
-static int throng_threads = 1;
+/* How many one evaluation may use. The back end points it at its own count. */
+static const int *throng_threads;
 #define THRONG_HAS_THREADS
 #endif
 
+/* As tasks, for those of the back end's threads that have no point of their own. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared */
 #define THRONG_EACH_CHUNK_ON_THREADS(chunk, count)                                                 \
-    _Pragma("omp parallel for schedule(static) num_threads(throng_threads)")                       \
+    _Pragma("omp taskloop default(shared) num_tasks(*throng_threads) if(*throng_threads > 1)")     \
     for (int chunk = 0; chunk < (count); chunk++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -40,57 +37,6 @@ THRONG_FUNCTION long throng_earlier(long a, long b)
 {
     return a < b ? a : b;
 }
-
-/* ---- SIMD ---- */
-
-/* A call of `called`, which is `name` or its form for floats, that a compiler can vectorise. */
-#define THRONG_IN_SIMD(name, called, ...)                                                          \
-    _Generic(called(__VA_ARGS__), float : throng_simd_##name##f, default : throng_simd_##name)(    \
-        __VA_ARGS__)
-
-#define THRONG_SIMD_EXTREMUM_(real, name, beats)                                                   \
-    THRONG_FUNCTION real throng_simd_##name(real a, real b)                                        \
-    {                                                                                              \
-        return (b beats a) | (a != a) ? b : a;                                                     \
-    }
-
-double(exp)(double);
-float(expf)(float);
-
-/* The vector library takes a lane that underflows aside, at ten times the cost, and the tail of a
- * Gaussian is all such lanes. They are masked, since a compiler would undo a condition. */
-#define THRONG_SIMD_EXP_(real, whole, name, zero_below)                                            \
-    THRONG_FUNCTION real throng_simd_##name(real exponent)                                         \
-    {                                                                                              \
-        const whole kept = -(whole) !(exponent < (zero_below));                                    \
-        union {                                                                                    \
-            real number;                                                                           \
-            whole bits;                                                                            \
-        } value = {exponent};                                                                      \
-        value.bits &= kept;                                                                        \
-        value.number = (name)(value.number);                                                       \
-        value.bits &= kept;                                                                        \
-        return value.number;                                                                       \
-    }
-
-#ifdef THRONG_VECTOR_
-#define THRONG_SIMD_WAVE_(real, name)                                                              \
-    THRONG_BOUNDED_WAVE_(real, name, THRONG_FUNCTION real throng_simd_##name)
-#else
-#define THRONG_SIMD_WAVE_(real, name)                                                              \
-    THRONG_FUNCTION real throng_simd_##name(real angle)                                            \
-    {                                                                                              \
-        return __builtin_##name(angle);                                                            \
-    }
-#endif
-
-/* clang-format off */
-THRONG_SIMD_EXTREMUM_(double, fmax, >) THRONG_SIMD_EXTREMUM_(float, fmaxf, >)
-THRONG_SIMD_EXTREMUM_(double, fmin, <) THRONG_SIMD_EXTREMUM_(float, fminf, <)
-THRONG_SIMD_EXP_(double, long long, exp, -746) THRONG_SIMD_EXP_(float, int, expf, -104)
-THRONG_SIMD_WAVE_(double, sin) THRONG_SIMD_WAVE_(float, sinf)
-THRONG_SIMD_WAVE_(double, cos) THRONG_SIMD_WAVE_(float, cosf)
-/* clang-format on */
 
 /* ---- A GPU's, for the front end to read them by ---- */
 
