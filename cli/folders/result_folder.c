@@ -50,12 +50,18 @@ static exit_status check_empty(const char *path)
     return status;
 }
 
-/* The lock lasts as long as the process, however that ends. Not every file system has any. */
+/* The lock lasts as long as the process, however that ends, and for a moment longer in a child that
+ * it was just starting. Not every file system has any. */
 static exit_status lock_folder(const char *path)
 {
+    enum { TRIES = 100, MICROSECONDS_BETWEEN = 10000 };
     const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return refuse("another throng is at work in '%s'", path);
+    for (int tries = 1;
+         folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; tries++) {
+        if (tries == TRIES)
+            return refuse("another throng is at work in '%s'", path);
+        usleep(MICROSECONDS_BETWEEN);
+    }
     return DONE;
 }
 
