@@ -128,8 +128,25 @@ START_TEST(a_request_from_another_thread_ends_the_compiler)
 }
 END_TEST
 
+/* It would inline 2^30 calls. */
+START_TEST(the_time_limit_ends_nvrtc)
+{
+    const char *calls = "#include <math.h>\nstatic double f0(double a) { return sin(a); }\n";
+    for (int i = 1; i <= 30; i++)
+        calls = text("%sstatic inline __attribute__((always_inline)) double f%d(double a) "
+                     "{ return f%d(f%d(a)); }\n",
+                     calls, i, i - 1, i - 1);
+    write_scratch("my.c",
+                  text("%sdouble objective(const double *x, int n) { return f30(x[0]); }", calls));
+    const outcome ended = throng(SOLVE " --backend cuda --check --time 1");
+    ck_assert_int_eq(ended.status, 1);
+    assert_contains(ended.err, "compiling my.c took more than 5 s");
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_cuda_build_test(the_time_limit_ends_nvrtc, 1);
     add_test(a_signal_ends_the_compiler_too, COUNT_OF(interruptions));
     add_test(the_time_limit_ends_the_compiler, 2);
     add_test(a_signal_ends_the_reading_of_data, 1);
