@@ -21,6 +21,7 @@ static void use_endless_compiler(const char *word)
                                          word, scratch_path("busy")));
     chmod(compiler, 0700);
     setenv("THRONG_CC", compiler, 1);
+    setenv("XDG_CACHE_HOME", scratch_path("cache"), 1);
     setenv("TMPDIR", scratch_path("tmp"), 1);
     write_objective("my.c", "x[0]");
 }
@@ -54,12 +55,14 @@ static const struct {
     {"-shared", SOLVE " --check", SIGTERM, "interrupted"},
     {"-shared", "eval my.c --at 1", SIGINT, "interrupted"},
     {"-dI", SOLVE, SIGINT, "interrupted"},
-    {"-shared", "fit a.csv --model y=a*x --param a=0:9", SIGINT, "stopped before"},
+    {"-shared", "fit a.csv --model line.c --param a=0:9", SIGINT, "stopped before"},
 };
 
 START_TEST(a_signal_ends_the_compiler_too)
 {
     use_endless_compiler(interruptions[_i].word);
+    write_scratch("line.c",
+                  "double model(const double *x, const double *p) { return p[0] * x[0]; }");
     write_scratch("a.csv", "x,y\n1,2\n2,5\n");
     const pid_t process = start_throng(interruptions[_i].arguments);
     const int busy = open_pipe("busy", O_RDONLY);
