@@ -120,8 +120,13 @@ static double plan_simd(loop_study *study, loop_region *region, double *times)
     const double in_simd = region->work / region->trips * vector_trips(region->trips) *
                                (has_own_loops(region) ? slowdown_of_jamming : 1) +
                            scattered_time(study, region) + time_to_enter_simd;
-    if (in_simd < time && suits_simd(region) && vectorise(study, region))
-        time = in_simd;
+    if (in_simd < time && !suits_simd(region))
+        region->plan.hindrance =
+            "too short for threads, it has a call or a `switch` that SIMD lacks";
+    else if (in_simd < time && !vectorise(study, region))
+        region->plan.hindrance = "too short for threads, it has inner loops that SIMD cannot take";
+    else
+        time = fmin(time, in_simd);
     return times[region->serial] = time;
 }
 

@@ -30,7 +30,8 @@ typedef struct choice {
 } choice;
 
 typedef struct region_facts {
-    bool is_divisible, allocates;
+    bool is_divisible;
+    bool needs_one_thread; /* it allocates, or has a write that cannot be guarded */
     int team_stores;
     choice choices[WIDTHS], outermost;
 } region_facts;
@@ -67,13 +68,15 @@ static void gather_facts(planner *own)
         own->facts[region->serial].is_divisible = is_divisible(study, region);
     EACH_ACCESS (access, study, study->entry) {
         const bool is_team_store = access->writes && is_in_team_memory(access->object);
-        own->facts[access->region->serial].team_stores += is_team_store;
+        region_facts *facts = &own->facts[access->region->serial];
+        facts->team_stores += is_team_store;
+        facts->needs_one_thread |= is_team_store && !can_be_guarded(access);
         own->has_team_memory |= is_team_store;
     }
     for (const memory_object *object = study->objects; object; object = object->next) {
         own->has_team_memory |= object->team_offset >= 0;
         if (object->kind == OBJECT_HEAP && !is_in_team_memory(object))
-            own->facts[object->owner->serial].allocates = true;
+            own->facts[object->owner->serial].needs_one_thread = true;
     }
 }
 
@@ -87,8 +90,8 @@ static double own_time(const planner *own, const loop_region *region, int width)
     const region_facts *facts = &own->facts[region->serial];
     if (width == 1)
         return region->own_work;
-    return facts->allocates ? INFINITY /* each thread would */
-                            : region->own_work + 4 * time_of_a_barrier * facts->team_stores;
+    return facts->needs_one_thread ? INFINITY
+                                   : region->own_work + 4 * time_of_a_barrier * facts->team_stores;
 }
 
 static double trip_time(const planner *own, const loop_region *region, int width)
@@ -181,6 +184,7 @@ static void adopt(const planner *own, loop_region *region, int width, bool is_ou
     const choice best =
         is_outermost ? own->facts[region->serial].outermost : best_within(own, region, width);
     region->plan = (loop_plan){.is_copied = !is_loop(region) && !region->is_fixed && width > 1,
+                               .hindrance = region->plan.hindrance,
                                .chunks = best.chunks,
                                .width = width,
                                .body_width = best.body_width};
@@ -211,9 +215,9 @@ static const char *obstacle_to_teams(loop_study *study)
                               object->declaration->name);
     if (study->entry->effect)
         return study_text(study, "the objective %s", study->entry->effect);
-    return can_be_shared(study, study->scratch)
-               ? NULL
-               : "the objective writes data->scratch in a way that a team cannot";
+    return may_be_written_unseen(study, study->scratch)
+               ? "the objective writes through a pointer that may lead to data->scratch"
+               : NULL;
 }
 
 typedef enum memory_use { NO_ARRAYS, OUTER_ARRAYS, ANY_ARRAYS, MEMORY_USES } memory_use;
@@ -225,6 +229,17 @@ static int64_t set_up(planner *own, memory_use use)
         use == NO_ARRAYS ? 0 : place_in_team_memory(own->study, use == ANY_ARRAYS);
     gather_facts(own);
     return bytes;
+}
+
+/* With as many arrays in the team's memory as can be. */
+static void note_hindrances(const planner *own)
+{
+    loop_study *study = own->study;
+    EACH_REGION_WITHIN (loop, study->entry)
+        EACH_ACCESS (access, study, loop)
+            if (is_loop(loop) && !loop->obstacle && !is_in_team_memory(access->object) &&
+                is_result_of(access, loop, study->tree) && carries_weight(study, loop))
+                loop->plan.hindrance = "what it fills cannot move to memory that threads share";
 }
 
 const char *plan_for_gpu(loop_study *study, throng_sharing *sharing)
@@ -254,6 +269,7 @@ const char *plan_for_gpu(loop_study *study, throng_sharing *sharing)
             }
         }
     }
+    note_hindrances(&own);
     sharing->team_bytes = set_up(&own, best_use);
     if ((own.team_width = sharing->team_width) == 1)
         return NULL;

@@ -51,6 +51,8 @@ static void put_outcome(FILE *out, const syntax_tree *tree, const loop_region *l
     else if (shared)
         fprintf(out, "not shared: it runs within the shared loop at line %d",
                 line_at(tree, shared->node->start).number);
+    else if (loop->plan.hindrance)
+        fprintf(out, "not shared: %s", loop->plan.hindrance);
     else if (loop->frame->is_fixed)
         fputs("not shared: its function has static variables, or is called by pointer", out);
     else

@@ -91,7 +91,8 @@ typedef struct loop_plan {
     bool is_jammed, is_unrolled; /* within a vectorised loop: around its lanes, or within one */
     int chunks;                  /* for threads or blocks to take */
     int width;                   /* GPU threads that reach the loop together */
-    int body_width; /* of those, that make one iteration together; 0 if it is not divided */
+    int body_width;        /* of those, that make one iteration together; 0 if it is not divided */
+    const char *hindrance; /* why this back end cannot share an independent loop; or NULL */
 } loop_plan;
 
 /* A loop or a call, at one place in the tree of calls. */

@@ -7,29 +7,28 @@
 enum { MOST_TEAM_BYTES = 1 << 24, ALIGNMENT = 16 };
 static const double share_that_matters = 0.002; /* of the work, if one thread does it */
 
-const syntax_node *guarded_statement(const memory_access *write)
+bool can_be_guarded(const memory_access *write)
 {
     const syntax_node *node = write->node;
-    const syntax_node *statement = node->kind == CXCursor_CallExpr ? node : user_of(node);
-    if (write->region->frame->is_fixed || !is_statement(statement))
-        return NULL;
-    if (node->kind != CXCursor_CallExpr)
-        return may_have_effects(node) ? NULL : statement;
+    const bool is_call = node->kind == CXCursor_CallExpr;
+    if (write->region->frame->is_fixed || !is_statement(is_call ? node : user_of(node)))
+        return false;
+    if (!is_call)
+        return !may_have_effects(node);
     for (const syntax_node *argument = node->first->next; argument; argument = argument->next)
         if (may_have_effects(argument))
-            return NULL;
-    /* Of the others, one result could be the team's and the next each thread's own. */
-    return library_function_of(node)->kind == LIBRARY_WRITES ? NULL : statement;
+            return false;
+    /* Of several results, one could be the team's and the next each thread's own. */
+    return library_function_of(node)->kind != LIBRARY_WRITES;
 }
 
-bool can_be_shared(const loop_study *study, const memory_object *object)
+/* Such a write could not be told from one to a thread's own memory. */
+bool may_be_written_unseen(const loop_study *study, const memory_object *object)
 {
     EACH_ACCESS (access, study, study->entry)
-        if (access->writes &&
-            (access->object ? access->object == object && !guarded_statement(access)
-                            : object->escapes))
-            return false;
-    return true;
+        if (access->writes && !access->object && object->escapes)
+            return true;
+    return false;
 }
 
 static bool lies_in_loop(const memory_object *object, bool is_any)
@@ -56,12 +55,12 @@ static bool can_move(const memory_object *object, bool are_any)
            (are_any || !lies_in_loop(object, false));
 }
 
-static double total_work(const loop_region *region)
+bool carries_weight(const loop_study *study, const loop_region *region)
 {
     double work = region->work;
     for (const loop_region *around = region->parent; around; around = around->parent)
         work *= around->trips;
-    return work;
+    return work >= share_that_matters * study->entry->work;
 }
 
 static bool is_filled_by_a_loop(const loop_study *study, const memory_object *object)
@@ -71,7 +70,7 @@ static bool is_filled_by_a_loop(const loop_study *study, const memory_object *ob
             continue;
         for (const loop_region *loop = access->region; loop; loop = loop->parent)
             if (is_loop(loop) && !loop->obstacle && is_result_of(access, loop, study->tree) &&
-                total_work(loop) >= share_that_matters * study->entry->work)
+                carries_weight(study, loop))
                 return true;
     }
     return false;
@@ -83,7 +82,7 @@ int64_t place_in_team_memory(const loop_study *study, bool are_any)
     for (memory_object *object = study->objects; object; object = object->next) {
         const bool moves = can_move(object, are_any) && bytes + object->size <= MOST_TEAM_BYTES &&
                            (object->kind == OBJECT_HEAP || is_filled_by_a_loop(study, object)) &&
-                           can_be_shared(study, object);
+                           !may_be_written_unseen(study, object);
         object->team_offset = moves ? bytes : -1;
         bytes += moves ? (object->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : 0;
     }

@@ -6,15 +6,18 @@
 
 #include "study.h"
 
-/* The statement in which the first thread alone makes a write; NULL if it has no such form. */
-const syntax_node *guarded_statement(const memory_access *write);
+/* Whether a write is a statement that the first thread can make alone. */
+bool can_be_guarded(const memory_access *write);
+
+/* Whether a loop has so much of the work that it should not be left to one thread. */
+bool carries_weight(const loop_study *study, const loop_region *region);
 
 /* Gives a place there to each array that an independent loop of some weight fills, and to what is
  * allocated outside loops. Arrays within an independent loop keep that from being divided, so they
  * move only if `are_any`. Returns the bytes taken. */
 int64_t place_in_team_memory(const loop_study *study, bool are_any);
 void clear_team_memory(const loop_study *study);
-bool can_be_shared(const loop_study *study, const memory_object *object);
+bool may_be_written_unseen(const loop_study *study, const memory_object *object);
 
 static inline bool is_in_team_memory(const memory_object *object)
 {

@@ -369,14 +369,17 @@ static char *without_pragmas(loop_study *studies, int count, const writer_target
 
 void write_shared_source(FILE *out, loop_study *studies, int count, const writer_target *target)
 {
+    const bool on_gpu = target == &gpu_target;
     syntax_tree tree = *studies->tree;
     tree.text = without_pragmas(studies, count, target);
-    renamer as_written = {{&tree, out, rename_entries}, studies, count, target == &gpu_target};
+    renamer as_written = {{&tree, out, rename_entries}, studies, count, on_gpu};
     print_node(&as_written.printer, tree.root);
     fputs("\n#include <throng/detail/shared_loops.h>\n", out);
+    /* The functions as written draw the warnings, so their copies pass for a system header. */
+    fputs(on_gpu ? "" : "# 1 \"shared loops\" 3\n", out);
     for (loop_study *study = studies; study < studies + count; study++) {
         loop_writer writer = {{&tree, out, rewrite_in_copy}, target, .study = study};
         put_copies(&writer, study->entry);
     }
-    fputc('\n', out);
+    fputs(on_gpu ? "\n" : "\n# 1 \"shared loops\"\n\n", out);
 }

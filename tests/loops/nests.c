@@ -45,6 +45,7 @@ static const char *const safe_statements[] = {
     "a[$O] += 0.01 * $E;",
     "cells[2 * $O] = $E; cells[2 * $O + 1] = cells[2 * $O] + 1;",
     "put(a + $O, $E);",
+    "a[$O] = cells[2 * $O] = $E;",
     "for (m = 0; m < 4; m++) h[m] = $E + m; for (m = 0; m < 4; m++) sum += h[m] * h[3 - m];",
     "h[0] = $E; h[1] = 1; h[2] = h[0]; h[3] = 2; sum += h[$V % 4];",
     "double w$D[3] = {0}, u$D = $E; for (int q = 0; q < 3; q++) w$D[q] += u$D * q; sum += w$D[2];",

@@ -27,7 +27,7 @@ static const struct {
     {"double u[300] = {1, 2}, v[300]; int i;\n"
      "for (int step = 0; step < 20; step++) { v[0] = x[step % n]; v[299] = 0;\n"
      "    for (i = 1; i < 299; i++) v[i] = u[i] + 0.2 * tanh(u[i - 1] - 2 * u[i] + u[i + 1]);\n"
-     "    for (i = 0; i < 300; i++) u[i] = v[i];\n"
+     "    for (i = 0; i < 300; i++) v[i] = u[i] = v[i];\n"
      "    u[7] += 0.1 * u[3]; }\n"
      "double s = 0; for (i = 0; i < 300; i++) s += u[i] * u[i] * i;\n"
      "*c = u[1] - 3; return s;",

@@ -17,15 +17,9 @@
 #define FIT_SIDE_BY_SIDE _Pragma("omp simd") /* a loop's calls of the model */
 #endif
 
-/* The vector exp works lane by lane where it underflows, as a peak's does over most of the rows.
- * The compiler would see through a condition in place of the mask, and pass it every power. */
-THRONG_FUNCTION double fit_exp(double power)
-{
-    const uint64_t mask = (throng_bits_of_double(power + 746) >> 63) - 1;
-    const double value = exp(throng_double_of_bits(throng_bits_of_double(power) & mask));
-    return power < -746 ? 0 : power == power ? value : power;
-}
-#define exp(power) fit_exp(power)
+/* A peak underflows over most of the rows, where the library's vector form is slow. */
+#include <throng/detail/simd_maths.h>
+#define exp(power) throng_simd_exp(power)
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared */

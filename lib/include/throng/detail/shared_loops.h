@@ -7,12 +7,6 @@
 
 #include <throng/detail/simd_maths.h>
 
-/* The functions as written draw the warnings. Here a lane's values would pass for unset. */
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-
 /* ---- Threads ---- */
 
 #ifdef _OPENMP

@@ -1,0 +1,196 @@
+"""Users' own models in plain C, on a GPU beside evosax and on the CPU beside `cc -O2`."""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from array import array
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from statistics import geometric_mean, median
+
+from results.harness import machine
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark
+from results.harness.command import REPOSITORY, MeasurementError, run_json
+from results.harness.tables import figure, markdown_table
+from results.harness.worker import Worker
+from results.models.models import MODELS, Model
+
+FOLDER = Path("results/models")
+DATA = Path("build/results/models")
+SEEDS = (1, 2, 3)
+OFFSPRING, GENERATIONS = 32, 200
+
+
+def problem(model: Model) -> str:
+    data = f" --data rows={DATA / model.name}.csv" if model.rows else ""
+    return f"{FOLDER / model.name}.c --dim {model.dim}{data}"
+
+
+def search(model: Model, more: str) -> str:
+    return f"{problem(model)} --lower 0 --upper 1 {more}"
+
+
+def solve_thrice(benchmark: Benchmark, model: Model, more: str) -> list[Answer]:
+    return [benchmark.solve(search(model, f"{more} --seed {seed}")) for seed in SEEDS]
+
+
+def microseconds(answers: Sequence[Answer], evaluations: int = 1) -> float:
+    return float(median(1e6 * evaluations * a["seconds"] / a["evaluations"] for a in answers))
+
+
+def write_data() -> None:
+    DATA.mkdir(parents=True, exist_ok=True)
+    for model in MODELS.values():
+        if model.rows:
+            lines = (",".join(map(repr, row)) + "\n" for row in model.rows())
+            (DATA / f"{model.name}.csv").write_text("".join(lines))
+
+
+@contextmanager
+def empty_cache() -> Iterator[None]:
+    before = dict(os.environ)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CACHE_HOME"] = folder
+        try:
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+
+def cmaes(model: Model) -> str:
+    return (
+        f"--backend cuda --algorithm cmaes --population {OFFSPRING} --set restart_strategy=none "
+        f"--set covariance={'diagonal' if model.is_diagonal else 'full'} "
+        f"--evals {OFFSPRING * GENERATIONS}"
+    )
+
+
+def check_same_model(benchmark: Benchmark, model: Model, value: float) -> None:
+    at = ",".join(map(repr, model.probe()))
+    words = ["eval", *problem(model).split(), "--backend", "cuda", "--at", at, "--json"]
+    if not math.isclose(run_json([str(benchmark.throng), *words], TIMEOUT)["value"], value):
+        raise MeasurementError(f"the two forms of {model.name} differ")
+
+
+def generations(benchmark: Benchmark) -> list[str]:
+    job = {"offspring": OFFSPRING, "generations": GENERATIONS, "repeats": len(SEEDS)}
+    frugal = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+    rows, leads = [], []
+    with ExitStack() as stack, ThreadPoolExecutor() as pool:
+        peers = {
+            name: stack.enter_context(
+                closing(Worker("results.models.run_evosax", [{**job, "model": name}], frugal))
+            )
+            for name in MODELS
+        }
+        checks = [
+            [str(benchmark.throng), "solve", *search(model, cmaes(model)).split(), "--check"]
+            for model in MODELS.values()
+        ]
+        list(pool.map(lambda words: subprocess.run(words, capture_output=True), checks))
+        for peer in peers.values():
+            peer.wait_until_ready(TIMEOUT)
+        for name, model in MODELS.items():
+            reply = peers[name].run_next(TIMEOUT)
+            benchmark.samples += [
+                {"arguments": f"evosax: {name}", "generations": GENERATIONS, "seconds": seconds}
+                for seconds in reply["seconds"]
+            ]
+            check_same_model(benchmark, model, reply["value"])
+            ours = microseconds(solve_thrice(benchmark, model, cmaes(model)), OFFSPRING)
+            theirs = 1e6 * median(reply["seconds"]) / GENERATIONS
+            leads.append(theirs / ours)
+            rows.append(
+                [
+                    f"[`{name}`]({name}.c)",
+                    model.shape,
+                    str(model.dim),
+                    figure(ours),
+                    figure(theirs),
+                    f"{figure(leads[-1])}x",
+                ]
+            )
+    return [
+        "## A generation on the GPU",
+        f"CMA-ES with {OFFSPRING} offspring in f64, in microseconds: the median of three descents "
+        f"of {GENERATIONS} generations, without set-up. Past 128 variables both keep a diagonal "
+        "covariance. throng gets each file as it stands. evosax gets the same model "
+        "[in JAX](run_evosax.py), under `vmap`, and the two are checked to agree. The plans for "
+        "sharing loops were tuned on the first four models, and the last three written afterwards.",
+        markdown_table(["Model", "Shape", "Variables", "throng", "evosax", "Lead"], rows),
+        f"The geometric mean of the first three leads is {figure(geometric_mean(leads[:3]))}x, "
+        f"and of the last three {figure(geometric_mean(leads[-3:]))}x.",
+    ]
+
+
+def back_ends(benchmark: Benchmark) -> list[str]:
+    rows = []
+    for name, model in MODELS.items():
+        first = {}
+        for backend in ("cpu", "cuda"):
+            with empty_cache():
+                first[backend] = benchmark.solve(search(model, f"--backend {backend}"))
+                cached = benchmark.solve(search(model, f"--backend {backend} --evals 1"))
+        whole = {backend: a["setup_seconds"] + a["seconds"] for backend, a in first.items()}
+        chosen = benchmark.solve(search(model, "--target 1e300"))["backend"]
+        times = (first["cuda"]["setup_seconds"], cached["setup_seconds"], *whole.values())
+        loss = whole[chosen] / min(whole.values())
+        rows.append([f"`{name}`", *map(figure, times), chosen, f"{figure(loss)}x"])
+    set_up = ["GPU set-up", "Once cached"]
+    return [
+        "## Set-up, and the choice of back end",
+        "One search with default settings on each back end, in seconds, with an empty cache and "
+        "set-up included. The last column is the time on the back end that `auto` chooses, over "
+        "the better of the two.",
+        markdown_table(["Model", *set_up, "On the CPU", "On the GPU", "Chosen", "Its time"], rows),
+    ]
+
+
+def plain_microseconds(model: Model) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        program = f"{folder}/time"
+        flags = ["-O2", "-Ilib/include", "-DTHRONG_DATA_NAMES=rows", "-include"]
+        files = [f"{FOLDER / model.name}.c", f"{FOLDER}/time_plainly.c"]
+        subprocess.run(["cc", *flags, *files, "-lm", "-o", program], check=True)
+        rows = model.rows() if model.rows else [[]]
+        values = array("d", (value for row in rows for value in row)).tobytes()
+        words = [program, str(model.dim), str(len(rows)), str(len(rows[0]))]
+        printed = [
+            subprocess.run(words, input=values, capture_output=True, check=True).stdout
+            for _ in SEEDS
+        ]
+    return float(median(json.loads(text)["microseconds"] for text in printed))
+
+
+def cores(benchmark: Benchmark) -> list[str]:
+    threads = machine.usable_threads()
+    swarm = "--backend cpu --algorithm pso --population 4 --time 0.3"
+    rows = []
+    for name, model in MODELS.items():
+        plain = plain_microseconds(model)
+        benchmark.samples.append({"arguments": f"cc -O2: {name}", "seconds": plain / 1e6})
+        one = microseconds(solve_thrice(benchmark, model, f"{swarm} --threads 1"))
+        many = microseconds(solve_thrice(benchmark, model, f"{swarm} --threads {threads}"))
+        times = (figure(plain), figure(one), f"{figure(plain / one)}x", figure(many))
+        rows.append([f"`{name}`", *times, f"{figure(one / many)}x"])
+    header = ["Model", "`cc -O2`", "One thread", "Lead", f"{threads} threads", "Speed-up"]
+    return [
+        "## An evaluation on the CPU",
+        "In microseconds, as a median of three. throng's time includes the steps of a swarm of "
+        "four, so more than four threads can only gain by sharing each evaluation. The same file "
+        "under `cc -O2` is [called in a loop](time_plainly.c) at random points.",
+        markdown_table(header, rows),
+    ]
+
+
+if __name__ == "__main__":
+    models = Benchmark("models", "Users' own models", ["evosax", "jax"])
+    os.chdir(REPOSITORY)
+    write_data()
+    sys.exit(models.run(generations, back_ends, cores))
