@@ -42,7 +42,6 @@ $(BUILD)/obj/%.o: %.c
 	$(COMPILE) $(OBJECT_FLAGS) -c $< -o $@
 
 include lib/rules.mk
-$(BUILD)/obj/lib/cpu/unit_text.o: $(wildcard lib/cpu/unit/*)
 include $(filter-out lib/rules.mk,$(sort $(wildcard */rules.mk)))
 
 # A second make does the work, since the first read its rules before the packages were there.

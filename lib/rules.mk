@@ -41,7 +41,7 @@ $(BUILD)/obj/lib/cpu/descent.o: OBJECT_FLAGS += $(KERNEL_FLAGS) $(KERNEL_CFLAGS)
 $(BUILD)/obj/lib/builtins.o: $(BUILD)/generated/builtin_list.h $(KERNELS)
 $(BUILD)/obj/lib/compile/toolchain.o: $(wildcard lib/include/throng/*.h lib/include/throng/*/*.h)
 $(BUILD)/obj/lib/fit/program.o: $(wildcard lib/fit/kernels/*)
-$(BUILD)/obj/lib/cpu/code.o: $(wildcard lib/cpu/unit/*)
+$(BUILD)/obj/lib/cpu/unit_text.o: $(wildcard lib/cpu/unit/*)
 
 comma := ,
 $(BUILD)/generated/builtin_list.h: $(wildcard algorithms problems) $(KERNELS) lib/rules.mk

@@ -17,6 +17,7 @@ TIDY = clang-tidy --quiet $(1) -- -std=c11 -D_GNU_SOURCE -Ilib/include $(WARNING
 TIDY_FLAGS = $(CORE_FLAGS) $(GPU_FLAGS) $(MPI_FLAGS) $(TEST_FLAGS)
 tidy/examples/decay_objective.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=times,readings
 tidy/examples/keyboard_objective.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=triples
+tidy/results/models/spectrum.c tidy/results/models/portfolio.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=rows
 tidy/tests/fixtures/long_landscape.c: TIDY_FLAGS += -DTHRONG_DATA_NAMES=parameters
 
 tidy/%: $(BUILD)/generated/builtin_list.h

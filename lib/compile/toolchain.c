@@ -171,8 +171,6 @@ static char *cite_objective(const throng_objective *objective, const throng_prep
         return NULL;
     if (source && source->is_rewritten) {
         write_cited(text.stream, &(throng_source){objective->source.name, source->text});
-        if (source->entry)
-            fprintf(text.stream, "#undef THRONG_ENTRY\n#define THRONG_ENTRY %s\n", source->entry);
     } else {
         write_project_macros(text.stream, objective->project);
         write_cited(text.stream, &objective->source);

@@ -2,7 +2,7 @@
 #ifndef THRONG_LIB_LOOPS_LIBRARY_H
 #define THRONG_LIB_LOOPS_LIBRARY_H
 
-#include "../source/syntax.h"
+#include "../syntax/syntax.h"
 
 typedef enum library_kind {
     LIBRARY_PURE,

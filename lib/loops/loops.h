@@ -11,7 +11,7 @@
 
 #include <throng/backend.h>
 
-#include "../source/syntax.h"
+#include "../syntax/syntax.h"
 
 typedef struct shared_source {
     char *text; /* NULL if nothing is shared */

@@ -10,7 +10,7 @@
 
 #include <throng/backend.h>
 
-#include "../source/syntax.h"
+#include "../syntax/syntax.h"
 #include "affine.h"
 
 typedef struct loop_region loop_region;

@@ -4,8 +4,8 @@
 #ifndef THRONG_LIB_SOURCE_CUDA_H
 #define THRONG_LIB_SOURCE_CUDA_H
 
+#include "../syntax/syntax.h"
 #include "passes.h"
-#include "syntax.h"
 
 throng_status translate_for_cuda(const source_target *target, const syntax_tree *tree,
                                  throng_prepared_source *source);

@@ -3,7 +3,7 @@
 #ifndef THRONG_LIB_SOURCE_EDITS_H
 #define THRONG_LIB_SOURCE_EDITS_H
 
-#include "syntax.h"
+#include "../syntax/syntax.h"
 
 /* From the first to the last, inclusive. */
 typedef struct token_range {

@@ -4,7 +4,7 @@
 
 #include <throng/backend.h>
 
-#include "syntax.h"
+#include "../syntax/syntax.h"
 
 /* parse_syntax, with the job's definitions and throng's headers. The functions of <tgmath.h> have
  * the types that <math.h> gives them. free_syntax undoes it, whatever the outcome. */

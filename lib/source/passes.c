@@ -55,8 +55,7 @@ static throng_status rewrite_loops(const source_target *target, const syntax_tre
     TRY(shared.text ? replace_text(source, shared.text) : THRONG_OK);
     if (!shared.is_studied || target->on_gpu)
         return THRONG_OK;
-    source->flags =
-        format_text(SCALAR_WAVES "%s", shared.sharing.chunks ? " -fopenmp" : "");
+    source->flags = format_text(SCALAR_WAVES "%s", shared.sharing.chunks ? " -fopenmp" : "");
     return source->flags ? THRONG_OK : fail_memory();
 }
 

@@ -12,8 +12,7 @@
 #include "../text.h"
 
 #define STRING(name) offsetof(throng_prepared_source, name)
-static const size_t strings[] = {STRING(text), STRING(entry), STRING(flags), STRING(note),
-                                 STRING(report)};
+static const size_t strings[] = {STRING(text), STRING(flags), STRING(note), STRING(report)};
 enum { STRING_COUNT = sizeof strings / sizeof *strings };
 
 static char **string_at(const throng_prepared_source *source, int index)
@@ -61,8 +60,9 @@ char *prepared_key(const flat_source *flats, const source_target *target)
     const char *libclang = secure_getenv("THRONG_LIBCLANG");
     fprintf(key.stream, "prepared by %s %" PRIx64 " %zu with %s\n", throng_version(), build,
             sizeof(throng_prepared_source), libclang ? libclang : "");
-    fprintf(key.stream, "%d %d %d %d %d\n", objective->project->is_on_disk, target->on_gpu + target->is_fused,
-            target->dim, objective->scratch, objective->constraints);
+    fprintf(key.stream, "%d %d %d %d %d\n", objective->project->is_on_disk,
+            target->on_gpu + target->is_fused, target->dim, objective->scratch,
+            objective->constraints);
     for (int i = 0; i < objective->data_count; i++)
         fprintf(key.stream, "%d x %d\n", objective->data[i].rows, objective->data[i].columns);
     fputs(definitions, key.stream);

@@ -2,7 +2,7 @@
 #ifndef THRONG_LIB_SOURCE_RECURSION_H
 #define THRONG_LIB_SOURCE_RECURSION_H
 
-#include "syntax.h"
+#include "../syntax/syntax.h"
 
 /* Whether a node names one of the source's own functions, just before its arguments. */
 bool is_called(const syntax_tree *tree, const syntax_node *node);

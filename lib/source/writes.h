@@ -2,7 +2,7 @@
 #ifndef THRONG_LIB_SOURCE_WRITES_H
 #define THRONG_LIB_SOURCE_WRITES_H
 
-#include "syntax.h"
+#include "../syntax/syntax.h"
 
 /* `object` is a variable's `declaration`, or a compound literal. In doubt, or without memory, the
  * answer is yes. */

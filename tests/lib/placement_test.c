@@ -64,6 +64,22 @@ START_TEST(auto_decides_from_sizes_and_limits)
 }
 END_TEST
 
+/* On any machine of up to a few hundred cores. */
+START_TEST(auto_weighs_the_work_of_a_heavy_objective)
+{
+    assert_ok(load_as_plugin(add_stand_in));
+    const char *form = "#include <math.h>\ndouble objective(const double *x, int n) { double s = 0;"
+                       "for (int i = 0; i < 200000; i++) %s; return s; }";
+    const char *sum = text(form, "s += exp(-x[0] * x[0] * i)");
+    const char *chain = text(form, "s = sin(s + x[0])");
+    ck_assert_str_eq(after_one_step(source_problem(2, sum), "evals=1e7")->backend, "cuda");
+    ck_assert_str_eq(after_one_step(source_problem(2, sum), "evals=100")->backend, "cpu");
+    ck_assert_str_eq(after_one_step(source_problem(2, sum), "evals=1e7 time=0.2")->backend, "cpu");
+    ck_assert_str_eq(after_one_step(source_problem(2, chain), "population=2 evals=1e7")->backend,
+                     "cpu");
+}
+END_TEST
+
 START_TEST(auto_says_why_it_passed_over_the_gpu)
 {
     assert_ok(load_as_plugin(add_stand_in));
@@ -118,6 +134,7 @@ END_TEST
 void add_tests(void)
 {
     add_test(auto_decides_from_sizes_and_limits, 1);
+    add_test(auto_weighs_the_work_of_a_heavy_objective, 1);
     add_test(auto_says_why_it_passed_over_the_gpu, 2);
     add_test(a_passing_lack_of_memory_does_not_move_a_job, 1);
     add_test(what_needs_a_gpu_never_falls_back, 1);

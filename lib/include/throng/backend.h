@@ -87,7 +87,6 @@ typedef struct throng_sharing {
 typedef struct throng_prepared_source {
     bool is_rewritten; /* `text` is to be compiled, in place of the objective's own */
     char *text;
-    char *entry; /* in that text, if it is not the objective's; or NULL */
     char *flags; /* more for the compiler of that text, separated by spaces; or NULL */
 
     bool long_form;    /* it takes the working precision, not always doubles */

@@ -1,6 +1,6 @@
 /* libclang's C API. It is large and optional, so it is loaded when a source is first parsed. */
-#ifndef THRONG_LIB_SOURCE_LIBCLANG_H
-#define THRONG_LIB_SOURCE_LIBCLANG_H
+#ifndef THRONG_LIB_SYNTAX_LIBCLANG_H
+#define THRONG_LIB_SYNTAX_LIBCLANG_H
 
 #include <clang-c/Index.h>
 

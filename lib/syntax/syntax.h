@@ -1,7 +1,7 @@
 /* The syntax tree of preprocessed C, from libclang, and printing it back with changes. Only the
  * text's own declarations are in it, not those of the system headers that it includes. */
-#ifndef THRONG_LIB_SOURCE_SYNTAX_H
-#define THRONG_LIB_SOURCE_SYNTAX_H
+#ifndef THRONG_LIB_SYNTAX_SYNTAX_H
+#define THRONG_LIB_SYNTAX_SYNTAX_H
 
 #include <stdbool.h>
 #include <stdio.h>
