@@ -13,6 +13,7 @@ enum {
     USUAL_BLOCK = 256,       /* threads, where many blocks share a processor */
     LARGEST_RANKING = 2048,  /* that compares all pairs: two for each thread of a block */
     SMALL_POPULATION = 256,  /* such runs come in batches, with a block each */
+    LARGEST_ROOM = 96 << 10, /* bytes of shared memory for a group */
     RESERVED_SHARED = 1024,  /* bytes that the system takes from each block's */
     LARGEST_GRID_ROW = 65535 /* blocks of one run */
 };
@@ -229,6 +230,21 @@ static void spread_split(const throng_job *job, const gpu_card *card, gpu_layout
         layout->blocks = 1;
 }
 
+/* Only where each group has a processor to itself, whose cache keeps enough for the rest. */
+static void choose_group_room(const throng_job *job, const gpu_card *card, gpu_layout *layout)
+{
+    const throng_stage *group = find_stage(job, THRONG_STAGE_GROUP);
+    if (!group || layout->kind == PROGRAM_SCORE || layout->shared_state ||
+        job->memory != THRONG_MEMORY_AUTO || (int64_t)job->runs * group->count > card->processors ||
+        (int64_t)group->shared_bytes >
+            least(LARGEST_ROOM, shared_room(card, layout, layout->threads, 1)))
+        return;
+    layout->group_room = group->shared_bytes;
+    if (layout->kind != PROGRAM_STREAMING) /* whose stages have a kernel of their own */
+        layout->shared_bytes =
+            (size_t)greatest((int64_t)layout->shared_bytes, (int64_t)layout->group_room);
+}
+
 static int texel_words(const throng_job *job)
 {
     return (int)((size_t)job->dim * real_size(job) % VECTOR_BYTES ? real_size(job) : VECTOR_BYTES) /
@@ -289,7 +305,8 @@ gpu_grid stage_grid(const throng_job *job, const gpu_card *card, const gpu_layou
     if (stage->kind == THRONG_STAGE_CHARGE || stage->kind == THRONG_STAGE_CENSUS)
         return (gpu_grid){1, layout->threads, 0};
     if (stage->kind == THRONG_STAGE_GROUP)
-        return (gpu_grid){(int)least(stage->count, LARGEST_GRID_ROW), layout->threads, 0};
+        return (gpu_grid){(int)least(stage->count, LARGEST_GRID_ROW), layout->threads,
+                          layout->group_room};
     /* A warp to a block at least, while there are processors to spare. */
     const int64_t warps = divide_up((int64_t)stage->count * layout->team_width, WARP);
     const int64_t full = divide_up(warps * WARP, layout->threads);
@@ -331,6 +348,7 @@ static gpu_layout layout_for(const throng_job *job, const gpu_card *card, progra
     (kind == PROGRAM_RESIDENT ? spread_resident
      : kind == PROGRAM_SPLIT  ? spread_split
                               : spread_freely)(job, card, &layout);
+    choose_group_room(job, card, &layout);
     layout.joins_stages = kind == PROGRAM_SPLIT && stages_fit_a_block(job, card, &layout);
 
     if (kind != PROGRAM_SCORE)

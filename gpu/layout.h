@@ -46,6 +46,7 @@ typedef struct gpu_layout {
     bool shared_state; /* a run's state stays in shared memory throughout a launch */
     size_t shared_bytes;
 
+    size_t group_room; /* shared bytes for a group, which overlie the tile; or 0 */
     bool joins_stages; /* the block that closes a round of the split schedule runs them too */
 
     int texel_words;   /* of the texture that gathers go through; 0 without one */

@@ -40,8 +40,9 @@ static throng_status find_kernels(const gpu_device *device, const throng_job *jo
             driver.cuModuleGetFunction(&program->kernels[i], program->module, kernels[i].name),
             doing));
         const gpu_layout *layout = &program->layout;
-        const size_t shared =
-            i == KERNEL_TUNED_STAGE ? layout->tuned_shared_bytes : layout->shared_bytes;
+        const size_t shared = i == KERNEL_TUNED_STAGE ? layout->tuned_shared_bytes
+                              : i == KERNEL_STAGES    ? layout->group_room
+                                                      : layout->shared_bytes;
         TRY(driver_status(device->host,
                           driver.cuFuncSetAttribute(program->kernels[i],
                                                     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,

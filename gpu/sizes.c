@@ -40,7 +40,7 @@ static void name_bytes(size_list *list, const char *called, size_t bytes)
 
 static void put_all(size_list *list, const throng_job *job, const gpu_layout *layout)
 {
-    enum { NAMED = 12 };
+    enum { NAMED = 13 };
     _Static_assert(NAMED + THRONG_ALL_ARRAYS + THRONG_MAX_CONSTANTS + THRONG_MAX_STAGES <=
                        MOST_SIZES,
                    "the sizes must fit their array");
@@ -54,6 +54,7 @@ static void put_all(size_list *list, const throng_job *job, const gpu_layout *la
         return;
     name(list, "POPULATION", job->population);
     name(list, "BLOCKS", layout->blocks);
+    name(list, "GROUP_ROOM", layout->group_room > 0);
     name(list, "STARTS", job->rules->start_count > 0);
     name(list, "GUESTS", job->rules->takes_guests);
     name(list, "MILESTONES", job->rules->milestone_count > 0);

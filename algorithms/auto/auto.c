@@ -58,7 +58,8 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
 {
     const throng_stage stages[] = {
         [AUTO_STEP] = {THRONG_STAGE_GROUP, island_count(shape),
-                       .threads = cma_threads(shape, shape->constants[CMA_SEATS])},
+                       .threads = cma_threads(shape, shape->constants[CMA_SEATS]),
+                       .shared_bytes = cma_room_bytes(shape)},
         [AUTO_COUNT] = {THRONG_STAGE_CENSUS, .input = AUTO_CENSUS, .has_restarts = true}};
     *stage = stages[index];
 }

@@ -208,12 +208,13 @@ THRONG_FUNCTION void auto_keep_best(const throng_search *search, int island)
     auto_island *own = auto_island_at(search, island);
     if (THRONG_GROUP_LEADER) {
         const double *costs = auto_costs(search, island);
-        own->winner = -1;
+        double best_cost = own->book.best_cost;
+        int winner = -1;
         for (int seat = 0; seat < own->scored; seat++)
-            if (costs[seat] < own->book.best_cost) {
-                own->book.best_cost = costs[seat];
-                own->winner = seat;
-            }
+            if (costs[seat] < best_cost)
+                best_cost = costs[winner = seat];
+        own->book.best_cost = best_cost;
+        own->winner = winner;
         own->book.spent += own->scored;
     }
     throng_group_meet();

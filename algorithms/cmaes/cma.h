@@ -19,6 +19,7 @@
 enum { CMA_FORM, CMA_CAPACITY, CMA_STRIDE, CMA_FREE, CMA_SEATS, CMA_CONSTANTS };
 enum { CMA_FULL, CMA_DIAGONAL, CMA_BY_LIBRARY };
 enum { CMA_UPDATE, CMA_FACTOR, CMA_SAMPLE, CMA_REQUESTS };
+enum { CMA_WORK_LISTS = 6, CMA_OFFSPRING_IN_ROOM = 256 };
 
 typedef struct cma_rates {
     double mass; /* the parents' effective number */
@@ -61,7 +62,8 @@ THRONG_FUNCTION size_t cma_lines(size_t count)
 
 /* The doubles in each kind of array. */
 typedef struct cma_sizes {
-    size_t head, vector, matrix, samples, list, all;
+    size_t head, vector, matrix, samples, list;
+    size_t distribution, all; /* the first is the head, the vectors and the matrices */
 } cma_sizes;
 
 THRONG_FUNCTION cma_sizes cma_sizes_for(int dim, int form, int capacity, int stride)
@@ -72,9 +74,37 @@ THRONG_FUNCTION cma_sizes cma_sizes_for(int dim, int form, int capacity, int str
     sizes.matrix = cma_lines((size_t)stride * (size_t)(form == CMA_DIAGONAL ? 1 : dim));
     sizes.samples = cma_lines((size_t)stride * ((size_t)capacity + 1));
     sizes.list = cma_lines((size_t)capacity);
-    sizes.all = sizes.head + 5 * sizes.vector + 2 * sizes.matrix + 8 * sizes.list +
+    sizes.distribution = sizes.head + 5 * sizes.vector + 2 * sizes.matrix;
+    sizes.all = sizes.distribution + (2 + CMA_WORK_LISTS) * sizes.list +
                 (form == CMA_BY_LIBRARY ? 3 : 2) * sizes.samples;
     return sizes;
+}
+
+THRONG_FUNCTION cma_sizes cma_sizes_in(const throng_search *search)
+{
+    return cma_sizes_for(search->dim, throng_constant(search, CMA_FORM),
+                         throng_constant(search, CMA_CAPACITY),
+                         throng_constant(search, CMA_STRIDE));
+}
+
+THRONG_FUNCTION void cma_place_distribution(cma_view *view, const cma_sizes *sizes, double *start)
+{
+    view->own = (cma_descent *)start;
+    view->mean = start + sizes->head;
+    view->path = view->mean + sizes->vector;
+    view->trail = view->path + sizes->vector;
+    view->mean_step = view->trail + sizes->vector;
+    view->mean_variate = view->mean_step + sizes->vector;
+    view->covariance = view->mean_variate + sizes->vector;
+    view->factor = view->covariance + sizes->matrix;
+}
+
+/* What cma_learn makes for its own use, in CMA_WORK_LISTS lists. */
+THRONG_FUNCTION void cma_place_work(cma_view *view, size_t list, double *start)
+{
+    view->mean_weights = start;
+    view->covariance_weights = start + list;
+    view->ranking = (throng_ranked *)(start + 2 * list);
 }
 
 /* The descent at `place` among those of a state array. Without a library, the variates are spent by
@@ -85,23 +115,13 @@ THRONG_FUNCTION cma_view cma_view_of(const throng_search *search, int array, int
     view.form = throng_constant(search, CMA_FORM);
     view.stride = throng_constant(search, CMA_STRIDE);
     view.free = throng_constant(search, CMA_FREE);
-    const cma_sizes sizes =
-        cma_sizes_for(search->dim, view.form, throng_constant(search, CMA_CAPACITY), view.stride);
+    const cma_sizes sizes = cma_sizes_in(search);
     double *start = (double *)throng_state(search, array) + (size_t)place * sizes.all;
-    view.own = (cma_descent *)start;
-    view.mean = start + sizes.head;
-    view.path = view.mean + sizes.vector;
-    view.trail = view.path + sizes.vector;
-    view.mean_step = view.trail + sizes.vector;
-    view.mean_variate = view.mean_step + sizes.vector;
-    view.covariance = view.mean_variate + sizes.vector;
-    view.factor = view.covariance + sizes.matrix;
-    view.costs = view.factor + sizes.matrix;
+    cma_place_distribution(&view, &sizes, start);
+    view.costs = start + sizes.distribution;
     view.rank_weights = view.costs + sizes.list;
-    view.mean_weights = view.rank_weights + sizes.list;
-    view.covariance_weights = view.mean_weights + sizes.list;
-    view.ranking = (throng_ranked *)(view.covariance_weights + sizes.list);
-    view.steps = view.covariance_weights + 5 * sizes.list;
+    cma_place_work(&view, sizes.list, view.rank_weights + sizes.list);
+    view.steps = view.mean_weights + CMA_WORK_LISTS * sizes.list;
     view.variates = view.steps + sizes.samples;
     view.weighted = view.variates + (view.form == CMA_BY_LIBRARY ? sizes.samples : 0);
     return view;
@@ -138,22 +158,26 @@ THRONG_FUNCTION double cma_variance(const cma_view *view, int d)
  * it is mirrored. So a minimum on a wall is as smooth as any other. This is pycma's transformation.
  */
 
+#define CMA_MARGIN 0.01 /* of the range */
+
 THRONG_FUNCTION double cma_margin(double lower, double upper)
 {
-    return (upper - lower) / 100;
+    return CMA_MARGIN * (upper - lower);
 }
 
+/* It has one division, which all variables can share if they have one range. */
 THRONG_FUNCTION double cma_folded(double x, double lower, double upper)
 {
     const double margin = cma_margin(lower, upper);
     const double half_period = upper - lower + 2 * margin;
+    const double per_range = 1 / (upper - lower);
     const double above_vertex = x - (lower - margin);
-    const double turns = rint(above_vertex / (2 * half_period));
+    const double turns = rint(above_vertex * per_range * (0.5 / (1 + 2 * CMA_MARGIN)));
     const double from_lower = fabs(above_vertex - turns * 2 * half_period);
     const double from_upper = half_period - from_lower;
     const bool is_inside = (above_vertex >= 0) & (above_vertex <= half_period);
     const double near = cma_least(from_lower, from_upper);
-    const double bent = near * (near / (4 * margin));
+    const double bent = near * (near * per_range * (0.25 / CMA_MARGIN));
     const double straight = is_inside ? x : lower - margin + from_lower;
     return near >= 2 * margin ? straight : from_lower < from_upper ? lower + bent : upper - bent;
 }
@@ -704,6 +728,47 @@ THRONG_FUNCTION void cma_renew_factor(const throng_search *search, const cma_vie
     throng_group_meet();
 }
 
+/* The same descent with its distribution in the group's room, if there is one: the update is a long
+ * chain of steps that each read what the last wrote. */
+THRONG_FUNCTION cma_view cma_move_in(const throng_search *search, const cma_view *stored)
+{
+    cma_view view = *stored;
+    if (!throng_group_has_room())
+        return view;
+    const cma_sizes sizes = cma_sizes_in(search);
+    double *room = throng_group_room();
+    cma_place_distribution(&view, &sizes, room);
+    if (stored->own->offspring <= CMA_OFFSPRING_IN_ROOM)
+        cma_place_work(&view, CMA_OFFSPRING_IN_ROOM, room + sizes.distribution);
+    throng_group_copy(room, (const double *)stored->own, sizes.distribution);
+    throng_group_meet();
+    return view;
+}
+
+THRONG_FUNCTION void cma_move_out(const throng_search *search, const cma_view *stored)
+{
+    if (!throng_group_has_room())
+        return;
+    throng_group_copy((double *)stored->own, throng_group_room(),
+                      cma_sizes_in(search).distribution);
+    throng_group_meet();
+}
+
+/* From a whole generation. */
+THRONG_FUNCTION void cma_update(const throng_search *search, const cma_view *view)
+{
+    const throng_ranked *ranking =
+        throng_group_rank(view->costs, view->own->offspring, view->ranking);
+    cma_weigh(search, view, ranking);
+    cma_move(search, view);
+    cma_review(search, view, ranking);
+    if (view->form == CMA_DIAGONAL)
+        cma_adapt_variances(search, view);
+    else
+        cma_adapt_covariance(search, view);
+    cma_renew_factor(search, view);
+}
+
 /* Takes the costs of `seats` more offspring, and learns from a generation that is then whole.
  * Returns whether it was. If so, the next one needs sampling, unless the descent has ended. */
 THRONG_FUNCTION bool cma_learn(const throng_search *search, const cma_view *view, int seats)
@@ -720,15 +785,9 @@ THRONG_FUNCTION bool cma_learn(const throng_search *search, const cma_view *view
         throng_group_meet();
         return false;
     }
-    const throng_ranked *ranking = throng_group_rank(view->costs, own->offspring, view->ranking);
-    cma_weigh(search, view, ranking);
-    cma_move(search, view);
-    cma_review(search, view, ranking);
-    if (view->form == CMA_DIAGONAL)
-        cma_adapt_variances(search, view);
-    else
-        cma_adapt_covariance(search, view);
-    cma_renew_factor(search, view);
+    const cma_view near = cma_move_in(search, view);
+    cma_update(search, &near);
+    cma_move_out(search, view);
     return true;
 }
 

@@ -29,13 +29,25 @@ void cma_plan(throng_shape *shape, int form, int offspring, double budget, int m
     shape->constants[CMA_FREE] = cma_count_free(shape);
 }
 
-size_t cma_bytes(const throng_shape *shape)
+static cma_sizes sizes_of(const throng_shape *shape)
 {
     const int *constants = shape->constants;
     return cma_sizes_for(shape->dim, constants[CMA_FORM], constants[CMA_CAPACITY],
-                         constants[CMA_STRIDE])
-               .all *
-           sizeof(double);
+                         constants[CMA_STRIDE]);
+}
+
+size_t cma_bytes(const throng_shape *shape)
+{
+    return sizes_of(shape).all * sizeof(double);
+}
+
+/* A request to a library names arrays by where they lie in the state. */
+size_t cma_room_bytes(const throng_shape *shape)
+{
+    const size_t work = (size_t)CMA_WORK_LISTS * CMA_OFFSPRING_IN_ROOM;
+    return shape->constants[CMA_FORM] == CMA_BY_LIBRARY
+               ? 0
+               : (sizes_of(shape).distribution + work) * sizeof(double);
 }
 
 int cma_threads(const throng_shape *shape, int offspring)

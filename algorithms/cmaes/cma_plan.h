@@ -17,6 +17,9 @@ void cma_plan(throng_shape *shape, int form, int offspring, double budget, int m
 
 size_t cma_bytes(const throng_shape *shape);
 
+/* The shared memory that its group can use. */
+size_t cma_room_bytes(const throng_shape *shape);
+
 /* Of the block that works on a descent with so many offspring. */
 int cma_threads(const throng_shape *shape, int offspring);
 

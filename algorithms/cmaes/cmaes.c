@@ -37,7 +37,8 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
 {
     const throng_stage stages[] = {
         [CMAES_STEP] = {THRONG_STAGE_GROUP, 1,
-                        .threads = cma_threads(shape, (int)shape->candidates)},
+                        .threads = cma_threads(shape, (int)shape->candidates),
+                        .shared_bytes = cma_room_bytes(shape)},
         [CMAES_COUNT] = {THRONG_STAGE_CENSUS, .input = CMAES_SCHEDULE, .has_restarts = true},
         [CMAES_DRAW] = {THRONG_STAGE_WORK, shape->constants[CMA_CAPACITY]},
         [CMAES_MULTIPLY] = {THRONG_STAGE_ALGEBRA, CMA_REQUESTS, .input = CMAES_DESCENT}};

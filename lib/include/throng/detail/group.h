@@ -26,6 +26,34 @@ THRONG_FUNCTION void throng_group_meet(void)
     __syncthreads();
 }
 
+THRONG_FUNCTION double *throng_group_room(void)
+{
+    return (double *)cuda::shared_memory;
+}
+
+THRONG_FUNCTION bool throng_group_has_room(void)
+{
+    return THRONG_GROUP_ROOM;
+}
+
+/* Several loads are in flight, since each takes as long as hundreds of instructions. */
+THRONG_FUNCTION void throng_group_copy(double *to, const double *from, size_t count)
+{
+    constexpr int in_flight = 4;
+    const int pairs = (int)(count / 2);
+#pragma unroll 1
+    for (int first = (int)threadIdx.x; first < pairs; first += in_flight * THRONG_THREADS) {
+        double2 read[in_flight];
+#pragma unroll
+        for (int k = 0; k < in_flight; k++)
+            read[k] = ((const double2 *)from)[min(first + k * THRONG_THREADS, pairs - 1)];
+#pragma unroll
+        for (int k = 0; k < in_flight; k++)
+            if (first + k * THRONG_THREADS < pairs)
+                ((double2 *)to)[first + k * THRONG_THREADS] = read[k];
+    }
+}
+
 THRONG_FUNCTION int throng_row_lanes(int length)
 {
     return length < 32 ? 1 : 32;
@@ -67,6 +95,25 @@ enum { THRONG_LUMP = 8, THRONG_GROUP_IS_BLOCK = 0 };
 
 THRONG_FUNCTION void throng_group_meet(void)
 {
+}
+
+/* A GPU may grant the stage's `shared_bytes`, for the time of one item. What a member writes
+ * there the others can read in a twentieth of the time that the state takes. */
+THRONG_FUNCTION bool throng_group_has_room(void)
+{
+    return false;
+}
+
+THRONG_FUNCTION double *throng_group_room(void)
+{
+    return NULL;
+}
+
+/* An even number of doubles, from and to a multiple of 16 bytes. */
+THRONG_FUNCTION void throng_group_copy(double *to, const double *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[i];
 }
 
 /* For rows of `length` numbers, which on a GPU get a warp each if they are long. Each of a row's
