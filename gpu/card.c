@@ -99,6 +99,7 @@ throng_status find_card(const throng_host *host, int index, gpu_card *card)
         attribute(card, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
     card->shared_bytes_per_block =
         attribute(card, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    card->has_watchdog = attribute(card, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT);
     size_t width = 0; /* of the widest texels, and so enough for any */
     driver.cuDeviceGetTexture1DLinearMaxWidth(&width, CU_AD_FORMAT_UNSIGNED_INT32, 4, card->handle);
     card->texture_width = width < INT_MAX ? (int)width : INT_MAX;

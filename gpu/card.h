@@ -13,6 +13,7 @@ typedef struct gpu_card {
     int threads_per_processor;
     int shared_bytes_per_block;
     int texture_width; /* in texels, over linear memory */
+    bool has_watchdog; /* which ends a launch after some seconds, as where it drives a display */
     size_t memory_bytes;
 } gpu_card;
 

@@ -185,6 +185,8 @@ void close_scorer(gpu_scorer *scorer)
 static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_scorer *scorer,
                                  const double *points, int64_t count, double *values)
 {
+    if (!scorer->form)
+        return fail(job->host, THRONG_ERROR_INPUT, "a GPU cannot score this form of objective");
     TRY(load_scorer(scorer));
     const size_t row_bytes = (size_t)job->dim * sizeof *points;
     const int width = throng_numbers_per_point(job);

@@ -131,9 +131,10 @@ static throng_status upload_job(gpu_session *session)
         TRY(upload(device, to->state + (size_t)run * job->state_bytes, job->first_state,
                    job->first_state_bytes));
     TRY(upload(device, to->runs, session->runs, (size_t)job->runs * sizeof(throng_run)));
-    if (session->search.layout.texel_words)
-        TRY(create_texture(&session->device, (size_t)job->runs * job->state_bytes,
-                           session->search.layout.texel_words));
+    const int texel_words = /* of whichever program has any */
+        session->search.layout.texel_words | session->tiering.fused.layout.texel_words;
+    if (texel_words)
+        TRY(create_texture(&session->device, (size_t)job->runs * job->state_bytes, texel_words));
     to->texture = device->texture;
     TRY(launch_stages(session, true));
     return download_runs(session);
@@ -232,12 +233,12 @@ throng_status move_up_a_tier(gpu_session *session)
         unload_program(&fused);
         return THRONG_OK; /* the search goes on as it is */
     }
-    gpu_program generic = session->search;
+    gpu_program split = session->search;
     session->search = fused;
-    throng_status status = launch(device, &generic, KERNEL_COLLECT, &session->arguments);
+    throng_status status = launch(device, &split, KERNEL_COLLECT, &session->arguments);
     if (status == THRONG_OK)
         status = download_runs(session);
-    unload_program(&generic);
+    unload_program(&split);
     TRY(status);
     report_schedule(session);
     TRY(fill_bytes(device, session->arguments.letters, 0,

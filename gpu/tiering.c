@@ -6,14 +6,35 @@
 /* Most searches that end sooner would end before the compiler too. */
 static const double seconds_before_compiling = 0.25;
 /* Past this, launches cost nothing to speak of, and only a split batch can be scored in slices. */
-static const double longest_fused_generation = 0.01;
+static const double longest_fused_generation = 0.05;
+
+/* A local step has a finer trace on the split schedule, so its search must not move. */
+static bool may_begin_split(const throng_job *job, const gpu_card *card)
+{
+    const bool is_free = job->schedule == THRONG_SCHEDULE_AUTO && may_score_apart(job);
+    return (is_free || search_kind(job, card) == PROGRAM_SPLIT) && job->rules->rounds == 1 &&
+           job->memory != THRONG_MEMORY_TEXTURE;
+}
+
+/* A batch is a second copy of the points, which must not be what a job fails for. */
+static bool has_memory_for_a_batch(const throng_job *job, const gpu_card *card)
+{
+    const double batch_bytes = (1.0 + job->dim) * job->population * sizeof(double);
+    return job->runs * ((double)job->state_bytes + batch_bytes) < 0.75 * (double)card->memory_bytes;
+}
 
 static bool may_be_generic(const throng_job *job, const gpu_card *card)
 {
-    const bool may_split = job->schedule == THRONG_SCHEDULE_AUTO && may_score_apart(job);
-    return (may_split || search_kind(job, card) == PROGRAM_SPLIT) && is_prebuilt(job->method) &&
-           job->rules->rounds == 1 && job->memory != THRONG_MEMORY_TEXTURE &&
+    return may_begin_split(job, card) && is_prebuilt(job->method) &&
            lay_out_generic(job, card).threads <= LARGEST_GENERIC_BLOCK;
+}
+
+/* Whether a fused launch could outlast a watchdog where a slice would not. */
+static bool must_be_timed(const throng_job *job, const gpu_card *card)
+{
+    const double candidates_at_once = 256.0 * card->processors;
+    return card->has_watchdog && may_begin_split(job, card) &&
+           (double)job->runs * job->population > candidates_at_once;
 }
 
 gpu_layout last_tier(const throng_job *job, const gpu_card *card)
@@ -26,15 +47,24 @@ gpu_layout last_tier(const throng_job *job, const gpu_card *card)
 throng_status build_first_tier(const throng_job *job, const gpu_card *card, gpu_tiering *tiering,
                                gpu_program *first)
 {
-    first->layout = last_tier(job, card);
-    if (first->layout.is_generic || !may_be_generic(job, card))
-        return build_program(job, card, first->layout, first);
-    if (find_compiled(job, card, &first->layout, &first->code))
+    const gpu_layout last = last_tier(job, card);
+    const bool is_generic = may_be_generic(job, card);
+    const bool is_timed = must_be_timed(job, card);
+    if (last.kind == PROGRAM_SPLIT || !(is_generic || is_timed) ||
+        !has_memory_for_a_batch(job, card))
+        return build_program(job, card, last, first);
+    gpu_program fused = {.layout = last};
+    if (find_compiled(job, card, &last, &fused.code) && !is_timed) {
+        *first = fused;
         return THRONG_OK;
+    }
     tiering->job = job;
     tiering->card = card;
-    tiering->fused.layout = first->layout;
-    return build_program(job, card, lay_out_generic(job, card), first);
+    tiering->fused = fused;
+    atomic_store(&tiering->is_done, fused.code.bytes != NULL);
+    return build_program(
+        job, card, is_generic ? lay_out_generic(job, card) : lay_out(job, card, PROGRAM_SPLIT),
+        first);
 }
 
 /* If this fails, the search goes on as it is. */
@@ -50,8 +80,9 @@ static void *compile_fused(void *own)
 void note_burst(gpu_tiering *tiering, int generations, double seconds)
 {
     tiering->seconds += seconds;
-    if (tiering->job && !tiering->is_compiling && tiering->seconds >= seconds_before_compiling &&
-        seconds < generations * longest_fused_generation)
+    tiering->is_quick = seconds < generations * longest_fused_generation;
+    if (tiering->job && tiering->is_quick && tiering->seconds >= seconds_before_compiling &&
+        !tiering->is_compiling && !atomic_load(&tiering->is_done))
         tiering->is_compiling = pthread_create(&tiering->thread, NULL, compile_fused, tiering) == 0;
 }
 
@@ -66,7 +97,7 @@ static void stop_compiling(gpu_tiering *tiering)
 
 bool take_fused(gpu_tiering *tiering, gpu_program *fused)
 {
-    if (!tiering->is_compiling || !atomic_load(&tiering->is_done))
+    if (!tiering->job || !tiering->is_quick || !atomic_load(&tiering->is_done))
         return false;
     stop_compiling(tiering);
     *fused = tiering->fused;

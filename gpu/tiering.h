@@ -1,5 +1,6 @@
-/* A search that starts at once on a generic program, and moves to its fused one if it lasts. The
- * schedules visit the same points, so the moment of the move changes no result. */
+/* A search that starts on the split schedule and moves to its fused program later: because a
+ * generic program can start at once, or because a generation must first prove short enough for one
+ * launch. The schedules visit the same points, so the moment of the move changes no result. */
 #ifndef THRONG_GPU_TIERING_H
 #define THRONG_GPU_TIERING_H
 
@@ -12,6 +13,7 @@ typedef struct gpu_tiering {
     const gpu_card *card;
     gpu_program fused;
     double seconds; /* of searching, so far */
+    bool is_quick;  /* its latest generations */
     bool is_compiling;
     pthread_t thread;
     atomic_bool is_done, is_abandoned;

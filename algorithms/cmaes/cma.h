@@ -397,15 +397,15 @@ THRONG_FUNCTION void cma_propose(const throng_search *search, const cma_view *vi
     const int offspring = view->own->scored + seat;
     const size_t row = (size_t)offspring * (size_t)view->stride;
     const double sigma = view->own->sigma;
-    if (cma_teams_draw(view))
-        cma_draw_offspring(search, view, key, offspring);
-    if (view->form == CMA_DIAGONAL)
-        THRONG_EACH_COORDINATE (d, search)
-            x[d] = cma_coordinate(search, view, d,
-                                  sigma * (view->factor[d] * view->variates[row + d]));
-    else
+    if (view->form != CMA_DIAGONAL) {
         THRONG_EACH_COORDINATE (d, search)
             x[d] = cma_coordinate(search, view, d, sigma * view->steps[row + d]);
+        return;
+    }
+    if (cma_teams_draw(view))
+        cma_draw_offspring(search, view, key, offspring);
+    THRONG_EACH_COORDINATE (d, search)
+        x[d] = cma_coordinate(search, view, d, sigma * (view->factor[d] * view->variates[row + d]));
 }
 
 THRONG_FUNCTION void cma_accept(const cma_view *view, int seat, double cost)
