@@ -49,6 +49,8 @@ START_TEST(uninstall_leaves_what_was_there_and_what_came_since)
     shell_output(text("umask 077 && %s", make(text("install %s", where))));
     const char *after = listing(prefix);
     assert_contains(after, "f 755 bin/throng\n");
+    if (is_built("lib/throng-nvrtc-" THRONG_VERSION))
+        assert_contains(after, "f 755 lib/throng-nvrtc-" THRONG_VERSION "\n");
     assert_contains(after, "d 755 include/throng/detail\n");
     assert_contains(after, "f 644 share/doc/throng/docs/command.md\n");
     assert_contains(after, "f 755 share/doc/throng/examples/simulator.sh\n");
