@@ -19,7 +19,7 @@ OLDEST_PTX := compute_$(firstword $(CUDA_ARCHS))
 CUDA_CODE := -gencode arch=$(OLDEST_PTX),code=[$(call with_commas,$(OLDEST_PTX) $(CUDA_ARCHS:%=sm_%))]
 
 # The default method's generic program is built for the usual ones of those, at some seconds each.
-PREBUILT_ARCHS ?= $(filter 90,$(CUDA_ARCHS))
+PREBUILT_ARCHS ?= $(filter 80 90 120,$(CUDA_ARCHS))
 PREBUILT_FILE := $(BUILD)/generated/prebuilt_kernels
 NVRTC_PROCESS := $(BUILD)/lib/throng-nvrtc-$(VERSION)
 

@@ -10,7 +10,7 @@
 
 static throng_status write_program(FILE *out, const throng_job *job)
 {
-    static const int architectures[] = {PREBUILT_ARCHITECTURES};
+    static const int architectures[] = {0, PREBUILT_ARCHITECTURES}; /* there may be none */
     gpu_card card = nominal_card;
     const gpu_layout layout = lay_out_generic(job, &card);
     char *text = program_text(job, &layout, false);
@@ -18,7 +18,7 @@ static throng_status write_program(FILE *out, const throng_job *job)
         return fail_memory(job->host);
     fwrite(text, strlen(text) + 1, 1, out);
     free(text);
-    for (size_t i = 0; i < sizeof architectures / sizeof *architectures; i++) {
+    for (size_t i = 1; i < sizeof architectures / sizeof *architectures; i++) {
         card.architecture = card.target = architectures[i];
         throng_binary cubin;
         TRY(compile_in_process(job, &card, &layout, &cubin));
