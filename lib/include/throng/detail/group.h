@@ -98,7 +98,7 @@ THRONG_FUNCTION void throng_group_meet(void)
 }
 
 /* A GPU may grant the stage's `shared_bytes`, for the time of one item. What a member writes
- * there the others can read in a twentieth of the time that the state takes. */
+ * there the others can read without a trip to the L2 cache. */
 THRONG_FUNCTION bool throng_group_has_room(void)
 {
     return false;
