@@ -205,17 +205,30 @@ static double adjusted_rand_index(const char *name)
 
 START_TEST(the_public_sets_are_clustered_as_labelled)
 {
-    char *rest = (char *)read_whole(SHARED_SETS "/index.csv");
-    strsep(&rest, "\n");
+    /* Those of results/clusters_cpu. The folder may hold others. */
+    static const char *const sets[] = {"aggregation",
+                                       "atom",
+                                       "chainlink",
+                                       "chameleon_t4_8k",
+                                       "chameleon_t7_10k",
+                                       "compound",
+                                       "d31",
+                                       "engytime",
+                                       "flame",
+                                       "hdbscan",
+                                       "hepta",
+                                       "lsun",
+                                       "ring_noisy",
+                                       "s1",
+                                       "smile",
+                                       "spiral",
+                                       "target",
+                                       "twodiamonds",
+                                       "zigzag_outliers"};
     double sum = 0;
-    int sets = 0;
-    while (rest && *rest) {
-        char *row = strsep(&rest, "\n");
-        const char *name = strsep(&row, ",");
-        if (strcmp(name, "worms_2") != 0)
-            sum += adjusted_rand_index(name), sets++;
-    }
-    ck_assert_double_ge(sum / sets, 0.93);
+    for (int i = 0; i < COUNT_OF(sets); i++)
+        sum += adjusted_rand_index(sets[i]);
+    ck_assert_double_ge(sum / COUNT_OF(sets), 0.93);
 }
 END_TEST
 
