@@ -3,6 +3,8 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "../compile/toolchain.h"
+
 /* In coordinates, for each evaluation. */
 static double work_of_method(const throng_job *job)
 {
@@ -86,7 +88,8 @@ static bool gains_its_set_up(const throng_job *job, double time_limit)
 bool is_sooner_on_a_gpu(const throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
-    if (!job->source || job->simd != THRONG_SIMD_AUTO)
+    if (!job->source || job->simd != THRONG_SIMD_AUTO ||
+        is_linked_with_more(job->objective->project))
         return false;
     const option_value *time = &solver->common[OPTION_TIME];
     const double time_limit = time->present ? time->number : INFINITY;
