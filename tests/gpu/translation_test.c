@@ -138,7 +138,7 @@ START_TEST(random_designators_fill_what_ccs_do)
                            "static const outer tables[][4] = {%s};\n" OBJECTIVE
                            "{ double sum = 0;\n"
                            "for (int i = 0; i < sizeof tables / sizeof(int); i++)\n"
-                           "    sum += ((const int *)tables)[i] * x[i %% n] * (1 + i / n);\n"
+                           "    sum = 0.999 * sum + ((const int *)tables)[i] * x[i %% n];\n"
                            "return sum; }",
                            tables));
 }

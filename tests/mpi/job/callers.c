@@ -109,7 +109,7 @@ void misuse_is_refused_on_all_ranks(void)
 
     throng_solver *solver = subject_solver(0, "spread=islands");
     expect(throng_solver_run(solver) == refused && strstr(throng_last_error(), "throng_mpi_run"));
-    expect_ok(throng_solver_set_checkpoint(solver, "/nonexistent/checkpoint", 0));
+    expect_ok(throng_solver_set_checkpoint(solver, "/proc/absent/checkpoint", 0));
     expect(throng_mpi_run(solver, MPI_COMM_WORLD) == THRONG_ERROR_FILE &&
            !throng_solver_result(solver));
     const char *path = fresh_path();
