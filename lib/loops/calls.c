@@ -66,7 +66,6 @@ static abstract_value call_library(walker *walk, const syntax_node *call,
     loop_region *region = walk->region;
     const bool squares = strcmp(called->name, "pow") == 0 && arguments[count - 1].guess == 2;
     region->own_work += squares ? 1 : called->work;
-    region->has_maths |= called->work >= 10 && !squares;
     region->is_scalar |= called->simd == SIMD_NONE;
     if (called->kind == LIBRARY_ALLOCATES) {
         memory_object *object = new_object(walk, OBJECT_HEAP, call);

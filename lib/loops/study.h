@@ -106,7 +106,6 @@ struct loop_region {
     double trips;       /* an estimate; 1 for a call */
     double own_work;    /* of one trip without the regions within, in simple operations */
     double work;        /* of all trips, with them */
-    bool has_maths;     /* its own work calls functions such as exp */
     bool is_scalar;     /* or does what no SIMD instruction does */
     bool is_fixed;      /* a call that cannot be led to a copy of its function */
     const char *effect; /* something in it, at any depth, that the study cannot follow */
