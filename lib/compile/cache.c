@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -115,4 +116,28 @@ void cache_store(const char *key, const throng_binary *binary)
     }
     free(draft);
     free(path);
+}
+
+/* The notes of the file that holds this code include the linker's build ID. */
+static int hash_own_notes(struct dl_phdr_info *file, size_t size, void *hash)
+{
+    (void)size;
+    bool is_own = false;
+    uint64_t notes = EMPTY_HASH;
+    for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum;
+         part++) {
+        const uintptr_t start = file->dlpi_addr + part->p_vaddr;
+        is_own |= part->p_type == PT_LOAD && (uintptr_t)&toolchain - start < part->p_memsz;
+        if (part->p_type == PT_NOTE) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+            notes = hash_more(notes, (const void *)start, part->p_memsz);
+    }
+    *(uint64_t *)hash = notes;
+    return is_own;
+}
+
+uint64_t own_build(void)
+{
+    uint64_t build = 0;
+    dl_iterate_phdr(hash_own_notes, &build);
+    return build;
 }

@@ -7,4 +7,7 @@
 bool cache_load(const char *key, throng_binary *binary);
 void cache_store(const char *key, const throng_binary *binary);
 
+/* For the key of an entry that throng's own code has a hand in. */
+uint64_t own_build(void);
+
 #endif

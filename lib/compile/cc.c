@@ -1,4 +1,4 @@
-/* A cache entry is the list of the files that were read, the warnings, and the shared object. */
+/* What the cache keeps is the warnings, a NUL, and the shared object. */
 #include "cc.h"
 
 #include <stdlib.h>
@@ -7,16 +7,14 @@
 
 #include "../error.h"
 #include "../text.h"
-#include "cache.h"
 #include "compiler.h"
-#include "inputs.h"
 #include "toolchain.h"
 
 typedef struct build_state {
     const c_build *build;
     const char *folder;
-    input_list inputs;
-    text_stream warnings;
+    input_list *inputs;
+    FILE *product;
 } build_state;
 
 /* A linker marks its output executable last, so a file cut short is not. */
@@ -56,8 +54,8 @@ static throng_status compile_text(build_state *state, int index)
     add_argument(&arguments, "%s/%s", state->folder, source);
     add_argument(&arguments, "-o%s/%s", state->folder, made);
     add_flags(&arguments, build->flags);
-    add_flags(&arguments, "-fPIC -fvisibility=hidden -MD -MT unit -MF");
-    add_argument(&arguments, "%s/rule", state->folder);
+    add_flags(&arguments, "-fPIC -fvisibility=hidden");
+    ask_for_inputs(state->inputs, &arguments);
     if (index == 0)
         add_linking(state, &arguments);
     else
@@ -70,111 +68,41 @@ static throng_status compile_text(build_state *state, int index)
         (output.has_failed || !has_made(state, made, index == 0 ? S_IXUSR : S_IRUSR)))
         status = fail_with_log(build->name, &output);
     if (status == THRONG_OK) {
-        throng_binary rule;
-        if (read_build_file(state->folder, "rule", &rule))
-            add_make_rule(&state->inputs, rule.bytes);
-        state->inputs.is_unsure |= !rule.bytes;
-        free(rule.bytes);
-        add_link_trace(&state->inputs, output.printed);
-        const bool follows = *output.log && ftell(state->warnings.stream) > 0;
-        fprintf(state->warnings.stream, "%s%s", follows ? "\n" : "", output.log);
+        collect_inputs(state->inputs);
+        add_link_trace(state->inputs, output.printed);
+        const bool follows = *output.log && ftell(state->product) > 0;
+        fprintf(state->product, "%s%s", follows ? "\n" : "", output.log);
     }
     free_output(&output);
     return status;
 }
 
-/* `inputs` stays NULL if the outcome must not be cached. */
-static throng_status compile_in(const char *folder, const c_build *build, compiled_c *out,
-                                char **inputs)
+static throng_status compile_all(const c_build *build, input_list *inputs, FILE *product)
 {
-    build_state state = {.build = build, .folder = folder};
-    if (!open_inputs(&state.inputs, folder))
+    build_state state = {build, inputs->folder, inputs, product};
+    for (int i = build->text_count - 1; i >= 0; i--)
+        TRY(compile_text(&state, i));
+    throng_binary object;
+    if (!read_build_file(state.folder, "0.so", &object))
         return fail_memory();
-    const bool has_memory = open_text(&state.warnings);
-    throng_status status = has_memory ? THRONG_OK : fail_memory();
-    for (int i = build->text_count - 1; status == THRONG_OK && i >= 0; i--)
-        status = compile_text(&state, i);
-    *inputs = close_inputs(&state.inputs);
-    out->warnings = has_memory ? close_text(&state.warnings) : NULL;
-    TRY(status);
-    return out->warnings && read_build_file(folder, "0.so", &out->object) ? THRONG_OK
-                                                                          : fail_memory();
-}
-
-static void store_entry(const char *key, const char *inputs, const compiled_c *compiled)
-{
-    text_stream entry;
-    if (!open_text(&entry))
-        return;
-    fprintf(entry.stream, "%s%c%s%c", inputs, '\0', compiled->warnings, '\0');
-    fwrite(compiled->object.bytes, 1, compiled->object.size, entry.stream);
-    char *bytes = close_text(&entry);
-    if (bytes)
-        cache_store(key, &(throng_binary){bytes, entry.size});
-    free(bytes);
-}
-
-static bool load_entry(const char *key, compiled_c *out)
-{
-    throng_binary entry;
-    if (!cache_load(key, &entry))
-        return false;
-    const char *warnings = strchr(entry.bytes, '\0') + 1;
-    const char *object = strchr(warnings, '\0') + 1;
-    if (!are_inputs_unchanged(entry.bytes) || !(out->warnings = strdup(warnings))) {
-        free(entry.bytes);
-        return false;
-    }
-    const size_t size = entry.size - (size_t)(object - entry.bytes);
-    out->object = (throng_binary){memmove(entry.bytes, object, size), size};
-    return true;
-}
-
-static throng_status compile_afresh(const c_build *build, const char *key, compiled_c *out)
-{
-    char *folder = NULL;
-    char *inputs = NULL;
-    throng_status status = open_build_folder(&folder);
-    if (status == THRONG_OK)
-        status = compile_in(folder, build, out, &inputs);
-    close_build_folder(folder);
-    if (status == THRONG_OK && inputs)
-        store_entry(key, inputs, out);
-    free(inputs);
-    return status;
-}
-
-static throng_status make_key(const c_build *build, char **key)
-{
-    char *identity = NULL;
-    TRY(identify_compiler(&(compiler_task){build->name, NULL, build->project != NULL}, &identity));
-    argument_list words = {0};
-    add_include_folders(&words, build->project);
-    add_link_words(&words, build->project);
-    text_stream text;
-    if (!words.lacks_memory && open_text(&text)) {
-        fprintf(text.stream, "with inputs\n%s\n%s\n", identity, build->flags);
-        for (int i = 0; i < words.count; i++)
-            fprintf(text.stream, "%s\n", words.items[i]);
-        for (int i = 0; i < build->text_count; i++)
-            fprintf(text.stream, "%zu\n%s", strlen(build->texts[i]), build->texts[i]);
-        *key = close_text(&text);
-    }
-    free_arguments(&words);
-    free(identity);
-    return *key ? THRONG_OK : fail_memory();
+    fputc('\0', product);
+    fwrite(object.bytes, 1, object.size, product);
+    free(object.bytes);
+    return THRONG_OK;
 }
 
 throng_status compile_c(const c_build *build, compiled_c *out)
 {
     *out = (compiled_c){0};
-    char *key = NULL;
-    TRY(make_key(build, &key));
-    const throng_status status = load_entry(key, out) ? THRONG_OK : compile_afresh(build, key, out);
-    free(key);
-    if (status != THRONG_OK || !*out->warnings) {
-        free(out->warnings);
-        out->warnings = NULL;
+    throng_binary product;
+    TRY(recall_or_build(build, compile_all, &product));
+    const size_t length = strlen(product.bytes);
+    if (length > 0 && !(out->warnings = strdup(product.bytes))) {
+        free(product.bytes);
+        return fail_memory();
     }
-    return status;
+    const size_t size = product.size - length - 1;
+    out->object =
+        (throng_binary){memmove(product.bytes, (char *)product.bytes + length + 1, size), size};
+    return THRONG_OK;
 }

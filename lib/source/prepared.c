@@ -2,13 +2,11 @@
 #include "prepared.h"
 
 #include <inttypes.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../compile/cache.h"
 #include "../compile/toolchain.h"
-#include "../hash.h"
 #include "../text.h"
 
 #define STRING(name) offsetof(throng_prepared_source, name)
@@ -29,23 +27,6 @@ void clear_prepared(throng_prepared_source *source)
     *source = (throng_prepared_source){0};
 }
 
-/* The notes of the file that holds this code include the linker's build ID. */
-static int hash_own_notes(struct dl_phdr_info *file, size_t size, void *hash)
-{
-    (void)size;
-    bool is_own = false;
-    uint64_t notes = EMPTY_HASH;
-    for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum;
-         part++) {
-        const uintptr_t start = file->dlpi_addr + part->p_vaddr;
-        is_own |= part->p_type == PT_LOAD && (uintptr_t)strings - start < part->p_memsz;
-        if (part->p_type == PT_NOTE) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-            notes = hash_more(notes, (const void *)start, part->p_memsz);
-    }
-    *(uint64_t *)hash = notes;
-    return is_own;
-}
-
 char *prepared_key(const flat_source *flats, const source_target *target)
 {
     const throng_objective *objective = target->objective;
@@ -55,10 +36,8 @@ char *prepared_key(const flat_source *flats, const source_target *target)
         free(definitions);
         return NULL;
     }
-    uint64_t build = 0;
-    dl_iterate_phdr(hash_own_notes, &build);
     const char *libclang = secure_getenv("THRONG_LIBCLANG");
-    fprintf(key.stream, "prepared by %s %" PRIx64 " %zu with %s\n", throng_version(), build,
+    fprintf(key.stream, "prepared by %s %" PRIx64 " %zu with %s\n", throng_version(), own_build(),
             sizeof(throng_prepared_source), libclang ? libclang : "");
     fprintf(key.stream, "%d %d %d %d %d\n", objective->project->is_on_disk,
             target->on_gpu + target->is_fused, target->dim, objective->scratch,

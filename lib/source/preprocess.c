@@ -1,11 +1,13 @@
 #include "preprocess.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../compile/compiler.h"
+#include "../compile/cache.h"
+#include "../compile/recall.h"
 #include "../compile/toolchain.h"
 #include "../error.h"
 #include "../hash.h"
@@ -221,56 +223,71 @@ static throng_status flatten(const char *folder, char *output, flat_source *flat
     return flat->text ? THRONG_OK : fail_memory();
 }
 
-static throng_status write_input(const char *folder, const throng_objective *objective,
-                                 const throng_source *source, bool f32)
+/* The product is a flat_source, and then its text. */
+static throng_status preprocess(const c_build *unit, input_list *inputs, FILE *product)
 {
+    const char *folder = inputs->folder;
     TRY(write_build_file(folder, STAND_INS "/tgmath.h", PLAIN_TGMATH));
     TRY(write_build_file(folder, STAND_INS "/throng/team.h", team_stand_in));
+    TRY(write_build_file(folder, "unit.c", unit->texts[0]));
+    argument_list arguments = {0};
+    add_flags(&arguments, unit->flags);
+    add_argument(&arguments, "-I%s/" STAND_INS, folder);
+    add_argument(&arguments, "-I%s", folder);
+    add_include_folders(&arguments, unit->project);
+    add_argument(&arguments, "%s/unit.c", folder);
+    add_argument(&arguments, "-o%s/unit.i", folder);
+    ask_for_inputs(inputs, &arguments);
+    compiler_output output;
+    throng_binary made = {0};
+    flat_source flat = {0};
+    throng_status status =
+        run_compiler(&(compiler_task){unit->name, folder, true}, &arguments, &output);
+    if (status == THRONG_OK)
+        status = !output.has_failed && read_build_file(folder, "unit.i", &made)
+                     ? flatten(folder, made.bytes, &flat)
+                     : fail_with_log(unit->name, &output);
+    if (status == THRONG_OK) {
+        collect_inputs(inputs);
+        /* No list shows a header that has since appeared, earlier on the user's search path. */
+        inputs->is_unsure |=
+            flat.files_digest != EMPTY_HASH || strstr(unit->texts[0], "__has_include");
+        fwrite(&flat, sizeof flat, 1, product);
+        fputs(flat.text, product);
+    }
+    free(flat.text);
+    free(made.bytes);
+    free_output(&output);
+    return status;
+}
+
+static char *unit_text(const throng_objective *objective, const throng_source *source, bool f32)
+{
     text_stream text;
     if (!open_text(&text))
-        return fail_memory();
+        return NULL;
+    fprintf(text.stream, "/* Flattened by %" PRIx64 " */\n", own_build());
     write_precision_and_data(text.stream, f32, objective);
     fputs(BEGINNING "\n", text.stream);
     write_project_macros(text.stream, objective->project);
     write_source(text.stream, source);
-    char *input = close_text(&text);
-    const throng_status status = write_build_file(folder, "unit.c", input);
-    free(input);
-    return status;
-}
-
-static throng_status preprocess_in(const char *folder, const throng_objective *objective,
-                                   const char *name, flat_source *flat)
-{
-    argument_list arguments = {0};
-    add_flags(&arguments, "-E -dI -dD " LANGUAGE_FLAGS " " KERNEL_FLAGS);
-    add_argument(&arguments, "-I%s/" STAND_INS, folder);
-    add_argument(&arguments, "-I%s", folder);
-    add_include_folders(&arguments, objective->project);
-    add_argument(&arguments, "%s/unit.c", folder);
-    add_argument(&arguments, "-o%s/unit.i", folder);
-    compiler_output output;
-    throng_binary made = {0};
-    throng_status status = run_compiler(&(compiler_task){name, folder, true}, &arguments, &output);
-    if (status == THRONG_OK)
-        status = !output.has_failed && read_build_file(folder, "unit.i", &made)
-                     ? flatten(folder, made.bytes, flat)
-                     : fail_with_log(name, &output);
-    free(made.bytes);
-    free_output(&output);
-    return status;
+    return close_text(&text);
 }
 
 throng_status preprocess_source(const throng_objective *objective, const throng_source *source,
                                 bool f32, flat_source *flat)
 {
     *flat = (flat_source){0};
-    char *folder = NULL;
-    throng_status status = open_build_folder(&folder);
-    if (status == THRONG_OK)
-        status = write_input(folder, objective, source, f32);
-    if (status == THRONG_OK)
-        status = preprocess_in(folder, objective, source->name, flat);
-    close_build_folder(folder);
-    return status;
+    char *text = unit_text(objective, source, f32);
+    const c_build build = {source->name, &text, 1, "-E -dI -dD " LANGUAGE_FLAGS " " KERNEL_FLAGS,
+                           objective->project};
+    throng_binary product;
+    const throng_status status =
+        text ? recall_or_build(&build, preprocess, &product) : fail_memory();
+    free(text);
+    TRY(status);
+    memcpy(flat, product.bytes, sizeof *flat);
+    flat->text = memmove(product.bytes, (char *)product.bytes + sizeof *flat,
+                         product.size - sizeof *flat + 1);
+    return THRONG_OK;
 }

@@ -37,9 +37,11 @@ static int use_source(const char *options)
     return compilations() - before;
 }
 
+/* Among the entries of compiled code alone. */
 static const char *in_cache(const char *command)
 {
-    return shell_output(text("cd '%s' && %s", scratch_path("cache/throng"), command));
+    return shell_output(
+        text("cd '%s' && rm -f $(grep -L ELF *) && %s", scratch_path("cache/throng"), command));
 }
 
 START_TEST(a_source_is_compiled_once_per_precision_and_compiler)
@@ -105,7 +107,7 @@ START_TEST(the_cache_falls_back_to_the_home_folder_and_then_to_none)
     setenv("XDG_CACHE_HOME", "relative", 1);
     setenv("HOME", scratch_path(""), 1);
     ck_assert_int_eq(use_source("") + use_source(""), 1);
-    ck_assert_str_eq(shell_output("ls ~/.cache/throng | wc -l"), "1\n");
+    ck_assert_str_eq(shell_output("grep -l ELF ~/.cache/throng/* | wc -l"), "1\n");
     unsetenv("HOME");
     ck_assert_int_eq(use_source(""), 1);
 }

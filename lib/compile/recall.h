@@ -1,0 +1,29 @@
+/* What a compiler makes, kept in the cache for as long as the files that it read stay the same. */
+#ifndef THRONG_LIB_COMPILE_RECALL_H
+#define THRONG_LIB_COMPILE_RECALL_H
+
+#include <throng/backend.h>
+
+#include "compiler.h"
+#include "inputs.h"
+
+typedef struct c_build {
+    const char *name;   /* what a failure is said to be in */
+    char *const *texts; /* each is compiled apart */
+    int text_count;
+    const char *flags;             /* separated by spaces */
+    const throng_project *project; /* if it is a user's source; else NULL */
+} c_build;
+
+/* Runs the compiler in `inputs->folder`, lists what it read, and writes the outcome to `product`.
+ */
+typedef throng_status build_step(const c_build *build, input_list *inputs, FILE *product);
+
+/* A NUL follows the product, which is to be freed. */
+throng_status recall_or_build(const c_build *build, build_step *step, throng_binary *product);
+
+/* Has the compiler name the files that it reads; and after its run, takes them into the list. */
+void ask_for_inputs(const input_list *inputs, argument_list *arguments);
+void collect_inputs(input_list *inputs);
+
+#endif
