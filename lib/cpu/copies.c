@@ -24,9 +24,10 @@ typedef struct code_copy {
 /* ---- State that cannot be copied ---- */
 
 /* Each keeps one state for the whole process. */
-static const char *const stateful_functions[] = {"rand",           "random",          "drand48",
-                                                 "lrand48",        "mrand48",         "strtok",
-                                                 "_gfortran_rand", "_gfortran_irand", NULL};
+static const char *const stateful_functions[] = {
+    "rand",           "random",         "drand48",         "lrand48", "mrand48",
+    "strtok",         "_gfortran_rand", "_gfortran_irand", "stdin",   "scanf",
+    "__isoc99_scanf", "__isoc23_scanf", "getchar",         NULL};
 
 /* The languages' own libraries, which are safe for threads but for those. */
 static bool is_runtime(const char *library)

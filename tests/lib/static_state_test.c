@@ -137,6 +137,18 @@ START_TEST(the_c_librarys_generator_is_used_by_one_thread)
 }
 END_TEST
 
+START_TEST(a_table_from_the_standard_input_is_read_once)
+{
+    ck_assert_ptr_nonnull(freopen(write_scratch("input", "5"), "r", stdin));
+    throng_problem *problem =
+        source_problem(1, "#include <stdio.h>\n#include <unistd.h>\n"
+                          "double objective(const double *x, int n)\n{\n"
+                          "    static double value;\n    usleep(20);\n"
+                          "    return value || scanf(\"%lf\", &value) ? value : 0;\n}\n");
+    ck_assert_double_eq(solved(solver_with(problem, "pso", "threads=4 evals=600"))->best_value, 5);
+}
+END_TEST
+
 #define TEMPLATE                                                                                   \
     "template <int> struct box { static volatile double kept; };\n"                                \
     "template <int N> volatile double box<N>::kept;\n#define kept box<0>::kept\n"
@@ -192,6 +204,7 @@ void add_tests(void)
     add_test(a_static_work_array_gives_what_a_local_one_does, COUNT_OF(searches));
     add_test(only_writable_data_of_the_users_is_copied, COUNT_OF(declarations));
     add_test(linked_code_never_shares_its_state, COUNT_OF(linked));
+    add_test(a_table_from_the_standard_input_is_read_once, 1);
     add_test(copies_hold_no_descriptors, 1);
     add_test(the_c_librarys_generator_is_used_by_one_thread, 1);
 }
