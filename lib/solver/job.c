@@ -87,8 +87,9 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
 static bool must_fuse(const throng_solver *solver, const throng_job *job)
 {
     return job->schedule == THRONG_SCHEDULE_RESIDENT ||
-           job->schedule == THRONG_SCHEDULE_STREAMING || job->objective->has_swap_delta ||
-           job->with_gradient || solver->added_count > 0;
+           job->schedule == THRONG_SCHEDULE_STREAMING ||
+           (job->schedule == THRONG_SCHEDULE_AUTO && job->memory == THRONG_MEMORY_TEXTURE) ||
+           job->objective->has_swap_delta || job->with_gradient || solver->added_count > 0;
 }
 
 throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job)

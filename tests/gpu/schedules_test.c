@@ -8,14 +8,15 @@
 #include "harness.h"
 #include "solving.h"
 
-/* Exactly rounded operations in a fixed order, so the CPU gives the same bits. The floor makes
- * ties, and some points are invalid. */
-static const char plain[] = "#include <math.h>\n"
-                            "double objective(const double *x, int n) {\n"
-                            "    double sum = 0;\n"
-                            "    for (int i = 0; i < n; i++) sum += fabs(x[i] - 0.1 * (i % 7));\n"
-                            "    return x[n - 1] > 4 ? NAN : floor(64 * sum);\n"
-                            "}\n";
+/* Exactly rounded operations and a sum of whole numbers, so the CPU gives the same bits. The floor
+ * makes ties, and some points are invalid. */
+static const char plain[] =
+    "#include <math.h>\n"
+    "double objective(const double *x, int n) {\n"
+    "    double sum = 0;\n"
+    "    for (int i = 0; i < n; i++) sum += floor(999 * fabs(x[i] - i % 7 / 8.));\n"
+    "    return x[n - 1] > 4 ? NAN : floor(sum / 16);\n"
+    "}\n";
 
 /* Whole numbers add up alike in any order. Teams of one warp part ways at the first line. */
 static const char shared[] =

@@ -142,7 +142,7 @@ static const throng_result *search_under_many(int family, const char *schedule)
         assert_ok(
             throng_problem_add_constraint(problem, text("%s %s 1", formula, i % 7 ? "<=" : "=")));
     }
-    throng_solver *solver = solver_with(problem, "de", text("evals=400 runs=4 %s", schedule));
+    throng_solver *solver = solver_with(problem, "pso", text("evals=400 runs=4 %s", schedule));
     assert_status(throng_solver_run(solver), THRONG_ERROR_INFEASIBLE, "");
     return throng_solver_result(solver);
 }
@@ -155,7 +155,8 @@ START_TEST(many_constraints_compile_to_what_the_host_computes)
     ck_assert_int_eq(compiled->invalid_evaluations, interpreted->invalid_evaluations);
     ck_assert_int_eq(compiled->best_evaluation, interpreted->best_evaluation);
     ck_assert_mem_eq(compiled->best_point, interpreted->best_point, sizeof x);
-    ck_assert_double_eq(compiled->violation, interpreted->violation);
+    const bool has_own_pow = strcmp(test_backend(), "cuda") == 0;
+    ck_assert(fabs(compiled->violation / interpreted->violation - 1) <= has_own_pow * 1e-13);
 }
 END_TEST
 
