@@ -47,8 +47,8 @@ const throng_source program_headers[] = {
 
     /* NVRTC and the prelude have declared what these would. */
     {"assert.h", ""}, {"float.h", ""}, {"inttypes.h", ""}, {"limits.h", ""}, {"math.h", ""},
-    {"stdalign.h", ""}, {"stdbool.h", ""}, {"stddef.h", ""}, {"stdint.h", ""}, {"stdio.h", ""},
-    {"stdlib.h", ""}, {"string.h", ""}, {"tgmath.h", ""}, {"complex.h", ""},
+    {"omp.h", ""}, {"stdalign.h", ""}, {"stdbool.h", ""}, {"stddef.h", ""}, {"stdint.h", ""},
+    {"stdio.h", ""}, {"stdlib.h", ""}, {"string.h", ""}, {"tgmath.h", ""}, {"complex.h", ""},
     {NULL, NULL},
 };
 /* clang-format on */

@@ -59,6 +59,24 @@ static int64_t size_among(const abstract_value *factors, int count)
     return size >= 0 && size < 0x1p40 ? (int64_t)size : -1;
 }
 
+/* As in (int)cbrt(27), where a last bit makes a whole unit. */
+static bool is_truncated(const syntax_node *call)
+{
+    for (const syntax_node *node = call; clang.isExpression(node->parent->kind);
+         node = node->parent) {
+        const syntax_node *user = node->parent;
+        const library_function *around =
+            user->kind == CXCursor_CallExpr ? library_function_of(user) : NULL;
+        if (around && (strcmp(around->name, "floor") == 0 || strcmp(around->name, "ceil") == 0 ||
+                       strcmp(around->name, "trunc") == 0))
+            return true;
+        if (user->kind == CXCursor_CallExpr || !is_floating_type(user->type))
+            return is_integer_type(user->type) &&
+                   (user->kind == CXCursor_CStyleCastExpr || user->kind == CXCursor_UnexposedExpr);
+    }
+    return false;
+}
+
 static abstract_value call_library(walker *walk, const syntax_node *call,
                                    const library_function *called, const abstract_value *arguments,
                                    int count)
@@ -66,7 +84,9 @@ static abstract_value call_library(walker *walk, const syntax_node *call,
     loop_region *region = walk->region;
     const bool squares = strcmp(called->name, "pow") == 0 && arguments[count - 1].guess == 2;
     region->own_work += squares ? 1 : called->work;
-    region->is_scalar |= called->simd == SIMD_NONE;
+    const bool approximates = !is_exactly_rounded(called) && !squares;
+    region->approximates |= approximates;
+    region->is_scalar |= called->simd == SIMD_NONE || (approximates && is_truncated(call));
     if (called->kind == LIBRARY_ALLOCATES) {
         memory_object *object = new_object(walk, OBJECT_HEAP, call);
         object->size = size_among(arguments, count);

@@ -2,6 +2,8 @@
 #include <limits.h>
 #include <math.h>
 
+#include "dependence.h"
+#include "idioms.h"
 #include "lanes.h"
 #include "plans.h"
 
@@ -16,10 +18,27 @@ static const double time_of_a_chunk = 4000;
 
 /* ---- SIMD ---- */
 
-static bool suits_simd(loop_region *loop)
+/* As a second loop does that looks for the place of a minimum. */
+static bool seeks_extremum_again(const loop_study *study, const loop_region *loop)
 {
+    for (const loop_reduction *one = loop->reductions; one; one = one->next)
+        EACH_WITHIN (node, study->tree->root) {
+            const bool tests_equality = is_operation(node, "==") || is_operation(node, "!=") ||
+                                        is_operation(node, "<=") || is_operation(node, ">=");
+            if (one->kind >= REDUCE_MIN && tests_equality && !is_within(node, loop->node) &&
+                (same_lvalue(study->tree, bare(node->first), one->place->node) ||
+                 same_lvalue(study->tree, bare(node->first->next), one->place->node)))
+                return true;
+        }
+    return false;
+}
+
+static bool suits_simd(const loop_study *study, loop_region *loop)
+{
+    const bool needs_exact_bits = seeks_extremum_again(study, loop);
     EACH_REGION_WITHIN (inner, loop)
-        if (inner->is_scalar || inner->effect || inner->is_fixed)
+        if (inner->is_scalar || inner->effect || inner->is_fixed ||
+            (inner->approximates && needs_exact_bits))
             return false;
     return true;
 }
@@ -98,8 +117,8 @@ static bool vectorise(loop_study *study, loop_region *loop)
     EACH_REGION_WITHIN (inner, loop)
         before[inner->serial - loop->serial] = inner->plan;
     loop->plan.is_vectorised = true;
-    loop->plan.has_strips = has_own_loops(loop) && flatten(loop, loop->frame, most_unrolled_work) &&
-                            can_jam(study, loop);
+    loop->plan.has_strips = has_own_loops(loop) && !has_real_product(loop) &&
+                            flatten(loop, loop->frame, most_unrolled_work) && can_jam(study, loop);
     if (loop->plan.has_strips || flatten(loop, loop->frame, INFINITY))
         return true;
     EACH_REGION_WITHIN (inner, loop)
@@ -120,7 +139,7 @@ static double plan_simd(loop_study *study, loop_region *region, double *times)
     const double in_simd = region->work / region->trips * vector_trips(region->trips) *
                                (has_own_loops(region) ? slowdown_of_jamming : 1) +
                            scattered_time(study, region) + time_to_enter_simd;
-    if (in_simd < time && !suits_simd(region))
+    if (in_simd < time && !suits_simd(study, region))
         region->plan.hindrance =
             "too short for threads, it has a call or a `switch` that SIMD lacks";
     else if (in_simd < time && !vectorise(study, region))
@@ -135,7 +154,7 @@ static double plan_simd(loop_study *study, loop_region *region, double *times)
 static int chunks_for(const loop_region *loop, double time)
 {
     const double most = loop->trips / (loop->plan.is_vectorised ? STRIP_LANES : 1);
-    if (loop->obstacle || time < time_that_repays_threads)
+    if (loop->obstacle || loop->needs_lockstep || time < time_that_repays_threads)
         return 0;
     const int chunks = (int)fmin(fmin(most, time / time_of_a_chunk), MOST_CHUNKS);
     return chunks > 1 ? chunks : 0;

@@ -125,6 +125,19 @@ const loop_reduction *reduction_of(const syntax_tree *tree, const loop_region *l
     return reduction;
 }
 
+bool is_real_product(const loop_reduction *reduction)
+{
+    return reduction->kind == REDUCE_PRODUCT && is_floating_type(reduction->place->node->type);
+}
+
+bool has_real_product(const loop_region *loop)
+{
+    const loop_reduction *reduction = loop->reductions;
+    while (reduction && !is_real_product(reduction))
+        reduction = reduction->next;
+    return reduction != NULL;
+}
+
 bool is_private_in(const syntax_node *variable, const loop_region *loop)
 {
     const loop_private *own = loop->privates;
@@ -194,6 +207,27 @@ static const char *explain_conflict(loop_study *study, const loop_region *loop,
         study, "`%s` carries a value from one iteration to the next, or out of the last", name);
 }
 
+/* Whether its place follows from more than the counters of the loops within. */
+static bool may_move_with_iteration(const loop_region *loop, const memory_access *access)
+{
+    const affine inner = affine_part(access->offset, loop->first_symbol, INT_MAX);
+    for (int i = 0; i < inner.count; i++) {
+        bool is_inner_counter = false;
+        for (const loop_region *around = access->region; around != loop; around = around->parent)
+            is_inner_counter |=
+                around->header.counter && around->iteration == inner.terms[i].symbol;
+        if (!is_inner_counter)
+            return true;
+    }
+    return false;
+}
+
+static const char *take_the_word(const syntax_tree *tree, loop_region *loop, token_span voucher)
+{
+    loop->needs_lockstep |= !allows_threads(tree, voucher);
+    return NULL;
+}
+
 /* Returns why it keeps the loop from being shared, or NULL. */
 static const char *judge_write(loop_study *study, loop_region *loop, token_span voucher,
                                const memory_access *write)
@@ -201,7 +235,8 @@ static const char *judge_write(loop_study *study, loop_region *loop, token_span 
     const syntax_tree *tree = study->tree;
     const memory_object *object = write->object;
     if (!object)
-        return loop->is_vouched_for ? NULL : "it writes through a pointer that may lead anywhere";
+        return loop->is_vouched_for ? take_the_word(tree, loop, voucher)
+                                    : "it writes through a pointer that may lead anywhere";
     const char *name = name_of(study, write);
     const bool is_named = variable_in(write->node) && is_invariant(write, loop);
     reduction_kind kind = write->update ? write->update->kind : REDUCE_SUM;
@@ -216,13 +251,14 @@ static const char *judge_write(loop_study *study, loop_region *loop, token_span 
         add_private(study, loop, object);
         return NULL;
     }
-    if (loop->is_vouched_for && is_array(object) && !is_reduced(tree, voucher, name) &&
-        affine_part(write->offset, loop->first_symbol, INT_MAX).count > 0)
-        return NULL;
+    const bool is_covered =
+        loop->is_vouched_for && is_array(object) && !is_reduced(tree, voucher, name) &&
+        !is_named_private(tree, voucher, name) && may_move_with_iteration(loop, write);
     EACH_ACCESS (other, study, loop)
         if (may_overlap(study, loop, write, other) &&
             !keep_to_their_iteration(study, loop, write, other))
-            return explain_conflict(study, loop, write, other);
+            return is_covered ? take_the_word(tree, loop, voucher)
+                              : explain_conflict(study, loop, write, other);
     return NULL;
 }
 
@@ -240,6 +276,9 @@ static const char *obstacle_to(loop_study *study, loop_region *loop)
     EACH_ACCESS (access, study, loop)
         if (!obstacle && is_result_of(access, loop, study->tree))
             obstacle = judge_write(study, loop, voucher, access);
+    EACH_ACCESS (access, study, loop) /* it could not be run a second time */
+        if (!obstacle && has_real_product(loop) && is_result_of(access, loop, study->tree))
+            obstacle = "it both takes a product and fills an array";
     return obstacle;
 }
 

@@ -14,5 +14,8 @@ bool is_private_in(const syntax_node *variable, const loop_region *loop);
 /* The reduction whose variable an lvalue is, or NULL. */
 const loop_reduction *reduction_of(const syntax_tree *tree, const loop_region *loop,
                                    const syntax_node *lvalue);
+/* In another order it may leave the range of numbers. */
+bool is_real_product(const loop_reduction *reduction);
+bool has_real_product(const loop_region *loop);
 
 #endif

@@ -45,7 +45,7 @@ typedef struct planner {
 
 static bool is_divisible(const loop_study *study, const loop_region *loop)
 {
-    if (!is_loop(loop) || loop->obstacle)
+    if (!is_loop(loop) || loop->obstacle || loop->needs_lockstep)
         return false;
     EACH_ACCESS (access, study, loop) {
         const memory_object *object = access->object;

@@ -36,9 +36,7 @@ static void put_turns(loop_writer *writer, const loop_region *loop, const char *
         plan->width, plan->body_width);
     put(writer, loop, "throng_turn@ < throng_count@; throng_turn@ += %d) { ",
         ways * (plan->chunks ? plan->chunks : 1));
-    put(writer, loop, "const %s throng_counter@ = (%s)(throng_first@ + throng_turn@ * %ld); ",
-        counter_type(loop), counter_type(loop), (long)loop->header.step);
-    put_body(writer, loop);
+    put_turn(writer, loop);
     put(writer, NULL, " } ");
     EACH_REDUCTION (one, loop) {
         const char *part = name_in(writer, loop, one, "part");

@@ -1,5 +1,7 @@
 #include "lanes.h"
 
+#include <string.h>
+
 #include "dependence.h"
 #include "idioms.h"
 
@@ -104,11 +106,23 @@ static bool needs_lanes(const loop_region *loop, const syntax_node *variable)
     return outlives_segment(loop, declarations);
 }
 
+/* Lanes are declared apart from the variable, and so from a structure that is defined with it. */
+static bool has_nameable_type(const syntax_node *variable)
+{
+    const CXString spelling = clang.getTypeSpelling(variable->type);
+    const bool has_name = !strchr(clang.getCString(spelling), '(');
+    clang.disposeString(spelling);
+    return has_name && (variable->kind == CXCursor_ParmDecl ||
+                        variable->parent->first->kind == CXCursor_VarDecl);
+}
+
 lane_layout layout_of(const loop_region *loop, const syntax_node *variable)
 {
     if (!needs_lanes(loop, variable))
         return LANES_NONE;
     const bool is_outer = is_private_in(variable, loop);
+    if (!has_nameable_type(variable))
+        return LANES_IMPOSSIBLE;
     const syntax_node *initialiser = is_outer ? NULL : initialiser_of(variable);
     if (!is_array_variable(variable)) {
         const bool is_plain =

@@ -18,7 +18,7 @@ static const library_function functions[] = {
     OURS("sin", 30), OURS("cos", 30), SIMD("tan", 50), SIMD("asin", 40), SIMD("acos", 40),
     SIMD("atan", 40), SIMD("atan2", 70), SIMD("sinh", 50), SIMD("cosh", 40), OURS("tanh", 50),
     OURS("exp", 25), SIMD("exp2", 25), SIMD("expm1", 30), SIMD("log", 25), SIMD("log2", 25),
-    SIMD("log10", 30), SIMD("log1p", 35), SIMD("pow", 70), SIMD("cbrt", 50), SIMD("hypot", 30),
+    SIMD("log10", 30), SIMD("log1p", 35), OURS("pow", 70), SIMD("cbrt", 50), SIMD("hypot", 30),
     SIMD("erf", 40), SIMD("erfc", 50),
 
     PURE("asinh", 50), PURE("acosh", 50), PURE("atanh", 50), PURE("exp10", 30), PURE("lgamma", 100),

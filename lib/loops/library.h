@@ -29,4 +29,10 @@ typedef struct library_function {
 const library_function *library_function_of(const syntax_node *call);
 const library_function *library_function_named(const syntax_node *reference);
 
+/* Those up to the cost of a square root are instructions. */
+static inline bool is_exactly_rounded(const library_function *function)
+{
+    return function->work <= 10;
+}
+
 #endif

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "idioms.h"
+#include "library.h"
 
 /* A bit for each element or member; or all of them for the whole. */
 typedef uint64_t parts;
@@ -119,6 +120,57 @@ static parts follow_assignment(flow *own, const syntax_node *node, parts spoilt)
     return follow(own, lvalue->first->next, spoilt) & ~part_named(own, lvalue);
 }
 
+/* Whether a function sets `*parameter` in a statement that always runs, before any other use, and
+ * keeps no copy of the pointer. */
+static bool sets_pointee(const syntax_node *function, const syntax_node *parameter)
+{
+    const syntax_node *body = body_of(function);
+    EACH_WITHIN (name, body)
+        if (name->kind == CXCursor_DeclRefExpr && name->declaration == parameter &&
+            (user_of(name)->kind != CXCursor_UnaryOperator || !is_operation(user_of(name), "*") ||
+             is_operation(user_of(user_of(name)), "&")))
+            return false;
+    EACH_CHILD (statement, body) {
+        if (mentions(statement, parameter))
+            return is_operation(statement, "=") && is_operation(assigned_by(statement), "*") &&
+                   variable_in(assigned_by(statement)->first) == parameter &&
+                   !mentions(statement->first->next, parameter);
+        EACH_WITHIN (node, statement)
+            if (node->kind == CXCursor_ReturnStmt || node->kind == CXCursor_GotoStmt)
+                return false;
+    }
+    return false;
+}
+
+/* The argument `&variable` of a call that only gives the variable a value; or NULL. */
+static const syntax_node *result_argument(const flow *own, const syntax_node *call)
+{
+    const library_function *known = library_function_of(call);
+    const syntax_node *function = bare(call->first)->declaration;
+    const syntax_node *parameter = function && body_of(function) ? function->first : NULL;
+    for (const syntax_node *argument = call->first->next; argument; argument = argument->next) {
+        while (parameter && parameter->kind != CXCursor_ParmDecl)
+            parameter = parameter->next;
+        const syntax_node *address = bare(argument);
+        if (address->kind == CXCursor_UnaryOperator && is_operation(address, "&") &&
+            variable_in(address->first) == own->variable &&
+            clang.equalTypes(address->type, argument->type) &&
+            (known ? known->kind == LIBRARY_WRITES
+                   : parameter && sets_pointee(function, parameter)))
+            return argument;
+        parameter = parameter ? parameter->next : NULL;
+    }
+    return NULL;
+}
+
+static parts follow_call(flow *own, const syntax_node *call, parts spoilt)
+{
+    const syntax_node *result = result_argument(own, call);
+    EACH_CHILD (child, call)
+        spoilt = child == result ? spoilt : follow(own, child, spoilt);
+    return result ? 0 : spoilt;
+}
+
 /* A pointer to it that was taken outside the loop would still lead to the shared one. */
 static void note_use(flow *own, const syntax_node *name, parts spoilt)
 {
@@ -146,6 +198,8 @@ static parts follow(flow *own, const syntax_node *node, parts spoilt)
         return follow_loop(own, node, spoilt);
     if (is_operation(node, "="))
         return follow_assignment(own, node, spoilt);
+    if (node->kind == CXCursor_CallExpr)
+        return follow_call(own, node, spoilt);
     if (node->kind == CXCursor_IfStmt || node->kind == CXCursor_ConditionalOperator ||
         node->kind == CXCursor_GenericSelectionExpr || is_operation(node, "&&") ||
         is_operation(node, "||"))

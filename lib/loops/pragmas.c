@@ -1,5 +1,7 @@
 #include "pragmas.h"
 
+#include <string.h>
+
 token_span directives_before(const syntax_tree *tree, const syntax_node *statement)
 {
     const int end = token_from(tree, statement->start);
@@ -29,31 +31,42 @@ static bool has_word(const syntax_tree *tree, token_span line, const char *word)
     return false;
 }
 
-static bool has_any_word(const syntax_tree *tree, token_span line, const char *const *words)
+bool has_openmp_word(const syntax_tree *tree, token_span tokens, const char *const *words)
 {
-    while (*words && !has_word(tree, line, *words))
-        words++;
-    return *words != NULL;
+    for (int token = tokens.first; token < tokens.end; token++)
+        for (const char *const *word = words; *word; word++)
+            if (has_word(tree, pragma_at(tree, token, "omp"), *word))
+                return true;
+    return false;
+}
+
+void blank_pragmas(const syntax_tree *tree, token_span tokens, const char *word, char *text)
+{
+    for (int token = tokens.first; token < tokens.end; token++) {
+        const token_span line = pragma_at(tree, token, word);
+        if (line.end > line.first)
+            memset(text + tree->tokens[line.first].start, ' ',
+                   (size_t)(tree->tokens[line.end - 1].end - tree->tokens[line.first].start));
+    }
+}
+
+bool allows_threads(const syntax_tree *tree, token_span voucher)
+{
+    return has_word(tree, voucher, "parallel") && has_word(tree, voucher, "for");
 }
 
 token_span voucher_of(const syntax_tree *tree, const syntax_node *loop)
 {
-    static const char *const orderings[] = {"atomic",  "critical",    "ordered",
-                                            "safelen", "lastprivate", "firstprivate",
-                                            "linear",  "inscan",      NULL};
-    const token_span none = {0, 0};
-    token_span voucher = none;
+    static const char *const orderings[] = {"ordered", "safelen", "lastprivate", "firstprivate",
+                                            "linear",  "inscan",  NULL};
     const token_span before = directives_before(tree, loop);
-    for (int token = before.first; token < token_from(tree, loop->end); token++) {
+    for (int token = before.first; token < before.end; token++) {
         const token_span line = pragma_at(tree, token, "omp");
-        if (has_any_word(tree, line, orderings))
-            return none;
-        if (token < before.end &&
-            (has_word(tree, line, "simd") ||
-             (has_word(tree, line, "parallel") && has_word(tree, line, "for"))))
-            voucher = line;
+        if ((has_word(tree, line, "simd") || allows_threads(tree, line)) &&
+            !has_openmp_word(tree, (token_span){token, token_from(tree, loop->end)}, orderings))
+            return line;
     }
-    return voucher;
+    return (token_span){0, 0};
 }
 
 /* The first token within the parentheses of a clause that lists a name, or -1. */

@@ -17,7 +17,7 @@ static void put_sharing(FILE *out, const syntax_tree *tree, const loop_region *l
                                         [REDUCE_MAX] = "the maximum"};
     const loop_plan *plan = &loop->plan;
     const int ways = plan->body_width ? plan->width / plan->body_width : 0;
-    fputs("shared among ", out);
+    fputs(ways ? "shared on a GPU among " : "shared among ", out);
     if (plan->chunks > 0)
         fprintf(out, "up to %d %s%s", plan->chunks, ways ? "blocks" : "threads",
                 ways > 1 || plan->is_vectorised ? ", each with " : "");
@@ -51,6 +51,8 @@ static void put_outcome(FILE *out, const syntax_tree *tree, const loop_region *l
     else if (shared)
         fprintf(out, "not shared: it runs within the shared loop at line %d",
                 line_at(tree, shared->node->start).number);
+    else if (loop->needs_lockstep)
+        fputs("not shared: `omp simd` does not allow threads, as `omp parallel for` would", out);
     else if (loop->plan.hindrance)
         fprintf(out, "not shared: %s", loop->plan.hindrance);
     else if (loop->frame->is_fixed)

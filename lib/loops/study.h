@@ -107,6 +107,7 @@ struct loop_region {
     double own_work;    /* of one trip without the regions within, in simple operations */
     double work;        /* of all trips, with them */
     bool is_scalar;     /* or does what no SIMD instruction does */
+    bool approximates;  /* it calls a function whose vector form rounds otherwise */
     bool is_fixed;      /* a call that cannot be led to a copy of its function */
     const char *effect; /* something in it, at any depth, that the study cannot follow */
     int first_access, end_access, first_object, first_symbol;
@@ -121,6 +122,7 @@ struct loop_region {
     bool continues;
 
     bool is_vouched_for;  /* by a pragma */
+    bool needs_lockstep;  /* that pragma speaks for SIMD lanes alone */
     const char *obstacle; /* to sharing it; NULL if its iterations are independent */
     loop_reduction *reductions;
     loop_private *privates;

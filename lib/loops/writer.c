@@ -132,13 +132,15 @@ void put_update(loop_writer *writer, const loop_region *loop, const loop_reducti
     const char *total = name_in(writer, loop, reduction, "total");
     const char *before = name_in(writer, loop, reduction, "before");
     const update *form = reduction->place->update;
-    put(writer, NULL, "if (%s != ", total);
+    const char *strays =
+        is_real_product(reduction) ? name_in(writer, loop, reduction, "strays") : "0";
+    put(writer, NULL, "if (%s || %s != ", strays, total);
     put_identity(writer, reduction);
     put(writer, NULL, ") { const %s %s = ", type_of(reduction), before);
     put_node(writer, lvalue);
     put(writer, NULL, "; ");
     put_node(writer, lvalue);
-    put(writer, NULL, " = ");
+    put(writer, NULL, " = %s ? %s : ", strays, total);
     if (form && form->targets[1] && user_of(form->targets[1])->kind == CXCursor_CallExpr)
         put(writer, NULL, "%s != %s ? %s : ", before, before, total);
     put_combined(writer, reduction, before, total);
@@ -175,6 +177,13 @@ void put_body(loop_writer *writer, const loop_region *loop)
     put(writer, NULL, " }");
 }
 
+void put_turn(loop_writer *writer, const loop_region *loop)
+{
+    put(writer, loop, "const %s throng_counter@ = (%s)(throng_first@ + throng_turn@ * %ld); ",
+        counter_type(loop), counter_type(loop), (long)loop->header.step);
+    put_body(writer, loop);
+}
+
 /* Declares throng_first_LOOP and throng_count_LOOP. The distance is taken in the type that the
  * condition compares in. */
 static void put_count(loop_writer *writer, const loop_region *loop)
@@ -198,6 +207,45 @@ static void put_count(loop_writer *writer, const loop_region *loop)
         (long)(rises ? header->step : -header->step));
 }
 
+/* A product that has strayed near the ends of the range may have passed them in this order alone.
+ * It is taken again as written, from the variable's own value. */
+static void put_second_try(loop_writer *writer, const loop_scope *scope)
+{
+    const loop_region *loop = scope->loop;
+    EACH_REDUCTION (one, loop) {
+        if (!is_real_product(one))
+            continue;
+        const char *total = name_in(writer, loop, one, "total");
+        const int digits = one->place->node->type.kind == CXType_Float ? 30 : 290;
+        put(writer, NULL, "const int %s = !((%s < 0 ? -%s : %s) > 1e-%d && %s - %s == 0); ",
+            name_in(writer, loop, one, "strays"), total, total, total, digits, total, total);
+    }
+    put(writer, NULL, "if (0");
+    EACH_REDUCTION (one, loop)
+        if (is_real_product(one))
+            put(writer, NULL, " || %s", name_in(writer, loop, one, "strays"));
+    put(writer, NULL, ") { ");
+    declare_reductions(writer, loop, "part");
+    EACH_REDUCTION (one, loop)
+        if (is_real_product(one)) {
+            put(writer, NULL, "if (%s) %s = ", name_in(writer, loop, one, "strays"),
+                name_in(writer, loop, one, "part"));
+            put_node(writer, one->place->node);
+            put(writer, NULL, "; ");
+        }
+    put(writer, loop,
+        "for (long throng_turn@ = 0; throng_turn@ < throng_count@; throng_turn@++) { ");
+    writer->scope = scope;
+    put_turn(writer, loop);
+    writer->scope = scope->outer;
+    put(writer, NULL, " } ");
+    EACH_REDUCTION (one, loop)
+        if (is_real_product(one))
+            put(writer, NULL, "if (%s) %s = %s; ", name_in(writer, loop, one, "strays"),
+                name_in(writer, loop, one, "total"), name_in(writer, loop, one, "part"));
+    put(writer, NULL, "} ");
+}
+
 static void put_loop(loop_writer *writer, const loop_region *loop)
 {
     const loop_header *header = &loop->header;
@@ -208,6 +256,8 @@ static void put_loop(loop_writer *writer, const loop_region *loop)
     writer->scope = &scope;
     writer->target->write_iterations(writer, loop);
     writer->scope = scope.outer;
+    if (has_real_product(loop))
+        put_second_try(writer, &scope);
     EACH_REDUCTION (one, loop)
         writer->target->write_update(writer, loop, one);
     if (!header->init || !is_within(header->counter, header->init)) {
@@ -341,16 +391,6 @@ static bool rename_entries(syntax_printer *printer, const syntax_node *node)
     fputs(AS_WRITTEN, printer->out);
     print_part(printer, node, name, node->end);
     return true;
-}
-
-static void blank_pragmas(const syntax_tree *tree, token_span tokens, const char *word, char *text)
-{
-    for (int token = tokens.first; token < tokens.end; token++) {
-        const token_span line = pragma_at(tree, token, word);
-        if (line.end > line.first)
-            memset(text + tree->tokens[line.first].start, ' ',
-                   (size_t)(tree->tokens[line.end - 1].end - tree->tokens[line.first].start));
-    }
 }
 
 /* The plans stand in for OpenMP's pragmas, and those of a rewritten loop would lose their loop. */

@@ -76,5 +76,7 @@ const char *private_name(const loop_writer *writer, const loop_region *loop,
 void declare_private(loop_writer *writer, const loop_region *loop, const syntax_node *variable);
 /* A block of one iteration, for throng_counter_LOOP: the private variables and the body. */
 void put_body(loop_writer *writer, const loop_region *loop);
+/* The same with its counter, for the iteration whose number is throng_turn_LOOP. */
+void put_turn(loop_writer *writer, const loop_region *loop);
 
 #endif

@@ -7,6 +7,7 @@
 #include "../compile/toolchain.h"
 #include "../error.h"
 #include "../text.h"
+#include "openmp.h"
 #include "preprocess.h"
 
 /* Exists in libclang's memory alone. */
@@ -29,7 +30,8 @@ static throng_status add_compilers_headers(const char *name, argument_list *argu
 static throng_status parse_with(const char *text, const argument_list *arguments,
                                 const char *definitions, syntax_tree *tree)
 {
-    const throng_source more[] = {{"definitions.h", definitions}, {"tgmath.h", PLAIN_TGMATH}};
+    const throng_source more[] = {
+        {"definitions.h", definitions}, {"tgmath.h", PLAIN_TGMATH}, {"omp.h", PLAIN_OMP}};
     const int count = toolchain.header_count + (int)(sizeof more / sizeof *more);
     struct CXUnsavedFile *headers = calloc((size_t)count, sizeof *headers);
     argument_list paths = {0};

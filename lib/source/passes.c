@@ -8,6 +8,7 @@
 #include "../text.h"
 #include "cuda.h"
 #include "generic.h"
+#include "openmp.h"
 #include "parse.h"
 
 /* `tree` is that of the text as the pass gets it. */
@@ -64,10 +65,8 @@ static const struct {
     source_pass *run;
     bool is_for_gpu_only;
 } passes[] = {
-    {find_allocation, false},
-    {rewrite_loops, false},
-    {resolve_generic_selections, true},
-    {translate_for_cuda, true},
+    {find_allocation, false},           {serialise_openmp, false},  {rewrite_loops, false},
+    {resolve_generic_selections, true}, {translate_for_cuda, true},
 };
 
 throng_status run_passes(const source_target *target, throng_prepared_source *source)

@@ -39,8 +39,24 @@ START_TEST(they_keep_the_librarys_special_values)
 }
 END_TEST
 
+START_TEST(pow_is_the_librarys_for_any_signs)
+{
+    static const double numbers[] = {0,   -0.0, 1,    -1,    2,        -2,        3,  -3,
+                                     0.5, -1.5, 1e99, -1e99, INFINITY, -INFINITY, NAN};
+    for (int i = 0; i < COUNT_OF(numbers); i++)
+        for (int j = 0; j < COUNT_OF(numbers); j++) {
+            const double got = throng_simd_pow(numbers[i], numbers[j]);
+            const double right = pow(numbers[i], numbers[j]);
+            ck_assert_msg(isnan(right) ? isnan(got)
+                                       : got == right && !signbit(got) == !signbit(right),
+                          "pow(%g, %g) is %g", numbers[i], numbers[j], got);
+        }
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_test(pow_is_the_librarys_for_any_signs, 1);
     add_test(exp_and_tanh_are_right_to_their_last_places, 1);
     add_test(they_keep_the_librarys_special_values, 1);
 }

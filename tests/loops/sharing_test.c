@@ -199,6 +199,15 @@ static const struct {
     {"for (i = 9; i < (int)x[0]; i++) s += exp(i); s += i;", 9},
     {"for (i = -N; i < sizeof s; i++) s += exp(x[0] * i); s += i;", -4000},
     {"for (i = N; i >= 5; i -= 7) s += exp(x[0] * i); s = s * 1000 + i;", 571003},
+    {"s = 0x1p-1000; LOOP s *= i < 2000 ? 2 * exp(x[0]) : exp(x[0] * i); s /= 0x1p999;", 2},
+    {"s = 1; LOOP s *= i % 2 ? 0x1p-99 : 0x1p99 * exp(x[0] * i);", 1},
+    {"s = 0x1p1000; for (int j = 0; j < 40; j++) LOOP s *= i < 50 ? exp(x[0]) / 2 : exp(x[0] * i); "
+     "s *= 0x1p999;",
+     0.5},
+    {"double low = 9; LOOP low = fmin(low, tan(1 + x[0] + 1e-4 * (i - 777.5) * (i - 777.5) / N));"
+     " LOOP s += tan(1 + x[0] + 1e-4 * (i - 777.5) * (i - 777.5) / N) == low;",
+     2},
+    {"LOOP s += floor(hypot(3 * i + x[0], 4 * i) + 0.0) - (int)hypot(4 * i, 3 * i + x[0]);", 0},
 };
 
 START_TEST(edge_values_are_those_of_the_serial_code)
@@ -213,8 +222,38 @@ START_TEST(edge_values_are_those_of_the_serial_code)
 }
 END_TEST
 
+/* ---- OpenMP beyond the word for a loop ---- */
+
+#define PARALLEL "\n_Pragma(\"omp parallel for reduction(+:s)"
+static const char *const threaded[][2] = {
+    {"static void count(double *h, int b) {\n#pragma omp atomic\nh[b] += 1; }",
+     "double h[8] = {0};" PARALLEL "\") LOOP count(h, (int)(3.9 + 3.9 * sin(x[0] * i)));"
+     "for (int k = 0; k < 8; k++) s += h[k];"},
+    {"double w[16];",
+     PARALLEL " private(w)\") LOOP { int k = sin(i) > 0; w[k] = i; s += cos(x[0] * (w[k] - i)); }"},
+    {"#include <omp.h>",
+     "LOOP s += cos(0 * x[0] * i) / 2;\n#pragma omp parallel reduction(+:s)\n"
+     "for (int i = omp_get_thread_num(); i < N / 2; i += omp_get_num_threads()) s += 1;"},
+    {"", "double a[N + 1]; LOOP a[i] = 0; a[N] = 0;\n#pragma omp simd\n"
+         "LOOP a[i] = cos(x[0] * a[i + 1]);\nLOOP s += a[i];"},
+};
+
+START_TEST(a_source_with_its_own_threading_gives_the_serial_value)
+{
+    const char *source =
+        text("#include <math.h>\n#define N 50000\n#define LOOP for (int i = 0; i < N; i++)\n%s\n"
+             "double objective(const double *x, int n) { double s = 0; %s return s; }",
+             threaded[_i][0], threaded[_i][1]);
+    throng_solver *solver =
+        solver_of(source_problem(1, source), "pso", "threads=4 population=2 evals=20");
+    ck_assert_double_eq(solved(solver)->best_value, 50000);
+    ck_assert_double_eq(value_at(solver, &(double){0.7}), 50000);
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_backend_test(a_source_with_its_own_threading_gives_the_serial_value, COUNT_OF(threaded));
     add_backend_test(a_value_is_the_same_in_any_batch_and_on_any_threads, COUNT_OF(models));
     add_backend_test(a_search_reports_the_value_of_its_point_on_any_threads, COUNT_OF(searches));
     add_cuda_build_test(a_gpu_divides_each_model, COUNT_OF(models));

@@ -14,6 +14,7 @@ static const char opening[] =
     "static double twice(double z) { return 2 * z; }\n"
     "static double deep(int k) { return k ? 1 + deep(k - 1) : 0; }\n"
     "static void set(double *to, double z) { *to = z; }\n"
+    "static void set_some(double *to, double z) { if (z > 1) return; *to = z; }\n"
     "static int at(int row, int column) { return 4 * row + column; }\n"
     "static void decay(double t, const double *y, const double *k, double *d) { *d = -*k * *y; }\n"
     "double objective(const double *x, int n) {\n"
@@ -43,6 +44,10 @@ static const struct {
     {LOOP "for (j = 0; j < 4; j++) a[j * N + i] = TERM;", SHARED},
     {LOOP "a[N + i] = a[i] * TERM;", SHARED},
     {LOOP "set(b + i, TERM);", SHARED},
+    {LOOP "{ set(&t, TERM); s += t * t; }", SHARED},
+    {LOOP "{ double y = modf(TERM, &t); s += y * t; }", SHARED},
+    {LOOP "{ struct { double p; } q = {i}; for (j = 0; j < 99; j++) q.p += sin(q.p); s += q.p; }",
+     SHARED},
     {"double *p = malloc(N * sizeof *p); " LOOP "p[i] = TERM; s = p[n]; free(p);", SHARED},
     {LOOP "{ double y = 1; throng_ode ode = throng_ode_start(0, 1e-6, 1e-9, 999);"
           " throng_cash_karp(&ode, decay, x, 1, &y, i); s += y; }",
@@ -52,6 +57,9 @@ static const struct {
     {LOOP "{ s += t; t = TERM; }", "`t` carries a value"},
     {LOOP "{ t = TERM; s += t; } s += t;", "`t` carries a value"},
     {LOOP "{ double e = TERM - t, u = s + e; t = (u - s) - e; s = u; }", "carries a value"},
+    {LOOP "{ set(&t, t + TERM); s += t; }", "`t` carries a value"},
+    {LOOP "{ set_some(&t, TERM); s += t; }", "`t` carries a value"},
+    {LOOP "s *= b[i] += TERM;", "both takes a product and fills"},
     {LOOP "whole += 3 * TERM;", "`whole` carries a value"},
     {LOOP "s = MAX(s, TERM);", "`s` carries a value"},
     {LOOP "s += counted(TERM);", "`calls` carries a value"},
@@ -74,6 +82,9 @@ static const struct {
     {"_Pragma(\"omp simd reduction(+:s)\") " LOOP "s = twice(s) / 2 + TERM;", "the sum `s`, on"},
     {"_Pragma(\"omp parallel for private(h)\") " LOOP "{ set(h, TERM); b[i] = *h; }", SHARED},
     {"_Pragma(\"omp parallel for\") " LOOP "s = 0.5 * s + TERM;", "`s` carries a value"},
+    {"_Pragma(\"omp parallel for\") " LOOP "for (j = 0; j < 4; j++) a[j] += TERM;",
+     "an element of `a`"},
+    {"_Pragma(\"omp simd\") " LOOP "a[i] = a[i + 1] * TERM;", "shared among SIMD lanes, on"},
     {"_Pragma(\"omp simd safelen(4)\") " LOOP "a[i + 4] = a[i] + TERM;", "an element of `a`"},
 };
 

@@ -42,6 +42,37 @@ THRONG_SIMD_WAVE_(double, sin) THRONG_SIMD_WAVE_(float, sinf)
 THRONG_SIMD_WAVE_(double, cos) THRONG_SIMD_WAVE_(float, cosf)
 /* clang-format on */
 
+/* ---- pow ----
+ * The vector library takes each lane with a base of zero or less aside, at ten times the cost. */
+
+#ifdef THRONG_VECTOR_
+#define THRONG_LIBRARY_POWER_(f) (pow##f)
+#else
+#define THRONG_LIBRARY_POWER_(f) __builtin_pow##f
+#endif
+
+#define THRONG_SIMD_POWER_(real, f)                                                                \
+    THRONG_FUNCTION real throng_simd_pow##f(real base, real exponent)                              \
+    {                                                                                              \
+        const real square = base * base;                                                           \
+        if (__builtin_constant_p(exponent) && (exponent == 2 || exponent == 3 || exponent == 4))   \
+            return exponent == 2 ? square : square * (exponent == 3 ? base : square);              \
+        const real huge = __builtin_huge_val##f();                                                 \
+        const real half = exponent / 2;                                                            \
+        const real of_size =                                                                       \
+            THRONG_LIBRARY_POWER_(f)(__builtin_fabs##f(base) + (base == 0 ? 1 : 0), exponent);     \
+        const real of_zero = exponent > 0 ? 0 : exponent < 0 ? huge : exponent + 1;                \
+        const real size = base == 0 ? of_zero : of_size;                                           \
+        const real of_whole =                                                                      \
+            __builtin_rint##f(half) == half ? size : __builtin_copysign##f(size, base);            \
+        const real of_fraction = (base < 0) & (base > -huge) ? __builtin_nan##f("") : size;        \
+        return __builtin_rint##f(exponent) == exponent ? of_whole : of_fraction;                   \
+    }
+
+    /* clang-format off */
+THRONG_SIMD_POWER_(double, ) THRONG_SIMD_POWER_(float, f)
+/* clang-format on */
+
 /* ---- exp and tanh ----
  * The vector library takes each lane that underflows aside, at ten times the cost, and the tail of
  * a Gaussian is all such lanes. A call also spills every register. These are within 1 and 3 ulp. */
@@ -52,7 +83,7 @@ THRONG_SIMD_WAVE_(double, cos) THRONG_SIMD_WAVE_(float, cosf)
 #define THRONG_MULTIPLY_ADD_(a, b, c) ((a) * (b) + (c))
 #endif
 
-            typedef union throng_number_bits_ {
+        typedef union throng_number_bits_ {
     double number;
     unsigned long long bits;
 } throng_number_bits_;
