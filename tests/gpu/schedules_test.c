@@ -233,6 +233,7 @@ START_TEST(a_stop_cuts_a_large_batch_short)
     throng_solver *solver =
         solver_with(source_problem(4, plain), "pso",
                     text("backend=cuda schedule=split population=1e6 runs=%d", 1 + _i));
+    assert_ok(throng_solver_check(solver)); /* or the request would stop the compiler */
     throng_solver_request_stop(solver);
     const throng_result *result = solved(solver);
     ck_assert_int_eq(result->stop, THRONG_STOP_REQUESTED);
