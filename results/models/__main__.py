@@ -154,6 +154,13 @@ def back_ends(benchmark: Benchmark) -> list[str]:
     ]
 
 
+def without_gpu(_: Benchmark) -> list[str]:
+    return [
+        "This machine has no GPU. With one, the benchmark also times a generation beside evosax, "
+        "set-up, and the choice of back end."
+    ]
+
+
 def plain_microseconds(model: Model) -> float:
     with tempfile.TemporaryDirectory() as folder:
         program = f"{folder}/time"
@@ -181,8 +188,8 @@ def cores(benchmark: Benchmark) -> list[str]:
         many = microseconds(solve_thrice(benchmark, model, f"{swarm} 4 --threads {threads}"))
         full = microseconds(solve_thrice(benchmark, model, f"{swarm} 64 --threads {threads}"))
         times = (figure(plain), figure(one), f"{figure(plain / one)}x", figure(many))
-        rows.append([f"`{name}`", *times, f"{figure(one / many)}x", f"{figure(one / full)}x"])
-    header = ["Model", "`cc -O2`", "One thread", "Lead", f"{threads} threads", "Speed-up", "With 64"]
+        rows.append([f"[`{name}`]({name}.c)", model.shape, *times, f"{figure(one / many)}x", f"{figure(one / full)}x"])
+    header = ["Model", "Shape", "`cc -O2`", "One thread", "Lead", f"{threads} threads", "Speed-up", "With 64"]
     return [
         "## An evaluation on the CPU",
         "In microseconds, as a median of three. throng's time includes the steps of a swarm of "
@@ -194,7 +201,8 @@ def cores(benchmark: Benchmark) -> list[str]:
 
 
 if __name__ == "__main__":
-    models = Benchmark("models", "Users' own models", ["evosax", "jax"])
+    has_gpu = machine.has_gpu()
+    models = Benchmark("models", "Users' own models", ["evosax", "jax"] if has_gpu else [])
     os.chdir(REPOSITORY)
     write_data()
-    sys.exit(models.run(generations, back_ends, cores))
+    sys.exit(models.run(*([generations, back_ends] if has_gpu else [without_gpu]), cores))
