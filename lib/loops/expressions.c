@@ -87,7 +87,7 @@ static location locate_element(walker *walk, const syntax_node *node, int64_t si
 static location locate_member(walker *walk, const syntax_node *node, int64_t size)
 {
     const syntax_node *base = node->first;
-    location whole = {0};
+    location whole;
     CXType record = base->type;
     if (is_pointer(base)) {
         const abstract_value pointer = evaluate(walk, base);

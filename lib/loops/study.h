@@ -159,9 +159,11 @@ _Noreturn void give_up(const loop_study *study, throng_status status);
 /* The region itself comes first. */
 #define EACH_REGION_WITHIN(inner, region) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */         \
     for (loop_region *inner = (region); inner; inner = next_region(inner, region))
-#define EACH_ACCESS(access, study, region) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */        \
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared */
+#define EACH_ACCESS(access, study, region)                                                         \
     for (const memory_access *access = (study)->accesses + (region)->first_access;                 \
          access < (study)->accesses + (region)->end_access; access++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 loop_region *next_region(loop_region *inner, const loop_region *outer);
 /* Of a loop or a call that lies in the frame's own function; NULL if it was not followed. */

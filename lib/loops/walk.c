@@ -186,7 +186,7 @@ static void survey_names(walker *walk)
         else if (lvalue && (!is_plain_lvalue(lvalue) || (takes_address && variable_in(lvalue))))
             mark_addressed(walk, lvalue);
         else if (variable_in(lvalue))
-            walk->declarations[lvalue->declaration->index].is_assigned = true;
+            walk->declarations[variable_in(lvalue)->index].is_assigned = true;
     }
 }
 

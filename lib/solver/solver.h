@@ -34,7 +34,7 @@ typedef struct job_plan {
     throng_scale *scales;
     char *formulas;           /* as plain C, by which a checkpoint knows them */
     char *tabulated_formulas; /* what the job has in its place, if they are many */
-    const char *local; /* the local step's name */
+    const char *local;        /* the local step's name */
     double deadline;
     const atomic_bool *stop_requested;
     double grace; /* that a generation gets to end by itself, for a checkpoint's sake */

@@ -137,7 +137,9 @@ def back_ends(benchmark: Benchmark) -> list[str]:
             with empty_cache():
                 first[backend] = benchmark.solve(search(model, f"--backend {backend}"))
                 cached = benchmark.solve(search(model, f"--backend {backend} --evals 1"))
-            for sample, answer in zip(benchmark.samples[-2:], (first[backend], cached), strict=True):
+            for sample, answer in zip(
+                benchmark.samples[-2:], (first[backend], cached), strict=True
+            ):
                 sample["setup_seconds"] = answer["setup_seconds"]
         whole = {backend: a["setup_seconds"] + a["seconds"] for backend, a in first.items()}
         chosen = benchmark.solve(search(model, "--target 1e300"))["backend"]
@@ -188,14 +190,24 @@ def cores(benchmark: Benchmark) -> list[str]:
         many = microseconds(solve_thrice(benchmark, model, f"{swarm} 4 --threads {threads}"))
         full = microseconds(solve_thrice(benchmark, model, f"{swarm} 64 --threads {threads}"))
         times = (figure(plain), figure(one), f"{figure(plain / one)}x", figure(many))
-        rows.append([f"[`{name}`]({name}.c)", model.shape, *times, f"{figure(one / many)}x", f"{figure(one / full)}x"])
-    header = ["Model", "Shape", "`cc -O2`", "One thread", "Lead", f"{threads} threads", "Speed-up", "With 64"]
+        gains = (f"{figure(one / many)}x", f"{figure(one / full)}x")
+        rows.append([f"[`{name}`]({name}.c)", model.shape, *times, *gains])
+    header = [
+        "Model",
+        "Shape",
+        "`cc -O2`",
+        "One thread",
+        "Lead",
+        f"{threads} threads",
+        "Speed-up",
+        "With 64",
+    ]
     return [
         "## An evaluation on the CPU",
         "In microseconds, as a median of three. throng's time includes the steps of a swarm of "
         "four, so more than four threads can only gain by sharing each evaluation. The last column "
-        "is the speed-up with a swarm of 64, where each thread has points of its own. The same file "
-        "under `cc -O2` is [called in a loop](time_plainly.c) at random points.",
+        "is the speed-up with a swarm of 64, where each thread has points of its own. The same "
+        "file under `cc -O2` is [called in a loop](time_plainly.c) at random points.",
         markdown_table(header, rows),
     ]
 

@@ -16,7 +16,8 @@ typedef double serial_objective(const double *x, int n, double *outcomes);
 
 static int from_environment(const char *name, int otherwise)
 {
-    return getenv(name) ? (int)strtol(getenv(name), NULL, 10) : otherwise;
+    const char *given = getenv(name);
+    return given ? (int)strtol(given, NULL, 10) : otherwise;
 }
 
 /* A GPU keeps the arrays of all the nests for as long as the objective runs. */

@@ -19,7 +19,7 @@
 #define THRONG_SIMD_EXTREMUM_(real, name, beats)                                                   \
     THRONG_FUNCTION real throng_simd_##name(real a, real b)                                        \
     {                                                                                              \
-        return (b beats a) | (a != a) ? b : a;                                                     \
+        return ((b beats a) | (a != a)) ? b : a;                                                   \
     }
 
 /* ---- sin and cos, which they would merge into a sincos ---- */
@@ -65,7 +65,7 @@ THRONG_SIMD_WAVE_(double, cos) THRONG_SIMD_WAVE_(float, cosf)
         const real size = base == 0 ? of_zero : of_size;                                           \
         const real of_whole =                                                                      \
             __builtin_rint##f(half) == half ? size : __builtin_copysign##f(size, base);            \
-        const real of_fraction = (base < 0) & (base > -huge) ? __builtin_nan##f("") : size;        \
+        const real of_fraction = ((base < 0) & (base > -huge)) ? __builtin_nan##f("") : size;      \
         return __builtin_rint##f(exponent) == exponent ? of_whole : of_fraction;                   \
     }
 
