@@ -45,7 +45,8 @@ $(CUDA_PLUGIN): $(CUDA_OBJECTS) | $(NVRTC_PROCESS)
 	@mkdir -p $(@D)
 	$(LINK) -shared $^ $(USE_NVRTC) $(CUDA_LIBS) -o $@
 
-$(NVRTC_PROCESS): $(call objects_of,gpu/tools/nvrtc_process.c gpu/nvrtc_call.c gpu/races.c)
+NVRTC_PROCESS_OBJECTS := $(call objects_of,gpu/tools/nvrtc_process.c gpu/nvrtc_call.c gpu/races.c)
+$(NVRTC_PROCESS): $(NVRTC_PROCESS_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(USE_NVRTC) -o $@
 
@@ -88,14 +89,20 @@ $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME): gpu/card.c $(OLD_NVRTC_LIBRARY) $(CUDA_OBJECTS
 	$(LINK) -shared -fPIC -Ilib/include $(GPU_FLAGS) -DNOMINAL_ARCHITECTURE=70 \
 		$(filter-out %/card.o,$^) $(addprefix -L,$(CUDA_LIB)) $(CUDA_LIBS) -o $@
 
+OLD_NVRTC_PROCESS := $(OLD_NVRTC)/$(notdir $(NVRTC_PROCESS))
+$(OLD_NVRTC_PROCESS): $(NVRTC_PROCESS_OBJECTS) $(OLD_NVRTC_LIBRARY)
+	$(LINK) $^ -o $@
+
 $(OLD_NVRTC)/prebuild.so: gpu/tools/prebuild.c $(OLD_NVRTC_LIBRARY) $(BUILD)/generated/prebuild.so
 	$(LINK) -shared -fPIC -Ilib/include $(GPU_FLAGS) -UPREBUILT_FILE -DPREBUILT_FILE='"/dev/null"' \
+		-UPREBUILT_ARCHITECTURES -DPREBUILT_ARCHITECTURES=80 \
 		$< $(BUILD)/generated/prebuild.a $(OLD_NVRTC_LIBRARY) -ldl -lm -o $@
 
 OLD_NVRTC_TESTS := $(addprefix $(BUILD)/tests/,gpu_dialect_test gpu_translation_test \
 	fit_model_test lib_workshop_test)
 .PHONY: test-old-nvrtc
-test-old-nvrtc: $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME) $(OLD_NVRTC)/prebuild.so $(OLD_NVRTC_TESTS)
+test-old-nvrtc: $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME) $(OLD_NVRTC)/prebuild.so $(OLD_NVRTC_PROCESS)
+test-old-nvrtc: $(OLD_NVRTC_TESTS)
 test-old-nvrtc: all ## compile each kind of kernel with NVRTC 12.0, from PyPI
 	cp -P $(LIBRARY).* $(OLD_NVRTC)
 	LD_LIBRARY_PATH=$(OLD_NVRTC):$(dir $(OLD_NVRTC_LIBRARY)) tests/gpu/compile-each-kind $(BUILD) \
