@@ -59,22 +59,37 @@ static int64_t size_among(const abstract_value *factors, int count)
     return size >= 0 && size < 0x1p40 ? (int64_t)size : -1;
 }
 
-/* As in (int)cbrt(27), where a last bit makes a whole unit. */
-static bool is_truncated(const syntax_node *call)
+static bool truncates(const syntax_node *user)
 {
-    for (const syntax_node *node = call; clang.isExpression(node->parent->kind);
-         node = node->parent) {
-        const syntax_node *user = node->parent;
-        const library_function *around =
-            user->kind == CXCursor_CallExpr ? library_function_of(user) : NULL;
-        if (around && (strcmp(around->name, "floor") == 0 || strcmp(around->name, "ceil") == 0 ||
-                       strcmp(around->name, "trunc") == 0))
-            return true;
-        if (user->kind == CXCursor_CallExpr || !is_floating_type(user->type))
-            return is_integer_type(user->type) &&
-                   (user->kind == CXCursor_CStyleCastExpr || user->kind == CXCursor_UnexposedExpr);
-    }
-    return false;
+    const library_function *called =
+        user->kind == CXCursor_CallExpr ? library_function_of(user) : NULL;
+    if (called)
+        return strcmp(called->name, "floor") == 0 || strcmp(called->name, "ceil") == 0 ||
+               strcmp(called->name, "trunc") == 0;
+    return is_integer_type(user->type) &&
+           (user->kind == CXCursor_CStyleCastExpr || user->kind == CXCursor_UnexposedExpr);
+}
+
+/* As in (int)cbrt(27), where a last bit makes a whole unit. The value is followed through
+ * arithmetic, out of the functions that return it, and through so many variables. */
+static bool is_truncated(const syntax_node *value, const loop_region *frame, int variables)
+{
+    const syntax_node *user = value->parent;
+    if (user->kind == CXCursor_ReturnStmt)
+        return frame->parent && is_truncated(frame->node, frame->parent->frame, variables);
+    const syntax_node *variable = user->kind == CXCursor_VarDecl ? user
+                                  : is_operation(user, "=") && value != user->first
+                                      ? variable_in(user->first)
+                                      : NULL;
+    if (variable && variables > 0)
+        EACH_WITHIN (name, frame->function)
+            if (name->kind == CXCursor_DeclRefExpr && name->declaration == variable &&
+                is_truncated(name, frame, variables - 1))
+                return true;
+    if (!clang.isExpression(user->kind))
+        return false;
+    return truncates(user) || (user->kind != CXCursor_CallExpr && is_floating_type(user->type) &&
+                               is_truncated(user, frame, variables));
 }
 
 static abstract_value call_library(walker *walk, const syntax_node *call,
@@ -86,7 +101,8 @@ static abstract_value call_library(walker *walk, const syntax_node *call,
     region->own_work += squares ? 1 : called->work;
     const bool approximates = !is_exactly_rounded(called) && !squares;
     region->approximates |= approximates;
-    region->is_scalar |= called->simd == SIMD_NONE || (approximates && is_truncated(call));
+    region->is_scalar |=
+        called->simd == SIMD_NONE || (approximates && is_truncated(call, region->frame, 2));
     if (called->kind == LIBRARY_ALLOCATES) {
         memory_object *object = new_object(walk, OBJECT_HEAP, call);
         object->size = size_among(arguments, count);

@@ -15,6 +15,7 @@ static const char opening[] =
     "static double deep(int k) { return k ? 1 + deep(k - 1) : 0; }\n"
     "static void set(double *to, double z) { *to = z; }\n"
     "static void set_some(double *to, double z) { if (z > 1) return; *to = z; }\n"
+    "static double root(double z) { return cbrt(z); }\n"
     "static int at(int row, int column) { return 4 * row + column; }\n"
     "static void decay(double t, const double *y, const double *k, double *d) { *d = -*k * *y; }\n"
     "double objective(const double *x, int n) {\n"
@@ -76,6 +77,9 @@ static const struct {
     {LOOP "s += deep(i);", "`deep`, which calls itself"},
     {LOOP "{ s += TERM; i += i % 2; }", "does not count"},
     {"for (t = 0; t < 9; t += 0.01) s += exp(t);", "does not count"},
+    {LOOP "whole += (int)cbrt(x[0] * i);", "threads, for the sum"},
+    {LOOP "{ double r = root(x[0] * i); t = r + 1; s += floor(t); }", "threads, for the sum"},
+    {LOOP "{ double r = root(x[0] * i); t = r + 1; s += t; }", "SIMD lanes"},
     {"for (i = 0; i < 2; i++) s += x[i];", "would not pay"},
 
     {"_Pragma(\"omp parallel for\") " LOOP "a[(int)x[0] + i] = TERM;", "on the word of its pragma"},
