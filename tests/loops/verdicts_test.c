@@ -142,8 +142,18 @@ START_TEST(a_source_that_is_too_large_to_follow_runs_as_written)
 }
 END_TEST
 
+START_TEST(a_rewritten_stencil_draws_no_warning)
+{
+    throng_solver *solver =
+        solver_with(source_problem(16, read_whole("results/models/heat.c")), "pso", "backend=cpu");
+    assert_ok(throng_solver_check(solver));
+    ck_assert_pstr_eq(throng_solver_warnings(solver), NULL);
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_test(a_rewritten_stencil_draws_no_warning, 1);
     add_test(each_loop_gets_its_verdict, COUNT_OF(examples));
     add_test(a_loop_that_is_never_reached_and_a_team_loop_say_so, 1);
     add_test(a_source_that_is_too_large_to_follow_runs_as_written, 1);

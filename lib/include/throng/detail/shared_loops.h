@@ -7,6 +7,10 @@
 
 #include <throng/detail/simd_maths.h>
 
+#ifndef __clang__ /* gcc gives it for the unreachable end of a loop that it has vectorised */
+#pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
+#endif
+
 /* ---- Threads ---- */
 
 #ifdef _OPENMP
