@@ -24,10 +24,11 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 # loops that it leaves scalar.
 CLANG_WARNINGS := -Wno-missing-field-initializers -Wno-bitwise-instead-of-logical -Wno-pass-failed
 WARNINGS += $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),$(CLANG_WARNINGS))
+INCLUDES := -Ilib/include -Iproblems/include
 # Contraction stays off so that every path rounds alike: kernels write their fma calls out. The
 # map keeps this folder's name out of what is installed. Link-time optimisation, which some
 # distributions ask for, would keep the archive's internal names from being hidden.
-COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Ilib/include -fPIC -fvisibility=hidden -ffp-contract=off \
+COMPILE = $(CC) -std=c11 -D_GNU_SOURCE $(INCLUDES) -fPIC -fvisibility=hidden -ffp-contract=off \
 	-fdebug-prefix-map="$$PWD"=. $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS) -fno-lto
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 

@@ -1,13 +1,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include <throng/support/clock.h>
+
 #include "base/guard.h"
 #include "base/interrupt.h"
 #include "base/ranks.h"
 #include "base/text.h"
 #include "subcommand.h"
-#include "suites/standings_report.h"
+#include "suites/rankings_report.h"
 #include "suites/suite_dealer.h"
 #include "suites/suite_runner.h"
 
@@ -32,7 +33,7 @@ static void mention_records(const saved_folder *results)
         const saved_search *search = run->of;
         if (search->is_relative && run->best_value < search->optimum)
             complain("run %.0f of %s on %s found %s, which beats the best known value", run->number,
-                     search->label, search->problem, spell_number(run->best_value).text);
+                     search->label, search->problem, throng_spell(run->best_value).text);
     }
 }
 
@@ -40,11 +41,11 @@ typedef struct expense {
     double seconds, joules;
 } expense;
 
-static void print_outcome(const arguments *args, const suite_record *record, const standings *table,
+static void print_outcome(const arguments *args, const suite_record *record, const rankings *table,
                           expense spent)
 {
     if (given(args, FLAG_JSON)) {
-        json_t *document = standings_json(table);
+        json_t *document = rankings_json(table);
         put(document, "failures", failures_json(&record->results));
         put(document, "complete", json_boolean(record->finished == record->total));
         put(document, "backend", text_json(record->plan->backend));
@@ -54,7 +55,7 @@ static void print_outcome(const arguments *args, const suite_record *record, con
         put_joules(document, spent.joules);
         write_json(stdout, document);
     } else if (record->finished > 0) {
-        print_standings(table);
+        print_rankings(table);
         if (!record->was_complete)
             printf(rank_count() > 1 ? "\n%.3g s on %s, with %d ranks\n" : "\n%.3g s on %s\n",
                    spent.seconds, record->plan->backend, rank_count());
@@ -69,10 +70,10 @@ static exit_status deliver(const arguments *args, suite_record *record, expense 
 {
     TRY(gather_results(record));
     comparison compared = compare_folders(&(folder_list){&record->results, 1});
-    standings table = rank_contenders(&compared);
-    const exit_status saved = save_record(record, write_standings, &table);
+    rankings table = rank_contenders(&compared);
+    const exit_status saved = save_record(record, write_rankings, &table);
     print_outcome(args, record, &table, spent);
-    free_standings(&table);
+    free_rankings(&table);
     free_comparison(&compared);
     mention_records(&record->results);
     if (record->finished < record->total)
@@ -94,13 +95,13 @@ static exit_status bench(const arguments *args, const suite_plan *plan, double b
     suite_record record;
     exit_status status = open_record(plan, args, &record);
     if (status == DONE) {
-        const expense before = {seconds_now(), energy_counter(plan)};
+        const expense before = {throng_seconds(), energy_counter(plan)};
         status = job_ranks()           ? deal_suite(&record)
                  : record.was_complete ? DONE
                                        : run_suite(&record);
         const bool is_metered =
-            rank_count() == 1 && seconds_now() - before.seconds >= THRONG_SHORTEST_METERED;
-        const expense spent = {seconds_now() - began,
+            rank_count() == 1 && throng_seconds() - before.seconds >= THRONG_SHORTEST_METERED;
+        const expense spent = {throng_seconds() - began,
                                is_metered ? energy_counter(plan) - before.joules : NAN};
         const exit_status delivered = status == BAD_INPUT ? DONE : deliver(args, &record, spent);
         status = status != DONE ? status : delivered;
@@ -111,7 +112,7 @@ static exit_status bench(const arguments *args, const suite_plan *plan, double b
 
 static exit_status run(throng_context *context, const arguments *args)
 {
-    const double began = seconds_now();
+    const double began = throng_seconds();
     suite_plan plan;
     if (given(args, FLAG_TIMEOUT))
         TRY(set_guard_timeout(given(args, FLAG_TIMEOUT)));

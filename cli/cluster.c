@@ -16,16 +16,16 @@ static exit_status run(throng_context *context, const arguments *args)
         if (!given(args, hardware[i]) && option_is_given(args, flags[hardware[i]].option))
             return refuse("give --%s as a flag here, not with --set", flags[hardware[i]].name);
 
-    posed_problem problem;
+    problem_input problem;
     clustering rows;
     ended_search ended = {.context = context, .problem = &problem, .clustering = &rows};
-    exit_status status = pose_clustering(context, args, &problem, &rows);
+    exit_status status = read_clustering_input(context, args, &problem, &rows);
     if (status == DONE)
         status = configure_solver(problem.handle, args, &ended.solver);
     if (status == DONE)
         status = search_and_report(args, &ended);
     release_solver(ended.solver);
-    free_posed_problem(&problem);
+    free_problem_input(&problem);
     free_clustering(&rows);
     return status;
 }

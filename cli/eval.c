@@ -27,13 +27,13 @@ static json_t *score_json(const throng_score *score)
 
 static void print_score(const throng_score *score)
 {
-    puts(spell_number(score->value).text);
+    puts(throng_spell(score->value).text);
     if (!isnan(score->standard_error))
         printf("standard error %.2g\n", score->standard_error);
     for (int i = 0; i < score->constraint_count; i++)
-        printf("constraint %-4d%s\n", i + 1, spell_number(score->constraints[i]).text);
+        printf("constraint %-4d%s\n", i + 1, throng_spell(score->constraints[i]).text);
     if (score->constraint_count > 0)
-        printf("violation      %s\n", spell_number(score->violation).text);
+        printf("violation      %s\n", throng_spell(score->violation).text);
 }
 
 /* A gradient that is wrong is still shown. */
@@ -45,19 +45,19 @@ static exit_status take_gradient(throng_solver *solver, const double *point, int
     return from_library(status);
 }
 
-static void print_gradient(const posed_problem *problem, const double *slopes)
+static void print_gradient(const problem_input *problem, const double *slopes)
 {
     printf("%-12s %-24s %s\n", "variable", "gradient", "finite differences");
     for (int d = 0; d < problem->dim; d++) {
         char *name = variable_name(problem, d);
-        printf("%-12s %-24s %.9g\n", name, spell_number(slopes[d]).text, slopes[problem->dim + d]);
+        printf("%-12s %-24s %.9g\n", name, throng_spell(slopes[d]).text, slopes[problem->dim + d]);
         free(name);
     }
 }
 
 /* `slopes` has the gradient and then the differences, or is NULL. */
 static exit_status print_all(const arguments *args, throng_solver *solver,
-                             const posed_problem *problem, const double *slopes)
+                             const problem_input *problem, const double *slopes)
 {
     const throng_modes *modes = NULL;
     const throng_score *score = NULL;
@@ -84,7 +84,7 @@ static exit_status print_all(const arguments *args, throng_solver *solver,
 }
 
 static exit_status print_value(const arguments *args, throng_solver *solver,
-                               const posed_problem *problem)
+                               const problem_input *problem)
 {
     if (given(args, FLAG_DEVICE) && strcasecmp(throng_solver_get(solver, "backend"), "auto") == 0)
         return refuse("--device has no effect without --backend cuda: eval uses the CPU");
@@ -104,15 +104,15 @@ static exit_status run(throng_context *context, const arguments *args)
     if (!given(args, FLAG_AT) == !given(args, FLAG_SOLUTION))
         return refuse("eval needs one point: either --at V,V.. or --solution FILE");
     quit_on_signal();
-    posed_problem problem;
+    problem_input problem;
     throng_solver *solver = NULL;
-    exit_status status = pose_problem(context, args, &problem);
+    exit_status status = read_problem_input(context, args, &problem);
     if (status == DONE)
         status = configure_solver(problem.handle, args, &solver);
     if (status == DONE)
         status = print_value(args, solver, &problem);
     release_solver(solver);
-    free_posed_problem(&problem);
+    free_problem_input(&problem);
     return status;
 }
 

@@ -1,7 +1,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include <throng/support/clock.h>
+
 #include "base/interrupt.h"
 #include "base/progress.h"
 #include "base/ranks.h"
@@ -15,15 +16,15 @@
 /* Most groups need about the same rounds, so their share says little of the time that is left. */
 static int draw_progress(int searched, int total, void *last_drawn)
 {
-    if (seconds_now() - *(double *)last_drawn >= seconds_between_updates) {
+    if (throng_seconds() - *(double *)last_drawn >= seconds_between_updates) {
         draw_progress_bar((double)searched / total, searched, total, "fits", NAN);
-        *(double *)last_drawn = seconds_now();
+        *(double *)last_drawn = throng_seconds();
     }
     return 0;
 }
 
 /* In the file's own row numbers, which the library does not know. */
-static exit_status explain_failure(const posed_fit *fit)
+static exit_status explain_failure(const fit_input *fit)
 {
     const throng_fit_state state = throng_fit_group_result(fit->handle, 0)->state;
     char *cause = joined_warnings(fit, 0);
@@ -41,7 +42,7 @@ static exit_status explain_failure(const posed_fit *fit)
 
 /* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
  * could save. */
-static exit_status deliver(const arguments *args, const posed_fit *fit)
+static exit_status deliver(const arguments *args, const fit_input *fit)
 {
     const char *output = given(args, FLAG_OUTPUT);
     const char *folder = given(args, FLAG_OUT);
@@ -55,9 +56,9 @@ static exit_status deliver(const arguments *args, const posed_fit *fit)
     return saved != DONE ? saved : written;
 }
 
-static exit_status fit_and_report(const arguments *args, const posed_fit *fit)
+static exit_status fit_and_report(const arguments *args, const fit_input *fit)
 {
-    double last_drawn = seconds_now();
+    double last_drawn = throng_seconds();
     if (can_show_progress())
         throng_fit_set_progress(fit->handle, draw_progress, &last_drawn);
     const throng_status status = throng_fit_run(fit->handle);
@@ -71,7 +72,7 @@ static exit_status fit_and_report(const arguments *args, const posed_fit *fit)
     return status == THRONG_OK ? deliver(args, fit) : explain_failure(fit);
 }
 
-static exit_status carry_out(const arguments *args, const posed_fit *fit)
+static exit_status carry_out(const arguments *args, const fit_input *fit)
 {
     if (given(args, FLAG_CHECK))
         return from_library(throng_fit_check(fit->handle));
@@ -91,11 +92,11 @@ static exit_status run(throng_context *context, const arguments *args)
     mention_idle_ranks("a fit");
     if (given(args, FLAG_OUTPUT))
         TRY(check_rows_output(args));
-    posed_fit fit;
-    exit_status status = pose_fit(context, args, &fit);
+    fit_input fit;
+    exit_status status = read_fit_input(context, args, &fit);
     if (status == DONE)
         status = carry_out(args, &fit);
-    free_posed_fit(&fit);
+    free_fit_input(&fit);
     return status;
 }
 

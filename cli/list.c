@@ -42,10 +42,11 @@ static json_t *option_json(const throng_option *option)
 static void describe_algorithm(throng_context *context, const throng_entry *entry, json_t *object)
 {
     put(object, "kinds", alternatives_json(entry->kind));
-    json_t *backends = json_array(); /* every algorithm runs on every back end */
+    json_t *backends = json_array();
     const throng_entry *backend = NULL;
     for (int i = 0; (backend = throng_context_entry(context, THRONG_BACKENDS, i)); i++)
-        json_array_append_new(backends, text_json(backend->name));
+        if (!entry->is_host_method || strcmp(backend->name, "cpu") == 0)
+            json_array_append_new(backends, text_json(backend->name));
     put(object, "backends", backends);
     json_t *options = json_array();
     for (int i = 0; i < entry->option_count; i++)
@@ -67,7 +68,7 @@ static void describe_problem(throng_context *context, const throng_entry *entry,
 
 static void print_problem(const throng_entry *entry)
 {
-    if (strcmp(entry->kind, "real") != 0) {
+    if (!entry->has_instances) {
         char *meaning =
             format_text("%s (not by name: %s)", entry->help ? entry->help : "",
                         strcmp(entry->kind, "points") == 0 ? "see 'throng cluster'"

@@ -8,7 +8,7 @@
 #include "searches/search.h"
 
 static exit_status solve(throng_context *context, const arguments *args,
-                         const posed_problem *problem, throng_solver *solver)
+                         const problem_input *problem, throng_solver *solver)
 {
     if (!problem->is_permutation && !throng_problem_lower(problem->handle))
         return refuse("%s needs bounds: give --lower and --upper", problem->name);
@@ -37,15 +37,15 @@ static exit_status run(throng_context *context, const arguments *args)
     if (given(args, FLAG_CHECK) && (given(args, FLAG_OUT) || given(args, FLAG_JSON)))
         return refuse("--check does not search, so there is no result for --out or --json");
     quit_on_signal();
-    posed_problem problem;
+    problem_input problem;
     throng_solver *solver = NULL;
-    exit_status status = pose_problem(context, args, &problem);
+    exit_status status = read_problem_input(context, args, &problem);
     if (status == DONE)
         status = configure_solver(problem.handle, args, &solver);
     if (status == DONE)
         status = solve(context, args, &problem, solver);
     release_solver(solver);
-    free_posed_problem(&problem);
+    free_problem_input(&problem);
     return status;
 }
 

@@ -2,7 +2,7 @@
 
 #include "folders/result_reader.h"
 #include "subcommand.h"
-#include "suites/standings_report.h"
+#include "suites/rankings_report.h"
 
 static exit_status summarise(const arguments *args, const folder_list *folders)
 {
@@ -11,12 +11,12 @@ static exit_status summarise(const arguments *args, const folder_list *folders)
     if (status == DONE)
         status = check_comparison(folders, &compared);
     if (status == DONE) {
-        standings table = rank_contenders(&compared);
+        rankings table = rank_contenders(&compared);
         if (given(args, FLAG_JSON))
-            write_json(stdout, standings_json(&table));
+            write_json(stdout, rankings_json(&table));
         else
-            print_standings(&table);
-        free_standings(&table);
+            print_rankings(&table);
+        free_rankings(&table);
     }
     free_comparison(&compared);
     return status;

@@ -22,7 +22,7 @@ $(EXAMPLE_PLUGIN): $(BUILD)/obj/examples/de_plugin/de.o
 
 $(BUILD)/obj/examples/device_callback.o: examples/device_callback.cu lib/include/throng/throng.h
 	@mkdir -p $(@D)
-	$(NVCC) -arch=all-major -Wno-deprecated-gpu-targets -Ilib/include -c $< -o $@
+	$(NVCC) -arch=all-major -Wno-deprecated-gpu-targets $(INCLUDES) -c $< -o $@
 
 # Not linked by nvcc, which passes $ORIGIN through a shell.
 $(BUILD)/examples/device_callback: $(BUILD)/obj/examples/device_callback.o $(LIBRARY)

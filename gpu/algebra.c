@@ -9,7 +9,7 @@
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 
-#include <throng/detail/algebra.h>
+#include <throng/kernel/algebra.h>
 
 /* clang-format off */
 #define LIBRARY_FUNCTIONS(X)                                                                       \

@@ -3,9 +3,9 @@
 
 #include "algebra.h"
 #include "energy.h"
+#include "queue.h"
 #include "scorer.h"
 #include "session.h"
-#include "workshop.h"
 
 static throng_status cuda_describe(const throng_host *host, int device, char *text, size_t size)
 {
@@ -30,7 +30,7 @@ static const throng_backend cuda_backend = {
     .propose = cuda_propose,
     .accept = cuda_accept,
     .read = cuda_read,
-    .workshop = &cuda_workshop_tools,
+    .queue = &cuda_queue_operations,
     .copy_state = cuda_copy_state,
     .restore = cuda_restore,
     .read_energy = cuda_read_energy,

@@ -44,9 +44,9 @@ static throng_status restore(gpu_session *session, const void *state, const doub
     session->arguments.rules = *job->rules;
     const throng_arguments to = session->arguments;
     TRY(upload(device, to.runs, session->runs, runs * sizeof(throng_run)));
-    if (job->rules->takes_guests) {
-        const size_t guest = (size_t)job->rules->start_count * (size_t)job->dim;
-        TRY(upload_reals(device, to.start + guest * real_size(job), job->start + guest,
+    if (job->rules->takes_migrants) {
+        const size_t migrant = (size_t)job->rules->start_count * (size_t)job->dim;
+        TRY(upload_reals(device, to.start + migrant * real_size(job), job->start + migrant,
                          (size_t)job->dim, job->f32));
     }
     if (!state)

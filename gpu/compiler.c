@@ -114,16 +114,16 @@ static char *include_each(const throng_source *files)
     return NULL;
 }
 
-throng_status compile_tasks(const throng_workshop *shop, const gpu_card *card, throng_binary *cubin)
+throng_status compile_tasks(const throng_queue *queue, const gpu_card *card, throng_binary *cubin)
 {
-    nvrtc_unit unit = {.host = shop->host,
-                       .toolchain = shop->toolchain,
+    nvrtc_unit unit = {.host = queue->host,
+                       .toolchain = queue->toolchain,
                        .card = card,
-                       .more_headers = shop->task_files,
-                       .patience = {NULL, shop->toolchain, "the GPU's code", INFINITY, false}};
-    char *text = include_each(shop->task_files);
+                       .more_headers = queue->task_files,
+                       .patience = {NULL, queue->toolchain, "the GPU's code", INFINITY, false}};
+    char *text = include_each(queue->task_files);
     const nvrtcResult result = load_or_compile(&unit, text, text, cubin);
-    const char *subject = shop->subject ? shop->subject : "a task";
+    const char *subject = queue->subject ? queue->subject : "a task";
     const throng_status status =
         result == NVRTC_SUCCESS ? THRONG_OK : fail_to_compile(&unit, result, subject, "");
     free(unit.log);

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include <throng/detail/workshop.h>
+#include <throng/queue.h>
 
 #include "layout.h"
 
@@ -14,8 +14,7 @@ throng_status compile_program(const throng_job *job, const gpu_card *card, const
 /* The same where nothing can stop it, for the build, which has no program for NVRTC beside it. */
 throng_status compile_in_process(const throng_job *job, const gpu_card *card,
                                  const gpu_layout *layout, throng_binary *cubin);
-throng_status compile_tasks(const throng_workshop *shop, const gpu_card *card,
-                            throng_binary *cubin);
+throng_status compile_tasks(const throng_queue *queue, const gpu_card *card, throng_binary *cubin);
 
 /* As compile_program, but it fails within milliseconds once the flag is raised. */
 throng_status compile_aside(const throng_job *job, const gpu_card *card, const gpu_layout *layout,

@@ -19,8 +19,8 @@ enum {
 };
 
 /* In coordinates per generation. One block gets through the first figure in the time that blocks
- * need to exchange tallies. Up to the second, a card has a lane for every strip. Past the third, a
- * launch costs nothing to speak of. */
+ * need to exchange batch bests. Up to the second, a card has a lane for every strip. Past the
+ * third, a launch costs nothing to speak of. */
 static const double work_for_one_block = 4096;
 static const double work_bound_by_latency = 1 << 17;
 static const double work_that_hides_a_launch = 1 << 23;
@@ -119,7 +119,7 @@ static void choose_row(const throng_job *job, gpu_layout *layout)
 /* Dynamic shared memory for each of `blocks` blocks on one processor, after the kernels' own. */
 static int64_t shared_room(const gpu_card *card, const gpu_layout *layout, int threads, int blocks)
 {
-    const int64_t per_thread = layout->outcome_bytes + 1; /* and a share of a warp's tally */
+    const int64_t per_thread = layout->outcome_bytes + 1; /* and a share of a warp's batch best */
     return (card->shared_bytes_per_block + RESERVED_SHARED) / blocks - RESERVED_SHARED -
            per_thread * threads - (int64_t)sizeof(throng_run) - BANK_BYTES;
 }

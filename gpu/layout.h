@@ -35,7 +35,7 @@ typedef struct gpu_layout {
     size_t scratch_offset;
     size_t team_offset; /* the memory of a team that divides loops */
     size_t row_bytes;
-    int outcome_bytes; /* of a row's value, or of its local search's tally */
+    int outcome_bytes; /* of a row's value, or of its local search's batch best */
     int tile_rows;
 
     int threads;              /* of a block */

@@ -27,7 +27,7 @@
     X(standard, "standard.cuh")                                                                    \
     X(streaming, "streaming.cuh")                                                                  \
     X(team, "team.cuh")                                                                            \
-    X(terms, "terms.cuh")                                                                          \
+    X(constraints, "constraints.cuh")                                                              \
     X(texture, "texture.cuh")                                                                      \
     X(translated, "translated.cuh")                                                                \
     X(tile, "tile.cuh")
@@ -182,7 +182,7 @@ static bool write_program(FILE *out, const throng_job *job, const gpu_layout *la
         fputs("}\n", out);
     }
     if (scores) {
-        fputs("#include <throng_cuda/terms.cuh>\n", out);
+        fputs("#include <throng_cuda/constraints.cuh>\n", out);
         if (job->formulas)
             fprintf(out,
                     "template <class Real>\n__device__ __forceinline__ double "

@@ -99,7 +99,7 @@ $(OLD_NVRTC)/prebuild.so: gpu/tools/prebuild.c $(OLD_NVRTC_LIBRARY) $(BUILD)/gen
 		$< $(BUILD)/generated/prebuild.a $(OLD_NVRTC_LIBRARY) -ldl -lm -o $@
 
 OLD_NVRTC_TESTS := $(addprefix $(BUILD)/tests/,gpu_dialect_test gpu_translation_test \
-	fit_model_test lib_workshop_test)
+	fit_model_test lib_queue_test)
 .PHONY: test-old-nvrtc
 test-old-nvrtc: $(OLD_NVRTC)/$(CUDA_PLUGIN_NAME) $(OLD_NVRTC)/prebuild.so $(OLD_NVRTC_PROCESS)
 test-old-nvrtc: $(OLD_NVRTC_TESTS)

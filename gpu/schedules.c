@@ -1,5 +1,5 @@
 /* The host's side of the three schedules. Their kernels are in the files of the same names. */
-#include <throng/detail/tally.h>
+#include <throng/detail/bookkeeping.h>
 
 #include "clock.h"
 #include "session.h"
@@ -140,7 +140,7 @@ static throng_status advance_by_rounds(gpu_session *session, int generations)
         for (int i = 0; i < job->runs; i++) {
             throng_run *run = &session->runs[i];
             first_row[i + 1] =
-                first_row[i] + (throng_goes_on(job->rules, run) ? run->allowance : 0);
+                first_row[i] + (throng_goes_on(job->rules, run) ? run->batch_size : 0);
         }
         if (first_row[job->runs] == 0)
             break;

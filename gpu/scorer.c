@@ -98,7 +98,7 @@ static int64_t live_rows_of_slice(const gpu_scorer *scorer, const throng_argumen
     for (int64_t i = slice->slice_first / slice->run_rows; i * slice->run_rows < slice->slice_end;
          i++) {
         const double first = (double)(i * slice->run_rows);
-        const double end = fmin(first + scorer->runs[i].allowance, (double)slice->slice_end);
+        const double end = fmin(first + scorer->runs[i].batch_size, (double)slice->slice_end);
         if (scorer->runs[i].stop == THRONG_RUN_ACTIVE)
             rows += fmax(end - fmax(first, (double)slice->slice_first), 0);
     }

@@ -58,7 +58,7 @@ static size_t scale_bytes(const throng_job *job)
     return job->scales ? (size_t)job->dim * sizeof *job->scales : 0;
 }
 
-static double champion_rows(const throng_job *job, const gpu_layout *layout)
+static double incumbent_rows(const throng_job *job, const gpu_layout *layout)
 {
     const int teams_per_block = layout->threads ? layout->threads / layout->team_width : 0;
     return (double)job->runs * layout->blocks * teams_per_block;
@@ -80,12 +80,12 @@ static throng_status allocate_search(gpu_session *session)
     const double runs = job->runs;
     const double row = (double)job->dim * (double)real_size(job);
     const double wide_row = (double)job->dim * sizeof(double);
-    const double batch_rows = split ? runs * session->runs[0].allowance : 0;
+    const double batch_rows = split ? runs * session->runs[0].batch_size : 0;
 
     const double tiles = fmax(fmax(tile_bytes(layout, job->runs), tile_bytes(later, job->runs)),
                               tile_bytes(&session->scorer.program.layout, 1));
     to->run_rows =
-        session->scorer.form && session->scorer.form->is_blind ? session->runs[0].allowance : 0;
+        session->scorer.form && session->scorer.form->is_blind ? session->runs[0].batch_size : 0;
 
     enum { OWN_ARRAYS = 17 };
     gpu_array arrays[OWN_ARRAYS + THRONG_MAX_DATA_ARRAYS] = {
@@ -100,7 +100,7 @@ static throng_status allocate_search(gpu_session *session)
         {&to->start, (double)throng_start_rows(job) * row},
         {&to->scales, (double)scale_bytes(job)},
         {&to->milestones, (double)milestone_bytes(job)},
-        {&to->champions, fmax(champion_rows(job, layout), champion_rows(job, later)) * row},
+        {&to->incumbents, fmax(incumbent_rows(job, layout), incumbent_rows(job, later)) * row},
         {&to->letters, fmax(letter_bytes(job, layout), letter_bytes(job, later))},
         {&to->tiles, tiles},
         {&to->first_row, split ? (runs + 1) * sizeof(int64_t) : 0},

@@ -56,7 +56,7 @@ static void put_all(size_list *list, const throng_job *job, const gpu_layout *la
     name(list, "BLOCKS", layout->blocks);
     name(list, "GROUP_ROOM", layout->group_room > 0);
     name(list, "STARTS", job->rules->start_count > 0);
-    name(list, "GUESTS", job->rules->takes_guests);
+    name(list, "MIGRANTS", job->rules->takes_migrants);
     name(list, "MILESTONES", job->rules->milestone_count > 0);
     name_bytes(list, "STATE_BYTES", job->state_bytes);
     begin(list, "STATE_OFFSETS");

@@ -1,5 +1,5 @@
 /* Launches a method's stages one by one. The resident kernel runs its own after the first time. */
-#include <throng/detail/tally.h>
+#include <throng/detail/bookkeeping.h>
 
 #include "collectives.h"
 #include "session.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "error.h"
+#include <throng/support/error.h>
 
 /* Keeps nothing of what the array held. */
 static void *make_room(void *array, size_t *room, size_t count, size_t size)

@@ -1,9 +1,14 @@
 #include "builtins.h"
 
+#include <throng/support/error.h>
+
+#include "cpu/backend.h"
 #include "cpu/unit/method_unit.h"
 #include "cpu/unit/objective_unit.h"
+#include "plugin.h"
+#include "problem/problem.h"
 
-/* Generated: FOLDERS(X) calls X(pso), KERNELS(X) calls X(algorithms, pso, pso), and so on. */
+/* Generated: FOLDERS(X) calls X(folder), and KERNELS(X) calls X(top, folder, name, precisions). */
 #include <builtin_list.h>
 
 #ifdef __x86_64__
@@ -13,23 +18,35 @@
 #else
 #define EACH_SIMD(X, top, name, real) X(top, name, real, portable, PORTABLE)
 #endif
+#define F64(X, top, name) EACH_SIMD(X, top, name, f64)
+#define BOTH(X, top, name) F64(X, top, name) EACH_SIMD(X, top, name, f32)
 
+enum { is_f32_f64, is_f32_f32 };
 typedef throng_method_unit algorithms_unit;
 typedef throng_compiled_entry problems_unit;
 
 #define DECLARE_UNIT(top, name, real, simd, SIMD) extern const top##_unit name##_##real##_##simd[];
-#define DECLARE(top, folder, name)                                                                 \
+#define DECLARE(top, folder, name, precisions)                                                     \
     THRONG_EMBED(name##_compiled_text, #top "/" #folder "/" #name "_kernel.h");                    \
-    EACH_SIMD(DECLARE_UNIT, top, name, f64) EACH_SIMD(DECLARE_UNIT, top, name, f32)
+    precisions(DECLARE_UNIT, top, name)
 KERNELS(DECLARE)
 
-#define UNIT(top, name, real, simd, SIMD) [THRONG_SIMD_##SIMD] = name##_##real##_##simd,
-#define KERNEL(top, folder, name)                                                                  \
-    {name##_compiled_text, {{EACH_SIMD(UNIT, top, name, f64)}, {EACH_SIMD(UNIT, top, name, f32)}}},
+#define UNIT(top, name, real, simd, SIMD)                                                          \
+    [is_f32_##real][THRONG_SIMD_##SIMD] = name##_##real##_##simd,
+#define KERNEL(top, folder, name, precisions) {name##_compiled_text, {precisions(UNIT, top, name)}},
 const builtin_kernel builtin_kernels[] = {KERNELS(KERNEL){0}};
 
 #define DECLARE_PLUGIN(folder) plugin_entry register_##folder;
 FOLDERS(DECLARE_PLUGIN)
 
+throng_status register_built_ins(const throng_host *host, throng_context *context)
+{
 #define PLUGIN(folder) register_##folder,
-plugin_entry *const builtin_plugins[] = {FOLDERS(PLUGIN) NULL};
+    static plugin_entry *const entries[] = {FOLDERS(PLUGIN) NULL};
+    host_table.set_optimum = set_problem_optimum;
+    complete_host_table(&host_table);
+    TRY(host->add_backend(context, &cpu_backend));
+    for (plugin_entry *const *entry = entries; *entry; entry++)
+        TRY((*entry)(host, context));
+    return THRONG_OK;
+}

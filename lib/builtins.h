@@ -10,8 +10,12 @@ typedef struct builtin_kernel {
     const void *units[2][4]; /* that file compiled for the CPU, by [f32][throng_simd] */
 } builtin_kernel;
 
-/* Each ends with an empty element. */
-extern plugin_entry *const builtin_plugins[];
+/* It ends with an empty element. */
 extern const builtin_kernel builtin_kernels[];
+
+plugin_entry register_built_ins;
+
+/* Defined in problems/, for the members that are its types'. */
+void complete_host_table(throng_host *table);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "error.h"
+#include <throng/support/error.h>
 
 /* A slot's ids have its serial number above so many bits. */
 enum { COUNT_BITS = 40 };

@@ -3,27 +3,27 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include <throng/support/error.h>
+#include <throng/support/text.h>
 
 #include "builtins.h"
-#include "cpu/backend.h"
-#include "error.h"
 #include "plugin.h"
-#include "text.h"
 
-typedef struct node {
-    registered item; /* first, so that a pointer to it is one to the node */
-    bool built_in;
-    const struct node *successor; /* a plugin's item that has taken its name */
-    struct node *next;
-} node;
-
+/* A context's items are a list, the newest first, so a name hides any older one. It ends in the
+ * built-in ones, which all contexts share. */
 struct throng_context {
     atomic_int references;
-    pthread_mutex_t lock; /* recursive: a plugin registers while it is being loaded */
-    node *first;
-    node **end;
-    bool has_built_ins;
+    pthread_mutex_t lock; /* for adding; recursive, since a plugin registers while it is loaded */
+    _Atomic(registered *) newest;
 };
+
+#define NO_OWN_ITEMS                                                                               \
+    {                                                                                              \
+        .references = 1, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP                            \
+    }
+static throng_context built_in = NO_OWN_ITEMS;
 
 static const char *const category_names[] = {
     [THRONG_ALGORITHMS] = "algorithm",
@@ -36,40 +36,33 @@ const char *throng_version(void)
     return THRONG_VERSION;
 }
 
-throng_status throng_context_create(throng_context **context)
+static void register_once(void)
 {
-    if (!context)
-        return fail_null();
-    throng_context *created = *context = calloc(1, sizeof *created);
-    if (!created)
-        return fail_memory();
-    atomic_init(&created->references, 1);
-    created->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-    created->end = &created->first;
-
-    throng_status status = host_table.add_backend(created, &cpu_backend);
-    for (plugin_entry *const *entry = builtin_plugins; *entry && status == THRONG_OK; entry++)
-        status = run_plugin(created, *entry);
-    for (node *at = created->first; at; at = at->next)
-        at->built_in = at->item.category != THRONG_BACKENDS;
-    created->has_built_ins = true;
-    if (status != THRONG_OK) {
-        throng_context_free(created);
-        *context = NULL;
-    }
-    return status;
+    run_plugin(&built_in, register_built_ins);
 }
 
-static void drop_from(throng_context *context, node **link)
+throng_status throng_context_create(throng_context **context)
 {
-    while (*link) {
-        node *dropped = *link;
-        *link = dropped->next;
-        for (node *at = context->first; at; at = at->next)
-            at->successor = at->successor == dropped ? NULL : at->successor;
-        free(dropped);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!context)
+        return fail_null();
+    pthread_once(&once, register_once);
+    if (!built_in.newest) {
+        *context = NULL;
+        return fail(THRONG_ERROR_MEMORY, "cannot register the built-in parts: %s",
+                    throng_last_error());
     }
-    context->end = link;
+    if (!(*context = malloc(sizeof **context)))
+        return fail_memory();
+    **context = (throng_context)NO_OWN_ITEMS;
+    atomic_init(&(*context)->newest, built_in.newest);
+    return THRONG_OK;
+}
+
+static void drop_items_after(throng_context *context, const registered *kept)
+{
+    for (registered *dropped; (dropped = context->newest) != kept; free(dropped))
+        context->newest = dropped->older;
 }
 
 void retain_context(throng_context *context)
@@ -77,32 +70,40 @@ void retain_context(throng_context *context)
     atomic_fetch_add(&context->references, 1);
 }
 
-bool is_adding_built_ins(const throng_context *context)
-{
-    return !context->has_built_ins;
-}
-
 void throng_context_free(throng_context *context)
 {
     if (!context || atomic_fetch_sub(&context->references, 1) > 1)
         return;
-    drop_from(context, &context->first);
+    drop_items_after(context, built_in.newest);
     pthread_mutex_destroy(&context->lock);
     free(context);
 }
 
-/* Item `index` among those of a category that have the given name, or any name if NULL. */
-static registered *look_up(throng_context *context, throng_category category, const char *name,
-                           int index)
+static const registered *look_up(throng_context *context, throng_category category,
+                                 const char *name)
 {
-    pthread_mutex_lock(&context->lock);
-    node *at = context->first;
-    for (; at; at = at->next)
-        if (at->item.category == category && !at->successor &&
-            (!name || same_name(at->item.entry.name, name)) && index-- == 0)
-            break;
-    pthread_mutex_unlock(&context->lock);
-    return at ? &at->item : NULL;
+    const registered *item = context->newest;
+    while (item && (item->category != category || !throng_same_name(item->entry.name, name)))
+        item = item->older;
+    return item;
+}
+
+static bool is_listed(throng_context *context, throng_category category, const registered *item)
+{
+    return item->category == category && look_up(context, category, item->entry.name) == item;
+}
+
+/* In the order of their registration; NULL past the last one. */
+static const registered *item_at(throng_context *context, throng_category category, int index)
+{
+    const registered *newest = context->newest;
+    int newer = -index - 1;
+    for (const registered *item = newest; item; item = item->older)
+        newer += is_listed(context, category, item);
+    for (const registered *item = newest; item && newer >= 0; item = item->older)
+        if (is_listed(context, category, item) && newer-- == 0)
+            return item;
+    return NULL;
 }
 
 /* A plugin may take a built-in name, so that a later release's new methods cannot lock it out. */
@@ -110,17 +111,16 @@ throng_status add_registered(throng_context *context, const registered *item)
 {
     pthread_mutex_lock(&context->lock);
     throng_status status = THRONG_OK;
-    node *added = NULL;
-    node *namesake = (node *)look_up(context, item->category, item->entry.name, 0);
-    if (namesake && !namesake->built_in) {
+    registered *added = NULL;
+    const registered *namesake = look_up(context, item->category, item->entry.name);
+    if (namesake && (!namesake->is_built_in || item->category == THRONG_BACKENDS)) {
         status = fail(THRONG_ERROR_INPUT, "the %s '%s' is already registered",
                       category_names[item->category], item->entry.name);
-    } else if ((added = calloc(1, sizeof *added))) {
-        added->item = *item;
-        if (namesake)
-            namesake->successor = added;
-        *context->end = added;
-        context->end = &added->next;
+    } else if ((added = malloc(sizeof *added))) {
+        *added = *item;
+        added->is_built_in = context == &built_in;
+        added->older = context->newest;
+        context->newest = added;
     } else {
         status = fail_memory();
     }
@@ -128,13 +128,57 @@ throng_status add_registered(throng_context *context, const registered *item)
     return status;
 }
 
+const throng_problem_type *find_type(throng_context *context, const char *name)
+{
+    for (const registered *item = context->newest; item; item = item->older)
+        if (item->category == THRONG_PROBLEMS && item->family.type &&
+            strcmp(item->family.type->name, name) == 0)
+            return item->family.type;
+    return NULL;
+}
+
+static throng_status check_kinds(throng_context *context, const registered *item)
+{
+    const bool is_method = item->category == THRONG_ALGORITHMS;
+    char copy[sizeof item->all_kinds];
+    snprintf(copy, sizeof copy, "%s", item->entry.kind ? item->entry.kind : "");
+    for (char *rest = copy; rest;) {
+        const char *kind = strsep(&rest, is_method ? "|" : "");
+        if (strcmp(kind, "real") != 0 && strcmp(kind, "permutation") != 0 &&
+            !(is_method && strcmp(kind, "gradient") == 0) && !find_type(context, kind))
+            return fail(THRONG_ERROR_INPUT, "the kind of '%s' is unknown: try \"real\"",
+                        item->entry.name);
+    }
+    return THRONG_OK;
+}
+
+/* A method that defers is listed for whatever any method searches. */
+static void list_all_kinds(throng_context *context, registered *item)
+{
+    char *all = item->all_kinds;
+    snprintf(all, sizeof item->all_kinds, "real|gradient|permutation");
+    const throng_family *family = NULL;
+    for (int i = 0; (family = family_at(context, i)); i++)
+        if (!throng_is_among(family->kind, all) && default_method(context, family->kind))
+            snprintf(all + strlen(all), sizeof item->all_kinds - strlen(all), "|%s", family->kind);
+    item->entry.kind = all;
+}
+
+/* Kinds are checked last, so that types and their methods may come in any order. */
 throng_status run_plugin(throng_context *context, plugin_entry *entry)
 {
     pthread_mutex_lock(&context->lock);
-    node **before = context->end;
-    const throng_status status = entry(&host_table, context);
+    const registered *before = context->newest;
+    throng_status status = entry(&host_table, context);
+    for (registered *item = context->newest; status == THRONG_OK && item != before;
+         item = item->older)
+        status = item->category == THRONG_BACKENDS ? THRONG_OK : check_kinds(context, item);
+    for (registered *item = context->newest; status == THRONG_OK && item != before;
+         item = item->older)
+        if (item->category == THRONG_ALGORITHMS && item->method.defers)
+            list_all_kinds(context, item);
     if (status != THRONG_OK)
-        drop_from(context, before);
+        drop_items_after(context, before);
     pthread_mutex_unlock(&context->lock);
     return status;
 }
@@ -144,7 +188,7 @@ static throng_status need_cuda(throng_context *context)
 {
     pthread_mutex_lock(&context->lock);
     const throng_status status =
-        look_up(context, THRONG_BACKENDS, "cuda", 0) ? THRONG_OK : load_cuda_plugin(context);
+        look_up(context, THRONG_BACKENDS, "cuda") ? THRONG_OK : load_cuda_plugin(context);
     pthread_mutex_unlock(&context->lock);
     return status;
 }
@@ -152,16 +196,16 @@ static throng_status need_cuda(throng_context *context)
 throng_status find_registered(throng_context *context, throng_category category, const char *name,
                               const registered **item)
 {
-    if (category == THRONG_BACKENDS && same_name(name, "cuda"))
+    if (category == THRONG_BACKENDS && throng_same_name(name, "cuda"))
         TRY(need_cuda(context));
-    if ((*item = look_up(context, category, name, 0)))
+    if ((*item = look_up(context, category, name)))
         return THRONG_OK;
 
     const throng_entry *known = throng_context_entry(context, category, 0);
-    set_error(THRONG_ERROR_INPUT, "unknown %s '%s'; known: %s", category_names[category], name,
-              known ? known->name : "none");
+    throng_set_error(THRONG_ERROR_INPUT, "unknown %s '%s'; known: %s", category_names[category],
+                     name, known ? known->name : "none");
     for (int i = 1; (known = throng_context_entry(context, category, i)); i++)
-        set_error(THRONG_ERROR_INPUT, "%s, %s", throng_last_error(), known->name);
+        throng_set_error(THRONG_ERROR_INPUT, "%s, %s", throng_last_error(), known->name);
     return THRONG_ERROR_INPUT;
 }
 
@@ -174,31 +218,21 @@ throng_status find_backend(throng_context *context, const char *name,
     return THRONG_OK;
 }
 
-throng_status find_default_method(throng_context *context, const char *kind,
-                                  const registered **item)
+const throng_method *default_method(throng_context *context, const char *kind)
 {
-    *item = NULL;
-    const registered *candidate = NULL;
-    for (int i = 0; (candidate = look_up(context, THRONG_ALGORITHMS, NULL, i)); i++)
-        if (is_among(kind, candidate->method.kind) &&
-            (!*item || candidate->method.priority > (*item)->method.priority))
-            *item = candidate;
-    return *item ? THRONG_OK : fail(THRONG_ERROR_INPUT, "no %s algorithm is registered", kind);
+    const throng_method *best = NULL;
+    for (const registered *item = context->newest; item; item = item->older)
+        if (item->category == THRONG_ALGORITHMS &&
+            (!best || item->method.priority >= best->priority) &&
+            throng_is_among(kind, item->method.kind) && is_listed(context, THRONG_ALGORITHMS, item))
+            best = &item->method;
+    return best;
 }
 
 const throng_family *family_at(throng_context *context, int index)
 {
-    const registered *item = look_up(context, THRONG_PROBLEMS, NULL, index);
+    const registered *item = item_at(context, THRONG_PROBLEMS, index);
     return item ? &item->family : NULL;
-}
-
-throng_status find_family_of_kind(throng_context *context, const char *kind,
-                                  const throng_family **family)
-{
-    for (int i = 0; (*family = family_at(context, i)); i++)
-        if (same_name((*family)->kind, kind))
-            return THRONG_OK;
-    return fail(THRONG_ERROR_INPUT, "no family of the kind '%s' is registered", kind);
 }
 
 const throng_entry *throng_context_entry(throng_context *context, throng_category category,
@@ -208,7 +242,7 @@ const throng_entry *throng_context_entry(throng_context *context, throng_categor
         return NULL;
     if (category == THRONG_BACKENDS && index == 0)
         need_cuda(context); /* a build without it just lists one fewer */
-    const registered *item = look_up(context, category, NULL, index);
+    const registered *item = item_at(context, category, index);
     return item ? &item->entry : NULL;
 }
 

@@ -13,13 +13,15 @@ typedef struct registered {
         throng_family family;
         throng_backend backend;
     };
+    char all_kinds[256]; /* the entry's, for a method that defers */
+    bool is_built_in;
+    struct registered *older;
 } registered;
 
 typedef throng_status plugin_entry(const throng_host *host, throng_context *context);
 
 void retain_context(throng_context *context);
 
-bool is_adding_built_ins(const throng_context *context);
 throng_status add_registered(throng_context *context, const registered *item);
 
 /* Runs a plugin's entry point. If that fails, nothing of it stays registered. */
@@ -30,11 +32,10 @@ throng_status find_registered(throng_context *context, throng_category category,
                               const registered **item);
 throng_status find_backend(throng_context *context, const char *name,
                            const throng_backend **backend);
-throng_status find_default_method(throng_context *context, const char *kind,
-                                  const registered **item);
-/* NULL past the last one. */
+
+/* Each of these may be NULL. */
+const throng_method *default_method(throng_context *context, const char *kind);
+const throng_problem_type *find_type(throng_context *context, const char *name);
 const throng_family *family_at(throng_context *context, int index);
-throng_status find_family_of_kind(throng_context *context, const char *kind,
-                                  const throng_family **family);
 
 #endif

@@ -1,9 +1,9 @@
-#include "error.h"
+#include <throng/support/error.h>
 
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "text.h"
+#include <throng/support/text.h>
 
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t message_key;
@@ -14,11 +14,11 @@ static void create_key(void)
     pthread_key_create(&message_key, free);
 }
 
-throng_status set_error(throng_status status, const char *format, ...)
+throng_status throng_set_error(throng_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = format_text_list(format, arguments);
+    char *message = throng_format_list(format, arguments);
     va_end(arguments);
 
     pthread_once(&key_once, create_key);

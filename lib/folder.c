@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "error.h"
-#include "text.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
 
 throng_status make_temporary_folder(const char *purpose, char **path)
 {
     const char *chosen = secure_getenv("TMPDIR");
     const char *parent = chosen && chosen[0] == '/' ? chosen : "/tmp";
-    *path = format_text("%s/throng-XXXXXX", parent);
+    *path = throng_format("%s/throng-XXXXXX", parent);
     if (*path && mkdtemp(*path))
         return THRONG_OK;
     const int cause = errno;

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "error.h"
+#include <throng/support/error.h>
 
 /* The number after `label` at the start of a line of a kernel file; infinity if there is none. */
 static double read_amount(const char *path, const char *label)
@@ -56,7 +56,7 @@ static double room_in_groups(void)
     return room;
 }
 
-throng_status check_free_memory(double bytes)
+throng_status throng_check_memory(double bytes)
 {
     const double not_worth_asking = 16e6;
     if (bytes < not_worth_asking)

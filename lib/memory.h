@@ -1,11 +1,8 @@
-/* Host memory for a search. Sizes are doubles so that products of counts cannot overflow. */
+/* Host memory for a search. */
 #ifndef THRONG_LIB_MEMORY_H
 #define THRONG_LIB_MEMORY_H
 
-#include <throng/throng.h>
-
-/* Refuses more than the machine has free: Linux would grant it, then kill the process. */
-throng_status check_free_memory(double bytes);
+#include <throng/support/memory.h>
 
 /* Zeroed, aligned to a cache line, and to be freed with free(); or NULL. */
 void *allocate_aligned(size_t bytes);
@@ -14,7 +11,7 @@ void *allocate_aligned(size_t bytes);
 void *allocate_pages(size_t bytes);
 void free_pages(void *pages, size_t bytes);
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, STATE_ALIGNMENT = 128 /* of a method's arrays: a GPU's cache line */ };
 
 static inline size_t round_up(size_t size, size_t multiple)
 {

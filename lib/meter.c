@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "clock.h"
+#include <throng/support/clock.h>
+
 #include "context.h"
 #include "plugin.h"
 
@@ -10,12 +11,12 @@ energy_meter start_meter(const throng_backend *backend, int device)
 {
     const double joules =
         backend && backend->read_energy ? backend->read_energy(&host_table, device) : NAN;
-    return (energy_meter){isnan(joules) ? NULL : backend, device, joules, clock_seconds()};
+    return (energy_meter){isnan(joules) ? NULL : backend, device, joules, throng_seconds()};
 }
 
 double read_meter(const energy_meter *meter)
 {
-    if (!meter->backend || clock_seconds() - meter->began < THRONG_SHORTEST_METERED)
+    if (!meter->backend || throng_seconds() - meter->began < THRONG_SHORTEST_METERED)
         return NAN;
     const double used = meter->backend->read_energy(&host_table, meter->device) - meter->joules;
     return used > 0 ? used : NAN;

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "error.h"
-#include "text.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
 
 #define INTEGER THRONG_OPTION_INTEGER
 #define REAL THRONG_OPTION_REAL
@@ -73,17 +73,17 @@ const throng_option *throng_solver_option(int index)
     return index >= 0 && index < COMMON_OPTION_COUNT ? &common_options[index] : NULL;
 }
 
-int find_option(const throng_option *options, int count, const char *name)
+int throng_find_option(const throng_option *options, int count, const char *name)
 {
     for (int i = 0; i < count; i++)
-        if (same_name(options[i].name, name))
+        if (throng_same_name(options[i].name, name))
             return i;
     return -1;
 }
 
-option_value integer_option(int64_t integer)
+throng_setting integer_option(int64_t integer)
 {
-    option_value value = {.present = true, .number = (double)integer, .integer = integer};
+    throng_setting value = {.present = true, .number = (double)integer, .integer = integer};
     snprintf(value.text, sizeof value.text, "%" PRId64, integer);
     return value;
 }
@@ -94,17 +94,17 @@ static bool parse_whole_number(const char *text, int64_t *integer)
     char *end = NULL;
     errno = 0;
     *integer = strtoll(text, &end, 10);
-    if (end != text && is_blank(end))
+    if (end != text && throng_is_blank(end))
         return errno == 0;
     double number = 0;
-    if (!parse_number(text, &number) || number != floor(number) || fabs(number) >= 0x1p63)
+    if (!throng_parse_number(text, &number) || number != floor(number) || fabs(number) >= 0x1p63)
         return false;
     *integer = (int64_t)number;
     return true;
 }
 
 static throng_status parse_integer(const throng_option *option, const char *text,
-                                   option_value *value)
+                                   throng_setting *value)
 {
     int64_t integer = 0;
     if (!parse_whole_number(text, &integer) || (double)integer < option->minimum ||
@@ -117,28 +117,29 @@ static throng_status parse_integer(const throng_option *option, const char *text
     return THRONG_OK;
 }
 
-static throng_status parse_real(const throng_option *option, const char *text, option_value *value)
+static throng_status parse_real(const throng_option *option, const char *text,
+                                throng_setting *value)
 {
     double number = 0;
-    if (!parse_number(text, &number) || !isfinite(number))
+    if (!throng_parse_number(text, &number) || !isfinite(number))
         return fail(THRONG_ERROR_INPUT, "%s must be a finite number, not '%s'", option->name, text);
     if (number < option->minimum || number > option->maximum)
         return fail(THRONG_ERROR_INPUT, "%s must be from %g to %g, not '%s'", option->name,
                     option->minimum, option->maximum, text);
-    *value = (option_value){.present = true, .number = number};
-    snprintf(value->text, sizeof value->text, "%s", spell_number(number).text);
+    *value = (throng_setting){.present = true, .number = number};
+    snprintf(value->text, sizeof value->text, "%s", throng_spell(number).text);
     return THRONG_OK;
 }
 
 static throng_status parse_choice(const throng_option *option, const char *text,
-                                  option_value *value)
+                                  throng_setting *value)
 {
     const char *choice = option->choices;
     for (int position = 0; *choice; position++) {
         const size_t length = strcspn(choice, "|");
-        option_value offered = integer_option(position);
+        throng_setting offered = integer_option(position);
         snprintf(offered.text, sizeof offered.text, "%.*s", (int)length, choice);
-        if (same_name(offered.text, text)) {
+        if (throng_same_name(offered.text, text)) {
             *value = offered;
             return THRONG_OK;
         }
@@ -148,20 +149,22 @@ static throng_status parse_choice(const throng_option *option, const char *text,
                 text);
 }
 
-static throng_status parse_text(const throng_option *option, const char *text, option_value *value)
+static throng_status parse_text(const throng_option *option, const char *text,
+                                throng_setting *value)
 {
     if (strlen(text) >= sizeof value->text)
         return fail(THRONG_ERROR_INPUT, "%s takes at most %d characters", option->name,
-                    NAME_LIMIT - 1);
-    *value = (option_value){.present = true};
+                    THRONG_NAME_LIMIT - 1);
+    *value = (throng_setting){.present = true};
     snprintf(value->text, sizeof value->text, "%s", text);
     return THRONG_OK;
 }
 
-throng_status parse_option(const throng_option *option, const char *text, option_value *value)
+throng_status throng_parse_option(const throng_option *option, const char *text,
+                                  throng_setting *value)
 {
     if (!text) {
-        *value = (option_value){.present = false};
+        *value = (throng_setting){.present = false};
         return THRONG_OK;
     }
     switch (option->type) {
@@ -176,7 +179,7 @@ throng_status parse_option(const throng_option *option, const char *text, option
     }
 }
 
-throng_status for_each_option(const char *list, option_taker *take, void *subject)
+throng_status throng_each_option(const char *list, throng_option_taker *take, void *subject)
 {
     char *copy = strdup(list ? list : "");
     if (!copy)

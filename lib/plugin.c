@@ -7,14 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <throng/detail/point_set.h>
+#include <throng/support/error.h>
+#include <throng/support/text.h>
 
 #include "context.h"
-#include "error.h"
 #include "options.h"
-#include "problem/problem.h"
-#include "problem/tour.h"
-#include "text.h"
 
 /* Descriptors start with their size. An older, shorter one leaves the copy's later fields zero. */
 static throng_status copy_descriptor(void *copy, size_t known_size, const size_t *descriptor)
@@ -29,23 +26,13 @@ static throng_status copy_descriptor(void *copy, size_t known_size, const size_t
 
 static throng_status check_entry(const throng_entry *entry)
 {
-    if (!is_name(entry->name, "-_.") || strlen(entry->name) >= NAME_LIMIT)
+    if (!throng_is_name(entry->name, "-_.") || strlen(entry->name) >= THRONG_NAME_LIMIT)
         return fail(THRONG_ERROR_INPUT,
                     "a name takes a letter, then up to %d letters, digits, '-', '_' or '.'",
-                    NAME_LIMIT - 2);
+                    THRONG_NAME_LIMIT - 2);
     if (!entry->help)
         return fail(THRONG_ERROR_INPUT, "'%s' has no help text", entry->name);
     return THRONG_OK;
-}
-
-/* `kinds` lists the ways to write it. */
-static throng_status check_kind(const throng_entry *entry, const char *const *kinds)
-{
-    for (const char *const *kind = kinds; entry->kind && *kind; kind++)
-        if (strcmp(entry->kind, *kind) == 0)
-            return THRONG_OK;
-    return fail(THRONG_ERROR_INPUT, "the kind of '%s' is unknown: try \"%s\"", entry->name,
-                kinds[0]);
 }
 
 static throng_status check_method_option(const throng_method *method, int index)
@@ -54,15 +41,15 @@ static throng_status check_method_option(const throng_method *method, int index)
     const bool typed = option->type == THRONG_OPTION_INTEGER ||
                        option->type == THRONG_OPTION_REAL ||
                        (option->type == THRONG_OPTION_CHOICE && option->choices);
-    if (!typed || !is_name(option->name, "_") || !option->default_value || !option->help)
+    if (!typed || !throng_is_name(option->name, "_") || !option->default_value || !option->help)
         return fail(THRONG_ERROR_INPUT,
                     "option %d of '%s' needs a name, a default, help, and a range or choices",
                     index + 1, method->name);
-    if (find_option(method->options, index, option->name) >= 0)
+    if (throng_find_option(method->options, index, option->name) >= 0)
         return fail(THRONG_ERROR_INPUT, "'%s' has the option '%s' twice", method->name,
                     option->name);
-    option_value value;
-    return parse_option(option, option->default_value, &value);
+    throng_setting value;
+    return throng_parse_option(option, option->default_value, &value);
 }
 
 throng_status check_method(const throng_method *method)
@@ -71,7 +58,14 @@ throng_status check_method(const throng_method *method)
         method->state_count < 0 || method->state_count > THRONG_MAX_STATE_ARRAYS)
         return fail(THRONG_ERROR_INPUT, "'%s' must have 0 to %d options and 0 to %d state arrays",
                     method->name, THRONG_MAX_OPTIONS, THRONG_MAX_STATE_ARRAYS);
-    if (!method->kernel.name || !method->kernel.text || !method->default_population ||
+    const bool has_kernel = method->kernel.name && method->kernel.text;
+    if ((method->ask || method->tell) &&
+        (!method->ask || !method->tell || has_kernel || method->stage_count > 0 || method->local))
+        return fail(
+            THRONG_ERROR_INPUT,
+            "the host method '%s' needs ask and tell, and takes no kernel, stages or local step",
+            method->name);
+    if ((!has_kernel && !method->ask) || !method->default_population ||
         (method->option_count > 0 && !method->options) ||
         (method->state_count > 0 && (!method->state_names || !method->state_bytes)))
         return fail(THRONG_ERROR_INPUT,
@@ -82,7 +76,7 @@ throng_status check_method(const throng_method *method)
         return fail(THRONG_ERROR_INPUT,
                     "'%s' must describe 0 to %d stages, and name its gpu_kernel", method->name,
                     THRONG_MAX_STAGES);
-    TRY(parse_option(&common_options[OPTION_LOCAL], method->local, &(option_value){0}));
+    TRY(throng_parse_option(&common_options[OPTION_LOCAL], method->local, &(throng_setting){0}));
     if (method->filled_count < 0 || method->filled_count > method->state_count ||
         (method->filled_count > 0 && !method->fill_state))
         return fail(THRONG_ERROR_INPUT, "'%s' must fill only arrays that it has", method->name);
@@ -98,16 +92,25 @@ static throng_status add_method(throng_context *context, const throng_method *de
                                 .help = method->help,
                                 .kind = method->kind,
                                 .options = method->options,
-                                .option_count = method->option_count};
+                                .option_count = method->option_count,
+                                .is_host_method = method->ask != NULL};
     TRY(check_entry(&item.entry));
-    TRY(check_kind(&item.entry, (const char *[]){"real", "permutation", "real|permutation",
-                                                 "gradient", "points", "tour", "deadlines", NULL}));
-    if (method->defers)
-        item.entry.kind = "real|gradient|permutation|points|tour|deadlines";
     TRY(check_method(method));
+    if (method->ask) /* messages name a method by its kernel */
+        item.method.kernel.name = method->name;
     for (int i = 0; i < method->option_count; i++)
         TRY(check_method_option(method, i));
     return add_registered(context, &item);
+}
+
+throng_status copy_type(const throng_problem_type *descriptor, throng_problem_type *type)
+{
+    TRY(copy_descriptor(type, sizeof *type, (const size_t *)descriptor));
+    if (!throng_is_name(type->name, "-_.") || !type->noun || !type->plural ||
+        (type->space != THRONG_BOX && type->space != THRONG_PERMUTATIONS))
+        return fail(THRONG_ERROR_INPUT,
+                    "a problem type needs a name, a noun, a plural and a space");
+    return THRONG_OK;
 }
 
 static throng_status add_family(throng_context *context, const throng_family *descriptor)
@@ -115,31 +118,28 @@ static throng_status add_family(throng_context *context, const throng_family *de
     registered item = {.category = THRONG_PROBLEMS};
     const throng_family *family = &item.family;
     TRY(copy_descriptor(&item.family, sizeof item.family, (const size_t *)descriptor));
-    item.entry = (throng_entry){.name = family->name,
-                                .help = family->help,
-                                .kind = family->kind,
-                                .default_dim = family->default_dim,
-                                .min_dim = family->min_dim,
-                                .max_dim = family->max_dim,
-                                .variants = family->variants,
-                                .endings = family->endings};
+    item.entry =
+        (throng_entry){.name = family->name,
+                       .help = family->help,
+                       .kind = family->kind,
+                       .default_dim = family->default_dim,
+                       .min_dim = family->min_dim,
+                       .max_dim = family->max_dim,
+                       .variants = family->variants,
+                       .endings = family->endings,
+                       .has_instances = family->define && (!family->endings || family->type)};
     TRY(check_entry(&item.entry));
-    TRY(check_kind(&item.entry,
-                   (const char *[]){"real", "assignment", "points", "tour", "deadlines", NULL}));
-    if (strcmp(family->kind, "points") == 0) {
-        /* Its details are a table of operations that is no part of the plugin interface. */
-        if (!is_adding_built_ins(context))
-            return fail(THRONG_ERROR_INPUT,
-                        "'%s' cannot be of the kind \"points\", which is for "
-                        "the built-in clustering",
+    if (family->type) {
+        throng_problem_type type = {0};
+        TRY(copy_type(family->type, &type));
+        if (!family->kind || strcmp(family->kind, type.name) != 0)
+            return fail(THRONG_ERROR_INPUT, "the kind of '%s' must be its type's name",
                         family->name);
-        const throng_clusterer *clusterer = family->details;
-        item.entry.options = clusterer->options;
-        item.entry.option_count = clusterer->option_count;
-        return add_registered(context, &item);
+        item.entry.options = type.options;
+        item.entry.option_count = type.option_count;
     }
-    if (!family->define || family->min_dim < 1 || family->default_dim < family->min_dim ||
-        family->default_dim > family->max_dim)
+    if ((!family->define && !family->read && !family->type) || family->min_dim < 1 ||
+        family->default_dim < family->min_dim || family->default_dim > family->max_dim)
         return fail(THRONG_ERROR_INPUT,
                     "'%s' needs define and 1 <= min_dim <= default_dim <= max_dim", family->name);
     return add_registered(context, &item);
@@ -152,7 +152,7 @@ static throng_status add_backend(throng_context *context, const throng_backend *
     TRY(copy_descriptor(&item.backend, sizeof item.backend, (const size_t *)descriptor));
     item.entry = (throng_entry){.name = backend->name, .help = backend->help};
     TRY(check_entry(&item.entry));
-    if (same_name(backend->name, "auto"))
+    if (throng_same_name(backend->name, "auto"))
         return fail(THRONG_ERROR_INPUT, "a back end cannot be named 'auto'");
     if (!backend->describe || !backend->compile || !backend->evaluate || !backend->open ||
         !backend->close || !backend->advance || !backend->propose || !backend->accept ||
@@ -161,9 +161,9 @@ static throng_status add_backend(throng_context *context, const throng_backend *
     return add_registered(context, &item);
 }
 
-const throng_host host_table = {
+throng_host host_table = {
     .size = sizeof host_table,
-    .fail = set_error,
+    .fail = throng_set_error,
     .add_method = add_method,
     .add_family = add_family,
     .add_backend = add_backend,
@@ -172,14 +172,10 @@ const throng_host host_table = {
     .set_callback = throng_problem_set_callback,
     .add_data = throng_problem_add_data,
     .set_scratch = throng_problem_set_scratch,
-    .set_source = set_problem_source,
-    .set_optimum = set_problem_optimum,
-    .create_assignment = throng_problem_create_assignment,
-    .parse_number = parse_number,
+    .set_source = throng_problem_set_entry,
+    .parse_number = throng_parse_number,
     .set_variable = throng_problem_set_variable,
     .set_constraints = throng_problem_set_constraints,
-    .create_tour = create_mapped_tour,
-    .set_atoms = throng_problem_set_atoms,
     .set_gradient = throng_problem_set_gradient,
     .shape_size = sizeof(throng_shape),
 };
@@ -193,6 +189,11 @@ static throng_status load_object(throng_context *context, const char *path)
     plugin_entry *entry = (plugin_entry *)dlsym(object, "throng_plugin_init");
     if (!entry)
         return fail(THRONG_ERROR_INPUT, "it does not define THRONG_PLUGIN");
+    /* Another copy would keep its messages and its calls to itself. */
+    const char *(*version)(void) = (const char *(*)(void))dlsym(object, "throng_version");
+    if (version && version() != throng_version())
+        return fail(THRONG_ERROR_INPUT, "it links to libthrong.so, and this program has a copy of "
+                                        "its own: link the program to libthrong.so too");
     return run_plugin(context, entry);
 }
 
@@ -226,7 +227,7 @@ throng_status load_cuda_plugin(throng_context *context)
 {
     const char *slash = strrchr(own_path, '/');
     char *beside =
-        slash ? format_text("%.*s/" CUDA_PLUGIN, (int)(slash - own_path), own_path) : NULL;
+        slash ? throng_format("%.*s/" CUDA_PLUGIN, (int)(slash - own_path), own_path) : NULL;
     const throng_status status =
         load_object(context, beside && access(beside, F_OK) == 0 ? beside : CUDA_PLUGIN);
     free(beside);

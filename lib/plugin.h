@@ -4,11 +4,15 @@
 
 #include <throng/plugin.h>
 
-extern const throng_host host_table;
+/* builtins.c completes it, before there is a context. */
+extern throng_host host_table;
 
 throng_status load_cuda_plugin(throng_context *context);
 
 /* Whether a descriptor has all that the core will use. */
 throng_status check_method(const throng_method *method);
+
+/* Checks it too. `type` must be zeroed. */
+throng_status copy_type(const throng_problem_type *descriptor, throng_problem_type *type);
 
 #endif

@@ -1,74 +1,80 @@
-#include "text.h"
+#include <throng/support/text.h>
 
 #include <errno.h>
 #include <locale.h>
+#include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
+static locale_t c_locale;
+
+static void make_c_locale(void)
+{
+    c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
 /* Switches this thread alone to the C locale, and returns the one to go back to. */
 static locale_t enter_c_locale(void)
 {
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_c_locale);
+    return uselocale(c_locale);
 }
 
-static void leave_c_locale(locale_t previous)
-{
-    freelocale(uselocale(previous));
-}
-
-char *format_text_list(const char *format, va_list arguments)
+char *throng_format_list(const char *format, va_list arguments)
 {
     locale_t previous = enter_c_locale();
     char *text = NULL;
     const int length = vasprintf(&text, format, arguments);
-    leave_c_locale(previous);
+    uselocale(previous);
     return length < 0 ? NULL : text;
 }
 
-char *format_text(const char *format, ...)
+char *throng_format(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_text_list(format, arguments);
+    char *text = throng_format_list(format, arguments);
     va_end(arguments);
     return text;
 }
 
-number_text spell_number(double value)
+throng_spelling throng_spell(double value)
 {
     locale_t previous = enter_c_locale();
-    number_text spelled;
-    for (int digits = 15; digits <= 17; digits++) {
+    throng_spelling spelled = {"nan"}; /* never "-nan" */
+    for (int digits = 15; digits <= 17 && !isnan(value); digits++) {
         snprintf(spelled.text, sizeof spelled.text, "%.*g", digits, value);
         if (strtod(spelled.text, NULL) == value)
             break;
     }
-    leave_c_locale(previous);
+    uselocale(previous);
     return spelled;
 }
 
-bool parse_number(const char *text, double *value)
+bool throng_parse_number(const char *text, double *value)
 {
     locale_t previous = enter_c_locale();
     char *end = NULL;
     *value = strtod(text, &end);
-    leave_c_locale(previous);
-    return end != text && is_blank(end);
+    uselocale(previous);
+    return end != text && throng_is_blank(end);
 }
 
-bool has_prefix(const char *text, const char *prefix)
+bool throng_has_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-bool is_blank(const char *text)
+bool throng_is_blank(const char *text)
 {
     return text[strspn(text, " \t\r\n")] == '\0';
 }
 
-bool is_name(const char *name, const char *extra)
+bool throng_is_name(const char *name, const char *extra)
 {
     if (!name || !*name || !strchr(LETTERS, *name))
         return false;
@@ -83,20 +89,20 @@ static int lower_case(char letter)
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-bool same_name(const char *a, const char *b)
+bool throng_same_name(const char *a, const char *b)
 {
     while (*a && lower_case(*a) == lower_case(*b))
         a++, b++;
     return *a == *b;
 }
 
-bool open_text(text_stream *text)
+bool throng_open_text(throng_text *text)
 {
     text->text = NULL;
     return (text->stream = open_memstream(&text->text, &text->size)) != NULL;
 }
 
-char *close_text(text_stream *text)
+char *throng_close_text(throng_text *text)
 {
     if (fclose(text->stream) == 0)
         return text->text;
@@ -104,7 +110,7 @@ char *close_text(text_stream *text)
     return NULL;
 }
 
-char *read_stream(FILE *stream, size_t limit, size_t *size)
+char *throng_read_stream(FILE *stream, size_t limit, size_t *size)
 {
     char *text = NULL;
     FILE *copy = open_memstream(&text, size);
@@ -123,15 +129,16 @@ char *read_stream(FILE *stream, size_t limit, size_t *size)
     return NULL;
 }
 
-bool is_among(const char *name, const char *list)
+bool throng_is_among(const char *name, const char *list)
 {
     while (list && *list) {
-        const size_t length = strcspn(list, "|");
-        char offered[64];
-        snprintf(offered, sizeof offered, "%.*s", (int)length, list);
-        if (same_name(offered, name))
+        size_t same = 0;
+        while (name[same] && name[same] != '|' && lower_case(name[same]) == lower_case(list[same]))
+            same++;
+        if (!name[same] && (!list[same] || list[same] == '|'))
             return true;
-        list += length + (list[length] == '|');
+        list += strcspn(list, "|");
+        list += *list == '|';
     }
     return false;
 }

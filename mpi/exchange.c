@@ -7,7 +7,7 @@
 #include "waiting.h"
 
 /* The tag of a task or an answer is SLOT_TAGS plus the slot's number on its rank. */
-enum { CANCEL_TAG, DISMISS_TAG, SLOT_TAGS };
+enum { CANCEL_TAG, SHUTDOWN_TAG, SLOT_TAGS };
 
 /* No send blocks: two ranks that each sent the other a large message would never go on. */
 typedef struct posting {
@@ -17,7 +17,7 @@ typedef struct posting {
 } posting;
 
 typedef struct exchange {
-    throng_duty duty;
+    throng_service service;
     slot_threads *threads;
     int at_work; /* of this rank's slots */
     bool is_cancelled;
@@ -80,7 +80,7 @@ static bool receive(const mpi_ranks *ranks, MPI_Status *about, throng_message *m
 static void begin_task(exchange *own, int slot, throng_message task)
 {
     own->at_work++;
-    own->duty.tend(own->duty.user, own->is_cancelled);
+    own->service.tend(own->service.user, own->is_cancelled);
     give_task(own->threads, slot, task);
 }
 
@@ -89,7 +89,7 @@ static int tend_slots(exchange *own, bool sleeps, throng_message *answer)
 {
     drop_delivered(own, false);
     if (own->at_work > 0)
-        own->duty.tend(own->duty.user, own->is_cancelled);
+        own->service.tend(own->service.user, own->is_cancelled);
     const struct timespec until = next_look(&own->last_news);
     const int slot = take_answer(own->threads, sleeps ? &until : NULL, answer);
     if (slot >= 0) {
@@ -122,7 +122,7 @@ static void follow(mpi_ranks *ranks)
             begin_task(own, about.MPI_TAG - SLOT_TAGS, message);
         else if (has_news)
             free(message.bytes);
-        if (has_news && about.MPI_TAG == DISMISS_TAG)
+        if (has_news && about.MPI_TAG == SHUTDOWN_TAG)
             break;
         own->is_cancelled |= has_news && about.MPI_TAG == CANCEL_TAG;
         const int slot = tend_slots(own, !has_news, &message);
@@ -154,14 +154,14 @@ static void number_slots(mpi_ranks *ranks, const int *counts)
             }
 }
 
-static void employ(throng_ranks *table, const throng_duty *duty)
+static void serve(throng_ranks *table, const throng_service *service)
 {
     mpi_ranks *ranks = (mpi_ranks *)table;
     ranks->exchange = required(malloc(sizeof *ranks->exchange));
-    *ranks->exchange = (exchange){*duty, start_slots(duty), .last_news = time_now()};
+    *ranks->exchange = (exchange){*service, start_slots(service), .last_news = time_now()};
     int *counts = required(calloc((size_t)table->count, sizeof *counts));
     MPI_Request request;
-    MPI_Igather(&duty->slots, 1, MPI_INT, counts, 1, MPI_INT, 0, ranks->communicator, &request);
+    MPI_Igather(&service->slots, 1, MPI_INT, counts, 1, MPI_INT, 0, ranks->communicator, &request);
     await(&request);
     if (table->rank == 0)
         number_slots(ranks, counts);
@@ -233,18 +233,18 @@ static void cancel(throng_ranks *table)
     ranks->exchange->is_cancelled = true;
 }
 
-static void dismiss(throng_ranks *table)
+static void shut_down(throng_ranks *table)
 {
-    tell_the_others((mpi_ranks *)table, DISMISS_TAG);
+    tell_the_others((mpi_ranks *)table, SHUTDOWN_TAG);
     close_exchange((mpi_ranks *)table);
 }
 
 void offer_exchange(throng_ranks *table)
 {
-    table->employ = employ;
+    table->serve = serve;
     table->idle_slot = idle_slot;
     table->assign = assign;
     table->collect = collect;
     table->cancel = cancel;
-    table->dismiss = dismiss;
+    table->shut_down = shut_down;
 }

@@ -4,7 +4,7 @@
 
 #include "ranks.h"
 
-/* Fills in the table from `employ` on. */
+/* Fills in the table from `serve` on. */
 void offer_exchange(throng_ranks *table);
 
 #endif

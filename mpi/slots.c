@@ -16,7 +16,7 @@ typedef struct slot_thread {
 } slot_thread;
 
 struct slot_threads {
-    throng_duty duty;
+    throng_service service;
     pthread_mutex_t lock; /* of the states and the messages */
     pthread_cond_t answered;
     slot_thread slots[];
@@ -35,7 +35,7 @@ static void *serve(void *subject)
         const throng_message task = own->message;
         pthread_mutex_unlock(&all->lock);
         const throng_message answer =
-            task.bytes ? all->duty.work(all->duty.user, (int)(own - all->slots), task) : task;
+            task.bytes ? all->service.work(all->service.user, (int)(own - all->slots), task) : task;
         free(task.bytes);
         pthread_mutex_lock(&all->lock);
         own->message = answer;
@@ -46,11 +46,11 @@ static void *serve(void *subject)
     return NULL;
 }
 
-slot_threads *start_slots(const throng_duty *duty)
+slot_threads *start_slots(const throng_service *service)
 {
-    slot_threads *all = required(malloc(sizeof *all + (size_t)duty->slots * sizeof *all->slots));
-    *all = (slot_threads){*duty, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
-    for (slot_thread *own = all->slots; own < all->slots + duty->slots; own++) {
+    slot_threads *all = required(malloc(sizeof *all + (size_t)service->slots * sizeof *all->slots));
+    *all = (slot_threads){*service, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    for (slot_thread *own = all->slots; own < all->slots + service->slots; own++) {
         *own = (slot_thread){.all = all, .called = PTHREAD_COND_INITIALIZER};
         required(pthread_create(&own->thread, NULL, serve, own) == 0 ? own : NULL);
     }
@@ -68,7 +68,7 @@ static void call(slot_thread *own, slot_state state, throng_message task)
 
 void end_slots(slot_threads *threads)
 {
-    for (slot_thread *own = threads->slots; own < threads->slots + threads->duty.slots; own++) {
+    for (slot_thread *own = threads->slots; own < threads->slots + threads->service.slots; own++) {
         call(own, ENDING, (throng_message){0});
         pthread_join(own->thread, NULL);
     }
@@ -82,7 +82,7 @@ void give_task(slot_threads *threads, int slot, throng_message task)
 
 static int answered_slot(const slot_threads *threads)
 {
-    for (int slot = 0; slot < threads->duty.slots; slot++)
+    for (int slot = 0; slot < threads->service.slots; slot++)
         if (threads->slots[slot].state == HAS_ANSWER)
             return slot;
     return -1;

@@ -8,7 +8,7 @@
 
 typedef struct slot_threads slot_threads;
 
-slot_threads *start_slots(const throng_duty *duty);
+slot_threads *start_slots(const throng_service *service);
 void end_slots(slot_threads *threads); /* which must be idle */
 
 void give_task(slot_threads *threads, int slot, throng_message task);

@@ -16,7 +16,8 @@ library_files = $(call within_build,$(1) $(1).$(ABI) $(1).$(VERSION))
 support_files = lib/pkgconfig/$(1).pc share/man/man1/$(1).1 share/bash-completion/completions/$(1)
 
 MPI_HEADER := include/throng/mpi.h
-HEADERS := $(patsubst lib/%,%,$(wildcard lib/include/throng/*.h lib/include/throng/*/*.h))
+HEADERS := $(patsubst problems/%,%,$(patsubst lib/%,%,$(wildcard \
+	$(foreach top,lib problems,$(top)/include/throng/*.h $(top)/include/throng/*/*.h))))
 PLAIN_SUPPORT := $(call support_files,throng) lib/cmake/throng/throng-config.cmake \
 	lib/cmake/throng/throng-config-version.cmake
 # The manual comes with the sources that it links to, so that its links work where it is installed.
@@ -35,7 +36,7 @@ MPI_FILES := $(call within_build,$(MPI_COMMAND)) $(call library_files,$(MPI_LIBR
 endif
 
 # So that `sudo make install` has nothing left to build.
-all: $(addprefix $(BUILD)/,include $(PLAIN_SUPPORT) $(MPI_SUPPORT) $(DOCUMENTS)) note-compilers
+all: $(addprefix $(BUILD)/,$(HEADERS) $(PLAIN_SUPPORT) $(MPI_SUPPORT) $(DOCUMENTS)) note-compilers
 
 path_of = $(if $(1),$(shell command -v $(1)))
 COMPILERS = printf '%s ?= %s\n' NVCC '$(call path_of,$(NVCC))' MPICC '$(call path_of,$(MPICC))'
@@ -48,9 +49,10 @@ $(BUILD)/share/doc/throng/%: %
 	@mkdir -p $(@D)
 	@cp $< $@
 
-$(BUILD)/include:
-	@mkdir -p $(@D)
-	ln -sfnr lib/include $@
+$(BUILD)/include/%: lib/include/%
+	@install -D -m 644 $< $@
+$(BUILD)/include/%: problems/include/%
+	@install -D -m 644 $< $@
 
 POINTER_BYTES = $(shell echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -)
 define fill_in

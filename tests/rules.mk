@@ -47,7 +47,7 @@ test-packages: dist ## install from the archive, a .deb and a clone, and use eac
 	@scripts/install-packages build plot test deb packages
 	@tests/packaging/from-each-source $(PACKAGES)/throng-$(VERSION).tar.gz $(VARIANTS)
 
-record-abi: $(LIBRARY) ## record the symbols, types and fields that the library has gained
+record-abi: all ## record the symbols, types and fields that the library has gained
 	@tests/packaging/abi/record $(LIBRARY)
 
 include tests/fuzz/rules.mk

@@ -81,6 +81,16 @@ static int usual_islands(const throng_shape *shape, int free)
     return (int)fmax(1, fmin(affordable, shape->on_gpu ? ISLANDS_ON_A_GPU : ISLANDS_ON_A_CPU));
 }
 
+/* No more than the budget or the starts can call for. A checkpoint may have room for more. */
+static int most_members(const throng_shape *shape, int islands)
+{
+    const double evolved = portfolio_most_members((double)shape->budget / islands);
+    const int *saved = shape->saved_constants;
+    const double wanted = saved ? saved[AUTO_MEMBERS_EACH] : fmax(evolved, shape->start_count);
+    const double affordable = fmin(MOST_MEMBERS, (double)MOST_COORDINATES / islands / shape->dim);
+    return (int)fmax(AUTO_FEWEST_MEMBERS, fmin(wanted, affordable));
+}
+
 static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
 {
     (void)host;
@@ -103,8 +113,7 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
     shape->constants[CMA_SEATS] = seats;
     shape->constants[AUTO_FILLS] = fills;
     shape->constants[AUTO_OPENS_ALONE] = opens_alone;
-    shape->constants[AUTO_MEMBERS_EACH] = (int)fmax(
-        AUTO_FEWEST_MEMBERS, fmin(MOST_MEMBERS, (double)MOST_COORDINATES / islands / shape->dim));
+    shape->constants[AUTO_MEMBERS_EACH] = most_members(shape, islands);
     method->preambles[0] = cma_source;
     method->preambles[1] = de_source;
     method->preambles[2] = (throng_source){"axes.h", axes_text};

@@ -135,7 +135,7 @@ THRONG_FUNCTION double auto_left(const throng_search *search)
 /* Whether all islands but the first are still waiting, as of the last census. */
 THRONG_FUNCTION bool auto_is_alone(const throng_search *search)
 {
-    return throng_constant(search, AUTO_OPENS_ALONE) && search->run_->restarts == 0;
+    return throng_constant(search, AUTO_OPENS_ALONE) && throng_restarts(search) == 0;
 }
 
 THRONG_FUNCTION bool auto_fills(const throng_search *search)
@@ -273,7 +273,7 @@ THRONG_FUNCTION bool auto_learn(const throng_search *search, int island, const c
     const int kind = own->book.plan.kind;
     bool is_whole = true;
     if (island == 0 && portfolio_descends(&own->book))
-        cma_take_guest(search, descent);
+        cma_take_migrant(search, descent);
     if (kind == PORTFOLIO_AXES) {
         const axes_view axes = auto_axes(search, island);
         const axes_outcome outcome = {auto_row(search, island, AUTO_BEST_ROW), own->book.best_cost,

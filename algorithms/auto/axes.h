@@ -7,7 +7,7 @@
 #ifndef AXES_H
 #define AXES_H
 
-#include <throng/detail/group.h>
+#include <throng/kernel/group.h>
 
 enum { AXES_TRIALS = 4 }; /* per axis and round: a step, and then jumps */
 

@@ -80,11 +80,20 @@ THRONG_FUNCTION double portfolio_next_large(const portfolio *book, int free, dou
     return fmax(fmin(wanted, left / portfolio_descent_generations(free)), usual);
 }
 
-/* Some are kept back for the polish. */
+/* An evolution's generations, and the most that it gets: some are kept back for the polish. */
+#define PORTFOLIO_DE_GENERATIONS 400
+#define PORTFOLIO_DE_SHARE 0.9
+
+THRONG_FUNCTION double portfolio_most_members(double budget)
+{
+    return PORTFOLIO_DE_SHARE * budget / PORTFOLIO_DE_GENERATIONS;
+}
+
 THRONG_FUNCTION double portfolio_next_evolution(const portfolio *book, int free, double left)
 {
     const double evaluations_per_variable = 2500;
-    return fmin(evaluations_per_variable * free * (1 + book->evolutions), 0.9 * left);
+    return fmin(evaluations_per_variable * free * (1 + book->evolutions),
+                PORTFOLIO_DE_SHARE * left);
 }
 
 /* ---- Choosing ---- */
@@ -140,7 +149,6 @@ THRONG_FUNCTION portfolio_plan portfolio_plan_for(const portfolio *book, int kin
     const double near_step = 0.03;
     const double near_step_span = 20;
     const double near_size_span = 12;
-    const double de_generations = 400;
     const double step_draw = throng_uniform(random.word[0]);
     portfolio_plan plan = {kind, (double)cma_usual_offspring(free), 1e-4, 0.9, 0, 0};
     if (kind == PORTFOLIO_SMALL) {
@@ -154,7 +162,7 @@ THRONG_FUNCTION portfolio_plan portfolio_plan_for(const portfolio *book, int kin
         plan.sigma = near_step * pow(near_step_span, -step_draw);
     } else if (kind == PORTFOLIO_DE) {
         plan.budget = portfolio_next_evolution(book, free, left);
-        plan.size = plan.budget / de_generations;
+        plan.size = plan.budget / PORTFOLIO_DE_GENERATIONS;
     }
     return plan;
 }

@@ -92,6 +92,7 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
 {
     (void)host, (void)method;
     const int64_t probes = shape->population ? shape->population : default_population(shape->dim);
+    shape->no_effect[CFO_GAMMA] = shape->options[CFO_SWEEP] ? "with sweep=on" : NULL;
     shape->default_evals = probes * (CFO_MOST_STEPS + 2);
     return THRONG_OK;
 }

@@ -11,9 +11,9 @@
 #ifndef CMA_H
 #define CMA_H
 
-#include <throng/detail/algebra.h>
-#include <throng/detail/group.h>
-#include <throng/detail/starts.h>
+#include <throng/kernel/algebra.h>
+#include <throng/kernel/group.h>
+#include <throng/kernel/starts.h>
 
 /* The shape's constants. */
 enum { CMA_FORM, CMA_CAPACITY, CMA_STRIDE, CMA_FREE, CMA_SEATS, CMA_CONSTANTS };
@@ -457,10 +457,10 @@ THRONG_FUNCTION void cma_inject(const throng_search *search, const cma_view *vie
 }
 
 /* Before cma_learn, for the descent that has the run's first candidate. */
-THRONG_FUNCTION void cma_take_guest(const throng_search *search, const cma_view *view)
+THRONG_FUNCTION void cma_take_migrant(const throng_search *search, const cma_view *view)
 {
-    if (THRONG_GROUP_LEADER && throng_has_guest_in(search, search->generation - 1))
-        cma_inject(search, view, view->own->scored, throng_guest_point(search));
+    if (THRONG_GROUP_LEADER && throng_has_migrant_in(search, search->generation - 1))
+        cma_inject(search, view, view->own->scored, throng_migrant_point(search));
 }
 
 /* A poor step counts against its direction by no more than one of usual length. */

@@ -98,7 +98,7 @@ THRONG_FUNCTION void cmaes_step(const throng_search *search, const cma_view *vie
         if (throng_starts_left(search) > 0)
             return;
     }
-    cma_take_guest(search, view);
+    cma_take_migrant(search, view);
     const bool samples = !has_begun || cma_learn(search, view, schedule->seats);
     const bool has_ended = has_begun && samples &&
                            (view->own->has_ended ||

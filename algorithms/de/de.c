@@ -50,11 +50,12 @@ static int default_population(int dim)
 /* The usual populations are for 10,000 evaluations per variable, and too large for far fewer. */
 static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
 {
+    (void)host;
     enum { LEAST_GENERATIONS = 150, MOST_COORDINATES = 1 << 24 };
     const bool is_classic = shape->options[DE_VARIANT] == DE_CLASSIC;
-    if (!is_classic && (shape->options[DE_SCALE] != 0.5 || shape->options[DE_CROSSOVER] != 0.9))
-        return host->fail(THRONG_ERROR_INPUT, "L-SHADE learns scale and crossover by itself; they "
-                                              "are for variant=rand1bin");
+    if (!is_classic)
+        shape->no_effect[DE_SCALE] = shape->no_effect[DE_CROSSOVER] =
+            "without variant=rand1bin: L-SHADE learns it by itself";
     const double usual = default_population(shape->dim) * (is_classic ? 10 / 18.0 : 1);
     const double affordable =
         fmin((double)shape->budget / LEAST_GENERATIONS, (double)MOST_COORDINATES / shape->dim);

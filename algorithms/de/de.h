@@ -9,7 +9,7 @@
 #ifndef DE_H
 #define DE_H
 
-#include <throng/detail/group.h>
+#include <throng/kernel/group.h>
 
 enum { DE_ROWS = 3, DE_SMALLEST = 4, DE_MEMORIES = 6, DE_PARTS = 32 };
 

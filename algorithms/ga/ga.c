@@ -1,4 +1,5 @@
-#include <throng/detail/point_set.h>
+#include <throng/peaks.h>
+#include <throng/plugin.h>
 
 #include "ga_kernel.h"
 
@@ -28,7 +29,7 @@ static size_t state_bytes(const throng_shape *shape, int array)
 static void fill_scales(const throng_shape *shape, int array, void *bytes)
 {
     (void)array;
-    const throng_peaks *peaks = shape->peaks;
+    const throng_peaks *peaks = shape->details;
     ga_scale *scales = bytes;
     for (int i = 0; i < peaks->scale_count; i++) {
         const int count = peaks->scales[i].peaks;
@@ -46,7 +47,8 @@ static int default_population(int dim)
 static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
 {
     (void)host;
-    const int scales = shape->constants[GA_SCALE_COUNT] = shape->peaks->scale_count;
+    const throng_peaks *peaks = shape->details;
+    const int scales = shape->constants[GA_SCALE_COUNT] = peaks->scale_count;
     method->min_population = scales;
     if (shape->population == 0)
         shape->population = MEMBERS_PER_SCALE * scales;

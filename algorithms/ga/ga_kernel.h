@@ -1,4 +1,4 @@
-/* A genetic algorithm over sets of density peaks (see throng/detail/point_set.h).
+/* A genetic algorithm over sets of density peaks (see throng/peaks.h).
  *
  * Peaks of different scales have nothing in common, so member i keeps to scale i modulo their
  * number, and mates within it. A child replaces its own slot's member unless it is worse. The state
@@ -6,6 +6,8 @@
  */
 #ifndef GA_KERNEL_H
 #define GA_KERNEL_H
+
+#define THRONG_F64_ONLY
 
 #include <throng/method.h>
 

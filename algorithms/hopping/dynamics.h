@@ -3,7 +3,7 @@
 #ifndef HOPPING_DYNAMICS_H
 #define HOPPING_DYNAMICS_H
 
-#include <throng/detail/lbfgs.h>
+#include <throng/kernel/lbfgs.h>
 
 /* Velocity Verlet is a half kick, a drift, new forces and another half kick. Returns the kinetic
  * energy after it. */

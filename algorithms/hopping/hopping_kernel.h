@@ -12,9 +12,11 @@
 #ifndef HOPPING_KERNEL_H
 #define HOPPING_KERNEL_H
 
+#define THRONG_F64_ONLY
+
 #include <string.h>
 
-#include <throng/detail/starts.h>
+#include <throng/kernel/starts.h>
 
 #ifndef HOPPING_DYNAMICS_H
 #include "dynamics.h"
@@ -262,7 +264,7 @@ THRONG_FUNCTION bool hop_relax(const hop_turn *turn, hop_walker *walker, bool is
                    turn->sign, 0.05, is_first);
     walker->steps = is_first ? 0 : walker->steps + 1;
     walker->phase = HOP_RELAX;
-    const bool leads = descent->cost <= turn->search->run_->best_cost;
+    const bool leads = descent->cost <= throng_best_cost(turn->search);
     const double enough =
         leads ? 0 : fmax(0.1 * hop_resolution(walker), 1e-10 * fabs(descent->cost));
     if ((descent->promise <= enough && (descent->pairs > 0 || descent->promise == 0)) ||
@@ -296,10 +298,10 @@ THRONG_OUT_OF_LINE void hop_take_turn(const throng_search *search, int candidate
                            x,
                            throng_gradient_of(search, candidate),
                            cost,
-                           search->rules_->sign};
+                           throng_sign(search)};
     hop_walker *stored = (hop_walker *)throng_state(search, HOP_WALKERS) + candidate;
     hop_walker walker =
-        search->age == 0 || throng_is_guest(search, candidate) ? hop_new_walker() : *stored;
+        search->age == 0 || throng_is_migrant(search, candidate) ? hop_new_walker() : *stored;
     if (walker.phase == HOP_SOFTEN) {
         hop_soften(&turn, &walker);
     } else if ((walker.phase != HOP_ESCAPE || hop_escape(&turn, &walker)) &&

@@ -8,8 +8,10 @@
 #ifndef ILS_KERNEL_H
 #define ILS_KERNEL_H
 
-#include <throng/detail/scenarios.h>
-#include <throng/detail/starts.h>
+#define THRONG_F64_ONLY
+
+#include <throng/kernel/scenarios.h>
+#include <throng/kernel/starts.h>
 #include <throng/method.h>
 
 #define THRONG_METHOD_HAS_WORK
@@ -181,7 +183,7 @@ THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {
-    if (search->generation == 0 || throng_is_guest(search, candidate)) { /* or a user's start */
+    if (search->generation == 0 || throng_is_migrant(search, candidate)) { /* or a user's start */
         THRONG_TEAM_FOR (i, search->dim)
             ils_row(search, ILS_PROPOSALS, candidate)[i] = (int)x[i];
     }

@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#include <throng/detail/distance.h>
+#include <throng/kernel/distance.h>
 
 enum { MMAS_WIDEST = 32 }; /* candidate list */
 

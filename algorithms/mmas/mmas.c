@@ -144,6 +144,9 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
                           "2-opt needs distances that are the same both ways; 3-opt does not");
     if (!constants[MMAS_IS_FOCUSED] && chosen[MMAS_COLONIES] > 1)
         return host->fail(THRONG_ERROR_INPUT, "several colonies need construction=focused");
+    if (!constants[MMAS_IS_FOCUSED])
+        shape->no_effect[MMAS_NEW_EDGES] = shape->no_effect[MMAS_TOLERANCE] =
+            "without construction=focused";
     constants[MMAS_WIDTH] = (int)fmin(chosen[MMAS_CANDIDATES], node_count(shape) - 1);
 
     if (shape->population == 0)

@@ -11,7 +11,9 @@
 #ifndef MMAS_KERNEL_H
 #define MMAS_KERNEL_H
 
-#include <throng/detail/starts.h>
+#define THRONG_F64_ONLY
+
+#include <throng/kernel/starts.h>
 
 #ifndef MMAS_LOCAL_SEARCH_H
 #include "local_search.h"
@@ -144,11 +146,9 @@ THRONG_FUNCTION void mmas_take_start(const throng_search *search, const throng_r
     }
 }
 
-THRONG_FUNCTION void mmas_send_ant(const throng_search *search, int candidate, throng_real *x,
-                                   bool is_opening)
+THRONG_LARGE_FUNCTION void mmas_send_ant(const throng_search *search, int candidate, throng_real *x,
+                                         bool is_opening)
 {
-    if (sizeof *x < sizeof(double)) /* it never is, and this spares the compiler */
-        return;
     mmas_ant ant = mmas_ant_of(search, candidate, x);
     mmas_dice dice = {search, candidate, 0, {{0}}};
     const int colonies = throng_constant(search, MMAS_COLONY_COUNT);
@@ -179,7 +179,7 @@ THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {
     if ((search->generation == 0 && candidate == 0 && throng_has_starts(search)) ||
-        throng_is_guest(search, candidate))
+        throng_is_migrant(search, candidate))
         mmas_take_start(search, x, mmas_row(search, MMAS_TOURS, 1, 0));
     if (THRONG_TEAM_LEADER)
         ((double *)throng_state(search, MMAS_COSTS))[candidate] = cost;

@@ -80,6 +80,14 @@ static int default_population(int dim)
     return 40;
 }
 
+static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
+{
+    (void)host, (void)method;
+    if (shape->options[PSO_TOPOLOGY] != PSO_RANDOM)
+        shape->no_effect[PSO_INFORMANTS] = "without topology=random";
+    return THRONG_OK;
+}
+
 static const throng_method pso = {
     .size = sizeof pso,
     .name = "pso",
@@ -95,6 +103,7 @@ static const throng_method pso = {
     .state_count = sizeof state_names / sizeof *state_names,
     .state_bytes = state_bytes,
     .gathers = true,
+    .adapt = adapt,
 };
 
 THRONG_PLUGIN(host, context)

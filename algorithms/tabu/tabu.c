@@ -8,9 +8,10 @@ THRONG_EMBED(tabu_options_text, "algorithms/tabu/tabu_options.h");
 const throng_source tabu_options_source = {"tabu_options.h", tabu_options_text};
 
 static const throng_option options[] = {
-    [TABU_NEIGHBOURS] = {"neighbours", THRONG_OPTION_INTEGER, "0", 0, 1e7, NULL,
-                         "scored for each move; 0 for 16 real points, or all swaps up to 2,048. An "
-                         "assignment always has all"},
+    [TABU_NEIGHBOURS] =
+        {"neighbours", THRONG_OPTION_INTEGER, "0", 0, 1e7, NULL,
+         "scored for each move; 0 for 16 real points, or all swaps up to 2,048. Not for "
+         "an assignment"},
     [TABU_TENURE] = {"tenure", THRONG_OPTION_REAL, "2", 0, 15, NULL,
                      "longest ban on undoing a swap, in moves per item; for reals, a region is "
                      "banned for 4 times this many moves, at most 15"},

@@ -212,6 +212,7 @@ throng_status tabu_suit_assignment(const throng_host *host, throng_shape *shape,
     shape->default_evals =
         (int64_t)fmax(fmin(1e4 * count, 1e10 / count / count), 2.0 * shape->population * count);
 
+    shape->no_effect[TABU_NEIGHBOURS] = "on an assignment, all of whose swaps are scored";
     tabu_suit_pool(shape, method);
     method->kernel = (throng_source){"tabu_assignment_kernel.h", tabu_assignment_text};
     method->gpu_kernel = (throng_source){"tabu_assignment.cuh", tabu_assignment_gpu_text};

@@ -463,7 +463,8 @@ THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
         tabu_accept_start(search, candidate, x, cost);
         return;
     }
-    if (throng_is_guest(search, candidate)) { /* the walk's own best is proposed again next time */
+    if (throng_is_migrant(search,
+                          candidate)) { /* the walk's own best is proposed again next time */
         tabu_make_elite(search, candidate, x, cost);
         return;
     }

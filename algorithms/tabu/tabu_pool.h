@@ -7,7 +7,7 @@
 #ifndef TABU_POOL_H
 #define TABU_POOL_H
 
-#include <throng/detail/starts.h>
+#include <throng/kernel/starts.h>
 #include <throng/method.h>
 
 #ifndef TABU_OPTIONS_H
@@ -222,7 +222,7 @@ THRONG_FUNCTION void throng_start(const throng_search *search, int candidate,
     tabu_write_point(search, p, x);
 }
 
-/* The first point, which may be the user's, is all that a search has. A guest may take that place
+/* The first point, which may be the user's, is all that a search has. A migrant may take that place
  * too. */
 THRONG_FUNCTION void tabu_accept_start(const throng_search *search, int index,
                                        const throng_real *__restrict__ x, double cost)
@@ -239,7 +239,7 @@ THRONG_FUNCTION void tabu_accept_start(const throng_search *search, int index,
     }
 }
 
-/* For a guest, where the walk under way must go on: it becomes the parent of the next. */
+/* For a migrant, where the walk under way must go on: it becomes the parent of the next. */
 THRONG_FUNCTION void tabu_make_elite(const throng_search *search, int index,
                                      const throng_real *__restrict__ x, double cost)
 {

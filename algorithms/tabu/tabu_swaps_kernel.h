@@ -206,16 +206,16 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
 THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
                                    const throng_real *__restrict__ x, double cost)
 {
-    const bool is_guest = throng_is_guest(search, candidate);
-    if (search->age == 0 || (is_guest && throng_constant(search, TABU_HAS_DELTA))) {
+    const bool is_migrant = throng_is_migrant(search, candidate);
+    if (search->age == 0 || (is_migrant && throng_constant(search, TABU_HAS_DELTA))) {
         tabu_accept_start(search, candidate, x, cost);
     } else if (!throng_constant(search, TABU_HAS_DELTA)) {
-        if (is_guest)
+        if (is_migrant)
             tabu_make_elite(search, 0, x, cost);
         else if (candidate % tabu_width(search) == 0)
             tabu_crown_heir(search, candidate / tabu_width(search));
         if (THRONG_TEAM_LEADER)
-            ((double *)throng_state(search, TABU_VALUES))[candidate] = is_guest ? INFINITY : cost;
+            ((double *)throng_state(search, TABU_VALUES))[candidate] = is_migrant ? INFINITY : cost;
         return;
     } else {
         tabu_crown_heir(search, candidate);

@@ -280,7 +280,7 @@ exit_status given_count(const arguments *args, flag_id id, int minimum, int *cou
     double number = 0;
     if (!text)
         return DONE;
-    if (!parse_number(text, &number) || number != floor(number) || number < minimum)
+    if (!throng_parse_number(text, &number) || number != floor(number) || number < minimum)
         return refuse("--%s must be a whole number, at least %d, not '%s'", flags[id].name, minimum,
                       text);
     if (number > INT_MAX)
@@ -301,7 +301,7 @@ exit_status given_numbers(const arguments *args, flag_id id, number_list *list)
     for (char *rest = copy; rest && status == DONE;) {
         const char *item = strsep(&rest, ",");
         double *value = &list->values[list->count++];
-        if (!parse_number(item, value) || !isfinite(*value))
+        if (!throng_parse_number(item, value) || !isfinite(*value))
             status = refuse("--%s takes finite numbers between commas, but value %d is '%s'",
                             flags[id].name, list->count, item);
     }

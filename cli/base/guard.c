@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "clock.h"
+#include <throng/support/clock.h>
+
 #include "faults.h"
 #include "interrupt.h"
 #include "patience.h"
@@ -42,7 +43,7 @@ static void print_point(const double *point, int dim)
     enum { MOST_SHOWN = 4096 };
     for (int d = 0; d < dim && d < MOST_SHOWN; d++)
         fprintf(stderr, "%s%s", d ? "," : "",
-                spell_number(shows_from_one ? point[d] + 1 : point[d]).text);
+                throng_spell(shows_from_one ? point[d] + 1 : point[d]).text);
     fputs(dim > MOST_SHOWN ? ",..\n" : "\n", stderr);
 }
 
@@ -54,7 +55,7 @@ static void print_best(const throng_abandoned *abandoned)
     begin_message();
     fprintf(stderr, "the best %s so far was %s, by %s at the point ",
             best->feasible ? "value" : "violation",
-            spell_number(best->feasible ? best->best_value : best->violation).text,
+            throng_spell(best->feasible ? best->best_value : best->violation).text,
             best->algorithm);
     print_point(best->best_point, abandoned->dim);
 }
@@ -133,8 +134,8 @@ static const seen_call *find_call(const call_list *list, const seen_call *like)
 static void look(lookout *own)
 {
     /* Time in which the process was suspended is no call's. */
-    const double passed = fmin(seconds_now() - own->looked, 10 * seconds_between_looks);
-    own->looked = seconds_now();
+    const double passed = fmin(throng_seconds() - own->looked, 10 * seconds_between_looks);
+    own->looked = throng_seconds();
     call_list *now = own->before;
     const call_list *before = own->before = own->now;
     own->now = now;
@@ -172,7 +173,7 @@ static void judge(seen_call *seen, double longest)
         seen->was_mentioned = true;
         break;
     case CALL_HAS_TIMED_OUT:
-        end_command(id, format_text("was still running after %s s", spell_number(timeout).text),
+        end_command(id, format_text("was still running after %s s", throng_spell(timeout).text),
                     NULL);
         break;
     case CALL_OUTLASTS_SEARCH:
@@ -212,7 +213,7 @@ static void *watch(void *unused)
     static lookout own;
     own.now = &own.lists[0];
     own.before = &own.lists[1];
-    own.looked = seconds_now();
+    own.looked = throng_seconds();
     own.longest = seconds_between_looks;
     fault found = {0};
     while (!is_stopped && !await_fault(seconds_between_looks, &found)) {
@@ -248,7 +249,7 @@ void stop_guard(void)
 exit_status set_guard_timeout(const char *seconds)
 {
     double value = 0;
-    if (!parse_number(seconds, &value) || !(value >= 1e-3 && value <= 1e9))
+    if (!throng_parse_number(seconds, &value) || !(value >= 1e-3 && value <= 1e9))
         return refuse("timeout takes a number of seconds from 0.001 to 1e9, not '%s'", seconds);
     timeout = value;
     return DONE;

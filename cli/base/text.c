@@ -64,17 +64,10 @@ bool ends_with(const char *text, const char *ending)
     return length >= strlen(ending) && strcasecmp(text + length - strlen(ending), ending) == 0;
 }
 
-bool parse_number(const char *text, double *value)
-{
-    char *end = NULL;
-    *value = strtod(text, &end);
-    return end != text && end[strspn(end, " \t\r\n")] == '\0';
-}
-
 int parse_position(const char *text, int count)
 {
     double number = 0;
-    const bool whole = parse_number(text, &number) && number == floor(number);
+    const bool whole = throng_parse_number(text, &number) && number == floor(number);
     return whole && number >= 1 && number <= count ? (int)number - 1 : -1;
 }
 
@@ -99,15 +92,4 @@ int width_of(const char *text)
 void print_padded(const char *text, int width)
 {
     printf("%s%*s", text, width - width_of(text), "");
-}
-
-number_text spell_number(double value)
-{
-    number_text spelled = {"nan"}; /* never "-nan" */
-    for (int digits = 15; digits <= 17 && !isnan(value); digits++) {
-        snprintf(spelled.text, sizeof spelled.text, "%.*g", digits, value);
-        if (strtod(spelled.text, NULL) == value)
-            break;
-    }
-    return spelled;
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_TEXT_H
 #define CLI_TEXT_H
 
-#include <stdbool.h>
+#include <throng/support/text.h>
 
 /* Each returns a new string. */
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
@@ -15,9 +15,6 @@ char *trimmed(char *text);
 bool same_text(const char *a, const char *b);         /* NULL counts as "" */
 bool ends_with(const char *text, const char *ending); /* in either case */
 
-/* The whole text, apart from blanks around it. NaN and infinity count as numbers. */
-bool parse_number(const char *text, double *value);
-
 /* A whole number from 1 to `count`, as an index from 0; or else -1. */
 int parse_position(const char *text, int count);
 
@@ -27,11 +24,5 @@ bool parse_range(const char *text, int most, int *first, int *last);
 /* In characters, not bytes. */
 int width_of(const char *text);
 void print_padded(const char *text, int width);
-
-/* Short, yet it reads back exactly. */
-typedef struct number_text {
-    char text[32];
-} number_text;
-number_text spell_number(double value);
 
 #endif

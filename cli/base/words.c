@@ -49,7 +49,7 @@ int line_of(const word_reader *reader)
 
 bool word_as_number(const word_reader *reader, double *number)
 {
-    return parse_number(reader->word, number) && isfinite(*number);
+    return throng_parse_number(reader->word, number) && isfinite(*number);
 }
 
 word_list split_at_commas(const char *list)

@@ -12,7 +12,7 @@ typedef struct extent {
 } extent;
 
 /* By group and input. */
-static extent *measure_inputs(const posed_fit *fit, const fit_curves *curves)
+static extent *measure_inputs(const fit_input *fit, const fit_curves *curves)
 {
     const size_t width = (size_t)fit->outline->input_count;
     extent *extents = allocate((size_t)fit->group_count * width, sizeof *extents);
@@ -28,7 +28,7 @@ static extent *measure_inputs(const posed_fit *fit, const fit_curves *curves)
     return extents;
 }
 
-static int choose_axis(const posed_fit *fit, const extent *extents)
+static int choose_axis(const fit_input *fit, const extent *extents)
 {
     const size_t width = (size_t)fit->outline->input_count;
     int axis = fit->outline->state_count > 0 ? 0 : NO_AXIS;
@@ -43,7 +43,7 @@ static int choose_axis(const posed_fit *fit, const extent *extents)
     return axis;
 }
 
-static void add_point(const posed_fit *fit, fit_curves *curves, int group, const extent *own,
+static void add_point(const fit_input *fit, fit_curves *curves, int group, const extent *own,
                       double place)
 {
     const int width = fit->outline->input_count;
@@ -57,7 +57,7 @@ static void add_point(const posed_fit *fit, fit_curves *curves, int group, const
 
 /* With states, the other inputs carry on from the table's rows. Some points suit a logarithmic
  * axis. */
-static void add_curve(const posed_fit *fit, fit_curves *curves, int group, const extent *own)
+static void add_curve(const fit_input *fit, fit_curves *curves, int group, const extent *own)
 {
     const extent along = own[curves->axis];
     const double low = fit->outline->state_count > 0 ? fit->outline->start_time : along.low;
@@ -71,7 +71,7 @@ static void add_curve(const posed_fit *fit, fit_curves *curves, int group, const
                   along.least_positive * pow(ratio, (double)i / LOGARITHMIC_POINTS));
 }
 
-exit_status trace_curves(const posed_fit *fit, fit_curves *curves)
+exit_status trace_curves(const fit_input *fit, fit_curves *curves)
 {
     const size_t width = (size_t)fit->outline->input_count;
     const size_t room = (size_t)fit->source.rows + MOST_CURVES * (EVEN_POINTS + LOGARITHMIC_POINTS);

@@ -15,7 +15,7 @@ typedef struct fit_curves {
 } fit_curves;
 
 /* Call free_curves whatever the outcome. */
-exit_status trace_curves(const posed_fit *fit, fit_curves *curves);
+exit_status trace_curves(const fit_input *fit, fit_curves *curves);
 void free_curves(fit_curves *curves);
 
 #endif

@@ -14,7 +14,7 @@
 #define MODEL_FILE "model.c"
 
 typedef struct traced_fit {
-    const posed_fit *fit;
+    const fit_input *fit;
     fit_curves curves;
 } traced_fit;
 
@@ -36,7 +36,7 @@ static void write_point(FILE *stream, const traced_fit *traced, size_t row, int 
 static void write_residuals(FILE *stream, const void *subject)
 {
     const traced_fit *traced = subject;
-    const posed_fit *fit = traced->fit;
+    const fit_input *fit = traced->fit;
     const size_t responses = (size_t)fit->outline->response_count;
     const double *measured = throng_fit_result(fit->handle)->measured;
     fputs("group,response,x,fitted,measured,residual,row\n", stream);
@@ -63,7 +63,7 @@ static void write_curves(FILE *stream, const void *subject)
         }
 }
 
-static json_t *ranges_json(const posed_fit *fit)
+static json_t *ranges_json(const fit_input *fit)
 {
     json_t *ranges = json_array();
     for (int j = 0; j < fit->outline->parameter_count; j++)
@@ -74,7 +74,7 @@ static json_t *ranges_json(const posed_fit *fit)
 }
 
 /* Defaults too: a later version may change them. */
-static json_t *options_json(const posed_fit *fit)
+static json_t *options_json(const fit_input *fit)
 {
     const char *backend = throng_fit_result(fit->handle)->backend;
     json_t *options = json_object();
@@ -88,7 +88,7 @@ static json_t *options_json(const posed_fit *fit)
 
 static exit_status save_manifest(const char *path, const arguments *args, const traced_fit *traced)
 {
-    const posed_fit *fit = traced->fit;
+    const fit_input *fit = traced->fit;
     const int axis = traced->curves.axis;
     json_t *manifest = new_manifest(args);
     put(manifest, "format", json_string(FIT_FORMAT));
@@ -129,7 +129,7 @@ static exit_status save_all(const char *path, const arguments *args, traced_fit 
     return save_manifest(path, args, traced);
 }
 
-exit_status save_fit_folder(const char *path, const arguments *args, const posed_fit *fit)
+exit_status save_fit_folder(const char *path, const arguments *args, const fit_input *fit)
 {
     traced_fit traced = {.fit = fit};
     const exit_status status = save_all(path, args, &traced);

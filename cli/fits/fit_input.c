@@ -15,14 +15,14 @@ enum { MAX_EQUATION_BYTES = 1 << 20 };
 
 /* ---- The model ---- */
 
-static void add_equations(posed_fit *fit, const char *text)
+static void add_equations(fit_input *fit, const char *text)
 {
     char *longer = format_text("%s%s%s", fit->equations, *fit->equations ? "\n;" : "", text);
     free(fit->equations);
     fit->equations = longer;
 }
 
-static exit_status take_model(posed_fit *fit, const char *word)
+static exit_status take_model(fit_input *fit, const char *word)
 {
     const bool is_file = access(word, F_OK) == 0;
     if (ends_with(word, ".c") && (is_file || !strchr(word, '='))) {
@@ -46,7 +46,7 @@ static exit_status take_model(posed_fit *fit, const char *word)
     return status;
 }
 
-static exit_status create_fit(throng_context *context, const arguments *args, posed_fit *fit)
+static exit_status create_fit(throng_context *context, const arguments *args, fit_input *fit)
 {
     const word_list *models = &args->values[FLAG_MODEL];
     if (models->count == 0)
@@ -61,7 +61,7 @@ static exit_status create_fit(throng_context *context, const arguments *args, po
                             : DONE;
 }
 
-static exit_status add_parameters(const arguments *args, posed_fit *fit)
+static exit_status add_parameters(const arguments *args, fit_input *fit)
 {
     const word_list *texts = &args->values[FLAG_PARAM];
     if (texts->count == 0)
@@ -92,7 +92,7 @@ static exit_status add_parameters(const arguments *args, posed_fit *fit)
     return status;
 }
 
-static exit_status add_weights(const arguments *args, const posed_fit *fit)
+static exit_status add_weights(const arguments *args, const fit_input *fit)
 {
     const word_list *texts = &args->values[FLAG_WEIGHTS];
     for (int i = 0; i < texts->count; i++) {
@@ -120,7 +120,7 @@ static throng_status set_fit_option(void *fit, const char *option, const char *v
 
 /* ---- Columns ---- */
 
-static named_column *find_name(const posed_fit *fit, const char *name)
+static named_column *find_name(const fit_input *fit, const char *name)
 {
     for (int i = 0; i < fit->name_count; i++)
         if (strcmp(fit->names[i].name, name) == 0)
@@ -128,14 +128,14 @@ static named_column *find_name(const posed_fit *fit, const char *name)
     return NULL;
 }
 
-static exit_status add_name(posed_fit *fit, const char *name, int column, bool is_header)
+static exit_status add_name(fit_input *fit, const char *name, int column, bool is_header)
 {
     fit->names[fit->name_count++] =
         (named_column){format_text("%s", name), column, is_header, NULL};
     return from_library(throng_fit_set_column(fit->handle, name, NULL, 0));
 }
 
-static exit_status add_alias(posed_fit *fit, const char *assignment)
+static exit_status add_alias(fit_input *fit, const char *assignment)
 {
     char *name = NULL;
     const char *header = NULL;
@@ -150,7 +150,7 @@ static exit_status add_alias(posed_fit *fit, const char *assignment)
     return status;
 }
 
-static exit_status name_columns(const arguments *args, posed_fit *fit)
+static exit_status name_columns(const arguments *args, fit_input *fit)
 {
     const table *source = &fit->source;
     const word_list *aliases = &args->values[FLAG_COLUMN];
@@ -166,7 +166,7 @@ static exit_status name_columns(const arguments *args, posed_fit *fit)
     return DONE;
 }
 
-static bool has_unspeakable_header(const posed_fit *fit)
+static bool has_unspeakable_header(const fit_input *fit)
 {
     for (int i = 0; i < fit->name_count; i++)
         for (const char *at = fit->names[i].name; *at; at++)
@@ -175,7 +175,7 @@ static bool has_unspeakable_header(const posed_fit *fit)
     return false;
 }
 
-static exit_status describe(posed_fit *fit)
+static exit_status describe(fit_input *fit)
 {
     const exit_status status = from_library(throng_fit_describe(fit->handle, &fit->outline));
     if (status != DONE && has_unspeakable_header(fit))
@@ -183,7 +183,7 @@ static exit_status describe(posed_fit *fit)
     return status;
 }
 
-static exit_status read_columns(posed_fit *fit)
+static exit_status read_columns(fit_input *fit)
 {
     const table *source = &fit->source;
     TRY(describe(fit));
@@ -205,7 +205,7 @@ static exit_status read_columns(posed_fit *fit)
 
 /* ---- Groups ---- */
 
-static exit_status number_groups(posed_fit *fit, int column, json_t *numbers)
+static exit_status number_groups(fit_input *fit, int column, json_t *numbers)
 {
     const table *source = &fit->source;
     for (int row = 0; row < source->rows; row++) {
@@ -225,7 +225,7 @@ static exit_status number_groups(posed_fit *fit, int column, json_t *numbers)
     return from_library(throng_fit_set_groups(fit->handle, fit->groups, source->rows));
 }
 
-static exit_status group_rows(posed_fit *fit)
+static exit_status group_rows(fit_input *fit)
 {
     const named_column *alias = find_name(fit, fit->by);
     int column = alias ? alias->column : 0;
@@ -244,7 +244,7 @@ static exit_status group_rows(posed_fit *fit)
 
 /* ---- All of it ---- */
 
-static exit_status check_integrator_options(const arguments *args, const posed_fit *fit)
+static exit_status check_integrator_options(const arguments *args, const fit_input *fit)
 {
     static const char *const options[] = {"integrator", "tolerance", "absolute_tolerance",
                                           "longest_step", "max_steps"};
@@ -254,9 +254,9 @@ static exit_status check_integrator_options(const arguments *args, const posed_f
     return DONE;
 }
 
-exit_status pose_fit(throng_context *context, const arguments *args, posed_fit *fit)
+exit_status read_fit_input(throng_context *context, const arguments *args, fit_input *fit)
 {
-    *fit = (posed_fit){.by = given(args, FLAG_BY), .group_count = 1};
+    *fit = (fit_input){.by = given(args, FLAG_BY), .group_count = 1};
     TRY(create_fit(context, args, fit));
     TRY(add_parameters(args, fit));
     TRY(add_weights(args, fit));
@@ -270,7 +270,7 @@ exit_status pose_fit(throng_context *context, const arguments *args, posed_fit *
     return check_integrator_options(args, fit);
 }
 
-void free_posed_fit(posed_fit *fit)
+void free_fit_input(fit_input *fit)
 {
     throng_fit_free(fit->handle);
     for (int i = 0; i < fit->name_count; i++) {
@@ -287,7 +287,7 @@ void free_posed_fit(posed_fit *fit)
     free_table(&fit->source);
 }
 
-const double *input_values(const posed_fit *fit, int index)
+const double *input_values(const fit_input *fit, int index)
 {
     return find_name(fit, fit->outline->inputs[index])->values;
 }

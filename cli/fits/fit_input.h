@@ -15,7 +15,7 @@ typedef struct named_column {
     double *values; /* NULL unless the model does use it */
 } named_column;
 
-typedef struct posed_fit {
+typedef struct fit_input {
     throng_fit *handle;
     const throng_fit_outline *outline;
     char *equations;
@@ -31,13 +31,13 @@ typedef struct posed_fit {
     int *groups;         /* by row */
     const char **labels; /* by group, in the order of their first rows */
     int group_count;
-} posed_fit;
+} fit_input;
 
-/* Call free_posed_fit whatever the outcome. */
-exit_status pose_fit(throng_context *context, const arguments *args, posed_fit *fit);
-void free_posed_fit(posed_fit *fit);
+/* Call free_fit_input whatever the outcome. */
+exit_status read_fit_input(throng_context *context, const arguments *args, fit_input *fit);
+void free_fit_input(fit_input *fit);
 
 /* Input `index` of the outline, by row. */
-const double *input_values(const posed_fit *fit, int index);
+const double *input_values(const fit_input *fit, int index);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct fit_totals {
     int by_state[THRONG_FIT_NO_VALID_POINT + 1];
 } fit_totals;
 
-static fit_totals total_of(const posed_fit *fit)
+static fit_totals total_of(const fit_input *fit)
 {
     fit_totals totals = {.rss = NAN};
     for (int g = 0; g < fit->group_count; g++) {
@@ -29,7 +29,7 @@ static fit_totals total_of(const posed_fit *fit)
     return totals;
 }
 
-static bool is_fixed(const posed_fit *fit, int j)
+static bool is_fixed(const fit_input *fit, int j)
 {
     return fit->lower[j] == fit->upper[j];
 }
@@ -43,18 +43,18 @@ static int widest(const char *const *texts, int count, int least)
     return least;
 }
 
-static number_text spell_error(const posed_fit *fit, const throng_fit_group *result, int j)
+static throng_spelling spell_error(const fit_input *fit, const throng_fit_group *result, int j)
 {
     const double error = result->standard_errors ? result->standard_errors[j] : NAN;
-    number_text spelled;
+    throng_spelling spelled;
     snprintf(spelled.text, sizeof spelled.text, "%.4g", error);
-    return is_fixed(fit, j)  ? (number_text){"fixed"}
+    return is_fixed(fit, j)  ? (throng_spelling){"fixed"}
            : isfinite(error) ? spelled
-                             : (number_text){"unknown"};
+                             : (throng_spelling){"unknown"};
 }
 
 /* The triangle below the diagonal, of the free parameters. */
-static void print_correlations(const posed_fit *fit, const throng_fit_group *result, int width)
+static void print_correlations(const fit_input *fit, const throng_fit_group *result, int width)
 {
     const char *const *names = fit->outline->parameters;
     const int n = fit->outline->parameter_count;
@@ -83,7 +83,7 @@ static void print_correlations(const posed_fit *fit, const throng_fit_group *res
     fputs(shown > 0 ? "\n" : "", stdout);
 }
 
-static void print_single(const posed_fit *fit)
+static void print_single(const fit_input *fit)
 {
     const throng_fit_group *result = throng_fit_group_result(fit->handle, 0);
     const char *const *names = fit->outline->parameters;
@@ -106,7 +106,7 @@ static void print_single(const posed_fit *fit)
     json_decref(warnings);
 }
 
-static void print_group(const posed_fit *fit, int g, int width)
+static void print_group(const fit_input *fit, int g, int width)
 {
     const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
     print_padded(fit->labels[g], width);
@@ -121,7 +121,7 @@ static void print_group(const posed_fit *fit, int g, int width)
     free(warnings);
 }
 
-static void print_groups(const posed_fit *fit, const fit_totals *totals, bool lists_them)
+static void print_groups(const fit_input *fit, const fit_totals *totals, bool lists_them)
 {
     const int width = widest(fit->labels, fit->group_count, width_of(fit->by));
     if (lists_them) {
@@ -148,7 +148,7 @@ static void print_names(const char *title, const char *const *names, int count)
         printf("%-*s%s%s", i ? 0 : 13, i ? "" : title, names[i], i + 1 < count ? ", " : "\n");
 }
 
-void print_fit(const posed_fit *fit, bool lists_groups)
+void print_fit(const fit_input *fit, bool lists_groups)
 {
     const throng_fit_report *report = throng_fit_result(fit->handle);
     const fit_totals totals = total_of(fit);
@@ -179,7 +179,7 @@ void print_fit(const posed_fit *fit, bool lists_groups)
 
 /* ---- JSON ---- */
 
-static json_t *by_name(const posed_fit *fit, const double *values)
+static json_t *by_name(const fit_input *fit, const double *values)
 {
     json_t *object = values ? json_object() : json_null();
     for (int j = 0; values && j < fit->outline->parameter_count; j++)
@@ -187,7 +187,7 @@ static json_t *by_name(const posed_fit *fit, const double *values)
     return object;
 }
 
-static void put_group(json_t *entry, const posed_fit *fit, int g)
+static void put_group(json_t *entry, const fit_input *fit, int g)
 {
     const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
     const int n = fit->outline->parameter_count;
@@ -211,7 +211,7 @@ static void put_group(json_t *entry, const posed_fit *fit, int g)
     put(entry, "invalid_evaluations", json_integer(result->invalid_evaluations));
 }
 
-json_t *fit_summary_json(const posed_fit *fit)
+json_t *fit_summary_json(const fit_input *fit)
 {
     const throng_fit_report *report = throng_fit_result(fit->handle);
     const fit_totals totals = total_of(fit);
@@ -237,13 +237,13 @@ json_t *fit_summary_json(const posed_fit *fit)
 
 static json_t *group_json(const void *subject, int g)
 {
-    const posed_fit *fit = subject;
+    const fit_input *fit = subject;
     json_t *entry = json_pack("{so}", "group", text_json(fit->labels[g]));
     put_group(entry, fit, g);
     return entry;
 }
 
-void print_fit_json(const posed_fit *fit)
+void print_fit_json(const fit_input *fit)
 {
     if (fit->by)
         write_json_with_list(stdout, fit_summary_json(fit), "groups", fit->group_count, group_json,
@@ -262,7 +262,7 @@ static void write_cell(FILE *stream, double number)
 
 void write_parameter_table(FILE *stream, const void *subject)
 {
-    const posed_fit *fit = subject;
+    const fit_input *fit = subject;
     const char *const *names = fit->outline->parameters; /* letters, digits and '_' alone */
     fputs("group,status", stream);
     for (int j = 0; j < fit->outline->parameter_count; j++)

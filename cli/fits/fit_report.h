@@ -5,12 +5,12 @@
 #include "../base/json.h"
 #include "fit_input.h"
 
-void print_fit(const posed_fit *fit, bool lists_groups);
-void print_fit_json(const posed_fit *fit);
+void print_fit(const fit_input *fit, bool lists_groups);
+void print_fit_json(const fit_input *fit);
 /* That document without its groups. */
-json_t *fit_summary_json(const posed_fit *fit);
+json_t *fit_summary_json(const fit_input *fit);
 
-/* A row per group. The subject is a posed_fit. */
+/* A row per group. The subject is a fit_input. */
 file_writer write_parameter_table;
 
 #endif

@@ -19,7 +19,7 @@ static void extend(char **text, const char *separator, const char *more)
     *text = longer;
 }
 
-static void warn_of_entanglement(const posed_fit *fit, const throng_fit_group *result,
+static void warn_of_entanglement(const fit_input *fit, const throng_fit_group *result,
                                  json_t *warnings)
 {
     int left = 0;
@@ -36,7 +36,7 @@ static void warn_of_entanglement(const posed_fit *fit, const throng_fit_group *r
     free(names);
 }
 
-static void warn_of_parameters(const posed_fit *fit, const throng_fit_group *result,
+static void warn_of_parameters(const fit_input *fit, const throng_fit_group *result,
                                json_t *warnings)
 {
     warn_of_entanglement(fit, result, warnings);
@@ -56,7 +56,7 @@ static void warn_of_parameters(const posed_fit *fit, const throng_fit_group *res
         warn(warnings, format_text("no measurement is left over to estimate the errors from"));
 }
 
-static void warn_of_alternative(const posed_fit *fit, const double *alternative, json_t *warnings)
+static void warn_of_alternative(const fit_input *fit, const double *alternative, json_t *warnings)
 {
     char *values = NULL;
     for (int j = 0; j < fit->outline->parameter_count; j++) {
@@ -70,7 +70,7 @@ static void warn_of_alternative(const posed_fit *fit, const double *alternative,
     free(values);
 }
 
-json_t *fit_warnings(const posed_fit *fit, int group)
+json_t *fit_warnings(const fit_input *fit, int group)
 {
     const throng_fit_group *result = throng_fit_group_result(fit->handle, group);
     json_t *warnings = json_array();
@@ -103,7 +103,7 @@ json_t *fit_warnings(const posed_fit *fit, int group)
     return warnings;
 }
 
-char *joined_warnings(const posed_fit *fit, int group)
+char *joined_warnings(const fit_input *fit, int group)
 {
     json_t *warnings = fit_warnings(fit, group);
     char *joined = NULL;

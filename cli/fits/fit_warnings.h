@@ -6,8 +6,8 @@
 #include "fit_input.h"
 
 /* An array of strings. For a group without parameters, it says why. */
-json_t *fit_warnings(const posed_fit *fit, int group);
+json_t *fit_warnings(const fit_input *fit, int group);
 /* The same as a new string, between semicolons. */
-char *joined_warnings(const posed_fit *fit, int group);
+char *joined_warnings(const fit_input *fit, int group);
 
 #endif

@@ -7,7 +7,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "../base/clock.h"
+#include <throng/support/clock.h>
+
 #include "../base/text.h"
 #include "result_format.h"
 
@@ -44,7 +45,7 @@ exit_status open_journal(const char *folder, run_journal *journal, json_t **line
 {
     *lines = json_array();
     *journal = (run_journal){.path = format_text("%s/" JOURNAL_FILE, folder),
-                             .last_synced = seconds_now()};
+                             .last_synced = throng_seconds()};
     FILE *stream = fopen(journal->path, "a+e");
     if (!stream)
         return fail_to_write(journal);
@@ -67,10 +68,10 @@ exit_status append_to_journal(run_journal *journal, const json_t *line)
     if (json_dumpf(line, journal->stream, JSON_COMPACT) != 0 ||
         fputc('\n', journal->stream) == EOF || fflush(journal->stream) != 0)
         return fail_to_write(journal);
-    if (seconds_now() - journal->last_synced < seconds_between_syncs)
+    if (throng_seconds() - journal->last_synced < seconds_between_syncs)
         return DONE;
     fdatasync(fileno(journal->stream));
-    journal->last_synced = seconds_now();
+    journal->last_synced = throng_seconds();
     return DONE;
 }
 

@@ -9,7 +9,7 @@
 
 void write_number_cell(FILE *stream, double number)
 {
-    fputs(isfinite(number) ? spell_number(number).text : "", stream);
+    fputs(isfinite(number) ? throng_spell(number).text : "", stream);
 }
 
 /* A suite's rows name their search too, so that the table needs no manifest. */
@@ -57,7 +57,7 @@ static void write_trace(FILE *stream, const void *subject)
     for (const saved_run *run = results->runs; run < results->runs + results->run_count; run++)
         for (const trace_step *step = run->trace; step < run->trace + run->trace_length; step++)
             fprintf(stream, "%d,%.0f,%.0f,%s,%.6g\n", run->search + 1, run->number,
-                    step->evaluations, spell_number(step->best_value).text, step->seconds);
+                    step->evaluations, throng_spell(step->best_value).text, step->seconds);
 }
 
 exit_status save_tables(const char *path, const saved_folder *results)
@@ -74,7 +74,7 @@ static void write_solutions(FILE *stream, const void *subject)
         const saved_search *search = run->of;
         for (int d = 0; d < run->solution_length; d++)
             fprintf(stream, "%d,%.0f,%d,%s\n", run->search + 1, run->number, d + 1,
-                    spell_number(run->solution[d] + search->is_permutation).text);
+                    throng_spell(run->solution[d] + search->is_permutation).text);
     }
 }
 

@@ -141,8 +141,8 @@ static void write_block(FILE *script, const char *name, const point_list *points
     for (int i = 0; i < points->count; i++) {
         const double *fields = points->items[i].fields;
         if (fields[FIT_RESPONSE] == response + 1 && fmod(i * M_SQRT2, 1) < share)
-            fprintf(script, "%s %s %s\n", spell_number(fields[FIT_PLACE]).text,
-                    spell_number(fields[FIT_FITTED]).text, spell_number(fields[FIT_MEASURED]).text);
+            fprintf(script, "%s %s %s\n", throng_spell(fields[FIT_PLACE]).text,
+                    throng_spell(fields[FIT_FITTED]).text, throng_spell(fields[FIT_MEASURED]).text);
     }
     fputs("END\n", script);
 }

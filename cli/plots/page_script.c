@@ -56,7 +56,7 @@ static char *footnote_of(const curve_chart *chart)
     const int runs = common_run_count(chart);
     return runs == 1 ? NULL
                      : format_text("median and quartiles of %s runs",
-                                   runs ? spell_number(runs).text : "the");
+                                   runs ? throng_spell(runs).text : "the");
 }
 
 /* Drawn by hand, since gnuplot's key belongs to one panel. */

@@ -34,7 +34,7 @@ exit_status read_route_map(const char *path, const char *name, point_map *map)
     return status;
 }
 
-static exit_status take_tour(const posed_problem *problem, const char *name, point_map *map)
+static exit_status take_tour(const problem_input *problem, const char *name, point_map *map)
 {
     const double *places = throng_problem_map(problem->handle);
     if (!places)
@@ -52,10 +52,10 @@ static exit_status take_tour(const posed_problem *problem, const char *name, poi
 exit_status map_given_tour(throng_context *context, const arguments *args, point_map *map)
 {
     *map = (point_map){0};
-    posed_problem problem;
-    exit_status status = pose_problem(context, args, &problem);
+    problem_input problem;
+    exit_status status = read_problem_input(context, args, &problem);
     if (status == DONE)
         status = take_tour(&problem, basename(given(args, FLAG_SOLUTION)), map);
-    free_posed_problem(&problem);
+    free_problem_input(&problem);
     return status;
 }

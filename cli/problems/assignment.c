@@ -3,7 +3,7 @@
 #include "../tables/matrix.h"
 
 static exit_status create(throng_context *context, const char *distances_path, matrix *flows,
-                          matrix *distances, posed_problem *problem)
+                          matrix *distances, problem_input *problem)
 {
     TRY(read_file(problem->name, &problem->flows));
     TRY(parse_matrix(problem->name, &problem->flows, FLOWS, flows));
@@ -29,7 +29,7 @@ static exit_status create(throng_context *context, const char *distances_path, m
 }
 
 exit_status create_from_tables(throng_context *context, const char *distances_path,
-                               posed_problem *problem)
+                               problem_input *problem)
 {
     matrix flows = {0};
     matrix distances = {0};

@@ -6,6 +6,6 @@
 
 /* The problem's name is the path of the flows. */
 exit_status create_from_tables(throng_context *context, const char *distances_path,
-                               posed_problem *problem);
+                               problem_input *problem);
 
 #endif

@@ -64,7 +64,7 @@ static bool counts_rows(const table *source, int column)
     double first = 0;
     double number = 0;
     for (int row = 0; row < source->rows; row++)
-        if (!parse_number(table_cell(source, row, column), row ? &number : &first) ||
+        if (!throng_parse_number(table_cell(source, row, column), row ? &number : &first) ||
             (row ? number != first + row : first != 0 && first != 1))
             return false;
     return true;

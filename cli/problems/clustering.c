@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../base/clock.h"
+#include <throng/support/clock.h>
+
 #include "../base/text.h"
 
 static const struct {
@@ -41,26 +42,26 @@ static exit_status list_options(const arguments *args, char **list)
 }
 
 static exit_status create(throng_context *context, const arguments *args, const char *options,
-                          posed_problem *problem, clustering *rows)
+                          problem_input *problem, clustering *rows)
 {
     point_table *points = &rows->points;
     TRY(read_point_table(problem->name, given(args, FLAG_COLUMNS), points));
     problem->dim = points->dim;
     double *values = NULL;
     exit_status status = point_coordinates(points, &values);
-    const double began = seconds_now();
+    const double began = throng_seconds();
     if (status == DONE)
         status = from_library(throng_problem_create_clustering(
             context, values, points->source.rows, points->dim, options, &problem->handle));
-    rows->seconds = seconds_now() - began;
+    rows->seconds = throng_seconds() - began;
     free(values);
     return status;
 }
 
-exit_status pose_clustering(throng_context *context, const arguments *args, posed_problem *problem,
-                            clustering *rows)
+exit_status read_clustering_input(throng_context *context, const arguments *args,
+                                  problem_input *problem, clustering *rows)
 {
-    *problem = (posed_problem){.name = args->operands.items[0], .maximize = true};
+    *problem = (problem_input){.name = args->operands.items[0], .maximize = true};
     *rows = (clustering){0};
     char *options = NULL;
     exit_status status = list_options(args, &options);
@@ -70,7 +71,7 @@ exit_status pose_clustering(throng_context *context, const arguments *args, pose
     return status;
 }
 
-exit_status label_rows(const posed_problem *problem, const double *solution, clustering *rows)
+exit_status label_rows(const problem_input *problem, const double *solution, clustering *rows)
 {
     const int count = rows->points.source.rows;
     rows->labels = allocate((size_t)count, sizeof *rows->labels);

@@ -13,10 +13,10 @@ typedef struct clustering {
     int *sizes;  /* by label, from the noise on */
 } clustering;
 
-/* Call free_posed_problem and free_clustering whatever the outcome. */
-exit_status pose_clustering(throng_context *context, const arguments *args, posed_problem *problem,
-                            clustering *rows);
-exit_status label_rows(const posed_problem *problem, const double *solution, clustering *rows);
+/* Call free_problem_input and free_clustering whatever the outcome. */
+exit_status read_clustering_input(throng_context *context, const arguments *args,
+                                  problem_input *problem, clustering *rows);
+exit_status label_rows(const problem_input *problem, const double *solution, clustering *rows);
 void free_clustering(clustering *rows);
 
 #endif

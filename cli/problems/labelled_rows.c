@@ -115,7 +115,7 @@ void write_labelled_points(FILE *stream, const void *subject)
         for (int d = 0; d < points->dim; d++) {
             double value = 0;
             table_number(&points->source, row, points->columns[d], &value);
-            fprintf(stream, "%s,", spell_number(value).text);
+            fprintf(stream, "%s,", throng_spell(value).text);
         }
         fprintf(stream, "%d\n", rows->labels[row]);
     }

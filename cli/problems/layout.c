@@ -18,7 +18,7 @@ exit_status refuse_unknown(const char *origin, const char *noun, const char *tex
                   known->texts[0], known->texts[known->count - 1]);
 }
 
-static exit_status check_count(const char *origin, int count, const posed_problem *problem)
+static exit_status check_count(const char *origin, int count, const problem_input *problem)
 {
     if (count != problem->dim)
         return refuse("%s gives %d place%s, but there are %d items", origin, count,
@@ -29,7 +29,7 @@ static exit_status check_count(const char *origin, int count, const posed_proble
 /* ---- A place for each item in turn ---- */
 
 /* The list is of numbers if it can be, so that a printed best point always reads back. */
-static exit_status take_places(const char *origin, const word_list *words, posed_problem *problem)
+static exit_status take_places(const char *origin, const word_list *words, problem_input *problem)
 {
     TRY(check_count(origin, words->count, problem));
     const label_list *places = &problem->places;
@@ -51,7 +51,7 @@ static exit_status take_places(const char *origin, const word_list *words, posed
     return DONE;
 }
 
-static exit_status take_list(const char *origin, const char *list, posed_problem *problem)
+static exit_status take_list(const char *origin, const char *list, problem_input *problem)
 {
     const word_list words = split_at_commas(list);
     const exit_status status = take_places(origin, &words, problem);
@@ -60,7 +60,7 @@ static exit_status take_list(const char *origin, const char *list, posed_problem
 }
 
 /* One column, or the only row if `column` is negative. */
-static exit_status take_cells(const table *source, int column, posed_problem *problem)
+static exit_status take_cells(const table *source, int column, problem_input *problem)
 {
     const word_list words = cells_in_line(source, column);
     const exit_status status = take_places(source->path, &words, problem);
@@ -71,7 +71,7 @@ static exit_status take_cells(const table *source, int column, posed_problem *pr
 /* ---- Items beside their places ---- */
 
 static exit_status take_pairs(const table *source, int item_column, int place_column,
-                              posed_problem *problem)
+                              problem_input *problem)
 {
     for (int row = 0; row < source->rows; row++) {
         const int item =
@@ -98,7 +98,7 @@ static int count_labels(const table *source, int column, const label_list *label
 }
 
 /* Which of two columns holds the items: by its name, else by the labels, else the first. */
-static int choose_item_column(const table *source, const posed_problem *problem)
+static int choose_item_column(const table *source, const problem_input *problem)
 {
     if (find_column(source, "item") >= 0)
         return find_column(source, "item");
@@ -108,7 +108,7 @@ static int choose_item_column(const table *source, const posed_problem *problem)
            count_labels(source, 0, &problem->items) + count_labels(source, 1, &problem->places);
 }
 
-static exit_status take_table(const table *source, posed_problem *problem)
+static exit_status take_table(const table *source, problem_input *problem)
 {
     const int items = find_column(source, "item");
     const int places = find_column(source, "place");
@@ -132,15 +132,15 @@ static exit_status take_table(const table *source, posed_problem *problem)
 
 static bool names_item_or_place(const char *cell, const void *subject)
 {
-    const posed_problem *problem = subject;
+    const problem_input *problem = subject;
     double number = 0;
     if (strcasecmp(cell, "item") == 0 || strcasecmp(cell, "place") == 0)
         return false; /* a header, even if these are labels too */
-    return parse_number(cell, &number) || find_label(&problem->items, cell) >= 0 ||
+    return throng_parse_number(cell, &number) || find_label(&problem->items, cell) >= 0 ||
            find_label(&problem->places, cell) >= 0;
 }
 
-static exit_status take_file(const char *path, posed_problem *problem)
+static exit_status take_file(const char *path, problem_input *problem)
 {
     if (ends_with(path, ".sln"))
         return read_sln(path, problem);
@@ -154,7 +154,7 @@ static exit_status take_file(const char *path, posed_problem *problem)
 
 /* ---- The whole ---- */
 
-static exit_status check_permutation(const char *origin, const posed_problem *problem)
+static exit_status check_permutation(const char *origin, const problem_input *problem)
 {
     const double *places = problem->point.values;
     char *const *items = problem->items.texts;
@@ -169,7 +169,7 @@ static exit_status check_permutation(const char *origin, const posed_problem *pr
     return DONE;
 }
 
-exit_status read_layout(const arguments *args, posed_problem *problem)
+exit_status read_layout(const arguments *args, problem_input *problem)
 {
     const flag_id id = point_flag(args);
     const char *value = given(args, id);

@@ -8,7 +8,7 @@
 
 enum { MOST_LISTED = 8, MOST_TERMS = 5, MOST_WITH_ALL_VECTORS = 1024 };
 
-static const double *vector_of(const posed_problem *problem, const throng_modes *modes, int mode)
+static const double *vector_of(const problem_input *problem, const throng_modes *modes, int mode)
 {
     return modes->vectors + (size_t)mode * (size_t)problem->dim;
 }
@@ -22,7 +22,7 @@ static double frequency_of(const throng_modes *modes, int mode)
 
 /* ---- Text ---- */
 
-static void print_verdict(const posed_problem *problem, const throng_modes *modes)
+static void print_verdict(const problem_input *problem, const throng_modes *modes)
 {
     const char *sought = problem->maximize ? "maximum" : "minimum";
     fputs("modes        ", stdout);
@@ -43,7 +43,7 @@ static void print_verdict(const posed_problem *problem, const throng_modes *mode
 }
 
 /* Its largest terms, in the variables' order. */
-static void print_direction(const posed_problem *problem, const double *vector)
+static void print_direction(const problem_input *problem, const double *vector)
 {
     double largest = 0;
     for (int d = 0; d < problem->dim; d++)
@@ -62,7 +62,7 @@ static void print_direction(const posed_problem *problem, const double *vector)
     putchar('\n');
 }
 
-static void print_spectrum(const posed_problem *problem, const throng_modes *modes)
+static void print_spectrum(const problem_input *problem, const throng_modes *modes)
 {
     const bool has_atoms = throng_problem_atom_count(problem->handle) > 0;
     const int curved = modes->count - modes->flat;
@@ -78,7 +78,7 @@ static void print_spectrum(const posed_problem *problem, const throng_modes *mod
     }
 }
 
-void print_modes(const posed_problem *problem, const throng_modes *modes)
+void print_modes(const problem_input *problem, const throng_modes *modes)
 {
     print_verdict(problem, modes);
     if (throng_problem_atom_count(problem->handle) > 0 && modes->flat > 6)
@@ -97,7 +97,7 @@ void print_modes(const posed_problem *problem, const throng_modes *modes)
 
 /* ---- JSON and CSV ---- */
 
-json_t *modes_json(const posed_problem *problem, const throng_modes *modes)
+json_t *modes_json(const problem_input *problem, const throng_modes *modes)
 {
     json_t *flat = json_array();
     json_t *frequencies = json_array();
@@ -123,7 +123,7 @@ json_t *modes_json(const posed_problem *problem, const throng_modes *modes)
     return document;
 }
 
-void write_modes(FILE *stream, const posed_problem *problem, const throng_modes *modes)
+void write_modes(FILE *stream, const problem_input *problem, const throng_modes *modes)
 {
     fputs("mode,eigenvalue,flat", stream);
     for (int d = 0; d < problem->dim; d++) {

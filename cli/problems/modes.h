@@ -5,9 +5,9 @@
 #include "../base/json.h"
 #include "problem.h"
 
-void print_modes(const posed_problem *problem, const throng_modes *modes);
-json_t *modes_json(const posed_problem *problem, const throng_modes *modes);
+void print_modes(const problem_input *problem, const throng_modes *modes);
+json_t *modes_json(const problem_input *problem, const throng_modes *modes);
 /* A row per mode, with its vector. */
-void write_modes(FILE *stream, const posed_problem *problem, const throng_modes *modes);
+void write_modes(FILE *stream, const problem_input *problem, const throng_modes *modes);
 
 #endif

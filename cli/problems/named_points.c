@@ -19,7 +19,7 @@ static bool is_heading_of(const char *heading, const char *name, bool exactly)
 
 /* The exact name comes first, since variables may differ by case alone. Last comes x1 or the like.
  */
-static int find_heading(const word_list *headings, const posed_problem *problem, int index,
+static int find_heading(const word_list *headings, const problem_input *problem, int index,
                         int first_number)
 {
     enum { EXACT, ANY_CASE, NUMBERED, WAYS };
@@ -38,7 +38,7 @@ static int find_heading(const word_list *headings, const posed_problem *problem,
 
 /* Gives each variable its heading's place if there is any variable among them. */
 static exit_status match_headings(const char *path, const word_list *headings,
-                                  const posed_problem *problem, int *places, bool *has_any)
+                                  const problem_input *problem, int *places, bool *has_any)
 {
     int first_number = 1;
     for (int i = 0; i < headings->count; i++)
@@ -75,7 +75,7 @@ void free_headings(word_list *headings)
     free(headings->items);
 }
 
-exit_status order_point_by_names(const char *path, posed_problem *problem)
+exit_status order_point_by_names(const char *path, problem_input *problem)
 {
     if (problem->point_names.count != problem->dim)
         return DONE;
@@ -95,7 +95,7 @@ exit_status order_point_by_names(const char *path, posed_problem *problem)
 }
 
 /* By name if the header has any of the variables, and otherwise in order. */
-static exit_status choose_columns(const table *source, const posed_problem *problem, int *columns)
+static exit_status choose_columns(const table *source, const problem_input *problem, int *columns)
 {
     bool has_any = false;
     word_list headings = source->has_header ? copy_headings(source, -1) : (word_list){0};
@@ -112,7 +112,7 @@ static exit_status choose_columns(const table *source, const posed_problem *prob
     return DONE;
 }
 
-exit_status read_starts(const char *path, posed_problem *problem)
+exit_status read_starts(const char *path, problem_input *problem)
 {
     table source;
     int *columns = allocate((size_t)problem->dim, sizeof *columns);

@@ -10,7 +10,7 @@ word_list copy_headings(const table *source, int column);
 void free_headings(word_list *headings);
 
 /* These need the variables' names. The first reorders the point of --solution. */
-exit_status order_point_by_names(const char *path, posed_problem *problem);
-exit_status read_starts(const char *path, posed_problem *problem);
+exit_status order_point_by_names(const char *path, problem_input *problem);
+exit_status read_starts(const char *path, problem_input *problem);
 
 #endif

@@ -7,7 +7,7 @@
 #include "layout.h"
 
 /* Labels may hold an equals sign, so each one is tried as the divider. */
-static exit_status parse_pin(const posed_problem *problem, const char *text, pin *parsed)
+static exit_status parse_pin(const problem_input *problem, const char *text, pin *parsed)
 {
     const char *place = NULL;
     for (const char *equals = strchr(text, '='); equals; equals = strchr(equals + 1, '=')) {
@@ -29,7 +29,7 @@ static exit_status parse_pin(const posed_problem *problem, const char *text, pin
     return BAD_INPUT;
 }
 
-static exit_status check_pin(const posed_problem *problem, pin added)
+static exit_status check_pin(const problem_input *problem, pin added)
 {
     char *const *items = problem->items.texts;
     char *const *places = problem->places.texts;
@@ -48,7 +48,7 @@ static exit_status check_pin(const posed_problem *problem, pin added)
     return DONE;
 }
 
-exit_status apply_pins(const arguments *args, posed_problem *problem)
+exit_status apply_pins(const arguments *args, problem_input *problem)
 {
     const word_list *texts = &args->values[FLAG_PIN];
     problem->pins = allocate((size_t)texts->count, sizeof *problem->pins);

@@ -5,6 +5,6 @@
 #include "problem.h"
 
 /* Pins the items, and refuses a start that has one of them elsewhere. */
-exit_status apply_pins(const arguments *args, posed_problem *problem);
+exit_status apply_pins(const arguments *args, problem_input *problem);
 
 #endif

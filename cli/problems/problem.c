@@ -23,12 +23,12 @@ flag_id point_flag(const arguments *args)
     return given(args, FLAG_SOLUTION) ? FLAG_SOLUTION : given(args, FLAG_AT) ? FLAG_AT : FLAG_START;
 }
 
-bool has_labels(const posed_problem *problem)
+bool has_labels(const problem_input *problem)
 {
     return problem->items.own || problem->places.own;
 }
 
-double shown_coordinate(const posed_problem *problem, double coordinate)
+double shown_coordinate(const problem_input *problem, double coordinate)
 {
     return problem->is_permutation ? coordinate + 1 : coordinate;
 }
@@ -36,7 +36,7 @@ double shown_coordinate(const posed_problem *problem, double coordinate)
 /* ---- Creating ---- */
 
 static exit_status create_bare(throng_context *context, const arguments *args,
-                               posed_problem *problem)
+                               problem_input *problem)
 {
     TRY(read_lists(args, problem));
     const bool is_stated = problem->dim > 1 || given(args, FLAG_DIM) || given(args, FLAG_VARIABLE);
@@ -51,9 +51,9 @@ static exit_status create_bare(throng_context *context, const arguments *args,
     return from_library(throng_problem_create(context, problem->dim, &problem->handle));
 }
 
-static bool is_real(const posed_problem *problem)
+static bool is_real(const problem_input *problem)
 {
-    return strcmp(throng_problem_kind(problem->handle), "real") == 0;
+    return throng_problem_space(problem->handle) == THRONG_BOX;
 }
 
 static bool has_ending_among(const char *file, const char *endings)
@@ -76,7 +76,7 @@ bool is_instance_file(throng_context *context, const char *file)
 }
 
 static exit_status create_from_file(throng_context *context, const arguments *args,
-                                    posed_problem *problem)
+                                    problem_input *problem)
 {
     const bool is_table = has_ending_among(problem->name, ".csv|.tsv|.txt|.tw") ||
                           given(args, FLAG_METRIC) || given(args, FLAG_DEADLINES);
@@ -100,7 +100,7 @@ const throng_entry *find_family(throng_context *context, const char *name)
     return entry;
 }
 
-static exit_status create(throng_context *context, const arguments *args, posed_problem *problem)
+static exit_status create(throng_context *context, const arguments *args, problem_input *problem)
 {
     const bool is_typed = args->operands.count == 0;
     const bool is_source = !is_typed && is_code_file(problem->name);
@@ -132,7 +132,7 @@ static exit_status create(throng_context *context, const arguments *args, posed_
 /* ---- Settings of each kind ---- */
 
 /* A side that is not given stays the problem's own. */
-static exit_status set_bounds(const posed_problem *problem)
+static exit_status set_bounds(const problem_input *problem)
 {
     if (!problem->lower.count && !problem->upper.count)
         return DONE;
@@ -146,7 +146,7 @@ static exit_status set_bounds(const posed_problem *problem)
     return from_library(throng_problem_set_bounds(handle, lower, upper));
 }
 
-static exit_status set_up_reals(const arguments *args, posed_problem *problem)
+static exit_status set_up_reals(const arguments *args, problem_input *problem)
 {
     if (given(args, FLAG_PIN))
         return refuse("--pin is for permutations; equal bounds fix a variable of %s",
@@ -161,7 +161,7 @@ static exit_status set_up_reals(const arguments *args, posed_problem *problem)
     return given(args, FLAG_STARTS) ? read_starts(given(args, FLAG_STARTS), problem) : DONE;
 }
 
-static exit_status set_up_permutation(const arguments *args, posed_problem *problem)
+static exit_status set_up_permutation(const arguments *args, problem_input *problem)
 {
     if (given(args, FLAG_LOWER) || given(args, FLAG_UPPER))
         return refuse("a permutation has no --lower or --upper; --pin keeps an item at a place");
@@ -184,10 +184,11 @@ static exit_status set_up_permutation(const arguments *args, posed_problem *prob
     return apply_pins(args, problem);
 }
 
-exit_status pose_problem(throng_context *context, const arguments *args, posed_problem *problem)
+exit_status read_problem_input(throng_context *context, const arguments *args,
+                               problem_input *problem)
 {
     const char *typed = given(args, FLAG_EXPR) ? given(args, FLAG_EXPR) : given(args, FLAG_COMMAND);
-    *problem = (posed_problem){.name = args->operands.count ? args->operands.items[0] : typed,
+    *problem = (problem_input){.name = args->operands.count ? args->operands.items[0] : typed,
                                .maximize = given(args, FLAG_MAXIMIZE) != NULL,
                                .stated_cost = NAN};
     const int objectives = (args->operands.count > 0) + args->values[FLAG_EXPR].count +
@@ -213,7 +214,7 @@ exit_status pose_problem(throng_context *context, const arguments *args, posed_p
     return from_library(throng_problem_set_maximize(problem->handle, problem->maximize));
 }
 
-void free_posed_problem(posed_problem *problem)
+void free_problem_input(problem_input *problem)
 {
     throng_problem_free(problem->handle);
     free(problem->lower.values);

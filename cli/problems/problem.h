@@ -23,7 +23,7 @@ typedef struct pin {
 } pin;
 
 /* The inputs stay as they were read, since a result folder keeps copies. */
-typedef struct posed_problem {
+typedef struct problem_input {
     throng_problem *handle;
     const char *name;
     int dim;
@@ -51,11 +51,12 @@ typedef struct posed_problem {
     bool is_open;
     label_list cities;
     char *reading; /* how a table's coordinates were taken, or NULL */
-} posed_problem;
+} problem_input;
 
-/* Call free_posed_problem whatever the outcome. */
-exit_status pose_problem(throng_context *context, const arguments *args, posed_problem *problem);
-void free_posed_problem(posed_problem *problem);
+/* Call free_problem_input whatever the outcome. */
+exit_status read_problem_input(throng_context *context, const arguments *args,
+                               problem_input *problem);
+void free_problem_input(problem_input *problem);
 
 /* That of a name such as rastrigin:shifted, or NULL. */
 const throng_entry *find_family(throng_context *context, const char *name);
@@ -67,9 +68,9 @@ bool is_instance_file(throng_context *context, const char *file);
 flag_id point_flag(const arguments *args);
 
 /* Whether the user has labelled the items, the places or both. */
-bool has_labels(const posed_problem *problem);
+bool has_labels(const problem_input *problem);
 
 /* A coordinate as the user sees it: places count from 1. */
-double shown_coordinate(const posed_problem *problem, double coordinate);
+double shown_coordinate(const problem_input *problem, double coordinate);
 
 #endif

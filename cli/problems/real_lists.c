@@ -8,7 +8,7 @@
 #include "variables.h"
 #include "xyz.h"
 
-static exit_status take_solution(const table *source, bool has_atoms, posed_problem *problem)
+static exit_status take_solution(const table *source, bool has_atoms, problem_input *problem)
 {
     number_list *point = &problem->point;
     const int column = find_column(source, "value");
@@ -30,7 +30,7 @@ static exit_status take_solution(const table *source, bool has_atoms, posed_prob
     return table_numbers(source, &point->values);
 }
 
-static exit_status read_point(const arguments *args, flag_id id, posed_problem *problem)
+static exit_status read_point(const arguments *args, flag_id id, problem_input *problem)
 {
     if (id != FLAG_SOLUTION)
         return given_numbers(args, id, &problem->point);
@@ -48,7 +48,7 @@ static exit_status read_point(const arguments *args, flag_id id, posed_problem *
     return status;
 }
 
-exit_status read_lists(const arguments *args, posed_problem *problem)
+exit_status read_lists(const arguments *args, problem_input *problem)
 {
     const bool is_declared = given(args, FLAG_VARIABLE) != NULL;
     TRY(is_declared ? read_variables(args, problem)
@@ -82,7 +82,7 @@ static void repeat_single_value(number_list *list, int dim)
         list->values[list->count++] = list->values[0];
 }
 
-void repeat_single_values(posed_problem *problem)
+void repeat_single_values(problem_input *problem)
 {
     repeat_single_value(&problem->lower, problem->dim);
     repeat_single_value(&problem->upper, problem->dim);

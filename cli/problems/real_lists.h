@@ -5,8 +5,8 @@
 #include "problem.h"
 
 /* Leaves the dimension 0 if nothing states it. */
-exit_status read_lists(const arguments *args, posed_problem *problem);
+exit_status read_lists(const arguments *args, problem_input *problem);
 /* Once the dimension is known, a list of one value stands for all variables. */
-void repeat_single_values(posed_problem *problem);
+void repeat_single_values(problem_input *problem);
 
 #endif

@@ -42,7 +42,7 @@ static exit_status find_end(const arguments *args, flag_id id, const label_list 
                : DONE;
 }
 
-static exit_status set_ends(const arguments *args, posed_problem *problem)
+static exit_status set_ends(const arguments *args, problem_input *problem)
 {
     int first = THRONG_ANY_CITY;
     int last = THRONG_ANY_CITY;
@@ -81,7 +81,7 @@ static exit_status override_term(const arguments *args, flag_id id, int depot, c
 }
 
 /* Without a deadline a customer cannot be late, and so needs no penalty. */
-static exit_status complete_terms(const posed_problem *problem, int depot, city_list *cities)
+static exit_status complete_terms(const problem_input *problem, int depot, city_list *cities)
 {
     static const char *const remedies[] = {[PROBABILITY] = "a column probability, or --probability",
                                            [DEADLINE] = "a column deadline, or --due",
@@ -102,7 +102,7 @@ static exit_status complete_terms(const posed_problem *problem, int depot, city_
     return DONE;
 }
 
-static exit_status add_deadlines(const arguments *args, city_list *cities, posed_problem *problem)
+static exit_status add_deadlines(const arguments *args, city_list *cities, problem_input *problem)
 {
     int is_proportional = 0;
     int scenarios = 0;
@@ -126,7 +126,7 @@ static exit_status add_deadlines(const arguments *args, city_list *cities, posed
 /* ---- The whole ---- */
 
 static exit_status create_from_cities(throng_context *context, const arguments *args,
-                                      city_list *cities, posed_problem *problem)
+                                      city_list *cities, problem_input *problem)
 {
     const bool has_windows = has_time_windows(&problem->instance) && !given(args, FLAG_METRIC);
     if (given(args, FLAG_WINDOW) && !has_windows)
@@ -150,7 +150,7 @@ static exit_status check_has_deadlines(const arguments *args)
                : DONE;
 }
 
-exit_status create_route(throng_context *context, const arguments *args, posed_problem *problem)
+exit_status create_route(throng_context *context, const arguments *args, problem_input *problem)
 {
     TRY(check_has_deadlines(args));
     TRY(read_file(problem->name, &problem->instance));
@@ -160,7 +160,7 @@ exit_status create_route(throng_context *context, const arguments *args, posed_p
     return status;
 }
 
-exit_status adopt_route(const arguments *args, posed_problem *problem)
+exit_status adopt_route(const arguments *args, problem_input *problem)
 {
     if (first_given(args, of_tables))
         return refuse("--%s is for a table; %s says all that itself", first_given(args, of_tables),

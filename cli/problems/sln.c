@@ -19,10 +19,10 @@ static int line_at(const char *text, const char *position)
 }
 
 /* Takes word `index` of the file. Returns what is wrong with it, or NULL. */
-static const char *take_word(const char *word, int index, posed_problem *problem)
+static const char *take_word(const char *word, int index, problem_input *problem)
 {
     double number = 0;
-    if (!parse_number(word, &number) || !isfinite(number))
+    if (!throng_parse_number(word, &number) || !isfinite(number))
         return "is not a number";
     if (index == 0)
         return number == problem->dim ? NULL : "is not the problem's number of items";
@@ -37,7 +37,7 @@ static const char *take_word(const char *word, int index, posed_problem *problem
                                                                             : "is not a place";
 }
 
-static exit_status take_words(const char *path, const char *text, posed_problem *problem)
+static exit_status take_words(const char *path, const char *text, problem_input *problem)
 {
     int count = 0;
     const char *end = text;
@@ -76,7 +76,7 @@ static exit_status count_from_zero(const char *path, number_list *point)
     return DONE;
 }
 
-exit_status read_sln(const char *path, posed_problem *problem)
+exit_status read_sln(const char *path, problem_input *problem)
 {
     file_content content;
     const char *text = NULL;
@@ -99,7 +99,7 @@ static bool agree(double a, double b)
 
 /* With a solver of its own, for double precision on the CPU. If that fails, the command's solver
  * will fail too, and say why. */
-static bool score_both_ways(const posed_problem *problem, double costs[2])
+static bool score_both_ways(const problem_input *problem, double costs[2])
 {
     const int n = problem->dim;
     double *rows = allocate(2 * (size_t)n, sizeof *rows);
@@ -115,14 +115,14 @@ static bool score_both_ways(const posed_problem *problem, double costs[2])
     return scored;
 }
 
-void check_stated_cost(const char *path, const posed_problem *problem)
+void check_stated_cost(const char *path, const problem_input *problem)
 {
     double costs[2];
     if (isnan(problem->stated_cost) || !score_both_ways(problem, costs) ||
         agree(costs[0], problem->stated_cost))
         return;
     complain("%s states a cost of %s, but as written it costs %s%s", path,
-             spell_number(problem->stated_cost).text, spell_number(costs[0]).text,
+             throng_spell(problem->stated_cost).text, throng_spell(costs[0]).text,
              agree(costs[1], problem->stated_cost)
                  ? "; the inverse permutation has the stated cost, so the file lists the item at "
                    "each place, not the place of each item"
@@ -133,7 +133,7 @@ void check_stated_cost(const char *path, const posed_problem *problem)
 
 void write_sln(FILE *stream, const double *places, int count, double cost)
 {
-    fprintf(stream, "%d %s\n", count, spell_number(cost).text);
+    fprintf(stream, "%d %s\n", count, throng_spell(cost).text);
     for (int item = 0; item < count; item++)
         fprintf(stream, "%d%c", (int)places[item] + 1, item + 1 < count ? ' ' : '\n');
 }

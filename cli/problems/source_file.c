@@ -39,7 +39,7 @@ bool is_code_file(const char *path)
     return strstr(basename(path), ".so.") != NULL;
 }
 
-static exit_status read_sources(const word_list *paths, posed_problem *problem)
+static exit_status read_sources(const word_list *paths, problem_input *problem)
 {
     problem->is_code = true;
     problem->sources = allocate((size_t)paths->count, sizeof *problem->sources);
@@ -66,7 +66,7 @@ static exit_status load_project(const word_list *given, throng_problem *handle)
 }
 
 exit_status create_from_source(throng_context *context, const arguments *args,
-                               posed_problem *problem)
+                               problem_input *problem)
 {
     TRY(read_sources(&args->operands, problem));
     const bool permutes = given(args, FLAG_PERMUTATION) != NULL;

@@ -8,6 +8,6 @@
 bool is_code_file(const char *path);
 
 exit_status create_from_source(throng_context *context, const arguments *args,
-                               posed_problem *problem);
+                               problem_input *problem);
 
 #endif

@@ -21,7 +21,7 @@ typedef enum city_spelling { BY_EITHER, BY_NUMBER, BY_NAME } city_spelling;
 
 /* The list is of numbers if it can be, so that a printed best point reads back. */
 static exit_status take_cities(const char *origin, const word_list *words, city_spelling spelling,
-                               posed_problem *problem)
+                               problem_input *problem)
 {
     const label_list *cities = &problem->cities;
     bool numbered = spelling != BY_NAME;
@@ -46,7 +46,7 @@ static exit_status take_cities(const char *origin, const word_list *words, city_
     return DONE;
 }
 
-static exit_status take_list(const char *origin, const char *list, posed_problem *problem)
+static exit_status take_list(const char *origin, const char *list, problem_input *problem)
 {
     const word_list words = split_at_commas(list);
     const exit_status status = take_cities(origin, &words, BY_EITHER, problem);
@@ -54,7 +54,7 @@ static exit_status take_list(const char *origin, const char *list, posed_problem
     return status;
 }
 
-static exit_status take_table(const table *source, posed_problem *problem)
+static exit_status take_table(const table *source, problem_input *problem)
 {
     static const struct {
         const char *name;
@@ -86,10 +86,10 @@ static bool names_a_city(const char *cell, const void *subject)
 {
     const label_list *cities = subject;
     double number = 0;
-    return parse_number(cell, &number) || (cities->own && find_label(cities, cell) >= 0);
+    return throng_parse_number(cell, &number) || (cities->own && find_label(cities, cell) >= 0);
 }
 
-static exit_status read_from_table(const char *path, posed_problem *problem)
+static exit_status read_from_table(const char *path, problem_input *problem)
 {
     table source;
     exit_status status = read_label_table(path, names_a_city, &problem->cities, &source);
@@ -134,7 +134,7 @@ static exit_status read_header(word_reader *file, int cities)
 }
 
 static exit_status take_tour_section(const char *path, const file_content *content,
-                                     posed_problem *problem)
+                                     problem_input *problem)
 {
     word_reader file;
     TRY(open_words(path, content, &file));
@@ -151,7 +151,7 @@ static exit_status take_tour_section(const char *path, const file_content *conte
                                                 : DONE;
 }
 
-static exit_status read_from_tsplib(const char *path, posed_problem *problem)
+static exit_status read_from_tsplib(const char *path, problem_input *problem)
 {
     file_content content;
     exit_status status = read_file(path, &content);
@@ -163,7 +163,7 @@ static exit_status read_from_tsplib(const char *path, posed_problem *problem)
 
 /* ---- The whole ---- */
 
-static exit_status check_visits(const char *origin, const posed_problem *problem)
+static exit_status check_visits(const char *origin, const problem_input *problem)
 {
     int *visits = allocate((size_t)problem->dim, sizeof *visits);
     for (int i = 0; i < problem->point.count; i++)
@@ -178,7 +178,7 @@ static exit_status check_visits(const char *origin, const posed_problem *problem
 }
 
 /* A round trip is the same from wherever it is listed. */
-static void rotate_to_first(posed_problem *problem)
+static void rotate_to_first(problem_input *problem)
 {
     const int n = problem->dim;
     const double first = throng_problem_lower(problem->handle)[0];
@@ -192,7 +192,7 @@ static void rotate_to_first(posed_problem *problem)
     problem->point.values = rotated;
 }
 
-exit_status read_tour(const arguments *args, posed_problem *problem)
+exit_status read_tour(const arguments *args, problem_input *problem)
 {
     const flag_id id = point_flag(args);
     const char *value = given(args, id);
@@ -213,11 +213,11 @@ exit_status read_tour(const arguments *args, posed_problem *problem)
 
 /* ---- Writing ---- */
 
-void write_tour(FILE *stream, const posed_problem *problem, const double *order, double value)
+void write_tour(FILE *stream, const problem_input *problem, const double *order, double value)
 {
     const bool is_sampled = strcmp(throng_problem_kind(problem->handle), "deadlines") == 0;
     fprintf(stream, "NAME : solution.tour\nCOMMENT : %s = %s%s\n",
-            is_sampled ? "Expected cost" : "Length", spell_number(value).text,
+            is_sampled ? "Expected cost" : "Length", throng_spell(value).text,
             problem->is_open ? ", without a way back" : "");
     fprintf(stream, "TYPE : TOUR\nDIMENSION : %d\nTOUR_SECTION\n", problem->dim);
     for (int i = 0; i < problem->dim; i++)
@@ -225,7 +225,7 @@ void write_tour(FILE *stream, const posed_problem *problem, const double *order,
     fputs("-1\nEOF\n", stream);
 }
 
-void write_visits(FILE *stream, const posed_problem *problem, const double *order)
+void write_visits(FILE *stream, const problem_input *problem, const double *order)
 {
     const double *map = throng_problem_map(problem->handle);
     fprintf(stream, "city%s%s\n", problem->cities.own ? ",name" : "", map ? ",x,y" : "");
@@ -235,7 +235,7 @@ void write_visits(FILE *stream, const posed_problem *problem, const double *orde
         if (problem->cities.own)
             write_label(stream, problem->cities.texts[city]);
         for (size_t axis = 0; map && axis < 2; axis++)
-            fprintf(stream, ",%s", spell_number(map[2 * city + axis]).text);
+            fprintf(stream, ",%s", throng_spell(map[2 * city + axis]).text);
         fputc('\n', stream);
     }
 }

@@ -5,10 +5,10 @@
 #include "problem.h"
 
 /* Makes the problem's point of --solution, --at or --start, if one is given. */
-exit_status read_tour(const arguments *args, posed_problem *problem);
+exit_status read_tour(const arguments *args, problem_input *problem);
 
-void write_tour(FILE *stream, const posed_problem *problem, const double *order, double value);
+void write_tour(FILE *stream, const problem_input *problem, const double *order, double value);
 /* A row per visit, the return included, with the city's number, name and place on the map. */
-void write_visits(FILE *stream, const posed_problem *problem, const double *order);
+void write_visits(FILE *stream, const problem_input *problem, const double *order);
 
 #endif

@@ -49,7 +49,7 @@ static exit_status set_command(throng_problem *handle, const char *command)
     return status;
 }
 
-static exit_status set_own_constraints(const arguments *args, const posed_problem *problem)
+static exit_status set_own_constraints(const arguments *args, const problem_input *problem)
 {
     if (!given(args, FLAG_INEQUALITIES) && !given(args, FLAG_EQUALITIES))
         return DONE;
@@ -63,7 +63,7 @@ static exit_status set_own_constraints(const arguments *args, const posed_proble
     return from_library(throng_problem_set_constraints(problem->handle, inequalities, equalities));
 }
 
-exit_status set_typed_parts(const arguments *args, const posed_problem *problem)
+exit_status set_typed_parts(const arguments *args, const problem_input *problem)
 {
     if (given(args, FLAG_EXPR))
         TRY(from_library(throng_problem_set_formula(problem->handle, given(args, FLAG_EXPR))));

@@ -9,6 +9,6 @@
 int highest_variable(const arguments *args);
 
 /* Sets --expr or --command, if given, and the constraints. The variables must have their names. */
-exit_status set_typed_parts(const arguments *args, const posed_problem *problem);
+exit_status set_typed_parts(const arguments *args, const problem_input *problem);
 
 #endif

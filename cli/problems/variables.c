@@ -10,10 +10,10 @@
 
 static bool parse_range_and_kinds(char *rest, declared_variable *variable)
 {
-    if (!parse_number(strsep(&rest, ":"), &variable->lower))
+    if (!throng_parse_number(strsep(&rest, ":"), &variable->lower))
         return false;
     variable->upper = variable->lower;
-    if (rest && !parse_number(strsep(&rest, ":"), &variable->upper))
+    if (rest && !throng_parse_number(strsep(&rest, ":"), &variable->upper))
         return false;
     while (rest) {
         const char *kind = trimmed(strsep(&rest, ":"));
@@ -39,7 +39,7 @@ exit_status parse_variable(flag_id id, const char *text, declared_variable *vari
                      : refuse("--%s takes %s, not '%s'", flags[id].name, flags[id].value, text);
 }
 
-exit_status read_variables(const arguments *args, posed_problem *problem)
+exit_status read_variables(const arguments *args, problem_input *problem)
 {
     const word_list *texts = &args->values[FLAG_VARIABLE];
     if (given(args, FLAG_LOWER) || given(args, FLAG_UPPER))
@@ -69,19 +69,19 @@ static exit_status add_flags(throng_problem *handle, int index, const char *name
 
 /* ---- --integer and --log ---- */
 
-bool has_names(const posed_problem *problem)
+bool has_names(const problem_input *problem)
 {
     return throng_problem_variable_name(problem->handle, 0) != NULL;
 }
 
-char *variable_name(const posed_problem *problem, int index)
+char *variable_name(const problem_input *problem, int index)
 {
     const char *own = throng_problem_variable_name(problem->handle, index);
     return own ? format_text("%s", own) : format_text("x%d", index + 1);
 }
 
 /* From 1, as parse_range gives them. */
-static bool find_variables(const posed_problem *problem, const char *item, int *first, int *last)
+static bool find_variables(const problem_input *problem, const char *item, int *first, int *last)
 {
     for (*first = *last = 1; has_names(problem) && *first <= problem->dim; *last = ++*first) {
         const char *name = throng_problem_variable_name(problem->handle, *first - 1);
@@ -94,7 +94,7 @@ static bool find_variables(const posed_problem *problem, const char *item, int *
            parse_range(item + (*item == 'x' || *item == 'X'), problem->dim, first, last);
 }
 
-static exit_status mark_variables(const arguments *args, flag_id id, const posed_problem *problem,
+static exit_status mark_variables(const arguments *args, flag_id id, const problem_input *problem,
                                   unsigned mark)
 {
     if (!given(args, id))
@@ -117,7 +117,7 @@ static exit_status mark_variables(const arguments *args, flag_id id, const posed
     return status;
 }
 
-exit_status describe_variables(const arguments *args, const posed_problem *problem)
+exit_status describe_variables(const arguments *args, const problem_input *problem)
 {
     const word_list *texts = &args->values[FLAG_VARIABLE];
     for (int d = 0; d < texts->count; d++) {

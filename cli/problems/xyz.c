@@ -58,8 +58,8 @@ exit_status read_xyz(const char *path, number_list *point)
 /* Viewers want an element, and argon is the one that such clusters stand for. */
 void write_xyz(FILE *stream, const double *point, int atoms, double energy)
 {
-    fprintf(stream, "%d\nenergy=%s\n", atoms, spell_number(energy).text);
+    fprintf(stream, "%d\nenergy=%s\n", atoms, throng_spell(energy).text);
     for (int i = 0; i < atoms; i++, point += 3)
-        fprintf(stream, "Ar %s %s %s\n", spell_number(point[0]).text, spell_number(point[1]).text,
-                spell_number(point[2]).text);
+        fprintf(stream, "Ar %s %s %s\n", throng_spell(point[0]).text, throng_spell(point[1]).text,
+                throng_spell(point[2]).text);
 }

@@ -20,7 +20,7 @@ static double error_of(const ended_search *search, const throng_result *result)
 
 /* ---- Text ---- */
 
-static void print_layout(const posed_problem *problem, const double *places)
+static void print_layout(const problem_input *problem, const double *places)
 {
     char *const *items = problem->items.texts;
     int widest = 0;
@@ -32,7 +32,7 @@ static void print_layout(const posed_problem *problem, const double *places)
                widest - width_of(items[item]), "", problem->places.texts[(int)places[item]]);
 }
 
-static void print_route(const posed_problem *problem, const double *order)
+static void print_route(const problem_input *problem, const double *order)
 {
     fputs("route        ", stdout);
     for (int i = 0; i < problem->dim + !problem->is_open; i++)
@@ -40,7 +40,7 @@ static void print_route(const posed_problem *problem, const double *order)
     putchar('\n');
 }
 
-static void print_variables(const posed_problem *problem, const double *point)
+static void print_variables(const problem_input *problem, const double *point)
 {
     int widest = 0;
     for (int d = 0; d < problem->dim; d++) {
@@ -50,7 +50,7 @@ static void print_variables(const posed_problem *problem, const double *point)
     }
     for (int d = 0; d < problem->dim; d++) {
         char *name = variable_name(problem, d);
-        printf("%-13s%-*s = %s\n", d ? "" : "variables", widest, name, spell_number(point[d]).text);
+        printf("%-13s%-*s = %s\n", d ? "" : "variables", widest, name, throng_spell(point[d]).text);
         free(name);
     }
 }
@@ -81,8 +81,8 @@ static void print_best(const ended_search *search)
     fputs("best point   ", stdout); /* first, so that a long one cannot push the rest off screen */
     for (int d = 0; d < search->problem->dim; d++)
         printf("%s%s", d ? "," : "",
-               spell_number(shown_coordinate(search->problem, best->best_point[d])).text);
-    printf("\nbest value   %s\n", spell_number(best->best_value).text);
+               throng_spell(shown_coordinate(search->problem, best->best_point[d])).text);
+    printf("\nbest value   %s\n", throng_spell(best->best_value).text);
     if (!isnan(best->standard_error))
         printf("sampling     standard error %.2g, on fresh scenarios; %.6g on the search's own\n",
                best->standard_error, best->search_value);
@@ -112,7 +112,7 @@ static void print_clusters(const ended_search *search)
     puts(found->count > MOST_SIZES ? ", .." : "");
     if (found->sizes[0])
         printf("noise        %d\n", found->sizes[0]);
-    printf("fitness      %s (%s)\n", spell_number(search->summary->best_value).text,
+    printf("fitness      %s (%s)\n", throng_spell(search->summary->best_value).text,
            throng_problem_get(search->problem->handle, "fitness"));
     printf("neighbours   %.3g s on %s\n", found->seconds,
            throng_problem_get(search->problem->handle, "backend"));
@@ -182,7 +182,7 @@ void print_report(const ended_search *search)
 
 /* ---- JSON ---- */
 
-json_t *point_json(const posed_problem *problem, const double *point)
+json_t *point_json(const problem_input *problem, const double *point)
 {
     if (!point || !problem->is_permutation)
         return numbers_json(point, problem->dim);
@@ -192,7 +192,7 @@ json_t *point_json(const posed_problem *problem, const double *point)
     return places;
 }
 
-static json_t *layout_json(const posed_problem *problem, const double *places)
+static json_t *layout_json(const problem_input *problem, const double *places)
 {
     if (!places)
         return json_null();
@@ -204,7 +204,7 @@ static json_t *layout_json(const posed_problem *problem, const double *places)
     return layout;
 }
 
-static json_t *route_json(const posed_problem *problem, const double *order)
+static json_t *route_json(const problem_input *problem, const double *order)
 {
     json_t *names = order ? json_array() : json_null();
     for (int i = 0; order && i < problem->dim; i++)
@@ -237,7 +237,7 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
     return run;
 }
 
-json_t *names_json(const posed_problem *problem)
+json_t *names_json(const problem_input *problem)
 {
     json_t *names = json_array();
     for (int d = 0; d < problem->dim; d++) {

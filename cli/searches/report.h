@@ -8,7 +8,7 @@
 
 typedef struct ended_search {
     throng_context *context;
-    const posed_problem *problem;
+    const problem_input *problem;
     throng_solver *solver;
     const throng_result *summary;
     int runs;
@@ -21,8 +21,8 @@ void print_report(const ended_search *search);
 json_t *report_json(const ended_search *search, bool list_runs);
 
 /* As the user sees it: whole numbers from 1 for a permutation. null for NULL. */
-json_t *point_json(const posed_problem *problem, const double *point);
-json_t *names_json(const posed_problem *problem);
+json_t *point_json(const problem_input *problem, const double *point);
+json_t *names_json(const problem_input *problem);
 json_t *columns_json(const point_table *points);
 
 #endif

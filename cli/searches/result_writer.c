@@ -35,12 +35,12 @@
 static void write_solution(FILE *stream, const void *subject)
 {
     const ended_search *search = subject;
-    const posed_problem *problem = search->problem;
+    const problem_input *problem = search->problem;
     fputs(has_names(problem) ? "variable,value,name\n" : "variable,value\n", stream);
     for (int d = 0; d < problem->dim; d++) {
         char *name = variable_name(problem, d); /* letters, digits and '_' alone */
         fprintf(stream, "%d,%s%s%s\n", d + 1,
-                spell_number(shown_coordinate(problem, search->summary->best_point[d])).text,
+                throng_spell(shown_coordinate(problem, search->summary->best_point[d])).text,
                 has_names(problem) ? "," : "", has_names(problem) ? name : "");
         free(name);
     }
@@ -81,7 +81,7 @@ static void write_best_modes(FILE *stream, const void *subject)
 static void write_layout(FILE *stream, const void *subject)
 {
     const ended_search *search = subject;
-    const posed_problem *problem = search->problem;
+    const problem_input *problem = search->problem;
     fputs("item,place\n", stream);
     for (int item = 0; item < problem->dim; item++) {
         write_label(stream, problem->items.texts[item]);
@@ -95,7 +95,7 @@ static void write_data(FILE *stream, const void *subject)
 {
     const data_array *array = subject;
     for (int i = 0; i < array->rows * array->columns; i++)
-        fprintf(stream, "%s%c", spell_number(array->values[i]).text,
+        fprintf(stream, "%s%c", throng_spell(array->values[i]).text,
                 (i + 1) % array->columns ? ',' : '\n');
 }
 
@@ -119,21 +119,21 @@ static exit_status save_best(const result_folder *folder, const ended_search *se
 }
 
 /* The copy keeps the ending, which chooses its reader. */
-static char *instance_file(const posed_problem *problem)
+static char *instance_file(const problem_input *problem)
 {
     const char *ending = strrchr(basename(problem->name), '.');
     return format_text(INSTANCE_FILE, ending ? ending : "");
 }
 
 /* Files of one name may come from different folders. */
-static char *source_file(const posed_problem *problem, int index)
+static char *source_file(const problem_input *problem, int index)
 {
     return index == 0
                ? format_text(SOURCE_FILE)
                : format_text(MORE_SOURCE_FILE, index + 1, basename(problem->sources[index].path));
 }
 
-static exit_status save_inputs(const result_folder *folder, const posed_problem *problem)
+static exit_status save_inputs(const result_folder *folder, const problem_input *problem)
 {
     if (problem->instance.bytes) {
         char *name = instance_file(problem);
@@ -165,7 +165,7 @@ static exit_status save_inputs(const result_folder *folder, const posed_problem 
 
 /* ---- Manifest ---- */
 
-static json_t *pins_json(const posed_problem *problem)
+static json_t *pins_json(const problem_input *problem)
 {
     json_t *pins = json_array();
     for (int i = 0; i < problem->pin_count; i++)
@@ -174,7 +174,7 @@ static json_t *pins_json(const posed_problem *problem)
     return pins;
 }
 
-static void put_sources(json_t *entry, const arguments *args, const posed_problem *problem)
+static void put_sources(json_t *entry, const arguments *args, const problem_input *problem)
 {
     if (problem->source_count > 0)
         put(entry, "source", json_string(SOURCE_FILE));
@@ -190,7 +190,7 @@ static void put_sources(json_t *entry, const arguments *args, const posed_proble
     put(entry, "project", words_json(&args->compiler_words));
 }
 
-static void put_inputs(json_t *entry, const arguments *args, const posed_problem *problem)
+static void put_inputs(json_t *entry, const arguments *args, const problem_input *problem)
 {
     if (problem->instance.bytes) {
         char *name = instance_file(problem);
@@ -212,7 +212,7 @@ static void put_inputs(json_t *entry, const arguments *args, const posed_problem
 }
 
 /* Numbers from 1. */
-static void put_variables_with(json_t *entry, const char *key, const posed_problem *problem,
+static void put_variables_with(json_t *entry, const char *key, const problem_input *problem,
                                unsigned mark)
 {
     json_t *numbers = json_array();
@@ -224,7 +224,7 @@ static void put_variables_with(json_t *entry, const char *key, const posed_probl
     json_decref(numbers);
 }
 
-static void put_reals(json_t *entry, const arguments *args, const posed_problem *problem)
+static void put_reals(json_t *entry, const arguments *args, const problem_input *problem)
 {
     put(entry, "lower", numbers_json(throng_problem_lower(problem->handle), problem->dim));
     put(entry, "upper", numbers_json(throng_problem_upper(problem->handle), problem->dim));
@@ -261,7 +261,7 @@ static void put_clustering(json_t *entry, const ended_search *search)
 
 static json_t *search_json(const arguments *args, const ended_search *search)
 {
-    const posed_problem *problem = search->problem;
+    const problem_input *problem = search->problem;
     json_t *entry = json_object();
     put(entry, "problem", text_json(problem->name));
     put(entry, "kind", text_json(throng_problem_kind(problem->handle)));

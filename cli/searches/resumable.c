@@ -43,7 +43,7 @@ exit_status set_up_checkpoints(const arguments *args, const char *folder, throng
     if (!folder || (text && strcasecmp(text, "none") == 0))
         return DONE;
     double interval = 0;
-    if (text && !(parse_number(text, &interval) && interval > 0 && isfinite(interval)))
+    if (text && !(throng_parse_number(text, &interval) && interval > 0 && isfinite(interval)))
         return refuse("--checkpoint takes a number of seconds above 0, or 'none'; not '%s'", text);
     if (args->resumed_by)
         return take_up(args, folder, interval, solver);

@@ -106,7 +106,7 @@ static json_t *share_plan(throng_ranks *ranks, const suite_plan *plan)
     return shared;
 }
 
-static exit_status adopt_plan(const json_t *shared, suite_plan *plan, number_text *device)
+static exit_status adopt_plan(const json_t *shared, suite_plan *plan, throng_spelling *device)
 {
     throng_ranks *ranks = job_ranks();
     plan->backend = json_string_value(json_object_get(shared, "backend"));
@@ -115,7 +115,7 @@ static exit_status adopt_plan(const json_t *shared, suite_plan *plan, number_tex
         char name[256];
         TRY(from_library(
             throng_context_describe(plan->context, plan->backend, index, name, sizeof name)));
-        *device = spell_number(index);
+        *device = throng_spell(index);
         plan->device = device->text;
     }
     json_t *own = plan_json(plan);
@@ -132,12 +132,12 @@ exit_status follow_suite(const suite_plan *plan)
     TRY(meet_ranks(DONE));
     json_t *shared = share_plan(ranks, plan);
     suite_plan adopted = *plan;
-    number_text device;
+    throng_spelling device;
     const exit_status status = meet_ranks(adopt_plan(shared, &adopted, &device));
     if (status == DONE) {
         suite_hand hand;
         open_suite_hand(&adopted, &hand);
-        ranks->employ(ranks, &hand.duty);
+        ranks->serve(ranks, &hand.service);
         close_suite_hand(&hand);
     }
     json_decref(shared);
@@ -152,7 +152,7 @@ exit_status deal_suite(suite_record *record)
     TRY(meet_ranks(DONE));
     suite_hand hand;
     open_suite_hand(record->plan, &hand);
-    ranks->employ(ranks, &hand.duty);
+    ranks->serve(ranks, &hand.service);
 
     dealer own = {record, ranks, allocate((size_t)ranks->slot_count, sizeof(suite_order)), DONE};
     int count = 0;
@@ -161,7 +161,7 @@ exit_status deal_suite(suite_record *record)
     suite_task *checks = tasks_to_check(record->plan, tasks, &check_count);
     deal(&own, checks, check_count, true);
     deal(&own, tasks, count, false);
-    ranks->dismiss(ranks);
+    ranks->shut_down(ranks);
     close_suite_hand(&hand);
     free(checks);
     free(tasks);

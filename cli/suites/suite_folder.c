@@ -172,7 +172,7 @@ static void write_best_known(FILE *stream, const void *subject)
     fputs("name,value\n", stream);
     for (int i = 0; i < suite->problem_count; i++) {
         write_label(stream, suite->problems[i].name);
-        fprintf(stream, ",%s\n", spell_number(suite->problems[i].best_known).text);
+        fprintf(stream, ",%s\n", throng_spell(suite->problems[i].best_known).text);
     }
 }
 

@@ -59,7 +59,7 @@ static void tend(void *user, bool is_cancelled)
     if (!is_cancelled && !was_interrupted())
         return;
     pthread_mutex_lock(&own->lock);
-    for (int slot = 0; slot < own->duty.slots; slot++)
+    for (int slot = 0; slot < own->service.slots; slot++)
         throng_solver_request_stop(own->solvers[slot]);
     pthread_mutex_unlock(&own->lock);
 }

@@ -16,7 +16,7 @@ typedef struct suite_order {
 
 typedef struct suite_hand {
     const suite_plan *plan;
-    throng_duty duty;
+    throng_service service;
     pthread_mutex_t lock;
     throng_solver **solvers; /* of each slot, while it searches */
 } suite_hand;

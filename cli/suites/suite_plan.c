@@ -76,7 +76,8 @@ static exit_status plan_targets(const arguments *args, suite_plan *plan)
     const char *text = given(args, FLAG_TARGET);
     double last = is_folder ? 0 : 1e-8;
     plan->ends_at_target = !text || strcasecmp(text, "none") != 0;
-    if (text && plan->ends_at_target && !(parse_number(text, &last) && last >= 0 && isfinite(last)))
+    if (text && plan->ends_at_target &&
+        !(throng_parse_number(text, &last) && last >= 0 && isfinite(last)))
         return refuse("a suite's --target is an error, of 0 or more, or 'none'; not '%s'", text);
     const int lowest = (is_folder ? -4 : -8) * TARGETS_PER_DECADE;
     for (int step = (is_folder ? 0 : 2) * TARGETS_PER_DECADE; step >= lowest; step--) {

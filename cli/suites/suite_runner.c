@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../base/clock.h"
+#include <throng/support/clock.h>
+
 #include "../base/interrupt.h"
 #include "../base/progress.h"
 #include "../base/text.h"
@@ -141,18 +142,18 @@ static void draw_progress(const runner *all)
     const double earlier = all->earlier_share;
     draw_progress_bar(earlier + (1 - earlier) * done / all->total_weight, record->finished,
                       record->total, "runs",
-                      (seconds_now() - all->began) * (all->total_weight - done) / done);
+                      (throng_seconds() - all->began) * (all->total_weight - done) / done);
 }
 
 /* With the lock held, until the workers have ended. */
 static void oversee(runner *all)
 {
-    for (double drawn = seconds_now(); all->at_work > 0;) {
+    for (double drawn = throng_seconds(); all->at_work > 0;) {
         for (int i = 0; is_ending(all) && i < all->worker_count; i++)
             throng_solver_request_stop(all->workers[i].solver);
-        if (can_show_progress() && seconds_now() - drawn >= seconds_between_updates) {
+        if (can_show_progress() && throng_seconds() - drawn >= seconds_between_updates) {
             draw_progress(all);
-            drawn = seconds_now();
+            drawn = throng_seconds();
         }
         struct timespec until;
         clock_gettime(CLOCK_MONOTONIC, &until);
@@ -170,7 +171,7 @@ static exit_status work_through(suite_record *record, const suite_task *tasks, i
                   .task_count = count,
                   .work = work,
                   .workers = allocate((size_t)threads, sizeof(worker)),
-                  .began = seconds_now(),
+                  .began = throng_seconds(),
                   .earlier_share = (double)record->finished / record->total,
                   .lock = PTHREAD_MUTEX_INITIALIZER,
                   .worker_ended = PTHREAD_COND_INITIALIZER};

@@ -101,11 +101,11 @@ static throng_status set_options(const suite_plan *plan, const suite_task *task,
     const bool is_file = plan->suite.is_folder;
     const double budget = budget_by_dim(plan, &search);
     const double last = plan->targets[plan->target_count - 1];
-    const number_text target =
-        spell_number(is_file ? target_value(search.problem->best_known, true, last) : last);
-    const number_text numbers[] = {spell_number(task->run_count),
-                                   spell_number((double)search.first_run + task->first_run),
-                                   spell_number(task->threads), spell_number(budget)};
+    const throng_spelling target =
+        throng_spell(is_file ? target_value(search.problem->best_known, true, last) : last);
+    const throng_spelling numbers[] = {throng_spell(task->run_count),
+                                       throng_spell((double)search.first_run + task->first_run),
+                                       throng_spell(task->threads), throng_spell(budget)};
     const char *const options[][2] = {
         {"runs", numbers[0].text},
         {"first_run", numbers[1].text},
@@ -182,8 +182,8 @@ static json_t *settings_json(const suite_plan *plan, const planned_search *searc
                                  number_json(optimum_of(search, problem)));
     put_settings(settings, plan->context, solver, result);
     json_t *options = json_object_get(settings, "options");
-    put(options, "runs", json_string(spell_number(plan->suite.runs).text));
-    put(options, "first_run", json_string(spell_number((double)search->first_run).text));
+    put(options, "runs", json_string(throng_spell(plan->suite.runs).text));
+    put(options, "first_run", json_string(throng_spell((double)search->first_run).text));
     return settings;
 }
 

@@ -36,7 +36,7 @@ bool parse_cell(const char *cell, char decimal_mark, double *value)
     char *comma = strchr(plain, ',');
     if (comma && isdigit((unsigned char)comma[1]))
         *comma = '.';
-    return parse_number(plain, value);
+    return throng_parse_number(plain, value);
 }
 
 bool is_number(const char *cell)

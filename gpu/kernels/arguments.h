@@ -13,7 +13,7 @@
 /* Where a block keeps the rows that it is working on. */
 typedef enum throng_place { THRONG_IN_THREADS, THRONG_IN_SHARED, THRONG_IN_GLOBAL } throng_place;
 
-/* A block's tally on its way to other blocks: see exchange.cuh. */
+/* A block's batch best on its way to other blocks: see exchange.cuh. */
 typedef struct __attribute__((aligned(16))) throng_letter {
     uint64_t words[2];
 } throng_letter;
@@ -57,9 +57,9 @@ typedef struct throng_arguments {
     THRONG_ADDRESS_OF(unsigned) arrivals;
 
     /* A part per block. */
-    THRONG_ADDRESS_OF(throng_real) champions; /* a row per team */
-    THRONG_ADDRESS_OF(throng_letter) letters; /* two */
-    THRONG_ADDRESS_OF(char) tiles;            /* if they are THRONG_IN_GLOBAL */
+    THRONG_ADDRESS_OF(throng_real) incumbents; /* a row per team */
+    THRONG_ADDRESS_OF(throng_letter) letters;  /* two */
+    THRONG_ADDRESS_OF(char) tiles;             /* if they are THRONG_IN_GLOBAL */
 
     /* A batch that is handed out. Either the host lays it out and every row is live, or each run
      * has `run_rows` rows, of which its record says how many are live. */

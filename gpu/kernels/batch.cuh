@@ -19,9 +19,9 @@ THRONG_FUNCTION int64_t end_of_live_rows(const throng_arguments &arguments, int6
     if (!arguments.run_rows)
         return arguments.slice_end;
     const int64_t run = row / arguments.run_rows;
-    const int allowance = arguments.runs[run].allowance;
+    const int batch_size = arguments.runs[run].batch_size;
     return run * arguments.run_rows +
-           (arguments.runs[run].stop == THRONG_RUN_ACTIVE ? allowance : 0);
+           (arguments.runs[run].stop == THRONG_RUN_ACTIVE ? batch_size : 0);
 }
 
 /* The same for every thread, and empty unless first < end. With one run, all of it is live. */

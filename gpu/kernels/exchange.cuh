@@ -1,4 +1,4 @@
-/* Merging tallies: across a warp, a block, and the blocks of a run. */
+/* Merging batch bests: across a warp, a block, and the blocks of a run. */
 #pragma once
 
 namespace throng::cuda
@@ -27,7 +27,7 @@ THRONG_FUNCTION int warp_sum(int value)
 }
 
 /* The hardware reduces only 32-bit integers, so a cost goes as two words that sort as it does. */
-THRONG_FUNCTION throng_tally merge_warp(throng_tally own)
+THRONG_FUNCTION throng_batch_best merge_warp(throng_batch_best own)
 {
     const int64_t bits = __double_as_longlong(own.cost + 0.0); /* -0 ties with 0 */
     const uint64_t key = (uint64_t)(bits ^ (bits >> 63 | INT64_MIN));
@@ -40,34 +40,33 @@ THRONG_FUNCTION throng_tally merge_warp(throng_tally own)
     return {__shfl_sync(whole_warp, own.cost, winner - 1), place, warp_sum(own.invalid)};
 }
 
-__shared__ throng_tally warp_tallies[THRONG_MOST_THREADS / 32];
+__shared__ throng_batch_best warp_bests[THRONG_MOST_THREADS / 32];
 
-/* Each team hands its tally in, and the block meets. */
-THRONG_FUNCTION void hand_in(throng_tally tally)
+/* Each team hands its batch best in, and the block meets. */
+THRONG_FUNCTION void hand_in(throng_batch_best batch_best)
 {
-    tally.invalid = THRONG_TEAM_LEADER ? tally.invalid : 0;
-    tally = merge_warp(tally);
+    batch_best.invalid = THRONG_TEAM_LEADER ? batch_best.invalid : 0;
+    batch_best = merge_warp(batch_best);
     if (threadIdx.x % 32 == 0)
-        warp_tallies[threadIdx.x / 32] = tally;
+        warp_bests[threadIdx.x / 32] = batch_best;
     __syncthreads();
 }
 
 /* For the first warp, after hand_in. */
-THRONG_FUNCTION throng_tally block_tally()
+THRONG_FUNCTION throng_batch_best block_best()
 {
     const unsigned warps = THRONG_THREADS / 32;
     if (warps > 2)
-        return merge_warp(threadIdx.x < warps
-                              ? warp_tallies[threadIdx.x % (THRONG_MOST_THREADS / 32)]
-                              : throng_empty_tally());
-    throng_tally tally = warp_tallies[0];
+        return merge_warp(threadIdx.x < warps ? warp_bests[threadIdx.x % (THRONG_MOST_THREADS / 32)]
+                                              : throng_empty_batch_best());
+    throng_batch_best batch_best = warp_bests[0];
     if (warps == 2)
-        throng_merge_tally(&tally, warp_tallies[warps - 1]);
-    return tally;
+        throng_merge_batch_best(&batch_best, warp_bests[warps - 1]);
+    return batch_best;
 }
 
-/* Blocks post their tallies as letters. Each of a letter's two words is written atomically and has
- * half of the cost, a count, and a stamp of the generation. So a reader waits for the letter
+/* Blocks post their batch bests as letters. Each of a letter's two words is written atomically and
+ * has half of the cost, a count, and a stamp of the generation. So a reader waits for the letter
  * itself, and neither side needs a fence. */
 constexpr int count_bits = 27;
 constexpr unsigned count_mask = (1U << count_bits) - 1;
@@ -87,13 +86,13 @@ THRONG_FUNCTION throng_letter *letters_of(const throng_arguments &arguments, int
 }
 
 THRONG_FUNCTION void post_letter(const throng_arguments &arguments, int64_t generation,
-                                 throng_tally tally)
+                                 throng_batch_best batch_best)
 {
     const unsigned stamp = stamp_of(generation);
-    const uint64_t first =
-        (uint64_t)__double2hiint(tally.cost) << 32 | stamp | ((unsigned)tally.place & count_mask);
+    const uint64_t first = (uint64_t)__double2hiint(batch_best.cost) << 32 | stamp |
+                           ((unsigned)batch_best.place & count_mask);
     const uint64_t second =
-        (uint64_t)__double2loint(tally.cost) << 32 | stamp | (unsigned)tally.invalid;
+        (uint64_t)__double2loint(batch_best.cost) << 32 | stamp | (unsigned)batch_best.invalid;
     asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};"
                  :
                  : "l"(letters_of(arguments, generation) + blockIdx.y), "l"(first), "l"(second)
@@ -117,20 +116,21 @@ THRONG_FUNCTION bool is_stamped(throng_letter letter, int64_t generation)
            count_mask;
 }
 
-THRONG_FUNCTION throng_tally tally_in(throng_letter letter)
+THRONG_FUNCTION throng_batch_best batch_best_in(throng_letter letter)
 {
     return {__hiloint2double((int)(letter.words[0] >> 32), (int)(letter.words[1] >> 32)),
             (int)(letter.words[0] & count_mask), (int)(letter.words[1] & count_mask)};
 }
 
 /* One warp waits for the letters of all the run's blocks. Each lane has several loads in flight. */
-THRONG_FUNCTION throng_tally merge_letters(const throng_arguments &arguments, int64_t generation)
+THRONG_FUNCTION throng_batch_best merge_letters(const throng_arguments &arguments,
+                                                int64_t generation)
 {
     constexpr int in_flight = THRONG_GENERIC        ? 4
                               : THRONG_BLOCKS < 256 ? (THRONG_BLOCKS + 31) / 32
                                                     : 8;
     const throng_letter *letters = letters_of(arguments, generation);
-    throng_tally tally = throng_empty_tally();
+    throng_batch_best batch_best = throng_empty_batch_best();
     for (unsigned first = threadIdx.x; first < THRONG_BLOCKS; first += 32 * in_flight) {
         throng_letter read[in_flight];
         for (bool complete = false; !complete;) {
@@ -145,10 +145,10 @@ THRONG_FUNCTION throng_tally merge_letters(const throng_arguments &arguments, in
 #pragma unroll
         for (int k = 0; k < in_flight; k++)
             if (first + 32 * k < THRONG_BLOCKS)
-                throng_merge_tally(&tally, tally_in(read[k]));
+                throng_merge_batch_best(&batch_best, batch_best_in(read[k]));
     }
     __syncwarp();
-    return merge_warp(tally);
+    return merge_warp(batch_best);
 }
 
 } // namespace throng::cuda

@@ -16,12 +16,12 @@ THRONG_FUNCTION double score_candidate(const throng_arguments &arguments,
 
 /* A candidate's whole local search, by the lanes that score it. In a pattern search the first of
  * them makes the moves. */
-THRONG_FUNCTION throng_tally search_locally(const throng_arguments &arguments,
-                                            const throng_search &search, int candidate,
-                                            throng_real *x)
+THRONG_FUNCTION throng_batch_best search_locally(const throng_arguments &arguments,
+                                                 const throng_search &search, int candidate,
+                                                 throng_real *x)
 {
     using scorers = throng_lanes<THRONG_OBJECTIVE_WIDTH>;
-    const int count = record.allowance;
+    const int count = record.batch_size;
     int left = throng_generation_size(search.rules_, &record) - candidate;
     throng_poll poll = {};
 #pragma unroll 1
@@ -36,7 +36,7 @@ THRONG_FUNCTION throng_tally search_locally(const throng_arguments &arguments,
         }
         scorers::meet();
     }
-    const throng_tally own = throng_tally_of_poll(&search, candidate, &poll);
+    const throng_batch_best own = throng_best_of_poll(&search, candidate, &poll);
     return {scorers::from_first(own.cost), scorers::from_first(own.place),
             scorers::from_first(own.invalid)};
 }
@@ -48,21 +48,22 @@ THRONG_FUNCTION int rounds_of(const throng_search &search)
 
 THRONG_FUNCTION int evaluations_of(const throng_search &search)
 {
-    return THRONG_LOCAL_STEP ? throng_generation_size(search.rules_, &record) : record.allowance;
+    return THRONG_LOCAL_STEP ? throng_generation_size(search.rules_, &record) : record.batch_size;
 }
 
-/* Proposes, scores and accepts this block's share of a generation. Returns the team's tally. */
-THRONG_FUNCTION throng_tally fused_generation(const throng_arguments &arguments,
-                                              const throng_search &search)
+/* Proposes, scores and accepts this block's share of a generation. Returns the team's batch best.
+ */
+THRONG_FUNCTION throng_batch_best fused_generation(const throng_arguments &arguments,
+                                                   const throng_search &search)
 {
-    const int count = record.allowance;
-    throng_tally tally = throng_empty_tally();
+    const int count = record.batch_size;
+    throng_batch_best batch_best = throng_empty_batch_best();
     for_block_tiles(search, count, [&](int first) {
         const auto fill = [&](int row, throng_real *x) {
             throng_draw_point(&search, first + row, x);
         };
-        const auto use = [&](int row, const throng_real *x, throng_tally own) {
-            throng_take_point(&search, first + row, x, own, &tally, own_champion(arguments));
+        const auto use = [&](int row, const throng_real *x, throng_batch_best own) {
+            throng_take_point(&search, first + row, x, own, &batch_best, own_incumbent(arguments));
         };
         if constexpr (THRONG_LOCAL_STEP)
             score_tile(
@@ -78,10 +79,10 @@ THRONG_FUNCTION throng_tally fused_generation(const throng_arguments &arguments,
                     return score_candidate(arguments, search, first + row, x);
                 },
                 [&](int row, const throng_real *x, double value) {
-                    use(row, x, throng_tally_of_value(&search, first + row, value));
+                    use(row, x, throng_best_of_value(&search, first + row, value));
                 });
     });
-    return tally;
+    return batch_best;
 }
 
 } // namespace throng::cuda

@@ -92,41 +92,41 @@ THRONG_FUNCTION void for_block_tiles(const throng_search &search, int count, Wor
         work(first);
 }
 
-THRONG_FUNCTION throng_real *champion_row(const throng_arguments &arguments, int team_in_run)
+THRONG_FUNCTION throng_real *incumbent_row(const throng_arguments &arguments, int team_in_run)
 {
     const size_t teams_per_run = (size_t)THRONG_BLOCKS * teams_per_block();
-    return arguments.champions + (blockIdx.x * teams_per_run + team_in_run) * THRONG_DIM;
+    return arguments.incumbents + (blockIdx.x * teams_per_run + team_in_run) * THRONG_DIM;
 }
 
-THRONG_FUNCTION throng_real *own_champion(const throng_arguments &arguments)
+THRONG_FUNCTION throng_real *own_incumbent(const throng_arguments &arguments)
 {
-    return champion_row(arguments, (int)blockIdx.y * teams_per_block() + team_in_block());
+    return incumbent_row(arguments, (int)blockIdx.y * teams_per_block() + team_in_block());
 }
 
 /* Brings `run`, a copy of the record in one thread's registers, up to date. One of the run's blocks
  * keeps the trace. */
 THRONG_FUNCTION throng_run closed(const throng_arguments &arguments, throng_search search,
-                                  throng_run run, throng_tally tally, int rounds, int count,
-                                  bool keeps_trace)
+                                  throng_run run, throng_batch_best batch_best, int rounds,
+                                  int count, bool keeps_trace)
 {
     search.trace_ = keeps_trace && arguments.rules.trace_length ? search.trace_ : nullptr;
     search.run_ = &run;
-    throng_close_rounds(&search, tally, rounds, count);
+    throng_close_rounds(&search, batch_best, rounds, count);
     return run;
 }
 
-/* Merges the tallies of a launch of one generation or round. Returns true to the one thread that
- * then has the whole: the first of whichever of the run's blocks comes last. With `sees_state`,
- * that block will also see what the others wrote, once it has met. */
+/* Merges the batch bests of a launch of one generation or round. Returns true to the one thread
+ * that then has the whole: the first of whichever of the run's blocks comes last. With
+ * `sees_state`, that block will also see what the others wrote, once it has met. */
 template <bool sees_state>
 THRONG_FUNCTION bool merge_in_last_block(const throng_arguments &arguments,
-                                         const throng_search &search, throng_tally &tally,
+                                         const throng_search &search, throng_batch_best &batch_best,
                                          int rounds)
 {
-    hand_in(tally);
+    hand_in(batch_best);
     if (threadIdx.x >= 32)
         return false;
-    tally = block_tally();
+    batch_best = block_best();
     if (THRONG_BLOCKS == 1)
         return threadIdx.x == 0;
     /* Each launch needs a stamp of its own. */
@@ -135,7 +135,7 @@ THRONG_FUNCTION bool merge_in_last_block(const throng_arguments &arguments,
                              : search.generation;
     unsigned earlier = 0;
     if (threadIdx.x == 0) {
-        post_letter(arguments, turn, tally);
+        post_letter(arguments, turn, batch_best);
         unsigned *arrivals = &arguments.arrivals[blockIdx.x];
         if constexpr (sees_state)
             asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
@@ -147,7 +147,7 @@ THRONG_FUNCTION bool merge_in_last_block(const throng_arguments &arguments,
     }
     if (__shfl_sync(whole_warp, earlier, 0) != THRONG_BLOCKS - 1U)
         return false;
-    tally = merge_letters(arguments, turn);
+    batch_best = merge_letters(arguments, turn);
     return threadIdx.x == 0;
 }
 
@@ -160,14 +160,14 @@ extern "C" __global__ void throng_collect(const __grid_constant__ throng_argumen
     if (block != blockIdx.y)
         return;
     const unsigned team = candidate % THRONG_TILE_ROWS % teams_per_block();
-    throng_real *champion = champion_row(arguments, (int)(block * teams_per_block() + team));
+    throng_real *incumbent = incumbent_row(arguments, (int)(block * teams_per_block() + team));
     double *best = arguments.best_points + (size_t)blockIdx.x * THRONG_DIM;
 #pragma unroll 1
     for (unsigned d = threadIdx.x; d < THRONG_DIM; d += THRONG_THREADS)
         if (arguments.restores)
-            champion[d] = (throng_real)best[d];
+            incumbent[d] = (throng_real)best[d];
         else
-            best[d] = champion[d];
+            best[d] = incumbent[d];
 }
 
 } // namespace throng::cuda

@@ -46,9 +46,9 @@ THRONG_FUNCTION bool throng_has_starts(const throng_search *)
     return THRONG_STARTS;
 }
 
-THRONG_FUNCTION bool throng_takes_guests(const throng_search *)
+THRONG_FUNCTION bool throng_takes_migrants(const throng_search *)
 {
-    return THRONG_GUESTS;
+    return THRONG_MIGRANTS;
 }
 
 THRONG_FUNCTION bool throng_has_milestones(const throng_search *)

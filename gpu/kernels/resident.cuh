@@ -1,8 +1,8 @@
 /* The resident schedule: one launch runs many generations.
  *
  * A run with one block keeps its state in shared memory where that fits. A run with several is
- * launched cooperatively. Its blocks exchange tallies, and each closes the generation on its own
- * copy of the record. Meanwhile another warp waits until all their state is visible.
+ * launched cooperatively. Its blocks exchange batch bests, and each closes the generation on its
+ * own copy of the record. Meanwhile another warp waits until all their state is visible.
  */
 #pragma once
 
@@ -41,22 +41,22 @@ THRONG_FUNCTION void meet_other_blocks(const throng_arguments &arguments, int64_
 }
 
 THRONG_FUNCTION void close_in_every_block(const throng_arguments &arguments,
-                                          const throng_search &search, throng_tally tally,
+                                          const throng_search &search, throng_batch_best batch_best,
                                           int count)
 {
     const bool alone = THRONG_BLOCKS == 1;
-    hand_in(tally);
+    hand_in(batch_best);
     if (threadIdx.x < 32) {
-        tally = block_tally();
+        batch_best = block_best();
         if (!alone) {
             if (threadIdx.x == 0)
-                post_letter(arguments, search.generation, tally);
-            tally = merge_letters(arguments, search.generation);
+                post_letter(arguments, search.generation, batch_best);
+            batch_best = merge_letters(arguments, search.generation);
         }
         __syncwarp();
         if (threadIdx.x == 0)
-            record =
-                closed(arguments, search, record, tally, rounds_of(search), count, blockIdx.y == 0);
+            record = closed(arguments, search, record, batch_best, rounds_of(search), count,
+                            blockIdx.y == 0);
     }
     if (!alone && threadIdx.x == THRONG_THREADS - 1)
         meet_other_blocks(arguments, search.generation, 0);

@@ -25,7 +25,7 @@ THRONG_FUNCTION run_rows rows_of_run(const throng_arguments &arguments)
         return {first_row[0], (int)(first_row[1] - first_row[0])};
     }
     const int64_t first = blockIdx.x * arguments.run_rows;
-    return {first, (int)max(min(arguments.batch_rows - first, (int64_t)record.allowance), 0L)};
+    return {first, (int)max(min(arguments.batch_rows - first, (int64_t)record.batch_size), 0L)};
 }
 
 /* A team calls work(candidate, batch_row, x) for each of its candidates. */
@@ -70,7 +70,7 @@ THRONG_FUNCTION bool take_back(const throng_arguments &arguments, char *state)
     if (rows.count == 0)
         return false;
     const throng_search search = search_of(arguments, state);
-    throng_tally tally = throng_empty_tally();
+    throng_batch_best batch_best = throng_empty_batch_best();
     for_batch_rows(arguments, search, rows, [&](int candidate, int64_t row, throng_real *room) {
         throng_real *x = point_of_row(arguments, search, row, room);
         const double *numbers =
@@ -79,12 +79,12 @@ THRONG_FUNCTION bool take_back(const throng_arguments &arguments, char *state)
             THRONG_EACH_COORDINATE (d, &search)
                 throng_gradient_of(&search, candidate)[d] = numbers[1 + d];
         throng_team::meet();
-        throng_take_round(&search, candidate, x, *numbers, &tally, own_champion(arguments));
+        throng_take_round(&search, candidate, x, *numbers, &batch_best, own_incumbent(arguments));
     });
-    const bool closes = merge_in_last_block<true>(arguments, search, tally, 1);
+    const bool closes = merge_in_last_block<true>(arguments, search, batch_best, 1);
     __syncwarp();
     if (closes)
-        record = closed(arguments, search, record, tally, 1, rows.count, true);
+        record = closed(arguments, search, record, batch_best, 1, rows.count, true);
     return __syncthreads_or(closes);
 }
 

@@ -13,7 +13,7 @@ THRONG_FUNCTION void throng_block_work(const throng_search *search, int stage, i
 /* For a method's GPU kernel: the lowest cost in a whole warp, and the lowest index that has it. */
 THRONG_FUNCTION throng_ranked throng_warp_least(double cost, int index)
 {
-    const throng_tally least = cuda::merge_warp({cost, index, 0});
+    const throng_batch_best least = cuda::merge_warp({cost, index, 0});
     return {least.cost, least.place};
 }
 } // namespace throng

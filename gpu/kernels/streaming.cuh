@@ -13,10 +13,10 @@ extern "C" __global__ void __launch_bounds__(THRONG_THREADS, THRONG_BLOCKS_PER_P
         return;
     const throng_search search = search_of(arguments, stored_state(arguments));
     const int count = evaluations_of(search);
-    throng_tally tally = fused_generation(arguments, search);
-    if (merge_in_last_block<false>(arguments, search, tally, rounds_of(search)))
+    throng_batch_best batch_best = fused_generation(arguments, search);
+    if (merge_in_last_block<false>(arguments, search, batch_best, rounds_of(search)))
         arguments.runs[blockIdx.x] =
-            closed(arguments, search, record, tally, rounds_of(search), count, true);
+            closed(arguments, search, record, batch_best, rounds_of(search), count, true);
 }
 
 } // namespace throng::cuda

@@ -1,37 +1,70 @@
-/* The frame of a checkpoint: a line with the format's version, the content, and a checksum of both.
- * See docs/formats.md. */
+/* A checkpoint is a line with the format's version, named sections, and a checksum. Each section
+ * has an owner, who writes it, reads it and counts its versions. See docs/formats.md. */
 #ifndef THRONG_LIB_CHECKPOINT_FILE_H
 #define THRONG_LIB_CHECKPOINT_FILE_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include <throng/throng.h>
+
+typedef struct section_id {
+    const char *name;
+    int version;
+} section_id;
+
+/* ---- Writing ---- */
 
 typedef struct checkpoint_writer {
     const char *path;
     char *draft;
     FILE *stream;
     uint64_t checksum;
+    size_t size;
     int failure; /* the first errno */
 } checkpoint_writer;
 
 /* Writes go to a draft, and a failure shows at the end. Only a whole draft, with `status` still OK
  * and on the disk, takes the place of the file. */
 void begin_writing(const char *path, checkpoint_writer *writer);
-void write_part(checkpoint_writer *writer, const void *bytes, size_t size);
 throng_status end_writing(checkpoint_writer *writer, throng_status status);
 
-typedef struct checkpoint_reader {
+void write_section(checkpoint_writer *writer, section_id id, const void *bytes, size_t size);
+/* Frees the text, for which NULL stands for a lack of memory. */
+void write_text_section(checkpoint_writer *writer, section_id id, char *text);
+/* For content that comes in pieces, of `size` bytes in all. */
+void begin_section(checkpoint_writer *writer, section_id id, size_t size);
+void write_bytes(checkpoint_writer *writer, const void *bytes, size_t size);
+
+/* ---- Reading ---- */
+
+typedef struct section {
+    section_id id;
+    const char *bytes; /* aligned for any number */
+    size_t size;
+} section;
+
+enum { MOST_SECTIONS = 64 };
+
+typedef struct checkpoint_file {
+    const char *path;
     char *mapping; /* NULL if there is no such file */
     size_t size;
-    const char *next, *end; /* of the content */
-} checkpoint_reader;
+    section *sections;
+    int section_count;
+    char *migrated[2]; /* what a migration has made of an older format */
+} checkpoint_file;
 
-/* Checks the version and the checksum. */
-throng_status begin_reading(const char *path, checkpoint_reader *reader);
-/* NULL if the content has less. A part is aligned for any number. */
-const void *read_part(checkpoint_reader *reader, size_t count, size_t size);
-void end_reading(checkpoint_reader *reader);
+/* Checks the version and the checksum. The file keeps `path`. */
+throng_status open_checkpoint(const char *path, checkpoint_file *file);
+void close_checkpoint(checkpoint_file *file);
+
+bool has_section(const checkpoint_file *file, section_id id);
+/* These fail unless it is there, and of that version. Sections that nobody asks for do no harm. */
+throng_status read_section(const checkpoint_file *file, section_id id, section *found);
+throng_status read_rows(const checkpoint_file *file, section_id id, size_t rows, size_t row_bytes,
+                        const void **bytes);
+throng_status read_text_section(const checkpoint_file *file, section_id id, const char **text);
 
 throng_status fail_as_damaged(const char *path);
 

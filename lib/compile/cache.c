@@ -10,8 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <throng/support/text.h>
+
 #include "../hash.h"
-#include "../text.h"
 #include "toolchain.h"
 
 enum { MAX_ENTRY_BYTES = 256 << 20 };
@@ -39,8 +40,8 @@ static char *private_folder(void)
     if (cache_home && cache_home[0] == '/')
         parent = strdup(cache_home);
     else if (home && home[0] == '/')
-        parent = format_text("%s/.cache", home);
-    char *folder = parent ? format_text("%s/throng", parent) : NULL;
+        parent = throng_format("%s/.cache", home);
+    char *folder = parent ? throng_format("%s/throng", parent) : NULL;
     if (folder) {
         mkdir(parent, 0700);
         mkdir(folder, 0700);
@@ -58,9 +59,9 @@ static char *private_folder(void)
 static char *entry_path(const char *key, uint64_t headers_hash)
 {
     char *folder = private_folder();
-    char *path =
-        folder ? format_text("%s/%016" PRIx64, folder, hash_bytes(key, strlen(key)) ^ headers_hash)
-               : NULL;
+    char *path = folder ? throng_format("%s/%016" PRIx64, folder,
+                                        hash_bytes(key, strlen(key)) ^ headers_hash)
+                        : NULL;
     free(folder);
     return path;
 }
@@ -79,7 +80,7 @@ bool cache_load(const char *key, throng_binary *binary)
     if (!file)
         return false;
     size_t size = 0;
-    char *entry = read_stream(file, MAX_ENTRY_BYTES, &size);
+    char *entry = throng_read_stream(file, MAX_ENTRY_BYTES, &size);
     fclose(file);
 
     const size_t key_size = strlen(key);
@@ -105,7 +106,7 @@ void cache_store(const char *key, const throng_binary *binary)
 {
     const trailer end = trailer_of(binary, hash_headers());
     char *path = entry_path(key, end.headers_hash);
-    char *draft = path ? format_text("%s.XXXXXX", path) : NULL;
+    char *draft = path ? throng_format("%s.XXXXXX", path) : NULL;
     const int descriptor = draft ? mkostemp(draft, O_CLOEXEC) : -1;
     if (descriptor >= 0) {
         const bool written = write_all(descriptor, binary->bytes, binary->size) &&

@@ -5,8 +5,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "../error.h"
-#include "../text.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "compiler.h"
 #include "toolchain.h"
 
@@ -20,7 +21,7 @@ typedef struct build_state {
 /* A linker marks its output executable last, so a file cut short is not. */
 static bool has_made(const build_state *state, const char *name, mode_t mode)
 {
-    char *path = format_text("%s/%s", state->folder, name);
+    char *path = throng_format("%s/%s", state->folder, name);
     struct stat status;
     const bool is_there = path && stat(path, &status) == 0 && status.st_mode & mode;
     free(path);

@@ -12,10 +12,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../folder.h"
 #include "../spawn.h"
-#include "../text.h"
 #include "limit.h"
 #include "toolchain.h"
 
@@ -27,7 +28,7 @@ void add_argument(argument_list *list, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    char *argument = format_text_list(format, values);
+    char *argument = throng_format_list(format, values);
     va_end(values);
     char **items =
         argument ? reallocarray(list->items, (size_t)list->count + 2, sizeof *items) : NULL;
@@ -146,7 +147,7 @@ static char *close_capture(FILE *capture)
         return NULL;
     size_t size = 0;
     rewind(capture);
-    char *text = read_stream(capture, MAX_OUTPUT_BYTES, &size);
+    char *text = throng_read_stream(capture, MAX_OUTPUT_BYTES, &size);
     fclose(capture);
     if (text && size > 0 && text[size - 1] == '\n')
         text[size - 1] = '\0';
@@ -202,9 +203,9 @@ throng_status identify_compiler(const compiler_task *task, char **identity)
     compiler_output output;
     const throng_status status = run_compiler(task, &arguments, &output);
     *identity = status == THRONG_OK
-                    ? format_text("%s\n%s\nglibc %s\n%s\n%s\n%s", output.printed, output.log,
-                                  gnu_get_libc_version(), variable("CPATH"),
-                                  variable("C_INCLUDE_PATH"), variable("LIBRARY_PATH"))
+                    ? throng_format("%s\n%s\nglibc %s\n%s\n%s\n%s", output.printed, output.log,
+                                    gnu_get_libc_version(), variable("CPATH"),
+                                    variable("C_INCLUDE_PATH"), variable("LIBRARY_PATH"))
                     : NULL;
     free_output(&output);
     TRY(status);
@@ -215,7 +216,7 @@ throng_status identify_compiler(const compiler_task *task, char **identity)
 
 throng_status write_build_file(const char *folder, const char *name, const char *text)
 {
-    char *path = text ? format_text("%s/%s", folder, name) : NULL;
+    char *path = text ? throng_format("%s/%s", folder, name) : NULL;
     if (!path)
         return fail_memory();
     for (char *slash = strchr(path + strlen(folder) + 1, '/'); slash;
@@ -234,10 +235,10 @@ throng_status write_build_file(const char *folder, const char *name, const char 
 
 bool read_build_file(const char *folder, const char *name, throng_binary *content)
 {
-    char *path = format_text("%s/%s", folder, name);
+    char *path = throng_format("%s/%s", folder, name);
     FILE *file = path ? fopen(path, "rbe") : NULL;
     free(path);
-    content->bytes = file ? read_stream(file, MAX_OUTPUT_BYTES, &content->size) : NULL;
+    content->bytes = file ? throng_read_stream(file, MAX_OUTPUT_BYTES, &content->size) : NULL;
     if (file)
         fclose(file);
     return content->bytes != NULL;

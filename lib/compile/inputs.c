@@ -27,7 +27,7 @@ bool open_inputs(input_list *list, const char *folder)
 {
     *list = (input_list){.folder = folder};
     clock_gettime(CLOCK_REALTIME, &list->began);
-    return open_text(&list->text);
+    return throng_open_text(&list->text);
 }
 
 /* False if there is no such file. */
@@ -79,7 +79,7 @@ void add_link_trace(input_list *list, char *trace)
 
 char *close_inputs(input_list *list)
 {
-    char *lines = close_text(&list->text);
+    char *lines = throng_close_text(&list->text);
     if (!list->is_unsure)
         return lines;
     free(lines);

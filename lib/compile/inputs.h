@@ -6,11 +6,11 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "../text.h"
+#include <throng/support/text.h>
 
 /* A line for each file: its fingerprint, and its path. */
 typedef struct input_list {
-    text_stream text;
+    throng_text text;
     const char *folder; /* the build's own, whose files are left out */
     struct timespec began;
     bool is_unsure; /* a file changed while the compiler was at work */

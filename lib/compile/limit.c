@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "../clock.h"
-#include "../error.h"
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
 
 static _Thread_local compile_limit *current;
 
@@ -29,8 +29,8 @@ static throng_status check_limit(compile_limit *limit, const char *name, double 
 {
     if (limit->stop_requested && atomic_load(limit->stop_requested)) {
         if (limit->stop_noticed == 0)
-            limit->stop_noticed = clock_seconds();
-        if (clock_seconds() >= limit->stop_noticed + limit->grace)
+            limit->stop_noticed = throng_seconds();
+        if (throng_seconds() >= limit->stop_noticed + limit->grace)
             return fail(THRONG_ERROR_STOPPED, "stopped before %s was compiled", name);
     }
     if (spending > 0 && limit->spent + spending > limit->seconds)
@@ -44,13 +44,13 @@ static throng_status check_limit(compile_limit *limit, const char *name, double 
 throng_status await_compiler(bool (*is_done)(void *subject), void *subject, const char *name,
                              double free_seconds)
 {
-    const double began = clock_seconds();
+    const double began = throng_seconds();
     double waited = 0;
     throng_status status = THRONG_OK;
     while (status == THRONG_OK && !is_done(subject)) {
         const double pause = fmin(2e-4 + waited / 50, 0.01);
         nanosleep(&(struct timespec){0, (long)(1e9 * pause)}, NULL);
-        waited = clock_seconds() - began;
+        waited = throng_seconds() - began;
         if (current)
             status = check_limit(current, name, waited - free_seconds);
     }

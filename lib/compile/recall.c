@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "cache.h"
 #include "toolchain.h"
 
@@ -25,12 +26,12 @@ void collect_inputs(input_list *inputs)
 
 static void store_entry(const char *key, const char *inputs, const throng_binary *product)
 {
-    text_stream entry;
-    if (!open_text(&entry))
+    throng_text entry;
+    if (!throng_open_text(&entry))
         return;
     fwrite(inputs, 1, strlen(inputs) + 1, entry.stream);
     fwrite(product->bytes, 1, product->size, entry.stream);
-    char *bytes = close_text(&entry);
+    char *bytes = throng_close_text(&entry);
     if (bytes)
         cache_store(key, &(throng_binary){bytes, entry.size});
     free(bytes);
@@ -57,13 +58,13 @@ static throng_status build_in(const char *folder, const char *key, build_step *s
                               const c_build *build, throng_binary *product)
 {
     input_list inputs;
-    text_stream made;
+    throng_text made;
     if (!open_inputs(&inputs, folder))
         return fail_memory();
     throng_status status = THRONG_OK;
-    if (open_text(&made)) {
+    if (throng_open_text(&made)) {
         status = step(build, &inputs, made.stream);
-        product->bytes = close_text(&made);
+        product->bytes = throng_close_text(&made);
         product->size = made.size;
     }
     char *lines = close_inputs(&inputs);
@@ -82,14 +83,14 @@ static throng_status make_key(const c_build *build, char **key)
     argument_list words = {0};
     add_include_folders(&words, build->project);
     add_link_words(&words, build->project);
-    text_stream text;
-    if (!words.lacks_memory && open_text(&text)) {
+    throng_text text;
+    if (!words.lacks_memory && throng_open_text(&text)) {
         fprintf(text.stream, "with inputs\n%s\n%s\n", identity, build->flags);
         for (int i = 0; i < words.count; i++)
             fprintf(text.stream, "%s\n", words.items[i]);
         for (int i = 0; i < build->text_count; i++)
             fprintf(text.stream, "%zu\n%s", strlen(build->texts[i]), build->texts[i]);
-        *key = close_text(&text);
+        *key = throng_close_text(&text);
     }
     free_arguments(&words);
     free(identity);

@@ -4,44 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/text.h>
+
 #include "../form.h"
-#include "../text.h"
 #include "cache.h"
 #include "limit.h"
 
-#define KERNEL_HEADERS(X)                                                                          \
-    X(team, "throng/team.h")                                                                       \
-    X(objective, "throng/objective.h")                                                             \
-    X(method, "throng/method.h")                                                                   \
-    X(ode, "throng/ode.h")                                                                         \
-    X(ode_steps, "throng/detail/ode_steps.h")                                                      \
-    X(cholesky, "throng/detail/cholesky.h")                                                        \
-    X(distance, "throng/detail/distance.h")                                                        \
-    X(scenarios, "throng/detail/scenarios.h")                                                      \
-    X(run, "throng/run.h")                                                                         \
-    X(sizes, "throng/detail/sizes.h")                                                              \
-    X(vector_math, "throng/detail/vector_math.h")                                                  \
-    X(simd_maths, "throng/detail/simd_maths.h")                                                    \
-    X(shared_loops, "throng/detail/shared_loops.h")                                                \
-    X(method_cpu, "throng/detail/method_cpu.h")                                                    \
-    X(philox_cpu, "throng/detail/philox_cpu.h")                                                    \
-    X(normal, "throng/detail/normal.h")                                                            \
-    X(pattern_search, "throng/detail/pattern_search.h")                                            \
-    X(lbfgs, "throng/detail/lbfgs.h")                                                              \
-    X(local_step, "throng/detail/local_step.h")                                                    \
-    X(milestones, "throng/detail/milestones.h")                                                    \
-    X(group, "throng/detail/group.h")                                                              \
-    X(algebra, "throng/detail/algebra.h")                                                          \
-    X(task, "throng/detail/task.h")                                                                \
-    X(starts, "throng/detail/starts.h")                                                            \
-    X(terms, "throng/detail/terms.h")                                                              \
-    X(tally, "throng/detail/tally.h")                                                              \
-    X(evaluator, "throng/detail/evaluator.h")
+/* Generated: KERNEL_HEADERS(X) calls X(name, folder, path within that). */
+#include <builtin_list.h>
 
-#define EMBED(name, path) THRONG_EMBED(header_##name, "lib/include/" path);
+#define EMBED(name, folder, path) THRONG_EMBED(header_##name, folder path);
 KERNEL_HEADERS(EMBED)
 
-#define LIST(name, path) {path, header_##name},
+#define LIST(name, folder, path) {path, header_##name},
 static const throng_source headers[] = {KERNEL_HEADERS(LIST)};
 
 size_t byte_order_mark_length(const char *text)
@@ -122,11 +97,11 @@ static void write_cited(FILE *out, const throng_source *source)
 
 static char *cite(const throng_source *source)
 {
-    text_stream text;
-    if (!open_text(&text))
+    throng_text text;
+    if (!throng_open_text(&text))
         return NULL;
     write_cited(text.stream, source);
-    return close_text(&text);
+    return throng_close_text(&text);
 }
 
 void write_project_macros(FILE *out, const throng_project *project)
@@ -166,8 +141,8 @@ void add_link_words(argument_list *arguments, const throng_project *project)
 
 static char *cite_objective(const throng_objective *objective, const throng_prepared_source *source)
 {
-    text_stream text;
-    if (!open_text(&text))
+    throng_text text;
+    if (!throng_open_text(&text))
         return NULL;
     if (source && source->is_rewritten) {
         write_cited(text.stream, &(throng_source){objective->source.name, source->text});
@@ -175,7 +150,7 @@ static char *cite_objective(const throng_objective *objective, const throng_prep
         write_project_macros(text.stream, objective->project);
         write_cited(text.stream, &objective->source);
     }
-    return close_text(&text);
+    return throng_close_text(&text);
 }
 
 static char *cite_method(const throng_method *method)
@@ -186,7 +161,7 @@ static char *cite_method(const throng_method *method)
             continue;
         char *before = cite(&method->preambles[i]);
         char *after = text;
-        text = before ? format_text("%s%s", before, after) : NULL;
+        text = before ? throng_format("%s%s", before, after) : NULL;
         free(before);
         free(after);
     }
@@ -205,8 +180,8 @@ void write_precision_and_data(FILE *out, bool f32, const throng_objective *objec
 
 static char *definitions(bool f32, const throng_objective *objective)
 {
-    text_stream text;
-    if (!open_text(&text))
+    throng_text text;
+    if (!throng_open_text(&text))
         return NULL;
     FILE *out = text.stream;
     write_precision_and_data(out, f32, objective);
@@ -223,7 +198,7 @@ static char *definitions(bool f32, const throng_objective *objective)
             fprintf(out, "#define THRONG_GRADIENT_ENTRY %s_gradient\n", objective->entry);
         fprintf(out, "#define THRONG_ENTRY %s\n", objective->entry);
     }
-    return close_text(&text);
+    return throng_close_text(&text);
 }
 
 static const char *signature_hint(const throng_objective *objective)

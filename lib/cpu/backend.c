@@ -6,14 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../form.h"
-#include "../text.h"
 #include "blas.h"
 #include "pass.h"
+#include "queue.h"
 #include "reals.h"
 #include "simd.h"
-#include "workshop.h"
 
 static throng_status cpu_describe(const throng_host *host, int device, char *text, size_t size)
 {
@@ -67,19 +68,19 @@ static throng_status cpu_evaluate(const throng_job *job, const double *points, i
     return status;
 }
 
-static bool init_crews(run_crews *crews, int threads, int stage_count)
+static bool init_pools(run_pools *pools, int threads, int stage_count)
 {
-    bool made = crew_init(&crews->rows, threads);
+    bool made = thread_pool_init(&pools->rows, threads);
     for (int i = 0; i < stage_count; i++)
-        made &= crew_init(&crews->stages[i], threads);
+        made &= thread_pool_init(&pools->stages[i], threads);
     return made;
 }
 
-static void release_crews(run_crews *crews)
+static void release_pools(run_pools *pools)
 {
-    crew_release(&crews->rows);
+    thread_pool_release(&pools->rows);
     for (int i = 0; i < THRONG_MAX_STAGES; i++)
-        crew_release(&crews->stages[i]);
+        thread_pool_release(&pools->stages[i]);
 }
 
 static void cpu_close(void *opened)
@@ -88,14 +89,14 @@ static void cpu_close(void *opened)
     if (!session)
         return;
     for (int i = 0; session->workers && i < session->threads; i++) {
-        free(session->workers[i].champion);
+        free(session->workers[i].incumbent);
         free(session->workers[i].tile);
         free(session->workers[i].values);
-        release_crews(&session->workers[i].alone);
+        release_pools(&session->workers[i].alone);
     }
     free(session->workers);
-    release_crews(&session->together);
-    crew_release(&session->across_runs);
+    release_pools(&session->together);
+    thread_pool_release(&session->across_runs);
     free(session->active);
     free_pages(session->pages, session->page_bytes);
     free(session->lower);
@@ -113,8 +114,8 @@ static throng_status allocate_runs(cpu_session *session)
     const size_t best_bytes = round_up(runs * session->row_bytes, CACHE_LINE);
     const size_t trace_bytes = runs * (size_t)job->rules->trace_length * sizeof(throng_trace_slot);
     const double tile_bytes = (tile_rows(job->dim) + 1.0) * (double)session->row_bytes;
-    TRY(check_free_memory((double)runs * (double)job->state_bytes + (double)best_bytes +
-                          (double)trace_bytes + session->threads * tile_bytes));
+    TRY(throng_check_memory((double)runs * (double)job->state_bytes + (double)best_bytes +
+                            (double)trace_bytes + session->threads * tile_bytes));
 
     session->page_bytes = runs * job->state_bytes + best_bytes + trace_bytes;
     session->state = session->pages = allocate_pages(session->page_bytes);
@@ -139,15 +140,15 @@ static throng_status allocate_workers(cpu_session *session)
     const size_t rows = (size_t)tile_rows(session->job->dim);
     const int stages = session->job->stage_count;
     session->workers = allocate_aligned((size_t)session->threads * sizeof(cpu_worker));
-    if (!session->workers || !init_crews(&session->together, session->threads, stages) ||
-        !crew_init(&session->across_runs, session->threads))
+    if (!session->workers || !init_pools(&session->together, session->threads, stages) ||
+        !thread_pool_init(&session->across_runs, session->threads))
         return fail_memory();
     for (int i = 0; i < session->threads; i++) {
         cpu_worker *own = &session->workers[i];
-        own->champion = allocate_aligned(session->row_bytes);
+        own->incumbent = allocate_aligned(session->row_bytes);
         own->tile = allocate_aligned(rows * session->row_bytes);
         own->values = allocate_aligned(rows * sizeof *own->values);
-        if (!own->champion || !own->tile || !own->values || !init_crews(&own->alone, 1, stages))
+        if (!own->incumbent || !own->tile || !own->values || !init_pools(&own->alone, 1, stages))
             return fail_memory();
     }
     return THRONG_OK;
@@ -224,7 +225,7 @@ static throng_status cpu_restore(void *opened, const void *state, const double *
     const cpu_session *session = opened;
     const throng_job *job = session->job;
     const size_t runs = (size_t)job->runs;
-    if (job->rules->takes_guests)
+    if (job->rules->takes_migrants)
         convert_reals((char *)session->start + (size_t)job->rules->start_count * session->row_bytes,
                       real_size(job),
                       job->start + (size_t)job->rules->start_count * (size_t)job->dim,
@@ -240,7 +241,7 @@ static throng_status cpu_restore(void *opened, const void *state, const double *
 
 bool is_cpu(const throng_backend *backend)
 {
-    return same_name(backend->name, cpu_backend.name);
+    return throng_same_name(backend->name, cpu_backend.name);
 }
 
 const throng_backend cpu_backend = {
@@ -256,7 +257,7 @@ const throng_backend cpu_backend = {
     .propose = cpu_propose,
     .accept = cpu_accept,
     .read = cpu_read,
-    .workshop = &cpu_workshop_tools,
+    .queue = &cpu_queue_operations,
     .copy_state = cpu_copy_state,
     .restore = cpu_restore,
 };

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
 
 /* CBLAS's constants, so that building needs no header of it. */
 enum { BY_COLUMNS = 102, AS_IS = 111, TRANSPOSED = 112, LOWER = 122, NOT_UNIT = 131, LEFT = 141 };
@@ -112,7 +112,7 @@ static void work_on_panel(void *context, int worker, int64_t panel, int64_t coun
               stride);
 }
 
-void meet_request(throng_algebra *request, thread_crew *crew)
+void meet_request(throng_algebra *request, thread_pool *pool)
 {
     if (request->operation == THRONG_ALGEBRA_FACTOR) {
         double *out = matrix_at(request, request->out);
@@ -120,10 +120,10 @@ void meet_request(throng_algebra *request, thread_crew *crew)
                (size_t)request->rows * (size_t)request->stride * sizeof *out);
         blas.potrf("L", &request->rows, out, &request->stride, &request->failure, 1);
     } else if (request->operation != THRONG_ALGEBRA_NOTHING) {
-        crew_run(crew, &(crew_task){.work = work_on_panel,
-                                    .context = request,
-                                    .count = (columns_out(request) + PANEL - 1) / PANEL,
-                                    .tile = 1,
-                                    .weight = 1});
+        thread_pool_run(pool, &(parallel_task){.work = work_on_panel,
+                                               .context = request,
+                                               .count = (columns_out(request) + PANEL - 1) / PANEL,
+                                               .tile = 1,
+                                               .weight = 1});
     }
 }

@@ -3,9 +3,9 @@
 #ifndef THRONG_LIB_CPU_BLAS_H
 #define THRONG_LIB_CPU_BLAS_H
 
-#include <throng/detail/algebra.h>
+#include <throng/kernel/algebra.h>
 
-#include "crew.h"
+#include "thread_pool.h"
 
 /* If the job has such a stage. */
 throng_status load_blas(const throng_job *job);
@@ -13,6 +13,6 @@ throng_status load_blas(const throng_job *job);
 /* As a back end's diagonalise. */
 throng_status cpu_diagonalise(int n, double *matrix, double *eigenvalues);
 
-void meet_request(throng_algebra *request, thread_crew *crew);
+void meet_request(throng_algebra *request, thread_pool *pool);
 
 #endif

@@ -8,12 +8,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../builtins.h"
 #include "../compile/cc.h"
 #include "../compile/toolchain.h"
-#include "../error.h"
-#include "../text.h"
 #include "elf_image.h"
+#include "host_method.h"
 #include "simd.h"
 #include "unit_text.h"
 
@@ -66,8 +68,8 @@ static throng_status load_binary(const throng_binary *binary, int binding, loade
         *code = (loaded_code){library, descriptor};
     if (*unit)
         return THRONG_OK;
-    set_error(THRONG_ERROR_UNAVAILABLE, "cannot load compiled code: %s",
-              written ? dlerror() : strerror(errno));
+    throng_set_error(THRONG_ERROR_UNAVAILABLE, "cannot load compiled code: %s",
+                     written ? dlerror() : strerror(errno));
     if (!library && descriptor >= 0)
         close(descriptor);
     return THRONG_ERROR_UNAVAILABLE;
@@ -88,8 +90,8 @@ void unload_code(loaded_code *code)
 static throng_status load_build(c_build build, throng_simd simd, loaded_code *code,
                                 const void **unit, char **warnings)
 {
-    char *flags = format_text(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s %s", __GLIBC_MINOR__,
-                              simd_flags(simd), build.flags ? build.flags : "");
+    char *flags = throng_format(STRICT_FLAGS " -DTHRONG_GLIBC_MINOR=%d %s %s", __GLIBC_MINOR__,
+                                simd_flags(simd), build.flags ? build.flags : "");
     build.flags = flags;
     compiled_c compiled = {0};
     throng_status status = build.text_count > 0 && build.texts[0] && flags
@@ -153,7 +155,8 @@ throng_status load_method(const throng_job *job, loaded_code *code, const throng
 {
     throng_simd simd = THRONG_SIMD_AUTO;
     TRY(choose_simd(job->simd, &simd));
-    const void *found = built_in_unit(&job->method->kernel, job->f32, simd);
+    const void *found =
+        job->method->ask ? host_method_unit : built_in_unit(&job->method->kernel, job->f32, simd);
     if (!found)
         TRY(compile_method(job, simd, code, &found));
     *unit = found;
@@ -184,7 +187,7 @@ throng_status load_objective(const throng_job *job, loaded_code *code,
     if (status == THRONG_ERROR_COMPILE && job->source && job->source->is_rewritten) {
         /* As written, errors cite the user's own lines and columns. */
         char *warning =
-            format_text("no loop is shared, since in that form %s", throng_last_error());
+            throng_format("no loop is shared, since in that form %s", throng_last_error());
         status = compile_objective(job, objective, NULL, simd, code, &compiled);
         if (status == THRONG_OK && warning)
             job->warn(job, warning);
@@ -199,9 +202,9 @@ throng_status load_formulas(const throng_job *job, loaded_code *code,
 {
     throng_simd simd = THRONG_SIMD_AUTO;
     TRY(choose_simd(job->simd, &simd));
-    char *text = format_text("#include <throng/detail/terms.h>\n"
-                             "double objective(const double *x, int n)\n{\n%s}\n",
-                             job->formulas);
+    char *text = throng_format("#include <throng/detail/constraints.h>\n"
+                               "double objective(const double *x, int n)\n{\n%s}\n",
+                               job->formulas);
     const throng_objective violation = {
         .form = THRONG_FORM_SOURCE, .source = {"the constraints", text}, .entry = "objective"};
     const void *compiled = NULL;

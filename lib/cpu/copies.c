@@ -11,9 +11,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../memory.h"
-#include "../text.h"
 #include "elf_image.h"
 
 typedef struct code_copy {
@@ -87,12 +88,13 @@ static void look_for_shared_state(const elf_image *image, code_copies *copies)
         return;
     copies->threads = 1;
     copies->note =
-        function ? format_text("one thread evaluates, since all threads would share the state of "
-                               "%s; keep a state of your own to use them all",
-                               function)
-                 : format_text("one thread evaluates, since the shared library %s may have static "
-                               "state; link its object files or archive to use them all",
-                               library);
+        function
+            ? throng_format("one thread evaluates, since all threads would share the state of "
+                            "%s; keep a state of your own to use them all",
+                            function)
+            : throng_format("one thread evaluates, since the shared library %s may have static "
+                            "state; link its object files or archive to use them all",
+                            library);
 }
 
 static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -131,8 +133,8 @@ static throng_status load_copy(const elf_image *image, code_copy *copy)
     copy->library = is_written ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
     copy->unit = copy->library ? dlsym(copy->library, "throng_unit") : NULL;
     if (!copy->unit)
-        set_error(THRONG_ERROR_UNAVAILABLE, "cannot load a copy of the compiled code: %s",
-                  is_written ? dlerror() : strerror(errno));
+        throng_set_error(THRONG_ERROR_UNAVAILABLE, "cannot load a copy of the compiled code: %s",
+                         is_written ? dlerror() : strerror(errno));
     if (descriptor >= 0)
         close(descriptor);
     return copy->unit ? THRONG_OK : THRONG_ERROR_UNAVAILABLE;
@@ -141,12 +143,14 @@ static throng_status load_copy(const elf_image *image, code_copy *copy)
 static void fit_into_memory(double bytes_each, code_copies *copies)
 {
     const int wanted = copies->threads;
-    while (copies->threads > 1 && check_free_memory(2 * bytes_each * copies->threads) != THRONG_OK)
+    while (copies->threads > 1 &&
+           throng_check_memory(2 * bytes_each * copies->threads) != THRONG_OK)
         copies->threads /= 2;
     if (copies->threads < wanted)
-        copies->note = format_text("only %d of %d threads evaluate, since each needs its own %.3g "
-                                   "GB of static data",
-                                   copies->threads, wanted, bytes_each / 1e9);
+        copies->note =
+            throng_format("only %d of %d threads evaluate, since each needs its own %.3g "
+                          "GB of static data",
+                          copies->threads, wanted, bytes_each / 1e9);
 }
 
 static throng_status copy_image(const elf_image *image, code_copies *copies)

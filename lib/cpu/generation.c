@@ -17,7 +17,7 @@ run_pass pass_over(cpu_session *session, int run)
     return (run_pass){
         .session = session,
         .instance = instance,
-        .crews = &session->together,
+        .pools = &session->together,
         .frame = {.dim = job->dim,
                   .population = job->population,
                   .rules = rules,
@@ -39,33 +39,33 @@ typedef void tile_work(void *context, int worker, int64_t first, int64_t count);
 static void walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool interruptible)
 {
     const throng_job *job = pass->session->job;
-    const crew_task task = {.work = work,
-                            .context = pass,
-                            .count = rows,
-                            .tile = tile_rows(job->dim),
-                            .weight = 1,
-                            .job = interruptible ? job : NULL,
-                            .item_threads = point_threads_of(pass->session->scorer)};
-    crew_run(&pass->crews->rows, &task);
+    const parallel_task task = {.work = work,
+                                .context = pass,
+                                .count = rows,
+                                .tile = tile_rows(job->dim),
+                                .weight = 1,
+                                .job = interruptible ? job : NULL,
+                                .item_threads = point_threads_of(pass->session->scorer)};
+    thread_pool_run(&pass->pools->rows, &task);
 }
 
-/* Merges the workers' tallies of `rounds` rounds into the run's record. */
+/* Merges the workers' batch bests of `rounds` rounds into the run's record. */
 static void close_rounds(const run_pass *pass, int rounds)
 {
     const cpu_session *session = pass->session;
     cpu_worker *workers = session->workers + pass->first_worker;
-    throng_tally tally = throng_empty_tally();
+    throng_batch_best batch_best = throng_empty_batch_best();
     const cpu_worker *winner = workers;
     int count = 0;
-    for (int i = 0; i < pass->crews->rows.threads; i++) {
+    for (int i = 0; i < pass->pools->rows.threads; i++) {
         count += workers[i].evaluations;
-        if (throng_merge_tally(&tally, workers[i].tally))
+        if (throng_merge_batch_best(&batch_best, workers[i].batch_best))
             winner = &workers[i];
     }
     workers->open_run = NULL;
     const size_t run = (size_t)(pass->frame.run - session->runs);
-    if (count > 0 && session->method->close(&pass->frame, tally, rounds, count))
-        memcpy(session->best_points + run * session->row_bytes, winner->champion,
+    if (count > 0 && session->method->close(&pass->frame, batch_best, rounds, count))
+        memcpy(session->best_points + run * session->row_bytes, winner->incumbent,
                session->row_bytes);
 }
 
@@ -74,12 +74,12 @@ static void finish_rounds(run_pass *pass, tile_work *work, int64_t rows, int rou
                           bool interruptible)
 {
     cpu_worker *workers = pass->session->workers + pass->first_worker;
-    for (int i = 0; i < pass->crews->rows.threads; i++) {
-        workers[i].tally = throng_empty_tally();
+    for (int i = 0; i < pass->pools->rows.threads; i++) {
+        workers[i].batch_best = throng_empty_batch_best();
         workers[i].evaluations = 0;
     }
     workers->open_run = pass->frame.run;
-    workers->open_crews = pass->crews;
+    workers->open_pools = pass->pools;
     walk_tiles(pass, work, rows, interruptible);
     close_rounds(pass, rounds);
     run_stages(pass);
@@ -124,11 +124,11 @@ static void take_tile(const run_pass *pass, tile_round rows, bool is_last)
     cpu_worker *own = &session->workers[pass->first_worker];
     if (job->rules->rounds == 1) {
         session->method->take_round(frame, rows.first, rows.count, own->tile, own->values,
-                                    &own->tally, own->champion);
+                                    &own->batch_best, own->incumbent);
         return;
     }
     for (int left = throng_generation_size(job->rules, frame->run) - rows.first;;) {
-        left -= frame->run->allowance;
+        left -= frame->run->batch_size;
         const bool ends = is_last || left < 0 || job->interrupted(job);
         const int going_on = ends ? 0 : left < rows.scored ? left : rows.scored;
         session->method->poll(frame, rows.first, rows.scored, rows.round++, going_on, own->tile,
@@ -137,8 +137,8 @@ static void take_tile(const run_pass *pass, tile_round rows, bool is_last)
             break;
         score_own_tile(pass, rows);
     }
-    session->method->take_polled(frame, rows.first, rows.count, own->tile, &own->tally,
-                                 own->champion);
+    session->method->take_polled(frame, rows.first, rows.count, own->tile, &own->batch_best,
+                                 own->incumbent);
 }
 
 static void fused_tile(void *context, int member, int64_t first, int64_t count)
@@ -167,7 +167,7 @@ static void salvage_tile(const run_pass *pass)
         own->values[row] = NAN;
     take_tile(pass, rows, true);
     own->evaluations += finished;
-    own->tally.invalid -= rows.scored - finished;
+    own->batch_best.invalid -= rows.scored - finished;
 }
 
 void cpu_salvage(void *opened)
@@ -179,8 +179,8 @@ void cpu_salvage(void *opened)
             continue;
         const run_pass whole = pass_over(session, (int)(run - session->runs));
         run_pass pass = pass_of_member(&whole, first);
-        pass.crews = session->workers[first].open_crews;
-        for (int member = 0; member < pass.crews->rows.threads; member++) {
+        pass.pools = session->workers[first].open_pools;
+        for (int member = 0; member < pass.pools->rows.threads; member++) {
             const run_pass own = pass_of_member(&pass, member);
             salvage_tile(&own);
         }
@@ -194,7 +194,7 @@ static void advance_run(run_pass *pass, int generations)
     const throng_job *job = pass->session->job;
     throng_run *run = pass->frame.run;
     do
-        finish_rounds(pass, fused_tile, run->allowance, job->rules->rounds, true);
+        finish_rounds(pass, fused_tile, run->batch_size, job->rules->rounds, true);
     while (--generations > 0 && throng_goes_on(job->rules, run) && !job->interrupted(job));
 }
 
@@ -209,7 +209,7 @@ static void advance_whole_run(void *context, int member, int64_t index, int64_t 
     const run_burst *burst = context;
     const run_pass whole = pass_over(burst->session, burst->session->active[index]);
     run_pass alone = pass_of_member(&whole, member);
-    alone.crews = &burst->session->workers[member].alone;
+    alone.pools = &burst->session->workers[member].alone;
     begin_work(calls_in(&alone));
     advance_run(&alone, burst->generations);
     end_work(calls_in(&alone));
@@ -225,16 +225,17 @@ throng_status cpu_advance(void *opened, int generations)
             session->active[active++] = run;
 
     /* A run per thread needs no barrier, so it wins unless it leaves useful threads idle. */
-    const thread_crew *rows = &session->together.rows;
-    const bool too_small = rows->item_seconds > 0 && !crew_would_spread(rows, job->population);
+    const thread_pool *rows = &session->together.rows;
+    const bool too_small =
+        rows->item_seconds > 0 && !thread_pool_would_spread(rows, job->population);
     if (active > 1 && (active >= session->threads || too_small)) {
-        const crew_task task = {.work = advance_whole_run,
-                                .context = &(run_burst){session, generations},
-                                .count = active,
-                                .tile = 1,
-                                .weight = generations,
-                                .job = job};
-        crew_run(&session->across_runs, &task);
+        const parallel_task task = {.work = advance_whole_run,
+                                    .context = &(run_burst){session, generations},
+                                    .count = active,
+                                    .tile = 1,
+                                    .weight = generations,
+                                    .job = job};
+        thread_pool_run(&session->across_runs, &task);
         return THRONG_OK;
     }
     for (int i = 0; i < active && (i == 0 || !job->interrupted(job)); i++) {
@@ -283,7 +284,7 @@ static void accepted_tile(void *context, int member, int64_t first, int64_t coun
     }
     session->method->take_round(&pass->frame, (int)first, (int)count, own->tile,
                                 job->with_gradient ? own->values : pass->values + first,
-                                &own->tally, own->champion);
+                                &own->batch_best, own->incumbent);
     own->evaluations += (int)count;
 }
 

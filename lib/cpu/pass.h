@@ -8,7 +8,7 @@ typedef struct run_pass {
     cpu_session *session;
     int instance;
     int first_worker;
-    run_crews *crews;
+    run_pools *pools;
     throng_run_frame frame;
     double *points_out;   /* the run's part of a batch, when the host evaluates */
     const double *points; /* likewise */
@@ -18,7 +18,7 @@ typedef struct run_pass {
 /* With all the workers. */
 run_pass pass_over(cpu_session *session, int run);
 
-/* As one member of its crew sees it, who is then the first worker. */
+/* As one member of its thread pool sees it, who is then the first worker. */
 static inline run_pass pass_of_member(const run_pass *pass, int member)
 {
     run_pass own = *pass;

@@ -3,10 +3,11 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include <throng/detail/constraints.h>
 #include <throng/detail/sizes.h>
-#include <throng/detail/terms.h>
+#include <throng/detail/variable_maps.h>
+#include <throng/support/error.h>
 
-#include "../error.h"
 #include "../form.h"
 #include "reals.h"
 #include "scorer_type.h"
@@ -14,9 +15,9 @@
 bool scores_tiles(const throng_job *job)
 {
     const objective_form *form = form_of(job->objective);
-    const bool has_terms = job->scales || job->rules->is_constrained;
-    return job->schedule != THRONG_SCHEDULE_SPLIT && form->scorer && form->scorer->score &&
-           (form->is_compiled || !has_terms);
+    const bool needs_mapping = job->scales || job->rules->is_constrained;
+    return job->schedule != THRONG_SCHEDULE_SPLIT && !job->method->ask && form->scorer &&
+           form->scorer->score && (form->is_compiled || !needs_mapping);
 }
 
 static throng_status allocate_arrays(host_scorer *scorer)
@@ -27,7 +28,7 @@ static throng_status allocate_arrays(host_scorer *scorer)
     const size_t point_bytes = round_up((size_t)job->dim * sizeof(double), CACHE_LINE);
     const size_t list_bytes = round_up((THRONG_MAX_CONSTRAINTS + 1) * sizeof(double), CACHE_LINE);
     const size_t thread_bytes = tile_bytes + point_bytes + 2 * list_bytes;
-    TRY(check_free_memory((double)thread_bytes * scorer->thread_count));
+    TRY(throng_check_memory((double)thread_bytes * scorer->thread_count));
     scorer->arrays = allocate_aligned(thread_bytes * (size_t)scorer->thread_count);
     if (!scorer->arrays)
         return fail_memory();
@@ -65,7 +66,7 @@ static throng_status prepare(host_scorer *scorer)
         TRY(load_formulas(job, &scorer->formulas_code, &scorer->formulas));
     TRY(open_calls(&scorer->calls, job, scorer->thread_count, type_of_points(scorer)));
     TRY(allocate_arrays(scorer));
-    return crew_init(&scorer->crew, scorer->thread_count) ? THRONG_OK : fail_memory();
+    return thread_pool_init(&scorer->pool, scorer->thread_count) ? THRONG_OK : fail_memory();
 }
 
 throng_status scorer_create(const throng_job *job, host_scorer **scorer)
@@ -92,7 +93,7 @@ void scorer_free(host_scorer *scorer)
     close_calls(&scorer->calls);
     if (scorer->type->close)
         scorer->type->close(scorer);
-    crew_release(&scorer->crew);
+    thread_pool_release(&scorer->pool);
     free(scorer->arrays);
     free(scorer->threads);
     unload_code(&scorer->formulas_code);
@@ -188,7 +189,7 @@ static void score_in_full(scorer_thread *own, const double *point, double *numbe
     convert_reals(numbers + 1, sizeof *numbers, own->constraints, scorer->real_size, (size_t)count);
 }
 
-static double score_standing(scorer_thread *own, const void *row, size_t size)
+static double score_ranking_key(scorer_thread *own, const void *row, size_t size)
 {
     const host_scorer *scorer = own->scorer;
     const throng_job *job = scorer->job;
@@ -204,7 +205,7 @@ static double score_standing(scorer_thread *own, const void *row, size_t size)
                                    job->rules->equality_tolerance);
     if (scorer->formulas)
         violation += scorer->formulas->score(own->point, job->dim, NULL, NULL);
-    return throng_standing(own->numbers[0], violation, job->rules->sign);
+    return throng_ranking_key(own->numbers[0], violation, job->rules->sign);
 }
 
 void score_tile(scorer_thread *own, const void *rows, size_t size, int count, double *values)
@@ -216,7 +217,7 @@ void score_tile(scorer_thread *own, const void *rows, size_t size, int count, do
     else
         for (size_t row = 0; row < (size_t)count; row++)
             values[row] =
-                score_standing(own, (const char *)rows + row * (size_t)job->dim * size, size);
+                score_ranking_key(own, (const char *)rows + row * (size_t)job->dim * size, size);
     end_scoring(own);
 }
 
@@ -291,7 +292,7 @@ throng_status score_batch(host_scorer *scorer, evaluation_batch *batch, bool int
 {
     const throng_job *job = scorer->job;
     batch_pass pass = {scorer, batch, 0};
-    const crew_task task = {
+    const parallel_task task = {
         .work = score_part,
         .context = &pass,
         .count = batch->count,
@@ -301,7 +302,7 @@ throng_status score_batch(host_scorer *scorer, evaluation_batch *batch, bool int
         .job = interruptible ? job : NULL,
         .item_threads = point_threads_of(scorer),
     };
-    crew_run(&scorer->crew, &task);
+    thread_pool_run(&scorer->pool, &task);
     const int refusal = atomic_load(&pass.refusal);
     if (!refusal)
         return THRONG_OK;

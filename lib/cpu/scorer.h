@@ -25,7 +25,8 @@ throng_status score_batch(host_scorer *scorer, evaluation_batch *batch, bool int
 /* Once that is frozen, marks the rows that its threads had finished. */
 void salvage_batch(const host_scorer *scorer, evaluation_batch *batch);
 
-/* For a crew_task whose items are points; NULL unless one evaluation can use several threads. */
+/* For a parallel_task whose items are points; NULL unless one evaluation can use several threads.
+ */
 int *point_threads_of(host_scorer *scorer);
 
 /* ---- On a worker's own thread ---- */
@@ -37,7 +38,7 @@ call_slot *calls_of(const scorer_thread *own);
 void choose_instance(scorer_thread *own, int instance);
 
 /* Scores up to a tile of a method's rows, with elements of `size` bytes. Under constraints the
- * values are standings. */
+ * values are ranking keys. */
 void score_tile(scorer_thread *own, const void *rows, size_t size, int count, double *values);
 
 /* The same in f64, with a row of `gradients` for each. */

@@ -4,8 +4,8 @@
 
 #include "../memory.h"
 #include "copies.h"
-#include "crew.h"
 #include "scorer.h"
+#include "thread_pool.h"
 
 /* One thread's own. */
 struct scorer_thread {
@@ -50,7 +50,7 @@ struct host_scorer {
     int thread_count;
     scorer_thread *threads;
     char *arrays; /* of all the threads */
-    thread_crew crew;
+    thread_pool pool;
     call_group calls;
 
     loaded_code formulas_code;

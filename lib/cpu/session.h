@@ -4,13 +4,13 @@
 
 #include "../memory.h"
 #include "code.h"
-#include "crew.h"
 #include "scorer.h"
+#include "thread_pool.h"
 
-/* A crew for each kind of work on a run, since each times its own. */
-typedef struct run_crews {
-    thread_crew rows, stages[THRONG_MAX_STAGES];
-} run_crews;
+/* A thread pool for each kind of work on a run, since each times its own. */
+typedef struct run_pools {
+    thread_pool rows, stages[THRONG_MAX_STAGES];
+} run_pools;
 
 /* The rows of a tile that are with the objective, in one round. */
 typedef struct tile_round {
@@ -21,17 +21,18 @@ typedef struct tile_round {
 
 /* One thread's own. */
 typedef struct cpu_worker {
-    _Alignas(CACHE_LINE) throng_tally tally;
-    int evaluations; /* in that tally */
-    void *champion;  /* a row */
+    _Alignas(CACHE_LINE) throng_batch_best batch_best;
+    int evaluations; /* in that batch best */
+    void *incumbent; /* a row */
     void *tile;
     double *values;  /* of the tile */
-    run_crews alone; /* for when this thread has a whole run to itself */
+    run_pools alone; /* for when this thread has a whole run to itself */
 
-    /* For cpu_salvage. The first worker of a pass has its run and crews, while tallies are open. */
+    /* For cpu_salvage. The first worker of a pass has its run and thread pools, while batch bests
+     * are open. */
     tile_round scoring;
     throng_run *open_run;
-    run_crews *open_crews;
+    run_pools *open_pools;
 } cpu_worker;
 
 typedef struct cpu_session {
@@ -51,8 +52,8 @@ typedef struct cpu_session {
 
     int threads;
     cpu_worker *workers;
-    run_crews together;
-    thread_crew across_runs;
+    run_pools together;
+    thread_pool across_runs;
     int *active; /* the runs that have not stopped */
 } cpu_session;
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
 
 #ifdef __x86_64__
 #include <cpuid.h>

@@ -96,12 +96,12 @@ static void collect(void *context, int worker, int64_t first, int64_t count)
                 start - pending);
 }
 
-void sort_items(thread_crew *crew, keyed_items items, keyed_items spare, int count)
+void sort_items(thread_pool *pool, keyed_items items, keyed_items spare, int count)
 {
     partition dealt;
     deal(&dealt, items, spare, count);
-    const crew_task task = {
+    const parallel_task task = {
         .work = collect, .context = &dealt, .count = dealt.bucket_count, .tile = 16, .weight = 1};
     if (task.count > 0)
-        crew_run(crew, &task);
+        thread_pool_run(pool, &task);
 }

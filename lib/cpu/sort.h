@@ -1,7 +1,7 @@
 #ifndef THRONG_LIB_CPU_SORT_H
 #define THRONG_LIB_CPU_SORT_H
 
-#include "crew.h"
+#include "thread_pool.h"
 
 typedef struct keyed_items {
     uint64_t *keys;
@@ -9,6 +9,6 @@ typedef struct keyed_items {
 } keyed_items;
 
 /* Stably, by ascending keys. `spare` has room for as many items. */
-void sort_items(thread_crew *crew, keyed_items items, keyed_items spare, int count);
+void sort_items(thread_pool *pool, keyed_items items, keyed_items spare, int count);
 
 #endif

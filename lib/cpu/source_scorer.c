@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include <throng/detail/sizes.h>
+#include <throng/support/error.h>
 
-#include "../error.h"
 #include "reals.h"
 #include "scorer_type.h"
 
@@ -50,7 +50,7 @@ static throng_status equip_threads(host_scorer *scorer, loaded_source *source)
     const size_t scratch_bytes =
         round_up((size_t)scorer->job->objective->scratch * scorer->real_size, CACHE_LINE);
     const size_t thread_bytes = sizeof(source_thread) + scratch_bytes;
-    TRY(check_free_memory((double)thread_bytes * scorer->thread_count));
+    TRY(throng_check_memory((double)thread_bytes * scorer->thread_count));
     source->threads = allocate_aligned(thread_bytes * (size_t)scorer->thread_count);
     if (!source->threads)
         return fail_memory();

@@ -2,7 +2,7 @@
 #include <stdbool.h>
 
 #include "blas.h"
-#include "pass.h"
+#include "host_method.h"
 
 static bool ranks_before(throng_ranked a, throng_ranked b)
 {
@@ -78,17 +78,17 @@ static void work_on_items(void *context, int worker, int64_t first, int64_t coun
 static bool work_through(const run_pass *pass, int stage, bool interruptible)
 {
     const throng_job *job = pass->session->job;
-    if (job->stages[stage].count == 1) { /* a crew would only add its clock readings */
+    if (job->stages[stage].count == 1) { /* a thread pool would only add its clock readings */
         pass->session->method->work(&pass->frame, stage, 0, 1);
         return true;
     }
-    const crew_task task = {.work = work_on_items,
-                            .context = &(stage_pass){pass, stage},
-                            .count = job->stages[stage].count,
-                            .tile = 64,
-                            .weight = 1,
-                            .job = interruptible ? job : NULL};
-    return crew_run(&pass->crews->stages[stage], &task) == task.count;
+    const parallel_task task = {.work = work_on_items,
+                                .context = &(stage_pass){pass, stage},
+                                .count = job->stages[stage].count,
+                                .tile = 64,
+                                .weight = 1,
+                                .job = interruptible ? job : NULL};
+    return thread_pool_run(&pass->pools->stages[stage], &task) == task.count;
 }
 
 void run_stages(const run_pass *pass)
@@ -96,6 +96,8 @@ void run_stages(const run_pass *pass)
     const throng_job *job = pass->session->job;
     const throng_run_frame *frame = &pass->frame;
     const bool opening = frame->run->generation == 0;
+    if (job->method->ask && throng_awaits_stages(frame->run))
+        ask_host_method(pass);
     for (int i = 0; i < job->stage_count && throng_awaits_stages(frame->run); i++) {
         const throng_stage *stage = &job->stages[i];
         void *input = frame->state + frame->offsets[stage->input];
@@ -113,7 +115,7 @@ void run_stages(const run_pass *pass)
             throng_take_census(job->rules, frame->run, input, stage->count);
         else if (stage->kind == THRONG_STAGE_ALGEBRA)
             for (int k = 0; k < stage->count; k++)
-                meet_request((throng_algebra *)input + k, &pass->crews->stages[i]);
+                meet_request((throng_algebra *)input + k, &pass->pools->stages[i]);
         else
             whole = work_through(pass, i, !opening);
         if (!whole)

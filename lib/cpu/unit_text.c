@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include <throng/support/text.h>
+
 #include "../compile/toolchain.h"
-#include "../text.h"
 
 THRONG_EMBED(method_unit_head, "lib/cpu/unit/method_unit.h");
 THRONG_EMBED(method_unit_tail, "lib/cpu/unit/method_unit.inc");
@@ -19,9 +20,9 @@ static char *wrap(char *definitions, const char *head, char *body, throng_source
     char *cited = tail.text ? toolchain.cite(&tail) : NULL;
     char *text =
         definitions && body && cited
-            ? format_text("%s#define THRONG_UNIT "
-                          "__attribute__((__visibility__(\"default\"))) throng_unit\n%s%s%s",
-                          definitions, head, body, cited)
+            ? throng_format("%s#define THRONG_UNIT "
+                            "__attribute__((__visibility__(\"default\"))) throng_unit\n%s%s%s",
+                            definitions, head, body, cited)
             : NULL;
     free(cited);
     free(body);
@@ -60,14 +61,14 @@ static char *tail_of(const build_files *files, int file)
     const bool is_apart = files->of_companion != files->of_objective;
     const bool has_companion = file == files->of_companion;
     if (is_main && !is_apart && file < files->source_count)
-        return format_text("%s/* %" PRIx64 " */", objective_unit_tail, files->digest);
+        return throng_format("%s/* %" PRIx64 " */", objective_unit_tail, files->digest);
     if (!is_main && !has_companion)
-        return format_text("\n");
-    return format_text("#define THRONG_DECLARES_OBJECTIVE %d\n"
-                       "#define THRONG_GIVES_FORM %d\n#define THRONG_NEEDS_FORM %d\n%s%s/* %" PRIx64
-                       " */",
-                       is_main && file == files->source_count, !is_main, is_apart,
-                       entries_elsewhere, is_main ? objective_unit_tail : "", files->digest);
+        return throng_format("\n");
+    return throng_format(
+        "#define THRONG_DECLARES_OBJECTIVE %d\n"
+        "#define THRONG_GIVES_FORM %d\n#define THRONG_NEEDS_FORM %d\n%s%s/* %" PRIx64 " */",
+        is_main && file == files->source_count, !is_main, is_apart, entries_elsewhere,
+        is_main ? objective_unit_tail : "", files->digest);
 }
 
 static void add_text(argument_list *texts, const throng_job *job, const build_files *files,
@@ -78,7 +79,7 @@ static void add_text(argument_list *texts, const throng_job *job, const build_fi
     if (file < files->source_count)
         part.source = *source_at(objective, file);
     char *body = file < files->source_count ? toolchain.cite_objective(&part, files->rewritten)
-                                            : format_text("\n");
+                                            : throng_format("\n");
     char *tail = tail_of(files, file);
     char *text = wrap(toolchain.definitions(job->f32, objective), objective_unit_head, body,
                       (throng_source){toolchain.signature_hint(objective), tail});

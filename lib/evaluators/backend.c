@@ -1,7 +1,8 @@
 /* A device callback, or a source that a back end other than the CPU's compiles: one call scores the
  * whole batch. */
+#include <throng/support/error.h>
+
 #include "../calls.h"
-#include "../error.h"
 #include "evaluator.h"
 
 typedef struct backend_evaluator {

@@ -1,7 +1,8 @@
 /* Ask and tell: a batch waits until the caller has told its numbers. */
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "evaluator.h"
 
 static throng_status poll_caller(evaluator *self, bool *has_ended)

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "../form.h"
 
 void *create_evaluator(const evaluator_type *type, size_t size, const evaluator_settings *settings)

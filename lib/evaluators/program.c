@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "evaluator.h"
 
 typedef struct program_evaluator {

@@ -1,7 +1,8 @@
 /* Callbacks and compiled source, on this process's threads. The polling thread is one of them, so a
  * poll takes the whole batch, and the threads look out for an interruption themselves. */
+#include <throng/support/error.h>
+
 #include "../cpu/scorer.h"
-#include "../error.h"
 #include "evaluator.h"
 
 typedef struct thread_evaluator {

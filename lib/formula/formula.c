@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../text.h"
+#include <throng/support/text.h>
 
 /* clang-format off */
 #define ONE(name, c_name, slope) {#name, #c_name, c_name, NULL, {slope, NULL}}
@@ -105,7 +105,7 @@ void write_operation(FILE *out, const formula_step *step, char letter, int first
     snprintf(a, sizeof a, "%c%d", letter, first);
     snprintf(b, sizeof b, "%c%d", letter, second);
     if (step->operation == FORMULA_NUMBER) {
-        fputs(spell_number(step->number).text, out);
+        fputs(throng_spell(step->number).text, out);
     } else if (step->operation == FORMULA_VARIABLE) {
         fprintf(out, "x[%d]", step->index);
     } else if (step->operation == FORMULA_NEGATE) {
@@ -141,26 +141,26 @@ static void write_steps(FILE *out, const formula *of, int *declared)
 
 char *value_in_c(const formula *of)
 {
-    text_stream text;
-    if (!open_text(&text))
+    throng_text text;
+    if (!throng_open_text(&text))
         return NULL;
     write_steps(text.stream, of, &(int){0});
     fputs("    return s0;\n", text.stream);
-    return close_text(&text);
+    return throng_close_text(&text);
 }
 
 char *violation_in_c(const formula_list *constraints, double tolerance)
 {
-    text_stream text;
-    if (!open_text(&text))
+    throng_text text;
+    if (!throng_open_text(&text))
         return NULL;
     fputs("    double violation = 0;\n", text.stream);
     int declared = 0;
     for (int i = 0; i < constraints->count; i++) {
         write_steps(text.stream, &constraints->items[i], &declared);
         fprintf(text.stream, "    violation += throng_excess(s0, %d, %s);\n",
-                constraints->items[i].is_equality, spell_number(tolerance).text);
+                constraints->items[i].is_equality, throng_spell(tolerance).text);
     }
     fputs("    return violation;\n", text.stream);
-    return close_text(&text);
+    return throng_close_text(&text);
 }

@@ -83,7 +83,8 @@ double formula_value(const formula *of, const double *x);
 void write_operation(FILE *out, const formula_step *step, char letter, int first, int second);
 
 /* New strings, or NULL without memory: the body of a C function of the array `x`, which returns the
- * formula's value, or the constraints' violation. The second needs <throng/detail/terms.h>. */
+ * formula's value, or the constraints' violation. The second needs <throng/detail/constraints.h>.
+ */
 char *value_in_c(const formula *of);
 char *violation_in_c(const formula_list *constraints, double tolerance);
 

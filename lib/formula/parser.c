@@ -11,9 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../options.h"
-#include "../text.h"
 #include "formula.h"
 #include "tokens.h"
 
@@ -57,7 +58,8 @@ static throng_status point_at(const parser *own, const char *place)
                 *to ? ".." : "", (int)strlen(before) + count_characters(from, place), "");
 }
 
-#define fail_at(own, place, ...) (set_error(THRONG_ERROR_INPUT, __VA_ARGS__), point_at(own, place))
+#define fail_at(own, place, ...)                                                                   \
+    (throng_set_error(THRONG_ERROR_INPUT, __VA_ARGS__), point_at(own, place))
 
 static bool is_comparison(int kind)
 {
@@ -114,7 +116,7 @@ static throng_status take_number(parser *own, token number)
     if (!digits)
         return fail_memory();
     double value = 0;
-    parse_number(digits, &value);
+    throng_parse_number(digits, &value);
     free(digits);
     return isfinite(value) ? emit(own, FORMULA_NUMBER, 0, value)
                            : fail_at(own, number.start, "this number is too large");
@@ -123,7 +125,7 @@ static throng_status take_number(parser *own, token number)
 static int find_function(const char *name)
 {
     for (int i = 0; formula_functions[i].name; i++)
-        if (same_name(formula_functions[i].name, name))
+        if (throng_same_name(formula_functions[i].name, name))
             return i;
     return -1;
 }
@@ -152,21 +154,21 @@ static throng_status fail_as_variable(const parser *own, const char *place, cons
         variables.scope->explain(variables.scope, name);
         return point_at(own, place);
     }
-    set_error(THRONG_ERROR_INPUT, "'%s' is not a variable; known: x1", name);
+    throng_set_error(THRONG_ERROR_INPUT, "'%s' is not a variable; known: x1", name);
     if (variables.count > 1)
-        set_error(THRONG_ERROR_INPUT, "%s to x%d", throng_last_error(), variables.count);
+        throng_set_error(THRONG_ERROR_INPUT, "%s to x%d", throng_last_error(), variables.count);
     for (int d = 0; variables.names && d < variables.count && d < MOST_LISTED; d++)
         if (variables.names[d])
-            set_error(THRONG_ERROR_INPUT, "%s, %s", throng_last_error(), variables.names[d]);
+            throng_set_error(THRONG_ERROR_INPUT, "%s, %s", throng_last_error(), variables.names[d]);
     return point_at(own, place);
 }
 
 static throng_status fail_as_function(const parser *own, const char *place, const char *name)
 {
-    set_error(THRONG_ERROR_INPUT, "'%s' is not a function; known:", name);
+    throng_set_error(THRONG_ERROR_INPUT, "'%s' is not a function; known:", name);
     for (int i = 0; formula_functions[i].name; i++)
-        set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
-                  formula_functions[i].name);
+        throng_set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
+                         formula_functions[i].name);
     return point_at(own, place);
 }
 
@@ -188,7 +190,7 @@ static throng_status parse_call(parser *own, const char *place, const char *name
     const int function = find_function(name);
     if (function < 0)
         return fail_as_function(own, place, name);
-    const bool folds = is_among(name, "min|max|hypot");
+    const bool folds = throng_is_among(name, "min|max|hypot");
     const int wanted = formula_functions[function].of_one ? 1 : 2;
     int count = 0;
     do {
@@ -207,14 +209,14 @@ static throng_status parse_call(parser *own, const char *place, const char *name
 
 static throng_status parse_name(parser *own, token word)
 {
-    char name[NAME_LIMIT + 1]; /* so that a longer one matches nothing */
+    char name[THRONG_NAME_LIMIT + 1]; /* so that a longer one matches nothing */
     snprintf(name, sizeof name, "%.*s", word.length, word.start);
     const formula_scope *scope = own->variables.scope;
     if (own->next.kind == '(' && scope && scope->has_source && strcmp(name, "model") == 0)
         return parse_source_call(own);
     const int variable = find_variable(own->variables, name);
     if (own->next.kind == '(' && (variable < 0 || find_function(name) >= 0) &&
-        !same_name(name, "pi"))
+        !throng_same_name(name, "pi"))
         return parse_call(own, word.start, name);
     if (variable >= 0 && scope && own->next.kind == '(')
         return fail_at(own, own->next.start,
@@ -222,7 +224,7 @@ static throng_status parse_name(parser *own, token word)
                        name);
     if (variable >= 0)
         return emit(own, FORMULA_VARIABLE, variable, 0);
-    if (same_name(name, "pi") || strcmp(name, "e") == 0)
+    if (throng_same_name(name, "pi") || strcmp(name, "e") == 0)
         return emit(own, FORMULA_NUMBER, 0, *name == 'e' ? M_E : M_PI);
     return fail_as_variable(own, word.start, name);
 }

@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/text.h>
+
 #include "../hash.h"
-#include "../text.h"
 #include "factors.h"
 
 enum { MOST_PLAIN_STEPS = 1000, LONGEST_UNROLLED = 32 };
@@ -33,7 +34,7 @@ typedef struct block {
 } block;
 
 typedef struct tabulation {
-    text_stream numbers, indices, order; /* the tables' entries */
+    throng_text numbers, indices, order; /* the tables' entries */
     block *blocks;
     int block_count;
     size_t budget;
@@ -99,7 +100,7 @@ static int count_terms(const formula_step *step, const formula_step *end)
 /* With a point or an exponent, so that a negative zero stays one. */
 static void put_number(tabulation *own, double number)
 {
-    const number_text spelt = spell_number(number);
+    const throng_spelling spelt = throng_spell(number);
     fprintf(own->numbers.stream, "%s%s,", spelt.text, strpbrk(spelt.text, ".e") ? "" : ".");
 }
 
@@ -162,8 +163,8 @@ static const formula_step *write_step(tabulation *own, FILE *out, const formula_
 /* Enters its operands in the tables, and returns its pieces; or NULL without memory. */
 static char *write_pieces(tabulation *own, const formula *of, bool is_factor, double tolerance)
 {
-    text_stream text;
-    if (!open_text(&text))
+    throng_text text;
+    if (!throng_open_text(&text))
         return NULL;
     own->array = is_factor || own->factor_count == 0 ? 'x' : 'y';
     const formula_step *end = of->steps + of->count;
@@ -182,10 +183,10 @@ static char *write_pieces(tabulation *own, const formula *of, bool is_factor, do
         fputs("y[factors++] = s0;\n", text.stream);
     else
         fprintf(text.stream, "violation += throng_excess(s0, %d, %s);\n", of->is_equality,
-                spell_number(tolerance).text);
+                throng_spell(tolerance).text);
     fputc('\n', own->numbers.stream);
     fputc('\n', own->indices.stream);
-    return close_text(&text);
+    return throng_close_text(&text);
 }
 
 /* ---- Blocks ---- */
@@ -276,9 +277,9 @@ static bool tabulate(tabulation *own, const formula_list *factors, const formula
 /* ---- The function's body ---- */
 
 /* Closes the stream. The last entry keeps a table from being empty, and ends the order. */
-static bool write_table(FILE *out, const char *declaration, text_stream *entries)
+static bool write_table(FILE *out, const char *declaration, throng_text *entries)
 {
-    char *text = entries->stream ? close_text(entries) : NULL;
+    char *text = entries->stream ? throng_close_text(entries) : NULL;
     if (text)
         fprintf(out, "static const %s[] = {\n%s-1};\n", declaration, text);
     free(text);
@@ -301,15 +302,15 @@ static void write_loop(FILE *out, const tabulation *own)
 
 char *tabulated_violation_in_c(const formula_list *constraints, double tolerance, bool on_gpu)
 {
-    text_stream body;
-    if (!open_text(&body))
+    throng_text body;
+    if (!throng_open_text(&body))
         return NULL;
     tabulation own = {.budget = on_gpu ? GPU_BUDGET : CPU_BUDGET};
     formula_list factors = {0};
     formula_list rewritten = {0};
     bool is_whole =
-        open_text(&own.numbers) && open_text(&own.indices) && open_text(&own.order) &&
-        factor_formulas(constraints, &factors, &rewritten) &&
+        throng_open_text(&own.numbers) && throng_open_text(&own.indices) &&
+        throng_open_text(&own.order) && factor_formulas(constraints, &factors, &rewritten) &&
         tabulate(&own, &factors, factors.count > 0 ? &rewritten : constraints, tolerance);
     free_formulas(&factors);
     free_formulas(&rewritten);
@@ -320,7 +321,7 @@ char *tabulated_violation_in_c(const formula_list *constraints, double tolerance
     for (int i = 0; i < own.block_count; i++)
         free(own.blocks[i].text);
     free(own.blocks);
-    char *text = close_text(&body);
+    char *text = throng_close_text(&body);
     if (is_whole)
         return text;
     free(text);

@@ -172,7 +172,7 @@ static void add_private(loop_study *study, loop_region *loop, const memory_objec
     loop->privates = added;
 }
 
-/* ---- The verdict ---- */
+/* ---- The decision ---- */
 
 static const char *name_of(loop_study *study, const memory_access *access)
 {

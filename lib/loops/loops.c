@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
-#include "../text.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "dependence.h"
 #include "plans.h"
 #include "report.h"
@@ -18,7 +19,7 @@ typedef struct sharer {
     int dim;
     bool on_gpu;
     loop_study studies[MOST_ENTRIES];
-    text_stream text, report;
+    throng_text text, report;
     throng_sharing *sharing;
 } sharer;
 
@@ -84,9 +85,9 @@ static throng_status try_to_share(sharer *own)
 }
 
 /* NULL for an empty one. Returns false without memory. */
-static bool take_text(text_stream *stream, char **text)
+static bool take_text(throng_text *stream, char **text)
 {
-    if (!(*text = stream->stream ? close_text(stream) : NULL))
+    if (!(*text = stream->stream ? throng_close_text(stream) : NULL))
         return false;
     if (stream->size > 0) {
         (*text)[stream->size - 1] = '\0'; /* the last line's end */
@@ -103,7 +104,7 @@ throng_status share_loops(const syntax_tree *tree, const throng_objective *objec
     *shared = (shared_source){0};
     sharer own = {tree, objective, dim, on_gpu, .sharing = &shared->sharing};
     throng_status status =
-        open_text(&own.text) && open_text(&own.report) ? THRONG_OK : fail_memory();
+        throng_open_text(&own.text) && throng_open_text(&own.report) ? THRONG_OK : fail_memory();
     if (!obstacle && !find_function(tree, objective->entry))
         obstacle = "`objective` is not in C source";
     if (status == THRONG_OK && !obstacle &&

@@ -1,7 +1,8 @@
 /* The walk through statements. A loop's body is walked once, for any iteration. */
 #include <math.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "walk.h"
 
 /* ---- Loops ---- */

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
 
 enum { MOST_REGIONS = 4000, MOST_ACCESSES = 200000 };
 

@@ -4,8 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../error.h"
-#include "../text.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "problem.h"
 
 void free_words(char **words)
@@ -30,7 +31,8 @@ static char *anchored(const char *word, bool is_program)
     if (!is_path || word[0] == '/')
         return strdup(word);
     char *here = getcwd(NULL, 0);
-    char *path = here ? format_text("%s/%s", here, word + (strncmp(word, "./", 2) ? 0 : 2)) : NULL;
+    char *path =
+        here ? throng_format("%s/%s", here, word + (strncmp(word, "./", 2) ? 0 : 2)) : NULL;
     free(here);
     return path;
 }

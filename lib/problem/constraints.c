@@ -1,16 +1,16 @@
 /* A problem's constraints, and the objective and constraints that are formulas. */
 #include <stdlib.h>
 
+#include <throng/detail/constraints.h>
 #include <throng/detail/sizes.h>
-#include <throng/detail/terms.h>
+#include <throng/support/error.h>
+#include <throng/support/text.h>
 
-#include "../error.h"
-#include "../text.h"
 #include "problem.h"
 
 static formula_variables variables_of(const throng_problem *problem)
 {
-    return (formula_variables){problem->dim, problem->names, NULL};
+    return (formula_variables){problem->space.dim, problem->space.names, NULL};
 }
 
 static throng_status fail_for_too_many(void)
@@ -68,14 +68,14 @@ throng_status throng_problem_set_formula(throng_problem *problem, const char *te
     formula_list parsed = {0};
     throng_status status = parse_expression(text, variables_of(problem), &parsed);
     char *body = status == THRONG_OK ? value_in_c(parsed.items) : NULL;
-    char *source = body
-                       ? format_text("#include <math.h>\ndouble objective(const double *x, int n)\n"
-                                     "{\n%s}\n",
-                                     body)
-                       : NULL;
+    char *source =
+        body ? throng_format("#include <math.h>\ndouble objective(const double *x, int n)\n"
+                             "{\n%s}\n",
+                             body)
+             : NULL;
     if (status == THRONG_OK)
-        status = source ? set_problem_source(problem, &(throng_source){"the formula", source},
-                                             "objective")
+        status = source ? throng_problem_set_entry(problem, &(throng_source){"the formula", source},
+                                                   "objective")
                         : fail_memory();
     free(source);
     free(body);
@@ -83,18 +83,36 @@ throng_status throng_problem_set_formula(throng_problem *problem, const char *te
     return status;
 }
 
-point_outcome assess_point(const throng_problem *problem, double tolerance, const double *x,
-                           const double *numbers, int count)
+throng_evaluation assess_point(const throng_problem *problem, const throng_rules *rules,
+                               const double *x, const double *numbers, int count, double *room)
 {
+    throng_evaluation made = {
+        .point = x, .has_failed = true, .value = NAN, .violation = NAN, .cost = INFINITY};
+    if (count == 0)
+        return made;
     const throng_objective *objective = &problem->objective;
     const int first_equality = count - (objective->constraints - objective->inequalities);
+    const double tolerance = rules->equality_tolerance;
     double own = 0;
-    for (int i = 1; i < count; i++)
+    for (int i = 1; i < count; i++) {
         own += throng_excess(numbers[i], i >= first_equality, tolerance);
+        if (room)
+            room[made.constraint_count++] = numbers[i];
+    }
     double others = 0;
     for (int i = 0; i < problem->formulas.count; i++) {
-        const formula *constraint = &problem->formulas.items[i];
-        others += throng_excess(formula_value(constraint, x), constraint->is_equality, tolerance);
+        const double value = formula_value(&problem->formulas.items[i], x);
+        others += throng_excess(value, problem->formulas.items[i].is_equality, tolerance);
+        if (room)
+            room[made.constraint_count++] = value;
     }
-    return count > 0 ? (point_outcome){numbers[0], own + others} : (point_outcome){NAN, NAN};
+    made.has_failed = false;
+    made.value = *numbers;
+    made.violation = own + others;
+    made.constraints = room;
+    const double key = rules->is_constrained
+                           ? throng_ranking_key(made.value, made.violation, rules->sign)
+                           : made.value;
+    made.cost = isfinite(key) ? rules->sign * key : INFINITY;
+    return made;
 }

@@ -3,11 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/toolchain.h"
-#include "../error.h"
 #include "../hash.h"
 #include "../source/entries.h"
-#include "../text.h"
 #include "problem.h"
 
 static const char *companion_of(const throng_problem *problem)
@@ -25,9 +26,9 @@ static uint64_t hash_library(const throng_project *project, const char *name)
 {
     for (char **word = project->link_words; *word; word++)
         for (int is_archive = 0; strncmp(*word, "-L", 2) == 0 && is_archive < 2; is_archive++) {
-            char *path = *name == ':'
-                             ? format_text("%s/%s", *word + 2, name + 1)
-                             : format_text("%s/lib%s.%s", *word + 2, name, is_archive ? "a" : "so");
+            char *path = *name == ':' ? throng_format("%s/%s", *word + 2, name + 1)
+                                      : throng_format("%s/lib%s.%s", *word + 2, name,
+                                                      is_archive ? "a" : "so");
             const uint64_t hash = path ? hash_file(path) : EMPTY_HASH;
             free(path);
             if (hash != EMPTY_HASH)

@@ -2,11 +2,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../context.h"
-#include "../error.h"
 #include "../options.h"
 #include "../plugin.h"
-#include "../text.h"
 #include "problem.h"
 
 static throng_status check_family_dim(const throng_family *family, int dim)
@@ -28,21 +29,19 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     if (!context || !name || !problem)
         return fail_null();
     const size_t length = strcspn(name, ":");
-    char family_name[NAME_LIMIT + 1];
+    char family_name[THRONG_NAME_LIMIT + 1];
     snprintf(family_name, sizeof family_name, "%.*s", (int)length, name);
     const registered *item = NULL;
     TRY(find_registered(context, THRONG_PROBLEMS, family_name, &item));
 
     const throng_family *family = &item->family;
-    if (family->endings)
-        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give a file (%s)",
-                    family->name, family->endings);
-    if (same_name(family->kind, "points"))
-        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give points to cluster",
-                    family->name);
-    if (same_name(family->kind, "deadlines"))
-        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give a tour and deadlines",
-                    family->name);
+    const throng_problem_type *type = find_type(context, family->kind);
+    if (!type)
+        type = strcmp(family->kind, permutation_type.name) == 0 ? &permutation_type : &real_type;
+    if (!item->entry.has_instances)
+        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give %s%s%s", family->name,
+                    family->endings ? "a file (" : "the data of ",
+                    family->endings ? family->endings : type->noun, family->endings ? ")" : "");
     const char *variant = name + length + (name[length] == ':');
     const int named_dim = family->dim_of ? family->dim_of(variant) : 0;
     if (dim == 0)
@@ -51,7 +50,9 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
         return fail(THRONG_ERROR_INPUT, "%s has %d dimensions, not %d", name, named_dim, dim);
     TRY(check_family_dim(family, dim));
     TRY(throng_problem_create(context, dim, problem));
-    return keep_if(family->define(&host_table, family, variant, dim, *problem), problem);
+    TRY(throng_problem_keep_if(throng_problem_set_type(*problem, type, NULL), problem));
+    return throng_problem_keep_if(family->define(&host_table, family, variant, dim, *problem),
+                                  problem);
 }
 
 throng_status throng_problem_load(throng_context *context, const char *path,
@@ -62,15 +63,17 @@ throng_status throng_problem_load(throng_context *context, const char *path,
     if (!context || !path || !problem)
         return fail_null();
     const char *ending = strrchr(path, '.');
-    set_error(THRONG_ERROR_INPUT, "'%s' is not a problem's file, by its ending; known:", path);
+    throng_set_error(THRONG_ERROR_INPUT,
+                     "'%s' is not a problem's file, by its ending; known:", path);
     const throng_family *family = NULL;
     for (int i = 0; (family = family_at(context, i)); i++) {
         if (!family->read || !family->endings)
             continue;
-        if (ending && is_among(ending, family->endings))
+        if (ending && throng_is_among(ending, family->endings))
             break;
-        set_error(THRONG_ERROR_INPUT, "%s %s", throng_last_error(), family->endings);
+        throng_set_error(THRONG_ERROR_INPUT, "%s %s", throng_last_error(), family->endings);
     }
-    return family ? keep_if(family->read(&host_table, context, path, problem), problem)
-                  : THRONG_ERROR_INPUT;
+    return family
+               ? throng_problem_keep_if(family->read(&host_table, context, path, problem), problem)
+               : THRONG_ERROR_INPUT;
 }

@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/toolchain.h"
-#include "../error.h"
 #include "../form.h"
 #include "../options.h"
-#include "../text.h"
 #include "problem.h"
 
 enum { MAX_SCRATCH = 1 << 24, MAX_DATA_VALUES = 1 << 30 };
@@ -33,25 +34,13 @@ void free_objective(const throng_objective *objective)
         free_data(&objective->data[i]);
 }
 
-/* A method works from an assignment's or a tour's data, so they must stay its whole objective. */
 static throng_status check_objective_changeable(const throng_problem *problem)
 {
-    if (problem->kind == KIND_ASSIGNMENT || is_route(problem))
-        return fail(THRONG_ERROR_INPUT, "%s takes no other objective or data",
-                    is_route(problem) ? "a tour" : "an assignment");
-    if (problem->kind == KIND_POINTS)
-        return fail(THRONG_ERROR_INPUT, "a clustering takes no data, and no other objective than "
-                                        "a labelling callback");
-    return check_changeable(problem);
+    return check_open(problem, problem->type.owns_objective, "other objective or data");
 }
 
-throng_status set_objective(throng_problem *problem, throng_objective objective, unsigned flags)
-{
-    TRY(check_objective_changeable(problem));
-    return replace_objective(problem, objective, flags);
-}
-
-throng_status replace_objective(throng_problem *problem, throng_objective objective, unsigned flags)
+static throng_status replace_objective(throng_problem *problem, throng_objective objective,
+                                       unsigned flags)
 {
     TRY(check_changeable(problem));
     if (flags & ~(unsigned)THRONG_THREAD_SAFE)
@@ -70,6 +59,12 @@ throng_status replace_objective(throng_problem *problem, throng_objective object
     return THRONG_OK;
 }
 
+throng_status set_objective(throng_problem *problem, throng_objective objective, unsigned flags)
+{
+    TRY(check_objective_changeable(problem));
+    return replace_objective(problem, objective, flags);
+}
+
 throng_status throng_problem_set_function(throng_problem *problem, throng_function function,
                                           unsigned flags)
 {
@@ -77,12 +72,19 @@ throng_status throng_problem_set_function(throng_problem *problem, throng_functi
     return problem && function ? set_objective(problem, objective, flags) : fail_null();
 }
 
-throng_status throng_problem_set_callback(throng_problem *problem, throng_callback callback,
-                                          void *user, unsigned flags)
+throng_status throng_problem_replace_callback(throng_problem *problem, throng_callback callback,
+                                              void *user, unsigned flags)
 {
     const throng_objective objective = {
         .form = THRONG_FORM_CALLBACK, .callback = callback, .user = user};
-    return problem && callback ? set_objective(problem, objective, flags) : fail_null();
+    return problem && callback ? replace_objective(problem, objective, flags) : fail_null();
+}
+
+throng_status throng_problem_set_callback(throng_problem *problem, throng_callback callback,
+                                          void *user, unsigned flags)
+{
+    TRY(problem && callback ? check_objective_changeable(problem) : fail_null());
+    return throng_problem_replace_callback(problem, callback, user, flags);
 }
 
 throng_status throng_problem_set_batch_callback(throng_problem *problem,
@@ -101,21 +103,20 @@ throng_status throng_problem_set_device_callback(throng_problem *problem,
     return problem && callback ? set_objective(problem, objective, 0) : fail_null();
 }
 
-throng_status set_problem_source(throng_problem *problem, const throng_source *source,
-                                 const char *entry)
+throng_status throng_problem_set_entry(throng_problem *problem, const throng_source *source,
+                                       const char *entry)
 {
     if (!problem || !source || !source->name || !source->text)
         return fail_null();
-    if (!is_name(entry, "_"))
+    if (!throng_is_name(entry, "_"))
         return fail(THRONG_ERROR_INPUT, "the entry of '%s' must be a C name", source->name);
     if (strlen(source->text) > MAX_SOURCE_BYTES)
         return fail(THRONG_ERROR_INPUT, "'%s' is larger than %d MiB", source->name,
                     MAX_SOURCE_BYTES >> 20);
-    char *gradient_name = format_text("%s_gradient", entry);
+    char *gradient_name = throng_format("%s_gradient", entry);
     if (!gradient_name)
         return fail_memory();
-    const bool has_gradient =
-        problem->kind == KIND_REAL && toolchain.mentions(source->text, gradient_name);
+    const bool has_gradient = is_real(problem) && toolchain.mentions(source->text, gradient_name);
     free(gradient_name);
     const throng_objective objective = {
         .form = THRONG_FORM_SOURCE,
@@ -135,7 +136,7 @@ throng_status throng_problem_set_source(throng_problem *problem, const char *nam
 {
     throng_project *project = calloc(1, sizeof *project);
     const throng_status status =
-        project ? set_problem_source(problem, &(throng_source){name, text}, "objective")
+        project ? throng_problem_set_entry(problem, &(throng_source){name, text}, "objective")
                 : fail_memory();
     if (status == THRONG_OK)
         problem->objective.project = project;
@@ -151,13 +152,13 @@ static throng_status check_data_name(const throng_objective *objective, const ch
         " scratch auto bool break case char const continue default do double else enum extern false"
         " float for goto if inline int long register restrict return short signed sizeof static"
         " struct switch true typedef union unsigned void volatile while ";
-    char spaced[NAME_LIMIT + 2];
+    char spaced[THRONG_NAME_LIMIT + 2];
     snprintf(spaced, sizeof spaced, " %s ", name);
-    if (!is_name(name, "_") || strlen(name) >= NAME_LIMIT || strstr(reserved, spaced))
+    if (!throng_is_name(name, "_") || strlen(name) >= THRONG_NAME_LIMIT || strstr(reserved, spaced))
         return fail(THRONG_ERROR_INPUT,
                     "'%s' cannot name a data array: it takes a letter, then up to %d letters, "
                     "digits or '_', and is neither a C keyword nor 'scratch'",
-                    name, NAME_LIMIT - 2);
+                    name, THRONG_NAME_LIMIT - 2);
     for (int i = 0; i < objective->data_count; i++)
         if (strcmp(objective->data[i].name, name) == 0)
             return fail(THRONG_ERROR_INPUT, "there already is a data array named '%s'", name);
@@ -189,6 +190,11 @@ throng_status throng_problem_add_data(throng_problem *problem, const char *name,
     memcpy(copy, values, bytes);
     objective->data[objective->data_count++] = array;
     return THRONG_OK;
+}
+
+const throng_data_array *throng_problem_data(const throng_problem *problem)
+{
+    return problem ? problem->objective.data : NULL;
 }
 
 throng_status throng_problem_set_scratch(throng_problem *problem, int count)
@@ -230,7 +236,7 @@ const char *obstacle_to_gradient(const throng_problem *problem)
         return "an objective with a gradient";
     if (problem->objective.constraints + problem->formulas.count > 0)
         return "a problem without constraints";
-    for (int d = 0; d < problem->dim; d++)
+    for (int d = 0; d < problem->space.dim; d++)
         if (throng_problem_variable_flags(problem, d))
             return "a problem without integers or log scales";
     return NULL;

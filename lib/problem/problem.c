@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../context.h"
-#include "../error.h"
-#include "../text.h"
-#include "point_set.h"
 
 enum { MAX_MILESTONES = 1024 };
 
@@ -25,39 +25,11 @@ throng_status throng_problem_create(throng_context *context, int dim, throng_pro
     pthread_mutex_init(&created->entries_lock, NULL);
     retain_context(context);
     created->context = context;
-    created->dim = dim;
+    created->space.dim = dim;
+    throng_problem_set_type(created, NULL, NULL);
     created->optimum = NAN;
     *problem = created;
     return THRONG_OK;
-}
-
-static const struct {
-    const char *name, *in_words;
-} kinds[] = {[KIND_REAL] = {"real", "real variables"},
-             [KIND_PERMUTATION] = {"permutation", "permutations"},
-             [KIND_ASSIGNMENT] = {"assignment", "permutations"},
-             [KIND_POINTS] = {"points", "clusterings"},
-             [KIND_TOUR] = {"tour", "tours"},
-             [KIND_DEADLINES] = {"deadlines", "tours with deadlines"}};
-
-const char *kind_name(problem_kind kind)
-{
-    return kinds[kind].name;
-}
-
-const char *throng_problem_kind(const throng_problem *problem)
-{
-    return problem ? kind_name(problem->kind) : NULL;
-}
-
-const char *searched_kind(const throng_problem *problem)
-{
-    return kind_name(problem->kind == KIND_ASSIGNMENT ? KIND_PERMUTATION : problem->kind);
-}
-
-const char *kind_in_words(const throng_problem *problem)
-{
-    return kinds[problem->kind].in_words;
 }
 
 void retain_problem(throng_problem *problem)
@@ -70,14 +42,10 @@ void throng_problem_free(throng_problem *problem)
     if (!problem || atomic_fetch_sub(&problem->references, 1) > 1)
         return;
     free_objective(&problem->objective);
-    free(problem->lower);
+    if (problem->type.free_details)
+        problem->type.free_details(problem->details);
+    release_space(&problem->space);
     free(problem->milestones);
-    free_point_set(problem->points);
-    free(problem->map);
-    for (int d = 0; problem->names && d < problem->dim; d++)
-        free(problem->names[d]);
-    free(problem->names);
-    free(problem->flags);
     free_formulas(&problem->formulas);
     free_words(problem->words);
     pthread_mutex_destroy(&problem->entries_lock);
@@ -85,7 +53,7 @@ void throng_problem_free(throng_problem *problem)
     free(problem);
 }
 
-throng_status keep_if(throng_status status, throng_problem **problem)
+throng_status throng_problem_keep_if(throng_status status, throng_problem **problem)
 {
     if (status != THRONG_OK) {
         throng_problem_free(*problem);
@@ -101,48 +69,15 @@ throng_status check_changeable(const throng_problem *problem)
     return THRONG_OK;
 }
 
-throng_status check_real_and_changeable(const throng_problem *problem, const char *what)
-{
-    if (problem->kind != KIND_REAL)
-        return fail(THRONG_ERROR_INPUT, "a %s takes no %s",
-                    permutes(problem) ? "permutation" : "clustering", what);
-    return check_changeable(problem);
-}
+/* ---- Variables ---- */
 
-static throng_status check_bound_pair(int index, double lower, double upper)
-{
-    if (!isfinite(lower) || !isfinite(upper))
-        return fail(THRONG_ERROR_INPUT, "variable %d: the bounds must be finite, not [%g, %g]",
-                    index + 1, lower, upper);
-    if (lower > upper)
-        return fail(THRONG_ERROR_INPUT,
-                    "variable %d: the lower bound %s is above the upper bound %s", index + 1,
-                    spell_number(lower).text, spell_number(upper).text);
-    return THRONG_OK;
-}
-
-/* A stride of 0 repeats one pair. The arrays may be the problem's own. */
 static throng_status set_bounds(throng_problem *problem, const double *lower, const double *upper,
                                 size_t stride)
 {
-    TRY(check_changeable(problem));
-    if (problem->kind == KIND_POINTS)
-        return fail(THRONG_ERROR_INPUT, "a clustering has no bounds to set");
-    if (permutes(problem))
+    if (permutes(problem) && !problem->type.owns_variables)
         return fail(THRONG_ERROR_INPUT, "a permutation has no bounds to set; items can be pinned");
-    const size_t dim = (size_t)problem->dim;
-    for (size_t d = 0; d < dim; d++)
-        TRY(check_bound_pair((int)d, lower[d * stride], upper[d * stride]));
-    double *bounds = malloc(2 * dim * sizeof *bounds);
-    if (!bounds)
-        return fail_memory();
-    for (size_t d = 0; d < dim; d++) {
-        bounds[d] = lower[d * stride];
-        bounds[dim + d] = upper[d * stride];
-    }
-    free(problem->lower);
-    problem->lower = bounds;
-    problem->upper = bounds + dim;
+    TRY(check_real_and_changeable(problem, "bounds"));
+    TRY(bound_space(&problem->space, lower, upper, stride));
     problem->optimum = NAN;
     return THRONG_OK;
 }
@@ -158,13 +93,51 @@ throng_status throng_problem_set_box(throng_problem *problem, double lower, doub
     return problem ? set_bounds(problem, &lower, &upper, 0) : fail_null();
 }
 
+throng_status throng_problem_replace_range(throng_problem *problem, int index, double lower,
+                                           double upper)
+{
+    TRY(problem ? check_changeable(problem) : fail_null());
+    return bound_variable(&problem->space, index, lower, upper);
+}
+
+throng_status throng_problem_set_variable(throng_problem *problem, int index, const char *name,
+                                          unsigned flags)
+{
+    TRY(problem ? check_real_and_changeable(problem, "variables to describe") : fail_null());
+    const unsigned before = throng_problem_variable_flags(problem, index);
+    TRY(describe_variable(&problem->space, index, name, flags));
+    if ((flags ^ before) & THRONG_INTEGER)
+        problem->optimum = NAN;
+    return THRONG_OK;
+}
+
+static bool has_variable(const throng_problem *problem, int index)
+{
+    return problem && index >= 0 && index < problem->space.dim;
+}
+
+const char *throng_problem_variable_name(const throng_problem *problem, int index)
+{
+    return has_variable(problem, index) && problem->space.names ? problem->space.names[index]
+                                                                : NULL;
+}
+
+unsigned throng_problem_variable_flags(const throng_problem *problem, int index)
+{
+    return has_variable(problem, index) ? flags_of(&problem->space, index) : 0;
+}
+
+/* ---- The rest ---- */
+
 throng_status throng_problem_set_maximize(throng_problem *problem, int maximize)
 {
     if (!problem)
         return fail_null();
     TRY(check_changeable(problem));
-    if (maximize && is_route(problem))
-        return fail(THRONG_ERROR_INPUT, "a tour cannot be maximised");
+    if (problem->maximize != (maximize != 0) &&
+        check_open(problem, problem->type.owns_direction, "other direction") != THRONG_OK)
+        return fail(THRONG_ERROR_INPUT, "%s cannot be %s", problem->type.noun,
+                    maximize ? "maximised" : "minimised");
     if (problem->maximize != (maximize != 0))
         problem->optimum = NAN;
     problem->maximize = maximize != 0;
@@ -173,17 +146,17 @@ throng_status throng_problem_set_maximize(throng_problem *problem, int maximize)
 
 int throng_problem_dim(const throng_problem *problem)
 {
-    return problem ? problem->dim : 0;
+    return problem ? problem->space.dim : 0;
 }
 
 const double *throng_problem_lower(const throng_problem *problem)
 {
-    return problem ? problem->lower : NULL;
+    return problem ? problem->space.lower : NULL;
 }
 
 const double *throng_problem_upper(const throng_problem *problem)
 {
-    return problem ? problem->upper : NULL;
+    return problem ? problem->space.upper : NULL;
 }
 
 double throng_problem_optimum(const throng_problem *problem)

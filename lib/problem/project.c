@@ -5,9 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/compiler.h"
-#include "../error.h"
-#include "../text.h"
 #include "problem.h"
 
 enum { MAX_PROJECT_WORDS = 4096 };
@@ -36,7 +37,7 @@ void free_project(const throng_project *project)
 static bool has_ending(const char *path, const char *ending)
 {
     const char *dot = strrchr(path, '.');
-    return dot && is_among(dot, ending);
+    return dot && throng_is_among(dot, ending);
 }
 
 /* A path from the root, since the program may change its folder. The caller frees it. */
@@ -49,7 +50,7 @@ static throng_status locate(const char *path, mode_t type, char **whole)
         return fail(THRONG_ERROR_INPUT, "'%s' is not a %s", path,
                     type == S_IFDIR ? "folder" : "file");
     char *here = *path == '/' ? NULL : getcwd(NULL, 0);
-    *whole = format_text("%s%s%s", here ? here : "", here ? "/" : "", path);
+    *whole = throng_format("%s%s%s", here ? here : "", here ? "/" : "", path);
     free(here);
     return *whole ? THRONG_OK : fail_memory();
 }

@@ -5,10 +5,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/toolchain.h"
-#include "../error.h"
 #include "../hash.h"
-#include "../text.h"
 #include "problem.h"
 
 /* A file being pasted, and the chain of files that led to it. */
@@ -43,7 +44,7 @@ static bool ends_branch(const char *line)
 static bool is_continued(const char *line)
 {
     const char *backslash = strrchr(line, '\\');
-    return backslash && is_blank(backslash + 1);
+    return backslash && throng_is_blank(backslash + 1);
 }
 
 static bool ends_inside_comment(const char *line, bool inside)
@@ -77,7 +78,7 @@ static char *included_path(const char *line, const char *including)
         return NULL;
     const char *slash = strrchr(including, '/');
     const int folder_length = slash && *name != '/' ? (int)(slash - including) + 1 : 0;
-    return format_text("%.*s%.*s", folder_length, including, (int)strcspn(name, "\""), name);
+    return throng_format("%.*s%.*s", folder_length, including, (int)strcspn(name, "\""), name);
 }
 
 static bool is_being_pasted(const inclusion *chain, const struct stat *identity)
@@ -93,7 +94,7 @@ static throng_status read_text(const char *path, char **text)
 {
     FILE *file = fopen(path, "re");
     size_t size = 0;
-    *text = file ? read_stream(file, MAX_SOURCE_BYTES, &size) : NULL;
+    *text = file ? throng_read_stream(file, MAX_SOURCE_BYTES, &size) : NULL;
     const int cause = errno;
     if (file)
         fclose(file);
@@ -178,11 +179,11 @@ throng_status read_source_file(const char *path, char **text)
     *text = NULL;
     if (stat(path, &file.identity) != 0)
         return fail(THRONG_ERROR_INPUT, "cannot read '%s': %s", path, strerror(errno));
-    text_stream pasted;
-    if (!open_text(&pasted))
+    throng_text pasted;
+    if (!throng_open_text(&pasted))
         return fail_memory();
     const throng_status status = paste_file(pasted.stream, &file);
-    *text = close_text(&pasted);
+    *text = throng_close_text(&pasted);
     return status == THRONG_OK && !*text ? fail_memory() : status;
 }
 

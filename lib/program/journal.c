@@ -6,9 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../hash.h"
-#include "../text.h"
 
 #define HEADING "throng journal 1\n"
 #define FAILURE "failed"
@@ -118,8 +119,8 @@ throng_status record_reply(program_journal *journal, int64_t number, const char 
     if (!journal->stream)
         return THRONG_OK;
     char *numbers = spell_numbers(reply->numbers, reply->count);
-    char *line = numbers ? format_text("%" PRId64 "\t%s\t%s", number, point,
-                                       reply->count ? numbers : FAILURE)
+    char *line = numbers ? throng_format("%" PRId64 "\t%s\t%s", number, point,
+                                         reply->count ? numbers : FAILURE)
                          : NULL;
     free(numbers);
     if (!line)

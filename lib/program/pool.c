@@ -12,10 +12,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../clock.h"
-#include "../error.h"
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../folder.h"
-#include "../text.h"
 #include "journal.h"
 #include "process.h"
 
@@ -72,8 +73,8 @@ static throng_status prepare(program_pool *pool)
     TRY(make_temporary_folder("for the workers", &pool->folder));
     for (int i = 0; i < settings->workers; i++) {
         pool_worker *worker = &pool->workers[i];
-        worker->folder = format_text("%s/worker-%d", pool->folder, i + 1);
-        worker->input = format_text("%s/worker-%d/point.txt", pool->folder, i + 1);
+        worker->folder = throng_format("%s/worker-%d", pool->folder, i + 1);
+        worker->input = throng_format("%s/worker-%d/point.txt", pool->folder, i + 1);
         if (!worker->folder || !worker->input)
             return fail_memory();
     }
@@ -90,7 +91,7 @@ throng_status open_pool(const pool_settings *settings, program_pool **pool)
     **pool = (program_pool){.settings = *settings,
                             .lifeline = {-1, -1},
                             .done = settings->done > 0 ? settings->done : 0,
-                            .opened = clock_seconds()};
+                            .opened = throng_seconds()};
     const throng_status status = prepare(*pool);
     if (status != THRONG_OK) {
         close_pool(*pool);
@@ -144,17 +145,17 @@ static throng_status attempt(program_pool *pool, pool_worker *worker)
     pool->words[pool->word_count] = worker->input;
     worker->attempts++;
     TRY(start_process(pool->words, worker->folder, pool->lifeline[0], &worker->process));
-    worker->began = clock_seconds();
+    worker->began = throng_seconds();
     return THRONG_OK;
 }
 
 static void clock_off(program_pool *pool, const pool_worker *worker)
 {
-    pool->last_ended = clock_seconds();
+    pool->last_ended = throng_seconds();
     pool->busy_seconds += pool->last_ended - worker->began;
 }
 
-static void dismiss(program_pool *pool, pool_worker *worker)
+static void shut_down(program_pool *pool, pool_worker *worker)
 {
     if (!worker->process.keeper)
         return;
@@ -189,7 +190,7 @@ static throng_status take_reply(const program_pool *pool, const pool_worker *wor
         return fail(THRONG_ERROR_INPUT, "printed %d KiB or more", KEPT_BYTES >> 10);
     if (!has_ended)
         return fail(THRONG_ERROR_INPUT, "was still running after %s s",
-                    spell_number(pool->settings.timeout).text);
+                    throng_spell(pool->settings.timeout).text);
     if (status == -1)
         return fail(THRONG_ERROR_UNAVAILABLE,
                     "cannot learn a program's exit status while SIGCHLD is ignored");
@@ -224,9 +225,9 @@ static void note_failure(program_pool *pool, int64_t number, const captured_stre
     while (length > 0 && quoted[length - 1] == '\n')
         length--;
     keep_failure(pool, number,
-                 format_text("in evaluation %" PRId64 " the program %s%s%.*s", number,
-                             throng_last_error(), length ? ". Its error output:\n" : "", length,
-                             quoted));
+                 throng_format("in evaluation %" PRId64 " the program %s%s%.*s", number,
+                               throng_last_error(), length ? ". Its error output:\n" : "", length,
+                               quoted));
 }
 
 /* Such failures leave the journal, so that they are tried again once their cause is mended. */
@@ -279,9 +280,9 @@ static throng_status tend(program_pool *pool, pool_worker *worker)
     int exit_status = 0;
     const bool has_ended = poll_process(&worker->process, &exit_status);
     if (!has_ended && !worker->process.streams[STANDARD_OUTPUT].has_overflowed &&
-        clock_seconds() - worker->began < pool->settings.timeout)
+        throng_seconds() - worker->began < pool->settings.timeout)
         return THRONG_OK;
-    dismiss(pool, worker);
+    shut_down(pool, worker);
     program_reply reply = {0};
     const throng_status status = take_reply(pool, worker, has_ended, exit_status, &reply);
     const int64_t number = pool->done + worker->row + 1;
@@ -315,7 +316,7 @@ static throng_status assign(program_pool *pool, pool_worker *worker)
     const pool_agents *agents = pool->settings.agents;
     if (!agents)
         return attempt(pool, worker);
-    worker->began = clock_seconds();
+    worker->began = throng_seconds();
     agents->begin(agents->subject, (int)(worker - pool->workers), pool->done + row + 1,
                   pool->settings.constraints, point);
     return THRONG_OK;
@@ -430,7 +431,7 @@ static void settle_counts(program_pool *pool, int64_t count)
 static throng_status end_batch(program_pool *pool, throng_status status)
 {
     for (int i = 0; i < pool->settings.workers; i++) {
-        dismiss(pool, &pool->workers[i]);
+        shut_down(pool, &pool->workers[i]);
         make_idle(&pool->workers[i]);
     }
     char *message = status == THRONG_OK ? NULL : strdup(throng_last_error());
@@ -438,7 +439,7 @@ static throng_status end_batch(program_pool *pool, throng_status status)
     pool->done += pool->count;
     if (status == THRONG_OK)
         return sync_journal(&pool->journal);
-    set_error(status, "%s", message ? message : "out of memory");
+    throng_set_error(status, "%s", message ? message : "out of memory");
     free(message);
     return status;
 }

@@ -10,7 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "../spawn.h"
 
 void prepare_process(int lifeline, program_process *process)

@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include <throng/detail/sizes.h>
-
-#include "../error.h"
-#include "../text.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
 
 #define BLANKS " \t\r\n"
 
@@ -18,7 +17,7 @@ static throng_status parse_word(const char *text, size_t length, double *number)
     char *exponent = strpbrk(word, "dD"); /* Fortran's */
     if (exponent && !strpbrk(word, "xX"))
         *exponent = 'e';
-    if (length <= LONGEST && parse_number(word, number))
+    if (length <= LONGEST && throng_parse_number(word, number))
         return THRONG_OK;
     for (size_t i = 0; i < length && i < MOST_QUOTED; i++)
         word[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
@@ -55,10 +54,10 @@ void clear_reply(program_reply *reply)
 
 char *spell_numbers(const double *numbers, int count)
 {
-    text_stream text;
-    if (!open_text(&text))
+    throng_text text;
+    if (!throng_open_text(&text))
         return NULL;
     for (int i = 0; i < count; i++)
-        fprintf(text.stream, "%s%s", i ? " " : "", spell_number(numbers[i]).text);
-    return close_text(&text);
+        fprintf(text.stream, "%s%s", i ? " " : "", throng_spell(numbers[i]).text);
+    return throng_close_text(&text);
 }

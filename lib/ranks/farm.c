@@ -1,13 +1,13 @@
-#include "farm.h"
-
+/* Rank 0's solver searches as it would alone, and the slots of all ranks evaluate its points. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../clock.h"
-#include "../error.h"
-#include "farmhand.h"
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
+
+#include "farm_worker.h"
 
 typedef struct stretch {
     int64_t first, rows;
@@ -17,23 +17,23 @@ typedef struct rank_record {
     int64_t successes, failures;
 } rank_record;
 
-struct point_farm {
+typedef struct point_farm {
     spread_search *search;
     pool_agents agents;
     stretch *stretches; /* that each slot is at */
     bool uses_cards;
     rank_record *records; /* of each rank's program */
-};
+} point_farm;
 
 static void send_points(const point_farm *farm, int slot, farm_task task, const double *points)
 {
     throng_ranks *ranks = farm->search->ranks;
-    parcel out;
-    open_parcel(&out);
+    message_writer out;
+    open_message(&out);
     put_part(&out, &task, sizeof task);
     put_part(&out, points,
-             (size_t)task.rows * (size_t)farm->search->solver->problem->dim * sizeof *points);
-    ranks->assign(ranks, slot, seal_parcel(&out));
+             (size_t)task.rows * (size_t)farm->search->solver->problem->space.dim * sizeof *points);
+    ranks->assign(ranks, slot, close_message(&out));
 }
 
 /* A slot's batch, as it came back. It lies in the message. */
@@ -156,7 +156,7 @@ static throng_status take_evaluation(farm_answer answer, int rank, agent_news *n
         news->reply.count = answer.width;
     }
     news->reply.is_finished = status != EVALUATION_PENDING;
-    news->failure = answer.failure ? format_text("on rank %d, %s", rank, answer.failure) : NULL;
+    news->failure = answer.failure ? throng_format("on rank %d, %s", rank, answer.failure) : NULL;
     return THRONG_OK;
 }
 
@@ -214,7 +214,8 @@ static void cancel_evaluations(void *subject)
 
 /* A program keeps its pool, for the count and the journal, and the slots are that pool's workers.
  */
-throng_status open_farm_evaluator(point_farm *farm, evaluator_settings settings, evaluator **opened)
+static throng_status open_farm_evaluator(point_farm *farm, evaluator_settings settings,
+                                         evaluator **opened)
 {
     static const evaluator_type type = {
         .submit = submit_to_farm, .poll = poll_farm, .cancel = cancel_farm};
@@ -231,7 +232,7 @@ throng_status open_farm_evaluator(point_farm *farm, evaluator_settings settings,
     return THRONG_OK;
 }
 
-static void lead(spread_search *search, const farmhand *own)
+static void lead(spread_search *search, const farm_worker *own)
 {
     throng_solver *solver = search->solver;
     const int slots = search->ranks->slot_count;
@@ -240,16 +241,17 @@ static void lead(spread_search *search, const farmhand *own)
                        calloc((size_t)slots, sizeof(stretch)),
                        own->uses_a_card,
                        calloc((size_t)search->ranks->count, sizeof(rank_record))};
-    solver->farm = &farm;
-    solver->rank_count = search->ranks->count;
-    const double preparing = clock_seconds() - search->entered;
+    solver->ranks.farm = &farm;
+    solver->ranks.open_farm = open_farm_evaluator;
+    solver->ranks.count = search->ranks->count;
+    const double preparing = throng_seconds() - search->entered;
     const throng_status status =
         farm.stretches && farm.records ? throng_solver_run(solver) : fail_memory();
     if (!solver->done)
         note_failure_of(search, 0, status);
-    solver->farm = NULL;
+    solver->ranks.farm = NULL;
     solver->setup_seconds += preparing;
-    solver->readout.current = false;
+    solver->results.current = false;
     free(farm.stretches);
     free(farm.records);
 }
@@ -257,14 +259,14 @@ static void lead(spread_search *search, const farmhand *own)
 void farm_evaluations(spread_search *search)
 {
     throng_ranks *ranks = search->ranks;
-    farmhand own;
-    const throng_status status = agree_on(ranks, open_farmhand(search, &own));
+    farm_worker own;
+    const throng_status status = agree_on(ranks, open_farm_worker(search, &own));
     note_failure_of(search, 0, status);
     if (status == THRONG_OK)
-        ranks->employ(ranks, &own.duty);
+        ranks->serve(ranks, &own.service);
     if (status == THRONG_OK && ranks->rank == 0) {
         lead(search, &own);
-        ranks->dismiss(ranks);
+        ranks->shut_down(ranks);
     }
-    close_farmhand(&own);
+    close_farm_worker(&own);
 }

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../clock.h"
-#include "../error.h"
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
 
 typedef struct report_head {
     int runs;
     throng_status outcome;
-    option_value options[COMMON_OPTION_COUNT];
+    throng_setting options[COMMON_OPTION_COUNT];
 } report_head;
 
 /* The results point into the messages. */
@@ -46,13 +46,13 @@ bool has_ended_well(throng_status outcome)
 
 /* ---- Reporting ---- */
 
-static void put_run(parcel *out, const throng_solver *solver, int index)
+static void put_run(message_writer *out, const throng_solver *solver, int index)
 {
-    throng_result *run = &solver->readout.runs[index];
+    throng_result *run = &solver->results.runs[index];
     const size_t steps = (size_t)run->trace_length;
     put_part(out, run, sizeof *run);
     put_part(out, &solver->runs[index].best_cost, sizeof(double));
-    put_part(out, run->best_point, (size_t)solver->problem->dim * sizeof *run->best_point);
+    put_part(out, run->best_point, (size_t)solver->problem->space.dim * sizeof *run->best_point);
     put_part(out, run->trace_evaluations, steps * sizeof *run->trace_evaluations);
     put_part(out, run->trace_values, steps * sizeof *run->trace_values);
     put_part(out, run->trace_seconds, steps * sizeof *run->trace_seconds);
@@ -62,7 +62,7 @@ static void put_run(parcel *out, const throng_solver *solver, int index)
         put_text(out, *texts[i]);
 }
 
-void put_report(parcel *out, throng_solver *solver)
+void put_report(message_writer *out, throng_solver *solver)
 {
     if (!solver || !has_begun(solver) || read_results(solver) != THRONG_OK) {
         put_part(out, NULL, 0);
@@ -79,20 +79,28 @@ void put_report(parcel *out, throng_solver *solver)
 
 /* ---- Gathering ---- */
 
+static void release_gathering(gathering *own)
+{
+    for (int i = 0; own && i < own->count; i++)
+        free(own->reports[i].message.bytes);
+    free(own);
+}
+
 throng_status open_gathering(spread_search *search, int runs, int reports)
 {
     throng_solver *solver = search->solver;
-    solver->gathering = calloc(1, sizeof(gathering) + (size_t)reports * sizeof(report));
+    solver->ranks.gathering = calloc(1, sizeof(gathering) + (size_t)reports * sizeof(report));
+    solver->ranks.release_gathering = release_gathering;
     solver->runs = calloc((size_t)runs, sizeof *solver->runs);
-    solver->readout.runs = calloc((size_t)runs, sizeof *solver->readout.runs);
-    if (!solver->gathering || !solver->runs || !solver->readout.runs)
+    solver->results.runs = calloc((size_t)runs, sizeof *solver->results.runs);
+    if (!solver->ranks.gathering || !solver->runs || !solver->results.runs)
         return fail_memory();
-    solver->gathering->count = reports;
+    solver->ranks.gathering->count = reports;
     solver->plan.job.runs = runs;
-    solver->rank_count = search->ranks->count;
+    solver->ranks.count = search->ranks->count;
     for (int i = 0; i < runs; i++) {
         solver->runs[i].best_cost = INFINITY;
-        solver->readout.runs[i] =
+        solver->results.runs[i] =
             (throng_result){.best_value = NAN,
                             .run = solver->common[OPTION_FIRST_RUN].integer + i,
                             .algorithm = solver->method->name,
@@ -105,21 +113,14 @@ throng_status open_gathering(spread_search *search, int runs, int reports)
                             .standard_error = NAN,
                             .joules = NAN};
     }
-    solver->gathering->entered = search->entered;
-    solver->began = solver->gathering->opened = clock_seconds();
+    solver->ranks.gathering->entered = search->entered;
+    solver->began = solver->ranks.gathering->opened = throng_seconds();
     return THRONG_OK;
-}
-
-void release_gathering(gathering *own)
-{
-    for (int i = 0; own && i < own->count; i++)
-        free(own->reports[i].message.bytes);
-    free(own);
 }
 
 static void take_run(throng_solver *solver, int index, const char **next)
 {
-    throng_result *run = &solver->readout.runs[index];
+    throng_result *run = &solver->results.runs[index];
     *run = *(const throng_result *)take_part(next);
     solver->runs[index].best_cost = *(const double *)take_part(next);
     run->best_point = take_part(next);
@@ -137,11 +138,11 @@ static void take_run(throng_solver *solver, int index, const char **next)
  */
 static void set_clock(throng_solver *solver, const throng_result *of_a_part)
 {
-    gathering *own = solver->gathering;
+    gathering *own = solver->ranks.gathering;
     own->longest_setup = fmax(own->longest_setup, of_a_part->setup_seconds);
     own->longest_search = fmax(own->longest_search, of_a_part->seconds);
     solver->setup_seconds = own->opened - own->entered + own->longest_setup;
-    solver->began = fmin(own->opened + own->longest_setup, clock_seconds() - own->longest_search);
+    solver->began = fmin(own->opened + own->longest_setup, throng_seconds() - own->longest_search);
 }
 
 void take_report(throng_solver *solver, int number, int first_run, throng_message message,
@@ -152,15 +153,15 @@ void take_report(throng_solver *solver, int number, int first_run, throng_messag
         free(message.bytes);
         return;
     }
-    report *own = &solver->gathering->reports[number];
+    report *own = &solver->ranks.gathering->reports[number];
     free(own->message.bytes);
     *own = (report){.message = message, .head = head, .first_run = first_run};
     own->failure = take_part(&next);
     own->warnings = take_part(&next);
     for (int i = 0; i < head->runs; i++)
         take_run(solver, first_run + i, &next);
-    set_clock(solver, &solver->readout.runs[first_run]);
-    solver->readout.current = false;
+    set_clock(solver, &solver->results.runs[first_run]);
+    solver->results.current = false;
 }
 
 /* The one with the best run, which speaks for all; or NULL. */
@@ -168,8 +169,8 @@ static const report *leading_report(const throng_solver *solver)
 {
     const report *leader = NULL;
     double least = INFINITY;
-    for (int i = 0; i < solver->gathering->count; i++) {
-        const report *own = &solver->gathering->reports[i];
+    for (int i = 0; i < solver->ranks.gathering->count; i++) {
+        const report *own = &solver->ranks.gathering->reports[i];
         for (int run = 0; own->head && run < own->head->runs; run++) {
             const double cost = solver->runs[own->first_run + run].best_cost;
             leader = !leader || cost < least ? own : leader;
@@ -179,7 +180,7 @@ static const report *leading_report(const throng_solver *solver)
     return leader;
 }
 
-static void adopt_derived_options(throng_solver *solver, const option_value *reported)
+static void adopt_derived_options(throng_solver *solver, const throng_setting *reported)
 {
     for (int i = 0; i < COMMON_OPTION_COUNT; i++)
         if (reported[i].present && i != OPTION_FIRST_RUN && !is_hardware_option(i))
@@ -190,14 +191,14 @@ static void adopt_derived_options(throng_solver *solver, const option_value *rep
 void close_gathering(spread_search *search)
 {
     throng_solver *solver = search->solver;
-    const report *leader = solver->gathering ? leading_report(solver) : NULL;
+    const report *leader = solver->ranks.gathering ? leading_report(solver) : NULL;
     if (!leader) {
         release_search(solver);
         return;
     }
     const bool has_failed = search->failure != THRONG_OK;
     for (int i = 0; i < solver->plan.job.runs; i++) {
-        throng_result *run = &solver->readout.runs[i];
+        throng_result *run = &solver->results.runs[i];
         if (run->stop == THRONG_STOP_NONE || run->stop == THRONG_STOP_REQUESTED)
             run->stop = has_failed ? THRONG_STOP_FAILED : THRONG_STOP_REQUESTED;
         run->progress = 1;
@@ -209,8 +210,9 @@ void close_gathering(spread_search *search)
     solver->outcome = has_failed ? search->failure : leader->head->outcome;
     solver->failure = message ? strdup(message) : NULL;
     const bool leads = search->ranks->rank == 0; /* the others have rank 0's times */
-    solver->seconds = leads ? clock_seconds() - solver->began : solver->gathering->longest_search;
-    solver->setup_seconds = leads ? solver->setup_seconds : solver->gathering->longest_setup;
-    solver->readout.current = false;
+    solver->seconds =
+        leads ? throng_seconds() - solver->began : solver->ranks.gathering->longest_search;
+    solver->setup_seconds = leads ? solver->setup_seconds : solver->ranks.gathering->longest_setup;
+    solver->results.current = false;
     solver->done = true;
 }

@@ -6,14 +6,13 @@
 
 /* A solver's results so far, with its outcome and the options that it derived; nothing of a NULL
  * one, or of one that has not begun. */
-void put_report(parcel *out, throng_solver *solver);
+void put_report(message_writer *out, throng_solver *solver);
 
 /* Whether an outcome is that of a search that went as it should, whatever it found. */
 bool has_ended_well(throng_status outcome);
 
 /* Makes room for runs that come in so many reports. */
 throng_status open_gathering(spread_search *search, int runs, int reports);
-void release_gathering(struct gathering *own);
 
 /* Takes the message over, in place of any earlier report of that number. `next` is where
  * put_report began in it. */

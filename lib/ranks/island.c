@@ -3,12 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "gathering.h"
 
 char *island_checkpoint(const spread_search *search, int rank, int side)
 {
-    return format_text("%s/island-%d-%c", search->parts_folder, rank, "ab"[side]);
+    return throng_format("%s/island-%d-%c", search->parts_folder, rank, "ab"[side]);
 }
 
 static throng_status set_checkpoint(const island *own, const island_order *order)
@@ -25,36 +26,38 @@ static throng_status set_checkpoint(const island *own, const island_order *order
     checkpoints->is_directed = true;
     free(checkpoints->journal); /* one for both sides */
     checkpoints->journal =
-        format_text("%s/island-%d.journal", search->parts_folder, search->ranks->rank);
+        throng_format("%s/island-%d.journal", search->parts_folder, search->ranks->rank);
     return checkpoints->journal ? THRONG_OK : fail_memory();
 }
 
 static throng_status open_island(island *own, const island_order *order)
 {
     TRY(create_part(own->search, own->search->ranks->rank, 1, &own->part));
-    own->part->takes_guests = true;
+    own->part->ranks.takes_migrants = true;
     if (own->search->parts_folder)
         TRY(set_checkpoint(own, order));
     return begin_search(own->part, false);
 }
 
-/* An order may come again, with the guest already in or past. */
-static throng_status admit_guest(throng_solver *part, int64_t generation, const double *coordinates)
+/* An order may come again, with the migrant already in or past. */
+static throng_status admit_migrant(throng_solver *part, int64_t generation,
+                                   const double *coordinates)
 {
     job_plan *plan = &part->plan;
-    if (!coordinates || plan->rules.guest_generation == generation)
+    if (!coordinates || plan->rules.migrant_generation == generation)
         return THRONG_OK;
-    memcpy(plan->guest, coordinates, (size_t)plan->job.dim * sizeof *coordinates);
-    plan->rules.guest_generation = generation;
+    memcpy(plan->box.starts + (size_t)plan->rules.start_count * (size_t)plan->job.dim, coordinates,
+           (size_t)plan->job.dim * sizeof *coordinates);
+    plan->rules.migrant_generation = generation;
     return part->backend->restore(part->session, NULL, NULL, NULL);
 }
 
 static throng_status advance_island(throng_solver *part, const island_order *order,
-                                    const double *guest)
+                                    const double *migrant)
 {
     if (order->releases && part->plan.rules.holds)
         TRY(release_held_runs(part));
-    TRY(admit_guest(part, order->guest_generation, guest));
+    TRY(admit_migrant(part, order->migrant_generation, migrant));
     return advance_until(part, order->until, order->seconds);
 }
 
@@ -79,13 +82,13 @@ static throng_status end_island(throng_solver *part, const island_order *order)
     return has_ended_well(outcome) ? read_results(part) : outcome;
 }
 
-static throng_status carry_out(island *own, const island_order *order, const double *guest)
+static throng_status carry_out(island *own, const island_order *order, const double *migrant)
 {
     switch (order->action) {
     case ISLAND_OPEN:
         return open_island(own, order);
     case ISLAND_ADVANCE:
-        return advance_island(own->part, order, guest);
+        return advance_island(own->part, order, migrant);
     case ISLAND_SAVE:
         return save_island(own, order->side);
     default:
@@ -100,7 +103,7 @@ static island_news news_of(throng_solver *part, const island_order *order)
     return (island_news){.best_cost = run->best_cost,
                          .stop = run->stop,
                          .has_arrived = run->generation >= order->until,
-                         .is_hospitable =
+                         .accepts_migrants =
                              run->evaluations / plan->rules.rounds >= plan->rules.start_count,
                          .is_out_of_time = is_stop_due(plan),
                          .was_cut = atomic_load(&plan->was_cut)};
@@ -118,16 +121,16 @@ throng_message obey_order(void *user, int slot, throng_message task)
     if (has_news)
         status = read_coordinates(part);
 
-    parcel out;
+    message_writer out;
     open_answer(own->search, status, &out);
     const island_news news = has_news ? news_of(part, order) : (island_news){0};
     put_part(&out, has_news ? &news : NULL, sizeof news);
-    put_part(&out, has_news ? part->readout.best_points : NULL,
-             (size_t)own->search->solver->problem->dim * sizeof(double));
+    put_part(&out, has_news ? part->archive.best_points : NULL,
+             (size_t)own->search->solver->problem->space.dim * sizeof(double));
     if (part)
         part->is_watched = !part->done;
     put_report(&out, order->reports ? part : NULL);
     if (part)
         part->is_watched = false;
-    return seal_parcel(&out);
+    return close_message(&out);
 }

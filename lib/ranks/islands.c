@@ -1,25 +1,26 @@
 /* An island on each rank, in a ring. All make an epoch's generations; then each takes its
- * predecessor's best point as a guest, if that beats its own. Nothing depends on who is faster.
+ * predecessor's best point as a migrant, if that beats its own. Nothing depends on who is faster.
  *
- * A checkpoint is an epoch's guests, and each island anywhere within that epoch. Islands save on
- * two sides in turn, and the ledger then names the new side, so it never mixes two savings. An
- * island that has come to its last generation keeps the checkpoint and the guest from just before
+ * A checkpoint is an epoch's migrants, and each island anywhere within that epoch. Islands save on
+ * two sides in turn, and the manifest then names the new side, so it never mixes two savings. An
+ * island that has come to its last generation keeps the checkpoint and the migrant from just before
  * it. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "../clock.h"
-#include "../error.h"
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
+
 #include "gathering.h"
 #include "island.h"
-#include "ledger.h"
+#include "manifest.h"
 
-/* The ledger's content: this, and then a row for each island's guest. */
+/* The manifest's content: this, and then a row for each island's migrant. */
 typedef struct island_entry {
     int64_t side;
-    int64_t guest_generation; /* 0 without a guest */
+    int64_t migrant_generation; /* 0 without a migrant */
 } island_entry;
 
 typedef struct epoch {
@@ -38,12 +39,12 @@ typedef struct archipelago {
     bool *is_released; /* for each: it may make its last generation, and so is saved no more */
 } archipelago;
 
-static double *guest_of(const archipelago *all, int index)
+static double *migrant_of(const archipelago *all, int index)
 {
     return (double *)(all->now->islands + all->count) + (size_t)index * all->dim;
 }
 
-/* One that holds at the epoch's end is still to get its guest. */
+/* One that holds at the epoch's end is still to get its migrant. */
 static bool awaits_release(const island_news *news)
 {
     return news->stop == THRONG_RUN_HELD && !news->has_arrived;
@@ -71,14 +72,14 @@ static bool order_all(archipelago *all, island_order order)
         if (order.action == ISLAND_SAVE && all->is_released[i])
             continue;
         order.side = (int)all->now->islands[i].side;
-        order.guest_generation = all->now->islands[i].guest_generation;
+        order.migrant_generation = all->now->islands[i].migrant_generation;
         order.releases = all->is_released[i];
-        parcel out;
-        open_parcel(&out);
+        message_writer out;
+        open_message(&out);
         put_part(&out, &order, sizeof order);
-        put_part(&out, order.guest_generation > 0 ? guest_of(all, i) : NULL,
+        put_part(&out, order.migrant_generation > 0 ? migrant_of(all, i) : NULL,
                  all->dim * sizeof(double));
-        ranks->assign(ranks, i, seal_parcel(&out));
+        ranks->assign(ranks, i, close_message(&out));
     }
     while (ranks->busy_count > 0) {
         throng_message answer;
@@ -91,11 +92,11 @@ static bool order_all(archipelago *all, island_order order)
 static bool save(archipelago *all)
 {
     spread_search *search = all->search;
-    const double began = clock_seconds();
+    const double began = throng_seconds();
     for (int i = 0; i < all->count; i++)
         all->now->islands[i].side ^= !all->is_released[i];
     if (order_all(all, (island_order){.action = ISLAND_SAVE}))
-        note_failure_of(search, 0, write_ledger(search, all->now, all->epoch_bytes));
+        note_failure_of(search, 0, write_manifest(search, all->now, all->epoch_bytes));
     for (int i = 0; search->failure == THRONG_OK && i < all->count; i++) {
         char *path = island_checkpoint(search, i, !all->now->islands[i].side);
         if (path)
@@ -117,7 +118,7 @@ static bool advance(archipelago *all)
                                                 : longest_silence;
     if (solver->watcher)
         seconds = fmin(seconds, solver->watch_interval);
-    const bool reports = solver->watcher && clock_seconds() >= solver->next_watch;
+    const bool reports = solver->watcher && throng_seconds() >= solver->next_watch;
     const bool went_well = order_all(
         all, (island_order){ISLAND_ADVANCE, .reports = reports,
 
@@ -158,10 +159,10 @@ static void begin_next_epoch(archipelago *all)
         if (all->is_released[i])
             continue;
         const bool takes =
-            all->news[i].is_hospitable && all->news[from].best_cost < all->news[i].best_cost;
-        all->now->islands[i].guest_generation = takes ? all->now->first_generation : 0;
+            all->news[i].accepts_migrants && all->news[from].best_cost < all->news[i].best_cost;
+        all->now->islands[i].migrant_generation = takes ? all->now->first_generation : 0;
         if (takes)
-            memcpy(guest_of(all, i), all->bests + (size_t)from * all->dim,
+            memcpy(migrant_of(all, i), all->bests + (size_t)from * all->dim,
                    all->dim * sizeof(double));
     }
 }
@@ -200,7 +201,7 @@ static throng_status prepare(archipelago *all)
     all->is_released = calloc((size_t)all->count, sizeof *all->is_released);
     if (!all->now || !all->news || !all->bests || !all->is_released)
         return fail_memory();
-    TRY(read_ledger(all->search, all->now, all->epoch_bytes));
+    TRY(read_manifest(all->search, all->now, all->epoch_bytes));
     bool is_sound = all->now->first_generation >= 0 && all->now->first_generation < INT64_MAX / 2;
     for (int i = 0; i < all->count; i++)
         is_sound &= (all->now->islands[i].side & ~1) == 0;
@@ -213,7 +214,7 @@ static void lead(spread_search *search)
 {
     archipelago all = {.search = search,
                        .count = search->ranks->count,
-                       .dim = (size_t)search->solver->problem->dim,
+                       .dim = (size_t)search->solver->problem->space.dim,
                        .length = search->solver->common[OPTION_MIGRATION].integer};
     const bool resumes = search->solver->checkpoints.found != NULL;
     note_failure_of(search, 0, prepare(&all));
@@ -235,10 +236,10 @@ void run_islands(spread_search *search)
 {
     throng_ranks *ranks = search->ranks;
     island own = {search, NULL};
-    ranks->employ(ranks, &(throng_duty){1, obey_order, stop_if_cancelled, &own});
+    ranks->serve(ranks, &(throng_service){1, obey_order, stop_if_cancelled, &own});
     if (ranks->rank == 0) {
         lead(search);
-        ranks->dismiss(ranks);
+        ranks->shut_down(ranks);
         close_gathering(search);
     }
     throng_solver_free(own.part);

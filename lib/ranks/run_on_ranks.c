@@ -4,13 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../checkpoint/identity.h"
-#include "../clock.h"
-#include "../error.h"
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
+
 #include "../plugin.h"
+#include "../solver/identity.h"
 #include "../solver/placement.h"
 #include "gathering.h"
-#include "ledger.h"
+#include "manifest.h"
 
 enum { USUAL_MIGRATION = 200 };
 
@@ -33,12 +34,14 @@ static const char *usual_way(const throng_solver *solver)
         return "islands";
     if (form_of(&solver->problem->objective)->is_external)
         return "evaluations";
-    return solver->common[OPTION_RUNS].integer > 1 || solver->problem->points ? "runs" : "islands";
+    return solver->common[OPTION_RUNS].integer > 1 || solver->problem->type.has_no_islands
+               ? "runs"
+               : "islands";
 }
 
 static throng_status choose_way(throng_solver *solver, int rank_count)
 {
-    option_value *common = solver->common;
+    throng_setting *common = solver->common;
     if (!common[OPTION_SPREAD].present)
         TRY(throng_solver_set(solver, "spread", usual_way(solver)));
     if (way_of(solver) == SPREAD_EVALUATIONS &&
@@ -52,8 +55,9 @@ static throng_status choose_way(throng_solver *solver, int rank_count)
         return common[OPTION_MIGRATION].present
                    ? fail(THRONG_ERROR_INPUT, "migration has no effect without spread=islands")
                    : THRONG_OK;
-    if (solver->problem->points)
-        return fail(THRONG_ERROR_INPUT, "a clustering cannot be searched by islands");
+    if (solver->problem->type.has_no_islands)
+        return fail(THRONG_ERROR_INPUT, "%s cannot be searched by islands",
+                    solver->problem->type.noun);
     if (common[OPTION_RUNS].integer != 1 && common[OPTION_RUNS].integer != rank_count)
         return fail(THRONG_ERROR_INPUT, "each rank is one island, so there are %d runs and not %s",
                     rank_count, common[OPTION_RUNS].text);
@@ -71,22 +75,22 @@ static throng_status try_backend(throng_solver *solver, const throng_backend *ba
     TRY(backend->describe(&host_table, solver->plan.job.device, name, sizeof name));
     if (way_of(solver) == SPREAD_ISLANDS && !backend->restore)
         return fail(THRONG_ERROR_INPUT, "the back end '%s' cannot run islands", backend->name);
-    const bool is_open = same_name(solver->common[OPTION_BACKEND].text, "auto");
-    return is_open && !same_name(backend->name, "cpu") ? backend->compile(&solver->plan.job)
-                                                       : THRONG_OK;
+    const bool is_open = throng_same_name(solver->common[OPTION_BACKEND].text, "auto");
+    return is_open && !throng_same_name(backend->name, "cpu") ? backend->compile(&solver->plan.job)
+                                                              : THRONG_OK;
 }
 
 static throng_status plan_on_this_rank(spread_search *search)
 {
     throng_solver *solver = search->solver;
     const throng_ranks *ranks = search->ranks;
-    option_value *common = solver->common;
+    throng_setting *common = solver->common;
     const int usual_threads = omp_get_max_threads();
     if (!common[OPTION_THREADS].present)
         common[OPTION_THREADS] =
             integer_option(ranks->threads < usual_threads ? ranks->threads : usual_threads);
     if (!solver->has_chosen_device && ranks->rank > 0 &&
-        !same_name(common[OPTION_BACKEND].text, "cpu"))
+        !throng_same_name(common[OPTION_BACKEND].text, "cpu"))
         common[OPTION_DEVICE] = integer_option(
             ranks->device(ranks, solver->problem->context, common[OPTION_BACKEND].text));
     TRY(place_job(solver, false, try_backend));
@@ -96,7 +100,7 @@ static throng_status plan_on_this_rank(spread_search *search)
 /* ---- The brief ---- */
 
 typedef struct brief_head {
-    option_value common[COMMON_OPTION_COUNT], own[THRONG_MAX_OPTIONS];
+    throng_setting common[COMMON_OPTION_COUNT], own[THRONG_MAX_OPTIONS];
     int dim, start_count;
     double checkpoint_interval;
     int64_t planned_budget;
@@ -109,27 +113,27 @@ static throng_status write_brief(spread_search *search, throng_message *brief)
     TRY(plan_on_this_rank(search));
     search->planned_budget = solver->plan.shape.budget;
     if (way_of(solver) != SPREAD_EVALUATIONS)
-        TRY(open_ledger(search));
+        TRY(open_manifest(search));
     char *identity = describe_problem(solver);
     if (!identity)
         return fail_memory();
-    brief_head head = {.dim = solver->problem->dim,
+    brief_head head = {.dim = solver->problem->space.dim,
                        .start_count = solver->start_count,
                        .checkpoint_interval = search->checkpoint_interval,
                        .planned_budget = search->planned_budget};
     memcpy(head.common, solver->common, sizeof head.common);
     memcpy(head.own, solver->own, sizeof head.own);
-    parcel out;
-    open_parcel(&out);
+    message_writer out;
+    open_message(&out);
     put_text(&out, THRONG_VERSION);
     put_text(&out, solver->method->name);
     put_part(&out, &head, sizeof head);
     put_part(&out, solver->starts,
-             (size_t)solver->start_count * (size_t)solver->problem->dim * sizeof(double));
+             (size_t)solver->start_count * (size_t)solver->problem->space.dim * sizeof(double));
     put_text(&out, search->parts_folder);
     put_text(&out, identity);
     free(identity);
-    *brief = seal_parcel(&out);
+    *brief = close_message(&out);
     return THRONG_OK;
 }
 
@@ -141,7 +145,7 @@ static throng_status adopt_settings(spread_search *search, const brief_head *hea
         solver->common[i] = is_hardware_option(i) ? solver->common[i] : head->common[i];
     memcpy(solver->own, head->own, sizeof solver->own);
     search->checkpoint_interval = head->checkpoint_interval;
-    solver->planned_budget = search->planned_budget = head->planned_budget;
+    solver->ranks.planned_budget = search->planned_budget = head->planned_budget;
     release_checkpointer(&solver->checkpoints);
     free(solver->starts);
     solver->starts = NULL;
@@ -160,10 +164,10 @@ static throng_status read_brief(spread_search *search, const char *next)
                     "this is throng " THRONG_VERSION ", and rank 0 has %s", version);
     const char *method = take_part(&next);
     const brief_head *head = take_part(&next);
-    if (strcmp(method, solver->method->name) != 0 || head->dim != solver->problem->dim)
+    if (strcmp(method, solver->method->name) != 0 || head->dim != solver->problem->space.dim)
         return fail(THRONG_ERROR_INPUT,
                     "the solver is %s in %d dimensions, and rank 0's is %s in %d",
-                    solver->method->name, solver->problem->dim, method, head->dim);
+                    solver->method->name, solver->problem->space.dim, method, head->dim);
     TRY(adopt_settings(search, head, take_part(&next)));
     const char *folder = take_part(&next);
     if (folder && !(search->parts_folder = strdup(folder)))
@@ -208,11 +212,11 @@ static throng_status share_outcome(spread_search *search)
                                        : failure_of(search)));
     throng_message results = {0};
     if (leads && ranks->count > 1) {
-        parcel out;
-        open_parcel(&out);
+        message_writer out;
+        open_message(&out);
         put_part(&out, &solver->plan.job.runs, sizeof solver->plan.job.runs);
         put_report(&out, solver);
-        results = seal_parcel(&out);
+        results = close_message(&out);
     }
     ranks->share(ranks, &results);
     if (leads)
@@ -229,7 +233,7 @@ static throng_status search_together(spread_search *search)
     throng_solver *solver = search->solver;
     TRY(brief_the_ranks(search));
     ways[way_of(solver)](search);
-    if (solver->gathering && solver->watcher)
+    if (solver->ranks.gathering && solver->watcher)
         watch_search(solver);
     return share_outcome(search);
 }
@@ -247,12 +251,12 @@ throng_status throng_detail_run_on_ranks(throng_solver *solver, throng_ranks *ra
     if (checked != THRONG_OK || agreed != THRONG_OK)
         return agreed;
 
-    option_value given[COMMON_OPTION_COUNT];
+    throng_setting given[COMMON_OPTION_COUNT];
     memcpy(given, solver->common, sizeof given);
-    spread_search search = {.solver = solver, .ranks = ranks, .entered = clock_seconds()};
+    spread_search search = {.solver = solver, .ranks = ranks, .entered = throng_seconds()};
     const throng_status status = search_together(&search);
     if (!solver->done) { /* so that the caller can mend a setting */
-        discard_ledger(&search);
+        discard_manifest(&search);
         release_search(solver);
         memcpy(solver->common, given, sizeof given);
     }

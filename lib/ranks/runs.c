@@ -3,9 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "gathering.h"
-#include "ledger.h"
+#include "manifest.h"
 
 typedef struct block {
     int first_run, runs;
@@ -17,7 +18,7 @@ static throng_status run_block(const spread_search *search, block own, throng_so
 {
     TRY(create_part(search, own.first_run, own.runs, part));
     if (search->parts_folder) {
-        char *path = format_text("%s/run-%d", search->parts_folder, own.first_run);
+        char *path = throng_format("%s/run-%d", search->parts_folder, own.first_run);
         const throng_status status =
             path ? throng_solver_set_checkpoint(*part, path, search->checkpoint_interval)
                  : fail_memory();
@@ -34,11 +35,11 @@ static throng_message work(void *user, int slot, throng_message task)
     const spread_search *search = *(spread_search **)user;
     const char *next = task.bytes;
     throng_solver *part = NULL;
-    parcel out;
+    message_writer out;
     open_answer(search, run_block(search, *(const block *)take_part(&next), &part), &out);
     put_report(&out, part);
     throng_solver_free(part);
-    return seal_parcel(&out);
+    return close_message(&out);
 }
 
 /* ---- On rank 0 ---- */
@@ -50,7 +51,7 @@ static int64_t block_size(const spread_search *search)
     enum { BLOCKS_PER_RANK = 16 };
     const throng_solver *solver = search->solver;
     const double share = ceil((double)solver->plan.job.runs / search->ranks->count);
-    if (solver->common[OPTION_TIME].present || !same_name(solver->backend->name, "cpu"))
+    if (solver->common[OPTION_TIME].present || !throng_same_name(solver->backend->name, "cpu"))
         return (int64_t)share;
     return (int64_t)fmax(ceil(share / BLOCKS_PER_RANK), fmin(solver->plan.job.threads, share));
 }
@@ -60,7 +61,7 @@ static throng_status settle_blocks(spread_search *search, int *size)
 {
     const int runs = search->solver->plan.job.runs;
     int64_t stored = block_size(search);
-    TRY(read_ledger(search, &stored, sizeof stored));
+    TRY(read_manifest(search, &stored, sizeof stored));
     if (stored < 1 || stored > runs)
         return fail_as_damaged(search->solver->checkpoints.path);
     *size = (int)stored;
@@ -71,15 +72,15 @@ static throng_status settle_blocks(spread_search *search, int *size)
                     "%d blocks: that needs as many ranks",
                     blocks);
     TRY(open_gathering(search, runs, blocks));
-    return write_ledger(search, &stored, sizeof stored);
+    return write_manifest(search, &stored, sizeof stored);
 }
 
 static void assign_block(throng_ranks *ranks, int slot, block own)
 {
-    parcel out;
-    open_parcel(&out);
+    message_writer out;
+    open_message(&out);
     put_part(&out, &own, sizeof own);
-    ranks->assign(ranks, slot, seal_parcel(&out));
+    ranks->assign(ranks, slot, close_message(&out));
 }
 
 /* Even after a stop request one block begins: a result needs a point. */
@@ -109,7 +110,7 @@ static void deal(spread_search *search, int size, int *first_runs)
 void deal_runs(spread_search *search)
 {
     throng_ranks *ranks = search->ranks;
-    ranks->employ(ranks, &(throng_duty){1, work, stop_if_cancelled, &search});
+    ranks->serve(ranks, &(throng_service){1, work, stop_if_cancelled, &search});
     if (ranks->rank > 0)
         return;
     int size = 1;
@@ -119,6 +120,6 @@ void deal_runs(spread_search *search)
     if (status == THRONG_OK)
         deal(search, size, first_runs);
     free(first_runs);
-    ranks->dismiss(ranks);
+    ranks->shut_down(ranks);
     close_gathering(search);
 }

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
 
 static char *blame(int rank, const char *message)
 {
-    return rank > 0 ? format_text("on rank %d: %s", rank, message) : strdup(message);
+    return rank > 0 ? throng_format("on rank %d: %s", rank, message) : strdup(message);
 }
 
 throng_status agree_on(throng_ranks *ranks, throng_status status)
@@ -16,7 +16,7 @@ throng_status agree_on(throng_ranks *ranks, throng_status status)
     throng_message text = {own, own ? strlen(own) + 1 : 0};
     int first = (int)status;
     if (ranks->agree(ranks, &first, &text) >= 0)
-        set_error((throng_status)first, "%s", text.bytes ? text.bytes : "out of memory");
+        throng_set_error((throng_status)first, "%s", text.bytes ? text.bytes : "out of memory");
     free(text.bytes);
     return (throng_status)first;
 }
@@ -32,9 +32,9 @@ throng_status create_part(const spread_search *search, int first_run, int runs,
     own->common[OPTION_FIRST_RUN] =
         integer_option(whole->common[OPTION_FIRST_RUN].integer + first_run);
     own->common[OPTION_RUNS] = integer_option(runs);
-    own->common[OPTION_SPREAD] = own->common[OPTION_MIGRATION] = (option_value){0};
+    own->common[OPTION_SPREAD] = own->common[OPTION_MIGRATION] = (throng_setting){0};
     own->stop_requested = whole->stop_requested;
-    own->planned_budget = search->planned_budget;
+    own->ranks.planned_budget = search->planned_budget;
     return whole->starts ? throng_solver_set_starts(own, whole->starts, whole->start_count)
                          : THRONG_OK;
 }
@@ -44,9 +44,9 @@ typedef struct answer_head {
     bool was_asked_to_stop;
 } answer_head;
 
-void open_answer(const spread_search *search, throng_status status, parcel *out)
+void open_answer(const spread_search *search, throng_status status, message_writer *out)
 {
-    open_parcel(out);
+    open_message(out);
     put_part(out, &(answer_head){status, atomic_load(search->solver->stop_requested)},
              sizeof(answer_head));
     put_text(out, status == THRONG_OK ? NULL : throng_last_error());

@@ -3,7 +3,7 @@
 #define THRONG_LIB_RANKS_SPREAD_H
 
 #include "../solver/solver.h"
-#include "parcel.h"
+#include "message.h"
 
 typedef enum spread_way { SPREAD_RUNS, SPREAD_ISLANDS, SPREAD_EVALUATIONS } spread_way;
 
@@ -40,9 +40,9 @@ throng_status create_part(const spread_search *search, int first_run, int runs,
                           throng_solver **part);
 
 /* Begins with the status, its message, and whether this rank has been asked to stop. */
-void open_answer(const spread_search *search, throng_status status, parcel *out);
+void open_answer(const spread_search *search, throng_status status, message_writer *out);
 
-/* A duty's `tend`, for a user that begins with a pointer to the search. */
+/* A service's `tend`, for a user that begins with a pointer to the search. */
 void stop_if_cancelled(void *user, bool is_cancelled);
 
 /* ---- On rank 0 ---- */

@@ -2,8 +2,9 @@
  * never return. */
 #include <stdlib.h>
 
+#include <throng/support/error.h>
+
 #include "../cpu/backend.h"
-#include "../error.h"
 #include "solver.h"
 
 /* Every job is the first member of a plan. */

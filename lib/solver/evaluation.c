@@ -1,10 +1,11 @@
 /* Scores points outside any search. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
-#include "../problem/tour.h"
-#include "../text.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "placement.h"
 #include "solver.h"
 
@@ -14,9 +15,9 @@ static throng_status check_points(const throng_solver *solver, const double *poi
         return fail(THRONG_ERROR_INPUT, "the number of points cannot be negative");
     TRY(check_objective(solver));
     const throng_problem *problem = solver->problem;
-    for (int64_t row = 0; permutes(problem) && row < count; row++)
-        TRY(check_permutation(problem, points + row * problem->dim));
-    return check_terms(solver, false);
+    for (int64_t row = 0; row < count; row++)
+        TRY(check_point(problem, points + row * problem->space.dim));
+    return check_form_suits(solver, false);
 }
 
 /* The caller frees the numbers, whatever the outcome. */
@@ -32,7 +33,7 @@ static throng_status score_job(throng_solver *solver, const throng_backend *back
     evaluation_batch batch = {.points = points, .count = count};
     compile_limit limit = limit_of(solver, false);
     impose_limit(&limit);
-    throng_status status = plan_source(solver, same_name(backend->name, "cuda"), job);
+    throng_status status = plan_source(solver, throng_same_name(backend->name, "cuda"), job);
     if (status == THRONG_OK)
         status = open_evaluator(&settings, &opened);
     if (status == THRONG_OK)
@@ -79,38 +80,52 @@ throng_status throng_solver_evaluate(throng_solver *solver, const double *points
     return status;
 }
 
-throng_status assess_again(throng_solver *solver, const double *points, int count,
-                           point_outcome *outcomes)
+throng_status assess_infeasible_bests(throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
+    const size_t dim = (size_t)job->dim;
+    size_t count = 0;
+    for (int i = 0; i < job->runs; i++)
+        count += is_infeasible(job, &solver->runs[i]);
+    if (count == 0)
+        return THRONG_OK;
+    double *points = malloc(count * dim * sizeof *points);
+    if (!points)
+        return fail_memory();
+    for (size_t i = 0, row = 0; row < count; i++)
+        if (is_infeasible(job, &solver->runs[i]))
+            memcpy(points + row++ * dim, solver->archive.best_points + i * dim,
+                   dim * sizeof *points);
     scored_rows rows;
-    const throng_status status = score_rows(solver, solver->backend, points, count, &rows);
-    for (size_t row = 0; status == THRONG_OK && row < (size_t)count; row++)
-        outcomes[row] = assess_point(solver->problem, job->rules->equality_tolerance,
-                                     points + row * (size_t)job->dim,
-                                     rows.numbers + row * (size_t)rows.width, rows.width);
+    const throng_status status = score_rows(solver, solver->backend, points, (int64_t)count, &rows);
+    for (size_t i = 0, row = 0; status == THRONG_OK && row < count; i++) {
+        if (!is_infeasible(job, &solver->runs[i]))
+            continue;
+        const throng_evaluation best =
+            assess_point(solver->problem, job->rules, points + row * dim,
+                         rows.numbers + row * (size_t)rows.width, rows.width, NULL);
+        keep_evaluation(&solver->archive, (int)i, &best);
+        row++;
+    }
     free(rows.numbers);
+    free(points);
     return status;
 }
 
 static throng_status keep_score(throng_solver *solver, const double *point, scored_rows row)
 {
-    const formula_list *formulas = &solver->problem->formulas;
-    const int own = row.width - 1;
-    double *constraints = calloc((size_t)(own + formulas->count) + 1, sizeof *constraints);
-    if (!constraints)
+    const throng_problem *problem = solver->problem;
+    double *room = calloc((size_t)row.width + (size_t)problem->formulas.count, sizeof *room);
+    if (!room)
         return fail_memory();
-    memcpy(constraints, row.numbers + 1, (size_t)own * sizeof *constraints);
-    for (int i = 0; i < formulas->count; i++)
-        constraints[own + i] = formula_value(&formulas->items[i], point);
-    const point_outcome outcome =
-        assess_point(solver->problem, equality_tolerance(solver), point, row.numbers, row.width);
-    free((void *)solver->score.constraints);
-    const estimate value = solver->problem->kind == KIND_DEADLINES
-                               ? estimate_afresh(solver->problem, point)
-                               : (estimate){outcome.value, NAN};
-    solver->score = (throng_score){value.mean, outcome.violation, own + formulas->count,
-                                   constraints, value.standard_error};
+    const throng_rules rules = {.equality_tolerance = equality_tolerance(solver)};
+    const throng_evaluation own =
+        assess_point(problem, &rules, point, row.numbers, row.width, room);
+    throng_score *score = &solver->score;
+    free((void *)score->constraints);
+    *score = (throng_score){own.value, own.violation, own.constraint_count, room, NAN};
+    if (problem->type.estimate)
+        score->value = problem->type.estimate(problem, point, &score->standard_error);
     return THRONG_OK;
 }
 

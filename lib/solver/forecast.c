@@ -16,22 +16,24 @@ static double work_of_method(const throng_job *job)
 
 /* ---- A light objective, or one whose work is unknown: the size of the job decides ---- */
 
-/* Starting a GPU takes about half a second, in which several cores get through this many
- * coordinates. A generation narrower than the second figure leaves the card waiting on latency. */
-static const double work_that_repays_a_gpu = 5e8;
+/* Several cores take this long over a coordinate, and a GPU no time to speak of. But a narrow
+ * generation leaves the card waiting on latency. */
+static const double coordinate_on_several_cores = 1.4e-9;
 static const double width_that_fills_a_gpu = 4096;
 static const double seconds_that_repay_a_gpu = 2;
 
-static bool is_wide_and_long(const throng_job *job, double time_limit)
+static throng_forecast forecast_by_size(const throng_job *job, double time_limit)
 {
     const throng_objective *objective = job->objective;
     double work = work_of_method(job);
     for (int i = 0; i < objective->data_count; i++) /* reading a value is a fraction of the work */
         work += (double)objective->data[i].rows * objective->data[i].columns / 4;
     const double candidates = (double)job->runs * job->population;
-    return candidates >= 256 && candidates * work >= width_that_fills_a_gpu &&
-           time_limit >= seconds_that_repay_a_gpu &&
-           (double)job->runs * (double)job->rules->budget * work >= work_that_repays_a_gpu;
+    if (candidates < 256 || candidates * work < width_that_fills_a_gpu ||
+        time_limit < seconds_that_repay_a_gpu)
+        return (throng_forecast){0};
+    const double coordinates = (double)job->runs * (double)job->rules->budget * work;
+    return (throng_forecast){coordinates * coordinate_on_several_cores, 0};
 }
 
 /* ---- A heavy one: its own work decides ---- */
@@ -46,7 +48,6 @@ static const double waking_threads = 20e-6;
 static const double gpu_operation_in_chain = 2.7e-9;
 static const double gpu_operation_at_capacity = 1 / 1e13;
 static const double gpu_round = 45e-6;
-static const double more_set_up_on_a_gpu = 0.7;
 
 /* A method that takes a census leaves most of a small population's seats empty. */
 static double usual_batch(const throng_job *job)
@@ -75,24 +76,24 @@ static double round_on_gpu(const throng_sharing *work, double batch)
                             batch * work->gpu_time * gpu_operation_at_capacity);
 }
 
-/* Whether the GPU, set-up included, is through sooner with what the CPU does within the limits. */
-static bool gains_its_set_up(const throng_job *job, double time_limit)
+/* Of what the CPU gets through within the limits. */
+static throng_forecast forecast_by_work(const throng_job *job, double time_limit)
 {
     const throng_sharing *work = &job->source->sharing;
     const double batch = usual_batch(job);
     const double on_cpu = round_on_cpu(job, work, batch);
     const double rounds = fmin(job->runs * (double)job->rules->budget / batch, time_limit / on_cpu);
-    return rounds * (on_cpu - round_on_gpu(work, batch)) > more_set_up_on_a_gpu;
+    return (throng_forecast){rounds * on_cpu, rounds * round_on_gpu(work, batch)};
 }
 
-bool is_sooner_on_a_gpu(const throng_solver *solver)
+throng_forecast forecast_search(const throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
     if (!job->source || job->simd != THRONG_SIMD_AUTO ||
         is_linked_with_more(job->objective->project))
-        return false;
-    const option_value *time = &solver->common[OPTION_TIME];
+        return (throng_forecast){0};
+    const throng_setting *time = &solver->common[OPTION_TIME];
     const double time_limit = time->present ? time->number : INFINITY;
-    return job->source->sharing.gpu_time >= heavy_work ? gains_its_set_up(job, time_limit)
-                                                       : is_wide_and_long(job, time_limit);
+    return job->source->sharing.gpu_time >= heavy_work ? forecast_by_work(job, time_limit)
+                                                       : forecast_by_size(job, time_limit);
 }

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "probe.h"
 
 /* No one step suits every objective, so each variable gets several. Each step has two pairs of
@@ -26,11 +27,12 @@ static double offset_of(const difference_plan *plan, int d, int which)
     const double unit = steps[which / PER_STEP] * variable_scale(problem, d, x);
     const double step = which % PER_STEP < 2 ? unit : 2 * unit;
     const double room = 2 * unit;
-    const bool is_inside = problem->lower && x >= problem->lower[d] && x <= problem->upper[d];
-    const int inward = !is_inside                     ? 0
-                       : x - room < problem->lower[d] ? 1
-                       : x + room > problem->upper[d] ? -1
-                                                      : 0;
+    const bool is_inside =
+        problem->space.lower && x >= problem->space.lower[d] && x <= problem->space.upper[d];
+    const int inward = !is_inside                           ? 0
+                       : x - room < problem->space.lower[d] ? 1
+                       : x + room > problem->space.upper[d] ? -1
+                                                            : 0;
     return (x + (inward ? inward * (1 + which % 2) * step : which % 2 ? -step : step)) - x;
 }
 
@@ -96,8 +98,9 @@ static throng_status compare(const difference_plan *plan, const double *own, dou
         return fail(THRONG_ERROR_INPUT, "the objective is not finite at that point");
     int wrong = -1;
     double size = fabs(value);
-    for (int d = problem->dim - 1; d >= 0; d--) {
-        const bool is_fixed = problem->lower && problem->lower[d] == problem->upper[d];
+    for (int d = problem->space.dim - 1; d >= 0; d--) {
+        const bool is_fixed =
+            problem->space.lower && problem->space.lower[d] == problem->space.upper[d];
         if (!agrees(plan, d, own[1 + d], &differences[d]) && !is_fixed)
             wrong = d;
         size = fmax(size, fabs(plan->values[1 + (size_t)PROBES * (size_t)d]));
@@ -109,10 +112,11 @@ static throng_status compare(const difference_plan *plan, const double *own, dou
     if (wrong >= 0 && isnan(differences[wrong]))
         return fail(THRONG_ERROR_INPUT,
                     "%s: the objective is not finite on both sides of the point",
-                    label_variable(problem, wrong).text);
+                    label_variable(&problem->space, wrong).text);
     if (wrong >= 0)
         return fail(THRONG_ERROR_GRADIENT, "%s: the gradient is %.9g, but differences give %.9g",
-                    label_variable(problem, wrong).text, own[1 + wrong], differences[wrong]);
+                    label_variable(&problem->space, wrong).text, own[1 + wrong],
+                    differences[wrong]);
     return THRONG_OK;
 }
 
@@ -128,7 +132,7 @@ throng_status throng_solver_check_gradient(throng_solver *solver, const double *
                     problem->objective.has_gradient
                         ? "a gradient cannot be checked where the objective gives constraints"
                         : "the objective has no gradient");
-    const size_t dim = (size_t)problem->dim;
+    const size_t dim = (size_t)problem->space.dim;
     difference_plan plan = {problem, point, calloc(1 + (PROBES + 1) * dim, sizeof(double))};
     if (!plan.values)
         return fail_memory();

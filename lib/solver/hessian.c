@@ -4,19 +4,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "../memory.h"
 
 enum { MOST_WITH_GRADIENT = 8192, MOST_WITHOUT = 1024 };
 
 static void choose_variables(const throng_problem *problem, derivatives *found)
 {
-    for (int d = 0; d < problem->dim; d++) {
+    for (int d = 0; d < problem->space.dim; d++) {
         const double x = found->centre[d];
         const double step = (found->from_gradient ? 1e-5 : 1e-4) * variable_scale(problem, d, x);
         const bool is_clear =
-            !problem->lower || x < problem->lower[d] || x > problem->upper[d] ||
-            (x - 2 * step >= problem->lower[d] && x + 2 * step <= problem->upper[d]);
+            !problem->space.lower || x < problem->space.lower[d] || x > problem->space.upper[d] ||
+            (x - 2 * step >= problem->space.lower[d] && x + 2 * step <= problem->space.upper[d]);
         if (x + step == x || !is_clear ||
             throng_problem_variable_flags(problem, d) & THRONG_INTEGER)
             continue;
@@ -143,16 +144,17 @@ static throng_status take_differences(throng_solver *solver, derivatives *found)
 throng_status check_can_differentiate(const throng_problem *problem)
 {
     const int most = has_own_gradient(problem) ? MOST_WITH_GRADIENT : MOST_WITHOUT;
-    if (problem->dim > most)
+    if (problem->space.dim > most)
         return fail(THRONG_ERROR_INPUT, "modes take at most %d variables %s a gradient", most,
                     has_own_gradient(problem) ? "with" : "without");
-    return check_free_memory(4.0 * problem->dim * problem->dim * sizeof(double)); /* LAPACK's too */
+    return throng_check_memory(4.0 * problem->space.dim * problem->space.dim *
+                               sizeof(double)); /* LAPACK's too */
 }
 
 throng_status differentiate(throng_solver *solver, const double *point, derivatives *found)
 {
     const throng_problem *problem = solver->problem;
-    const size_t dim = (size_t)problem->dim;
+    const size_t dim = (size_t)problem->space.dim;
     *found = (derivatives){.centre = point,
                            .sign = problem->maximize ? -1 : 1,
                            .from_gradient = has_own_gradient(problem)};

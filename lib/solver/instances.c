@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+
 #include "../memory.h"
 #include "solver.h"
 
@@ -18,7 +19,7 @@ static bool same_data_shapes(const throng_objective *a, const throng_objective *
 
 static bool is_real_source(const throng_problem *problem)
 {
-    return problem->kind == KIND_REAL && problem->lower && !problem->flags &&
+    return is_real(problem) && problem->space.lower && !problem->space.flags &&
            problem->objective.constraints + problem->formulas.count == 0 &&
            form_of(&problem->objective)->is_compiled;
 }
@@ -26,7 +27,9 @@ static bool is_real_source(const throng_problem *problem)
 /* NULL if nothing does. */
 static const char *what_differs(const throng_problem *a, const throng_problem *b)
 {
-    if (a->dim != b->dim || memcmp(a->lower, b->lower, 2 * (size_t)a->dim * sizeof *a->lower) != 0)
+    if (a->space.dim != b->space.dim ||
+        memcmp(a->space.lower, b->space.lower, 2 * (size_t)a->space.dim * sizeof *a->space.lower) !=
+            0)
         return "bounds";
     if (a->maximize != b->maximize)
         return "direction";
@@ -40,6 +43,9 @@ static const char *what_differs(const throng_problem *a, const throng_problem *b
 
 static throng_status check_fused(const throng_solver *solver, bool caller_evaluates)
 {
+    if (solver->method->ask)
+        return fail(THRONG_ERROR_INPUT, "the host method %s takes one problem at a time",
+                    solver->method->name);
     if (caller_evaluates || solver->common[OPTION_SCHEDULE].integer == THRONG_SCHEDULE_SPLIT)
         return fail(THRONG_ERROR_INPUT,
                     "a solver of several problems cannot ask and tell, or use schedule=split");
@@ -53,8 +59,8 @@ throng_status throng_solver_add_problem(throng_solver *solver, throng_problem *p
         return fail_null();
     TRY(check_not_begun(solver));
     TRY(check_fused(solver, false));
-    TRY(parse_option(&common_options[OPTION_FIRST_RUN], integer_option(first_run).text,
-                     &(option_value){0}));
+    TRY(throng_parse_option(&common_options[OPTION_FIRST_RUN], integer_option(first_run).text,
+                            &(throng_setting){0}));
     if (!is_real_source(solver->problem) || !is_real_source(problem))
         return fail(THRONG_ERROR_INPUT, "only problems with bounds and an objective of real "
                                         "variables in C source, without constraints, integers or "
@@ -91,7 +97,7 @@ static throng_status stack_data(const throng_solver *solver, job_plan *plan)
     size_t count = 1;
     for (int array = 0; array < stacked->data_count; array++)
         count += (size_t)plan->job.instances * values_in(&stacked->data[array]);
-    TRY(check_free_memory((double)count * sizeof(double)));
+    TRY(throng_check_memory((double)count * sizeof(double)));
     double *next = plan->stacked_values = malloc(count * sizeof *next);
     if (!next)
         return fail_memory();

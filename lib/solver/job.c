@@ -1,26 +1,25 @@
 /* Turns a solver's settings into a checked job for a back end. */
 #include <math.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <throng/detail/tally.h>
+#include <throng/detail/bookkeeping.h>
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
+#include <throng/support/placement.h>
+#include <throng/support/text.h>
 
-#include "../clock.h"
 #include "../compile/toolchain.h"
 #include "../cpu/reals.h"
-#include "../error.h"
 #include "../formula/tabulated.h"
 #include "../memory.h"
 #include "../plugin.h"
-#include "../problem/point_set.h"
-#include "../text.h"
 #include "solver.h"
 
 bool is_stop_due(const job_plan *plan)
 {
     return atomic_load_explicit(plan->stop_requested, memory_order_relaxed) ||
-           (plan->deadline < INFINITY && clock_seconds() >= plan->deadline);
+           (plan->deadline < INFINITY && throng_seconds() >= plan->deadline);
 }
 
 static bool interrupted(const throng_job *job)
@@ -29,7 +28,7 @@ static bool interrupted(const throng_job *job)
     if (!is_stop_due(whole))
         return false;
     if (whole->grace > 0) {
-        const double now = clock_seconds();
+        const double now = throng_seconds();
         atomic_compare_exchange_strong(&whole->stop_noticed, &(double){0}, now);
         if (now < atomic_load(&whole->stop_noticed) + whole->grace)
             return false;
@@ -45,16 +44,16 @@ static void warn(const throng_job *job, const char *text)
         *warnings = strdup(text);
 }
 
-int first_allowance(const throng_job *job)
+int first_batch_size(const throng_job *job)
 {
     return job->rules->budget < job->population ? (int)job->rules->budget : job->population;
 }
 
 void plan_evaluation(throng_solver *solver, job_plan *plan)
 {
-    const option_value *common = solver->common;
+    const throng_setting *common = solver->common;
     const throng_method *method = solver->method;
-    const int dim = solver->problem->dim;
+    const int dim = solver->problem->space.dim;
     *plan = (struct job_plan){
         .solver = solver,
         .rules = {.rounds = 1, .runs_per_instance = (int)common[OPTION_RUNS].integer},
@@ -73,7 +72,7 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
         .population = (int)integer_or(&common[OPTION_POPULATION], method->default_population(dim)),
         .runs = (int)common[OPTION_RUNS].integer,
         .instances = 1,
-        .threads = (int)integer_or(&common[OPTION_THREADS], omp_get_max_threads()),
+        .threads = (int)integer_or(&common[OPTION_THREADS], throng_default_threads()),
         .device = (int)common[OPTION_DEVICE].integer,
         .schedule = (throng_schedule)common[OPTION_SCHEDULE].integer,
         .memory = (throng_memory)common[OPTION_MEMORY].integer,
@@ -110,7 +109,7 @@ static double usual_budget(const throng_problem *problem)
     bool has_equality = problem->objective.constraints > problem->objective.inequalities;
     for (int i = 0; i < problem->formulas.count; i++)
         has_equality |= problem->formulas.items[i].is_equality;
-    return fmin((has_equality ? 1e5 : 1e4) * problem->dim, 1e6);
+    return fmin((has_equality ? 1e5 : 1e4) * problem->space.dim, 1e6);
 }
 
 static int64_t default_budget(const throng_problem *problem, const job_plan *plan)
@@ -124,8 +123,23 @@ static int64_t default_budget(const throng_problem *problem, const job_plan *pla
 /* A delta must run where the stages do, and so not where points are handed out. */
 static bool reaches_swap_delta(const throng_job *job, bool on_gpu)
 {
-    return job->objective->has_swap_delta && job->schedule != THRONG_SCHEDULE_SPLIT &&
+    return job->objective->has_swap_delta && !job->method->ask &&
+           job->schedule != THRONG_SCHEDULE_SPLIT &&
            (!on_gpu || form_of(job->objective)->is_compiled);
+}
+
+static throng_status check_options_apply(const throng_solver *solver, const throng_shape *shape)
+{
+    const throng_option *options = solver->method->options;
+    for (int i = 0; i < solver->method->option_count; i++) {
+        throng_setting usual = {0};
+        if (shape->no_effect[i] &&
+            throng_parse_option(&options[i], options[i].default_value, &usual) == THRONG_OK &&
+            usual.number != solver->own[i].number)
+            return fail(THRONG_ERROR_INPUT, "%s has no effect %s", options[i].name,
+                        shape->no_effect[i]);
+    }
+    return THRONG_OK;
 }
 
 /* Lets the method suit itself to the job, which settles the population and the precision. */
@@ -136,39 +150,42 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
     for (int i = 0; i < solver->method->option_count; i++)
         plan->rules.options[i] = solver->own[i].number;
     plan->rules.sign = problem->maximize ? -1 : 1;
-    const bool assigns = problem->kind == KIND_ASSIGNMENT && !form_of(job->objective)->is_callers;
-    const bool routes = is_route(problem) && is_among(searched_kind(problem), solver->method->kind);
+    const bool knows_type = throng_is_among(problem->type.name, solver->method->kind);
+    const saved_progress *saved = solver->checkpoints.found;
     throng_shape *shape = &plan->shape;
     *shape = (throng_shape){
         .dim = job->dim,
         .population = (int)integer_or(&solver->common[OPTION_POPULATION], 0),
         .real_size = real_size(job),
         .options = plan->rules.options,
-        .kind =
-            assigns || routes || !permutes(problem) ? throng_problem_kind(problem) : "permutation",
-        .lower = problem->lower,
-        .upper = problem->upper,
-        .matrices = assigns || routes ? problem->objective.data : NULL,
+        .kind = knows_type ? problem->type.name : kind_of_space(problem),
+        .lower = problem->space.lower,
+        .upper = problem->space.upper,
+        .matrices = knows_type ? problem->objective.data : NULL,
         .sign = plan->rules.sign,
         .has_swap_delta = reaches_swap_delta(job, on_gpu),
         .on_gpu = on_gpu,
         .budget = integer_or(&solver->common[OPTION_EVALS], solver->common[OPTION_TIME].present
                                                                 ? INT64_MAX
                                                                 : (int64_t)usual_budget(problem)),
-        .has_atoms = problem->has_atoms,
+        .caller_evaluates = form_of(job->objective)->is_callers,
+        .start_count = solver->start_count,
+        .saved_constants = saved && saved->has_constants ? saved->constants : NULL,
         .is_fused = on_gpu && form_of(job->objective)->is_compiled};
-    if (solver->planned_budget > 0)
-        shape->budget = solver->planned_budget;
-    if (solver->checkpoints.found) /* the state keeps its size under a larger budget */
-        shape->budget = solver->checkpoints.found->planned_budget;
-    if (problem->points)
-        shape->peaks = problem->points->family->peaks(problem->points->model);
+    if (solver->ranks.planned_budget > 0)
+        shape->budget = solver->ranks.planned_budget;
+    if (saved) /* the state keeps its size under a larger budget */
+        shape->budget = saved->planned_budget;
+    if (problem->type.describe)
+        problem->type.describe(problem, shape);
     throng_method *method = &plan->method;
     *method = *solver->method;
     job->method = method;
+    job->shape = shape;
     if (method->adapt)
         TRY(method->adapt(&host_table, shape, method));
     TRY(check_method(method));
+    TRY(saved ? THRONG_OK : check_options_apply(solver, shape));
 
     if (shape->population == 0)
         shape->population = method->default_population(job->dim);
@@ -181,6 +198,8 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
                     "a generation has at most 1e8 evaluations: lower the population");
     job->population = shape->candidates > 0 ? (int)shape->candidates : shape->population;
     job->f32 = shape->real_size == sizeof(float);
+    if (method->ask && job->f32)
+        return fail(THRONG_ERROR_INPUT, "%s is a host method, and works in f64", method->name);
     memcpy(plan->rules.constants, shape->constants, sizeof shape->constants);
     return THRONG_OK;
 }
@@ -188,22 +207,25 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
 static throng_status plan_local_step(const throng_solver *solver, job_plan *plan)
 {
     const throng_job *job = &plan->job;
-    const option_value *evals = &solver->common[OPTION_LOCAL_EVALS];
-    const option_value *chosen = &solver->common[OPTION_LOCAL];
+    const throng_setting *evals = &solver->common[OPTION_LOCAL_EVALS];
+    const throng_setting *chosen = &solver->common[OPTION_LOCAL];
     const char *own = job->method->local;
     plan->local = chosen->present ? chosen->text : own ? own : "none";
-    if (same_name(plan->local, "none")) {
+    if (throng_same_name(plan->local, "none")) {
         if (own)
             return fail(THRONG_ERROR_INPUT, "%s cannot do without a local step", job->method->name);
         return evals->present
                    ? fail(THRONG_ERROR_INPUT, "local_evals needs a local step: set local=pattern")
                    : THRONG_OK;
     }
-    if (solver->problem->kind != KIND_REAL)
+    if (job->method->ask)
+        return fail(THRONG_ERROR_INPUT, "%s runs on the host, and takes no local step",
+                    job->method->name);
+    if (!is_real(solver->problem))
         return fail(THRONG_ERROR_INPUT, "a local step is for real variables");
-    if (is_among("gradient", job->method->kind))
+    if (throng_is_among("gradient", job->method->kind))
         return fail(THRONG_ERROR_INPUT, "%s has a local search of its own", job->method->name);
-    plan->rules.descends = same_name(plan->local, "lbfgs");
+    plan->rules.descends = throng_same_name(plan->local, "lbfgs");
     const int64_t most = LARGEST_GENERATION / job->population - 1;
     const int64_t count = integer_or(
         evals, (int64_t)fmin(fmin(4.0 * job->dim, 1024) + 20 * plan->rules.descends, (double)most));
@@ -219,7 +241,7 @@ static throng_status plan_gradient(const throng_solver *solver, bool caller_eval
                                    job_plan *plan)
 {
     throng_job *job = &plan->job;
-    job->with_gradient = plan->rules.descends || is_among("gradient", job->method->kind);
+    job->with_gradient = plan->rules.descends || throng_is_among("gradient", job->method->kind);
     const char *obstacle = obstacle_to_gradient(solver->problem);
     if (!obstacle && caller_evaluates)
         obstacle = "gradients, which ask and tell do not pass";
@@ -234,7 +256,7 @@ static throng_status plan_gradient(const throng_solver *solver, bool caller_eval
 
 static void plan_rules(const throng_solver *solver, job_plan *plan)
 {
-    const option_value *common = solver->common;
+    const throng_setting *common = solver->common;
     throng_rules *rules = &plan->rules;
     rules->seed = (uint64_t)common[OPTION_SEED].integer;
     rules->budget =
@@ -254,7 +276,7 @@ static void plan_rules(const throng_solver *solver, job_plan *plan)
 
 double equality_tolerance(const throng_solver *solver)
 {
-    const option_value *given = &solver->common[OPTION_EQUALITY_TOLERANCE];
+    const throng_setting *given = &solver->common[OPTION_EQUALITY_TOLERANCE];
     return given->present ? given->number : 1e-4;
 }
 
@@ -268,12 +290,12 @@ static bool may_be_constrained(const throng_solver *solver, bool caller_evaluate
            (form_of(&problem->objective)->constraints == REVEALS_CONSTRAINTS && !caller_evaluates);
 }
 
-throng_status check_terms(const throng_solver *solver, bool caller_evaluates)
+throng_status check_form_suits(const throng_solver *solver, bool caller_evaluates)
 {
     const throng_problem *problem = solver->problem;
     const objective_form *form = form_of(caller_evaluates ? &no_objective : &problem->objective);
     const bool is_constrained = may_be_constrained(solver, caller_evaluates);
-    if (form->needs_device && (is_constrained || problem->flags))
+    if (form->needs_device && (is_constrained || problem->space.flags))
         return fail(THRONG_ERROR_INPUT, "a device callback takes no constraints, integers or log "
                                         "scales; an objective in C source does");
     if (problem->objective.constraints > 0 && form->constraints == GIVES_NO_CONSTRAINTS)
@@ -294,7 +316,7 @@ throng_status check_terms(const throng_solver *solver, bool caller_evaluates)
 static throng_status plan_constraints(const throng_solver *solver, bool caller_evaluates,
                                       bool on_gpu, job_plan *plan)
 {
-    TRY(check_terms(solver, caller_evaluates));
+    TRY(check_form_suits(solver, caller_evaluates));
     const formula_list *formulas = &solver->problem->formulas;
     plan->rules.is_constrained = may_be_constrained(solver, caller_evaluates);
     plan->rules.equality_tolerance = equality_tolerance(solver);
@@ -307,6 +329,21 @@ static throng_status plan_constraints(const throng_solver *solver, bool caller_e
     return plan->formulas && plan->job.formulas ? THRONG_OK : fail_memory();
 }
 
+static throng_status plan_box(const throng_solver *solver, job_plan *plan)
+{
+    throng_job *job = &plan->job;
+    coordinate_box *box = &plan->box;
+    TRY(map_to_coordinates(&solver->problem->space, job->f32, solver->starts, solver->start_count,
+                           box));
+    plan->rules.start_count = solver->start_count;
+    plan->rules.takes_migrants = solver->ranks.takes_migrants;
+    job->lower = box->lower;
+    job->upper = box->upper;
+    job->start = throng_start_rows(job) > 0 ? box->starts : NULL;
+    job->scales = box->scales;
+    return THRONG_OK;
+}
+
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu, job_plan *plan)
 {
     release_plan(plan);
@@ -317,7 +354,7 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
         plan->stacked.inequalities = solver->problem->objective.inequalities;
         plan->job.objective = &plan->stacked;
     }
-    if (!solver->problem->lower)
+    if (!solver->problem->space.lower)
         return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
     TRY(plan_instances(solver, caller_evaluates, plan));
     TRY(plan_constraints(solver, caller_evaluates, on_gpu, plan));
@@ -326,20 +363,18 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
     TRY(plan_gradient(solver, caller_evaluates, plan));
     plan_rules(solver, plan);
     TRY(plan_milestones(solver, plan));
-    TRY(plan_search_space(solver, plan));
+    TRY(plan_box(solver, plan));
     return plan_state(plan);
 }
 
 void release_plan(job_plan *plan)
 {
-    free(plan->points);
+    release_box(&plan->box);
     free(plan->first_state);
     free(plan->stacked_values);
     free(plan->milestones);
-    plan->points = plan->stacked_values = plan->milestones = NULL;
-    free(plan->scales);
+    plan->stacked_values = plan->milestones = NULL;
     free(plan->formulas);
     free(plan->tabulated_formulas);
     plan->first_state = plan->formulas = plan->tabulated_formulas = NULL;
-    plan->scales = NULL;
 }

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../clock.h"
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
+
 #include "../cpu/backend.h"
-#include "../error.h"
 #include "solver.h"
 
 static const double wait_per_read = 400;
@@ -27,7 +28,7 @@ throng_status open_last_read(throng_solver *solver)
     if (solver->placement.host_evaluates || is_cpu(solver->backend) ||
         !is_users_code(job->objective))
         return THRONG_OK;
-    TRY(check_free_memory((double)run_bytes(job) + (double)point_bytes(job)));
+    TRY(throng_check_memory((double)run_bytes(job) + (double)point_bytes(job)));
     kept->runs = allocate_aligned(run_bytes(job));
     kept->best_points = allocate_aligned(point_bytes(job));
     if (!kept->runs || !kept->best_points)
@@ -49,17 +50,17 @@ throng_status read_backend(throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
     last_read *kept = &solver->last_read;
-    result_store *out = &solver->readout;
+    run_archive *out = &solver->archive;
     if (kept->is_final) {
         memcpy(out->best_points, kept->best_points, point_bytes(job));
         return THRONG_OK;
     }
-    const double began = clock_seconds();
+    const double began = throng_seconds();
     TRY(solver->backend->read(solver->session, out->best_points, out->traces.slots));
     if (kept->runs) {
         memcpy(kept->runs, solver->runs, run_bytes(job));
         memcpy(kept->best_points, out->best_points, point_bytes(job));
-        kept->due = began + wait_per_read * (clock_seconds() - began);
+        kept->due = began + wait_per_read * (throng_seconds() - began);
     }
     return THRONG_OK;
 }
@@ -80,10 +81,10 @@ static throng_status take_failure(throng_solver *solver, throng_status status)
     char *message = strdup(throng_last_error());
     if (read_coordinates(solver) != THRONG_OK)
         fall_back_on_last_read(solver);
-    set_error(status, "%s%s", message ? message : "out of memory",
-              solver->last_read.is_final && form_of(solver->plan.job.objective)->is_compiled
-                  ? "\nIf the objective is at fault, the cpu back end can name the point"
-                  : "");
+    throng_set_error(status, "%s%s", message ? message : "out of memory",
+                     solver->last_read.is_final && form_of(solver->plan.job.objective)->is_compiled
+                         ? "\nIf the objective is at fault, the cpu back end can name the point"
+                         : "");
     free(message);
     return status;
 }
@@ -98,7 +99,7 @@ throng_status advance_backend(throng_solver *solver, int generations)
     note_call(slot, solver);
     throng_status status = solver->backend->advance(solver->session, generations);
     end_series(slot);
-    if (status == THRONG_OK && clock_seconds() >= kept->due)
+    if (status == THRONG_OK && throng_seconds() >= kept->due)
         status = read_coordinates(solver);
     return status == THRONG_OK ? status : take_failure(solver, status);
 }

@@ -22,7 +22,7 @@ void close_last_read(last_read *kept);
  * that costs next to nothing. */
 throng_status advance_backend(throng_solver *solver, int generations);
 
-/* Fills the readout's best points, as the method sees them, and its trace slots. */
+/* Fills the archive's best points, as the method sees them, and its trace slots. */
 throng_status read_backend(throng_solver *solver);
 
 void fall_back_on_last_read(throng_solver *solver);

@@ -1,4 +1,4 @@
-/* What finding the modes (modes.c) and judging a point by them (verdict.c) share. */
+/* What finding the modes (modes.c) and judging a point by them (optimality.c) share. */
 #ifndef THRONG_LIB_MODE_STUDY_H
 #define THRONG_LIB_MODE_STUDY_H
 
@@ -28,24 +28,24 @@ typedef struct mode_study {
 
 static inline const double *vector_of(const mode_study *study, int64_t mode)
 {
-    return study->stored->vectors + mode * study->problem->dim;
+    return study->stored->vectors + mode * study->problem->space.dim;
 }
 
 /* One that is inside its bounds stays there. */
 static inline void shift_variable(const throng_problem *problem, int d, double shift, double *point)
 {
-    const bool is_inside =
-        problem->lower && point[d] >= problem->lower[d] && point[d] <= problem->upper[d];
+    const bool is_inside = problem->space.lower && point[d] >= problem->space.lower[d] &&
+                           point[d] <= problem->space.upper[d];
     point[d] += shift;
     if (is_inside)
-        point[d] = fmin(fmax(point[d], problem->lower[d]), problem->upper[d]);
+        point[d] = fmin(fmax(point[d], problem->space.lower[d]), problem->space.upper[d]);
 }
 
 /* The largest share of its scale that a shift moves any variable by. */
 static inline double extent_of(const mode_study *study, const double *shift)
 {
     double most = 0;
-    for (int d = 0; d < study->problem->dim; d++)
+    for (int d = 0; d < study->problem->space.dim; d++)
         if (shift[d] != 0)
             most = fmax(most,
                         fabs(shift[d]) / variable_scale(study->problem, d, study->found.centre[d]));
@@ -61,6 +61,6 @@ static inline double slope_along(const mode_study *study, int mode)
 }
 
 /* Sets the verdict and the gain, once the modes have been classified. */
-throng_status reach_verdict(throng_solver *solver, mode_study *study);
+throng_status test_optimality(throng_solver *solver, mode_study *study);
 
 #endif

@@ -10,11 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../context.h"
 #include "../cpu/blas.h"
-#include "../error.h"
 #include "../plugin.h"
-#include "../text.h"
 #include "mode_study.h"
 
 enum { FEWEST_FOR_A_GPU = 1024, CHECKS_PER_MODE = 2 };
@@ -38,7 +39,7 @@ static throng_status diagonalise(throng_solver *solver, mode_study *study)
     const char *named =
         solver->session ? solver->backend->name : solver->common[OPTION_BACKEND].text;
     const throng_backend *backend = NULL;
-    if (n >= FEWEST_FOR_A_GPU && !same_name(named, "auto"))
+    if (n >= FEWEST_FOR_A_GPU && !throng_same_name(named, "auto"))
         TRY(find_backend(solver->problem->context, named, &backend));
     double *eigenvalues = study->stored->eigenvalues;
     study->stored->modes.backend = backend && backend->diagonalise ? backend->name : "cpu";
@@ -57,7 +58,7 @@ static void spread_vectors(const mode_study *study)
         double largest = 0;
         for (size_t i = 0; i < n; i++)
             largest = fabs(own[i]) > fabs(largest) ? own[i] : largest;
-        double *vector = study->stored->vectors + mode * (size_t)study->problem->dim;
+        double *vector = study->stored->vectors + mode * (size_t)study->problem->space.dim;
         for (size_t i = 0; i < n; i++)
             vector[study->found.variables[i]] = largest < 0 ? -own[i] : own[i];
     }
@@ -85,7 +86,7 @@ static void refine(mode_study *study)
         if (curvature <= least_resolved(study, mode) ||
             fabs(length) * extent_of(study, vector) > hair)
             continue;
-        for (int d = 0; d < study->problem->dim; d++)
+        for (int d = 0; d < study->problem->space.dim; d++)
             shift_variable(study->problem, d, length * vector[d], study->refined);
     }
 }
@@ -116,7 +117,7 @@ static void move_along_mode(const void *subject, int64_t index, double *point)
     const int64_t check = (index - 1) / 2;
     const double *vector = vector_of(study, check / CHECKS_PER_MODE);
     const double reach = (index % 2 ? 1 : -1) * reach_of_check(study, check);
-    for (int d = 0; d < study->problem->dim; d++)
+    for (int d = 0; d < study->problem->space.dim; d++)
         shift_variable(study->problem, d, reach * vector[d], point);
 }
 
@@ -132,7 +133,7 @@ static void take_curvature(void *subject, int64_t index, const double *numbers)
     const double *vector = vector_of(study, check / CHECKS_PER_MODE);
     const double reach = reach_of_check(study, check);
     double part = study->found.from_gradient ? 0 : (sign * *numbers - study->refined_cost) / reach;
-    for (int d = 0; study->found.from_gradient && d < study->problem->dim; d++)
+    for (int d = 0; study->found.from_gradient && d < study->problem->space.dim; d++)
         if (vector[d] != 0)
             part += (index % 2 ? sign : -sign) * numbers[1 + d] * vector[d] / 2;
     study->curvatures[check] += part / reach;
@@ -176,13 +177,13 @@ static throng_status study_modes(throng_solver *solver, mode_study *study)
     TRY(probe(solver, &(probe_plan){study->refined, 1 + (int64_t)found->count * CHECKS_PER_MODE * 2,
                                     found->from_gradient, move_along_mode, take_curvature, study}));
     classify_modes(study);
-    return reach_verdict(solver, study);
+    return test_optimality(solver, study);
 }
 
 static throng_status prepare_study(mode_study *study)
 {
     const size_t n = (size_t)study->found.count;
-    const size_t dim = (size_t)study->problem->dim;
+    const size_t dim = (size_t)study->problem->space.dim;
     stored_modes *stored = study->stored = calloc(1, sizeof *stored);
     if (!stored || !(stored->eigenvalues = calloc(n + 1, sizeof(double))) ||
         !(stored->vectors = calloc(n * dim + 1, sizeof(double))) ||

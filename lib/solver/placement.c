@@ -3,16 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../context.h"
-#include "../error.h"
-#include "../text.h"
+#include "../cpu/backend.h"
 #include "forecast.h"
 
 /* NULL if the choice is open. */
 static const char *required_backend(const throng_solver *solver, bool device_callback)
 {
     const char *named = solver->common[OPTION_BACKEND].text;
-    if (!same_name(named, "auto"))
+    if (!throng_same_name(named, "auto"))
         return named;
     if (solver->checkpoints.found)
         return solver->checkpoints.found->backend;
@@ -23,34 +25,42 @@ static const char *required_backend(const throng_solver *solver, bool device_cal
     return gpu_only ? "cuda" : NULL;
 }
 
-static throng_status attempt_on(throng_solver *solver, const char *name, backend_attempt *attempt)
+typedef struct job_placement {
+    throng_solver *solver;
+    bool caller_evaluates;
+    bool is_planned_for_gpu;
+    backend_attempt *attempt;
+} job_placement;
+
+static throng_status attempt_job(void *subject, const throng_backend *backend)
 {
-    const throng_backend *backend = NULL;
-    TRY(find_backend(solver->problem->context, name, &backend));
-    TRY(plan_source(solver, same_name(name, "cuda"), &solver->plan.job));
-    return attempt(solver, backend);
+    const job_placement *own = subject;
+    throng_solver *solver = own->solver;
+    const bool on_gpu = throng_same_name(backend->name, "cuda");
+    if (solver->method->ask && !is_cpu(backend))
+        return fail(THRONG_ERROR_INPUT, "%s is a host method, and needs the cpu back end",
+                    solver->method->name);
+    if (!on_gpu || !own->is_planned_for_gpu)
+        TRY(plan_search(solver, own->caller_evaluates, on_gpu, &solver->plan));
+    TRY(plan_source(solver, on_gpu, &solver->plan.job));
+    return own->attempt(solver, backend);
 }
 
 throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_attempt *attempt)
 {
-    const bool device_callback = form_of(&solver->problem->objective)->needs_device;
-    const char *required = required_backend(solver, device_callback && !caller_evaluates);
+    const objective_form *form = form_of(&solver->problem->objective);
+    const char *required = required_backend(solver, form->needs_device && !caller_evaluates);
+    job_placement own = {solver, caller_evaluates, false, attempt};
+    throng_forecast forecast = {0};
     /* A method may size itself for the back end, so a job is weighed as the GPU would get it. */
-    const bool on_gpu = !required || same_name(required, "cuda");
-    const throng_status planned = plan_search(solver, caller_evaluates, on_gpu, &solver->plan);
-    if (required)
-        return planned == THRONG_OK ? attempt_on(solver, required, attempt) : planned;
-    if (planned == THRONG_OK) /* the CPU's source tells the work on either */
-        TRY(plan_source(solver, false, &solver->plan.job));
-    if (planned == THRONG_OK && is_sooner_on_a_gpu(solver)) {
-        const throng_status status = attempt_on(solver, "cuda", attempt);
-        /* A lack of memory comes and goes, so it must not decide where a seed runs. */
-        if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)
-            return status;
-        solver->note = format_text("the GPU was passed over: %s", throng_last_error());
+    if (!required && form->is_compiled && !caller_evaluates && !solver->method->ask &&
+        plan_search(solver, false, true, &solver->plan) == THRONG_OK) {
+        own.is_planned_for_gpu = true;
+        TRY(plan_source(solver, false, &solver->plan.job)); /* the CPU's tells the work on either */
+        forecast = forecast_search(solver);
     }
-    TRY(plan_search(solver, caller_evaluates, false, &solver->plan));
-    return attempt_on(solver, "cpu", attempt);
+    return throng_place(solver->problem->context, required ? required : "auto", forecast,
+                        attempt_job, &own, &solver->note);
 }
 
 throng_status evaluation_backend(const throng_solver *solver, const throng_backend **backend)

@@ -3,11 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <throng/detail/terms.h>
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
 
-#include "../clock.h"
-#include "../error.h"
-#include "../problem/tour.h"
 #include "solver.h"
 
 const char *throng_stop_name(throng_stop stop)
@@ -25,84 +23,21 @@ const char *throng_stop_name(throng_stop stop)
     return (size_t)stop < sizeof names / sizeof *names ? names[stop] : "unknown";
 }
 
-double readout_bytes(const throng_job *job)
-{
-    return job->runs *
-               (sizeof(throng_result) + sizeof(point_outcome) + (double)job->dim * sizeof(double)) +
-           trace_bytes(job);
-}
-
-void release_readout(result_store *readout)
-{
-    free(readout->runs);
-    free(readout->best_points);
-    free(readout->best_outcomes);
-    release_traces(&readout->traces);
-    *readout = (struct result_store){0};
-}
-
-throng_status allocate_readout(const throng_job *job, result_store *readout)
-{
-    const size_t runs = (size_t)job->runs;
-    readout->runs = calloc(runs, sizeof *readout->runs);
-    readout->best_points = calloc(runs * (size_t)job->dim, sizeof *readout->best_points);
-    readout->best_outcomes = calloc(runs, sizeof *readout->best_outcomes);
-    return readout->runs && readout->best_points && readout->best_outcomes
-               ? allocate_traces(job, &readout->traces)
-               : fail_memory();
-}
-
-static bool is_infeasible(const throng_solver *solver, int index)
-{
-    const double cost = solver->runs[index].best_cost;
-    return solver->plan.rules.is_constrained && cost >= THRONG_INFEASIBLE_COST && cost < INFINITY;
-}
-
-/* A back end keeps only an infeasible point's standing. Its objective is a source, which nobody can
- * see being called again; but that may need compiling, which a progress report must not wait for.
- */
+/* A back end keeps only an infeasible point's ranking key. Its objective is a source, which nobody
+ * can see being called again; but that may need compiling, which a progress report must not wait
+ * for. */
 static throng_status recover_infeasible_values(throng_solver *solver)
 {
-    const throng_job *job = &solver->plan.job;
-    result_store *out = &solver->readout;
-    const size_t dim = (size_t)job->dim;
-    int count = 0;
-    for (int i = 0; i < job->runs; i++) {
-        count += is_infeasible(solver, i);
-        out->best_outcomes[i] = (point_outcome){NAN, NAN};
-    }
-    if (count == 0 || solver->is_watched || solver->abandoned.solver || solver->last_read.is_final)
-        return THRONG_OK;
-    double *points = malloc((size_t)count * dim * sizeof *points);
-    point_outcome *outcomes = calloc((size_t)count, sizeof *outcomes);
-    for (int i = 0, row = 0; points && i < job->runs; i++)
-        if (is_infeasible(solver, i))
-            memcpy(points + (size_t)row++ * dim, out->best_points + (size_t)i * dim,
-                   dim * sizeof *points);
-    const throng_status status =
-        points && outcomes ? assess_again(solver, points, count, outcomes) : fail_memory();
-    for (int i = 0, row = 0; status == THRONG_OK && i < job->runs; i++)
-        if (is_infeasible(solver, i))
-            out->best_outcomes[i] = outcomes[row++];
-    free(points);
-    free(outcomes);
-    return status;
-}
-
-static point_outcome best_outcome(const throng_solver *solver, int index)
-{
-    const double cost = solver->runs[index].best_cost;
-    if (!is_infeasible(solver, index))
-        return cost < INFINITY ? (point_outcome){solver->plan.rules.sign * cost, 0}
-                               : (point_outcome){NAN, NAN};
-    const point_outcome kept = solver->readout.best_outcomes[index];
-    return (point_outcome){kept.value,
-                           kept.violation > 0 ? kept.violation : throng_violation_of(cost)};
+    for (int i = 0; i < solver->plan.job.runs; i++)
+        keep_evaluation(&solver->archive, i, &(throng_evaluation){.value = NAN, .violation = NAN});
+    return solver->is_watched || solver->abandoned.solver || solver->last_read.is_final
+               ? THRONG_OK
+               : assess_infeasible_bests(solver);
 }
 
 static int count_constraints(const throng_solver *solver)
 {
-    const int learnt = report_of(solver->handout.evaluator).constraints;
+    const int learnt = report_of(solver->host_round.evaluator).constraints;
     return (learnt >= 0 ? learnt : solver->problem->objective.constraints) +
            solver->problem->formulas.count;
 }
@@ -111,16 +46,12 @@ static throng_result present_run(throng_solver *solver, int index, double second
 {
     const throng_job *job = &solver->plan.job;
     const throng_run *run = &solver->runs[index];
-    const bool valid = run->best_cost < INFINITY;
     const double time_share = seconds / (solver->plan.deadline - solver->began);
     const double share = fmax((double)run->evaluations / (double)job->rules->budget, time_share);
     const throng_stop stop =
         run->stop == THRONG_RUN_HELD ? THRONG_STOP_NONE : (throng_stop)run->stop;
-    const point_outcome best = best_outcome(solver, index);
-    const evaluator_report report = report_of(solver->handout.evaluator);
+    const evaluator_report report = report_of(solver->host_round.evaluator);
     throng_result result = {
-        .best_value = best.value,
-        .best_point = valid ? solver->readout.best_points + (size_t)index * (size_t)job->dim : NULL,
         .stop = stop,
         .run = run->number,
         .evaluations = run->evaluations,
@@ -138,23 +69,19 @@ static throng_result present_run(throng_solver *solver, int index, double second
         .seconds = seconds,
         .setup_seconds = solver->setup_seconds,
         .progress = stop == THRONG_STOP_NONE ? fmin(share, 1) : 1,
-        .feasible = best.violation == 0,
-        .violation = best.violation,
         .constraint_count = count_constraints(solver),
         .checkpoint_seconds = solver->checkpoints.seconds,
         .workers_busy = report.busy_share,
         .first_failure = report.first_failure,
-        .search_value = best.value,
         .standard_error = NAN,
-        .joules = solver->done && solver->rank_count <= 1 ? solver->joules : NAN,
-        .ranks = solver->rank_count,
+        .joules = solver->done && solver->ranks.count <= 1 ? solver->joules : NAN,
+        .ranks = solver->ranks.count,
     };
-    if (valid && solver->problem->kind == KIND_DEADLINES && solver->done) {
-        const estimate fresh = estimate_afresh(solver->problem, result.best_point);
-        result.best_value = fresh.mean;
-        result.standard_error = fresh.standard_error;
-    }
-    present_trace(job, solver->runs, index, &solver->readout.traces, &result);
+    present_archive(job, solver->runs, index, &solver->archive, &result);
+    const throng_problem *problem = solver->problem;
+    if (result.best_point && problem->type.estimate && solver->done)
+        result.best_value =
+            problem->type.estimate(problem, result.best_point, &result.standard_error);
     return result;
 }
 
@@ -174,11 +101,11 @@ static throng_result summarise(const throng_solver *solver)
         if (solver->runs[i].best_cost < solver->runs[best].best_cost)
             best = i;
 
-    throng_result summary = solver->readout.runs[best];
+    throng_result summary = solver->results.runs[best];
     summary.evaluations = summary.invalid_evaluations = 0;
     summary.progress = 0;
     for (int i = 0; i < runs; i++) {
-        const throng_result *run = &solver->readout.runs[i];
+        const throng_result *run = &solver->results.runs[i];
         summary.evaluations += run->evaluations;
         summary.invalid_evaluations += run->invalid_evaluations;
         summary.progress += run->progress;
@@ -191,27 +118,26 @@ static throng_result summarise(const throng_solver *solver)
 
 static double seconds_of(const throng_solver *solver)
 {
-    return solver->done ? solver->seconds : clock_seconds() - solver->began;
+    return solver->done ? solver->seconds : throng_seconds() - solver->began;
 }
 
 throng_status read_coordinates(throng_solver *solver)
 {
-    solver->readout.current = false;
+    solver->results.current = false;
     return read_backend(solver);
 }
 
 static throng_status present_own(throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
-    result_store *out = &solver->readout;
+    double *best_points = solver->archive.best_points;
     TRY(read_coordinates(solver));
-    if (job->scales)
-        decode_points(job, out->best_points, job->runs, out->best_points);
+    decode_points(&solver->plan.box, best_points, job->runs, best_points);
     if (job->rules->is_constrained && !solver->placement.host_evaluates)
         TRY(recover_infeasible_values(solver));
     const double seconds = seconds_of(solver);
     for (int i = 0; i < job->runs; i++)
-        out->runs[i] = present_run(solver, i, seconds);
+        solver->results.runs[i] = present_run(solver, i, seconds);
     return THRONG_OK;
 }
 
@@ -219,11 +145,11 @@ static throng_status present_own(throng_solver *solver)
 static throng_status present_gathered(throng_solver *solver)
 {
     const double seconds = seconds_of(solver);
-    for (throng_result *run = solver->readout.runs;
-         run < solver->readout.runs + solver->plan.job.runs; run++) {
+    for (throng_result *run = solver->results.runs;
+         run < solver->results.runs + solver->plan.job.runs; run++) {
         run->seconds = seconds;
         run->setup_seconds = solver->setup_seconds;
-        run->ranks = solver->rank_count;
+        run->ranks = solver->ranks.count;
         run->joules = NAN;
     }
     return THRONG_OK;
@@ -235,12 +161,12 @@ throng_status read_results(throng_solver *solver)
         return fail(THRONG_ERROR_INPUT, "there is no result without a solver");
     if (!has_begun(solver))
         return fail(THRONG_ERROR_ORDER, "there is no result before the search has begun");
-    result_store *out = &solver->readout;
+    result_store *out = &solver->results;
     if (out->current)
         return THRONG_OK;
     if (solver->busy)
         return fail(THRONG_ERROR_ORDER, "an objective cannot ask for its own solver's result");
-    TRY(solver->gathering ? present_gathered(solver) : present_own(solver));
+    TRY(solver->ranks.gathering ? present_gathered(solver) : present_own(solver));
     out->summary = summarise(solver);
     out->current = true;
     return THRONG_OK;
@@ -248,7 +174,7 @@ throng_status read_results(throng_solver *solver)
 
 const throng_result *throng_solver_result(throng_solver *solver)
 {
-    return read_results(solver) == THRONG_OK ? &solver->readout.summary : NULL;
+    return read_results(solver) == THRONG_OK ? &solver->results.summary : NULL;
 }
 
 const throng_result *throng_solver_run_result(throng_solver *solver, int index)
@@ -257,7 +183,8 @@ const throng_result *throng_solver_run_result(throng_solver *solver, int index)
         return NULL;
     const int runs = solver->plan.job.runs;
     if (index >= 0 && index < runs)
-        return &solver->readout.runs[index];
-    set_error(THRONG_ERROR_INPUT, "a run's index must be from 0 to %d, not %d", runs - 1, index);
+        return &solver->results.runs[index];
+    throng_set_error(THRONG_ERROR_INPUT, "a run's index must be from 0 to %d, not %d", runs - 1,
+                     index);
     return NULL;
 }

@@ -3,15 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <throng/detail/tally.h>
-#include <throng/detail/terms.h>
+#include <throng/detail/bookkeeping.h>
+#include <throng/detail/constraints.h>
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
+#include <throng/support/text.h>
 
-#include "../checkpoint/identity.h"
-#include "../clock.h"
-#include "../error.h"
 #include "../memory.h"
-#include "../ranks/gathering.h"
-#include "../text.h"
+#include "identity.h"
 #include "placement.h"
 #include "solver.h"
 
@@ -32,12 +31,15 @@ void release_search(throng_solver *solver)
 {
     if (solver->session)
         solver->backend->close(solver->session);
-    release_gathering(solver->gathering);
-    solver->gathering = NULL;
-    solver->rank_count = 0;
-    release_handout(&solver->handout);
+    if (solver->ranks.gathering)
+        solver->ranks.release_gathering(solver->ranks.gathering);
+    solver->ranks.gathering = NULL;
+    solver->ranks.count = 0;
+    release_host_round(&solver->host_round);
     close_last_read(&solver->last_read);
-    release_readout(&solver->readout);
+    release_archive(&solver->archive);
+    free(solver->results.runs);
+    solver->results = (result_store){0};
     release_plan(&solver->plan);
     free(solver->runs);
     free(solver->note);
@@ -56,18 +58,23 @@ throng_status check_objective(const throng_solver *solver)
 /* The easier of the two, where both are set. */
 static double target_cost(const throng_solver *solver, const throng_problem *problem)
 {
-    const option_value *target = &solver->common[OPTION_TARGET];
-    const option_value *error = &solver->common[OPTION_TARGET_ERROR];
+    const throng_setting *target = &solver->common[OPTION_TARGET];
+    const throng_setting *error = &solver->common[OPTION_TARGET_ERROR];
     const double sign = solver->plan.rules.sign;
     const double cost = fmax(target->present ? sign * target->number : -INFINITY,
                              error->present ? sign * problem->optimum + error->number : -INFINITY);
     return solver->plan.rules.is_constrained ? fmin(cost, THRONG_INFEASIBLE_COST / 2) : cost;
 }
 
+static double result_bytes(const throng_job *job)
+{
+    return (double)job->runs * sizeof(throng_result) + archive_bytes(job);
+}
+
 static throng_status create_runs(throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
-    TRY(check_free_memory((double)job->runs * sizeof(throng_run) + readout_bytes(job)));
+    TRY(throng_check_memory((double)job->runs * sizeof(throng_run) + result_bytes(job)));
     free(solver->runs); /* of an attempt on another back end */
     solver->runs = allocate_aligned((size_t)job->runs * sizeof(throng_run));
     if (!solver->runs)
@@ -78,7 +85,7 @@ static throng_status create_runs(throng_solver *solver)
         solver->runs[i] = (throng_run){.best_cost = INFINITY,
                                        .target_cost = target_cost(solver, own.problem),
                                        .number = (uint32_t)(own.first_run + i % each),
-                                       .allowance = first_allowance(job),
+                                       .batch_size = first_batch_size(job),
                                        .wanted = job->population};
     }
     return THRONG_OK;
@@ -88,12 +95,12 @@ static throng_status create_runs(throng_solver *solver)
 static throng_status check_host_memory(const throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
-    double bytes = readout_bytes(job);
+    double bytes = result_bytes(job);
     if (solver->placement.host_evaluates)
-        bytes += handout_bytes(job);
-    if (same_name(solver->backend->name, "cpu"))
+        bytes += host_round_bytes(job);
+    if (throng_same_name(solver->backend->name, "cpu"))
         bytes += (double)solver->placement.memory_bytes;
-    return check_free_memory(bytes);
+    return throng_check_memory(bytes);
 }
 
 static throng_status open_session(throng_solver *solver, const throng_backend *backend)
@@ -107,7 +114,8 @@ static throng_status open_session(throng_solver *solver, const throng_backend *b
 /* Adds a line to a text that may be NULL. Without memory it is left out. */
 static void add_line(char **text, const char *line)
 {
-    char *longer = line ? format_text("%s%s%s", *text ? *text : "", *text ? "\n" : "", line) : NULL;
+    char *longer =
+        line ? throng_format("%s%s%s", *text ? *text : "", *text ? "\n" : "", line) : NULL;
     if (!longer)
         return;
     free(*text);
@@ -132,15 +140,17 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 {
     TRY(place(solver, caller_evaluates, open_session));
     add_line(&solver->note, solver->placement.note);
-    solver->placement.host_evaluates |= solver->farm != NULL; /* its schedule is split */
+    solver->placement.host_evaluates |= solver->ranks.farm != NULL; /* its schedule is split */
     TRY(check_host_memory(solver));
-    TRY(allocate_readout(&solver->plan.job, &solver->readout));
+    TRY(open_archive(&solver->plan.job, &solver->archive));
+    if (!(solver->results.runs = calloc((size_t)solver->plan.job.runs, sizeof(throng_result))))
+        return fail_memory();
     TRY(solver->checkpoints.path ? check_against_checkpoint(solver, describe_search(solver))
                                  : THRONG_OK);
     if (solver->placement.host_evaluates)
-        TRY(create_handout(solver));
+        TRY(create_host_round(solver));
     solver->meter = start_meter(solver->backend, solver->plan.job.device);
-    solver->began = clock_seconds();
+    solver->began = throng_seconds();
     TRY(take_up_checkpoint(solver));
     return open_last_read(solver);
 }
@@ -148,7 +158,7 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 /* A failed beginning leaves the solver as it was, so that the caller can mend a setting. */
 throng_status begin_search(throng_solver *solver, bool caller_evaluates)
 {
-    const double entered = clock_seconds();
+    const double entered = throng_seconds();
     compile_limit limit = limit_of(solver, true);
     impose_limit(&limit);
     const throng_status status = set_up(solver, caller_evaluates);
@@ -158,13 +168,13 @@ throng_status begin_search(throng_solver *solver, bool caller_evaluates)
         return status;
     }
     const throng_job *job = &solver->plan.job;
-    option_value *common = solver->common;
+    throng_setting *common = solver->common;
     if (!solver->plan.shape.has_no_fixed_population)
         common[OPTION_POPULATION] = integer_option(solver->plan.shape.population);
-    parse_option(&common_options[OPTION_PRECISION], job->f32 ? "f32" : "f64",
-                 &common[OPTION_PRECISION]);
+    throng_parse_option(&common_options[OPTION_PRECISION], job->f32 ? "f32" : "f64",
+                        &common[OPTION_PRECISION]);
     common[OPTION_THREADS] = integer_option(job->threads);
-    parse_option(&common_options[OPTION_LOCAL], solver->plan.local, &common[OPTION_LOCAL]);
+    throng_parse_option(&common_options[OPTION_LOCAL], solver->plan.local, &common[OPTION_LOCAL]);
     if (job->rules->rounds > 1)
         common[OPTION_LOCAL_EVALS] = integer_option(job->rules->rounds - 1);
     if (job->rules->budget < INT64_MAX)
@@ -173,12 +183,12 @@ throng_status begin_search(throng_solver *solver, bool caller_evaluates)
         common[OPTION_STAGNATION] = integer_option(job->rules->stagnation);
 
     if (job->rules->is_constrained)
-        parse_option(&common_options[OPTION_EQUALITY_TOLERANCE],
-                     spell_number(job->rules->equality_tolerance).text,
-                     &common[OPTION_EQUALITY_TOLERANCE]);
+        throng_parse_option(&common_options[OPTION_EQUALITY_TOLERANCE],
+                            throng_spell(job->rules->equality_tolerance).text,
+                            &common[OPTION_EQUALITY_TOLERANCE]);
 
-    solver->setup_seconds = clock_seconds() - entered;
-    solver->next_watch = clock_seconds() + solver->watch_interval;
+    solver->setup_seconds = throng_seconds() - entered;
+    solver->next_watch = throng_seconds() + solver->watch_interval;
     if (common[OPTION_TIME].present)
         solver->plan.deadline = solver->began + common[OPTION_TIME].number;
     return THRONG_OK;
@@ -189,11 +199,12 @@ static throng_status enter(throng_solver *solver, bool caller_evaluates)
 {
     if (solver->busy)
         return fail(THRONG_ERROR_ORDER, "a solver cannot be advanced from its own callback");
-    if (solver->gathering)
+    if (solver->ranks.gathering)
         return solver->done ? THRONG_OK
                             : fail(THRONG_ERROR_ORDER, "the solver is at work on ranks");
     if (!solver->session) {
-        for (int option = OPTION_SPREAD; !solver->farm && option <= OPTION_MIGRATION; option++)
+        for (int option = OPTION_SPREAD; !solver->ranks.farm && option <= OPTION_MIGRATION;
+             option++)
             if (solver->common[option].present)
                 return fail(THRONG_ERROR_INPUT,
                             "%s is for a search on MPI ranks, by throng-mpi or throng_mpi_run",
@@ -254,12 +265,12 @@ void watch_search(throng_solver *solver)
     if (summary && solver->watcher(summary, solver->watcher_user))
         throng_solver_request_stop(solver);
     solver->busy = false;
-    solver->next_watch = clock_seconds() + solver->watch_interval;
+    solver->next_watch = throng_seconds() + solver->watch_interval;
 }
 
 void watch_if_due(throng_solver *solver)
 {
-    if (solver->watcher && clock_seconds() >= solver->next_watch)
+    if (solver->watcher && throng_seconds() >= solver->next_watch)
         watch_search(solver);
 }
 
@@ -273,17 +284,19 @@ static bool any_run_active(const throng_solver *solver)
 
 static throng_status fail_without_a_valid_point(const throng_solver *solver)
 {
-    const char *failure = report_of(solver->handout.evaluator).first_failure;
+    const char *failure = report_of(solver->host_round.evaluator).first_failure;
     const bool is_external = form_of(solver->plan.job.objective)->is_external;
     const int constraints = solver->problem->objective.constraints;
     if (failure)
         return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: %s", failure);
     if (is_external && solver->runs[0].evaluations == 0)
         return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: no evaluation had finished");
-    set_error(THRONG_ERROR_NO_VALID_POINT, "no valid point: every evaluation gave NaN or infinity");
+    throng_set_error(THRONG_ERROR_NO_VALID_POINT,
+                     "no valid point: every evaluation gave NaN or infinity");
     if (constraints > 0 && !is_external)
-        set_error(THRONG_ERROR_NO_VALID_POINT, "%s, or set more or fewer constraints than %d",
-                  throng_last_error(), constraints);
+        throng_set_error(THRONG_ERROR_NO_VALID_POINT,
+                         "%s, or set more or fewer constraints than %d", throng_last_error(),
+                         constraints);
     return THRONG_ERROR_NO_VALID_POINT;
 }
 
@@ -310,8 +323,8 @@ throng_status end_search(throng_solver *solver, throng_status status)
                       throng_violation_of(best_cost));
 
     solver->done = true;
-    solver->readout.current = false;
-    solver->seconds = clock_seconds() - solver->began;
+    solver->results.current = false;
+    solver->seconds = throng_seconds() - solver->began;
     solver->joules = read_meter(&solver->meter);
     solver->outcome = status;
     if (status != THRONG_OK)
@@ -325,8 +338,8 @@ throng_status end_search(throng_solver *solver, throng_status status)
 static throng_status settle(throng_solver *solver, throng_status status)
 {
     const throng_job *job = &solver->plan.job;
-    solver->readout.current = false;
-    read_clock(job, solver->runs, clock_seconds() - solver->began, &solver->readout.traces);
+    solver->results.current = false;
+    read_clock(job, solver->runs, throng_seconds() - solver->began, &solver->archive.traces);
     if (status == THRONG_OK)
         status = tend_checkpoint(solver, false);
     if (status != THRONG_OK || !any_run_active(solver))
@@ -348,7 +361,7 @@ static bool is_over(const throng_solver *solver)
 static throng_status make_generations(throng_solver *solver, int generations)
 {
     solver->busy = true;
-    solver->readout.current = false;
+    solver->results.current = false;
     const throng_status status = solver->placement.host_evaluates
                                      ? evaluate_round(solver)
                                      : advance_backend(solver, generations);
@@ -391,10 +404,10 @@ throng_status throng_solver_run(throng_solver *solver)
         return fail_null();
     TRY(enter(solver, false));
     int generations = 1;
-    double before = clock_seconds();
+    double before = throng_seconds();
     while (!solver->done) {
         TRY(advance(solver, generations));
-        const double after = clock_seconds();
+        const double after = throng_seconds();
         generations = next_burst(solver, generations, after - before, after);
         before = after;
     }
@@ -404,14 +417,14 @@ throng_status throng_solver_run(throng_solver *solver)
 throng_status advance_until(throng_solver *solver, int64_t generation, double seconds)
 {
     throng_run *run = solver->runs;
-    double before = clock_seconds();
+    double before = throng_seconds();
     const double deadline = before + seconds;
     while (throng_goes_on(&solver->plan.rules, run) && run->generation < generation &&
            !is_over(solver)) {
         const int count = (int)fmin(fmax(solver->burst, 1), (double)(generation - run->generation));
         TRY(make_generations(solver, count));
-        const double after = clock_seconds();
-        read_clock(&solver->plan.job, run, after - solver->began, &solver->readout.traces);
+        const double after = throng_seconds();
+        read_clock(&solver->plan.job, run, after - solver->began, &solver->archive.traces);
         solver->burst = next_burst(solver, count, after - before, after);
         if ((before = after) >= deadline || is_stop_due(&solver->plan))
             break;
@@ -429,11 +442,11 @@ throng_status throng_solver_ask(throng_solver *solver, const double **points, in
     TRY(enter(solver, true));
     if (solver->done)
         return search_outcome(solver);
-    handout *out = &solver->handout;
+    host_round *out = &solver->host_round;
     if (!out->evaluator->batch) {
         if (is_over(solver))
             return end_search(solver, THRONG_OK);
-        const throng_status status = hand_out(solver);
+        const throng_status status = submit_round(solver);
         if (status != THRONG_OK)
             return end_search(solver, status);
     }
@@ -446,7 +459,7 @@ throng_status throng_solver_tell(throng_solver *solver, const double *values)
 {
     if (!solver)
         return fail_null();
-    evaluator *caller = solver->handout.evaluator;
+    evaluator *caller = solver->host_round.evaluator;
     const bool was_asked = caller && form_of(caller->job->objective)->is_callers;
     if (was_asked && solver->done && !solver->busy)
         return search_outcome(solver); /* the ask gave no rows */
@@ -455,5 +468,5 @@ throng_status throng_solver_tell(throng_solver *solver, const double *values)
     if (!values)
         return fail_null();
     tell_evaluator(caller, values);
-    return settle(solver, take_back(solver));
+    return settle(solver, accept_round(solver));
 }

@@ -5,26 +5,41 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../context.h"
-#include "../error.h"
-#include "../text.h"
 
 static throng_status check_suits(const throng_method *method, const throng_problem *problem)
 {
-    if (is_among(searched_kind(problem), method->kind))
+    if (throng_is_among(problem->type.name, method->kind))
         return THRONG_OK;
-    if (problem->kind == KIND_REAL && is_among("gradient", method->kind))
+    if (is_real(problem) && throng_is_among("gradient", method->kind))
         return obstacle_to_gradient(problem) ? fail(THRONG_ERROR_INPUT, "%s needs %s", method->name,
                                                     obstacle_to_gradient(problem))
                                              : THRONG_OK;
-    if (!permutes(problem) || !is_among("permutation", method->kind))
-        return fail(
-            THRONG_ERROR_INPUT, "%s does not search %s%s", method->name, kind_in_words(problem),
-            problem->kind == KIND_TOUR && is_among("deadlines", method->kind) ? " without deadlines"
-                                                                              : "");
-    if (problem->dim > MAX_ITEMS)
-        return fail(THRONG_ERROR_INPUT, "%s takes at most %d cities", method->name, MAX_ITEMS);
+    if (problem->type.needs_own_method || !throng_is_among(kind_of_space(problem), method->kind)) {
+        const throng_problem_type *own = find_type(problem->context, method->kind);
+        return fail(THRONG_ERROR_INPUT, "%s does not search %s%s%s", method->name,
+                    problem->type.plural, own ? ", only " : "", own ? own->plural : "");
+    }
+    if (permutes(problem) && problem->space.dim > MAX_ITEMS)
+        return fail(THRONG_ERROR_INPUT, "%s takes at most %d %ss", method->name, MAX_ITEMS,
+                    problem->space.item);
     return THRONG_OK;
+}
+
+/* Of the most particular kind that has one. */
+static throng_status find_default_method(const throng_problem *problem,
+                                         const throng_method **method)
+{
+    const char *const kinds[] = {obstacle_to_gradient(problem) ? NULL : "gradient",
+                                 problem->type.name,
+                                 problem->type.needs_own_method ? NULL : kind_of_space(problem)};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (kinds[i] && (*method = default_method(problem->context, kinds[i])))
+            return THRONG_OK;
+    return fail(THRONG_ERROR_INPUT, "no algorithm for %s is registered", problem->type.plural);
 }
 
 /* A user's source may always take this long to compile. */
@@ -32,7 +47,7 @@ static const double least_seconds_to_compile = 5;
 
 compile_limit limit_of(const throng_solver *solver, bool is_search)
 {
-    const option_value *time = &solver->common[OPTION_TIME];
+    const throng_setting *time = &solver->common[OPTION_TIME];
     compile_limit limit = limit_by(solver->stop_requested);
     if (!is_search && limit.grace > 0) /* that request was for the search */
         limit.stop_requested = NULL;
@@ -62,10 +77,11 @@ static throng_status choose_method(throng_solver *solver, const char *algorithm)
     if (algorithm)
         TRY(find_registered(problem->context, THRONG_ALGORITHMS, algorithm, &item));
     TRY(read_source(solver));
-    const char *kind = obstacle_to_gradient(problem) ? searched_kind(problem) : "gradient";
-    if (!item || (item->method.defers && !is_among(kind, item->method.kind)))
-        TRY(find_default_method(problem->context, kind, &item));
-    solver->method = &item->method;
+    const char *kind = obstacle_to_gradient(problem) ? problem->type.name : "gradient";
+    if (item && (!item->method.defers || throng_is_among(kind, item->method.kind)))
+        solver->method = &item->method;
+    else
+        TRY(find_default_method(problem, &solver->method));
     return check_suits(solver->method, problem);
 }
 
@@ -90,9 +106,11 @@ throng_status throng_solver_create(throng_problem *problem, const char *algorith
     }
     const throng_method *method = created->method;
     for (int i = 0; i < COMMON_OPTION_COUNT; i++)
-        parse_option(&common_options[i], common_options[i].default_value, &created->common[i]);
+        throng_parse_option(&common_options[i], common_options[i].default_value,
+                            &created->common[i]);
     for (int i = 0; i < method->option_count; i++)
-        parse_option(&method->options[i], method->options[i].default_value, &created->own[i]);
+        throng_parse_option(&method->options[i], method->options[i].default_value,
+                            &created->own[i]);
     *solver = created;
     return THRONG_OK;
 }
@@ -124,21 +142,21 @@ throng_status check_not_begun(const throng_solver *solver)
 }
 
 static throng_status locate_option(throng_solver *solver, const char *name,
-                                   const throng_option **option, option_value **value)
+                                   const throng_option **option, throng_setting **value)
 {
     const throng_method *method = solver->method;
-    const int own = find_option(method->options, method->option_count, name);
-    const int common = find_option(common_options, COMMON_OPTION_COUNT, name);
+    const int own = throng_find_option(method->options, method->option_count, name);
+    const int common = throng_find_option(common_options, COMMON_OPTION_COUNT, name);
     if (own >= 0 || common >= 0) {
         *option = own >= 0 ? &method->options[own] : &common_options[common];
         *value = own >= 0 ? &solver->own[own] : &solver->common[common];
         return THRONG_OK;
     }
-    set_error(THRONG_ERROR_INPUT, "%s has no option '%s'; known:", method->name, name);
+    throng_set_error(THRONG_ERROR_INPUT, "%s has no option '%s'; known:", method->name, name);
     for (int i = 0; i < method->option_count + COMMON_OPTION_COUNT; i++)
-        set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
-                  i < method->option_count ? method->options[i].name
-                                           : common_options[i - method->option_count].name);
+        throng_set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
+                         i < method->option_count ? method->options[i].name
+                                                  : common_options[i - method->option_count].name);
     return THRONG_ERROR_INPUT;
 }
 
@@ -148,52 +166,37 @@ throng_status throng_solver_set(throng_solver *solver, const char *option, const
         return fail_null();
     TRY(check_not_begun(solver));
     const throng_option *described = NULL;
-    option_value *stored = NULL;
+    throng_setting *stored = NULL;
     TRY(locate_option(solver, option, &described, &stored));
     const throng_problem *problem = solver->problem;
-    if ((problem->points || is_route(problem)) && stored == &solver->common[OPTION_PRECISION] &&
-        same_name(value, "f32"))
-        return fail(THRONG_ERROR_INPUT, "a %s is always scored in f64",
-                    problem->points ? "clustering" : "tour");
-    TRY(parse_option(described, value, stored));
+    if (problem->type.needs_f64 && stored == &solver->common[OPTION_PRECISION] &&
+        throng_same_name(value, "f32"))
+        return fail(THRONG_ERROR_INPUT, "%s is always scored in f64", problem->type.noun);
+    TRY(throng_parse_option(described, value, stored));
     solver->has_chosen_device |= stored == &solver->common[OPTION_DEVICE];
     return THRONG_OK;
 }
 
 throng_status throng_solver_set_number(throng_solver *solver, const char *option, double value)
 {
-    return throng_solver_set(solver, option, spell_number(value).text);
+    return throng_solver_set(solver, option, throng_spell(value).text);
 }
 
 const char *throng_solver_get(throng_solver *solver, const char *option)
 {
     const throng_option *described = NULL;
-    option_value *stored = NULL;
+    throng_setting *stored = NULL;
     if (!solver || !option)
         return NULL;
     if (locate_option(solver, option, &described, &stored) != THRONG_OK)
-        return same_name(option, "algorithm") ? solver->method->name : NULL;
+        return throng_same_name(option, "algorithm") ? solver->method->name : NULL;
     return stored->present ? stored->text : NULL;
 }
 
 static throng_status check_start(const throng_problem *problem, const double *point)
 {
-    if (permutes(problem))
-        TRY(check_permutation(problem, point));
-    for (int d = 0; problem->lower && d < problem->dim; d++) {
-        if (permutes(problem) && problem->lower[d] == problem->upper[d] &&
-            point[d] != problem->lower[d])
-            return fail(THRONG_ERROR_INPUT, "the start moves item %d, which is pinned", d + 1);
-        if (!(point[d] >= problem->lower[d] && point[d] <= problem->upper[d]))
-            return fail(THRONG_ERROR_INPUT, "%s: the start %s is outside the bounds [%s, %s]",
-                        label_variable(problem, d).text, spell_number(point[d]).text,
-                        spell_number(problem->lower[d]).text, spell_number(problem->upper[d]).text);
-        if (throng_problem_variable_flags(problem, d) & THRONG_INTEGER &&
-            point[d] != floor(point[d]))
-            return fail(THRONG_ERROR_INPUT, "%s: the start %s is not an integer",
-                        label_variable(problem, d).text, spell_number(point[d]).text);
-    }
-    return THRONG_OK;
+    TRY(check_point(problem, point));
+    return check_within(&problem->space, point);
 }
 
 throng_status throng_solver_set_starts(throng_solver *solver, const double *points, int count)
@@ -203,15 +206,15 @@ throng_status throng_solver_set_starts(throng_solver *solver, const double *poin
         return fail_null();
     TRY(check_not_begun(solver));
     const throng_problem *problem = solver->problem;
-    const int most = problem->kind == KIND_REAL ? MOST_COORDINATES / problem->dim : 1;
+    const int most = is_real(problem) ? MOST_COORDINATES / problem->space.dim : 1;
     if (count < 1 || count > most)
         return fail(THRONG_ERROR_INPUT, "this problem takes 1 to %d starts, not %d", most, count);
     for (int row = 0; row < count; row++)
-        if (check_start(problem, points + (size_t)row * (size_t)problem->dim) != THRONG_OK)
+        if (check_start(problem, points + (size_t)row * (size_t)problem->space.dim) != THRONG_OK)
             return count > 1
                        ? fail(THRONG_ERROR_INPUT, "start %d, %s", row + 1, throng_last_error())
                        : THRONG_ERROR_INPUT;
-    const size_t bytes = (size_t)count * (size_t)problem->dim * sizeof *points;
+    const size_t bytes = (size_t)count * (size_t)problem->space.dim * sizeof *points;
     double *copy = malloc(bytes);
     if (!copy)
         return fail_memory();

@@ -3,16 +3,17 @@
 #ifndef THRONG_LIB_SOLVER_H
 #define THRONG_LIB_SOLVER_H
 
-#include "../checkpoint/checkpoint.h"
+#include "../archive/archive.h"
 #include "../compile/limit.h"
 #include "../form.h"
 #include "../meter.h"
 #include "../options.h"
 #include "../problem/problem.h"
 #include "../source/prepare.h"
-#include "handout.h"
+#include "../space/coordinates.h"
+#include "checkpoints.h"
+#include "host_round.h"
 #include "last_read.h"
-#include "trace.h"
 
 typedef struct instance {
     throng_problem *problem;
@@ -29,9 +30,7 @@ typedef struct job_plan {
     throng_objective stacked; /* with the data of several instances, or without its form */
     double *stacked_values, *milestones;
     char *first_state;
-    double *points; /* the job's bounds and starts */
-    double *guest;  /* the last row of those, if it takes any */
-    throng_scale *scales;
+    coordinate_box box;
     char *formulas;           /* as plain C, by which a checkpoint knows them */
     char *tabulated_formulas; /* what the job has in its place, if they are many */
     const char *local;        /* the local step's name */
@@ -43,23 +42,32 @@ typedef struct job_plan {
     char **warnings;
 } job_plan;
 
-/* What has been read back from the back end. */
 typedef struct result_store {
     bool current;
     throng_result *runs;
     throng_result summary;
-    double *best_points;
-    point_outcome *best_outcomes; /* of infeasible ones */
-    trace_store traces;
 } result_store;
+
+/* What a search on ranks puts in place of a solver's own parts: see ../ranks. */
+typedef struct rank_parts {
+    int count;
+    bool takes_migrants;
+    int64_t planned_budget; /* in place of the one that the options give; or 0 */
+
+    struct point_farm *farm; /* evaluates the points, if not NULL */
+    throng_status (*open_farm)(struct point_farm *farm, evaluator_settings settings,
+                               evaluator **opened);
+    struct gathering *gathering; /* holds the results, in place of a session */
+    void (*release_gathering)(struct gathering *gathering);
+} rank_parts;
 
 struct throng_solver {
     throng_problem *problem;
     instance *added;
     int added_count;
     const throng_method *method;
-    option_value common[COMMON_OPTION_COUNT];
-    option_value own[THRONG_MAX_OPTIONS];
+    throng_setting common[COMMON_OPTION_COUNT];
+    throng_setting own[THRONG_MAX_OPTIONS];
     double *starts;
     int start_count;
     checkpointer checkpoints;
@@ -75,12 +83,8 @@ struct throng_solver {
     double watch_interval, next_watch;
     atomic_bool own_stop, *stop_requested; /* a part of a search on ranks goes by the whole's */
 
-    /* For a search on ranks: see ../ranks. */
-    int rank_count;
-    bool has_chosen_device, takes_guests;
-    int64_t planned_budget;      /* in place of the one that the options give; or 0 */
-    struct point_farm *farm;     /* evaluates the points, if not NULL */
-    struct gathering *gathering; /* holds the results, in place of a session */
+    bool has_chosen_device;
+    rank_parts ranks;
 
     job_plan plan;
     const throng_backend *backend;
@@ -88,8 +92,9 @@ struct throng_solver {
     throng_placement placement;
     char *note;
     throng_run *runs;
-    handout handout;
-    result_store readout;
+    host_round host_round;
+    run_archive archive;
+    result_store results;
     last_read last_read;
     throng_abandoned abandoned; /* zeroed, unless a call was */
 
@@ -106,13 +111,13 @@ struct throng_solver {
 
 static inline bool has_begun(const throng_solver *solver)
 {
-    return solver->session || solver->gathering;
+    return solver->session || solver->ranks.gathering;
 }
 
 throng_status check_not_begun(const throng_solver *solver);
 throng_status check_objective(const throng_solver *solver);
 /* Whether the objective's form suits the constraints, the variables and the options. */
-throng_status check_terms(const throng_solver *solver, bool caller_evaluates);
+throng_status check_form_suits(const throng_solver *solver, bool caller_evaluates);
 double equality_tolerance(const throng_solver *solver);
 
 /* Instance 0 is the solver's own problem. */
@@ -127,22 +132,18 @@ throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job);
 /* A job for the search, with no objective if the caller evaluates. release_plan undoes it. */
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu,
                           job_plan *plan);
-/* Parts of that. The last three need the method adapted and the rules planned. */
+/* Parts of that. The last two need the method adapted and the rules planned. */
 throng_status plan_instances(const throng_solver *solver, bool caller_evaluates, job_plan *plan);
 throng_status plan_milestones(const throng_solver *solver, job_plan *plan);
-throng_status plan_search_space(const throng_solver *solver, job_plan *plan);
 throng_status plan_state(job_plan *plan);
 void release_plan(job_plan *plan);
 
-int first_allowance(const throng_job *job);
+int first_batch_size(const throng_job *job);
 /* Whether the clock or a request says so. */
 bool is_stop_due(const job_plan *plan);
 
-/* For a job with scales: the user's points, from a method's. The arrays may be one. */
-void decode_points(const throng_job *job, const double *coordinates, int64_t count, double *points);
-/* Scores points of a source again, on the search's back end. */
-throng_status assess_again(throng_solver *solver, const double *points, int count,
-                           point_outcome *outcomes);
+/* Scores the runs' best points that are infeasible again, for the archive. */
+throng_status assess_infeasible_bests(throng_solver *solver);
 
 /* Rows of the numbers that the objective gives: its value, and its own constraints or its gradient.
  */
@@ -167,13 +168,8 @@ throng_status search_outcome(const throng_solver *solver); /* once done, with it
 void watch_search(throng_solver *solver);
 void watch_if_due(throng_solver *solver);
 
-/* Makes the readout current. The second fetches only the best points, as the method sees them. */
+/* Makes the results current. The second fetches only the best points, as the method sees them. */
 throng_status read_results(throng_solver *solver);
 throng_status read_coordinates(throng_solver *solver);
-
-/* Host memory that the results of a job take. */
-double readout_bytes(const throng_job *job);
-throng_status allocate_readout(const throng_job *job, result_store *readout);
-void release_readout(result_store *readout);
 
 #endif

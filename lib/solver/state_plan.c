@@ -1,24 +1,26 @@
 /* Lays out a method's state, gives it its first content, and checks its stages against it. */
 #include <stdlib.h>
 
-#include <throng/detail/algebra.h>
 #include <throng/detail/sizes.h>
+#include <throng/kernel/algebra.h>
+#include <throng/support/error.h>
 
-#include "../error.h"
+#include "../cpu/host_method.h"
 #include "../memory.h"
 #include "solver.h"
 
 static void add_array(throng_job *job, int array, size_t bytes)
 {
-    const size_t alignment = 128; /* a GPU's cache line */
     job->state_offsets[array] = job->state_bytes;
-    job->state_bytes += round_up(bytes, alignment);
+    job->state_bytes += round_up(bytes, STATE_ALIGNMENT);
 }
 
 static void place_arrays(throng_job *job, const throng_shape *shape)
 {
     for (int array = 0; array < job->method->state_count; array++)
         add_array(job, array, job->method->state_bytes(shape, array));
+    if (job->method->ask)
+        add_array(job, ASKED_ROWS, (size_t)job->population * (size_t)job->dim * sizeof(double));
     if (job->rules->rounds > 1) {
         const size_t row_bytes = (size_t)job->dim * shape->real_size;
         add_array(job, THRONG_LOCAL_POINTS, (size_t)job->population * row_bytes);
@@ -91,7 +93,7 @@ static throng_status fill_arrays(job_plan *plan)
         return THRONG_OK;
     job->first_state_bytes =
         job->state_offsets[last] + job->method->state_bytes(&plan->shape, last);
-    TRY(check_free_memory((double)job->first_state_bytes));
+    TRY(throng_check_memory((double)job->first_state_bytes));
     if (!(job->first_state = plan->first_state = allocate_aligned(job->first_state_bytes)))
         return fail_memory();
     for (int array = 0; array <= last; array++)

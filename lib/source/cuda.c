@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
+#include <throng/support/error.h>
+
 #include "../compile/toolchain.h"
-#include "../error.h"
 #include "cuda_rules.h"
 #include "recursion.h"
 
@@ -38,7 +39,7 @@ const syntax_node *expression_at(const syntax_tree *tree, const syntax_node *nod
 /* The team's macros are not expanded, so what comes of them has no tokens of its own. */
 static bool has_own_tokens(const syntax_tree *tree, const syntax_node *node)
 {
-    return node->start < node->end && !has_prefix(tree->text + node->start, "THRONG_TEAM_");
+    return node->start < node->end && !throng_has_prefix(tree->text + node->start, "THRONG_TEAM_");
 }
 
 /* In `struct s {..} a, b;` the struct is a sibling of the variables, and again a child of each. */
@@ -102,8 +103,8 @@ throng_status translate_for_cuda(const source_target *target, const syntax_tree 
                        .is_clashing_tag =
                            kept_memory(&text, ((size_t)tree->token_count + 1) * sizeof(bool)),
                        .offsets = kept_memory(&text, (size_t)tree->node_count * sizeof(long long))};
-    text_stream whole;
-    if (text.lacks_memory || !open_text(&whole)) {
+    throng_text whole;
+    if (text.lacks_memory || !throng_open_text(&whole)) {
         free(close_edits(&text));
         return fail_memory();
     }
@@ -120,7 +121,7 @@ throng_status translate_for_cuda(const source_target *target, const syntax_tree 
         write_refusal(&own, whole.stream);
     char *translated = close_edits(&text);
     fputs(translated && !own.refusal ? translated : "", whole.stream);
-    const throng_status status = replace_text(source, close_text(&whole));
+    const throng_status status = replace_text(source, throng_close_text(&whole));
     const bool is_whole = translated != NULL;
     free(translated);
     source->allocates |= own.allocates;

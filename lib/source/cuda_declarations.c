@@ -188,7 +188,7 @@ static void translate_function(translation *own, const syntax_node *function)
         /* It would hide the library's function. Our own are defined after the source. */
         const bool is_alone = token_is(tree, token_after(tree, range.last), ";") &&
                               !token_is(tree, token_before(tree, opening - 1), ",");
-        if (is_alone && !has_prefix(function->name, "throng_"))
+        if (is_alone && !throng_has_prefix(function->name, "throng_"))
             replace(own->text, range, "");
     } else if (function == definition) {
         const int last = token_before(tree, tokens_of(tree, body_of(function)).first);

@@ -241,11 +241,11 @@ static void translate_list(translation *own, const syntax_node *list)
         return;
     part whole = {.type = parent->type};
     fill(own, &whole, list);
-    text_stream text;
+    throng_text text;
     char *made = NULL;
-    if (open_text(&text)) {
+    if (throng_open_text(&text)) {
         write_part(own, &whole, text.stream);
-        made = close_text(&text);
+        made = throng_close_text(&text);
     }
     replace(own->text, tokens_of(own->tree, list), kept_text(own->text, made));
 }

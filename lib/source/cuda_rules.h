@@ -3,7 +3,8 @@
 #ifndef THRONG_LIB_SOURCE_CUDA_RULES_H
 #define THRONG_LIB_SOURCE_CUDA_RULES_H
 
-#include "../text.h"
+#include <throng/support/text.h>
+
 #include "edits.h"
 #include "passes.h"
 

@@ -105,8 +105,8 @@ const char *spelled_parameters(translation *own, CXType function, const char *pr
 static const char *spelled_number(translation *own, CXType type)
 {
     const char *name = kept_string(own, clang.getTypeSpelling(type));
-    name += has_prefix(name, "const ") ? strlen("const ") : 0;
-    name += has_prefix(name, "volatile ") ? strlen("volatile ") : 0;
+    name += throng_has_prefix(name, "const ") ? strlen("const ") : 0;
+    name += throng_has_prefix(name, "volatile ") ? strlen("volatile ") : 0;
     return type.kind == CXType_LongDouble ? "double" : name;
 }
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../text.h"
+#include <throng/support/text.h>
 
 /* In the order in which they are printed. NULL changes nothing. */
 typedef struct token_edit {
@@ -50,7 +50,7 @@ const char *words(edited_text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *made = format_text_list(format, arguments);
+    char *made = throng_format_list(format, arguments);
     va_end(arguments);
     return kept_text(text, made);
 }
@@ -160,9 +160,9 @@ static void print_token(const edited_text *text, int token, FILE *out)
 
 const char *text_of(edited_text *text, token_range range)
 {
-    text_stream line;
+    throng_text line;
     char *made = NULL;
-    if (open_text(&line)) {
+    if (throng_open_text(&line)) {
         for (int token = range.first; token <= range.last; token = token_after(text->tree, token)) {
             if (token > range.first) {
                 if (text->tree->tokens[token].start > text->tree->tokens[token - 1].end)
@@ -171,7 +171,7 @@ const char *text_of(edited_text *text, token_range range)
             }
             print_token(text, token, line.stream);
         }
-        made = close_text(&line);
+        made = throng_close_text(&line);
     }
     return kept_text(text, made);
 }
@@ -179,8 +179,8 @@ const char *text_of(edited_text *text, token_range range)
 static char *print_whole(const edited_text *text)
 {
     const syntax_tree *tree = text->tree;
-    text_stream whole;
-    if (!open_text(&whole))
+    throng_text whole;
+    if (!throng_open_text(&whole))
         return NULL;
     int place = 0;
     for (int token = 0; token < tree->token_count; token++) {
@@ -191,7 +191,7 @@ static char *print_whole(const edited_text *text)
     }
     fputs(tree->text + place, whole.stream);
     print_addition(whole.stream, text->edits[tree->token_count].ahead);
-    return close_text(&whole);
+    return throng_close_text(&whole);
 }
 
 char *close_edits(edited_text *text)

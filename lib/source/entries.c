@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/cache.h"
 #include "../compile/toolchain.h"
-#include "../error.h"
-#include "../text.h"
 
 /* Whether the compiler takes the text, which this frees, as far as an object file. */
 static throng_status try_text(const throng_objective *objective, char *text, bool *compiles)
@@ -46,12 +47,12 @@ static throng_status probe_source(const throng_objective *objective, const char 
         return fail_memory();
     throng_status status = try_text(
         objective,
-        format_text("%s%s\nextern __typeof__(%s) throng_probe __attribute__((alias(\"%s\")));",
-                    definitions, text, name, name),
+        throng_format("%s%s\nextern __typeof__(%s) throng_probe __attribute__((alias(\"%s\")));",
+                      definitions, text, name, name),
         defines);
     *is_sure = *defines;
     if (status == THRONG_OK && !*defines) {
-        status = try_text(objective, format_text("%s%s", definitions, text), is_sure);
+        status = try_text(objective, throng_format("%s%s", definitions, text), is_sure);
         *defines = !*is_sure;
     }
     free(definitions);
@@ -65,7 +66,7 @@ static throng_status source_defines(const throng_objective *objective, const fla
     if (!mentions_name(flat->text, name))
         return THRONG_OK;
     char *key =
-        format_text("whether %s is defined in %" PRIx64 "\n%s", name, flat->digest, flat->text);
+        throng_format("whether %s is defined in %" PRIx64 "\n%s", name, flat->digest, flat->text);
     throng_status status = key ? THRONG_OK : fail_memory();
     throng_binary answer = {0};
     bool is_sure = false;
@@ -96,7 +97,7 @@ static throng_status linked_files_define(const throng_objective *objective, cons
         compiler_output output;
         status = run_compiler(&(compiler_task){objective->source.name, folder, true}, &arguments,
                               &output);
-        char *wanted = format_text("definition of %s", name);
+        char *wanted = throng_format("definition of %s", name);
         if (status == THRONG_OK && !wanted)
             status = fail_memory();
         if (status == THRONG_OK && output.has_failed)

@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 
-#include "../error.h"
-#include "../text.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "edits.h"
 #include "parse.h"
 
@@ -55,7 +56,7 @@ static throng_status mark_selected(const source_target *target, edited_text *tex
     long long index = 0;
     if (status == THRONG_OK)
         EACH_WITHIN (node, tree.root)
-            if (node->kind == CXCursor_EnumConstantDecl && has_prefix(node->name, PROBE) &&
+            if (node->kind == CXCursor_EnumConstantDecl && throng_has_prefix(node->name, PROBE) &&
                 evaluate_integer(node->first, &index) && index >= 0 &&
                 index < text->tree->node_count)
                 is_selected[index] = true;

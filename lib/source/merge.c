@@ -10,10 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/toolchain.h"
-#include "../error.h"
 #include "../hash.h"
-#include "../text.h"
 #include "parse.h"
 
 /* One at file scope, as a range of tokens. */
@@ -278,8 +279,8 @@ static void keep_declaration(void *kept)
 
 static throng_status write_files(const file *files, int count, char **text)
 {
-    text_stream merged;
-    if (!open_text(&merged))
+    throng_text merged;
+    if (!throng_open_text(&merged))
         return fail_memory();
     void *earlier = NULL;
     bool has_memory = true;
@@ -289,7 +290,7 @@ static throng_status write_files(const file *files, int count, char **text)
             has_memory &= tsearch(&own->declarations[i], &earlier, compare_hashes) != NULL;
     }
     tdestroy(earlier, keep_declaration);
-    *text = close_text(&merged);
+    *text = throng_close_text(&merged);
     return *text && has_memory ? THRONG_OK : fail_memory();
 }
 

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/toolchain.h"
-#include "../error.h"
 #include "../loops/pragmas.h"
-#include "../text.h"
 #include "edits.h"
 
 /* What a call gives on one thread; NULL for any other node. */
@@ -28,7 +29,7 @@ static bool manages_threads(const throng_objective *objective, const syntax_tree
     static const char *const words[] = {"atomic", "critical", "threadprivate", NULL};
     bool manages = has_openmp_word(tree, (token_span){0, tree->token_count}, words);
     EACH_WITHIN (node, tree->root)
-        manages |= node->kind == CXCursor_DeclRefExpr && has_prefix(node->name, "omp_");
+        manages |= node->kind == CXCursor_DeclRefExpr && throng_has_prefix(node->name, "omp_");
     for (int i = 0; i < source_count(objective); i++) /* even under `#ifdef _OPENMP` */
         manages |= mentions_name(source_at(objective, i)->text, "omp_get_thread_num");
     return manages;

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/compiler.h"
 #include "../compile/toolchain.h"
-#include "../error.h"
-#include "../text.h"
 #include "openmp.h"
 #include "preprocess.h"
 

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../loops/loops.h"
-#include "../text.h"
 #include "cuda.h"
 #include "generic.h"
 #include "openmp.h"
@@ -56,7 +57,7 @@ static throng_status rewrite_loops(const source_target *target, const syntax_tre
     TRY(shared.text ? replace_text(source, shared.text) : THRONG_OK);
     if (!shared.is_studied || target->on_gpu)
         return THRONG_OK;
-    source->flags = format_text(SCALAR_WAVES "%s", shared.sharing.chunks ? " -fopenmp" : "");
+    source->flags = throng_format(SCALAR_WAVES "%s", shared.sharing.chunks ? " -fopenmp" : "");
     return source->flags ? THRONG_OK : fail_memory();
 }
 

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/toolchain.h"
-#include "../error.h"
 #include "../hash.h"
-#include "../text.h"
 #include "merge.h"
 #include "prepared.h"
 
@@ -17,8 +18,8 @@ static throng_prepared_source guess_traits(const char *text)
     return (throng_prepared_source){
         .long_form = long_form,
         .type_generic = long_form || toolchain.mentions(text, "tgmath.h"),
-        .uses_team = toolchain.mentions(text, "THRONG_TEAM_") ||
-                     toolchain.mentions(text, "detail/scenarios.h"),
+        .uses_team =
+            toolchain.mentions(text, "THRONG_TEAM_") || toolchain.mentions(text, "throng/kernel/"),
         .allocates = toolchain.mentions(text, "malloc") || toolchain.mentions(text, "calloc")};
 }
 
@@ -75,7 +76,7 @@ static throng_status join_flats(const flat_source *flats, const source_target *t
     source->is_rewritten = needs_flat_text(target);
     if (flats[1].text)
         return merge_sources(target->objective, target->f32, flats, &source->text);
-    return (source->text = format_text("%s", flats->text)) ? THRONG_OK : fail_memory();
+    return (source->text = throng_format("%s", flats->text)) ? THRONG_OK : fail_memory();
 }
 
 static throng_status analyse(const flat_source *flats, const source_target *target,
@@ -107,7 +108,7 @@ static throng_status leave_as_written(const flat_source *flats, const source_tar
     else
         return fail(failure, "the files of %s cannot be joined for the GPU: %s", written->name,
                     throng_last_error());
-    source->note = format_text("%s runs as written: %s", written->name, throng_last_error());
+    source->note = throng_format("%s runs as written: %s", written->name, throng_last_error());
     return source->note ? THRONG_OK : fail_memory();
 }
 

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/text.h>
+
 #include "../compile/cache.h"
 #include "../compile/toolchain.h"
-#include "../text.h"
 
 #define STRING(name) offsetof(throng_prepared_source, name)
 static const size_t strings[] = {STRING(text), STRING(flags), STRING(note), STRING(report)};
@@ -31,8 +32,8 @@ char *prepared_key(const flat_source *flats, const source_target *target)
 {
     const throng_objective *objective = target->objective;
     char *definitions = toolchain.definitions(target->f32, objective);
-    text_stream key;
-    if (!definitions || !open_text(&key)) {
+    throng_text key;
+    if (!definitions || !throng_open_text(&key)) {
         free(definitions);
         return NULL;
     }
@@ -48,7 +49,7 @@ char *prepared_key(const flat_source *flats, const source_target *target)
     for (const flat_source *flat = flats; flat->text; flat++)
         fprintf(key.stream, "%" PRIx64 "\n%s", flat->digest, flat->text);
     free(definitions);
-    return close_text(&key);
+    return throng_close_text(&key);
 }
 
 bool load_prepared(const char *key, throng_prepared_source *source)
@@ -74,8 +75,8 @@ bool load_prepared(const char *key, throng_prepared_source *source)
 
 void store_prepared(const char *key, const throng_prepared_source *source)
 {
-    text_stream entry;
-    if (!open_text(&entry))
+    throng_text entry;
+    if (!throng_open_text(&entry))
         return;
     fwrite(source, sizeof *source, 1, entry.stream);
     for (int i = 0; i < STRING_COUNT; i++) {
@@ -83,7 +84,7 @@ void store_prepared(const char *key, const throng_prepared_source *source)
         if (string)
             fwrite(string, 1, strlen(string) + 1, entry.stream);
     }
-    char *bytes = close_text(&entry);
+    char *bytes = throng_close_text(&entry);
     if (bytes)
         cache_store(key, &(throng_binary){bytes, entry.size});
     free(bytes);

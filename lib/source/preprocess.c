@@ -6,12 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
 #include "../compile/cache.h"
 #include "../compile/recall.h"
 #include "../compile/toolchain.h"
-#include "../error.h"
 #include "../hash.h"
-#include "../text.h"
 
 #define STAND_INS "stand-ins"
 
@@ -191,7 +192,7 @@ static throng_status read_line(flattener *own, const char *line)
         note_include(own, line);
     else if (after(line, "#define ") && !after(line, "#define THRONG_"))
         return keep_macro(own, after(line, "#define "));
-    else if (!is_blank(line))
+    else if (!throng_is_blank(line))
         write_line(own, line);
     if (after(line, "#undef ")) /* which stays, since the macro may be a header's */
         forget_macro(own, after(line, "#undef "));
@@ -200,8 +201,8 @@ static throng_status read_line(flattener *own, const char *line)
 
 static throng_status flatten(const char *folder, char *output, flat_source *flat)
 {
-    text_stream text;
-    if (!open_text(&text))
+    throng_text text;
+    if (!throng_open_text(&text))
         return fail_memory();
     flattener own = {.folder = folder, .flat = flat, .out = text.stream, .read = {"", 1}};
     throng_status status = THRONG_OK;
@@ -218,7 +219,7 @@ static throng_status flatten(const char *folder, char *output, flat_source *flat
     }
     close_line(&own);
     free(own.macros);
-    flat->text = close_text(&text);
+    flat->text = throng_close_text(&text);
     TRY(status);
     return flat->text ? THRONG_OK : fail_memory();
 }
@@ -263,15 +264,15 @@ static throng_status preprocess(const c_build *unit, input_list *inputs, FILE *p
 
 static char *unit_text(const throng_objective *objective, const throng_source *source, bool f32)
 {
-    text_stream text;
-    if (!open_text(&text))
+    throng_text text;
+    if (!throng_open_text(&text))
         return NULL;
     fprintf(text.stream, "/* Flattened by %" PRIx64 " */\n", own_build());
     write_precision_and_data(text.stream, f32, objective);
     fputs(BEGINNING "\n", text.stream);
     write_project_macros(text.stream, objective->project);
     write_source(text.stream, source);
-    return close_text(&text);
+    return throng_close_text(&text);
 }
 
 throng_status preprocess_source(const throng_objective *objective, const throng_source *source,

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../error.h"
+#include <throng/support/error.h>
 
 libclang_table clang;
 

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/error.h>
+
 #include "../compile/toolchain.h"
-#include "../error.h"
 
 #define TEXT_NAME "/throng/source.c"
 

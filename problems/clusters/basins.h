@@ -35,7 +35,7 @@ THRONG_TASK_FUNCTION float evenness_of(uint64_t level)
 
 #ifndef __CUDACC_RTC__
 /* Unless a point `climbs`, each is a peak. Call free_landscape whatever the outcome. */
-landscape survey(throng_workshop *shop, const neighbourhoods *graph, int scale, bool climbs);
+landscape survey(throng_queue *queue, const neighbourhoods *graph, int scale, bool climbs);
 void free_landscape(landscape *land);
 #endif
 

@@ -1,4 +1,12 @@
-/* The family of point sets: its options, limits and objectives. */
+/* The type of clusterings: its options, limits and objectives. */
+#include <string.h>
+
+#include <throng/support/error.h>
+#include <throng/support/memory.h>
+#include <throng/support/options.h>
+#include <throng/support/placement.h>
+#include <throng/support/text.h>
+
 #include "model.h"
 
 #define TASK_FILES(X)                                                                              \
@@ -10,12 +18,13 @@ static const throng_source task_files[] = {TASK_FILES(LIST){0}};
 
 THRONG_EMBED(clusters_kernel_text, "problems/clusters/clusters_kernel.h");
 
+enum { MAX_POINTS = 1 << 24, MAX_COORDINATES = 4096 };
 /* Dunn measures all pairs of points once, and DBCV for every candidate. */
 enum { MAX_DUNN_POINTS = 200000, MAX_DBCV_POINTS = 10000, MAX_DBCV_VALUES = 1000000 };
 
 enum { FITNESS, CLUSTERS, MIN_CLUSTERS, MAX_CLUSTERS, NOISE, STANDARDIZE, OPTION_COUNT };
 
-static const throng_option options[OPTION_COUNT] = {
+static const throng_option own_options[OPTION_COUNT] = {
     [FITNESS] = {"fitness", THRONG_OPTION_CHOICE, "density", 0, 0, "density|dunn|dbcv",
                  "what makes a clustering good; dunn takes up to 200,000 points, and dbcv 10,000"},
     [CLUSTERS] = {"clusters", THRONG_OPTION_INTEGER, NULL, 1, MAX_GENES, NULL,
@@ -30,63 +39,201 @@ static const throng_option options[OPTION_COUNT] = {
                      "give every column the same variance, for columns in different units"},
 };
 
-static cluster_settings settings_of(const double *values)
+enum { BACKEND, THREADS, DEVICE, HARDWARE_COUNT };
+static const char *const hardware[HARDWARE_COUNT] = {"backend", "threads", "device"};
+
+/* A problem's details. */
+typedef struct clustering {
+    throng_setting own[OPTION_COUNT], hardware[HARDWARE_COUNT];
+    point_model model;
+    throng_labelling_callback callback;
+    void *user;
+} clustering;
+
+/* ---- Options ---- */
+
+static const throng_option *solver_option(const char *name)
 {
-    const int least = (int)(values[CLUSTERS] ? values[CLUSTERS] : values[MIN_CLUSTERS]);
-    const int most = (int)(values[CLUSTERS] ? values[CLUSTERS] : values[MAX_CLUSTERS]);
-    return (cluster_settings){.fitness = (fitness_kind)values[FITNESS],
-                              .least = least ? least : 1,
-                              .most = most ? most : MAX_GENES,
-                              .noise = values[NOISE] != 0,
-                              .standardize = values[STANDARDIZE] != 0};
+    const throng_option *option = NULL;
+    for (int i = 0; (option = throng_solver_option(i)) && !throng_same_name(option->name, name);)
+        i++;
+    return option;
 }
 
-/* A tree stops saving comparisons as the dimension grows. */
-static double effort_of(fitness_kind fitness, double count, double dim)
+/* NULL if it is no option of a clustering. */
+static throng_setting *setting_of(clustering *set, const char *name)
 {
-    const double compared = fmin(count, 16 * exp2(dim)) + (fitness == FITNESS_DUNN ? count : 0);
-    return count * (2e-6 + compared * dim * 1e-10);
+    for (int i = 0; i < HARDWARE_COUNT; i++)
+        if (throng_same_name(hardware[i], name))
+            return &set->hardware[i];
+    const int own = throng_find_option(own_options, OPTION_COUNT, name);
+    return own < 0 ? NULL : &set->own[own];
 }
 
-static throng_status check(const throng_host *host, const double *values, int count, int dim,
-                           double *effort)
+static throng_status take_if_known(void *set, const char *name, const char *value)
 {
-    const cluster_settings settings = settings_of(values);
-    if (values[CLUSTERS] && (values[MIN_CLUSTERS] || values[MAX_CLUSTERS]))
-        return host->fail(THRONG_ERROR_INPUT,
-                          "give the number of clusters or its bounds, not both");
-    if (settings.least > settings.most)
-        return host->fail(THRONG_ERROR_INPUT, "min_clusters %d is above max_clusters %d",
-                          settings.least, settings.most);
-    if (settings.fitness == FITNESS_DUNN &&
-        (count > MAX_DUNN_POINTS || settings.least > MAX_DUNN_GENES))
-        return host->fail(THRONG_ERROR_INPUT, "dunn takes at most %d points and %d clusters",
-                          MAX_DUNN_POINTS, MAX_DUNN_GENES);
-    if (settings.fitness == FITNESS_DBCV &&
-        (count > MAX_DBCV_POINTS || (double)count * dim > MAX_DBCV_VALUES))
-        return host->fail(THRONG_ERROR_INPUT,
-                          "dbcv takes at most %d points, with %d coordinates in all",
-                          MAX_DBCV_POINTS, MAX_DBCV_VALUES);
-    *effort = effort_of(settings.fitness, count, dim);
+    const int own = throng_find_option(own_options, OPTION_COUNT, name);
+    throng_setting *setting = setting_of(set, name);
+    return setting ? throng_parse_option(own < 0 ? solver_option(name) : &own_options[own], value,
+                                         setting)
+                   : THRONG_OK;
+}
+
+static throng_status take_option(void *set, const char *name, const char *value)
+{
+    if (setting_of(set, name))
+        return take_if_known(set, name, value);
+    throng_set_error(THRONG_ERROR_INPUT, "a clustering has no option '%s'; known:", name);
+    for (int i = 0; i < OPTION_COUNT; i++)
+        throng_set_error(THRONG_ERROR_INPUT, "%s %s,", throng_last_error(), own_options[i].name);
+    return fail(THRONG_ERROR_INPUT, "%s backend, threads, device", throng_last_error());
+}
+
+static throng_status read_options(clustering *set, const char *list, throng_option_taker *take)
+{
+    for (int i = 0; i < OPTION_COUNT; i++)
+        take_if_known(set, own_options[i].name, own_options[i].default_value);
+    for (int i = 0; i < HARDWARE_COUNT; i++)
+        take_if_known(set, hardware[i], solver_option(hardware[i])->default_value);
+    take_if_known(set, "threads", throng_spell(throng_default_threads()).text);
+    TRY(throng_each_option(list, take, set));
+
+    const throng_setting *own = set->own;
+    if (own[CLUSTERS].present && (own[MIN_CLUSTERS].present || own[MAX_CLUSTERS].present))
+        return fail(THRONG_ERROR_INPUT, "give the number of clusters or its bounds, not both");
+    const throng_setting *least = &own[own[CLUSTERS].present ? CLUSTERS : MIN_CLUSTERS];
+    const throng_setting *most = &own[own[CLUSTERS].present ? CLUSTERS : MAX_CLUSTERS];
+    set->model.settings = (cluster_settings){.fitness = (fitness_kind)own[FITNESS].integer,
+                                             .least = least->present ? (int)least->integer : 1,
+                                             .most = most->present ? (int)most->integer : MAX_GENES,
+                                             .noise = own[NOISE].integer,
+                                             .standardize = own[STANDARDIZE].integer};
     return THRONG_OK;
 }
 
-static throng_status prepare(throng_workshop *shop, const double *values, const double *points,
-                             int count, int dim, throng_point_model **model)
+/* ---- The type ---- */
+
+static const char *get_option(const throng_problem *problem, const char *name)
 {
-    if (!(*model = shop_allocate_on_host(shop, 1, sizeof **model)))
-        return shop->status;
-    (*model)->settings = settings_of(values);
-    return build_model(shop, points, count, dim, *model);
+    const throng_setting *setting = setting_of(throng_problem_details(problem), name);
+    return setting && setting->present ? setting->text : NULL;
 }
 
-static const throng_peaks *peaks_of(const throng_point_model *model)
+static void describe(const throng_problem *problem, throng_shape *shape)
 {
-    return &model->peaks;
+    shape->details = &((const clustering *)throng_problem_details(problem))->model.peaks;
 }
 
-static throng_status define(const throng_host *host, const throng_point_model *model,
-                            throng_problem *problem)
+static void free_clustering(void *details)
+{
+    release_model(&((clustering *)details)->model);
+    free(details);
+}
+
+static const throng_problem_type clustering_type = {.size = sizeof clustering_type,
+                                                    .name = "points",
+                                                    .noun = "a clustering",
+                                                    .plural = "clusterings",
+                                                    .owns_objective = true,
+                                                    .owns_variables = true,
+                                                    .needs_f64 = true,
+                                                    .needs_own_method = true,
+                                                    .has_no_islands = true,
+                                                    .options = own_options,
+                                                    .option_count = OPTION_COUNT,
+                                                    .get = get_option,
+                                                    .describe = describe,
+                                                    .free_details = free_clustering};
+
+THRONG_PLUGIN(host, context)
+{
+    static const throng_family clusters = {
+        .size = sizeof clusters,
+        .name = "clusters",
+        .help = "the clusters of a point set, of any shape, and their number",
+        .kind = "points",
+        .default_dim = 2,
+        .min_dim = 1,
+        .max_dim = MAX_COORDINATES,
+        .type = &clustering_type,
+    };
+    return host->add_family(context, &clusters);
+}
+
+/* ---- Creating ---- */
+
+typedef struct point_input {
+    const double *points;
+    int count, dim;
+    clustering *set;
+} point_input;
+
+static throng_status check_input(const point_input *input)
+{
+    const cluster_settings *settings = &input->set->model.settings;
+    const int count = input->count;
+    const int dim = input->dim;
+    if (count < 1 || count > MAX_POINTS)
+        return fail(THRONG_ERROR_INPUT, "a clustering takes 1 to %d points, not %d", MAX_POINTS,
+                    count);
+    if (dim < 1 || dim > MAX_COORDINATES)
+        return fail(THRONG_ERROR_INPUT, "a point must have 1 to %d coordinates, not %d",
+                    MAX_COORDINATES, dim);
+    const double bytes = (double)count * (400 + 26.0 * dim);
+    if (throng_check_memory(bytes) != THRONG_OK)
+        return fail(THRONG_ERROR_MEMORY,
+                    "clustering these points needs %.3g GB of memory, which is more than is free",
+                    bytes / 1e9);
+    if (settings->least > settings->most)
+        return fail(THRONG_ERROR_INPUT, "min_clusters %d is above max_clusters %d", settings->least,
+                    settings->most);
+    if (settings->fitness == FITNESS_DUNN &&
+        (count > MAX_DUNN_POINTS || settings->least > MAX_DUNN_GENES))
+        return fail(THRONG_ERROR_INPUT, "dunn takes at most %d points and %d clusters",
+                    MAX_DUNN_POINTS, MAX_DUNN_GENES);
+    if (settings->fitness == FITNESS_DBCV &&
+        (count > MAX_DBCV_POINTS || (double)count * dim > MAX_DBCV_VALUES))
+        return fail(THRONG_ERROR_INPUT, "dbcv takes at most %d points, with %d coordinates in all",
+                    MAX_DBCV_POINTS, MAX_DBCV_VALUES);
+    for (size_t i = 0; i < (size_t)count * (size_t)dim; i++)
+        if (!isfinite(input->points[i]))
+            return fail(THRONG_ERROR_INPUT, "point %zu, coordinate %zu: %g is not a finite number",
+                        i / (size_t)dim + 1, i % (size_t)dim + 1, input->points[i]);
+    return THRONG_OK;
+}
+
+/* A tree stops saving comparisons as the dimension grows. The CPU is taken to have a few cores. */
+static throng_forecast forecast_of(const point_input *input)
+{
+    const double cores = 3;
+    const double count = input->count;
+    const bool is_dunn = input->set->model.settings.fitness == FITNESS_DUNN;
+    const double compared = fmin(count, 16 * exp2(input->dim)) + (is_dunn ? count : 0);
+    return (throng_forecast){count * (2e-6 + compared * input->dim * 1e-10) / cores, 0};
+}
+
+/* Every back end gives the same bits, so a card that is full may as well be passed over. */
+static throng_status prepare_on(void *subject, const throng_backend *backend)
+{
+    const point_input *input = subject;
+    clustering *set = input->set;
+    throng_queue queue = {.task_files = task_files,
+                          .threads = (int)set->hardware[THREADS].integer,
+                          .device = (int)set->hardware[DEVICE].integer};
+    const throng_status opened = throng_queue_open(&queue, backend);
+    if (opened != THRONG_OK)
+        return throng_same_name(set->hardware[BACKEND].text, "auto") &&
+                       !throng_same_name(backend->name, "cpu")
+                   ? THRONG_ERROR_UNAVAILABLE
+                   : opened;
+    take_if_known(set, "backend", queue.backend);
+    const throng_status status =
+        build_model(&queue, input->points, input->count, input->dim, &set->model);
+    queue.operations->close(&queue);
+    return status;
+}
+
+static throng_status define(throng_problem *problem, const point_model *model)
 {
     static const char *const entries[] = {[FITNESS_DENSITY] = "density_fitness",
                                           [FITNESS_DUNN] = "dunn_index",
@@ -97,48 +244,124 @@ static throng_status define(const throng_host *host, const throng_point_model *m
     if (model->settings.fitness == FITNESS_DBCV)
         scratch += genes + (DBCV_ROWS + model->measure_rows - scales) * model->measure_columns;
 
+    TRY(throng_problem_set_box(problem, 0, 1));
+    TRY(throng_problem_replace_range(problem, 0, 0, scales - 1));
+    TRY(throng_problem_set_maximize(problem, 1));
+    TRY(throng_problem_add_data(problem, "scales", model->scale_table[0], scales, SCALE_COLUMNS));
+    TRY(throng_problem_add_data(problem, "joins", model->joins, scales * genes, JOIN_COLUMNS));
+    TRY(throng_problem_add_data(problem, "measures", model->measures, model->measure_rows,
+                                model->measure_columns));
+    TRY(throng_problem_set_scratch(problem, scratch));
+    return throng_problem_set_entry(problem,
+                                    &(throng_source){"clusters_kernel.h", clusters_kernel_text},
+                                    entries[model->settings.fitness]);
+}
+
+static throng_status create(throng_context *context, point_input input, const char *list,
+                            throng_option_taker *take, throng_problem **problem)
+{
+    clustering *set = input.set = calloc(1, sizeof *set);
+    if (!set)
+        return fail_memory();
     throng_status status = THRONG_OK;
-    if ((status =
-             host->add_data(problem, "scales", model->scale_table[0], scales, SCALE_COLUMNS)) ||
-        (status = host->add_data(problem, "joins", model->joins, scales * genes, JOIN_COLUMNS)) ||
-        (status = host->add_data(problem, "measures", model->measures, model->measure_rows,
-                                 model->measure_columns)) ||
-        (status = host->set_scratch(problem, scratch)))
+    if ((status = read_options(set, list, take)) || (status = check_input(&input)) ||
+        (status = throng_place(context, set->hardware[BACKEND].text, forecast_of(&input),
+                               prepare_on, &input, NULL)) ||
+        (status = throng_problem_create(context, 1 + set->model.peaks.genes, problem))) {
+        free_clustering(set);
         return status;
-    return host->set_source(problem, &(throng_source){"clusters_kernel.h", clusters_kernel_text},
-                            entries[model->settings.fitness]);
+    }
+    TRY(throng_problem_keep_if(throng_problem_set_type(*problem, &clustering_type, set), problem));
+    return throng_problem_keep_if(define(*problem, &set->model), problem);
 }
 
-static void forget_fitness(throng_point_model *model)
+throng_status throng_problem_create_clustering(throng_context *context, const double *points,
+                                               int count, int dim, const char *options,
+                                               throng_problem **problem)
 {
-    allow_clusters(model, model->settings.most);
+    if (problem)
+        *problem = NULL;
+    if (!context || !points || !problem)
+        return fail_null();
+    return create(context, (point_input){points, count, dim, NULL}, options, take_option, problem);
 }
 
-static const throng_clusterer clusterer = {
-    .options = options,
-    .option_count = OPTION_COUNT,
-    .task_files = task_files,
-    .check = check,
-    .prepare = prepare,
-    .free = free_model,
-    .peaks = peaks_of,
-    .define = define,
-    .forget_fitness = forget_fitness,
-    .label = label_points,
-};
+/* ---- Labels ---- */
 
-static const throng_family clusters = {
-    .size = sizeof clusters,
-    .name = "clusters",
-    .help = "the clusters of a point set, of any shape, and their number",
-    .kind = "points",
-    .default_dim = 2,
-    .min_dim = 1,
-    .max_dim = 4096,
-    .details = &clusterer,
-};
-
-THRONG_PLUGIN(host, context)
+static throng_status find_clustering(const throng_problem *problem, clustering **set)
 {
-    return host->add_family(context, &clusters);
+    *set = throng_problem_details(problem);
+    return throng_problem_has_type(problem, &clustering_type)
+               ? THRONG_OK
+               : fail(THRONG_ERROR_INPUT, "the problem is not a clustering");
+}
+
+throng_status throng_problem_labels(const throng_problem *problem, const double *solution,
+                                    int *labels, int *clusters)
+{
+    clustering *set = NULL;
+    TRY(problem && solution && labels ? find_clustering(problem, &set) : fail_null());
+    return label_points(&set->model, solution, labels, clusters ? clusters : &(int){0});
+}
+
+static double score_labelling(const double *row, int dim, void *subject)
+{
+    (void)dim;
+    const clustering *set = subject;
+    int *labels = malloc((size_t)set->model.row_count * sizeof *labels);
+    int clusters = 0;
+    double fitness = NAN;
+    if (labels && label_points(&set->model, row, labels, &clusters) == THRONG_OK)
+        fitness = set->callback(labels, set->model.row_count, clusters, set->user);
+    free(labels);
+    return fitness;
+}
+
+throng_status throng_problem_set_labelling_callback(throng_problem *problem,
+                                                    throng_labelling_callback fitness, void *user,
+                                                    unsigned flags)
+{
+    clustering *set = NULL;
+    TRY(problem && fitness ? find_clustering(problem, &set) : fail_null());
+    TRY(throng_problem_replace_callback(problem, score_labelling, set, flags));
+    set->callback = fitness;
+    set->user = user;
+    allow_clusters(&set->model, set->model.settings.most); /* the limit was the fitness's */
+    return THRONG_OK;
+}
+
+/* ---- One call ---- */
+
+static throng_status set_unless_own(void *solver, const char *name, const char *value)
+{
+    return throng_find_option(own_options, OPTION_COUNT, name) >= 0
+               ? THRONG_OK
+               : throng_solver_set(solver, name, value);
+}
+
+throng_status throng_cluster(const double *points, int count, int dim, const char *options,
+                             int *labels, int *clusters, double *fitness)
+{
+    if (!points || !labels)
+        return fail_null();
+    throng_context *context = NULL;
+    throng_problem *problem = NULL;
+    throng_solver *solver = NULL;
+    const throng_result *result = NULL;
+    throng_status status = THRONG_OK;
+    if (!(status = throng_context_create(&context)) &&
+        !(status = create(context, (point_input){points, count, dim, NULL}, options, take_if_known,
+                          &problem)) &&
+        !(status = throng_solver_create(problem, NULL, &solver)) &&
+        !(status = throng_each_option(options, set_unless_own, solver)) &&
+        !(status = throng_solver_run(solver)))
+        status = (result = throng_solver_result(solver))
+                     ? throng_problem_labels(problem, result->best_point, labels, clusters)
+                     : THRONG_ERROR_MEMORY;
+    if (status == THRONG_OK && fitness)
+        *fitness = result->best_value;
+    throng_solver_free(solver);
+    throng_problem_free(problem);
+    throng_context_free(context);
+    return status;
 }

@@ -11,6 +11,8 @@
 #ifndef CLUSTERS_KERNEL_H
 #define CLUSTERS_KERNEL_H
 
+#define THRONG_F64_ONLY
+
 #ifndef THRONG_DATA_NAMES
 #define THRONG_DATA_NAMES scales, joins, measures
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include <throng/detail/workshop.h>
+#include <throng/queue.h>
 
 /* The largest coordinate becomes about 2 to this power, which leaves most room below it. */
 enum { LARGEST_EXPONENT = 100 };
@@ -57,7 +57,7 @@ static int compare_rows(const void *a, const void *b, void *subject)
     return 0;
 }
 
-static void sort_by_hash(throng_workshop *shop, const given_rows *given, uint64_t *hashes,
+static void sort_by_hash(throng_queue *queue, const given_rows *given, uint64_t *hashes,
                          int32_t *rows)
 {
     const size_t count = (size_t)given->count;
@@ -65,13 +65,13 @@ static void sort_by_hash(throng_workshop *shop, const given_rows *given, uint64_
         hashes[row] = hash_row(given, row);
         rows[row] = row;
     }
-    uint64_t *keys = shop_import(shop, hashes, count, sizeof *keys);
-    int32_t *values = shop_import(shop, rows, count, sizeof *values);
-    shop_sort(shop, keys, values, given->count);
-    shop_read(shop, hashes, keys, count * sizeof *keys);
-    shop_read(shop, rows, values, count * sizeof *values);
-    shop_release(shop, keys);
-    shop_release(shop, values);
+    uint64_t *keys = throng_queue_import(queue, hashes, count, sizeof *keys);
+    int32_t *values = throng_queue_import(queue, rows, count, sizeof *values);
+    throng_queue_sort(queue, keys, values, given->count);
+    throng_queue_read(queue, hashes, keys, count * sizeof *keys);
+    throng_queue_read(queue, rows, values, count * sizeof *values);
+    throng_queue_release(queue, keys);
+    throng_queue_release(queue, values);
 }
 
 static void keep_distinct(given_rows *given, const uint64_t *hashes, int32_t *rows,
@@ -122,21 +122,22 @@ static void standardize_column(double *values, size_t count, size_t stride)
         values[i * stride] = (values[i * stride] - mean) / deviation;
 }
 
-distinct_points find_distinct(throng_workshop *shop, const double *rows, int count, int dim,
+distinct_points find_distinct(throng_queue *queue, const double *rows, int count, int dim,
                               bool standardize)
 {
-    given_rows given = {rows, count, dim, shop_allocate_on_host(shop, (size_t)dim, sizeof(int)), 0};
-    uint64_t *hashes = shop_allocate_on_host(shop, (size_t)count, sizeof *hashes);
-    int32_t *order = shop_allocate_on_host(shop, (size_t)count, sizeof *order);
-    if (shop_works(shop)) {
+    given_rows given = {rows, count, dim,
+                        throng_queue_allocate_on_host(queue, (size_t)dim, sizeof(int)), 0};
+    uint64_t *hashes = throng_queue_allocate_on_host(queue, (size_t)count, sizeof *hashes);
+    int32_t *order = throng_queue_allocate_on_host(queue, (size_t)count, sizeof *order);
+    if (throng_queue_works(queue)) {
         choose_columns(&given);
-        sort_by_hash(shop, &given, hashes, order);
+        sort_by_hash(queue, &given, hashes, order);
     }
     distinct_points points = {.dim = given.dim, .row_count = count};
     const size_t width = (size_t)points.dim;
-    points.rows = shop_allocate_on_host(shop, (size_t)count * width, sizeof *points.rows);
-    points.of_row = shop_allocate_on_host(shop, (size_t)count, sizeof *points.of_row);
-    if (shop_works(shop)) {
+    points.rows = throng_queue_allocate_on_host(queue, (size_t)count * width, sizeof *points.rows);
+    points.of_row = throng_queue_allocate_on_host(queue, (size_t)count, sizeof *points.of_row);
+    if (throng_queue_works(queue)) {
         keep_distinct(&given, hashes, order, &points);
         for (size_t d = 0; standardize && d < width; d++)
             standardize_column(points.rows + d, (size_t)points.count, width);
@@ -148,12 +149,13 @@ distinct_points find_distinct(throng_workshop *shop, const double *rows, int cou
     return points;
 }
 
-void reorder_distinct(throng_workshop *shop, distinct_points *points, const int32_t *order)
+void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order)
 {
     const size_t width = (size_t)points->dim;
-    double *rows = shop_allocate_on_host(shop, (size_t)points->count * width, sizeof *rows);
-    int32_t *places = shop_allocate_on_host(shop, (size_t)points->count, sizeof *places);
-    if (shop_works(shop)) {
+    double *rows =
+        throng_queue_allocate_on_host(queue, (size_t)points->count * width, sizeof *rows);
+    int32_t *places = throng_queue_allocate_on_host(queue, (size_t)points->count, sizeof *places);
+    if (throng_queue_works(queue)) {
         for (int place = 0; place < points->count; place++) {
             memcpy(rows + (size_t)place * width, points->rows + (size_t)order[place] * width,
                    width * sizeof *rows);

@@ -3,7 +3,7 @@
 #ifndef CLUSTERS_DISTINCT_H
 #define CLUSTERS_DISTINCT_H
 
-#include <throng/detail/workshop.h>
+#include <throng/queue.h>
 
 typedef struct distinct_points {
     int count, dim;
@@ -13,10 +13,10 @@ typedef struct distinct_points {
 } distinct_points;
 
 /* Call free_distinct whatever the outcome. */
-distinct_points find_distinct(throng_workshop *shop, const double *rows, int count, int dim,
+distinct_points find_distinct(throng_queue *queue, const double *rows, int count, int dim,
                               bool standardize);
 /* Moves the point order[i] to place i. */
-void reorder_distinct(throng_workshop *shop, distinct_points *points, const int32_t *order);
+void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order);
 void free_distinct(distinct_points *points);
 
 #endif

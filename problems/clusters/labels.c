@@ -1,4 +1,6 @@
 /* Turns a row of genes into a label for each of the given rows. */
+#include <throng/support/error.h>
+
 #include "model.h"
 
 enum { NOISE = -1 };
@@ -12,7 +14,7 @@ typedef struct cluster {
     int label;
 } cluster;
 
-static void mark_noise(const throng_point_model *model, const scale_model *scale, cluster *clusters,
+static void mark_noise(const point_model *model, const scale_model *scale, cluster *clusters,
                        int *peak_of_point)
 {
     for (int i = 0; i < model->point_count; i++) {
@@ -43,8 +45,8 @@ static int number_clusters(cluster *clusters, int peaks)
     return count;
 }
 
-static int write_labels(const throng_point_model *model, int scale, const int *owners,
-                        cluster *clusters, int *peak_of_point, int *labels)
+static int write_labels(const point_model *model, int scale, const int *owners, cluster *clusters,
+                        int *peak_of_point, int *labels)
 {
     const int peaks = model->peaks.scales[scale].peaks;
     for (int peak = 0; peak < peaks; peak++)
@@ -66,8 +68,7 @@ static int write_labels(const throng_point_model *model, int scale, const int *o
     return count;
 }
 
-throng_status label_points(const throng_host *host, const throng_point_model *model,
-                           const double *row, int *labels, int *clusters)
+throng_status label_points(const point_model *model, const double *row, int *labels, int *clusters)
 {
     const int genes = model->peaks.genes;
     const int scales = model->peaks.scale_count;
@@ -78,9 +79,9 @@ throng_status label_points(const throng_host *host, const throng_point_model *mo
     int *peak_of_point = malloc((size_t)model->point_count * sizeof *peak_of_point);
     throng_status status = THRONG_OK;
     if (!data.scratch || !found || !peak_of_point)
-        status = host->fail(THRONG_ERROR_MEMORY, "out of memory");
+        status = fail_memory();
     else if (isnan(density_fitness(row, 1 + genes, &data)))
-        status = host->fail(THRONG_ERROR_INPUT, "that is not a solution of this clustering");
+        status = fail(THRONG_ERROR_INPUT, "that is not a solution of this clustering");
     else
         *clusters = write_labels(model, scale_of(row, &data), owners_in(&data), found,
                                  peak_of_point, labels);

@@ -118,30 +118,30 @@ static void join(flood *state, int a, int b, double weight)
  * summits join first. ---- */
 
 /* Joins each summit to its nearest ones, which leaves at most a thirteenth of them. */
-static void bridge(throng_workshop *shop, flood *state, const int *summits, const double *rows,
+static void bridge(throng_queue *queue, flood *state, const int *summits, const double *rows,
                    int count, int dim)
 {
-    const point_tree tree = build_tree(shop, rows, count, dim);
-    const neighbourhoods graph = find_neighbours(shop, &tree, (const int[SCALES]){1});
-    int32_t *order = shop_export(shop, tree.order, (size_t)count, sizeof *order);
-    landscape links = survey(shop, &graph, 0, false);
-    for (int i = 0; shop_works(shop) && i < links.crossing_count; i++)
+    const point_tree tree = build_tree(queue, rows, count, dim);
+    const neighbourhoods graph = find_neighbours(queue, &tree, (const int[SCALES]){1});
+    int32_t *order = throng_queue_export(queue, tree.order, (size_t)count, sizeof *order);
+    landscape links = survey(queue, &graph, 0, false);
+    for (int i = 0; throng_queue_works(queue) && i < links.crossing_count; i++)
         join(state, summits[order[links.ends[i].peaks[0]]], summits[order[links.ends[i].peaks[1]]],
              INFINITY);
     free_landscape(&links);
     free(order);
-    release_neighbours(shop, &graph);
-    release_tree(shop, &tree);
+    release_neighbours(queue, &graph);
+    release_tree(queue, &tree);
 }
 
-static void bridge_islands(throng_workshop *shop, flood *state, const distinct_points *points)
+static void bridge_islands(throng_queue *queue, flood *state, const distinct_points *points)
 {
     const landscape *land = state->land;
     const size_t islands = (size_t)(land->basin_count - state->tree.count);
     const size_t dim = (size_t)points->dim;
-    int *summits = shop_allocate_on_host(shop, islands, sizeof *summits);
-    double *rows = shop_allocate_on_host(shop, islands * dim, sizeof *rows);
-    while (shop_works(shop) && state->tree.count < land->basin_count - 1) {
+    int *summits = throng_queue_allocate_on_host(queue, islands, sizeof *summits);
+    double *rows = throng_queue_allocate_on_host(queue, islands * dim, sizeof *rows);
+    while (throng_queue_works(queue) && state->tree.count < land->basin_count - 1) {
         size_t count = 0;
         for (int basin = 0; basin < land->basin_count; basin++)
             if (state->parents[basin] == basin) {
@@ -149,29 +149,29 @@ static void bridge_islands(throng_workshop *shop, flood *state, const distinct_p
                        dim * sizeof *rows);
                 summits[count++] = basin;
             }
-        bridge(shop, state, summits, rows, (int)count, points->dim);
+        bridge(queue, state, summits, rows, (int)count, points->dim);
     }
     free(summits);
     free(rows);
 }
 
-merge_tree merge_basins(throng_workshop *shop, const landscape *land, const density *widest,
+merge_tree merge_basins(throng_queue *queue, const landscape *land, const density *widest,
                         const distinct_points *points)
 {
     const size_t basins = (size_t)land->basin_count;
     const double k = land->scale;
     flood state = {
         .land = land, .widest = widest, .chance = 0.42 * sqrt(2 * log(M_E * land->count / k) / k)};
-    state.parents = shop_allocate_on_host(shop, basins, sizeof *state.parents);
-    state.cores = shop_allocate_on_host(shop, basins, sizeof *state.cores);
-    state.tree.merges = shop_allocate_on_host(shop, basins, sizeof *state.tree.merges);
-    if (shop_works(shop)) {
+    state.parents = throng_queue_allocate_on_host(queue, basins, sizeof *state.parents);
+    state.cores = throng_queue_allocate_on_host(queue, basins, sizeof *state.cores);
+    state.tree.merges = throng_queue_allocate_on_host(queue, basins, sizeof *state.tree.merges);
+    if (throng_queue_works(queue)) {
         for (int basin = 0; basin < land->basin_count; basin++)
             state.parents[basin] = basin;
         for (int i = 0; i < land->crossing_count; i++)
             join(&state, land->basins[land->ends[i].peaks[0]], land->basins[land->ends[i].peaks[1]],
                  height_of(land->passes[i]));
-        bridge_islands(shop, &state, points);
+        bridge_islands(queue, &state, points);
     }
     free(state.parents);
     free(state.cores);

@@ -25,7 +25,7 @@ static inline int usual_scale(int count)
 }
 
 /* `widest` holds the points' densities at the widest scale. */
-merge_tree merge_basins(throng_workshop *shop, const landscape *land, const density *widest,
+merge_tree merge_basins(throng_queue *queue, const landscape *land, const density *widest,
                         const distinct_points *points);
 
 #endif

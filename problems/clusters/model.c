@@ -48,51 +48,51 @@ static bool are_repeated_values(const distinct_points *points)
     return points->count < 6 && points->row_count >= 3 * points->count;
 }
 
-static void draft_scale(throng_workshop *shop, const neighbourhoods *graph, int scale,
+static void draft_scale(throng_queue *queue, const neighbourhoods *graph, int scale,
                         const density *widest, const distinct_points *points, int least, draft *own)
 {
-    own->land = survey(shop, graph, scale, true);
+    own->land = survey(queue, graph, scale, true);
     if (scale == 0 && own->land.basin_count < least) {
         free_landscape(&own->land);
-        own->land = survey(shop, graph, scale, false);
+        own->land = survey(queue, graph, scale, false);
     }
-    own->tree = merge_basins(shop, &own->land, widest, points);
+    own->tree = merge_basins(queue, &own->land, widest, points);
     free(own->land.passes);
     free(own->land.ends);
     own->land.passes = NULL;
     own->land.ends = NULL;
-    own->ranking = rank_basins(shop, &own->tree);
-    while (shop_works(shop) && own->promising < own->land.basin_count &&
+    own->ranking = rank_basins(queue, &own->tree);
+    while (throng_queue_works(queue) && own->promising < own->land.basin_count &&
            own->ranking[own->promising].promise > 0)
         own->promising++;
 }
 
 /* Returns how many scales have enough peaks. */
-static int draft_scales(throng_workshop *shop, const point_tree *tree,
-                        const distinct_points *points, int least, draft drafts[SCALES])
+static int draft_scales(throng_queue *queue, const point_tree *tree, const distinct_points *points,
+                        int least, draft drafts[SCALES])
 {
     int scales[SCALES] = {0};
     const int last = choose_scales(points->count, scales) - 1;
-    neighbourhoods graph = find_neighbours(shop, tree, scales);
+    neighbourhoods graph = find_neighbours(queue, tree, scales);
     if (are_repeated_values(points))
         graph.link_count = 0;
     density *widest =
-        shop_export(shop, densities_at(&graph, last), (size_t)graph.count, sizeof *widest);
+        throng_queue_export(queue, densities_at(&graph, last), (size_t)graph.count, sizeof *widest);
     int count = 0;
     for (int scale = 0; scale <= last; scale++) {
-        draft_scale(shop, &graph, scale, widest, points, least, &drafts[count]);
+        draft_scale(queue, &graph, scale, widest, points, least, &drafts[count]);
         if (drafts[count].land.basin_count >= least)
             count++;
         else
             free_draft(&drafts[count]);
     }
     free(widest);
-    release_neighbours(shop, &graph);
+    release_neighbours(queue, &graph);
     return count;
 }
 
 /* Twice what looks promising. A power of two, since a GPU compiles for each length of row. */
-static int choose_gene_count(const throng_point_model *model, const draft *drafts)
+static int choose_gene_count(const point_model *model, const draft *drafts)
 {
     const int most = model->settings.fitness == FITNESS_DUNN ? MAX_DUNN_GENES : MAX_GENES;
     int genes = LEAST_GENES;
@@ -103,20 +103,20 @@ static int choose_gene_count(const throng_point_model *model, const draft *draft
     return genes;
 }
 
-static void adopt_drafts(throng_workshop *shop, draft *drafts, throng_point_model *model)
+static void adopt_drafts(throng_queue *queue, draft *drafts, point_model *model)
 {
     throng_peaks *peaks = &model->peaks;
     peaks->genes = choose_gene_count(model, drafts);
     const size_t join_size = (size_t)peaks->genes * JOIN_COLUMNS;
-    model->joins = shop_allocate_on_host(shop, SCALES * join_size, sizeof *model->joins);
+    model->joins = throng_queue_allocate_on_host(queue, SCALES * join_size, sizeof *model->joins);
     bool has_structure = false;
-    for (int scale = 0; shop_works(shop) && scale < peaks->scale_count; scale++) {
+    for (int scale = 0; throng_queue_works(queue) && scale < peaks->scale_count; scale++) {
         draft *own = &drafts[scale];
         const int count = peaks->scales[scale].peaks =
             least_of(own->land.basin_count, peaks->genes);
         peaks->scales[scale].promising = least_of(own->promising, count);
         has_structure |= own->tree.has_structure;
-        draw_regions(shop, &own->tree, own->ranking, count, model->joins + scale * join_size,
+        draw_regions(queue, &own->tree, own->ranking, count, model->joins + scale * join_size,
                      &own->land);
         model->scales[scale].regions = own->land.basins;
         own->land.basins = NULL;
@@ -132,7 +132,7 @@ static void adopt_drafts(throng_workshop *shop, draft *drafts, throng_point_mode
     allow_clusters(model, may_split ? model->settings.most : peaks->least);
 }
 
-void allow_clusters(throng_point_model *model, int most)
+void allow_clusters(point_model *model, int most)
 {
     model->peaks.most = most;
     for (int scale = 0; scale < model->peaks.scale_count; scale++) {
@@ -142,80 +142,76 @@ void allow_clusters(throng_point_model *model, int most)
     }
 }
 
-static void allocate_measures(throng_workshop *shop, throng_point_model *model, int rows,
-                              int columns)
+static void allocate_measures(throng_queue *queue, point_model *model, int rows, int columns)
 {
     model->measure_rows = rows;
     model->measure_columns = columns;
-    model->measures = shop_allocate_on_host(shop, (size_t)rows * (size_t)columns, sizeof(double));
+    model->measures =
+        throng_queue_allocate_on_host(queue, (size_t)rows * (size_t)columns, sizeof(double));
 }
 
-static void measure_for_dunn(throng_workshop *shop, const point_tree *tree,
-                             throng_point_model *model)
+static void measure_for_dunn(throng_queue *queue, const point_tree *tree, point_model *model)
 {
     const throng_peaks *peaks = &model->peaks;
-    allocate_measures(shop, model, 2 * peaks->scale_count * peaks->genes, peaks->genes);
-    for (int scale = 0; shop_works(shop) && scale < peaks->scale_count; scale++)
-        measure_regions(shop, tree, model->scales[scale].regions, peaks->scales[scale].peaks,
+    allocate_measures(queue, model, 2 * peaks->scale_count * peaks->genes, peaks->genes);
+    for (int scale = 0; throng_queue_works(queue) && scale < peaks->scale_count; scale++)
+        measure_regions(queue, tree, model->scales[scale].regions, peaks->scales[scale].peaks,
                         peaks->genes, model->measures + 2 * scale * peaks->genes * peaks->genes);
 }
 
-static void copy_for_dbcv(throng_workshop *shop, const distinct_points *points,
-                          throng_point_model *model)
+static void copy_for_dbcv(throng_queue *queue, const distinct_points *points, point_model *model)
 {
-    allocate_measures(shop, model, points->dim + model->peaks.scale_count, points->count);
+    allocate_measures(queue, model, points->dim + model->peaks.scale_count, points->count);
     double *next = model->measures;
-    for (int row = 0; shop_works(shop) && row < model->measure_rows; row++)
+    for (int row = 0; throng_queue_works(queue) && row < model->measure_rows; row++)
         for (int i = 0; i < points->count; i++)
             *next++ = row < points->dim ? points->rows[i * points->dim + row]
                                         : model->scales[row - points->dim].regions[i];
 }
 
-static void model_points(throng_workshop *shop, distinct_points *points, throng_point_model *model)
+static void model_points(throng_queue *queue, distinct_points *points, point_model *model)
 {
-    const point_tree tree = build_tree(shop, points->rows, points->count, points->dim);
-    int32_t *order = shop_export(shop, tree.order, (size_t)points->count, sizeof *order);
-    reorder_distinct(shop, points, order);
+    const point_tree tree = build_tree(queue, points->rows, points->count, points->dim);
+    int32_t *order = throng_queue_export(queue, tree.order, (size_t)points->count, sizeof *order);
+    reorder_distinct(queue, points, order);
     free(order);
 
     draft drafts[SCALES] = {0};
     model->peaks.least = model->settings.least;
-    model->peaks.scale_count = draft_scales(shop, &tree, points, model->peaks.least, drafts);
-    adopt_drafts(shop, drafts, model);
+    model->peaks.scale_count = draft_scales(queue, &tree, points, model->peaks.least, drafts);
+    adopt_drafts(queue, drafts, model);
     for (int scale = 0; scale < SCALES; scale++)
         free_draft(&drafts[scale]);
 
     if (model->settings.fitness == FITNESS_DUNN)
-        measure_for_dunn(shop, &tree, model);
+        measure_for_dunn(queue, &tree, model);
     else if (model->settings.fitness == FITNESS_DBCV)
-        copy_for_dbcv(shop, points, model);
+        copy_for_dbcv(queue, points, model);
     else
-        allocate_measures(shop, model, 1, 1);
-    release_tree(shop, &tree);
+        allocate_measures(queue, model, 1, 1);
+    release_tree(queue, &tree);
 }
 
-throng_status build_model(throng_workshop *shop, const double *rows, int count, int dim,
-                          throng_point_model *model)
+throng_status build_model(throng_queue *queue, const double *rows, int count, int dim,
+                          point_model *model)
 {
-    distinct_points points = find_distinct(shop, rows, count, dim, model->settings.standardize);
-    if (shop_works(shop) && points.count < model->settings.least)
-        shop->status = shop->host->fail(
+    distinct_points points = find_distinct(queue, rows, count, dim, model->settings.standardize);
+    if (throng_queue_works(queue) && points.count < model->settings.least)
+        queue->status = queue->host->fail(
             THRONG_ERROR_INPUT, "%d clusters need as many distinct points, and there are %d",
             model->settings.least, points.count);
-    if (shop_works(shop))
-        model_points(shop, &points, model);
+    if (throng_queue_works(queue))
+        model_points(queue, &points, model);
     model->point_count = points.count;
     model->row_count = count;
     model->point_of_row = points.of_row;
     points.of_row = NULL;
     free_distinct(&points);
-    return shop->status;
+    return queue->status;
 }
 
-void free_model(throng_point_model *model)
+void release_model(point_model *model)
 {
-    if (!model)
-        return;
     for (int scale = 0; scale < SCALES; scale++) {
         free(model->scales[scale].regions);
         free(model->scales[scale].densest);
@@ -224,5 +220,4 @@ void free_model(throng_point_model *model)
     free(model->point_of_row);
     free(model->joins);
     free(model->measures);
-    free(model);
 }

@@ -2,7 +2,7 @@
 #ifndef CLUSTERS_MODEL_H
 #define CLUSTERS_MODEL_H
 
-#include <throng/detail/point_set.h>
+#include <throng/peaks.h>
 
 #include "basins.h"
 #include "clusters_kernel.h"
@@ -24,7 +24,7 @@ typedef struct scale_model {
     uint64_t *levels;
 } scale_model;
 
-struct throng_point_model {
+typedef struct point_model {
     cluster_settings settings;
     throng_peaks peaks;
     int point_count, row_count;
@@ -35,16 +35,15 @@ struct throng_point_model {
     double scale_table[THRONG_MAX_SCALES][SCALE_COLUMNS];
     double *joins, *measures;
     int measure_rows, measure_columns;
-};
+} point_model;
 
 /* Fills a model that holds its settings and nothing else. */
-throng_status build_model(throng_workshop *shop, const double *rows, int count, int dim,
-                          throng_point_model *model);
-void free_model(throng_point_model *model);
+throng_status build_model(throng_queue *queue, const double *rows, int count, int dim,
+                          point_model *model);
+void release_model(point_model *model);
 
-void allow_clusters(throng_point_model *model, int most);
+void allow_clusters(point_model *model, int most);
 
-throng_status label_points(const throng_host *host, const throng_point_model *model,
-                           const double *row, int *labels, int *clusters);
+throng_status label_points(const point_model *model, const double *row, int *labels, int *clusters);
 
 #endif

@@ -28,9 +28,9 @@ THRONG_TASK_FUNCTION density *densities_at(const neighbourhoods *found, int scal
 
 #ifndef __CUDACC_RTC__
 /* Call release_neighbours whatever the outcome. */
-neighbourhoods find_neighbours(throng_workshop *shop, const point_tree *tree,
+neighbourhoods find_neighbours(throng_queue *queue, const point_tree *tree,
                                const int scales[SCALES]);
-void release_neighbours(throng_workshop *shop, const neighbourhoods *found);
+void release_neighbours(throng_queue *queue, const neighbourhoods *found);
 #endif
 
 #endif

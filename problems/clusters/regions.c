@@ -13,11 +13,11 @@ static int more_promising_first(const void *first, const void *second)
     return a->basin - b->basin;
 }
 
-ranked_basin *rank_basins(throng_workshop *shop, const merge_tree *tree)
+ranked_basin *rank_basins(throng_queue *queue, const merge_tree *tree)
 {
     const int count = tree->count + 1;
-    ranked_basin *ranking = shop_allocate_on_host(shop, (size_t)count, sizeof *ranking);
-    if (!shop_works(shop))
+    ranked_basin *ranking = throng_queue_allocate_on_host(queue, (size_t)count, sizeof *ranking);
+    if (!throng_queue_works(queue))
         return ranking;
     for (int basin = 0; basin < count; basin++)
         ranking[basin] = (ranked_basin){-INFINITY, basin};
@@ -49,12 +49,12 @@ static void grow_regions(const merge_tree *tree, int *parents, const int *region
     }
 }
 
-void draw_regions(throng_workshop *shop, const merge_tree *tree, const ranked_basin *ranking,
+void draw_regions(throng_queue *queue, const merge_tree *tree, const ranked_basin *ranking,
                   int count, double *joins, landscape *land)
 {
-    int *parents = shop_allocate_on_host(shop, (size_t)land->basin_count, sizeof *parents);
-    int *regions = shop_allocate_on_host(shop, (size_t)land->basin_count, sizeof *regions);
-    if (shop_works(shop)) {
+    int *parents = throng_queue_allocate_on_host(queue, (size_t)land->basin_count, sizeof *parents);
+    int *regions = throng_queue_allocate_on_host(queue, (size_t)land->basin_count, sizeof *regions);
+    if (throng_queue_works(queue)) {
         for (int rank = 0; rank < land->basin_count; rank++) {
             parents[rank] = rank;
             regions[ranking[rank].basin] = rank < count ? rank : NO_REGION;

@@ -12,11 +12,11 @@ typedef struct ranked_basin {
 } ranked_basin;
 
 /* The most promising first. The caller frees them. */
-ranked_basin *rank_basins(throng_workshop *shop, const merge_tree *tree);
+ranked_basin *rank_basins(throng_queue *queue, const merge_tree *tree);
 
 /* Gives each of the first `count` of the ranking a region. It writes the joins between those, as
  * clusters_kernel.h reads them, and turns each point's basin into its region. */
-void draw_regions(throng_workshop *shop, const merge_tree *tree, const ranked_basin *ranking,
+void draw_regions(throng_queue *queue, const merge_tree *tree, const ranked_basin *ranking,
                   int count, double *joins, landscape *land);
 
 #endif

@@ -16,34 +16,35 @@ static void fold_batch(const span_work *work, const int32_t *regions, const doub
         }
 }
 
-void measure_regions(throng_workshop *shop, const point_tree *tree, const int32_t *regions,
+void measure_regions(throng_queue *queue, const point_tree *tree, const int32_t *regions,
                      int region_count, int stride, double *tables)
 {
     const int places = leaf_count(tree) * LEAF;
     span_work work = {.tree = *tree,
-                      .regions = shop_import(shop, regions, (size_t)tree->count, sizeof *regions),
+                      .regions =
+                          throng_queue_import(queue, regions, (size_t)tree->count, sizeof *regions),
                       .region_count = region_count,
                       .batch = places < LARGEST_BATCH ? places : LARGEST_BATCH};
     const size_t size = (size_t)region_count * (size_t)work.batch;
-    work.nearest = shop_allocate(shop, size, sizeof *work.nearest);
-    work.farthest = shop_allocate(shop, size, sizeof *work.farthest);
-    double *spans = shop_allocate_on_host(shop, 2 * size, sizeof *spans);
+    work.nearest = throng_queue_allocate(queue, size, sizeof *work.nearest);
+    work.farthest = throng_queue_allocate(queue, size, sizeof *work.farthest);
+    double *spans = throng_queue_allocate_on_host(queue, 2 * size, sizeof *spans);
 
-    for (int i = 0; shop_works(shop) && i < stride * stride; i++)
+    for (int i = 0; throng_queue_works(queue) && i < stride * stride; i++)
         tables[i] = INFINITY;
     for (; work.first < places; work.first += work.batch) {
         const int count = places - work.first < work.batch ? places - work.first : work.batch;
-        shop_run(shop, &clear_spans, &work, (int)size);
-        shop_run_in_lanes(shop, &measure_spans, &work, count);
-        shop_read(shop, spans, work.nearest, size * sizeof *spans);
-        shop_read(shop, spans + size, work.farthest, size * sizeof *spans);
-        if (!shop_works(shop))
+        throng_queue_run(queue, &clear_spans, &work, (int)size);
+        throng_queue_run_in_lanes(queue, &measure_spans, &work, count);
+        throng_queue_read(queue, spans, work.nearest, size * sizeof *spans);
+        throng_queue_read(queue, spans + size, work.farthest, size * sizeof *spans);
+        if (!throng_queue_works(queue))
             break;
         fold_batch(&work, regions, spans, fmin, stride, tables);
         fold_batch(&work, regions, spans + size, fmax, stride, tables + stride * stride);
     }
     free(spans);
-    shop_release(shop, work.regions);
-    shop_release(shop, work.nearest);
-    shop_release(shop, work.farthest);
+    throng_queue_release(queue, work.regions);
+    throng_queue_release(queue, work.nearest);
+    throng_queue_release(queue, work.farthest);
 }

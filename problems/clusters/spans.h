@@ -5,7 +5,7 @@
 
 /* Fills two square tables of `stride` columns, one after the other: the least squared distance
  * between the points of any two regions, and the greatest. `regions` is on the host. */
-void measure_regions(throng_workshop *shop, const point_tree *tree, const int32_t *regions,
+void measure_regions(throng_queue *queue, const point_tree *tree, const int32_t *regions,
                      int region_count, int stride, double *tables);
 
 #endif

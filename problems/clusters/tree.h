@@ -7,9 +7,9 @@
 #ifndef CLUSTERS_TREE_H
 #define CLUSTERS_TREE_H
 
-#include <throng/detail/task.h>
+#include <throng/kernel/task.h>
 #ifndef __CUDACC_RTC__
-#include <throng/detail/workshop.h>
+#include <throng/queue.h>
 #endif
 
 enum { LEAF = 32, BLOCK = 8 /* points whose distances are summed side by side */ };
@@ -66,8 +66,8 @@ THRONG_TASK_FUNCTION void add_squares(const point_tree *tree, int own, int block
 
 #ifndef __CUDACC_RTC__
 /* `points` are rows on the host. Call release_tree whatever the outcome. */
-point_tree build_tree(throng_workshop *shop, const double *points, int count, int dim);
-void release_tree(throng_workshop *shop, const point_tree *tree);
+point_tree build_tree(throng_queue *queue, const double *points, int count, int dim);
+void release_tree(throng_queue *queue, const point_tree *tree);
 #endif
 
 #endif

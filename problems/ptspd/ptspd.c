@@ -1,28 +1,205 @@
-#include <throng/plugin.h>
+/* Tours whose customers may be absent and have deadlines: the scenarios that a search shares, and
+ * the fresh ones that its answer is judged on. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <throng/kernel/philox.h>
+#include <throng/kernel/scenarios.h>
+#include <throng/support/error.h>
+#include <throng/tours.h>
 
 THRONG_EMBED(ptspd_kernel_text, "problems/ptspd/ptspd_kernel.h");
 
-/* The problem comes with its customers and scenarios. */
-static throng_status define(const throng_host *host, const throng_family *family,
-                            const char *variant, int dim, throng_problem *problem)
+enum { MAX_STOPS = 1024, USUAL_SCENARIOS = 1024, MAX_SCENARIOS = 1 << 20, FRESH_BUNDLES = 4096 };
+
+/* Philox counters that no search reaches. */
+enum { SHARED_STREAM = 0x7FFFFFFF, FRESH_STREAM = 0x7FFFFFFE };
+
+static throng_words draw(uint32_t stream, int stop, int index)
 {
-    (void)family, (void)variant, (void)dim;
-    return host->set_source(problem, &(throng_source){"ptspd_kernel.h", ptspd_kernel_text},
-                            "sampled_cost");
+    return throng_philox(0, stream, (uint32_t)stop, (uint32_t)index, 0);
 }
 
-static const throng_family ptspd = {
-    .size = sizeof ptspd,
-    .name = "ptspd",
-    .help = "a tour whose customers may be absent and have deadlines",
-    .kind = "deadlines",
-    .default_dim = 1,
-    .min_dim = 1,
-    .max_dim = 1024,
-    .define = define,
-};
+/* ---- Fresh scenarios ---- */
+
+/* These are independent of each other, as a standard error needs. */
+static double fresh_presence(double probability, int stop, int bundle)
+{
+    uint32_t present = 0;
+    for (int block = 0; block < THRONG_BUNDLE / 4; block++) {
+        const throng_words words = draw(FRESH_STREAM, stop, bundle * THRONG_BUNDLE + block);
+        for (int i = 0; i < 4; i++)
+            present = present << 1 | (words.word[i] * 0x1p-32 < probability);
+    }
+    return present;
+}
+
+/* An order's expected cost, from scenarios that no search has seen. */
+static double estimate_afresh(const throng_problem *deadlines, const double *point,
+                              double *standard_error)
+{
+    const throng_data_array *data = throng_problem_data(deadlines);
+    int order[MAX_STOPS] = {0};
+    double bundle[MAX_STOPS];
+    const throng_round round = {throng_problem_dim(deadlines), data[THRONG_LEGS].values,
+                                data[THRONG_CUSTOMERS].values, bundle};
+    for (int position = 0; position < round.stops; position++)
+        order[position] = (int)point[position];
+
+    double count = 0;
+    double mean = 0;
+    double spread = 0; /* by Welford's update */
+    for (int index = 0; index < FRESH_BUNDLES; index++) {
+        for (int stop = 0; stop < round.stops; stop++)
+            bundle[stop] = fresh_presence(
+                round.customers[stop * THRONG_CUSTOMER_FIELDS + THRONG_PRESENCE], stop, index);
+        double costs[THRONG_BUNDLE];
+        throng_drive(round, order, (throng_shift){0}, 0, costs);
+        for (int i = 0; i < THRONG_BUNDLE; i++) {
+            const double surprise = costs[i] - mean;
+            mean += surprise / ++count;
+            spread += surprise * (costs[i] - mean);
+        }
+    }
+    *standard_error = sqrt(spread / (count - 1) / count);
+    return mean;
+}
+
+/* ---- The type ---- */
+
+static throng_problem_type deadlines_type;
 
 THRONG_PLUGIN(host, context)
 {
+    deadlines_type = *throng_tour_type();
+    deadlines_type.name = "deadlines";
+    deadlines_type.plural = "tours with deadlines";
+    deadlines_type.estimate = estimate_afresh;
+    const throng_family ptspd = {
+        .size = sizeof ptspd,
+        .name = "ptspd",
+        .help = "a tour whose customers may be absent and have deadlines",
+        .kind = deadlines_type.name,
+        .default_dim = 1,
+        .min_dim = 1,
+        .max_dim = MAX_STOPS,
+        .type = &deadlines_type,
+    };
     return host->add_family(context, &ptspd);
+}
+
+/* ---- Creating ---- */
+
+static throng_status add_legs(throng_problem *problem, throng_cities cities)
+{
+    const int n = throng_problem_dim(problem);
+    double *legs = malloc((size_t)n * (size_t)n * sizeof *legs);
+    if (!legs)
+        return fail_memory();
+    for (int i = 0; i < n * n; i++)
+        legs[i] = i / n == i % n ? 0 : throng_distance(cities, i % n, i / n);
+    const throng_status status = throng_problem_add_data(problem, "legs", legs, n, n);
+    free(legs);
+    return status;
+}
+
+static throng_status check_term(int city, int field, double value)
+{
+    static const char *const rules[] = {[THRONG_DEADLINE] = "the deadline must be 0 or more",
+                                        [THRONG_FINE] = "the penalty must be from 0 to 1e100",
+                                        [THRONG_FINE_RATE] = "the penalty must be from 0 to 1e100",
+                                        [THRONG_PRESENCE] = "the probability must be from 0 to 1"};
+    const double most = field == THRONG_DEADLINE ? INFINITY : field == THRONG_PRESENCE ? 1 : 1e100;
+    return value >= 0 && value <= most
+               ? THRONG_OK
+               : fail(THRONG_ERROR_INPUT, "city %d: %s, not %g", city + 1, rules[field], value);
+}
+
+static throng_status add_customers(throng_problem *problem, const double *const *columns, int depot)
+{
+    double customers[MAX_STOPS][THRONG_CUSTOMER_FIELDS] = {0};
+    for (int city = 0; city < throng_problem_dim(problem); city++)
+        for (int field = 0; city != depot && field < THRONG_CUSTOMER_FIELDS; field++) {
+            const double value = columns[field] ? columns[field][city] : 0;
+            TRY(check_term(city, field, value));
+            customers[city][field] = fmin(value, 1e200); /* 0 times infinity would be NaN */
+        }
+    return throng_problem_add_data(problem, "customers", *customers, throng_problem_dim(problem),
+                                   THRONG_CUSTOMER_FIELDS);
+}
+
+/* A customer is present in as nearly the right share of the scenarios as can be, and those are
+ * chosen at random. That takes much of the noise out of a mean, and leaves it unbiased. */
+static void deal_presence(double probability, int stop, int stops, int count, double *scenarios)
+{
+    int wanted = (int)(probability * count + draw(SHARED_STREAM, stop, count).word[0] * 0x1p-32);
+    for (int scenario = 0; scenario < count; scenario++) {
+        const uint64_t word = draw(SHARED_STREAM, stop, scenario).word[0];
+        if ((int)(word * (uint64_t)(count - scenario) >> 32) < wanted) {
+            scenarios[scenario / THRONG_BUNDLE * stops + stop] += 1U << scenario % THRONG_BUNDLE;
+            wanted--;
+        }
+    }
+}
+
+static throng_status add_scenarios(throng_problem *problem, int bundles)
+{
+    const int n = throng_problem_dim(problem);
+    const double *customers = throng_problem_data(problem)[THRONG_CUSTOMERS].values;
+    double *scenarios = calloc((size_t)bundles * (size_t)n, sizeof *scenarios);
+    if (!scenarios)
+        return fail_memory();
+    for (int stop = 0; stop < n; stop++)
+        deal_presence(customers[stop * THRONG_CUSTOMER_FIELDS + THRONG_PRESENCE], stop, n,
+                      bundles * THRONG_BUNDLE, scenarios);
+    const throng_status status =
+        throng_problem_add_data(problem, "scenarios", scenarios, bundles, n);
+    free(scenarios);
+    return status;
+}
+
+static throng_status make_deadlines(throng_problem *problem, const throng_problem *tour,
+                                    const double *const *columns, int scenarios)
+{
+    const int depot = (int)throng_problem_lower(tour)[0];
+    const size_t map_bytes = 2 * (size_t)throng_problem_dim(tour) * sizeof(double);
+    const double *map = throng_problem_map(tour);
+    void *copy = map ? malloc(map_bytes) : NULL;
+    if (map && !copy)
+        return fail_memory();
+    TRY(throng_problem_set_type(problem, &deadlines_type,
+                                map ? memcpy(copy, map, map_bytes) : NULL));
+    TRY(add_legs(problem, throng_tour_cities(tour)));
+    TRY(add_customers(problem, columns, depot));
+    TRY(add_scenarios(problem, (scenarios + THRONG_BUNDLE - 1) / THRONG_BUNDLE));
+    TRY(throng_problem_pin(problem, 0, depot));
+    return throng_problem_set_entry(problem, &(throng_source){"ptspd_kernel.h", ptspd_kernel_text},
+                                    "sampled_cost");
+}
+
+throng_status throng_problem_create_deadlines(const throng_problem *tour,
+                                              const double *probabilities, const double *deadlines,
+                                              const double *penalties, const double *rates,
+                                              int scenarios, throng_problem **problem)
+{
+    if (problem)
+        *problem = NULL;
+    if (!tour || !probabilities || !deadlines || !problem)
+        return fail_null();
+    if (!throng_problem_has_type(tour, throng_tour_type()) || throng_tour_is_open(tour))
+        return fail(THRONG_ERROR_INPUT, "deadlines need a tour that returns to its depot");
+    if (throng_problem_dim(tour) > MAX_STOPS)
+        return fail(THRONG_ERROR_INPUT, "a tour with deadlines has at most %d cities, not %d",
+                    MAX_STOPS, throng_problem_dim(tour));
+    if (scenarios < 0 || scenarios > MAX_SCENARIOS)
+        return fail(THRONG_ERROR_INPUT, "a search takes at most %d scenarios, not %d",
+                    MAX_SCENARIOS, scenarios);
+    const double *const columns[] = {[THRONG_DEADLINE] = deadlines,
+                                     [THRONG_FINE] = penalties,
+                                     [THRONG_FINE_RATE] = rates,
+                                     [THRONG_PRESENCE] = probabilities};
+    TRY(throng_problem_create(throng_problem_context(tour), throng_problem_dim(tour), problem));
+    return throng_problem_keep_if(
+        make_deadlines(*problem, tour, columns, scenarios ? scenarios : USUAL_SCENARIOS), problem);
 }

@@ -2,13 +2,15 @@
 #ifndef PTSPD_KERNEL_H
 #define PTSPD_KERNEL_H
 
+#define THRONG_F64_ONLY
+
 #ifndef THRONG_DATA_NAMES
 #define THRONG_DATA_NAMES legs, customers, scenarios
 #define THRONG_PERMUTATION 1
 #endif
 #include <throng/objective.h>
 
-#include <throng/detail/scenarios.h>
+#include <throng/kernel/scenarios.h>
 
 THRONG_FUNCTION double sampled_cost(const int *order, int n, const throng_data *data)
 {

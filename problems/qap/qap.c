@@ -1,16 +1,63 @@
+#include <math.h>
+
 #include <throng/plugin.h>
+#include <throng/support/error.h>
 
 #include "qaplib.h"
 
 THRONG_EMBED(qap_kernel_text, "problems/qap/qap_kernel.h");
 
-/* The problem comes with its two matrices. */
-static throng_status define(const throng_host *host, const throng_family *family,
-                            const char *variant, int dim, throng_problem *problem)
+/* Under ask and tell the matrices need not be what the caller evaluates. */
+static void describe(const throng_problem *problem, throng_shape *shape)
 {
-    (void)family, (void)variant, (void)dim;
-    return host->set_source(problem, &(throng_source){"qap_kernel.h", qap_kernel_text},
-                            "assignment_cost");
+    if (!shape->caller_evaluates) {
+        shape->kind = throng_problem_kind(problem);
+        shape->matrices = throng_problem_data(problem);
+    }
+}
+
+/* A method works from the matrices, so they must stay the whole objective. */
+static const throng_problem_type assignment_type = {.size = sizeof assignment_type,
+                                                    .name = "assignment",
+                                                    .noun = "an assignment",
+                                                    .plural = "permutations",
+                                                    .space = THRONG_PERMUTATIONS,
+                                                    .owns_objective = true,
+                                                    .describe = describe};
+
+static throng_status add_matrix(throng_problem *problem, const char *name, const double *values,
+                                double *largest)
+{
+    const int n = throng_problem_dim(problem);
+    for (int i = 0; i < n * n; i++) {
+        if (!isfinite(values[i]))
+            return fail(THRONG_ERROR_INPUT, "the %s must be finite, but row %d, column %d is %g",
+                        name, i / n + 1, i % n + 1, values[i]);
+        *largest = fmax(*largest, fabs(values[i]));
+    }
+    return throng_problem_add_data(problem, name, values, n, n);
+}
+
+static throng_status make_assignment(throng_problem *problem, const double *flows,
+                                     const double *distances)
+{
+    double largest_flow = 1;
+    double largest_distance = 1;
+    TRY(throng_problem_set_type(problem, &assignment_type, NULL));
+    TRY(add_matrix(problem, "flows", flows, &largest_flow));
+    TRY(add_matrix(problem, "distances", distances, &largest_distance));
+    if (largest_flow * largest_distance > 1e290)
+        return fail(THRONG_ERROR_INPUT, "a flow times a distance must stay below 1e290");
+    return throng_problem_set_entry(problem, &(throng_source){"qap_kernel.h", qap_kernel_text},
+                                    "assignment_cost");
+}
+
+throng_status throng_problem_create_assignment(throng_context *context, int n, const double *flows,
+                                               const double *distances, throng_problem **problem)
+{
+    TRY(throng_problem_create_permutation(context, n, problem));
+    return throng_problem_keep_if(
+        flows && distances ? make_assignment(*problem, flows, distances) : fail_null(), problem);
 }
 
 static const throng_family qap = {
@@ -21,9 +68,9 @@ static const throng_family qap = {
     .default_dim = 1,
     .min_dim = 1,
     .max_dim = 4096,
-    .define = define,
     .endings = ".dat|.qap",
     .read = read_qaplib,
+    .type = &assignment_type,
 };
 
 THRONG_PLUGIN(host, context)

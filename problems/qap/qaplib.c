@@ -144,7 +144,7 @@ static throng_status read_instance(reader *file, throng_context *context, throng
                                 file->path);
     status = read_entries(file, n, entries);
     if (status == THRONG_OK)
-        status = file->host->create_assignment(context, n, entries, entries + cells, problem);
+        status = throng_problem_create_assignment(context, n, entries, entries + cells, problem);
     free(entries);
     return status;
 }

@@ -2,13 +2,15 @@
 #ifndef TSP_KERNEL_H
 #define TSP_KERNEL_H
 
+#define THRONG_F64_ONLY
+
 #ifndef THRONG_DATA_NAMES
 #define THRONG_DATA_NAMES cities, route
 #define THRONG_PERMUTATION 1
 #endif
 #include <throng/objective.h>
 
-#include <throng/detail/distance.h>
+#include <throng/kernel/distance.h>
 
 THRONG_FUNCTION double path_length(const int *order, int n, const double *rows, int columns,
                                    throng_metric metric)

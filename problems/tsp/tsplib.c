@@ -119,7 +119,7 @@ static throng_status take_type(reader *file, instance *found)
 
 static throng_status take_dimension(reader *file, instance *found)
 {
-    return word_is_count(file, TSPLIB_MOST_CITIES, &found->size)
+    return word_is_count(file, MAX_CITIES, &found->size)
                ? THRONG_OK
                : refuse(file, "should be a number of cities from 1 to 200,000");
 }
@@ -279,17 +279,16 @@ static throng_status read_instance(reader *file, instance *found)
                                                                 : "NODE_COORD_SECTION");
 }
 
-static throng_status create(const reader *file, throng_context *context, instance *found,
-                            throng_problem **problem)
+static throng_status create(throng_context *context, instance *found, throng_problem **problem)
 {
     const int n = found->size;
     if (!found->matrix)
-        return file->host->create_tour(context, n, found->rows, found->columns, found->metric,
-                                       found->map, problem);
+        return create_mapped_tour(context, n, found->rows, found->columns, found->metric,
+                                  found->map, problem);
     for (int i = 0; found->rows && i < 2 * n; i++) /* beside a matrix, they only draw it */
         found->rows[i] = found->rows[i / 2 * found->columns + i % 2];
-    return file->host->create_tour(context, n, found->matrix, n, "matrix",
-                                   found->map ? found->map : found->rows, problem);
+    return create_mapped_tour(context, n, found->matrix, n, "matrix",
+                              found->map ? found->map : found->rows, problem);
 }
 
 static throng_status read_text(const throng_host *host, const char *path, char **text)
@@ -327,7 +326,7 @@ throng_status read_tsplib(const throng_host *host, throng_context *context, cons
         status = read_instance(&file, &found);
     }
     if (status == THRONG_OK)
-        status = create(&file, context, &found, problem);
+        status = create(context, &found, problem);
     free(text);
     free(found.rows);
     free(found.matrix);

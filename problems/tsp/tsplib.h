@@ -2,9 +2,7 @@
 #ifndef TSP_TSPLIB_H
 #define TSP_TSPLIB_H
 
-#include <throng/plugin.h>
-
-enum { TSPLIB_MOST_CITIES = 200000 };
+#include "tour.h"
 
 throng_status read_tsplib(const throng_host *host, throng_context *context, const char *path,
                           throng_problem **problem);

@@ -132,7 +132,7 @@ def kinetics(benchmark: Benchmark) -> list[str]:
 def integrators(benchmark: Benchmark) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         program = f"{folder}/orders"
-        build = ["cc", "-O2", "-Ilib/include", "results/fit_cpu/orders.c", "-lm", "-o", program]
+        build = ["cc", "-O2", "-Ibuild/include", "results/fit_cpu/orders.c", "-lm", "-o", program]
         subprocess.run(build, cwd=REPOSITORY, check=True)
         answer = run_json([program], TIMEOUT)
     benchmark.samples.append({"arguments": "integrators", **answer})

@@ -82,7 +82,7 @@ def integrations(benchmark: Benchmark) -> list[str]:
     library = benchmark.throng.parent.parent / "lib"
     with tempfile.TemporaryDirectory() as folder:
         program = f"{folder}/time_gas_oil"
-        build = ["cc", *LOOP_FLAGS, "-Ilib/include", "results/fit_gpu/time_gas_oil.c"]
+        build = ["cc", *LOOP_FLAGS, "-Ibuild/include", "results/fit_gpu/time_gas_oil.c"]
         build += [f"-L{library}", f"-Wl,-rpath,{library}", "-lthrong", "-lm", "-o", program]
         subprocess.run(build, cwd=REPOSITORY, check=True)
         samples = run_json([program], TIMEOUT)["samples"]

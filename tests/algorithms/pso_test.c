@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include <throng/detail/philox_cpu.h>
+#include <throng/kernel/philox.h>
 
 #include "harness.h"
 #include "solving.h"

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <throng/detail/philox_cpu.h>
+#include <throng/kernel/philox.h>
 
 #include "harness.h"
 #include "instances.h"

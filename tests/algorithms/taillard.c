@@ -70,7 +70,7 @@ int taillard_choose(const taillard *search, int *r, int *s)
 {
     const int n = search->n;
     const int64_t t = search->t + 1;
-    int standing = 0; /* of the best so far: 1 if it is allowed, 2 if it is aspired */
+    int priority = 0; /* of the best so far: 1 if it is allowed, 2 if it is aspired */
     int64_t least = 0;
     for (int i = 0; i < n; i++) {
         for (int j = i + 1; j < n; j++) {
@@ -81,15 +81,15 @@ int taillard_choose(const taillard *search, int *r, int *s)
             const bool aspired =
                 search->cost + delta < search->best_cost || earlier < t - 5 * n * n;
             const int own = aspired ? 2 : earlier < t;
-            if (own > standing || (own == standing && delta < least)) {
-                standing = own;
+            if (own > priority || (own == priority && delta < least)) {
+                priority = own;
                 least = delta;
                 *r = i;
                 *s = j;
             }
         }
     }
-    return standing;
+    return priority;
 }
 
 void taillard_move(taillard *search, int r, int s, int r_tenure, int s_tenure)

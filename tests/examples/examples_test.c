@@ -141,7 +141,7 @@ END_TEST
 
 START_TEST(the_plugin_builds_with_its_own_makefile)
 {
-    char *headers = realpath("lib/include", NULL);
+    char *headers = realpath(build_path("include"), NULL);
     write_scratch("throng.pc", text("Name: throng\nDescription: uninstalled\nVersion: %s\n"
                                     "Cflags: -I%s\n",
                                     THRONG_VERSION, headers));

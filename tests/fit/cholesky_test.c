@@ -1,6 +1,6 @@
 /* The kernels' factorisation, against LAPACK. */
 #define THRONG_CHOLESKY_ORDER 40
-#include <throng/detail/cholesky.h>
+#include <throng/kernel/cholesky.h>
 
 #include "fitting.h"
 #include "lapack.h"

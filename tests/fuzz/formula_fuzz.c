@@ -2,8 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../lib/fit/model_code.h"
-#include "../../lib/text.h"
+#include <throng/support/text.h>
+
+#include "../../problems/fit/model_code.h"
 #include "bundle.h"
 
 static void check_code(char *code)

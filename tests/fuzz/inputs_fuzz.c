@@ -9,11 +9,11 @@
 #include "bundle.h"
 #include "words.h"
 
-static exit_status pose(throng_context *context, const arguments *args)
+static exit_status read_problem(throng_context *context, const arguments *args)
 {
-    posed_problem problem;
-    const exit_status status = pose_problem(context, args, &problem);
-    free_posed_problem(&problem);
+    problem_input problem;
+    const exit_status status = read_problem_input(context, args, &problem);
+    free_problem_input(&problem);
     return status;
 }
 
@@ -25,11 +25,11 @@ static exit_status plan(throng_context *context, const arguments *args)
     return status;
 }
 
-static exit_status pose_a_fit(throng_context *context, const arguments *args)
+static exit_status read_a_fit(throng_context *context, const arguments *args)
 {
-    posed_fit fit;
-    const exit_status status = pose_fit(context, args, &fit);
-    free_posed_fit(&fit);
+    fit_input fit;
+    const exit_status status = read_fit_input(context, args, &fit);
+    free_fit_input(&fit);
     return status;
 }
 
@@ -64,12 +64,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     unpack_bundle(data, size, names);
     for (int i = 0; i < COUNT_OF(uses); i++)
         if (has_file(uses[i][0]))
-            with_command_line(uses[i][1], pose);
+            with_command_line(uses[i][1], read_problem);
     if (has_file("table.csv")) {
         read_as_points("table.csv", NULL);
         read_as_points("table.csv", "b,1");
         with_command_line("fit table.csv --model b=k*x --param k=0:1 --column x=1 --by label",
-                          pose_a_fit);
+                          read_a_fit);
     }
     if (has_file("best-known.csv"))
         with_command_line("bench . --backend cpu", plan);

@@ -129,7 +129,7 @@ START_TEST(the_rules_refuse_what_goes_up_or_sideways)
                                              {"algorithms/pso/pso.c", "algorithms/de/de.h"},
                                              {"problems/qap/qap.c", HEADERS "backend.h"},
                                              {"gpu/session.c", "lib/error.h"},
-                                             {"mpi/ranks.c", HEADERS "detail/tally.h"},
+                                             {"mpi/ranks.c", HEADERS "detail/bookkeeping.h"},
                                              {"cli/solve.c", HEADERS "plugin.h"},
                                              {"cli/base/text.c", "cli/tables/table.h"},
                                              {"cli/fits/fit_input.c", "cli/suites/suite.h"},

@@ -1,7 +1,9 @@
-/* The arithmetic of scales and standings, and what is refused. The contract suite has the rest. */
+/* The arithmetic of scales and ranking keys, and what is refused. The contract suite has the rest.
+ */
 #include <math.h>
 
-#include <throng/detail/terms.h>
+#include <throng/detail/constraints.h>
+#include <throng/detail/variable_maps.h>
 
 #include "harness.h"
 #include "solving.h"
@@ -17,19 +19,20 @@ START_TEST(the_log_scale_agrees_with_the_library)
 }
 END_TEST
 
-START_TEST(standings_follow_debs_rules)
+START_TEST(ranking_keys_follow_debs_rules)
 {
     const double sign = _i ? -1 : 1;
-    double before = sign * throng_standing(sign * 1e300, 0, sign);
+    double before = sign * throng_ranking_key(sign * 1e300, 0, sign);
     for (int exponent = -3070; exponent <= 3080; exponent++) {
         const double violation = pow(10, exponent / 10.0);
-        const double cost = sign * throng_standing(-exponent, violation, sign);
+        const double cost = sign * throng_ranking_key(-exponent, violation, sign);
         ck_assert(cost > before && isfinite(cost));
         ck_assert_double_eq_tol(throng_violation_of(cost) / violation, 1, 1e-13);
         before = cost;
     }
-    ck_assert(isnan(throng_standing(NAN, 1, sign)) && isnan(throng_standing(1, NAN, sign)));
-    ck_assert(isnan(throng_standing(1, INFINITY, sign)) && isnan(throng_standing(1e305, 0, sign)));
+    ck_assert(isnan(throng_ranking_key(NAN, 1, sign)) && isnan(throng_ranking_key(1, NAN, sign)));
+    ck_assert(isnan(throng_ranking_key(1, INFINITY, sign)) &&
+              isnan(throng_ranking_key(1e305, 0, sign)));
 }
 END_TEST
 
@@ -147,7 +150,7 @@ END_TEST
 void add_tests(void)
 {
     add_test(the_log_scale_agrees_with_the_library, 1);
-    add_test(standings_follow_debs_rules, 2);
+    add_test(ranking_keys_follow_debs_rules, 2);
     add_test(each_whole_value_gets_an_equal_share, 1);
     add_backend_test(an_impossible_problem_ends_at_its_least_violation, 1);
     add_backend_test(a_miscounted_constraint_never_passes_as_feasible, 2);

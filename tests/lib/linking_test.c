@@ -19,7 +19,8 @@ static const char *symbols(const char *options, const char *library, const char 
 START_TEST(the_libraries_export_the_public_functions_and_nothing_else)
 {
     const char *declared = shell_output(
-        "find lib/include -name '*.h' ! -name mpi.h -exec cat {} + | tr '\\n' ' ' | "
+        "find lib/include problems/include -name '*.h' ! -name mpi.h -exec cat {} + | tr '\\n' ' ' "
+        "| "
         "grep -o 'THRONG_API [^;(#]*(' | grep -o 'throng_[a-z_0-9]*($' | tr -d '(' | sort");
     const char *not_sanitizers = "grep -v '^__odr_asan'";
     ck_assert_str_eq(symbols("-D --defined-only", "lib/libthrong.so", not_sanitizers), declared);
@@ -81,21 +82,22 @@ static const char *extra_flags(const char *header)
         return "-fopenmp-simd -Wno-unused-function";
     if (strcmp(header, "mpi.h") == 0) /* MPI's own headers are not ours to judge */
         return "$(${MPICC:-mpicc} -show | tr ' ' '\\n' | sed -n 's/^-I/-isystem/p')";
-    const bool is_for_kernels = strstr("objective.h ode.h team.h", header) != NULL;
+    const bool is_for_kernels = strstr("objective.h ode.h team.h tours.h queue.h", header) != NULL;
     return is_for_kernels ? "-fopenmp-simd" : "-Wconversion";
 }
 
 START_TEST(each_public_header_compiles_alone_and_cleanly)
 {
-    char *rest = (char *)shell_output("cd lib/include/throng && ls *.h");
+    char *rest =
+        (char *)shell_output(text("cd '%s' && ls *.h support/*.h", build_path("include/throng")));
     assert_contains(rest, "throng.h\n");
     for (const char *header; *(header = strsep(&rest, "\n"));) {
         if (strcmp(header, "mpi.h") == 0 && access(build_path("bin/throng-mpi"), F_OK) != 0)
             continue;
         const char *file =
             write_scratch("use", text("#include <throng/%s>\n#include <math.h>\n", header));
-        shell_output(text("%s -Wall -Wextra -pedantic -Werror %s -Ilib/include -fsyntax-only '%s'",
-                          languages[_i], extra_flags(header), file));
+        shell_output(text("%s -Wall -Wextra -pedantic -Werror %s -I'%s' -fsyntax-only '%s'",
+                          languages[_i], extra_flags(header), build_path("include"), file));
     }
 }
 END_TEST

@@ -26,7 +26,7 @@ END_TEST
 
 START_TEST(three_ranks_work_together)
 {
-    static const char *const cases[] = {"shares", "guests", "failures", "callers"};
+    static const char *const cases[] = {"shares", "migrants", "failures", "callers"};
     run_job(3, cases[_i]);
 }
 END_TEST

@@ -41,7 +41,7 @@ END_TEST
 
 START_TEST(the_types_and_enumerators_are_as_recorded)
 {
-    ck_assert_str_eq(layout_changes("lib/include"), "");
+    ck_assert_str_eq(layout_changes(build_path("include")), "");
 }
 END_TEST
 
@@ -69,8 +69,8 @@ static const struct {
 START_TEST(only_growth_at_the_end_is_no_break)
 {
     const char *headers = scratch_path("include");
-    shell_output(text("cp -R lib/include '%s' && cd '%s/throng' && sed -i '%s' throng.h plugin.h",
-                      headers, headers, edits[_i].edit));
+    shell_output(text("cp -R '%s' '%s' && cd '%s/throng' && sed -i '%s' throng.h plugin.h",
+                      build_path("include"), headers, headers, edits[_i].edit));
     const char *changes = layout_changes(headers);
     assert_contains(changes, edits[_i].finding);
     ck_assert_int_eq(strstr(changes, "break:") != NULL, edits[_i].breaks);

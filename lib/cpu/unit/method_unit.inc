@@ -34,14 +34,14 @@ static void throng_draw_rows(const throng_run_frame *frame, int first, int count
 }
 
 static void throng_take_rows(const throng_run_frame *frame, int first, int count, void *rows,
-                             const double *values, throng_tally *tally, void *champion)
+                             const double *values, throng_batch_best *batch_best, void *incumbent)
 {
     const throng_search search = throng_search_of(frame);
     throng_real *x = rows;
-    throng_tally so_far = *tally;
+    throng_batch_best so_far = *batch_best;
     for (int row = 0; row < count; row++, x += search.dim)
-        throng_take_round(&search, first + row, x, values[row], &so_far, champion);
-    *tally = so_far;
+        throng_take_round(&search, first + row, x, values[row], &so_far, incumbent);
+    *batch_best = so_far;
 }
 
 static void throng_poll_rows(const throng_run_frame *frame, int first, int count, int round,
@@ -58,22 +58,23 @@ static void throng_poll_rows(const throng_run_frame *frame, int first, int count
 }
 
 static void throng_take_polled_rows(const throng_run_frame *frame, int first, int count,
-                                    const void *rows, throng_tally *tally, void *champion)
+                                    const void *rows, throng_batch_best *batch_best,
+                                    void *incumbent)
 {
     const throng_search search = throng_search_of(frame);
     const throng_real *x = rows;
     for (int candidate = first; candidate < first + count; candidate++, x += search.dim) {
         const throng_poll *poll = throng_stored_poll(&search, candidate);
-        throng_take_point(&search, candidate, x, throng_tally_of_poll(&search, candidate, poll),
-                          tally, champion);
+        throng_take_point(&search, candidate, x, throng_best_of_poll(&search, candidate, poll),
+                          batch_best, incumbent);
     }
 }
 
-static bool throng_close_run(const throng_run_frame *frame, throng_tally tally, int rounds,
-                             int count)
+static bool throng_close_run(const throng_run_frame *frame, throng_batch_best batch_best,
+                             int rounds, int count)
 {
     const throng_search search = throng_search_of(frame);
-    return throng_close_rounds(&search, tally, rounds, count);
+    return throng_close_rounds(&search, batch_best, rounds, count);
 }
 
 #ifdef THRONG_METHOD_HAS_WORK

@@ -196,8 +196,8 @@ struct throng_job {
     /* Passes a compiler's warnings about the objective on to the user. */
     void (*warn)(const throng_job *job, const char *text);
 
-    /* For a back end that evaluates a source itself, with the functions of detail/terms.h. Any
-     * other objective of such a job is the host's to evaluate. */
+    /* For a back end that evaluates a source itself, by detail/variable_maps.h and
+     * detail/constraints.h. Any other objective of such a job is the host's to evaluate. */
     const throng_scale *scales; /* per variable, or NULL */
     const char *formulas; /* NULL, or the body of a function of `x` that returns their violation */
 
@@ -206,6 +206,7 @@ struct throng_job {
     bool with_gradient;
 
     const throng_prepared_source *source; /* if the objective is one; else NULL */
+    const throng_shape *shape;            /* as the method adapted it; NULL outside a search */
 };
 
 /* A value, and what follows it. */
@@ -216,7 +217,7 @@ static inline int throng_numbers_per_point(const throng_job *job)
 
 static inline size_t throng_start_rows(const throng_job *job)
 {
-    return (size_t)job->rules->start_count + (size_t)job->rules->takes_guests;
+    return (size_t)job->rules->start_count + (size_t)job->rules->takes_migrants;
 }
 
 /* What a back end reports of a session that it has opened. It outlives the session, which may bring
@@ -263,12 +264,12 @@ struct throng_backend {
     /* Copies out every run's best point and trace slots. */
     throng_status (*read)(void *session, double *best_points, throng_trace_slot *traces);
 
-    /* For the built-in back ends. Without it, the CPU prepares point sets. */
-    const struct throng_workshop_tools *workshop;
+    /* Optional: see queue.h. Without it, the CPU does such work. */
+    const struct throng_queue_operations *queue;
 
     /* Optional, for checkpoints and islands, with throng_goes_on before each generation. The first
      * copies out a stretch of the runs' states, which lie end to end. The second takes over the
-     * job's rules, its guest and the runs' records as they now are and, unless `state` is NULL,
+     * job's rules, its migrant and the runs' records as they now are and, unless `state` is NULL,
      * what was copied and read. */
     throng_status (*copy_state)(void *session, size_t offset, size_t size, void *bytes);
     throng_status (*restore)(void *session, const void *state, const double *best_points,

@@ -10,7 +10,7 @@
  *
  * The core holds points to the bounds, counts evaluations, keeps the best point and stops the run.
  * With a local step it also improves each point before the method accepts it.
- * A permutation is a point of whole numbers, which it is the method's duty to keep distinct.
+ * A permutation is a point of whole numbers, which it is the method's service to keep distinct.
  * A method sees costs: lower is better, and an invalid value is infinity. It sees a box of real
  * coordinates, whatever the variables' kinds and scales.
  */
@@ -47,8 +47,11 @@ typedef struct throng_search {
 
 #ifdef __CUDACC_RTC__
 #include <throng_cuda/method.cuh>
+#define THRONG_LARGE_FUNCTION THRONG_FUNCTION
 #else
 #include <throng/detail/method_cpu.h>
+/* For a helper so long that a copy at each call would only slow the compiler. */
+#define THRONG_LARGE_FUNCTION static __attribute__((noinline, unused))
 #endif
 #include <throng/detail/normal.h>
 
@@ -93,6 +96,29 @@ THRONG_FUNCTION double throng_number(const throng_search *search, int option)
 THRONG_FUNCTION bool throng_is_infeasible(const throng_search *search, double cost)
 {
     return search->rules_->is_constrained && cost >= THRONG_INFEASIBLE_COST;
+}
+
+/* The evaluations made so far. */
+THRONG_FUNCTION int64_t throng_evaluations_made(const throng_search *search)
+{
+    return search->run_->evaluations;
+}
+
+THRONG_FUNCTION int64_t throng_restarts(const throng_search *search)
+{
+    return search->run_->restarts;
+}
+
+/* The run's, before this generation. */
+THRONG_FUNCTION double throng_best_cost(const throng_search *search)
+{
+    return search->run_->best_cost;
+}
+
+/* A cost is a value times this. */
+THRONG_FUNCTION double throng_sign(const throng_search *search)
+{
+    return search->rules_->sign;
 }
 
 /* What is left of the budget, as a generation's stages begin. */

@@ -1,13 +1,14 @@
 /* Adding methods, problems and back ends. The built-in ones use these same descriptors.
  *
- * A plugin is a shared object that defines THRONG_PLUGIN. It does not link to libthrong: what it
- * needs arrives in a table. Descriptors are copied, but what they point to must outlive the
- * context. They begin with their own size so that they can gain fields.
+ * A plugin is a shared object that defines THRONG_PLUGIN. What a method or a family needs arrives
+ * in a table; for the rest of the library, link to libthrong. Descriptors are copied, but what they
+ * point to must outlive the context. They begin with their own size so that they can gain fields.
  */
 #ifndef THRONG_PLUGIN_H
 #define THRONG_PLUGIN_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include <throng/run.h>
 #include <throng/throng.h>
@@ -46,11 +47,11 @@ typedef struct throng_shape {
     size_t real_size;      /* sizeof(throng_real) */
     const double *options; /* in the descriptor's order; a choice is its position in the list */
 
-    /* The problem's. But a tour is a "permutation" to a method of that kind, and so is an
-     * assignment under ask and tell. */
+    /* The name of the problem's type, if the method lists it or the type describes itself to all.
+     * Otherwise that of its space: "real" or "permutation". */
     const char *kind;
     const double *lower, *upper;       /* equal where a variable is fixed or an item pinned */
-    const throng_data_array *matrices; /* of an assignment: the flows, then the distances */
+    const throng_data_array *matrices; /* the data arrays, where `kind` is a type's own */
     double sign;                       /* a cost is a value times this */
     bool has_swap_delta;               /* the kernel may call throng_swap_cost */
     bool on_gpu;
@@ -61,7 +62,7 @@ typedef struct throng_shape {
     int constants[THRONG_MAX_CONSTANTS]; /* for throng_constant */
     int64_t default_stagnation;          /* of a search without a budget or a time limit */
 
-    const struct throng_peaks *peaks; /* of a point set; for the built-in methods */
+    const void *details; /* what else the type tells its methods */
 
     int64_t budget; /* evaluations of a run: given, usual, or INT64_MAX under a time limit alone */
     bool is_fused;  /* a GPU evaluates the objective in the method's own kernel */
@@ -69,6 +70,13 @@ typedef struct throng_shape {
      * The option then stays absent. */
     bool has_no_fixed_population;
     bool has_atoms; /* see throng_problem_set_atoms */
+
+    bool caller_evaluates; /* by ask and tell, so the problem's objective is not used */
+    int start_count;
+    const int *saved_constants; /* of the checkpoint that the search resumes; else NULL */
+    /* For `adapt` to say when an option does nothing in this job, as in "with topology=ring". Any
+     * value but its default is then refused. */
+    const char *no_effect[THRONG_MAX_OPTIONS];
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
@@ -86,12 +94,35 @@ typedef struct throng_stage {
     double effort; /* if it outweighs the generation: as long as proposing how many coordinates? */
 } throng_stage;
 
+/* What is known of a point once it has been evaluated. */
+typedef struct throng_evaluation {
+    const double *point; /* as the objective saw it */
+    bool has_failed;     /* a program gave no answer */
+    double value, violation;
+    double cost; /* as in method.h: lower is better, and infinity if the point is invalid */
+    int constraint_count;
+    const double *constraints; /* the objective's own, and then the formulas */
+    const double *gradient;    /* for a method of the kind "gradient"; else NULL */
+} throng_evaluation;
+
+/* One run, as a host method sees it during one call. */
+typedef struct throng_host_search throng_host_search;
+struct throng_host_search {
+    const throng_shape *shape;
+    const double *lower, *upper; /* of the coordinates */
+    int64_t generation, evaluations_left;
+    void *state[THRONG_MAX_STATE_ARRAYS];
+    /* The next random number, in [0, 1). They follow from the seed, the run and the call alone. */
+    double (*uniform)(throng_host_search *search);
+};
+
 typedef struct throng_method throng_method;
 struct throng_method {
     size_t size;
     const char *name;
     const char *help;
-    const char *kind;     /* "real", "permutation" or "real|permutation" */
+    const char *kind;     /* what it searches: "real", "gradient", "permutation" or a problem type's
+                             name; or several, as "real|permutation" */
     int priority;         /* the highest one is the default method; leave it 0 */
     throng_source kernel; /* the phases: see method.h */
 
@@ -127,22 +158,100 @@ struct throng_method {
     int filled_count;
 
     bool defers; /* asked for a problem of another kind, it gives way to that kind's default */
+
+    /* A host method has these two in place of a kernel and stages. `ask` writes up to `population`
+     * rows of coordinates and returns how many; none ends the run as finished. `tell` then gets
+     * each row in turn, as it was evaluated. Both run on the solver's thread. */
+    int (*ask)(throng_host_search *search, double *rows);
+    void (*tell)(throng_host_search *search, int row, const double *coordinates,
+                 const throng_evaluation *evaluation);
+
+    /* Checkpoints keep state arrays by name, so a later version may add, drop and reorder them.
+     * Raise this number if one changes its size or meaning, or if the constants change. */
+    int state_version;
+    /* Optional. Fills one run's array, which arrives with its first content, from what an earlier
+     * version saved under that name. Returns false if it cannot. Without this, an array is copied
+     * if its size is the same. */
+    bool (*migrate_state)(const throng_shape *shape, int array, int saved_version,
+                          const void *saved, size_t saved_size, void *bytes);
 };
 
 /* ---- Problems ---- */
 
+/* A kind of problem. It gives the points of a space their meaning, and methods ask for it by name.
+ * All but the first four members are optional. */
+typedef struct throng_problem_type {
+    size_t size;
+    const char *name;          /* for throng_problem_kind, and a method's `kind` */
+    const char *noun, *plural; /* for messages, as in "a subset" and "subsets" */
+    throng_space space;
+    const char *item, *place; /* what messages call a permutation's indices and entries */
+
+    /* What callers may not change, from when the problem has its objective. */
+    bool owns_objective; /* and its data */
+    bool owns_variables; /* bounds, pins and flags; nor may they add constraints or a gradient */
+    bool owns_direction;
+
+    bool needs_f64;
+    bool needs_own_method; /* one that knows only the space cannot search it */
+    bool has_no_islands;
+
+    const throng_option *options; /* for listings */
+    int option_count;
+    const char *(*get)(const throng_problem *problem, const char *option);
+
+    /* Refuses a caller's point that is of the space, but no solution. */
+    throng_status (*check_point)(const throng_problem *problem, const double *point);
+    /* Adds to what a method is about to learn. */
+    void (*describe)(const throng_problem *problem, throng_shape *shape);
+    /* For a sampled objective: the value of a point by samples that no search has seen. */
+    double (*estimate)(const throng_problem *problem, const double *point, double *standard_error);
+
+    /* A solution as one line of text, without its end; and back. */
+    void (*write_solution)(const throng_problem *problem, const double *point, FILE *out);
+    throng_status (*parse_solution)(const throng_problem *problem, const char *text, double *point);
+
+    void (*free_details)(void *details);
+} throng_problem_type;
+
+/* Gives a problem a type, or with NULL takes it away. A type of permutations turns a new problem
+ * into one, of any length. The problem owns `details`, even if this fails. */
+THRONG_API throng_status throng_problem_set_type(throng_problem *problem,
+                                                 const throng_problem_type *type, void *details);
+THRONG_API bool throng_problem_has_type(const throng_problem *problem,
+                                        const throng_problem_type *type);
+THRONG_API void *throng_problem_details(const throng_problem *problem);
+THRONG_API throng_context *throng_problem_context(const throng_problem *problem);
+/* Its data arrays, in the order added. */
+THRONG_API const throng_data_array *throng_problem_data(const throng_problem *problem);
+/* As throng_problem_set_source, for a source whose objective is the function `entry`. */
+THRONG_API throng_status throng_problem_set_entry(throng_problem *problem,
+                                                  const throng_source *source, const char *entry);
+
+/* For a type's own code, since they pass over what it owns. */
+THRONG_API throng_status throng_problem_replace_range(throng_problem *problem, int index,
+                                                      double lower, double upper);
+THRONG_API throng_status throng_problem_replace_callback(throng_problem *problem,
+                                                         throng_callback callback, void *user,
+                                                         unsigned flags);
+
+/* Passes `status` on, and leaves no problem behind if it is a failure. */
+THRONG_API throng_status throng_problem_keep_if(throng_status status, throng_problem **problem);
+
+/* Problems that can be asked for by name, or loaded from files. */
 typedef struct throng_family throng_family;
 struct throng_family {
     size_t size;
     const char *name;
     const char *help;
-    const char *kind;     /* "real"; or "assignment" for the one that scores matrices */
+    const char *kind;     /* "real", "permutation", or the name of a type */
     const char *variants; /* for listings, such as "shifted|rotated"; or NULL */
     int default_dim, min_dim, max_dim;
     const void *details; /* the plugin's own */
 
     /* Gives a new problem its bounds and objective. `variant` is what follows the first colon of
-     * the requested name, or "". Refuse one that means nothing. */
+     * the requested name, or "". Refuse one that means nothing. NULL if the family has no instances
+     * by name. */
     throng_status (*define)(const throng_host *host, const throng_family *family,
                             const char *variant, int dim, throng_problem *problem);
 
@@ -154,6 +263,10 @@ struct throng_family {
 
     /* Optional: the one dimension that a variant has, or 0 if it takes any. */
     int (*dim_of)(const char *variant);
+
+    /* Optional: registers a type of its own, which is its `kind`. `define` gets a problem that has
+     * it. */
+    const throng_problem_type *type;
 };
 
 /* ---- The host ---- */
@@ -195,7 +308,7 @@ struct throng_host {
                                   unsigned flags);
     throng_status (*set_constraints)(throng_problem *problem, int inequalities, int equalities);
 
-    /* As throng_problem_create_tour. `map` is NULL, or the x and y to draw each city at. */
+    /* As throng_problem_create_tour. `map` is NULL, or an x and a y to draw each row at. */
     throng_status (*create_tour)(throng_context *context, int n, const double *rows, int columns,
                                  const char *metric, const double *map, throng_problem **problem);
     throng_status (*set_atoms)(throng_problem *problem, int are_atoms);

@@ -33,9 +33,8 @@ typedef enum throng_stage_kind {
                             They must leave one of the budget, and count once the generation ends */
     THRONG_STAGE_CENSUS, /* an int32_t, at most the population, is how many candidates the
                             generation has; 0 ends the run as finished */
-    /* For the built-in methods: see group.h and algebra.h in detail/. */
-    THRONG_STAGE_GROUP,
-    THRONG_STAGE_ALGEBRA
+    THRONG_STAGE_GROUP, /* as work, with a whole block of a GPU for each item: see kernel/group.h */
+    THRONG_STAGE_ALGEBRA /* `count` requests to BLAS and LAPACK: see kernel/algebra.h */
 } throng_stage_kind;
 
 /* A ranking has the lowest cost first, and among equals the lowest index. */
@@ -57,7 +56,7 @@ enum {
 /* In a constrained search, the least cost of an infeasible point. */
 #define THRONG_INFEASIBLE_COST 0x1p1000
 
-/* How a variable's value follows from a method's coordinate: see detail/terms.h. */
+/* How a variable's value follows from a method's coordinate: see detail/variable_maps.h. */
 typedef struct throng_scale {
     double lower, upper;
     double anchor; /* of a log scale; else 0 */
@@ -82,8 +81,8 @@ typedef struct throng_rules {
     int32_t is_constrained;
     int32_t descends; /* the local step is L-BFGS */
     double equality_tolerance;
-    int32_t takes_guests;     /* one more row follows the starts: another island's point */
-    int64_t guest_generation; /* whose first candidate that row replaces; 0 for none */
+    int32_t takes_migrants;     /* one more row follows the starts: another island's point */
+    int64_t migrant_generation; /* whose first candidate that row replaces; 0 for none */
 } throng_rules;
 
 /* One run's record, as of its last round. Arrays and checkpoints hold it, so it never grows. */
@@ -98,12 +97,12 @@ typedef struct throng_run {
     int64_t age; /* generations since the last start or restart */
     int64_t restarts;
     uint32_t number;           /* selects the random streams */
-    int32_t allowance;         /* how many candidates, lowest first, the next round evaluates */
+    int32_t batch_size;        /* how many candidates, lowest first, the next round evaluates */
     int32_t stop;              /* a throng_stop */
     int32_t best_candidate;    /* whose point is the best */
     int32_t round;             /* of the generation under way */
     int32_t leading_candidate; /* the best of that generation so far */
-    int32_t wanted;            /* the allowance, but for the budget */
+    int32_t wanted;            /* the batch size, but for the budget */
     double leading_cost;
     uint64_t variables[THRONG_VARIABLE_BYTES / 8];
 } throng_run;

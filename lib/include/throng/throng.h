@@ -1,8 +1,8 @@
 /* throng: population-based minimisation on CPU cores or an NVIDIA GPU.
  *
  * A context knows the methods, problems and back ends. A problem is an objective of the points in a
- * box, of permutations, of tours or of clusterings. A solver is one method at work on one problem.
- * Free them in any order.
+ * box or of permutations; problems.h has the types that build on those. A solver is one method at
+ * work on one problem. Free them in any order.
  *
  * A function that fails returns a non-zero status and leaves its message in throng_last_error().
  * Use each solver from one thread at a time; solvers on several threads may share a context and a
@@ -61,14 +61,6 @@ THRONG_API throng_status throng_minimize(throng_function function, int dim, doub
                                          double upper, const char *options, double *best_point,
                                          double *best_value);
 
-/* Finds the clusters of `count` points, which are rows of `dim` coordinates, and their number. It
- * writes a label per point: from 1, the largest cluster first, or 0 for noise. `options` is NULL or
- * a list of the problem's (see below) and the solver's, such as "noise=on seed=3". `clusters` and
- * `fitness` may be NULL. */
-THRONG_API throng_status throng_cluster(const double *points, int count, int dim,
-                                        const char *options, int *labels, int *clusters,
-                                        double *fitness);
-
 /* ---- Context ---- */
 
 THRONG_API throng_status throng_context_create(throng_context **context);
@@ -104,11 +96,13 @@ typedef struct throng_entry {
     const char *name;
     const char *help;
     const char *kind; /* a problem's kind, or an algorithm's, such as "real|permutation" */
-    const throng_option *options; /* an algorithm's own, or those of a clustering */
+    const throng_option *options; /* an algorithm's own, or those of a problem's type */
     int option_count;
     int default_dim, min_dim, max_dim; /* problems */
     const char *variants;              /* problems: such as "shifted|rotated", or NULL */
     const char *endings;               /* problems read from files: such as ".dat|.qap", or NULL */
+    int has_instances;                 /* problems: whether throng_problem_create_named takes it */
+    int is_host_method; /* algorithms: for the cpu back end, and one problem per solver */
 } throng_entry;
 
 /* Entry `index` of a category, or NULL past the last one. */
@@ -136,8 +130,7 @@ THRONG_API throng_status throng_problem_create(throng_context *context, int dim,
 /* A registered problem such as "rastrigin" or "rastrigin:shifted"; dim 0 takes its default. */
 THRONG_API throng_status throng_problem_create_named(throng_context *context, const char *name,
                                                      int dim, throng_problem **problem);
-/* The instance in a file, which a registered family reads by its ending: QAPLIB's .dat or .qap,
- * or TSPLIB's .tsp or .atsp. */
+/* The instance in a file, which a registered family reads by its ending. */
 THRONG_API throng_status throng_problem_load(throng_context *context, const char *path,
                                              throng_problem **problem);
 THRONG_API void throng_problem_free(throng_problem *problem);
@@ -159,6 +152,21 @@ THRONG_API throng_status throng_problem_set_variable(throng_problem *problem, in
                                                      const char *name, unsigned flags);
 THRONG_API const char *throng_problem_variable_name(const throng_problem *problem, int index);
 THRONG_API unsigned throng_problem_variable_flags(const throng_problem *problem, int index);
+
+/* The name of its type: "real", "permutation", or one that builds on those. */
+THRONG_API const char *throng_problem_kind(const throng_problem *problem);
+
+typedef enum throng_space { THRONG_BOX, THRONG_PERMUTATIONS } throng_space;
+THRONG_API throng_space throng_problem_space(const throng_problem *problem);
+
+/* An option of its type, as text; NULL if absent or unknown. */
+THRONG_API const char *throng_problem_get(const throng_problem *problem, const char *option);
+
+/* A point as its type spells it, in a new string to be freed; NULL if the type has no spelling of
+ * its own. The second reads such text, and fails as out of order for the same reason. */
+THRONG_API char *throng_problem_spell_solution(const throng_problem *problem, const double *point);
+THRONG_API throng_status throng_problem_parse_solution(const throng_problem *problem,
+                                                       const char *text, double *point);
 
 THRONG_API int throng_problem_dim(const throng_problem *problem);
 /* NULL until bounds are set. */
@@ -225,7 +233,7 @@ THRONG_API throng_status throng_problem_add_data(throng_problem *problem, const 
 THRONG_API throng_status throng_problem_set_scratch(throng_problem *problem, int count);
 
 /* ---- Gradients ----
- * With one, the default method is minima hopping, and any other may take local=lbfgs. Both need
+ * With one, the default method follows it, and any other may take local=lbfgs. Both need
  * f64, and no constraints, integers or log scales. A source has a gradient if it defines `double
  * objective_gradient(const double *x, int n, double *gradient)`, which returns the value too. */
 
@@ -235,11 +243,6 @@ typedef double (*throng_gradient_callback)(const double *x, int dim, double *gra
 /* Adds it to the plain or batch callback that was set last, and is as thread safe as that. */
 THRONG_API throng_status throng_problem_set_gradient(throng_problem *problem,
                                                      throng_gradient_callback gradient, void *user);
-
-/* Says that the variables are x, y and z of each atom in turn, and that shifting or turning them
- * all together changes nothing. The other gives their number, or 0. */
-THRONG_API throng_status throng_problem_set_atoms(throng_problem *problem, int are_atoms);
-THRONG_API int throng_problem_atom_count(const throng_problem *problem);
 
 /* ---- Constraints ----
  * An inequality holds where its value is at most 0, and an equality where it is within the option
@@ -269,17 +272,6 @@ THRONG_API throng_status throng_problem_add_constraint(throng_problem *problem, 
 THRONG_API throng_status throng_problem_create_permutation(throng_context *context, int n,
                                                            throng_problem **problem);
 
-/* Quadratic assignment: the cost is the sum of flows[i][j] * distances[p[i]][p[j]] over all i and
- * j. Both are n x n and row-major, with any finite entries. */
-THRONG_API throng_status throng_problem_create_assignment(throng_context *context, int n,
-                                                          const double *flows,
-                                                          const double *distances,
-                                                          throng_problem **problem);
-
-/* "real", "permutation", "points"; or "assignment", "tour" or "deadlines", which are permutations
- * too. */
-THRONG_API const char *throng_problem_kind(const throng_problem *problem);
-
 typedef double (*throng_permutation_callback)(const int *p, int n, void *user);
 /* The cost with p[i] and p[j] exchanged, less the cost of p. Always i < j. */
 typedef double (*throng_swap_callback)(const int *p, int n, int i, int j, void *user);
@@ -292,64 +284,6 @@ THRONG_API throng_status throng_problem_set_permutation_callback(throng_problem 
 
 /* Keeps an item at a place, which then are its lower and upper bound. */
 THRONG_API throng_status throng_problem_pin(throng_problem *problem, int item, int place);
-
-/* ---- Tours ----
- * A point lists the cities, from 0, in the order of their visits. Its value is its length, with the
- * way back to the first. */
-
-/* Each city has a row of 2 or 3 coordinates, whose metric is "euclidean", "manhattan", "maximum" or
- * one of TSPLIB's, such as "EUC_2D"; or of latitude and longitude in degrees, for "great-circle"
- * kilometres. There may be 200,000. For a "matrix" of up to 4,096, a row holds the distances from
- * its city, which need not be those back; the diagonal is not read. */
-THRONG_API throng_status throng_problem_create_tour(throng_context *context, int n,
-                                                    const double *rows, int columns,
-                                                    const char *metric, throng_problem **problem);
-
-enum { THRONG_ANY_CITY = -1 };
-
-/* The tour begins at one city and ends at the other. It returns only if they are the same city. */
-THRONG_API throng_status throng_problem_set_ends(throng_problem *problem, int first, int last);
-
-/* Each city's x and y, to draw it by; on a globe, longitude and latitude. NULL if it has none. */
-THRONG_API const double *throng_problem_map(const throng_problem *problem);
-
-/* A new problem, from a tour of up to 1,024 cities that returns to its first: the depot, which is
- * city 0 unless the ends say otherwise. A vehicle leaves there at time 0, takes distances as times,
- * and skips absent customers. One that it reaches after the deadline costs the penalty, plus the
- * rate times the lateness. The value is the expected travel time plus those costs.
- *
- * The arrays have an entry per city, though the depot's are not read. `penalties` or `rates` may be
- * NULL for zeros. A search, its target and throng_solver_evaluate go by the mean over one set of
- * `scenarios` (0 for 1,024; rounded up to a multiple of 32). Results and throng_solver_score go by
- * 131,072 fresh ones. */
-THRONG_API throng_status throng_problem_create_deadlines(
-    const throng_problem *tour, const double *probabilities, const double *deadlines,
-    const double *penalties, const double *rates, int scenarios, throng_problem **problem);
-
-/* ---- Clusterings ----
- * The objective is a fitness, so higher is better. A solution is a row of the problem's own
- * dimension, whose layout may change between releases: only throng_problem_labels can read it. */
-
-/* Finds the points' neighbours and density peaks, which is most of the work. `options` is NULL or a
- * list of fitness, clusters, min_clusters, max_clusters, noise and standardize; and of backend,
- * threads and device, which here are for this call alone and do not change its outcome. */
-THRONG_API throng_status throng_problem_create_clustering(throng_context *context,
-                                                          const double *points, int count, int dim,
-                                                          const char *options,
-                                                          throng_problem **problem);
-
-/* One of those options as text, where backend is the one that ran; NULL if absent or unknown. */
-THRONG_API const char *throng_problem_get(const throng_problem *problem, const char *option);
-
-/* Labels the points, as throng_cluster does, by a solution such as a result's best point. */
-THRONG_API throng_status throng_problem_labels(const throng_problem *problem,
-                                               const double *solution, int *labels, int *clusters);
-
-/* The caller's own fitness of such labels, in place of the one that the options chose. */
-typedef double (*throng_labelling_callback)(const int *labels, int count, int clusters, void *user);
-THRONG_API throng_status throng_problem_set_labelling_callback(throng_problem *problem,
-                                                               throng_labelling_callback fitness,
-                                                               void *user, unsigned flags);
 
 /* ---- Results ---- */
 
@@ -569,6 +503,11 @@ THRONG_API throng_status throng_solver_modes(throng_solver *solver, const double
 
 #ifdef __cplusplus
 }
+#endif
+
+/* The core itself is compiled without the built-in problem types. */
+#if __has_include(<throng/problems.h>)
+#include <throng/problems.h>
 #endif
 
 #endif

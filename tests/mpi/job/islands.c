@@ -54,7 +54,7 @@ void islands_repeat_and_resume(void)
     throng_solver_free(further);
 }
 
-/* ---- Guests ---- */
+/* ---- Migrants ---- */
 
 enum { DIM = 3, SWARM = 5, EPOCH = 4, EPOCHS = 12, CALLS = SWARM * EPOCH * EPOCHS };
 
@@ -92,7 +92,7 @@ static const double *best_of(const diary *own, int count)
     return best;
 }
 
-void a_guest_is_the_best_of_the_island_before(void)
+void a_migrant_is_the_best_of_the_island_before(void)
 {
     static diary own, before;
     throng_solver_free(searched(
@@ -102,16 +102,16 @@ void a_guest_is_the_best_of_the_island_before(void)
     MPI_Sendrecv(&own, sizeof own, MPI_BYTE, (job.rank + 1) % job.count, 0, &before, sizeof before,
                  MPI_BYTE, (job.rank + job.count - 1) % job.count, 0, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
-    int guests = 0;
+    int migrants = 0;
     for (int made = SWARM * EPOCH; made < CALLS; made += SWARM * EPOCH) {
         const double *offered = best_of(&before, made);
         if (squared_distance(offered) < squared_distance(best_of(&own, made))) {
             for (int d = 0; d < DIM; d++)
                 expect(own.points[made][d] == offered[d]);
-            guests++;
+            migrants++;
         }
     }
-    expect(total_over_ranks(guests) > 5);
+    expect(total_over_ranks(migrants) > 5);
 }
 
 /* Rank 0 has a bowl whose bottom is beside the needle's tip. The others see nothing until they are
@@ -133,7 +133,7 @@ static double needle(const double *x, int dim, void *user)
     return needle_with_slopes(x, dim, gradient, user);
 }
 
-void methods_go_on_from_a_guest(void)
+void methods_go_on_from_a_migrant(void)
 {
     static const char *const methods[] = {"auto", "cmaes", "de",      "pso",
                                           "aco",  "tabu",  "pattern", "hopping"};
@@ -142,7 +142,7 @@ void methods_go_on_from_a_guest(void)
         const bool hops = strcmp(methods[i], "hopping") == 0;
         if (hops)
             expect_ok(throng_problem_set_gradient(problem, needle_with_slopes, NULL));
-        /* CMA-ES takes a short step toward each guest, and a walker needs time to descend. */
+        /* CMA-ES takes a short step toward each migrant, and a walker needs time to descend. */
         const char *options = hops ? "migration=20 evals=6000" : "migration=2 evals=6000";
         throng_solver *solver = searched(solver_for(problem, methods[i], options), NULL);
         expect(throng_solver_run_result(solver, 1)->best_value < 1e-4);

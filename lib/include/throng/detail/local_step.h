@@ -3,8 +3,8 @@
 #ifndef THRONG_DETAIL_LOCAL_STEP_H
 #define THRONG_DETAIL_LOCAL_STEP_H
 
-#include <throng/detail/lbfgs.h>
 #include <throng/detail/pattern_search.h>
+#include <throng/kernel/lbfgs.h>
 
 /* A candidate's descent, its memory, and last its best point. */
 typedef struct throng_descent_room {

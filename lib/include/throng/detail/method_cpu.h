@@ -6,7 +6,7 @@
 #undef I
 #undef complex
 
-#include <throng/detail/philox_cpu.h>
+#include <throng/kernel/philox.h>
 
 THRONG_FUNCTION throng_real throng_lower(const throng_search *search, int d)
 {
@@ -44,9 +44,9 @@ THRONG_FUNCTION bool throng_has_starts(const throng_search *search)
     return search->rules_->start_count > 0;
 }
 
-THRONG_FUNCTION bool throng_takes_guests(const throng_search *search)
+THRONG_FUNCTION bool throng_takes_migrants(const throng_search *search)
 {
-    return search->rules_->takes_guests;
+    return search->rules_->takes_migrants;
 }
 
 THRONG_FUNCTION bool throng_has_milestones(const throng_search *search)

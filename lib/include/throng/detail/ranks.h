@@ -21,14 +21,14 @@ typedef struct throng_message {
     size_t size;
 } throng_message;
 
-typedef struct throng_duty {
+typedef struct throng_service {
     int slots; /* of this rank: at most 1,024 */
     /* On the thread of one of them, which are counted from 0. It only borrows the task. */
     throng_message (*work)(void *user, int slot, throng_message task);
     /* On the opening thread, every few milliseconds while a slot is at work. */
     void (*tend)(void *user, bool is_cancelled);
     void *user;
-} throng_duty;
+} throng_service;
 
 typedef struct throng_ranks throng_ranks;
 struct throng_ranks {
@@ -46,8 +46,8 @@ struct throng_ranks {
      * one's status, and its text in place of its own. */
     int (*agree)(throng_ranks *ranks, int *status, throng_message *text);
 
-    /* All ranks. On rank 0 it returns at once, and on the others once they are dismissed. */
-    void (*employ)(throng_ranks *ranks, const throng_duty *duty);
+    /* All ranks. On rank 0 it returns at once, and on the others once they are shut down. */
+    void (*serve)(throng_ranks *ranks, const throng_service *service);
 
     /* The rest is for rank 0. The first slots are those of ranks 0, 1 and so on. */
     int slot_count, busy_count;
@@ -56,8 +56,8 @@ struct throng_ranks {
     void (*assign)(throng_ranks *ranks, int slot, throng_message task);
     /* Returns the slot that has answered, or -1 after about 10 ms. */
     int (*collect)(throng_ranks *ranks, throng_message *answer);
-    void (*cancel)(throng_ranks *ranks);  /* for good; every task is still answered */
-    void (*dismiss)(throng_ranks *ranks); /* once no slot is busy */
+    void (*cancel)(throng_ranks *ranks);    /* for good; every task is still answered */
+    void (*shut_down)(throng_ranks *ranks); /* once no slot is busy */
 };
 
 /* All ranks. See throng_mpi_run. */

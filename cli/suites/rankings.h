@@ -1,0 +1,41 @@
+/* How the contenders of a suite compare: on each problem, and over all of them. */
+#ifndef CLI_RANKINGS_H
+#define CLI_RANKINGS_H
+
+#include "../base/statistics.h"
+#include "comparison.h"
+
+/* Of one contender on one problem. */
+typedef struct ranking {
+    const run_set *set;
+    double errors[QUARTILE_COUNT];
+    int successes;
+    double *expected_times; /* evaluations per success, for each target; infinity without one */
+    double targets_reached; /* as a share, over all runs */
+    double rank;            /* from 1, and shared in a tie */
+    bool is_best;
+    double p_value; /* against the best; NaN for the best itself */
+} ranking;
+
+/* Of one contender on the problems of a pool, each of which has the same weight. */
+typedef struct overall_ranking {
+    int dim, label; /* dim is 0 for a pool of all dimensions */
+    int problems, runs;
+    double mean_rank, success_rate, targets_reached;
+    int best, near_best; /* problems where none ranks before it; or none is significantly better */
+} overall_ranking;
+
+typedef struct rankings {
+    const comparison *compared;
+    ranking *rows; /* one per set */
+    overall_ranking *overall;
+    int overall_count;
+} rankings;
+
+extern const double significance_level;
+
+/* The sets must be from folders with the same targets. */
+rankings rank_contenders(const comparison *compared);
+void free_rankings(rankings *table);
+
+#endif

@@ -1,0 +1,29 @@
+/* Sections of text, whose lines are "name: value". They are read by name, so they can grow. */
+#ifndef THRONG_LIB_CHECKPOINT_LINES_H
+#define THRONG_LIB_CHECKPOINT_LINES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+static inline int line_length(const char *line)
+{
+    return (int)strcspn(line, "\n");
+}
+
+static inline const char *next_line(const char *line)
+{
+    const char *end = line + line_length(line);
+    return end + (*end != '\0');
+}
+
+/* The first line that begins with `length` characters of `start`, or NULL. */
+const char *find_line(const char *text, const char *start, size_t length);
+/* What follows "name: " on its line, or NULL. */
+const char *find_value(const char *text, const char *name);
+
+/* These return false unless the line is there, with such a number in that range. */
+bool read_integer(const char *text, const char *name, int64_t least, int64_t *value);
+bool read_real(const char *text, const char *name, double most, double *value);
+
+#endif

@@ -1,0 +1,291 @@
+#include "checkpoints.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <throng/detail/bookkeeping.h>
+#include <throng/detail/sizes.h>
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
+#include "../checkpoint/lines.h"
+#include "../checkpoint/state.h"
+#include "identity.h"
+#include "solver.h"
+
+static const section_id progress_section = {"progress", 1};
+static const section_id settings_section = {"settings", 1};
+static const section_id runs_section = {"runs", 1};
+_Static_assert(sizeof(throng_run) == 176, "a change needs a new version of its section");
+
+/* By default a checkpoint waits a minute, and at least so many times what the last one took. */
+static const double usual_interval = 60;
+static const double usual_wait_per_writing = 100;
+
+static void forget_found(checkpointer *own)
+{
+    close_checkpoint(&own->file);
+    free(own->found);
+    own->found = NULL;
+}
+
+void release_checkpointer(checkpointer *own)
+{
+    forget_found(own);
+    free(own->path);
+    free(own->journal);
+    free(own->identity);
+    *own = (checkpointer){0};
+}
+
+/* ---- Writing ---- */
+
+static throng_status write_runs(throng_solver *solver, checkpoint_writer *writer)
+{
+    const throng_job *job = &solver->plan.job;
+    TRY(read_coordinates(solver));
+    write_section(writer, runs_section, solver->runs, (size_t)job->runs * sizeof *solver->runs);
+    save_archive(writer, job, &solver->archive);
+    return save_state(writer, job, solver->backend, solver->session);
+}
+
+void begin_checkpoint(const throng_solver *solver, int64_t evaluations, checkpoint_writer *writer)
+{
+    const job_plan *plan = &solver->plan;
+    const throng_setting *time = &solver->common[OPTION_TIME];
+    begin_writing(solver->checkpoints.path, writer);
+    write_text_section(writer, progress_section,
+                       throng_format("back end: %s\nplanned budget: %" PRId64 "\nbudget: %" PRId64
+                                     "\nstagnation: %" PRId64 "\ntime limit: %.17g\nseconds: %.17g"
+                                     "\nevaluations: %" PRId64 "\nprogram constraints: %d\n",
+                                     solver->backend->name, plan->shape.budget, plan->rules.budget,
+                                     plan->rules.stagnation, time->present ? time->number : 0,
+                                     throng_seconds() - solver->began, evaluations,
+                                     report_of(solver->host_round.evaluator).constraints));
+    write_text_section(writer, settings_section, strdup(solver->checkpoints.identity));
+}
+
+void note_writing(checkpointer *own, double began)
+{
+    const double ended = throng_seconds();
+    own->seconds += ended - began;
+    own->affordable = ended + usual_wait_per_writing * (ended - began);
+    own->due =
+        own->interval > 0 ? ended + own->interval : fmax(ended + usual_interval, own->affordable);
+}
+
+throng_status write_checkpoint(throng_solver *solver)
+{
+    const double began = throng_seconds();
+    int64_t evaluations = 0;
+    for (int i = 0; i < solver->plan.job.runs; i++)
+        evaluations += solver->runs[i].evaluations;
+    checkpoint_writer writer;
+    begin_checkpoint(solver, evaluations, &writer);
+    const throng_status status =
+        end_writing(&writer, evaluations > 0 ? write_runs(solver, &writer) : THRONG_OK);
+    note_writing(&solver->checkpoints, began);
+    return status;
+}
+
+throng_status release_held_runs(throng_solver *solver)
+{
+    solver->checkpoints.is_final = true;
+    solver->plan.rules.holds = false;
+    solver->plan.grace = 0;
+    for (throng_run *run = solver->runs; run < solver->runs + solver->plan.job.runs; run++)
+        run->stop = run->stop == THRONG_RUN_HELD ? THRONG_RUN_ACTIVE : run->stop;
+    return solver->backend->restore(solver->session, NULL, NULL, NULL);
+}
+
+/* A generation that outlasts the grace would be cut by a stop, and leave no checkpoint then. */
+bool is_checkpoint_due(throng_solver *solver)
+{
+    checkpointer *own = &solver->checkpoints;
+    const double now = throng_seconds();
+    const bool is_slow = own->interval == 0 && now - own->tended > solver->plan.grace;
+    own->tended = now;
+    return now >= (is_slow ? own->affordable : own->due);
+}
+
+throng_status tend_checkpoint(throng_solver *solver, bool is_ending)
+{
+    checkpointer *own = &solver->checkpoints;
+    if (!own->path || own->is_final || own->is_directed || atomic_load(&solver->plan.was_cut))
+        return THRONG_OK;
+    bool any_goes_on = false;
+    for (int i = 0; i < solver->plan.job.runs; i++)
+        any_goes_on |= throng_goes_on(&solver->plan.rules, &solver->runs[i]);
+    if (!is_checkpoint_due(solver) && any_goes_on && !is_ending)
+        return THRONG_OK;
+    TRY(write_checkpoint(solver));
+    return any_goes_on ? THRONG_OK : release_held_runs(solver);
+}
+
+/* ---- Taking one up ---- */
+
+static throng_status read_progress(checkpointer *own)
+{
+    const char *text = NULL;
+    TRY(read_text_section(&own->file, progress_section, &text));
+    saved_progress *saved = own->found = calloc(1, sizeof *saved);
+    if (!saved)
+        return fail_memory();
+    const char *backend = find_value(text, "back end");
+    if (!backend || !read_integer(text, "planned budget", 1, &saved->planned_budget) ||
+        !read_integer(text, "budget", 1, &saved->budget) ||
+        !read_integer(text, "stagnation", 1, &saved->stagnation) ||
+        !read_real(text, "time limit", common_options[OPTION_TIME].maximum, &saved->time_limit) ||
+        !read_real(text, "seconds", DBL_MAX, &saved->seconds) ||
+        !read_integer(text, "evaluations", 0, &saved->evaluations) ||
+        !read_integer(text, "program constraints", -1, &saved->program_constraints) ||
+        saved->program_constraints > THRONG_MAX_CONSTRAINTS)
+        return fail_as_damaged(own->path);
+    snprintf(saved->backend, sizeof saved->backend, "%.*s", line_length(backend), backend);
+    saved->has_constants = read_saved_constants(&own->file, saved->constants);
+    return THRONG_OK;
+}
+
+/* A limit that the checkpoint lacks stays as it is, to be judged when the search begins. */
+static throng_status adopt_limits(throng_solver *solver, const saved_progress *saved)
+{
+    throng_setting *common = solver->common;
+    if (saved->budget < INT64_MAX && integer_or(&common[OPTION_EVALS], 0) < saved->budget)
+        common[OPTION_EVALS] = integer_option(saved->budget);
+    if (saved->stagnation < INT64_MAX && !common[OPTION_STAGNATION].present)
+        common[OPTION_STAGNATION] = integer_option(saved->stagnation);
+    if (saved->time_limit > (common[OPTION_TIME].present ? common[OPTION_TIME].number : 0))
+        TRY(throng_solver_set_number(solver, "time", saved->time_limit));
+    return THRONG_OK;
+}
+
+throng_status throng_solver_set_checkpoint(throng_solver *solver, const char *path, double interval)
+{
+    if (!solver || !path)
+        return fail_null();
+    TRY(check_not_begun(solver));
+    if (!(interval >= 0))
+        return fail(THRONG_ERROR_INPUT, "the checkpoint interval must be 0 or more seconds");
+    checkpointer own = {strdup(path), throng_format("%s.journal", path), .interval = interval};
+    throng_status status =
+        own.path && own.journal ? open_checkpoint(own.path, &own.file) : fail_memory();
+    if (own.file.mapping && (status = read_progress(&own)) == THRONG_OK)
+        status = adopt_limits(solver, own.found);
+    release_checkpointer(status == THRONG_OK ? &solver->checkpoints : &own);
+    if (status == THRONG_OK)
+        solver->checkpoints = own;
+    return status;
+}
+
+static throng_status check_limits(const throng_solver *solver, const saved_progress *saved)
+{
+    const int64_t budget = solver->plan.rules.budget;
+    const throng_setting *time = &solver->common[OPTION_TIME];
+    if (budget < saved->budget && saved->budget == INT64_MAX)
+        return fail(THRONG_ERROR_INPUT, "the checkpoint's search has a time limit alone: give it "
+                                        "more time, not a number of evaluations");
+    if (budget < saved->budget)
+        return fail(THRONG_ERROR_INPUT,
+                    "a budget counts from the search's beginning, and can only grow: the "
+                    "checkpoint's is %" PRId64 " evaluations",
+                    saved->budget);
+    if (time->present && time->number < saved->time_limit)
+        return fail(THRONG_ERROR_INPUT,
+                    "a time limit counts from the search's beginning, and can only grow: the "
+                    "checkpoint's is %s s",
+                    throng_spell(saved->time_limit).text);
+    return THRONG_OK;
+}
+
+throng_status check_against_checkpoint(throng_solver *solver, char *identity)
+{
+    checkpointer *own = &solver->checkpoints;
+    free(own->identity);
+    if (!(own->identity = identity))
+        return fail_memory();
+    if (solver->added_count > 0)
+        return fail(THRONG_ERROR_INPUT, "a solver of several problems has no checkpoints");
+    if (!solver->backend->copy_state || !solver->backend->restore)
+        return fail(THRONG_ERROR_INPUT, "the back end '%s' has no checkpoints",
+                    solver->backend->name);
+    if (!own->found)
+        return THRONG_OK;
+    const char *stored = NULL;
+    TRY(read_text_section(&own->file, settings_section, &stored));
+    TRY(check_same_search(solver, stored));
+    return check_limits(solver, own->found);
+}
+
+void suit_pool_to_checkpoint(const throng_solver *solver, pool_settings *settings)
+{
+    const saved_progress *found = solver->checkpoints.found;
+    settings->journal = solver->checkpoints.journal;
+    settings->done = found ? found->evaluations : -1;
+    if (found && settings->constraints < 0)
+        settings->constraints = (int)found->program_constraints;
+}
+
+static bool is_sound_record(const throng_job *job, const throng_run *run)
+{
+    const int64_t budget = job->rules->budget;
+    return run->evaluations >= 0 && run->evaluations < budget && run->charged >= 0 &&
+           run->charged < budget - run->evaluations && run->best_evaluation >= 0 &&
+           run->best_evaluation <= run->evaluations && run->invalid >= 0 &&
+           run->invalid <= run->evaluations && run->age >= 0 && run->age <= run->generation &&
+           run->generation <= run->evaluations && run->wanted > 0 &&
+           run->wanted <= job->population && run->best_candidate >= 0 &&
+           run->best_candidate < job->population && run->round >= 0 &&
+           run->round < job->rules->rounds;
+}
+
+static throng_status load_records(throng_solver *solver)
+{
+    const checkpoint_file *file = &solver->checkpoints.file;
+    const throng_job *job = &solver->plan.job;
+    const void *saved = NULL;
+    TRY(read_rows(file, runs_section, (size_t)job->runs, sizeof(throng_run), &saved));
+    const bool is_split = strcmp(solver->placement.schedule, "split") == 0;
+    for (int i = 0; i < job->runs; i++) {
+        throng_run *run = &solver->runs[i];
+        *run = ((const throng_run *)saved)[i];
+        if (!is_sound_record(job, run) || (run->round > 0 && !is_split))
+            return fail_as_damaged(file->path);
+        run->stop = run->stop == THRONG_RUN_HELD ? THRONG_RUN_ACTIVE : run->stop;
+        throng_size_batch(job->rules, run, run->wanted);
+    }
+    return THRONG_OK;
+}
+
+static throng_status restore_progress(throng_solver *solver)
+{
+    const checkpoint_file *file = &solver->checkpoints.file;
+    run_archive *archive = &solver->archive;
+    TRY(load_records(solver));
+    TRY(load_archive(file, &solver->plan.job, archive));
+    const void *state = NULL;
+    char *copy = NULL;
+    throng_status status = load_state(file, &solver->plan.job, &state, &copy);
+    if (status == THRONG_OK)
+        status = solver->backend->restore(solver->session, state, archive->best_points,
+                                          archive->traces.slots);
+    free(copy);
+    return status;
+}
+
+throng_status take_up_checkpoint(throng_solver *solver)
+{
+    checkpointer *own = &solver->checkpoints;
+    if (!own->path)
+        return THRONG_OK;
+    if (own->found && own->found->evaluations > 0)
+        TRY(restore_progress(solver));
+    solver->began = throng_seconds() - (own->found ? own->found->seconds : 0);
+    own->is_final = false;
+    TRY(tend_checkpoint(solver, true)); /* a path that cannot be written shows now */
+    forget_found(own);
+    return THRONG_OK;
+}

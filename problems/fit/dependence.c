@@ -1,0 +1,143 @@
+/* Follows a model's formulas through its definitions, to see what each depends on. */
+#include <string.h>
+
+#include <throng/support/error.h>
+
+#include "names.h"
+
+#define refuse(...) fail(THRONG_ERROR_INPUT, __VA_ARGS__)
+
+typedef struct tracer {
+    fit_model *model;
+    enum { UNSEEN, OPEN, DONE } definitions[MAX_STATEMENTS];
+    int done_count;
+    bool parameters[FIT_MAX_PARAMETERS];
+    const char *initial_of; /* the state whose initial value is being followed, or NULL */
+} tracer;
+
+static throng_status add_input(fit_model *model, int column)
+{
+    for (int i = 0; i < model->input_count; i++)
+        if (model->inputs[i] == column)
+            return THRONG_OK;
+    if (model->input_count == MAX_INPUTS)
+        return refuse("a model depends on at most %d columns", MAX_INPUTS);
+    model->inputs[model->input_count++] = column;
+    model->is_used[column] = true;
+    return THRONG_OK;
+}
+
+static throng_status follow(tracer *own, int place);
+
+static throng_status follow_definition(tracer *own, int place)
+{
+    const model_definition *definition = &own->model->definitions[place];
+    if (own->definitions[place] == OPEN) {
+        throng_set_error(THRONG_ERROR_INPUT,
+                         "'%s' is not a column, and is defined in terms of itself",
+                         definition->name);
+        return list_columns(own->model->request);
+    }
+    if (own->definitions[place] == UNSEEN) {
+        own->definitions[place] = OPEN;
+        TRY(follow(own, definition->value));
+        own->definitions[place] = DONE;
+        own->model->definition_order[own->done_count++] = place;
+    }
+    return THRONG_OK;
+}
+
+static throng_status follow_variable(tracer *own, int variable)
+{
+    const int place = place_of(variable);
+    switch (kind_of(variable)) {
+    case NAME_COLUMN:
+        return add_input(own->model, place);
+    case NAME_PARAMETER:
+        own->parameters[place] = true;
+        return THRONG_OK;
+    case NAME_STATE:
+        return own->initial_of ? refuse("the initial value of %s cannot depend on the state %s",
+                                        own->initial_of, own->model->states[place].name)
+                               : THRONG_OK;
+    default:
+        return follow_definition(own, place);
+    }
+}
+
+static throng_status follow(tracer *own, int place)
+{
+    const formula *of = place == NONE ? &(formula){0} : &own->model->formulas.items[place];
+    for (int i = 0; i < of->count; i++) {
+        own->model->calls_source |= of->steps[i].operation == FORMULA_SOURCE;
+        if (of->steps[i].operation == FORMULA_VARIABLE)
+            TRY(follow_variable(own, of->steps[i].index));
+    }
+    return THRONG_OK;
+}
+
+/* Returns whether there are any. */
+static bool mark_columns(fit_model *model, int place)
+{
+    const formula *of = place == NONE ? &(formula){0} : &model->formulas.items[place];
+    bool any = false;
+    for (int i = 0; i < of->count; i++)
+        if (of->steps[i].operation == FORMULA_VARIABLE)
+            any = model->is_used[of->steps[i].index] = true;
+    return any;
+}
+
+static throng_status check_all_are_used(const tracer *own)
+{
+    const fit_model *model = own->model;
+    const fit_request *request = model->request;
+    for (int i = 0; i < model->definition_count; i++)
+        if (own->definitions[i] == UNSEEN) {
+            throng_set_error(THRONG_ERROR_INPUT,
+                             "'%s' is not a column, and no other equation uses it",
+                             model->definitions[i].name);
+            return list_columns(request);
+        }
+    const bool uses_source = model->calls_source || model->has_source_rates;
+    if (request->source.text && !uses_source)
+        return refuse("no equation uses %s; call it as in y = model(x), or give its states initial "
+                      "values and no rate equations",
+                      request->source.name);
+    if (request->parameter_count == 0)
+        return refuse("a fit needs a parameter");
+    for (int j = 0; j < request->parameter_count && !uses_source; j++)
+        if (!own->parameters[j]) {
+            throng_set_error(
+                THRONG_ERROR_INPUT,
+                "the parameter '%s' is not in the model, which has:", request->parameters[j].name);
+            int listed = 0;
+            for (int other = 0; other < request->parameter_count; other++)
+                if (own->parameters[other])
+                    throng_set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(),
+                                     listed++ ? "," : "", request->parameters[other].name);
+            return listed ? THRONG_ERROR_INPUT : refuse("%s none", throng_last_error());
+        }
+    return THRONG_OK;
+}
+
+throng_status trace_model(fit_model *model)
+{
+    tracer own = {.model = model};
+    if (model->time_column != NONE)
+        TRY(add_input(model, model->time_column));
+    for (int i = 0; i < model->state_count; i++) { /* first, while no definition has been seen */
+        own.initial_of = model->states[i].name;
+        TRY(follow(&own, model->states[i].initial));
+    }
+    own.initial_of = NULL;
+    for (int i = 0; i < model->state_count; i++)
+        TRY(follow(&own, model->states[i].rate));
+    for (int r = 0; r < model->response_count; r++) {
+        const model_response *response = &model->responses[r];
+        TRY(follow(&own, response->right));
+        mark_columns(model, response->weight);
+        if (!mark_columns(model, response->left))
+            return refuse("the left side '%s' holds no column", response->label);
+    }
+    return check_all_are_used(&own);
+}

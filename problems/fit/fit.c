@@ -1,0 +1,234 @@
+/* Running a fit, and what can be asked of it. */
+#include <math.h>
+#include <string.h>
+
+#include <throng/support/clock.h>
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
+#include "../../lib/compile/limit.h"
+#include "../../lib/context.h"
+#include "../../lib/meter.h"
+#include "handle.h"
+#include "placement.h"
+
+/* ---- The outline ---- */
+
+static throng_status outline_model(throng_fit *fit, const fit_model *model)
+{
+    const fit_request *request = &fit->request;
+    const char **next = fit->names =
+        calloc((size_t)request->column_count + FIT_MAX_PARAMETERS + MAX_INPUTS + MAX_RESPONSES,
+               sizeof *fit->names);
+    if (!next)
+        return fail_memory();
+    throng_fit_outline *outline = &fit->outline;
+    *outline = (throng_fit_outline){.parameter_count = request->parameter_count,
+                                    .input_count = model->input_count,
+                                    .response_count = model->response_count,
+                                    .state_count = model->state_count,
+                                    .parameters = next,
+                                    .start_time = model->start_time};
+    for (int j = 0; j < request->parameter_count; j++)
+        *next++ = request->parameters[j].name;
+    outline->inputs = next;
+    for (int i = 0; i < model->input_count; i++)
+        *next++ = request->columns[model->inputs[i]].name;
+    outline->responses = next;
+    for (int r = 0; r < model->response_count; r++)
+        *next++ = model->responses[r].label;
+    outline->columns = next;
+    for (int c = 0; c < request->column_count; c++)
+        if (model->is_used[c])
+            next[outline->column_count++] = request->columns[c].name;
+    return THRONG_OK;
+}
+
+static throng_status need_model(throng_fit *fit)
+{
+    if (fit->model)
+        return THRONG_OK;
+    fit_model *model = NULL;
+    throng_status status = read_model(&fit->request, &model);
+    if (status == THRONG_OK)
+        status = outline_model(fit, model);
+    if (status == THRONG_OK)
+        fit->model = model;
+    else
+        free_fit_model(model);
+    return status;
+}
+
+throng_status throng_fit_describe(throng_fit *fit, const throng_fit_outline **outline)
+{
+    if (!fit || !outline)
+        return fail_null();
+    TRY(need_model(fit));
+    *outline = &fit->outline;
+    return THRONG_OK;
+}
+
+/* ---- Running ---- */
+
+static throng_status place_fit(throng_fit *fit, const row_layout *layout, fit_purpose purpose,
+                               fit_results *results, fit_program *program)
+{
+    const char *named = fit->request.options[FIT_OPTION_BACKEND].text;
+    if (!throng_same_name(named, "auto"))
+        return open_program(fit->context, named, fit->model, layout, purpose, program);
+    if (repays_a_gpu(fit->model, layout)) {
+        const throng_status status =
+            open_program(fit->context, "cuda", fit->model, layout, purpose, program);
+        if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)
+            return status;
+        results->report.note = results->note = strdup(throng_last_error());
+        close_program(program);
+    }
+    return open_program(fit->context, "cpu", fit->model, layout, purpose, program);
+}
+
+static void report_placement(fit_program *program, fit_results *results)
+{
+    memcpy(results->device, program->device, sizeof results->device);
+    results->report.device = results->device;
+    results->report.backend = program->backend;
+    results->report.warnings = results->warnings = program->warnings;
+    program->warnings = NULL;
+    if (program->copies.note) { /* it says more than why no GPU was used */
+        free(results->note);
+        results->report.note = results->note = strdup(program->copies.note);
+    }
+}
+
+static throng_status carry_out(throng_fit *fit, fit_purpose purpose, fit_results *results)
+{
+    const double began = throng_seconds();
+    row_layout layout;
+    fit_program program = {0};
+    throng_status status = take_measurements(fit->model, results, &layout);
+    const double laid_out = throng_seconds();
+    compile_limit limit = limit_by(&fit->watch.stop_requested);
+    impose_limit(&limit);
+    if (status == THRONG_OK)
+        status = place_fit(fit, &layout, purpose, results, &program);
+    lift_limit(&limit);
+    results->report.setup_seconds = throng_seconds() - laid_out;
+    if (status == THRONG_OK && purpose == TO_FIT) {
+        report_placement(&program, results);
+        const throng_backend *backend = NULL;
+        find_backend(fit->context, program.backend, &backend);
+        const energy_meter meter =
+            start_meter(backend, (int)fit->request.options[FIT_OPTION_DEVICE].integer);
+        status = fit_groups(&program, fit->model, &fit->watch, &layout, results);
+        results->report.joules = read_meter(&meter);
+        results->report.seconds += laid_out - began;
+        fit->has_results = status == THRONG_OK;
+        if (status == THRONG_OK)
+            status = conclude_groups(fit->model, &layout, results);
+    }
+    close_program(&program);
+    free_layout(&layout);
+    return status;
+}
+
+throng_status throng_fit_check(throng_fit *fit)
+{
+    if (!fit)
+        return fail_null();
+    TRY(need_model(fit));
+    fit_results unused;
+    const throng_status status = carry_out(fit, TO_CHECK, &unused);
+    free_results(&unused);
+    return status;
+}
+
+throng_status throng_fit_run(throng_fit *fit)
+{
+    if (!fit)
+        return fail_null();
+    TRY(need_model(fit));
+    free_results(&fit->results);
+    fit->has_results = false;
+    const throng_status status = carry_out(fit, TO_FIT, &fit->results);
+    fit->watch.stop_requested = false;
+    return status;
+}
+
+void throng_fit_request_stop(throng_fit *fit)
+{
+    if (fit)
+        fit->watch.stop_requested = true;
+}
+
+/* ---- Results ---- */
+
+const throng_fit_report *throng_fit_result(const throng_fit *fit)
+{
+    if (fit && fit->has_results)
+        return &fit->results.report;
+    throng_set_error(THRONG_ERROR_ORDER, "the fit has not been run since it last changed");
+    return NULL;
+}
+
+const throng_fit_group *throng_fit_group_result(const throng_fit *fit, int group)
+{
+    const throng_fit_report *report = throng_fit_result(fit);
+    if (report && group >= 0 && group < report->group_count)
+        return &fit->results.groups[group];
+    if (report)
+        throng_set_error(THRONG_ERROR_INPUT, "a group must be from 0 to %d, not %d",
+                         report->group_count - 1, group);
+    return NULL;
+}
+
+static throng_status mark_predictable(const throng_fit *fit, const row_source *source,
+                                      const double *inputs, bool *is_kept)
+{
+    const fit_model *model = fit->model;
+    for (int row = 0; row < source->rows; row++) {
+        const throng_fit_group *group =
+            throng_fit_group_result(fit, source->groups ? source->groups[row] : 0);
+        if (!group)
+            return THRONG_ERROR_INPUT;
+        const double *x = inputs + (size_t)row * source->input_step;
+        is_kept[row] = group->parameters && (model->state_count == 0 || x[0] >= model->start_time);
+        for (int i = 0; i < (model->state_count > 0 ? 1 : model->input_count); i++)
+            is_kept[row] &= isfinite(x[i]) != 0;
+    }
+    return THRONG_OK;
+}
+
+throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const int *groups, int rows,
+                                 double *values)
+{
+    if (!fit || !inputs || !values)
+        return fail_null();
+    const throng_fit_report *report = throng_fit_result(fit);
+    if (!report)
+        return THRONG_ERROR_ORDER;
+    if (rows < 1 || rows > MAX_ROWS)
+        return fail(THRONG_ERROR_INPUT, "a prediction takes 1 to %d rows, not %d", MAX_ROWS, rows);
+    const fit_model *model = fit->model;
+    bool *is_kept = calloc((size_t)rows, sizeof *is_kept);
+    row_source source = {rows, report->group_count, groups, is_kept,
+                         .input_step = (size_t)model->input_count};
+    for (int i = 0; i < model->input_count; i++)
+        source.inputs[i] = inputs + i;
+
+    row_layout layout = {0};
+    fit_program program = {0};
+    throng_status status =
+        is_kept ? mark_predictable(fit, &source, inputs, is_kept) : fail_memory();
+    if (status == THRONG_OK)
+        status = lay_out_rows(model, &source, &layout);
+    if (status == THRONG_OK)
+        status = open_program(fit->context, report->backend, model, &layout, TO_PREDICT, &program);
+    for (size_t i = 0; status == THRONG_OK && i < (size_t)rows * (size_t)model->response_count; i++)
+        values[i] = NAN;
+    if (status == THRONG_OK)
+        status = predict_groups(&program, model, &layout, fit->results.parameters, values);
+    close_program(&program);
+    free_layout(&layout);
+    free(is_kept);
+    return status;
+}

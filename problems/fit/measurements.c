@@ -1,0 +1,225 @@
+/* Turns a table's rows into weighted measurements, and finds the faults among them. */
+#include <math.h>
+#include <stdlib.h>
+
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
+#include "../../lib/memory.h"
+#include "results.h"
+
+typedef struct reader {
+    const fit_model *model;
+    fit_results *results;
+    int *used; /* columns */
+    int used_count;
+    double *cells; /* of the row at hand, by column */
+    double *weights;
+    bool *is_kept;
+} reader;
+
+static throng_status count_rows(const fit_model *model, int *rows)
+{
+    const fit_request *request = model->request;
+    const fit_column *first = NULL;
+    for (int c = 0; c < request->column_count; c++) {
+        const fit_column *column = &request->columns[c];
+        if (!model->is_used[c])
+            continue;
+        if (!column->values)
+            return fail(THRONG_ERROR_INPUT, "the column '%s' has no values", column->name);
+        first = first ? first : column;
+        if (column->rows != first->rows)
+            return fail(THRONG_ERROR_INPUT, "the column '%s' has %d rows, but '%s' has %d",
+                        column->name, column->rows, first->name, first->rows);
+        *rows = column->rows;
+    }
+    if (request->groups && request->grouped_rows != *rows)
+        return fail(THRONG_ERROR_INPUT, "there are groups for %d rows, but the columns have %d",
+                    request->grouped_rows, *rows);
+    return THRONG_OK;
+}
+
+static int group_of(const reader *own, int row)
+{
+    return own->model->request->groups ? own->model->request->groups[row] : 0;
+}
+
+/* A group keeps its first fault. */
+static void add_fault(const reader *own, int row, const char *subject, double value,
+                      const char *need)
+{
+    const int g = group_of(own, row);
+    throng_fit_group *group = &own->results->groups[g];
+    if (group->state == THRONG_FIT_INVALID_DATA)
+        return;
+    group->state = THRONG_FIT_INVALID_DATA;
+    group->faulty_row = row;
+    own->results->faults[g] =
+        throng_format("%s is %s, but must be %s", subject,
+                      isnan(value) ? "undefined" : throng_spell(value).text, need);
+}
+
+static bool lacks_a_cell(const reader *own, int place)
+{
+    const formula *of = &own->model->formulas.items[place];
+    for (int i = 0; i < of->count; i++)
+        if (of->steps[i].operation == FORMULA_VARIABLE && isnan(own->cells[of->steps[i].index]))
+            return true;
+    return false;
+}
+
+static bool has_inputs(const reader *own, int row)
+{
+    const fit_model *model = own->model;
+    const int needed = model->state_count > 0 ? 1 : model->input_count; /* the rest carry on */
+    for (int i = 0; i < needed; i++)
+        if (isnan(own->cells[model->inputs[i]]))
+            return false;
+    for (int i = 0; i < model->input_count; i++) {
+        const int column = model->inputs[i];
+        const char *name = model->request->columns[column].name;
+        if (isinf(own->cells[column]))
+            add_fault(own, row, name, own->cells[column], "finite");
+        if (column == model->time_column && own->cells[column] < model->start_time)
+            add_fault(own, row, name, own->cells[column], "at least the initial values' time");
+    }
+    return true;
+}
+
+/* Returns its weight: 0 if there is no measurement, and NaN if the weight is what is missing. */
+static double take_response(const reader *own, int row, const model_response *response,
+                            double *value)
+{
+    const formula *formulas = own->model->formulas.items;
+    if (lacks_a_cell(own, response->left))
+        return 0;
+    if (response->weight != NONE && lacks_a_cell(own, response->weight))
+        return NAN;
+    const double weight =
+        response->weight == NONE ? 1 : formula_value(&formulas[response->weight], own->cells);
+    *value = formula_value(&formulas[response->left], own->cells);
+    if (!(weight >= 0 && isfinite(weight)))
+        add_fault(own, row, "the weight", weight, "finite and not negative");
+    else if (weight > 0 && !(weight * *value * *value < 1e300))
+        add_fault(own, row, response->label, *value,
+                  isfinite(*value) ? "below 1e150 in size, with its weight" : "a finite number");
+    return weight;
+}
+
+/* A row without a measurement still ends a step of an integration, and may change an input. */
+static void take_row(const reader *own, int row)
+{
+    const fit_model *model = own->model;
+    for (int i = 0; i < own->used_count; i++)
+        own->cells[own->used[i]] = model->request->columns[own->used[i]].values[row];
+    const bool is_complete = has_inputs(own, row);
+    bool is_lacking = !is_complete && model->state_count > 0;
+    own->is_kept[row] = is_complete && model->state_count > 0;
+    for (int r = 0; r < model->response_count; r++) {
+        const size_t at = (size_t)row * (size_t)model->response_count + (size_t)r;
+        double value = NAN;
+        const double weight = take_response(own, row, &model->responses[r], &value);
+        const bool counts = is_complete && weight > 0;
+        own->weights[at] = counts ? weight : 0;
+        own->results->measured[at] = counts ? value : NAN;
+        own->is_kept[row] |= counts;
+        is_lacking |= !counts && weight != 0;
+    }
+    own->results->report.incomplete_rows += is_lacking;
+}
+
+static throng_status allocate_results(const fit_model *model, fit_results *results)
+{
+    const size_t groups = (size_t)results->report.group_count;
+    const size_t n = (size_t)model->request->parameter_count;
+    const size_t cells = (size_t)results->report.rows * (size_t)model->response_count;
+    const size_t per_group = sizeof(throng_fit_group) + 2 * sizeof(fit_group) +
+                             n * (2 * n + FIT_KEPT + 8) * sizeof(double);
+    TRY(throng_check_memory((double)groups * (double)per_group + 17.0 * (double)cells));
+    results->report.measured = results->measured = calloc(cells, sizeof(double));
+    results->groups = calloc(groups, sizeof *results->groups);
+    results->faults = calloc(groups, sizeof *results->faults);
+    results->parameters = calloc(groups * n, sizeof(double));
+    results->alternatives = calloc(groups * n, sizeof(double));
+    results->errors = calloc(groups * n, sizeof(double));
+    results->correlations = calloc(groups * n * n, sizeof(double));
+    results->flags = calloc(groups * n, sizeof *results->flags);
+    if (!results->measured || !results->groups || !results->faults || !results->parameters ||
+        !results->alternatives || !results->errors || !results->correlations || !results->flags)
+        return fail_memory();
+    for (size_t g = 0; g < groups; g++)
+        results->groups[g] = (throng_fit_group){
+            .state = THRONG_FIT_NOT_STARTED, .faulty_row = -1, .rss = NAN, .condition_number = NAN};
+    return THRONG_OK;
+}
+
+static void check_first_inputs(const reader *own, int row)
+{
+    const fit_model *model = own->model;
+    for (int i = 1; i < model->input_count; i++) {
+        const fit_column *column = &model->request->columns[model->inputs[i]];
+        if (isnan(column->values[row]))
+            add_fault(own, row, column->name, NAN, "given at the first time");
+    }
+}
+
+static throng_status read_rows(reader *own, row_layout *layout)
+{
+    const fit_model *model = own->model;
+    const fit_request *request = model->request;
+    fit_results *results = own->results;
+    for (int c = 0; c < request->column_count; c++)
+        if (model->is_used[c])
+            own->used[own->used_count++] = c;
+    for (int row = 0; row < results->report.rows; row++)
+        take_row(own, row);
+    for (int row = 0; row < results->report.rows; row++)
+        own->is_kept[row] &= results->groups[group_of(own, row)].state != THRONG_FIT_INVALID_DATA;
+
+    row_source source = {
+        results->report.rows, results->report.group_count, request->groups, own->is_kept,
+        .input_step = 1,      results->measured,           own->weights};
+    for (int i = 0; i < model->input_count; i++)
+        source.inputs[i] = request->columns[model->inputs[i]].values;
+    TRY(lay_out_rows(model, &source, layout));
+
+    const int needed = free_parameter_count(request);
+    for (int g = 0; g < layout->group_count; g++) {
+        throng_fit_group *group = &results->groups[g];
+        if (model->state_count > 0 && layout->groups[g].rows > 0)
+            check_first_inputs(own, layout->origins[layout->groups[g].first_row]);
+        group->measurements = layout->groups[g].measurements;
+        if (group->state != THRONG_FIT_NOT_STARTED ||
+            (group->measurements >= needed && group->measurements > 0))
+            continue;
+        group->state = THRONG_FIT_TOO_FEW_POINTS;
+        results->faults[g] = throng_format("too few measurements: %d, for %d free parameter%s",
+                                           group->measurements, needed, needed == 1 ? "" : "s");
+    }
+    return THRONG_OK;
+}
+
+throng_status take_measurements(const fit_model *model, fit_results *results, row_layout *layout)
+{
+    const fit_request *request = model->request;
+    *results = (fit_results){.report.group_count = request->groups ? request->group_count : 1};
+    *layout = (row_layout){0};
+    TRY(count_rows(model, &results->report.rows));
+    TRY(allocate_results(model, results));
+    const size_t rows = (size_t)results->report.rows;
+    reader own = {model,
+                  results,
+                  .used = calloc((size_t)request->column_count, sizeof *own.used),
+                  .cells = calloc((size_t)request->column_count, sizeof *own.cells),
+                  .weights = calloc(rows * (size_t)model->response_count, sizeof *own.weights),
+                  .is_kept = calloc(rows, sizeof *own.is_kept)};
+    const throng_status status = own.used && own.cells && own.weights && own.is_kept
+                                     ? read_rows(&own, layout)
+                                     : fail_memory();
+    free(own.used);
+    free(own.cells);
+    free(own.weights);
+    free(own.is_kept);
+    return status;
+}

@@ -1,0 +1,131 @@
+#include "names.h"
+
+#include <string.h>
+
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
+enum { MOST_LISTED = 40 };
+
+int find_exact_column(const fit_request *request, const char *name)
+{
+    for (int c = 0; c < request->column_count; c++)
+        if (strcmp(request->columns[c].name, name) == 0)
+            return c;
+    return NONE;
+}
+
+int find_fit_column(const fit_request *request, const char *name)
+{
+    int found = find_exact_column(request, name);
+    if (found != NONE)
+        return found;
+    int matches = 0;
+    for (int c = 0; c < request->column_count; c++)
+        if (throng_same_name(request->columns[c].name, name) && matches++ == 0)
+            found = c;
+    return matches == 1 ? found : NONE;
+}
+
+int find_parameter(const fit_request *request, const char *name)
+{
+    for (int j = 0; j < request->parameter_count; j++)
+        if (strcmp(request->parameters[j].name, name) == 0)
+            return j;
+    return NONE;
+}
+
+int find_state(const fit_model *model, const char *name)
+{
+    for (int i = 0; i < model->state_count; i++)
+        if (strcmp(model->states[i].name, name) == 0)
+            return i;
+    return NONE;
+}
+
+int find_definition(const fit_model *model, const char *name)
+{
+    for (int i = 0; i < model->definition_count; i++)
+        if (strcmp(model->definitions[i].name, name) == 0)
+            return i;
+    return NONE;
+}
+
+/* ---- Messages ---- */
+
+static void list_name(const char *title, int place, const char *name)
+{
+    if (place == 0)
+        throng_set_error(THRONG_ERROR_INPUT, "%s; %s: %.60s", throng_last_error(), title, name);
+    else if (place <= MOST_LISTED)
+        throng_set_error(THRONG_ERROR_INPUT, "%s, %.60s", throng_last_error(),
+                         place < MOST_LISTED ? name : "..");
+}
+
+throng_status list_columns(const fit_request *request)
+{
+    for (int c = 0; c < request->column_count; c++)
+        list_name("columns", c, request->columns[c].name);
+    return THRONG_ERROR_INPUT;
+}
+
+static void explain_column(const formula_scope *scope, const char *name)
+{
+    const fit_request *request = ((const model_scope *)scope)->model->request;
+    throng_set_error(THRONG_ERROR_INPUT,
+                     find_parameter(request, name) != NONE
+                         ? "'%s' is a parameter, but left sides and weights hold only columns"
+                         : "'%s' is not a column",
+                     name);
+    list_columns(request);
+}
+
+static void explain_any(const formula_scope *scope, const char *name)
+{
+    const fit_model *model = ((const model_scope *)scope)->model;
+    const fit_request *request = model->request;
+    throng_set_error(THRONG_ERROR_INPUT, "'%s' is neither a parameter nor a column", name);
+    for (int j = 0; j < request->parameter_count; j++)
+        list_name("parameters", j, request->parameters[j].name);
+    list_columns(request);
+    for (int i = 0; i < model->state_count; i++)
+        list_name("states", i, model->states[i].name);
+    for (int i = 0; i < model->definition_count; i++)
+        list_name("defined", i, model->definitions[i].name);
+}
+
+/* ---- Scopes ---- */
+
+/* A column E must not take the place of the constant e. */
+static int find_among_columns(const formula_scope *scope, const char *name)
+{
+    const fit_model *model = ((const model_scope *)scope)->model;
+    const int exact = find_exact_column(model->request, name);
+    if (exact != NONE || strcmp(name, "e") == 0 || strcmp(name, "pi") == 0)
+        return exact;
+    return strcmp(name, "t") == 0 && model->time_column != NONE
+               ? model->time_column
+               : find_fit_column(model->request, name);
+}
+
+static int find_among_all(const formula_scope *scope, const char *name)
+{
+    const fit_model *model = ((const model_scope *)scope)->model;
+    const int parameter = find_parameter(model->request, name);
+    const int state = find_state(model, name);
+    const int definition = find_definition(model, name);
+    return parameter != NONE    ? variable_of(NAME_PARAMETER, parameter)
+           : state != NONE      ? variable_of(NAME_STATE, state)
+           : definition != NONE ? variable_of(NAME_DEFINITION, definition)
+                                : find_among_columns(scope, name);
+}
+
+model_scope scope_of_columns(const fit_model *model)
+{
+    return (model_scope){{find_among_columns, explain_column, false}, model};
+}
+
+model_scope scope_of_all(const fit_model *model)
+{
+    return (model_scope){{find_among_all, explain_any, model->request->source.text != NULL}, model};
+}

@@ -1,0 +1,35 @@
+/* A model's tasks, compiled for a back end, and the compute queue that runs them. */
+#ifndef THRONG_LIB_FIT_PROGRAM_H
+#define THRONG_LIB_FIT_PROGRAM_H
+
+#include <throng/queue.h>
+
+#include "../../lib/cpu/copies.h"
+#include "layout.h"
+
+/* A descent over more chunks of rows would hold its launch up, if one thread made its passes. */
+enum { MOST_CHUNKS_OF_A_THREAD = 8 };
+
+/* To check, it compiles as for a fit, and the compute queue stays shut. */
+typedef enum fit_purpose { TO_CHECK, TO_FIT, TO_PREDICT } fit_purpose;
+
+/* It must not move while it is open. */
+typedef struct fit_program {
+    throng_queue queue;
+    const char *backend;
+    bool is_on_cpu, is_open;
+    int chunk_rows; /* as in fit_work */
+    char device[128];
+    char *warnings;          /* or NULL */
+    fit_residuals residuals; /* on the CPU */
+    throng_source files[2];
+    loaded_code code;
+    code_copies copies;
+} fit_program;
+
+/* Call close_program whatever the outcome. */
+throng_status open_program(throng_context *context, const char *name, const fit_model *model,
+                           const row_layout *layout, fit_purpose purpose, fit_program *program);
+void close_program(fit_program *program);
+
+#endif

@@ -1,0 +1,77 @@
+/* What a user has said of a fit. */
+#ifndef THRONG_LIB_FIT_REQUEST_H
+#define THRONG_LIB_FIT_REQUEST_H
+
+#include <throng/plugin.h>
+
+#include "../../lib/options.h"
+#include "kernels/work.h"
+
+enum { MAX_COLUMNS = 1 << 14, MAX_ROWS = 1 << 27 };
+
+typedef struct fit_parameter {
+    char name[THRONG_NAME_LIMIT];
+    double lower, upper;
+    bool is_logarithmic;
+} fit_parameter;
+
+typedef struct fit_column {
+    char *name;
+    double *values; /* or NULL */
+    int rows;
+} fit_column;
+
+typedef struct fit_weights {
+    char *column; /* NULL: all others */
+    char *formula;
+} fit_weights;
+
+enum {
+    FIT_OPTION_EVALS,
+    FIT_OPTION_TIME,
+    FIT_OPTION_TARGET,
+    FIT_OPTION_SEED,
+    FIT_OPTION_POPULATION,
+    FIT_OPTION_ERRORS,
+    FIT_OPTION_INTEGRATOR,
+    FIT_OPTION_TOLERANCE,
+    FIT_OPTION_ABSOLUTE_TOLERANCE,
+    FIT_OPTION_LONGEST_STEP,
+    FIT_OPTION_MAX_STEPS,
+    FIT_OPTION_BACKEND,
+    FIT_OPTION_THREADS,
+    FIT_OPTION_DEVICE,
+    FIT_OPTION_SIMD,
+    FIT_OPTION_COUNT
+};
+
+typedef struct fit_request {
+    char *equations;
+    throng_source source; /* its text may be NULL */
+    fit_parameter parameters[FIT_MAX_PARAMETERS];
+    int parameter_count;
+    double start[FIT_MAX_PARAMETERS];
+    int start_count;
+    fit_column *columns;
+    int column_count;
+    fit_weights *weights;
+    int weights_count;
+    int *groups; /* or NULL */
+    int grouped_rows, group_count;
+    throng_setting options[FIT_OPTION_COUNT];
+} fit_request;
+
+static inline int free_parameter_count(const fit_request *request)
+{
+    int count = 0;
+    for (int j = 0; j < request->parameter_count; j++)
+        count += request->parameters[j].lower < request->parameters[j].upper;
+    return count;
+}
+
+static inline bool is_stiff(const fit_request *request)
+{
+    return request->options[FIT_OPTION_INTEGRATOR].integer == 1;
+}
+
+#endif

@@ -1,0 +1,114 @@
+#include "results.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include <throng/support/error.h>
+
+#include "undefined_rows.h"
+
+_Static_assert((int)FIT_AT_LOWER == THRONG_FIT_AT_LOWER &&
+                   (int)FIT_AT_UPPER == THRONG_FIT_AT_UPPER &&
+                   (int)FIT_ENTANGLED == THRONG_FIT_ENTANGLED &&
+                   (int)FIT_UNDETERMINED == THRONG_FIT_UNDETERMINED,
+               "the kernels write the public flags");
+
+const char *throng_fit_state_name(throng_fit_state state)
+{
+    static const char *const names[] = {"converged",      "unconverged",  "not_started",
+                                        "too_few_points", "invalid_data", "no_valid_point"};
+    return (unsigned)state < sizeof names / sizeof *names ? names[state] : "unknown";
+}
+
+static const char *fault_of(const throng_fit_group *group)
+{
+    if (group->state == THRONG_FIT_NOT_STARTED)
+        return "the fit was stopped before it had a point";
+    if (group->state != THRONG_FIT_NO_VALID_POINT)
+        return "its data are unfit";
+    return group->capped_evaluations > 0
+               ? "no valid point: every integration diverged or met the step cap; for a stiff "
+                 "system try the integrator rkc, or raise max_steps"
+               : "no valid point: wherever it was tried, the model had no finite value at some row";
+}
+
+static void conclude_group(const fit_group *own, size_t g, size_t n, fit_results *results)
+{
+    throng_fit_group *group = &results->groups[g];
+    group->evaluations = own->count.evaluations;
+    group->invalid_evaluations = own->count.invalid;
+    group->capped_evaluations = own->count.capped;
+    group->starts = own->starts;
+    if (!isfinite(own->elites[0].rss)) {
+        if (group->evaluations > 0)
+            group->state = THRONG_FIT_NO_VALID_POINT;
+        group->fault = results->faults[g] ? results->faults[g] : fault_of(group);
+        return;
+    }
+    group->state = own->elites[0].settled ? THRONG_FIT_CONVERGED : THRONG_FIT_UNCONVERGED;
+    group->rss = own->elites[0].rss;
+    group->confirmations = own->confirmations;
+    group->parameters = results->parameters + g * n;
+    if (own->rank < 0)
+        return;
+    group->standard_errors = results->errors + g * n;
+    group->correlations = results->correlations + g * n * n;
+    group->warnings = results->flags + g * n;
+    group->alternative = own->has_alternative ? results->alternatives + g * n : NULL;
+    group->skips_events = own->skips_events;
+    group->condition_number = own->condition;
+    group->degrees_of_freedom = group->measurements - own->rank;
+}
+
+static void blame_rows(const fit_model *model, const row_layout *layout, fit_results *results)
+{
+    row_examiner *examiner = NULL;
+    for (int g = 0; g < layout->group_count; g++) {
+        throng_fit_group *group = &results->groups[g];
+        if (group->state != THRONG_FIT_NO_VALID_POINT)
+            continue;
+        if (!examiner && !(examiner = create_row_examiner(model, results->measured)))
+            return;
+        group->faulty_row = find_undefined_row(examiner, layout, &layout->groups[g]);
+        if (group->faulty_row != NONE)
+            group->fault = "no valid point: no parameters were found that give the model a finite "
+                           "value at this row";
+    }
+    free(examiner);
+}
+
+throng_status conclude_groups(const fit_model *model, const row_layout *layout,
+                              fit_results *results)
+{
+    bool has_any = false;
+    for (int g = 0; g < layout->group_count; g++) {
+        conclude_group(&layout->groups[g], (size_t)g, (size_t)model->request->parameter_count,
+                       results);
+        has_any |= results->groups[g].parameters != NULL;
+    }
+    blame_rows(model, layout, results);
+    const throng_fit_group *first = results->groups;
+    const char *lead = layout->group_count > 1 ? "no group could be fitted; the first: " : "";
+    if (has_any)
+        return THRONG_OK;
+    return first->faulty_row < 0 ? fail(THRONG_ERROR_NO_VALID_POINT, "%s%s", lead, first->fault)
+                                 : fail(THRONG_ERROR_NO_VALID_POINT, "%srow %d: %s", lead,
+                                        first->faulty_row + 1, first->fault);
+}
+
+void free_results(fit_results *results)
+{
+    for (int g = 0; results->faults && g < results->report.group_count; g++)
+        free(results->faults[g]);
+    free(results->faults);
+    free(results->groups);
+    free(results->measured);
+    free(results->parameters);
+    free(results->alternatives);
+    free(results->errors);
+    free(results->correlations);
+    free(results->flags);
+    free(results->note);
+    free(results->warnings);
+    *results = (fit_results){0};
+}

@@ -1,0 +1,343 @@
+/* Creating a fit and setting it up. */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
+#include "../../lib/context.h"
+#include "../../lib/problem/problem.h"
+#include "handle.h"
+#include "names.h"
+
+#define refuse(...) fail(THRONG_ERROR_INPUT, __VA_ARGS__)
+
+/* The empty ones are those that every solver takes. */
+static const throng_option own_options[FIT_OPTION_COUNT] = {
+    [FIT_OPTION_EVALS] = {"evals", THRONG_OPTION_INTEGER, NULL, 1, 1e18, NULL,
+                          "search on, for at most so many passes over each group's rows"},
+    [FIT_OPTION_TIME] = {"time", THRONG_OPTION_REAL, NULL, 1e-9, 1e9, NULL,
+                         "search on, and end the whole fit after so many seconds"},
+    [FIT_OPTION_TARGET] = {"target", THRONG_OPTION_REAL, NULL, 0, DBL_MAX, NULL,
+                           "end a group's search at this sum of squares"},
+    [FIT_OPTION_POPULATION] = {"population", THRONG_OPTION_INTEGER, "64", 2 * FIT_ELITES, 1 << 20,
+                               NULL, "descents in each round of a group's search"},
+    [FIT_OPTION_ERRORS] = {"errors", THRONG_OPTION_CHOICE, "scaled", 0, 0, "scaled|absolute",
+                           "standard errors follow the scatter of the residuals, or take the "
+                           "weights for exactly 1/variance"},
+    [FIT_OPTION_INTEGRATOR] = {"integrator", THRONG_OPTION_CHOICE, "cash-karp", 0, 0,
+                               "cash-karp|rkc", "of rate equations; rkc is for stiff ones"},
+    [FIT_OPTION_TOLERANCE] = {"tolerance", THRONG_OPTION_REAL, NULL, 1e-13, 1e-3, NULL,
+                              "relative error of an integration step; by default 1e-9, or for rkc "
+                              "1e-8"},
+    [FIT_OPTION_ABSOLUTE_TOLERANCE] = {"absolute_tolerance", THRONG_OPTION_REAL, NULL, 1e-150,
+                                       1e150, NULL,
+                                       "by default tolerance/1000 of the smallest initial value "
+                                       "that is not 0"},
+    [FIT_OPTION_LONGEST_STEP] = {"longest_step", THRONG_OPTION_REAL, NULL, 1e-150, 1e150, NULL,
+                                 "of an integration: below the length of any pulse in the rates"},
+    [FIT_OPTION_MAX_STEPS] = {"max_steps", THRONG_OPTION_INTEGER, "2000", 1, 1e7, NULL,
+                              "of one integration in the search, past which it has failed"},
+};
+
+const throng_option *throng_fit_option(int index)
+{
+    static const int common[FIT_OPTION_COUNT] = {[FIT_OPTION_SEED] = OPTION_SEED,
+                                                 [FIT_OPTION_BACKEND] = OPTION_BACKEND,
+                                                 [FIT_OPTION_THREADS] = OPTION_THREADS,
+                                                 [FIT_OPTION_DEVICE] = OPTION_DEVICE,
+                                                 [FIT_OPTION_SIMD] = OPTION_SIMD};
+    if (index < 0 || index >= FIT_OPTION_COUNT)
+        return NULL;
+    return own_options[index].name ? &own_options[index] : &common_options[common[index]];
+}
+
+/* Before any change of the request. */
+static fit_request *changed(throng_fit *fit)
+{
+    free_results(&fit->results);
+    free_fit_model(fit->model);
+    free(fit->names);
+    fit->has_results = false;
+    fit->model = NULL;
+    fit->names = NULL;
+    return &fit->request;
+}
+
+throng_status throng_fit_create(throng_context *context, const char *model, throng_fit **fit)
+{
+    if (fit)
+        *fit = NULL;
+    if (!context || !model || !fit)
+        return fail_null();
+    if (strnlen(model, MAX_FORMULA_BYTES + 1) > MAX_FORMULA_BYTES)
+        return refuse("a model's equations have at most %d bytes", MAX_FORMULA_BYTES);
+    throng_fit *created = calloc(1, sizeof *created);
+    if (!created || !(created->request.equations = strdup(model))) {
+        free(created);
+        return fail_memory();
+    }
+    retain_context(context);
+    created->context = context;
+    atomic_init(&created->watch.stop_requested, false);
+    for (int i = 0; i < FIT_OPTION_COUNT; i++)
+        throng_parse_option(throng_fit_option(i), throng_fit_option(i)->default_value,
+                            &created->request.options[i]);
+    *fit = created;
+    return THRONG_OK;
+}
+
+void throng_fit_free(throng_fit *fit)
+{
+    if (!fit)
+        return;
+    fit_request *request = changed(fit);
+    for (int c = 0; c < request->column_count; c++) {
+        free(request->columns[c].name);
+        free(request->columns[c].values);
+    }
+    for (int i = 0; i < request->weights_count; i++) {
+        free(request->weights[i].column);
+        free(request->weights[i].formula);
+    }
+    free(request->columns);
+    free(request->weights);
+    free(request->groups);
+    free(request->equations);
+    free((char *)request->source.name);
+    free((char *)request->source.text);
+    throng_context_free(fit->context);
+    free(fit);
+}
+
+/* ---- The model ---- */
+
+static throng_status check_range(const char *name, double lower, double upper, unsigned flags)
+{
+    if (flags & ~(unsigned)THRONG_LOG_SCALE)
+        return refuse("%s: a fit's parameters are real, on a plain or a log scale", name);
+    if (!isfinite(upper - lower))
+        return refuse("%s: the bounds and their distance must be finite", name);
+    if (lower > upper)
+        return refuse("%s: the lower bound %s is above the upper bound %s", name,
+                      throng_spell(lower).text, throng_spell(upper).text);
+    if (flags && !(lower > 0))
+        return refuse("%s: a log scale needs bounds above 0", name);
+    return THRONG_OK;
+}
+
+throng_status throng_fit_add_parameter(throng_fit *fit, const char *name, double lower,
+                                       double upper, unsigned flags)
+{
+    if (!fit || !name)
+        return fail_null();
+    if (!throng_is_name(name, "_") || strlen(name) >= THRONG_NAME_LIMIT)
+        return refuse("'%s' cannot name a parameter: it takes a letter, then up to %d letters, "
+                      "digits or '_'",
+                      name, THRONG_NAME_LIMIT - 2);
+    if (find_parameter(&fit->request, name) != NONE)
+        return refuse("there already is a parameter named '%s'", name);
+    if (fit->request.parameter_count == FIT_MAX_PARAMETERS)
+        return refuse("a fit has at most %d parameters", FIT_MAX_PARAMETERS);
+    if (fit->request.start_count > 0)
+        return fail(THRONG_ERROR_ORDER, "add the parameters before the start");
+    TRY(check_range(name, lower, upper, flags));
+    fit_parameter added = {"", lower, upper, flags != 0};
+    snprintf(added.name, sizeof added.name, "%s", name);
+    fit_request *request = changed(fit);
+    request->parameters[request->parameter_count++] = added;
+    return THRONG_OK;
+}
+
+throng_status throng_fit_set_start(throng_fit *fit, const double *parameters)
+{
+    if (!fit || !parameters)
+        return fail_null();
+    fit_request *request = &fit->request;
+    for (int j = 0; j < request->parameter_count; j++) {
+        const fit_parameter *own = &request->parameters[j];
+        if (!(parameters[j] >= own->lower && parameters[j] <= own->upper))
+            return refuse("%s: the start %s is outside the bounds [%s, %s]", own->name,
+                          throng_spell(parameters[j]).text, throng_spell(own->lower).text,
+                          throng_spell(own->upper).text);
+    }
+    request->start_count = request->parameter_count;
+    memcpy(request->start, parameters, (size_t)request->start_count * sizeof *parameters);
+    changed(fit); /* only now, since they may be the fit's own result */
+    return THRONG_OK;
+}
+
+throng_status throng_fit_set_weights(throng_fit *fit, const char *column, const char *text)
+{
+    if (!fit || !text)
+        return fail_null();
+    fit_request *request = &fit->request;
+    int at = 0;
+    for (; at < request->weights_count; at++) {
+        const char *own = request->weights[at].column;
+        if (own && column ? strcmp(own, column) == 0 : own == column)
+            break;
+    }
+    fit_weights *all =
+        reallocarray(request->weights, (size_t)request->weights_count + 1, sizeof *all);
+    request->weights = all ? all : request->weights;
+    const fit_weights given = {column ? strdup(column) : NULL, strdup(text)};
+    if (!all || !given.formula || (column && !given.column)) {
+        free(given.column);
+        free(given.formula);
+        return fail_memory();
+    }
+    changed(fit);
+    if (at == request->weights_count)
+        all[request->weights_count++] = (fit_weights){0};
+    free(all[at].column);
+    free(all[at].formula);
+    all[at] = given;
+    return THRONG_OK;
+}
+
+throng_status throng_fit_set_source(throng_fit *fit, const char *name, const char *text)
+{
+    if (!fit || !name || !text)
+        return fail_null();
+    if (strlen(text) > MAX_SOURCE_BYTES)
+        return refuse("'%s' is larger than %d MiB", name, MAX_SOURCE_BYTES >> 20);
+    throng_source unneeded = {strdup(name), strdup(text)};
+    const bool has_memory = unneeded.name && unneeded.text;
+    if (has_memory) {
+        const throng_source copy = unneeded;
+        unneeded = fit->request.source;
+        changed(fit)->source = copy;
+    }
+    free((char *)unneeded.name);
+    free((char *)unneeded.text);
+    return has_memory ? THRONG_OK : fail_memory();
+}
+
+throng_status throng_fit_load_source(throng_fit *fit, const char *path)
+{
+    if (!fit || !path)
+        return fail_null();
+    char *text = NULL;
+    throng_status status = read_source_file(path, &text);
+    if (status == THRONG_OK)
+        status = throng_fit_set_source(fit, path, text);
+    free(text);
+    return status;
+}
+
+/* ---- Data ---- */
+
+static throng_status copy_rows(const void *values, int rows, size_t size, void **copy)
+{
+    *copy = NULL;
+    if (!values)
+        return THRONG_OK;
+    if (rows < 1 || rows > MAX_ROWS)
+        return refuse("a fit takes 1 to %d rows, not %d", MAX_ROWS, rows);
+    if (!(*copy = malloc((size_t)rows * size)))
+        return fail_memory();
+    memcpy(*copy, values, (size_t)rows * size);
+    return THRONG_OK;
+}
+
+static throng_status add_column(fit_request *request, const char *name)
+{
+    if (request->column_count == MAX_COLUMNS)
+        return refuse("a fit has at most %d columns", MAX_COLUMNS);
+    fit_column *all =
+        reallocarray(request->columns, (size_t)request->column_count + 1, sizeof *all);
+    request->columns = all ? all : request->columns;
+    char *copy = all ? strdup(name) : NULL;
+    if (!copy)
+        return fail_memory();
+    all[request->column_count++] = (fit_column){.name = copy};
+    return THRONG_OK;
+}
+
+throng_status throng_fit_set_column(throng_fit *fit, const char *name, const double *values,
+                                    int rows)
+{
+    if (!fit || !name)
+        return fail_null();
+    fit_request *request = &fit->request;
+    void *copy = NULL;
+    TRY(copy_rows(values, rows, sizeof *values, &copy));
+    const int found = find_exact_column(request, name);
+    const throng_status status = found == NONE ? add_column(request, name) : THRONG_OK;
+    if (status != THRONG_OK) {
+        free(copy);
+        return status;
+    }
+    fit_column *column = &changed(fit)->columns[found == NONE ? request->column_count - 1 : found];
+    free(column->values);
+    column->values = copy;
+    column->rows = rows;
+    return THRONG_OK;
+}
+
+throng_status throng_fit_set_groups(throng_fit *fit, const int *groups, int rows)
+{
+    if (!fit)
+        return fail_null();
+    int count = 0;
+    for (int row = 0; groups && row < rows && rows <= MAX_ROWS; row++) {
+        if (groups[row] < 0 || groups[row] >= rows)
+            return refuse("row %d: a group must be from 0 to %d, not %d", row + 1, rows - 1,
+                          groups[row]);
+        count = groups[row] < count ? count : groups[row] + 1;
+    }
+    void *copy = NULL;
+    TRY(copy_rows(groups, rows, sizeof *groups, &copy));
+    fit_request *request = changed(fit);
+    free(request->groups);
+    request->groups = copy;
+    request->grouped_rows = rows;
+    request->group_count = count;
+    return THRONG_OK;
+}
+
+/* ---- Options ---- */
+
+static int find_fit_option(const char *name)
+{
+    for (int i = 0; i < FIT_OPTION_COUNT; i++)
+        if (throng_same_name(throng_fit_option(i)->name, name))
+            return i;
+    return NONE;
+}
+
+throng_status throng_fit_set(throng_fit *fit, const char *option, const char *value)
+{
+    if (!fit || !option || !value)
+        return fail_null();
+    const int found = find_fit_option(option);
+    if (found == NONE) {
+        throng_set_error(THRONG_ERROR_INPUT, "a fit has no option '%s'; known:", option);
+        for (int i = 0; i < FIT_OPTION_COUNT; i++)
+            throng_set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
+                             throng_fit_option(i)->name);
+        return THRONG_ERROR_INPUT;
+    }
+    TRY(throng_parse_option(throng_fit_option(found), value, &fit->request.options[found]));
+    changed(fit);
+    return THRONG_OK;
+}
+
+const char *throng_fit_get(const throng_fit *fit, const char *option)
+{
+    const int found = fit && option ? find_fit_option(option) : NONE;
+    return found != NONE && fit->request.options[found].present ? fit->request.options[found].text
+                                                                : NULL;
+}
+
+throng_status throng_fit_set_progress(throng_fit *fit, throng_fit_progress_callback callback,
+                                      void *user)
+{
+    if (!fit)
+        return fail_null();
+    fit->watch.callback = callback;
+    fit->watch.user = user;
+    return THRONG_OK;
+}

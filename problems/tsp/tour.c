@@ -1,0 +1,280 @@
+#include "tour.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+
+THRONG_EMBED(tsp_kernel_text, "problems/tsp/tsp_kernel.h");
+
+enum { MAX_MATRIX_CITIES = 4096, LARGEST_TABULATED_GLOBE = 2048 };
+
+typedef struct named_metric {
+    const char *name;
+    throng_metric metric;
+    int columns; /* 0 for either 2 or 3 */
+} named_metric;
+
+static const named_metric metrics[] = {{"matrix", THRONG_MATRIX, 0},
+                                       {"euclidean", THRONG_EUCLIDEAN, 0},
+                                       {"manhattan", THRONG_MANHATTAN, 0},
+                                       {"maximum", THRONG_MAXIMUM, 0},
+                                       {"great-circle", THRONG_GREAT_CIRCLE, 2},
+                                       {"EUC_2D", THRONG_EUC, 2},
+                                       {"EUC_3D", THRONG_EUC, 3},
+                                       {"MAN_2D", THRONG_MAN, 2},
+                                       {"MAN_3D", THRONG_MAN, 3},
+                                       {"MAX_2D", THRONG_MAX, 2},
+                                       {"MAX_3D", THRONG_MAX, 3},
+                                       {"CEIL_2D", THRONG_CEIL, 2},
+                                       {"ATT", THRONG_ATT, 2},
+                                       {"GEO", THRONG_GEO, 2},
+                                       {"XRAY1", THRONG_XRAY1, 3},
+                                       {"XRAY2", THRONG_XRAY2, 3},
+                                       {0}};
+
+static bool is_on_a_globe(throng_metric metric)
+{
+    return metric == THRONG_GREAT_CIRCLE || metric == THRONG_GEO;
+}
+
+/* ---- The type ---- */
+
+static throng_status check_ends(const throng_problem *problem, const double *order)
+{
+    const double *lower = throng_problem_lower(problem);
+    const double *upper = throng_problem_upper(problem);
+    const int ends[] = {0, throng_problem_dim(problem) - 1};
+    for (const int *at = ends; at < ends + 2; at++)
+        if (order[*at] < lower[*at] || order[*at] > upper[*at])
+            return fail(THRONG_ERROR_INPUT, "the tour must %s with city %.0f, not with city %.0f",
+                        *at ? "end" : "begin", lower[*at] + 1, order[*at] + 1);
+    return THRONG_OK;
+}
+
+static const throng_problem_type tour_type = {.size = sizeof tour_type,
+                                              .name = "tour",
+                                              .noun = "a tour",
+                                              .plural = "tours",
+                                              .space = THRONG_PERMUTATIONS,
+                                              .item = "position",
+                                              .place = "city",
+                                              .owns_objective = true,
+                                              .owns_variables = true,
+                                              .owns_direction = true,
+                                              .needs_f64 = true,
+                                              .check_point = check_ends,
+                                              .free_details = free};
+
+const throng_problem_type *throng_tour_type(void)
+{
+    return &tour_type;
+}
+
+/* ---- Checks ---- */
+
+static throng_status find_metric(const char *name, int n, int columns, throng_metric *metric)
+{
+    const named_metric *found = metrics;
+    while (found->name && !throng_same_name(found->name, name))
+        found++;
+    if (!found->name) {
+        throng_set_error(THRONG_ERROR_INPUT, "there is no metric '%s'; known:", name);
+        for (found = metrics; found->name; found++)
+            throng_set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(),
+                             found > metrics ? "," : "", found->name);
+        return THRONG_ERROR_INPUT;
+    }
+    *metric = found->metric;
+    if (*metric == THRONG_MATRIX)
+        return columns == n ? THRONG_OK
+                            : fail(THRONG_ERROR_INPUT, "a matrix of %d rows cannot have %d columns",
+                                   n, columns);
+    if (found->columns ? columns != found->columns : columns != 2 && columns != 3)
+        return fail(THRONG_ERROR_INPUT, "the metric %s takes %s coordinates, not %d", found->name,
+                    found->columns ? throng_spell(found->columns).text : "2 or 3", columns);
+    return THRONG_OK;
+}
+
+static throng_status check_matrix(const double *values, int n)
+{
+    for (int i = 0; i < n * n; i++)
+        if (i / n != i % n && !(values[i] >= 0 && values[i] <= 1e150))
+            return fail(THRONG_ERROR_INPUT,
+                        "the distance from city %d to city %d must be from 0 to 1e150, not %g",
+                        i / n + 1, i % n + 1, values[i]);
+    return THRONG_OK;
+}
+
+static throng_status check_coordinates(throng_cities given, int n)
+{
+    for (int i = 0; i < n * given.columns; i++) {
+        const bool is_angle = given.metric == THRONG_GREAT_CIRCLE;
+        const double limit = !is_angle ? 1e150 : i % 2 ? 360 : 90;
+        if (!(fabs(given.rows[i]) <= limit))
+            return fail(THRONG_ERROR_INPUT, "city %d: a %s must lie within +-%g, unlike %g",
+                        i / given.columns + 1,
+                        !is_angle ? "coordinate"
+                        : i % 2   ? "longitude"
+                                  : "latitude",
+                        limit, given.rows[i]);
+    }
+    return THRONG_OK;
+}
+
+/* ---- The data ---- */
+
+/* TSPLIB writes degrees and minutes as DDD.MM. */
+static double degrees_of(throng_metric metric, double coordinate)
+{
+    const double whole = trunc(coordinate);
+    return metric == THRONG_GEO ? whole + 5 * (coordinate - whole) / 3 : coordinate;
+}
+
+static void put_on_globe(throng_cities given, int n, double *vectors)
+{
+    const double pi = given.metric == THRONG_GEO ? 3.141592 : M_PI; /* the optima depend on it */
+    for (const double *row = given.rows; row < given.rows + 2 * n; row += 2) {
+        const double latitude = pi * degrees_of(given.metric, row[0]) / 180;
+        const double longitude = pi * degrees_of(given.metric, row[1]) / 180;
+        *vectors++ = cos(latitude) * cos(longitude);
+        *vectors++ = cos(latitude) * sin(longitude);
+        *vectors++ = sin(latitude);
+    }
+}
+
+static double *route_of(const throng_problem *tour)
+{
+    return (double *)throng_problem_data(tour)[1].values;
+}
+
+static throng_status add_cities(throng_problem *problem, throng_cities cities)
+{
+    const double route[THRONG_ROUTE_FIELDS] = {[THRONG_ROUTE_METRIC] = cities.metric};
+    TRY(throng_problem_add_data(problem, "cities", cities.rows, throng_problem_dim(problem),
+                                cities.columns));
+    return throng_problem_add_data(problem, "route", route, 1, THRONG_ROUTE_FIELDS);
+}
+
+/* This also clears the filler from a matrix's diagonal. */
+static throng_status add_as_matrix(throng_problem *problem, throng_cities cities)
+{
+    const int n = throng_problem_dim(problem);
+    double *matrix = malloc((size_t)n * (size_t)n * sizeof *matrix);
+    if (!matrix)
+        return fail_memory();
+    for (int i = 0; i < n * n; i++)
+        matrix[i] = i / n == i % n ? 0 : throng_distance(cities, i / n, i % n);
+    const throng_status status = add_cities(problem, (throng_cities){matrix, n, THRONG_MATRIX});
+    free(matrix);
+    return status;
+}
+
+/* An arcsine takes ten times as long as looking it up. */
+static throng_status add_globe(throng_problem *problem, throng_cities given)
+{
+    double *vectors = calloc((size_t)throng_problem_dim(problem), 3 * sizeof *vectors);
+    if (!vectors)
+        return fail_memory();
+    put_on_globe(given, throng_problem_dim(problem), vectors);
+    const throng_status status =
+        (throng_problem_dim(problem) <= LARGEST_TABULATED_GLOBE ? add_as_matrix : add_cities)(
+            problem, (throng_cities){vectors, 3, given.metric});
+    free(vectors);
+    return status;
+}
+
+static throng_status become_tour(throng_problem *problem, throng_cities drawn)
+{
+    const int count = drawn.metric == THRONG_MATRIX ? 0 : 2 * throng_problem_dim(problem);
+    double *map = count ? malloc((size_t)count * sizeof *map) : NULL;
+    if (count && !map)
+        return fail_memory();
+    const int swapped = is_on_a_globe(drawn.metric);
+    for (int i = 0; i < count; i++)
+        map[i] = degrees_of(drawn.metric, drawn.rows[i / 2 * drawn.columns + ((i % 2) ^ swapped)]);
+    return throng_problem_set_type(problem, &tour_type, map);
+}
+
+static throng_status make_tour(throng_problem *problem, throng_cities given, const double *map)
+{
+    TRY(become_tour(problem, map ? (throng_cities){map, 2, THRONG_EUCLIDEAN} : given));
+    TRY(given.metric == THRONG_MATRIX ? add_as_matrix(problem, given)
+        : is_on_a_globe(given.metric) ? add_globe(problem, given)
+                                      : add_cities(problem, given));
+    route_of(problem)[THRONG_ROUTE_IS_GEOMETRIC] = given.metric != THRONG_MATRIX;
+    return throng_problem_set_entry(problem, &(throng_source){"tsp_kernel.h", tsp_kernel_text},
+                                    "tour_length");
+}
+
+throng_status create_mapped_tour(throng_context *context, int n, const double *rows, int columns,
+                                 const char *metric, const double *map, throng_problem **problem)
+{
+    if (problem)
+        *problem = NULL;
+    if (!context || !rows || !metric || !problem)
+        return fail_null();
+    throng_cities given = {rows, columns, THRONG_MATRIX};
+    TRY(find_metric(metric, n, columns, &given.metric));
+    const bool is_matrix = given.metric == THRONG_MATRIX;
+    const int most = is_matrix ? MAX_MATRIX_CITIES : MAX_CITIES;
+    if (n < 1 || n > most)
+        return fail(THRONG_ERROR_INPUT, "a tour from %s must have 1 to %d cities, not %d",
+                    is_matrix ? "a matrix" : "coordinates", most, n);
+    TRY(is_matrix ? check_matrix(rows, n) : check_coordinates(given, n));
+    TRY(throng_problem_create(context, n, problem));
+    return throng_problem_keep_if(make_tour(*problem, given, map), problem);
+}
+
+throng_status throng_problem_create_tour(throng_context *context, int n, const double *rows,
+                                         int columns, const char *metric, throng_problem **problem)
+{
+    return create_mapped_tour(context, n, rows, columns, metric, NULL, problem);
+}
+
+const double *throng_problem_map(const throng_problem *problem)
+{
+    const bool is_route =
+        problem && throng_is_among(throng_problem_kind(problem), "tour|deadlines");
+    return is_route ? throng_problem_details(problem) : NULL;
+}
+
+throng_cities throng_tour_cities(const throng_problem *tour)
+{
+    const throng_data_array *data = throng_problem_data(tour);
+    return (throng_cities){data[0].values, data[0].columns,
+                           (throng_metric)route_of(tour)[THRONG_ROUTE_METRIC]};
+}
+
+/* ---- Ends ---- */
+
+int throng_tour_is_open(const throng_problem *tour)
+{
+    return route_of(tour)[THRONG_ROUTE_IS_OPEN] != 0;
+}
+
+static throng_status fix_position(throng_problem *problem, int position, int city)
+{
+    const bool is_free = city == THRONG_ANY_CITY;
+    return throng_problem_replace_range(problem, position, is_free ? 0 : city,
+                                        is_free ? throng_problem_dim(problem) - 1 : city);
+}
+
+throng_status throng_problem_set_ends(throng_problem *problem, int first, int last)
+{
+    if (!problem)
+        return fail_null();
+    if (!throng_problem_has_type(problem, &tour_type))
+        return fail(THRONG_ERROR_INPUT, "only a plain tour has ends to set");
+    const int n = throng_problem_dim(problem);
+    if (first < THRONG_ANY_CITY || first >= n || last < THRONG_ANY_CITY || last >= n)
+        return fail(THRONG_ERROR_INPUT,
+                    "the ends must be cities from 0 to %d, or THRONG_ANY_CITY; not %d and %d",
+                    n - 1, first, last);
+    const bool returns = n == 1 || (first == last && first != THRONG_ANY_CITY);
+    TRY(fix_position(problem, n - 1, returns ? THRONG_ANY_CITY : last));
+    TRY(fix_position(problem, 0, first));
+    route_of(problem)[THRONG_ROUTE_IS_OPEN] = !returns;
+    return THRONG_OK;
+}
