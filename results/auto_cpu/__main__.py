@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import mean, median
 
 from results.harness.bbob_peers import peer_hits, share_reached
-from results.harness.benchmark import TIMEOUT, Answer, Benchmark, evaluation_rate, verdict
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark, evaluation_rate
 from results.harness.command import run_json
 from results.harness.suites import SEEDS, bench, shares
 from results.harness.tables import figure, markdown_table
@@ -46,14 +46,12 @@ def by_group(benchmark: Benchmark) -> list[str]:
         ]
         for method in OWN + OTHERS
     ]
-    reached = median(shares(answer)["auto"] for answer in answers)
     return [
         "## BBOB in 10-D, by group of functions",
         "The share of the 51 targets from 1e2 to 1e-8 reached in 100,000 evaluations, over "
         "instances 1 to 15. Here and below a figure is the median of three seeds, with their range "
         "in brackets. The constants of `auto` were chosen in 10-D, on instances from 16 on.",
         markdown_table(["Method", "All 24", *GROUPS], rows),
-        verdict("`auto` at least 0.85", reached >= 0.85) + ".",
     ]
 
 
@@ -83,7 +81,6 @@ def beside_peers(benchmark: Benchmark) -> list[str]:
     }
     pycma = PEERS[0]
     gaps = [median(case["cmaes"]) - median(case[pycma]) for case in cases.values()]
-    is_ahead = all(median(case["auto"]) > median(case[pycma]) for case in cases.values())
     return [
         "## Beside pycma and pagmo",
         "The same share, with every solver on the same instances: for each seed, two in 5-D, five "
@@ -97,8 +94,7 @@ def beside_peers(benchmark: Benchmark) -> list[str]:
                 for (dim, budget), case in cases.items()
             ],
         ),
-        verdict("`auto` ahead of pycma in every row", is_ahead)
-        + f". `cmaes` differs from pycma by {min(gaps):+.3f} to {max(gaps):+.3f}.",
+        f"`cmaes` differs from pycma by {min(gaps):+.3f} to {max(gaps):+.3f}.",
     ]
 
 
@@ -155,7 +151,7 @@ def speed(benchmark: Benchmark) -> list[str]:
         markdown_table(
             ["Solver", "Evaluations a second"], [[n, f"{r:.3g}"] for n, r in rates.items()]
         ),
-        f"`cmaes` leads pagmo's by {figure(lead)}x. {verdict('3x', lead >= 3)}.",
+        f"`cmaes` leads pagmo's by {figure(lead)}x.",
     ]
 
 

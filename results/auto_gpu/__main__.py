@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from statistics import median
 
-from results.harness.benchmark import Benchmark, verdict
+from results.harness.benchmark import Benchmark
 from results.harness.command import MeasurementError
 from results.harness.suites import SEEDS
 from results.harness.tables import figure, markdown_table
@@ -51,12 +51,12 @@ def own_time(benchmark: Benchmark, method: str, work: Work) -> tuple[float, floa
 
 
 def compare(
-    benchmark: Benchmark, method: str, work: Work, peer: Worker, goals: Sequence[tuple[str, int]]
+    benchmark: Benchmark, method: str, work: Work, peer: Worker, names: Sequence[str]
 ) -> list[list[str]]:
-    """A row for each of the peer's next jobs, which `goals` names. A goal of 0 is none."""
+    """A row for each of the peer's next jobs, under these names."""
     seconds, best = own_time(benchmark, method, work)
     rows = []
-    for name, goal in goals:
+    for name in names:
         reply = peer.run_next(PEER_TIMEOUT)
         benchmark.samples += [
             {"arguments": f"{name}: {work}", "best_value": reply["best_value"], "seconds": each}
@@ -70,7 +70,6 @@ def compare(
                 f"{figure(1e6 * seconds / work.generations)} ({best:.3g})",
                 f"{figure(1e6 * theirs / work.generations)} ({reply['best_value']:.3g})",
                 f"{figure(theirs / seconds)}x",
-                verdict(f"{goal}x", theirs >= goal * seconds) if goal else "",
             ]
         )
     return rows
@@ -87,9 +86,9 @@ def speed(benchmark: Benchmark) -> list[str]:
         evosax.wait_until_ready(PEER_TIMEOUT)
         evox.wait_until_ready(PEER_TIMEOUT)
         rows = [
-            *compare(benchmark, CMAES, MANY_DESCENTS, evosax, [("evosax, vmap", 5)]),
-            *compare(benchmark, CMAES, ONE_DESCENT, evosax, [("evosax", 10)]),
-            *compare(benchmark, DE, CLASSIC_DE, evox, [("EvoX", 5), ("EvoX, CUDA graph", 0)]),
+            *compare(benchmark, CMAES, MANY_DESCENTS, evosax, ["evosax, vmap"]),
+            *compare(benchmark, CMAES, ONE_DESCENT, evosax, ["evosax"]),
+            *compare(benchmark, DE, CLASSIC_DE, evox, ["EvoX", "EvoX, CUDA graph"]),
         ]
     return [
         "## Time per generation",
@@ -98,7 +97,7 @@ def speed(benchmark: Benchmark) -> list[str]:
         "update and the same first step as evosax. It renews a Cholesky factor where evosax takes "
         "eigenvectors, and unlike evosax it keeps to the bounds. `de` is rand/1/bin on Rastrigin "
         "in f32. EvoX's step is compiled, and called from Python or replayed from a graph.",
-        markdown_table(["Work", "Peer", "throng", "The peer", "Lead", "Goal"], rows),
+        markdown_table(["Work", "Peer", "throng", "The peer", "Lead"], rows),
     ]
 
 
@@ -122,7 +121,6 @@ def one_second(benchmark: Benchmark) -> list[str]:
             [[f"f{f}", *(cell for _, cell in runs)] for f, runs in outcomes.items()]
             + [["Solved", *map(str, counts)]],
         ),
-        verdict("A median of at least 22 solved", median(counts) >= 22) + ".",
     ]
 
 

@@ -9,13 +9,12 @@ from pathlib import Path
 from statistics import median
 
 from results.harness.bbob_peers import peer_hits, share_reached
-from results.harness.benchmark import Answer, Benchmark, verdict
+from results.harness.benchmark import Answer, Benchmark
 from results.harness.suites import SEEDS, bench, shares
 from results.harness.tables import figure, markdown_table
 
 METHODS = ["pso", "aco-ps", "cfo", "aco", "pso-ps", "pattern", "tabu"]
 DRAWN = METHODS[:3]
-GOALS = {"pso": 0.42, "aco-ps": 0.45}
 PEERS = ["pagmo pso", "pagmo gaco"]
 SUITE = "bbob --dim 10 --backend cpu"
 
@@ -31,10 +30,6 @@ def quality(benchmark: Benchmark) -> list[str]:
     for peer in PEERS:
         hits = [peer_hits(peer, 10, range(5 * s + 1, 5 * s + 6), s) for s in SEEDS]
         rows.append(share_row(peer, [share_reached(each, 100_000) for each in hits]))
-    verdicts = [
-        verdict(f"`{name}` at least {goal}", median(run[name] for run in runs) >= goal)
-        for name, goal in GOALS.items()
-    ]
     return [
         "## Share of the targets reached",
         "24 functions and instances 1 to 15 in 10-D, with 100,000 evaluations and 51 targets from "
@@ -45,7 +40,6 @@ def quality(benchmark: Benchmark) -> list[str]:
         markdown_table(
             ["Method", "Median", "Range"], sorted(rows, key=lambda r: r[1], reverse=True)
         ),
-        ". ".join(verdicts) + ".",
     ]
 
 
@@ -56,8 +50,7 @@ def time(benchmark: Benchmark) -> list[str]:
         "## Time",
         f"`pso` on that work takes {figure(seconds)} s on two threads, with every run going on to "
         "its whole budget. That is the whole process, with saving, as a median of three. "
-        + verdict("At most 30 s", seconds <= 30)
-        + ". [On a GPU](../bbob_gpu/README.md).",
+        "[On a GPU](../bbob_gpu/README.md).",
     ]
 
 

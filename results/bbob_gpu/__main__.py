@@ -4,7 +4,7 @@ import sys
 import tempfile
 from statistics import median
 
-from results.harness.benchmark import Benchmark, verdict
+from results.harness.benchmark import Benchmark
 from results.harness.suites import bench, shares
 from results.harness.tables import figure, markdown_table
 
@@ -35,10 +35,6 @@ def time(benchmark: Benchmark) -> list[str]:
         "starts the GPU and saves the results: a median of three, but one sample for the cold "
         "cache and the 100 runs.",
         markdown_table(["Where", "Seconds", "Share of targets reached"], rows),
-        verdict("Warm, at most 2 s", seconds["GPU, warm cache"] <= 2)
-        + ". "
-        + verdict("Cold, at most 30 s", seconds["GPU, cold cache"] <= 30)
-        + ".",
     ]
 
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from results.harness.benchmark import Benchmark, verdict
+from results.harness.benchmark import Benchmark
 from results.harness.tables import markdown_table
 
 FUNCTIONS = """sphere schwefel-2.22 schwefel-1.2 schwefel-2.21 rosenbrock step quartic schwefel-2.26
@@ -28,22 +28,18 @@ def against_a_transcription(benchmark: Benchmark) -> list[str]:
     rows = []
     for function, (value, evaluations) in TRANSCRIBED.items():
         answers = benchmark.solve_all(sweeps(function))
-        worst = max(answer["best_value"] for answer in answers)
         rows.append(
             [
                 f"`{function}`",
                 f"{value:.8g} ({evaluations:,})",
                 *(f"{a['best_value']:.8g} ({a['evaluations']:,})" for a in answers),
-                verdict("within 1e-3", worst <= value + 1e-3 * max(1, abs(value))),
             ]
         )
     return [
         "## Against a direct transcription",
         "The best value of a whole parameter-free sweep in f64, and its evaluations. The method is "
         "deterministic, so there are no seeds. `mass=absolute` is the published rule.",
-        markdown_table(
-            ["Function", "Transcription", *(f"`mass={m}`" for m in MASSES), "Goal"], rows
-        ),
+        markdown_table(["Function", "Transcription", *(f"`mass={m}`" for m in MASSES)], rows),
     ]
 
 

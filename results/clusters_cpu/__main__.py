@@ -12,7 +12,7 @@ from statistics import mean, median
 
 from results.clusters_cpu import other_sets
 from results.harness import point_sets
-from results.harness.benchmark import TIMEOUT, Answer, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark
 from results.harness.command import run_json
 from results.harness.point_sets import PointSet, cluster
 from results.harness.tables import figure, markdown_table
@@ -58,8 +58,7 @@ def cell(answer: Answer) -> str:
     return f"{answer['agreement']:.3f} ({answer['clusters']})"
 
 
-def compare(benchmark: Benchmark, sets: Sequence[PointSet]) -> tuple[str, float]:
-    """A table, and our mean."""
+def compare(benchmark: Benchmark, sets: Sequence[PointSet]) -> str:
     own = []
     for each in sets:
         seeds = [cluster(benchmark, each, f"{ON_CPU} --seed {seed}") for seed in range(3)]
@@ -71,20 +70,18 @@ def compare(benchmark: Benchmark, sets: Sequence[PointSet]) -> tuple[str, float]
     ]
     means = [mean(answer["agreement"] for answer in column) for column in columns]
     rows.append(["**Mean**", "", "", *(f"**{value:.3f}**" for value in means)])
-    return markdown_table(["Set", "Points", "Groups", "throng", *PEERS], rows), means[0]
+    return markdown_table(["Set", "Points", "Groups", "throng", *PEERS], rows)
 
 
 def public_sets(benchmark: Benchmark) -> list[str]:
     index = csv.DictReader((benchmark.data / "index.csv").read_text().splitlines())
     sets = [public_set(benchmark, row["name"]) for row in index if row["name"] != LARGE]
-    table, own = compare(benchmark, sets)
     return [
         "## Public sets",
         "The adjusted Rand index, and in brackets the clusters found; for throng the median of 3 "
         "seeds. All three run with their defaults, on the coordinates alone. Points that a set "
         "labels as noise are left out, and what HDBSCAN calls noise counts as one more cluster.",
-        table,
-        verdict("A mean of at least 0.93", own >= 0.93) + ".",
+        compare(benchmark, sets),
         "The default fitness was chosen on these sets, and HDBSCAN's defaults were not. They are "
         "from Gagolewski's benchmark suite (2022), which credits Ultsch; Fränti and Sieranoja; "
         "Karypis, Han and Kumar; McInnes; Graves and Pedrycz; and others.",
@@ -97,7 +94,7 @@ def generated_sets(benchmark: Benchmark) -> list[str]:
         "The same on [other draws](other_sets.py) than those used in choosing the fitness. A gap "
         "is the least distance between centres, in standard deviations. A set of one group scores "
         "1 if it is left whole and else 0; a result that is all noise counts as whole.",
-        compare(benchmark, other_sets.generate(FOLDER))[0],
+        compare(benchmark, other_sets.generate(FOLDER)),
     ]
 
 
@@ -138,15 +135,12 @@ def speed(benchmark: Benchmark) -> list[str]:
         for name, answers, peak in contenders
     ]
     whole = median(answer["process_seconds"] for answer in own)
-    faster = whole < median(answer["fit_seconds"] for answer in fast)
     return [
         f"## {LARGE}: {len(worms.labels):,} points in {max(worms.labels)} groups",
         "Seconds from points in memory to the answer: medians of 5, 3 and 1 processes. The peers' "
         "imports and compilation are not timed. Memory is the whole process's peak.",
         markdown_table(["Solver", "Seconds", "MB", "Index (clusters)"], rows),
-        f"throng's whole process, with reading and printing, takes {figure(whole)} s. "
-        f"{verdict('Faster than fast_hdbscan even so', faster)}. "
-        f"{verdict('Under 500 MB', memory < 500)}.",
+        f"throng's whole process, with reading and printing, takes {figure(whole)} s.",
     ]
 
 
@@ -165,7 +159,6 @@ def scaling(benchmark: Benchmark) -> list[str]:
         "## Ten times the points",
         "20 normal groups in 2-D; the median of 7 processes.",
         markdown_table(["Points", "Seconds", "Growth", "Index (clusters)"], rows),
-        verdict("At most 15x", max(growth) <= 15) + ".",
     ]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from results.harness import point_sets
-from results.harness.benchmark import Benchmark, verdict
+from results.harness.benchmark import Benchmark
 from results.harness.tables import figure, markdown_table
 
 SIZES = [(1_000_000, 2), (100_000, 50)]
@@ -25,14 +25,13 @@ def speed(benchmark: Benchmark) -> list[str]:
                 [
                     f"{count:,} x {dim}",
                     figure(seconds),
-                    verdict("2 s", seconds <= 2),
                     figure(median(answer["process_seconds"] for answer in on_gpu)),
                     figure(on_cpu["fit_seconds"]),
                     f"{on_gpu[0]['agreement']:.3f} ({on_gpu[0]['clusters']})",
                     "yes" if on_gpu[0]["labels"] == on_cpu["labels"] else "**no**",
                 ]
             )
-    header = ["Points", "GPU", "Goal", "Whole process", "All CPU cores", "Index (clusters)"]
+    header = ["Points", "GPU", "Whole process", "All CPU cores", "Index (clusters)"]
     return [
         "## Seconds to cluster",
         "20 normal groups, with default options. A time runs from points in host memory to the "

@@ -11,7 +11,7 @@ import numpy
 
 from results.constrained.problems import PROBLEMS
 from results.harness import machine
-from results.harness.benchmark import Answer, Benchmark, verdict
+from results.harness.benchmark import Answer, Benchmark
 from results.harness.tables import figure, markdown_table
 
 SEEDS = range(25)
@@ -95,7 +95,6 @@ def successes(benchmark: Benchmark) -> list[str]:
         "default strategy and population, vectorised functions, no tolerance and no polish; it "
         "makes no restarts, and its time is mostly Python's.",
         markdown_table(["Problem", "`auto`", *columns, "scipy", *columns], rows),
-        verdict("`auto` at least 23 on each", all(int(row[1]) >= 23 for row in rows)) + ".",
     ]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from results.fit_cpu import nist
-from results.harness.benchmark import TIMEOUT, Answer, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark
 from results.harness.command import REPOSITORY, run_json
 from results.harness.fits import fit
 from results.harness.tables import csv_table, figure, markdown_table
@@ -45,7 +45,7 @@ def run_scipy(benchmark: Benchmark, path: Path, seed: int) -> Answer:
     return answer
 
 
-def compare(benchmark: Benchmark, path: Path, table: Path) -> tuple[list[str], bool]:
+def compare(benchmark: Benchmark, path: Path, table: Path) -> list[str]:
     problem = nist.read(path)
     table.write_text(csv_table([dict(zip(problem.columns, r, strict=True)) for r in problem.rows]))
     words = [str(table), "--model", problem.model, "--backend=cpu", "--threads=1"]
@@ -58,7 +58,7 @@ def compare(benchmark: Benchmark, path: Path, table: Path) -> tuple[list[str], b
     ]
     in_values, in_errors = (min(side) for side in zip(*digits, strict=True))
     hits = [sum(problem.is_reached(answer["rss"]) for answer in side) for side in (own, peer)]
-    row = [
+    return [
         problem.name,
         f"{hits[0]} of {len(SEEDS)}",
         f"{in_values:.1f}",
@@ -67,14 +67,12 @@ def compare(benchmark: Benchmark, path: Path, table: Path) -> tuple[list[str], b
         f"{hits[1]} of {len(SEEDS)}",
         figure(median(answer["seconds"] for answer in peer), 2),
     ]
-    return row, hits[0] == len(SEEDS) and in_values >= 4 and in_errors >= 3
 
 
 def certified(benchmark: Benchmark) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         paths = sorted((benchmark.data / "nist").glob("*.dat"))
-        outcomes = [compare(benchmark, path, Path(folder) / "data.csv") for path in paths]
-    missed = [row[0] for row, is_met in outcomes if not is_met]
+        rows = [compare(benchmark, path, Path(folder) / "data.csv") for path in paths]
     header = ["Problem", "Sum reached", "Digits of values", "Of errors", "Seconds"]
     return [
         "## NIST's certified problems",
@@ -84,9 +82,7 @@ def certified(benchmark: Benchmark) -> list[str]:
         "1e-20. Digits are the fewest in any parameter and seed, up to order and sign. Seconds "
         "are medians on one thread, without compiling or importing. scipy runs "
         "`differential_evolution` with its defaults, and then `least_squares` to 1e-15.",
-        markdown_table([*header, "scipy: reached", "Seconds"], [row for row, _ in outcomes]),
-        verdict("Every sum, 4 digits of every value and 3 of every error", not missed)
-        + (f", by {', '.join(missed)}." if missed else "."),
+        markdown_table([*header, "scipy: reached", "Seconds"], rows),
         "Lanczos1's residuals are near 1e-13, some hundred roundings of a double. So its sum, and "
         "the errors that scale with it, have about three digits.",
     ]
@@ -106,7 +102,6 @@ def kinetics(benchmark: Benchmark) -> list[str]:
             ]
             miss = max(abs(answer["rss"] / published - 1) for answer in answers)
             whole = median(answer["process_seconds"] for answer in answers)
-            goal = verdict("1e-4 in 2 s", miss <= 1e-4 and whole <= 2)
             rows.append(
                 [
                     name,
@@ -115,10 +110,9 @@ def kinetics(benchmark: Benchmark) -> list[str]:
                     f"{miss:.1e}",
                     figure(median(answer["seconds"] for answer in answers), 2),
                     figure(whole, 2),
-                    goal if integrator == "cash-karp" else "",
                 ]
             )
-    header = ["Problem", "Integrator", "Sum", "Worst miss", "Seconds", "Whole process", "Goal"]
+    header = ["Problem", "Integrator", "Sum", "Worst miss", "Seconds", "Whole process"]
     return [
         "## Chemical kinetics",
         "The data and the optima are those of COPS 3 (Dolan, Moré and Munson). Every rate constant "

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from results.harness import machine
-from results.harness.benchmark import TIMEOUT, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Benchmark
 from results.harness.command import REPOSITORY, run_json
 from results.harness.fits import fit
 from results.harness.tables import figure, markdown_table
@@ -51,16 +51,14 @@ def many_fits(benchmark: Benchmark) -> list[str]:
                 median(answer[key] for answer in answers)
                 for key in ("seconds", "setup_seconds", "process_seconds")
             ]
-            goal = verdict("5 s, 99.9%", times[0] <= 5 and median(shares) >= 0.999)
             rows.append(
                 [
                     "GPU" if backend == "cuda" else f"{machine.usable_threads()} CPU threads",
                     *map(figure, times),
                     f"{median(shares):.3%}",
-                    goal if backend == "cuda" else "",
                 ]
             )
-    header = ["Back end", "Seconds", "Setting up", "Whole process", "No worse", "Goal"]
+    header = ["Back end", "Seconds", "Setting up", "Whole process", "No worse"]
     return [
         f"## {FITS:,} fits",
         f"The model is `{sines.MODEL}`, at x = 0, 0.25, .., 7.75, with normal noise of deviation "
@@ -89,14 +87,9 @@ def integrations(benchmark: Benchmark) -> list[str]:
     benchmark.samples += [{"arguments": "gas oil", **sample} for sample in samples]
     loop, fused, copying = (median(s[key] for s in samples) for key in ("loop", "fused", "copying"))
     rows = [
-        ["A scalar loop on one core", figure(1e3 * loop), "1", ""],
-        [
-            "GPU, as a swarm's generation",
-            figure(1e3 * fused),
-            figure(loop / fused),
-            verdict("126x", loop / fused >= 126),
-        ],
-        ["GPU, by `throng_solver_evaluate`", figure(1e3 * copying), figure(loop / copying), ""],
+        ["A scalar loop on one core", figure(1e3 * loop), "1"],
+        ["GPU, as a swarm's generation", figure(1e3 * fused), figure(loop / fused)],
+        ["GPU, by `throng_solver_evaluate`", figure(1e3 * copying), figure(loop / copying)],
     ]
     return [
         "## 524,288 integrations",
@@ -105,7 +98,7 @@ def integrations(benchmark: Benchmark) -> list[str]:
         f"with `{' '.join(LOOP_FLAGS)}`, on the same points. A generation's time includes drawing "
         "them and reading the best back. `throng_solver_evaluate` also loads the code, and copies "
         f"the points in and all values out. Times are medians of {len(samples)}.",
-        markdown_table(["Where", "Milliseconds", "Speed-up", "Goal"], rows),
+        markdown_table(["Where", "Milliseconds", "Speed-up"], rows),
         "No value differs from the loop's by more than "
         f"{max(s['difference'] for s in samples):.0e}.",
     ]

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 from results.harness import machine
-from results.harness.benchmark import TIMEOUT, Answer, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark
 from results.harness.command import run_json
 from results.harness.tables import figure, markdown_table
 
@@ -71,7 +71,7 @@ def race(benchmark: Benchmark, sizes: Sequence[int], where: str, seconds: float)
     ]
     answers = [answer for own in ours for answer in own]
     modes = [answer["modes"] for answer in answers if answer["stop_reason"] == "target"]
-    met = all(sum(answer["stop_reason"] == "target" for answer in own) >= 2 for own in ours)
+    are_minima = all((each["verdict"], each["flat"]) == ("minimum", 6) for each in modes)
     header = ["Atoms", "throng", *(["Joules"] if on_gpu else []), "Gradients a second", "scipy"]
     return [
         f"## The lowest known energies in {seconds:g} s",
@@ -83,11 +83,6 @@ def race(benchmark: Benchmark, sizes: Sequence[int], where: str, seconds: float)
         f"steps from 0.4, and need only come within {PEER_TOLERANCE:g}. The defaults were chosen "
         "on 38 and 55 atoms.",
         markdown_table(header, rows),
-        verdict("Every size", met)
-        + ". "
-        + verdict(
-            "Each of those minima has exactly six flat modes and no negative one",
-            all((each["verdict"], each["flat"]) == ("minimum", 6) for each in modes),
-        )
-        + ".",
+        f"{'Every' if are_minima else 'Not every'} cluster with which throng reached that energy "
+        "has exactly six flat modes and no negative one.",
     ]

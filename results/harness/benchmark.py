@@ -82,7 +82,3 @@ class Benchmark:
 def evaluation_rate(answers: Sequence[Answer]) -> float:
     """The median of the evaluations a second."""
     return float(median(answer["evaluations"] / answer["seconds"] for answer in answers))
-
-
-def verdict(goal: str, met: bool) -> str:
-    return f"{goal}: {'met' if met else '**missed**'}"

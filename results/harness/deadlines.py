@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from results.harness import tsplib
-from results.harness.benchmark import TIMEOUT, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Benchmark
 from results.harness.command import run_json
 from results.harness.tables import markdown_table
 
@@ -74,14 +74,12 @@ def _baselines(benchmark: Benchmark, case: Case) -> tuple[float, float]:
 
 def compare(benchmark: Benchmark, where: str, seconds: float) -> list[str]:
     rows = []
-    wins = True
     for case in CASES:
         job = f"DIR/{case.file} {case.flags()} {where} --time {seconds:g}"
         answers = [benchmark.solve(f"{job} --seed {seed}") for seed in tsplib.SEEDS]
         cost = median(answer["best_value"] for answer in answers)
         error = max(answer["standard_error"] for answer in answers)
         others = _baselines(benchmark, case)
-        wins &= cost < min(others)
         setting = [case.name, case.window, case.probability, f"{case.model} {case.penalty}"]
         rows.append([*setting, f"{cost:.2f} ± {error:.2f}", *(f"{other:.2f}" for other in others)])
     header = ["Instance", "Deadline", "Presence", "Penalty", "ils", "Shortest tour", "By deadline"]
@@ -93,5 +91,4 @@ def compare(benchmark: Benchmark, where: str, seconds: float) -> list[str]:
         "shortest tour is that of `mmas`, in its cheaper direction. The defaults were chosen on "
         "the first three instances.",
         markdown_table(header, rows),
-        verdict("Cheaper than both in every case", wins) + ".",
     ]

@@ -20,7 +20,6 @@ CREDIT = (
 @dataclass(frozen=True)
 class Instance:
     name: str
-    size: int
     best_known: int
 
     def gap(self, answers: Sequence[Answer]) -> float:
@@ -40,7 +39,7 @@ class Instance:
 def instances(folder: Path) -> list[Instance]:
     with (folder / "best-known.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
-    return [Instance(row["name"], int(row["size"]), int(row["value"])) for row in rows]
+    return [Instance(row["name"], int(row["value"])) for row in rows]
 
 
 def solve(benchmark: Benchmark, instance: Instance, where: str, seed: int) -> Answer:

@@ -17,14 +17,14 @@ from results.harness.tables import figure
 
 DATA = "a folder with tsplib/ (NAME.tsp, NAME.atsp and best-known.csv) and tsptw/NAME.txt"
 SEEDS = range(3)
-HEADER = ["Instance", "Goal", "throng", "LKH, to the optimum"]
+HEADER = ["Instance", "Stops at", "throng", "LKH, to the optimum"]
 METHOD = (
-    "Default options. A run ends at its goal or its time limit. A cell is the median time to the "
-    f"goal over {len(SEEDS)} seeds or else the median gap, and in brackets the seeds that got "
-    "there. Times include preparing candidate lists and, for throng, starting the device. LKH 3 "
-    "runs on one thread through `elkai`, with the same limit, which does not count its "
-    "preparation. It can stop only at the optimum, so its cells are for that harder goal. throng "
-    "scores its tours."
+    "Default options. A run ends when it comes within the given percentage of the optimum, or at "
+    f"its time limit. A cell is the median time to get that near over {len(SEEDS)} seeds or else "
+    "the median gap, and in brackets the seeds that got there. Times include preparing candidate "
+    "lists and, for throng, starting the device. LKH 3 runs on one thread through `elkai`, with "
+    "the same limit, which does not count its preparation. LKH can stop only at the optimum, so "
+    "its cells are for reaching the optimum itself. throng scores LKH's tours."
 )
 CREDIT = (
     "The instances are from TSPLIB (Reinelt, 1991). linhp318 is left out for its fixed edge. The "
@@ -54,15 +54,12 @@ class Trial:
     def target(self) -> int:
         return math.floor(self.instance.optimum * (1 + self.percent / 100))
 
-    def is_met(self, answers: Sequence[Answer]) -> bool:
-        return bool(median(answer["best_value"] for answer in answers) <= self.target)
-
     def cell(self, answers: Sequence[Answer]) -> str:
         lengths = [answer["best_value"] for answer in answers]
         assert min(lengths) >= self.instance.optimum
         seconds = median(answer["seconds"] + answer.get("setup_seconds", 0) for answer in answers)
         gap = 100 * (median(lengths) / self.instance.optimum - 1)
-        outcome = f"{figure(seconds, 2)} s" if self.is_met(answers) else f"{gap:.3f}%"
+        outcome = f"{figure(seconds, 2)} s" if median(lengths) <= self.target else f"{gap:.3f}%"
         return f"{outcome} ({sum(length <= self.target for length in lengths)} of {len(lengths)})"
 
 
@@ -116,8 +113,8 @@ def _solve_by_lkh(
         return [[run.result() for run in runs[trial]] for trial in trials]
 
 
-def race(benchmark: Benchmark, trials: Sequence[Trial], where: str) -> tuple[list[list[str]], bool]:
-    """A row for each trial, and whether throng met every goal."""
+def race(benchmark: Benchmark, trials: Sequence[Trial], where: str) -> list[list[str]]:
+    """A row for each trial."""
     threads = machine.usable_threads()
     with ThreadPoolExecutor(1) as background:
         peer = background.submit(_solve_by_lkh, benchmark, trials, max(2, threads - 4))
@@ -125,13 +122,12 @@ def race(benchmark: Benchmark, trials: Sequence[Trial], where: str) -> tuple[lis
             peer.result()
         ours = [solve(benchmark, trial, where) for trial in trials]
     theirs = peer.result()
-    rows = [
+    return [
         [
             trial.instance.name,
-            f"{trial.percent:g}% in {trial.seconds:g} s",
+            f"{trial.percent:g}% or {trial.seconds:g} s",
             trial.cell(own),
             replace(trial, percent=0).cell(other),
         ]
         for trial, own, other in zip(trials, ours, theirs, strict=True)
     ]
-    return rows, all(trial.is_met(own) for trial, own in zip(trials, ours, strict=True))

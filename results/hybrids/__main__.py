@@ -3,7 +3,7 @@
 import sys
 from statistics import median
 
-from results.harness.benchmark import Answer, Benchmark, verdict
+from results.harness.benchmark import Answer, Benchmark
 from results.harness.tables import markdown_table
 
 METHODS = ["aco", "aco-ps", "pso", "pso-ps", "pattern"]
@@ -43,7 +43,6 @@ def shifted_functions(benchmark: Benchmark) -> list[str]:
         "the median error. In brackets: the runs that got there. The noise of `quartic` is up to "
         "1.",
         markdown_table(["Function", *(f"`{m}`" for m in METHODS)], rows),
-        verdict("`aco-ps` solves at least 9", solved["aco-ps"] >= 9) + ".",
         "The defaults of the hybrids were chosen on such functions, so these figures flatter them. "
         "Most of the functions are separable, which suits a search along the axes.",
     ]

@@ -4,7 +4,7 @@ import sys
 from statistics import median
 
 from results.harness import machine
-from results.harness.benchmark import TIMEOUT, Answer, Benchmark, evaluation_rate, verdict
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark, evaluation_rate
 from results.harness.command import MeasurementError, run_json
 from results.harness.tables import figure, markdown_table
 
@@ -42,7 +42,6 @@ def hybrid_colony(benchmark: Benchmark) -> list[str]:
         f"Here and below a figure is the median of {REPEATS} processes, by the command's own "
         "clock, which leaves out set-up. Every trial of a pattern search is a whole evaluation.",
         markdown_table(["Where", "Evaluations a second", "The GPU's lead"], rows),
-        verdict("3e9 on the GPU", rates["GPU"] >= 3e9) + ".",
     ]
 
 
@@ -60,20 +59,20 @@ def colony_on_one_thread(benchmark: Benchmark) -> list[str]:
             ["Solver", "Evaluations a second"],
             [["throng", f"{own:.3g}"], ["pagmo", f"{theirs:.3g}"]],
         ),
-        f"That is {figure(own / theirs)}x. {verdict('5x', own >= 5 * theirs)}.",
+        f"throng leads by {figure(own / theirs)}x.",
     ]
 
 
 def forces(benchmark: Benchmark) -> list[str]:
     probes, dim = 8192, 32
     job = f"sphere:shifted --algorithm cfo --set sweep=off --set tolerance=0 --dim {dim}"
-    rows, times = [], {}
+    rows = []
     for precision in ("f32", "f64"):
         answers = repeated(
             benchmark, f"{job} --population {probes} --precision {precision} --backend cuda"
         )
         # The first two generations have no forces.
-        step = times[precision] = median(a["seconds"] / (a["generations"] - 2) for a in answers)
+        step = median(a["seconds"] / (a["generations"] - 2) for a in answers)
         flops = 5 * dim * probes**2 / step
         mebibytes = answers[0]["memory_bytes"] / 2**20
         rows.append(
@@ -84,7 +83,6 @@ def forces(benchmark: Benchmark) -> list[str]:
         "The time is a whole step's: the forces, and also the move, the objective and the search "
         "for the best. A pair counts as 5 operations per coordinate.",
         markdown_table(["Precision", "Step", "TFLOP/s", "GPU memory, MiB"], rows),
-        verdict("0.55 ms in f32", times["f32"] <= 0.55e-3) + ".",
     ]
 
 

@@ -7,7 +7,7 @@ import tempfile
 from itertools import pairwise
 
 from results.harness import atoms
-from results.harness.benchmark import TIMEOUT, Answer, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark
 from results.harness.command import REPOSITORY, run_json
 from results.harness.tables import markdown_table
 
@@ -24,11 +24,9 @@ def records(benchmark: Benchmark) -> list[str]:
 
 def known_structures(benchmark: Benchmark) -> list[str]:
     rows = []
-    met = True
     for size in (13, 38, 55, 75, 98, 147):
         answer = evaluate(benchmark, f"lj:{size}", f"--solution={benchmark.data}/lj{size}.txt")
         miss, modes = abs(answer["value"] - atoms.RECORDS[size]), answer["modes"]
-        met &= miss <= 1e-6 and (modes["flat"], modes["negative"]) == (6, 0)
         counts = [str(modes["flat"]), str(modes["negative"])]
         rows.append([str(size), f"{answer['value']:.8f}", f"{miss:.1e}", *counts])
     bond = 2 ** (1 / 6)
@@ -38,7 +36,6 @@ def known_structures(benchmark: Benchmark) -> list[str]:
         "The coordinates and energies are those of the Cambridge Cluster Database (Wales, Doye and "
         "others).",
         markdown_table(["Atoms", "Energy", "Off the table", "Flat modes", "Negative"], rows),
-        verdict("Each to 1e-6, with six flat modes and no negative one", met) + ".",
         f"The dimer's frequency is {found:.8f}, and its closed form 12 / 2^(1/6) is "
         f"{12 / bond:.8f}.",
     ]

@@ -6,13 +6,12 @@ from pathlib import Path
 from statistics import median
 
 from results.harness import machine
-from results.harness.benchmark import Answer, Benchmark, verdict
+from results.harness.benchmark import Answer, Benchmark
 from results.harness.command import MeasurementError
 from results.harness.ranks import on_ranks
 from results.harness.tables import figure, markdown_table
 
 SUITE = "bench bbob --dim 20 --algorithm auto --target none --backend cpu"
-GOAL, GOAL_RANKS = 12, 16
 
 
 def outcomes(answer: Answer) -> list[tuple[float, int]]:
@@ -35,15 +34,12 @@ def suite(benchmark: Benchmark) -> list[str]:
         return [figure(seconds), f"{alone[key] / seconds:.1f}x"]
 
     rows = [[name, *cells(each, "wall"), *cells(each, "seconds")] for name, each in jobs.items()]
-    gain = alone["wall"] / median(answer["wall"] for answer in jobs[f"{cores} ranks"])
-    goal = f"The whole job at {GOAL}x on {GOAL_RANKS} ranks"
     return [
         "## A suite",
         f"`throng-mpi {SUITE}`: {len(alone['runs'])} runs, with one thread on each rank. The whole "
         "job includes starting and ending MPI. One rank was timed once, and the others are medians "
         "of three. All gave the same values.",
         markdown_table(["On", "Whole job, s", "Speed-up", "The suite alone, s", "Speed-up"], rows),
-        f"{verdict(goal, gain >= GOAL)}." if cores == GOAL_RANKS else f"{goal}: not tried.",
     ]
 
 

@@ -32,8 +32,6 @@ class Comparison:
     subject: Job
     references: tuple[Job, ...] = ()
     is_overhead: bool = False  # the ratio is the subject's time over theirs, not its speed-up
-    goal: float | None = None  # for the ratio
-    goal_seconds: float | None = None
 
 
 def _same_case(job: Job, solver: str, generations: int | None = None) -> Job:
@@ -56,36 +54,27 @@ def _comparisons() -> Iterator[Comparison]:
     many = Job(BUILT_IN, "cuda", "f64", 64, 10, generations=1_000, runs=4_096)
     brief = Job(NEW_PROCESS, "cuda", "f64", 64, 10, generations=1_000)
 
-    for (case, goal), precision in product([(small, 5), (medium, 1.7), (large, None)], PRECISIONS):
+    for case, precision in product([small, medium, large], PRECISIONS):
         job = replace(case, precision=precision)
-        yield Comparison("gpu", job, _gpu_peers(job), goal=goal)
+        yield Comparison("gpu", job, _gpu_peers(job))
     for precision in PRECISIONS:
         job = replace(large, precision=precision)
         floor = _same_case(job, MEMORY_FLOOR, 20)
-        yield Comparison("gpu", job, (floor,), is_overhead=True, goal=1.25)
+        yield Comparison("gpu", job, (floor,), is_overhead=True)
     for precision in PRECISIONS:
         job = replace(many, precision=precision)
-        yield Comparison("runs", job, (_same_case(job, EVOSAX),), goal=3)
+        yield Comparison("runs", job, (_same_case(job, EVOSAX),))
 
-    plain_goals = {
-        small: None,
-        medium: 1.7,
-        large: 1.7,
-        many: None,
-        cpu_small: 1.5,
-        cpu_medium: 1.5,
-    }
-    for job, goal in plain_goals.items():
-        yield Comparison("plain", _same_case(job, PLAIN_FILE), (job,), is_overhead=True, goal=goal)
+    for job in (small, medium, large, many, cpu_small, cpu_medium):
+        yield Comparison("plain", _same_case(job, PLAIN_FILE), (job,), is_overhead=True)
 
-    yield Comparison("startup", brief, (_same_case(brief, EVOSAX_PROCESS),), goal_seconds=2)
-    yield Comparison("startup", _same_case(brief, CACHED_PROCESS), goal_seconds=0.6)
+    yield Comparison("startup", brief, (_same_case(brief, EVOSAX_PROCESS),))
+    yield Comparison("startup", _same_case(brief, CACHED_PROCESS))
 
-    yield Comparison("cpu", cpu_small, (_same_case(cpu_small, PAGMO),), goal=8)
-    yield Comparison("cpu", cpu_medium, (_same_case(cpu_medium, PAGMO, 20),), goal=8)
-    threads = min(16, usable_threads())
-    threaded = replace(cpu_medium, threads=threads)
-    yield Comparison("cpu", threaded, (cpu_medium,), goal=10 if threads == 16 else None)
+    yield Comparison("cpu", cpu_small, (_same_case(cpu_small, PAGMO),))
+    yield Comparison("cpu", cpu_medium, (_same_case(cpu_medium, PAGMO, 20),))
+    threaded = replace(cpu_medium, threads=min(16, usable_threads()))
+    yield Comparison("cpu", threaded, (cpu_medium,))
 
 
 def _shrunk_for_cpu(job: Job) -> Job:

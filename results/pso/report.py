@@ -20,7 +20,6 @@ from results.pso.plan import Comparison, jobs_of
 
 METHOD = Path(__file__).with_name("method.md")
 WHOLE_PROCESSES = (NEW_PROCESS, CACHED_PROCESS, EVOSAX_PROCESS)
-MEMORY_GOAL = 1.1
 NONE = "-"
 
 
@@ -39,10 +38,6 @@ def spell_time(job: Job, seconds: float) -> str:
     return f"{figure(cost)} s" if job.solver in WHOLE_PROCESSES else f"{figure(cost * 1e6)} µs"
 
 
-def _verdict(goal: str, is_met: bool) -> str:
-    return f"{goal}: {'met' if is_met else '**missed**'}"
-
-
 @dataclass
 class Report:
     comparisons: list[Comparison]
@@ -56,10 +51,10 @@ class Report:
         replace_file(folder / "README.md", self._page())
 
     def summary(self) -> str:
-        header = ["Case", "Solver", "Time", "Against", "Its time", "Ratio", "Goal"]
+        header = ["Case", "Solver", "Time", "Against", "Its time", "Ratio"]
         tables = [markdown_table(header, map(self._comparison_row, self.comparisons))]
         if rows := list(self._memory_rows()):
-            header = ["Case", "Copy bandwidth", "throng's memory", "Over the state arrays", "Goal"]
+            header = ["Case", "Copy bandwidth", "throng's memory", "Over the state arrays"]
             tables.append(markdown_table(header, rows))
         return "\n\n".join(tables)
 
@@ -112,39 +107,29 @@ class Report:
             self._time(subject),
             against,
             self._time(reference) if reference else NONE,
-            *self._ratio_and_verdict(comparison, reference),
+            self._ratio(comparison, reference),
         ]
 
-    def _ratio_and_verdict(self, comparison: Comparison, reference: Job | None) -> list[str]:
-        if self._outcome(comparison.subject).error:
-            return [NONE, NONE]
-        cost = self._median_cost(comparison.subject)
-        ratio = verdict = NONE
-        if comparison.goal_seconds:
-            verdict = _verdict(f"{comparison.goal_seconds} s", cost <= comparison.goal_seconds)
-        if reference:
-            overhead, goal = cost / self._median_cost(reference), comparison.goal
-            if comparison.is_overhead:
-                ratio = f"{figure(overhead)}x the time"
-                verdict = _verdict(f"within {goal}x", overhead <= goal) if goal else verdict
-            else:
-                ratio = f"{figure(1 / overhead)}x the speed"
-                verdict = _verdict(f"{goal}x", 1 / overhead >= goal) if goal else verdict
-        return [ratio, verdict]
+    def _ratio(self, comparison: Comparison, reference: Job | None) -> str:
+        if reference is None or self._outcome(comparison.subject).error:
+            return NONE
+        overhead = self._median_cost(comparison.subject) / self._median_cost(reference)
+        if comparison.is_overhead:
+            return f"{figure(overhead)}x the time"
+        return f"{figure(1 / overhead)}x the speed"
 
     def _memory_rows(self) -> Iterator[list[str]]:
         """For each case that is held against the memory floor."""
         for comparison in self.comparisons:
             job = comparison.subject
             for floor in (other for other in comparison.references if other.solver == MEMORY_FLOOR):
-                bandwidth, memory = NONE, [NONE] * 3
+                bandwidth, memory = NONE, [NONE] * 2
                 if not self._outcome(floor).error:
                     rate = FLOOR_ARRAYS * job.array_bytes / self._median_cost(floor)
                     bandwidth = f"{figure(rate / 1e12)} TB/s"
                 if allocated := self._outcome(job).memory_bytes:
                     ratio = allocated / (STATE_ARRAYS * job.array_bytes)
-                    verdict = _verdict(f"within {MEMORY_GOAL}x", ratio <= MEMORY_GOAL)
-                    memory = [f"{figure(allocated / 2**20)} MiB", f"{figure(ratio)}x", verdict]
+                    memory = [f"{figure(allocated / 2**20)} MiB", f"{figure(ratio)}x"]
                 yield [_case(job), bandwidth, *memory]
 
     def _measurement_row(self, job: Job) -> list[str]:

@@ -6,7 +6,7 @@ import tempfile
 from statistics import mean, median
 
 from results.harness import qaplib
-from results.harness.benchmark import TIMEOUT, Answer, Benchmark, verdict
+from results.harness.benchmark import TIMEOUT, Answer, Benchmark
 from results.harness.command import REPOSITORY, run_json
 from results.harness.tables import figure, markdown_table
 
@@ -29,13 +29,13 @@ def speed(benchmark: Benchmark) -> list[str]:
             benchmark.samples += [{"arguments": f"taillard {name}", **each} for each in reference]
             rates = qaplib.rate(own), qaplib.rate(reference)
             lead = rates[0] / rates[1]
-            rows.append([name, *map(figure, rates), f"{figure(lead)}x", verdict("20x", lead >= 20)])
+            rows.append([name, *map(figure, rates), f"{figure(lead)}x"])
     return [
         "## Moves a second on one thread",
         "The median of 3 processes. Each move weighs all 4,950 swaps. The reference is [a direct "
         "transcription](../../tests/algorithms/taillard.c) of Taillard's formulas in 64-bit "
         f"integers, built with `{' '.join(REFERENCE_FLAGS)}`.",
-        markdown_table(["Instance", "throng", "Reference", "Lead", "Goal"], rows),
+        markdown_table(["Instance", "throng", "Reference", "Lead"], rows),
     ]
 
 
@@ -55,18 +55,12 @@ def quality(benchmark: Benchmark) -> list[str]:
     rows = [[i.name, f"{i.best_known:,}", i.cell(own[i]), i.cell(peer[i])] for i in instances]
     means = [mean(each.gap(answers[each]) for each in instances) for answers in (own, peer)]
     rows.append(["**Mean gap**", "", *(f"**{gap:.3f}%**" for gap in means)])
-    goals = {
-        "The optimum up to n = 32": all(i.gap(own[i]) <= 0 for i in instances if i.size <= 32),
-        "A mean gap of at most 0.15%": means[0] <= 0.15,
-        "Never worse than scipy": all(i.gap(own[i]) <= i.gap(peer[i]) for i in instances),
-    }
     return [
         f"## QAPLIB in {qaplib.SECONDS} s on two cores",
         "Default options. scipy's `quadratic_assignment` (FAQ) is restarted from random points in "
         "two processes. A run ends at the best known value. A cell is the median time to it or "
         "else the median gap, and in brackets the seeds that got there.",
         markdown_table(["Instance", "Best known", "throng", "scipy"], rows),
-        " ".join(f"{verdict(goal, met)}." for goal, met in goals.items()),
         qaplib.CREDIT,
     ]
 

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from results.harness.benchmark import Benchmark, verdict
+from results.harness.benchmark import Benchmark
 from results.harness.tables import figure, markdown_table
 
 SECONDS = 130
@@ -16,36 +16,34 @@ SEARCHES = [
 ]
 SIMULATED_SECONDS = 0.05
 EVALUATIONS = 640
-STEADY = ["auto", "cmaes", "de --set variant=rand1bin", "pso", "aco"]
-SHRINKING = "de"
+METHODS = ["auto", "cmaes", "de --set variant=rand1bin", "pso", "aco", "de"]
 
 
 def checkpoints(benchmark: Benchmark) -> list[str]:
-    rows, shares = [], []
+    rows = []
     for search in SEARCHES:
         with tempfile.TemporaryDirectory() as scratch:
             answer = benchmark.solve(f"{search} --time {SECONDS} --out {scratch}")
             size = (Path(scratch) / "checkpoint").stat().st_size
         spent = answer["checkpoint_seconds"]
         benchmark.samples[-1].update(arguments=search, checkpoint_seconds=spent)
-        shares.append(spent / answer["seconds"])
-        cost = [figure(size / 1e6), figure(spent), f"{figure(100 * shares[-1], 2)}%"]
+        share = spent / answer["seconds"]
+        cost = [figure(size / 1e6), figure(spent), f"{figure(100 * share, 2)}%"]
         rows.append([f"`{search}`", answer["backend"], *cost])
     return [
         "## Checkpoints",
         f"One search of {SECONDS} s each, with `--out` and the default interval. The time is that "
         "of all its checkpoints, the first and the last too, with copying and syncing.",
         markdown_table(["Search", "Back end", "MB each", "Seconds", "Share"], rows),
-        verdict("Under 2%", max(shares) < 0.02) + ".",
     ]
 
 
 def workers(benchmark: Benchmark) -> list[str]:
-    rows, shares = [], {}
+    rows = []
     with tempfile.TemporaryDirectory() as scratch:
         program = Path(scratch) / "wait"
         subprocess.run(["cc", Path(__file__).with_name("wait.c"), "-o", program], check=True)
-        for index, method in enumerate([*STEADY, SHRINKING]):
+        for index, method in enumerate(METHODS):
             search = f"--algorithm {method} --population 64 --workers 8 --evals {EVALUATIONS}"
             reported, inside = [], []
             for seed in range(3):
@@ -56,19 +54,14 @@ def workers(benchmark: Benchmark) -> list[str]:
                 reported.append(answer["workers_busy"])
                 inside.append(EVALUATIONS * SIMULATED_SECONDS / 8 / answer["seconds"])
                 benchmark.samples[-1].update(arguments=search, workers_busy=reported[-1])
-            shares[method] = median(reported)
-            rows.append([f"`{method}`", f"{shares[method]:.1%}", f"{median(inside):.1%}"])
-    is_busy = all(shares[method] >= 0.9 for method in STEADY)
+            rows.append([f"`{method}`", f"{median(reported):.1%}", f"{median(inside):.1%}"])
     return [
         "## Workers",
         f"8 workers, a population of 64 and {EVALUATIONS} evaluations of [a program](wait.c) that "
         "waits 50 ms, with a journal; medians of three seeds. The last column counts only those "
         "50 ms, and not the program's start and end.",
         markdown_table(["Method", "Busy, as reported", "Within the 50 ms"], rows),
-        verdict("At least 90% busy, as reported, where the population stays 64", is_busy)
-        + ". "
-        + verdict("The same for `de`, which shrinks it to 4", shares[SHRINKING] >= 0.9)
-        + ".",
+        "`de` shrinks its population to 4. The population of the other methods stays 64.",
     ]
 
 

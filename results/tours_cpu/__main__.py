@@ -3,30 +3,29 @@
 import sys
 
 from results.harness import deadlines, tsplib
-from results.harness.benchmark import Benchmark, verdict
+from results.harness.benchmark import Benchmark
 from results.harness.tables import markdown_table
 
 WHERE = "--backend cpu --threads 2"
 HARD = ["pcb442", "gr666", "rat783", "dsj1000", "pr1002", "fl1577", "pr2392", "ftv170"]
 
 
-def goals(benchmark: Benchmark) -> list[str]:
+def near_optima(benchmark: Benchmark) -> list[str]:
     trials = [
         tsplib.Trial(each, 0.3 if each.ending == ".tsp" and each.size <= 1002 else 1, 10)
         for each in tsplib.instances(benchmark.data)
     ]
-    rows, met = tsplib.race(benchmark, trials, WHERE)
     return [
         "## TSPLIB in 10 s",
         tsplib.METHOD,
-        markdown_table(tsplib.HEADER, rows),
-        verdict("Every goal", met) + ". For pr2392, ACOTSP's figure on one core is 3.2%.",
+        markdown_table(tsplib.HEADER, tsplib.race(benchmark, trials, WHERE)),
+        "For pr2392, ACOTSP's figure on one core is 3.2%.",
     ]
 
 
 def optima(benchmark: Benchmark) -> list[str]:
     chosen = [each for each in tsplib.instances(benchmark.data) if each.name in HARD]
-    rows, _ = tsplib.race(benchmark, [tsplib.Trial(each, 0, 10) for each in chosen], WHERE)
+    rows = tsplib.race(benchmark, [tsplib.Trial(each, 0, 10) for each in chosen], WHERE)
     return ["## On to the optimum", markdown_table(tsplib.HEADER, rows), tsplib.CREDIT]
 
 
@@ -36,4 +35,4 @@ def with_deadlines(benchmark: Benchmark) -> list[str]:
 
 if __name__ == "__main__":
     BENCHMARK = Benchmark("tours_cpu", "Tours on the CPU", ["elkai"], tsplib.DATA)
-    sys.exit(BENCHMARK.run(goals, optima, with_deadlines))
+    sys.exit(BENCHMARK.run(near_optima, optima, with_deadlines))

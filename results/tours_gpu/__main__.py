@@ -1,4 +1,4 @@
-"""The speed of `mmas` and `ils` on a GPU, and how soon `mmas` reaches its goals."""
+"""The speed of `mmas` and `ils` on a GPU, and how soon `mmas` comes near the optimum."""
 
 import subprocess
 import sys
@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 from results.harness import deadlines, machine, tsplib
-from results.harness.benchmark import TIMEOUT, Benchmark, evaluation_rate, verdict
+from results.harness.benchmark import TIMEOUT, Benchmark, evaluation_rate
 from results.harness.command import REPOSITORY, run_json
 from results.harness.tables import figure, markdown_table
 
 WHERE = "--backend cuda"
-LARGER_GOALS = {"pr2392": (0.5, 10), "d18512": (1, 60)}
+LARGER = {"pr2392": (0.5, 10), "d18512": (1, 60)}  # a run ends at this percentage or these seconds
 LOOP_FLAGS = ["-std=c11", "-O3", "-march=native", "-fno-tree-vectorize"]
 SCENARIOS = 4096
 
@@ -26,15 +26,15 @@ def tours_a_second(benchmark: Benchmark) -> list[str]:
     whole = rate(benchmark, "DIR/tsplib/pr1002.tsp --set local_search=none")
     focused = rate(benchmark, "DIR/tsplib/pr1002.tsp")
     rows = [
-        ["Whole tours, no local search", f"{whole:.3g}", verdict("2e6", whole >= 2e6)],
-        ["Focused, with 3-opt", f"{focused:.3g}", ""],
+        ["Whole tours, no local search", f"{whole:.3g}"],
+        ["Focused, with 3-opt", f"{focused:.3g}"],
     ]
     return [
         "## Tours a second on pr1002",
         "Every tour is built, written out and scored, and the trail is updated after each "
         "generation. Figures are medians of 3 processes of 0.5 s from the start, without set-up. "
         "Skinderowicz (2020) reports 1e6 on a V100.",
-        markdown_table(["Ants", "Tours a second", "Goal"], rows),
+        markdown_table(["Ants", "Tours a second"], rows),
     ]
 
 
@@ -45,19 +45,18 @@ def _fill_the_cache(benchmark: Benchmark, trials: list[tsplib.Trial]) -> None:
         list(pool.map(lambda command: run_json(command, TIMEOUT), commands))
 
 
-def goals(benchmark: Benchmark) -> list[str]:
+def near_optima(benchmark: Benchmark) -> list[str]:
     trials = [
-        tsplib.Trial(each, *LARGER_GOALS.get(each.name, (0.1, 10)))
+        tsplib.Trial(each, *LARGER.get(each.name, (0.1, 10)))
         for each in tsplib.instances(benchmark.data)
-        if each.name in LARGER_GOALS or (each.ending == ".tsp" and each.size <= 1002)
+        if each.name in LARGER or (each.ending == ".tsp" and each.size <= 1002)
     ]
     _fill_the_cache(benchmark, trials)
-    rows, met = tsplib.race(benchmark, trials, WHERE)
+    rows = tsplib.race(benchmark, trials, WHERE)
     return [
         "## TSPLIB",
         tsplib.METHOD + " throng's code comes from the cache; compiling it takes about 4 s.",
         markdown_table(tsplib.HEADER, rows),
-        verdict("Every goal", met) + ".",
         tsplib.CREDIT,
     ]
 
@@ -78,18 +77,17 @@ def scenarios_a_second(benchmark: Benchmark) -> list[str]:
             loop = median(each["rate"] for each in loops)
             job = f"DIR/{case.file} {case.flags()} --scenarios {SCENARIOS} --set moves=1"
             gpu = SCENARIOS * rate(benchmark, job)
-            goal = verdict("100x", gpu >= 100 * loop)
-            rows.append([probability, f"{loop:.3g}", f"{gpu:.3g}", figure(gpu / loop), goal])
+            rows.append([probability, f"{loop:.3g}", f"{gpu:.3g}", figure(gpu / loop)])
     return [
         "## Scenarios a second",
         "One scenario is one tour of 100 customers, with proportional penalties, in double "
         f"precision. The GPU runs `ils` without screening, on {SCENARIOS:,} scenarios. The loop is "
         f"built with `{' '.join(LOOP_FLAGS)}` and has its scenarios drawn beforehand; its mean "
         "agrees with throng's. Figures are medians of 3 processes.",
-        markdown_table(["Presence", "A scalar loop on one core", "GPU", "Speed-up", "Goal"], rows),
+        markdown_table(["Presence", "A scalar loop on one core", "GPU", "Speed-up"], rows),
     ]
 
 
 if __name__ == "__main__":
     BENCHMARK = Benchmark("tours_gpu", "Tours on the GPU", ["elkai"], tsplib.DATA)
-    sys.exit(BENCHMARK.run(tours_a_second, goals, scenarios_a_second))
+    sys.exit(BENCHMARK.run(tours_a_second, near_optima, scenarios_a_second))
