@@ -2,8 +2,8 @@
 
 EXAMPLE_PROGRAMS := $(addprefix $(BUILD)/examples/,minimize batch_callback ask_tell decay_fit \
 	keyboard cluster fit deliveries)
-EXAMPLE_PLUGIN := $(BUILD)/examples/de.so
-EXAMPLES := $(EXAMPLE_PROGRAMS) $(EXAMPLE_PLUGIN) $(BUILD)/examples/minimize_static \
+EXAMPLE_PLUGINS := $(BUILD)/examples/de.so $(BUILD)/examples/subset.so
+EXAMPLES := $(EXAMPLE_PROGRAMS) $(EXAMPLE_PLUGINS) $(BUILD)/examples/minimize_static \
 	$(if $(NVCC),$(BUILD)/examples/device_callback)
 
 $(EXAMPLE_PROGRAMS): $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(LIBRARY)
@@ -16,9 +16,13 @@ $(BUILD)/examples/minimize_static: $(BUILD)/obj/examples/minimize.o $(ARCHIVE)
 
 # The include path is how THRONG_EMBED finds the kernel file from here.
 $(BUILD)/obj/examples/de_plugin/de.o: OBJECT_FLAGS := -fopenmp-simd -Iexamples/de_plugin
-$(EXAMPLE_PLUGIN): $(BUILD)/obj/examples/de_plugin/de.o
+$(BUILD)/examples/de.so: $(BUILD)/obj/examples/de_plugin/de.o
 	@mkdir -p $(@D)
 	$(LINK) -shared $< -o $@
+
+$(BUILD)/examples/subset.so: $(BUILD)/obj/examples/subset_plugin/subset.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) -shared $< $(USE_LIBRARY) -o $@
 
 $(BUILD)/obj/examples/device_callback.o: examples/device_callback.cu lib/include/throng/throng.h
 	@mkdir -p $(@D)

@@ -27,7 +27,7 @@ $(TEST_PLUGINS): $(BUILD)/%.so: $(BUILD)/obj/%.o
 	$(LINK) -shared $< -o $@
 
 # So that one program can be built and run alone.
-$(TEST_PROGRAMS): | $(TEST_PLUGINS) $(EXAMPLE_PLUGIN)
+$(TEST_PROGRAMS): | $(TEST_PLUGINS) $(EXAMPLE_PLUGINS)
 $(filter $(BUILD)/tests/examples_%,$(TEST_PROGRAMS)): | $(EXAMPLES)
 $(BUILD)/tests/lib_linking_test: | $(ARCHIVE) $(BUILD)/examples/minimize_static
 $(filter $(BUILD)/tests/packaging_% $(BUILD)/tests/docs_%,$(TEST_PROGRAMS)): | all

@@ -1,6 +1,7 @@
 #include "limit.h"
 
 #include <math.h>
+#include <time.h>
 
 #include <throng/support/clock.h>
 #include <throng/support/error.h>

@@ -1,14 +1,9 @@
 #ifndef THRONG_SUPPORT_CLOCK_H
 #define THRONG_SUPPORT_CLOCK_H
 
-#include <time.h>
+#include <throng/throng.h>
 
 /* Seconds on a clock that never jumps. */
-static inline double throng_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+THRONG_API double throng_seconds(void);
 
 #endif
