@@ -26,14 +26,14 @@ static int function_of(const saved_search *search)
 {
     const char prefix[] = "bbob:f";
     return strncmp(search->group, prefix, strlen(prefix)) == 0
-               ? parse_position(search->group + strlen(prefix), FUNCTIONS) + 1
+               ? throng_parse_position(search->group + strlen(prefix), FUNCTIONS) + 1
                : 0;
 }
 
 static int instance_of(const saved_search *search)
 {
     const char *last = strrchr(search->problem, 'i');
-    return last ? parse_position(last + 1, INT_MAX) + 1 : 0;
+    return last ? throng_parse_position(last + 1, INT_MAX) + 1 : 0;
 }
 
 static void write_step(FILE *stream, const saved_search *search, double evaluations, double value)

@@ -31,7 +31,7 @@ static exit_status explain_failure(const fit_input *fit)
     if (fit->by)
         complain("no group could be fitted; '%s': %s", fit->labels[0], cause);
     else
-        complain("%s: %s", fit->source.path, cause);
+        complain("%s: %s", fit->source->path, cause);
     free(cause);
     const int left_out = throng_fit_result(fit->handle)->incomplete_rows;
     if (left_out > 0)

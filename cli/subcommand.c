@@ -28,7 +28,7 @@ exit_status parse_subcommand(const subcommand *command, int argc, char **argv, a
     return parse_arguments(argc, argv, accepted, args);
 }
 
-static exit_status check_operands(const subcommand *command, const word_list *operands)
+static exit_status check_operands(const subcommand *command, const throng_list *operands)
 {
     if (operands->count < command->min_operands)
         return refuse("%s needs %s; see 'throng %s --help'", command->name, command->operands,
@@ -42,7 +42,7 @@ static exit_status check_operands(const subcommand *command, const word_list *op
 static exit_status run_in_context(const subcommand *command, throng_context *context,
                                   const arguments *args)
 {
-    const word_list *plugins = &args->values[FLAG_PLUGIN];
+    const throng_list *plugins = &args->values[FLAG_PLUGIN];
     for (int i = 0; i < plugins->count; i++)
         TRY(from_library(throng_context_load_plugin(context, plugins->items[i])));
     if (given(args, FLAG_HELP)) {

@@ -7,7 +7,7 @@
 LIBRARY := $(BUILD)/lib/libthrong.so
 ARCHIVE := $(BUILD)/lib/libthrong.a
 CUDA_PLUGIN_NAME := libthrong-cuda.so.$(VERSION)
-LIBRARY_LIBS := -fopenmp -pthread -ldl -lm
+LIBRARY_LIBS := -fopenmp -pthread -lcsv -ldl -lm
 # For programs in $(BUILD)/bin and its siblings, wherever those are moved.
 USE_LIBRARY := -L$(BUILD)/lib -lthrong -Wl,-rpath,'$$ORIGIN/../lib'
 

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -64,6 +65,20 @@ bool throng_parse_number(const char *text, double *value)
     return end != text && throng_is_blank(end);
 }
 
+int throng_parse_position(const char *text, int count)
+{
+    double number = 0;
+    const bool whole = throng_parse_number(text, &number) && number == floor(number);
+    return whole && number >= 1 && number <= count ? (int)number - 1 : -1;
+}
+
+bool throng_has_ending(const char *text, const char *endings)
+{
+    while (*text && !throng_is_among(text, endings))
+        text++;
+    return *text;
+}
+
 bool throng_has_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -112,20 +127,25 @@ char *throng_close_text(throng_text *text)
 
 char *throng_read_stream(FILE *stream, size_t limit, size_t *size)
 {
+    struct stat about;
+    const size_t expected = fstat(fileno(stream), &about) == 0 ? (size_t)about.st_size : 0;
+    int cause = expected > limit ? EFBIG : 0;
     char *text = NULL;
-    FILE *copy = open_memstream(&text, size);
-    if (!copy)
-        return NULL;
-    char chunk[16384];
-    size_t total = 0;
-    size_t count = 0;
-    while (total <= limit && (count = fread(chunk, 1, sizeof chunk, stream)) > 0)
-        total += fwrite(chunk, 1, count, copy);
-    const int cause = total > limit ? EFBIG : ferror(stream) ? errno : ferror(copy) ? ENOMEM : 0;
-    if (fclose(copy) == 0 && cause == 0)
-        return text;
+    *size = 0;
+    for (size_t room = expected + BUFSIZ; cause == 0; room *= 2) { /* a pipe has no size */
+        room = room > limit ? limit + 1 : room;
+        char *larger = realloc(text, room + 1);
+        if (larger) {
+            text = larger;
+            *size += fread(text + *size, 1, room - *size, stream);
+            text[*size] = '\0';
+        }
+        cause = !larger ? ENOMEM : ferror(stream) ? errno : *size > limit ? EFBIG : 0;
+        if (cause == 0 && *size < room)
+            return text;
+    }
     free(text);
-    errno = cause ? cause : ENOMEM;
+    errno = cause;
     return NULL;
 }
 

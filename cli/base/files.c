@@ -10,59 +10,14 @@
 
 #include "text.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-static exit_status refuse_size(const char *path, int limit)
+exit_status read_file(const char *path, throng_file *content)
 {
-    return refuse("'%s' is larger than the limit of %d MiB", path, limit >> 20);
-}
-
-exit_status read_stream(FILE *stream, const char *path, int limit, file_content *content)
-{
-    struct stat about;
-    if (fstat(fileno(stream), &about) == 0 && about.st_size > limit)
-        return refuse_size(path, limit);
-    enum { CHUNK = 1 << 20 };
-    do { /* a pipe has no size to go by */
-        content->bytes = allocated(realloc(content->bytes, content->size + CHUNK + 1));
-        content->size += fread(content->bytes + content->size, 1, CHUNK, stream);
-        content->bytes[content->size] = '\0';
-        if (ferror(stream))
-            return refuse("cannot read '%s': %s", path, strerror(errno));
-        if (content->size > (size_t)limit)
-            return refuse_size(path, limit);
-    } while (!feof(stream));
-    return DONE;
-}
-
-exit_status read_file(const char *path, file_content *content)
-{
-    return read_file_up_to(path, MAX_FILE_BYTES, content);
-}
-
-exit_status read_file_up_to(const char *path, int limit, file_content *content)
-{
-    *content = (file_content){0};
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return refuse("cannot read '%s': %s", path, strerror(errno));
-    const exit_status status = read_stream(stream, path, limit, content);
-    fclose(stream);
-    return status;
-}
-
-exit_status text_of(const file_content *content, const char *path, const char **text)
-{
-    if (strlen(content->bytes) < content->size)
-        return refuse("'%s' is not UTF-8 text; save it in UTF-8", path);
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    *text = content->bytes + (strncmp(content->bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0);
-    return DONE;
+    return from_library(throng_file_read(path, THRONG_FILE_LIMIT, content));
 }
 
 void write_content(FILE *stream, const void *subject)
 {
-    const file_content *content = subject;
+    const throng_file *content = subject;
     fwrite(content->bytes, 1, content->size, stream);
 }
 
@@ -77,7 +32,7 @@ exit_status write_file(const char *path, file_writer *writer, const void *subjec
 
 char *path_in(const char *folder, const char *name)
 {
-    return format_text("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+    return format_text("%s%s%s", folder, throng_has_ending(folder, "/") ? "" : "/", name);
 }
 
 exit_status write_in(const char *folder, const char *name, file_writer *writer, const void *subject)

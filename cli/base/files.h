@@ -1,29 +1,19 @@
-/* Reading and writing whole files, with messages that name them. */
+/* Files and folders, with messages that name them. */
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
+#include <throng/support/words.h>
+
 #include "status.h"
 
-enum { MAX_FILE_BYTES = 256 << 20 };
-
-typedef struct file_content {
-    char *bytes; /* followed by a zero byte; the caller frees them whatever the outcome */
-    size_t size;
-} file_content;
-
-exit_status read_file(const char *path, file_content *content);
-exit_status read_file_up_to(const char *path, int limit, file_content *content);
-/* Appends the rest of a stream. */
-exit_status read_stream(FILE *stream, const char *path, int limit, file_content *content);
-
-/* The content past any byte order mark, or a refusal if it is not text. */
-exit_status text_of(const file_content *content, const char *path, const char **text);
+/* The caller frees the bytes. */
+exit_status read_file(const char *path, throng_file *content);
 
 typedef void file_writer(FILE *stream, const void *subject);
-file_writer write_content; /* of a file_content */
+file_writer write_content; /* of a throng_file */
 
 exit_status write_file(const char *path, file_writer *writer, const void *subject);
 exit_status write_in(const char *folder, const char *name, file_writer *writer,

@@ -152,7 +152,7 @@ const flag flags[FLAG_COUNT] = {
 
 /* ---- Parsing ---- */
 
-static void append(word_list *list, const char *word)
+static void append(throng_list *list, const char *word)
 {
     list->items = resize(list->items, list->count + 1, sizeof word);
     list->items[list->count++] = word;

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include <throng/support/table.h>
+
 #include "status.h"
 
 typedef enum flag_id {
@@ -108,16 +110,11 @@ extern const flag flags[FLAG_COUNT];
 /* "-" or "--". */
 const char *dashes_of(const flag *shown);
 
-typedef struct word_list {
-    const char **items;
-    int count;
-} word_list;
-
 typedef struct arguments {
-    word_list all; /* as typed, from the subcommand's name on */
-    word_list operands;
-    word_list compiler_words; /* the operands and the flags of one letter, in their order */
-    word_list values[FLAG_COUNT];
+    throng_list all; /* as typed, from the subcommand's name on */
+    throng_list operands;
+    throng_list compiler_words; /* the operands and the flags of one letter, in their order */
+    throng_list values[FLAG_COUNT];
     const struct arguments *resumed_by; /* those of `throng resume`, if it runs these again */
 } arguments;
 

@@ -22,7 +22,7 @@ static bool is_in_range(const char *item, const char *part)
     int last = 0;
     const bool is_range = parse_range(digits, INT_MAX, &first, &last);
     free(digits);
-    return is_range && *part == 'f' && parse_position(part + 1, last) + 1 >= first;
+    return is_range && *part == 'f' && throng_parse_position(part + 1, last) + 1 >= first;
 }
 
 static bool matches(const char *item, const char *part)
@@ -42,7 +42,7 @@ static bool picks(const char *item, const char *name)
     return picked;
 }
 
-exit_status select_problems(const arguments *args, const word_list *names, bool *chosen)
+exit_status select_problems(const arguments *args, const throng_list *names, bool *chosen)
 {
     const char *list = given(args, FLAG_PROBLEMS);
     memset(chosen, !list, (size_t)names->count);

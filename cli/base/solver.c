@@ -12,7 +12,7 @@ static int times_given(const arguments *args, const char *option)
     for (int id = 0; id < FLAG_COUNT; id++)
         if (flags[id].option && strcasecmp(flags[id].option, option) == 0)
             count += args->values[id].count;
-    const word_list *assignments = &args->values[FLAG_SET];
+    const throng_list *assignments = &args->values[FLAG_SET];
     for (int i = 0; i < assignments->count; i++)
         count += strncasecmp(assignments->items[i], option, strlen(option)) == 0 &&
                  assignments->items[i][strlen(option)] == '=';
@@ -51,7 +51,7 @@ exit_status set_options(const arguments *args, option_setter *set, void *subject
     for (int id = 0; id < FLAG_COUNT; id++)
         if (flags[id].option && given(args, id))
             TRY(from_library(set(subject, flags[id].option, given(args, id))));
-    const word_list *assignments = &args->values[FLAG_SET];
+    const throng_list *assignments = &args->values[FLAG_SET];
     for (int i = 0; i < assignments->count; i++)
         TRY(assign(args, assignments->items[i], set, subject));
     return DONE;

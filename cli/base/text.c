@@ -58,25 +58,12 @@ bool same_text(const char *a, const char *b)
     return strcmp(a ? a : "", b ? b : "") == 0;
 }
 
-bool ends_with(const char *text, const char *ending)
-{
-    const size_t length = strlen(text);
-    return length >= strlen(ending) && strcasecmp(text + length - strlen(ending), ending) == 0;
-}
-
-int parse_position(const char *text, int count)
-{
-    double number = 0;
-    const bool whole = throng_parse_number(text, &number) && number == floor(number);
-    return whole && number >= 1 && number <= count ? (int)number - 1 : -1;
-}
-
 bool parse_range(const char *text, int most, int *first, int *last)
 {
     const char *dash = strchrnul(text, '-');
     char *start = format_text("%.*s", (int)(dash - text), text);
-    *first = parse_position(start, most) + 1;
-    *last = *dash ? parse_position(dash + 1, most) + 1 : *first;
+    *first = throng_parse_position(start, most) + 1;
+    *last = *dash ? throng_parse_position(dash + 1, most) + 1 : *first;
     free(start);
     return *first > 0 && *last >= *first;
 }

@@ -12,11 +12,7 @@ char *as_utf8(const char *bytes);
 /* Cuts the blanks off both ends, in place. */
 char *trimmed(char *text);
 
-bool same_text(const char *a, const char *b);         /* NULL counts as "" */
-bool ends_with(const char *text, const char *ending); /* in either case */
-
-/* A whole number from 1 to `count`, as an index from 0; or else -1. */
-int parse_position(const char *text, int count);
+bool same_text(const char *a, const char *b); /* NULL counts as "" */
 
 /* Such as 3 or 1-15, from 1 to `most`. */
 bool parse_range(const char *text, int most, int *first, int *last);

@@ -74,9 +74,10 @@ static void add_curve(const fit_input *fit, fit_curves *curves, int group, const
 exit_status trace_curves(const fit_input *fit, fit_curves *curves)
 {
     const size_t width = (size_t)fit->outline->input_count;
-    const size_t room = (size_t)fit->source.rows + MOST_CURVES * (EVEN_POINTS + LOGARITHMIC_POINTS);
+    const size_t room =
+        (size_t)fit->source->rows + MOST_CURVES * (EVEN_POINTS + LOGARITHMIC_POINTS);
     *curves = (fit_curves){
-        .rows = fit->source.rows,
+        .rows = fit->source->rows,
         .inputs = allocate(room * width, sizeof(double)),
         .groups = allocate(room, sizeof(int)),
         .values = allocate(room * (size_t)fit->outline->response_count, sizeof(double))};

@@ -40,7 +40,7 @@ static void write_residuals(FILE *stream, const void *subject)
     const size_t responses = (size_t)fit->outline->response_count;
     const double *measured = throng_fit_result(fit->handle)->measured;
     fputs("group,response,x,fitted,measured,residual,row\n", stream);
-    for (size_t at = 0; at < (size_t)fit->source.rows * responses; at++) {
+    for (size_t at = 0; at < (size_t)fit->source->rows * responses; at++) {
         if (!isfinite(measured[at]))
             continue;
         write_point(stream, traced, at / responses, (int)(at % responses));
@@ -48,7 +48,7 @@ static void write_residuals(FILE *stream, const void *subject)
         write_number_cell(stream, measured[at]);
         fputc(',', stream);
         write_number_cell(stream, measured[at] - traced->curves.values[at]);
-        fprintf(stream, ",%d\n", row_number(&fit->source, (int)(at / responses)));
+        fprintf(stream, ",%d\n", throng_table_row_number(fit->source, (int)(at / responses)));
     }
 }
 
@@ -56,7 +56,7 @@ static void write_curves(FILE *stream, const void *subject)
 {
     const traced_fit *traced = subject;
     fputs("group,response,x,fitted\n", stream);
-    for (int row = traced->fit->source.rows; row < traced->curves.rows; row++)
+    for (int row = traced->fit->source->rows; row < traced->curves.rows; row++)
         for (int r = 0; r < traced->fit->outline->response_count; r++) {
             write_point(stream, traced, (size_t)row, r);
             fputc('\n', stream);
@@ -109,7 +109,7 @@ static exit_status save_manifest(const char *path, const arguments *args, const 
 
 static exit_status copy_source(const char *path, const char *source_path)
 {
-    file_content content;
+    throng_file content;
     exit_status status = read_file(source_path, &content);
     if (status == DONE)
         status = write_in(path, MODEL_FILE, write_content, &content);
@@ -124,7 +124,7 @@ static exit_status save_all(const char *path, const arguments *args, traced_fit 
     TRY(traced->fit->source_path ? copy_source(path, traced->fit->source_path) : DONE);
     TRY(trace_curves(traced->fit, &traced->curves));
     TRY(write_in(path, RESIDUALS_FILE, write_residuals, traced));
-    if (traced->curves.rows > traced->fit->source.rows)
+    if (traced->curves.rows > traced->fit->source->rows)
         TRY(write_in(path, CURVES_FILE, write_curves, traced));
     return save_manifest(path, args, traced);
 }

@@ -25,22 +25,22 @@ static void add_equations(fit_input *fit, const char *text)
 static exit_status take_model(fit_input *fit, const char *word)
 {
     const bool is_file = access(word, F_OK) == 0;
-    if (ends_with(word, ".c") && (is_file || !strchr(word, '='))) {
+    if (throng_has_ending(word, ".c") && (is_file || !strchr(word, '='))) {
         if (fit->source_path)
             return refuse("--model takes one .c file, which may include others");
         fit->source_path = word;
         return DONE;
     }
-    if (!is_file && ends_with(word, ".txt") && !strchr(word, '='))
+    if (!is_file && throng_has_ending(word, ".txt") && !strchr(word, '='))
         return refuse("--model: there is no file '%s'", word);
     if (strchr(word, '=') || !is_file) {
         add_equations(fit, word);
         return DONE;
     }
-    file_content content;
+    throng_file content;
     const char *text = NULL;
-    exit_status status = read_file_up_to(word, MAX_EQUATION_BYTES, &content);
-    if (status == DONE && (status = text_of(&content, word, &text)) == DONE)
+    exit_status status = from_library(throng_file_read(word, MAX_EQUATION_BYTES, &content));
+    if (status == DONE && (status = from_library(throng_file_text(&content, &text))) == DONE)
         add_equations(fit, text);
     free(content.bytes);
     return status;
@@ -48,7 +48,7 @@ static exit_status take_model(fit_input *fit, const char *word)
 
 static exit_status create_fit(throng_context *context, const arguments *args, fit_input *fit)
 {
-    const word_list *models = &args->values[FLAG_MODEL];
+    const throng_list *models = &args->values[FLAG_MODEL];
     if (models->count == 0)
         return refuse("fit needs a model, such as --model 'y = a*x + b'");
     fit->equations = format_text("%s", "");
@@ -63,7 +63,7 @@ static exit_status create_fit(throng_context *context, const arguments *args, fi
 
 static exit_status add_parameters(const arguments *args, fit_input *fit)
 {
-    const word_list *texts = &args->values[FLAG_PARAM];
+    const throng_list *texts = &args->values[FLAG_PARAM];
     if (texts->count == 0)
         return refuse("fit needs each parameter's range, such as --param a=0:10");
     fit->lower = allocate((size_t)texts->count, sizeof *fit->lower);
@@ -94,7 +94,7 @@ static exit_status add_parameters(const arguments *args, fit_input *fit)
 
 static exit_status add_weights(const arguments *args, const fit_input *fit)
 {
-    const word_list *texts = &args->values[FLAG_WEIGHTS];
+    const throng_list *texts = &args->values[FLAG_WEIGHTS];
     for (int i = 0; i < texts->count; i++) {
         const char *formula = texts->items[i];
         const size_t length = strchr(formula, '=') ? strcspn(formula, "=") + 1 : 0;
@@ -142,8 +142,9 @@ static exit_status add_alias(fit_input *fit, const char *assignment)
     int column = 0;
     TRY(split_assignment(FLAG_COLUMN, assignment, &name, &header));
     const char *bare = trimmed(name);
-    exit_status status = find_name(fit, bare) ? refuse("--column names '%s' twice", bare)
-                                              : locate_column(&fit->source, header, &column);
+    exit_status status = find_name(fit, bare)
+                             ? refuse("--column names '%s' twice", bare)
+                             : from_library(throng_table_locate(fit->source, header, &column));
     if (status == DONE)
         status = add_name(fit, bare, column, false);
     free(name);
@@ -152,8 +153,8 @@ static exit_status add_alias(fit_input *fit, const char *assignment)
 
 static exit_status name_columns(const arguments *args, fit_input *fit)
 {
-    const table *source = &fit->source;
-    const word_list *aliases = &args->values[FLAG_COLUMN];
+    const throng_table *source = fit->source;
+    const throng_list *aliases = &args->values[FLAG_COLUMN];
     if (!source->has_header && aliases->count == 0)
         return refuse("%s has no header; name its columns, as in --column x=1 --column y=2",
                       source->path);
@@ -161,8 +162,9 @@ static exit_status name_columns(const arguments *args, fit_input *fit)
     for (int i = 0; i < aliases->count; i++)
         TRY(add_alias(fit, aliases->items[i]));
     for (int column = 0; column < source->columns; column++)
-        if (*column_name(source, column) && !find_name(fit, column_name(source, column)))
-            TRY(add_name(fit, column_name(source, column), column, true));
+        if (*throng_table_cell(source, -1, column) &&
+            !find_name(fit, throng_table_cell(source, -1, column)))
+            TRY(add_name(fit, throng_table_cell(source, -1, column), column, true));
     return DONE;
 }
 
@@ -185,17 +187,18 @@ static exit_status describe(fit_input *fit)
 
 static exit_status read_columns(fit_input *fit)
 {
-    const table *source = &fit->source;
+    const throng_table *source = fit->source;
     TRY(describe(fit));
     for (int i = 0; i < fit->outline->column_count; i++) {
         named_column *own = find_name(fit, fit->outline->columns[i]);
         if (own->is_header) /* which refuses one that two columns have */
-            TRY(locate_column(source, own->name, &own->column));
+            TRY(from_library(throng_table_locate(source, own->name, &own->column)));
         own->values = allocate((size_t)source->rows, sizeof *own->values);
     }
     for (const named_column *own = fit->names; own < fit->names + fit->name_count; own++) {
         for (int row = 0; own->values && row < source->rows; row++)
-            TRY(table_number_or_nan(source, row, own->column, &own->values[row]));
+            TRY(from_library(
+                throng_table_number_or_nan(source, row, own->column, &own->values[row])));
         if (own->values)
             TRY(from_library(
                 throng_fit_set_column(fit->handle, own->name, own->values, source->rows)));
@@ -207,11 +210,12 @@ static exit_status read_columns(fit_input *fit)
 
 static exit_status number_groups(fit_input *fit, int column, json_t *numbers)
 {
-    const table *source = &fit->source;
+    const throng_table *source = fit->source;
     for (int row = 0; row < source->rows; row++) {
-        const char *label = table_cell(source, row, column);
+        const char *label = throng_table_cell(source, row, column);
         if (!*label)
-            return refuse_cell(source, row, column, "is empty, but each row needs its group");
+            return from_library(
+                throng_table_refuse(source, row, column, "is empty, but each row needs its group"));
         if (row > 0 && strcmp(label, fit->labels[fit->groups[row - 1]]) == 0) {
             fit->groups[row] = fit->groups[row - 1];
             continue;
@@ -230,11 +234,11 @@ static exit_status group_rows(fit_input *fit)
     const named_column *alias = find_name(fit, fit->by);
     int column = alias ? alias->column : 0;
     if (!alias || alias->is_header)
-        TRY(locate_column(&fit->source, fit->by, &column));
-    if (!alias && *column_name(&fit->source, column))
-        fit->by = column_name(&fit->source, column);
-    fit->groups = allocate((size_t)fit->source.rows, sizeof *fit->groups);
-    fit->labels = allocate((size_t)fit->source.rows, sizeof *fit->labels);
+        TRY(from_library(throng_table_locate(fit->source, fit->by, &column)));
+    if (!alias && *throng_table_cell(fit->source, -1, column))
+        fit->by = throng_table_cell(fit->source, -1, column);
+    fit->groups = allocate((size_t)fit->source->rows, sizeof *fit->groups);
+    fit->labels = allocate((size_t)fit->source->rows, sizeof *fit->labels);
     fit->group_count = 0;
     json_t *numbers = json_object(); /* as a hash table */
     const exit_status status = number_groups(fit, column, numbers);
@@ -262,7 +266,7 @@ exit_status read_fit_input(throng_context *context, const arguments *args, fit_i
     TRY(add_weights(args, fit));
     TRY(set_options(args, set_fit_option, fit->handle));
     TRY(check_options_apply(args, throng_fit_get(fit->handle, "backend")));
-    TRY(read_table(args->operands.items[0], &fit->source));
+    TRY(from_library(throng_table_read(args->operands.items[0], THRONG_FILE_LIMIT, &fit->source)));
     TRY(name_columns(args, fit));
     TRY(read_columns(fit));
     TRY(fit->by ? group_rows(fit) : DONE);
@@ -284,7 +288,7 @@ void free_fit_input(fit_input *fit)
     free(fit->flags);
     free(fit->groups);
     free(fit->labels);
-    free_table(&fit->source);
+    throng_table_free(fit->source);
 }
 
 const double *input_values(const fit_input *fit, int index)

@@ -3,9 +3,10 @@
 #define CLI_FIT_INPUT_H
 
 #include <throng/fit.h>
+#include <throng/support/table.h>
 
+#include "../base/files.h"
 #include "../base/flags.h"
-#include "../tables/table.h"
 
 /* A name that the model may use. */
 typedef struct named_column {
@@ -23,7 +24,7 @@ typedef struct fit_input {
     double *lower, *upper;   /* by parameter, as are the flags */
     unsigned *flags;
 
-    table source;
+    throng_table *source;
     named_column *names;
     int name_count;
 

@@ -4,7 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../base/labels.h"
+#include <throng/support/table.h>
+
 #include "../base/text.h"
 #include "../folders/result_tables.h"
 #include "fit_warnings.h"
@@ -271,7 +272,7 @@ void write_parameter_table(FILE *stream, const void *subject)
     for (int g = 0; g < fit->group_count; g++) {
         const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
         if (fit->by)
-            write_label(stream, fit->labels[g]);
+            throng_write_label(stream, fit->labels[g]);
         fprintf(stream, ",%s", throng_fit_state_name(result->state));
         for (int j = 0; j < fit->outline->parameter_count; j++) {
             write_cell(stream, result->parameters ? result->parameters[j] : NAN);
@@ -283,7 +284,7 @@ void write_parameter_table(FILE *stream, const void *subject)
         fputc(',', stream);
         char *warnings = joined_warnings(fit, g);
         if (*warnings)
-            write_label(stream, warnings);
+            throng_write_label(stream, warnings);
         free(warnings);
         fputc('\n', stream);
     }

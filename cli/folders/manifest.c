@@ -5,7 +5,7 @@
 #include "../base/solver.h"
 #include "result_format.h"
 
-json_t *words_json(const word_list *words)
+json_t *words_json(const throng_list *words)
 {
     return texts_json(words->items, words->count);
 }

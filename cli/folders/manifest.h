@@ -12,6 +12,6 @@ json_t *new_manifest(const arguments *args);
 void put_settings(json_t *entry, throng_context *context, throng_solver *solver,
                   const throng_result *result);
 
-json_t *words_json(const word_list *words);
+json_t *words_json(const throng_list *words);
 
 #endif

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/table.h>
+
 #include "../base/files.h"
 #include "../base/text.h"
-#include "../tables/table.h"
 #include "result_format.h"
 
 /* ---- Manifest ---- */
@@ -36,9 +37,9 @@ exit_status check_format(const char *path, const json_t *manifest)
 
 static exit_status read_json(const char *path, json_t **document)
 {
-    file_content content;
+    throng_file content;
     json_error_t error;
-    exit_status status = read_file_up_to(path, MAX_RESULT_BYTES, &content);
+    exit_status status = from_library(throng_file_read(path, MAX_RESULT_BYTES, &content));
     if (status == DONE && !(*document = json_loadb(content.bytes, content.size, 0, &error)))
         status = refuse("%s, line %d: %s", path, error.line, error.text);
     free(content.bytes);
@@ -69,20 +70,20 @@ exit_status read_manifest(const char *path, saved_folder *folder)
 enum { SEARCH, RUN, EVALUATIONS, OWN, FIELD_COUNT };
 
 typedef struct record_table {
-    table source;
+    throng_table *source;
     int columns[FIELD_COUNT];
     int seconds_column, stop_column, violation_column; /* or -1 */
 } record_table;
 
 static exit_status read_records(const char *path, const char *own_column, record_table *records)
 {
-    TRY(read_table_up_to(path, MAX_RESULT_BYTES, &records->source));
-    records->seconds_column = find_column(&records->source, "seconds");
-    records->stop_column = find_column(&records->source, "stop_reason");
-    records->violation_column = find_column(&records->source, "violation");
+    TRY(from_library(throng_table_read(path, MAX_RESULT_BYTES, &records->source)));
+    records->seconds_column = throng_table_find(records->source, "seconds");
+    records->stop_column = throng_table_find(records->source, "stop_reason");
+    records->violation_column = throng_table_find(records->source, "violation");
     const char *const names[FIELD_COUNT] = {"search", "run", "evaluations", own_column};
     for (int i = 0; i < FIELD_COUNT; i++)
-        if ((records->columns[i] = find_column(&records->source, names[i])) < 0)
+        if ((records->columns[i] = throng_table_find(records->source, names[i])) < 0)
             return refuse("%s has no column named '%s'", path, names[i]);
     return DONE;
 }
@@ -91,22 +92,25 @@ static exit_status take_record(const record_table *records, int row, double fiel
                                double *seconds)
 {
     for (int i = 0; i < FIELD_COUNT; i++)
-        TRY(table_number(&records->source, row, records->columns[i], &fields[i]));
+        TRY(from_library(
+            throng_table_number(records->source, row, records->columns[i], &fields[i])));
     *seconds = NAN;
     return records->seconds_column < 0
                ? DONE
-               : table_number(&records->source, row, records->seconds_column, seconds);
+               : from_library(
+                     throng_table_number(records->source, row, records->seconds_column, seconds));
 }
 
 static exit_status refuse_field(const record_table *records, int row, int field,
                                 const char *predicate)
 {
-    return refuse_cell(&records->source, row, records->columns[field], predicate);
+    return from_library(
+        throng_table_refuse(records->source, row, records->columns[field], predicate));
 }
 
 static exit_status take_runs(const record_table *records, saved_folder *folder, bool *any_feasible)
 {
-    folder->run_count = records->source.rows;
+    folder->run_count = records->source->rows;
     folder->runs = allocate((size_t)folder->run_count, sizeof *folder->runs);
     for (int row = 0; row < folder->run_count; row++) {
         double fields[FIELD_COUNT];
@@ -125,12 +129,12 @@ static exit_status take_runs(const record_table *records, saved_folder *folder, 
             .invalid_evaluations = fields[OWN],
             .best_value = NAN,
             .seconds = seconds,
-            .stop = stop_named(stop < 0 ? "" : table_cell(&records->source, row, stop))};
+            .stop = stop_named(stop < 0 ? "" : throng_table_cell(records->source, row, stop))};
         const bool is_valid = fields[OWN] < fields[EVALUATIONS];
         folder->runs[row].violation = is_valid ? 0 : NAN;
         if (is_valid && records->violation_column >= 0)
-            TRY(table_number(&records->source, row, records->violation_column,
-                             &folder->runs[row].violation));
+            TRY(from_library(throng_table_number(records->source, row, records->violation_column,
+                                                 &folder->runs[row].violation)));
         *any_feasible |= folder->runs[row].violation == 0;
     }
     return DONE;
@@ -139,7 +143,7 @@ static exit_status take_runs(const record_table *records, saved_folder *folder, 
 static exit_status take_trace(const record_table *records, saved_folder *folder)
 {
     saved_run *run = folder->runs;
-    for (int row = 0; row < records->source.rows; row++) {
+    for (int row = 0; row < records->source->rows; row++) {
         double fields[FIELD_COUNT];
         double seconds = 0;
         TRY(take_record(records, row, fields, &seconds));
@@ -165,7 +169,7 @@ static exit_status read_runs(const char *path, saved_folder *folder, bool *any_f
     exit_status status = read_records(path, "invalid_evaluations", &records);
     if (status == DONE)
         status = take_runs(&records, folder, any_feasible);
-    free_table(&records.source);
+    throng_table_free(records.source);
     return status;
 }
 
@@ -175,7 +179,7 @@ static exit_status read_trace(const char *path, saved_folder *folder)
     exit_status status = read_records(path, "best_value", &records);
     if (status == DONE)
         status = take_trace(&records, folder);
-    free_table(&records.source);
+    throng_table_free(records.source);
     return status;
 }
 
@@ -237,7 +241,7 @@ exit_status check_same_targets(const folder_list *folders)
     return have_same_targets(folders) ? DONE : refuse("these suites have different targets");
 }
 
-exit_status read_suite_folders(const word_list *paths, folder_list *folders)
+exit_status read_suite_folders(const throng_list *paths, folder_list *folders)
 {
     *folders = (folder_list){.items = allocate((size_t)paths->count, sizeof *folders->items)};
     for (int i = 0; i < paths->count; i++) {

@@ -16,7 +16,7 @@ exit_status read_result_folder(const char *path, saved_folder *folder);
 bool have_same_targets(const folder_list *folders);
 exit_status check_same_targets(const folder_list *folders);
 /* Reads such folders. */
-exit_status read_suite_folders(const word_list *paths, folder_list *folders);
+exit_status read_suite_folders(const throng_list *paths, folder_list *folders);
 void free_folder_list(folder_list *folders);
 
 /* Whether a suite has runs left to make; and a note on standard error if so. */

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
+#include <throng/support/table.h>
+
 #include "../base/files.h"
-#include "../base/labels.h"
 #include "../base/text.h"
 #include "result_format.h"
 
@@ -21,7 +22,7 @@ static void write_search_cells(FILE *stream, const saved_search *search, const s
     const char *const names[] = {search->problem, search->group, search->label};
     for (int i = 0; i < COUNT_OF(names); i++) {
         fputc(',', stream);
-        write_label(stream, names[i]);
+        throng_write_label(stream, names[i]);
     }
 }
 

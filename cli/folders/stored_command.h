@@ -10,7 +10,7 @@ exit_status store_command(const char *folder, const arguments *args);
 typedef struct stored_command {
     json_t *document; /* owns the text */
     const char *directory;
-    word_list words; /* from the subcommand's name on, and then NULL */
+    throng_list words; /* from the subcommand's name on, and then NULL */
 } stored_command;
 
 /* Call free_stored_command whatever the outcome. */

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../base/labels.h"
+#include <throng/support/table.h>
+
 #include "../base/text.h"
 #include "../folders/result_tables.h"
 
@@ -224,9 +225,9 @@ static void write_curve_data(FILE *stream, const curve_chart *chart, const chart
                              const chart_curve *curve)
 {
     for (const curve_sample *at = curve->samples; at < curve->samples + curve->length; at++) {
-        write_label(stream, panel->title);
+        throng_write_label(stream, panel->title);
         fputc(',', stream);
-        write_label(stream, chart->compared->labels[curve->label]);
+        throng_write_label(stream, chart->compared->labels[curve->label]);
         fprintf(stream, ",%.7g", at->budget);
         for (int q = 0; q < (panel->height == HEIGHT_SHARE ? 1 : QUARTILE_COUNT); q++) {
             fputc(',', stream);

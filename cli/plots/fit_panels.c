@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../base/files.h"
 #include "../base/text.h"
 #include "../folders/result_format.h"
 #include "../folders/result_reader.h"
@@ -50,12 +51,13 @@ static exit_status choose_groups(const char *path, json_t *manifest, const char 
                      path, count, USUAL_PANELS);
         return status;
     }
-    grid listed = split_into_grid(labels, strlen(labels), ','); /* so a label may be in quotes */
-    if (listed.row_count != 1)
+    throng_list listed;
+    status = from_library(throng_split_names(labels, &listed));
+    if (status == DONE && listed.count == 0)
         status = refuse("--groups takes labels between commas");
-    for (int i = 0; status == DONE && i < listed.rows[0].written; i++)
-        status = add_named_panel(path, manifest, grid_cell(&listed, 0, i), panels);
-    free_grid(&listed);
+    for (int i = 0; status == DONE && i < listed.count; i++)
+        status = add_named_panel(path, manifest, listed.items[i], panels);
+    free(listed.items);
     return status;
 }
 
@@ -74,23 +76,27 @@ static void append_point(point_list *list, fit_point point)
     list->items[list->count++] = point;
 }
 
-static exit_status take_points(const table *source, bool are_data, fit_panel *panels, int count)
+static exit_status take_points(const throng_table *source, bool are_data, fit_panel *panels,
+                               int count)
 {
     static const char *const names[FIT_FIELD_COUNT] = {"group", "response", "x", "fitted",
                                                        "measured"};
     const int field_count = are_data ? FIT_FIELD_COUNT : FIT_MEASURED;
     int columns[FIT_FIELD_COUNT];
     for (int i = 0; i < field_count; i++)
-        TRY(locate_column(source, names[i], &columns[i]));
+        TRY(from_library(throng_table_locate(source, names[i], &columns[i])));
     for (int row = 0; row < source->rows; row++) {
         fit_point point = {{0, 0, NAN, NAN, NAN}};
-        TRY(table_number(source, row, columns[FIT_GROUP], &point.fields[FIT_GROUP]));
+        TRY(from_library(
+            throng_table_number(source, row, columns[FIT_GROUP], &point.fields[FIT_GROUP])));
         for (fit_panel *panel = panels; panel < panels + count; panel++) {
             if (panel->group != point.fields[FIT_GROUP])
                 continue;
-            TRY(table_number(source, row, columns[FIT_RESPONSE], &point.fields[FIT_RESPONSE]));
+            TRY(from_library(throng_table_number(source, row, columns[FIT_RESPONSE],
+                                                 &point.fields[FIT_RESPONSE])));
             for (int i = FIT_PLACE; i < field_count; i++)
-                TRY(table_number_or_nan(source, row, columns[i], &point.fields[i]));
+                TRY(from_library(
+                    throng_table_number_or_nan(source, row, columns[i], &point.fields[i])));
             if (!isnan(point.fields[FIT_PLACE]))
                 append_point(are_data ? &panel->data : &panel->curve, point);
         }
@@ -106,11 +112,11 @@ static exit_status take_points(const table *source, bool are_data, fit_panel *pa
 static exit_status read_points(const char *folder, bool are_data, fit_panel *panels, int count)
 {
     char *path = path_in(folder, are_data ? RESIDUALS_FILE : CURVES_FILE);
-    table source;
-    exit_status status = read_table_up_to(path, MAX_RESULT_BYTES, &source);
+    throng_table *source;
+    exit_status status = from_library(throng_table_read(path, MAX_RESULT_BYTES, &source));
     if (status == DONE)
-        status = take_points(&source, are_data, panels, count);
-    free_table(&source);
+        status = take_points(source, are_data, panels, count);
+    throng_table_free(source);
     free(path);
     return status;
 }

@@ -21,7 +21,7 @@ static int format_of(const char *path)
 {
     static const char *const endings[] = {".png", ".svg", ".pdf"};
     int format = 0;
-    while (format < NO_PICTURE && !ends_with(path, endings[format]))
+    while (format < NO_PICTURE && !throng_has_ending(path, endings[format]))
         format++;
     return format;
 }
@@ -135,15 +135,16 @@ static FILE *open_memory_file(void)
 }
 
 /* The caller frees the content whatever the outcome. */
-static exit_status render(file_writer *write_script, const void *subject, file_content *content)
+static exit_status render(file_writer *write_script, const void *subject, throng_file *content)
 {
     FILE *script = open_memory_file();
     FILE *picture = open_memory_file();
     write_script(script, subject);
     exit_status status = run_gnuplot(script, picture);
     rewind(picture);
-    if (status == DONE)
-        status = read_stream(picture, "the picture", MAX_FILE_BYTES, content);
+    if (status == DONE &&
+        !(content->bytes = throng_read_stream(picture, THRONG_FILE_LIMIT, &content->size)))
+        status = fail("cannot read the picture: %s", strerror(errno));
     fclose(script);
     fclose(picture);
     return status;
@@ -152,7 +153,7 @@ static exit_status render(file_writer *write_script, const void *subject, file_c
 exit_status draw_picture(const char *path, file_writer *write_script, const void *subject)
 {
     char *script_path = format_text("%s.gp", path);
-    file_content content = {0};
+    throng_file content = {0};
     exit_status status = write_file(script_path, write_script, subject);
     if (status == DONE && (status = render(write_script, subject, &content)) != DONE)
         complain("the script for %s is in %s", path, script_path);
@@ -165,7 +166,7 @@ exit_status draw_picture(const char *path, file_writer *write_script, const void
 
 exit_status draw_in_terminal(file_writer *write_script, const void *subject)
 {
-    file_content content = {0};
+    throng_file content = {0};
     const exit_status status = render(write_script, subject, &content);
     if (status == DONE)
         write_content(stdout, &content);

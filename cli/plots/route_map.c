@@ -1,8 +1,9 @@
 #include <string.h>
 
+#include <throng/support/table.h>
+
 #include "../base/text.h"
 #include "../problems/problem.h"
-#include "../tables/table.h"
 #include "map.h"
 
 static void begin_map(const char *name, int visits, point_map *map)
@@ -13,24 +14,24 @@ static void begin_map(const char *name, int visits, point_map *map)
                        .is_route = true};
 }
 
-static exit_status take_visits(const table *source, const char *name, point_map *map)
+static exit_status take_visits(const throng_table *source, const char *name, point_map *map)
 {
-    const int columns[MAP_FIELDS] = {find_column(source, "x"), find_column(source, "y"),
-                                     find_column(source, "city")};
+    const int columns[MAP_FIELDS] = {throng_table_find(source, "x"), throng_table_find(source, "y"),
+                                     throng_table_find(source, "city")};
     if (columns[MAP_X] < 0 || columns[MAP_Y] < 0 || columns[MAP_LABEL] < 0)
         return DONE;
     begin_map(name, source->rows, map);
-    return numbers_in_columns(source, columns, MAP_FIELDS, &map->rows);
+    return from_library(throng_table_numbers(source, columns, MAP_FIELDS, &map->rows));
 }
 
 exit_status read_route_map(const char *path, const char *name, point_map *map)
 {
     *map = (point_map){0};
-    table source;
-    exit_status status = read_table(path, &source);
+    throng_table *source;
+    exit_status status = from_library(throng_table_read(path, THRONG_FILE_LIMIT, &source));
     if (status == DONE)
-        status = take_visits(&source, name, map);
-    free_table(&source);
+        status = take_visits(source, name, map);
+    throng_table_free(source);
     return status;
 }
 

@@ -3,23 +3,23 @@
 #include <string.h>
 #include <strings.h>
 
+#include <throng/support/table.h>
+
 #include "../base/text.h"
-#include "../tables/matrix.h"
-#include "../tables/point_table.h"
 #include "cities.h"
 
 enum { MOST_AXES = 3 };
 
 /* The first column that has one of these names, or -1. */
-static int find_any(const table *source, const char *const *names)
+static int find_any(const throng_table *source, const char *const *names)
 {
     int column = -1;
     for (; *names && column < 0; names++)
-        column = find_column(source, *names);
+        column = throng_table_find(source, *names);
     return column;
 }
 
-static int find_term(const table *source, customer_term term)
+static int find_term(const throng_table *source, customer_term term)
 {
     static const char *const names[TERM_COUNT][4] = {
         [PROBABILITY] = {"probability", "presence", "p"},
@@ -29,11 +29,11 @@ static int find_term(const table *source, customer_term term)
 }
 
 /* Also with a unit after it, as in "Latitude (deg)". */
-static int find_angle(const table *source, const char *const *names)
+static int find_angle(const throng_table *source, const char *const *names)
 {
     for (; *names; names++)
         for (int column = 0; column < source->columns; column++) {
-            const char *name = column_name(source, column);
+            const char *name = throng_table_cell(source, -1, column);
             if (strncasecmp(name, *names, strlen(*names)) == 0 &&
                 !isalpha((unsigned char)name[strlen(*names)]))
                 return column;
@@ -41,51 +41,51 @@ static int find_angle(const table *source, const char *const *names)
     return -1;
 }
 
-static int find_latitude(const table *source)
+static int find_latitude(const throng_table *source)
 {
     return find_angle(source, (const char *[]){"latitude", "lat", NULL});
 }
 
-static int find_longitude(const table *source)
+static int find_longitude(const throng_table *source)
 {
     return find_angle(source, (const char *[]){"longitude", "lon", "lng", "long", NULL});
 }
 
-static bool holds_words(const table *source, int column)
+static bool holds_words(const throng_table *source, int column)
 {
     for (int row = 0; row < source->rows; row++)
-        if (is_number(table_cell(source, row, column)))
+        if (throng_classify_cell(throng_table_cell(source, row, column)) == THRONG_CELL_NUMBER)
             return false;
-    return *table_cell(source, 0, column) != '\0';
+    return *throng_table_cell(source, 0, column) != '\0';
 }
 
-static bool counts_rows(const table *source, int column)
+static bool counts_rows(const throng_table *source, int column)
 {
     double first = 0;
     double number = 0;
     for (int row = 0; row < source->rows; row++)
-        if (!throng_parse_number(table_cell(source, row, column), row ? &number : &first) ||
+        if (!throng_parse_number(throng_table_cell(source, row, column), row ? &number : &first) ||
             (row ? number != first + row : first != 0 && first != 1))
             return false;
     return true;
 }
 
-static int find_names(const table *source)
+static int find_names(const throng_table *source)
 {
     int column = find_any(
         source, (const char *[]){"name", "city", "customer", "stop", "place", "label", NULL});
     for (int i = 0; column < 0 && i < source->columns; i++)
         column = holds_words(source, i) ? i : -1;
-    return column >= 0 ? column : find_column(source, "id");
+    return column >= 0 ? column : throng_table_find(source, "id");
 }
 
 /* ---- Coordinates ---- */
 
-static bool choose_by_name(point_table *points)
+static bool choose_by_name(throng_table *points)
 {
-    const table *source = &points->source;
-    int found[MOST_AXES] = {find_column(source, "x"), find_column(source, "y"),
-                            find_column(source, "z")};
+    const throng_table *source = points;
+    int found[MOST_AXES] = {throng_table_find(source, "x"), throng_table_find(source, "y"),
+                            throng_table_find(source, "z")};
     if (found[0] < 0 || found[1] < 0) {
         found[0] = find_latitude(source);
         found[1] = find_longitude(source);
@@ -94,25 +94,25 @@ static bool choose_by_name(point_table *points)
     if (found[0] < 0 || found[1] < 0)
         return false;
     points->dim = found[2] < 0 ? 2 : 3;
-    memcpy(points->columns, found, (size_t)points->dim * sizeof *found);
+    memcpy(points->axes, found, (size_t)points->dim * sizeof *found);
     return true;
 }
 
 /* What is left once the names, the numbering and the customers' terms are set aside. */
-static exit_status choose_the_rest(const arguments *args, point_table *points)
+static exit_status choose_the_rest(const arguments *args, throng_table *points)
 {
-    const table *source = &points->source;
+    const throng_table *source = points;
     const int names = find_names(source);
     const int offered = points->dim;
     points->dim = 0;
     for (int i = 0; i < offered; i++) {
-        const int column = points->columns[i];
+        const int column = points->axes[i];
         bool is_other = column == names || holds_words(source, column) ||
                         (column == 0 && offered > 2 && counts_rows(source, column));
         for (int term = 0; term < TERM_COUNT; term++)
             is_other |= column == find_term(source, (customer_term)term);
         if (!is_other)
-            points->columns[points->dim++] = column;
+            points->axes[points->dim++] = column;
     }
     const bool may_be_square = source->rows == points->dim && !given(args, FLAG_METRIC);
     if (points->dim == 2 && !may_be_square)
@@ -123,9 +123,9 @@ static exit_status choose_the_rest(const arguments *args, point_table *points)
                   source->path);
 }
 
-static bool put_in_order(point_table *points, int first, int second)
+static bool put_in_order(throng_table *points, int first, int second)
 {
-    int *columns = points->columns;
+    int *columns = points->axes;
     const bool has_both = points->dim == 2 && ((columns[0] == first && columns[1] == second) ||
                                                (columns[0] == second && columns[1] == first));
     if (has_both) {
@@ -136,18 +136,18 @@ static bool put_in_order(point_table *points, int first, int second)
 }
 
 /* The latitude comes first, whichever order the table has. On a map it is y. */
-static void choose_metric(const arguments *args, point_table *points, city_list *cities)
+static void choose_metric(const arguments *args, throng_table *points, city_list *cities)
 {
-    const table *source = &points->source;
+    const throng_table *source = points;
     const bool in_degrees = put_in_order(points, find_latitude(source), find_longitude(source));
     cities->metric = given(args, FLAG_METRIC) ? given(args, FLAG_METRIC)
                      : in_degrees             ? "great-circle"
                                               : "euclidean";
     if (strcasecmp(cities->metric, "great-circle") == 0)
-        put_in_order(points, find_column(source, "y"), find_column(source, "x"));
+        put_in_order(points, throng_table_find(source, "y"), throng_table_find(source, "x"));
     cities->reading = format_text("%s, from the columns", cities->metric);
     for (int d = 0; d < points->dim; d++) {
-        char *name = coordinate_name(points, d);
+        char *name = allocated(throng_table_title(points, points->axes[d]));
         char *so_far = cities->reading;
         cities->reading = format_text("%s%s %s", so_far, d ? "," : "", name);
         free(so_far);
@@ -157,16 +157,18 @@ static void choose_metric(const arguments *args, point_table *points, city_list 
 
 /* ---- The rest of a row ---- */
 
-static void take_names(const table *source, city_list *cities)
+static exit_status take_names(const throng_table *source, city_list *cities)
 {
     const int column = find_names(source);
-    cities->labels = numbered_labels(source->rows);
+    TRY(from_library(throng_labels_create(source->rows, &cities->labels)));
     for (int row = 0; column >= 0 && row < source->rows; row++)
-        if (*table_cell(source, row, column))
-            set_label(&cities->labels, row, table_cell(source, row, column));
+        if (*throng_table_cell(source, row, column))
+            TRY(from_library(
+                throng_labels_set(&cities->labels, row, throng_table_cell(source, row, column))));
+    return DONE;
 }
 
-static exit_status take_terms(const arguments *args, const table *source, city_list *cities)
+static exit_status take_terms(const arguments *args, const throng_table *source, city_list *cities)
 {
     if (!given(args, FLAG_DEADLINES))
         return find_term(source, DEADLINE) < 0 || given(args, FLAG_COLUMNS) ||
@@ -180,47 +182,52 @@ static exit_status take_terms(const arguments *args, const table *source, city_l
         if (column >= 0)
             cities->terms[term] = allocate((size_t)source->rows, sizeof(double));
         for (int row = 0; column >= 0 && row < source->rows; row++)
-            TRY(table_number_or_nan(source, row, column, &cities->terms[term][row]));
+            TRY(from_library(
+                throng_table_number_or_nan(source, row, column, &cities->terms[term][row])));
     }
     return DONE;
 }
 
-static exit_status take_points(const arguments *args, point_table *points, city_list *cities)
+static exit_status take_points(const arguments *args, throng_table *points, city_list *cities)
 {
-    if (!points->named && !choose_by_name(points))
+    if (!points->axes_are_named && !choose_by_name(points))
         TRY(choose_the_rest(args, points));
-    points->named = true;
+    points->axes_are_named = true;
     choose_metric(args, points, cities);
-    cities->count = points->source.rows;
+    cities->count = points->rows;
     cities->columns = points->dim;
-    TRY(point_coordinates(points, &cities->rows));
-    take_names(&points->source, cities);
-    return take_terms(args, &points->source, cities);
+    TRY(from_library(throng_table_points(points, &cities->rows)));
+    TRY(take_names(points, cities));
+    return take_terms(args, points, cities);
 }
 
-static exit_status read_distances(const arguments *args, const char *path,
-                                  const file_content *content, city_list *cities)
+static exit_status read_distances(const arguments *args, const throng_file *content,
+                                  city_list *cities)
 {
     if (given(args, FLAG_COLUMNS))
         return refuse("a matrix has no --columns to choose");
-    matrix square;
-    const exit_status status = parse_matrix(path, content, DISTANCES, &square);
+    throng_matrix square;
+    const exit_status status =
+        from_library(throng_matrix_parse(content, THRONG_EMPTY_IS_MIRRORED, &square));
     *cities =
         (city_list){square.size, square.size, square.values, "matrix", square.labels, {0}, NULL};
     return status;
 }
 
-exit_status read_city_table(const arguments *args, const char *path, const file_content *content,
+exit_status read_city_table(const arguments *args, const char *path, const throng_file *content,
                             city_list *cities)
 {
+    (void)path;
     *cities = (city_list){0};
     if (given(args, FLAG_METRIC) && strcasecmp(given(args, FLAG_METRIC), "matrix") == 0)
-        return read_distances(args, path, content, cities);
-    point_table points;
-    exit_status status = parse_point_table(path, content, given(args, FLAG_COLUMNS), &points);
+        return read_distances(args, content, cities);
+    throng_table *points;
+    exit_status status = from_library(throng_table_parse(content, &points));
     if (status == DONE)
-        status = take_points(args, &points, cities);
-    free_point_table(&points);
+        status = from_library(throng_table_choose(points, given(args, FLAG_COLUMNS)));
+    if (status == DONE)
+        status = take_points(args, points, cities);
+    throng_table_free(points);
     return status;
 }
 
@@ -228,7 +235,7 @@ void free_cities(city_list *cities)
 {
     free(cities->rows);
     free(cities->reading);
-    free_labels(&cities->labels);
+    throng_labels_free(&cities->labels);
     for (int term = 0; term < TERM_COUNT; term++)
         free(cities->terms[term]);
 }

@@ -44,15 +44,16 @@ static exit_status list_options(const arguments *args, char **list)
 static exit_status create(throng_context *context, const arguments *args, const char *options,
                           problem_input *problem, clustering *rows)
 {
-    point_table *points = &rows->points;
-    TRY(read_point_table(problem->name, given(args, FLAG_COLUMNS), points));
+    TRY(from_library(throng_table_read(problem->name, THRONG_FILE_LIMIT, &rows->points)));
+    throng_table *points = rows->points;
+    TRY(from_library(throng_table_choose(points, given(args, FLAG_COLUMNS))));
     problem->dim = points->dim;
     double *values = NULL;
-    exit_status status = point_coordinates(points, &values);
+    exit_status status = from_library(throng_table_points(points, &values));
     const double began = throng_seconds();
     if (status == DONE)
         status = from_library(throng_problem_create_clustering(
-            context, values, points->source.rows, points->dim, options, &problem->handle));
+            context, values, points->rows, points->dim, options, &problem->handle));
     rows->seconds = throng_seconds() - began;
     free(values);
     return status;
@@ -73,7 +74,7 @@ exit_status read_clustering_input(throng_context *context, const arguments *args
 
 exit_status label_rows(const problem_input *problem, const double *solution, clustering *rows)
 {
-    const int count = rows->points.source.rows;
+    const int count = rows->points->rows;
     rows->labels = allocate((size_t)count, sizeof *rows->labels);
     TRY(from_library(throng_problem_labels(problem->handle, solution, rows->labels, &rows->count)));
     rows->sizes = allocate((size_t)rows->count + 1, sizeof *rows->sizes);
@@ -84,7 +85,7 @@ exit_status label_rows(const problem_input *problem, const double *solution, clu
 
 void free_clustering(clustering *rows)
 {
-    free_point_table(&rows->points);
+    throng_table_free(rows->points);
     free(rows->labels);
     free(rows->sizes);
 }

@@ -2,11 +2,12 @@
 #ifndef CLI_CLUSTERING_H
 #define CLI_CLUSTERING_H
 
-#include "../tables/point_table.h"
+#include <throng/support/table.h>
+
 #include "problem.h"
 
 typedef struct clustering {
-    point_table points;
+    throng_table *points;
     double seconds; /* that it took to find their neighbours and peaks */
     int count;
     int *labels; /* of the rows */

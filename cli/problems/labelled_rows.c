@@ -38,10 +38,11 @@ exit_status check_rows_output(const arguments *args)
 /* Numbers stay as they were typed, and no other text can turn into a formula. */
 static void write_cell(FILE *stream, const char *cell, char separator)
 {
-    const bool special =
-        strchr(cell, separator) || strpbrk(cell, "\"\r\n") || *cell == ' ' || ends_with(cell, " ");
-    const bool risky =
-        *cell && strchr("=+-@\t\r", *cell) && !is_number(cell) && !is_blank_cell(cell);
+    const bool special = strchr(cell, separator) || strpbrk(cell, "\"\r\n") || *cell == ' ' ||
+                         throng_has_ending(cell, " ");
+    const bool risky = *cell && strchr("=+-@\t\r", *cell) &&
+                       throng_classify_cell(cell) != THRONG_CELL_NUMBER &&
+                       throng_classify_cell(cell) != THRONG_CELL_BLANK;
     if (!special && !risky) {
         fputs(cell, stream);
     } else {
@@ -53,10 +54,10 @@ static void write_cell(FILE *stream, const char *cell, char separator)
 }
 
 /* A new string, which no column of the table has as its name. */
-static char *label_heading(const table *source)
+static char *label_heading(const throng_table *source)
 {
-    char *heading = format_text("%s", find_column(source, "label") < 0 ? "label" : "cluster");
-    for (int number = 2; find_column(source, heading) >= 0; number++) {
+    char *heading = format_text("%s", throng_table_find(source, "label") < 0 ? "label" : "cluster");
+    for (int number = 2; throng_table_find(source, heading) >= 0; number++) {
         free(heading);
         heading = format_text("cluster_%d", number);
     }
@@ -71,11 +72,11 @@ typedef struct labelled_table {
 static void write_rows(FILE *stream, const void *subject)
 {
     const labelled_table *whole = subject;
-    const table *source = &whole->rows->points.source;
+    const throng_table *source = whole->rows->points;
     char *heading = label_heading(source);
     for (int row = source->has_header ? -1 : 0; row < source->rows; row++) {
         for (int column = 0; column < source->columns; column++)
-            write_cell(stream, table_cell(source, row, column), whole->separator);
+            write_cell(stream, throng_table_cell(source, row, column), whole->separator);
         if (row < 0)
             fprintf(stream, "%s\n", heading);
         else
@@ -84,37 +85,38 @@ static void write_rows(FILE *stream, const void *subject)
     free(heading);
 }
 
-static char separator_for(const table *source, const char *path)
+static char separator_for(const throng_table *source, const char *path)
 {
-    if (ends_with(path, ".tsv") || ends_with(path, ".tab"))
+    if (throng_has_ending(path, ".tsv") || throng_has_ending(path, ".tab"))
         return '\t';
-    if (source->cells.separator == '\t' && source->columns > 1 && !ends_with(path, ".csv"))
+    if (source->separator == '\t' && source->columns > 1 && !throng_has_ending(path, ".csv"))
         return '\t';
-    return source->cells.separator == ';' || source->decimal_mark == ',' ? ';' : ',';
+    return source->separator == ';' || source->decimal_mark == ',' ? ';' : ',';
 }
 
 exit_status save_labelled_rows(const clustering *rows, const char *path)
 {
-    const labelled_table whole = {rows, separator_for(&rows->points.source, path)};
+    const labelled_table whole = {rows, separator_for(rows->points, path)};
     return write_file(path, write_rows, &whole);
 }
 
 void write_labelled_points(FILE *stream, const void *subject)
 {
     const clustering *rows = subject;
-    const point_table *points = &rows->points;
+    const throng_table *points = rows->points;
     for (int d = 0; d < points->dim; d++) {
-        char *name = coordinate_name(points, d);
-        char *heading = format_text("%s%s", looks_like_data(name) ? "column " : "", name);
+        char *name = allocated(throng_table_title(points, points->axes[d]));
+        char *heading = format_text(
+            "%s%s", throng_classify_cell(name) != THRONG_CELL_WORD ? "column " : "", name);
         write_cell(stream, heading, ',');
         free(heading);
         free(name);
     }
     fputs("label\n", stream);
-    for (int row = 0; row < points->source.rows; row++) {
+    for (int row = 0; row < points->rows; row++) {
         for (int d = 0; d < points->dim; d++) {
             double value = 0;
-            table_number(&points->source, row, points->columns[d], &value);
+            from_library(throng_table_number(points, row, points->axes[d], &value));
             fprintf(stream, "%s,", throng_spell(value).text);
         }
         fprintf(stream, "%d\n", rows->labels[row]);

@@ -4,19 +4,12 @@
 #include <string.h>
 #include <strings.h>
 
+#include <throng/support/table.h>
+
 #include "../base/text.h"
-#include "../base/words.h"
-#include "../tables/table.h"
 #include "sln.h"
 
 enum { UNPLACED = -1 };
-
-exit_status refuse_unknown(const char *origin, const char *noun, const char *text,
-                           const label_list *known)
-{
-    return refuse("%s: there is no %s '%s'; the %ss run from %s to %s", origin, noun, text, noun,
-                  known->texts[0], known->texts[known->count - 1]);
-}
 
 static exit_status check_count(const char *origin, int count, const problem_input *problem)
 {
@@ -29,20 +22,20 @@ static exit_status check_count(const char *origin, int count, const problem_inpu
 /* ---- A place for each item in turn ---- */
 
 /* The list is of numbers if it can be, so that a printed best point always reads back. */
-static exit_status take_places(const char *origin, const word_list *words, problem_input *problem)
+static exit_status take_places(const char *origin, const throng_list *words, problem_input *problem)
 {
     TRY(check_count(origin, words->count, problem));
-    const label_list *places = &problem->places;
+    const throng_labels *places = &problem->places;
     bool numbered = true;
     for (int item = 0; item < words->count; item++)
-        numbered &= find_position(places, words->items[item]) >= 0;
+        numbered &= throng_parse_position(words->items[item], places->count) >= 0;
     for (int item = 0; item < words->count; item++) {
         const char *word = words->items[item];
-        const int place =
-            numbered ? find_position(places, word) : find_label_or_position(places, word);
+        const int place = numbered ? throng_parse_position(word, places->count)
+                                   : throng_labels_resolve(places, word);
         if (place < 0) {
             char *noting_item = format_text("%s, item %s", origin, problem->items.texts[item]);
-            refuse_unknown(noting_item, "place", word, places);
+            from_library(throng_labels_refuse(places, noting_item, "place", word));
             free(noting_item);
             return BAD_INPUT;
         }
@@ -53,16 +46,18 @@ static exit_status take_places(const char *origin, const word_list *words, probl
 
 static exit_status take_list(const char *origin, const char *list, problem_input *problem)
 {
-    const word_list words = split_at_commas(list);
+    throng_list words;
+    TRY(from_library(throng_split_list(list, &words)));
     const exit_status status = take_places(origin, &words, problem);
     free(words.items);
     return status;
 }
 
 /* One column, or the only row if `column` is negative. */
-static exit_status take_cells(const table *source, int column, problem_input *problem)
+static exit_status take_cells(const throng_table *source, int column, problem_input *problem)
 {
-    const word_list words = cells_in_line(source, column);
+    throng_list words;
+    TRY(from_library(throng_table_line(source, column, &words)));
     const exit_status status = take_places(source->path, &words, problem);
     free(words.items);
     return status;
@@ -70,53 +65,56 @@ static exit_status take_cells(const table *source, int column, problem_input *pr
 
 /* ---- Items beside their places ---- */
 
-static exit_status take_pairs(const table *source, int item_column, int place_column,
+static exit_status take_pairs(const throng_table *source, int item_column, int place_column,
                               problem_input *problem)
 {
     for (int row = 0; row < source->rows; row++) {
         const int item =
-            find_label_or_position(&problem->items, table_cell(source, row, item_column));
+            throng_labels_resolve(&problem->items, throng_table_cell(source, row, item_column));
         const int place =
-            find_label_or_position(&problem->places, table_cell(source, row, place_column));
+            throng_labels_resolve(&problem->places, throng_table_cell(source, row, place_column));
         if (item < 0)
-            return refuse_cell(source, row, item_column, "is not one of the items");
+            return from_library(
+                throng_table_refuse(source, row, item_column, "is not one of the items"));
         if (place < 0)
-            return refuse_cell(source, row, place_column, "is not one of the places");
+            return from_library(
+                throng_table_refuse(source, row, place_column, "is not one of the places"));
         if (problem->point.values[item] != UNPLACED)
-            return refuse_cell(source, row, item_column, "has a place already");
+            return from_library(
+                throng_table_refuse(source, row, item_column, "has a place already"));
         problem->point.values[item] = place;
     }
     return DONE;
 }
 
-static int count_labels(const table *source, int column, const label_list *labels)
+static int count_labels(const throng_table *source, int column, const throng_labels *labels)
 {
     int count = 0;
     for (int row = 0; labels->own && row < source->rows; row++)
-        count += find_label(labels, table_cell(source, row, column)) >= 0;
+        count += throng_labels_find(labels, throng_table_cell(source, row, column)) >= 0;
     return count;
 }
 
 /* Which of two columns holds the items: by its name, else by the labels, else the first. */
-static int choose_item_column(const table *source, const problem_input *problem)
+static int choose_item_column(const throng_table *source, const problem_input *problem)
 {
-    if (find_column(source, "item") >= 0)
-        return find_column(source, "item");
-    if (find_column(source, "place") >= 0)
-        return 1 - find_column(source, "place");
+    if (throng_table_find(source, "item") >= 0)
+        return throng_table_find(source, "item");
+    if (throng_table_find(source, "place") >= 0)
+        return 1 - throng_table_find(source, "place");
     return count_labels(source, 1, &problem->items) + count_labels(source, 0, &problem->places) >
            count_labels(source, 0, &problem->items) + count_labels(source, 1, &problem->places);
 }
 
-static exit_status take_table(const table *source, problem_input *problem)
+static exit_status take_table(const throng_table *source, problem_input *problem)
 {
-    const int items = find_column(source, "item");
-    const int places = find_column(source, "place");
-    const int values = find_column(source, "value");
+    const int items = throng_table_find(source, "item");
+    const int places = throng_table_find(source, "place");
+    const int values = throng_table_find(source, "value");
     if (items >= 0 && places >= 0)
         return take_pairs(source, items, places, problem);
     if (values >= 0 && items < 0) {
-        TRY(check_variable_order(source));
+        TRY(from_library(throng_table_check_order(source)));
         return take_cells(source, values, problem);
     }
     if (source->columns == 2 && (source->rows > 1 || problem->dim != 2)) {
@@ -136,19 +134,23 @@ static bool names_item_or_place(const char *cell, const void *subject)
     double number = 0;
     if (strcasecmp(cell, "item") == 0 || strcasecmp(cell, "place") == 0)
         return false; /* a header, even if these are labels too */
-    return throng_parse_number(cell, &number) || find_label(&problem->items, cell) >= 0 ||
-           find_label(&problem->places, cell) >= 0;
+    return throng_parse_number(cell, &number) || throng_labels_find(&problem->items, cell) >= 0 ||
+           throng_labels_find(&problem->places, cell) >= 0;
 }
 
 static exit_status take_file(const char *path, problem_input *problem)
 {
-    if (ends_with(path, ".sln"))
+    if (throng_has_ending(path, ".sln"))
         return read_sln(path, problem);
-    table source;
-    exit_status status = read_label_table(path, names_item_or_place, problem, &source);
+    throng_table *source;
+    throng_file file;
+    TRY(read_file(path, &file));
+    exit_status status =
+        from_library(throng_table_parse_words(&file, names_item_or_place, problem, &source));
+    free(file.bytes);
     if (status == DONE)
-        status = take_table(&source, problem);
-    free_table(&source);
+        status = take_table(source, problem);
+    throng_table_free(source);
     return status;
 }
 

@@ -7,8 +7,4 @@
 /* Sets the problem's point, with places from 0, if one of those flags is given. */
 exit_status read_layout(const arguments *args, problem_input *problem);
 
-/* Prints "ORIGIN: there is no NOUN 'TEXT'", with what there is. */
-exit_status refuse_unknown(const char *origin, const char *noun, const char *text,
-                           const label_list *known);
-
 #endif

@@ -19,7 +19,7 @@ static bool is_heading_of(const char *heading, const char *name, bool exactly)
 
 /* The exact name comes first, since variables may differ by case alone. Last comes x1 or the like.
  */
-static int find_heading(const word_list *headings, const problem_input *problem, int index,
+static int find_heading(const throng_list *headings, const problem_input *problem, int index,
                         int first_number)
 {
     enum { EXACT, ANY_CASE, NUMBERED, WAYS };
@@ -37,7 +37,7 @@ static int find_heading(const word_list *headings, const problem_input *problem,
 }
 
 /* Gives each variable its heading's place if there is any variable among them. */
-static exit_status match_headings(const char *path, const word_list *headings,
+static exit_status match_headings(const char *path, const throng_list *headings,
                                   const problem_input *problem, int *places, bool *has_any)
 {
     int first_number = 1;
@@ -58,17 +58,17 @@ static exit_status match_headings(const char *path, const word_list *headings,
     return BAD_INPUT;
 }
 
-word_list copy_headings(const table *source, int column)
+throng_list copy_headings(const throng_table *source, int column)
 {
-    word_list headings = {.count = column >= 0 ? source->rows : source->columns};
+    throng_list headings = {.count = column >= 0 ? source->rows : source->columns};
     headings.items = allocate((size_t)headings.count, sizeof *headings.items);
     for (int i = 0; i < headings.count; i++)
-        headings.items[i] =
-            format_text("%s", column >= 0 ? table_cell(source, i, column) : column_name(source, i));
+        headings.items[i] = format_text("%s", column >= 0 ? throng_table_cell(source, i, column)
+                                                          : throng_table_cell(source, -1, i));
     return headings;
 }
 
-void free_headings(word_list *headings)
+void free_headings(throng_list *headings)
 {
     for (int i = 0; i < headings->count; i++)
         free((char *)headings->items[i]);
@@ -95,10 +95,11 @@ exit_status order_point_by_names(const char *path, problem_input *problem)
 }
 
 /* By name if the header has any of the variables, and otherwise in order. */
-static exit_status choose_columns(const table *source, const problem_input *problem, int *columns)
+static exit_status choose_columns(const throng_table *source, const problem_input *problem,
+                                  int *columns)
 {
     bool has_any = false;
-    word_list headings = source->has_header ? copy_headings(source, -1) : (word_list){0};
+    throng_list headings = source->has_header ? copy_headings(source, -1) : (throng_list){0};
     const exit_status status = match_headings(source->path, &headings, problem, columns, &has_any);
     free_headings(&headings);
     TRY(status);
@@ -114,18 +115,19 @@ static exit_status choose_columns(const table *source, const problem_input *prob
 
 exit_status read_starts(const char *path, problem_input *problem)
 {
-    table source;
+    throng_table *source;
     int *columns = allocate((size_t)problem->dim, sizeof *columns);
-    exit_status status = read_table(path, &source);
+    exit_status status = from_library(throng_table_read(path, THRONG_FILE_LIMIT, &source));
     if (status == DONE)
-        status = choose_columns(&source, problem, columns);
+        status = choose_columns(source, problem, columns);
     if (status == DONE)
-        status = numbers_in_columns(&source, columns, problem->dim, &problem->starts.values);
+        status = from_library(
+            throng_table_numbers(source, columns, problem->dim, &problem->starts.values));
     if (status == DONE) {
-        problem->starts.rows = source.rows;
+        problem->starts.rows = source->rows;
         problem->starts.columns = problem->dim;
     }
-    free_table(&source);
+    throng_table_free(source);
     free(columns);
     return status;
 }

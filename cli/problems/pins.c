@@ -12,8 +12,8 @@ static exit_status parse_pin(const problem_input *problem, const char *text, pin
     const char *place = NULL;
     for (const char *equals = strchr(text, '='); equals; equals = strchr(equals + 1, '=')) {
         char *item = format_text("%.*s", (int)(equals - text), text);
-        *parsed = (pin){find_label_or_position(&problem->items, item),
-                        find_label_or_position(&problem->places, equals + 1)};
+        *parsed = (pin){throng_labels_resolve(&problem->items, item),
+                        throng_labels_resolve(&problem->places, equals + 1)};
         free(item);
         if (parsed->item >= 0 && parsed->place >= 0)
             return DONE;
@@ -21,10 +21,10 @@ static exit_status parse_pin(const problem_input *problem, const char *text, pin
             place = equals + 1;
     }
     if (place)
-        return refuse_unknown("--pin", "place", place, &problem->places);
+        return from_library(throng_labels_refuse(&problem->places, "--pin", "place", place));
     char *item = NULL;
     TRY(split_assignment(FLAG_PIN, text, &item, &place));
-    refuse_unknown("--pin", "item", item, &problem->items);
+    from_library(throng_labels_refuse(&problem->items, "--pin", "item", item));
     free(item);
     return BAD_INPUT;
 }
@@ -50,7 +50,7 @@ static exit_status check_pin(const problem_input *problem, pin added)
 
 exit_status apply_pins(const arguments *args, problem_input *problem)
 {
-    const word_list *texts = &args->values[FLAG_PIN];
+    const throng_list *texts = &args->values[FLAG_PIN];
     problem->pins = allocate((size_t)texts->count, sizeof *problem->pins);
     for (int i = 0; i < texts->count; i++) {
         pin added = {0};

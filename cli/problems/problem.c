@@ -56,21 +56,11 @@ static bool is_real(const problem_input *problem)
     return throng_problem_space(problem->handle) == THRONG_BOX;
 }
 
-static bool has_ending_among(const char *file, const char *endings)
-{
-    char *copy = format_text("%s", endings);
-    bool found = false;
-    for (char *rest = copy; rest && !found;)
-        found = ends_with(file, strsep(&rest, "|"));
-    free(copy);
-    return found;
-}
-
 bool is_instance_file(throng_context *context, const char *file)
 {
     const throng_entry *family = NULL;
     for (int i = 0; (family = throng_context_entry(context, THRONG_PROBLEMS, i)); i++)
-        if (family->endings && has_ending_among(file, family->endings))
+        if (family->endings && throng_has_ending(file, family->endings))
             return true;
     return false;
 }
@@ -78,7 +68,7 @@ bool is_instance_file(throng_context *context, const char *file)
 static exit_status create_from_file(throng_context *context, const arguments *args,
                                     problem_input *problem)
 {
-    const bool is_table = has_ending_among(problem->name, ".csv|.tsv|.txt|.tw") ||
+    const bool is_table = throng_has_ending(problem->name, ".csv|.tsv|.txt|.tw") ||
                           given(args, FLAG_METRIC) || given(args, FLAG_DEADLINES);
     if (is_table && !is_instance_file(context, problem->name))
         return create_route(context, args, problem);
@@ -176,8 +166,8 @@ static exit_status set_up_permutation(const arguments *args, problem_input *prob
         return given(args, FLAG_PIN) ? refuse("a tour has no --pin; --from and --to fix its ends")
                                      : read_tour(args, problem);
     if (!problem->items.count) {
-        problem->items = numbered_labels(problem->dim);
-        problem->places = numbered_labels(problem->dim);
+        TRY(from_library(throng_labels_create(problem->dim, &problem->items)));
+        TRY(from_library(throng_labels_create(problem->dim, &problem->places)));
     }
     TRY(read_layout(args, problem));
     check_stated_cost(given(args, FLAG_SOLUTION), problem);
@@ -233,9 +223,9 @@ void free_problem_input(problem_input *problem)
     free(problem->instance.bytes);
     free(problem->flows.bytes);
     free(problem->distances.bytes);
-    free_labels(&problem->items);
-    free_labels(&problem->places);
+    throng_labels_free(&problem->items);
+    throng_labels_free(&problem->places);
     free(problem->pins);
-    free_labels(&problem->cities);
+    throng_labels_free(&problem->cities);
     free(problem->reading);
 }

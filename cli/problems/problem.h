@@ -2,9 +2,10 @@
 #ifndef CLI_PROBLEM_H
 #define CLI_PROBLEM_H
 
+#include <throng/support/table.h>
+
 #include "../base/files.h"
 #include "../base/flags.h"
-#include "../base/labels.h"
 
 typedef struct data_array {
     char *name;
@@ -15,7 +16,7 @@ typedef struct data_array {
 
 typedef struct source_copy {
     const char *path;
-    file_content content;
+    throng_file content;
 } source_copy;
 
 typedef struct pin {
@@ -30,7 +31,7 @@ typedef struct problem_input {
     bool maximize;
     number_list lower, upper; /* as given */
     number_list point;        /* of --start, --at or --solution: `dim` values, or none */
-    word_list point_names;    /* what the table of --solution calls those, if anything */
+    throng_list point_names;  /* what the table of --solution calls those, if anything */
     data_array starts;        /* of --starts */
     bool is_code;             /* the user's .c files, objects or libraries */
     source_copy *sources;     /* the .c files among those */
@@ -38,18 +39,18 @@ typedef struct problem_input {
     data_array *data;
     int data_count;
     int scratch;
-    file_content instance;         /* of a table of cities; or of a library's file, for --out */
-    file_content flows, distances; /* of --distances */
+    throng_file instance;         /* of a table of cities; or of a library's file, for --out */
+    throng_file flows, distances; /* of --distances */
 
     bool is_permutation; /* then `point` holds places from 0 */
-    label_list items, places;
+    throng_labels items, places;
     pin *pins;
     int pin_count;
     double stated_cost; /* of the point, by a .sln file; else NaN */
 
     bool is_route; /* a permutation whose `point` holds cities from 0, in order */
     bool is_open;
-    label_list cities;
+    throng_labels cities;
     char *reading; /* how a table's coordinates were taken, or NULL */
 } problem_input;
 

@@ -2,49 +2,51 @@
 
 #include <strings.h>
 
+#include <throng/support/table.h>
+
 #include "../base/text.h"
-#include "../tables/table.h"
 #include "named_points.h"
 #include "variables.h"
 #include "xyz.h"
 
-static exit_status take_solution(const table *source, bool has_atoms, problem_input *problem)
+static exit_status take_solution(const throng_table *source, bool has_atoms, problem_input *problem)
 {
     number_list *point = &problem->point;
-    const int column = find_column(source, "value");
-    const int names = column >= 0 ? find_column(source, "name") : -1;
+    const int column = throng_table_find(source, "value");
+    const int names = column >= 0 ? throng_table_find(source, "name") : -1;
     if (names >= 0 || (column < 0 && source->rows == 1 && source->has_header))
         problem->point_names = copy_headings(source, names);
     if (column >= 0) {
         point->count = source->rows;
         point->values = allocate((size_t)point->count, sizeof *point->values);
         for (int row = 0; row < source->rows; row++)
-            TRY(table_number(source, row, column, &point->values[row]));
-        return check_variable_order(source);
+            TRY(from_library(throng_table_number(source, row, column, &point->values[row])));
+        return from_library(throng_table_check_order(source));
     }
     if (source->rows > 1 && source->columns > 1 && !(has_atoms && source->columns == 3))
         return refuse("%s has %d rows of %d columns, but a solution is one row, one column, or a "
                       "column named 'value'",
                       source->path, source->rows, source->columns);
     point->count = source->rows * source->columns;
-    return table_numbers(source, &point->values);
+    return from_library(throng_table_numbers(source, NULL, 0, &point->values));
 }
 
 static exit_status read_point(const arguments *args, flag_id id, problem_input *problem)
 {
     if (id != FLAG_SOLUTION)
         return given_numbers(args, id, &problem->point);
-    if (ends_with(given(args, id), ".sln"))
+    if (throng_has_ending(given(args, id), ".sln"))
         return refuse("%s holds a permutation; a .c file takes one with --permutation",
                       given(args, id));
-    if (ends_with(given(args, id), ".xyz"))
+    if (throng_has_ending(given(args, id), ".xyz"))
         return read_xyz(given(args, id), &problem->point);
-    table source;
-    exit_status status = read_table(given(args, id), &source);
+    throng_table *source;
+    exit_status status =
+        from_library(throng_table_read(given(args, id), THRONG_FILE_LIMIT, &source));
     if (status == DONE)
         status = take_solution(
-            &source, given(args, FLAG_ATOMS) || strncasecmp(problem->name, "lj:", 3) == 0, problem);
-    free_table(&source);
+            source, given(args, FLAG_ATOMS) || strncasecmp(problem->name, "lj:", 3) == 0, problem);
+    throng_table_free(source);
     return status;
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cities.h"
 
@@ -29,15 +30,24 @@ exit_status refuse_route_flags(const arguments *args, const char *name)
 
 /* ---- Ends ---- */
 
-static exit_status find_end(const arguments *args, flag_id id, const label_list *cities, int *city)
+static bool is_label_repeated(const throng_labels *list, int index)
+{
+    for (int i = index + 1; i < list->count; i++)
+        if (strcmp(list->texts[i], list->texts[index]) == 0)
+            return true;
+    return false;
+}
+
+static exit_status find_end(const arguments *args, flag_id id, const throng_labels *cities,
+                            int *city)
 {
     const char *text = given(args, id);
     const char *origin = id == FLAG_FROM ? "--from" : "--to";
-    *city = text ? find_label_or_position(cities, text) : THRONG_ANY_CITY;
+    *city = text ? throng_labels_resolve(cities, text) : THRONG_ANY_CITY;
     if (text && *city < 0)
         return refuse("%s: there is no city '%s'; the cities run from %s to %s", origin, text,
                       cities->texts[0], cities->texts[cities->count - 1]);
-    return text && is_label_repeated(cities, *city) && find_label(cities, text) >= 0
+    return text && is_label_repeated(cities, *city) && throng_labels_find(cities, text) >= 0
                ? refuse("%s: several cities are called '%s'; give a number from 1", origin, text)
                : DONE;
 }
@@ -135,7 +145,7 @@ static exit_status create_from_cities(throng_context *context, const arguments *
                                                             cities));
     problem->cities = cities->labels;
     problem->reading = cities->reading;
-    cities->labels = (label_list){0};
+    cities->labels = (throng_labels){0};
     cities->reading = NULL;
     TRY(from_library(throng_problem_create_tour(
         context, cities->count, cities->rows, cities->columns, cities->metric, &problem->handle)));
@@ -166,6 +176,6 @@ exit_status adopt_route(const arguments *args, problem_input *problem)
         return refuse("--%s is for a table; %s says all that itself", first_given(args, of_tables),
                       problem->name);
     TRY(check_has_deadlines(args));
-    problem->cities = numbered_labels(throng_problem_dim(problem->handle));
+    TRY(from_library(throng_labels_create(throng_problem_dim(problem->handle), &problem->cities)));
     return set_ends(args, problem);
 }

@@ -78,11 +78,11 @@ static exit_status count_from_zero(const char *path, number_list *point)
 
 exit_status read_sln(const char *path, problem_input *problem)
 {
-    file_content content;
+    throng_file content;
     const char *text = NULL;
     exit_status status = read_file(path, &content);
     if (status == DONE)
-        status = text_of(&content, path, &text);
+        status = from_library(throng_file_text(&content, &text));
     if (status == DONE)
         status = take_words(path, text, problem);
     free(content.bytes);

@@ -3,20 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/table.h>
+
 #include "../base/text.h"
-#include "../tables/table.h"
 #include "real_lists.h"
 
 static exit_status add_data(throng_problem *handle, const char *assignment, data_array *array)
 {
     TRY(split_assignment(FLAG_DATA, assignment, &array->name, &array->path));
-    table source;
-    exit_status status = read_table(array->path, &source);
+    throng_table *source;
+    exit_status status = from_library(throng_table_read(array->path, THRONG_FILE_LIMIT, &source));
     if (status == DONE)
-        status = table_numbers(&source, &array->values);
-    array->rows = source.rows;
-    array->columns = source.columns;
-    free_table(&source);
+        status = from_library(throng_table_numbers(source, NULL, 0, &array->values));
+    array->rows = source->rows;
+    array->columns = source->columns;
+    throng_table_free(source);
     TRY(status);
     return from_library(
         throng_problem_add_data(handle, array->name, array->values, array->rows, array->columns));
@@ -34,17 +35,17 @@ bool is_code_file(const char *path)
 {
     static const char *const endings[] = {".c", ".o", ".a", ".so", ".cc", ".cpp", ".f90"};
     for (int i = 0; i < COUNT_OF(endings); i++)
-        if (ends_with(path, endings[i]))
+        if (throng_has_ending(path, endings[i]))
             return true;
     return strstr(basename(path), ".so.") != NULL;
 }
 
-static exit_status read_sources(const word_list *paths, problem_input *problem)
+static exit_status read_sources(const throng_list *paths, problem_input *problem)
 {
     problem->is_code = true;
     problem->sources = allocate((size_t)paths->count, sizeof *problem->sources);
     for (int i = 0; i < paths->count; i++) {
-        if (!ends_with(paths->items[i], ".c"))
+        if (!throng_has_ending(paths->items[i], ".c"))
             continue;
         source_copy *copy = &problem->sources[problem->source_count++];
         copy->path = paths->items[i];
@@ -54,9 +55,9 @@ static exit_status read_sources(const word_list *paths, problem_input *problem)
 }
 
 /* After "--", a file's name may begin with a dash. */
-static exit_status load_project(const word_list *given, throng_problem *handle)
+static exit_status load_project(const throng_list *given, throng_problem *handle)
 {
-    if (given->count == 1 && ends_with(given->items[0], ".c"))
+    if (given->count == 1 && throng_has_ending(given->items[0], ".c"))
         return from_library(throng_problem_load_source(handle, given->items[0]));
     const char **words = allocate((size_t)given->count + 1, sizeof *words);
     memcpy(words, given->items, (size_t)given->count * sizeof *words);
@@ -84,7 +85,7 @@ exit_status create_from_source(throng_context *context, const arguments *args,
     TRY(given_count(args, FLAG_SCRATCH, 0, &problem->scratch));
     TRY(from_library(throng_problem_set_scratch(problem->handle, problem->scratch)));
 
-    const word_list *assignments = &args->values[FLAG_DATA];
+    const throng_list *assignments = &args->values[FLAG_DATA];
     problem->data_count = assignments->count;
     problem->data = allocate((size_t)assignments->count, sizeof *problem->data);
     for (int i = 0; i < assignments->count; i++)

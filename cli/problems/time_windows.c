@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "../base/words.h"
+#include <throng/support/table.h>
+
 #include "cities.h"
 
 enum { MOST_STOPS = 1024 };
@@ -11,7 +12,7 @@ enum { MOST_STOPS = 1024 };
 /* In the order of the choices of --window. */
 enum { LATEST, EARLIEST };
 
-bool has_time_windows(const file_content *content)
+bool has_time_windows(const throng_file *content)
 {
     const char *at = content->bytes + strspn(content->bytes, "\xEF\xBB\xBF \t\r\n");
     while (*at == '#') {
@@ -22,24 +23,24 @@ bool has_time_windows(const file_content *content)
     return digits > 0 && strchr("\r\n", at[digits + strspn(at + digits, " \t")]);
 }
 
-static bool next_past_comments(word_reader *file)
+static bool next_past_comments(throng_words *file)
 {
-    while (next_word(file, "") && *file->word == '#')
-        skip_line(file);
+    while (throng_words_next(file, THRONG_SPACES) && *file->word == '#')
+        throng_words_skip_line(file);
     return *file->word;
 }
 
-static exit_status read_time(word_reader *file, double *time)
+static exit_status read_time(throng_words *file, double *time)
 {
     if (!next_past_comments(file))
-        return refuse("%s, line %d: the file ends before the last stop's time window", file->path,
-                      line_of(file));
-    return word_as_number(file, time) && *time >= 0 ? DONE
-                                                    : refuse("%s, line %d: '%.40s' is not a time",
-                                                             file->path, line_of(file), file->word);
+        return from_library(
+            throng_words_refuse(file, "the file ends before the last stop's time window"));
+    return throng_words_number(file, time) && *time >= 0
+               ? DONE
+               : from_library(throng_words_refuse(file, "'%.40s' is not a time", file->word));
 }
 
-exit_status read_time_windows(const arguments *args, const char *path, const file_content *content,
+exit_status read_time_windows(const arguments *args, const char *path, const throng_file *content,
                               city_list *cities)
 {
     *cities = (city_list){.metric = "matrix"};
@@ -52,15 +53,15 @@ exit_status read_time_windows(const arguments *args, const char *path, const fil
         return refuse("a file of time windows has no --metric or --columns to choose");
     int side = LATEST;
     TRY(given_choice(args, FLAG_WINDOW, (const char *[]){"latest", "earliest", NULL}, &side));
-    word_reader file;
+    throng_words file;
     double count = 0;
-    TRY(open_words(path, content, &file));
+    TRY(from_library(throng_words_open(content, &file)));
     TRY(read_time(&file, &count));
     if (count < 1 || count > MOST_STOPS)
         return refuse("%s has %g stops, and must have 1 to 1,024", path, count);
 
     const int n = cities->count = cities->columns = (int)count;
-    cities->labels = numbered_labels(n);
+    TRY(from_library(throng_labels_create(n, &cities->labels)));
     cities->rows = allocate((size_t)n * (size_t)n, sizeof(double));
     double *deadlines = cities->terms[DEADLINE] = allocate((size_t)n, sizeof(double));
     for (int i = 0; i < n * n; i++)
@@ -70,11 +71,12 @@ exit_status read_time_windows(const arguments *args, const char *path, const fil
         TRY(read_time(&file, &earliest));
         TRY(read_time(&file, &deadlines[stop]));
         if (earliest > deadlines[stop])
-            return refuse("%s, line %d: the window closes before it opens", path, line_of(&file));
+            return from_library(throng_words_refuse(&file, "the window closes before it opens"));
         if (side == EARLIEST && earliest > 0)
             deadlines[stop] = earliest;
     }
-    return next_past_comments(&file) ? refuse("%s, line %d: '%.40s' follows the last time window",
-                                              path, line_of(&file), file.word)
-                                     : DONE;
+    return next_past_comments(&file)
+               ? from_library(
+                     throng_words_refuse(&file, "'%.40s' follows the last time window", file.word))
+               : DONE;
 }

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include <throng/support/table.h>
+
 #include "../base/text.h"
-#include "../base/words.h"
-#include "../tables/table.h"
 
 /* ---- Lists and tables ---- */
 
@@ -20,16 +20,16 @@ static void add_visit(number_list *order, int city)
 typedef enum city_spelling { BY_EITHER, BY_NUMBER, BY_NAME } city_spelling;
 
 /* The list is of numbers if it can be, so that a printed best point reads back. */
-static exit_status take_cities(const char *origin, const word_list *words, city_spelling spelling,
+static exit_status take_cities(const char *origin, const throng_list *words, city_spelling spelling,
                                problem_input *problem)
 {
-    const label_list *cities = &problem->cities;
+    const throng_labels *cities = &problem->cities;
     bool numbered = spelling != BY_NAME;
     bool named = spelling == BY_EITHER && cities->renumbers;
     for (int i = 0; i < words->count; i++)
-        numbered &= find_position(cities, words->items[i]) >= 0;
+        numbered &= throng_parse_position(words->items[i], cities->count) >= 0;
     for (int i = 0; numbered && named && i < words->count; i++)
-        named = find_label(cities, words->items[i]) >= 0;
+        named = throng_labels_find(cities, words->items[i]) >= 0;
     if (numbered && named)
         return refuse(
             "%s: are these the cities' own numbers, or their rows? Give a --solution with "
@@ -37,7 +37,8 @@ static exit_status take_cities(const char *origin, const word_list *words, city_
             origin);
     for (int i = 0; i < words->count; i++) {
         const char *word = words->items[i];
-        const int city = (numbered ? find_position : find_label_or_position)(cities, word);
+        const int city = numbered ? throng_parse_position(word, cities->count)
+                                  : throng_labels_resolve(cities, word);
         if (city < 0)
             return refuse("%s: there is no city '%s'; the cities run from %s to %s", origin, word,
                           cities->texts[0], cities->texts[cities->count - 1]);
@@ -48,13 +49,14 @@ static exit_status take_cities(const char *origin, const word_list *words, city_
 
 static exit_status take_list(const char *origin, const char *list, problem_input *problem)
 {
-    const word_list words = split_at_commas(list);
+    throng_list words;
+    TRY(from_library(throng_split_list(list, &words)));
     const exit_status status = take_cities(origin, &words, BY_EITHER, problem);
     free(words.items);
     return status;
 }
 
-static exit_status take_table(const table *source, problem_input *problem)
+static exit_status take_table(const throng_table *source, problem_input *problem)
 {
     static const struct {
         const char *name;
@@ -63,7 +65,7 @@ static exit_status take_table(const table *source, problem_input *problem)
     int column = -1;
     city_spelling spelling = BY_EITHER;
     for (int i = 0; i < COUNT_OF(headings); i++) {
-        const int found = find_column(source, headings[i].name);
+        const int found = throng_table_find(source, headings[i].name);
         const bool settles = spelling == BY_EITHER && problem->cities.renumbers;
         if (found >= 0 && (column < 0 || settles)) {
             column = found;
@@ -75,8 +77,9 @@ static exit_status take_table(const table *source, problem_input *problem)
         return refuse(
             "%s is no tour: that is one row or column of cities, or a column named 'city'",
             source->path);
-    TRY(check_variable_order(source));
-    const word_list words = cells_in_line(source, column);
+    TRY(from_library(throng_table_check_order(source)));
+    throng_list words;
+    TRY(from_library(throng_table_line(source, column, &words)));
     const exit_status status = take_cities(source->path, &words, spelling, problem);
     free(words.items);
     return status;
@@ -84,79 +87,85 @@ static exit_status take_table(const table *source, problem_input *problem)
 
 static bool names_a_city(const char *cell, const void *subject)
 {
-    const label_list *cities = subject;
+    const throng_labels *cities = subject;
     double number = 0;
-    return throng_parse_number(cell, &number) || (cities->own && find_label(cities, cell) >= 0);
+    return throng_parse_number(cell, &number) ||
+           (cities->own && throng_labels_find(cities, cell) >= 0);
 }
 
 static exit_status read_from_table(const char *path, problem_input *problem)
 {
-    table source;
-    exit_status status = read_label_table(path, names_a_city, &problem->cities, &source);
+    throng_table *source;
+    throng_file file;
+    TRY(read_file(path, &file));
+    exit_status status =
+        from_library(throng_table_parse_words(&file, names_a_city, &problem->cities, &source));
+    free(file.bytes);
     if (status == DONE)
-        status = take_table(&source, problem);
-    free_table(&source);
+        status = take_table(source, problem);
+    throng_table_free(source);
     return status;
 }
 
 /* ---- TSPLIB's format ---- */
 
-static exit_status refuse_word(const word_reader *file, const char *predicate)
+static exit_status refuse_word(const throng_words *file, const char *predicate)
 {
-    return refuse("%s, line %d: '%.40s' %s", file->path, line_of(file), file->word, predicate);
+    return from_library(throng_words_refuse(file, "'%.40s' %s", file->word, predicate));
 }
 
-static bool word_is(const word_reader *file, const char *word)
+static bool word_is(const throng_words *file, const char *word)
 {
     return strcasecmp(file->word, word) == 0;
 }
 
 /* Ends at the first city. A bare list of numbers has no header. */
-static exit_status read_header(word_reader *file, int cities)
+static exit_status read_header(throng_words *file, int cities)
 {
     double number = 0;
-    while (next_word(file, ":,") && !word_as_number(file, &number)) {
+    while (throng_words_next(file, THRONG_SPACES ":,") && !throng_words_number(file, &number)) {
         if (word_is(file, "TOUR_SECTION"))
             continue;
         if (word_is(file, "DIMENSION")) {
-            if (!next_word(file, ":") || !word_as_number(file, &number) || number != cities)
+            if (!throng_words_next(file, THRONG_SPACES ":") ||
+                !throng_words_number(file, &number) || number != cities)
                 return refuse("%s is a tour of %.40s cities, but the problem has %d", file->path,
                               file->word, cities);
         } else if (word_is(file, "TYPE")) {
-            if (!next_word(file, ":") || !word_is(file, "TOUR"))
+            if (!throng_words_next(file, THRONG_SPACES ":") || !word_is(file, "TOUR"))
                 return refuse_word(file, "should be the TYPE TOUR");
         } else if (!word_is(file, "NAME") && !word_is(file, "COMMENT")) {
             return refuse_word(file, "is not a keyword of a tour");
         }
-        skip_line(file);
+        throng_words_skip_line(file);
     }
     return DONE;
 }
 
-static exit_status take_tour_section(const char *path, const file_content *content,
-                                     problem_input *problem)
+static exit_status take_tour_section(const throng_file *content, problem_input *problem)
 {
-    word_reader file;
-    TRY(open_words(path, content, &file));
+    throng_words file;
+    TRY(from_library(throng_words_open(content, &file)));
     TRY(read_header(&file, problem->dim));
-    for (; *file.word && !word_is(&file, "-1") && !word_is(&file, "EOF"); next_word(&file, ",")) {
-        const int city = find_position(&problem->cities, file.word);
+    for (; *file.word && !word_is(&file, "-1") && !word_is(&file, "EOF");
+         throng_words_next(&file, THRONG_SPACES ",")) {
+        const int city = throng_parse_position(file.word, problem->cities.count);
         if (city < 0)
             return refuse_word(&file, "is not one of the cities, which count from 1");
         add_visit(&problem->point, city);
     }
     while (word_is(&file, "-1"))
-        next_word(&file, ",");
+        throng_words_next(&file, THRONG_SPACES ",");
     return *file.word && !word_is(&file, "EOF") ? refuse_word(&file, "follows the end of the tour")
                                                 : DONE;
 }
 
 static exit_status read_from_tsplib(const char *path, problem_input *problem)
 {
-    file_content content;
+    throng_file content;
     exit_status status = read_file(path, &content);
     if (status == DONE)
-        status = take_tour_section(path, &content, problem);
+        status = take_tour_section(&content, problem);
     free(content.bytes);
     return status;
 }
@@ -199,9 +208,9 @@ exit_status read_tour(const arguments *args, problem_input *problem)
     if (!value)
         return DONE;
     const char *origin = id == FLAG_SOLUTION ? value : id == FLAG_AT ? "--at" : "--start";
-    TRY(id != FLAG_SOLUTION         ? take_list(origin, value, problem)
-        : ends_with(value, ".tour") ? read_from_tsplib(value, problem)
-                                    : read_from_table(value, problem));
+    TRY(id != FLAG_SOLUTION                 ? take_list(origin, value, problem)
+        : throng_has_ending(value, ".tour") ? read_from_tsplib(value, problem)
+                                            : read_from_table(value, problem));
     number_list *order = &problem->point;
     if (!problem->is_open && order->count == problem->dim + 1)
         order->count -= order->values[problem->dim] == order->values[0];
@@ -233,7 +242,7 @@ void write_visits(FILE *stream, const problem_input *problem, const double *orde
         const size_t city = (size_t)order[i % problem->dim];
         fprintf(stream, "%zu%s", city + 1, problem->cities.own ? "," : "");
         if (problem->cities.own)
-            write_label(stream, problem->cities.texts[city]);
+            throng_write_label(stream, problem->cities.texts[city]);
         for (size_t axis = 0; map && axis < 2; axis++)
             fprintf(stream, ",%s", throng_spell(map[2 * city + axis]).text);
         fputc('\n', stream);

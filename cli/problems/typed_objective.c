@@ -27,7 +27,7 @@ static int highest_in(const char *text, int highest)
 
 int highest_variable(const arguments *args)
 {
-    const word_list *constraints = &args->values[FLAG_CONSTRAINT];
+    const throng_list *constraints = &args->values[FLAG_CONSTRAINT];
     int highest = highest_in(given(args, FLAG_EXPR), 0);
     for (int i = 0; i < constraints->count; i++)
         highest = highest_in(constraints->items[i], highest);
@@ -70,7 +70,7 @@ exit_status set_typed_parts(const arguments *args, const problem_input *problem)
     if (given(args, FLAG_COMMAND))
         TRY(set_command(problem->handle, given(args, FLAG_COMMAND)));
     TRY(set_own_constraints(args, problem));
-    const word_list *constraints = &args->values[FLAG_CONSTRAINT];
+    const throng_list *constraints = &args->values[FLAG_CONSTRAINT];
     for (int i = 0; i < constraints->count; i++)
         TRY(from_library(throng_problem_add_constraint(problem->handle, constraints->items[i])));
     return DONE;

@@ -41,7 +41,7 @@ exit_status parse_variable(flag_id id, const char *text, declared_variable *vari
 
 exit_status read_variables(const arguments *args, problem_input *problem)
 {
-    const word_list *texts = &args->values[FLAG_VARIABLE];
+    const throng_list *texts = &args->values[FLAG_VARIABLE];
     if (given(args, FLAG_LOWER) || given(args, FLAG_UPPER))
         return refuse("--variable gives the bounds, so --lower and --upper cannot");
     if (problem->dim && problem->dim != texts->count)
@@ -119,7 +119,7 @@ static exit_status mark_variables(const arguments *args, flag_id id, const probl
 
 exit_status describe_variables(const arguments *args, const problem_input *problem)
 {
-    const word_list *texts = &args->values[FLAG_VARIABLE];
+    const throng_list *texts = &args->values[FLAG_VARIABLE];
     for (int d = 0; d < texts->count; d++) {
         declared_variable variable;
         exit_status status = parse_variable(FLAG_VARIABLE, texts->items[d], &variable);

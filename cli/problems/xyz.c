@@ -3,54 +3,58 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/table.h>
+
+#include "../base/files.h"
 #include "../base/text.h"
-#include "../base/words.h"
 
 enum { MOST_ATOMS = 333333 };
 
-static exit_status refuse_word(const word_reader *file, const char *expected)
+static exit_status refuse_word(const throng_words *file, const char *expected)
 {
-    return refuse("%s, line %d: expected is %s, not '%.40s'", file->path, line_of(file), expected,
-                  *file->word ? file->word : "the end of the file");
+    return from_library(throng_words_refuse(file, "expected is %s, not '%.40s'", expected,
+                                            *file->word ? file->word : "the end of the file"));
 }
 
 /* Further columns, such as forces, are passed over. */
-static exit_status take_atom(word_reader *file, double *position)
+static exit_status take_atom(throng_words *file, double *position)
 {
-    if (!next_word(file, ""))
+    if (!throng_words_next(file, THRONG_SPACES))
         return refuse_word(file, "one more atom");
     const char *line_end = file->at + strcspn(file->at, "\r\n");
     for (int axis = 0; axis < 3; axis++)
-        if (!next_word(file, "") || file->at > line_end || !word_as_number(file, &position[axis]))
+        if (!throng_words_next(file, THRONG_SPACES) || file->at > line_end ||
+            !throng_words_number(file, &position[axis]))
             return refuse_word(file, "an element and three coordinates on each line");
-    skip_line(file);
+    throng_words_skip_line(file);
     return DONE;
 }
 
-static exit_status take_atoms(const char *path, const file_content *content, number_list *point)
+static exit_status take_atoms(const throng_file *content, number_list *point)
 {
-    word_reader file;
-    TRY(open_words(path, content, &file));
-    next_word(&file, "");
-    const int atoms = parse_position(file.word, MOST_ATOMS) + 1;
+    throng_words file;
+    TRY(from_library(throng_words_open(content, &file)));
+    throng_words_next(&file, THRONG_SPACES);
+    const int atoms = throng_parse_position(file.word, MOST_ATOMS) + 1;
     if (atoms == 0)
         return refuse_word(&file, "the number of atoms");
-    skip_line(&file);
+    throng_words_skip_line(&file);
     file.at += strncmp(file.at, "\r\n", 2) == 0 ? 2 : *file.at != '\0';
-    skip_line(&file);
+    throng_words_skip_line(&file);
     *point = (number_list){allocate(3 * (size_t)atoms, sizeof(double)), 3 * atoms};
     for (double *position = point->values; position < point->values + point->count; position += 3)
         TRY(take_atom(&file, position));
-    return next_word(&file, "") ? refuse_word(&file, "the end, since a solution is one frame")
-                                : DONE;
+    return throng_words_next(&file, THRONG_SPACES)
+               ? refuse_word(&file, "the end, since a solution is one frame")
+               : DONE;
 }
 
 exit_status read_xyz(const char *path, number_list *point)
 {
-    file_content content;
+    throng_file content;
     exit_status status = read_file(path, &content);
     if (status == DONE)
-        status = take_atoms(path, &content, point);
+        status = take_atoms(&content, point);
     free(content.bytes);
     return status;
 }

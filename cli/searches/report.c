@@ -100,9 +100,9 @@ static void print_clusters(const ended_search *search)
 {
     enum { MOST_SIZES = 20 };
     const clustering *found = search->clustering;
-    printf("points       %d, in the columns ", found->points.source.rows);
-    for (int d = 0; d < found->points.dim; d++) {
-        char *name = coordinate_name(&found->points, d);
+    printf("points       %d, in the columns ", found->points->rows);
+    for (int d = 0; d < found->points->dim; d++) {
+        char *name = allocated(throng_table_title(found->points, found->points->axes[d]));
         printf("%s%s", d ? ", " : "", name);
         free(name);
     }
@@ -248,11 +248,11 @@ json_t *names_json(const problem_input *problem)
     return names;
 }
 
-json_t *columns_json(const point_table *points)
+json_t *columns_json(const throng_table *points)
 {
     json_t *names = json_array();
     for (int d = 0; d < points->dim; d++) {
-        char *name = coordinate_name(points, d);
+        char *name = allocated(throng_table_title(points, points->axes[d]));
         json_array_append_new(names, text_json(name));
         free(name);
     }
@@ -265,11 +265,11 @@ static void put_clusters(json_t *report, const ended_search *search)
     put(report, "clusters", json_integer(found->count));
     put(report, "sizes", integers_json(found->sizes + 1, found->count));
     put(report, "noise", json_integer(found->sizes[0]));
-    put(report, "columns", columns_json(&found->points));
+    put(report, "columns", columns_json(found->points));
     put(report, "neighbours_backend",
         text_json(throng_problem_get(search->problem->handle, "backend")));
     put(report, "neighbours_seconds", number_json(found->seconds));
-    put(report, "labels", integers_json(found->labels, found->points.source.rows));
+    put(report, "labels", integers_json(found->labels, found->points->rows));
 }
 
 json_t *report_json(const ended_search *search, bool list_runs)

@@ -1,5 +1,5 @@
-/* The user's text goes in the manifest, or through write_label, so that no cell of ours can turn
- * into a spreadsheet's formula. */
+/* The user's text goes in the manifest, or through throng_write_label, so that no cell of ours can
+ * turn into a spreadsheet's formula. */
 #include "result_writer.h"
 
 #include <stdlib.h>
@@ -84,9 +84,9 @@ static void write_layout(FILE *stream, const void *subject)
     const problem_input *problem = search->problem;
     fputs("item,place\n", stream);
     for (int item = 0; item < problem->dim; item++) {
-        write_label(stream, problem->items.texts[item]);
+        throng_write_label(stream, problem->items.texts[item]);
         fputc(',', stream);
-        write_label(stream, problem->places.texts[(int)search->summary->best_point[item]]);
+        throng_write_label(stream, problem->places.texts[(int)search->summary->best_point[item]]);
         fputc('\n', stream);
     }
 }
@@ -255,7 +255,7 @@ static void put_clustering(json_t *entry, const ended_search *search)
                 put(options, name, text_json(value));
         }
     put(entry, "points", json_string(POINTS_FILE));
-    put(entry, "columns", columns_json(&search->clustering->points));
+    put(entry, "columns", columns_json(search->clustering->points));
     put(entry, "clustering", options);
 }
 

@@ -183,8 +183,8 @@ exit_status narrow_comparison(const arguments *args, comparison *compared)
         return DONE;
     if (compared->problem_count == 0)
         return refuse("--problems and --dim choose among searches, and there are none");
-    const word_list names = {allocate((size_t)compared->problem_count, sizeof(char *)),
-                             compared->problem_count};
+    const throng_list names = {allocate((size_t)compared->problem_count, sizeof(char *)),
+                               compared->problem_count};
     for (int i = 0; i < names.count; i++)
         names.items[i] = compared->problems[i]->group;
     bool *chosen = allocate((size_t)names.count, sizeof *chosen);

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "../base/labels.h"
+#include <throng/support/table.h>
+
 #include "../base/text.h"
 #include "../folders/result_tables.h"
 
@@ -94,9 +95,9 @@ void write_rankings(FILE *stream, const void *subject)
           "targets_reached,rank,p_value\n",
           stream);
     for (const ranking *row = table->rows; row < table->rows + table->compared->set_count; row++) {
-        write_label(stream, row->set->search->group);
+        throng_write_label(stream, row->set->search->group);
         fputc(',', stream);
-        write_label(stream, label_at(table, row->set->label));
+        throng_write_label(stream, label_at(table, row->set->label));
         const double figures[] = {row->set->search->dim,
                                   row->set->run_count,
                                   row->errors[MEDIAN],

@@ -63,7 +63,7 @@ static int own_dim(throng_context *context, const char *name)
 }
 
 /* A problem of one fixed dimension comes once, whatever --dim says. */
-static void add_problems(throng_context *context, const word_list *names, const bool *chosen,
+static void add_problems(throng_context *context, const throng_list *names, const bool *chosen,
                          const count_list *dims, problem_suite *suite)
 {
     for (int d = 0; d == 0 || d < dims->count; d++)
@@ -86,7 +86,7 @@ static void add_problems(throng_context *context, const word_list *names, const 
 static exit_status load_builtin(throng_context *context, const arguments *args,
                                 const builtin_suite *builtin, problem_suite *suite)
 {
-    word_list names = {allocate(strlen(builtin->problems), sizeof(char *)), 0};
+    throng_list names = {allocate(strlen(builtin->problems), sizeof(char *)), 0};
     for (const char *at = builtin->problems; *at; at += strspn(at, " ")) {
         const int length = (int)strcspn(at, " ");
         names.items[names.count++] = format_text("%.*s%s", length, at, builtin->variant);

@@ -11,7 +11,7 @@ typedef struct suite_problem {
     int dim; /* 0 for a file that cannot be read */
 
     char *path; /* of a file; else NULL */
-    file_content content;
+    throng_file content;
     double best_known;
 } suite_problem;
 

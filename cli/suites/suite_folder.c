@@ -7,11 +7,11 @@
 #include <string.h>
 #include <strings.h>
 
-#include "../base/labels.h"
+#include <throng/support/table.h>
+
 #include "../base/selection.h"
 #include "../base/text.h"
 #include "../problems/problem.h"
-#include "../tables/table.h"
 
 #define BEST_KNOWN_FILE "best-known.csv"
 
@@ -75,8 +75,8 @@ static void keep_only(const bool *kept, problem_suite *suite)
 
 static exit_status keep_selected(const arguments *args, problem_suite *suite)
 {
-    const word_list names = {allocate((size_t)suite->problem_count, sizeof(char *)),
-                             suite->problem_count};
+    const throng_list names = {allocate((size_t)suite->problem_count, sizeof(char *)),
+                               suite->problem_count};
     for (int i = 0; i < names.count; i++)
         names.items[i] = suite->problems[i].name;
     bool *chosen = allocate((size_t)names.count, sizeof *chosen);
@@ -96,25 +96,26 @@ static bool names_problem(const char *cell, const suite_problem *problem)
            (*cell == '\'' && strcasecmp(cell + 1, problem->name) == 0);
 }
 
-static exit_status take_best_known(const table *known, suite_problem *problem)
+static exit_status take_best_known(const throng_table *known, suite_problem *problem)
 {
-    const int names = find_column(known, "name");
-    const int values = find_column(known, "value");
+    const int names = throng_table_find(known, "name");
+    const int values = throng_table_find(known, "value");
     if (names < 0 || values < 0)
         return refuse("%s needs a header with the columns name and value", known->path);
     for (int row = 0; row < known->rows; row++) {
-        if (!names_problem(table_cell(known, row, names), problem) ||
-            is_blank_cell(table_cell(known, row, values)))
+        if (!names_problem(throng_table_cell(known, row, names), problem) ||
+            throng_classify_cell(throng_table_cell(known, row, values)) == THRONG_CELL_BLANK)
             continue;
         const double earlier = problem->best_known;
-        TRY(table_number(known, row, values, &problem->best_known));
+        TRY(from_library(throng_table_number(known, row, values, &problem->best_known)));
         if (!isnan(earlier) && earlier != problem->best_known)
-            return refuse_cell(known, row, names, "has another value in an earlier row");
+            return from_library(
+                throng_table_refuse(known, row, names, "has another value in an earlier row"));
     }
     return DONE;
 }
 
-static exit_status keep_known(const table *known, problem_suite *suite)
+static exit_status keep_known(const throng_table *known, problem_suite *suite)
 {
     for (int i = 0; i < suite->problem_count; i++)
         TRY(take_best_known(known, &suite->problems[i]));
@@ -153,15 +154,15 @@ exit_status load_suite_folder(throng_context *context, const arguments *args, pr
     if (given(args, FLAG_DIM))
         return refuse("a folder's instances have sizes of their own: pick some with --problems");
     char *path = NULL;
-    table known = {0};
+    throng_table *known = NULL;
     exit_status status = list_files(context, suite, &path);
     if (status == DONE)
         status = keep_selected(args, suite);
     if (status == DONE)
-        status = read_table(path, &known);
+        status = from_library(throng_table_read(path, THRONG_FILE_LIMIT, &known));
     if (status == DONE)
-        status = keep_known(&known, suite);
-    free_table(&known);
+        status = keep_known(known, suite);
+    throng_table_free(known);
     free(path);
     return status == DONE ? read_instances(context, suite) : status;
 }
@@ -171,7 +172,7 @@ static void write_best_known(FILE *stream, const void *subject)
     const problem_suite *suite = subject;
     fputs("name,value\n", stream);
     for (int i = 0; i < suite->problem_count; i++) {
-        write_label(stream, suite->problems[i].name);
+        throng_write_label(stream, suite->problems[i].name);
         fprintf(stream, ",%s\n", throng_spell(suite->problems[i].best_known).text);
     }
 }

@@ -166,7 +166,7 @@ static exit_status plan_contenders(const arguments *args, suite_plan *plan)
 }
 
 /* FNV-1a. */
-static json_t *checksum_json(const file_content *content)
+static json_t *checksum_json(const throng_file *content)
 {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t i = 0; i < content->size; i++)
@@ -174,12 +174,12 @@ static json_t *checksum_json(const file_content *content)
     return json_sprintf("%016" PRIx64, hash);
 }
 
-static exit_status plan_plugins(const word_list *paths, suite_plan *plan)
+static exit_status plan_plugins(const throng_list *paths, suite_plan *plan)
 {
     plan->plugin_checksums = json_array();
     exit_status status = DONE;
     for (int i = 0; i < paths->count && status == DONE; i++) {
-        file_content content;
+        throng_file content;
         status = read_file(paths->items[i], &content);
         json_array_append_new(plan->plugin_checksums, checksum_json(&content));
         free(content.bytes);

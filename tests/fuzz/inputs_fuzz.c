@@ -1,11 +1,12 @@
 /* The readers of what users write: tables, solutions, instances, sources and folders of a suite. */
 #include <stdlib.h>
 
+#include <throng/support/table.h>
+
 #include "../../cli/fits/fit_input.h"
 #include "../../cli/plots/map.h"
 #include "../../cli/problems/problem.h"
 #include "../../cli/suites/suite_plan.h"
-#include "../../cli/tables/point_table.h"
 #include "bundle.h"
 #include "words.h"
 
@@ -35,12 +36,13 @@ static exit_status read_a_fit(throng_context *context, const arguments *args)
 
 static void read_as_points(const char *path, const char *columns)
 {
-    point_table points;
+    throng_table *points;
     double *values = NULL;
-    if (read_point_table(path, columns, &points) == DONE)
-        point_coordinates(&points, &values);
+    if (throng_table_read(path, THRONG_FILE_LIMIT, &points) == THRONG_OK &&
+        throng_table_choose(points, columns) == THRONG_OK)
+        throng_table_points(points, &values);
     free(values);
-    free_point_table(&points);
+    throng_table_free(points);
     point_map map;
     read_cluster_map(path, path, columns, &map);
     free_map(&map);

@@ -1,4 +1,4 @@
-/* Failing as the library does. Unlike the other headers, this one defines four short names. */
+/* Failing as the library does. Unlike the other headers, this one defines five short names. */
 #ifndef THRONG_SUPPORT_ERROR_H
 #define THRONG_SUPPORT_ERROR_H
 
@@ -10,6 +10,7 @@ THRONG_API throng_status throng_set_error(throng_status status, const char *form
 
 /* The same, in a form that lets static analysis see what it yields. */
 #define fail(status, ...) (throng_set_error(status, __VA_ARGS__), status)
+#define fail_input(...) fail(THRONG_ERROR_INPUT, __VA_ARGS__)
 #define fail_memory() fail(THRONG_ERROR_MEMORY, "out of memory")
 #define fail_null() fail(THRONG_ERROR_INPUT, "%s: a required argument is NULL", __func__)
 

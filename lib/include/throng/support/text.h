@@ -22,8 +22,13 @@ THRONG_API throng_spelling throng_spell(double value);
 /* False unless all of `text`, blanks aside, is one number. */
 THRONG_API bool throng_parse_number(const char *text, double *value);
 
+/* A whole number from 1 to `count`, as an index from 0; or else -1. */
+THRONG_API int throng_parse_position(const char *text, int count);
+
 THRONG_API bool throng_is_blank(const char *text);
 THRONG_API bool throng_has_prefix(const char *text, const char *prefix);
+/* Whether `text` has one of a list of endings such as ".a|.b", in either case. */
+THRONG_API bool throng_has_ending(const char *text, const char *endings);
 
 /* Whether `name` starts with a letter and goes on in letters, digits and the `extra` characters. */
 THRONG_API bool throng_is_name(const char *name, const char *extra);

@@ -1,4 +1,5 @@
 /* Finds a table in a text: its separator, its header, its columns and its decimal mark. */
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,7 @@ int count_cells(const grid *cells, int row, bool (*matches)(const char *cell))
 
 /* What marks a row as data: numbers or, in a table of words, those that its user knows. */
 typedef struct data_test {
-    cell_test *matches;
+    throng_cell_test *matches;
     const void *subject;
 } data_test;
 
@@ -93,55 +94,63 @@ static int with_incomplete_rows(const grid *cells, int first_data_row)
 
 /* ---- Layout ---- */
 
-static int count_uncovered_data(const char *text, char separator, data_test test)
+static int count_uncovered_data(const grid *sample, data_test test)
 {
-    grid sample = split_into_grid(text, strnlen(text, SAMPLE_BYTES), separator);
     int count = 0;
     int split_rows = 0;
     int whole_rows = 0;
-    for (int row = 0; row < sample.row_count; row++) {
-        const int found = count_data(&sample, row, test);
+    for (int row = 0; row < sample->row_count; row++) {
+        const int found = count_data(sample, row, test);
         count += found;
-        split_rows += found > 0 && sample.rows[row].width > 1;
-        whole_rows += found > 0 && sample.rows[row].width == 1;
+        split_rows += found > 0 && sample->rows[row].width > 1;
+        whole_rows += found > 0 && sample->rows[row].width == 1;
     }
-    free_grid(&sample);
     /* A title such as "Run 3" does not make one column into two. */
-    return separator == ' ' && split_rows <= whole_rows ? 0 : count;
+    return sample->separator == ' ' && split_rows <= whole_rows ? 0 : count;
 }
 
 /* The one that uncovers the most data. Semicolons go before commas for the sake of 1,5;2,5. */
-static char choose_separator(const char *text, data_test test)
+static throng_status choose_separator(const char *text, data_test test, char *best)
 {
-    char best = '\t';
+    *best = '\t';
     int best_count = 0;
     for (const char *candidate = "\t;, "; *candidate; candidate++) {
-        const int count = count_uncovered_data(text, *candidate, test);
+        grid sample;
+        const throng_status status =
+            split_into_grid(text, strnlen(text, SAMPLE_BYTES), *candidate, &sample);
+        const int count = count_uncovered_data(&sample, test);
+        free_grid(&sample);
+        TRY(status);
         if (count > best_count) {
-            best = *candidate;
+            *best = *candidate;
             best_count = count;
         }
     }
-    return best;
+    return THRONG_OK;
 }
 
-static exit_status split_table(const file_content *content, data_test test, table *result)
+static throng_status split_table(const throng_file *file, data_test test, throng_table **table)
 {
+    throng_table *made = *table = calloc(1, sizeof *made);
+    if (!made || !(made->path = strdup(file->path)) || !(made->cells = calloc(1, sizeof(grid))))
+        return fail_memory();
+    if (file->size >= INT_MAX)
+        return fail_input("'%s' is larger than a table's limit of 2 GiB", file->path);
     const char *text = NULL;
-    TRY(text_of(content, result->path, &text));
-    result->cells = split_into_grid(text, strlen(text), choose_separator(text, test));
-    return DONE;
+    TRY(throng_file_text(file, &text));
+    TRY(choose_separator(text, test, &made->separator));
+    return split_into_grid(text, strlen(text), made->separator, made->cells);
 }
 
-exit_status split_numbers(const file_content *content, table *result)
+throng_status split_numbers(const throng_file *file, throng_table **table)
 {
-    return split_table(content, numbers, result);
+    return split_table(file, numbers, table);
 }
 
 /* Semicolons go with decimal commas. It takes a cell that leaves no doubt to overrule custom. */
-char choose_decimal_mark(const table *source)
+char choose_decimal_mark(const throng_table *source)
 {
-    const grid *cells = &source->cells;
+    const grid *cells = source->cells;
     const char customary = cells->separator == ';' ? ',' : '.';
     for (int row = source->first_row; row < cells->row_count; row++)
         for (int column = source->first_column; column < cells->rows[row].width; column++) {
@@ -153,9 +162,9 @@ char choose_decimal_mark(const table *source)
     return customary;
 }
 
-static bool could_be_decimal_commas(const table *source)
+static bool could_be_decimal_commas(const throng_table *source)
 {
-    const grid *cells = &source->cells;
+    const grid *cells = source->cells;
     for (int row = source->first_row; row < cells->row_count; row++) {
         const char *fraction = grid_cell(cells, row, 1);
         if (cells->rows[row].width > 2 || strchr(grid_cell(cells, row, 0), '.') ||
@@ -193,66 +202,69 @@ static bool has_a_rival_above(const grid *cells, int header)
 }
 
 /* Decides whether the row above the data is a header or a title. */
-static exit_status find_header(table *source)
+static throng_status find_header(throng_table *source)
 {
-    const grid *cells = &source->cells;
+    const grid *cells = source->cells;
     const int above = source->first_row - 1;
     if (above < 0)
-        return DONE;
+        return THRONG_OK;
     const grid_row *header = &cells->rows[above];
     const grid_row *data = header + 1;
     const bool may_be_prose = cells->separator == ' ' || is_comment(cells, above);
     source->has_header = may_be_prose ? header->width == data->width : header->width >= data->width;
 
     if (source->has_header && header->width == data->width && could_be_first_value(cells, above))
-        return refuse("%s, row %d: '%.*s' could be the column's name or a mistyped number; if it "
-                      "is the name, put an empty row above it",
-                      source->path, header->number, MAX_QUOTED_LENGTH,
-                      grid_cell(cells, above, header->width - 1));
+        return fail_input(
+            "%s, row %d: '%.*s' could be the column's name or a mistyped number; if it "
+            "is the name, put an empty row above it",
+            source->path, header->number, MAX_QUOTED_LENGTH,
+            grid_cell(cells, above, header->width - 1));
     if (source->has_header && !may_be_prose && has_a_rival_above(cells, above))
-        return refuse(
+        return fail_input(
             "%s: rows %d and %d could each name the columns. If the second holds units or "
             "mistyped numbers, remove or mend it; if the first is a title, put an empty row after "
             "it",
             source->path, header->number - 1, header->number);
     if (!source->has_header && !may_be_prose && filled_width(cells, above) > 1)
-        return refuse("%s: row %d names %d columns, but row %d has %d", source->path,
-                      header->number, header->width, data->number, data->width);
+        return fail_input("%s: row %d names %d columns, but row %d has %d", source->path,
+                          header->number, header->width, data->number, data->width);
     if (!source->has_header && !may_be_prose && could_be_decimal_commas(source))
-        return refuse("%s, row %d: '%s,%s' could be two numbers, or one with a decimal comma; "
-                      "name both columns, or use decimal points",
-                      source->path, data->number, grid_cell(cells, above + 1, 0),
-                      grid_cell(cells, above + 1, 1));
-    return DONE;
+        return fail_input("%s, row %d: '%s,%s' could be two numbers, or one with a decimal comma; "
+                          "name both columns, or use decimal points",
+                          source->path, data->number, grid_cell(cells, above + 1, 0),
+                          grid_cell(cells, above + 1, 1));
+    return THRONG_OK;
 }
 
-static exit_status find_columns(table *source)
+static throng_status find_columns(throng_table *source)
 {
-    const grid *cells = &source->cells;
+    const grid *cells = source->cells;
     const int top = source->first_row - source->has_header;
     const int width = cells->rows[top].width;
     source->first_column = width;
     for (int row = top; row < cells->row_count; row++) {
         if (cells->rows[row].width > width)
-            return refuse("%s: row %d has %d columns, but row %d has %d", source->path,
-                          cells->rows[row].number, cells->rows[row].width, cells->rows[top].number,
-                          width);
+            return fail_input("%s: row %d has %d columns, but row %d has %d", source->path,
+                              cells->rows[row].number, cells->rows[row].width,
+                              cells->rows[top].number, width);
         if (first_filled_column(cells, row) < source->first_column)
             source->first_column = first_filled_column(cells, row);
     }
     source->columns = width - source->first_column;
-    return DONE;
+    return THRONG_OK;
 }
 
-exit_status refuse_numberless(const table *source)
+throng_status refuse_numberless(const throng_table *source)
 {
-    return refuse("'%s' holds no numbers between commas, semicolons, tabs or spaces", source->path);
+    return fail_input("'%s' holds no numbers between commas, semicolons, tabs or spaces",
+                      source->path);
 }
 
-static exit_status take_content(const file_content *content, table *result)
+throng_status throng_table_parse(const throng_file *file, throng_table **table)
 {
-    TRY(split_numbers(content, result));
-    const grid *cells = &result->cells;
+    TRY(split_numbers(file, table));
+    throng_table *result = *table;
+    const grid *cells = result->cells;
     while (result->first_row < cells->row_count && !holds_data(cells, result->first_row))
         result->first_row++;
     if (result->first_row == cells->row_count)
@@ -264,39 +276,30 @@ static exit_status take_content(const file_content *content, table *result)
     return find_columns(result);
 }
 
-exit_status parse_table(const char *path, const file_content *content, table *result)
+throng_status throng_table_read(const char *path, size_t limit, throng_table **table)
 {
-    *result = (table){.path = path};
-    return take_content(content, result);
-}
-
-exit_status read_table(const char *path, table *result)
-{
-    return read_table_up_to(path, MAX_FILE_BYTES, result);
-}
-
-exit_status read_table_up_to(const char *path, int limit, table *result)
-{
-    *result = (table){.path = path};
-    file_content content;
-    exit_status status = read_file_up_to(path, limit, &content);
-    if (status == DONE)
-        status = take_content(&content, result);
-    free(content.bytes);
+    *table = NULL;
+    throng_file file;
+    TRY(throng_file_read(path, limit, &file));
+    const throng_status status = throng_table_parse(&file, table);
+    free(file.bytes);
     return status;
 }
 
 /* ---- Tables of words ---- */
 
-static exit_status parse_label_table(const file_content *content, data_test test, table *result)
+throng_status throng_table_parse_words(const throng_file *file, throng_cell_test *is_data,
+                                       const void *subject, throng_table **table)
 {
-    TRY(split_table(content, test, result));
-    const grid *cells = &result->cells;
+    const data_test test = {is_data, subject};
+    TRY(split_table(file, test, table));
+    throng_table *result = *table;
+    const grid *cells = result->cells;
     int first = 0;
     while (first < cells->row_count && count_data(cells, first, test) == 0)
         first++;
     if (first == cells->row_count)
-        return refuse("'%s' holds no numbers, and none of the problem's labels", result->path);
+        return fail_input("'%s' holds no numbers, and none of the problem's labels", result->path);
     result->first_row = first;
     result->rows = cells->row_count - first;
     result->decimal_mark = '.';
@@ -306,16 +309,4 @@ static exit_status parse_label_table(const file_content *content, data_test test
         result->has_header = may_be_prose ? surplus == 0 : surplus >= 0;
     }
     return find_columns(result);
-}
-
-exit_status read_label_table(const char *path, cell_test *is_data, const void *subject,
-                             table *result)
-{
-    *result = (table){.path = path};
-    file_content content;
-    exit_status status = read_file(path, &content);
-    if (status == DONE)
-        status = parse_label_table(&content, (data_test){is_data, subject}, result);
-    free(content.bytes);
-    return status;
 }

@@ -1,10 +1,12 @@
 /* Text split into cells at a given separator, with no opinion on what they mean. */
-#ifndef CLI_GRID_H
-#define CLI_GRID_H
+#ifndef THRONG_GRID_H
+#define THRONG_GRID_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include <throng/throng.h>
 
 typedef struct grid_row {
     int number;  /* from 1, counting the empty rows that the grid leaves out */
@@ -13,7 +15,7 @@ typedef struct grid_row {
     uint32_t first_cell;
 } grid_row;
 
-typedef struct grid {
+typedef struct throng_grid {
     char separator; /* a run of spaces counts as one */
     int row_count;
     grid_row *rows;
@@ -21,8 +23,8 @@ typedef struct grid {
     char *text;
 } grid;
 
-/* `size` must be below 2 GiB. */
-grid split_into_grid(const char *bytes, size_t size, char separator);
+/* `size` must be below 2 GiB. Call free_grid whatever the outcome. */
+throng_status split_into_grid(const char *bytes, size_t size, char separator, grid *cells);
 void free_grid(grid *cells);
 
 /* "" past the row's end. */

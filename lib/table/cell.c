@@ -1,22 +1,19 @@
 #include "cell.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
-#include <strings.h>
 
-#include "../base/status.h"
-#include "../base/text.h"
+#include <throng/support/table.h>
+#include <throng/support/text.h>
 
 #define DIGITS "0123456789"
-#define NO_BREAK_SPACE "\xC2\xA0"
 #define EN_DASH "\xE2\x80\x93"
 #define EM_DASH "\xE2\x80\x94"
 #define MINUS_SIGN "\xE2\x88\x92"
 
 enum { MAX_NUMBER_LENGTH = 400 };
 
-static const char *after_prefix(const char *text, const char *prefix)
+const char *after_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
 }
@@ -61,11 +58,9 @@ bool may_be_grouped(const char *cell)
 
 bool marks_missing_value(const char *cell)
 {
-    static const char *const missing[] = {"NA", "N/A", "#N/A", "null", "None", "-", "?"};
-    for (int i = 0; i < COUNT_OF(missing); i++)
-        if (strcasecmp(cell, missing[i]) == 0)
-            return true;
-    return fnmatch("#[A-Z]*[?!]", cell, 0) == 0; /* a spreadsheet's #DIV/0! or #NAME? */
+    const bool is_error = *cell == '#' && cell[1] >= 'A' && cell[1] <= 'Z' &&
+                          throng_has_ending(cell, "?|!"); /* a spreadsheet's #DIV/0! or #NAME? */
+    return is_error || throng_is_among(cell, "NA|N/A|#N/A|null|None|-|?");
 }
 
 bool resembles_value(const char *cell)
@@ -76,9 +71,12 @@ bool resembles_value(const char *cell)
     return isdigit((unsigned char)cell[strspn(cell, "+-.,<>($' ")]);
 }
 
-bool looks_like_data(const char *cell)
+throng_cell_kind throng_classify_cell(const char *cell)
 {
-    return is_number(cell) || resembles_value(cell);
+    return is_blank_cell(cell)     ? THRONG_CELL_BLANK
+           : is_number(cell)       ? THRONG_CELL_NUMBER
+           : resembles_value(cell) ? THRONG_CELL_LIKE_NUMBER
+                                   : THRONG_CELL_WORD;
 }
 
 const char *fault_of_number(const char *cell)

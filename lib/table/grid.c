@@ -5,7 +5,7 @@
 
 #include <csv.h>
 
-#include "../base/status.h"
+#include <throng/support/error.h>
 
 typedef struct builder {
     grid cells;
@@ -40,7 +40,7 @@ static void end_row(int terminator, void *user)
     built->last_terminator = terminator;
 }
 
-grid split_into_grid(const char *bytes, size_t size, char separator)
+throng_status split_into_grid(const char *bytes, size_t size, char separator, grid *cells)
 {
     size_t most_rows = 1;
     size_t separators = 0;
@@ -49,20 +49,24 @@ grid split_into_grid(const char *bytes, size_t size, char separator)
         separators += bytes[i] == separator;
     }
     builder built = {.cells = {.separator = separator,
-                               .rows = allocate(most_rows, sizeof(grid_row)),
-                               .cell_offsets = allocate(most_rows + separators, sizeof(uint32_t)),
-                               .text = allocate(size + 1, 1)},
+                               .rows = calloc(most_rows, sizeof(grid_row)),
+                               .cell_offsets = calloc(most_rows + separators, sizeof(uint32_t)),
+                               .text = calloc(size + 1, 1)},
                      .row.number = 1};
+    *cells = built.cells;
+    if (!cells->rows || !cells->cell_offsets || !cells->text)
+        return fail_memory();
 
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)separator);
     csv_set_blk_size(&parser, 1 << 16);
-    if (csv_parse(&parser, bytes, size, add_cell, end_row, &built) < size)
-        exit(fail("out of memory")); /* the only error outside strict mode */
-    csv_fini(&parser, add_cell, end_row, &built);
+    const bool is_whole = csv_parse(&parser, bytes, size, add_cell, end_row, &built) == size;
+    if (is_whole)
+        csv_fini(&parser, add_cell, end_row, &built);
     csv_free(&parser);
-    return built.cells;
+    *cells = built.cells;
+    return is_whole ? THRONG_OK : fail_memory(); /* the only error outside strict mode */
 }
 
 void free_grid(grid *cells)
@@ -70,7 +74,6 @@ void free_grid(grid *cells)
     free(cells->rows);
     free(cells->cell_offsets);
     free(cells->text);
-    *cells = (grid){0};
 }
 
 const char *grid_cell(const grid *cells, int row, int column)

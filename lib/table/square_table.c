@@ -1,6 +1,5 @@
 /* Square tables. Their labels may be numbers and their rows mostly empty, so they are found from
  * the top row, which is full whether it holds labels or data. */
-#include <strings.h>
 
 #include "table_parts.h"
 
@@ -40,9 +39,9 @@ static int find_top_row(const grid *cells)
 }
 
 /* Words along a side are labels. Numbers are too, if the corner between the sides is no number. */
-static void find_labels(table *source, int top)
+static void find_labels(throng_table *source, int top)
 {
-    const grid *cells = &source->cells;
+    const grid *cells = source->cells;
     const int below = cells->row_count - top - 1;
     int left = first_filled_column(cells, top);
     for (int row = top + 1; row < cells->row_count; row++)
@@ -73,48 +72,49 @@ static void find_labels(table *source, int top)
     source->columns = width + source->lacks_corner - source->has_row_labels;
 }
 
-static exit_status check_square(const table *source)
+static throng_status check_square(const throng_table *source)
 {
-    const grid *cells = &source->cells;
+    const grid *cells = source->cells;
     const grid_row *top = &cells->rows[source->first_row - source->has_header];
     for (int row = source->first_row; row < cells->row_count; row++)
         if (cells->rows[row].width > source->first_column + source->columns)
-            return refuse("%s is not square: row %d has %d columns, but row %d has %d",
-                          source->path, cells->rows[row].number, cells->rows[row].width,
-                          top->number, top->width);
+            return fail_input("%s is not square: row %d has %d columns, but row %d has %d",
+                              source->path, cells->rows[row].number, cells->rows[row].width,
+                              top->number, top->width);
     if (source->rows != source->columns)
-        return refuse("%s is not square: it has %d rows and %d columns%s, from row %d on",
-                      source->path, source->rows, source->columns,
-                      source->has_header || source->has_row_labels ? " besides its labels" : "",
-                      top->number);
-    return DONE;
+        return fail_input("%s is not square: it has %d rows and %d columns%s, from row %d on",
+                          source->path, source->rows, source->columns,
+                          source->has_header || source->has_row_labels ? " besides its labels" : "",
+                          top->number);
+    return THRONG_OK;
 }
 
 /* A corner that is empty, a dash or an x may be just the first cell of such a diagonal. */
-static bool could_lack_labels(const table *source)
+static bool could_lack_labels(const throng_table *source)
 {
     if (!source->has_header || !source->has_row_labels || source->lacks_corner)
         return false;
     for (int i = 0; i < source->rows; i++)
-        if (strcasecmp(table_cell(source, i, i), table_cell(source, -1, -1)) != 0 ||
-            is_word(table_cell(source, -1, i)))
+        if (!throng_same_name(throng_table_cell(source, i, i), throng_table_cell(source, -1, -1)) ||
+            is_word(throng_table_cell(source, -1, i)))
             return false;
     return true;
 }
 
-exit_status parse_square_table(const char *path, const file_content *content, table *result)
+throng_status parse_square_table(const throng_file *file, throng_table **table)
 {
-    *result = (table){.path = path};
-    TRY(split_numbers(content, result));
-    if (result->cells.row_count > 0)
-        find_labels(result, find_top_row(&result->cells));
+    TRY(split_numbers(file, table));
+    throng_table *result = *table;
+    if (result->cells->row_count > 0)
+        find_labels(result, find_top_row(result->cells));
     if (result->rows == 0 || result->columns == 0)
         return refuse_numberless(result);
     TRY(check_square(result));
     if (could_lack_labels(result))
-        return refuse("%s: the first row and column could be labels or data, as the diagonal is "
-                      "empty; put a word in the corner if they are labels, else 0 on the diagonal",
-                      path);
+        return fail_input(
+            "%s: the first row and column could be labels or data, as the diagonal is "
+            "empty; put a word in the corner if they are labels, else 0 on the diagonal",
+            file->path);
     result->decimal_mark = choose_decimal_mark(result);
-    return DONE;
+    return THRONG_OK;
 }

@@ -1,0 +1,123 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "table_parts.h"
+
+static const char *after_spaces(const char *text)
+{
+    while (*text && ((unsigned char)*text <= ' ' || throng_has_prefix(text, NO_BREAK_SPACE)))
+        text += (unsigned char)*text <= ' ' ? 1 : strlen(NO_BREAK_SPACE);
+    return text;
+}
+
+/* A heading that was wrapped or padded in a spreadsheet is still the same label. */
+static char *with_plain_spaces(const char *text)
+{
+    char *plain = calloc(strlen(text) + 1, 1);
+    text = after_spaces(text);
+    for (char *end = plain; plain && *text;) {
+        *end++ = *text++;
+        const char *next = after_spaces(text);
+        if (next > text && *next)
+            *end++ = ' ';
+        text = next;
+    }
+    return plain;
+}
+
+throng_status throng_labels_create(int count, throng_labels *list)
+{
+    *list = (throng_labels){.texts = calloc((size_t)count, sizeof *list->texts)};
+    for (; list->count < count; list->count++)
+        if (!list->texts || !(list->texts[list->count] = throng_format("%d", list->count + 1)))
+            return fail_memory();
+    return THRONG_OK;
+}
+
+throng_status throng_labels_set(throng_labels *list, int index, const char *text)
+{
+    char *plain = with_plain_spaces(text);
+    if (!plain)
+        return fail_memory();
+    free(list->texts[index]);
+    list->texts[index] = plain;
+    const int position = throng_parse_position(plain, list->count);
+    list->renumbers |= position >= 0 && position != index;
+    list->own = true;
+    return THRONG_OK;
+}
+
+void throng_labels_free(throng_labels *list)
+{
+    for (int i = 0; i < list->count; i++)
+        free(list->texts[i]);
+    free(list->texts);
+    *list = (throng_labels){0};
+}
+
+int find_exact_label(const throng_labels *list, const char *text)
+{
+    for (int i = 0; i < list->count; i++)
+        if (strcmp(list->texts[i], text) == 0)
+            return i;
+    return -1;
+}
+
+static int find_in_either_case(const throng_labels *list, const char *text)
+{
+    int found = -1;
+    int matches = 0;
+    for (int i = 0; i < list->count; i++)
+        if (throng_same_name(list->texts[i], text)) {
+            found = i;
+            matches++;
+        }
+    return matches == 1 ? found : -1;
+}
+
+/* The apostrophe is among these so that adding one can always be undone. */
+static bool needs_apostrophe(const char *label)
+{
+    return *label && strchr("=+-@'", *label);
+}
+
+int throng_labels_find(const throng_labels *list, const char *text)
+{
+    char *plain = with_plain_spaces(text);
+    text = plain ? plain : text; /* without memory, the spaces must match too */
+    int found = -1;
+    if (*text == '\'' && needs_apostrophe(text + 1))
+        found = find_exact_label(list, text + 1);
+    if (found < 0)
+        found = find_exact_label(list, text);
+    if (found < 0)
+        found = find_in_either_case(list, text);
+    free(plain);
+    return found;
+}
+
+int throng_labels_resolve(const throng_labels *list, const char *text)
+{
+    const int found = list->own ? throng_labels_find(list, text) : -1;
+    return found >= 0 || list->renumbers ? found : throng_parse_position(text, list->count);
+}
+
+throng_status throng_labels_refuse(const throng_labels *list, const char *origin, const char *noun,
+                                   const char *text)
+{
+    const int stem = (int)strlen(noun) - throng_has_ending(noun, "y");
+    return fail_input("%s: there is no %s '%s'; the %.*s%s run from %s to %s", origin, noun, text,
+                      stem, noun, noun[stem] ? "ies" : "s", list->texts[0],
+                      list->texts[list->count - 1]);
+}
+
+void throng_write_label(FILE *stream, const char *label)
+{
+    fputs(needs_apostrophe(label) ? "\"'" : "\"", stream);
+    for (; *label; label++) {
+        if (*label == '"')
+            fputc('"', stream);
+        fputc(*label, stream);
+    }
+    fputc('"', stream);
+}

@@ -1,0 +1,100 @@
+/* A table whose rows are points, in some of its columns. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "table_parts.h"
+
+/* An unnamed column is the row numbers that R and pandas write. A numbered class is one that an
+ * earlier search added. */
+static bool is_about_rows(const throng_table *source, int column)
+{
+    const char *name = throng_table_cell(source, -1, column);
+    char stem[sizeof "cluster_"];
+    *stpncpy(stem, name, sizeof stem - 1) = '\0';
+    return !*name ? source->has_header && column == 0
+                  : throng_is_among(name, "id|label|class|cluster") ||
+                        (throng_same_name(stem, "cluster_") &&
+                         isdigit((unsigned char)name[strlen(stem)]));
+}
+
+static bool is_spacer(const throng_table *source, int column)
+{
+    for (int row = source->has_header ? -1 : 0; row < source->rows; row++)
+        if (*throng_table_cell(source, row, column))
+            return false;
+    return true;
+}
+
+static throng_status choose_all(throng_table *source)
+{
+    for (int column = 0; column < source->columns; column++)
+        if (!is_about_rows(source, column) && !is_spacer(source, column))
+            source->axes[source->dim++] = column;
+    if (source->dim == 0)
+        return fail_input("%s has only columns that name or class its rows; choose with --columns",
+                          source->path);
+    return THRONG_OK;
+}
+
+/* Names such as 2019 pass for data, until the user asks for them. */
+static bool first_row_has_names(const throng_table *source, const throng_list *names)
+{
+    bool all_are_positions = true;
+    for (int i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        int column = 0;
+        while (column < source->columns &&
+               !throng_same_name(throng_table_cell(source, 0, column), name))
+            column++;
+        if (column == source->columns)
+            return false;
+        all_are_positions &= throng_parse_position(name, source->columns) >= 0;
+    }
+    return !all_are_positions;
+}
+
+static throng_status choose_listed(throng_table *source, const throng_list *names)
+{
+    if (names->count == 0)
+        return fail_input("--columns takes names between commas");
+    if (!source->has_header && source->rows > 1 && first_row_has_names(source, names)) {
+        source->has_header = true;
+        source->first_row++;
+        source->rows--;
+    }
+    for (int i = 0; i < names->count; i++) {
+        int column = 0;
+        TRY(throng_table_locate(source, names->items[i], &column));
+        for (int d = 0; d < source->dim; d++)
+            if (source->axes[d] == column)
+                return fail_input("--columns names '%s' twice", names->items[i]);
+        source->axes[source->dim++] = column;
+    }
+    return THRONG_OK;
+}
+
+throng_status throng_table_choose(throng_table *source, const char *names)
+{
+    if (!source->axes && !(source->axes = calloc((size_t)source->columns, sizeof *source->axes)))
+        return fail_memory();
+    source->dim = 0;
+    source->axes_are_named = names != NULL;
+    if (!names)
+        return choose_all(source);
+    throng_list listed;
+    throng_status status = throng_split_names(names, &listed);
+    if (status == THRONG_OK)
+        status = choose_listed(source, &listed);
+    free(listed.items);
+    return status;
+}
+
+throng_status throng_table_points(const throng_table *source, double **values)
+{
+    const throng_status status = throng_table_numbers(source, source->axes, source->dim, values);
+    if (status == THRONG_ERROR_INPUT && !source->axes_are_named && source->dim > 1)
+        return fail_input("%s; if that column is no coordinate, name those that are with --columns",
+                          throng_last_error());
+    return status;
+}
