@@ -81,6 +81,11 @@ int throng_find_option(const throng_option *options, int count, const char *name
     return -1;
 }
 
+const throng_option *throng_common_option(const char *name)
+{
+    return throng_solver_option(throng_find_option(common_options, COMMON_OPTION_COUNT, name));
+}
+
 throng_setting integer_option(int64_t integer)
 {
     throng_setting value = {.present = true, .number = (double)integer, .integer = integer};

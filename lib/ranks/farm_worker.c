@@ -29,7 +29,7 @@ static void tend(void *user, bool is_cancelled)
 {
     const double patience = 0.3;
     farm_worker *own = user;
-    if (own->stop_noticed == 0 && atomic_load(own->search->solver->stop_requested))
+    if (own->stop_noticed == 0 && atomic_load(own->search->solver->control.stop_requested))
         own->stop_noticed = throng_seconds();
     if (is_cancelled || (own->stop_noticed > 0 && throng_seconds() > own->stop_noticed + patience))
         atomic_store(&own->is_cancelled, true);

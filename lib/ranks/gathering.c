@@ -114,7 +114,7 @@ throng_status open_gathering(spread_search *search, int runs, int reports)
                             .joules = NAN};
     }
     solver->ranks.gathering->entered = search->entered;
-    solver->began = solver->ranks.gathering->opened = throng_seconds();
+    solver->control.began = solver->ranks.gathering->opened = throng_seconds();
     return THRONG_OK;
 }
 
@@ -142,7 +142,8 @@ static void set_clock(throng_solver *solver, const throng_result *of_a_part)
     own->longest_setup = fmax(own->longest_setup, of_a_part->setup_seconds);
     own->longest_search = fmax(own->longest_search, of_a_part->seconds);
     solver->setup_seconds = own->opened - own->entered + own->longest_setup;
-    solver->began = fmin(own->opened + own->longest_setup, throng_seconds() - own->longest_search);
+    solver->control.began =
+        fmin(own->opened + own->longest_setup, throng_seconds() - own->longest_search);
 }
 
 void take_report(throng_solver *solver, int number, int first_run, throng_message message,
@@ -211,7 +212,7 @@ void close_gathering(spread_search *search)
     solver->failure = message ? strdup(message) : NULL;
     const bool leads = search->ranks->rank == 0; /* the others have rank 0's times */
     solver->seconds =
-        leads ? throng_seconds() - solver->began : solver->ranks.gathering->longest_search;
+        leads ? throng_control_seconds(&solver->control) : solver->ranks.gathering->longest_search;
     solver->setup_seconds = leads ? solver->setup_seconds : solver->ranks.gathering->longest_setup;
     solver->results.current = false;
     solver->done = true;

@@ -33,7 +33,7 @@ throng_status create_part(const spread_search *search, int first_run, int runs,
         integer_option(whole->common[OPTION_FIRST_RUN].integer + first_run);
     own->common[OPTION_RUNS] = integer_option(runs);
     own->common[OPTION_SPREAD] = own->common[OPTION_MIGRATION] = (throng_setting){0};
-    own->stop_requested = whole->stop_requested;
+    own->control.stop_requested = whole->control.stop_requested;
     own->ranks.planned_budget = search->planned_budget;
     return whole->starts ? throng_solver_set_starts(own, whole->starts, whole->start_count)
                          : THRONG_OK;
@@ -47,7 +47,7 @@ typedef struct answer_head {
 void open_answer(const spread_search *search, throng_status status, message_writer *out)
 {
     open_message(out);
-    put_part(out, &(answer_head){status, atomic_load(search->solver->stop_requested)},
+    put_part(out, &(answer_head){status, atomic_load(search->solver->control.stop_requested)},
              sizeof(answer_head));
     put_text(out, status == THRONG_OK ? NULL : throng_last_error());
 }
@@ -93,7 +93,7 @@ const char *read_answer(spread_search *search, int slot, throng_message answer)
 
 bool is_ending(const spread_search *search)
 {
-    return search->failure != THRONG_OK || atomic_load(search->solver->stop_requested);
+    return search->failure != THRONG_OK || atomic_load(search->solver->control.stop_requested);
 }
 
 int await_answer(spread_search *search, throng_message *answer)

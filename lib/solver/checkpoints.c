@@ -64,7 +64,7 @@ void begin_checkpoint(const throng_solver *solver, int64_t evaluations, checkpoi
                                      "\nevaluations: %" PRId64 "\nprogram constraints: %d\n",
                                      solver->backend->name, plan->shape.budget, plan->rules.budget,
                                      plan->rules.stagnation, time->present ? time->number : 0,
-                                     throng_seconds() - solver->began, evaluations,
+                                     throng_control_seconds(&solver->control), evaluations,
                                      report_of(solver->host_round.evaluator).constraints));
     write_text_section(writer, settings_section, strdup(solver->checkpoints.identity));
 }
@@ -283,7 +283,7 @@ throng_status take_up_checkpoint(throng_solver *solver)
         return THRONG_OK;
     if (own->found && own->found->evaluations > 0)
         TRY(restore_progress(solver));
-    solver->began = throng_seconds() - (own->found ? own->found->seconds : 0);
+    solver->control.began = throng_seconds() - (own->found ? own->found->seconds : 0);
     own->is_final = false;
     TRY(tend_checkpoint(solver, true)); /* a path that cannot be written shows now */
     forget_found(own);

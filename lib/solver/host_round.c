@@ -28,7 +28,7 @@ static pool_settings pool_settings_for(const throng_solver *solver, const throng
     const throng_problem *problem = solver->problem;
     return (pool_settings){
         .dim = job->dim,
-        .stop_requested = solver->stop_requested,
+        .stop_requested = solver->control.stop_requested,
         .words = problem->words,
         .workers = (int)integer_or(&common[OPTION_WORKERS], 1),
         .retries = (int)integer_or(&common[OPTION_RETRIES], 0),

@@ -18,8 +18,8 @@
 
 bool is_stop_due(const job_plan *plan)
 {
-    return atomic_load_explicit(plan->stop_requested, memory_order_relaxed) ||
-           (plan->deadline < INFINITY && throng_seconds() >= plan->deadline);
+    return plan->control ? throng_control_stop_due(plan->control) != THRONG_STOP_NONE
+                         : atomic_load_explicit(plan->stop_requested, memory_order_relaxed);
 }
 
 static bool interrupted(const throng_job *job)
@@ -57,8 +57,7 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
     *plan = (struct job_plan){
         .solver = solver,
         .rules = {.rounds = 1, .runs_per_instance = (int)common[OPTION_RUNS].integer},
-        .deadline = INFINITY,
-        .stop_requested = solver->stop_requested,
+        .stop_requested = solver->control.stop_requested,
         .warnings = &solver->warnings};
     plan->job = (throng_job){
         .size = sizeof plan->job,
@@ -348,6 +347,7 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
 {
     release_plan(plan);
     plan_evaluation(solver, plan);
+    plan->control = &solver->control;
     if (caller_evaluates) {
         plan->stacked = no_objective;
         plan->stacked.constraints = solver->problem->objective.constraints;

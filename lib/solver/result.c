@@ -46,7 +46,7 @@ static throng_result present_run(throng_solver *solver, int index, double second
 {
     const throng_job *job = &solver->plan.job;
     const throng_run *run = &solver->runs[index];
-    const double time_share = seconds / (solver->plan.deadline - solver->began);
+    const double time_share = seconds / solver->control.time_limit;
     const double share = fmax((double)run->evaluations / (double)job->rules->budget, time_share);
     const throng_stop stop =
         run->stop == THRONG_RUN_HELD ? THRONG_STOP_NONE : (throng_stop)run->stop;
@@ -118,7 +118,7 @@ static throng_result summarise(const throng_solver *solver)
 
 static double seconds_of(const throng_solver *solver)
 {
-    return solver->done ? solver->seconds : throng_seconds() - solver->began;
+    return solver->done ? solver->seconds : throng_control_seconds(&solver->control);
 }
 
 throng_status read_coordinates(throng_solver *solver)

@@ -149,8 +149,7 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
                                  : THRONG_OK);
     if (solver->placement.host_evaluates)
         TRY(create_host_round(solver));
-    solver->meter = start_meter(solver->backend, solver->plan.job.device);
-    solver->began = throng_seconds();
+    throng_control_start(&solver->control, solver->backend, solver->plan.job.device, 0);
     TRY(take_up_checkpoint(solver));
     return open_last_read(solver);
 }
@@ -190,7 +189,7 @@ throng_status begin_search(throng_solver *solver, bool caller_evaluates)
     solver->setup_seconds = throng_seconds() - entered;
     solver->next_watch = throng_seconds() + solver->watch_interval;
     if (common[OPTION_TIME].present)
-        solver->plan.deadline = solver->began + common[OPTION_TIME].number;
+        throng_control_set_time_limit(&solver->control, common[OPTION_TIME].number);
     return THRONG_OK;
 }
 
@@ -241,7 +240,7 @@ throng_status throng_solver_check(throng_solver *solver)
 void throng_solver_request_stop(throng_solver *solver)
 {
     if (solver)
-        atomic_store(solver->stop_requested, true);
+        throng_control_request_stop(&solver->control, true);
 }
 
 int throng_solver_done(const throng_solver *solver)
@@ -306,7 +305,8 @@ throng_status end_search(throng_solver *solver, throng_status status)
         status = tend_checkpoint(solver, true);
     throng_stop reason = THRONG_STOP_FAILED;
     if (status == THRONG_OK)
-        reason = atomic_load(solver->stop_requested) ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
+        reason =
+            atomic_load(solver->control.stop_requested) ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
     double best_cost = INFINITY;
     for (int i = 0; i < solver->plan.job.runs; i++) {
         throng_run *run = &solver->runs[i];
@@ -324,8 +324,8 @@ throng_status end_search(throng_solver *solver, throng_status status)
 
     solver->done = true;
     solver->results.current = false;
-    solver->seconds = throng_seconds() - solver->began;
-    solver->joules = read_meter(&solver->meter);
+    solver->seconds = throng_control_seconds(&solver->control);
+    solver->joules = throng_control_joules(&solver->control);
     solver->outcome = status;
     if (status != THRONG_OK)
         solver->failure = strdup(throng_last_error());
@@ -339,7 +339,8 @@ static throng_status settle(throng_solver *solver, throng_status status)
 {
     const throng_job *job = &solver->plan.job;
     solver->results.current = false;
-    read_clock(job, solver->runs, throng_seconds() - solver->began, &solver->archive.traces);
+    read_clock(job, solver->runs, throng_control_seconds(&solver->control),
+               &solver->archive.traces);
     if (status == THRONG_OK)
         status = tend_checkpoint(solver, false);
     if (status != THRONG_OK || !any_run_active(solver))
@@ -391,7 +392,7 @@ throng_status throng_solver_step(throng_solver *solver)
 /* As many generations as should fit before the next thing that the host must do. */
 static int next_burst(const throng_solver *solver, int last, double last_seconds, double now)
 {
-    double seconds = fmin(burst_seconds, solver->plan.deadline - now);
+    double seconds = fmin(burst_seconds, solver->control.began + solver->control.time_limit - now);
     if (solver->watcher)
         seconds = fmin(seconds, solver->watch_interval);
     const double fitting = seconds / fmax(last_seconds, 1e-9) * last;
@@ -424,7 +425,7 @@ throng_status advance_until(throng_solver *solver, int64_t generation, double se
         const int count = (int)fmin(fmax(solver->burst, 1), (double)(generation - run->generation));
         TRY(make_generations(solver, count));
         const double after = throng_seconds();
-        read_clock(&solver->plan.job, run, after - solver->began, &solver->archive.traces);
+        read_clock(&solver->plan.job, run, after - solver->control.began, &solver->archive.traces);
         solver->burst = next_burst(solver, count, after - before, after);
         if ((before = after) >= deadline || is_stop_due(&solver->plan))
             break;

@@ -48,10 +48,11 @@ static const double least_seconds_to_compile = 5;
 compile_limit limit_of(const throng_solver *solver, bool is_search)
 {
     const throng_setting *time = &solver->common[OPTION_TIME];
-    compile_limit limit = limit_by(solver->stop_requested);
+    compile_limit limit = limit_by(solver->control.stop_requested);
     if (!is_search && limit.grace > 0) /* that request was for the search */
         limit.stop_requested = NULL;
-    if (solver->stop_requested != &solver->own_stop) /* the other parts have points to keep */
+    if (solver->control.stop_requested !=
+        &solver->control.own_stop) /* the other parts have points to keep */
         limit.grace = SECONDS_OF_GRACE;
     if (is_search && time->present)
         limit.seconds = fmax(time->number, least_seconds_to_compile);
@@ -97,8 +98,7 @@ throng_status throng_solver_create(throng_problem *problem, const char *algorith
         return fail_memory();
     retain_problem(problem);
     created->problem = problem;
-    atomic_init(&created->own_stop, false);
-    created->stop_requested = &created->own_stop;
+    init_control(&created->control, problem->context);
     const throng_status status = choose_method(created, algorithm);
     if (status != THRONG_OK) {
         throng_solver_free(created);

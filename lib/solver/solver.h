@@ -5,8 +5,8 @@
 
 #include "../archive/archive.h"
 #include "../compile/limit.h"
+#include "../control/control.h"
 #include "../form.h"
-#include "../meter.h"
 #include "../options.h"
 #include "../problem/problem.h"
 #include "../source/prepare.h"
@@ -31,11 +31,11 @@ typedef struct job_plan {
     double *stacked_values, *milestones;
     char *first_state;
     coordinate_box box;
-    char *formulas;           /* as plain C, by which a checkpoint knows them */
-    char *tabulated_formulas; /* what the job has in its place, if they are many */
-    const char *local;        /* the local step's name */
-    double deadline;
-    const atomic_bool *stop_requested;
+    char *formulas;                    /* as plain C, by which a checkpoint knows them */
+    char *tabulated_formulas;          /* what the job has in its place, if they are many */
+    const char *local;                 /* the local step's name */
+    const throng_control *control;     /* of a search; else NULL, and there is no time limit */
+    const atomic_bool *stop_requested; /* then */
     double grace; /* that a generation gets to end by itself, for a checkpoint's sake */
     _Atomic double stop_noticed; /* when that began; else 0 */
     atomic_bool was_cut;         /* the back end has been told to stop within a generation */
@@ -81,7 +81,7 @@ struct throng_solver {
     throng_progress_callback watcher;
     void *watcher_user;
     double watch_interval, next_watch;
-    atomic_bool own_stop, *stop_requested; /* a part of a search on ranks goes by the whole's */
+    throng_control control;
 
     bool has_chosen_device;
     rank_parts ranks;
@@ -104,8 +104,7 @@ struct throng_solver {
     bool done;
     throng_status outcome; /* once done */
     char *failure;         /* the message of that outcome */
-    double began, seconds, setup_seconds;
-    energy_meter meter;
+    double seconds, setup_seconds;
     double joules; /* once done */
 };
 

@@ -52,15 +52,6 @@ typedef struct clustering {
 
 /* ---- Options ---- */
 
-static const throng_option *solver_option(const char *name)
-{
-    const throng_option *option = NULL;
-    for (int i = 0; (option = throng_solver_option(i)) && !throng_same_name(option->name, name);)
-        i++;
-    return option;
-}
-
-/* NULL if it is no option of a clustering. */
 static throng_setting *setting_of(clustering *set, const char *name)
 {
     for (int i = 0; i < HARDWARE_COUNT; i++)
@@ -74,8 +65,8 @@ static throng_status take_if_known(void *set, const char *name, const char *valu
 {
     const int own = throng_find_option(own_options, OPTION_COUNT, name);
     throng_setting *setting = setting_of(set, name);
-    return setting ? throng_parse_option(own < 0 ? solver_option(name) : &own_options[own], value,
-                                         setting)
+    return setting ? throng_parse_option(own < 0 ? throng_common_option(name) : &own_options[own],
+                                         value, setting)
                    : THRONG_OK;
 }
 
@@ -94,7 +85,7 @@ static throng_status read_options(clustering *set, const char *list, throng_opti
     for (int i = 0; i < OPTION_COUNT; i++)
         take_if_known(set, own_options[i].name, own_options[i].default_value);
     for (int i = 0; i < HARDWARE_COUNT; i++)
-        take_if_known(set, hardware[i], solver_option(hardware[i])->default_value);
+        take_if_known(set, hardware[i], throng_common_option(hardware[i])->default_value);
     take_if_known(set, "threads", throng_spell(throng_default_threads()).text);
     TRY(throng_each_option(list, take, set));
 

@@ -24,6 +24,9 @@ THRONG_API throng_status throng_parse_option(const throng_option *option, const 
 /* The position of `name` among `options`, or -1. */
 THRONG_API int throng_find_option(const throng_option *options, int count, const char *name);
 
+/* The descriptor of an option that every solver takes, such as "threads"; or NULL. */
+THRONG_API const throng_option *throng_common_option(const char *name);
+
 /* Goes through a list such as "evals=1e5 seed=3", which may be NULL, until `take` fails. */
 typedef throng_status throng_option_taker(void *subject, const char *name, const char *value);
 THRONG_API throng_status throng_each_option(const char *list, throng_option_taker *take,
