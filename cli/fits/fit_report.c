@@ -175,7 +175,7 @@ void print_fit(const fit_input *fit, bool lists_groups)
     if (!isnan(report->joules))
         printf("energy       %.0f J, by the whole card\n", report->joules);
     if (report->note)
-        printf("note         the GPU was passed over: %s\n", report->note);
+        printf("note         %s\n", report->note);
 }
 
 /* ---- JSON ---- */

@@ -6,11 +6,8 @@
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
-#include "../../lib/compile/limit.h"
-#include "../../lib/context.h"
-#include "../../lib/meter.h"
+#include "forecast.h"
 #include "handle.h"
-#include "placement.h"
 
 /* ---- The outline ---- */
 
@@ -70,57 +67,35 @@ throng_status throng_fit_describe(throng_fit *fit, const throng_fit_outline **ou
 
 /* ---- Running ---- */
 
-static throng_status place_fit(throng_fit *fit, const row_layout *layout, fit_purpose purpose,
-                               fit_results *results, fit_program *program)
-{
-    const char *named = fit->request.options[FIT_OPTION_BACKEND].text;
-    if (!throng_same_name(named, "auto"))
-        return open_program(fit->context, named, fit->model, layout, purpose, program);
-    if (repays_a_gpu(fit->model, layout)) {
-        const throng_status status =
-            open_program(fit->context, "cuda", fit->model, layout, purpose, program);
-        if (status != THRONG_ERROR_UNAVAILABLE && status != THRONG_ERROR_COMPILE)
-            return status;
-        results->report.note = results->note = strdup(throng_last_error());
-        close_program(program);
-    }
-    return open_program(fit->context, "cpu", fit->model, layout, purpose, program);
-}
-
 static void report_placement(fit_program *program, fit_results *results)
 {
     memcpy(results->device, program->device, sizeof results->device);
     results->report.device = results->device;
-    results->report.backend = program->backend;
+    results->report.backend = program->backend->name;
     results->report.warnings = results->warnings = program->warnings;
     program->warnings = NULL;
     if (program->copies.note) { /* it says more than why no GPU was used */
         free(results->note);
-        results->report.note = results->note = strdup(program->copies.note);
+        results->note = strdup(program->copies.note);
     }
+    results->report.note = results->note;
 }
 
 static throng_status carry_out(throng_fit *fit, fit_purpose purpose, fit_results *results)
 {
     const double began = throng_seconds();
     row_layout layout;
-    fit_program program = {0};
+    fit_program program = {fit->model, &layout, .purpose = purpose};
     throng_status status = take_measurements(fit->model, results, &layout);
     const double laid_out = throng_seconds();
-    compile_limit limit = limit_by(&fit->watch.stop_requested);
-    impose_limit(&limit);
     if (status == THRONG_OK)
-        status = place_fit(fit, &layout, purpose, results, &program);
-    lift_limit(&limit);
+        status = throng_control_place(
+            fit->watch.control, fit->request.options[FIT_OPTION_BACKEND].text,
+            forecast_fit(fit->model, &layout), open_program, &program, &results->note);
     results->report.setup_seconds = throng_seconds() - laid_out;
     if (status == THRONG_OK && purpose == TO_FIT) {
         report_placement(&program, results);
-        const throng_backend *backend = NULL;
-        find_backend(fit->context, program.backend, &backend);
-        const energy_meter meter =
-            start_meter(backend, (int)fit->request.options[FIT_OPTION_DEVICE].integer);
         status = fit_groups(&program, fit->model, &fit->watch, &layout, results);
-        results->report.joules = read_meter(&meter);
         results->report.seconds += laid_out - began;
         fit->has_results = status == THRONG_OK;
         if (status == THRONG_OK)
@@ -150,14 +125,14 @@ throng_status throng_fit_run(throng_fit *fit)
     free_results(&fit->results);
     fit->has_results = false;
     const throng_status status = carry_out(fit, TO_FIT, &fit->results);
-    fit->watch.stop_requested = false;
+    throng_control_request_stop(fit->watch.control, false);
     return status;
 }
 
 void throng_fit_request_stop(throng_fit *fit)
 {
     if (fit)
-        fit->watch.stop_requested = true;
+        throng_control_request_stop(fit->watch.control, true);
 }
 
 /* ---- Results ---- */
@@ -216,13 +191,14 @@ throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const in
         source.inputs[i] = inputs + i;
 
     row_layout layout = {0};
-    fit_program program = {0};
+    fit_program program = {model, &layout, .purpose = TO_PREDICT};
     throng_status status =
         is_kept ? mark_predictable(fit, &source, inputs, is_kept) : fail_memory();
     if (status == THRONG_OK)
         status = lay_out_rows(model, &source, &layout);
     if (status == THRONG_OK)
-        status = open_program(fit->context, report->backend, model, &layout, TO_PREDICT, &program);
+        status = throng_place(fit->context, report->backend, (throng_forecast){0}, open_program,
+                              &program, NULL);
     for (size_t i = 0; status == THRONG_OK && i < (size_t)rows * (size_t)model->response_count; i++)
         values[i] = NAN;
     if (status == THRONG_OK)

@@ -3,17 +3,16 @@
 #include <limits.h>
 
 #include <throng/support/error.h>
+#include <throng/support/placement.h>
 #include <throng/support/text.h>
 
 #include "../../lib/compile/toolchain.h"
-#include "../../lib/context.h"
 #include "../../lib/cpu/backend.h"
 #include "../../lib/cpu/queue.h"
 #include "../../lib/cpu/simd.h"
 #include "../../lib/plugin.h"
 #include "../../lib/source/prepare.h"
 #include "model_code.h"
-#include "placement.h"
 
 enum { CHUNK_ROWS_PER_LANE = 256 };
 
@@ -220,17 +219,17 @@ static throng_status load_on_cpu(const fit_request *request, fit_program *progra
 
 /* ---- Opening ---- */
 
-throng_status open_program(throng_context *context, const char *name, const fit_model *model,
-                           const row_layout *layout, fit_purpose purpose, fit_program *program)
+static throng_status open_on(fit_program *program, const throng_backend *backend)
 {
+    const fit_model *model = program->model;
+    const row_layout *layout = program->layout;
+    const fit_purpose purpose = program->purpose;
     const fit_request *request = model->request;
-    *program = (fit_program){0};
-    const throng_backend *backend = NULL;
+    const throng_setting *threads = &request->options[FIT_OPTION_THREADS];
     TRY(check_source(model));
-    TRY(find_backend(context, name, &backend));
     if (!backend->queue)
-        return fail(THRONG_ERROR_UNAVAILABLE, "the back end '%s' cannot fit models", name);
-    program->backend = backend->name;
+        return fail(THRONG_ERROR_UNAVAILABLE, "the back end '%s' cannot fit models", backend->name);
+    program->backend = backend;
     program->is_on_cpu = backend->queue == cpu_backend.queue;
     /* An integration is one chain from its first row to its last. */
     program->chunk_rows =
@@ -244,7 +243,8 @@ throng_status open_program(throng_context *context, const char *name, const fit_
                             .toolchain = &toolchain,
                             .task_files = program->files,
                             .subject = request->source.text ? request->source.name : "the model",
-                            .threads = fit_threads(request),
+                            .threads =
+                                threads->present ? (int)threads->integer : throng_default_threads(),
                             .device = (int)request->options[FIT_OPTION_DEVICE].integer,
                             .is_repetitive = true,
                             .operations = backend->queue};
@@ -261,11 +261,19 @@ throng_status open_program(throng_context *context, const char *name, const fit_
     return THRONG_OK;
 }
 
+throng_status open_program(void *subject, const throng_backend *backend)
+{
+    const throng_status status = open_on(subject, backend);
+    if (status != THRONG_OK)
+        close_program(subject);
+    return status;
+}
+
 void close_program(fit_program *program)
 {
     if (program->is_open)
         program->queue.operations->close(&program->queue);
     unload(program);
     free((char *)program->files[0].text);
-    *program = (fit_program){0};
+    *program = (fit_program){program->model, program->layout, .purpose = program->purpose};
 }

@@ -15,8 +15,12 @@ typedef enum fit_purpose { TO_CHECK, TO_FIT, TO_PREDICT } fit_purpose;
 
 /* It must not move while it is open. */
 typedef struct fit_program {
+    const fit_model *model;
+    const row_layout *layout;
+    fit_purpose purpose;
+
     throng_queue queue;
-    const char *backend;
+    const throng_backend *backend;
     bool is_on_cpu, is_open;
     int chunk_rows; /* as in fit_work */
     char device[128];
@@ -27,9 +31,9 @@ typedef struct fit_program {
     code_copies copies;
 } fit_program;
 
-/* Call close_program whatever the outcome. */
-throng_status open_program(throng_context *context, const char *name, const fit_model *model,
-                           const row_layout *layout, fit_purpose purpose, fit_program *program);
+/* A throng_attempt, for a program that is zeroed but for its model, layout and purpose. After a
+ * success, call close_program. */
+throng_status open_program(void *subject, const throng_backend *backend);
 void close_program(fit_program *program);
 
 #endif

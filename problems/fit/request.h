@@ -3,8 +3,8 @@
 #define THRONG_LIB_FIT_REQUEST_H
 
 #include <throng/plugin.h>
+#include <throng/support/options.h>
 
-#include "../../lib/options.h"
 #include "kernels/work.h"
 
 enum { MAX_COLUMNS = 1 << 14, MAX_ROWS = 1 << 27 };

@@ -26,17 +26,10 @@ typedef struct fit_session {
     int most_groups, batch_groups; /* in a launch */
 } fit_session;
 
-static bool is_interrupted(const void *given)
+/* A prediction has no control, and is never interrupted. */
+static bool is_interrupted(const void *control)
 {
-    const fit_watch *watch = given;
-    return atomic_load_explicit(&watch->stop_requested, memory_order_relaxed) ||
-           (watch->deadline < INFINITY && throng_seconds() >= watch->deadline);
-}
-
-static bool is_never_interrupted(const void *watch)
-{
-    (void)watch;
-    return false;
+    return control && throng_control_stop_due(control) != THRONG_STOP_NONE;
 }
 
 /* A search makes do with looser integration than a polish. */
@@ -63,7 +56,8 @@ static fit_work describe_work(const fit_model *model)
 {
     const fit_request *request = model->request;
     const throng_setting *options = request->options;
-    const int64_t budget = integer_or(&options[FIT_OPTION_EVALS], INT64_MAX);
+    const throng_setting *evals = &options[FIT_OPTION_EVALS];
+    const int64_t budget = evals->present ? evals->integer : INT64_MAX;
     const int64_t for_polish = budget / 8 + (budget > 1);
     const throng_setting *longest = &options[FIT_OPTION_LONGEST_STEP];
     fit_work work = {
@@ -76,12 +70,12 @@ static fit_work describe_work(const fit_model *model)
         .budget = budget,
         .search_budget = budget - (for_polish < FIT_POLISH ? for_polish : FIT_POLISH),
         .target = options[FIT_OPTION_TARGET].present ? options[FIT_OPTION_TARGET].number : -1,
-        .ends_when_idle = !options[FIT_OPTION_EVALS].present && !options[FIT_OPTION_TIME].present,
+        .ends_when_idle = !evals->present && !options[FIT_OPTION_TIME].present,
         .start_time = model->start_time,
         .longest_step = longest->present ? longest->number : INFINITY,
         .has_states = model->state_count > 0,
         .max_steps = (int)options[FIT_OPTION_MAX_STEPS].integer,
-        .interrupted = is_never_interrupted};
+        .interrupted = is_interrupted};
     for (int j = 0; j < request->parameter_count; j++) {
         work.lower[j] = request->parameters[j].lower;
         work.upper[j] = request->parameters[j].upper;
@@ -167,7 +161,7 @@ static int filling_descents(const fit_session *own)
     return own->program->is_on_cpu ? 4 * own->queue->threads : FIRST_GPU_ITEMS;
 }
 
-static void begin_stage(fit_session *own, bool is_polishing, double deadline)
+static void begin_stage(fit_session *own, bool is_polishing, double time_limit)
 {
     own->work.is_polishing = is_polishing;
     own->descents = is_polishing ? 1 : own->work.population;
@@ -176,7 +170,7 @@ static void begin_stage(fit_session *own, bool is_polishing, double deadline)
     const int first = filling_descents(own) / own->descents;
     own->most_groups = most < 1 ? 1 : most < own->group_count ? most : own->group_count;
     own->batch_groups = first < 1 ? 1 : first < own->most_groups ? first : own->most_groups;
-    own->watch->deadline = deadline;
+    throng_control_set_time_limit(own->watch->control, time_limit);
 }
 
 /* Whether a group's passes are spread over many threads, which changes no result. */
@@ -233,12 +227,12 @@ static void report_progress(fit_session *own, int still_pending)
     fit_watch *watch = own->watch;
     if (watch->callback &&
         watch->callback(own->group_count - still_pending, own->group_count, watch->user) != 0)
-        watch->stop_requested = true;
+        throng_control_request_stop(watch->control, true);
 }
 
 static bool may_launch(const fit_session *own)
 {
-    return throng_queue_works(own->queue) && !is_interrupted(own->watch);
+    return throng_queue_works(own->queue) && !is_interrupted(own->watch->control);
 }
 
 /* All groups take a round before any takes the next, so a time limit treats them alike. */
@@ -268,7 +262,7 @@ static void polish(fit_session *own)
 {
     for (int first = 0; first < own->pending_count && throng_queue_works(own->queue);) {
         const double began = throng_seconds();
-        own->work.must_stop = is_interrupted(own->watch);
+        own->work.must_stop = is_interrupted(own->watch->control);
         const int count = descend(own, first);
         end_batch(own, count, began);
         first += count;
@@ -316,7 +310,9 @@ static void read_results(fit_session *own, size_t n, row_layout *layout, fit_res
 static throng_stop reason_to_stop(const fit_session *own, const row_layout *layout, bool was_cut)
 {
     if (was_cut)
-        return own->watch->stop_requested ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
+        return throng_control_stop_due(own->watch->control) == THRONG_STOP_REQUESTED
+                   ? THRONG_STOP_REQUESTED
+                   : THRONG_STOP_TIME;
     for (int i = 0; i < own->pending_count; i++)
         if (!(layout->groups[own->pending[i]].elites[0].rss <= own->work.target))
             return own->work.ends_when_idle || own->work.free_count == 0 ? THRONG_STOP_STAGNATION
@@ -330,26 +326,26 @@ throng_status fit_groups(fit_program *program, const fit_model *model, fit_watch
     const size_t n = (size_t)model->request->parameter_count;
     const throng_setting *time = &model->request->options[FIT_OPTION_TIME];
     const double limit = time->present ? time->number : INFINITY;
-    const double began = throng_seconds();
+    throng_control_start(watch->control, program->backend, program->queue.device, 0);
     fit_session own = begin_session(program, model, layout);
     own.watch = watch;
-    own.work.watch = watch;
-    own.work.interrupted = is_interrupted;
+    own.work.watch = watch->control;
 
-    begin_stage(&own, false, began + share_of_time_for_search * limit);
+    begin_stage(&own, false, share_of_time_for_search * limit);
     allocate_search(&own, n, results);
     list_pending(&own, results);
     search(&own);
     const bool was_cut = own.pending_count > 0;
 
-    begin_stage(&own, true, began + limit);
+    begin_stage(&own, true, limit);
     list_pending(&own, results);
     polish(&own);
-    const bool was_interrupted = was_cut || is_interrupted(watch);
+    const bool was_interrupted = was_cut || is_interrupted(watch->control);
     read_results(&own, n, layout, results);
     results->report.stop = reason_to_stop(&own, layout, was_interrupted);
     const throng_status status = end_session(&own);
-    results->report.seconds = throng_seconds() - began;
+    results->report.seconds = throng_control_seconds(watch->control);
+    results->report.joules = throng_control_joules(watch->control);
     return status;
 }
 

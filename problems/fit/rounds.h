@@ -2,16 +2,15 @@
 #ifndef THRONG_LIB_FIT_ROUNDS_H
 #define THRONG_LIB_FIT_ROUNDS_H
 
-#include <stdatomic.h>
+#include <throng/support/control.h>
 
 #include "program.h"
 #include "results.h"
 
 typedef struct fit_watch {
-    atomic_bool stop_requested;
+    throng_control *control;
     throng_fit_progress_callback callback; /* or NULL */
     void *user;
-    double deadline; /* of the stage under way */
 } fit_watch;
 
 /* Searches and polishes the groups that have not started. It fills the results' arrays, and leaves

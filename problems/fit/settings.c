@@ -6,14 +6,13 @@
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
-#include "../../lib/context.h"
 #include "../../lib/problem/problem.h"
 #include "handle.h"
 #include "names.h"
 
 #define refuse(...) fail(THRONG_ERROR_INPUT, __VA_ARGS__)
 
-/* The empty ones are those that every solver takes. */
+/* Those that are only named are the same as for a solver. */
 static const throng_option own_options[FIT_OPTION_COUNT] = {
     [FIT_OPTION_EVALS] = {"evals", THRONG_OPTION_INTEGER, NULL, 1, 1e18, NULL,
                           "search on, for at most so many passes over each group's rows"},
@@ -39,18 +38,19 @@ static const throng_option own_options[FIT_OPTION_COUNT] = {
                                  "of an integration: below the length of any pulse in the rates"},
     [FIT_OPTION_MAX_STEPS] = {"max_steps", THRONG_OPTION_INTEGER, "2000", 1, 1e7, NULL,
                               "of one integration in the search, past which it has failed"},
+    [FIT_OPTION_SEED] = {"seed"},
+    [FIT_OPTION_BACKEND] = {"backend"},
+    [FIT_OPTION_THREADS] = {"threads"},
+    [FIT_OPTION_DEVICE] = {"device"},
+    [FIT_OPTION_SIMD] = {"simd"},
 };
 
 const throng_option *throng_fit_option(int index)
 {
-    static const int common[FIT_OPTION_COUNT] = {[FIT_OPTION_SEED] = OPTION_SEED,
-                                                 [FIT_OPTION_BACKEND] = OPTION_BACKEND,
-                                                 [FIT_OPTION_THREADS] = OPTION_THREADS,
-                                                 [FIT_OPTION_DEVICE] = OPTION_DEVICE,
-                                                 [FIT_OPTION_SIMD] = OPTION_SIMD};
     if (index < 0 || index >= FIT_OPTION_COUNT)
         return NULL;
-    return own_options[index].name ? &own_options[index] : &common_options[common[index]];
+    const throng_option *own = &own_options[index];
+    return own->help ? own : throng_common_option(own->name);
 }
 
 /* Before any change of the request. */
@@ -74,13 +74,12 @@ throng_status throng_fit_create(throng_context *context, const char *model, thro
     if (strnlen(model, MAX_FORMULA_BYTES + 1) > MAX_FORMULA_BYTES)
         return refuse("a model's equations have at most %d bytes", MAX_FORMULA_BYTES);
     throng_fit *created = calloc(1, sizeof *created);
-    if (!created || !(created->request.equations = strdup(model))) {
-        free(created);
+    if (!created || !(created->request.equations = strdup(model)) ||
+        !(created->watch.control = throng_control_create(context))) {
+        throng_fit_free(created);
         return fail_memory();
     }
-    retain_context(context);
     created->context = context;
-    atomic_init(&created->watch.stop_requested, false);
     for (int i = 0; i < FIT_OPTION_COUNT; i++)
         throng_parse_option(throng_fit_option(i), throng_fit_option(i)->default_value,
                             &created->request.options[i]);
@@ -107,7 +106,7 @@ void throng_fit_free(throng_fit *fit)
     free(request->equations);
     free((char *)request->source.name);
     free((char *)request->source.text);
-    throng_context_free(fit->context);
+    throng_control_free(fit->watch.control);
     free(fit);
 }
 
@@ -300,19 +299,11 @@ throng_status throng_fit_set_groups(throng_fit *fit, const int *groups, int rows
 
 /* ---- Options ---- */
 
-static int find_fit_option(const char *name)
-{
-    for (int i = 0; i < FIT_OPTION_COUNT; i++)
-        if (throng_same_name(throng_fit_option(i)->name, name))
-            return i;
-    return NONE;
-}
-
 throng_status throng_fit_set(throng_fit *fit, const char *option, const char *value)
 {
     if (!fit || !option || !value)
         return fail_null();
-    const int found = find_fit_option(option);
+    const int found = throng_find_option(own_options, FIT_OPTION_COUNT, option);
     if (found == NONE) {
         throng_set_error(THRONG_ERROR_INPUT, "a fit has no option '%s'; known:", option);
         for (int i = 0; i < FIT_OPTION_COUNT; i++)
@@ -327,7 +318,8 @@ throng_status throng_fit_set(throng_fit *fit, const char *option, const char *va
 
 const char *throng_fit_get(const throng_fit *fit, const char *option)
 {
-    const int found = fit && option ? find_fit_option(option) : NONE;
+    const int found =
+        fit && option ? throng_find_option(own_options, FIT_OPTION_COUNT, option) : NONE;
     return found != NONE && fit->request.options[found].present ? fit->request.options[found].text
                                                                 : NULL;
 }

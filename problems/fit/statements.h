@@ -2,7 +2,7 @@
 #ifndef THRONG_LIB_FIT_STATEMENTS_H
 #define THRONG_LIB_FIT_STATEMENTS_H
 
-#include "../../lib/options.h"
+#include <throng/support/options.h>
 
 enum { MAX_STATEMENTS = 256 };
 

@@ -1,5 +1,6 @@
 /* Groups of many rows, whose passes are made in chunks. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "fitting.h"
 #include "lapack.h"
@@ -206,22 +207,26 @@ START_TEST(a_time_limit_ends_a_spread_search_with_its_best_assessed)
 }
 END_TEST
 
+/* The forecast goes by the machine's cores, and never by the option `threads`. */
 static const struct {
-    int rows, terms;
+    int rows_per_core, terms;
     const char *options;
     bool wants_a_gpu;
-} placements[] = {{100000, 3, "threads=16", false},
-                  {100000, MOST_TERMS, "threads=1", true},
-                  {100000, MOST_TERMS, "threads=1 evals=100", false},
-                  {100000, MOST_TERMS, "threads=1 time=1", false},
-                  {100000, 3, "threads=16 evals=1e7", true},
-                  {100, 3, "threads=1 evals=1e9", false}};
+} placements[] = {{6250, 3, "threads=16", false},
+                  {6250, 3, "threads=1", false},
+                  {10000, MOST_TERMS, "threads=1", true},
+                  {10000, MOST_TERMS, "threads=1024", true},
+                  {10000, MOST_TERMS, "threads=1 evals=100", false},
+                  {10000, MOST_TERMS, "threads=1 time=1", false},
+                  {6250, 3, "threads=16 evals=1e7", true},
+                  {4, 3, "threads=1 evals=1e9", false}};
 
 /* With no such device, the note shows whether one was sought. */
 START_TEST(auto_seeks_a_gpu_for_one_fit_that_would_take_the_cpu_seconds)
 {
-    table data = new_table(placements[_i].rows);
-    add_group(&data, 0, placements[_i].rows);
+    const int rows = placements[_i].rows_per_core * (int)sysconf(_SC_NPROCESSORS_ONLN);
+    table data = new_table(rows);
+    add_group(&data, 0, rows);
     throng_fit *fit = series_fit(&data, placements[_i].terms,
                                  text("backend=auto device=63 %s", placements[_i].options));
     throng_fit_request_stop(fit);
