@@ -17,12 +17,17 @@ static void make_c_locale(void)
     c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
 }
 
-/* Switches this thread alone to the C locale, and returns the one to go back to. */
-static locale_t enter_c_locale(void)
+static locale_t the_c_locale(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_c_locale);
-    return uselocale(c_locale);
+    return c_locale;
+}
+
+/* Switches this thread alone to the C locale, and returns the one to go back to. */
+static locale_t enter_c_locale(void)
+{
+    return uselocale(the_c_locale());
 }
 
 char *throng_format_list(const char *format, va_list arguments)
@@ -58,11 +63,9 @@ throng_spelling throng_spell(double value)
 
 bool throng_parse_number(const char *text, double *value)
 {
-    locale_t previous = enter_c_locale();
     char *end = NULL;
-    *value = strtod(text, &end);
-    uselocale(previous);
-    return end != text && throng_is_blank(end);
+    *value = strtod_l(text, &end, the_c_locale());
+    return end != text && (!*end || throng_is_blank(end));
 }
 
 int throng_parse_position(const char *text, int count)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/text.h>
+
 static exit_status take_targets(saved_folder *folder, const char *name, bool *are_relative)
 {
     const json_t *suite = json_object_get(folder->manifest, "suite");
@@ -43,7 +45,10 @@ exit_status take_manifest(saved_folder *folder, const char *name)
             return refuse("%s, search %d: %s", name, i + 1, error.text);
         search->group = search->group ? search->group : search->problem;
         search->maximize = maximize;
-        search->is_permutation = strcmp(kind, "real") != 0 && !search->fitness;
+        const char *space =
+            json_string_value(json_object_get(json_array_get(entries, (size_t)i), "space"));
+        search->is_permutation =
+            throng_is_among(space ? space : kind, "permutation|assignment|tour|deadlines");
         search->is_route = strcmp(kind, "tour") == 0 || strcmp(kind, "deadlines") == 0;
         search->is_constrained =
             json_object_get(json_array_get(entries, (size_t)i), "constraint_count");

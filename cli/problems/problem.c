@@ -65,6 +65,22 @@ bool is_instance_file(throng_context *context, const char *file)
     return false;
 }
 
+static exit_status read_lists_for(const arguments *args, problem_input *problem)
+{
+    const char *text = point_flag(args) == FLAG_SOLUTION ? NULL : given(args, point_flag(args));
+    const int dim = throng_problem_dim(problem->handle);
+    double *point = allocate((size_t)dim, sizeof *point);
+    const throng_status status =
+        text ? throng_problem_parse_solution(problem->handle, text, point) : THRONG_ERROR_ORDER;
+    if (status == THRONG_OK)
+        problem->point = (number_list){point, dim};
+    else
+        free(point);
+    if (status != THRONG_OK && status != THRONG_ERROR_ORDER)
+        return refuse("--%s: %s", flags[point_flag(args)].name, throng_last_error());
+    return is_real(problem) ? read_lists(args, problem) : DONE;
+}
+
 static exit_status create_from_file(throng_context *context, const arguments *args,
                                     problem_input *problem)
 {
@@ -77,7 +93,7 @@ static exit_status create_from_file(throng_context *context, const arguments *ar
         TRY(read_file(problem->name, &problem->instance));
     if (strcmp(throng_problem_kind(problem->handle), "tour") == 0)
         return adopt_route(args, problem);
-    return is_real(problem) ? read_lists(args, problem) : DONE;
+    return read_lists_for(args, problem);
 }
 
 const throng_entry *find_family(throng_context *context, const char *name)
@@ -114,9 +130,12 @@ static exit_status create(throng_context *context, const arguments *args, proble
         return create_from_tables(context, distances, problem);
     if (strpbrk(problem->name, "./") && !find_family(context, problem->name))
         return create_from_file(context, args, problem);
-    TRY(read_lists(args, problem));
-    return from_library(
-        throng_problem_create_named(context, problem->name, problem->dim, &problem->handle));
+    const throng_entry *family = find_family(context, problem->name);
+    const bool is_plain = !family || throng_is_among(family->kind, "real|permutation");
+    TRY(is_plain ? read_lists(args, problem) : DONE); /* which may give its size */
+    TRY(from_library(
+        throng_problem_create_named(context, problem->name, problem->dim, &problem->handle)));
+    return is_plain ? DONE : read_lists_for(args, problem);
 }
 
 /* ---- Settings of each kind ---- */
@@ -169,7 +188,10 @@ static exit_status set_up_permutation(const arguments *args, problem_input *prob
         TRY(from_library(throng_labels_create(problem->dim, &problem->items)));
         TRY(from_library(throng_labels_create(problem->dim, &problem->places)));
     }
-    TRY(read_layout(args, problem));
+    TRY(problem->point.count &&
+                !throng_is_among(throng_problem_kind(problem->handle), "permutation")
+            ? DONE
+            : read_layout(args, problem));
     check_stated_cost(given(args, FLAG_SOLUTION), problem);
     return apply_pins(args, problem);
 }

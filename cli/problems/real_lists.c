@@ -56,7 +56,7 @@ exit_status read_lists(const arguments *args, problem_input *problem)
     TRY(is_declared ? read_variables(args, problem)
                     : given_numbers(args, FLAG_LOWER, &problem->lower));
     TRY(is_declared ? DONE : given_numbers(args, FLAG_UPPER, &problem->upper));
-    TRY(read_point(args, point_flag(args), problem));
+    TRY(problem->point.count ? DONE : read_point(args, point_flag(args), problem));
 
     const flag_id ids[] = {FLAG_LOWER, FLAG_UPPER, point_flag(args)};
     const int lengths[] = {problem->lower.count, problem->upper.count, problem->point.count};

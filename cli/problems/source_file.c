@@ -15,12 +15,12 @@ static exit_status add_data(throng_problem *handle, const char *assignment, data
     exit_status status = from_library(throng_table_read(array->path, THRONG_FILE_LIMIT, &source));
     if (status == DONE)
         status = from_library(throng_table_numbers(source, NULL, 0, &array->values));
-    array->rows = source->rows;
-    array->columns = source->columns;
+    if (status == DONE)
+        status = from_library(throng_problem_add_data(handle, array->name, array->values,
+                                                      array->rows = source->rows,
+                                                      array->columns = source->columns));
     throng_table_free(source);
-    TRY(status);
-    return from_library(
-        throng_problem_add_data(handle, array->name, array->values, array->rows, array->columns));
+    return status;
 }
 
 static int count_values(const char *list)

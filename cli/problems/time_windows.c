@@ -23,14 +23,14 @@ bool has_time_windows(const throng_file *content)
     return digits > 0 && strchr("\r\n", at[digits + strspn(at + digits, " \t")]);
 }
 
-static bool next_past_comments(throng_words *file)
+static bool next_past_comments(throng_word_reader *file)
 {
     while (throng_words_next(file, THRONG_SPACES) && *file->word == '#')
         throng_words_skip_line(file);
     return *file->word;
 }
 
-static exit_status read_time(throng_words *file, double *time)
+static exit_status read_time(throng_word_reader *file, double *time)
 {
     if (!next_past_comments(file))
         return from_library(
@@ -53,7 +53,7 @@ exit_status read_time_windows(const arguments *args, const char *path, const thr
         return refuse("a file of time windows has no --metric or --columns to choose");
     int side = LATEST;
     TRY(given_choice(args, FLAG_WINDOW, (const char *[]){"latest", "earliest", NULL}, &side));
-    throng_words file;
+    throng_word_reader file;
     double count = 0;
     TRY(from_library(throng_words_open(content, &file)));
     TRY(read_time(&file, &count));

@@ -109,18 +109,18 @@ static exit_status read_from_table(const char *path, problem_input *problem)
 
 /* ---- TSPLIB's format ---- */
 
-static exit_status refuse_word(const throng_words *file, const char *predicate)
+static exit_status refuse_word(const throng_word_reader *file, const char *predicate)
 {
     return from_library(throng_words_refuse(file, "'%.40s' %s", file->word, predicate));
 }
 
-static bool word_is(const throng_words *file, const char *word)
+static bool word_is(const throng_word_reader *file, const char *word)
 {
     return strcasecmp(file->word, word) == 0;
 }
 
 /* Ends at the first city. A bare list of numbers has no header. */
-static exit_status read_header(throng_words *file, int cities)
+static exit_status read_header(throng_word_reader *file, int cities)
 {
     double number = 0;
     while (throng_words_next(file, THRONG_SPACES ":,") && !throng_words_number(file, &number)) {
@@ -144,7 +144,7 @@ static exit_status read_header(throng_words *file, int cities)
 
 static exit_status take_tour_section(const throng_file *content, problem_input *problem)
 {
-    throng_words file;
+    throng_word_reader file;
     TRY(from_library(throng_words_open(content, &file)));
     TRY(read_header(&file, problem->dim));
     for (; *file.word && !word_is(&file, "-1") && !word_is(&file, "EOF");

@@ -10,14 +10,14 @@
 
 enum { MOST_ATOMS = 333333 };
 
-static exit_status refuse_word(const throng_words *file, const char *expected)
+static exit_status refuse_word(const throng_word_reader *file, const char *expected)
 {
     return from_library(throng_words_refuse(file, "expected is %s, not '%.40s'", expected,
                                             *file->word ? file->word : "the end of the file"));
 }
 
 /* Further columns, such as forces, are passed over. */
-static exit_status take_atom(throng_words *file, double *position)
+static exit_status take_atom(throng_word_reader *file, double *position)
 {
     if (!throng_words_next(file, THRONG_SPACES))
         return refuse_word(file, "one more atom");
@@ -32,7 +32,7 @@ static exit_status take_atom(throng_words *file, double *position)
 
 static exit_status take_atoms(const throng_file *content, number_list *point)
 {
-    throng_words file;
+    throng_word_reader file;
     TRY(from_library(throng_words_open(content, &file)));
     throng_words_next(&file, THRONG_SPACES);
     const int atoms = throng_parse_position(file.word, MOST_ATOMS) + 1;

@@ -78,6 +78,10 @@ static void print_best(const ended_search *search)
         print_route(search->problem, best->best_point);
     if (has_names(search->problem))
         print_variables(search->problem, best->best_point);
+    char *solution = throng_problem_spell_solution(search->problem->handle, best->best_point);
+    if (solution)
+        printf("solution     %s\n", solution);
+    free(solution);
     fputs("best point   ", stdout); /* first, so that a long one cannot push the rest off screen */
     for (int d = 0; d < search->problem->dim; d++)
         printf("%s%s", d ? "," : "",
@@ -218,6 +222,10 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
     put(run, search->clustering ? "fitness" : "best_value", number_json(result->best_value));
     if (!search->clustering)
         put(run, "best_solution", point_json(search->problem, result->best_point));
+    char *solution = throng_problem_spell_solution(search->problem->handle, result->best_point);
+    if (solution)
+        put(run, "solution", text_json(solution));
+    free(solution);
     if (!isnan(result->standard_error)) {
         put(run, "standard_error", number_json(result->standard_error));
         put(run, "search_value", number_json(result->search_value));

@@ -265,6 +265,7 @@ static json_t *search_json(const arguments *args, const ended_search *search)
     json_t *entry = json_object();
     put(entry, "problem", text_json(problem->name));
     put(entry, "kind", text_json(throng_problem_kind(problem->handle)));
+    put(entry, "space", json_string(problem->is_permutation ? "permutation" : "real"));
     put(entry, "dim", json_integer(problem->dim));
     if (search->clustering) {
         put_clustering(entry, search);

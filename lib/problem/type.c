@@ -1,5 +1,8 @@
 /* A problem's type: what it owns, and the questions that it answers. */
+#include <stdlib.h>
+
 #include <throng/support/error.h>
+#include <throng/support/table.h>
 #include <throng/support/text.h>
 
 #include "../form.h"
@@ -117,6 +120,19 @@ char *throng_problem_spell_solution(const throng_problem *problem, const double 
     return throng_close_text(&text);
 }
 
+/* As a best point is printed: a number within its bounds for each variable, between commas. */
+static bool takes_as_numbers(const variable_space *space, const char *text, double *point)
+{
+    throng_list list;
+    bool fits = throng_split_list(text, &list) == THRONG_OK && list.count == space->dim;
+    for (int d = 0; fits && d < space->dim; d++) {
+        fits = throng_parse_number(list.items[d], &point[d]);
+        point[d] -= space->kind == THRONG_PERMUTATIONS;
+    }
+    free(list.items);
+    return fits && check_within(space, point) == THRONG_OK;
+}
+
 throng_status throng_problem_parse_solution(const throng_problem *problem, const char *text,
                                             double *point)
 {
@@ -124,6 +140,8 @@ throng_status throng_problem_parse_solution(const throng_problem *problem, const
         return fail_null();
     if (!problem->type.parse_solution)
         return fail(THRONG_ERROR_ORDER, "%s have no spelling of their own", problem->type.plural);
+    if (takes_as_numbers(&problem->space, text, point))
+        return check_point(problem, point);
     for (int d = 0; d < problem->space.dim; d++)
         point[d] = 0;
     TRY(problem->type.parse_solution(problem, text, point));

@@ -38,16 +38,16 @@ throng_status throng_file_text(const throng_file *file, const char **text)
     return THRONG_OK;
 }
 
-throng_status throng_words_open(const throng_file *file, throng_words *words)
+throng_status throng_words_open(const throng_file *file, throng_word_reader *words)
 {
-    *words = (throng_words){.path = file->path};
+    *words = (throng_word_reader){.path = file->path};
     TRY(throng_file_text(file, &words->text));
     words->at = words->text;
     return THRONG_OK;
 }
 
 /* At the end of the text it stays on the last word's line, for messages. */
-bool throng_words_take(throng_words *words, const char *skipped, const char *ends)
+bool throng_words_take(throng_word_reader *words, const char *skipped, const char *ends)
 {
     const char *start = words->at + strspn(words->at, skipped);
     const size_t length = strcspn(start, ends);
@@ -59,17 +59,17 @@ bool throng_words_take(throng_words *words, const char *skipped, const char *end
     return length > 0;
 }
 
-void throng_words_skip_line(throng_words *words)
+void throng_words_skip_line(throng_word_reader *words)
 {
     words->at += strcspn(words->at, "\r\n");
 }
 
-bool throng_words_number(const throng_words *words, double *number)
+bool throng_words_number(const throng_word_reader *words, double *number)
 {
     return throng_parse_number(words->word, number) && isfinite(*number);
 }
 
-throng_status throng_words_refuse(const throng_words *words, const char *format, ...)
+throng_status throng_words_refuse(const throng_word_reader *words, const char *format, ...)
 {
     long line = 1;
     for (const char *at = words->text; at < words->at; at++)

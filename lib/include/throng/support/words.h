@@ -22,23 +22,23 @@ THRONG_API throng_status throng_file_text(const throng_file *file, const char **
 #define THRONG_BLANKS " \t\v\f"
 #define THRONG_SPACES THRONG_BLANKS "\r\n"
 
-typedef struct throng_words {
+typedef struct throng_word_reader {
     const char *path, *text, *at;
     char word[400]; /* the latest, fit to be quoted; empty at the end */
-} throng_words;
+} throng_word_reader;
 
-THRONG_API throng_status throng_words_open(const throng_file *file, throng_words *words);
+THRONG_API throng_status throng_words_open(const throng_file *file, throng_word_reader *words);
 /* Passes over the letters in `skipped`, and takes those before one in `ends`. Returns whether there
  * were any. */
-THRONG_API bool throng_words_take(throng_words *words, const char *skipped, const char *ends);
-THRONG_API void throng_words_skip_line(throng_words *words);
+THRONG_API bool throng_words_take(throng_word_reader *words, const char *skipped, const char *ends);
+THRONG_API void throng_words_skip_line(throng_word_reader *words);
 /* Whether the latest word is a finite number. */
-THRONG_API bool throng_words_number(const throng_words *words, double *number);
+THRONG_API bool throng_words_number(const throng_word_reader *words, double *number);
 /* Fails with "FILE, line N: " and the rest. */
-THRONG_API throng_status throng_words_refuse(const throng_words *words, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+THRONG_API throng_status throng_words_refuse(const throng_word_reader *words, const char *format,
+                                             ...) __attribute__((format(printf, 2, 3)));
 
-static inline bool throng_words_next(throng_words *words, const char *separators)
+static inline bool throng_words_next(throng_word_reader *words, const char *separators)
 {
     return throng_words_take(words, separators, separators);
 }
