@@ -1,36 +1,18 @@
 #include "typed_objective.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 #include <wordexp.h>
 
-static bool is_in_a_name(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
-
-static int highest_in(const char *text, int highest)
-{
-    enum { MOST_DIGITS = 6 };
-    for (const char *at = text; at && (at = strpbrk(at, "xX")); at++) {
-        const size_t digits = strspn(at + 1, "0123456789");
-        const bool is_alone =
-            (at == text || !is_in_a_name(at[-1])) && !is_in_a_name(at[1 + digits]);
-        const int number =
-            is_alone && digits > 0 && digits <= MOST_DIGITS ? (int)strtol(at + 1, NULL, 10) : 0;
-        highest = number > highest ? number : highest;
-    }
-    return highest;
-}
+#include <throng/support/formula.h>
 
 int highest_variable(const arguments *args)
 {
     const throng_list *constraints = &args->values[FLAG_CONSTRAINT];
-    int highest = highest_in(given(args, FLAG_EXPR), 0);
-    for (int i = 0; i < constraints->count; i++)
-        highest = highest_in(constraints->items[i], highest);
+    int highest = throng_highest_variable(given(args, FLAG_EXPR));
+    for (int i = 0; i < constraints->count; i++) {
+        const int own = throng_highest_variable(constraints->items[i]);
+        highest = own > highest ? own : highest;
+    }
     return highest;
 }
 

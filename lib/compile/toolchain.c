@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/source.h>
 #include <throng/support/text.h>
 
 #include "../form.h"
@@ -60,7 +61,7 @@ static bool occurs(const char *text, const char *word, bool is_whole)
     return false;
 }
 
-static bool mentions(const char *text, const char *word)
+bool throng_source_mentions(const char *text, const char *word)
 {
     return occurs(text, word, false);
 }
@@ -221,7 +222,7 @@ const throng_toolchain toolchain = {
     .definitions = definitions,
     .cite = cite,
     .cite_method = cite_method,
-    .mentions = mentions,
+    .mentions = throng_source_mentions,
     .cache_load = cache_load,
     .cache_store = cache_store,
     .signature_hint = signature_hint,

@@ -6,10 +6,7 @@
 #include <throng/queue.h>
 #include <throng/support/error.h>
 
-#include "../compile/toolchain.h"
 #include "../memory.h"
-#include "../plugin.h"
-#include "backend.h"
 #include "sort.h"
 
 enum { TIMED_TASKS = 8 };
@@ -147,6 +144,7 @@ static throng_status scan(throng_queue *queue, int32_t *numbers, int count)
 
 const throng_queue_operations cpu_queue_operations = {
     .lanes = THRONG_LANES,
+    .is_on_host = true,
     .open = open_queue,
     .close = close_queue,
     .allocate = allocate,
@@ -157,13 +155,3 @@ const throng_queue_operations cpu_queue_operations = {
     .sort = sort,
     .scan = scan,
 };
-
-throng_status throng_queue_open(throng_queue *queue, const throng_backend *backend)
-{
-    const throng_backend *owner = backend->queue ? backend : &cpu_backend;
-    queue->host = &host_table;
-    queue->toolchain = &toolchain;
-    queue->backend = owner->name;
-    queue->operations = owner->queue;
-    return queue->operations->open(queue);
-}

@@ -5,9 +5,9 @@
 
 enum { MOST_FACTORS = 1024 };
 
-/* A variable, and the step that is applied to it: another FORMULA_VARIABLE stands for none. */
+/* A variable, and the step that is applied to it: another THRONG_STEP_VARIABLE stands for none. */
 typedef struct factor {
-    formula_operation operation;
+    throng_operation operation;
     int index, variable;
 } factor;
 
@@ -18,16 +18,16 @@ typedef struct factor_set {
 
 static bool is_applied(factor of)
 {
-    return of.operation != FORMULA_VARIABLE;
+    return of.operation != THRONG_STEP_VARIABLE;
 }
 
 /* At a variable's step. */
-static factor factor_at(const formula *of, int at)
+static factor factor_at(const throng_formula *of, int at)
 {
-    const formula_step *next = at + 1 < of->count ? &of->steps[at + 1] : NULL;
-    if (next && operand_count(next) == 1 && next->operation != FORMULA_NEGATE)
+    const throng_formula_step *next = at + 1 < of->count ? &of->steps[at + 1] : NULL;
+    if (next && throng_operand_count(next) == 1 && next->operation != THRONG_STEP_NEGATE)
         return (factor){next->operation, next->index, of->steps[at].index};
-    return (factor){FORMULA_VARIABLE, 0, of->steps[at].index};
+    return (factor){THRONG_STEP_VARIABLE, 0, of->steps[at].index};
 }
 
 static bool comes_before(factor a, factor b)
@@ -66,32 +66,33 @@ static bool add_factor(factor_set *set, factor added)
 }
 
 /* Whether they are worth keeping. */
-static bool collect_factors(const formula_list *formulas, factor_set *set)
+static bool collect_factors(const throng_formula_list *formulas, factor_set *set)
 {
-    for (const formula *of = formulas->items; of < formulas->items + formulas->count; of++)
+    for (const throng_formula *of = formulas->items; of < formulas->items + formulas->count; of++)
         for (int at = 0; at < of->count; at++)
-            if (of->steps[at].operation == FORMULA_VARIABLE && !add_factor(set, factor_at(of, at)))
+            if (of->steps[at].operation == THRONG_STEP_VARIABLE &&
+                !add_factor(set, factor_at(of, at)))
                 return false;
     return set->count > 0 && is_applied(set->items[set->count - 1]);
 }
 
-static bool spell_factor(factor of, formula *out)
+static bool spell_factor(factor of, throng_formula *out)
 {
-    *out = (formula){calloc(2, sizeof *out->steps), 1 + is_applied(of), false};
+    *out = (throng_formula){calloc(2, sizeof *out->steps), 1 + is_applied(of), false};
     if (!out->steps)
         return false;
-    out->steps[0] = (formula_step){FORMULA_VARIABLE, of.variable, 0};
-    out->steps[1] = (formula_step){of.operation, of.index, 0};
+    out->steps[0] = (throng_formula_step){THRONG_STEP_VARIABLE, of.variable, 0};
+    out->steps[1] = (throng_formula_step){of.operation, of.index, 0};
     return true;
 }
 
-static bool rewrite(const factor_set *set, const formula *of, formula *out)
+static bool rewrite(const factor_set *set, const throng_formula *of, throng_formula *out)
 {
-    *out = (formula){calloc((size_t)of->count, sizeof *out->steps), 0, of->is_equality};
+    *out = (throng_formula){calloc((size_t)of->count, sizeof *out->steps), 0, of->is_equality};
     for (int at = 0; out->steps && at < of->count; at++) {
-        formula_step *step = &out->steps[out->count++];
+        throng_formula_step *step = &out->steps[out->count++];
         *step = of->steps[at];
-        if (step->operation != FORMULA_VARIABLE)
+        if (step->operation != THRONG_STEP_VARIABLE)
             continue;
         const factor own = factor_at(of, at);
         step->index = place_of(set, own);
@@ -100,9 +101,10 @@ static bool rewrite(const factor_set *set, const formula *of, formula *out)
     return out->steps != NULL;
 }
 
-bool factor_formulas(const formula_list *formulas, formula_list *factors, formula_list *rewritten)
+bool factor_formulas(const throng_formula_list *formulas, throng_formula_list *factors,
+                     throng_formula_list *rewritten)
 {
-    *factors = *rewritten = (formula_list){0};
+    *factors = *rewritten = (throng_formula_list){0};
     factor_set set = {.count = 0};
     if (!collect_factors(formulas, &set))
         return true;

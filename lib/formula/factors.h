@@ -7,6 +7,7 @@
 /* Lists those and the plain variables as `factors`, and rewrites the formulas so that variable i is
  * factor i. Both lists stay empty if there are no such functions, or too many to keep. False
  * without memory. The caller frees both whatever the outcome. */
-bool factor_formulas(const formula_list *formulas, formula_list *factors, formula_list *rewritten);
+bool factor_formulas(const throng_formula_list *formulas, throng_formula_list *factors,
+                     throng_formula_list *rewritten);
 
 #endif

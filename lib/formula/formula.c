@@ -30,23 +30,24 @@ const formula_function formula_functions[] = {
 /* A level of nesting leaves at most a sum, a product and a base or an argument waiting. */
 enum { STACK_SIZE = 4 * MAX_FORMULA_DEPTH + 4 };
 
-void free_formulas(formula_list *list)
+void throng_free_formulas(throng_formula_list *list)
 {
     for (int i = 0; i < list->count; i++)
         free(list->items[i].steps);
     free(list->items);
-    *list = (formula_list){0};
+    *list = (throng_formula_list){0};
 }
 
-int operand_count(const formula_step *step)
+int throng_operand_count(const throng_formula_step *step)
 {
-    if (step->operation == FORMULA_SOURCE)
+    if (step->operation == THRONG_STEP_EXTERNAL)
         return step->index;
-    if (step->operation == FORMULA_NUMBER || step->operation == FORMULA_VARIABLE)
+    if (step->operation == THRONG_STEP_NUMBER || step->operation == THRONG_STEP_VARIABLE)
         return 0;
-    if (step->operation == FORMULA_CALL)
+    if (step->operation == THRONG_STEP_CALL)
         return formula_functions[step->index].of_one ? 1 : 2;
-    return step->operation == FORMULA_NEGATE || step->operation == FORMULA_WHOLE_POWER ? 1 : 2;
+    return step->operation == THRONG_STEP_NEGATE || step->operation == THRONG_STEP_WHOLE_POWER ? 1
+                                                                                               : 2;
 }
 
 static double whole_power(double base, int exponent)
@@ -57,27 +58,27 @@ static double whole_power(double base, int exponent)
     return product;
 }
 
-static double apply(const formula_step *step, const double *operands, const double *x)
+static double apply(const throng_formula_step *step, const double *operands, const double *x)
 {
     switch (step->operation) {
-    case FORMULA_NUMBER:
+    case THRONG_STEP_NUMBER:
         return step->number;
-    case FORMULA_VARIABLE:
+    case THRONG_STEP_VARIABLE:
         return x[step->index];
-    case FORMULA_NEGATE:
+    case THRONG_STEP_NEGATE:
         return -operands[0];
-    case FORMULA_WHOLE_POWER:
+    case THRONG_STEP_WHOLE_POWER:
         return whole_power(operands[0], step->index);
-    case FORMULA_ADD:
+    case THRONG_STEP_ADD:
         return operands[0] + operands[1];
-    case FORMULA_SUBTRACT:
+    case THRONG_STEP_SUBTRACT:
         return operands[0] - operands[1];
-    case FORMULA_MULTIPLY:
+    case THRONG_STEP_MULTIPLY:
         return operands[0] * operands[1];
-    case FORMULA_DIVIDE:
+    case THRONG_STEP_DIVIDE:
         return operands[0] / operands[1];
     default:
-        if (operand_count(step) == 1)
+        if (throng_operand_count(step) == 1)
             return formula_functions[step->index].of_one(operands[0]);
         return isnan(operands[0]) || isnan(operands[1]) /* which fmin and pow could swallow */
                    ? NAN
@@ -85,37 +86,39 @@ static double apply(const formula_step *step, const double *operands, const doub
     }
 }
 
-double formula_value(const formula *of, const double *x)
+double throng_formula_value(const throng_formula *formula, const double *variables)
 {
     double stack[STACK_SIZE];
     double last = 0;
     int height = 0;
-    for (const formula_step *step = of->steps; step < of->steps + of->count; step++) {
-        height -= operand_count(step);
-        last = stack[height] = apply(step, stack + height, x);
+    for (const throng_formula_step *step = formula->steps; step < formula->steps + formula->count;
+         step++) {
+        height -= throng_operand_count(step);
+        last = stack[height] = apply(step, stack + height, variables);
         height++;
     }
     return last;
 }
 
-void write_operation(FILE *out, const formula_step *step, char letter, int first, int second)
+void throng_write_step(FILE *out, const throng_formula_step *step, char letter, int first,
+                       int second)
 {
     char a[16];
     char b[16];
     snprintf(a, sizeof a, "%c%d", letter, first);
     snprintf(b, sizeof b, "%c%d", letter, second);
-    if (step->operation == FORMULA_NUMBER) {
+    if (step->operation == THRONG_STEP_NUMBER) {
         fputs(throng_spell(step->number).text, out);
-    } else if (step->operation == FORMULA_VARIABLE) {
+    } else if (step->operation == THRONG_STEP_VARIABLE) {
         fprintf(out, "x[%d]", step->index);
-    } else if (step->operation == FORMULA_NEGATE) {
+    } else if (step->operation == THRONG_STEP_NEGATE) {
         fprintf(out, "-%s", a);
-    } else if (step->operation == FORMULA_WHOLE_POWER) {
+    } else if (step->operation == THRONG_STEP_WHOLE_POWER) {
         for (int i = 0; i < step->index; i++)
             fprintf(out, "%s%s", i ? " * " : "", a);
-    } else if (step->operation != FORMULA_CALL) {
+    } else if (step->operation != THRONG_STEP_CALL) {
         fprintf(out, "%s %c %s", a, step->operation, b);
-    } else if (operand_count(step) == 1) {
+    } else if (throng_operand_count(step) == 1) {
         fprintf(out, "%s(%s)", formula_functions[step->index].c_name, a);
     } else { /* without a branch around the call, so that a loop of these can be vectorised */
         fprintf(out, "%s(%s, %s) * ((%s != %s) | (%s != %s) ? NAN : 1.0)",
@@ -123,23 +126,40 @@ void write_operation(FILE *out, const formula_step *step, char letter, int first
     }
 }
 
+const char *throng_step_slope(const throng_formula_step *step, int operand)
+{
+    static const char *const of_powers[] = {"1.0", "2 * a", "3 * (a * a)", "4 * (a * a * a)"};
+    switch (step->operation) {
+    case THRONG_STEP_CALL:
+        return formula_functions[step->index].slopes[operand];
+    case THRONG_STEP_WHOLE_POWER:
+        return of_powers[step->index - 1];
+    case THRONG_STEP_MULTIPLY:
+        return operand ? "a" : "b";
+    case THRONG_STEP_DIVIDE:
+        return operand ? "-v * (1 / b)" : "1 / b";
+    default:
+        return NULL;
+    }
+}
+
 /* The stack's places are the variables s0, s1 and so on, and the value ends up in s0. `declared`
  * counts the places that earlier formulas have used. */
-static void write_steps(FILE *out, const formula *of, int *declared)
+static void write_steps(FILE *out, const throng_formula *of, int *declared)
 {
     int height = 0;
-    for (const formula_step *step = of->steps; step < of->steps + of->count; step++) {
-        height -= operand_count(step);
+    for (const throng_formula_step *step = of->steps; step < of->steps + of->count; step++) {
+        height -= throng_operand_count(step);
         fputs(height == *declared ? "    double " : "    ", out);
         *declared += height == *declared;
         fprintf(out, "s%d = ", height);
-        write_operation(out, step, 's', height, height + 1);
+        throng_write_step(out, step, 's', height, height + 1);
         fputs(";\n", out);
         height++;
     }
 }
 
-char *value_in_c(const formula *of)
+char *value_in_c(const throng_formula *of)
 {
     throng_text text;
     if (!throng_open_text(&text))
@@ -149,7 +169,7 @@ char *value_in_c(const formula *of)
     return throng_close_text(&text);
 }
 
-char *violation_in_c(const formula_list *constraints, double tolerance)
+char *violation_in_c(const throng_formula_list *constraints, double tolerance)
 {
     throng_text text;
     if (!throng_open_text(&text))

@@ -12,20 +12,19 @@
 #include <string.h>
 
 #include <throng/support/error.h>
+#include <throng/support/options.h>
 #include <throng/support/text.h>
 
-#include "../options.h"
 #include "formula.h"
-#include "tokens.h"
 
 enum { POW = 0, LARGEST_WHOLE_POWER = 4 }; /* the first is a place in formula_functions */
 
 typedef struct parser {
     const char *text;
     formula_variables variables;
-    token next;
+    throng_token next;
     int depth;
-    formula_step *steps; /* a token makes at most one */
+    throng_formula_step *steps; /* a token makes at most one */
     int count;
 } parser;
 
@@ -63,19 +62,20 @@ static throng_status point_at(const parser *own, const char *place)
 
 static bool is_comparison(int kind)
 {
-    return kind == '<' || kind == '>' || kind == '=' || kind == TOKEN_AT_MOST ||
-           kind == TOKEN_AT_LEAST;
+    return kind == '<' || kind == '>' || kind == '=' || kind == THRONG_TOKEN_AT_MOST ||
+           kind == THRONG_TOKEN_AT_LEAST;
 }
 
 static bool starts_atom(int kind)
 {
-    return kind == TOKEN_NUMBER || kind == TOKEN_NAME || kind == TOKEN_PI || kind == '(';
+    return kind == THRONG_TOKEN_NUMBER || kind == THRONG_TOKEN_NAME || kind == THRONG_TOKEN_PI ||
+           kind == '(';
 }
 
 static throng_status fail_to_find(const parser *own, const char *wanted)
 {
-    const token next = own->next;
-    if (next.kind == TOKEN_END)
+    const throng_token next = own->next;
+    if (next.kind == THRONG_TOKEN_END)
         return fail_at(own, next.start, "%s is missing at the end", wanted);
     if (starts_atom(next.kind))
         return fail_at(own, next.start, "an operator is missing here; a product needs its '*'");
@@ -90,10 +90,10 @@ static throng_status fail_to_find(const parser *own, const char *wanted)
 
 /* ---- Atoms ---- */
 
-static token advance(parser *own)
+static throng_token advance(parser *own)
 {
-    const token taken = own->next;
-    own->next = token_at(taken.start + taken.length);
+    const throng_token taken = own->next;
+    own->next = throng_token_after(taken);
     return taken;
 }
 
@@ -102,15 +102,15 @@ static bool accepts(parser *own, int kind)
     return own->next.kind == kind && advance(own).kind == kind;
 }
 
-static throng_status emit(parser *own, formula_operation operation, int index, double number)
+static throng_status emit(parser *own, throng_operation operation, int index, double number)
 {
-    own->steps[own->count++] = (formula_step){operation, index, number};
+    own->steps[own->count++] = (throng_formula_step){operation, index, number};
     return THRONG_OK;
 }
 
 static throng_status parse_sum(parser *own);
 
-static throng_status take_number(parser *own, token number)
+static throng_status take_number(parser *own, throng_token number)
 {
     char *digits = strndup(number.start, (size_t)number.length);
     if (!digits)
@@ -118,7 +118,7 @@ static throng_status take_number(parser *own, token number)
     double value = 0;
     throng_parse_number(digits, &value);
     free(digits);
-    return isfinite(value) ? emit(own, FORMULA_NUMBER, 0, value)
+    return isfinite(value) ? emit(own, THRONG_STEP_NUMBER, 0, value)
                            : fail_at(own, number.start, "this number is too large");
 }
 
@@ -130,17 +130,34 @@ static int find_function(const char *name)
     return -1;
 }
 
+/* The N of xN, or 0 for any other name. */
+static long number_of_variable(const char *name, size_t length)
+{
+    const bool is_numbered = (*name == 'x' || *name == 'X') && length > 1 &&
+                             1 + strspn(name + 1, "0123456789") == length;
+    return is_numbered ? strtol(name + 1, NULL, 10) : 0;
+}
+
+int throng_highest_variable(const char *text)
+{
+    int highest = 0;
+    for (throng_token next = throng_token_at(text); next.kind != THRONG_TOKEN_END;
+         next = throng_token_after(next)) {
+        const long number = number_of_variable(next.start, (size_t)next.length);
+        highest = number > highest && number < 1000000 ? (int)number : highest;
+    }
+    return highest;
+}
+
 /* From 0, or -1. Declared names come before x1, x2 and so on. */
 static int find_variable(formula_variables variables, const char *name)
 {
     if (variables.scope)
-        return variables.scope->find(variables.scope, name);
+        return variables.scope->find(variables.scope->subject, name);
     for (int d = 0; variables.names && d < variables.count; d++)
         if (variables.names[d] && strcmp(variables.names[d], name) == 0)
             return d;
-    if ((*name != 'x' && *name != 'X') || !name[1] || name[1 + strspn(name + 1, "0123456789")])
-        return -1;
-    const long number = strtol(name + 1, NULL, 10);
+    const long number = number_of_variable(name, strlen(name));
     return number >= 1 && number <= variables.count ? (int)number - 1 : -1;
 }
 
@@ -151,7 +168,7 @@ static throng_status fail_as_variable(const parser *own, const char *place, cons
     if (find_function(name) >= 0)
         return fail_at(own, place, "%s needs brackets, as in %s(x1)", name, name);
     if (variables.scope) {
-        variables.scope->explain(variables.scope, name);
+        variables.scope->explain(variables.scope->subject, name);
         return point_at(own, place);
     }
     throng_set_error(THRONG_ERROR_INPUT, "'%s' is not a variable; known: x1", name);
@@ -172,7 +189,7 @@ static throng_status fail_as_function(const parser *own, const char *place, cons
     return point_at(own, place);
 }
 
-static throng_status parse_source_call(parser *own)
+static throng_status parse_external_call(parser *own)
 {
     int count = 0;
     do {
@@ -180,7 +197,7 @@ static throng_status parse_source_call(parser *own)
         TRY(parse_sum(own));
         count++;
     } while (own->next.kind == ',');
-    emit(own, FORMULA_SOURCE, count, 0);
+    emit(own, THRONG_STEP_EXTERNAL, count, 0);
     return accepts(own, ')') ? THRONG_OK : fail_to_find(own, "')'");
 }
 
@@ -197,7 +214,7 @@ static throng_status parse_call(parser *own, const char *place, const char *name
         advance(own);
         TRY(parse_sum(own));
         if (++count >= wanted)
-            emit(own, FORMULA_CALL, function, 0);
+            emit(own, THRONG_STEP_CALL, function, 0);
     } while (own->next.kind == ',' && (folds || count < wanted));
     if (own->next.kind == ',' || (own->next.kind == ')' && count < wanted))
         return fail_at(own, own->next.start, "%s takes %s", name,
@@ -207,13 +224,13 @@ static throng_status parse_call(parser *own, const char *place, const char *name
     return accepts(own, ')') ? THRONG_OK : fail_to_find(own, "')'");
 }
 
-static throng_status parse_name(parser *own, token word)
+static throng_status parse_name(parser *own, throng_token word)
 {
     char name[THRONG_NAME_LIMIT + 1]; /* so that a longer one matches nothing */
     snprintf(name, sizeof name, "%.*s", word.length, word.start);
-    const formula_scope *scope = own->variables.scope;
-    if (own->next.kind == '(' && scope && scope->has_source && strcmp(name, "model") == 0)
-        return parse_source_call(own);
+    const throng_scope *scope = own->variables.scope;
+    if (own->next.kind == '(' && scope && scope->external && strcmp(name, scope->external) == 0)
+        return parse_external_call(own);
     const int variable = find_variable(own->variables, name);
     if (own->next.kind == '(' && (variable < 0 || find_function(name) >= 0) &&
         !throng_same_name(name, "pi"))
@@ -223,9 +240,9 @@ static throng_status parse_name(parser *own, token word)
                        "%s is not a function: leave out its arguments, or for a product write '*'",
                        name);
     if (variable >= 0)
-        return emit(own, FORMULA_VARIABLE, variable, 0);
+        return emit(own, THRONG_STEP_VARIABLE, variable, 0);
     if (throng_same_name(name, "pi") || strcmp(name, "e") == 0)
-        return emit(own, FORMULA_NUMBER, 0, *name == 'e' ? M_E : M_PI);
+        return emit(own, THRONG_STEP_NUMBER, 0, *name == 'e' ? M_E : M_PI);
     return fail_as_variable(own, word.start, name);
 }
 
@@ -233,13 +250,13 @@ static throng_status parse_atom(parser *own)
 {
     if (!starts_atom(own->next.kind))
         return fail_to_find(own, "a number, a name or '('");
-    const token first = advance(own);
-    if (first.kind == TOKEN_NUMBER)
+    const throng_token first = advance(own);
+    if (first.kind == THRONG_TOKEN_NUMBER)
         return take_number(own, first);
-    if (first.kind == TOKEN_NAME)
+    if (first.kind == THRONG_TOKEN_NAME)
         return parse_name(own, first);
-    if (first.kind == TOKEN_PI)
-        return emit(own, FORMULA_NUMBER, 0, M_PI);
+    if (first.kind == THRONG_TOKEN_PI)
+        return emit(own, THRONG_STEP_NUMBER, 0, M_PI);
     TRY(parse_sum(own));
     return accepts(own, ')') ? THRONG_OK : fail_to_find(own, "')'");
 }
@@ -251,17 +268,19 @@ static throng_status parse_signed(parser *own);
 static throng_status parse_power(parser *own)
 {
     TRY(parse_atom(own));
-    if (own->next.kind == TOKEN_SQUARED || own->next.kind == TOKEN_CUBED)
-        return emit(own, FORMULA_WHOLE_POWER, advance(own).kind == TOKEN_SQUARED ? 2 : 3, 0);
+    if (own->next.kind == THRONG_TOKEN_SQUARED || own->next.kind == THRONG_TOKEN_CUBED)
+        return emit(own, THRONG_STEP_WHOLE_POWER, advance(own).kind == THRONG_TOKEN_SQUARED ? 2 : 3,
+                    0);
     if (!accepts(own, '^'))
         return THRONG_OK;
     TRY(parse_signed(own));
-    const formula_step last = own->steps[own->count - 1];
-    const bool is_small = last.operation == FORMULA_NUMBER && last.number == floor(last.number) &&
-                          last.number >= 1 && last.number <= LARGEST_WHOLE_POWER;
+    const throng_formula_step last = own->steps[own->count - 1];
+    const bool is_small = last.operation == THRONG_STEP_NUMBER &&
+                          last.number == floor(last.number) && last.number >= 1 &&
+                          last.number <= LARGEST_WHOLE_POWER;
     own->count -= is_small;
-    return is_small ? emit(own, FORMULA_WHOLE_POWER, (int)last.number, 0)
-                    : emit(own, FORMULA_CALL, POW, 0);
+    return is_small ? emit(own, THRONG_STEP_WHOLE_POWER, (int)last.number, 0)
+                    : emit(own, THRONG_STEP_CALL, POW, 0);
 }
 
 /* Every recursion passes through here. */
@@ -271,7 +290,7 @@ static throng_status parse_signed(parser *own)
         return fail_at(own, own->next.start, "this is nested more than %d deep", MAX_FORMULA_DEPTH);
     if (accepts(own, '-')) {
         TRY(parse_signed(own));
-        emit(own, FORMULA_NEGATE, 0, 0);
+        emit(own, THRONG_STEP_NEGATE, 0, 0);
     } else {
         TRY(accepts(own, '+') ? parse_signed(own) : parse_power(own));
     }
@@ -285,7 +304,7 @@ static throng_status parse_product(parser *own)
     while (own->next.kind == '*' || own->next.kind == '/') {
         const int sign = advance(own).kind;
         TRY(parse_signed(own));
-        emit(own, (formula_operation)sign, 0, 0);
+        emit(own, (throng_operation)sign, 0, 0);
     }
     return THRONG_OK;
 }
@@ -296,7 +315,7 @@ static throng_status parse_sum(parser *own)
     while (own->next.kind == '+' || own->next.kind == '-') {
         const int sign = advance(own).kind;
         TRY(parse_product(own));
-        emit(own, (formula_operation)sign, 0, 0);
+        emit(own, (throng_operation)sign, 0, 0);
     }
     return THRONG_OK;
 }
@@ -304,66 +323,69 @@ static throng_status parse_sum(parser *own)
 /* ---- Whole formulas ---- */
 
 /* Of some steps of the parser's, followed by `more`. */
-static throng_status append(formula_list *list, const formula_step *steps, int count, formula more)
+static throng_status append(throng_formula_list *list, const throng_formula_step *steps, int count,
+                            throng_formula more)
 {
-    formula *items = reallocarray(list->items, (size_t)list->count + 1, sizeof *items);
+    throng_formula *items = reallocarray(list->items, (size_t)list->count + 1, sizeof *items);
     list->items = items ? items : list->items;
-    formula_step *copy = items ? calloc((size_t)count + (size_t)more.count, sizeof *copy) : NULL;
+    throng_formula_step *copy =
+        items ? calloc((size_t)count + (size_t)more.count, sizeof *copy) : NULL;
     if (!copy)
         return fail_memory();
     for (int i = 0; i < count + more.count; i++)
         copy[i] = i < count ? steps[i] : more.steps[i - count];
-    items[list->count++] = (formula){copy, count + more.count, more.is_equality};
+    items[list->count++] = (throng_formula){copy, count + more.count, more.is_equality};
     return THRONG_OK;
 }
 
-static throng_status parse_whole_expression(parser *own, formula_list *list)
+static throng_status parse_whole_expression(parser *own, throng_formula_list *list)
 {
     TRY(parse_sum(own));
     if (is_comparison(own->next.kind))
         return fail_at(own, own->next.start, "an objective is a value, and has no comparison");
-    if (own->next.kind != TOKEN_END)
+    if (own->next.kind != THRONG_TOKEN_END)
         return fail_to_find(own, "an operator");
-    return append(list, own->steps, own->count, (formula){0});
+    return append(list, own->steps, own->count, (throng_formula){0});
 }
 
-static throng_status parse_left_side(parser *own, formula_list *list)
+static throng_status parse_left_side(parser *own, throng_formula_list *list)
 {
     TRY(parse_sum(own));
-    return own->next.kind == '=' ? append(list, own->steps, own->count, (formula){0})
+    return own->next.kind == '=' ? append(list, own->steps, own->count, (throng_formula){0})
                                  : fail_to_find(own, "'='");
 }
 
-static throng_status parse_right_side(parser *own, formula_list *list)
+static throng_status parse_right_side(parser *own, throng_formula_list *list)
 {
     TRY(parse_sum(own));
     if (own->next.kind == '=')
         return fail_at(own, own->next.start, "a second '='; put ';' between equations");
-    return own->next.kind == TOKEN_END ? append(list, own->steps, own->count, (formula){0})
-                                       : fail_to_find(own, "an operator");
+    return own->next.kind == THRONG_TOKEN_END
+               ? append(list, own->steps, own->count, (throng_formula){0})
+               : fail_to_find(own, "an operator");
 }
 
 static int direction_of(int comparison)
 {
-    return comparison == '=' ? 0 : comparison == '<' || comparison == TOKEN_AT_MOST ? -1 : 1;
+    return comparison == '=' ? 0 : comparison == '<' || comparison == THRONG_TOKEN_AT_MOST ? -1 : 1;
 }
 
 /* Both sides are on the stack. Under a strict comparison, equal ones are violated by a hair. */
 static throng_status append_comparison(const parser *own, int first_step, int comparison,
-                                       formula_list *list)
+                                       throng_formula_list *list)
 {
-    formula_step steps[4] = {{FORMULA_SUBTRACT, 0, 0}};
-    formula more = {steps, 1, comparison == '='};
+    throng_formula_step steps[4] = {{THRONG_STEP_SUBTRACT, 0, 0}};
+    throng_formula more = {steps, 1, comparison == '='};
     if (direction_of(comparison) > 0)
-        steps[more.count++] = (formula_step){FORMULA_NEGATE, 0, 0};
+        steps[more.count++] = (throng_formula_step){THRONG_STEP_NEGATE, 0, 0};
     if (comparison == '<' || comparison == '>') {
-        steps[more.count++] = (formula_step){FORMULA_NUMBER, 0, DBL_MIN};
-        steps[more.count++] = (formula_step){FORMULA_ADD, 0, 0};
+        steps[more.count++] = (throng_formula_step){THRONG_STEP_NUMBER, 0, DBL_MIN};
+        steps[more.count++] = (throng_formula_step){THRONG_STEP_ADD, 0, 0};
     }
     return append(list, own->steps + first_step, own->count - first_step, more);
 }
 
-static throng_status parse_whole_constraint(parser *own, formula_list *list)
+static throng_status parse_whole_constraint(parser *own, throng_formula_list *list)
 {
     TRY(parse_sum(own));
     if (!is_comparison(own->next.kind))
@@ -380,17 +402,18 @@ static throng_status parse_whole_constraint(parser *own, formula_list *list)
     }
     if (is_comparison(own->next.kind))
         return fail_at(own, own->next.start, "comparisons chain only as in a <= b <= c");
-    return own->next.kind == TOKEN_END ? THRONG_OK : fail_to_find(own, "an operator");
+    return own->next.kind == THRONG_TOKEN_END ? THRONG_OK : fail_to_find(own, "an operator");
 }
 
 static throng_status parse(const char *text, const char *from, formula_variables variables,
-                           formula_list *list,
-                           throng_status (*parse_whole)(parser *, formula_list *))
+                           throng_formula_list *list,
+                           throng_status (*parse_whole)(parser *, throng_formula_list *))
 {
-    const size_t length = strnlen(text, MAX_FORMULA_BYTES + 1);
-    if (length > MAX_FORMULA_BYTES)
-        return fail(THRONG_ERROR_INPUT, "a formula has at most %d bytes", MAX_FORMULA_BYTES);
-    parser own = {text, variables, token_at(from), .steps = calloc(length + 1, sizeof *own.steps)};
+    const size_t length = strnlen(text, THRONG_MAX_FORMULA_BYTES + 1);
+    if (length > THRONG_MAX_FORMULA_BYTES)
+        return fail(THRONG_ERROR_INPUT, "a formula has at most %d bytes", THRONG_MAX_FORMULA_BYTES);
+    parser own = {text, variables, throng_token_at(from),
+                  .steps = calloc(length + 1, sizeof *own.steps)};
     const int before = list->count;
     const throng_status status = own.steps ? parse_whole(&own, list) : fail_memory();
     while (status != THRONG_OK && list->count > before)
@@ -399,19 +422,21 @@ static throng_status parse(const char *text, const char *from, formula_variables
     return status;
 }
 
-throng_status parse_expression(const char *text, formula_variables variables, formula_list *list)
+throng_status parse_expression(const char *text, formula_variables variables,
+                               throng_formula_list *list)
 {
     return parse(text, text, variables, list, parse_whole_expression);
 }
 
-throng_status parse_constraint(const char *text, formula_variables variables, formula_list *list)
+throng_status parse_constraint(const char *text, formula_variables variables,
+                               throng_formula_list *list)
 {
     return parse(text, text, variables, list, parse_whole_constraint);
 }
 
-throng_status parse_side(const char *text, const char *from, bool is_left,
-                         const formula_scope *scope, formula_list *list)
+throng_status throng_parse_side(const char *text, const char *from, bool is_left,
+                                throng_scope scope, throng_formula_list *list)
 {
-    return parse(text, from, (formula_variables){.scope = scope}, list,
+    return parse(text, from, (formula_variables){.scope = &scope}, list,
                  is_left ? parse_left_side : parse_right_side);
 }

@@ -18,7 +18,7 @@ enum { MOST_PLAIN_STEPS = 1000, LONGEST_UNROLLED = 32 };
 /* The budgets, in bytes of text. NVRTC is much the slower compiler. */
 enum { CPU_BUDGET = 16000, GPU_BUDGET = 8000 };
 
-bool repays_tabulating(const formula_list *constraints)
+bool repays_tabulating(const throng_formula_list *constraints)
 {
     int64_t steps = 0;
     for (int i = 0; i < constraints->count; i++)
@@ -50,10 +50,10 @@ typedef struct linear_term {
     int variable;
 } linear_term;
 
-static const formula_step *take_signs(const formula_step *step, const formula_step *end,
-                                      double *coefficient)
+static const throng_formula_step *take_signs(const throng_formula_step *step,
+                                             const throng_formula_step *end, double *coefficient)
 {
-    for (; step < end && step->operation == FORMULA_NEGATE; step++)
+    for (; step < end && step->operation == THRONG_STEP_NEGATE; step++)
         *coefficient = -*coefficient;
     return step;
 }
@@ -62,15 +62,15 @@ static const formula_step *take_signs(const formula_step *step, const formula_st
  * into the coefficient, which is exact. Returns the step after them, or NULL if they do something
  * else.
  */
-static const formula_step *take_term(const formula_step *step, const formula_step *end,
-                                     linear_term *term)
+static const throng_formula_step *take_term(const throng_formula_step *step,
+                                            const throng_formula_step *end, linear_term *term)
 {
     *term = (linear_term){1, -1};
     bool has_number = false;
     while (step < end) {
-        if (step->operation == FORMULA_VARIABLE && term->variable < 0) {
+        if (step->operation == THRONG_STEP_VARIABLE && term->variable < 0) {
             term->variable = step->index;
-        } else if (step->operation == FORMULA_NUMBER && !has_number) {
+        } else if (step->operation == THRONG_STEP_NUMBER && !has_number) {
             term->coefficient *= step->number;
             has_number = true;
         } else {
@@ -78,18 +78,20 @@ static const formula_step *take_term(const formula_step *step, const formula_ste
         }
         step = take_signs(step + 1, end, &term->coefficient);
     }
-    if (term->variable < 0 || step == end || (has_number && step->operation != FORMULA_MULTIPLY))
+    if (term->variable < 0 || step == end ||
+        (has_number && step->operation != THRONG_STEP_MULTIPLY))
         return NULL;
     if (has_number)
         step = take_signs(step + 1, end, &term->coefficient);
-    if (step == end || (step->operation != FORMULA_ADD && step->operation != FORMULA_SUBTRACT))
+    if (step == end ||
+        (step->operation != THRONG_STEP_ADD && step->operation != THRONG_STEP_SUBTRACT))
         return NULL;
-    if (step->operation == FORMULA_SUBTRACT)
+    if (step->operation == THRONG_STEP_SUBTRACT)
         term->coefficient = -term->coefficient;
     return step + 1;
 }
 
-static int count_terms(const formula_step *step, const formula_step *end)
+static int count_terms(const throng_formula_step *step, const throng_formula_step *end)
 {
     int count = 0;
     for (linear_term term; (step = take_term(step, end, &term));)
@@ -104,7 +106,8 @@ static void put_number(tabulation *own, double number)
     fprintf(own->numbers.stream, "%s%s,", spelt.text, strpbrk(spelt.text, ".e") ? "" : ".");
 }
 
-static bool are_consecutive(const formula_step *step, const formula_step *end, int count)
+static bool are_consecutive(const throng_formula_step *step, const throng_formula_step *end,
+                            int count)
 {
     int first = 0;
     for (int i = 0; i < count; i++) {
@@ -118,8 +121,9 @@ static bool are_consecutive(const formula_step *step, const formula_step *end, i
 }
 
 /* A short run over consecutive variables needs only the first one's index, and can be unrolled. */
-static const formula_step *write_terms(tabulation *own, FILE *out, const formula_step *step,
-                                       const formula_step *end, int count, int top)
+static const throng_formula_step *write_terms(tabulation *own, FILE *out,
+                                              const throng_formula_step *step,
+                                              const throng_formula_step *end, int count, int top)
 {
     const bool is_dense = count <= LONGEST_UNROLLED && are_consecutive(step, end, count);
     if (is_dense) {
@@ -140,42 +144,44 @@ static const formula_step *write_terms(tabulation *own, FILE *out, const formula
     return step;
 }
 
-static const formula_step *write_step(tabulation *own, FILE *out, const formula_step *step,
-                                      const formula_step *end, int place)
+static const throng_formula_step *write_step(tabulation *own, FILE *out,
+                                             const throng_formula_step *step,
+                                             const throng_formula_step *end, int place)
 {
-    const formula_step *next = step + 1;
+    const throng_formula_step *next = step + 1;
     fprintf(out, "s%d = ", place);
-    if (step->operation == FORMULA_NUMBER) {
+    if (step->operation == THRONG_STEP_NUMBER) {
         double number = step->number;
         next = take_signs(next, end, &number);
         put_number(own, number);
         fputs("*c++", out);
-    } else if (step->operation == FORMULA_VARIABLE) {
+    } else if (step->operation == THRONG_STEP_VARIABLE) {
         fprintf(own->indices.stream, "%d,", step->index);
         fprintf(out, "%c[*v++]", own->array);
     } else {
-        write_operation(out, step, 's', place, place + 1);
+        throng_write_step(out, step, 's', place, place + 1);
     }
-    fputs(operand_count(step) > 0 ? ";\n" : "; ", out);
+    fputs(throng_operand_count(step) > 0 ? ";\n" : "; ", out);
     return next;
 }
 
 /* Enters its operands in the tables, and returns its pieces; or NULL without memory. */
-static char *write_pieces(tabulation *own, const formula *of, bool is_factor, double tolerance)
+static char *write_pieces(tabulation *own, const throng_formula *of, bool is_factor,
+                          double tolerance)
 {
     throng_text text;
     if (!throng_open_text(&text))
         return NULL;
     own->array = is_factor || own->factor_count == 0 ? 'x' : 'y';
-    const formula_step *end = of->steps + of->count;
+    const throng_formula_step *end = of->steps + of->count;
     int height = 0;
-    for (const formula_step *step = of->steps; step < end;) {
+    for (const throng_formula_step *step = of->steps; step < end;) {
         const int terms = count_terms(step, end);
         if (terms > 1) {
             step = write_terms(own, text.stream, step, end, terms, height - 1);
             continue;
         }
-        height -= operand_count(step);
+        height -= throng_operand_count(step);
         step = write_step(own, text.stream, step, end, height++);
         own->stack_size = height > own->stack_size ? height : own->stack_size;
     }
@@ -250,8 +256,8 @@ static bool put_in_order(tabulation *own, int shape)
     return fputc('\n', own->order.stream) != EOF;
 }
 
-static bool tabulate(tabulation *own, const formula_list *factors, const formula_list *constraints,
-                     double tolerance)
+static bool tabulate(tabulation *own, const throng_formula_list *factors,
+                     const throng_formula_list *constraints, double tolerance)
 {
     own->factor_count = factors->count;
     const int count = factors->count + constraints->count;
@@ -259,7 +265,7 @@ static bool tabulate(tabulation *own, const formula_list *factors, const formula
     bool is_whole = shapes != NULL;
     for (int i = 0; is_whole && i < count; i++) {
         const bool is_factor = i < factors->count;
-        const formula *of =
+        const throng_formula *of =
             is_factor ? &factors->items[i] : &constraints->items[i - factors->count];
         char *pieces = write_pieces(own, of, is_factor, tolerance);
         is_whole = pieces && (shapes[i] = find_block(own, pieces, strlen(pieces))) >= 0;
@@ -300,20 +306,21 @@ static void write_loop(FILE *out, const tabulation *own)
     fputs("}\nreturn violation;\n", out);
 }
 
-char *tabulated_violation_in_c(const formula_list *constraints, double tolerance, bool on_gpu)
+char *tabulated_violation_in_c(const throng_formula_list *constraints, double tolerance,
+                               bool on_gpu)
 {
     throng_text body;
     if (!throng_open_text(&body))
         return NULL;
     tabulation own = {.budget = on_gpu ? GPU_BUDGET : CPU_BUDGET};
-    formula_list factors = {0};
-    formula_list rewritten = {0};
+    throng_formula_list factors = {0};
+    throng_formula_list rewritten = {0};
     bool is_whole =
         throng_open_text(&own.numbers) && throng_open_text(&own.indices) &&
         throng_open_text(&own.order) && factor_formulas(constraints, &factors, &rewritten) &&
         tabulate(&own, &factors, factors.count > 0 ? &rewritten : constraints, tolerance);
-    free_formulas(&factors);
-    free_formulas(&rewritten);
+    throng_free_formulas(&factors);
+    throng_free_formulas(&rewritten);
     is_whole &= write_table(body.stream, "double numbers", &own.numbers);
     is_whole &= write_table(body.stream, "int indices", &own.indices);
     is_whole &= write_table(body.stream, "int order", &own.order);

@@ -5,9 +5,10 @@
 
 #include "formula.h"
 
-bool repays_tabulating(const formula_list *constraints);
+bool repays_tabulating(const throng_formula_list *constraints);
 
 /* As violation_in_c, with the same result to the bit. */
-char *tabulated_violation_in_c(const formula_list *constraints, double tolerance, bool on_gpu);
+char *tabulated_violation_in_c(const throng_formula_list *constraints, double tolerance,
+                               bool on_gpu);
 
 #endif

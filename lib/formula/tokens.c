@@ -1,6 +1,7 @@
-#include "tokens.h"
-
+/* The scanner: cuts a formula's text into numbers, names and signs. */
 #include <string.h>
+
+#include "formula.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
@@ -12,8 +13,8 @@ static const struct {
     const char *text;
     int kind;
 } spellings[] = {{"**", '^'},
-                 {"<=", TOKEN_AT_MOST},
-                 {">=", TOKEN_AT_LEAST},
+                 {"<=", THRONG_TOKEN_AT_MOST},
+                 {">=", THRONG_TOKEN_AT_LEAST},
                  {"==", '='},
                  {"\u2212", '-'},
                  {"\u2013", '-'},
@@ -21,14 +22,14 @@ static const struct {
                  {"\u00B7", '*'},
                  {"\u22C5", '*'},
                  {"\u00F7", '/'},
-                 {"\u03C0", TOKEN_PI},
-                 {"\u00B2", TOKEN_SQUARED},
-                 {"\u00B3", TOKEN_CUBED},
-                 {"\u2264", TOKEN_AT_MOST},
-                 {"\u2265", TOKEN_AT_LEAST},
-                 {"'", TOKEN_PRIME},
-                 {"\u2019", TOKEN_PRIME},
-                 {"\u2032", TOKEN_PRIME},
+                 {"\u03C0", THRONG_TOKEN_PI},
+                 {"\u00B2", THRONG_TOKEN_SQUARED},
+                 {"\u00B3", THRONG_TOKEN_CUBED},
+                 {"\u2264", THRONG_TOKEN_AT_MOST},
+                 {"\u2265", THRONG_TOKEN_AT_LEAST},
+                 {"'", THRONG_TOKEN_PRIME},
+                 {"\u2019", THRONG_TOKEN_PRIME},
+                 {"\u2032", THRONG_TOKEN_PRIME},
                  {"\u00A0", BLANK},
                  {"\uFEFF", BLANK},
                  {" ", BLANK},
@@ -51,28 +52,28 @@ static size_t number_length(const char *text)
     return exponent > 0 ? length + mark + exponent : length;
 }
 
-static token token_or_blank_at(const char *text)
+static throng_token token_or_blank_at(const char *text)
 {
     if (!*text)
-        return (token){TOKEN_END, text, 0};
+        return (throng_token){THRONG_TOKEN_END, text, 0};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
         if (strncmp(text, spellings[i].text, strlen(spellings[i].text)) == 0)
-            return (token){spellings[i].kind, text, (int)strlen(spellings[i].text)};
+            return (throng_token){spellings[i].kind, text, (int)strlen(spellings[i].text)};
     if (strchr("+-*/^(),<>=", *text))
-        return (token){*text, text, 1};
+        return (throng_token){*text, text, 1};
     if (number_length(text) > 0)
-        return (token){TOKEN_NUMBER, text, (int)number_length(text)};
+        return (throng_token){THRONG_TOKEN_NUMBER, text, (int)number_length(text)};
     if (strchr(LETTERS, *text))
-        return (token){TOKEN_NAME, text, (int)strspn(text, LETTERS DIGITS)};
+        return (throng_token){THRONG_TOKEN_NAME, text, (int)strspn(text, LETTERS DIGITS)};
     int length = 1;
     while (length < 4 && continues_character(text[length]))
         length++;
-    return (token){TOKEN_UNKNOWN, text, length};
+    return (throng_token){THRONG_TOKEN_UNKNOWN, text, length};
 }
 
-token token_at(const char *text)
+throng_token throng_token_at(const char *text)
 {
-    token found = token_or_blank_at(text);
+    throng_token found = token_or_blank_at(text);
     while (found.kind == BLANK)
         found = token_or_blank_at(found.start + found.length);
     return found;

@@ -65,7 +65,7 @@ throng_status throng_problem_set_formula(throng_problem *problem, const char *te
     if (!problem || !text)
         return fail_null();
     TRY(check_real_and_changeable(problem, "formula"));
-    formula_list parsed = {0};
+    throng_formula_list parsed = {0};
     throng_status status = parse_expression(text, variables_of(problem), &parsed);
     char *body = status == THRONG_OK ? value_in_c(parsed.items) : NULL;
     char *source =
@@ -79,7 +79,7 @@ throng_status throng_problem_set_formula(throng_problem *problem, const char *te
                         : fail_memory();
     free(source);
     free(body);
-    free_formulas(&parsed);
+    throng_free_formulas(&parsed);
     return status;
 }
 
@@ -101,7 +101,7 @@ throng_evaluation assess_point(const throng_problem *problem, const throng_rules
     }
     double others = 0;
     for (int i = 0; i < problem->formulas.count; i++) {
-        const double value = formula_value(&problem->formulas.items[i], x);
+        const double value = throng_formula_value(&problem->formulas.items[i], x);
         others += throng_excess(value, problem->formulas.items[i].is_equality, tolerance);
         if (room)
             room[made.constraint_count++] = value;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <throng/support/error.h>
+#include <throng/support/source.h>
 #include <throng/support/text.h>
 
 #include "../compile/toolchain.h"
@@ -110,9 +111,9 @@ throng_status throng_problem_set_entry(throng_problem *problem, const throng_sou
         return fail_null();
     if (!throng_is_name(entry, "_"))
         return fail(THRONG_ERROR_INPUT, "the entry of '%s' must be a C name", source->name);
-    if (strlen(source->text) > MAX_SOURCE_BYTES)
+    if (strlen(source->text) > THRONG_MAX_SOURCE_BYTES)
         return fail(THRONG_ERROR_INPUT, "'%s' is larger than %d MiB", source->name,
-                    MAX_SOURCE_BYTES >> 20);
+                    THRONG_MAX_SOURCE_BYTES >> 20);
     char *gradient_name = throng_format("%s_gradient", entry);
     if (!gradient_name)
         return fail_memory();

@@ -46,7 +46,7 @@ void throng_problem_free(throng_problem *problem)
         problem->type.free_details(problem->details);
     release_space(&problem->space);
     free(problem->milestones);
-    free_formulas(&problem->formulas);
+    throng_free_formulas(&problem->formulas);
     free_words(problem->words);
     pthread_mutex_destroy(&problem->entries_lock);
     throng_context_free(problem->context);

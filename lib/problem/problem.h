@@ -10,7 +10,7 @@
 #include "../source/prepare.h"
 #include "../space/space.h"
 
-enum { MAX_DIM = 1000000, MAX_ITEMS = 4096, MAX_SOURCE_BYTES = 16 << 20 };
+enum { MAX_DIM = 1000000, MAX_ITEMS = 4096 };
 
 typedef enum entry_knowledge { ENTRIES_UNKNOWN, ENTRIES_GUESSED, ENTRIES_FOUND } entry_knowledge;
 
@@ -25,11 +25,11 @@ struct throng_problem {
     double optimum;
     double *milestones;
     int milestone_count;
-    throng_objective objective; /* owns its text and arrays */
-    bool counts_constraints;    /* the user has said how many the objective gives, if only 0 */
-    formula_list formulas;      /* constraints */
-    char **words;               /* of an external program */
-    entry_knowledge entries;    /* of a user's source */
+    throng_objective objective;   /* owns its text and arrays */
+    bool counts_constraints;      /* the user has said how many the objective gives, if only 0 */
+    throng_formula_list formulas; /* constraints */
+    char **words;                 /* of an external program */
+    entry_knowledge entries;      /* of a user's source */
     pthread_mutex_t entries_lock;
 };
 
@@ -84,9 +84,6 @@ throng_status confirm_entries(throng_problem *problem, source_memo *memo);
 void set_problem_optimum(throng_problem *problem, double value);
 
 void free_words(char **words);
-
-/* With its quoted includes pasted in. The caller frees the text whatever the outcome. */
-throng_status read_source_file(const char *path, char **text);
 
 /* From the `count` numbers that the objective gave at x, which are none if it failed. `room` is for
  * all the constraints' values, or NULL to leave them out. */

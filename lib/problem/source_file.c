@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <throng/support/error.h>
+#include <throng/support/source.h>
 #include <throng/support/text.h>
 
 #include "../compile/toolchain.h"
@@ -94,12 +95,13 @@ static throng_status read_text(const char *path, char **text)
 {
     FILE *file = fopen(path, "re");
     size_t size = 0;
-    *text = file ? throng_read_stream(file, MAX_SOURCE_BYTES, &size) : NULL;
+    *text = file ? throng_read_stream(file, THRONG_MAX_SOURCE_BYTES, &size) : NULL;
     const int cause = errno;
     if (file)
         fclose(file);
     if (!*text && cause == EFBIG)
-        return fail(THRONG_ERROR_INPUT, "'%s' is larger than %d MiB", path, MAX_SOURCE_BYTES >> 20);
+        return fail(THRONG_ERROR_INPUT, "'%s' is larger than %d MiB", path,
+                    THRONG_MAX_SOURCE_BYTES >> 20);
     if (!*text)
         return fail(THRONG_ERROR_INPUT, "cannot read '%s': %s", path, strerror(cause));
     if (strlen(*text) == size)
@@ -133,9 +135,9 @@ static throng_status paste_line(FILE *out, inclusion *file, const char *line, in
 
 static throng_status paste_file(FILE *out, inclusion *file)
 {
-    if (ftell(out) > MAX_SOURCE_BYTES)
+    if (ftell(out) > THRONG_MAX_SOURCE_BYTES)
         return fail(THRONG_ERROR_INPUT, "with '%s', the source is larger than %d MiB", file->path,
-                    MAX_SOURCE_BYTES >> 20);
+                    THRONG_MAX_SOURCE_BYTES >> 20);
     char *text = NULL;
     TRY(read_text(file->path, &text));
     write_line_marker(out, 1, file->path);
@@ -173,7 +175,7 @@ static throng_status paste_file(FILE *out, inclusion *file)
     return status;
 }
 
-throng_status read_source_file(const char *path, char **text)
+throng_status throng_read_source(const char *path, char **text)
 {
     inclusion file = {.path = path};
     *text = NULL;
@@ -192,7 +194,7 @@ throng_status throng_problem_load_source(throng_problem *problem, const char *pa
     if (!problem || !path)
         return fail_null();
     char *text = NULL;
-    throng_status status = read_source_file(path, &text);
+    throng_status status = throng_read_source(path, &text);
     if (status == THRONG_OK)
         status = throng_problem_set_source(problem, path, text);
     free(text);

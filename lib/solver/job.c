@@ -316,7 +316,7 @@ static throng_status plan_constraints(const throng_solver *solver, bool caller_e
                                       bool on_gpu, job_plan *plan)
 {
     TRY(check_form_suits(solver, caller_evaluates));
-    const formula_list *formulas = &solver->problem->formulas;
+    const throng_formula_list *formulas = &solver->problem->formulas;
     plan->rules.is_constrained = may_be_constrained(solver, caller_evaluates);
     plan->rules.equality_tolerance = equality_tolerance(solver);
     if (formulas->count == 0)

@@ -220,7 +220,7 @@ static throng_status prepare_on(void *subject, const throng_backend *backend)
     take_if_known(set, "backend", queue.backend);
     const throng_status status =
         build_model(&queue, input->points, input->count, input->dim, &set->model);
-    queue.operations->close(&queue);
+    throng_queue_close(&queue);
     return status;
 }
 

@@ -67,10 +67,11 @@ static throng_status follow_variable(tracer *own, int variable)
 
 static throng_status follow(tracer *own, int place)
 {
-    const formula *of = place == NONE ? &(formula){0} : &own->model->formulas.items[place];
+    const throng_formula *of =
+        place == NONE ? &(throng_formula){0} : &own->model->formulas.items[place];
     for (int i = 0; i < of->count; i++) {
-        own->model->calls_source |= of->steps[i].operation == FORMULA_SOURCE;
-        if (of->steps[i].operation == FORMULA_VARIABLE)
+        own->model->calls_source |= of->steps[i].operation == THRONG_STEP_EXTERNAL;
+        if (of->steps[i].operation == THRONG_STEP_VARIABLE)
             TRY(follow_variable(own, of->steps[i].index));
     }
     return THRONG_OK;
@@ -79,10 +80,10 @@ static throng_status follow(tracer *own, int place)
 /* Returns whether there are any. */
 static bool mark_columns(fit_model *model, int place)
 {
-    const formula *of = place == NONE ? &(formula){0} : &model->formulas.items[place];
+    const throng_formula *of = place == NONE ? &(throng_formula){0} : &model->formulas.items[place];
     bool any = false;
     for (int i = 0; i < of->count; i++)
-        if (of->steps[i].operation == FORMULA_VARIABLE)
+        if (of->steps[i].operation == THRONG_STEP_VARIABLE)
             any = model->is_used[of->steps[i].index] = true;
     return any;
 }

@@ -67,16 +67,15 @@ throng_status throng_fit_describe(throng_fit *fit, const throng_fit_outline **ou
 
 /* ---- Running ---- */
 
-static void report_placement(fit_program *program, fit_results *results)
+static void report_placement(const fit_program *program, fit_results *results)
 {
-    memcpy(results->device, program->device, sizeof results->device);
-    results->report.device = results->device;
+    const throng_program *code = &program->code;
+    results->report.device = memcpy(results->device, code->device, sizeof results->device);
     results->report.backend = program->backend->name;
-    results->report.warnings = results->warnings = program->warnings;
-    program->warnings = NULL;
-    if (program->copies.note) { /* it says more than why no GPU was used */
+    results->report.warnings = results->warnings = code->warnings ? strdup(code->warnings) : NULL;
+    if (code->note) { /* it says more than why no GPU was used */
         free(results->note);
-        results->note = strdup(program->copies.note);
+        results->note = strdup(code->note);
     }
     results->report.note = results->note;
 }
@@ -101,7 +100,6 @@ static throng_status carry_out(throng_fit *fit, fit_purpose purpose, fit_results
         if (status == THRONG_OK)
             status = conclude_groups(fit->model, &layout, results);
     }
-    close_program(&program);
     free_layout(&layout);
     return status;
 }
@@ -203,7 +201,6 @@ throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const in
         values[i] = NAN;
     if (status == THRONG_OK)
         status = predict_groups(&program, model, &layout, fit->results.parameters, values);
-    close_program(&program);
     free_layout(&layout);
     free(is_kept);
     return status;

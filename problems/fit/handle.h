@@ -1,5 +1,5 @@
-#ifndef THRONG_LIB_FIT_HANDLE_H
-#define THRONG_LIB_FIT_HANDLE_H
+#ifndef THRONG_FIT_HANDLE_H
+#define THRONG_FIT_HANDLE_H
 
 #include "rounds.h"
 

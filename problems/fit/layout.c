@@ -5,8 +5,12 @@
 #include <stdlib.h>
 
 #include <throng/support/error.h>
+#include <throng/support/memory.h>
 
-#include "../../lib/memory.h"
+static int padded(int rows, int block)
+{
+    return (rows + block - 1) / block * block;
+}
 
 static int group_of(const row_source *source, int row)
 {
@@ -34,7 +38,7 @@ static throng_status place_groups(const row_source *source, int block, row_layou
     for (int g = 0; g < layout->group_count; g++) {
         fit_group *group = &layout->groups[g];
         group->first_row = (int)layout->stride;
-        layout->stride += (int64_t)round_up((size_t)group->rows, (size_t)block);
+        layout->stride += padded(group->rows, block);
         group->rows = 0;
         for (int rank = 0; rank < FIT_ELITES; rank++)
             group->elites[rank].rss = INFINITY;
@@ -63,7 +67,7 @@ static void fill_group(const fit_model *model, const row_source *source, int blo
     int *origins = layout->origins + group->first_row;
     if (model->state_count > 0)
         qsort_r(origins, (size_t)own_rows, sizeof *origins, compare_times, (void *)source);
-    group->rows = (int)round_up((size_t)own_rows, (size_t)block);
+    group->rows = padded(own_rows, block);
     for (int at = 0; at < group->rows; at++) {
         const int row = origins[at < own_rows ? at : own_rows - 1];
         double *cell = layout->cells + group->first_row + at;

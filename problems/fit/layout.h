@@ -1,7 +1,7 @@
 /* Rows as the kernels read them: group after group, in columns, and each group padded with copies
  * of its last row. A model with states has them in the order of time. */
-#ifndef THRONG_LIB_FIT_LAYOUT_H
-#define THRONG_LIB_FIT_LAYOUT_H
+#ifndef THRONG_FIT_LAYOUT_H
+#define THRONG_FIT_LAYOUT_H
 
 #include "model.h"
 

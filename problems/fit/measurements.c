@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include <throng/support/error.h>
+#include <throng/support/memory.h>
 #include <throng/support/text.h>
 
-#include "../../lib/memory.h"
 #include "results.h"
 
 typedef struct reader {
@@ -62,9 +62,9 @@ static void add_fault(const reader *own, int row, const char *subject, double va
 
 static bool lacks_a_cell(const reader *own, int place)
 {
-    const formula *of = &own->model->formulas.items[place];
+    const throng_formula *of = &own->model->formulas.items[place];
     for (int i = 0; i < of->count; i++)
-        if (of->steps[i].operation == FORMULA_VARIABLE && isnan(own->cells[of->steps[i].index]))
+        if (of->steps[i].operation == THRONG_STEP_VARIABLE && isnan(own->cells[of->steps[i].index]))
             return true;
     return false;
 }
@@ -91,14 +91,15 @@ static bool has_inputs(const reader *own, int row)
 static double take_response(const reader *own, int row, const model_response *response,
                             double *value)
 {
-    const formula *formulas = own->model->formulas.items;
+    const throng_formula *formulas = own->model->formulas.items;
     if (lacks_a_cell(own, response->left))
         return 0;
     if (response->weight != NONE && lacks_a_cell(own, response->weight))
         return NAN;
-    const double weight =
-        response->weight == NONE ? 1 : formula_value(&formulas[response->weight], own->cells);
-    *value = formula_value(&formulas[response->left], own->cells);
+    const double weight = response->weight == NONE
+                              ? 1
+                              : throng_formula_value(&formulas[response->weight], own->cells);
+    *value = throng_formula_value(&formulas[response->left], own->cells);
     if (!(weight >= 0 && isfinite(weight)))
         add_fault(own, row, "the weight", weight, "finite and not negative");
     else if (weight > 0 && !(weight * *value * *value < 1e300))

@@ -165,10 +165,10 @@ static throng_status declare(fit_model *model)
 /* ---- Formulas ---- */
 
 static throng_status take_side(fit_model *model, const char *text, const char *from, bool is_left,
-                               model_scope names, int *place)
+                               throng_scope names, int *place)
 {
     *place = model->formulas.count;
-    return parse_side(text, from, is_left, &names.scope, &model->formulas);
+    return throng_parse_side(text, from, is_left, names, &model->formulas);
 }
 
 static throng_status take_right(fit_model *model, const statement *said, int *place)
@@ -177,10 +177,10 @@ static throng_status take_right(fit_model *model, const statement *said, int *pl
 }
 
 /* Papers write the error term so, and as Euler's number it would shift the fit unnoticed. */
-static bool ends_with_error_term(const formula *right)
+static bool ends_with_error_term(const throng_formula *right)
 {
-    const formula_step *last = right->steps + right->count - 1;
-    return last->operation == FORMULA_ADD && last[-1].operation == FORMULA_NUMBER &&
+    const throng_formula_step *last = right->steps + right->count - 1;
+    return last->operation == THRONG_STEP_ADD && last[-1].operation == THRONG_STEP_NUMBER &&
            last[-1].number == M_E;
 }
 
@@ -216,9 +216,9 @@ static throng_status take_statement(fit_model *model, const statement *said)
 /* Whether the formula itself names the variable. */
 static bool formula_names(const fit_model *model, int place, int variable)
 {
-    const formula *of = &model->formulas.items[place];
+    const throng_formula *of = &model->formulas.items[place];
     for (int i = 0; i < of->count; i++)
-        if (of->steps[i].operation == FORMULA_VARIABLE && of->steps[i].index == variable)
+        if (of->steps[i].operation == THRONG_STEP_VARIABLE && of->steps[i].index == variable)
             return true;
     return false;
 }
@@ -333,7 +333,7 @@ void free_fit_model(fit_model *model)
         return;
     for (int r = 0; r < model->response_count; r++)
         free(model->responses[r].label);
-    free_formulas(&model->formulas);
+    throng_free_formulas(&model->formulas);
     free(model->statements.text);
     free(model);
 }

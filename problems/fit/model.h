@@ -1,8 +1,9 @@
 /* A model's equations, parsed and with their names resolved. */
-#ifndef THRONG_LIB_FIT_MODEL_H
-#define THRONG_LIB_FIT_MODEL_H
+#ifndef THRONG_FIT_MODEL_H
+#define THRONG_FIT_MODEL_H
 
-#include "../../lib/formula/formula.h"
+#include <throng/support/formula.h>
+
 #include "request.h"
 #include "statements.h"
 
@@ -47,7 +48,7 @@ typedef struct model_response {
 typedef struct fit_model {
     const fit_request *request;
     statement_list statements;
-    formula_list formulas;
+    throng_formula_list formulas;
     model_state states[MAX_STATES];
     model_definition definitions[MAX_STATEMENTS];
     model_response responses[MAX_RESPONSES];

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct tape_entry {
-    const formula_step *step;
+    const throng_formula_step *step;
     int operands[2];
     bool varies; /* with a parameter */
     bool is_reached;
@@ -56,16 +56,16 @@ static void write_variable(const tape *own, int variable)
     }
 }
 
-static int write_step(tape *own, const formula_step *step, const int *operands)
+static int write_step(tape *own, const throng_formula_step *step, const int *operands)
 {
     const int place = own->count++;
     tape_entry *entry = &own->entries[place];
     *entry = (tape_entry){.step = step};
-    for (int i = 0; i < operand_count(step) && i < 2; i++) {
+    for (int i = 0; i < throng_operand_count(step) && i < 2; i++) {
         entry->operands[i] = operands[i];
         entry->varies |= own->entries[operands[i]].varies;
     }
-    if (step->operation == FORMULA_SOURCE) {
+    if (step->operation == THRONG_STEP_EXTERNAL) {
         fprintf(own->out, "    const double a%d[] = {", place);
         for (int i = 0; i < step->index; i++)
             fprintf(own->out, "v%d, ", operands[i]);
@@ -73,11 +73,11 @@ static int write_step(tape *own, const formula_step *step, const int *operands)
         return place;
     }
     fprintf(own->out, "    const double v%d = ", place);
-    if (step->operation == FORMULA_VARIABLE) {
+    if (step->operation == THRONG_STEP_VARIABLE) {
         entry->varies = kind_of(step->index) == NAME_PARAMETER;
         write_variable(own, step->index);
     } else {
-        write_operation(own->out, step, 'v', entry->operands[0], entry->operands[1]);
+        throng_write_step(own->out, step, 'v', entry->operands[0], entry->operands[1]);
     }
     fputs(";\n", own->out);
     return place;
@@ -86,17 +86,17 @@ static int write_step(tape *own, const formula_step *step, const int *operands)
 /* Returns the entry that holds its value. */
 static int write_formula(tape *own, int place)
 {
-    const formula *of = &own->model->formulas.items[place];
-    for (const formula_step *step = of->steps; step < of->steps + of->count; step++) {
+    const throng_formula *of = &own->model->formulas.items[place];
+    for (const throng_formula_step *step = of->steps; step < of->steps + of->count; step++) {
         int entry = NONE;
-        if (step->operation == FORMULA_VARIABLE && kind_of(step->index) == NAME_DEFINITION) {
+        if (step->operation == THRONG_STEP_VARIABLE && kind_of(step->index) == NAME_DEFINITION) {
             const int definition = place_of(step->index);
             if (own->definitions[definition] == NONE)
                 own->definitions[definition] =
                     write_formula(own, own->model->definitions[definition].value);
             entry = own->definitions[definition];
         } else {
-            own->height -= operand_count(step);
+            own->height -= throng_operand_count(step);
             entry = write_step(own, step, own->stack + own->height);
         }
         own->stack[own->height++] = entry;
@@ -113,41 +113,25 @@ static int write_result(tape *own, const char *array, int index, int place)
 
 /* ---- Slopes ---- */
 
-/* By operand `side`, in the terms of formula_function's. NULL stands for 1 or -1. */
-static const char *slope_of(const formula_step *step, int side)
-{
-    static const char *const of_powers[] = {"1.0", "2 * a", "3 * (a * a)", "4 * (a * a * a)"};
-    switch (step->operation) {
-    case FORMULA_CALL:
-        return formula_functions[step->index].slopes[side];
-    case FORMULA_WHOLE_POWER:
-        return of_powers[step->index - 1];
-    case FORMULA_MULTIPLY:
-        return side ? "a" : "b";
-    case FORMULA_DIVIDE:
-        return side ? "-v * (1 / b)" : "1 / b";
-    default:
-        return NULL;
-    }
-}
-
 static void pass_to_operand(const tape *own, int place, int side)
 {
     const tape_entry *entry = &own->entries[place];
-    const formula_operation operation = entry->step->operation;
+    const throng_operation operation = entry->step->operation;
     const int operand = entry->operands[side];
-    const char *slope = slope_of(entry->step, side);
+    const char *slope = throng_step_slope(entry->step, side);
     if (!own->entries[operand].is_reached) /* adding to -0 is free, unlike adding to 0 */
         fprintf(own->out, "    double d%d = -0.0;\n", operand);
     own->entries[operand].is_reached = true;
     if (slope)
         fprintf(own->out,
                 "    { const double a = v%d, b = v%d, v = v%d; d%d += fit_chain(d%d, %s); }\n",
-                entry->operands[0], entry->operands[operand_count(entry->step) - 1], place, operand,
-                place, slope);
+                entry->operands[0], entry->operands[throng_operand_count(entry->step) - 1], place,
+                operand, place, slope);
     else
         fprintf(own->out, "    d%d %c= d%d;\n", operand,
-                operation == FORMULA_NEGATE || (operation == FORMULA_SUBTRACT && side) ? '-' : '+',
+                operation == THRONG_STEP_NEGATE || (operation == THRONG_STEP_SUBTRACT && side)
+                    ? '-'
+                    : '+',
                 place);
 }
 
@@ -163,10 +147,10 @@ static void write_slopes(const tape *own, int response, int result)
         const tape_entry *entry = &own->entries[place];
         if (!entry->is_reached || !entry->varies)
             continue;
-        if (entry->step->operation == FORMULA_VARIABLE)
+        if (entry->step->operation == THRONG_STEP_VARIABLE)
             fprintf(own->out, "    slopes[%d] += d%d;\n", first + place_of(entry->step->index),
                     place);
-        for (int side = 0; side < operand_count(entry->step); side++)
+        for (int side = 0; side < throng_operand_count(entry->step); side++)
             if (own->entries[entry->operands[side]].varies)
                 pass_to_operand(own, place, side);
     }

@@ -1,6 +1,6 @@
 /* Writes a model as the C functions that a fit's kernels call. None of the user's text goes in. */
-#ifndef THRONG_LIB_FIT_MODEL_CODE_H
-#define THRONG_LIB_FIT_MODEL_CODE_H
+#ifndef THRONG_FIT_MODEL_CODE_H
+#define THRONG_FIT_MODEL_CODE_H
 
 #include "model.h"
 

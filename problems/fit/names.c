@@ -69,9 +69,9 @@ throng_status list_columns(const fit_request *request)
     return THRONG_ERROR_INPUT;
 }
 
-static void explain_column(const formula_scope *scope, const char *name)
+static void explain_column(const void *subject, const char *name)
 {
-    const fit_request *request = ((const model_scope *)scope)->model->request;
+    const fit_request *request = ((const fit_model *)subject)->request;
     throng_set_error(THRONG_ERROR_INPUT,
                      find_parameter(request, name) != NONE
                          ? "'%s' is a parameter, but left sides and weights hold only columns"
@@ -80,9 +80,9 @@ static void explain_column(const formula_scope *scope, const char *name)
     list_columns(request);
 }
 
-static void explain_any(const formula_scope *scope, const char *name)
+static void explain_any(const void *subject, const char *name)
 {
-    const fit_model *model = ((const model_scope *)scope)->model;
+    const fit_model *model = subject;
     const fit_request *request = model->request;
     throng_set_error(THRONG_ERROR_INPUT, "'%s' is neither a parameter nor a column", name);
     for (int j = 0; j < request->parameter_count; j++)
@@ -97,9 +97,9 @@ static void explain_any(const formula_scope *scope, const char *name)
 /* ---- Scopes ---- */
 
 /* A column E must not take the place of the constant e. */
-static int find_among_columns(const formula_scope *scope, const char *name)
+static int find_among_columns(const void *subject, const char *name)
 {
-    const fit_model *model = ((const model_scope *)scope)->model;
+    const fit_model *model = subject;
     const int exact = find_exact_column(model->request, name);
     if (exact != NONE || strcmp(name, "e") == 0 || strcmp(name, "pi") == 0)
         return exact;
@@ -108,24 +108,25 @@ static int find_among_columns(const formula_scope *scope, const char *name)
                : find_fit_column(model->request, name);
 }
 
-static int find_among_all(const formula_scope *scope, const char *name)
+static int find_among_all(const void *subject, const char *name)
 {
-    const fit_model *model = ((const model_scope *)scope)->model;
+    const fit_model *model = subject;
     const int parameter = find_parameter(model->request, name);
     const int state = find_state(model, name);
     const int definition = find_definition(model, name);
     return parameter != NONE    ? variable_of(NAME_PARAMETER, parameter)
            : state != NONE      ? variable_of(NAME_STATE, state)
            : definition != NONE ? variable_of(NAME_DEFINITION, definition)
-                                : find_among_columns(scope, name);
+                                : find_among_columns(model, name);
 }
 
-model_scope scope_of_columns(const fit_model *model)
+throng_scope scope_of_columns(const fit_model *model)
 {
-    return (model_scope){{find_among_columns, explain_column, false}, model};
+    return (throng_scope){find_among_columns, explain_column, model, NULL};
 }
 
-model_scope scope_of_all(const fit_model *model)
+throng_scope scope_of_all(const fit_model *model)
 {
-    return (model_scope){{find_among_all, explain_any, model->request->source.text != NULL}, model};
+    return (throng_scope){find_among_all, explain_any, model,
+                          model->request->source.text ? "model" : NULL};
 }

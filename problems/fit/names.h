@@ -1,17 +1,12 @@
 /* What the names in a model's formulas mean. */
-#ifndef THRONG_LIB_FIT_NAMES_H
-#define THRONG_LIB_FIT_NAMES_H
+#ifndef THRONG_FIT_NAMES_H
+#define THRONG_FIT_NAMES_H
 
 #include "model.h"
 
-typedef struct model_scope {
-    formula_scope scope; /* first, so that a pointer to it is one to this */
-    const fit_model *model;
-} model_scope;
-
 /* For left sides and weights, which see only columns; and for right sides. */
-model_scope scope_of_columns(const fit_model *model);
-model_scope scope_of_all(const fit_model *model);
+throng_scope scope_of_columns(const fit_model *model);
+throng_scope scope_of_all(const fit_model *model);
 
 /* Each gives a place, or NONE. A column's name may differ in case, if only one does. */
 int find_exact_column(const fit_request *request, const char *name);

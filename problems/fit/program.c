@@ -4,14 +4,9 @@
 
 #include <throng/support/error.h>
 #include <throng/support/placement.h>
+#include <throng/support/source.h>
 #include <throng/support/text.h>
 
-#include "../../lib/compile/toolchain.h"
-#include "../../lib/cpu/backend.h"
-#include "../../lib/cpu/queue.h"
-#include "../../lib/cpu/simd.h"
-#include "../../lib/plugin.h"
-#include "../../lib/source/prepare.h"
 #include "model_code.h"
 
 enum { CHUNK_ROWS_PER_LANE = 256 };
@@ -24,13 +19,9 @@ enum { CHUNK_ROWS_PER_LANE = 256 };
 #define EMBED(name) THRONG_EMBED(fit_kernel_##name, "problems/fit/kernels/" #name ".h");
 KERNEL_FILES(EMBED)
 
-static void write_file(FILE *out, const char *name, const char *text)
-{
-    write_line_marker(out, 1, name);
-    fputs(text, out);
-}
-
-#define WRITE_KERNEL(out, name) write_file(out, "throng/fit/" #name ".h", fit_kernel_##name)
+#define HEADING(name) "#line 1 \"" name "\"\n"
+#define WRITE_KERNEL(out, name)                                                                    \
+    fprintf(out, HEADING("throng/fit/" #name ".h") "%s", fit_kernel_##name)
 
 /* Ranges, cells and numeric options are arguments, so changing them compiles nothing. */
 static void write_sizes(FILE *out, const fit_model *model)
@@ -51,9 +42,9 @@ static void write_sizes(FILE *out, const fit_model *model)
 }
 
 /* Only those that may run, since each costs NVRTC about a second. */
-static void write_tasks(FILE *out, const fit_program *program, const row_layout *layout,
-                        fit_purpose purpose)
+static void write_tasks(FILE *out, const fit_program *program)
 {
+    const row_layout *layout = program->layout;
     bool has_short = false;
     bool has_long = false;
     for (int g = 0; g < layout->group_count; g++) {
@@ -63,7 +54,7 @@ static void write_tasks(FILE *out, const fit_program *program, const row_layout 
     }
     fprintf(out, "#define FIT_HAS_CHUNKS %d\n", has_long);
     WRITE_KERNEL(out, pass);
-    if (purpose == TO_PREDICT) {
+    if (program->purpose == TO_PREDICT) {
         WRITE_KERNEL(out, predict);
     } else {
         WRITE_KERNEL(out, descent);
@@ -79,31 +70,10 @@ static void write_tasks(FILE *out, const fit_program *program, const row_layout 
     fputs("} // namespace throng\n", out);
 }
 
-/* Translated as an objective's source is. Tasks have only a small heap, so one that would come to
- * need it is left as written. NULL without memory. */
-static char *cite_for_gpu(const fit_model *model)
+/* All that comes before the source, so that no macro of that can reach it. NULL without memory. */
+static char *head_text(const fit_program *program)
 {
-    throng_project project = {0};
-    const throng_objective objective = {.form = THRONG_FORM_SOURCE,
-                                        .source = model->request->source,
-                                        .entry = "throng_no_objective",
-                                        .project = &project};
-    const source_target target = {
-        .objective = &objective, .dim = model->request->parameter_count, .on_gpu = true};
-    source_memo memo = {0};
-    const throng_prepared_source *prepared = NULL;
-    const bool is_translated =
-        prepare_source(&memo, &target, &prepared) == THRONG_OK && !prepared->allocates;
-    char *cited = toolchain.cite_objective(&objective, is_translated ? prepared : NULL);
-    clear_memo(&memo);
-    return cited;
-}
-
-/* Our own code comes first, where no macro of the source can reach it. NULL without memory. */
-static char *program_text(const fit_program *program, const fit_model *model,
-                          const row_layout *layout, fit_purpose purpose)
-{
-    const throng_source *source = &model->request->source;
+    const fit_model *model = program->model;
     throng_text text;
     if (!throng_open_text(&text))
         return NULL;
@@ -111,22 +81,16 @@ static char *program_text(const fit_program *program, const fit_model *model,
     write_sizes(out, model);
     WRITE_KERNEL(out, work);
     WRITE_KERNEL(out, prelude);
-    write_line_marker(out, 1, "the model's equations");
-    bool is_whole = write_model_code(out, model);
+    fputs(HEADING("the model's equations"), out);
+    const bool is_whole = write_model_code(out, model);
     if (model->state_count > 0)
         WRITE_KERNEL(out, integrated);
     else
         WRITE_KERNEL(out, explicit);
     if (!program->is_on_cpu)
-        write_tasks(out, program, layout, purpose);
-    if (source->text) {
-        char *cited = program->is_on_cpu ? toolchain.cite(source) : cite_for_gpu(model);
-        is_whole &= cited != NULL;
-        write_file(out, "<what throng needs>", fit_kernel_source_head);
-        fputs(cited ? cited : "", out);
-        WRITE_KERNEL(out, source_tail);
-        free(cited);
-    }
+        write_tasks(out, program);
+    if (model->request->source.text)
+        fprintf(out, HEADING("<what throng needs>") "%s", fit_kernel_source_head);
     char *whole = throng_close_text(&text);
     if (is_whole)
         return whole;
@@ -138,10 +102,10 @@ static char *program_text(const fit_program *program, const fit_model *model,
 static throng_status check_source(const fit_model *model)
 {
     const throng_source *source = &model->request->source;
-    if (model->calls_source && !toolchain.mentions(source->text, "model"))
+    if (model->calls_source && !throng_source_mentions(source->text, "model"))
         return fail(THRONG_ERROR_COMPILE,
                     "%s must define double model(const double *x, const double *p)", source->name);
-    if (model->has_source_rates && !toolchain.mentions(source->text, "rates"))
+    if (model->has_source_rates && !throng_source_mentions(source->text, "rates"))
         return fail(THRONG_ERROR_COMPILE,
                     "%s must define void rates(double t, const double *y, const double *p, double "
                     "*dydt), or the states need rate equations",
@@ -149,131 +113,61 @@ static throng_status check_source(const fit_model *model)
     return THRONG_OK;
 }
 
-/* ---- On the CPU ---- */
-
-static const fit_residuals *enter_copy(const fit_subject *subject)
-{
-    const code_copies *copies = subject->work->copies;
-    if (copies->takes_turns)
-        take_turn();
-    return unit_for(copies, queue_thread());
-}
-
-static void leave_copy(const fit_subject *subject)
-{
-    if (subject->work->copies->takes_turns)
-        end_turn();
-}
-
 static double rss_in_own_copy(fit_subject *subject, const double *point, double enough, bool stores)
 {
-    const double rss = enter_copy(subject)->rss(subject, point, enough, stores);
-    leave_copy(subject);
+    const fit_residuals *own = throng_program_enter(subject->work->program);
+    const double rss = own->rss(subject, point, enough, stores);
+    throng_program_leave(subject->work->program);
     return rss;
 }
 
 static void linearise_in_own_copy(fit_subject *subject, const double *point, const double *reach,
                                   double *sums)
 {
-    enter_copy(subject)->linearise(subject, point, reach, sums);
-    leave_copy(subject);
-}
-
-static void unload(fit_program *program)
-{
-    release_copies(&program->copies);
-    unload_code(&program->code);
-    free(program->warnings);
-    program->warnings = NULL;
-}
-
-static throng_status load(fit_program *program, throng_simd simd, bool keeps_state, int threads)
-{
-    char *text =
-        throng_format("#define FIT_KEEPS_STATE %d\n%s", keeps_state, program->files[0].text);
-    const void *unit = NULL;
-    const throng_status status = load_text(&(throng_source){program->queue.subject, text}, simd,
-                                           &program->code, &unit, &program->warnings);
-    free(text);
-    return status == THRONG_OK ? make_copies(&program->code, unit, threads, &program->copies)
-                               : status;
-}
-
-/* Only compiled code shows whether a source keeps static state, such as a work array. SIMD lanes
- * would share that as threads would, so such a source is compiled again. */
-static throng_status load_on_cpu(const fit_request *request, fit_program *program)
-{
-    throng_simd simd = THRONG_SIMD_AUTO;
-    TRY(choose_simd((throng_simd)request->options[FIT_OPTION_SIMD].integer, &simd));
-    describe_processor(simd, program->device, sizeof program->device);
-    TRY(load(program, simd, false, 1));
-    program->residuals = *(const fit_residuals *)program->copies.unit;
-    if (!program->copies.has_static_state)
-        return THRONG_OK;
-    unload(program);
-    TRY(load(program, simd, true, program->queue.threads));
-    program->queue.threads = program->copies.threads;
-    program->residuals = (fit_residuals){rss_in_own_copy, linearise_in_own_copy};
-    return THRONG_OK;
-}
-
-/* ---- Opening ---- */
-
-static throng_status open_on(fit_program *program, const throng_backend *backend)
-{
-    const fit_model *model = program->model;
-    const row_layout *layout = program->layout;
-    const fit_purpose purpose = program->purpose;
-    const fit_request *request = model->request;
-    const throng_setting *threads = &request->options[FIT_OPTION_THREADS];
-    TRY(check_source(model));
-    if (!backend->queue)
-        return fail(THRONG_ERROR_UNAVAILABLE, "the back end '%s' cannot fit models", backend->name);
-    program->backend = backend;
-    program->is_on_cpu = backend->queue == cpu_backend.queue;
-    /* An integration is one chain from its first row to its last. */
-    program->chunk_rows =
-        model->state_count > 0 ? INT_MAX : CHUNK_ROWS_PER_LANE * backend->queue->lanes;
-    program->files[0] =
-        (throng_source){"throng_fit.h", program_text(program, model, layout, purpose)};
-    if (!program->files[0].text)
-        return fail_memory();
-    throng_queue *queue = &program->queue;
-    *queue = (throng_queue){.host = &host_table,
-                            .toolchain = &toolchain,
-                            .task_files = program->files,
-                            .subject = request->source.text ? request->source.name : "the model",
-                            .threads =
-                                threads->present ? (int)threads->integer : throng_default_threads(),
-                            .device = (int)request->options[FIT_OPTION_DEVICE].integer,
-                            .is_repetitive = true,
-                            .operations = backend->queue};
-    if (program->is_on_cpu)
-        TRY(load_on_cpu(request, program));
-    if (purpose == TO_CHECK)
-        return queue->operations->compile ? queue->operations->compile(queue) : THRONG_OK;
-    if (!program->is_on_cpu) { /* the card's name comes before its first comma */
-        TRY(backend->describe(&host_table, queue->device, program->device, sizeof program->device));
-        program->device[strcspn(program->device, ",")] = '\0';
-    }
-    TRY(queue->operations->open(queue));
-    program->is_open = true;
-    return THRONG_OK;
+    const fit_residuals *own = throng_program_enter(subject->work->program);
+    own->linearise(subject, point, reach, sums);
+    throng_program_leave(subject->work->program);
 }
 
 throng_status open_program(void *subject, const throng_backend *backend)
 {
-    const throng_status status = open_on(subject, backend);
-    if (status != THRONG_OK)
-        close_program(subject);
+    fit_program *program = subject;
+    const fit_request *request = program->model->request;
+    const throng_setting *options = request->options;
+    TRY(check_source(program->model));
+    if (!backend->queue)
+        return fail(THRONG_ERROR_UNAVAILABLE, "the back end '%s' cannot fit models", backend->name);
+    program->backend = backend;
+    program->is_on_cpu = backend->queue->is_on_host;
+    /* An integration is one chain from its first row to its last. */
+    program->chunk_rows =
+        program->model->state_count > 0 ? INT_MAX : CHUNK_ROWS_PER_LANE * backend->queue->lanes;
+    char *head = head_text(program);
+    char *tail = throng_format(HEADING("throng/fit/source_tail.h") "%s", fit_kernel_source_tail);
+    program->code = (throng_program){sizeof program->code,
+                                     head,
+                                     request->source.text ? tail : "",
+                                     request->source,
+                                     request->parameter_count,
+                                     .simd = (throng_simd)options[FIT_OPTION_SIMD].integer};
+    const throng_setting *threads = &options[FIT_OPTION_THREADS];
+    program->queue = (throng_queue){
+        .program = &program->code,
+        .subject = request->source.text ? request->source.name : "the model",
+        .threads = threads->present ? (int)threads->integer : throng_default_threads(),
+        .device = (int)options[FIT_OPTION_DEVICE].integer,
+        .is_repetitive = true};
+    const throng_status status = !head || !tail ? fail_memory()
+                                 : program->purpose == TO_CHECK
+                                     ? throng_queue_check(&program->queue, backend)
+                                     : throng_queue_open(&program->queue, backend);
+    free(head);
+    free(tail);
     return status;
 }
 
-void close_program(fit_program *program)
+fit_residuals residuals_of(const fit_program *program)
 {
-    if (program->is_open)
-        program->queue.operations->close(&program->queue);
-    unload(program);
-    free((char *)program->files[0].text);
-    *program = (fit_program){program->model, program->layout, .purpose = program->purpose};
+    const fit_residuals *shared = program->code.unit;
+    return shared ? *shared : (fit_residuals){rss_in_own_copy, linearise_in_own_copy};
 }

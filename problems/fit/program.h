@@ -1,10 +1,9 @@
 /* A model's tasks, compiled for a back end, and the compute queue that runs them. */
-#ifndef THRONG_LIB_FIT_PROGRAM_H
-#define THRONG_LIB_FIT_PROGRAM_H
+#ifndef THRONG_FIT_PROGRAM_H
+#define THRONG_FIT_PROGRAM_H
 
 #include <throng/queue.h>
 
-#include "../../lib/cpu/copies.h"
 #include "layout.h"
 
 /* A descent over more chunks of rows would hold its launch up, if one thread made its passes. */
@@ -21,19 +20,16 @@ typedef struct fit_program {
 
     throng_queue queue;
     const throng_backend *backend;
-    bool is_on_cpu, is_open;
+    bool is_on_cpu;
     int chunk_rows; /* as in fit_work */
-    char device[128];
-    char *warnings;          /* or NULL */
-    fit_residuals residuals; /* on the CPU */
-    throng_source files[2];
-    loaded_code code;
-    code_copies copies;
+    throng_program code;
 } fit_program;
 
-/* A throng_attempt, for a program that is zeroed but for its model, layout and purpose. After a
- * success, call close_program. */
+/* A throng_attempt, for a program that is zeroed but for its model, layout and purpose. Unless it
+ * only checks, a success leaves its queue open. */
 throng_status open_program(void *subject, const throng_backend *backend);
-void close_program(fit_program *program);
+
+/* What the CPU's tasks call, while the queue is open. */
+fit_residuals residuals_of(const fit_program *program);
 
 #endif

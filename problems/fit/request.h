@@ -1,6 +1,6 @@
 /* What a user has said of a fit. */
-#ifndef THRONG_LIB_FIT_REQUEST_H
-#define THRONG_LIB_FIT_REQUEST_H
+#ifndef THRONG_FIT_REQUEST_H
+#define THRONG_FIT_REQUEST_H
 
 #include <throng/plugin.h>
 #include <throng/support/options.h>

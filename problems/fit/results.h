@@ -1,6 +1,6 @@
 /* What a run hands out, and the arrays behind it. */
-#ifndef THRONG_LIB_FIT_RESULTS_H
-#define THRONG_LIB_FIT_RESULTS_H
+#ifndef THRONG_FIT_RESULTS_H
+#define THRONG_FIT_RESULTS_H
 
 #include <throng/fit.h>
 

@@ -96,8 +96,8 @@ static fit_session begin_session(fit_program *program, const fit_model *model,
                        .waves.program = program,
                        .group_count = layout->group_count};
     const size_t groups = (size_t)layout->group_count;
-    own.work.residuals = program->residuals;
-    own.work.copies = &program->copies;
+    own.work.residuals = residuals_of(program);
+    own.work.program = &program->code;
     own.work.stride = layout->stride;
     own.work.chunk_rows = program->chunk_rows;
     own.work.cells =
@@ -121,6 +121,7 @@ static throng_status end_session(fit_session *own)
     free_waves(&own->waves);
     free(own->pending);
     free(own->goes_on);
+    throng_queue_close(own->queue);
     return own->queue->status;
 }
 

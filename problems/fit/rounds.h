@@ -1,6 +1,7 @@
-/* Takes a fit's groups through their tasks, in launches short enough to honour a stop. */
-#ifndef THRONG_LIB_FIT_ROUNDS_H
-#define THRONG_LIB_FIT_ROUNDS_H
+/* Takes a fit's groups through their tasks, in launches short enough to honour a stop. Both
+ * functions close the program's queue. */
+#ifndef THRONG_FIT_ROUNDS_H
+#define THRONG_FIT_ROUNDS_H
 
 #include <throng/support/control.h>
 

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include <throng/support/error.h>
+#include <throng/support/source.h>
 #include <throng/support/text.h>
 
-#include "../../lib/problem/problem.h"
 #include "handle.h"
 #include "names.h"
 
@@ -71,8 +71,8 @@ throng_status throng_fit_create(throng_context *context, const char *model, thro
         *fit = NULL;
     if (!context || !model || !fit)
         return fail_null();
-    if (strnlen(model, MAX_FORMULA_BYTES + 1) > MAX_FORMULA_BYTES)
-        return refuse("a model's equations have at most %d bytes", MAX_FORMULA_BYTES);
+    if (strnlen(model, THRONG_MAX_FORMULA_BYTES + 1) > THRONG_MAX_FORMULA_BYTES)
+        return refuse("a model's equations have at most %d bytes", THRONG_MAX_FORMULA_BYTES);
     throng_fit *created = calloc(1, sizeof *created);
     if (!created || !(created->request.equations = strdup(model)) ||
         !(created->watch.control = throng_control_create(context))) {
@@ -200,8 +200,8 @@ throng_status throng_fit_set_source(throng_fit *fit, const char *name, const cha
 {
     if (!fit || !name || !text)
         return fail_null();
-    if (strlen(text) > MAX_SOURCE_BYTES)
-        return refuse("'%s' is larger than %d MiB", name, MAX_SOURCE_BYTES >> 20);
+    if (strlen(text) > THRONG_MAX_SOURCE_BYTES)
+        return refuse("'%s' is larger than %d MiB", name, THRONG_MAX_SOURCE_BYTES >> 20);
     throng_source unneeded = {strdup(name), strdup(text)};
     const bool has_memory = unneeded.name && unneeded.text;
     if (has_memory) {
@@ -219,7 +219,7 @@ throng_status throng_fit_load_source(throng_fit *fit, const char *path)
     if (!fit || !path)
         return fail_null();
     char *text = NULL;
-    throng_status status = read_source_file(path, &text);
+    throng_status status = throng_read_source(path, &text);
     if (status == THRONG_OK)
         status = throng_fit_set_source(fit, path, text);
     free(text);

@@ -4,65 +4,59 @@
 #include <string.h>
 
 #include <throng/support/error.h>
+#include <throng/support/formula.h>
 #include <throng/support/text.h>
 
-#include "../../lib/formula/tokens.h"
-
-static token after(token taken)
-{
-    return token_at(taken.start + taken.length);
-}
-
-static void copy_token(char copy[THRONG_NAME_LIMIT], token word)
+static void copy_token(char copy[THRONG_NAME_LIMIT], throng_token word)
 {
     snprintf(copy, THRONG_NAME_LIMIT, "%.*s", word.length, word.start);
 }
 
-static bool is_differential(token word)
+static bool is_differential(throng_token word)
 {
-    return word.kind == TOKEN_NAME && word.length > 1 && *word.start == 'd';
+    return word.kind == THRONG_TOKEN_NAME && word.length > 1 && *word.start == 'd';
 }
 
 /* What follows the bracket of y(0), up to the '='. */
-static bool take_time(token next, double *time)
+static bool take_time(throng_token next, double *time)
 {
     const bool is_negative = next.kind == '-';
-    const token number = is_negative ? after(next) : next;
+    const throng_token number = is_negative ? throng_token_after(next) : next;
     char digits[THRONG_NAME_LIMIT];
     copy_token(digits, number);
-    if (number.kind != TOKEN_NUMBER || !throng_parse_number(digits, time) || !isfinite(*time) ||
-        after(number).kind != ')')
+    if (number.kind != THRONG_TOKEN_NUMBER || !throng_parse_number(digits, time) ||
+        !isfinite(*time) || throng_token_after(number).kind != ')')
         return false;
     *time = is_negative ? -*time : *time;
-    return after(after(number)).kind == '=';
+    return throng_token_after(throng_token_after(number)).kind == '=';
 }
 
 static statement_shape shape_of(statement *found)
 {
-    const token first = token_at(found->text);
-    const token second = after(first);
-    const token third = after(second);
-    if (first.kind != TOKEN_NAME || first.length >= THRONG_NAME_LIMIT)
+    const throng_token first = throng_token_at(found->text);
+    const throng_token second = throng_token_after(first);
+    const throng_token third = throng_token_after(second);
+    if (first.kind != THRONG_TOKEN_NAME || first.length >= THRONG_NAME_LIMIT)
         return SHAPE_OTHER;
     copy_token(found->name, first);
     copy_token(found->divisor, third);
     if (second.kind == '=')
         return SHAPE_NAME;
-    if (second.kind == TOKEN_PRIME && third.kind == '=')
+    if (second.kind == THRONG_TOKEN_PRIME && third.kind == '=')
         return SHAPE_PRIME;
-    if (second.kind == TOKEN_PRIME && third.kind == '(')
+    if (second.kind == THRONG_TOKEN_PRIME && third.kind == '(')
         return SHAPE_PRIME_OF;
     if (second.kind == '/' && is_differential(first) && is_differential(third) &&
-        after(third).kind == '=')
+        throng_token_after(third).kind == '=')
         return SHAPE_QUOTIENT;
     return second.kind == '(' && take_time(third, &found->time) ? SHAPE_INITIAL : SHAPE_OTHER;
 }
 
 static statement take_statement(const char *text)
 {
-    statement found = {.text = token_at(text).start};
-    token next = token_at(text);
-    for (; next.kind != '=' && next.kind != TOKEN_END; next = after(next))
+    statement found = {.text = throng_token_at(text).start};
+    throng_token next = throng_token_at(text);
+    for (; next.kind != '=' && next.kind != THRONG_TOKEN_END; next = throng_token_after(next))
         found.left_length = (int)(next.start - found.text) + next.length;
     found.right = next.kind == '=' ? next.start + next.length : NULL;
     found.shape = shape_of(&found);
@@ -86,7 +80,7 @@ throng_status split_statements(const char *text, statement_list *list)
     mark_ends(list->text);
     for (char *rest = list->text; rest;) {
         const char *piece = strsep(&rest, ";");
-        if (token_at(piece).kind == TOKEN_END)
+        if (throng_token_at(piece).kind == THRONG_TOKEN_END)
             continue;
         if (list->count == MAX_STATEMENTS)
             return fail(THRONG_ERROR_INPUT, "a model has at most %d equations", MAX_STATEMENTS);
@@ -97,8 +91,8 @@ throng_status split_statements(const char *text, statement_list *list)
 
 bool right_side_names(const statement *said, const char *name)
 {
-    for (token next = token_at(said->right ? said->right : ""); next.kind != TOKEN_END;
-         next = after(next))
+    for (throng_token next = throng_token_at(said->right ? said->right : "");
+         next.kind != THRONG_TOKEN_END; next = throng_token_after(next))
         if ((size_t)next.length == strlen(name) && strncmp(next.start, name, strlen(name)) == 0)
             return true;
     return false;

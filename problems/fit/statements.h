@@ -1,6 +1,6 @@
 /* Cuts a model's text into equations, and tells their kinds by the shape of their left sides. */
-#ifndef THRONG_LIB_FIT_STATEMENTS_H
-#define THRONG_LIB_FIT_STATEMENTS_H
+#ifndef THRONG_FIT_STATEMENTS_H
+#define THRONG_FIT_STATEMENTS_H
 
 #include <throng/support/options.h>
 

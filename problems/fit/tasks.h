@@ -1,6 +1,6 @@
 /* A fit's tasks. The CPU runs these, and the GPU their namesakes in the model's own program. */
-#ifndef THRONG_LIB_FIT_TASKS_H
-#define THRONG_LIB_FIT_TASKS_H
+#ifndef THRONG_FIT_TASKS_H
+#define THRONG_FIT_TASKS_H
 
 #include <throng/kernel/task.h>
 

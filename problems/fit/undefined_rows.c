@@ -52,18 +52,18 @@ row_examiner *create_row_examiner(const fit_model *model, const double *measured
 static bool is_finite_with(row_examiner *own, int row, const double *parameters)
 {
     const fit_model *model = own->model;
-    const formula *formulas = model->formulas.items;
+    const throng_formula *formulas = model->formulas.items;
     for (int j = 0; j < model->request->parameter_count; j++)
         own->variables[variable_of(NAME_PARAMETER, j)] = parameters[j];
     for (int i = 0; i < model->definition_count; i++) {
         const int next = model->definition_order[i];
         own->variables[variable_of(NAME_DEFINITION, next)] =
-            formula_value(&formulas[model->definitions[next].value], own->variables);
+            throng_formula_value(&formulas[model->definitions[next].value], own->variables);
     }
     const double *measured = own->measured + (size_t)row * (size_t)model->response_count;
     for (int r = 0; r < model->response_count; r++)
         if (!isnan(measured[r]) &&
-            !isfinite(formula_value(&formulas[model->responses[r].right], own->variables)))
+            !isfinite(throng_formula_value(&formulas[model->responses[r].right], own->variables)))
             return false;
     return true;
 }

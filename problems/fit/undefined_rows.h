@@ -1,6 +1,6 @@
 /* Looks for the row to blame when a model had no valid point, such as x = 0 under log(x). */
-#ifndef THRONG_LIB_FIT_UNDEFINED_ROWS_H
-#define THRONG_LIB_FIT_UNDEFINED_ROWS_H
+#ifndef THRONG_FIT_UNDEFINED_ROWS_H
+#define THRONG_FIT_UNDEFINED_ROWS_H
 
 #include "layout.h"
 

@@ -1,7 +1,7 @@
 /* Descents over groups of many rows, a wave at a time, with each pass spread over the device. The
  * host only learns which descents go on. */
-#ifndef THRONG_LIB_FIT_WAVES_H
-#define THRONG_LIB_FIT_WAVES_H
+#ifndef THRONG_FIT_WAVES_H
+#define THRONG_FIT_WAVES_H
 
 #include "program.h"
 

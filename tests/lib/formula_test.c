@@ -1,6 +1,8 @@
 /* Formulas against the C compiler's reading of the same arithmetic. */
 #include <math.h>
 
+#include <throng/support/formula.h>
+
 #include "foreign_locale.h"
 #include "harness.h"
 #include "solving.h"
@@ -238,8 +240,19 @@ START_TEST(the_deepest_formula_works_and_a_deeper_one_is_refused)
 }
 END_TEST
 
+START_TEST(the_highest_variable_is_a_whole_name)
+{
+    ck_assert_int_eq(throng_highest_variable("x2*X11 - x3"), 11);
+    ck_assert_int_eq(throng_highest_variable("x2\u00B2\u2212x7"), 7);
+    ck_assert_int_eq(
+        throng_highest_variable("max9 + x8a + x_7 + x + 1e6*x1 + x99999999999999999999"), 1);
+    ck_assert_int_eq(throng_highest_variable("a + ["), 0);
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_test(the_highest_variable_is_a_whole_name, 1);
     add_backend_test(reads_as_mathematics_does, 1);
     add_test(reads_alike_under_a_decimal_comma, 1);
     add_backend_test(random_formulas_mean_what_c_means, 1);

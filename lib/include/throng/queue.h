@@ -12,10 +12,33 @@
 #include <throng/backend.h>
 #include <throng/kernel/task.h>
 
+/* Code that is only written at run time, around a user's C source or none. A GPU compiles it in
+ * place of task files, so there it holds the tasks. The host's tasks are built in and call it:
+ * there it defines the symbol `throng_unit`, such as a table of functions. */
+typedef struct throng_program {
+    size_t size;
+    const char *head, *tail; /* before the source and after it; only opening reads them */
+    throng_source source;    /* its text may be NULL */
+    int dim;                 /* a guess at the length of its arrays */
+    throng_simd simd;
+
+    /* While its queue is open. */
+    char device[128];
+    const char *warnings, *note; /* the host compiler's, and why it has fewer threads; or NULL */
+    /* NULL if the source has static state. THRONG_KEEPS_STATE is then defined for the program. */
+    const void *unit;
+    struct loaded_program *loaded;
+} throng_program;
+
+/* Within a task on the host: a unit whose static state is this thread's own until it leaves. */
+THRONG_API const void *throng_program_enter(const throng_program *program);
+THRONG_API void throng_program_leave(const throng_program *program);
+
 typedef struct throng_queue {
     const throng_host *host;
     const throng_toolchain *toolchain;
     const throng_source *task_files; /* up to an empty one */
+    throng_program *program;         /* in their place, or NULL */
     const char *subject;             /* what is said not to compile; NULL for tasks of our own */
     int threads, device;
     bool is_repetitive; /* a task's items take about as long each time that it runs */
@@ -27,7 +50,8 @@ typedef struct throng_queue {
 } throng_queue;
 
 typedef struct throng_queue_operations {
-    int lanes; /* THRONG_LANES as its tasks see it */
+    int lanes;       /* THRONG_LANES as its tasks see it */
+    bool is_on_host; /* it runs the tasks that are built in, on the host's threads */
 
     /* Compiles what `open` would, without needing the device. Optional. */
     throng_status (*compile)(const throng_queue *queue);
@@ -47,8 +71,11 @@ typedef struct throng_queue_operations {
 } throng_queue_operations;
 
 /* Opens a queue whose task files, threads and device are set: on that back end if it has queues,
- * and else on the CPU. After a success, close it with its operations' `close`. */
+ * and else on the CPU. After a success, close it. */
 THRONG_API throng_status throng_queue_open(throng_queue *queue, const throng_backend *backend);
+THRONG_API void throng_queue_close(throng_queue *queue);
+/* Only compiles what opening would, and needs no device. */
+THRONG_API throng_status throng_queue_check(throng_queue *queue, const throng_backend *backend);
 
 static inline bool throng_queue_works(const throng_queue *queue)
 {

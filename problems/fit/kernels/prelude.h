@@ -11,15 +11,13 @@
 #define FIT_SIDE_BY_SIDE _Pragma("unroll")
 #else
 #define FIT_UNROLLED _Pragma("GCC unroll 64")
-#if FIT_KEEPS_STATE
+#ifdef THRONG_KEEPS_STATE
 #define FIT_SIDE_BY_SIDE
 #else
 #define FIT_SIDE_BY_SIDE _Pragma("omp simd") /* a loop's calls of the model */
 #endif
 
-/* A peak underflows over most of the rows, where the library's vector form is slow. */
-#include <throng/detail/simd_maths.h>
-#define exp(power) throng_simd_exp(power)
+#include <throng/kernel/simd.h>
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared */

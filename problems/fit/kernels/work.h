@@ -1,7 +1,7 @@
 /* What the host and a fit's tasks share. On the CPU a model's C source follows these files, so
  * their names all begin with fit_. */
-#ifndef THRONG_LIB_FIT_KERNELS_WORK_H
-#define THRONG_LIB_FIT_KERNELS_WORK_H
+#ifndef THRONG_FIT_KERNELS_WORK_H
+#define THRONG_FIT_KERNELS_WORK_H
 
 #include <throng/kernel/task.h>
 
@@ -155,7 +155,7 @@ typedef struct fit_work {
 
     /* On the CPU alone, where one descent over many rows may take long. */
     fit_residuals residuals;
-    const struct code_copies *copies; /* of their code */
+    const struct throng_program *program; /* their code */
     bool (*interrupted)(const void *watch);
     const void *watch;
 } fit_work;
