@@ -8,7 +8,6 @@
 #include "base/ranks.h"
 #include "fits/fit_folder.h"
 #include "fits/fit_report.h"
-#include "fits/fit_warnings.h"
 #include "folders/result_folder.h"
 #include "help.h"
 #include "problems/labelled_rows.h"
@@ -23,16 +22,10 @@ static int draw_progress(int searched, int total, void *last_drawn)
     return 0;
 }
 
-/* In the file's own row numbers, which the library does not know. */
 static exit_status explain_failure(const fit_input *fit)
 {
+    complain("%s", throng_last_error());
     const throng_fit_state state = throng_fit_group_result(fit->handle, 0)->state;
-    char *cause = joined_warnings(fit, 0);
-    if (fit->by)
-        complain("no group could be fitted; '%s': %s", fit->labels[0], cause);
-    else
-        complain("%s: %s", fit->source->path, cause);
-    free(cause);
     const int left_out = throng_fit_result(fit->handle)->incomplete_rows;
     if (left_out > 0)
         complain("rows left out for an empty input or weight: %d", left_out);

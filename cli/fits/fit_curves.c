@@ -15,8 +15,8 @@ typedef struct extent {
 static extent *measure_inputs(const fit_input *fit, const fit_curves *curves)
 {
     const size_t width = (size_t)fit->outline->input_count;
-    extent *extents = allocate((size_t)fit->group_count * width, sizeof *extents);
-    for (size_t i = 0; i < (size_t)fit->group_count * width; i++)
+    extent *extents = allocate((size_t)fit->outline->group_count * width, sizeof *extents);
+    for (size_t i = 0; i < (size_t)fit->outline->group_count * width; i++)
         extents[i] = (extent){INFINITY, -INFINITY, INFINITY};
     for (size_t row = 0; row < (size_t)curves->rows; row++) {
         const double *inputs = curves->inputs + row * width;
@@ -32,8 +32,8 @@ static int choose_axis(const fit_input *fit, const extent *extents)
 {
     const size_t width = (size_t)fit->outline->input_count;
     int axis = fit->outline->state_count > 0 ? 0 : NO_AXIS;
-    for (size_t i = 0; i < (size_t)fit->group_count * width && fit->outline->state_count == 0;
-         i++) {
+    for (size_t i = 0;
+         i < (size_t)fit->outline->group_count * width && fit->outline->state_count == 0; i++) {
         if (!(extents[i].low < extents[i].high))
             continue;
         if (axis != NO_AXIS && axis != (int)(i % width))
@@ -75,23 +75,22 @@ exit_status trace_curves(const fit_input *fit, fit_curves *curves)
 {
     const size_t width = (size_t)fit->outline->input_count;
     const size_t room =
-        (size_t)fit->source->rows + MOST_CURVES * (EVEN_POINTS + LOGARITHMIC_POINTS);
+        (size_t)fit->outline->table->rows + MOST_CURVES * (EVEN_POINTS + LOGARITHMIC_POINTS);
     *curves = (fit_curves){
-        .rows = fit->source->rows,
+        .rows = fit->outline->table->rows,
         .inputs = allocate(room * width, sizeof(double)),
         .groups = allocate(room, sizeof(int)),
         .values = allocate(room * (size_t)fit->outline->response_count, sizeof(double))};
-    for (size_t i = 0; i < width; i++) {
-        const double *values = input_values(fit, (int)i);
+    for (size_t i = 0; i < width; i++)
         for (size_t row = 0; row < (size_t)curves->rows; row++)
-            curves->inputs[row * width + i] = values[row];
-    }
-    if (fit->groups)
-        memcpy(curves->groups, fit->groups, (size_t)curves->rows * sizeof(int));
+            curves->inputs[row * width + i] = fit->outline->input_values[i][row];
+    if (fit->outline->groups)
+        memcpy(curves->groups, fit->outline->groups, (size_t)curves->rows * sizeof(int));
 
     extent *extents = measure_inputs(fit, curves);
     curves->axis = choose_axis(fit, extents);
-    for (int g = 0; g < fit->group_count && g < MOST_CURVES && curves->axis != NO_AXIS; g++)
+    for (int g = 0; g < fit->outline->group_count && g < MOST_CURVES && curves->axis != NO_AXIS;
+         g++)
         add_curve(fit, curves, g, extents + (size_t)g * width);
     free(extents);
     return from_library(throng_fit_predict(fit->handle, curves->inputs, curves->groups,

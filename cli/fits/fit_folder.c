@@ -40,7 +40,7 @@ static void write_residuals(FILE *stream, const void *subject)
     const size_t responses = (size_t)fit->outline->response_count;
     const double *measured = throng_fit_result(fit->handle)->measured;
     fputs("group,response,x,fitted,measured,residual,row\n", stream);
-    for (size_t at = 0; at < (size_t)fit->source->rows * responses; at++) {
+    for (size_t at = 0; at < (size_t)fit->outline->table->rows * responses; at++) {
         if (!isfinite(measured[at]))
             continue;
         write_point(stream, traced, at / responses, (int)(at % responses));
@@ -48,7 +48,8 @@ static void write_residuals(FILE *stream, const void *subject)
         write_number_cell(stream, measured[at]);
         fputc(',', stream);
         write_number_cell(stream, measured[at] - traced->curves.values[at]);
-        fprintf(stream, ",%d\n", throng_table_row_number(fit->source, (int)(at / responses)));
+        fprintf(stream, ",%d\n",
+                throng_table_row_number(fit->outline->table, (int)(at / responses)));
     }
 }
 
@@ -56,7 +57,7 @@ static void write_curves(FILE *stream, const void *subject)
 {
     const traced_fit *traced = subject;
     fputs("group,response,x,fitted\n", stream);
-    for (int row = traced->fit->source->rows; row < traced->curves.rows; row++)
+    for (int row = traced->fit->outline->table->rows; row < traced->curves.rows; row++)
         for (int r = 0; r < traced->fit->outline->response_count; r++) {
             write_point(stream, traced, (size_t)row, r);
             fputc('\n', stream);
@@ -100,8 +101,10 @@ static exit_status save_manifest(const char *path, const arguments *args, const 
     put(manifest, "responses", texts_json(fit->outline->responses, fit->outline->response_count));
     put(manifest, "x", text_json(axis == NO_AXIS ? NULL : fit->outline->inputs[axis]));
     put(manifest, "result", fit_summary_json(fit));
-    put(manifest, "by", text_json(fit->by));
-    put(manifest, "groups", fit->by ? texts_json(fit->labels, fit->group_count) : json_null());
+    put(manifest, "by", text_json(fit->outline->grouped_by));
+    put(manifest, "groups",
+        fit->outline->grouped_by ? texts_json(fit->outline->labels, fit->outline->group_count)
+                                 : json_null());
     const exit_status status = save_document(path, MANIFEST_FILE, manifest);
     json_decref(manifest);
     return status;
@@ -124,7 +127,7 @@ static exit_status save_all(const char *path, const arguments *args, traced_fit 
     TRY(traced->fit->source_path ? copy_source(path, traced->fit->source_path) : DONE);
     TRY(trace_curves(traced->fit, &traced->curves));
     TRY(write_in(path, RESIDUALS_FILE, write_residuals, traced));
-    if (traced->curves.rows > traced->fit->source->rows)
+    if (traced->curves.rows > traced->fit->outline->table->rows)
         TRY(write_in(path, CURVES_FILE, write_curves, traced));
     return save_manifest(path, args, traced);
 }

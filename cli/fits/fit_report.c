@@ -19,7 +19,7 @@ typedef struct fit_totals {
 static fit_totals total_of(const fit_input *fit)
 {
     fit_totals totals = {.rss = NAN};
-    for (int g = 0; g < fit->group_count; g++) {
+    for (int g = 0; g < fit->outline->group_count; g++) {
         const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
         if (result->parameters)
             totals.rss = result->rss + (isnan(totals.rss) ? 0 : totals.rss);
@@ -110,7 +110,7 @@ static void print_single(const fit_input *fit)
 static void print_group(const fit_input *fit, int g, int width)
 {
     const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
-    print_padded(fit->labels[g], width);
+    print_padded(fit->outline->labels[g], width);
     printf("  %-14s", throng_fit_state_name(result->state));
     for (int j = 0; j < fit->outline->parameter_count && result->parameters; j++)
         printf("  %-*.7g %-10s", widest(&fit->outline->parameters[j], 1, 13), result->parameters[j],
@@ -124,18 +124,19 @@ static void print_group(const fit_input *fit, int g, int width)
 
 static void print_groups(const fit_input *fit, const fit_totals *totals, bool lists_them)
 {
-    const int width = widest(fit->labels, fit->group_count, width_of(fit->by));
+    const int width =
+        widest(fit->outline->labels, fit->outline->group_count, width_of(fit->outline->grouped_by));
     if (lists_them) {
-        print_padded(fit->by, width);
+        print_padded(fit->outline->grouped_by, width);
         printf("  %-14s", "status");
         for (int j = 0; j < fit->outline->parameter_count; j++)
             printf("  %-13s %-10s", fit->outline->parameters[j], "error");
         puts("  rss");
-        for (int g = 0; g < fit->group_count; g++)
+        for (int g = 0; g < fit->outline->group_count; g++)
             print_group(fit, g, width);
         putchar('\n');
     }
-    printf("groups       %d", fit->group_count);
+    printf("groups       %d", fit->outline->group_count);
     for (int state = 0, shown = 0; state < COUNT_OF(totals->by_state); state++)
         if (totals->by_state[state] > 0)
             printf("%s %d %s", shown++ ? "," : ":", totals->by_state[state],
@@ -153,7 +154,7 @@ void print_fit(const fit_input *fit, bool lists_groups)
 {
     const throng_fit_report *report = throng_fit_result(fit->handle);
     const fit_totals totals = total_of(fit);
-    if (fit->by)
+    if (fit->outline->grouped_by)
         print_groups(fit, &totals, lists_groups);
     else
         print_single(fit);
@@ -217,7 +218,7 @@ json_t *fit_summary_json(const fit_input *fit)
     const throng_fit_report *report = throng_fit_result(fit->handle);
     const fit_totals totals = total_of(fit);
     json_t *document = json_object();
-    if (!fit->by)
+    if (!fit->outline->grouped_by)
         put_group(document, fit, 0);
     put(document, "rss", number_json(totals.rss));
     put(document, "evaluations", json_integer(totals.evaluations));
@@ -239,16 +240,16 @@ json_t *fit_summary_json(const fit_input *fit)
 static json_t *group_json(const void *subject, int g)
 {
     const fit_input *fit = subject;
-    json_t *entry = json_pack("{so}", "group", text_json(fit->labels[g]));
+    json_t *entry = json_pack("{so}", "group", text_json(fit->outline->labels[g]));
     put_group(entry, fit, g);
     return entry;
 }
 
 void print_fit_json(const fit_input *fit)
 {
-    if (fit->by)
-        write_json_with_list(stdout, fit_summary_json(fit), "groups", fit->group_count, group_json,
-                             fit);
+    if (fit->outline->grouped_by)
+        write_json_with_list(stdout, fit_summary_json(fit), "groups", fit->outline->group_count,
+                             group_json, fit);
     else
         write_json(stdout, fit_summary_json(fit));
 }
@@ -269,10 +270,10 @@ void write_parameter_table(FILE *stream, const void *subject)
     for (int j = 0; j < fit->outline->parameter_count; j++)
         fprintf(stream, ",%s,%s_error", names[j], names[j]);
     fputs(",rss,measurements,condition_number,warnings\n", stream);
-    for (int g = 0; g < fit->group_count; g++) {
+    for (int g = 0; g < fit->outline->group_count; g++) {
         const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
-        if (fit->by)
-            throng_write_label(stream, fit->labels[g]);
+        if (fit->outline->grouped_by)
+            throng_write_label(stream, fit->outline->labels[g]);
         fprintf(stream, ",%s", throng_fit_state_name(result->state));
         for (int j = 0; j < fit->outline->parameter_count; j++) {
             write_cell(stream, result->parameters ? result->parameters[j] : NAN);

@@ -75,9 +75,9 @@ json_t *fit_warnings(const fit_input *fit, int group)
     const throng_fit_group *result = throng_fit_group_result(fit->handle, group);
     json_t *warnings = json_array();
     if (result->faulty_row >= 0)
-        warn(warnings,
-             format_text("row %d: %s", throng_table_row_number(fit->source, result->faulty_row),
-                         result->fault));
+        warn(warnings, format_text("row %d: %s",
+                                   throng_table_row_number(fit->outline->table, result->faulty_row),
+                                   result->fault));
     else if (result->fault)
         warn(warnings, format_text("%s", result->fault));
     if (result->state == THRONG_FIT_UNCONVERGED)

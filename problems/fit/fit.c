@@ -25,12 +25,20 @@ static throng_status outline_model(throng_fit *fit, const fit_model *model)
                                     .response_count = model->response_count,
                                     .state_count = model->state_count,
                                     .parameters = next,
-                                    .start_time = model->start_time};
+                                    .start_time = model->start_time,
+                                    .input_values = fit->input_values,
+                                    .table = request->table,
+                                    .group_count = request->groups ? request->group_count : 1,
+                                    .groups = request->groups,
+                                    .grouped_by = request->grouped_by,
+                                    .labels = request->labels};
     for (int j = 0; j < request->parameter_count; j++)
         *next++ = request->parameters[j].name;
     outline->inputs = next;
-    for (int i = 0; i < model->input_count; i++)
+    for (int i = 0; i < model->input_count; i++) {
         *next++ = request->columns[model->inputs[i]].name;
+        fit->input_values[i] = request->columns[model->inputs[i]].values;
+    }
     outline->responses = next;
     for (int r = 0; r < model->response_count; r++)
         *next++ = model->responses[r].label;
@@ -46,7 +54,7 @@ static throng_status need_model(throng_fit *fit)
     if (fit->model)
         return THRONG_OK;
     fit_model *model = NULL;
-    throng_status status = read_model(&fit->request, &model);
+    throng_status status = read_model_and_columns(&fit->request, &model);
     if (status == THRONG_OK)
         status = outline_model(fit, model);
     if (status == THRONG_OK)

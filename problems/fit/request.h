@@ -15,10 +15,14 @@ typedef struct fit_parameter {
     bool is_logarithmic;
 } fit_parameter;
 
+typedef enum column_origin { COLUMN_GIVEN, COLUMN_BY_HEADER, COLUMN_BY_NAME } column_origin;
+
 typedef struct fit_column {
     char *name;
     double *values; /* or NULL */
     int rows;
+    column_origin origin;
+    int place; /* in the table, unless it was given */
 } fit_column;
 
 typedef struct fit_weights {
@@ -58,6 +62,9 @@ typedef struct fit_request {
     int weights_count;
     int *groups; /* or NULL */
     int grouped_rows, group_count;
+    struct throng_table *table; /* or NULL */
+    char *grouped_by;           /* NULL unless its column gave the groups, as are their labels */
+    const char **labels;
     throng_setting options[FIT_OPTION_COUNT];
 } fit_request;
 

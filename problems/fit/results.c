@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include <throng/support/error.h>
+#include <throng/support/table.h>
 
 #include "undefined_rows.h"
 
@@ -77,6 +78,25 @@ static void blame_rows(const fit_model *model, const row_layout *layout, fit_res
     free(examiner);
 }
 
+static throng_status fail_as_first_group(const fit_request *request, const fit_results *results)
+{
+    const throng_status status = THRONG_ERROR_NO_VALID_POINT;
+    const throng_table *table = request->table;
+    const bool is_of_table = table && table->rows == results->report.rows;
+    const int row = results->groups->faulty_row;
+    throng_set_error(status, "%s", results->groups->fault);
+    if (row >= 0)
+        throng_set_error(status, "row %d: %s",
+                         is_of_table ? throng_table_row_number(table, row) : row + 1,
+                         throng_last_error());
+    if (request->labels)
+        return fail(status, "no group could be fitted; '%s': %s", request->labels[0],
+                    throng_last_error());
+    if (results->report.group_count > 1)
+        return fail(status, "no group could be fitted; the first: %s", throng_last_error());
+    return is_of_table ? fail(status, "%s: %s", table->path, throng_last_error()) : status;
+}
+
 throng_status conclude_groups(const fit_model *model, const row_layout *layout,
                               fit_results *results)
 {
@@ -87,13 +107,7 @@ throng_status conclude_groups(const fit_model *model, const row_layout *layout,
         has_any |= results->groups[g].parameters != NULL;
     }
     blame_rows(model, layout, results);
-    const throng_fit_group *first = results->groups;
-    const char *lead = layout->group_count > 1 ? "no group could be fitted; the first: " : "";
-    if (has_any)
-        return THRONG_OK;
-    return first->faulty_row < 0 ? fail(THRONG_ERROR_NO_VALID_POINT, "%s%s", lead, first->fault)
-                                 : fail(THRONG_ERROR_NO_VALID_POINT, "%srow %d: %s", lead,
-                                        first->faulty_row + 1, first->fault);
+    return has_any ? THRONG_OK : fail_as_first_group(model->request, results);
 }
 
 void free_results(fit_results *results)

@@ -5,6 +5,7 @@
 
 #include <throng/support/error.h>
 #include <throng/support/source.h>
+#include <throng/support/table.h>
 #include <throng/support/text.h>
 
 #include "handle.h"
@@ -87,22 +88,31 @@ throng_status throng_fit_create(throng_context *context, const char *model, thro
     return THRONG_OK;
 }
 
-void throng_fit_free(throng_fit *fit)
+void drop_data(throng_fit *fit)
 {
-    if (!fit)
-        return;
-    fit_request *request = changed(fit);
+    throng_fit_set_groups(fit, NULL, 0);
+    fit_request *request = &fit->request;
     for (int c = 0; c < request->column_count; c++) {
         free(request->columns[c].name);
         free(request->columns[c].values);
     }
+    request->column_count = 0;
+    throng_table_free(request->table);
+    request->table = NULL;
+}
+
+void throng_fit_free(throng_fit *fit)
+{
+    if (!fit)
+        return;
+    drop_data(fit);
+    fit_request *request = &fit->request;
     for (int i = 0; i < request->weights_count; i++) {
         free(request->weights[i].column);
         free(request->weights[i].formula);
     }
     free(request->columns);
     free(request->weights);
-    free(request->groups);
     free(request->equations);
     free((char *)request->source.name);
     free((char *)request->source.text);
@@ -271,8 +281,7 @@ throng_status throng_fit_set_column(throng_fit *fit, const char *name, const dou
     }
     fit_column *column = &changed(fit)->columns[found == NONE ? request->column_count - 1 : found];
     free(column->values);
-    column->values = copy;
-    column->rows = rows;
+    *column = (fit_column){column->name, copy, .rows = rows};
     return THRONG_OK;
 }
 
@@ -291,6 +300,10 @@ throng_status throng_fit_set_groups(throng_fit *fit, const int *groups, int rows
     TRY(copy_rows(groups, rows, sizeof *groups, &copy));
     fit_request *request = changed(fit);
     free(request->groups);
+    free(request->grouped_by);
+    free(request->labels);
+    request->grouped_by = NULL;
+    request->labels = NULL;
     request->groups = copy;
     request->grouped_rows = rows;
     request->group_count = count;

@@ -42,6 +42,15 @@ THRONG_API throng_status throng_fit_set_column(throng_fit *fit, const char *name
 /* Gives each row a group, from 0 to `rows` - 1. NULL makes them all one again. */
 THRONG_API throng_status throng_fit_set_groups(throng_fit *fit, const int *groups, int rows);
 
+/* Puts a CSV or TSV file in place of all columns and groups. Its headers name the columns, and only
+ * those that the model uses must hold numbers: describe, check or run reads them. */
+THRONG_API throng_status throng_fit_load_table(throng_fit *fit, const char *path);
+/* Gives a name to the table's column with this header, or this number from 1. */
+THRONG_API throng_status throng_fit_name_column(throng_fit *fit, const char *name,
+                                                const char *column);
+/* Makes a group for each label in a column of the table, in the order of their first rows. */
+THRONG_API throng_status throng_fit_group_by(throng_fit *fit, const char *column);
+
 /* A formula of the columns, such as "1/sigma^2", that multiplies each squared residual. It is for
  * the response that `column` is on the left side of, or with NULL for all the others. */
 THRONG_API throng_status throng_fit_set_weights(throng_fit *fit, const char *column,
@@ -64,6 +73,13 @@ typedef struct throng_fit_outline {
     const char *const *inputs;    /* those that its values depend on; with states, time first */
     const char *const *responses; /* the left sides, such as "log(y)" */
     double start_time;            /* of the states' initial values */
+
+    const double *const *input_values; /* by input and row; NULL for one that has none yet */
+    const struct throng_table *table;  /* NULL unless one was loaded; see support/table.h */
+    int group_count;
+    const int *groups;         /* by row, or NULL */
+    const char *grouped_by;    /* the column of throng_fit_group_by, or NULL */
+    const char *const *labels; /* by group, if there is such a column */
 } throng_fit_outline;
 
 THRONG_API throng_status throng_fit_describe(throng_fit *fit, const throng_fit_outline **outline);
