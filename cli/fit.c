@@ -9,8 +9,10 @@
 #include "fits/fit_folder.h"
 #include "fits/fit_report.h"
 #include "folders/result_folder.h"
+#include "folders/result_format.h"
 #include "help.h"
 #include "problems/labelled_rows.h"
+#include "searches/resumable.h"
 
 /* Most groups need about the same rounds, so their share says little of the time that is left. */
 static int draw_progress(int searched, int total, void *last_drawn)
@@ -65,16 +67,47 @@ static exit_status fit_and_report(const arguments *args, const fit_input *fit)
     return status == THRONG_OK ? deliver(args, fit) : explain_failure(fit);
 }
 
+static exit_status set_checkpoint(const arguments *args, const fit_input *fit)
+{
+    double interval = 0;
+    TRY(plan_checkpoints(args, given(args, FLAG_OUT), &interval));
+    char *path =
+        interval == NO_CHECKPOINTS ? NULL : path_in(given(args, FLAG_OUT), CHECKPOINT_FILE);
+    const throng_status status = throng_fit_set_checkpoint(fit->handle, path, fmax(interval, 0));
+    free(path);
+    return from_library(status);
+}
+
+/* A fit that has ended cannot be taken further, and a new one that left nothing is begun anew. */
+static void settle_checkpoint(const arguments *args, const char *folder, exit_status status)
+{
+    const bool has_left_any =
+        exists_in(folder, CHECKPOINT_FILE) || exists_in(folder, MANIFEST_FILE);
+    if ((status == DONE && !was_interrupted()) || (!args->resumed_by && !has_left_any)) {
+        remove_in(folder, COMMAND_FILE);
+        remove_in(folder, CHECKPOINT_FILE);
+    } else if (was_interrupted() && exists_in(folder, COMMAND_FILE)) {
+        complain("'throng resume %s' continues this fit", folder);
+    }
+}
+
 static exit_status carry_out(const arguments *args, const fit_input *fit)
 {
     if (given(args, FLAG_CHECK))
         return from_library(throng_fit_check(fit->handle));
+    const char *path = given(args, FLAG_OUT);
     result_folder folder = {0};
     stop_fit_on_signal(fit->handle);
-    exit_status status =
-        given(args, FLAG_OUT) ? claim_result_folder(given(args, FLAG_OUT), &folder) : DONE;
-    if (status == DONE)
-        status = fit_and_report(args, fit);
+    exit_status status = !path              ? DONE
+                         : args->resumed_by ? reclaim_result_folder(path, &folder)
+                                            : claim_result_folder(path, &folder);
+    if (status == DONE) {
+        status = set_checkpoint(args, fit);
+        if (status == DONE)
+            status = fit_and_report(args, fit);
+        if (path)
+            settle_checkpoint(args, path, status);
+    }
     stop_fit_on_signal(NULL);
     release_result_folder(&folder);
     return unless_interrupted(status);
@@ -123,7 +156,7 @@ const subcommand fit_subcommand = {
                 {FLAG_START, FLAG_POPULATION, FLAG_SEED, FLAG_EVALS, FLAG_TIME, FLAG_TARGET,
                  FLAG_SET}},
                {"Hardware", {FLAG_BACKEND, FLAG_THREADS, FLAG_DEVICE, FLAG_PLUGIN}},
-               {"Output", {FLAG_OUTPUT, FLAG_JSON, FLAG_OUT, FLAG_CHECK}}},
+               {"Output", {FLAG_OUTPUT, FLAG_JSON, FLAG_OUT, FLAG_CHECKPOINT, FLAG_CHECK}}},
     .wordings = {[FLAG_START] = {"V,V..", "a guess to descend from too, in the order of --param"},
                  [FLAG_POPULATION] = {"N", "descents in each round of a group's search"},
                  [FLAG_EVALS] = {"N", "search on, for at most N passes over each group's rows"},

@@ -14,7 +14,7 @@ static exit_status check_folder(const char *path)
         return refuse("'%s' is not a folder", path);
     if (!exists_in(path, COMMAND_FILE))
         return refuse("'%s' has nothing to resume: it has no " COMMAND_FILE
-                      ". A fit has none, nor has a search with --checkpoint none",
+                      ". A finished fit has none, nor has a search with --checkpoint none",
                       path);
     return DONE;
 }
@@ -25,13 +25,17 @@ static exit_status amend(const subcommand *command, const arguments *own, const 
                          arguments *first)
 {
     const bool is_suite = command == &bench_subcommand;
-    static const flag_id of_a_search[] = {FLAG_EVALS,  FLAG_TIME,    FLAG_WORKERS,
-                                          FLAG_DEVICE, FLAG_TIMEOUT, FLAG_RETRIES};
-    for (int i = 0; is_suite && i < COUNT_OF(of_a_search); i++)
-        if (given(own, of_a_search[i]))
-            return refuse("a suite goes on as it began, without --%s", flags[of_a_search[i]].name);
-    if (is_suite && given(own, FLAG_THREADS))
-        replace_flag(first, FLAG_THREADS, given(own, FLAG_THREADS));
+    const bool is_fit = command == &fit_subcommand;
+    static const flag_id ids[] = {FLAG_EVALS,   FLAG_TIME,   FLAG_WORKERS, FLAG_TIMEOUT,
+                                  FLAG_RETRIES, FLAG_DEVICE, FLAG_THREADS};
+    for (int i = 0; (is_suite || is_fit) && i < COUNT_OF(ids); i++) {
+        if (!given(own, ids[i]))
+            continue;
+        if (ids[i] != FLAG_THREADS && !(is_fit && ids[i] == FLAG_DEVICE))
+            return refuse("a %s goes on as it began, without --%s", is_fit ? "fit" : "suite",
+                          flags[ids[i]].name);
+        replace_flag(first, ids[i], given(own, ids[i]));
+    }
     replace_flag(first, FLAG_OUT, folder);
     replace_flag(first, FLAG_JSON, given(own, FLAG_JSON));
     first->resumed_by = own;
@@ -42,7 +46,7 @@ static exit_status run_again(const arguments *own, const stored_command *stored,
 {
     const subcommand *command = find_subcommand(stored->words.items[0]);
     if (command != &solve_subcommand && command != &cluster_subcommand &&
-        command != &bench_subcommand)
+        command != &bench_subcommand && command != &fit_subcommand)
         return refuse("%s/" COMMAND_FILE " does not hold a search", folder);
     if (chdir(stored->directory) != 0)
         complain("the search began in '%s' (%s), so its files are sought here", stored->directory,
@@ -78,7 +82,7 @@ const subcommand resume_subcommand = {
     .operands = "DIR",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "continue a search or a suite that was stopped, or take it further",
+    .summary = "continue a search, a suite or a fit that was stopped, or take it further",
     .description =
         "Continues what --out DIR began, from its last checkpoint, and saves the results\n"
         "there. It ends as an unbroken search would. The first command is run again, in\n"

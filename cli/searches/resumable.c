@@ -35,20 +35,26 @@ static exit_status take_up(const arguments *args, const char *folder, double int
     return DONE;
 }
 
-exit_status set_up_checkpoints(const arguments *args, const char *folder, throng_solver *solver)
+exit_status plan_checkpoints(const arguments *args, const char *folder, double *interval)
 {
     const char *text = given(args, FLAG_CHECKPOINT);
     if (text && !folder)
         return refuse("--checkpoint needs a folder to write them in: give --out DIR");
-    if (!folder || (text && strcasecmp(text, "none") == 0))
+    *interval = !folder || (text && strcasecmp(text, "none") == 0) ? NO_CHECKPOINTS : 0;
+    if (*interval == NO_CHECKPOINTS)
         return DONE;
-    double interval = 0;
-    if (text && !(throng_parse_number(text, &interval) && interval > 0 && isfinite(interval)))
+    if (text && !(throng_parse_number(text, interval) && *interval > 0 && isfinite(*interval)))
         return refuse("--checkpoint takes a number of seconds above 0, or 'none'; not '%s'", text);
-    if (args->resumed_by)
-        return take_up(args, folder, interval, solver);
-    TRY(store_command(folder, args));
-    return set_checkpoint(folder, interval, solver);
+    return args->resumed_by ? DONE : store_command(folder, args);
+}
+
+exit_status set_up_checkpoints(const arguments *args, const char *folder, throng_solver *solver)
+{
+    double interval = 0;
+    TRY(plan_checkpoints(args, folder, &interval));
+    return interval == NO_CHECKPOINTS ? DONE
+           : args->resumed_by         ? take_up(args, folder, interval, solver)
+                                      : set_checkpoint(folder, interval, solver);
 }
 
 bool has_caught_up(const char *folder, const throng_result *summary)

@@ -4,6 +4,10 @@
 
 #include "../base/flags.h"
 
+/* Reads --checkpoint, and stores a new command that has them. `folder` may be NULL. */
+enum { NO_CHECKPOINTS = -1 };
+exit_status plan_checkpoints(const arguments *args, const char *folder, double *interval);
+
 /* For a new search or a resumed one, once the solver has its other settings. `folder` may be NULL.
  */
 exit_status set_up_checkpoints(const arguments *args, const char *folder, throng_solver *solver);

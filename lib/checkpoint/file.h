@@ -3,6 +3,7 @@
 #ifndef THRONG_LIB_CHECKPOINT_FILE_H
 #define THRONG_LIB_CHECKPOINT_FILE_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -13,7 +14,17 @@ typedef struct section_id {
     int version;
 } section_id;
 
+/* All that must be the same to go on from it, as lines.h reads it. */
+#define SETTINGS_SECTION ((section_id){"settings", 1})
+
 /* ---- Writing ---- */
+
+/* By default a checkpoint waits a minute, and at least so many times what the last one took. */
+enum { WAIT_PER_WRITING = 100 };
+static inline double checkpoint_wait(double interval, double seconds_writing)
+{
+    return interval > 0 ? interval : fmax(60, WAIT_PER_WRITING * seconds_writing);
+}
 
 typedef struct checkpoint_writer {
     const char *path;

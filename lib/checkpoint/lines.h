@@ -4,7 +4,10 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
+
+#include <throng/throng.h>
 
 static inline int line_length(const char *line)
 {
@@ -25,5 +28,14 @@ const char *find_value(const char *text, const char *name);
 /* These return false unless the line is there, with such a number in that range. */
 bool read_integer(const char *text, const char *name, int64_t least, int64_t *value);
 bool read_real(const char *text, const char *name, double most, double *value);
+
+void put_digest(FILE *out, const char *name, uint64_t hash);
+
+/* The first of those that `other` lacks, or the end. */
+const char *first_missing(const char *lines, const char *other);
+/* Fails by the first line that differs. One that the checkpoint knows nothing of must be among the
+ * defaults. */
+throng_status check_same_settings(const char *path, const char *now, const char *stored,
+                                  const char *defaults);
 
 #endif

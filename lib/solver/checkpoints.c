@@ -18,13 +18,8 @@
 #include "solver.h"
 
 static const section_id progress_section = {"progress", 1};
-static const section_id settings_section = {"settings", 1};
 static const section_id runs_section = {"runs", 1};
 _Static_assert(sizeof(throng_run) == 176, "a change needs a new version of its section");
-
-/* By default a checkpoint waits a minute, and at least so many times what the last one took. */
-static const double usual_interval = 60;
-static const double usual_wait_per_writing = 100;
 
 static void forget_found(checkpointer *own)
 {
@@ -66,16 +61,15 @@ void begin_checkpoint(const throng_solver *solver, int64_t evaluations, checkpoi
                                      plan->rules.stagnation, time->present ? time->number : 0,
                                      throng_control_seconds(&solver->control), evaluations,
                                      report_of(solver->host_round.evaluator).constraints));
-    write_text_section(writer, settings_section, strdup(solver->checkpoints.identity));
+    write_text_section(writer, SETTINGS_SECTION, strdup(solver->checkpoints.identity));
 }
 
 void note_writing(checkpointer *own, double began)
 {
     const double ended = throng_seconds();
     own->seconds += ended - began;
-    own->affordable = ended + usual_wait_per_writing * (ended - began);
-    own->due =
-        own->interval > 0 ? ended + own->interval : fmax(ended + usual_interval, own->affordable);
+    own->affordable = ended + WAIT_PER_WRITING * (ended - began);
+    own->due = ended + checkpoint_wait(own->interval, ended - began);
 }
 
 throng_status write_checkpoint(throng_solver *solver)
@@ -215,7 +209,7 @@ throng_status check_against_checkpoint(throng_solver *solver, char *identity)
     if (!own->found)
         return THRONG_OK;
     const char *stored = NULL;
-    TRY(read_text_section(&own->file, settings_section, &stored));
+    TRY(read_text_section(&own->file, SETTINGS_SECTION, &stored));
     TRY(check_same_search(solver, stored));
     return check_limits(solver, own->found);
 }

@@ -1,6 +1,5 @@
 #include "identity.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +11,6 @@
 #include "../hash.h"
 #include "solver.h"
 
-#define DIGEST_MARK '#'
 #define SPREAD_HEADING "spread: "
 
 static uint64_t hash_text(uint64_t hash, const char *text)
@@ -67,11 +65,6 @@ static uint64_t hash_constraints(const job_plan *plan)
     uint64_t hash = hash_bytes(&objective->inequalities, sizeof objective->inequalities);
     hash = hash_more(hash, &objective->constraints, sizeof objective->constraints);
     return hash_text(hash, plan->formulas ? plan->formulas : "");
-}
-
-static void put_digest(FILE *out, const char *name, uint64_t hash)
-{
-    fprintf(out, "%s: %c%016" PRIx64 "\n", name, DIGEST_MARK, hash);
 }
 
 static void put_option(FILE *out, const throng_option *option, const throng_setting *value)
@@ -169,19 +162,6 @@ char *describe_problem(const throng_solver *solver)
     return throng_close_text(&text);
 }
 
-static bool has_line(const char *text, const char *line)
-{
-    return find_line(text, line, (size_t)(next_line(line) - line)) != NULL;
-}
-
-/* The first of those that `other` lacks, or the end. */
-static const char *first_missing(const char *lines, const char *other)
-{
-    while (*lines && has_line(other, lines))
-        lines = next_line(lines);
-    return lines;
-}
-
 throng_status check_same_problem(const throng_solver *solver, const char *of_rank_0)
 {
     char *own = describe_problem(solver);
@@ -196,21 +176,17 @@ throng_status check_same_problem(const throng_solver *solver, const char *of_ran
     return status;
 }
 
-/* An option that the checkpoint knows nothing of must be at its default. */
-static bool is_default_of_method(const throng_method *method, const char *line)
+static char *describe_defaults(const throng_method *method)
 {
     throng_text text;
     if (!throng_open_text(&text))
-        return false;
+        return NULL;
     for (int i = 0; i < method->option_count; i++) {
         throng_setting usual = {0};
         throng_parse_option(&method->options[i], method->options[i].default_value, &usual);
         put_option(text.stream, &method->options[i], &usual);
     }
-    char *defaults = throng_close_text(&text);
-    const bool is_default = defaults && has_line(defaults, line);
-    free(defaults);
-    return is_default;
+    return throng_close_text(&text);
 }
 
 static bool is_spread(const char *identity)
@@ -228,20 +204,9 @@ throng_status check_same_search(const throng_solver *solver, const char *stored)
             is_spread(stored)
                 ? "that was divided among MPI ranks: resume it with throng-mpi"
                 : "that was not divided into runs or islands: resume it with throng, without MPI");
-    for (; *(now = first_missing(now, stored)); now = next_line(now)) {
-        const int name = (int)strcspn(now, ":");
-        const char *other = find_line(stored, now, (size_t)name + 1);
-        if (now[name + 2] == DIGEST_MARK)
-            return fail(THRONG_ERROR_INPUT,
-                        "%.*s has changed since the checkpoint '%s' was written", name, now, path);
-        if (other)
-            return fail(THRONG_ERROR_INPUT,
-                        "the checkpoint '%s' is of another search: it has '%.*s', not '%.*s'", path,
-                        line_length(other), other, line_length(now), now);
-        if (!is_default_of_method(solver->method, now))
-            return fail(THRONG_ERROR_INPUT,
-                        "the checkpoint '%s' is of another search: it was made without '%.*s'",
-                        path, line_length(now), now);
-    }
-    return THRONG_OK;
+    char *defaults = describe_defaults(solver->method);
+    const throng_status status =
+        defaults ? check_same_settings(path, now, stored, defaults) : fail_memory();
+    free(defaults);
+    return status;
 }

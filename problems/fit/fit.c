@@ -81,11 +81,9 @@ static void report_placement(const fit_program *program, fit_results *results)
     results->report.device = memcpy(results->device, code->device, sizeof results->device);
     results->report.backend = program->backend->name;
     results->report.warnings = results->warnings = code->warnings ? strdup(code->warnings) : NULL;
-    if (code->note) { /* it says more than why no GPU was used */
-        free(results->note);
-        results->note = strdup(code->note);
-    }
     results->report.note = results->note;
+    if (code->note) /* it says more than why no GPU was used */
+        set_note(results, code->note);
 }
 
 static throng_status carry_out(throng_fit *fit, fit_purpose purpose, fit_results *results)

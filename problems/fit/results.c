@@ -110,6 +110,12 @@ throng_status conclude_groups(const fit_model *model, const row_layout *layout,
     return has_any ? THRONG_OK : fail_as_first_group(model->request, results);
 }
 
+void set_note(fit_results *results, const char *note)
+{
+    free(results->note);
+    results->report.note = results->note = strdup(note);
+}
+
 void free_results(fit_results *results)
 {
     for (int g = 0; results->faults && g < results->report.group_count; g++)

@@ -24,6 +24,9 @@ throng_status take_measurements(const fit_model *model, fit_results *results, ro
 throng_status conclude_groups(const fit_model *model, const row_layout *layout,
                               fit_results *results);
 
+/* In place of any other. Without memory it has none. */
+void set_note(fit_results *results, const char *note);
+
 void free_results(fit_results *results);
 
 #endif

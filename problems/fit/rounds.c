@@ -22,6 +22,7 @@ typedef struct fit_session {
     int *pending; /* groups, on the host: those of several chunks first, from the longest */
     int pending_count, group_count;
     bool *goes_on;
+    fit_progress progress;
     int descents;                  /* of each group, in this stage */
     int most_groups, batch_groups; /* in a launch */
 } fit_session;
@@ -121,6 +122,7 @@ static throng_status end_session(fit_session *own)
     free_waves(&own->waves);
     free(own->pending);
     free(own->goes_on);
+    free(own->progress.is_searched);
     throng_queue_close(own->queue);
     return own->queue->status;
 }
@@ -140,14 +142,15 @@ static int compare_lengths(const void *first, const void *second, void *groups)
     return longer != 0 ? longer : a - b;
 }
 
-/* Those that have not started, or without results all that have rows. */
+/* Those that have not started and need this stage, or without results all that have rows. */
 static void list_pending(fit_session *own, const fit_results *results)
 {
     own->pending_count = 0;
-    for (int is_short = 0; own->pending && is_short < 2; is_short++) {
+    for (int is_short = 0; throng_queue_works(own->queue) && is_short < 2; is_short++) {
         for (int g = 0; g < own->group_count; g++)
             if ((chunks_of(own, g) == 1) == is_short &&
-                (results ? results->groups[g].state == THRONG_FIT_NOT_STARTED
+                (results ? results->groups[g].state == THRONG_FIT_NOT_STARTED &&
+                               (own->work.is_polishing || !own->progress.is_searched[g])
                          : own->groups[g].rows > 0))
                 own->pending[own->pending_count++] = g;
         if (!is_short)
@@ -162,7 +165,7 @@ static int filling_descents(const fit_session *own)
     return own->program->is_on_cpu ? 4 * own->queue->threads : FIRST_GPU_ITEMS;
 }
 
-static void begin_stage(fit_session *own, bool is_polishing, double time_limit)
+static void begin_stage(fit_session *own, bool is_polishing)
 {
     own->work.is_polishing = is_polishing;
     own->descents = is_polishing ? 1 : own->work.population;
@@ -171,7 +174,6 @@ static void begin_stage(fit_session *own, bool is_polishing, double time_limit)
     const int first = filling_descents(own) / own->descents;
     own->most_groups = most < 1 ? 1 : most < own->group_count ? most : own->group_count;
     own->batch_groups = first < 1 ? 1 : first < own->most_groups ? first : own->most_groups;
-    throng_control_set_time_limit(own->watch->control, time_limit);
 }
 
 /* Whether a group's passes are spread over many threads, which changes no result. */
@@ -236,23 +238,44 @@ static bool may_launch(const fit_session *own)
     return throng_queue_works(own->queue) && !is_interrupted(own->watch->control);
 }
 
-/* All groups take a round before any takes the next, so a time limit treats them alike. */
-static void search(fit_session *own)
+/* One that cannot be written is no reason to lose the fit. */
+static void tend_checkpoint(fit_session *own, fit_results *results)
 {
-    while (own->pending_count > 0 && may_launch(own)) {
+    fit_watch *watch = own->watch;
+    if (!watch->checkpoint.path ||
+        (throng_seconds() < watch->checkpoint.due &&
+         throng_control_stop_due(watch->control) != THRONG_STOP_REQUESTED))
+        return;
+    own->progress.seconds = throng_control_seconds(watch->control);
+    if (save_groups(&watch->checkpoint, own->queue, &own->work, &own->progress) != THRONG_OK)
+        set_note(results, throng_last_error());
+}
+
+/* All groups take a round before any takes the next, so a time limit treats them alike. */
+static void search(fit_session *own, fit_results *results)
+{
+    while (own->pending_count > 0) {
         int kept = 0;
         for (int first = 0; first < own->pending_count;) {
-            if (!may_launch(own))
+            if (!may_launch(own)) {
+                tend_checkpoint(own, results);
                 return;
+            }
             const double began = throng_seconds();
             const int count = descend(own, first);
+            const bool was_cut = is_interrupted(own->watch->control);
+            tend_checkpoint(own, results); /* before descents that were cut short can count */
             run_task(own, TASK_JUDGE, count);
             end_batch(own, count, began);
-            for (int i = 0; i < count; i++)
+            for (int i = 0; i < count; i++) {
+                own->progress.is_searched[own->pending[first + i]] = (char)!own->goes_on[i];
                 if (own->goes_on[i])
                     own->pending[kept++] = own->pending[first + i];
+            }
             first += count;
             report_progress(own, kept + own->pending_count - first);
+            if (was_cut)
+                return;
         }
         own->pending_count = kept;
     }
@@ -282,6 +305,7 @@ static void allocate_search(fit_session *own, size_t n, const fit_results *resul
     work->outcomes = throng_queue_allocate(queue, candidates, sizeof *work->outcomes);
     work->outcome_points = throng_queue_allocate(queue, candidates * n, sizeof(double));
     own->goes_on = throng_queue_allocate_on_host(queue, groups, sizeof(bool));
+    own->progress.is_searched = throng_queue_allocate_on_host(queue, groups, 1);
     /* As zeros, since not every group will write its own. */
     work->goes_on = throng_queue_import(queue, own->goes_on, groups, sizeof(bool));
     work->parameters = throng_queue_import(queue, results->parameters, groups * n, sizeof(double));
@@ -327,18 +351,25 @@ throng_status fit_groups(fit_program *program, const fit_model *model, fit_watch
     const size_t n = (size_t)model->request->parameter_count;
     const throng_setting *time = &model->request->options[FIT_OPTION_TIME];
     const double limit = time->present ? time->number : INFINITY;
-    throng_control_start(watch->control, program->backend, program->queue.device, 0);
+    const double began = throng_seconds();
     fit_session own = begin_session(program, model, layout);
     own.watch = watch;
     own.work.watch = watch->control;
 
-    begin_stage(&own, false, share_of_time_for_search * limit);
+    begin_stage(&own, false);
     allocate_search(&own, n, results);
+    watch->checkpoint.subject = program;
+    if (watch->checkpoint.path)
+        own.queue->status = restore_groups(&watch->checkpoint, own.queue, &own.work, &own.progress);
+    throng_control_start(watch->control, program->backend, own.queue->device,
+                         own.progress.seconds + throng_seconds() - began);
+    throng_control_set_time_limit(watch->control, share_of_time_for_search * limit);
     list_pending(&own, results);
-    search(&own);
+    search(&own, results);
     const bool was_cut = own.pending_count > 0;
 
-    begin_stage(&own, true, limit);
+    begin_stage(&own, true);
+    throng_control_set_time_limit(watch->control, limit);
     list_pending(&own, results);
     polish(&own);
     const bool was_interrupted = was_cut || is_interrupted(watch->control);

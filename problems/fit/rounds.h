@@ -5,13 +5,14 @@
 
 #include <throng/support/control.h>
 
-#include "program.h"
+#include "checkpoint.h"
 #include "results.h"
 
 typedef struct fit_watch {
     throng_control *control;
     throng_fit_progress_callback callback; /* or NULL */
     void *user;
+    throng_checkpoint checkpoint; /* without a path there are none */
 } fit_watch;
 
 /* Searches and polishes the groups that have not started. It fills the results' arrays, and leaves

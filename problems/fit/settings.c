@@ -116,6 +116,7 @@ void throng_fit_free(throng_fit *fit)
     free(request->equations);
     free((char *)request->source.name);
     free((char *)request->source.text);
+    free((char *)fit->watch.checkpoint.path);
     throng_control_free(fit->watch.control);
     free(fit);
 }
@@ -344,5 +345,19 @@ throng_status throng_fit_set_progress(throng_fit *fit, throng_fit_progress_callb
         return fail_null();
     fit->watch.callback = callback;
     fit->watch.user = user;
+    return THRONG_OK;
+}
+
+throng_status throng_fit_set_checkpoint(throng_fit *fit, const char *path, double interval)
+{
+    if (!fit)
+        return fail_null();
+    if (!(interval >= 0))
+        return refuse("the checkpoint interval must be 0 or more seconds");
+    char *copy = path ? strdup(path) : NULL;
+    if (path && !copy)
+        return fail_memory();
+    free((char *)fit->watch.checkpoint.path);
+    fit->watch.checkpoint = (throng_checkpoint){copy, interval, .describe = describe_fit};
     return THRONG_OK;
 }

@@ -1,6 +1,9 @@
 /* fit, and plot on what it saves. */
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "command.h"
 
@@ -208,6 +211,32 @@ START_TEST(every_shape_of_model_is_drawn)
 }
 END_TEST
 
+START_TEST(a_killed_or_stopped_fit_is_resumed_to_the_same_files)
+{
+    in_scratch("awk 'BEGIN { print \"g,x,y\"; for (i = 0; i < 6000; i++) "
+               "print int(i / 30) \",\" i % 30 \",\" sin(i) + rand() }' > a.csv");
+    const char *command = "fit a.csv --model 'y = a*sin(w*x + p)' --param a=0:9 --param w=0:3 "
+                          "--param p=-4:4 --by g --evals 3e4 --backend cpu --threads 1";
+    throng_output(text("%s --out whole", command));
+    const pid_t process = start_throng(text("%s --out parts --checkpoint 0.01", command));
+    while (!scratch_exists("parts/checkpoint") && !scratch_exists("parts/manifest.json"))
+        usleep(200);
+    kill(process, _i ? SIGINT : SIGKILL);
+    if (_i)
+        ck_assert(strstr(wait_for_throng(process).err, "'throng resume parts'"));
+    else
+        waitpid(process, NULL, 0);
+    assert_refused("resume parts --evals 1e5", "a fit goes on as it began");
+    in_scratch("cp a.csv b.csv && echo 0,1,2 >> a.csv");
+    assert_refused("resume parts", "the data");
+    in_scratch("mv b.csv a.csv");
+    throng_output("resume parts --threads 2");
+    ck_assert_str_eq(in_scratch("cd parts && ls && cksum *.csv"),
+                     in_scratch("cd whole && ls && cksum *.csv"));
+    assert_refused("resume parts", "nothing to resume");
+}
+END_TEST
+
 START_TEST(cuda_without_a_gpu_is_an_error)
 {
     write_scratch("a.csv", "x,y\n" ROWS);
@@ -228,5 +257,6 @@ void add_tests(void)
     add_test(groups_are_reported_in_the_order_of_their_first_rows, 1);
     add_backend_test(a_saved_fit_has_its_residuals_and_is_drawn, 1);
     add_test(every_shape_of_model_is_drawn, COUNT_OF(pictures));
+    add_test(a_killed_or_stopped_fit_is_resumed_to_the_same_files, 2);
     add_test(cuda_without_a_gpu_is_an_error, 1);
 }

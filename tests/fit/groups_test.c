@@ -212,6 +212,69 @@ START_TEST(an_endless_search_can_be_stopped_and_keeps_its_best)
 }
 END_TEST
 
+static int stop_after(int searched, int total, void *launches)
+{
+    (void)searched, (void)total;
+    return --*(int *)launches < 0;
+}
+
+/* Stopped between launches, or within one, whose descents are then cut short. */
+START_TEST(a_resumed_fit_gives_the_same_bits_as_an_unbroken_one)
+{
+    const sines *data = draw_sines(3);
+    throng_fit *unbroken = sine_fit(data, "evals=2e4");
+    fitted(unbroken);
+    throng_fit *broken = sine_fit(data, "evals=2e4 threads=1");
+    assert_ok(throng_fit_set_checkpoint(broken, scratch_path("saved"), 0));
+    int launches = 0;
+    for (int part = 0; part < (_i ? 1 : 3); part++) {
+        launches = 1;
+        throng_fit_set_progress(broken, _i ? stop_by_thread : stop_after,
+                                _i ? (void *)broken : &launches);
+        fitted(broken);
+        if (has_stopper)
+            pthread_join(stopper, NULL);
+        ck_assert_int_eq(throng_fit_result(broken)->stop, THRONG_STOP_REQUESTED);
+    }
+    throng_fit *resumed = sine_fit(data, "evals=2e4 threads=3");
+    assert_ok(throng_fit_set_checkpoint(resumed, scratch_path("saved"), 0));
+    throng_fit_request_stop(resumed);
+    ck_assert_int_gt(fitted(resumed)->evaluations, 1000); /* all from the file */
+    fitted(resumed);
+    for (int g = 0; g < GROUPS; g++)
+        assert_same_bits(throng_fit_group_result(resumed, g), throng_fit_group_result(unbroken, g));
+}
+END_TEST
+
+START_TEST(a_checkpoint_of_another_fit_is_refused_by_name)
+{
+    static const char *const changes[][4] = {
+        {SINE " + 0", RANGES, "", "the model has changed"},
+        {SINE, "a=0:11 d=0:2 w=0:10 phase=-4:4", "", "'parameter 1: a=0:10', not"},
+        {SINE, RANGES, "seed=1", "'seed: 0', not 'seed: 1'"},
+        {SINE, RANGES, "evals=1e3", "'evals: none', not"},
+        {SINE, RANGES, "", "the data, or a weight, has changed"}};
+    sines *data = draw_sines(3);
+    throng_fit *first = sine_fit(data, "");
+    const char *path = scratch_path("saved");
+    assert_ok(throng_fit_set_checkpoint(first, scratch_path("absent/saved"), 0));
+    assert_status(throng_fit_run(first), THRONG_ERROR_FILE, "cannot write");
+    assert_ok(throng_fit_set_checkpoint(first, path, 0));
+    throng_fit_set_progress(first, stop_after, &(int){0});
+    fitted(first);
+    for (int i = 0; i < COUNT_OF(changes); i++) {
+        throng_fit *other = new_fit(changes[i][0], changes[i][1], changes[i][2]);
+        data->y[7] += i == COUNT_OF(changes) - 1;
+        set_xy(other, data->x, data->y, data->rows);
+        assert_ok(throng_fit_set_groups(other, data->groups, data->rows));
+        assert_ok(throng_fit_set_checkpoint(other, path, 0));
+        assert_status(throng_fit_run(other), THRONG_ERROR_INPUT, changes[i][3]);
+    }
+    ck_assert_int_eq(truncate(path, 1024), 0);
+    assert_status(throng_fit_run(first), THRONG_ERROR_INPUT, "damaged");
+}
+END_TEST
+
 /* At x = 2, 1, 0, -1, with the last y missing. */
 static const struct {
     const char *model;
@@ -283,6 +346,9 @@ void add_tests(void)
     add_test(a_pole_at_a_fixed_parameter_is_named_however_many_rows_share_it, 2);
     add_backend_test(every_group_beats_its_true_parameters, 3);
     add_backend_test(a_group_gives_the_same_bits_alone_and_at_any_thread_count, 1);
+    add_gpu_test(a_resumed_fit_gives_the_same_bits_as_an_unbroken_one, 1);
+    add_test(a_resumed_fit_gives_the_same_bits_as_an_unbroken_one, 2);
+    add_test(a_checkpoint_of_another_fit_is_refused_by_name, 1);
     add_backend_test(each_group_has_its_own_state, 1);
     add_backend_test(a_budget_is_never_passed_and_all_but_the_polishs_share_is_spent,
                      COUNT_OF(budgets));

@@ -100,6 +100,13 @@ typedef int (*throng_fit_progress_callback)(int groups_searched, int group_count
 THRONG_API throng_status throng_fit_set_progress(throng_fit *fit,
                                                  throng_fit_progress_callback callback, void *user);
 
+/* Saves the search every `interval` seconds, or with 0 about every minute, and when it is asked to
+ * stop. A run goes on from the file if there is one, and ends as an unbroken run would. It refuses
+ * a file of another model, other data or other options, apart from `threads` and `device`. A NULL
+ * path ends the saving. */
+THRONG_API throng_status throng_fit_set_checkpoint(throng_fit *fit, const char *path,
+                                                   double interval);
+
 /* Checks the model and the data, and compiles. Needs no GPU. */
 THRONG_API throng_status throng_fit_check(throng_fit *fit);
 
@@ -161,7 +168,7 @@ typedef struct throng_fit_report {
     int incomplete_rows; /* left out, with a measurement, for a missing input or weight */
     throng_stop stop;
     const char *backend, *device;
-    const char *note;     /* why backend=auto passed over the GPU for a large job, or NULL */
+    const char *note;     /* on a GPU passed over, threads left idle or a checkpoint; or NULL */
     const char *warnings; /* the CPU compiler's, or NULL */
     double seconds, setup_seconds;
     const double *measured; /* the left sides: response_count for each row, NaN where left out */
