@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <throng/support/text.h>
@@ -97,11 +98,6 @@ bool cache_load(const char *key, throng_binary *binary)
     return false;
 }
 
-static bool write_all(int descriptor, const void *bytes, size_t size)
-{
-    return write(descriptor, bytes, size) == (ssize_t)size;
-}
-
 void cache_store(const char *key, const throng_binary *binary)
 {
     const trailer end = trailer_of(binary, hash_headers());
@@ -109,9 +105,10 @@ void cache_store(const char *key, const throng_binary *binary)
     char *draft = path ? throng_format("%s.XXXXXX", path) : NULL;
     const int descriptor = draft ? mkostemp(draft, O_CLOEXEC) : -1;
     if (descriptor >= 0) {
-        const bool written = write_all(descriptor, binary->bytes, binary->size) &&
-                             write_all(descriptor, key, strlen(key)) &&
-                             write_all(descriptor, &end, sizeof end);
+        const struct iovec parts[] = {
+            {binary->bytes, binary->size}, {(char *)key, strlen(key)}, {(void *)&end, sizeof end}};
+        const bool written =
+            writev(descriptor, parts, 3) == (ssize_t)(binary->size + strlen(key) + sizeof end);
         if (close(descriptor) != 0 || !written || rename(draft, path) != 0)
             unlink(draft);
     }

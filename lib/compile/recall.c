@@ -1,13 +1,84 @@
 /* A cache entry is the list of the files that were read, a NUL, and the product. */
 #include "recall.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include <throng/support/error.h>
 
+#include "../hash.h"
 #include "cache.h"
 #include "toolchain.h"
+
+/* ---- The files that the compiler read ---- */
+
+/* A large library would take longer to read than to link, so its inode's last change must do. */
+static uint64_t fingerprint(const char *path, const struct stat *about)
+{
+    enum { LARGEST_READ = 1 << 20 };
+    if (about->st_size <= LARGEST_READ)
+        return hash_file(path);
+    uint64_t hash = hash_bytes(&about->st_ino, sizeof about->st_ino);
+    hash = hash_more(hash, &about->st_size, sizeof about->st_size);
+    return hash_more(hash, &about->st_ctim, sizeof about->st_ctim);
+}
+
+static bool is_later(struct timespec a, struct timespec b)
+{
+    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
+/* False if there is no such file. */
+static bool add_input(input_list *list, const char *path)
+{
+    if (strstr(path, strrchr(list->folder, '/')))
+        return true;
+    struct stat about;
+    if (stat(path, &about) != 0)
+        return false;
+    const uint64_t mark = fingerprint(path, &about);
+    list->is_unsure |= stat(path, &about) != 0 || is_later(about.st_ctim, list->began);
+    fprintf(list->text.stream, "%016" PRIx64 " %s\n", mark, path);
+    return true;
+}
+
+/* Takes a word off a rule and undoes make's escapes in it; NULL at the end. */
+static char *next_word(char **rule)
+{
+    char *from = *rule;
+    while (*from == ' ' || *from == '\n' || (*from == '\\' && from[1] == '\n'))
+        from++;
+    char *const word = from;
+    char *to = word;
+    for (; *from && *from != ' ' && *from != '\n'; *to++ = *from++)
+        from += (*from == '\\' && (from[1] == ' ' || from[1] == '\t' || from[1] == '#')) ||
+                (*from == '$' && from[1] == '$');
+    *rule = from + (*from != '\0');
+    *to = '\0';
+    return *word ? word : NULL;
+}
+
+void collect_inputs(input_list *list)
+{
+    throng_binary file;
+    char *rule = read_build_file(list->folder, "rule", &file) ? file.bytes : NULL;
+    list->is_unsure |= !rule || !next_word(&rule); /* its target */
+    for (const char *path; rule && (path = next_word(&rule));)
+        list->is_unsure |= !add_input(list, path);
+    free(file.bytes);
+}
+
+/* Linkers name an archive's member as ARCHIVE(MEMBER) or (ARCHIVE)MEMBER, and some name a library
+ * as -lNAME (PATH). Lines that name no file are remarks. */
+void add_link_trace(input_list *list, char *trace)
+{
+    for (char *line; (line = strsep(&trace, "\n"));)
+        if (!add_input(list, line))
+            for (const char *part; (part = strsep(&line, "()")) && !add_input(list, part);)
+                continue;
+}
 
 void ask_for_inputs(const input_list *inputs, argument_list *arguments)
 {
@@ -15,27 +86,20 @@ void ask_for_inputs(const input_list *inputs, argument_list *arguments)
     add_argument(arguments, "%s/rule", inputs->folder);
 }
 
-void collect_inputs(input_list *inputs)
+/* Overwrites the lines. */
+static bool are_inputs_unchanged(char *lines)
 {
-    throng_binary rule;
-    if (read_build_file(inputs->folder, "rule", &rule))
-        add_make_rule(inputs, rule.bytes);
-    inputs->is_unsure |= !rule.bytes;
-    free(rule.bytes);
+    for (char *line; (line = strsep(&lines, "\n")) && *line;) {
+        char *path = NULL;
+        const uint64_t mark = strtoull(line, &path, 16);
+        struct stat about;
+        if (*path++ != ' ' || stat(path, &about) != 0 || fingerprint(path, &about) != mark)
+            return false;
+    }
+    return true;
 }
 
-static void store_entry(const char *key, const char *inputs, const throng_binary *product)
-{
-    throng_text entry;
-    if (!throng_open_text(&entry))
-        return;
-    fwrite(inputs, 1, strlen(inputs) + 1, entry.stream);
-    fwrite(product->bytes, 1, product->size, entry.stream);
-    char *bytes = throng_close_text(&entry);
-    if (bytes)
-        cache_store(key, &(throng_binary){bytes, entry.size});
-    free(bytes);
-}
+/* ---- The cache ---- */
 
 static bool load_entry(const char *key, throng_binary *product)
 {
@@ -57,9 +121,10 @@ static bool load_entry(const char *key, throng_binary *product)
 static throng_status build_in(const char *folder, const char *key, build_step *step,
                               const c_build *build, throng_binary *product)
 {
-    input_list inputs;
+    input_list inputs = {.folder = folder};
+    clock_gettime(CLOCK_REALTIME, &inputs.began);
     throng_text made;
-    if (!open_inputs(&inputs, folder))
+    if (!throng_open_text(&inputs.text))
         return fail_memory();
     throng_status status = THRONG_OK;
     if (throng_open_text(&made)) {
@@ -67,12 +132,17 @@ static throng_status build_in(const char *folder, const char *key, build_step *s
         product->bytes = throng_close_text(&made);
         product->size = made.size;
     }
-    char *lines = close_inputs(&inputs);
     if (status == THRONG_OK && !product->bytes)
         status = fail_memory();
-    else if (status == THRONG_OK && lines)
-        store_entry(key, lines, product);
-    free(lines);
+    const bool is_kept = status == THRONG_OK && !inputs.is_unsure;
+    if (is_kept) {
+        fputc('\0', inputs.text.stream);
+        fwrite(product->bytes, 1, product->size, inputs.text.stream);
+    }
+    char *entry = throng_close_text(&inputs.text);
+    if (entry && is_kept)
+        cache_store(key, &(throng_binary){entry, inputs.text.size});
+    free(entry);
     return status;
 }
 

@@ -2,10 +2,19 @@
 #ifndef THRONG_LIB_COMPILE_RECALL_H
 #define THRONG_LIB_COMPILE_RECALL_H
 
-#include <throng/backend.h>
+#include <time.h>
+
+#include <throng/support/text.h>
 
 #include "compiler.h"
-#include "inputs.h"
+
+/* A line for each file that a compiler read: its fingerprint, and its path. */
+typedef struct input_list {
+    throng_text text;
+    const char *folder; /* the build's own, whose files are left out */
+    struct timespec began;
+    bool is_unsure; /* a file changed while the compiler was at work */
+} input_list;
 
 typedef struct c_build {
     const char *name;   /* what a failure is said to be in */
@@ -24,6 +33,15 @@ throng_status recall_or_build(const c_build *build, build_step *step, throng_bin
 
 /* Has the compiler name the files that it reads; and after its run, takes them into the list. */
 void ask_for_inputs(const input_list *inputs, argument_list *arguments);
-void collect_inputs(input_list *inputs);
+void collect_inputs(input_list *list);
+/* From what the linker's --trace prints, which this overwrites. */
+void add_link_trace(input_list *list, char *trace);
+
+/* A shared object and its warnings, which may be NULL. Both are to be freed. */
+typedef struct compiled_c {
+    throng_binary object;
+    char *warnings;
+} compiled_c;
+throng_status compile_c(const c_build *build, compiled_c *out);
 
 #endif

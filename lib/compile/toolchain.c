@@ -131,7 +131,7 @@ void add_link_words(argument_list *arguments, const throng_project *project)
 {
     for (char **word = project ? project->link_words : NULL; word && *word; word++) {
         add_argument(arguments, "%s", *word);
-        if (strncmp(*word, "-l", 2) == 0)
+        if (throng_has_prefix(*word, "-l"))
             continue;
         const char *path = **word == '-' ? *word + 2 : *word;
         const int length = **word == '-' ? (int)strlen(path) : (int)(strrchr(path, '/') + 1 - path);
@@ -156,17 +156,14 @@ static char *cite_objective(const throng_objective *objective, const throng_prep
 
 static char *cite_method(const throng_method *method)
 {
-    char *text = cite(&method->kernel);
-    for (int i = sizeof method->preambles / sizeof *method->preambles - 1; text && i >= 0; i--) {
-        if (!method->preambles[i].name || !method->preambles[i].text)
-            continue;
-        char *before = cite(&method->preambles[i]);
-        char *after = text;
-        text = before ? throng_format("%s%s", before, after) : NULL;
-        free(before);
-        free(after);
-    }
-    return text;
+    throng_text text;
+    if (!throng_open_text(&text))
+        return NULL;
+    for (size_t i = 0; i < sizeof method->preambles / sizeof *method->preambles; i++)
+        if (method->preambles[i].name && method->preambles[i].text)
+            write_cited(text.stream, &method->preambles[i]);
+    write_cited(text.stream, &method->kernel);
+    return throng_close_text(&text);
 }
 
 void write_precision_and_data(FILE *out, bool f32, const throng_objective *objective)

@@ -12,7 +12,7 @@
 #include <throng/support/text.h>
 
 #include "../builtins.h"
-#include "../compile/cc.h"
+#include "../compile/recall.h"
 #include "../compile/toolchain.h"
 #include "elf_image.h"
 #include "host_method.h"

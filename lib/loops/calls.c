@@ -83,8 +83,7 @@ static bool is_truncated(const syntax_node *value, const loop_region *frame, int
                                       : NULL;
     if (variable && variables > 0)
         EACH_WITHIN (name, frame->function)
-            if (name->kind == CXCursor_DeclRefExpr && name->declaration == variable &&
-                is_truncated(name, frame, variables - 1))
+            if (refers_to(name, variable) && is_truncated(name, frame, variables - 1))
                 return true;
     if (!clang.isExpression(user->kind))
         return false;
@@ -110,7 +109,7 @@ static abstract_value call_library(walker *walk, const syntax_node *call,
     }
     const syntax_node *argument = call->first->next;
     for (int i = 0; called->kind != LIBRARY_PURE && i < count; i++, argument = argument->next) {
-        if (argument->type.kind != CXType_Pointer && !is_array_type(argument->type))
+        if (!is_address_type(argument->type))
             continue;
         const int64_t size = called->kind == LIBRARY_WRITES  ? stride_of(argument->type)
                              : called->kind == LIBRARY_FILLS ? size_among(arguments + count - 1, 1)
@@ -133,17 +132,15 @@ static void call_through_pointer(walker *walk, const syntax_node *call,
     walk->region->is_scalar = true;
     int candidates = 0;
     EACH_CHILD (function, root)
-        if (function->kind == CXCursor_FunctionDecl && function->declaration == function &&
+        if (body_of(function) && function->declaration == function &&
             walk->declarations[function->index].is_addressed &&
-            clang.isCursorDefinition(function->cursor) &&
             clang.getNumArgTypes(function->type) == count) {
             lose(enter_function(walk, call, function, arguments, count));
             candidates++;
         }
     bool is_known = true;
     EACH_WITHIN (name, root) {
-        if (!is_function_pointer(name) ||
-            (name->declaration && clang.isCursorDefinition(name->declaration->cursor)))
+        if (!is_function_pointer(name) || body_of(name->declaration))
             continue;
         const library_function *known = library_function_named(name);
         is_known &= known && known->kind == LIBRARY_PURE;
@@ -171,7 +168,7 @@ abstract_value evaluate_call(walker *walk, const syntax_node *call)
         call_through_pointer(walk, call, arguments, count);
         return unknown_value(walk);
     }
-    if (callee->declaration && clang.isCursorDefinition(callee->declaration->cursor))
+    if (body_of(callee->declaration))
         return enter_function(walk, call, callee->declaration, arguments, count);
     note_effect(walk, study_text(walk->study, "calls `%s`", callee->name));
     for (int i = 0; i < count; i++)

@@ -5,7 +5,6 @@
 #include "dependence.h"
 #include "idioms.h"
 #include "lanes.h"
-#include "plans.h"
 
 enum { LANES = 8, MOST_UNROLLED = 32, MOST_CHUNKS = 128 };
 

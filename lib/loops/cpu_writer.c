@@ -213,9 +213,6 @@ static void put_whole(loop_writer *writer, const loop_region *loop)
     put(writer, loop, "const long throng_from@ = 0, throng_to@ = throng_count@; ");
     declare_reductions(writer, loop, "part");
     put_iterations(writer, loop);
-    EACH_REDUCTION (one, loop)
-        put(writer, NULL, "%s = %s; ", name_in(writer, loop, one, "total"),
-            name_in(writer, loop, one, "part"));
 }
 
 /* One thread goes through the same chunks as many would. */
@@ -289,16 +286,6 @@ static void put_unrolled(loop_writer *writer, const loop_region *loop)
 
 /* ---- The target ---- */
 
-static bool rewrites(const loop_region *loop)
-{
-    return loop->plan.is_vectorised || loop->plan.chunks > 0;
-}
-
-static void write_iterations(loop_writer *writer, const loop_region *loop)
-{
-    (loop->plan.chunks > 0 ? put_chunks : put_whole)(writer, loop);
-}
-
 static bool rewrite(loop_writer *writer, const syntax_node *node)
 {
     if (node == writer->region->node && writer->region->plan.is_unrolled) {
@@ -310,4 +297,4 @@ static bool rewrite(loop_writer *writer, const syntax_node *node)
     return put_lane_of(writer, node);
 }
 
-const writer_target cpu_target = {rewrites, write_iterations, put_update, rewrite};
+const writer_target cpu_target = {put_whole, put_chunks, put_update, rewrite};

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "idioms.h"
-#include "liveness.h"
 #include "pragmas.h"
 
 /* ---- Addresses ---- */

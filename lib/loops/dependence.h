@@ -18,4 +18,8 @@ const loop_reduction *reduction_of(const syntax_tree *tree, const loop_region *l
 bool is_real_product(const loop_reduction *reduction);
 bool has_real_product(const loop_region *loop);
 
+/* liveness.c. Whether each iteration sets a local variable of the loop's own function before it
+ * reads it, and nothing reads what the loop leaves there. */
+bool is_temporary(const loop_study *study, const loop_region *loop, const memory_object *variable);
+
 #endif

@@ -9,11 +9,6 @@ static const double work_of_a_division = 8;
 
 static location locate(walker *walk, const syntax_node *node);
 
-static bool is_pointer(const syntax_node *rvalue)
-{
-    return rvalue->type.kind == CXType_Pointer || is_array_type(rvalue->type);
-}
-
 /* ---- Places ---- */
 
 static bool is_thread_local(const syntax_tree *tree, const syntax_node *variable)
@@ -65,22 +60,21 @@ static affine stepped(walker *walk, affine offset, int64_t stride, affine index)
     return stride ? affine_sum(symbols, offset, stride, index) : new_symbol(symbols);
 }
 
-static int64_t known_stride(const syntax_node *pointer)
+static int64_t known_stride(CXType pointer)
 {
-    const int64_t stride = stride_of(pointer->type);
-    return stride > 0 ? stride : 0;
+    return stride_of(pointer) > 0 ? stride_of(pointer) : 0;
 }
 
 static location locate_element(walker *walk, const syntax_node *node, int64_t size)
 {
-    const bool is_usual = is_pointer(node->first);
+    const bool is_usual = is_address_type(node->first->type);
     const syntax_node *array = is_usual ? node->first : node->first->next;
     const abstract_value base = evaluate(walk, array);
     const abstract_value index = evaluate(walk, is_usual ? node->first->next : node->first);
-    if (!is_pointer(array)) /* a vector of GCC's */
+    if (!is_address_type(array->type)) /* a vector of GCC's */
         note_effect(walk, "uses a vector type");
-    return (location){base.target, stepped(walk, base.number, known_stride(array), index.number),
-                      size};
+    return (location){base.target,
+                      stepped(walk, base.number, known_stride(array->type), index.number), size};
 }
 
 /* A bit field shares its bytes, so it counts as the whole structure. */
@@ -89,11 +83,10 @@ static location locate_member(walker *walk, const syntax_node *node, int64_t siz
     const syntax_node *base = node->first;
     location whole;
     CXType record = base->type;
-    if (is_pointer(base)) {
+    if (is_address_type(base->type)) {
         const abstract_value pointer = evaluate(walk, base);
         whole = (location){pointer.target, pointer.number, stride_of(base->type)};
-        record = is_array_type(record) ? clang.getArrayElementType(record)
-                                       : clang.getPointeeType(record);
+        record = target_of(record);
     } else {
         whole = locate(walk, base);
     }
@@ -207,7 +200,7 @@ static bool fits(int64_t number, CXType type)
 /* A number stays known only in an integer type that surely holds it. */
 static abstract_value as_type(walker *walk, abstract_value value, CXType type)
 {
-    if (type.kind == CXType_Pointer || is_array_type(type))
+    if (is_address_type(type))
         return value;
     lose(value);
     const bool holds =
@@ -221,7 +214,7 @@ static abstract_value as_type(walker *walk, abstract_value value, CXType type)
 static abstract_value convert(walker *walk, const syntax_node *from, CXType type)
 {
     abstract_value value = evaluate(walk, from);
-    if (!is_integer_type(from->type) && !is_pointer(from))
+    if (!is_integer_type(from->type) && !is_address_type(from->type))
         value.number = new_symbol(&walk->study->symbols);
     return as_type(walk, value, type);
 }
@@ -277,10 +270,10 @@ static abstract_value operate(walker *walk, const syntax_node *node, abstract_va
     const syntax_node *right = left->next ? left->next : left;
     walk->region->own_work += operation == '/' || operation == '%' ? work_of_a_division : 1;
     walk->region->is_scalar |= node->type.kind == CXType_Complex;
-    if (is_pointer(node)) {
-        const bool is_usual = is_pointer(left);
+    if (is_address_type(node->type)) {
+        const bool is_usual = is_address_type(left->type);
         const abstract_value pointer = is_usual ? a : b;
-        const int64_t stride = known_stride(node) * (operation == '-' ? -1 : 1);
+        const int64_t stride = known_stride(node->type) * (operation == '-' ? -1 : 1);
         return (abstract_value){stepped(walk, pointer.number, stride, (is_usual ? b : a).number),
                                 pointer.target, NAN};
     }

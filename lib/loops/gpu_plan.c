@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "dependence.h"
-#include "plans.h"
 #include "team_memory.h"
 
 enum { WARP = 32, WIDEST_TEAM = 256, WIDEST_LONE_TEAM = 512, WIDTHS = 10 };
@@ -224,7 +223,8 @@ typedef enum memory_use { NO_ARRAYS, OUTER_ARRAYS, ANY_ARRAYS, MEMORY_USES } mem
 
 static int64_t set_up(planner *own, memory_use use)
 {
-    clear_team_memory(own->study);
+    for (memory_object *object = own->study->objects; object; object = object->next)
+        object->team_offset = -1;
     const int64_t bytes =
         use == NO_ARRAYS ? 0 : place_in_team_memory(own->study, use == ANY_ARRAYS);
     gather_facts(own);

@@ -53,9 +53,6 @@ static void put_whole(loop_writer *writer, const loop_region *loop)
     put_turns(writer, loop, "0");
     if (meets)
         put(writer, NULL, "throng_meet_team(%d); ", loop->plan.width);
-    EACH_REDUCTION (one, loop)
-        put(writer, NULL, "%s = %s; ", name_in(writer, loop, one, "total"),
-            name_in(writer, loop, one, "part"));
 }
 
 static void put_chunks(loop_writer *writer, const loop_region *loop)
@@ -168,16 +165,6 @@ static bool put_declarations(loop_writer *writer, const syntax_node *declaration
 
 /* ---- The target ---- */
 
-static bool rewrites(const loop_region *loop)
-{
-    return loop->plan.body_width > 0;
-}
-
-static void write_iterations(loop_writer *writer, const loop_region *loop)
-{
-    (loop->plan.chunks > 0 ? put_chunks : put_whole)(writer, loop);
-}
-
 static void write_update(loop_writer *writer, const loop_region *loop,
                          const loop_reduction *reduction)
 {
@@ -213,4 +200,4 @@ static bool rewrite(loop_writer *writer, const syntax_node *node)
     return true;
 }
 
-const writer_target gpu_target = {rewrites, write_iterations, write_update, rewrite};
+const writer_target gpu_target = {put_whole, put_chunks, write_update, rewrite};

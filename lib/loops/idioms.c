@@ -6,14 +6,6 @@
 
 /* ---- Expressions ---- */
 
-const syntax_node *assigned_by(const syntax_node *node)
-{
-    return node->kind == CXCursor_CompoundAssignOperator || is_operation(node, "=") ||
-                   is_operation(node, "++") || is_operation(node, "--")
-               ? bare(node->first)
-               : NULL;
-}
-
 const syntax_node *variable_in(const syntax_node *expression)
 {
     const syntax_node *name = expression ? bare(expression) : NULL;
@@ -28,7 +20,7 @@ const syntax_node *variable_in(const syntax_node *expression)
 bool mentions(const syntax_node *node, const syntax_node *variable)
 {
     EACH_WITHIN (inner, node)
-        if (inner->kind == CXCursor_DeclRefExpr && inner->declaration == variable)
+        if (refers_to(inner, variable))
             return true;
     return false;
 }
@@ -63,8 +55,7 @@ const syntax_node *user_of(const syntax_node *expression)
 
 bool is_function_pointer(const syntax_node *node)
 {
-    if (node->kind != CXCursor_DeclRefExpr ||
-        (node->type.kind != CXType_FunctionProto && node->type.kind != CXType_FunctionNoProto))
+    if (node->kind != CXCursor_DeclRefExpr || !is_function_type(node->type))
         return false;
     const syntax_node *user = user_of(node);
     return !variable_in(node) && (user->kind != CXCursor_CallExpr || bare(user->first) != node);
@@ -148,12 +139,6 @@ bool is_array_variable(const syntax_node *declaration)
             bare(initialiser)->kind == CXCursor_StringLiteral);
 }
 
-bool has_static_storage(const syntax_node *declaration)
-{
-    return declaration->kind == CXCursor_VarDecl &&
-           clang.Cursor_hasVarDeclGlobalStorage(declaration->cursor) == 1;
-}
-
 bool is_read_only(CXType type)
 {
     return clang.isConstQualifiedType(type) ||
@@ -161,28 +146,6 @@ bool is_read_only(CXType type)
 }
 
 /* ---- Loops ---- */
-
-bool is_loop_statement(const syntax_node *node)
-{
-    return node->kind == CXCursor_ForStmt || node->kind == CXCursor_WhileStmt ||
-           node->kind == CXCursor_DoStmt;
-}
-
-static bool follows(const syntax_tree *tree, const syntax_node *node, const char *word)
-{
-    int token = token_from(tree, node->start) - 1;
-    while (tree->tokens[token].is_directive)
-        token--;
-    return token_is(tree, token, word);
-}
-
-static bool precedes(const syntax_tree *tree, const syntax_node *node, const char *word)
-{
-    int token = token_from(tree, node->end);
-    while (tree->tokens[token].is_directive)
-        token++;
-    return token_is(tree, token, word);
-}
 
 /* libclang leaves out the parts of a `for` that are empty. */
 loop_parts parts_of(const syntax_tree *tree, const syntax_node *loop)
@@ -192,10 +155,12 @@ loop_parts parts_of(const syntax_tree *tree, const syntax_node *loop)
     if (loop->kind == CXCursor_WhileStmt)
         return (loop_parts){.condition = loop->first, .body = loop->first->next};
     loop_parts parts = {.body = last_child(loop)};
-    for (const syntax_node *part = loop->first; part != parts.body; part = part->next)
-        *(follows(tree, part, "(")    ? &parts.init
-          : precedes(tree, part, ")") ? &parts.increment
-                                      : &parts.condition) = part;
+    for (const syntax_node *part = loop->first; part != parts.body; part = part->next) {
+        const token_range own = tokens_of(tree, part);
+        *(token_is(tree, token_before(tree, own.first), "(") ? &parts.init
+          : token_is(tree, token_after(tree, own.last), ")") ? &parts.increment
+                                                             : &parts.condition) = part;
+    }
     return parts;
 }
 

@@ -9,7 +9,6 @@ typedef struct loop_parts {
     const syntax_node *init, *condition, *increment, *body;
 } loop_parts;
 
-bool is_loop_statement(const syntax_node *node);
 loop_parts parts_of(const syntax_tree *tree, const syntax_node *loop);
 /* Its counter is NULL unless it is a counted loop. */
 loop_header header_of(const syntax_tree *tree, const syntax_node *loop);
@@ -17,8 +16,6 @@ loop_header header_of(const syntax_tree *tree, const syntax_node *loop);
 /* Whether a statement is an update, and then which. */
 bool is_update(const syntax_tree *tree, const syntax_node *statement, update *found);
 
-/* The lvalue that `=`, `+=`, `++` or the like changes; NULL for any other node. */
-const syntax_node *assigned_by(const syntax_node *node);
 /* The declaration of the variable that an expression is, or NULL. */
 const syntax_node *variable_in(const syntax_node *expression);
 bool mentions(const syntax_node *node, const syntax_node *variable);
@@ -42,7 +39,6 @@ const char *arithmetic_name(CXType type);
 bool is_wide_number(CXType type);
 /* A parameter that is declared as an array is none. */
 bool is_array_variable(const syntax_node *declaration);
-bool has_static_storage(const syntax_node *declaration);
 /* Whether it, or each of its elements, is const. */
 bool is_read_only(CXType type);
 

@@ -52,7 +52,7 @@ static bool is_pointed_to(const syntax_node *name)
 static bool is_ever_pointed_to(const syntax_node *scope, const syntax_node *variable)
 {
     EACH_WITHIN (name, scope)
-        if (name->kind == CXCursor_DeclRefExpr && name->declaration == variable &&
+        if (refers_to(name, variable) &&
             (is_pointed_to(name) || variable->type.kind == CXType_Record))
             return true;
     return false;
@@ -79,7 +79,7 @@ static bool sets_counter(const loop_header *header)
 static bool is_only_a_counter(const loop_region *loop, const syntax_node *variable)
 {
     EACH_WITHIN (name, loop->header.body) {
-        if (name->kind != CXCursor_DeclRefExpr || name->declaration != variable)
+        if (!refers_to(name, variable))
             continue;
         bool is_counting = false;
         EACH_REGION_WITHIN (inner, (loop_region *)loop)

@@ -45,11 +45,7 @@ static const library_function functions[] = {
 const library_function *library_function_named(const syntax_node *reference)
 {
     static const char builtin[] = "__builtin_";
-    const syntax_node *declaration = reference->declaration;
-    if (reference->kind != CXCursor_DeclRefExpr ||
-        clang.getCursorKind(clang.getCursorReferenced(reference->cursor)) !=
-            CXCursor_FunctionDecl ||
-        (declaration && clang.isCursorDefinition(declaration->cursor)))
+    if (!is_function_name(reference) || body_of(reference->declaration))
         return NULL;
     const char *name = reference->name;
     name += strncmp(name, builtin, strlen(builtin)) == 0 ? strlen(builtin) : 0;

@@ -1,9 +1,8 @@
 /* Each iteration of the loop, and its end, is taken to spoil the variable. It is a temporary if no
  * path through the function then reads a spoilt part of it. */
-#include "liveness.h"
-
 #include <math.h>
 
+#include "dependence.h"
 #include "idioms.h"
 #include "library.h"
 
@@ -67,7 +66,7 @@ static bool fills_array(const flow *own, const syntax_node *node)
         mentions(first->first->next, own->variable))
         return false;
     EACH_WITHIN (inner, node)
-        if (inner->kind == CXCursor_DeclRefExpr && inner->declaration == own->variable &&
+        if (refers_to(inner, own->variable) &&
             (!is_element_at(own, user_of(inner), loop->header.counter) ||
              is_operation(user_of(user_of(inner)), "&")))
             return false;
@@ -126,7 +125,7 @@ static bool sets_pointee(const syntax_node *function, const syntax_node *paramet
 {
     const syntax_node *body = body_of(function);
     EACH_WITHIN (name, body)
-        if (name->kind == CXCursor_DeclRefExpr && name->declaration == parameter &&
+        if (refers_to(name, parameter) &&
             (user_of(name)->kind != CXCursor_UnaryOperator || !is_operation(user_of(name), "*") ||
              is_operation(user_of(user_of(name)), "&")))
             return false;
@@ -204,7 +203,7 @@ static parts follow(flow *own, const syntax_node *node, parts spoilt)
         node->kind == CXCursor_GenericSelectionExpr || is_operation(node, "&&") ||
         is_operation(node, "||"))
         return follow_branches(own, node, spoilt);
-    if (node->kind == CXCursor_DeclRefExpr && node->declaration == own->variable)
+    if (refers_to(node, own->variable))
         note_use(own, node, spoilt);
     own->is_live |= node->kind == CXCursor_LabelStmt;
     if (node->kind == CXCursor_BreakStmt || node->kind == CXCursor_ContinueStmt ||

@@ -7,8 +7,6 @@
 #include <throng/support/text.h>
 
 #include "dependence.h"
-#include "plans.h"
-#include "report.h"
 #include "writer.h"
 
 enum { MOST_ENTRIES = 2 };
@@ -23,12 +21,6 @@ typedef struct sharer {
     throng_sharing *sharing;
 } sharer;
 
-static void clear_plans(const loop_study *study)
-{
-    EACH_REGION_WITHIN (region, study->entry)
-        region->plan = (loop_plan){0};
-}
-
 /* Both plans are made, so that either back end's source tells which is the faster. Returns why
  * nothing can be shared, or NULL. */
 static const char *make_plans(const sharer *own, loop_study *study, throng_sharing *sharing)
@@ -36,7 +28,8 @@ static const char *make_plans(const sharer *own, loop_study *study, throng_shari
     judge_loops(study);
     const char *obstacle = NULL;
     for (int turn = 0; turn < 2; turn++) {
-        clear_plans(study);
+        EACH_REGION_WITHIN (region, study->entry)
+            region->plan = (loop_plan){0};
         sharing->chunks = 0;
         if (turn == own->on_gpu)
             obstacle = plan_for_gpu(study, sharing);

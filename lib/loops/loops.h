@@ -3,7 +3,7 @@
  *
  *   study.h       follows the objective: what each loop reads and writes, and its work
  *   dependence.h  judges each loop
- *   plans.h       chooses which to share, and how widely
+ *   *_plan.c      choose which to share, and how widely
  *   writer.h      writes that as C
  */
 #ifndef THRONG_LIB_LOOPS_H

@@ -1,13 +1,7 @@
-#include "report.h"
-
+/* What becomes of each loop, in words. */
 #include <string.h>
 
-#include "idioms.h"
-
-static bool is_shared(const loop_region *loop)
-{
-    return loop->plan.is_vectorised || loop->plan.chunks > 0 || loop->plan.body_width > 0;
-}
+#include "study.h"
 
 static void put_sharing(FILE *out, const syntax_tree *tree, const loop_region *loop)
 {

@@ -174,11 +174,30 @@ static inline bool is_loop(const loop_region *region)
     return !region->function;
 }
 
+static inline bool is_shared(const loop_region *loop)
+{
+    return loop->plan.is_vectorised || loop->plan.chunks > 0 || loop->plan.body_width > 0;
+}
+
 /* Whether each iteration, or each call, makes the object anew. */
 static inline bool is_created_in(const memory_object *object, const loop_region *region)
 {
     return object && object->serial >= region->first_object &&
            (object->kind == OBJECT_LOCAL || object->kind == OBJECT_HEAP);
 }
+
+/* Which of the independent loops to share, and how widely. A plan follows from the objective, the
+ * dimension and the shapes of the data alone. It fixes the order of every sum, so a point's value
+ * is the same bits in any batch, on any number of threads or blocks. Each fills in the plans of the
+ * regions, and its own part of `sharing`. */
+void plan_for_cpu(loop_study *study, throng_sharing *sharing);
+/* Returns why no loop at all can be shared, or NULL. */
+const char *plan_for_gpu(loop_study *study, throng_sharing *sharing);
+
+/* A line for each loop of the user's, in the order of the text. `obstacle`, unless NULL, is why
+ * even independent ones are not shared. */
+void write_report(FILE *out, const loop_study *studies, int count, const char *obstacle);
+/* The same for a source that was not studied at all. */
+void write_refusal(FILE *out, const syntax_tree *tree, const char *obstacle);
 
 #endif

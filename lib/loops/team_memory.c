@@ -88,9 +88,3 @@ int64_t place_in_team_memory(const loop_study *study, bool are_any)
     }
     return bytes;
 }
-
-void clear_team_memory(const loop_study *study)
-{
-    for (memory_object *object = study->objects; object; object = object->next)
-        object->team_offset = -1;
-}

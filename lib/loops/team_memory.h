@@ -16,7 +16,6 @@ bool carries_weight(const loop_study *study, const loop_region *region);
  * allocated outside loops. Arrays within an independent loop keep that from being divided, so they
  * move only if `are_any`. Returns the bytes taken. */
 int64_t place_in_team_memory(const loop_study *study, bool are_any);
-void clear_team_memory(const loop_study *study);
 bool may_be_written_unseen(const loop_study *study, const memory_object *object);
 
 static inline bool is_in_team_memory(const memory_object *object)

@@ -26,9 +26,7 @@ void lose(abstract_value value)
 
 int64_t stride_of(CXType pointer)
 {
-    const CXType element =
-        is_array_type(pointer) ? clang.getArrayElementType(pointer) : clang.getPointeeType(pointer);
-    return element.kind == CXType_Invalid ? 0 : clang.Type_getSizeOf(element);
+    return is_address_type(pointer) ? clang.Type_getSizeOf(target_of(pointer)) : 0;
 }
 
 /* ---- Variables ---- */

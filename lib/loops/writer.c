@@ -254,7 +254,14 @@ static void put_loop(loop_writer *writer, const loop_region *loop)
     declare_reductions(writer, loop, "total");
     const loop_scope scope = {loop, writer->scope};
     writer->scope = &scope;
-    writer->target->write_iterations(writer, loop);
+    if (loop->plan.chunks > 0) {
+        writer->target->write_chunks(writer, loop);
+    } else {
+        writer->target->write_whole(writer, loop);
+        EACH_REDUCTION (one, loop)
+            put(writer, NULL, "%s = %s; ", name_in(writer, loop, one, "total"),
+                name_in(writer, loop, one, "part"));
+    }
     writer->scope = scope.outer;
     if (has_real_product(loop))
         put_second_try(writer, &scope);
@@ -315,7 +322,7 @@ static bool rewrite_in_copy(syntax_printer *printer, const syntax_node *node)
     if (region && is_loop(region)) {
         const loop_region *outer = writer->region;
         writer->region = region;
-        if (writer->target->rewrites(region))
+        if (is_shared(region))
             put_loop(writer, region);
         else if (!writer->target->rewrite(writer, node))
             put_children(writer, node);
@@ -327,13 +334,6 @@ static bool rewrite_in_copy(syntax_printer *printer, const syntax_node *node)
 
 /* ---- Functions ---- */
 
-static int name_token(const syntax_tree *tree, const syntax_node *function)
-{
-    unsigned place = 0;
-    clang.getExpansionLocation(clang.getCursorLocation(function->cursor), NULL, NULL, NULL, &place);
-    return token_from(tree, (int)place);
-}
-
 /* Callees come first. A copy that is not the entry is inlined, as SIMD needs. */
 static void put_copies(loop_writer *writer, const loop_region *region)
 {
@@ -343,16 +343,15 @@ static void put_copies(loop_writer *writer, const loop_region *region)
         return;
     const syntax_tree *tree = writer->printer.tree;
     const syntax_node *function = region->function;
-    const int name = name_token(tree, function);
+    const int name = name_token(tree, function->cursor);
     print_line_marker(&writer->printer, function->start);
     put(writer, NULL, "%s", region->parent ? "THRONG_FUNCTION " : "");
     for (int token = token_from(tree, function->start); token < name; token++) {
         const syntax_token word = tree->tokens[token];
-        static const char *const dropped[] = {"static",   "extern",     "inline",
-                                              "__inline", "__inline__", "THRONG_FUNCTION"};
-        bool is_kept = !word.is_directive;
-        for (size_t i = 0; region->parent && i < sizeof dropped / sizeof *dropped; i++)
-            is_kept &= !token_is(tree, token, dropped[i]);
+        static const char *const dropped[] = {"static",     "extern",          "inline", "__inline",
+                                              "__inline__", "THRONG_FUNCTION", NULL};
+        const bool is_kept =
+            !word.is_directive && !(region->parent && token_among(tree, token, dropped));
         if (is_kept && !token_is(tree, token, "noinline") && !token_is(tree, token, "__noinline__"))
             put(writer, NULL, "%.*s ", word.end - word.start, tree->text + word.start);
     }
@@ -386,7 +385,7 @@ static bool rename_entries(syntax_printer *printer, const syntax_node *node)
     }
     const int name = node->kind == CXCursor_DeclRefExpr
                          ? node->start
-                         : printer->tree->tokens[name_token(printer->tree, node)].start;
+                         : printer->tree->tokens[name_token(printer->tree, node->cursor)].start;
     print_part(printer, node, node->start, name);
     fputs(AS_WRITTEN, printer->out);
     print_part(printer, node, name, node->end);
@@ -394,7 +393,7 @@ static bool rename_entries(syntax_printer *printer, const syntax_node *node)
 }
 
 /* The plans stand in for OpenMP's pragmas, and those of a rewritten loop would lose their loop. */
-static char *without_pragmas(loop_study *studies, int count, const writer_target *target)
+static char *without_pragmas(loop_study *studies, int count)
 {
     const syntax_tree *tree = studies->tree;
     const size_t size = strlen(tree->text) + 1;
@@ -402,7 +401,7 @@ static char *without_pragmas(loop_study *studies, int count, const writer_target
     blank_pragmas(tree, (token_span){0, tree->token_count}, "omp", text);
     for (const loop_study *study = studies; study < studies + count; study++)
         EACH_REGION_WITHIN (loop, study->entry)
-            if (is_loop(loop) && (target->rewrites(loop) || loop->plan.is_unrolled))
+            if (is_loop(loop) && (is_shared(loop) || loop->plan.is_unrolled))
                 blank_pragmas(tree, directives_before(tree, loop->node), NULL, text);
     return text;
 }
@@ -411,7 +410,7 @@ void write_shared_source(FILE *out, loop_study *studies, int count, const writer
 {
     const bool on_gpu = target == &gpu_target;
     syntax_tree tree = *studies->tree;
-    tree.text = without_pragmas(studies, count, target);
+    tree.text = without_pragmas(studies, count);
     renamer as_written = {{&tree, out, rename_entries}, studies, count, on_gpu};
     print_node(&as_written.printer, tree.root);
     fputs("\n#include <throng/detail/shared_loops.h>\n", out);

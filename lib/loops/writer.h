@@ -15,9 +15,10 @@ typedef struct loop_writer loop_writer;
 
 /* What differs between the CPU and the GPU. */
 typedef struct writer_target {
-    bool (*rewrites)(const loop_region *loop);
-    /* Writes the iterations, and leaves each reduction's outcome in its `total`. */
-    void (*write_iterations)(loop_writer *writer, const loop_region *loop);
+    /* They write the iterations. The first leaves each reduction's outcome in its `part`, and the
+     * second, for a loop in chunks, in its `total`. */
+    void (*write_whole)(loop_writer *writer, const loop_region *loop);
+    void (*write_chunks)(loop_writer *writer, const loop_region *loop);
     void (*write_update)(loop_writer *writer, const loop_region *loop,
                          const loop_reduction *reduction);
     /* As a syntax_printer's. */

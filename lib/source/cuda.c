@@ -1,12 +1,12 @@
-#include "cuda.h"
-
+/* A pass that turns flat C into the CUDA C++ with the same meaning, line for line. What it cannot
+ * translate becomes an #error at the source's own line. The text relies on
+ * gpu/kernels/translated.cuh. */
 #include <stdlib.h>
 
 #include <throng/support/error.h>
 
 #include "../compile/toolchain.h"
 #include "cuda_rules.h"
-#include "recursion.h"
 
 void refuse(translation *own, const syntax_node *node, const char *reason)
 {

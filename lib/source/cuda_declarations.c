@@ -133,13 +133,12 @@ static void translate_variables(translation *own, const syntax_node *scope)
 
 static bool is_plain_parameter(const syntax_tree *tree, const syntax_node *parameter)
 {
-    static const char *const qualifiers[] = {"static", "const", "volatile", "restrict",
-                                             "__restrict"};
+    static const char *const qualifiers[] = {"static",   "const",      "volatile",
+                                             "restrict", "__restrict", NULL};
     const token_range range = tokens_of(tree, parameter);
     for (int token = range.first; token < range.last; token++)
-        for (size_t i = 0; i < sizeof qualifiers / sizeof *qualifiers; i++)
-            if (token_is(tree, token, "[") && token_is(tree, token + 1, qualifiers[i]))
-                return false;
+        if (token_is(tree, token, "[") && token_among(tree, token + 1, qualifiers))
+            return false;
     return !has_variable_length(parameter->type);
 }
 

@@ -111,8 +111,7 @@ static bool leaves(const syntax_node *jump, const syntax_node *block)
     if (jump->kind != CXCursor_BreakStmt && jump->kind != CXCursor_ContinueStmt)
         return jump->kind == CXCursor_ReturnStmt || jump->kind == CXCursor_GotoStmt;
     for (const syntax_node *outer = jump; outer != block; outer = outer->parent)
-        if (outer->kind == CXCursor_ForStmt || outer->kind == CXCursor_WhileStmt ||
-            outer->kind == CXCursor_DoStmt || outer->kind == CXCursor_SwitchStmt)
+        if (is_loop_statement(outer) || outer->kind == CXCursor_SwitchStmt)
             return false;
     return true;
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cuda_rules.h"
-#include "writes.h"
 
 /* C++ must spell out the gaps. */
 enum { LAST_DESIGNATED_INDEX = 1 << 20 };

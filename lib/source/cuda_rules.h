@@ -33,13 +33,10 @@ const syntax_node *expression_at(const syntax_tree *tree, const syntax_node *nod
 const char *spelled(translation *own, CXType type);
 const char *spelled_pointer(translation *own, CXType address);
 const char *spelled_parameters(translation *own, CXType function, const char *prefix_of_names);
-bool is_function_type(CXType type);
-CXType target_of(CXType address);
 /* How many levels of arrays lie above the first element of a fixed size, and that element. */
 int variable_rank(CXType type);
 CXType fixed_element(CXType type);
 bool has_variable_length(CXType type); /* also behind pointers */
-bool is_tag(const syntax_node *node);  /* a struct, union or enum */
 const char *member_name(translation *own, CXCursor field);
 void translate_type_words(translation *own);
 void translate_tags(translation *own, const syntax_node *node);
@@ -66,5 +63,16 @@ void lay_out_statics(translation *own);
 void translate_static_uses(translation *own, const syntax_node *node);
 void translate_static_functions(translation *own, const syntax_node *node);
 void add_entries_with_statics(translation *own);
+
+/* recursion.c. Whether a node names one of the source's own functions, just before its arguments.
+ */
+bool is_called(const syntax_tree *tree, const syntax_node *node);
+bool has_its_address_taken(const syntax_tree *tree, const syntax_node *function);
+/* A pointer may be to any function whose address is taken. Without memory the answer is yes. */
+bool has_recursion(const syntax_tree *tree);
+
+/* writes.c. `object` is a variable's `declaration`, or a compound literal. In doubt, or without
+ * memory, the answer is yes. */
+bool may_be_written(const syntax_tree *tree, const syntax_node *object);
 
 #endif

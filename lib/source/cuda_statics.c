@@ -3,8 +3,6 @@
  * variables themselves stay, to give the copies their types and initial values. Under each
  * function's own name there is then an entry, which makes the copies and calls it. */
 #include "cuda_rules.h"
-#include "recursion.h"
-#include "writes.h"
 
 /* A card sets that much aside for every thread that it can hold. With recursion, the driver cannot
  * tell the stack's size, and gives 1 KiB. */
@@ -39,7 +37,8 @@ void lay_out_statics(translation *own)
     const int limit = own->has_recursion ? MOST_BYTES_WITH_RECURSION : MOST_STATE_BYTES;
     EACH_WITHIN (node, own->tree->root) {
         own->offsets[node->index] = -1;
-        if (!is_static_state(own->tree, node) || size_of(own->tree, node) <= 0)
+        if (!has_static_storage(node) || node->declaration != node ||
+            !may_be_written(own->tree, node) || size_of(own->tree, node) <= 0)
             continue;
         const long long bytes = size_of(own->tree, node) + has_initial_value(node); /* a flag */
         own->offsets[node->index] = own->state_bytes;
@@ -62,9 +61,8 @@ static bool is_in_static_initialiser(const syntax_node *node)
     for (; node; node = node->parent) {
         if (node->kind == CXCursor_UnaryExpr) /* sizeof */
             return false;
-        if (node->parent && node->parent->kind == CXCursor_VarDecl &&
-            node == initialiser_of(node->parent) &&
-            clang.Cursor_hasVarDeclGlobalStorage(node->parent->cursor) == 1)
+        if (node->parent && has_static_storage(node->parent) &&
+            node == initialiser_of(node->parent))
             return true;
     }
     return false;

@@ -3,18 +3,6 @@
 
 #include "cuda_rules.h"
 
-bool is_function_type(CXType type)
-{
-    return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
-}
-
-CXType target_of(CXType address)
-{
-    return clang.getCanonicalType(address.kind == CXType_Pointer
-                                      ? clang.getPointeeType(address)
-                                      : clang.getArrayElementType(address));
-}
-
 int variable_rank(CXType type)
 {
     if (!is_array_type(type))
@@ -32,18 +20,6 @@ bool has_variable_length(CXType type)
 {
     return type.kind == CXType_VariableArray ||
            (is_address_type(type) && has_variable_length(target_of(type)));
-}
-
-bool is_tag(const syntax_node *node)
-{
-    return node->kind == CXCursor_StructDecl || node->kind == CXCursor_UnionDecl ||
-           node->kind == CXCursor_EnumDecl;
-}
-
-static bool is_tag_keyword(const syntax_tree *tree, int token)
-{
-    return token_is(tree, token, "struct") || token_is(tree, token, "union") ||
-           token_is(tree, token, "enum");
 }
 
 static const char *kept_string(translation *own, CXString string)
@@ -147,14 +123,6 @@ const char *spelled(translation *own, CXType type)
 
 /* ---- Words ---- */
 
-static bool token_among(const syntax_tree *tree, int token, const char *const *list)
-{
-    for (; *list; list++)
-        if (token_is(tree, token, *list))
-            return true;
-    return false;
-}
-
 static const char *const specifiers[] = {"const",  "volatile", "static",   "extern",
                                          "inline", "typedef",  "register", NULL};
 
@@ -222,12 +190,6 @@ static void rename_word(translation *own, const char *word)
             respell(own->text, token, words(own->text, "throng_%s", word));
 }
 
-static void translate_typeof(translation *own, const bool *starts_expression, int token)
-{
-    const int opening = token_after(own->tree, token);
-    respell(own->text, token, starts_expression[opening] ? "THRONG_TYPE_OF" : "THRONG_TYPE");
-}
-
 void translate_type_words(translation *own)
 {
     static const char *const typeof_words[] = {"typeof", "__typeof", "__typeof__", NULL};
@@ -249,7 +211,8 @@ void translate_type_words(translation *own)
     for (int token = token_after(tree, -1); token < tree->token_count;
          token = token_after(tree, token)) {
         if (token_among(tree, token, typeof_words))
-            translate_typeof(own, starts_expression, token);
+            respell(own->text, token,
+                    starts_expression[token_after(tree, token)] ? "THRONG_TYPE_OF" : "THRONG_TYPE");
         else if (token_is(tree, token, "_Alignas") &&
                  token_among(tree, token_before(tree, token), specifiers))
             respell(own->text, token, "__align__"); /* alignas would have to come first */

@@ -55,30 +55,7 @@ const char *words(edited_text *text, const char *format, ...)
     return kept_text(text, made);
 }
 
-/* ---- Finding tokens ---- */
-
-token_range tokens_of(const syntax_tree *tree, const syntax_node *node)
-{
-    return (token_range){token_from(tree, node->start), token_from(tree, node->end) - 1};
-}
-
-static int step_from(const syntax_tree *tree, int token, int step)
-{
-    do
-        token += step;
-    while (token >= 0 && token < tree->token_count && tree->tokens[token].is_directive);
-    return token;
-}
-
-int token_after(const syntax_tree *tree, int token)
-{
-    return step_from(tree, token, 1);
-}
-
-int token_before(const syntax_tree *tree, int token)
-{
-    return step_from(tree, token, -1);
-}
+/* ---- Tokens ---- */
 
 int closing_bracket(const syntax_tree *tree, int opening)
 {
@@ -90,14 +67,6 @@ int closing_bracket(const syntax_tree *tree, int opening)
             break;
     }
     return token;
-}
-
-int name_token(const syntax_tree *tree, CXCursor cursor)
-{
-    CXFile file = NULL;
-    unsigned offset = 0;
-    clang.getFileLocation(clang.getCursorLocation(cursor), &file, NULL, NULL, &offset);
-    return file == tree->file ? token_from(tree, (int)offset) : -1;
 }
 
 const char *original_token(edited_text *text, int token)

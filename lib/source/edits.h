@@ -5,11 +5,6 @@
 
 #include "../syntax/syntax.h"
 
-/* From the first to the last, inclusive. */
-typedef struct token_range {
-    int first, last;
-} token_range;
-
 typedef struct edited_text {
     const syntax_tree *tree;
     struct token_edit *edits;
@@ -27,13 +22,7 @@ void *kept_memory(edited_text *text, size_t bytes);   /* zeroed */
 const char *kept_text(edited_text *text, char *made); /* takes it over, or NULL */
 const char *words(edited_text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-token_range tokens_of(const syntax_tree *tree, const syntax_node *node);
-/* These pass over directives. Past either end they give a number for which token_is is false. */
-int token_after(const syntax_tree *tree, int token);
-int token_before(const syntax_tree *tree, int token);
 int closing_bracket(const syntax_tree *tree, int opening);
-/* The token that names a declaration or a reference, even in a macro's argument; -1 in a header. */
-int name_token(const syntax_tree *tree, CXCursor cursor);
 const char *original_token(edited_text *text, int token);
 
 /* The strings must last. A later wrap goes around an earlier one. */

@@ -1,14 +1,14 @@
-/* libclang does not tell which association is selected. So a second text puts a probe beside each
+/* A pass that leaves of each _Generic only the expression that it selects.
+ *
+ * libclang does not tell which association is selected. So a second text puts a probe beside each
  * selection, with the same types but numbers for expressions, and libclang evaluates those. */
-#include "generic.h"
-
 #include <stdlib.h>
 
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
 #include "edits.h"
-#include "parse.h"
+#include "passes.h"
 
 #define PROBE "throng_selected"
 

@@ -1,11 +1,10 @@
-/* Files share what their headers declare, and may each use one name for different things.
+/* Several files as one text, for the GPU and for analysis across them. Files share what their
+ * headers declare, and may each use one name for different things.
  *
  * A file's own names are those of its static functions and variables, types and enumerators. At
  * first, equal names are taken to mean the same. Those whose definitions then differ are told apart
  * by a suffix, which makes whatever uses them differ in turn, and so on until nothing changes. A
  * declaration that still repeats an earlier file's is left out. */
-#include "merge.h"
-
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +14,7 @@
 
 #include "../compile/toolchain.h"
 #include "../hash.h"
-#include "parse.h"
+#include "passes.h"
 
 /* One at file scope, as a range of tokens. */
 typedef struct declaration {
@@ -64,25 +63,14 @@ static name *find_name(const file *in, const name *wanted)
     return bsearch(wanted, in->names, (size_t)in->name_count, sizeof *wanted, compare_names);
 }
 
-static bool is_tag(const syntax_node *node)
-{
-    return node->kind == CXCursor_StructDecl || node->kind == CXCursor_UnionDecl ||
-           node->kind == CXCursor_EnumDecl;
-}
-
 static bool is_object_or_function(const syntax_node *node)
 {
     return node->kind == CXCursor_VarDecl || node->kind == CXCursor_FunctionDecl;
 }
 
-static bool has_body(const syntax_node *node)
-{
-    return node->kind == CXCursor_FunctionDecl && clang.isCursorDefinition(node->cursor);
-}
-
 static void read_names(file *own, const syntax_node *top, declaration *whole)
 {
-    const syntax_node *body = has_body(top) ? last_child(top) : NULL;
+    const syntax_node *body = body_of(top);
     EACH_WITHIN (node, top) {
         if (!node->name || !*node->name)
             continue;
@@ -94,7 +82,7 @@ static void read_names(file *own, const syntax_node *top, declaration *whole)
                                      : node->kind == CXCursor_DeclRefExpr && !node->declaration;
         const bool is_own =
             !(body && node->start >= body->start) &&
-            ((is_static && (node->kind == CXCursor_VarDecl || has_body(node))) ||
+            ((is_static && (node->kind == CXCursor_VarDecl || body_of(node))) ||
              node->kind == CXCursor_TypedefDecl || node->kind == CXCursor_EnumConstantDecl ||
              (is_tag(node) && clang.isCursorDefinition(node->cursor)));
         whole->has_state |= is_static && node->kind == CXCursor_VarDecl;
@@ -112,7 +100,7 @@ static void read_declarations(file *own)
     EACH_CHILD (top, tree->root) {
         int end = token_from(tree, top->end);
         if (!last || end > last->end) {
-            while (!has_body(top) && end < tree->token_count && !token_is(tree, end++, ";"))
+            while (!body_of(top) && end < tree->token_count && !token_is(tree, end++, ";"))
                 continue;
             const int first = last ? last->end : 0;
             if (!last || token_from(tree, top->start) >= first)
@@ -130,13 +118,6 @@ static void read_declarations(file *own)
     own->name_count = kept;
 }
 
-static int token_of_name(const syntax_tree *tree, const syntax_node *node)
-{
-    unsigned place = 0;
-    clang.getExpansionLocation(clang.getCursorLocation(node->cursor), NULL, NULL, NULL, &place);
-    return token_from(tree, (int)place);
-}
-
 /* By spelling, since the tree lacks the uses within pragmas, attributes and the team's macros. A
  * local variable of the same name is thus renamed too, which does no harm; a member is not. */
 static void read_meanings(file *own)
@@ -151,9 +132,7 @@ static void read_meanings(file *own)
             continue;
         const name *found = find_name(own, &(name){.text = tree->text + token.start,
                                                    .length = token.end - token.start,
-                                                   .is_tag = token_is(tree, before, "struct") ||
-                                                             token_is(tree, before, "union") ||
-                                                             token_is(tree, before, "enum")});
+                                                   .is_tag = is_tag_keyword(tree, before)});
         if (found && found->definition && !token_is(tree, before, ".") &&
             !token_is(tree, before, "->"))
             own->meanings[i] = found;
@@ -161,9 +140,10 @@ static void read_meanings(file *own)
     }
     EACH_WITHIN (node, tree->root) {
         const bool is_member = node->kind == CXCursor_FieldDecl || node->kind == CXCursor_MemberRef;
-        const bool is_in_prototype = node->kind == CXCursor_ParmDecl && !has_body(node->parent);
-        if ((is_member || is_in_prototype) && token_is(tree, token_of_name(tree, node), node->name))
-            own->meanings[token_of_name(tree, node)] = NULL;
+        const bool is_in_prototype = node->kind == CXCursor_ParmDecl && !body_of(node->parent);
+        if ((is_member || is_in_prototype) &&
+            token_is(tree, name_token(tree, node->cursor), node->name))
+            own->meanings[name_token(tree, node->cursor)] = NULL;
     }
 }
 

@@ -1,5 +1,5 @@
-#include "openmp.h"
-
+/* A pass for a source that manages OpenMP's threads itself, by their numbers or by locks. Its
+ * pragmas no longer say that iterations are independent, so it becomes one thread's program. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +9,7 @@
 #include "../compile/toolchain.h"
 #include "../loops/pragmas.h"
 #include "edits.h"
+#include "passes.h"
 
 /* What a call gives on one thread; NULL for any other node. */
 static const char *serial_answer(const syntax_node *call)

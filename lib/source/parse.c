@@ -1,15 +1,12 @@
-#include "parse.h"
-
+/* The syntax tree of an objective's flat text. */
 #include <stdlib.h>
 #include <string.h>
 
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
-#include "../compile/compiler.h"
 #include "../compile/toolchain.h"
-#include "openmp.h"
-#include "preprocess.h"
+#include "passes.h"
 
 /* Exists in libclang's memory alone. */
 #define HEADER_FOLDER "/throng/include"

@@ -7,14 +7,6 @@
 #include <throng/support/text.h>
 
 #include "../loops/loops.h"
-#include "cuda.h"
-#include "generic.h"
-#include "openmp.h"
-#include "parse.h"
-
-/* `tree` is that of the text as the pass gets it. */
-typedef throng_status source_pass(const source_target *target, const syntax_tree *tree,
-                                  throng_prepared_source *source);
 
 throng_status replace_text(throng_prepared_source *source, char *text)
 {

@@ -2,8 +2,16 @@
 #ifndef THRONG_LIB_SOURCE_PREPARE_H
 #define THRONG_LIB_SOURCE_PREPARE_H
 
-#include "passes.h"
 #include "preprocess.h"
+
+/* All that a pass may depend on beside the text: the outcome is cached by these. Of the objective's
+ * data, that is the names and the shapes, but not the values. */
+typedef struct source_target {
+    const throng_objective *objective;
+    int dim;
+    bool f32, on_gpu;
+    bool is_fused; /* it must run within the method's kernel there, a thread for each point */
+} source_target;
 
 /* What has been made of one objective, which must not change meanwhile. Zeroed, it holds nothing.
  */

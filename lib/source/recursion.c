@@ -1,8 +1,7 @@
-#include "recursion.h"
-
+/* Which of a source's functions may call which. */
 #include <stdlib.h>
 
-#include "edits.h"
+#include "cuda_rules.h"
 
 typedef enum progress { UNSEEN, ENTERED, LEFT } progress;
 
@@ -15,8 +14,7 @@ bool is_called(const syntax_tree *tree, const syntax_node *node)
 bool has_its_address_taken(const syntax_tree *tree, const syntax_node *function)
 {
     EACH_WITHIN (node, tree->root)
-        if (node->kind == CXCursor_DeclRefExpr && node->declaration == function &&
-            !is_called(tree, node))
+        if (refers_to(node, function) && !is_called(tree, node))
             return true;
     return false;
 }

@@ -1,10 +1,10 @@
-/* Follows the object's address up each expression that yields it, and on through the variables,
- * parameters and results that may hold it. The order of statements is ignored, and the pointers
- * that lie in memory are hardly told apart. */
-#include "writes.h"
-
+/* Whether a source may write to an object. Follows the object's address up each expression that
+ * yields it, and on through the variables, parameters and results that may hold it. The order of
+ * statements is ignored, and the pointers that lie in memory are hardly told apart. */
 #include <stdlib.h>
 #include <string.h>
+
+#include "cuda_rules.h"
 
 typedef struct search {
     const syntax_tree *tree;
@@ -14,22 +14,10 @@ typedef struct search {
 
 static bool writes_through(search *own, const syntax_node *pointer);
 
-/* Whether `node` is a name for the declaration, in an expression. */
-static bool refers_to(const syntax_node *node, const syntax_node *declaration)
-{
-    return node->kind == CXCursor_DeclRefExpr && node->declaration == declaration;
-}
-
 static bool points_to_const(CXType type)
 {
     return type.kind == CXType_Pointer ? clang.isConstQualifiedType(clang.getPointeeType(type))
                                        : clang.isConstQualifiedType(type);
-}
-
-static bool is_step(const syntax_node *node)
-{
-    return node->kind == CXCursor_CompoundAssignOperator || is_operation(node, "++") ||
-           is_operation(node, "--");
 }
 
 static bool is_assigned(const syntax_node *place)
@@ -46,7 +34,7 @@ static bool writes_to(search *own, const syntax_node *place)
     if (is_operation(use, "&") ||
         (use->kind == CXCursor_UnexposedExpr && is_array_type(place->type)))
         return writes_through(own, use);
-    return is_assigned(place) || (is_step(use) && place == use->first) ||
+    return (assigned_by(use) && place == use->first) ||
            use->kind == CXCursor_GenericSelectionExpr || use->kind == CXCursor_GCCAsmStmt;
 }
 
@@ -207,10 +195,4 @@ bool may_be_written(const syntax_tree *tree, const syntax_node *object)
             is_written = writes_to(&own, node);
     free(own.is_followed);
     return is_written;
-}
-
-bool is_static_state(const syntax_tree *tree, const syntax_node *node)
-{
-    return node->kind == CXCursor_VarDecl && node->declaration == node &&
-           clang.Cursor_hasVarDeclGlobalStorage(node->cursor) == 1 && may_be_written(tree, node);
 }

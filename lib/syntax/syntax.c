@@ -112,10 +112,7 @@ static throng_status read_tokens(syntax_tree *tree)
 
 static int code_token_from(const syntax_tree *tree, int place)
 {
-    int token = token_from(tree, place);
-    while (token < tree->token_count && tree->tokens[token].is_directive)
-        token++;
-    return token;
+    return token_after(tree, token_from(tree, place) - 1);
 }
 
 /* Before version 17, libclang tells an operator only by its token. */
@@ -292,6 +289,37 @@ bool is_operation(const syntax_node *node, const char *operation)
     return strcmp(node->operation, operation) == 0;
 }
 
+bool is_tag(const syntax_node *node)
+{
+    return node->kind == CXCursor_StructDecl || node->kind == CXCursor_UnionDecl ||
+           node->kind == CXCursor_EnumDecl;
+}
+
+bool is_loop_statement(const syntax_node *node)
+{
+    return node->kind == CXCursor_ForStmt || node->kind == CXCursor_WhileStmt ||
+           node->kind == CXCursor_DoStmt;
+}
+
+bool has_static_storage(const syntax_node *declaration)
+{
+    return declaration->kind == CXCursor_VarDecl &&
+           clang.Cursor_hasVarDeclGlobalStorage(declaration->cursor) == 1;
+}
+
+const syntax_node *assigned_by(const syntax_node *node)
+{
+    return node->kind == CXCursor_CompoundAssignOperator || is_operation(node, "=") ||
+                   is_operation(node, "++") || is_operation(node, "--")
+               ? bare(node->first)
+               : NULL;
+}
+
+bool refers_to(const syntax_node *node, const syntax_node *declaration)
+{
+    return node->kind == CXCursor_DeclRefExpr && node->declaration == declaration;
+}
+
 const syntax_node *initialiser_of(const syntax_node *variable)
 {
     const bool has_one = variable->kind == CXCursor_VarDecl &&
@@ -327,10 +355,21 @@ bool is_function_name(const syntax_node *expression)
 const syntax_node *find_function(const syntax_tree *tree, const char *name)
 {
     EACH_CHILD (node, tree->root)
-        if (node->kind == CXCursor_FunctionDecl && strcmp(node->name, name) == 0 &&
-            clang.isCursorDefinition(node->cursor))
+        if (body_of(node) && strcmp(node->name, name) == 0)
             return node;
     return NULL;
+}
+
+bool is_function_type(CXType type)
+{
+    return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
+}
+
+CXType target_of(CXType address)
+{
+    return clang.getCanonicalType(address.kind == CXType_Pointer
+                                      ? clang.getPointeeType(address)
+                                      : clang.getArrayElementType(address));
 }
 
 bool is_integer_type(CXType type)
@@ -369,6 +408,37 @@ int token_from(const syntax_tree *tree, int place)
     return low;
 }
 
+token_range tokens_of(const syntax_tree *tree, const syntax_node *node)
+{
+    return (token_range){token_from(tree, node->start), token_from(tree, node->end) - 1};
+}
+
+static int step_from(const syntax_tree *tree, int token, int step)
+{
+    do
+        token += step;
+    while (token >= 0 && token < tree->token_count && tree->tokens[token].is_directive);
+    return token;
+}
+
+int token_after(const syntax_tree *tree, int token)
+{
+    return step_from(tree, token, 1);
+}
+
+int token_before(const syntax_tree *tree, int token)
+{
+    return step_from(tree, token, -1);
+}
+
+int name_token(const syntax_tree *tree, CXCursor cursor)
+{
+    CXFile file = NULL;
+    unsigned offset = 0;
+    clang.getFileLocation(clang.getCursorLocation(cursor), &file, NULL, NULL, &offset);
+    return file == tree->file ? token_from(tree, (int)offset) : -1;
+}
+
 static bool token_has(const syntax_tree *tree, int token, const char *text, int length)
 {
     return token >= 0 && token < tree->token_count &&
@@ -379,6 +449,20 @@ static bool token_has(const syntax_tree *tree, int token, const char *text, int 
 bool token_is(const syntax_tree *tree, int token, const char *word)
 {
     return token_has(tree, token, word, (int)strlen(word));
+}
+
+bool token_among(const syntax_tree *tree, int token, const char *const *list)
+{
+    for (; *list; list++)
+        if (token_is(tree, token, *list))
+            return true;
+    return false;
+}
+
+bool is_tag_keyword(const syntax_tree *tree, int token)
+{
+    return token_is(tree, token, "struct") || token_is(tree, token, "union") ||
+           token_is(tree, token, "enum");
 }
 
 bool same_tokens(const syntax_tree *tree, const syntax_node *a, const syntax_node *b)

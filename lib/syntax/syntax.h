@@ -28,6 +28,11 @@ typedef struct syntax_token {
     bool is_directive; /* part of a line such as #line or #pragma */
 } syntax_token;
 
+/* From the first to the last, inclusive. */
+typedef struct token_range {
+    int first, last;
+} token_range;
+
 typedef struct syntax_tree {
     const char *text; /* the caller's, which must outlive the tree */
     syntax_node *root;
@@ -60,6 +65,13 @@ bool is_within(const syntax_node *inner, const syntax_node *outer);
 /* Without the parentheses and implicit conversions around it. */
 const syntax_node *bare(const syntax_node *expression);
 bool is_operation(const syntax_node *node, const char *operation);
+bool is_tag(const syntax_node *node); /* a struct, union or enum */
+bool is_loop_statement(const syntax_node *node);
+bool has_static_storage(const syntax_node *declaration);
+/* The lvalue that `=`, `+=`, `++` or the like changes; NULL for any other node. */
+const syntax_node *assigned_by(const syntax_node *node);
+/* Whether `node` is a name for the declaration, in an expression. */
+bool refers_to(const syntax_node *node, const syntax_node *declaration);
 /* Of a variable; NULL if it has none. */
 const syntax_node *initialiser_of(const syntax_node *variable);
 /* False unless libclang can fold the expression into an integer. */
@@ -71,6 +83,8 @@ bool is_function_name(const syntax_node *expression);
 /* The function of that name with its body, or NULL. */
 const syntax_node *find_function(const syntax_tree *tree, const char *name);
 
+bool is_function_type(CXType type);
+CXType target_of(CXType address);
 bool is_integer_type(CXType type);
 bool is_floating_type(CXType type); /* real, not complex */
 bool is_array_type(CXType type);
@@ -79,7 +93,15 @@ bool is_address_type(CXType type);
 
 /* The first token that begins at or after a place in the text; token_count if none does. */
 int token_from(const syntax_tree *tree, int place);
+token_range tokens_of(const syntax_tree *tree, const syntax_node *node);
+/* These pass over directives. Past either end they give a number for which token_is is false. */
+int token_after(const syntax_tree *tree, int token);
+int token_before(const syntax_tree *tree, int token);
+/* The token that names a declaration or a reference, even in a macro's argument; -1 in a header. */
+int name_token(const syntax_tree *tree, CXCursor cursor);
 bool token_is(const syntax_tree *tree, int token, const char *word);
+bool token_among(const syntax_tree *tree, int token, const char *const *list); /* up to a NULL */
+bool is_tag_keyword(const syntax_tree *tree, int token);
 /* Whether two nodes are the same tokens. */
 bool same_tokens(const syntax_tree *tree, const syntax_node *a, const syntax_node *b);
 
