@@ -1,10 +1,6 @@
 /* The CUDA back end, as a plugin that the library loads when it is first named. */
 #include <stdio.h>
 
-#include "algebra.h"
-#include "energy.h"
-#include "queue.h"
-#include "scorer.h"
 #include "session.h"
 
 static throng_status cuda_describe(const throng_host *host, int device, char *text, size_t size)

@@ -29,4 +29,7 @@ static inline bool needs_ptx(const gpu_card *card)
 /* Fails as unavailable, with the reason, unless GPU `index` can run our kernels. */
 throng_status find_card(const throng_host *host, int index, gpu_card *card);
 
+/* In joules since the driver was loaded, or NaN. */
+double cuda_read_energy(const throng_host *host, int device);
+
 #endif

@@ -77,16 +77,10 @@ throng_status compile_in_process(const throng_job *job, const gpu_card *card,
     return compile_with((nvrtc_patience){0}, job, card, layout, cubin);
 }
 
-throng_status compile_aside(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
-                            const atomic_bool *is_abandoned, throng_binary *cubin)
+throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
+                              const atomic_bool *is_abandoned, throng_binary *cubin)
 {
     return compile_with(patience_for(job, layout, is_abandoned), job, card, layout, cubin);
-}
-
-throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
-                              throng_binary *cubin)
-{
-    return compile_aside(job, card, layout, NULL, cubin);
 }
 
 bool find_compiled(const throng_job *job, const gpu_card *card, const gpu_layout *layout,

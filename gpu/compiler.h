@@ -8,17 +8,14 @@
 
 #include "layout.h"
 
-/* Each gives a cubin for the card, which the caller frees. */
+/* Each gives a cubin for the card, which the caller frees. This one fails within milliseconds once
+ * the flag, unless that is NULL, is raised. */
 throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
-                              throng_binary *cubin);
+                              const atomic_bool *is_abandoned, throng_binary *cubin);
 /* The same where nothing can stop it, for the build, which has no program for NVRTC beside it. */
 throng_status compile_in_process(const throng_job *job, const gpu_card *card,
                                  const gpu_layout *layout, throng_binary *cubin);
 throng_status compile_tasks(const throng_queue *queue, const gpu_card *card, throng_binary *cubin);
-
-/* As compile_program, but it fails within milliseconds once the flag is raised. */
-throng_status compile_aside(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
-                            const atomic_bool *is_abandoned, throng_binary *cubin);
 
 /* Only if it is in the cache. */
 bool find_compiled(const throng_job *job, const gpu_card *card, const gpu_layout *layout,

@@ -4,6 +4,7 @@
 #define THRONG_GPU_DEVICE_H
 
 #include <pthread.h>
+#include <time.h>
 
 #include "card.h"
 
@@ -18,6 +19,14 @@ typedef struct gpu_device {
     size_t memory_bytes;
     CUtexObject texture;
 } gpu_device;
+
+/* As throng_seconds, which a plugin that a static program may load cannot link to. */
+static inline double steady_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 static inline void *as_pointer(CUdeviceptr address)
 {
@@ -55,5 +64,7 @@ throng_status upload_reals(const gpu_device *device, CUdeviceptr to, const doubl
                            size_t count, bool f32);
 /* Waits for all that is queued. */
 throng_status download(const gpu_device *device, void *to, CUdeviceptr from, size_t bytes);
+
+extern const struct throng_queue_operations cuda_queue_operations;
 
 #endif

@@ -1,10 +1,9 @@
-#include "energy.h"
-
+/* A card's energy counter, through NVML, which is loaded on first need. */
 #include <dlfcn.h>
 #include <math.h>
 #include <pthread.h>
 
-#include "driver.h"
+#include "card.h"
 
 /* Declared here, since nvml.h is not part of every toolkit. Each gives 0 for success. */
 static struct {

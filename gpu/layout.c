@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "spread.h"
-
 enum {
     WARP = 32,
     VECTOR_BYTES = 16,       /* the widest load */
@@ -46,6 +44,26 @@ static int64_t divide_up(int64_t count, int64_t step)
 static size_t round_up(size_t size, size_t step)
 {
     return (size + step - 1) / step * step;
+}
+
+static source_traits traits_of(const throng_job *job)
+{
+    const throng_prepared_source *source = job->source;
+    if (!source)
+        return (source_traits){0};
+    return (source_traits){
+        .long_form = source->long_form,
+        .type_generic = source->type_generic,
+        .shares_loops =
+            source->uses_team && !job->objective->has_swap_delta, /* a delta has one thread */
+        .allocates = source->allocates,
+    };
+}
+
+/* Whether the host has rewritten the source to divide its loops: see kernels/spread.cuh. */
+static bool is_spread(const throng_job *job)
+{
+    return job->source && job->source->sharing.team_width > 1;
 }
 
 const throng_stage *find_stage(const throng_job *job, throng_stage_kind kind)
@@ -228,6 +246,35 @@ static void spread_split(const throng_job *job, const gpu_card *card, gpu_layout
     fill_card(card, job->runs, group ? LARGEST_BLOCK / 2 : LARGEST_BLOCK, layout);
     if (slight)
         layout->blocks = 1;
+}
+
+/* For a scoring program. Its blocks are the most that a card could hold at once. */
+static void lay_out_spread(const throng_job *job, const gpu_card *card, gpu_layout *layout)
+{
+    enum {
+        SMALLEST_BLOCK = 64,         /* threads, of several teams if those are narrower */
+        THREADS_PER_PROCESSOR = 512, /* at least, which leaves each 128 registers */
+        MOST_BLOCKS_PER_PROCESSOR = 16,
+        LARGEST_SHARED_TILE = 32 << 10, /* bytes: past it, too few blocks would fit a processor */
+    };
+    const throng_sharing *sharing = layout->sharing = &job->source->sharing;
+    const int width = sharing->team_width;
+    layout->threads = sharing->chunks > 0 || width > SMALLEST_BLOCK ? width : SMALLEST_BLOCK;
+    layout->tile_rows = layout->threads / width;
+    layout->team_offset = round_up(layout->row_bytes, VECTOR_BYTES);
+    layout->row_bytes = layout->team_offset + (size_t)sharing->team_bytes;
+
+    const size_t tile_bytes = (size_t)layout->tile_rows * layout->row_bytes;
+    const bool is_shared = tile_bytes <= LARGEST_SHARED_TILE;
+    layout->tile_place = is_shared ? THRONG_IN_SHARED : THRONG_IN_GLOBAL;
+    layout->shared_bytes = is_shared ? tile_bytes : 0;
+    layout->blocks_per_processor = THREADS_PER_PROCESSOR / layout->threads;
+
+    const int each = (int)fmin(MOST_BLOCKS_PER_PROCESSOR,
+                               floor((double)card->threads_per_processor / layout->threads));
+    layout->blocks =
+        (int)fmax(1, fmin(card->processors * each,
+                          is_shared ? INFINITY : global_tile_bytes / (double)tile_bytes));
 }
 
 /* Only where each group has a processor to itself, whose cache keeps enough for the rest. */

@@ -9,7 +9,6 @@
 
 #include "card.h"
 #include "kernels/arguments.h"
-#include "traits.h"
 
 typedef enum program_kind {
     PROGRAM_RESIDENT,  /* method and objective */
@@ -19,6 +18,14 @@ typedef enum program_kind {
 } program_kind;
 
 enum { LARGEST_GENERIC_BLOCK = 512 }; /* threads */
+
+/* What an objective's source says of itself. All false unless the objective is source. */
+typedef struct source_traits {
+    bool long_form;    /* it takes the working precision, not always doubles */
+    bool type_generic; /* its maths functions follow their arguments' type */
+    bool shares_loops;
+    bool allocates;
+} source_traits;
 
 typedef struct gpu_layout {
     program_kind kind;

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "races.h"
-
 static nvrtcResult copy_out(nvrtcProgram program, nvrtcResult (*size_of)(nvrtcProgram, size_t *),
                             nvrtcResult (*get)(nvrtcProgram, char *), throng_binary *output)
 {

@@ -10,13 +10,16 @@
 typedef struct nvrtc_request {
     const char *text;
     bool wants_ptx;
-    bool refuses_races; /* see races.h */
+    bool refuses_races; /* see races.c */
     int flag_count, header_count;
     const char *const *flags, *const *header_names, *const *header_texts;
 } nvrtc_request;
 
 /* `output` is the code, or after a failure the log as a string, or empty. The caller frees it. */
 nvrtcResult call_nvrtc(const nvrtc_request *request, throng_binary *output);
+
+/* Without memory the answer is yes. */
+bool writes_static_variable(const char *ptx);
 
 /* What may end a call early. */
 typedef struct nvrtc_patience {

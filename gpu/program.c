@@ -68,7 +68,7 @@ throng_status build_program(const throng_job *job, const gpu_card *card, gpu_lay
     program->layout = layout;
     if (layout.is_generic && find_prebuilt(job, card, &layout, &program->code))
         return THRONG_OK;
-    return compile_program(job, card, &layout, &program->code);
+    return compile_program(job, card, &layout, NULL, &program->code);
 }
 
 static throng_status give_sizes(const gpu_device *device, const throng_job *job,

@@ -1,5 +1,5 @@
 /* The device stays entered for as long as the compute queue is open. */
-#include "queue.h"
+#include <stdlib.h>
 
 #include "collectives.h"
 #include "compiler.h"
@@ -106,8 +106,8 @@ static throng_status call_thrust(throng_queue *queue, const char *(*enqueue)(con
         device->memory = (CUdeviceptr)larger;
         device->memory_bytes = bytes;
     }
-    const char *fault = enqueue(&(collective){device->stream, (CUdeviceptr)input, (CUdeviceptr)output,
-                                            count, device->memory});
+    const char *fault = enqueue(&(collective){device->stream, (CUdeviceptr)input,
+                                              (CUdeviceptr)output, count, device->memory});
     return fault ? fail(queue->host, THRONG_ERROR_DEVICE, "the GPU failed while sorting: %s", fault)
                  : THRONG_OK;
 }

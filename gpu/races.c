@@ -1,11 +1,14 @@
-/* Follows the variables' addresses through registers and the parameters of calls, to a store. One
- * that is itself stored cannot be followed. Then a variable without an initial value counts as
+/* Finds a source's writes to its static variables in compiled code. That is all there is to go by
+ * where the host has not parsed the source, and so has not given each evaluation its own copies.
+ *
+ * It follows the variables' addresses through registers and the parameters of calls, to a store.
+ * One that is itself stored cannot be followed. Then a variable without an initial value counts as
  * written, since it would be of no use otherwise. */
-#include "races.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "nvrtc_call.h"
 
 #define SOURCE_NAMESPACE "11throng_math6source" /* as it is mangled */
 

@@ -1,7 +1,6 @@
 /* The host's side of the three schedules. Their kernels are in the files of the same names. */
 #include <throng/detail/bookkeeping.h>
 
-#include "clock.h"
 #include "session.h"
 
 throng_status download_runs(const gpu_session *session)

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "clock.h"
-
 /* Larger batches are scored piece by piece. */
 static const double largest_batch_bytes = 1 << 28;
 

@@ -71,8 +71,8 @@ throng_status build_first_tier(const throng_job *job, const gpu_card *card, gpu_
 static void *compile_fused(void *own)
 {
     gpu_tiering *tiering = own;
-    compile_aside(tiering->job, tiering->card, &tiering->fused.layout, &tiering->is_abandoned,
-                  &tiering->fused.code);
+    compile_program(tiering->job, tiering->card, &tiering->fused.layout, &tiering->is_abandoned,
+                    &tiering->fused.code);
     atomic_store(&tiering->is_done, true);
     return NULL;
 }

@@ -1,8 +1,10 @@
-#include "exchange.h"
-
+/* Carries tasks from rank 0 to the slots of all ranks, and their answers back. */
 #include <limits.h>
 #include <stdlib.h>
 
+#include <throng/support/clock.h>
+
+#include "ranks.h"
 #include "slots.h"
 #include "waiting.h"
 
@@ -22,7 +24,7 @@ typedef struct exchange {
     int at_work; /* of this rank's slots */
     bool is_cancelled;
     posting *postings;
-    struct timespec last_news;
+    double last_news;
 
     /* On rank 0, for each slot of the job. */
     int *ranks, *numbers;
@@ -71,7 +73,7 @@ static bool receive(const mpi_ranks *ranks, MPI_Status *about, throng_message *m
     *message = (throng_message){size ? required(malloc((size_t)size)) : NULL, (size_t)size};
     MPI_Recv(message->bytes, size, MPI_BYTE, about->MPI_SOURCE, about->MPI_TAG, ranks->communicator,
              MPI_STATUS_IGNORE);
-    ranks->exchange->last_news = time_now();
+    ranks->exchange->last_news = throng_seconds();
     return true;
 }
 
@@ -90,11 +92,11 @@ static int tend_slots(exchange *own, bool sleeps, throng_message *answer)
     drop_delivered(own, false);
     if (own->at_work > 0)
         own->service.tend(own->service.user, own->is_cancelled);
-    const struct timespec until = next_look(&own->last_news);
+    const struct timespec until = next_look(own->last_news);
     const int slot = take_answer(own->threads, sleeps ? &until : NULL, answer);
     if (slot >= 0) {
         own->at_work--;
-        own->last_news = time_now();
+        own->last_news = throng_seconds();
     }
     return slot;
 }
@@ -158,7 +160,7 @@ static void serve(throng_ranks *table, const throng_service *service)
 {
     mpi_ranks *ranks = (mpi_ranks *)table;
     ranks->exchange = required(malloc(sizeof *ranks->exchange));
-    *ranks->exchange = (exchange){*service, start_slots(service), .last_news = time_now()};
+    *ranks->exchange = (exchange){*service, start_slots(service), .last_news = throng_seconds()};
     int *counts = required(calloc((size_t)table->count, sizeof *counts));
     MPI_Request request;
     MPI_Igather(&service->slots, 1, MPI_INT, counts, 1, MPI_INT, 0, ranks->communicator, &request);
@@ -185,7 +187,7 @@ static void assign(throng_ranks *table, int slot, throng_message task)
     exchange *own = ranks->exchange;
     own->is_busy[slot] = true;
     table->busy_count++;
-    own->last_news = time_now();
+    own->last_news = throng_seconds();
     if (own->ranks[slot] == 0)
         begin_task(own, own->numbers[slot], task);
     else
@@ -207,8 +209,8 @@ static int collect(throng_ranks *table, throng_message *answer)
 {
     const double longest_wait = 0.01;
     mpi_ranks *ranks = (mpi_ranks *)table;
-    const struct timespec began = time_now();
-    for (bool sleeps = false; seconds_since(&began) < longest_wait; sleeps = true) {
+    const double began = throng_seconds();
+    for (bool sleeps = false; throng_seconds() - began < longest_wait; sleeps = true) {
         const int number = tend_slots(ranks->exchange, sleeps, answer);
         if (number >= 0)
             return free_slot(ranks, 0, number);

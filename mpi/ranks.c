@@ -4,7 +4,6 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "exchange.h"
 #include "waiting.h"
 
 /* ---- Collectives ---- */

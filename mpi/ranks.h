@@ -17,4 +17,7 @@ typedef struct mpi_ranks {
 void open_ranks(MPI_Comm communicator, mpi_ranks *ranks);
 void close_ranks(mpi_ranks *ranks);
 
+/* Fills in the table from `serve` on. */
+void offer_exchange(throng_ranks *table);
+
 #endif

@@ -6,11 +6,8 @@
 
 #include <mpi.h>
 
-double seconds_since(const struct timespec *then);
-struct timespec time_now(void);
-
 /* When to look again, in a wait that began `then`: the delay stays a small part of the wait. */
-struct timespec next_look(const struct timespec *then);
+struct timespec next_look(double then);
 
 void await(MPI_Request *request);
 

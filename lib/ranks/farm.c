@@ -7,7 +7,87 @@
 #include <throng/support/clock.h>
 #include <throng/support/error.h>
 
-#include "farm_worker.h"
+#include "../solver/placement.h"
+#include "spread.h"
+
+/* ---- On every rank ---- */
+
+/* A task is this, and then the points. An answer is the width of a row, the rows' statuses and
+ * numbers, and any first failure. */
+typedef struct farm_task {
+    int64_t rows;
+    batch_origin origin;
+} farm_task;
+
+typedef struct farm_worker {
+    spread_search *search;
+    job_plan scoring;
+    atomic_bool is_cancelled;
+    double stop_noticed;
+    throng_service service;
+    evaluator **evaluators; /* of each slot */
+    bool uses_a_card;
+} farm_worker;
+
+static throng_message work(void *user, int slot, throng_message message)
+{
+    const farm_worker *own = user;
+    const char *next = message.bytes;
+    const farm_task *task = take_part(&next);
+    evaluation_batch batch = {take_part(&next), task->rows, .origin = task->origin};
+    message_writer out;
+    open_answer(own->search, evaluate_batch(own->evaluators[slot], &batch), &out);
+    put_part(&out, &batch.width, sizeof batch.width);
+    put_part(&out, batch.statuses, (size_t)batch.count * sizeof *batch.statuses);
+    put_part(&out, batch.numbers, (size_t)(batch.count * batch.width) * sizeof *batch.numbers);
+    put_text(&out, report_of(own->evaluators[slot]).first_failure);
+    release_batch(&batch);
+    return close_message(&out);
+}
+
+/* A signal usually comes to all ranks. Rank 0 then lets a short generation end, for the
+ * checkpoint's sake, so this rank waits a little longer than that before it gives up by itself. */
+static void tend(void *user, bool is_cancelled)
+{
+    const double patience = 0.3;
+    farm_worker *own = user;
+    if (own->stop_noticed == 0 && atomic_load(own->search->solver->control.stop_requested))
+        own->stop_noticed = throng_seconds();
+    if (is_cancelled || (own->stop_noticed > 0 && throng_seconds() > own->stop_noticed + patience))
+        atomic_store(&own->is_cancelled, true);
+}
+
+/* Each of a program's workers is a slot. Any other objective has one, with all the threads. */
+static throng_status open_slots(farm_worker *own, evaluator_settings settings)
+{
+    if (!(own->evaluators = calloc((size_t)settings.program.workers, sizeof(evaluator *))))
+        return fail_memory();
+    own->service.slots = settings.program.workers;
+    own->uses_a_card = settings.backend != NULL;
+    settings.program.workers = 1;
+    settings.is_interruptible = true;
+    for (int i = 0; i < own->service.slots; i++)
+        TRY(open_evaluator(&settings, &own->evaluators[i]));
+    return THRONG_OK;
+}
+
+static throng_status open_farm_worker(spread_search *search, farm_worker *own)
+{
+    throng_solver *solver = search->solver;
+    *own = (farm_worker){.search = search, .service = {1, work, tend, own}};
+    throng_job *job = &own->scoring.job;
+    plan_evaluation(solver, &own->scoring);
+    own->scoring.stop_requested = &own->is_cancelled;
+    job->f32 = solver->plan.job.f32;
+    job->population = solver->plan.job.population;
+    job->with_gradient = solver->plan.job.with_gradient;
+    TRY(plan_source(solver, false, job));
+    const throng_backend *backend = NULL;
+    TRY(evaluation_backend(solver, &backend));
+    return open_slots(own, evaluator_settings_for(solver, job, backend));
+}
+
+/* ---- On rank 0 ---- */
 
 typedef struct stretch {
     int64_t first, rows;
@@ -24,17 +104,6 @@ typedef struct point_farm {
     bool uses_cards;
     rank_record *records; /* of each rank's program */
 } point_farm;
-
-static void send_points(const point_farm *farm, int slot, farm_task task, const double *points)
-{
-    throng_ranks *ranks = farm->search->ranks;
-    message_writer out;
-    open_message(&out);
-    put_part(&out, &task, sizeof task);
-    put_part(&out, points,
-             (size_t)task.rows * (size_t)farm->search->solver->problem->space.dim * sizeof *points);
-    ranks->assign(ranks, slot, close_message(&out));
-}
 
 /* A slot's batch, as it came back. It lies in the message. */
 typedef struct farm_answer {
@@ -85,8 +154,8 @@ static void deal_rows(farm_evaluator *own)
     for (int slot; own->next < batch->count && (slot = ranks->idle_slot(ranks)) >= 0;) {
         const int64_t rows = next_stretch(farm, batch->count, batch->count - own->next);
         farm->stretches[slot] = (stretch){own->next, rows};
-        send_points(farm, slot, (farm_task){.rows = rows},
-                    batch->points + own->next * own->base.job->dim);
+        assign_task(farm->search, slot, &(farm_task){.rows = rows}, sizeof(farm_task),
+                    batch->points + own->next * own->base.job->dim, rows);
         own->next += rows;
     }
 }
@@ -142,7 +211,8 @@ static throng_status poll_farm(evaluator *self, bool *has_ended)
 static void begin_evaluation(void *subject, int agent, int64_t number, int constraints,
                              const double *point)
 {
-    send_points(subject, agent, (farm_task){1, {number, constraints}}, point);
+    const farm_task task = {1, {number, constraints}};
+    assign_task(((point_farm *)subject)->search, agent, &task, sizeof task, point, 1);
 }
 
 static throng_status take_evaluation(farm_answer answer, int rank, agent_news *news)
@@ -268,5 +338,7 @@ void farm_evaluations(spread_search *search)
         lead(search, &own);
         ranks->shut_down(ranks);
     }
-    close_farm_worker(&own);
+    for (int i = 0; own.evaluators && i < own.service.slots; i++)
+        close_evaluator(own.evaluators[i]);
+    free(own.evaluators);
 }

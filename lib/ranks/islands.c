@@ -74,12 +74,8 @@ static bool order_all(archipelago *all, island_order order)
         order.side = (int)all->now->islands[i].side;
         order.migrant_generation = all->now->islands[i].migrant_generation;
         order.releases = all->is_released[i];
-        message_writer out;
-        open_message(&out);
-        put_part(&out, &order, sizeof order);
-        put_part(&out, order.migrant_generation > 0 ? migrant_of(all, i) : NULL,
-                 all->dim * sizeof(double));
-        ranks->assign(ranks, i, close_message(&out));
+        assign_task(all->search, i, &order, sizeof order,
+                    order.migrant_generation > 0 ? migrant_of(all, i) : NULL, 1);
     }
     while (ranks->busy_count > 0) {
         throng_message answer;
@@ -121,7 +117,6 @@ static bool advance(archipelago *all)
     const bool reports = solver->watcher && throng_seconds() >= solver->next_watch;
     const bool went_well = order_all(
         all, (island_order){ISLAND_ADVANCE, .reports = reports,
-
                             .until = all->now->first_generation + all->length, .seconds = seconds});
     if (went_well && reports)
         watch_if_due(solver);

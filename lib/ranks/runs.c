@@ -75,14 +75,6 @@ static throng_status settle_blocks(spread_search *search, int *size)
     return write_manifest(search, &stored, sizeof stored);
 }
 
-static void assign_block(throng_ranks *ranks, int slot, block own)
-{
-    message_writer out;
-    open_message(&out);
-    put_part(&out, &own, sizeof own);
-    ranks->assign(ranks, slot, close_message(&out));
-}
-
 /* Even after a stop request one block begins: a result needs a point. */
 static void deal(spread_search *search, int size, int *first_runs)
 {
@@ -95,7 +87,8 @@ static void deal(spread_search *search, int size, int *first_runs)
                        (slot = ranks->idle_slot(ranks)) >= 0;
              next += size) {
             first_runs[slot] = next;
-            assign_block(ranks, slot, (block){next, runs - next < size ? runs - next : size});
+            const block own = {next, runs - next < size ? runs - next : size};
+            assign_task(search, slot, &own, sizeof own, NULL, 0);
         }
         if (ranks->busy_count == 0)
             return;

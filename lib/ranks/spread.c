@@ -58,6 +58,17 @@ void stop_if_cancelled(void *user, bool is_cancelled)
         throng_solver_request_stop((*(spread_search **)user)->solver);
 }
 
+void assign_task(const spread_search *search, int slot, const void *head, size_t size,
+                 const double *points, int64_t count)
+{
+    message_writer out;
+    open_message(&out);
+    put_part(&out, head, size);
+    put_part(&out, points,
+             (size_t)count * (size_t)search->solver->problem->space.dim * sizeof *points);
+    search->ranks->assign(search->ranks, slot, close_message(&out));
+}
+
 void note_failure_of(spread_search *search, int rank, throng_status status)
 {
     if (status == THRONG_OK || search->failure != THRONG_OK)

@@ -47,6 +47,10 @@ void stop_if_cancelled(void *user, bool is_cancelled);
 
 /* ---- On rank 0 ---- */
 
+/* A task is a head of so many bytes, and then `count` points, which may be NULL. */
+void assign_task(const spread_search *search, int slot, const void *head, size_t size,
+                 const double *points, int64_t count);
+
 /* Keeps the thread's message with it, unless the status is OK or a failure came before. */
 void note_failure_of(spread_search *search, int rank, throng_status status);
 
