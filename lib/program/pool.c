@@ -18,8 +18,8 @@
 #include <throng/support/text.h>
 
 #include "../folder.h"
-#include "journal.h"
 #include "process.h"
+#include "replay.h"
 
 /* If so many evaluations fail from the first on, the fault is not in the points. */
 enum { TELLING_FAILURES = 20 };
@@ -42,7 +42,7 @@ struct program_pool {
     int lifeline[2];
     pool_worker *workers;
     struct pollfd *watched;
-    program_journal journal;
+    program_replay replay;
 
     int64_t done; /* evaluations before this batch */
     const double *points;
@@ -81,7 +81,7 @@ static throng_status prepare(program_pool *pool)
     }
     if (pipe2(pool->lifeline, O_CLOEXEC) != 0)
         return fail(THRONG_ERROR_UNAVAILABLE, "cannot make a pipe: %s", strerror(errno));
-    return settings->journal ? open_journal(settings->journal, settings->done, &pool->journal)
+    return settings->journal ? open_replay(settings->journal, settings->done, &pool->replay)
                              : THRONG_OK;
 }
 
@@ -122,7 +122,7 @@ void close_pool(program_pool *pool)
             close(pool->lifeline[i]);
     if (pool->folder)
         remove_folder(pool->folder);
-    close_journal(&pool->journal);
+    close_replay(&pool->replay);
     free_replies(pool);
     free(pool->folder);
     free(pool->words);
@@ -237,7 +237,7 @@ static throng_status check_early_failures(program_pool *pool, int64_t row)
     pool->early_failures += pool->replies[row].count == 0 && pool->done + row < TELLING_FAILURES;
     if (pool->early_failures < TELLING_FAILURES)
         return THRONG_OK;
-    TRY(empty_journal(&pool->journal));
+    TRY(throng_journal_restart(pool->replay.journal, JOURNAL_HEADING));
     return fail(THRONG_ERROR_CALLBACK,
                 "the first %d evaluations all failed: %s\nIf it works at only some points, start "
                 "from one of them",
@@ -270,7 +270,7 @@ static throng_status conclude(program_pool *pool, pool_worker *worker, program_r
 {
     reply.is_finished = true;
     pool->replies[worker->row] = reply;
-    TRY(record_reply(&pool->journal, pool->done + worker->row + 1, worker->point, &reply));
+    TRY(record_reply(&pool->replay, pool->done + worker->row + 1, worker->point, &reply));
     make_idle(worker);
     TRY(check_early_failures(pool, worker->row));
     return check_failures_since_resuming(pool, worker);
@@ -309,7 +309,7 @@ static throng_status assign(program_pool *pool, pool_worker *worker)
         return fail_memory();
     worker->row = row;
     worker->attempts = 0;
-    if (recall_reply(&pool->journal, worker->point, &pool->replies[row])) {
+    if (recall_reply(&pool->replay, worker->point, &pool->replies[row])) {
         make_idle(worker);
         return check_early_failures(pool, row);
     }
@@ -439,7 +439,7 @@ static throng_status end_batch(program_pool *pool, throng_status status)
     settle_counts(pool, pool->count);
     pool->done += pool->count;
     if (status == THRONG_OK)
-        return sync_journal(&pool->journal);
+        return throng_journal_sync(pool->replay.journal);
     throng_set_error(status, "%s", message ? message : "out of memory");
     free(message);
     return status;

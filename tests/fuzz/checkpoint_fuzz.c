@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "../../lib/hash.h"
-#include "../../lib/program/journal.h"
+#include "../../lib/program/replay.h"
 #include "bundle.h"
 
 static void write_whole(const char *path, const void *bytes, size_t size, const uint64_t *checksum)
@@ -42,12 +42,12 @@ static void take_up(const char *path)
 
 static void read_journal(const char *path)
 {
-    program_journal journal;
+    program_replay journal;
     program_reply reply = {0};
-    if (open_journal(path, 1, &journal) == THRONG_OK)
+    if (open_replay(path, 1, &journal) == THRONG_OK)
         recall_reply(&journal, "1 2", &reply);
     clear_reply(&reply);
-    close_journal(&journal);
+    close_replay(&journal);
 }
 
 static void read_as_lines(char *text)
