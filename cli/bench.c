@@ -8,9 +8,8 @@
 #include "base/ranks.h"
 #include "base/text.h"
 #include "subcommand.h"
-#include "suites/rankings_report.h"
-#include "suites/suite_dealer.h"
-#include "suites/suite_runner.h"
+#include "suites/rankings.h"
+#include "suites/suite_task.h"
 
 static json_t *failures_json(const saved_folder *results)
 {
@@ -31,7 +30,8 @@ static void mention_records(const saved_folder *results)
 {
     for (const saved_run *run = results->runs; run < results->runs + results->run_count; run++) {
         const saved_search *search = run->of;
-        if (search->is_relative && run->best_value < search->optimum)
+        if (search->is_relative && (search->maximize ? run->best_value > search->optimum
+                                                     : run->best_value < search->optimum))
             complain("run %.0f of %s on %s found %s, which beats the best known value", run->number,
                      search->label, search->problem, throng_spell(run->best_value).text);
     }
@@ -70,7 +70,7 @@ static exit_status deliver(const arguments *args, suite_record *record, expense 
 {
     TRY(gather_results(record));
     comparison compared = compare_folders(&(folder_list){&record->results, 1});
-    rankings table = rank_contenders(&compared);
+    rankings table = rank_algorithms(&compared);
     const exit_status saved = save_record(record, write_rankings, &table);
     print_outcome(args, record, &table, spent);
     free_rankings(&table);
@@ -96,9 +96,7 @@ static exit_status bench(const arguments *args, const suite_plan *plan, double b
     exit_status status = open_record(plan, args, &record);
     if (status == DONE) {
         const expense before = {throng_seconds(), energy_counter(plan)};
-        status = job_ranks()           ? deal_suite(&record)
-                 : record.was_complete ? DONE
-                                       : run_suite(&record);
+        status = run_suite(plan, &record);
         const bool is_metered =
             rank_count() == 1 && throng_seconds() - before.seconds >= THRONG_SHORTEST_METERED;
         const expense spent = {throng_seconds() - began,
@@ -120,7 +118,7 @@ static exit_status run(throng_context *context, const arguments *args)
     if (status == DONE) {
         stop_on_signal(NULL);
         start_guard();
-        status = is_follower() ? follow_suite(&plan) : bench(args, &plan, began);
+        status = is_follower() ? run_suite(&plan, NULL) : bench(args, &plan, began);
     }
     free_suite_plan(&plan);
     return status;
@@ -134,8 +132,8 @@ const subcommand bench_subcommand = {
     .summary = "compare algorithms over a suite of problems",
     .description =
         "Runs each algorithm on each problem of SUITE, side by side, and prints how they\n"
-        "compare. SUITE is a name from 'throng list suites', or a folder of instances\n"
-        "with a best-known.csv that has the columns name and value.\n\n"
+        "compare. SUITE is a name from 'throng list suites', names of problems between\n"
+        "commas, or a folder of instances with a best-known.csv of names and values.\n\n"
         "With --out, an interrupted suite continues when the same command is given\n"
         "again. 'throng plot', 'summary' and 'export' read the folder.",
     .groups = {{"Problems", {FLAG_DIM, FLAG_PROBLEMS, FLAG_INSTANCES, FLAG_RUNS}},

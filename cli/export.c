@@ -18,7 +18,7 @@ enum { FUNCTIONS = 24, MAX_NAME_LENGTH = 100 };
 typedef struct exported_set {
     const run_set *set;
     int function;
-    const char *name; /* of the contender */
+    const char *name; /* of the algorithm */
 } exported_set;
 
 /* 0 for another problem. */
@@ -115,7 +115,7 @@ static char *plain_name(const char *output, const char *label)
     return name;
 }
 
-static exit_status export_contender(const comparison *compared, int label, const char *output)
+static exit_status export_algorithm(const comparison *compared, int label, const char *output)
 {
     char *name = plain_name(output, compared->labels[label]);
     char *folder = path_in(output, name);
@@ -139,7 +139,7 @@ static exit_status export_all(const comparison *compared, const char *output)
     result_folder claimed;
     exit_status status = claim_result_folder(output, &claimed);
     for (int label = 0; label < compared->label_count && status == DONE; label++)
-        status = export_contender(compared, label, output);
+        status = export_algorithm(compared, label, output);
     release_result_folder(&claimed);
     return status;
 }

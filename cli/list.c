@@ -1,10 +1,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/suites.h>
+
 #include "base/json.h"
 #include "base/text.h"
 #include "help.h"
-#include "suites/suite.h"
 
 /* From "a|b|c", or NULL. */
 static json_t *alternatives_json(const char *alternatives)
@@ -68,19 +69,13 @@ static void describe_problem(throng_context *context, const throng_entry *entry,
 
 static void print_problem(const throng_entry *entry)
 {
-    if (!entry->has_instances) {
-        char *meaning =
-            format_text("%s (not by name: %s)", entry->help ? entry->help : "",
-                        strcmp(entry->kind, "points") == 0 ? "see 'throng cluster'"
-                                                           : "see 'throng solve --help'");
-        print_definition(2, entry->name, meaning);
-        free(meaning);
-        return;
-    }
     char *meaning =
-        format_text("%s (%d-D%s%s%s)", entry->help ? entry->help : "", entry->default_dim,
-                    entry->min_dim == entry->max_dim ? " only" : "", entry->variants ? "; " : "",
-                    entry->variants ? entry->variants : "");
+        entry->has_instances
+            ? format_text("%s (%d-D%s%s%s)", entry->help, entry->default_dim,
+                          entry->min_dim == entry->max_dim ? " only" : "",
+                          entry->variants ? "; " : "", entry->variants ? entry->variants : "")
+            : format_text("%s (not by name: see 'throng %s')", entry->help,
+                          strcmp(entry->kind, "points") == 0 ? "cluster" : "solve --help");
     print_definition(2, entry->name, meaning);
     free(meaning);
 }
@@ -118,8 +113,8 @@ static json_t *suites_json(throng_context *context)
 {
     (void)context;
     json_t *array = json_array();
-    const builtin_suite *suite = NULL;
-    for (int i = 0; (suite = builtin_suite_at(i)); i++)
+    const throng_suite *suite = NULL;
+    for (int i = 0; (suite = throng_suite_at(i)); i++)
         json_array_append_new(array, json_pack("{ssss}", "name", suite->name, "help", suite->help));
     return array;
 }
@@ -144,8 +139,8 @@ static void print_suites(throng_context *context)
 {
     (void)context;
     puts("Suites for 'throng bench', which also takes a folder of instance files:");
-    const builtin_suite *suite = NULL;
-    for (int i = 0; (suite = builtin_suite_at(i)); i++)
+    const throng_suite *suite = NULL;
+    for (int i = 0; (suite = throng_suite_at(i)); i++)
         print_definition(2, suite->name, suite->help);
 }
 

@@ -2,7 +2,7 @@
 
 #include "folders/result_reader.h"
 #include "subcommand.h"
-#include "suites/rankings_report.h"
+#include "suites/rankings.h"
 
 static exit_status summarise(const arguments *args, const folder_list *folders)
 {
@@ -11,7 +11,7 @@ static exit_status summarise(const arguments *args, const folder_list *folders)
     if (status == DONE)
         status = check_comparison(folders, &compared);
     if (status == DONE) {
-        rankings table = rank_contenders(&compared);
+        rankings table = rank_algorithms(&compared);
         if (given(args, FLAG_JSON))
             write_json(stdout, rankings_json(&table));
         else

@@ -52,7 +52,7 @@ static exit_status check_empty(const char *path)
 
 /* The lock lasts as long as the process, however that ends, and for a moment longer in a child that
  * it was just starting. Not every file system has any. */
-static exit_status lock_folder(const char *path)
+exit_status lock_folder(const char *path)
 {
     enum { TRIES = 100, MICROSECONDS_BETWEEN = 10000 };
     const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -75,16 +75,20 @@ typedef struct record_table {
     int seconds_column, stop_column, violation_column; /* or -1 */
 } record_table;
 
-static exit_status read_records(const char *path, const char *own_column, record_table *records)
+static exit_status read_records(const char *folder, const char *name, const char *own_column,
+                                record_table *records)
 {
-    TRY(from_library(throng_table_read(path, MAX_RESULT_BYTES, &records->source)));
+    char *path = format_text("%s/%s", folder, name);
+    const throng_status status = throng_table_read(path, MAX_RESULT_BYTES, &records->source);
+    free(path);
+    TRY(from_library(status));
     records->seconds_column = throng_table_find(records->source, "seconds");
     records->stop_column = throng_table_find(records->source, "stop_reason");
     records->violation_column = throng_table_find(records->source, "violation");
     const char *const names[FIELD_COUNT] = {"search", "run", "evaluations", own_column};
     for (int i = 0; i < FIELD_COUNT; i++)
         if ((records->columns[i] = throng_table_find(records->source, names[i])) < 0)
-            return refuse("%s has no column named '%s'", path, names[i]);
+            return refuse("%s has no column named '%s'", records->source->path, names[i]);
     return DONE;
 }
 
@@ -163,26 +167,6 @@ static exit_status take_trace(const record_table *records, saved_folder *folder)
     return DONE;
 }
 
-static exit_status read_runs(const char *path, saved_folder *folder, bool *any_feasible)
-{
-    record_table records;
-    exit_status status = read_records(path, "invalid_evaluations", &records);
-    if (status == DONE)
-        status = take_runs(&records, folder, any_feasible);
-    throng_table_free(records.source);
-    return status;
-}
-
-static exit_status read_trace(const char *path, saved_folder *folder)
-{
-    record_table records;
-    exit_status status = read_records(path, "best_value", &records);
-    if (status == DONE)
-        status = take_trace(&records, folder);
-    throng_table_free(records.source);
-    return status;
-}
-
 exit_status read_result_folder(const char *path, saved_folder *folder)
 {
     *folder = (saved_folder){.path = path};
@@ -194,17 +178,21 @@ exit_status read_result_folder(const char *path, saved_folder *folder)
         return refuse("the search in %s is running, or was cut off; 'throng resume' continues it",
                       path);
     char *manifest = format_text("%s/" MANIFEST_FILE, path);
-    char *runs = format_text("%s/" RUNS_FILE, path);
-    char *trace = format_text("%s/" TRACE_FILE, path);
+    record_table runs = {0};
+    record_table trace = {0};
     bool any_feasible = false;
     exit_status status = read_manifest(manifest, folder);
     if (status == DONE)
-        status = read_runs(runs, folder, &any_feasible);
+        status = read_records(path, RUNS_FILE, "invalid_evaluations", &runs);
+    if (status == DONE)
+        status = take_runs(&runs, folder, &any_feasible);
+    throng_table_free(runs.source);
     if (status == DONE && any_feasible) /* else the trace is a bare header */
-        status = read_trace(trace, folder);
+        status = read_records(path, TRACE_FILE, "best_value", &trace);
+    if (status == DONE && any_feasible)
+        status = take_trace(&trace, folder);
+    throng_table_free(trace.source);
     free(manifest);
-    free(runs);
-    free(trace);
     return status;
 }
 

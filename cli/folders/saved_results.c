@@ -109,26 +109,27 @@ double absolute_error(const saved_search *search, double value)
     return fmax(search->maximize ? search->optimum - value : value - search->optimum, 0);
 }
 
-static double unit_of_error(double optimum, bool is_relative)
+static double unit_of_error(const saved_search *search)
 {
-    return is_relative && optimum != 0 ? fabs(optimum) : 1;
+    return search->is_relative && search->optimum != 0 ? fabs(search->optimum) : 1;
 }
 
 double scaled_error(const saved_search *search, double value)
 {
-    return absolute_error(search, value) / unit_of_error(search->optimum, search->is_relative);
+    return absolute_error(search, value) / unit_of_error(search);
 }
 
-double target_value(double optimum, bool is_relative, double target)
+double target_value(const saved_search *search, double target)
 {
-    return optimum + target * unit_of_error(optimum, is_relative);
+    return search->optimum + (search->maximize ? -target : target) * unit_of_error(search);
 }
 
 const trace_step *first_hit(const saved_run *run, double target)
 {
-    const double value = target_value(run->of->optimum, run->of->is_relative, target);
+    const double value = target_value(run->of, target);
     for (int i = 0; i < run->trace_length; i++)
-        if (run->trace[i].best_value <= value)
+        if (run->of->maximize ? run->trace[i].best_value >= value
+                              : run->trace[i].best_value <= value)
             return &run->trace[i];
     return NULL;
 }

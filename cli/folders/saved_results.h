@@ -30,7 +30,7 @@ typedef struct saved_run {
 typedef struct saved_search {
     const char *problem, *algorithm;
     const char *group; /* what a suite's instances have in common; else the problem */
-    const char *label; /* of a suite's contender; else NULL */
+    const char *label; /* of a suite's algorithm; else NULL */
     int dim;
     bool maximize, is_permutation, is_route, is_constrained;
     double optimum;   /* NaN if unknown */
@@ -71,8 +71,8 @@ double absolute_error(const saved_search *search, double value);
 /* The same in the unit of the targets. */
 double scaled_error(const saved_search *search, double value);
 
-/* The greatest value that reaches a target. Suites always minimise. */
-double target_value(double optimum, bool is_relative, double target);
+/* The worst value that reaches a target. */
+double target_value(const saved_search *search, double target);
 /* The step that first reached a target, or NULL. */
 const trace_step *first_hit(const saved_run *run, double target);
 

@@ -1,4 +1,4 @@
-/* What a chart shows: panels, and in each a curve per contender. */
+/* What a chart shows: panels, and in each a curve per algorithm. */
 #ifndef CLI_CHART_H
 #define CLI_CHART_H
 

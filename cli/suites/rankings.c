@@ -99,7 +99,7 @@ static overall_ranking pool_rows(const rankings *table, int dim, int label)
     return sum;
 }
 
-rankings rank_contenders(const comparison *compared)
+rankings rank_algorithms(const comparison *compared)
 {
     const int count = compared->set_count;
     rankings table = {.compared = compared, .rows = allocate((size_t)count, sizeof(ranking))};

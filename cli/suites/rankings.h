@@ -1,11 +1,12 @@
-/* How the contenders of a suite compare: on each problem, and over all of them. */
+/* How the algorithms of a suite compare: on each problem, and over all of them. */
 #ifndef CLI_RANKINGS_H
 #define CLI_RANKINGS_H
 
+#include "../base/files.h"
 #include "../base/statistics.h"
 #include "comparison.h"
 
-/* Of one contender on one problem. */
+/* Of one algorithm on one problem. */
 typedef struct ranking {
     const run_set *set;
     double errors[QUARTILE_COUNT];
@@ -17,7 +18,7 @@ typedef struct ranking {
     double p_value; /* against the best; NaN for the best itself */
 } ranking;
 
-/* Of one contender on the problems of a pool, each of which has the same weight. */
+/* Of one algorithm on the problems of a pool, each of which has the same weight. */
 typedef struct overall_ranking {
     int dim, label; /* dim is 0 for a pool of all dimensions */
     int problems, runs;
@@ -35,7 +36,12 @@ typedef struct rankings {
 extern const double significance_level;
 
 /* The sets must be from folders with the same targets. */
-rankings rank_contenders(const comparison *compared);
+rankings rank_algorithms(const comparison *compared);
 void free_rankings(rankings *table);
+
+void print_rankings(const rankings *table);
+file_writer write_rankings; /* as CSV, a row per problem and algorithm */
+/* With the keys runs, targets, summary and overall. */
+json_t *rankings_json(const rankings *table);
 
 #endif

@@ -1,11 +1,11 @@
-#include "rankings_report.h"
-
+/* Presents a suite's rankings, to people and to programs. */
 #include <math.h>
 
 #include <throng/support/table.h>
 
 #include "../base/text.h"
 #include "../folders/result_tables.h"
+#include "rankings.h"
 
 static const char *label_at(const rankings *table, int label)
 {

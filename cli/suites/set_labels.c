@@ -1,9 +1,10 @@
-#include "set_labels.h"
-
+/* Names sets of runs: by a suite's own label, or the algorithm and whatever tells a set from its
+ * rivals. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "../base/text.h"
+#include "comparison.h"
 
 static bool are_rivals(const run_set *a, const run_set *b)
 {

@@ -2,6 +2,8 @@
 #ifndef CLI_SUITE_H
 #define CLI_SUITE_H
 
+#include <throng/suites.h>
+
 #include "../base/files.h"
 #include "../base/flags.h"
 
@@ -24,7 +26,8 @@ typedef struct problem_suite {
     int runs;             /* on each instance */
 } problem_suite;
 
-/* The operand is a built-in suite or a folder. Call free_suite whatever the outcome. */
+/* The operand is a built-in suite, a folder, or names of problems between commas. Call free_suite
+ * whatever the outcome. */
 exit_status load_suite(throng_context *context, const arguments *args, problem_suite *suite);
 void free_suite(problem_suite *suite);
 
@@ -33,14 +36,11 @@ char *instance_name(const suite_problem *problem, int instance);
 throng_status open_instance(throng_context *context, const suite_problem *problem, int instance,
                             throng_problem **handle);
 
-typedef struct builtin_suite {
-    const char *name, *help;
-    const char *problems; /* between spaces */
-    const char *variant;  /* follows each of their names */
-    int instances;        /* by default; 0 if it has none */
-} builtin_suite;
-
-/* NULL past the last one. */
-const builtin_suite *builtin_suite_at(int index);
+/* suite_folder.c */
+exit_status load_suite_folder(throng_context *context, const arguments *args, problem_suite *suite);
+/* Copies the files as they were read to a folder, which is then the same suite. */
+exit_status copy_suite_folder(const problem_suite *suite, const char *path);
+/* Drops and frees the problems that are not marked: with NULL, all. */
+void keep_only(const bool *kept, problem_suite *suite);
 
 #endif

@@ -1,5 +1,4 @@
-#include "suite_folder.h"
-
+/* A suite that is a folder of instance files, with a table of their best known values. */
 #include <dirent.h>
 #include <errno.h>
 #include <math.h>
@@ -12,15 +11,9 @@
 #include "../base/selection.h"
 #include "../base/text.h"
 #include "../problems/problem.h"
+#include "suite.h"
 
 #define BEST_KNOWN_FILE "best-known.csv"
-
-void free_suite_problem(suite_problem *problem)
-{
-    free(problem->name);
-    free(problem->path);
-    free(problem->content.bytes);
-}
 
 /* ---- The files ---- */
 
@@ -59,17 +52,19 @@ static exit_status list_files(throng_context *context, problem_suite *suite, cha
                         suite->name);
 }
 
-static void keep_only(const bool *kept, problem_suite *suite)
+void keep_only(const bool *kept, problem_suite *suite)
 {
     const int count = suite->problem_count;
     suite->problem_count = 0;
     for (int i = 0; i < count; i++) {
-        suite_problem problem = suite->problems[i];
-        suite->problems[i] = (suite_problem){0};
-        if (kept[i])
+        const suite_problem problem = suite->problems[i];
+        if (kept && kept[i]) {
             suite->problems[suite->problem_count++] = problem;
-        else
-            free_suite_problem(&problem);
+            continue;
+        }
+        free(problem.name);
+        free(problem.path);
+        free(problem.content.bytes);
     }
 }
 

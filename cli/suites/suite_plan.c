@@ -10,7 +10,6 @@
 #include "../base/ranks.h"
 #include "../base/text.h"
 #include "../folders/result_format.h"
-#include "contenders.h"
 
 enum { USUAL_EVALS_PER_DIM = 10000, MAX_THREADS = 1024 };
 
@@ -22,19 +21,14 @@ enum { RUNS_THAT_FILL_A_GPU = 256 };
 planned_search search_at(const suite_plan *plan, int index)
 {
     const problem_suite *suite = &plan->suite;
-    const int contenders = (int)json_array_size(plan->contenders);
+    const int algorithms = (int)json_array_size(plan->algorithms);
     const int instance = suite->instances.values[index % suite->instances.count];
     index /= suite->instances.count;
-    return (planned_search){.problem = &suite->problems[index / contenders],
-                            .contender =
-                                json_array_get(plan->contenders, (size_t)(index % contenders)),
+    return (planned_search){.problem = &suite->problems[index / algorithms],
+                            .algorithm =
+                                json_array_get(plan->algorithms, (size_t)(index % algorithms)),
                             .instance = instance,
                             .first_run = instance ? (int64_t)(instance - 1) * suite->runs : 0};
-}
-
-const char *label_of(const planned_search *search)
-{
-    return json_string_value(json_object_get(search->contender, "label"));
 }
 
 bool is_on_gpu(const suite_plan *plan)
@@ -44,8 +38,8 @@ bool is_on_gpu(const suite_plan *plan)
 
 bool has_time_limit(const suite_plan *plan)
 {
-    for (size_t i = 0; i < json_array_size(plan->contenders); i++)
-        if (contender_option(json_array_get(plan->contenders, i), "time"))
+    for (size_t i = 0; i < json_array_size(plan->algorithms); i++)
+        if (algorithm_option(json_array_get(plan->algorithms, i), "time"))
             return true;
     return false;
 }
@@ -58,9 +52,9 @@ int searches_at_once(const suite_plan *plan)
 
 double budget_by_dim(const suite_plan *plan, const planned_search *search)
 {
-    if (contender_option(search->contender, "evals"))
+    if (algorithm_option(search->algorithm, "evals"))
         return 0;
-    const bool has_default = !plan->suite.is_folder && !contender_option(search->contender, "time");
+    const bool has_default = !plan->suite.is_folder && !algorithm_option(search->algorithm, "time");
     const int per_dim = plan->evals_per_dim ? plan->evals_per_dim
                         : has_default       ? USUAL_EVALS_PER_DIM
                                             : 0;
@@ -69,7 +63,6 @@ double budget_by_dim(const suite_plan *plan, const planned_search *search)
 
 /* ---- Planning ---- */
 
-/* COCO's errors from 1e2 to 1e-8; for files, shares of the best known value from 1 to 1e-4. */
 static exit_status plan_targets(const arguments *args, suite_plan *plan)
 {
     const bool is_folder = plan->suite.is_folder;
@@ -79,13 +72,7 @@ static exit_status plan_targets(const arguments *args, suite_plan *plan)
     if (text && plan->ends_at_target &&
         !(throng_parse_number(text, &last) && last >= 0 && isfinite(last)))
         return refuse("a suite's --target is an error, of 0 or more, or 'none'; not '%s'", text);
-    const int lowest = (is_folder ? -4 : -8) * TARGETS_PER_DECADE;
-    for (int step = (is_folder ? 0 : 2) * TARGETS_PER_DECADE; step >= lowest; step--) {
-        const double target = pow(10, (double)step / TARGETS_PER_DECADE);
-        if (target > last * (1 + 1e-9))
-            plan->targets[plan->target_count++] = target;
-    }
-    plan->targets[plan->target_count++] = last;
+    plan->target_count = throng_suite_targets(is_folder, last, plan->targets);
     return DONE;
 }
 
@@ -95,9 +82,10 @@ static bool repays_a_gpu(const suite_plan *plan)
     double work = 0;
     for (int i = 0; i < plan->search_count; i++) {
         const planned_search search = search_at(plan, i);
-        if (contender_option(search.contender, "simd"))
+        if (algorithm_option(search.algorithm, "simd") ||
+            is_host_method(plan->context, search.algorithm))
             return false;
-        const char *evals = contender_option(search.contender, "evals");
+        const char *evals = algorithm_option(search.algorithm, "evals");
         work += (evals ? strtod(evals, NULL) : budget_by_dim(plan, &search)) * search.problem->dim;
     }
     return work * plan->suite.runs >= work_that_repays_a_gpu && !has_time_limit(plan) &&
@@ -131,27 +119,8 @@ static exit_status plan_hardware(const arguments *args, suite_plan *plan)
                                                 sizeof description));
 }
 
-/* Tries each on a problem, which checks its options and tells their own spelling. */
-static exit_status name_contenders(suite_plan *plan, throng_problem *problem)
+static exit_status plan_algorithms(const arguments *args, suite_plan *plan)
 {
-    size_t index = 0;
-    json_t *contender = NULL;
-    json_array_foreach (plan->contenders, index, contender) {
-        throng_solver *solver = NULL;
-        const exit_status status = from_library(create_contender(problem, contender, &solver));
-        if (status == DONE)
-            respell_contender(contender, solver);
-        throng_solver_free(solver);
-        TRY(status);
-        if (json_is_null(json_object_get(contender, "label")))
-            json_object_set(contender, "label", json_object_get(contender, "algorithm"));
-    }
-    return DONE;
-}
-
-static exit_status plan_contenders(const arguments *args, suite_plan *plan)
-{
-    TRY(parse_contenders(args, &plan->contenders));
     const problem_suite *suite = &plan->suite;
     const suite_problem *sample = suite->problems;
     while (sample->dim == 0 && sample + 1 < suite->problems + suite->problem_count)
@@ -160,7 +129,7 @@ static exit_status plan_contenders(const arguments *args, suite_plan *plan)
     exit_status status =
         from_library(open_instance(plan->context, sample, suite->instances.values[0], &problem));
     if (status == DONE)
-        status = name_contenders(plan, problem);
+        status = read_algorithms(args, problem, &plan->algorithms);
     throng_problem_free(problem);
     return status;
 }
@@ -196,9 +165,9 @@ exit_status plan_suite(throng_context *context, const arguments *args, suite_pla
     TRY(load_suite(context, args, &plan->suite));
     TRY(plan_plugins(&args->values[FLAG_PLUGIN], plan));
     TRY(plan_targets(args, plan));
-    TRY(plan_contenders(args, plan));
+    TRY(plan_algorithms(args, plan));
     const double searches = (double)plan->suite.problem_count * plan->suite.instances.count *
-                            (double)json_array_size(plan->contenders);
+                            (double)json_array_size(plan->algorithms);
     if (searches * plan->suite.runs > MAX_SUITE_RUNS)
         return refuse("a suite makes at most %d runs, not %.0f; divide it among several folders",
                       MAX_SUITE_RUNS, searches * plan->suite.runs);
@@ -209,7 +178,7 @@ exit_status plan_suite(throng_context *context, const arguments *args, suite_pla
 void free_suite_plan(suite_plan *plan)
 {
     free_suite(&plan->suite);
-    json_decref(plan->contenders);
+    json_decref(plan->algorithms);
     json_decref(plan->plugin_checksums);
 }
 
@@ -239,7 +208,7 @@ json_t *plan_json(const suite_plan *plan)
         integers_json(suite->instances.values,
                       *suite->instances.values ? suite->instances.count : 0));
     put(whole, "runs", json_integer(suite->runs));
-    put(whole, "algorithms", json_incref(plan->contenders));
+    put(whole, "algorithms", json_incref(plan->algorithms));
     put(whole, "evals_per_dim",
         plan->evals_per_dim ? json_integer(plan->evals_per_dim) : json_null());
     put(whole, "targets", numbers_json(plan->targets, plan->target_count));
@@ -262,8 +231,8 @@ json_t *planned_searches_json(const suite_plan *plan)
         json_t *entry =
             json_pack("{so so si sb sn sO sO s{}}", "problem", text_json(name), "group",
                       text_json(search.problem->name), "dim", search.problem->dim, "maximize",
-                      false, "optimum", "label", json_object_get(search.contender, "label"),
-                      "algorithm", json_object_get(search.contender, "algorithm"), "options");
+                      false, "optimum", "label", json_object_get(search.algorithm, "label"),
+                      "algorithm", json_object_get(search.algorithm, "algorithm"), "options");
         free(name);
         if (search.problem->content.bytes) {
             char *copy = format_text(INSTANCES_FOLDER "/%s", basename(search.problem->path));

@@ -1,20 +1,20 @@
-/* What a suite is to do: a search for each problem, contender and instance, in that order. */
+/* What a suite is to do: a search for each problem, algorithm and instance, in that order. */
 #ifndef CLI_SUITE_PLAN_H
 #define CLI_SUITE_PLAN_H
 
 #include "../base/json.h"
 #include "suite.h"
 
-enum { MAX_SUITE_RUNS = 100000, MAX_TARGETS = 52, TARGETS_PER_DECADE = 5 };
+enum { MAX_SUITE_RUNS = 100000 };
 
 typedef struct suite_plan {
     throng_context *context;
     problem_suite suite;
-    json_t *contenders, *plugin_checksums;
+    json_t *algorithms, *plugin_checksums;
     int search_count;
 
     int evals_per_dim; /* or 0 */
-    double targets[MAX_TARGETS];
+    double targets[THRONG_MAX_TARGETS];
     int target_count;
     bool ends_at_target;
 
@@ -25,7 +25,7 @@ typedef struct suite_plan {
 
 typedef struct planned_search {
     const suite_problem *problem;
-    const json_t *contender;
+    const json_t *algorithm;
     int instance;      /* 0 in a suite without */
     int64_t first_run; /* instances have runs of different numbers, and so are independent */
 } planned_search;
@@ -35,7 +35,6 @@ exit_status plan_suite(throng_context *context, const arguments *args, suite_pla
 void free_suite_plan(suite_plan *plan);
 
 planned_search search_at(const suite_plan *plan, int index);
-const char *label_of(const planned_search *search);
 bool is_on_gpu(const suite_plan *plan);
 bool has_time_limit(const suite_plan *plan);
 int searches_at_once(const suite_plan *plan); /* in one process */
@@ -50,5 +49,19 @@ json_t *planned_searches_json(const suite_plan *plan);
 
 /* The first thing that two such plans differ in, or NULL. */
 const char *difference_of_plans(const json_t *stored, const json_t *wanted);
+
+/* ---- algorithms.c ---- */
+
+/* From --algorithm A,B:option=value and the flags that set options for all. Each is an object with
+ * `label`, `algorithm` and `options`. They are tried on the problem, which checks the options and
+ * respells them: 1e3 becomes 1000. The caller frees the array whatever the outcome. */
+exit_status read_algorithms(const arguments *args, throng_problem *problem, json_t **algorithms);
+
+/* NULL if absent. */
+const char *algorithm_option(const json_t *algorithm, const char *option);
+bool is_host_method(throng_context *context, const json_t *algorithm);
+/* The caller frees the solver whatever the outcome. */
+throng_status create_solver(throng_problem *problem, const json_t *algorithm,
+                            throng_solver **solver);
 
 #endif

@@ -1,7 +1,10 @@
 #include "suite_record.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include <throng/support/clock.h>
 
 #include "../base/text.h"
 #include "../folders/manifest.h"
@@ -9,7 +12,6 @@
 #include "../folders/result_reader.h"
 #include "../folders/result_tables.h"
 #include "../folders/stored_command.h"
-#include "suite_folder.h"
 
 static json_t *entry_of(const suite_record *record, int search)
 {
@@ -38,41 +40,102 @@ static saved_run *free_place_for(const suite_record *record, const saved_run *ru
                : place_of(record, run->search, (int)place);
 }
 
-/* Takes the run over, and drops it unless it has a free place. */
-static void keep_run(suite_record *record, saved_run run, json_t *settings)
+json_t *run_line(int search, const throng_result *result, int dim, json_t *settings)
 {
+    json_t *trace = json_array();
+    for (int i = 0; i < result->trace_length; i++)
+        json_array_append_new(trace, json_pack("[Iff]", (json_int_t)result->trace_evaluations[i],
+                                               result->trace_values[i], result->trace_seconds[i]));
+    return json_pack("{si sI sI sI sf ss so so so so so}", "search", search + 1, "run",
+                     (json_int_t)result->run, "evaluations", (json_int_t)result->evaluations,
+                     "invalid_evaluations", (json_int_t)result->invalid_evaluations, "seconds",
+                     result->seconds, "stop_reason", throng_stop_name(result->stop), "trace", trace,
+                     "solution", numbers_json(result->best_point, dim), "settings", settings,
+                     "violation", number_json(result->violation), "best_value",
+                     number_json(result->feasible ? result->best_value : NAN));
+}
+
+/* False if it is not such a line. Else the caller owns the run, and borrows the settings. */
+static bool parse_run_line(json_t *line, saved_run *run, json_t **settings)
+{
+    *run = (saved_run){.best_value = NAN};
+    const char *stop = NULL;
+    json_t *trace = NULL;
+    json_t *solution = NULL;
+    if (json_unpack(line, "{si sF sF sF sF ss so so so}", "search", &run->search, "run",
+                    &run->number, "evaluations", &run->evaluations, "invalid_evaluations",
+                    &run->invalid_evaluations, "seconds", &run->seconds, "stop_reason", &stop,
+                    "trace", &trace, "solution", &solution, "settings", settings) != 0)
+        return false;
+    run->search--;
+    const json_t *violation = json_object_get(line, "violation");
+    run->violation = json_is_null(violation) ? NAN : json_number_value(violation);
+    run->stop = stop_named(stop);
+    run->trace_length = (int)json_array_size(trace);
+    run->trace = allocate((size_t)run->trace_length, sizeof *run->trace);
+    bool whole = run->stop != THRONG_STOP_NONE;
+    for (int i = 0; i < run->trace_length; i++) {
+        trace_step *step = &run->trace[i];
+        whole &= json_unpack(json_array_get(trace, (size_t)i), "[FFF]", &step->evaluations,
+                             &step->best_value, &step->seconds) == 0;
+        run->best_value = step->best_value;
+    }
+    const json_t *best_value = json_object_get(line, "best_value"); /* older lines have none */
+    run->best_value = json_is_number(best_value) ? json_number_value(best_value) : run->best_value;
+    run->solution_length = (int)json_array_size(solution);
+    run->solution = allocate((size_t)run->solution_length, sizeof *run->solution);
+    for (int d = 0; d < run->solution_length; d++)
+        run->solution[d] = json_number_value(json_array_get(solution, (size_t)d));
+    if (!whole)
+        free_saved_run(run);
+    return whole;
+}
+
+/* Passes over a damaged line, so that its run is made again. Returns whether it kept the run. */
+static bool keep_run(suite_record *record, json_t *line)
+{
+    saved_run run;
+    json_t *settings = NULL;
+    if (!parse_run_line(line, &run, &settings))
+        return false;
     saved_run *place = free_place_for(record, &run);
     if (!place) {
         free_saved_run(&run);
-        return;
+        return false;
     }
     *place = run;
     json_object_update(entry_of(record, run.search), settings);
     record->finished++;
-    record->keeps_journal = true;
+    return record->keeps_journal = true;
 }
 
-exit_status record_run(suite_record *record, saved_run run, json_t *settings)
+static exit_status write_line(throng_status (*write)(throng_journal *, const char *),
+                              const suite_record *record, const json_t *line)
 {
-    exit_status status = DONE;
-    if (record->journal.stream && free_place_for(record, &run)) {
-        json_t *line = run_line(&run, json_incref(settings));
-        status = append_to_journal(&record->journal, line);
-        json_decref(line);
+    char *text = allocated(json_dumps(line, JSON_COMPACT));
+    const throng_status status = write(record->journal, text);
+    free(text);
+    return from_library(status);
+}
+
+exit_status record_run(suite_record *record, json_t *line)
+{
+    const double seconds_between_syncs = 5; /* what a power cut can cost */
+    if (!keep_run(record, line) || !record->journal)
+        return DONE;
+    TRY(write_line(throng_journal_append, record, line));
+    if (throng_seconds() - record->last_synced >= seconds_between_syncs) {
+        throng_journal_sync(record->journal); /* which not every file system can */
+        record->last_synced = throng_seconds();
     }
-    keep_run(record, run, settings);
-    json_decref(settings);
-    return status;
+    return DONE;
 }
 
-bool has_failed(const suite_record *record, int search)
+bool record_failure(suite_record *record, int search, const char *message)
 {
-    return json_object_get(entry_of(record, search), "failure") != NULL;
-}
-
-void record_failure(suite_record *record, int search, const char *message)
-{
+    const bool is_first = !json_object_get(entry_of(record, search), "failure");
     put(entry_of(record, search), "failure", text_json(message));
+    return is_first;
 }
 
 /* ---- Opening ---- */
@@ -109,16 +172,12 @@ static exit_status check_earlier_manifest(const suite_record *record)
     return status;
 }
 
-static exit_status take_up_runs(suite_record *record, const json_t *lines)
+static exit_status take_up_runs(suite_record *record, const char *file, const json_t *lines)
 {
     const json_t *head = json_array_get(lines, 0);
-    TRY(check_same_suite(record, record->journal.path, head));
-    for (size_t i = 1; i < json_array_size(lines); i++) {
-        saved_run run;
-        json_t *settings = NULL;
-        if (parse_run_line(json_array_get(lines, i), &run, &settings))
-            keep_run(record, run, settings);
-    }
+    TRY(check_same_suite(record, file, head));
+    for (size_t i = 1; i < json_array_size(lines); i++)
+        keep_run(record, json_array_get(lines, i));
     complain("continuing the suite in %s: %d of %d runs are done", record->results.path,
              record->finished, record->total);
     json_t *version = json_object_get(head, "throng_version");
@@ -129,18 +188,30 @@ static exit_status take_up_runs(suite_record *record, const json_t *lines)
     return DONE;
 }
 
+/* A damaged head stays, as null, so that it is refused if any run follows. */
+static throng_status take_line(void *lines, char *text)
+{
+    json_t *line = json_loads(text, 0, NULL);
+    if (line || json_array_size(lines) == 0)
+        json_array_append_new(lines, line ? line : json_null());
+    return THRONG_OK;
+}
+
 /* One without a run has nothing to lose, and starts afresh. */
 static exit_status take_up_journal(suite_record *record, const json_t *head)
 {
-    json_t *lines = NULL;
-    exit_status status = open_journal(record->results.path, &record->journal, &lines);
-    record->keeps_journal = json_array_size(lines) > 1 || status != DONE;
+    json_t *lines = json_array();
+    char *file = path_in(record->results.path, JOURNAL_FILE);
+    exit_status status =
+        from_library(throng_journal_open(file, take_line, lines, &record->journal));
+    record->keeps_journal = json_array_size(lines) > 1;
     if (status == DONE)
         status = check_earlier_manifest(record);
     if (status == DONE)
-        status = record->keeps_journal ? take_up_runs(record, lines)
-                                       : start_journal(&record->journal, head);
+        status = record->keeps_journal ? take_up_runs(record, file, lines)
+                                       : write_line(throng_journal_restart, record, head);
     json_decref(lines);
+    free(file);
     return status;
 }
 
@@ -165,6 +236,8 @@ static exit_status take_up_finished(suite_record *record)
 static exit_status open_folder(suite_record *record, const json_t *head)
 {
     const char *path = record->results.path;
+    if (exists_in(path, JOURNAL_FILE)) /* its suite may end during the wait, and remove it */
+        TRY(lock_folder(path));
     if (!exists_in(path, JOURNAL_FILE)) {
         if (exists_in(path, MANIFEST_FILE))
             return take_up_finished(record);
@@ -180,6 +253,7 @@ exit_status open_record(const suite_plan *plan, const arguments *args, suite_rec
     put(head, "suite", plan_json(plan));
     *record = (suite_record){.plan = plan,
                              .total = total,
+                             .last_synced = throng_seconds(),
                              .results = {.path = given(args, FLAG_OUT),
                                          .manifest = json_copy(head),
                                          .runs = allocate((size_t)total, sizeof(saved_run)),
@@ -189,7 +263,7 @@ exit_status open_record(const suite_plan *plan, const arguments *args, suite_rec
     const exit_status status = record->results.path ? open_folder(record, head) : DONE;
     json_decref(head);
     TRY(status);
-    const bool is_new = record->journal.stream && !exists_in(record->results.path, COMMAND_FILE);
+    const bool is_new = record->journal && !exists_in(record->results.path, COMMAND_FILE);
     return is_new ? store_command(record->results.path, args) : DONE;
 }
 
@@ -236,9 +310,11 @@ exit_status save_record(suite_record *record, file_writer *write_summary, const 
 
 void close_record(suite_record *record)
 {
-    if (record->journal.stream && record->finished == 0 && !record->keeps_journal)
+    if (record->journal && record->finished == 0 && !record->keeps_journal)
         remove_in(record->results.path, COMMAND_FILE);
-    close_journal(&record->journal, record->keeps_journal);
+    if (record->journal && !record->keeps_journal)
+        remove_in(record->results.path, JOURNAL_FILE);
+    throng_journal_close(record->journal);
     release_result_folder(&record->folder);
     free_saved_folder(&record->results);
 }

@@ -1,18 +1,16 @@
-#include "suite_runner.h"
-
+/* Makes a suite's runs side by side. Its tasks go to workers as they come free: to threads of this
+ * process, or to the slots of all the ranks of throng-mpi. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include <throng/support/clock.h>
 
 #include "../base/interrupt.h"
 #include "../base/progress.h"
+#include "../base/ranks.h"
 #include "../base/text.h"
 #include "suite_task.h"
-
-enum { NANOSECONDS_BETWEEN_LOOKS = 20000000 }; /* for a signal, which cannot wake a thread */
 
 typedef struct worker {
     struct runner *runner;
@@ -22,12 +20,11 @@ typedef struct worker {
 } worker;
 
 typedef struct runner {
+    const suite_plan *plan;
     suite_record *record;
-    const suite_task *tasks;
+    worker *workers; /* one for each of the plan's threads */
+    suite_task *tasks;
     int task_count;
-    void (*work)(worker *self, const suite_task *task);
-    worker *workers;
-    int worker_count;
     double began, total_weight;
     double earlier_share; /* of the suite, which was done before */
 
@@ -43,26 +40,12 @@ static bool is_ending(const runner *all)
     return all->status != DONE || was_interrupted();
 }
 
-/* A guess at its time: a budget and the cost of an evaluation both grow with the dimension. */
-static double weight_of(const suite_plan *plan, const suite_task *task)
+static bool has_work_left(const runner *all)
 {
-    const double dim = search_at(plan, task->first_search).problem->dim;
-    return task->search_count * task->run_count * (has_time_limit(plan) ? 1 : 1 + dim * dim);
+    return all->next_task < all->task_count && !is_ending(all);
 }
 
-/* ---- The two kinds of work ---- */
-
-static void compile(worker *self, const suite_task *task)
-{
-    runner *all = self->runner;
-    const throng_status status = check_task(all->record->plan, task);
-    pthread_mutex_lock(&all->lock);
-    if (status != THRONG_OK && all->status == DONE) {
-        complain_of_task(all->record->plan, task, throng_last_error());
-        all->status = BAD_INPUT;
-    }
-    pthread_mutex_unlock(&all->lock);
-}
+/* ---- Workers ---- */
 
 static int note_share(const throng_result *summary, void *user)
 {
@@ -73,53 +56,93 @@ static int note_share(const throng_result *summary, void *user)
     return 0;
 }
 
-static exit_status keep_run(void *record, saved_run run, json_t *settings)
+static void watch_solver(void *subject, throng_solver *solver)
 {
-    return record_run(record, run, settings);
+    worker *self = subject;
+    if (solver && !job_ranks() && can_show_progress())
+        throng_solver_set_progress(solver, note_share, self, seconds_between_updates);
+    pthread_mutex_lock(&self->runner->lock);
+    self->solver = solver;
+    pthread_mutex_unlock(&self->runner->lock);
 }
 
-static void search(worker *self, const suite_task *task)
+/* With the lock held. */
+static void stop_workers(const runner *all)
 {
-    runner *all = self->runner;
-    task_solver opened;
-    throng_status status = open_task(all->record->plan, task, &opened);
-    if (status == THRONG_OK && can_show_progress())
-        status =
-            throng_solver_set_progress(opened.solver, note_share, self, seconds_between_updates);
-    pthread_mutex_lock(&all->lock);
-    self->solver = opened.solver;
-    self->weight = weight_of(all->record->plan, task);
-    pthread_mutex_unlock(&all->lock);
+    for (int i = 0; i < all->plan->threads; i++)
+        throng_solver_request_stop(all->workers[i].solver);
+}
 
+/* ---- Answers ---- */
+
+/* Complains once for each search. */
+static void report_failure(const runner *all, const suite_task *task, const char *message)
+{
+    bool is_new = task->only_checks;
+    for (int i = 0; !task->only_checks && i < task->search_count; i++)
+        is_new |= record_failure(all->record, task->first_search + i, message);
+    if (!is_new)
+        return;
+    const planned_search search = search_at(all->plan, task->first_search);
+    char *name = instance_name(search.problem, task->search_count == 1 ? search.instance : 0);
+    if (can_show_progress())
+        draw_progress_line("");
+    complain("%s on %s: %s", json_string_value(json_object_get(search.algorithm, "label")), name,
+             message);
+    free(name);
+}
+
+/* `rank` is -1 for a thread's. */
+static exit_status take_answer(const runner *all, const suite_task *task, const json_t *answer,
+                               int rank)
+{
+    size_t index = 0;
+    json_t *line = NULL;
+    json_array_foreach (json_object_get(answer, "runs"), index, line)
+        TRY(record_run(all->record, line));
+    if (is_ending(all))
+        return DONE;
+    if (json_is_true(json_object_get(answer, "interrupted")))
+        return fail("rank %d was interrupted", rank);
+    const json_int_t status = json_integer_value(json_object_get(answer, "status"));
+    const char *message = json_string_value(json_object_get(answer, "message"));
     if (status == THRONG_OK)
-        status = run_task(&opened);
-    char *message = status == THRONG_OK ? NULL : format_text("%s", throng_last_error());
-
-    pthread_mutex_lock(&all->lock);
-    if (all->status == DONE)
-        all->status = hand_over_runs(all->record->plan, task, &opened, keep_run, all->record);
-    if (message)
-        fail_task(all->record, task, message);
-    all->finished_weight += self->weight;
-    self->solver = NULL;
-    self->share = 0;
-    pthread_mutex_unlock(&all->lock);
-    free(message);
-    close_task(&opened);
+        return DONE;
+    if (task->only_checks || rank < 0 || status == THRONG_ERROR_INPUT) {
+        report_failure(all, task, message);
+        return task->only_checks ? BAD_INPUT : DONE;
+    }
+    char *blamed = format_text("on rank %d: %s", rank, message);
+    report_failure(all, task, blamed);
+    free(blamed);
+    return FAILED;
 }
 
-/* ---- Threads ---- */
+/* ---- On threads ---- */
+
+/* A guess at its time: a budget and the cost of an evaluation both grow with the dimension. */
+static double weight_of(const suite_plan *plan, const suite_task *task)
+{
+    const double dim = search_at(plan, task->first_search).problem->dim;
+    return task->search_count * task->run_count * (has_time_limit(plan) ? 1 : 1 + dim * dim);
+}
 
 static void *take_tasks(void *subject)
 {
     worker *self = subject;
     runner *all = self->runner;
     pthread_mutex_lock(&all->lock);
-    while (all->next_task < all->task_count && !is_ending(all)) {
+    while (has_work_left(all)) {
         const suite_task *task = &all->tasks[all->next_task++];
+        self->weight = weight_of(all->plan, task);
         pthread_mutex_unlock(&all->lock);
-        all->work(self, task);
+        json_t *answer = do_task(all->plan, task, watch_solver, self);
         pthread_mutex_lock(&all->lock);
+        if (all->status == DONE)
+            all->status = take_answer(all, task, answer, -1);
+        json_decref(answer);
+        all->finished_weight += self->weight;
+        self->share = 0;
     }
     all->at_work--;
     pthread_cond_signal(&all->worker_ended);
@@ -129,7 +152,7 @@ static void *take_tasks(void *subject)
 
 static void draw_progress(const runner *all)
 {
-    if (all->work == compile) {
+    if (all->tasks->only_checks) {
         char line[64];
         snprintf(line, sizeof line, "preparing: %d of %d", all->next_task - all->at_work,
                  all->task_count);
@@ -137,77 +160,176 @@ static void draw_progress(const runner *all)
         return;
     }
     double done = all->finished_weight;
-    for (int i = 0; i < all->worker_count; i++)
+    for (int i = 0; i < all->plan->threads; i++)
         done += all->workers[i].share * all->workers[i].weight;
-    const suite_record *record = all->record;
     const double earlier = all->earlier_share;
-    draw_progress_bar(earlier + (1 - earlier) * done / all->total_weight, record->finished,
-                      record->total, "runs",
+    draw_progress_bar(earlier + (1 - earlier) * done / all->total_weight, all->record->finished,
+                      all->record->total, "runs",
                       (throng_seconds() - all->began) * (all->total_weight - done) / done);
 }
 
 /* With the lock held, until the workers have ended. */
 static void oversee(runner *all)
 {
+    const double seconds_between_looks = 0.02; /* for a signal, which cannot wake a thread */
     for (double drawn = throng_seconds(); all->at_work > 0;) {
-        for (int i = 0; is_ending(all) && i < all->worker_count; i++)
-            throng_solver_request_stop(all->workers[i].solver);
+        if (is_ending(all))
+            stop_workers(all);
         if (can_show_progress() && throng_seconds() - drawn >= seconds_between_updates) {
             draw_progress(all);
             drawn = throng_seconds();
         }
-        struct timespec until;
-        clock_gettime(CLOCK_MONOTONIC, &until);
-        until.tv_sec += (until.tv_nsec + NANOSECONDS_BETWEEN_LOOKS) / 1000000000;
-        until.tv_nsec = (until.tv_nsec + NANOSECONDS_BETWEEN_LOOKS) % 1000000000;
+        const struct timespec until = throng_clock_time(throng_seconds() + seconds_between_looks);
         pthread_cond_clockwait(&all->worker_ended, &all->lock, CLOCK_MONOTONIC, &until);
     }
 }
 
-static exit_status work_through(suite_record *record, const suite_task *tasks, int count,
-                                int threads, void (*work)(worker *self, const suite_task *task))
+static void run_on_threads(runner *all, int threads)
 {
-    runner all = {.record = record,
-                  .tasks = tasks,
-                  .task_count = count,
-                  .work = work,
-                  .workers = allocate((size_t)threads, sizeof(worker)),
-                  .began = throng_seconds(),
-                  .earlier_share = (double)record->finished / record->total,
-                  .lock = PTHREAD_MUTEX_INITIALIZER,
-                  .worker_ended = PTHREAD_COND_INITIALIZER};
-    for (int i = 0; i < count; i++)
-        all.total_weight += weight_of(record->plan, &tasks[i]);
-    pthread_mutex_lock(&all.lock);
+    all->began = throng_seconds();
+    all->earlier_share = (double)all->record->finished / all->record->total;
+    all->total_weight = all->finished_weight = 0;
+    for (int i = 0; i < all->task_count; i++)
+        all->total_weight += weight_of(all->plan, &all->tasks[i]);
+    pthread_mutex_lock(&all->lock);
+    int started = 0;
     int cause = 0;
-    while (all.worker_count < threads && all.worker_count < count && cause == 0) {
-        worker *added = &all.workers[all.worker_count];
-        added->runner = &all;
-        cause = pthread_create(&added->thread, NULL, take_tasks, added);
-        all.at_work = all.worker_count += cause == 0;
+    while (started < threads && started < all->task_count && cause == 0) {
+        cause =
+            pthread_create(&all->workers[started].thread, NULL, take_tasks, &all->workers[started]);
+        all->at_work = started += cause == 0;
     }
-    oversee(&all);
-    pthread_mutex_unlock(&all.lock);
-    for (int i = 0; i < all.worker_count; i++)
-        pthread_join(all.workers[i].thread, NULL);
-    free(all.workers);
+    oversee(all);
+    pthread_mutex_unlock(&all->lock);
+    for (int i = 0; i < started; i++)
+        pthread_join(all->workers[i].thread, NULL);
     if (can_show_progress())
         draw_progress_line("");
-    return cause && !all.worker_count ? fail("cannot start a thread: %s", strerror(cause))
-                                      : all.status;
+    if (cause && started == 0)
+        all->status = fail("cannot start a thread: %s", strerror(cause));
 }
 
-exit_status run_suite(suite_record *record)
+/* ---- On ranks ---- */
+
+static throng_message as_message(json_t *document)
 {
-    const suite_plan *plan = record->plan;
-    int count = 0;
-    suite_task *tasks = list_tasks(record, &count);
-    int check_count = count;
-    suite_task *checks = tasks_to_check(plan, tasks, &check_count);
-    exit_status status = work_through(record, checks, check_count, plan->threads, compile);
+    char *text = allocated(json_dumps(document, JSON_COMPACT));
+    json_decref(document);
+    return (throng_message){text, strlen(text)};
+}
+
+/* NULL if it was lost. */
+static json_t *from_message(throng_message message)
+{
+    json_t *document = message.bytes ? json_loadb(message.bytes, message.size, 0, NULL) : NULL;
+    free(message.bytes);
+    return document;
+}
+
+static throng_message work(void *user, int slot, throng_message task)
+{
+    runner *all = user;
+    json_t *answer =
+        do_task(all->plan, (const suite_task *)task.bytes, watch_solver, &all->workers[slot]);
+    put(answer, "interrupted", json_boolean(was_interrupted()));
+    return as_message(answer);
+}
+
+static void tend(void *user, bool is_cancelled)
+{
+    runner *all = user;
+    pthread_mutex_lock(&all->lock);
+    if (is_cancelled || was_interrupted())
+        stop_workers(all);
+    pthread_mutex_unlock(&all->lock);
+}
+
+static void run_on_ranks(runner *all, throng_ranks *ranks)
+{
+    suite_task *assigned = allocate((size_t)ranks->slot_count, sizeof *assigned);
+    while (ranks->busy_count > 0 || has_work_left(all)) {
+        for (int slot; has_work_left(all) && (slot = ranks->idle_slot(ranks)) >= 0;) {
+            suite_task *task = allocate(1, sizeof *task);
+            *task = assigned[slot] = all->tasks[all->next_task++];
+            ranks->assign(ranks, slot, (throng_message){(char *)task, sizeof *task});
+        }
+        if (is_ending(all))
+            ranks->cancel(ranks);
+        throng_message message;
+        const int slot = ranks->collect(ranks, &message);
+        if (slot < 0)
+            continue;
+        const int rank = ranks->slot_ranks[slot];
+        json_t *answer = from_message(message);
+        const exit_status status = answer ? take_answer(all, &assigned[slot], answer, rank)
+                                          : fail("on rank %d: an answer was past 2 GiB", rank);
+        all->status = all->status != DONE ? all->status : status;
+        json_decref(answer);
+    }
+    free(assigned);
+}
+
+/* A rank takes over rank 0's back end, and must agree with it on all the rest. */
+static exit_status adopt_plan(const json_t *shared, suite_plan *plan, throng_spelling *device)
+{
+    throng_ranks *ranks = job_ranks();
+    plan->backend = json_string_value(json_object_get(shared, "backend"));
+    if (!plan->device && !throng_same_name(plan->backend, "cpu")) {
+        const int index = ranks->device(ranks, plan->context, plan->backend);
+        char name[256];
+        TRY(from_library(
+            throng_context_describe(plan->context, plan->backend, index, name, sizeof name)));
+        *device = throng_spell(index);
+        plan->device = device->text;
+    }
+    json_t *own = plan_json(plan);
+    const char *difference = difference_of_plans(shared, own);
+    const exit_status status =
+        difference ? refuse("the suite differs from rank 0's (%s)", difference) : DONE;
+    json_decref(own);
+    return status;
+}
+
+/* ---- The whole ---- */
+
+static exit_status run_plan(const suite_plan *plan, suite_record *record, throng_ranks *ranks)
+{
+    runner all = {plan, record, allocate((size_t)plan->threads, sizeof(worker)),
+                  .lock = PTHREAD_MUTEX_INITIALIZER, .worker_ended = PTHREAD_COND_INITIALIZER};
+    for (int i = 0; i < plan->threads; i++)
+        all.workers[i].runner = &all;
+    if (ranks)
+        ranks->serve(ranks, &(throng_service){searches_at_once(plan), work, tend, &all});
+    for (int pass = 0; record && pass < 2; pass++) {
+        const bool only_checks = pass == 0;
+        all.tasks = list_tasks(record, only_checks, &all.task_count);
+        all.next_task = 0;
+        if (ranks)
+            run_on_ranks(&all, ranks);
+        else
+            run_on_threads(&all, only_checks ? plan->threads : searches_at_once(plan));
+        free(all.tasks);
+    }
+    if (ranks && record)
+        ranks->shut_down(ranks);
+    free(all.workers);
+    return all.status;
+}
+
+exit_status run_suite(const suite_plan *plan, suite_record *record)
+{
+    throng_ranks *ranks = job_ranks();
+    if (!ranks)
+        return run_plan(plan, record, NULL);
+    TRY(meet_ranks(DONE));
+    throng_message message = as_message(plan_json(plan));
+    ranks->share(ranks, &message);
+    json_t *shared = allocated(from_message(message));
+    suite_plan adopted = *plan;
+    throng_spelling device;
+    exit_status status = meet_ranks(record ? DONE : adopt_plan(shared, &adopted, &device));
     if (status == DONE)
-        status = work_through(record, tasks, count, searches_at_once(plan), search);
-    free(checks);
-    free(tasks);
+        status = run_plan(&adopted, record, ranks);
+    json_decref(shared);
     return status;
 }

@@ -6,10 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "../base/progress.h"
 #include "../base/text.h"
 #include "../folders/manifest.h"
-#include "contenders.h"
 
 enum { MOST_BATCHED_SEARCHES = 512 }; /* each keeps its data in memory */
 
@@ -25,13 +23,29 @@ static bool lacks_a_run(const suite_record *record, int search)
 
 static bool can_join(const suite_plan *plan, const suite_task *task, int search)
 {
-    const char *schedule = contender_option(search_at(plan, search).contender, "schedule");
+    const json_t *algorithm = search_at(plan, search).algorithm;
+    const char *schedule = algorithm_option(algorithm, "schedule");
     return task->first_search + task->search_count == search &&
            search % plan->suite.instances.count > 0 && task->search_count < MOST_BATCHED_SEARCHES &&
-           !(schedule && strcasecmp(schedule, "split") == 0);
+           !(schedule && strcasecmp(schedule, "split") == 0) &&
+           !is_host_method(plan->context, algorithm);
 }
 
-suite_task *list_tasks(const suite_record *record, int *count)
+/* On the CPU the tasks of one algorithm on one problem share their code, whatever the instance. A
+ * file that cannot be read is left for its runs to report. */
+static void keep_distinct(const suite_plan *plan, suite_task *tasks, int *count)
+{
+    const int instances = plan->suite.instances.count;
+    int kept = 0;
+    for (int i = 0; i < *count; i++)
+        if (search_at(plan, tasks[i].first_search).problem->dim > 0 &&
+            (kept == 0 ||
+             tasks[i].first_search / instances != tasks[kept - 1].first_search / instances))
+            tasks[kept++] = tasks[i];
+    *count = kept;
+}
+
+suite_task *list_tasks(const suite_record *record, bool only_checks, int *count)
 {
     const suite_plan *plan = record->plan;
     const int runs = plan->suite.runs;
@@ -41,37 +55,31 @@ suite_task *list_tasks(const suite_record *record, int *count)
         if (!is_on_gpu(plan)) {
             for (int run = 0; run < runs; run++)
                 if (!is_recorded(record, search, run))
-                    tasks[(*count)++] = (suite_task){search, 1, run, 1, 1};
+                    tasks[(*count)++] = (suite_task){search, 1, run, 1, 1, only_checks};
         } else if (lacks_a_run(record, search)) {
             if (*count > 0 && can_join(plan, &tasks[*count - 1], search))
                 tasks[*count - 1].search_count++;
             else
-                tasks[(*count)++] = (suite_task){search, 1, 0, runs, 1};
+                tasks[(*count)++] = (suite_task){search, 1, 0, runs, 1, only_checks};
         }
     }
     for (int i = 0; *count < plan->threads && i < *count; i++)
         tasks[i].threads = plan->threads / *count;
+    if (only_checks)
+        keep_distinct(plan, tasks, count);
     return tasks;
-}
-
-/* On the CPU the tasks of one contender on one problem share their code, whatever the instance. */
-suite_task *tasks_to_check(const suite_plan *plan, const suite_task *tasks, int *count)
-{
-    const int instances = plan->suite.instances.count;
-    suite_task *distinct = allocate((size_t)*count, sizeof *distinct);
-    int distinct_count = 0;
-    for (int i = 0; i < *count; i++)
-        if (i == 0 || tasks[i].first_search / instances != tasks[i - 1].first_search / instances)
-            distinct[distinct_count++] = tasks[i];
-    *count = distinct_count;
-    return distinct;
 }
 
 /* ---- Opening ---- */
 
-static double optimum_of(const planned_search *search, const throng_problem *problem)
+/* As much as target_value needs. */
+static saved_search goal_of(const planned_search *search, const throng_problem *problem)
 {
-    return search->problem->path ? search->problem->best_known : throng_problem_optimum(problem);
+    const bool is_file = search->problem->path != NULL;
+    return (saved_search){.optimum = is_file ? search->problem->best_known
+                                             : throng_problem_optimum(problem),
+                          .is_relative = is_file,
+                          .maximize = throng_problem_maximizes(problem)};
 }
 
 static throng_status open_problem(const suite_plan *plan, const planned_search *search,
@@ -82,27 +90,27 @@ static throng_status open_problem(const suite_plan *plan, const planned_search *
     if (status != THRONG_OK)
         return status;
     /* Those above the targets show how a run descends within its first generations. */
-    enum { ABOVE = 10 * TARGETS_PER_DECADE };
-    double milestones[ABOVE + MAX_TARGETS + 1] = {DBL_MAX};
+    enum { DECADE = THRONG_TARGETS_PER_DECADE, ABOVE = 10 * DECADE };
+    const saved_search goal = goal_of(search, *problem);
+    double milestones[ABOVE + THRONG_MAX_TARGETS + 1] = {goal.maximize ? -DBL_MAX : DBL_MAX};
     int count = 1;
     for (int i = -ABOVE; i < plan->target_count; i++) {
         const double error =
-            i < 0 ? *plan->targets * pow(10, (double)-i / TARGETS_PER_DECADE) : plan->targets[i];
-        milestones[count++] =
-            fmin(target_value(optimum_of(search, *problem), plan->suite.is_folder, error), DBL_MAX);
+            i < 0 ? *plan->targets * pow(10, (double)-i / DECADE) : plan->targets[i];
+        milestones[count++] = fmax(fmin(target_value(&goal, error), DBL_MAX), -DBL_MAX);
     }
     return throng_problem_set_milestones(*problem, milestones, count);
 }
 
 static throng_status set_options(const suite_plan *plan, const suite_task *task,
-                                 throng_solver *solver)
+                                 const throng_problem *problem, throng_solver *solver)
 {
     const planned_search search = search_at(plan, task->first_search);
     const bool is_file = plan->suite.is_folder;
     const double budget = budget_by_dim(plan, &search);
     const double last = plan->targets[plan->target_count - 1];
-    const throng_spelling target =
-        throng_spell(is_file ? target_value(search.problem->best_known, true, last) : last);
+    const saved_search goal = goal_of(&search, problem);
+    const throng_spelling target = throng_spell(is_file ? target_value(&goal, last) : last);
     const throng_spelling numbers[] = {throng_spell(task->run_count),
                                        throng_spell((double)search.first_run + task->first_run),
                                        throng_spell(task->threads), throng_spell(budget)};
@@ -122,64 +130,32 @@ static throng_status set_options(const suite_plan *plan, const suite_task *task,
     return status;
 }
 
-throng_status open_task(const suite_plan *plan, const suite_task *task, task_solver *opened)
+/* With a problem for each search. */
+static throng_status open_task(const suite_plan *plan, const suite_task *task,
+                               throng_problem **problems, throng_solver **solver)
 {
-    *opened = (task_solver){.problems = allocate((size_t)task->search_count, sizeof(void *)),
-                            .problem_count = task->search_count};
     throng_status status = THRONG_OK;
     for (int i = 0; i < task->search_count && status == THRONG_OK; i++) {
         const planned_search search = search_at(plan, task->first_search + i);
-        status = open_problem(plan, &search, &opened->problems[i]);
+        status = open_problem(plan, &search, &problems[i]);
         if (status == THRONG_OK)
-            status = i == 0
-                         ? create_contender(opened->problems[i], search.contender, &opened->solver)
-                         : throng_solver_add_problem(opened->solver, opened->problems[i],
-                                                     search.first_run + task->first_run);
+            status = i == 0 ? create_solver(problems[i], search.algorithm, solver)
+                            : throng_solver_add_problem(*solver, problems[i],
+                                                        search.first_run + task->first_run);
     }
-    return status == THRONG_OK ? set_options(plan, task, opened->solver) : status;
-}
-
-void close_task(task_solver *opened)
-{
-    throng_solver_free(opened->solver);
-    for (int i = 0; i < opened->problem_count; i++)
-        throng_problem_free(opened->problems[i]);
-    free(opened->problems);
+    return status == THRONG_OK ? set_options(plan, task, *problems, *solver) : status;
 }
 
 /* ---- Working ---- */
-
-/* Other failures may come and go, or be one file's, and so are left for the run to meet. */
-throng_status check_task(const suite_plan *plan, const suite_task *task)
-{
-    if (search_at(plan, task->first_search).problem->dim == 0)
-        return THRONG_OK;
-    task_solver opened;
-    throng_status status = open_task(plan, task, &opened);
-    if (status == THRONG_OK)
-        status = throng_solver_check(opened.solver);
-    close_task(&opened);
-    return status == THRONG_ERROR_INPUT || status == THRONG_ERROR_COMPILE ? status : THRONG_OK;
-}
-
-throng_status run_task(const task_solver *opened)
-{
-    const throng_status status = throng_solver_run(opened->solver);
-    if (status != THRONG_OK && status != THRONG_ERROR_NO_VALID_POINT &&
-        status != THRONG_ERROR_INFEASIBLE)
-        return status;
-    return throng_solver_result(opened->solver) ? THRONG_OK : THRONG_ERROR_DEVICE;
-}
-
-/* ---- Recording ---- */
 
 /* Such that `throng solve` repeats the whole search, however it was divided or batched here. */
 static json_t *settings_json(const suite_plan *plan, const planned_search *search,
                              const throng_problem *problem, throng_solver *solver,
                              const throng_result *result)
 {
-    json_t *settings = json_pack("{ssso}", "kind", throng_problem_kind(problem), "optimum",
-                                 number_json(optimum_of(search, problem)));
+    const saved_search goal = goal_of(search, problem);
+    json_t *settings = json_pack("{ss so sb}", "kind", throng_problem_kind(problem), "optimum",
+                                 number_json(goal.optimum), "maximize", goal.maximize);
     put_settings(settings, plan->context, solver, result);
     json_t *options = json_object_get(settings, "options");
     put(options, "runs", json_string(throng_spell(plan->suite.runs).text));
@@ -187,49 +163,52 @@ static json_t *settings_json(const suite_plan *plan, const planned_search *searc
     return settings;
 }
 
-static saved_run copy_with_solution(int search, const throng_result *result, int dim)
+static json_t *finished_runs(const suite_plan *plan, const suite_task *task,
+                             throng_problem *const *problems, throng_solver *solver)
 {
-    saved_run run = copy_run(search, result);
-    run.solution_length = result->best_point ? dim : 0;
-    run.solution = allocate((size_t)run.solution_length, sizeof *run.solution);
-    for (int d = 0; d < run.solution_length; d++)
-        run.solution[d] = result->best_point[d];
-    return run;
-}
-
-exit_status hand_over_runs(const suite_plan *plan, const suite_task *task,
-                           const task_solver *opened, run_taker *take, void *subject)
-{
-    if (!opened->solver || !throng_solver_done(opened->solver) ||
-        !throng_solver_result(opened->solver))
-        return DONE;
+    json_t *lines = json_array();
+    if (!solver || !throng_solver_done(solver) || !throng_solver_result(solver))
+        return lines;
     for (int i = 0; i < task->search_count * task->run_count; i++) {
-        const throng_problem *problem = opened->problems[i / task->run_count];
+        const throng_problem *problem = problems[i / task->run_count];
         const int index = task->first_search + i / task->run_count;
-        const throng_result *result = throng_solver_run_result(opened->solver, i);
-        if (result->stop == THRONG_STOP_REQUESTED || result->stop == THRONG_STOP_FAILED)
-            continue;
         const planned_search search = search_at(plan, index);
-        TRY(take(subject, copy_with_solution(index, result, throng_problem_dim(problem)),
-                 settings_json(plan, &search, problem, opened->solver, result)));
+        const throng_result *result = throng_solver_run_result(solver, i);
+        if (result->stop != THRONG_STOP_REQUESTED && result->stop != THRONG_STOP_FAILED)
+            json_array_append_new(lines,
+                                  run_line(index, result, throng_problem_dim(problem),
+                                           settings_json(plan, &search, problem, solver, result)));
     }
-    return DONE;
+    return lines;
 }
 
-void complain_of_task(const suite_plan *plan, const suite_task *task, const char *message)
+static throng_status run_task(throng_solver *solver, solver_watcher *watch, void *subject)
 {
-    const planned_search search = search_at(plan, task->first_search);
-    char *name = instance_name(search.problem, task->search_count == 1 ? search.instance : 0);
-    if (can_show_progress())
-        draw_progress_line("");
-    complain("%s on %s: %s", label_of(&search), name, message);
-    free(name);
+    watch(subject, solver);
+    const throng_status status = throng_solver_run(solver);
+    watch(subject, NULL);
+    if (status != THRONG_OK && status != THRONG_ERROR_NO_VALID_POINT &&
+        status != THRONG_ERROR_INFEASIBLE)
+        return status;
+    return throng_solver_result(solver) ? THRONG_OK : THRONG_ERROR_DEVICE;
 }
 
-void fail_task(suite_record *record, const suite_task *task, const char *message)
+json_t *do_task(const suite_plan *plan, const suite_task *task, solver_watcher *watch,
+                void *subject)
 {
-    if (!has_failed(record, task->first_search))
-        complain_of_task(record->plan, task, message);
+    throng_problem **problems = allocate((size_t)task->search_count, sizeof(void *));
+    throng_solver *solver = NULL;
+    throng_status status = open_task(plan, task, problems, &solver);
+    if (status == THRONG_OK)
+        status = task->only_checks ? throng_solver_check(solver) : run_task(solver, watch, subject);
+    if (task->only_checks && status != THRONG_ERROR_INPUT && status != THRONG_ERROR_COMPILE)
+        status = THRONG_OK; /* such a failure may come and go, and so is left for the run to meet */
+    json_t *answer = json_pack("{si so}", "status", status, "message",
+                               text_json(status == THRONG_OK ? NULL : throng_last_error()));
+    put(answer, "runs", finished_runs(plan, task, problems, solver));
+    throng_solver_free(solver);
     for (int i = 0; i < task->search_count; i++)
-        record_failure(record, task->first_search + i, message);
+        throng_problem_free(problems[i]);
+    free(problems);
+    return answer;
 }

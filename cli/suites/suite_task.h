@@ -9,36 +9,26 @@ typedef struct suite_task {
     int first_search, search_count;
     int first_run, run_count; /* within each search, from 0 */
     int threads;
+    bool only_checks; /* it compiles its code, and fails only for settings that no run could mend */
 } suite_task;
 
-/* Those with a run that the record lacks. The caller frees them. */
-suite_task *list_tasks(const suite_record *record, int *count);
+/* Those with a run that the record lacks; or as checks, one of each kind that needs code of its
+ * own. The caller frees them. */
+suite_task *list_tasks(const suite_record *record, bool only_checks, int *count);
 
-/* One of each kind that needs code of its own. It lowers the count, and the caller frees them. */
-suite_task *tasks_to_check(const suite_plan *plan, const suite_task *tasks, int *count);
-/* Compiles its code. It fails only for settings that no run could mend. */
-throng_status check_task(const suite_plan *plan, const suite_task *task);
+/* Gets the solver before it runs, and NULL afterwards. */
+typedef void solver_watcher(void *subject, throng_solver *solver);
 
-typedef struct task_solver {
-    throng_solver *solver;
-    throng_problem **problems; /* one per search */
-    int problem_count;
-} task_solver;
+/* The answer is an object of `status` and `message`, as the library gave them, and of `runs`: the
+ * line of each run that has come to its own end. A run that finds no feasible point is no failure.
+ */
+json_t *do_task(const suite_plan *plan, const suite_task *task, solver_watcher *watch,
+                void *subject);
 
-/* Call close_task whatever the outcome. */
-throng_status open_task(const suite_plan *plan, const suite_task *task, task_solver *opened);
-void close_task(task_solver *opened);
-
-/* A run that finds no valid or feasible point is no failure. */
-throng_status run_task(const task_solver *opened);
-
-/* Gives `take` each run that has come to its own end, with its search's settings, to keep. */
-typedef exit_status run_taker(void *subject, saved_run run, json_t *settings);
-exit_status hand_over_runs(const suite_plan *plan, const suite_task *task,
-                           const task_solver *opened, run_taker *take, void *subject);
-
-void complain_of_task(const suite_plan *plan, const suite_task *task, const char *message);
-/* Complains, once for each search, and records the failure. */
-void fail_task(suite_record *record, const suite_task *task, const char *message);
+/* suite_runner.c. A task that fails is recorded as such, and the others go on. This itself fails
+ * for settings that no run could mend, before any is made, or if the record cannot be kept. On
+ * ranks it also fails with a task whose input is not at fault, since a failed GPU would fail all
+ * that are left. A signal ends it early. The ranks after the first have no record. */
+exit_status run_suite(const suite_plan *plan, suite_record *record);
 
 #endif

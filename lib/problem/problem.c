@@ -129,6 +129,11 @@ unsigned throng_problem_variable_flags(const throng_problem *problem, int index)
 
 /* ---- The rest ---- */
 
+int throng_problem_maximizes(const throng_problem *problem)
+{
+    return problem && problem->maximize;
+}
+
 throng_status throng_problem_set_maximize(throng_problem *problem, int maximize)
 {
     if (!problem)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include <throng/plugin.h>
+#include <throng/support/error.h>
 
 #include "instance.h"
 
@@ -22,34 +23,20 @@ static int take_number(const char **text, char letter, int most)
     return number <= most ? (int)number : 0;
 }
 
-static throng_status set_box(const throng_host *host, int dim, throng_problem *problem)
-{
-    double *bounds = malloc(2 * (size_t)dim * sizeof *bounds);
-    if (!bounds)
-        return host->fail(THRONG_ERROR_MEMORY, "out of memory");
-    for (int d = 0; d < 2 * dim; d++)
-        bounds[d] = d < dim ? -5 : 5;
-    const throng_status status = host->set_bounds(problem, bounds, bounds + dim);
-    free(bounds);
-    return status;
-}
-
-static throng_status set_instance(const throng_host *host, const bbob_instance *made, int dim,
+static throng_status set_instance(const throng_host *host, const bbob_instance *made,
                                   throng_problem *problem)
 {
     static const char *const names[BBOB_ARRAYS] = {"shift",  "weights", "first",
                                                    "second", "peaks",   "offset"};
-    throng_status status = set_box(host, dim, problem);
-    for (int i = 0; i < BBOB_ARRAYS && status == THRONG_OK; i++)
-        status = host->add_data(problem, names[i], made->arrays[i].values, made->arrays[i].rows,
-                                made->arrays[i].columns);
-    if (status == THRONG_OK)
-        status = host->set_scratch(problem, made->scratch);
-    if (status == THRONG_OK)
-        status = host->set_source(problem, &(throng_source){"bbob_kernel.h", bbob_kernel_text},
-                                  made->entry);
+    TRY(throng_problem_set_box(problem, -5, 5));
+    for (int i = 0; i < BBOB_ARRAYS; i++)
+        TRY(host->add_data(problem, names[i], made->arrays[i].values, made->arrays[i].rows,
+                           made->arrays[i].columns));
+    TRY(host->set_scratch(problem, made->scratch));
+    TRY(host->set_source(problem, &(throng_source){"bbob_kernel.h", bbob_kernel_text},
+                         made->entry));
     host->set_optimum(problem, made->optimum);
-    return status;
+    return THRONG_OK;
 }
 
 static throng_status define(const throng_host *host, const throng_family *family,
@@ -64,18 +51,16 @@ static throng_status define(const throng_host *host, const throng_family *family
         instance = take_number(&rest, 'i', BBOB_INSTANCES);
     }
     if (!function || !instance || *rest)
-        return host->fail(THRONG_ERROR_INPUT,
-                          "bbob takes a function from 1 to %d and an instance from 1 to %d, as in "
+        return fail_input("bbob takes a function from 1 to %d and an instance from 1 to %d, as in "
                           "bbob:f15:i1, not 'bbob:%s'",
                           BBOB_FUNCTIONS, BBOB_INSTANCES, variant);
     if (bbob_is_rotated(function) && dim > MAX_ROTATED_DIM)
-        return host->fail(THRONG_ERROR_INPUT,
-                          "bbob:f%d is rotated, and takes at most %d dimensions, not %d", function,
+        return fail_input("bbob:f%d is rotated, and takes at most %d dimensions, not %d", function,
                           MAX_ROTATED_DIM, dim);
     bbob_instance made;
     const throng_status status = bbob_make_instance(function, instance, dim, &made)
-                                     ? set_instance(host, &made, dim, problem)
-                                     : host->fail(THRONG_ERROR_MEMORY, "out of memory");
+                                     ? set_instance(host, &made, problem)
+                                     : fail_memory();
     bbob_release(&made);
     return status;
 }

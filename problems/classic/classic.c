@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <throng/plugin.h>
+#include <throng/support/error.h>
 
 #include "transform.h"
 
@@ -72,8 +73,8 @@ static bool is_scalable(const classic_function *function)
     return function->min_dim < function->max_dim;
 }
 
-static throng_status parse_variant(const throng_host *host, const char *name, const char *text,
-                                   int dim, classic_variant *variant)
+static throng_status parse_variant(const char *name, const char *text, int dim,
+                                   classic_variant *variant)
 {
     if (*text == '\0')
         *variant = PLAIN;
@@ -82,11 +83,10 @@ static throng_status parse_variant(const throng_host *host, const char *name, co
     else if (strcmp(text, "rotated") == 0)
         *variant = ROTATED;
     else
-        return host->fail(THRONG_ERROR_INPUT, "%s has no variant '%s': use shifted or rotated",
-                          name, text);
+        return fail_input("%s has no variant '%s': use shifted or rotated", name, text);
     if (*variant == ROTATED && dim > CLASSIC_MAX_ROTATED_DIM)
-        return host->fail(THRONG_ERROR_INPUT, "%s:rotated takes at most %d dimensions, not %d",
-                          name, CLASSIC_MAX_ROTATED_DIM, dim);
+        return fail_input("%s:rotated takes at most %d dimensions, not %d", name,
+                          CLASSIC_MAX_ROTATED_DIM, dim);
     return THRONG_OK;
 }
 
@@ -117,16 +117,17 @@ static bool make_arrays(const classic_function *function, classic_variant varian
     return true;
 }
 
-static throng_status add_transform(const throng_host *host, const problem_arrays *arrays, int dim,
-                                   throng_problem *problem)
+static throng_status add_arrays(const problem_arrays *arrays, classic_variant variant, int dim,
+                                throng_problem *problem)
 {
     const int rows = arrays->rotation_rows;
-    throng_status status = host->add_data(problem, "shift", arrays->shift, 1, dim);
-    if (status == THRONG_OK)
-        status = host->add_data(problem, "minimizer", arrays->minimizer, 1, dim);
-    if (status == THRONG_OK)
-        status = host->add_data(problem, "rotation", arrays->rotation, rows, rows);
-    return status == THRONG_OK ? host->set_scratch(problem, dim) : status;
+    TRY(throng_problem_set_bounds(problem, arrays->lower, arrays->upper));
+    if (variant == PLAIN)
+        return THRONG_OK;
+    TRY(throng_problem_add_data(problem, "shift", arrays->shift, 1, dim));
+    TRY(throng_problem_add_data(problem, "minimizer", arrays->minimizer, 1, dim));
+    TRY(throng_problem_add_data(problem, "rotation", arrays->rotation, rows, rows));
+    return throng_problem_set_scratch(problem, dim);
 }
 
 static throng_status set_entry(const throng_host *host, const classic_function *function,
@@ -145,29 +146,21 @@ static throng_status define(const throng_host *host, const throng_family *family
 {
     const classic_function *function = family->details;
     classic_variant variant = PLAIN;
-    throng_status status = parse_variant(host, family->name, variant_text, dim, &variant);
-    if (status != THRONG_OK)
-        return status;
-
+    TRY(parse_variant(family->name, variant_text, dim, &variant));
     problem_arrays arrays;
     if (!make_arrays(function, variant, dim, &arrays))
-        return host->fail(THRONG_ERROR_MEMORY, "out of memory");
-    status = host->set_bounds(problem, arrays.lower, arrays.upper);
-    if (status == THRONG_OK && variant != PLAIN)
-        status = add_transform(host, &arrays, dim, problem);
+        return fail_memory();
+    const throng_status status = add_arrays(&arrays, variant, dim, problem);
     free(arrays.lower);
-
-    if (status == THRONG_OK)
-        status = set_entry(host, function, variant, problem);
-    if (status == THRONG_OK)
-        host->set_optimum(problem, function->minimum * (is_scalable(function) ? dim : 1));
-    return status;
+    TRY(status);
+    TRY(set_entry(host, function, variant, problem));
+    host->set_optimum(problem, function->minimum * (is_scalable(function) ? dim : 1));
+    return THRONG_OK;
 }
 
 THRONG_PLUGIN(host, context)
 {
-    throng_status status = THRONG_OK;
-    for (size_t i = 0; i < sizeof functions / sizeof *functions && status == THRONG_OK; i++) {
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
         const classic_function *function = &functions[i];
         const throng_family family = {
             .size = sizeof family,
@@ -181,7 +174,7 @@ THRONG_PLUGIN(host, context)
             .details = function,
             .define = define,
         };
-        status = host->add_family(context, &family); /* which copies it */
+        TRY(host->add_family(context, &family)); /* which copies it */
     }
-    return status;
+    return THRONG_OK;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include <throng/plugin.h>
+#include <throng/support/error.h>
 
 THRONG_EMBED(constrained_kernel_text, "problems/constrained/constrained_kernel.h");
 
@@ -48,28 +49,24 @@ static throng_status define(const throng_host *host, const throng_family *family
 {
     const constrained_problem *own = family->details;
     if (*variant)
-        return host->fail(THRONG_ERROR_INPUT, "%s has no variants", own->name);
+        return fail_input("%s has no variants", own->name);
     char entry[32];
     snprintf(entry, sizeof entry, "%s", own->name);
     for (char *dash = entry; (dash = strchr(dash, '-'));)
         *dash = '_';
-    throng_status status = host->set_bounds(problem, own->lower, own->upper);
-    for (int d = 0; d < dim && status == THRONG_OK; d++)
-        status =
-            host->set_variable(problem, d, own->names[d], d < own->integers ? THRONG_INTEGER : 0);
-    if (status == THRONG_OK)
-        status = host->set_constraints(problem, own->inequalities, own->equalities);
-    if (status == THRONG_OK)
-        status = host->set_source(
-            problem, &(throng_source){"constrained_kernel.h", constrained_kernel_text}, entry);
+    TRY(host->set_bounds(problem, own->lower, own->upper));
+    for (int d = 0; d < dim; d++)
+        TRY(host->set_variable(problem, d, own->names[d], d < own->integers ? THRONG_INTEGER : 0));
+    TRY(host->set_constraints(problem, own->inequalities, own->equalities));
+    TRY(host->set_source(problem, &(throng_source){"constrained_kernel.h", constrained_kernel_text},
+                         entry));
     host->set_optimum(problem, own->optimum);
-    return status;
+    return THRONG_OK;
 }
 
 THRONG_PLUGIN(host, context)
 {
-    throng_status status = THRONG_OK;
-    for (size_t i = 0; i < sizeof problems / sizeof *problems && status == THRONG_OK; i++) {
+    for (size_t i = 0; i < sizeof problems / sizeof *problems; i++) {
         const constrained_problem *own = &problems[i];
         const throng_family family = {.size = sizeof family,
                                       .name = own->name,
@@ -80,7 +77,7 @@ THRONG_PLUGIN(host, context)
                                       .max_dim = own->dim,
                                       .details = own,
                                       .define = define};
-        status = host->add_family(context, &family);
+        TRY(host->add_family(context, &family));
     }
-    return status;
+    return THRONG_OK;
 }

@@ -142,6 +142,7 @@ THRONG_API throng_status throng_problem_set_bounds(throng_problem *problem, cons
 THRONG_API throng_status throng_problem_set_box(throng_problem *problem, double lower,
                                                 double upper);
 THRONG_API throng_status throng_problem_set_maximize(throng_problem *problem, int maximize);
+THRONG_API int throng_problem_maximizes(const throng_problem *problem);
 
 /* A variable's flags. The objective gets whole numbers for the first. Under the second, whose
  * bounds must be above 0, methods give each order of magnitude the same attention. */

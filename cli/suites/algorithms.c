@@ -1,10 +1,12 @@
-#include "contenders.h"
-
+/* The algorithms that a suite compares, each with its options. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../base/text.h"
+#include "suite_plan.h"
+
+enum { MAX_ALGORITHMS = 100 };
 
 /* What the suite sets for each run, and the flag that steers it. */
 static const char *const reserved[][2] = {{"runs", "runs"},       {"first_run", "runs"},
@@ -53,29 +55,29 @@ static exit_status put_common_options(const arguments *args, json_t *options)
 }
 
 /* Cuts the text up. */
-static exit_status add_contender(json_t *contenders, char *text, json_t *common)
+static exit_status add_algorithm(json_t *algorithms, char *text, json_t *common)
 {
     json_t *options = json_object();
-    json_t *contender = json_pack("{soso}", "label", text_json(text), "options", options);
-    json_array_append_new(contenders, contender);
+    json_t *algorithm = json_pack("{soso}", "label", text_json(text), "options", options);
+    json_array_append_new(algorithms, algorithm);
     const char *name = trimmed(strsep(&text, ":"));
     if (!*name || strchr(name, '='))
         return refuse("--algorithm takes NAME or NAME:OPTION=VALUE between commas, not '%s'", name);
-    put(contender, "algorithm", text_json(name));
+    put(algorithm, "algorithm", text_json(name));
     while (text)
         TRY(put_assignment(options, strsep(&text, ":")));
     if (json_object_get(options, "label"))
-        json_object_set(contender, "label", json_object_get(options, "label"));
+        json_object_set(algorithm, "label", json_object_get(options, "label"));
     json_object_del(options, "label");
     json_object_update_missing(options, common);
 
-    const json_t *label = json_object_get(contender, "label");
-    for (size_t i = 0; i + 1 < json_array_size(contenders); i++)
-        if (json_equal(json_object_get(json_array_get(contenders, i), "label"), label))
+    const json_t *label = json_object_get(algorithm, "label");
+    for (size_t i = 0; i + 1 < json_array_size(algorithms); i++)
+        if (json_equal(json_object_get(json_array_get(algorithms, i), "label"), label))
             return refuse("--algorithm has '%s' twice", json_string_value(label));
-    return json_array_size(contenders) <= MAX_CONTENDERS
+    return json_array_size(algorithms) <= MAX_ALGORITHMS
                ? DONE
-               : refuse("a suite compares at most %d algorithms", MAX_CONTENDERS);
+               : refuse("a suite compares at most %d algorithms", MAX_ALGORITHMS);
 }
 
 /* No name has an equals sign, so the comma in pso:a=1,b=2 can only part two options. */
@@ -86,9 +88,9 @@ static void part_options_by_colons(char *list)
             *comma = ':';
 }
 
-exit_status parse_contenders(const arguments *args, json_t **contenders)
+static exit_status parse_algorithms(const arguments *args, json_t **algorithms)
 {
-    *contenders = json_array();
+    *algorithms = json_array();
     json_t *common = json_object();
     exit_status status = put_common_options(args, common);
     char *list =
@@ -96,41 +98,67 @@ exit_status parse_contenders(const arguments *args, json_t **contenders)
     if (list)
         part_options_by_colons(list);
     else
-        json_array_append_new(*contenders,
+        json_array_append_new(*algorithms,
                               json_pack("{snsOsn}", "label", "options", common, "algorithm"));
     for (char *rest = list; rest && status == DONE;)
-        status = add_contender(*contenders, trimmed(strsep(&rest, ",")), common);
+        status = add_algorithm(*algorithms, trimmed(strsep(&rest, ",")), common);
     free(list);
     json_decref(common);
     return status;
 }
 
-const char *contender_option(const json_t *contender, const char *option)
+const char *algorithm_option(const json_t *algorithm, const char *option)
 {
-    return json_string_value(json_object_get(json_object_get(contender, "options"), option));
+    return json_string_value(json_object_get(json_object_get(algorithm, "options"), option));
 }
 
-throng_status create_contender(throng_problem *problem, const json_t *contender,
-                               throng_solver **solver)
+throng_status create_solver(throng_problem *problem, const json_t *algorithm,
+                            throng_solver **solver)
 {
-    const char *algorithm = json_string_value(json_object_get(contender, "algorithm"));
-    throng_status status = throng_solver_create(problem, algorithm, solver);
+    const char *name = json_string_value(json_object_get(algorithm, "algorithm"));
+    throng_status status = throng_solver_create(problem, name, solver);
     const char *option = NULL;
     json_t *value = NULL;
-    json_object_foreach (json_object_get(contender, "options"), option, value)
+    json_object_foreach (json_object_get(algorithm, "options"), option, value)
         if (status == THRONG_OK)
             status = throng_solver_set(*solver, option, json_string_value(value));
     return status;
 }
 
-void respell_contender(json_t *contender, throng_solver *solver)
+bool is_host_method(throng_context *context, const json_t *algorithm)
 {
-    put(contender, "algorithm", text_json(throng_solver_get(solver, "algorithm")));
+    const char *name = json_string_value(json_object_get(algorithm, "algorithm"));
+    const throng_entry *entry = NULL;
+    for (int i = 0; (entry = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++)
+        if (throng_same_name(entry->name, name))
+            return entry->is_host_method;
+    return false;
+}
+
+/* This also names the default one, whose name and label are null until then. */
+static void respell(json_t *algorithm, throng_solver *solver)
+{
+    put(algorithm, "algorithm", text_json(throng_solver_get(solver, "algorithm")));
+    if (json_is_null(json_object_get(algorithm, "label")))
+        json_object_set(algorithm, "label", json_object_get(algorithm, "algorithm"));
     json_t *options = json_object();
     const char *option = NULL;
     json_t *value = NULL;
-    json_object_foreach (json_object_get(contender, "options"), option, value)
+    json_object_foreach (json_object_get(algorithm, "options"), option, value)
         put(options, option, text_json(throng_solver_get(solver, option)));
     put(options, "seed", text_json(throng_solver_get(solver, "seed")));
-    put(contender, "options", options);
+    put(algorithm, "options", options);
+}
+
+exit_status read_algorithms(const arguments *args, throng_problem *problem, json_t **algorithms)
+{
+    exit_status status = parse_algorithms(args, algorithms);
+    for (size_t i = 0; status == DONE && i < json_array_size(*algorithms); i++) {
+        throng_solver *solver = NULL;
+        status = from_library(create_solver(problem, json_array_get(*algorithms, i), &solver));
+        if (status == DONE)
+            respell(json_array_get(*algorithms, i), solver);
+        throng_solver_free(solver);
+    }
+    return status;
 }
