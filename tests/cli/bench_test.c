@@ -1,11 +1,14 @@
 /* bench: what it runs, what it saves, and how it survives. */
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <throng/suites.h>
 
 #include "command.h"
 
@@ -71,6 +74,34 @@ START_TEST(the_classic_suite_has_every_classic_function_once)
                              text_at(family, "name"));
     ck_assert_uint_eq(listed, 23);
     ck_assert_uint_eq(json_array_size(throng_json("list suites")), 6);
+}
+END_TEST
+
+START_TEST(a_c_caller_lists_a_suite_as_the_command_does)
+{
+    const throng_suite *suite = throng_suite_at(_i);
+    const json_t *result =
+        throng_json(text("bench %s --runs 1 --evals 1 --algorithm pattern", suite->name));
+    const json_t *rows = json_object_get(result, "summary");
+    throng_context *context = NULL;
+    assert_ok(throng_context_create(&context));
+    size_t count = 0;
+    for (; suite->problems[count]; count++) {
+        const json_t *row = json_array_get(rows, count);
+        ck_assert_str_eq(text_at(row, "problem"), suite->problems[count]);
+        ck_assert_double_eq(number_at(row, "dim"),
+                            throng_suite_dim(context, suite->problems[count], NULL));
+        ck_assert_double_eq(number_at(row, "runs"), fmax(suite->instances, 1));
+    }
+    ck_assert_uint_eq(count, json_array_size(rows));
+    ck_assert_int_eq(throng_suite_dim(context, "absent", NULL), 0);
+    throng_context_free(context);
+
+    double targets[THRONG_MAX_TARGETS];
+    ck_assert_int_eq(throng_suite_targets(0, 1e-8, targets), 51);
+    ck_assert_double_eq(targets[10], 1);
+    ck_assert_int_eq(throng_suite_targets(0, 0, targets), THRONG_MAX_TARGETS);
+    ck_assert_int_eq(throng_suite_targets(1, 0, targets), 22);
 }
 END_TEST
 
@@ -272,6 +303,66 @@ START_TEST(a_method_that_runs_out_of_memory_loses_no_other_run)
 }
 END_TEST
 
+/* ---- Plugins' own kinds of problem ---- */
+
+/* Of the weights 2, 5 and 9, only the first and the last add up to 11, and none to 13. */
+START_TEST(a_plugins_files_are_a_suite_for_its_host_method)
+{
+    mkdir(scratch_path("suite"), S_IRWXU);
+    write_scratch("suite/exact.subset", "11 2 5 9");
+    write_scratch("suite/near.subset", "13 2 5 9");
+    write_scratch("suite/best-known.csv", "name,value\nexact,0\nnear,1\n");
+    const json_t *result =
+        throng_json(text("bench suite --plugin '%s' --runs 2 --evals 200 --out runs",
+                         build_path("examples/subset.so")));
+    const json_t *overall = json_array_get(json_object_get(result, "overall"), 0);
+    ck_assert_str_eq(text_at(overall, "algorithm"), "flip");
+    ck_assert_double_eq(number_at(overall, "success_rate"), 1);
+    assert_contains(read_whole(scratch_path("runs/solutions.csv")),
+                    "\n1,0,1,1\n1,0,2,0\n1,0,3,1\n");
+    ck_assert(json_equal(json_object_get(throng_json("summary runs"), "summary"),
+                         json_object_get(result, "summary")));
+    throng_output("plot runs --output picture.svg");
+    assert_contains(read_whole(scratch_path("picture.svg")), ">exact, 3-D<");
+    assert_refused("export runs", "for the suite bbob");
+}
+END_TEST
+
+START_TEST(named_problems_are_a_suite)
+{
+    const char *plugin = text("--plugin '%s'", build_path("examples/subset.so"));
+    const json_t *runs =
+        runs_of(text("bench subset-sum %s --dim 5,6 --runs 1 --algorithm flip,de", plugin));
+    ck_assert_uint_eq(json_array_size(runs), 4);
+    ck_assert_double_eq(number_at(json_array_get(runs, 2), "dim"), 6);
+    ck_assert_str_eq(text_at(json_array_get(runs, 2), "stop_reason"), "target");
+    ck_assert_uint_eq(json_array_size(runs_of("bench branin,sphere --dim 3,4 --runs 1 --evals 9")),
+                      3);
+    assert_refused(
+        text("bench hill:unknown --plugin '%s'", build_path("tests/fixtures/hill_plugin.so")),
+        "no known optimum");
+}
+END_TEST
+
+START_TEST(a_maximum_is_approached_from_below)
+{
+    mkdir(scratch_path("suite"), S_IRWXU);
+    write_scratch("suite/low.hill", "8");
+    write_scratch("suite/best-known.csv", "name,value\nlow,8\n");
+    const json_t *result =
+        throng_json(text("bench %s --plugin '%s' --algorithm pso --runs 1 --target 1e-3 --out runs",
+                         _i ? "suite" : "hill", build_path("tests/fixtures/hill_plugin.so")));
+    const json_t *run = json_array_get(json_object_get(result, "runs"), 0);
+    ck_assert_str_eq(text_at(run, "stop_reason"), "target");
+    ck_assert_double_eq(number_at(run, "error"), 8 - number_at(run, "best_value"));
+    ck_assert_double_le(number_at(run, "error"), _i ? 8e-3 : 1e-3);
+    const json_t *row = json_array_get(json_object_get(throng_json("summary runs"), "summary"), 0);
+    ck_assert_double_eq(number_at(row, "success_rate"), 1);
+    ck_assert_double_gt(number_at(row, "ert"), 10);
+    ck_assert_double_le(number_at(row, "ert"), number_at(run, "evaluations"));
+}
+END_TEST
+
 START_TEST(small_public_instances_reach_their_best_known_values)
 {
     char *folder = realpath(SHARED_INSTANCES, NULL);
@@ -285,6 +376,8 @@ END_TEST
 
 static const char *const refusals[][2] = {
     {"cec", "neither a folder nor a suite"},
+    {"sphere,cec", "unknown problem 'cec'"},
+    {"sphere,sphere", "sphere twice"},
     {".", "needs a best-known.csv"},
     {"bbob --algorithm pso,swarm", "unknown algorithm 'swarm'"},
     {"bbob --algorithm pso,pso", "'pso' twice"},
@@ -321,6 +414,7 @@ void add_tests(void)
     add_backend_test(solve_repeats_each_search_from_the_manifest, 1);
     add_backend_test(a_run_depends_on_neither_threads_nor_company, 1);
     add_test(the_classic_suite_has_every_classic_function_once, 1);
+    add_test(a_c_caller_lists_a_suite_as_the_command_does, 4);
     add_test(a_plugins_method_takes_part, 1);
     add_test(an_interrupted_suite_continues_to_the_same_results, COUNT_OF(signals));
     add_backend_test(a_suite_in_progress_shows_a_bar_and_keeps_others_out, 1);
@@ -329,6 +423,9 @@ void add_tests(void)
     add_backend_test(a_folder_is_a_suite_and_its_copy_repeats_it, COUNT_OF(tables));
     add_test(a_broken_file_loses_no_other_run_and_can_be_mended, 1);
     add_test(a_method_that_runs_out_of_memory_loses_no_other_run, 1);
+    add_test(a_plugins_files_are_a_suite_for_its_host_method, 1);
+    add_test(named_problems_are_a_suite, 1);
+    add_test(a_maximum_is_approached_from_below, 2);
     add_data_test(add_test, SHARED_INSTANCES, small_public_instances_reach_their_best_known_values,
                   1);
     add_test(bad_usage_is_refused_before_any_run, COUNT_OF(refusals));
