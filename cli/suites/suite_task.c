@@ -156,6 +156,8 @@ static json_t *settings_json(const suite_plan *plan, const planned_search *searc
     const saved_search goal = goal_of(search, problem);
     json_t *settings = json_pack("{ss so sb}", "kind", throng_problem_kind(problem), "optimum",
                                  number_json(goal.optimum), "maximize", goal.maximize);
+    put(settings, "space",
+        json_string(throng_problem_space(problem) == THRONG_BOX ? "real" : "permutation"));
     put_settings(settings, plan->context, solver, result);
     json_t *options = json_object_get(settings, "options");
     put(options, "runs", json_string(throng_spell(plan->suite.runs).text));
