@@ -152,37 +152,24 @@ static const struct {
                 {"problems", print_problems, problems_json},
                 {"suites", print_suites, suites_json}};
 
-static void list_all(throng_context *context, bool as_json)
-{
-    if (as_json) {
-        json_t *document = json_object();
-        for (int i = 0; i < COUNT_OF(listings); i++)
-            put(document, listings[i].name, listings[i].describe(context));
-        write_json(stdout, document);
-        return;
-    }
-    for (int i = 0; i < COUNT_OF(listings); i++) {
-        fputs(i ? "\n" : "", stdout);
-        listings[i].print(context);
-    }
-}
-
 static exit_status run(throng_context *context, const arguments *args)
 {
-    const bool as_json = given(args, FLAG_JSON) != NULL;
-    if (args->operands.count == 0) {
-        list_all(context, as_json);
-        return DONE;
+    const char *wanted = args->operands.count > 0 ? args->operands.items[0] : NULL;
+    json_t *all = given(args, FLAG_JSON) ? json_object() : NULL;
+    int listed = 0;
+    for (int i = 0; i < COUNT_OF(listings); i++) {
+        if (wanted && strcmp(wanted, listings[i].name) != 0)
+            continue;
+        fputs(listed++ > 0 && !all ? "\n" : "", stdout);
+        if (all)
+            put(all, listings[i].name, listings[i].describe(context));
+        else
+            listings[i].print(context);
     }
-    for (int i = 0; i < COUNT_OF(listings); i++)
-        if (strcmp(args->operands.items[0], listings[i].name) == 0) {
-            if (as_json)
-                write_json(stdout, listings[i].describe(context));
-            else
-                listings[i].print(context);
-            return DONE;
-        }
-    return refuse("list takes %s, not '%s'", list_subcommand.operands, args->operands.items[0]);
+    if (all && listed > 0)
+        write_json(stdout, json_incref(wanted ? json_object_get(all, wanted) : all));
+    json_decref(all);
+    return listed > 0 ? DONE : refuse("list takes %s, not '%s'", list_subcommand.operands, wanted);
 }
 
 const subcommand list_subcommand = {

@@ -108,7 +108,7 @@ static throng_status advance_blind(gpu_session *session, int generations)
     session->arguments.batch_rows = job->runs * session->arguments.run_rows;
     TRY(goes_on ? hand_out(session) : THRONG_OK);
     for (; goes_on; round++) {
-        TRY(session->scorer.form->queue(&session->scorer, &session->arguments));
+        TRY(queue_scoring(&session->scorer, &session->arguments));
         goes_on = round + 1 < end && !job->interrupted(job);
         TRY(take_back(session, (int)(round % rounds), goes_on));
     }
@@ -145,7 +145,7 @@ static throng_status advance_by_rounds(gpu_session *session, int generations)
             break;
         TRY(set_batch(session, first_row));
         TRY(hand_out(session));
-        TRY(session->scorer.form->queue(&session->scorer, &session->arguments));
+        TRY(queue_scoring(&session->scorer, &session->arguments));
         TRY(end_round(session));
         generations -= !throng_any_within_generation(session->runs, job->runs);
     } while (generations > 0 && !job->interrupted(job));
@@ -181,7 +181,7 @@ static throng_status advance(gpu_session *session, int generations)
     if (session->search.layout.kind == PROGRAM_STREAMING)
         return advance_streaming(session, generations);
     const double began = steady_seconds();
-    TRY((session->scorer.form->is_blind ? advance_blind : advance_by_rounds)(session, generations));
+    TRY((session->scorer.has_source ? advance_blind : advance_by_rounds)(session, generations));
     note_burst(&session->tiering, generations, steady_seconds() - began);
     return THRONG_OK;
 }

@@ -71,15 +71,10 @@ static throng_status launch_slice(const gpu_scorer *scorer, const throng_argumen
                        (gpu_grid){blocks, layout->threads, layout->shared_bytes}, slice);
 }
 
-static throng_status build_source(gpu_scorer *scorer)
+throng_status load_scorer(gpu_scorer *scorer)
 {
-    const gpu_card *card = &scorer->device->card;
-    return build_program(scorer->job, card, lay_out(scorer->job, card, PROGRAM_SCORE),
-                         &scorer->program);
-}
-
-static throng_status load_source(gpu_scorer *scorer)
-{
+    if (!scorer->has_source)
+        return THRONG_OK;
     TRY(load_program(scorer->device, scorer->job, &scorer->program));
     TRY(scorer->program.layout.sharing ? fit_blocks_to_card(scorer) : THRONG_OK);
     scorer->slice_rows = least_slice(scorer);
@@ -158,32 +153,26 @@ static throng_status queue_callback(gpu_scorer *scorer, throng_arguments *argume
 throng_status build_scorer(const gpu_device *device, const throng_job *job, throng_run *runs,
                            gpu_scorer *scorer)
 {
-    static const scorer_form source = {true, build_source, load_source, queue_source};
-    static const scorer_form callback = {false, NULL, NULL, queue_callback};
-    const throng_objective_form form = job->objective->form;
-    *scorer = (gpu_scorer){.form = form == THRONG_FORM_SOURCE   ? &source
-                                   : form == THRONG_FORM_DEVICE ? &callback
-                                                                : NULL,
+    *scorer = (gpu_scorer){.has_source = job->objective->form == THRONG_FORM_SOURCE,
+                           .has_callback = job->objective->form == THRONG_FORM_DEVICE,
                            .job = job,
                            .device = device,
                            .runs = runs};
-    return scorer->form && scorer->form->build ? scorer->form->build(scorer) : THRONG_OK;
+    const gpu_card *card = &device->card;
+    return scorer->has_source
+               ? build_program(job, card, lay_out(job, card, PROGRAM_SCORE), &scorer->program)
+               : THRONG_OK;
 }
 
-throng_status load_scorer(gpu_scorer *scorer)
+throng_status queue_scoring(gpu_scorer *scorer, throng_arguments *arguments)
 {
-    return scorer->form && scorer->form->load ? scorer->form->load(scorer) : THRONG_OK;
-}
-
-void close_scorer(gpu_scorer *scorer)
-{
-    unload_program(&scorer->program);
+    return (scorer->has_source ? queue_source : queue_callback)(scorer, arguments);
 }
 
 static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_scorer *scorer,
                                  const double *points, int64_t count, double *values)
 {
-    if (!scorer->form)
+    if (!scorer->has_source && !scorer->has_callback)
         return fail(job->host, THRONG_ERROR_INPUT, "a GPU cannot score this form of objective");
     TRY(load_scorer(scorer));
     const size_t row_bytes = (size_t)job->dim * sizeof *points;
@@ -203,7 +192,7 @@ static throng_status evaluate_on(gpu_device *device, const throng_job *job, gpu_
         arguments.batch_rows = (int64_t)fmin(piece, (double)(count - first));
         const size_t rows = (size_t)arguments.batch_rows;
         TRY(upload(device, arguments.points, points + first * job->dim, rows * row_bytes));
-        TRY(scorer->form->queue(scorer, &arguments));
+        TRY(queue_scoring(scorer, &arguments));
         TRY(download(device, values + first * width, arguments.values, rows * value_bytes));
     }
     return THRONG_OK;
@@ -219,12 +208,12 @@ throng_status cuda_evaluate(const throng_job *job, const double *points, int64_t
     throng_status status = build_scorer(&device, job, NULL, &scorer);
     const throng_status entered = enter_device(&device);
     if (entered != THRONG_OK) {
-        close_scorer(&scorer);
+        unload_program(&scorer.program);
         return entered;
     }
     if (status == THRONG_OK)
         status = evaluate_on(&device, job, &scorer, points, count, values);
     release_device(&device);
-    close_scorer(&scorer);
+    unload_program(&scorer.program);
     return leave_device(status);
 }

@@ -44,7 +44,7 @@ throng_status cuda_compile(const throng_job *job)
     if (status == THRONG_OK && search.layout.kind == PROGRAM_SPLIT && !is_users)
         status = build_scorer(&device, job, NULL, &scorer);
     unload_program(&search);
-    close_scorer(&scorer);
+    unload_program(&scorer.program);
     return status;
 }
 
@@ -84,8 +84,7 @@ static throng_status allocate_search(gpu_session *session)
 
     const double tiles = fmax(fmax(tile_bytes(layout, job->runs), tile_bytes(later, job->runs)),
                               tile_bytes(&session->scorer.program.layout, 1));
-    to->run_rows =
-        session->scorer.form && session->scorer.form->is_blind ? session->runs[0].batch_size : 0;
+    to->run_rows = session->scorer.has_source ? session->runs[0].batch_size : 0;
 
     enum { OWN_ARRAYS = 17 };
     gpu_array arrays[OWN_ARRAYS + THRONG_MAX_DATA_ARRAYS] = {
@@ -183,8 +182,8 @@ static throng_status load_search(gpu_session *session)
 
     throng_placement *placement = session->placement;
     snprintf(placement->device, sizeof placement->device, "%s", device->card.name);
-    placement->host_evaluates =
-        session->search.layout.kind == PROGRAM_SPLIT && !session->scorer.form;
+    placement->host_evaluates = session->search.layout.kind == PROGRAM_SPLIT &&
+                                !session->scorer.has_source && !session->scorer.has_callback;
     placement->memory_bytes = (int64_t)device->memory_bytes;
     report_schedule(session);
     return THRONG_OK;
@@ -256,7 +255,7 @@ void cuda_close(void *opened)
         release_device(&session->device);
     }
     unload_program(&session->search);
-    close_scorer(&session->scorer);
+    unload_program(&session->scorer.program);
     if (is_entered)
         leave_device(THRONG_OK);
     free(session->first_row);

@@ -40,4 +40,11 @@ static inline double *numbers_of(const evaluation_batch *batch, int64_t row)
     return batch->numbers + row * batch->width;
 }
 
+/* What an evaluator has learnt of its objective. */
+typedef struct evaluator_report {
+    int constraints;           /* that it gives; -1 while that is unknown */
+    double busy_share;         /* of the workers' time; NaN without workers */
+    const char *first_failure; /* what went wrong in the first evaluation that failed; or NULL */
+} evaluator_report;
+
 #endif

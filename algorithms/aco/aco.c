@@ -4,40 +4,18 @@
 
 THRONG_EMBED(aco_kernel_text, "algorithms/aco/aco_kernel.h");
 
-#define OPTIONS(xi, restart)                                                                       \
-    {                                                                                              \
-        [ACO_ARCHIVE] = {"archive",                                                                \
-                         THRONG_OPTION_INTEGER,                                                    \
-                         "0",                                                                      \
-                         0,                                                                        \
-                         2e7,                                                                      \
-                         NULL,                                                                     \
-                         "points that the colony remembers, at least 2; 0 for an eighth of the "   \
-                         "ants, at least 50"},                                                     \
-        [ACO_Q] = {"q",                                                                            \
-                   THRONG_OPTION_REAL,                                                             \
-                   "0.1",                                                                          \
-                   1e-9,                                                                           \
-                   1e3,                                                                            \
-                   NULL,                                                                           \
-                   "share of the archive that guides most ants; smaller is greedier"},             \
-        [ACO_XI] =                                                                                 \
-            {"xi",                                                                                 \
-             THRONG_OPTION_REAL,                                                                   \
-             xi,                                                                                   \
-             1e-3,                                                                                 \
-             10,                                                                                   \
-             NULL,                                                                                 \
-             "how far ants stray, relative to the archive's spread; smaller converges sooner"},    \
-        [ACO_RESTART] = {"restart",                                                                \
-                         THRONG_OPTION_INTEGER,                                                    \
-                         restart,                                                                  \
-                         0,                                                                        \
-                         1e15,                                                                     \
-                         NULL,                                                                     \
-                         "start afresh after this many generations without a better point, each "  \
-                         "counted as at least an archive's worth of ants; 0 never"},               \
-    }
+/* clang-format off */
+#define OPTIONS(xi, restart) {                                                                     \
+    [ACO_ARCHIVE] = {"archive", THRONG_OPTION_INTEGER, "0", 0, 2e7, NULL,                          \
+        "points that the colony remembers, at least 2; 0 for an eighth of the ants, at least 50"}, \
+    [ACO_Q] = {"q", THRONG_OPTION_REAL, "0.1", 1e-9, 1e3, NULL,                                    \
+        "share of the archive that guides most ants; smaller is greedier"},                        \
+    [ACO_XI] = {"xi", THRONG_OPTION_REAL, xi, 1e-3, 10, NULL,                                      \
+        "how far ants stray, relative to the archive's spread; smaller converges sooner"},         \
+    [ACO_RESTART] = {"restart", THRONG_OPTION_INTEGER, restart, 0, 1e15, NULL,                     \
+        "start afresh after this many generations without a better point, each counted as at "     \
+        "least an archive's worth of ants; 0 never"}}
+/* clang-format on */
 static const throng_option options[] = OPTIONS("0.85", "50");
 /* The pattern search spreads the ants too, and makes a generation long. */
 static const throng_option hybrid_options[] = OPTIONS("0.7", "15");

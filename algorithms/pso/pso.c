@@ -5,62 +5,24 @@
 THRONG_EMBED(pso_kernel_text, "algorithms/pso/pso_kernel.h");
 
 /* The standard's coefficients: 1 / (2 ln 2) and 1/2 + ln 2. */
-#define OPTIONS(restart, straight)                                                                 \
-    {                                                                                              \
-        [PSO_TOPOLOGY] =                                                                           \
-            {"topology",                                                                           \
-             THRONG_OPTION_CHOICE,                                                                 \
-             "random",                                                                             \
-             0,                                                                                    \
-             0,                                                                                    \
-             "global|ring|random",                                                                 \
-             "whom a particle learns from: the whole swarm, its two neighbours, or random "        \
-             "informants"},                                                                        \
-        [PSO_INERTIA] = {"inertia",                                                                \
-                         THRONG_OPTION_REAL,                                                       \
-                         "0.7213475204444817",                                                     \
-                         0,                                                                        \
-                         1,                                                                        \
-                         NULL,                                                                     \
-                         "share of its velocity that a particle keeps"},                           \
-        [PSO_COGNITIVE] = {"cognitive",                                                            \
-                           THRONG_OPTION_REAL,                                                     \
-                           "1.1931471805599454",                                                   \
-                           0,                                                                      \
-                           4,                                                                      \
-                           NULL,                                                                   \
-                           "greatest pull toward the particle's own best point"},                  \
-        [PSO_SOCIAL] = {"social",                                                                  \
-                        THRONG_OPTION_REAL,                                                        \
-                        "1.1931471805599454",                                                      \
-                        0,                                                                         \
-                        4,                                                                         \
-                        NULL,                                                                      \
-                        "greatest pull toward its informants' best point"},                        \
-        [PSO_INFORMANTS] = {"informants",                                                          \
-                            THRONG_OPTION_INTEGER,                                                 \
-                            "3",                                                                   \
-                            1,                                                                     \
-                            32,                                                                    \
-                            NULL,                                                                  \
-                            "mean number of informants in the random topology"},                   \
-        [PSO_RESTART] =                                                                            \
-            {"restart",                                                                            \
-             THRONG_OPTION_INTEGER,                                                                \
-             restart,                                                                              \
-             0,                                                                                    \
-             1e15,                                                                                 \
-             NULL,                                                                                 \
-             "start afresh after this many generations without a better point; 0 never"},          \
-        [PSO_STRAIGHT] = {"straight",                                                              \
-                          THRONG_OPTION_REAL,                                                      \
-                          straight,                                                                \
-                          0,                                                                       \
-                          1,                                                                       \
-                          NULL,                                                                    \
-                          "share of moves with the same pulls on every coordinate, falling to "    \
-                          "none at 29 variables; 0 is the standard"},                              \
-    }
+/* clang-format off */
+#define OPTIONS(restart, straight) {                                                               \
+    [PSO_TOPOLOGY] = {"topology", THRONG_OPTION_CHOICE, "random", 0, 0, "global|ring|random",      \
+        "whom a particle learns from: the whole swarm, its two neighbours, or random informants"}, \
+    [PSO_INERTIA] = {"inertia", THRONG_OPTION_REAL, "0.7213475204444817", 0, 1, NULL,              \
+        "share of its velocity that a particle keeps"},                                            \
+    [PSO_COGNITIVE] = {"cognitive", THRONG_OPTION_REAL, "1.1931471805599454", 0, 4, NULL,          \
+        "greatest pull toward the particle's own best point"},                                     \
+    [PSO_SOCIAL] = {"social", THRONG_OPTION_REAL, "1.1931471805599454", 0, 4, NULL,                \
+        "greatest pull toward its informants' best point"},                                        \
+    [PSO_INFORMANTS] = {"informants", THRONG_OPTION_INTEGER, "3", 1, 32, NULL,                     \
+        "mean number of informants in the random topology"},                                       \
+    [PSO_RESTART] = {"restart", THRONG_OPTION_INTEGER, restart, 0, 1e15, NULL,                     \
+        "start afresh after this many generations without a better point; 0 never"},               \
+    [PSO_STRAIGHT] = {"straight", THRONG_OPTION_REAL, straight, 0, 1, NULL,                        \
+        "share of moves with the same pulls on every coordinate, falling to none at 29 "           \
+        "variables; 0 is the standard"}}
+/* clang-format on */
 static const throng_option options[] = OPTIONS("200", "0.85");
 static const throng_option hybrid_options[] = OPTIONS("20", "0"); /* its generations are long */
 

@@ -8,13 +8,6 @@
 
 typedef struct evaluator evaluator;
 
-/* What an evaluator has learnt of its objective. */
-typedef struct evaluator_report {
-    int constraints;           /* that it gives; -1 while that is unknown */
-    double busy_share;         /* of the workers' time; NaN without workers */
-    const char *first_failure; /* what went wrong in the first evaluation that failed; or NULL */
-} evaluator_report;
-
 typedef struct evaluator_type {
     /* Optional. Takes up `batch`, whose rows are all pending, and does not wait. */
     throng_status (*submit)(evaluator *self);

@@ -26,7 +26,8 @@ static throng_status submit_to_program(evaluator *self)
 
 static throng_status take_replies(const program_pool *pool, evaluation_batch *batch)
 {
-    TRY(reset_batch(batch, pool_constraints(pool) > 0 ? 1 + pool_constraints(pool) : 1));
+    const int constraints = report_of_pool(pool).constraints;
+    TRY(reset_batch(batch, constraints > 0 ? 1 + constraints : 1));
     for (int64_t row = 0; row < batch->count; row++) {
         const program_reply *reply = pool_reply(pool, row);
         if (reply->is_finished)
@@ -52,9 +53,7 @@ static void cancel_program(evaluator *self)
 
 static void report_on_program(const evaluator *self, evaluator_report *report)
 {
-    const program_pool *pool = pool_of(self);
-    *report =
-        (evaluator_report){pool_constraints(pool), pool_busy_share(pool), pool_first_failure(pool)};
+    *report = report_of_pool(pool_of(self));
 }
 
 static void close_program(evaluator *self)

@@ -11,7 +11,9 @@ token_span directives_before(const syntax_tree *tree, const syntax_node *stateme
     return (token_span){first, end};
 }
 
-token_span pragma_at(const syntax_tree *tree, int token, const char *word)
+/* The line that begins at a token, if that is a `#pragma` whose first word is `word`, or any word
+ * if NULL. Otherwise it is empty. */
+static token_span pragma_at(const syntax_tree *tree, int token, const char *word)
 {
     token_span line = {token, token};
     if (!token_is(tree, token, "#") || !token_is(tree, token + 1, "pragma") ||

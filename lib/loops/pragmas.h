@@ -11,12 +11,9 @@ typedef struct token_span {
 
 /* The directives that stand right before a statement. */
 token_span directives_before(const syntax_tree *tree, const syntax_node *statement);
-/* The line that begins at a token, if that is a `#pragma` whose first word is `word`, or any word
- * if NULL. Otherwise it is empty. */
-token_span pragma_at(const syntax_tree *tree, int token, const char *word);
 /* Whether an OpenMP pragma among the tokens has any of the words, which end with a NULL. */
 bool has_openmp_word(const syntax_tree *tree, token_span tokens, const char *const *words);
-/* Those that pragma_at finds, in a copy of the tree's text. */
+/* Those whose first word is `word`, or all if that is NULL, in a copy of the tree's text. */
 void blank_pragmas(const syntax_tree *tree, token_span tokens, const char *word, char *text);
 
 /* The pragma that vouches for a loop; empty if none does, or it has a clause that orders the

@@ -485,19 +485,10 @@ void act_as_agent(program_pool *pool, int64_t number, int constraints)
     pool->settings.constraints = constraints;
 }
 
-int pool_constraints(const program_pool *pool)
+evaluator_report report_of_pool(const program_pool *pool)
 {
-    return pool->settings.constraints;
-}
-
-double pool_busy_share(const program_pool *pool)
-{
-    return pool->busy_seconds > 0
-               ? pool->busy_seconds / pool->settings.workers / (pool->last_ended - pool->opened)
-               : 0;
-}
-
-const char *pool_first_failure(const program_pool *pool)
-{
-    return pool->first_failure;
+    const double offered = pool->settings.workers * (pool->last_ended - pool->opened);
+    return (evaluator_report){pool->settings.constraints,
+                              pool->busy_seconds > 0 ? pool->busy_seconds / offered : 0,
+                              pool->first_failure};
 }

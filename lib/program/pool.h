@@ -6,12 +6,13 @@
 
 #include <throng/backend.h>
 
+#include "../batch.h"
 #include "reply.h"
 
 typedef struct agent_news {
     int agent; /* that has answered, or -1 if none did for a while */
     program_reply reply;
-    char *failure; /* as pool_first_failure; the pool frees it */
+    char *failure; /* as in a report; the pool frees it */
 } agent_news;
 
 /* Workers elsewhere, each a pool that acts as an agent. */
@@ -51,10 +52,7 @@ const program_reply *pool_reply(const program_pool *pool, int64_t row);
  * then that batch's. */
 void act_as_agent(program_pool *pool, int64_t number, int constraints);
 
-int pool_constraints(const program_pool *pool);
-/* The share of the workers' time, since the pool was opened, in which a program was running. */
-double pool_busy_share(const program_pool *pool);
-/* What went wrong in the first evaluation that failed, with its error output; or NULL. */
-const char *pool_first_failure(const program_pool *pool);
+/* Its first failure comes with the program's error output. */
+evaluator_report report_of_pool(const program_pool *pool);
 
 #endif

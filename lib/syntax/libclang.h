@@ -20,11 +20,11 @@
     X(getCursorDefinition) X(getCanonicalCursor) X(Cursor_isNull) X(equalCursors)                  \
     X(isDeclaration) X(isExpression) X(isCursorDefinition) X(getCursorLinkage)                     \
     X(Cursor_getStorageClass) X(Cursor_getVarDeclInitializer) X(Cursor_hasVarDeclGlobalStorage)    \
-    X(Cursor_getOffsetOfField) X(Cursor_isBitField) X(Cursor_Evaluate)                             \
+    X(Cursor_isBitField) X(Cursor_Evaluate)                                                        \
     X(EvalResult_getKind) X(EvalResult_getAsLongLong) X(EvalResult_dispose)                        \
     X(getCanonicalType) X(getTypeSpelling) X(getTypeDeclaration) X(getPointeeType)                 \
     X(getArrayElementType) X(getElementType) X(getArraySize) X(Type_getSizeOf)                     \
-    X(Type_getAlignOf) X(Type_visitFields) X(getResultType) X(getNumArgTypes) X(getArgType)        \
+    X(Type_visitFields) X(getResultType) X(getNumArgTypes) X(getArgType)                           \
     X(isConstQualifiedType) X(isVolatileQualifiedType) X(equalTypes)                               \
     X(getFileLocation) X(getDiagnosticLocation) X(Cursor_isAnonymousRecordDecl)                    \
     X(Cursor_getNumArguments) X(Cursor_getArgument) X(Type_getOffsetOf) X(EvalResult_getAsDouble)
