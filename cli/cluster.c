@@ -3,7 +3,7 @@
 #include "base/ranks.h"
 #include "base/solver.h"
 #include "help.h"
-#include "problems/labelled_rows.h"
+#include "problems/clustering.h"
 #include "searches/search.h"
 
 static exit_status run(throng_context *context, const arguments *args)

@@ -3,7 +3,7 @@
 COMMAND := $(BUILD)/bin/throng
 COMMAND_OBJECTS := $(call objects_of,$(wildcard cli/*.c cli/*/*.c))
 COMMAND_FLAGS = $(shell pkg-config --cflags jansson)
-COMMAND_LIBS = $(shell pkg-config --libs jansson) -lcsv -pthread -lm
+COMMAND_LIBS = $(shell pkg-config --libs jansson) -pthread -lm
 
 $(COMMAND_OBJECTS): OBJECT_FLAGS = $(COMMAND_FLAGS)
 $(COMMAND_OBJECTS): | $(BUILD)/generated/packages_found

@@ -107,11 +107,17 @@ static int lower_case(char letter)
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
+const char *throng_after_name(const char *text, const char *name)
+{
+    while (*name && lower_case(*text) == lower_case(*name))
+        text++, name++;
+    return *name ? NULL : text;
+}
+
 bool throng_same_name(const char *a, const char *b)
 {
-    while (*a && lower_case(*a) == lower_case(*b))
-        a++, b++;
-    return *a == *b;
+    const char *rest = throng_after_name(a, b);
+    return rest && !*rest;
 }
 
 bool throng_open_text(throng_text *text)

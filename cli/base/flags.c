@@ -295,18 +295,7 @@ exit_status given_numbers(const arguments *args, flag_id id, number_list *list)
     const char *text = given(args, id);
     if (!text)
         return DONE;
-    list->values = allocate(strlen(text), sizeof *list->values);
-    char *copy = format_text("%s", text);
-    exit_status status = DONE;
-    for (char *rest = copy; rest && status == DONE;) {
-        const char *item = strsep(&rest, ",");
-        double *value = &list->values[list->count++];
-        if (!throng_parse_number(item, value) || !isfinite(*value))
-            status = refuse("--%s takes finite numbers between commas, but value %d is '%s'",
-                            flags[id].name, list->count, item);
-    }
-    free(copy);
-    return status;
+    return from_library(throng_parse_numbers(flags[id].name, text, &list->values, &list->count));
 }
 
 exit_status given_counts(const arguments *args, flag_id id, int most, count_list *list)

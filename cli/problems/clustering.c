@@ -1,75 +1,32 @@
 #include "clustering.h"
 
+#include <errno.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <throng/support/clock.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "../base/text.h"
-
-static const struct {
-    flag_id flag;
-    const char *option;
-} problem_options[] = {
-    {FLAG_FITNESS, "fitness"},
-    {FLAG_CLUSTERS, "clusters"},
-    {FLAG_MIN_CLUSTERS, "min_clusters"},
-    {FLAG_MAX_CLUSTERS, "max_clusters"},
-    {FLAG_NOISE, "noise"},
-    {FLAG_STANDARDIZE, "standardize"},
-    {FLAG_BACKEND, "backend"},
-    {FLAG_THREADS, "threads"},
-    {FLAG_DEVICE, "device"},
-};
-
-/* The caller frees the list whatever the outcome. */
-static exit_status list_options(const arguments *args, char **list)
-{
-    *list = format_text("%s", "");
-    for (int i = 0; i < COUNT_OF(problem_options); i++) {
-        const flag_id id = problem_options[i].flag;
-        const char *value = given(args, id);
-        if (!value)
-            continue;
-        if (strpbrk(value, " \t\r\n,"))
-            return refuse("--%s takes one word or number, not '%s'", flags[id].name, value);
-        char *longer =
-            format_text("%s %s=%s", *list, problem_options[i].option, *value ? value : "on");
-        free(*list);
-        *list = longer;
-    }
-    return DONE;
-}
-
-static exit_status create(throng_context *context, const arguments *args, const char *options,
-                          problem_input *problem, clustering *rows)
-{
-    TRY(from_library(throng_table_read(problem->name, THRONG_FILE_LIMIT, &rows->points)));
-    throng_table *points = rows->points;
-    TRY(from_library(throng_table_choose(points, given(args, FLAG_COLUMNS))));
-    problem->dim = points->dim;
-    double *values = NULL;
-    exit_status status = from_library(throng_table_points(points, &values));
-    const double began = throng_seconds();
-    if (status == DONE)
-        status = from_library(throng_problem_create_clustering(
-            context, values, points->rows, points->dim, options, &problem->handle));
-    rows->seconds = throng_seconds() - began;
-    free(values);
-    return status;
-}
 
 exit_status read_clustering_input(throng_context *context, const arguments *args,
                                   problem_input *problem, clustering *rows)
 {
+    static const flag_id options[] = {FLAG_COLUMNS,      FLAG_FITNESS,      FLAG_CLUSTERS,
+                                      FLAG_MIN_CLUSTERS, FLAG_MAX_CLUSTERS, FLAG_NOISE,
+                                      FLAG_STANDARDIZE,  FLAG_BACKEND,      FLAG_THREADS,
+                                      FLAG_DEVICE,       END_OF_FLAGS};
     *problem = (problem_input){.name = args->operands.items[0], .maximize = true};
     *rows = (clustering){0};
-    char *options = NULL;
-    exit_status status = list_options(args, &options);
-    if (status == DONE)
-        status = create(context, args, options, problem, rows);
-    free(options);
-    return status;
+    for (const flag_id *id = options + 1; *id; id++)
+        if (given(args, *id) && strpbrk(given(args, *id), THRONG_SPACES ","))
+            return refuse("--%s takes one word or number, not '%s'", flags[*id].name,
+                          given(args, *id));
+    TRY(load_with_flags(context, args, options, "family=clusters", problem));
+    rows->points = throng_problem_table(problem->handle);
+    problem->dim = rows->points->dim;
+    throng_parse_number(throng_problem_get(problem->handle, "seconds"), &rows->seconds);
+    return DONE;
 }
 
 exit_status label_rows(const problem_input *problem, const double *solution, clustering *rows)
@@ -85,7 +42,53 @@ exit_status label_rows(const problem_input *problem, const double *solution, clu
 
 void free_clustering(clustering *rows)
 {
-    throng_table_free(rows->points);
     free(rows->labels);
     free(rows->sizes);
+}
+
+exit_status check_rows_output(const arguments *args)
+{
+    const char *input = args->operands.items[0];
+    const char *path = given(args, FLAG_OUTPUT);
+    if (strcmp(path, "-") == 0)
+        return refuse("--output takes a file; --json prints the result");
+    struct stat from;
+    struct stat to;
+    const bool exists = stat(path, &to) == 0;
+    if (exists && S_ISDIR(to.st_mode))
+        return refuse("--output takes a file, and '%s' is a folder", path);
+    if (exists && S_ISREG(to.st_mode) && stat(input, &from) == 0 && from.st_dev == to.st_dev &&
+        from.st_ino == to.st_ino)
+        return refuse("--output would replace the input '%s'; choose another file", input);
+    if (!exists && given(args, FLAG_OUT)) /* it may lie in that folder, which is yet to be made */
+        return DONE;
+    char *copy = format_text("%s", path);
+    const exit_status status = access(exists ? path : dirname(copy), W_OK) == 0
+                                   ? DONE
+                                   : refuse("cannot write to %s: %s", path, strerror(errno));
+    free(copy);
+    return status;
+}
+
+void write_labelled_points(FILE *stream, const void *subject)
+{
+    const clustering *rows = subject;
+    const throng_table *points = rows->points;
+    for (int d = 0; d < points->dim; d++) {
+        char *name = allocated(throng_table_title(points, points->axes[d]));
+        char *heading = format_text(
+            "%s%s", throng_classify_cell(name) != THRONG_CELL_WORD ? "column " : "", name);
+        throng_write_cell(stream, heading, ',');
+        free(heading);
+        free(name);
+    }
+    fputs("label\n", stream);
+    for (int row = 0; row < points->rows; row++) {
+        for (int d = 0; d < points->dim; d++) {
+            double value = 0;
+            from_library(throng_table_number(points, row, points->axes[d], &value));
+            fprintf(stream, "%s,", throng_spell(value).text);
+        }
+        fprintf(stream, "%d\n", rows->labels[row]);
+    }
 }

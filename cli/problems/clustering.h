@@ -2,12 +2,10 @@
 #ifndef CLI_CLUSTERING_H
 #define CLI_CLUSTERING_H
 
-#include <throng/support/table.h>
-
 #include "problem.h"
 
 typedef struct clustering {
-    throng_table *points;
+    const throng_table *points;
     double seconds; /* that it took to find their neighbours and peaks */
     int count;
     int *labels; /* of the rows */
@@ -19,5 +17,10 @@ exit_status read_clustering_input(throng_context *context, const arguments *args
                                   problem_input *problem, clustering *rows);
 exit_status label_rows(const problem_input *problem, const double *solution, clustering *rows);
 void free_clustering(clustering *rows);
+
+/* Refuses, before the work, an --output that would replace the input or cannot be written. */
+exit_status check_rows_output(const arguments *args);
+/* Of a clustering: only the coordinates, always with a header, commas and decimal points. */
+file_writer write_labelled_points;
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "../base/text.h"
-#include "layout.h"
 
 /* Labels may hold an equals sign, so each one is tried as the divider. */
 static exit_status parse_pin(const problem_input *problem, const char *text, pin *parsed)
@@ -12,8 +11,8 @@ static exit_status parse_pin(const problem_input *problem, const char *text, pin
     const char *place = NULL;
     for (const char *equals = strchr(text, '='); equals; equals = strchr(equals + 1, '=')) {
         char *item = format_text("%.*s", (int)(equals - text), text);
-        *parsed = (pin){throng_labels_resolve(&problem->items, item),
-                        throng_labels_resolve(&problem->places, equals + 1)};
+        *parsed = (pin){throng_labels_resolve(throng_problem_items(problem->handle), item),
+                        throng_labels_resolve(throng_problem_places(problem->handle), equals + 1)};
         free(item);
         if (parsed->item >= 0 && parsed->place >= 0)
             return DONE;
@@ -21,18 +20,20 @@ static exit_status parse_pin(const problem_input *problem, const char *text, pin
             place = equals + 1;
     }
     if (place)
-        return from_library(throng_labels_refuse(&problem->places, "--pin", "place", place));
+        return from_library(
+            throng_labels_refuse(throng_problem_places(problem->handle), "--pin", "place", place));
     char *item = NULL;
     TRY(split_assignment(FLAG_PIN, text, &item, &place));
-    from_library(throng_labels_refuse(&problem->items, "--pin", "item", item));
+    from_library(
+        throng_labels_refuse(throng_problem_items(problem->handle), "--pin", "item", item));
     free(item);
     return BAD_INPUT;
 }
 
 static exit_status check_pin(const problem_input *problem, pin added)
 {
-    char *const *items = problem->items.texts;
-    char *const *places = problem->places.texts;
+    char *const *items = throng_problem_items(problem->handle)->texts;
+    char *const *places = throng_problem_places(problem->handle)->texts;
     for (int i = 0; i < problem->pin_count; i++) {
         const pin earlier = problem->pins[i];
         if (earlier.item == added.item)

@@ -1,32 +1,22 @@
 #include "problem.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "../base/text.h"
-#include "assignment.h"
-#include "layout.h"
-#include "named_points.h"
 #include "pins.h"
 #include "real_lists.h"
-#include "route.h"
-#include "sln.h"
+#include "solution.h"
 #include "source_file.h"
-#include "tour_file.h"
 #include "typed_objective.h"
 #include "variables.h"
 
-flag_id point_flag(const arguments *args)
-{
-    return given(args, FLAG_SOLUTION) ? FLAG_SOLUTION : given(args, FLAG_AT) ? FLAG_AT : FLAG_START;
-}
-
-bool has_labels(const problem_input *problem)
-{
-    return problem->items.own || problem->places.own;
-}
+/* The flags that are options of a problem's file. */
+static const flag_id of_files[] = {FLAG_OPEN,    FLAG_FROM,      FLAG_TO,     FLAG_METRIC,
+                                   FLAG_COLUMNS, FLAG_DEADLINES, FLAG_DUE,    FLAG_PROBABILITY,
+                                   FLAG_PENALTY, FLAG_SCENARIOS, FLAG_WINDOW, FLAG_DISTANCES,
+                                   END_OF_FLAGS};
 
 double shown_coordinate(const problem_input *problem, double coordinate)
 {
@@ -51,11 +41,6 @@ static exit_status create_bare(throng_context *context, const arguments *args,
     return from_library(throng_problem_create(context, problem->dim, &problem->handle));
 }
 
-static bool is_real(const problem_input *problem)
-{
-    return throng_problem_space(problem->handle) == THRONG_BOX;
-}
-
 bool is_instance_file(throng_context *context, const char *file)
 {
     const throng_entry *family = NULL;
@@ -65,35 +50,36 @@ bool is_instance_file(throng_context *context, const char *file)
     return false;
 }
 
-static exit_status read_lists_for(const arguments *args, problem_input *problem)
+exit_status load_with_flags(throng_context *context, const arguments *args, const flag_id *ids,
+                            const char *more, problem_input *problem)
 {
-    const char *text = point_flag(args) == FLAG_SOLUTION ? NULL : given(args, point_flag(args));
-    const int dim = throng_problem_dim(problem->handle);
-    double *point = allocate((size_t)dim, sizeof *point);
+    const char *options[FLAG_COUNT + 2] = {0};
+    int count = 0;
+    for (; *ids; ids++) {
+        if (!given(args, *ids))
+            continue;
+        const flag *own = &flags[*ids];
+        char *option = format_text("%s=%s", own->name, own->value ? given(args, *ids) : "on");
+        for (char *at = option; *at != '='; at++)
+            *at = *at == '-' ? '_' : *at;
+        options[count++] = option;
+    }
+    options[count] = more;
     const throng_status status =
-        text ? throng_problem_parse_solution(problem->handle, text, point) : THRONG_ERROR_ORDER;
-    if (status == THRONG_OK)
-        problem->point = (number_list){point, dim};
-    else
-        free(point);
-    if (status != THRONG_OK && status != THRONG_ERROR_ORDER)
-        return refuse("--%s: %s", flags[point_flag(args)].name, throng_last_error());
-    return is_real(problem) ? read_lists(args, problem) : DONE;
+        throng_problem_load_with(context, problem->name, options, &problem->handle);
+    while (count > 0)
+        free((char *)options[--count]);
+    return from_library(status);
 }
 
 static exit_status create_from_file(throng_context *context, const arguments *args,
                                     problem_input *problem)
 {
-    const bool is_table = throng_has_ending(problem->name, ".csv|.tsv|.txt|.tw") ||
-                          given(args, FLAG_METRIC) || given(args, FLAG_DEADLINES);
-    if (is_table && !is_instance_file(context, problem->name))
-        return create_route(context, args, problem);
-    TRY(from_library(throng_problem_load(context, problem->name, &problem->handle)));
-    if (given(args, FLAG_OUT))
-        TRY(read_file(problem->name, &problem->instance));
-    if (strcmp(throng_problem_kind(problem->handle), "tour") == 0)
-        return adopt_route(args, problem);
-    return read_lists_for(args, problem);
+    const bool draws = is_subcommand(args, "plot") && !is_instance_file(context, problem->name);
+    TRY(load_with_flags(context, args, of_files, draws ? "map_only" : NULL, problem));
+    return given(args, FLAG_OUT) && !throng_problem_file(problem->handle, NULL)
+               ? read_file(problem->name, &problem->instance)
+               : DONE;
 }
 
 const throng_entry *find_family(throng_context *context, const char *name)
@@ -113,6 +99,12 @@ static exit_status create(throng_context *context, const arguments *args, proble
     const char *distances = given(args, FLAG_DISTANCES);
     if (distances && (is_typed || is_source || is_instance_file(context, problem->name)))
         return refuse("--distances goes with a table of flows; %s would not use it", problem->name);
+    const throng_entry *family = find_family(context, problem->name);
+    const bool is_known = is_typed || is_source || family;
+    const bool is_file = distances || (!is_known && strpbrk(problem->name, "./"));
+    for (const flag_id *id = of_files; *id && is_known && !is_file; id++)
+        if (given(args, *id))
+            return refuse("--%s is for tours; %s would not use it", flags[*id].name, problem->name);
     if (is_source)
         return create_from_source(context, args, problem);
     if (given(args, FLAG_DATA) || given(args, FLAG_SCRATCH) || given(args, FLAG_PERMUTATION))
@@ -126,16 +118,12 @@ static exit_status create(throng_context *context, const arguments *args, proble
         return refuse("-I, -D, -L and -l are for a .c file; %s would not use them", problem->name);
     if (is_typed)
         return create_bare(context, args, problem);
-    if (distances)
-        return create_from_tables(context, distances, problem);
-    if (strpbrk(problem->name, "./") && !find_family(context, problem->name))
+    if (is_file)
         return create_from_file(context, args, problem);
-    const throng_entry *family = find_family(context, problem->name);
-    const bool is_plain = !family || throng_is_among(family->kind, "real|permutation");
-    TRY(is_plain ? read_lists(args, problem) : DONE); /* which may give its size */
-    TRY(from_library(
-        throng_problem_create_named(context, problem->name, problem->dim, &problem->handle)));
-    return is_plain ? DONE : read_lists_for(args, problem);
+    if (!family || throng_is_among(family->kind, "real|permutation"))
+        TRY(read_lists(args, problem)); /* which may give its size */
+    return from_library(
+        throng_problem_create_named(context, problem->name, problem->dim, &problem->handle));
 }
 
 /* ---- Settings of each kind ---- */
@@ -160,14 +148,20 @@ static exit_status set_up_reals(const arguments *args, problem_input *problem)
     if (given(args, FLAG_PIN))
         return refuse("--pin is for permutations; equal bounds fix a variable of %s",
                       problem->name);
+    TRY(problem->has_lists ? DONE : read_lists(args, problem));
     repeat_single_values(problem);
     TRY(describe_variables(args, problem));
-    TRY(order_point_by_names(given(args, FLAG_SOLUTION), problem));
     TRY(set_bounds(problem));
     if (given(args, FLAG_ATOMS))
         TRY(from_library(throng_problem_set_atoms(problem->handle, 1)));
+    TRY(read_point(args, problem));
     TRY(set_typed_parts(args, problem));
-    return given(args, FLAG_STARTS) ? read_starts(given(args, FLAG_STARTS), problem) : DONE;
+    data_array *starts = &problem->starts;
+    starts->columns = problem->dim;
+    return given(args, FLAG_STARTS)
+               ? from_library(throng_problem_read_starts(problem->handle, given(args, FLAG_STARTS),
+                                                         &starts->values, &starts->rows))
+               : DONE;
 }
 
 static exit_status set_up_permutation(const arguments *args, problem_input *problem)
@@ -181,18 +175,9 @@ static exit_status set_up_permutation(const arguments *args, problem_input *prob
         if (given(args, of_reals[i]))
             return refuse("--%s is for real variables, not for a permutation",
                           flags[of_reals[i]].name);
-    if (problem->is_route)
-        return given(args, FLAG_PIN) ? refuse("a tour has no --pin; --from and --to fix its ends")
-                                     : read_tour(args, problem);
-    if (!problem->items.count) {
-        TRY(from_library(throng_labels_create(problem->dim, &problem->items)));
-        TRY(from_library(throng_labels_create(problem->dim, &problem->places)));
-    }
-    TRY(problem->point.count &&
-                !throng_is_among(throng_problem_kind(problem->handle), "permutation")
-            ? DONE
-            : read_layout(args, problem));
-    check_stated_cost(given(args, FLAG_SOLUTION), problem);
+    if (problem->is_route && given(args, FLAG_PIN))
+        return refuse("a tour has no --pin; --from and --to fix its ends");
+    TRY(read_point(args, problem));
     return apply_pins(args, problem);
 }
 
@@ -201,8 +186,7 @@ exit_status read_problem_input(throng_context *context, const arguments *args,
 {
     const char *typed = given(args, FLAG_EXPR) ? given(args, FLAG_EXPR) : given(args, FLAG_COMMAND);
     *problem = (problem_input){.name = args->operands.count ? args->operands.items[0] : typed,
-                               .maximize = given(args, FLAG_MAXIMIZE) != NULL,
-                               .stated_cost = NAN};
+                               .maximize = given(args, FLAG_MAXIMIZE) != NULL};
     const int objectives = (args->operands.count > 0) + args->values[FLAG_EXPR].count +
                            args->values[FLAG_COMMAND].count;
     if (objectives != 1)
@@ -216,12 +200,14 @@ exit_status read_problem_input(throng_context *context, const arguments *args,
                       "several, from --starts FILE");
     TRY(given_count(args, FLAG_DIM, 1, &problem->dim));
     TRY(create(context, args, problem));
-    TRY(problem->is_route ? DONE : refuse_route_flags(args, problem->name));
     const int dim = throng_problem_dim(problem->handle);
     if (problem->dim && problem->dim != dim)
         return refuse("%s has size %d, not %d", problem->name, dim, problem->dim);
     problem->dim = dim;
-    problem->is_permutation = !is_real(problem);
+    problem->is_permutation = throng_problem_space(problem->handle) == THRONG_PERMUTATIONS;
+    problem->is_route = problem->is_permutation && throng_problem_get(problem->handle, "open");
+    problem->is_open =
+        problem->is_route && same_text(throng_problem_get(problem->handle, "open"), "on");
     TRY(problem->is_permutation ? set_up_permutation(args, problem) : set_up_reals(args, problem));
     return from_library(throng_problem_set_maximize(problem->handle, problem->maximize));
 }
@@ -232,10 +218,10 @@ void free_problem_input(problem_input *problem)
     free(problem->lower.values);
     free(problem->upper.values);
     free(problem->point.values);
-    free_headings(&problem->point_names);
+    free(problem->solution.bytes);
     free(problem->starts.values);
     for (int i = 0; i < problem->source_count; i++)
-        free(problem->sources[i].content.bytes);
+        free(problem->sources[i].bytes);
     free(problem->sources);
     for (int i = 0; i < problem->data_count; i++) {
         free(problem->data[i].name);
@@ -243,11 +229,5 @@ void free_problem_input(problem_input *problem)
     }
     free(problem->data);
     free(problem->instance.bytes);
-    free(problem->flows.bytes);
-    free(problem->distances.bytes);
-    throng_labels_free(&problem->items);
-    throng_labels_free(&problem->places);
     free(problem->pins);
-    throng_labels_free(&problem->cities);
-    free(problem->reading);
 }

@@ -3,10 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <throng/support/table.h>
-
 #include "../base/text.h"
 #include "real_lists.h"
+#include "solution.h"
 
 static exit_status add_data(throng_problem *handle, const char *assignment, data_array *array)
 {
@@ -33,11 +32,7 @@ static int count_values(const char *list)
 
 bool is_code_file(const char *path)
 {
-    static const char *const endings[] = {".c", ".o", ".a", ".so", ".cc", ".cpp", ".f90"};
-    for (int i = 0; i < COUNT_OF(endings); i++)
-        if (throng_has_ending(path, endings[i]))
-            return true;
-    return strstr(basename(path), ".so.") != NULL;
+    return throng_has_ending(path, ".c|.o|.a|.so|.cc|.cpp|.f90") || strstr(basename(path), ".so.");
 }
 
 static exit_status read_sources(const throng_list *paths, problem_input *problem)
@@ -47,9 +42,7 @@ static exit_status read_sources(const throng_list *paths, problem_input *problem
     for (int i = 0; i < paths->count; i++) {
         if (!throng_has_ending(paths->items[i], ".c"))
             continue;
-        source_copy *copy = &problem->sources[problem->source_count++];
-        copy->path = paths->items[i];
-        TRY(read_file(copy->path, &copy->content));
+        TRY(read_file(paths->items[i], &problem->sources[problem->source_count++]));
     }
     return DONE;
 }

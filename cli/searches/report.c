@@ -18,25 +18,37 @@ static double error_of(const ended_search *search, const throng_result *result)
                : NAN;
 }
 
+/* Whether it is a route, or another permutation, with labels of the user's. */
+static bool has_labels(const problem_input *problem, bool is_route)
+{
+    return problem->is_route == is_route && (throng_problem_items(problem->handle)->own ||
+                                             throng_problem_places(problem->handle)->own);
+}
+
+static const char *place_label(const problem_input *problem, double place)
+{
+    return throng_problem_places(problem->handle)->texts[(int)place];
+}
+
 /* ---- Text ---- */
 
 static void print_layout(const problem_input *problem, const double *places)
 {
-    char *const *items = problem->items.texts;
+    char *const *items = throng_problem_items(problem->handle)->texts;
     int widest = 0;
     for (int item = 0; item < problem->dim; item++)
         if (width_of(items[item]) > widest)
             widest = width_of(items[item]);
     for (int item = 0; item < problem->dim; item++)
         printf("%-13s%s%*s  at %s\n", item ? "" : "layout", items[item],
-               widest - width_of(items[item]), "", problem->places.texts[(int)places[item]]);
+               widest - width_of(items[item]), "", place_label(problem, places[item]));
 }
 
 static void print_route(const problem_input *problem, const double *order)
 {
     fputs("route        ", stdout);
     for (int i = 0; i < problem->dim + !problem->is_open; i++)
-        printf("%s%s", i ? " > " : "", problem->cities.texts[(int)order[i < problem->dim ? i : 0]]);
+        printf("%s%s", i ? " > " : "", place_label(problem, order[i < problem->dim ? i : 0]));
     putchar('\n');
 }
 
@@ -72,9 +84,9 @@ static void print_best(const ended_search *search)
         puts("best value   none");
         return;
     }
-    if (has_labels(search->problem))
+    if (has_labels(search->problem, false))
         print_layout(search->problem, best->best_point);
-    if (search->problem->cities.own)
+    if (has_labels(search->problem, true))
         print_route(search->problem, best->best_point);
     if (has_names(search->problem))
         print_variables(search->problem, best->best_point);
@@ -90,8 +102,8 @@ static void print_best(const ended_search *search)
     if (!isnan(best->standard_error))
         printf("sampling     standard error %.2g, on fresh scenarios; %.6g on the search's own\n",
                best->standard_error, best->search_value);
-    if (search->problem->reading)
-        printf("distances    %s\n", search->problem->reading);
+    if (throng_problem_get(search->problem->handle, "distances"))
+        printf("distances    %s\n", throng_problem_get(search->problem->handle, "distances"));
     if (best->constraint_count > 0 && best->feasible)
         puts("feasible     yes");
     else if (best->constraint_count > 0)
@@ -203,8 +215,9 @@ static json_t *layout_json(const problem_input *problem, const double *places)
     json_t *layout = json_array();
     for (int item = 0; item < problem->dim; item++)
         json_array_append_new(
-            layout, json_pack("{soso}", "item", text_json(problem->items.texts[item]), "place",
-                              text_json(problem->places.texts[(int)places[item]])));
+            layout, json_pack("{soso}", "item",
+                              text_json(throng_problem_items(problem->handle)->texts[item]),
+                              "place", text_json(place_label(problem, places[item]))));
     return layout;
 }
 
@@ -212,7 +225,7 @@ static json_t *route_json(const problem_input *problem, const double *order)
 {
     json_t *names = order ? json_array() : json_null();
     for (int i = 0; order && i < problem->dim; i++)
-        json_array_append_new(names, text_json(problem->cities.texts[(int)order[i]]));
+        json_array_append_new(names, text_json(place_label(problem, order[i])));
     return names;
 }
 
@@ -284,9 +297,9 @@ json_t *report_json(const ended_search *search, bool list_runs)
 {
     const throng_result *summary = search->summary;
     json_t *report = run_json(search, summary);
-    if (has_labels(search->problem))
+    if (has_labels(search->problem, false))
         put(report, "layout", layout_json(search->problem, summary->best_point));
-    if (search->problem->cities.own)
+    if (has_labels(search->problem, true))
         put(report, "route", route_json(search->problem, summary->best_point));
     if (search->problem->is_route)
         put(report, "open", json_boolean(search->problem->is_open));

@@ -9,19 +9,11 @@
 #include "../folders/manifest.h"
 #include "../folders/result_format.h"
 #include "../folders/result_tables.h"
-#include "../problems/labelled_rows.h"
 #include "../problems/modes.h"
-#include "../problems/sln.h"
-#include "../problems/tour_file.h"
 #include "../problems/variables.h"
-#include "../problems/xyz.h"
 
 #define SOLUTION_FILE "solution.csv"
-#define SLN_FILE "solution.sln"
-#define TOUR_FILE "solution.tour"
-#define XYZ_FILE "solution.xyz"
 #define MODES_FILE "modes.csv"
-#define LAYOUT_FILE "layout.csv"
 #define INSTANCE_FILE "instance%s"
 #define FLOWS_FILE "flows.csv"
 #define DISTANCES_FILE "distances.csv"
@@ -32,63 +24,10 @@
 
 /* ---- Tables and copies ---- */
 
-static void write_solution(FILE *stream, const void *subject)
-{
-    const ended_search *search = subject;
-    const problem_input *problem = search->problem;
-    fputs(has_names(problem) ? "variable,value,name\n" : "variable,value\n", stream);
-    for (int d = 0; d < problem->dim; d++) {
-        char *name = variable_name(problem, d); /* letters, digits and '_' alone */
-        fprintf(stream, "%d,%s%s%s\n", d + 1,
-                throng_spell(shown_coordinate(problem, search->summary->best_point[d])).text,
-                has_names(problem) ? "," : "", has_names(problem) ? name : "");
-        free(name);
-    }
-}
-
-static void write_permutation(FILE *stream, const void *subject)
-{
-    const ended_search *search = subject;
-    write_sln(stream, search->summary->best_point, search->problem->dim,
-              search->summary->best_value);
-}
-
-static void write_best_tour(FILE *stream, const void *subject)
-{
-    const ended_search *search = subject;
-    write_tour(stream, search->problem, search->summary->best_point, search->summary->best_value);
-}
-
-static void write_route(FILE *stream, const void *subject)
-{
-    const ended_search *search = subject;
-    write_visits(stream, search->problem, search->summary->best_point);
-}
-
-static void write_atoms(FILE *stream, const void *subject)
-{
-    const ended_search *search = subject;
-    write_xyz(stream, search->summary->best_point,
-              throng_problem_atom_count(search->problem->handle), search->summary->best_value);
-}
-
 static void write_best_modes(FILE *stream, const void *subject)
 {
     const ended_search *search = subject;
     write_modes(stream, search->problem, search->modes);
-}
-
-static void write_layout(FILE *stream, const void *subject)
-{
-    const ended_search *search = subject;
-    const problem_input *problem = search->problem;
-    fputs("item,place\n", stream);
-    for (int item = 0; item < problem->dim; item++) {
-        throng_write_label(stream, problem->items.texts[item]);
-        fputc(',', stream);
-        throng_write_label(stream, problem->places.texts[(int)search->summary->best_point[item]]);
-        fputc('\n', stream);
-    }
 }
 
 static void write_data(FILE *stream, const void *subject)
@@ -103,19 +42,25 @@ static exit_status save_best(const result_folder *folder, const ended_search *se
 {
     if (search->clustering)
         return write_in(folder->path, POINTS_FILE, write_labelled_points, search->clustering);
-    TRY(write_in(folder->path, SOLUTION_FILE, write_solution, search));
-    if (throng_problem_atom_count(search->problem->handle))
-        TRY(write_in(folder->path, XYZ_FILE, write_atoms, search));
-    if (search->modes)
-        TRY(write_in(folder->path, MODES_FILE, write_best_modes, search));
-    if (search->problem->is_route) {
-        TRY(write_in(folder->path, TOUR_FILE, write_best_tour, search));
-        return write_in(folder->path, ROUTE_FILE, write_route, search);
+    const throng_problem *handle = search->problem->handle;
+    const throng_result *best = search->summary;
+    char *path = path_in(folder->path, SOLUTION_FILE);
+    throng_status status = throng_problem_write_point(handle, path, best->best_point);
+    for (const char *const *name = throng_problem_solution_files(handle);
+         *name && status == THRONG_OK; name++) {
+        free(path);
+        path = path_in(folder->path, *name);
+        status = throng_problem_write_solution(handle, path, best->best_point, best->best_value);
     }
-    if (search->problem->is_permutation)
-        TRY(write_in(folder->path, SLN_FILE, write_permutation, search));
-    return has_labels(search->problem) ? write_in(folder->path, LAYOUT_FILE, write_layout, search)
-                                       : DONE;
+    free(path);
+    TRY(from_library(status));
+    return search->modes ? write_in(folder->path, MODES_FILE, write_best_modes, search) : DONE;
+}
+
+static const throng_file *instance_of(const problem_input *problem)
+{
+    return problem->instance.bytes ? &problem->instance
+                                   : throng_problem_file(problem->handle, NULL);
 }
 
 /* The copy keeps the ending, which chooses its reader. */
@@ -135,22 +80,23 @@ static char *source_file(const problem_input *problem, int index)
 
 static exit_status save_inputs(const result_folder *folder, const problem_input *problem)
 {
-    if (problem->instance.bytes) {
+    const throng_file *distances = throng_problem_file(problem->handle, "distances");
+    if (distances) {
+        TRY(write_in(folder->path, FLOWS_FILE, write_content, instance_of(problem)));
+        TRY(write_in(folder->path, DISTANCES_FILE, write_content, distances));
+    } else if (instance_of(problem)) {
         char *name = instance_file(problem);
-        const exit_status status = write_in(folder->path, name, write_content, &problem->instance);
+        const exit_status status =
+            write_in(folder->path, name, write_content, instance_of(problem));
         free(name);
         TRY(status);
-    }
-    if (problem->flows.bytes) {
-        TRY(write_in(folder->path, FLOWS_FILE, write_content, &problem->flows));
-        TRY(write_in(folder->path, DISTANCES_FILE, write_content, &problem->distances));
     }
     if (problem->starts.rows)
         TRY(write_in(folder->path, STARTS_FILE, write_data, &problem->starts));
     for (int i = 0; i < problem->source_count; i++) {
         char *name = source_file(problem, i);
         const exit_status status =
-            write_in(folder->path, name, write_content, &problem->sources[i].content);
+            write_in(folder->path, name, write_content, &problem->sources[i]);
         free(name);
         TRY(status);
     }
@@ -192,14 +138,13 @@ static void put_sources(json_t *entry, const arguments *args, const problem_inpu
 
 static void put_inputs(json_t *entry, const arguments *args, const problem_input *problem)
 {
-    if (problem->instance.bytes) {
+    if (throng_problem_file(problem->handle, "distances")) {
+        put(entry, "flows", json_string(FLOWS_FILE));
+        put(entry, "distances", json_string(DISTANCES_FILE));
+    } else if (instance_of(problem)) {
         char *name = instance_file(problem);
         put(entry, "instance", text_json(name));
         free(name);
-    }
-    if (problem->flows.bytes) {
-        put(entry, "flows", json_string(FLOWS_FILE));
-        put(entry, "distances", json_string(DISTANCES_FILE));
     }
     if (problem->is_code) {
         json_t *data = json_object();

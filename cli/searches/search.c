@@ -8,7 +8,6 @@
 #include "../base/ranks.h"
 #include "../base/solver.h"
 #include "../folders/result_format.h"
-#include "../problems/labelled_rows.h"
 #include "result_writer.h"
 #include "resumable.h"
 
@@ -21,7 +20,11 @@ static exit_status deliver(const arguments *args, const result_folder *folder,
         folder->path && (!args->resumed_by || has_caught_up(folder->path, ended->summary));
     const exit_status saved = saves ? save_result_folder(folder, args, ended) : DONE;
     const char *output = given(args, FLAG_OUTPUT);
-    const exit_status written = output ? save_labelled_rows(ended->clustering, output) : DONE;
+    const exit_status written =
+        output ? from_library(throng_problem_write_solution(ended->problem->handle, output,
+                                                            ended->summary->best_point,
+                                                            ended->summary->best_value))
+               : DONE;
     if (given(args, FLAG_JSON))
         write_json(stdout, report_json(ended, ended->runs > 1 || option_is_given(args, "runs")));
     else

@@ -1,4 +1,4 @@
-/* Problems that a registered family makes, from a name or from a file. */
+/* Problems that a registered family makes from a name. */
 #include <stdio.h>
 #include <string.h>
 
@@ -53,27 +53,4 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     TRY(throng_problem_keep_if(throng_problem_set_type(*problem, type, NULL), problem));
     return throng_problem_keep_if(family->define(&host_table, family, variant, dim, *problem),
                                   problem);
-}
-
-throng_status throng_problem_load(throng_context *context, const char *path,
-                                  throng_problem **problem)
-{
-    if (problem)
-        *problem = NULL;
-    if (!context || !path || !problem)
-        return fail_null();
-    const char *ending = strrchr(path, '.');
-    throng_set_error(THRONG_ERROR_INPUT,
-                     "'%s' is not a problem's file, by its ending; known:", path);
-    const throng_family *family = NULL;
-    for (int i = 0; (family = family_at(context, i)); i++) {
-        if (!family->read || !family->endings)
-            continue;
-        if (ending && throng_is_among(ending, family->endings))
-            break;
-        throng_set_error(THRONG_ERROR_INPUT, "%s %s", throng_last_error(), family->endings);
-    }
-    return family
-               ? throng_problem_keep_if(family->read(&host_table, context, path, problem), problem)
-               : THRONG_ERROR_INPUT;
 }

@@ -54,3 +54,31 @@ throng_status throng_problem_pin(throng_problem *problem, int item, int place)
     problem->optimum = NAN;
     return THRONG_OK;
 }
+
+const throng_labels *throng_problem_items(const throng_problem *problem)
+{
+    return problem ? &problem->items : NULL;
+}
+
+const throng_labels *throng_problem_places(const throng_problem *problem)
+{
+    return problem ? &problem->places : NULL;
+}
+
+static throng_status copy_labels(const throng_labels *given, throng_labels *own)
+{
+    if (given && given->count != own->count)
+        return fail_input("a permutation of %d takes as many labels, not %d", own->count,
+                          given->count);
+    for (int i = 0; given && (given->own || own->own) && i < given->count; i++)
+        TRY(throng_labels_set(own, i, given->texts[i]));
+    return THRONG_OK;
+}
+
+throng_status throng_problem_set_labels(throng_problem *problem, const throng_labels *items,
+                                        const throng_labels *places)
+{
+    TRY(problem ? check_permutes(problem) : fail_null());
+    TRY(copy_labels(items, &problem->items));
+    return copy_labels(places, &problem->places);
+}

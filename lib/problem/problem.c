@@ -45,6 +45,9 @@ void throng_problem_free(throng_problem *problem)
     if (problem->type.free_details)
         problem->type.free_details(problem->details);
     release_space(&problem->space);
+    throng_labels_free(&problem->items);
+    throng_labels_free(&problem->places);
+    free_kept_files(problem->files);
     free(problem->milestones);
     throng_free_formulas(&problem->formulas);
     free_words(problem->words);

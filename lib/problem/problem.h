@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include <throng/backend.h>
+#include <throng/support/labels.h>
 
 #include "../formula/formula.h"
 #include "../source/prepare.h"
@@ -21,6 +22,8 @@ struct throng_problem {
     const throng_problem_type *given_type;
     void *details;
     variable_space space;
+    throng_labels items, places;    /* of a permutation */
+    struct throng_kept_file *files; /* that it was loaded from */
     bool maximize;
     double optimum;
     double *milestones;
@@ -83,6 +86,7 @@ throng_status confirm_entries(throng_problem *problem, source_memo *memo);
 
 void set_problem_optimum(throng_problem *problem, double value);
 
+void free_kept_files(struct throng_kept_file *kept);
 void free_words(char **words);
 
 /* From the `count` numbers that the objective gave at x, which are none if it failed. `room` is for

@@ -1,9 +1,5 @@
 /* A problem's type: what it owns, and the questions that it answers. */
-#include <stdlib.h>
-
 #include <throng/support/error.h>
-#include <throng/support/table.h>
-#include <throng/support/text.h>
 
 #include "../form.h"
 #include "../plugin.h"
@@ -31,6 +27,10 @@ static throng_status take_space(throng_problem *problem, const throng_problem_ty
     if (type->space != space->kind) {
         if (space->lower || space->flags || has_objective(problem))
             return fail(THRONG_ERROR_INPUT, "only a new problem can become %s", type->noun);
+        throng_labels_free(&problem->items);
+        throng_labels_free(&problem->places);
+        TRY(throng_labels_create(space->dim, &problem->items));
+        TRY(throng_labels_create(space->dim, &problem->places));
         TRY(bound_space(space, &(double){0}, &(double){space->dim - 1}, 0));
     }
     space->kind = type->space;
@@ -109,41 +109,4 @@ throng_context *throng_problem_context(const throng_problem *problem)
 const char *throng_problem_get(const throng_problem *problem, const char *option)
 {
     return problem && option && problem->type.get ? problem->type.get(problem, option) : NULL;
-}
-
-char *throng_problem_spell_solution(const throng_problem *problem, const double *point)
-{
-    throng_text text;
-    if (!problem || !point || !problem->type.write_solution || !throng_open_text(&text))
-        return NULL;
-    problem->type.write_solution(problem, point, text.stream);
-    return throng_close_text(&text);
-}
-
-/* As a best point is printed: a number within its bounds for each variable, between commas. */
-static bool takes_as_numbers(const variable_space *space, const char *text, double *point)
-{
-    throng_list list;
-    bool fits = throng_split_list(text, &list) == THRONG_OK && list.count == space->dim;
-    for (int d = 0; fits && d < space->dim; d++) {
-        fits = throng_parse_number(list.items[d], &point[d]);
-        point[d] -= space->kind == THRONG_PERMUTATIONS;
-    }
-    free(list.items);
-    return fits && check_within(space, point) == THRONG_OK;
-}
-
-throng_status throng_problem_parse_solution(const throng_problem *problem, const char *text,
-                                            double *point)
-{
-    if (!problem || !text || !point)
-        return fail_null();
-    if (!problem->type.parse_solution)
-        return fail(THRONG_ERROR_ORDER, "%s have no spelling of their own", problem->type.plural);
-    if (takes_as_numbers(&problem->space, text, point))
-        return check_point(problem, point);
-    for (int d = 0; d < problem->space.dim; d++)
-        point[d] = 0;
-    TRY(problem->type.parse_solution(problem, text, point));
-    return check_point(problem, point);
 }

@@ -25,13 +25,29 @@ static char *with_plain_spaces(const char *text)
     return plain;
 }
 
+/* The numbers lie in the list's own block, since every permutation has them. */
+enum { NUMBER_BYTES = sizeof "2147483647" };
+
+static char *number_at(const throng_labels *list, int index)
+{
+    return (char *)(list->texts + list->count) + (size_t)index * NUMBER_BYTES;
+}
+
 throng_status throng_labels_create(int count, throng_labels *list)
 {
-    *list = (throng_labels){.texts = calloc((size_t)count, sizeof *list->texts)};
-    for (; list->count < count; list->count++)
-        if (!list->texts || !(list->texts[list->count] = throng_format("%d", list->count + 1)))
-            return fail_memory();
+    *list = (throng_labels){.texts = calloc((size_t)count, sizeof *list->texts + NUMBER_BYTES)};
+    if (!list->texts)
+        return fail_memory();
+    list->count = count;
+    for (int i = 0; i < count; i++)
+        snprintf(list->texts[i] = number_at(list, i), NUMBER_BYTES, "%u", (unsigned)i + 1);
     return THRONG_OK;
+}
+
+static void free_label(const throng_labels *list, int index)
+{
+    if (list->texts[index] != number_at(list, index))
+        free(list->texts[index]);
 }
 
 throng_status throng_labels_set(throng_labels *list, int index, const char *text)
@@ -39,7 +55,7 @@ throng_status throng_labels_set(throng_labels *list, int index, const char *text
     char *plain = with_plain_spaces(text);
     if (!plain)
         return fail_memory();
-    free(list->texts[index]);
+    free_label(list, index);
     list->texts[index] = plain;
     const int position = throng_parse_position(plain, list->count);
     list->renumbers |= position >= 0 && position != index;
@@ -50,7 +66,7 @@ throng_status throng_labels_set(throng_labels *list, int index, const char *text
 void throng_labels_free(throng_labels *list)
 {
     for (int i = 0; i < list->count; i++)
-        free(list->texts[i]);
+        free_label(list, i);
     free(list->texts);
     *list = (throng_labels){0};
 }
@@ -111,13 +127,31 @@ throng_status throng_labels_refuse(const throng_labels *list, const char *origin
                       list->texts[list->count - 1]);
 }
 
-void throng_write_label(FILE *stream, const char *label)
+static void write_quoted(FILE *stream, const char *text, bool with_apostrophe)
 {
-    fputs(needs_apostrophe(label) ? "\"'" : "\"", stream);
-    for (; *label; label++) {
-        if (*label == '"')
+    fputs(with_apostrophe ? "\"'" : "\"", stream);
+    for (; *text; text++) {
+        if (*text == '"')
             fputc('"', stream);
-        fputc(*label, stream);
+        fputc(*text, stream);
     }
     fputc('"', stream);
+}
+
+void throng_write_label(FILE *stream, const char *label)
+{
+    write_quoted(stream, label, needs_apostrophe(label));
+}
+
+void throng_write_cell(FILE *stream, const char *cell, char separator)
+{
+    const bool is_special = strchr(cell, separator) || strpbrk(cell, "\"\r\n") || *cell == ' ' ||
+                            (*cell && cell[strlen(cell) - 1] == ' ');
+    const bool is_risky =
+        *cell && strchr("=+-@\t\r", *cell) && !is_number(cell) && !is_blank_cell(cell);
+    if (is_special || is_risky)
+        write_quoted(stream, cell, is_risky);
+    else
+        fputs(cell, stream);
+    fputc(separator, stream);
 }

@@ -1,4 +1,5 @@
 /* Lists of words: typed between commas, or in a line of a table. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,5 +46,20 @@ throng_status throng_split_names(const char *text, throng_list *list)
         letters = stpcpy(letters, grid_cell(&cells, 0, i)) + 1;
     }
     free_grid(&cells);
+    return status;
+}
+
+throng_status throng_parse_numbers(const char *flag, const char *text, double **values, int *count)
+{
+    throng_list list;
+    throng_status status = throng_split_list(text, &list);
+    *count = list.count;
+    if (!(*values = calloc((size_t)list.count + 1, sizeof **values)))
+        status = fail_memory();
+    for (int i = 0; status == THRONG_OK && i < list.count; i++)
+        if (!throng_parse_number(list.items[i], &(*values)[i]) || !isfinite((*values)[i]))
+            status = fail_input("--%s takes finite numbers between commas, but value %d is '%s'",
+                                flag, i + 1, list.items[i]);
+    free(list.items);
     return status;
 }

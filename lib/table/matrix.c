@@ -175,3 +175,9 @@ throng_status throng_matrix_parse(const throng_file *file, throng_empty_cell emp
     throng_table_free(source);
     return status;
 }
+
+void throng_matrix_free(throng_matrix *square)
+{
+    free(square->values);
+    throng_labels_free(&square->labels);
+}

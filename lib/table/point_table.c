@@ -1,7 +1,6 @@
 /* A table whose rows are points, in some of its columns. */
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "table_parts.h"
 
@@ -10,12 +9,10 @@
 static bool is_about_rows(const throng_table *source, int column)
 {
     const char *name = throng_table_cell(source, -1, column);
-    char stem[sizeof "cluster_"];
-    *stpncpy(stem, name, sizeof stem - 1) = '\0';
+    const char *number = throng_after_name(name, "cluster_");
     return !*name ? source->has_header && column == 0
                   : throng_is_among(name, "id|label|class|cluster") ||
-                        (throng_same_name(stem, "cluster_") &&
-                         isdigit((unsigned char)name[strlen(stem)]));
+                        (number && isdigit((unsigned char)*number));
 }
 
 static bool is_spacer(const throng_table *source, int column)
@@ -97,4 +94,18 @@ throng_status throng_table_points(const throng_table *source, double **values)
         return fail_input("%s; if that column is no coordinate, name those that are with --columns",
                           throng_last_error());
     return status;
+}
+
+throng_status throng_table_point(const throng_table *source, int width, double **values, int *count)
+{
+    const int column = throng_table_find(source, "value");
+    *values = NULL;
+    if (column < 0 && source->rows > 1 && source->columns > 1 && source->columns != width)
+        return fail_input(
+            "%s has %d rows of %d columns, but a solution is one row, one column, or a "
+            "column named 'value'",
+            source->path, source->rows, source->columns);
+    TRY(throng_table_numbers(source, column < 0 ? NULL : &column, 1, values));
+    *count = source->rows * (column < 0 ? source->columns : 1);
+    return column < 0 ? THRONG_OK : throng_table_check_order(source);
 }

@@ -36,11 +36,14 @@ char *throng_table_title(const throng_table *source, int column)
     return *name ? strdup(name) : throng_format("%d", column + 1);
 }
 
-int throng_table_find(const throng_table *source, const char *name)
+int throng_table_find(const throng_table *source, const char *names)
 {
-    for (int column = 0; column < source->columns; column++)
-        if (throng_same_name(throng_table_cell(source, -1, column), name))
-            return column;
+    for (; names; names = strchr(names, '|') ? strchr(names, '|') + 1 : NULL)
+        for (int column = 0; column < source->columns; column++) {
+            const char *name = throng_table_cell(source, -1, column);
+            if (strlen(name) == strcspn(names, "|") && throng_after_name(names, name))
+                return column;
+        }
     return -1;
 }
 

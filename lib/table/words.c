@@ -83,3 +83,11 @@ throng_status throng_words_refuse(const throng_word_reader *words, const char *f
     free(rest);
     return status;
 }
+
+throng_status throng_words_reject(const throng_word_reader *words, const char *predicate)
+{
+    if (!*words->word)
+        return throng_words_refuse(words, "something is missing, which %s", predicate);
+    return throng_words_refuse(words, "'%.*s%s' %s", MAX_QUOTED_LENGTH, words->word,
+                               strlen(words->word) > MAX_QUOTED_LENGTH ? "..." : "", predicate);
+}

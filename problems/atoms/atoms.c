@@ -4,6 +4,8 @@
 #include <throng/plugin.h>
 #include <throng/support/error.h>
 
+#include "xyz.h"
+
 static void describe(const throng_problem *problem, throng_shape *shape)
 {
     (void)problem;
@@ -15,7 +17,13 @@ static const throng_problem_type atoms_type = {.size = sizeof atoms_type,
                                                .name = "real",
                                                .noun = "a cluster of atoms",
                                                .plural = "real variables",
-                                               .describe = describe};
+                                               .describe = describe,
+                                               .solution_endings = ".xyz",
+                                               .read_solution_file = read_xyz,
+                                               .write_solution_file = write_xyz,
+                                               .solution_files =
+                                                   (const char *const[]){"solution.xyz", NULL},
+                                               .solution_columns = 3};
 
 throng_status throng_problem_set_atoms(throng_problem *problem, int are_atoms)
 {

@@ -1,13 +1,16 @@
 /* The type of clusterings: its options, limits and objectives. */
 #include <string.h>
 
+#include <throng/support/clock.h>
 #include <throng/support/error.h>
 #include <throng/support/memory.h>
 #include <throng/support/options.h>
 #include <throng/support/placement.h>
+#include <throng/support/table.h>
 #include <throng/support/text.h>
 
 #include "model.h"
+#include "rows.h"
 
 #define TASK_FILES(X)                                                                              \
     X(tree) X(tree_tasks) X(neighbours) X(neighbour_tasks) X(basins) X(basin_tasks) X(span_tasks)
@@ -46,6 +49,8 @@ static const char *const hardware[HARDWARE_COUNT] = {"backend", "threads", "devi
 typedef struct clustering {
     throng_setting own[OPTION_COUNT], hardware[HARDWARE_COUNT];
     point_model model;
+    throng_spelling seconds; /* that the model took */
+    throng_table *table;     /* that it was loaded from, or NULL */
     throng_labelling_callback callback;
     void *user;
 } clustering;
@@ -80,7 +85,8 @@ static throng_status take_option(void *set, const char *name, const char *value)
     return fail(THRONG_ERROR_INPUT, "%s backend, threads, device", throng_last_error());
 }
 
-static throng_status read_options(clustering *set, const char *list, throng_option_taker *take)
+static throng_status read_options(clustering *set, const char *list, const throng_input *given,
+                                  throng_option_taker *take)
 {
     for (int i = 0; i < OPTION_COUNT; i++)
         take_if_known(set, own_options[i].name, own_options[i].default_value);
@@ -88,6 +94,11 @@ static throng_status read_options(clustering *set, const char *list, throng_opti
         take_if_known(set, hardware[i], throng_common_option(hardware[i])->default_value);
     take_if_known(set, "threads", throng_spell(throng_default_threads()).text);
     TRY(throng_each_option(list, take, set));
+    for (int i = 0; given && i < OPTION_COUNT + HARDWARE_COUNT; i++) {
+        const char *name = i < OPTION_COUNT ? own_options[i].name : hardware[i - OPTION_COUNT];
+        if (throng_input_option(given, name))
+            TRY(take(set, name, throng_input_option(given, name)));
+    }
 
     const throng_setting *own = set->own;
     if (own[CLUSTERS].present && (own[MIN_CLUSTERS].present || own[MAX_CLUSTERS].present))
@@ -106,7 +117,10 @@ static throng_status read_options(clustering *set, const char *list, throng_opti
 
 static const char *get_option(const throng_problem *problem, const char *name)
 {
-    const throng_setting *setting = setting_of(throng_problem_details(problem), name);
+    clustering *set = throng_problem_details(problem);
+    if (throng_same_name(name, "seconds"))
+        return set->seconds.text;
+    const throng_setting *setting = setting_of(set, name);
     return setting && setting->present ? setting->text : NULL;
 }
 
@@ -118,6 +132,7 @@ static void describe(const throng_problem *problem, throng_shape *shape)
 static void free_clustering(void *details)
 {
     release_model(&((clustering *)details)->model);
+    throng_table_free(((clustering *)details)->table);
     free(details);
 }
 
@@ -134,28 +149,15 @@ static const throng_problem_type clustering_type = {.size = sizeof clustering_ty
                                                     .option_count = OPTION_COUNT,
                                                     .get = get_option,
                                                     .describe = describe,
-                                                    .free_details = free_clustering};
-
-THRONG_PLUGIN(host, context)
-{
-    static const throng_family clusters = {
-        .size = sizeof clusters,
-        .name = "clusters",
-        .help = "the clusters of a point set, of any shape, and their number",
-        .kind = "points",
-        .default_dim = 2,
-        .min_dim = 1,
-        .max_dim = MAX_COORDINATES,
-        .type = &clustering_type,
-    };
-    return host->add_family(context, &clusters);
-}
+                                                    .free_details = free_clustering,
+                                                    .write_solution_file = write_labelled_rows};
 
 /* ---- Creating ---- */
 
 typedef struct point_input {
     const double *points;
     int count, dim;
+    const throng_input *given; /* if they are from a file */
     clustering *set;
 } point_input;
 
@@ -254,14 +256,16 @@ static throng_status create(throng_context *context, point_input input, const ch
     clustering *set = input.set = calloc(1, sizeof *set);
     if (!set)
         return fail_memory();
+    const double began = throng_seconds();
     throng_status status = THRONG_OK;
-    if ((status = read_options(set, list, take)) || (status = check_input(&input)) ||
+    if ((status = read_options(set, list, input.given, take)) || (status = check_input(&input)) ||
         (status = throng_place(context, set->hardware[BACKEND].text, forecast_of(&input),
                                prepare_on, &input, NULL)) ||
         (status = throng_problem_create(context, 1 + set->model.peaks.genes, problem))) {
         free_clustering(set);
         return status;
     }
+    set->seconds = throng_spell(throng_seconds() - began);
     TRY(throng_problem_keep_if(throng_problem_set_type(*problem, &clustering_type, set), problem));
     return throng_problem_keep_if(define(*problem, &set->model), problem);
 }
@@ -274,7 +278,50 @@ throng_status throng_problem_create_clustering(throng_context *context, const do
         *problem = NULL;
     if (!context || !points || !problem)
         return fail_null();
-    return create(context, (point_input){points, count, dim, NULL}, options, take_option, problem);
+    return create(context, (point_input){points, count, dim, NULL, NULL}, options, take_option,
+                  problem);
+}
+
+static throng_status load(throng_input *input, throng_problem **problem)
+{
+    throng_table *table = NULL;
+    double *points = NULL;
+    throng_status status = THRONG_OK;
+    if ((status = throng_table_read(input->path, THRONG_FILE_LIMIT, &table)) ||
+        (status = throng_table_choose(table, throng_input_option(input, "columns"))) ||
+        (status = throng_table_points(table, &points)) ||
+        (status =
+             create(input->context, (point_input){points, table->rows, table->dim, input, NULL},
+                    NULL, take_option, problem)))
+        throng_table_free(table);
+    else
+        ((clustering *)throng_problem_details(*problem))->table = table;
+    free(points);
+    return status;
+}
+
+const throng_table *throng_problem_table(const throng_problem *problem)
+{
+    const clustering *set = throng_problem_details(problem);
+    return throng_problem_has_type(problem, &clustering_type) ? set->table : NULL;
+}
+
+THRONG_PLUGIN(host, context)
+{
+    static const throng_family clusters = {
+        .size = sizeof clusters,
+        .name = "clusters",
+        .help = "the clusters of a point set, of any shape, and their number",
+        .kind = "points",
+        .default_dim = 2,
+        .min_dim = 1,
+        .max_dim = MAX_COORDINATES,
+        .type = &clustering_type,
+        .load_options = "columns|fitness|clusters|min_clusters|max_clusters|noise|standardize|"
+                        "backend|threads|device",
+        .load = load,
+    };
+    return host->add_family(context, &clusters);
 }
 
 /* ---- Labels ---- */
@@ -341,8 +388,8 @@ throng_status throng_cluster(const double *points, int count, int dim, const cha
     const throng_result *result = NULL;
     throng_status status = THRONG_OK;
     if (!(status = throng_context_create(&context)) &&
-        !(status = create(context, (point_input){points, count, dim, NULL}, options, take_if_known,
-                          &problem)) &&
+        !(status = create(context, (point_input){points, count, dim, NULL, NULL}, options,
+                          take_if_known, &problem)) &&
         !(status = throng_solver_create(problem, NULL, &solver)) &&
         !(status = throng_each_option(options, set_unless_own, solver)) &&
         !(status = throng_solver_run(solver)))

@@ -2,16 +2,15 @@
  * the fresh ones that its answer is judged on. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <throng/kernel/philox.h>
 #include <throng/kernel/scenarios.h>
-#include <throng/support/error.h>
-#include <throng/tours.h>
+
+#include "customers.h"
 
 THRONG_EMBED(ptspd_kernel_text, "problems/ptspd/ptspd_kernel.h");
 
-enum { MAX_STOPS = 1024, USUAL_SCENARIOS = 1024, MAX_SCENARIOS = 1 << 20, FRESH_BUNDLES = 4096 };
+enum { USUAL_SCENARIOS = 1024, MAX_SCENARIOS = 1 << 20, FRESH_BUNDLES = 4096 };
 
 /* Philox counters that no search reaches. */
 enum { SHARED_STREAM = 0x7FFFFFFF, FRESH_STREAM = 0x7FFFFFFE };
@@ -85,6 +84,9 @@ THRONG_PLUGIN(host, context)
         .min_dim = 1,
         .max_dim = MAX_STOPS,
         .type = &deadlines_type,
+        .load_options = DEADLINE_OPTIONS,
+        .load = load_deadlines,
+        .claim = claim_deadlines,
     };
     return host->add_family(context, &ptspd);
 }
@@ -163,13 +165,6 @@ static throng_status make_deadlines(throng_problem *problem, const throng_proble
                                     const double *const *columns, int scenarios)
 {
     const int depot = (int)throng_problem_lower(tour)[0];
-    const size_t map_bytes = 2 * (size_t)throng_problem_dim(tour) * sizeof(double);
-    const double *map = throng_problem_map(tour);
-    void *copy = map ? malloc(map_bytes) : NULL;
-    if (map && !copy)
-        return fail_memory();
-    TRY(throng_problem_set_type(problem, &deadlines_type,
-                                map ? memcpy(copy, map, map_bytes) : NULL));
     TRY(add_legs(problem, throng_tour_cities(tour)));
     TRY(add_customers(problem, columns, depot));
     TRY(add_scenarios(problem, (scenarios + THRONG_BUNDLE - 1) / THRONG_BUNDLE));
@@ -199,7 +194,7 @@ throng_status throng_problem_create_deadlines(const throng_problem *tour,
                                      [THRONG_FINE] = penalties,
                                      [THRONG_FINE_RATE] = rates,
                                      [THRONG_PRESENCE] = probabilities};
-    TRY(throng_problem_create(throng_problem_context(tour), throng_problem_dim(tour), problem));
+    TRY(throng_tour_derive(tour, &deadlines_type, problem));
     return throng_problem_keep_if(
         make_deadlines(*problem, tour, columns, scenarios ? scenarios : USUAL_SCENARIOS), problem);
 }

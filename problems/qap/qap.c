@@ -2,8 +2,9 @@
 
 #include <throng/plugin.h>
 #include <throng/support/error.h>
+#include <throng/support/text.h>
 
-#include "qaplib.h"
+#include "readers.h"
 
 THRONG_EMBED(qap_kernel_text, "problems/qap/qap_kernel.h");
 
@@ -60,6 +61,24 @@ throng_status throng_problem_create_assignment(throng_context *context, int n, c
         flows && distances ? make_assignment(*problem, flows, distances) : fail_null(), problem);
 }
 
+#define QAPLIB_ENDINGS ".dat|.qap"
+
+/* Before tours, whose tables have the same endings. */
+static int claim(throng_input *input)
+{
+    return throng_input_option(input, "distances") ? 3 : 0;
+}
+
+static throng_status load(throng_input *input, throng_problem **problem)
+{
+    if (!throng_input_option(input, "distances"))
+        return read_qaplib(input, problem);
+    if (throng_has_ending(input->path, QAPLIB_ENDINGS))
+        return fail_input("--distances goes with a table of flows; %s would not use it",
+                          input->path);
+    return read_flows_and_distances(input, problem);
+}
+
 static const throng_family qap = {
     .size = sizeof qap,
     .name = "qap",
@@ -68,9 +87,11 @@ static const throng_family qap = {
     .default_dim = 1,
     .min_dim = 1,
     .max_dim = 4096,
-    .endings = ".dat|.qap",
-    .read = read_qaplib,
+    .endings = QAPLIB_ENDINGS,
     .type = &assignment_type,
+    .load_options = "distances",
+    .load = load,
+    .claim = claim,
 };
 
 THRONG_PLUGIN(host, context)

@@ -1,171 +1,80 @@
-#include "qaplib.h"
-
-#include <errno.h>
+/* QAPLIB's format: the number of items, and two square matrices whose rows wrap freely. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#include <throng/support/error.h>
+#include <throng/support/text.h>
+#include <throng/support/words.h>
 
-enum { MAX_ITEMS = 4096, MAX_WORD_LENGTH = 400, MAX_QUOTED_LENGTH = 40 };
+#include "readers.h"
 
-/* Rows wrap freely, so the file is read as words, one ahead. */
-typedef struct reader {
-    const throng_host *host;
-    const char *path;
-    FILE *stream;
-    int next;                       /* the byte after the word */
-    long next_line, line;           /* of that byte, and of the latest word */
-    char word[MAX_WORD_LENGTH + 2]; /* empty at the end of the file */
-} reader;
+enum { MAX_ITEMS = 4096, MOST_BYTES = 1 << 30 };
 
-/* ---- Words ---- */
-
-static bool is_space(int byte)
+static throng_status read_size(throng_word_reader *file, int *n)
 {
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
-static void next_byte(reader *file)
-{
-    const int previous = file->next;
-    file->next = getc_unlocked(file->stream);
-    file->next_line += previous == '\n' || (previous == '\r' && file->next != '\n');
-}
-
-static void next_word(reader *file)
-{
-    while (is_space(file->next))
-        next_byte(file);
-    if (file->next != EOF)
-        file->line = file->next_line;
-    int length = 0;
-    for (; file->next != EOF && !is_space(file->next) && length <= MAX_WORD_LENGTH; next_byte(file))
-        file->word[length++] = (char)(file->next < ' ' ? '?' : file->next); /* fit to be quoted */
-    file->word[length] = '\0';
-}
-
-static void first_word(reader *file)
-{
-    next_word(file);
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    if (strncmp(file->word, BYTE_ORDER_MARK, mark) != 0)
-        return;
-    memmove(file->word, file->word + mark, strlen(file->word + mark) + 1);
-    if (!*file->word)
-        next_word(file);
-}
-
-static throng_status refuse_word(const reader *file, const char *predicate)
-{
-    return file->host->fail(THRONG_ERROR_INPUT, "%s, line %ld: '%.*s%s' %s", file->path, file->line,
-                            MAX_QUOTED_LENGTH, file->word,
-                            strlen(file->word) > MAX_QUOTED_LENGTH ? "..." : "", predicate);
-}
-
-static throng_status word_as_number(const reader *file, double *number)
-{
-    if (strlen(file->word) > MAX_WORD_LENGTH || !file->host->parse_number(file->word, number))
-        return refuse_word(file, "is not a number");
-    return isfinite(*number) ? THRONG_OK : refuse_word(file, "is not a finite number");
-}
-
-/* ---- The instance ---- */
-
-static throng_status read_size(reader *file, int *n)
-{
-    first_word(file);
-    if (!*file->word)
-        return file->host->fail(THRONG_ERROR_INPUT, "%s, line 1: the file is empty", file->path);
+    if (!throng_words_next(file, THRONG_SPACES))
+        return throng_words_refuse(file, "the file is empty");
     double size = 0;
-    if (word_as_number(file, &size) != THRONG_OK || size < 1 || size != floor(size))
-        return refuse_word(file, "is not a number of items, which a QAPLIB file begins with");
+    if (!throng_words_number(file, &size) || size < 1 || size != floor(size))
+        return throng_words_reject(file,
+                                   "is not a number of items, which a QAPLIB file begins with");
     if (size > MAX_ITEMS)
-        return refuse_word(file, "is more items than the limit of 4,096");
+        return throng_words_reject(file, "is more items than the limit of 4,096");
     *n = (int)size;
+
+    throng_word_reader ahead = *file; /* some files state their optimum beside the size */
+    if (throng_words_take(&ahead, THRONG_BLANKS, THRONG_SPACES) &&
+        throng_words_number(&ahead, &size) &&
+        !throng_words_take(&ahead, THRONG_BLANKS, THRONG_SPACES))
+        *file = ahead;
     return THRONG_OK;
 }
 
-/* Only counts and checks if `entries` is NULL. */
-static throng_status read_entries(reader *file, int n, double *entries)
+static throng_status read_entries(throng_word_reader *file, int n, double *entries)
 {
-    const long size_line = file->line;
-    const long needed = 2L * n * n;
-    long count = 0;
-    next_word(file);
-    for (bool first = true; *file->word; first = false) {
-        double entry = 0;
-        const throng_status status = word_as_number(file, &entry);
-        if (status != THRONG_OK)
-            return status;
+    const int needed = 2 * n * n;
+    int count = 0;
+    for (double entry = 0; throng_words_next(file, THRONG_SPACES); entries[count++] = entry) {
+        if (!throng_words_number(file, &entry))
+            return throng_words_reject(file, throng_parse_number(file->word, &entry)
+                                                 ? "is not a finite number"
+                                                 : "is not a number");
         if (count == needed)
-            return file->host->fail(THRONG_ERROR_INPUT,
-                                    "%s, line %ld: more numbers than the %ld of two square "
-                                    "matrices with n = %d",
-                                    file->path, file->line, needed, n);
-        const bool beside_size = first && file->line == size_line;
-        next_word(file);
-        if (beside_size && file->line > size_line) /* some files state their optimum there */
-            continue;
-        if (entries)
-            entries[count] = entry;
-        count++;
+            return throng_words_refuse(
+                file, "more numbers than the %d of two square matrices with n = %d", needed, n);
     }
-    if (count < needed || !entries)
-        return file->host->fail(THRONG_ERROR_INPUT,
-                                "%s, line %ld: the file ends after %ld of the %ld numbers of two "
-                                "square matrices with n = %d",
-                                file->path, file->line, count, needed, n);
+    if (count < needed)
+        return throng_words_refuse(
+            file, "the file ends after %d of the %d numbers of two square matrices with n = %d",
+            count, needed, n);
     return THRONG_OK;
 }
 
-/* A number takes a digit and a space at least. */
-static bool is_too_short(const reader *file, size_t numbers)
+static throng_status take_instance(throng_context *context, const throng_file *content,
+                                   throng_problem **problem)
 {
-    struct stat about;
-    return fstat(fileno(file->stream), &about) == 0 && S_ISREG(about.st_mode) &&
-           (size_t)about.st_size < 2 * numbers;
-}
-
-static throng_status read_instance(reader *file, throng_context *context, throng_problem **problem)
-{
+    throng_word_reader file;
     int n = 1;
-    throng_status status = read_size(file, &n);
-    if (status != THRONG_OK)
-        return status;
+    TRY(throng_words_open(content, &file));
+    TRY(read_size(&file, &n));
+    /* A short file must not claim much memory. A number takes a digit and a space at least. */
     const size_t cells = (size_t)n * (size_t)n;
-    if (is_too_short(file, 2 * cells))
-        return read_entries(file, n, NULL); /* to name the line where it ends */
-    double *entries = malloc(2 * cells * sizeof *entries);
-    if (!entries)
-        return file->host->fail(THRONG_ERROR_MEMORY, "no memory for the matrices of %s",
-                                file->path);
-    status = read_entries(file, n, entries);
+    double *entries =
+        calloc(content->size < 2 * cells ? content->size : 2 * cells, sizeof *entries);
+    throng_status status = entries ? read_entries(&file, n, entries) : fail_memory();
     if (status == THRONG_OK)
         status = throng_problem_create_assignment(context, n, entries, entries + cells, problem);
     free(entries);
     return status;
 }
 
-static throng_status refuse_file(const reader *file)
+throng_status read_qaplib(const throng_input *input, throng_problem **problem)
 {
-    char reason[128];
-    return file->host->fail(THRONG_ERROR_INPUT, "cannot read '%s': %s", file->path,
-                            strerror_r(errno, reason, sizeof reason));
-}
-
-throng_status read_qaplib(const throng_host *host, throng_context *context, const char *path,
-                          throng_problem **problem)
-{
-    reader file = {
-        .host = host, .path = path, .stream = fopen(path, "re"), .next = ' ', .next_line = 1};
-    if (!file.stream)
-        return refuse_file(&file);
-    throng_status status = read_instance(&file, context, problem);
-    if (ferror(file.stream)) /* which looked like the end of the file */
-        status = refuse_file(&file);
-    fclose(file.stream);
+    throng_file content;
+    TRY(throng_file_read(input->path, MOST_BYTES, &content));
+    for (size_t i = 0; i < content.size; i++) /* so that the line of a zero byte is named too */
+        content.bytes[i] = (char)(content.bytes[i] ? content.bytes[i] : '?');
+    const throng_status status = take_instance(input->context, &content, problem);
+    free(content.bytes);
     return status;
 }

@@ -2,9 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-
-#include <throng/support/error.h>
-#include <throng/support/text.h>
+#include <string.h>
 
 THRONG_EMBED(tsp_kernel_text, "problems/tsp/tsp_kernel.h");
 
@@ -53,19 +51,33 @@ static throng_status check_ends(const throng_problem *problem, const double *ord
     return THRONG_OK;
 }
 
-static const throng_problem_type tour_type = {.size = sizeof tour_type,
-                                              .name = "tour",
-                                              .noun = "a tour",
-                                              .plural = "tours",
-                                              .space = THRONG_PERMUTATIONS,
-                                              .item = "position",
-                                              .place = "city",
-                                              .owns_objective = true,
-                                              .owns_variables = true,
-                                              .owns_direction = true,
-                                              .needs_f64 = true,
-                                              .check_point = check_ends,
-                                              .free_details = free};
+static const char *get_option(const throng_problem *tour, const char *name)
+{
+    const tour_details *details = throng_problem_details(tour);
+    if (throng_same_name(name, "open"))
+        return details->is_open ? "on" : "off";
+    return throng_same_name(name, "distances") && *details->reading ? details->reading : NULL;
+}
+
+static const throng_problem_type tour_type = {
+    .size = sizeof tour_type,
+    .name = "tour",
+    .noun = "a tour",
+    .plural = "tours",
+    .space = THRONG_PERMUTATIONS,
+    .item = "position",
+    .place = "city",
+    .owns_objective = true,
+    .owns_variables = true,
+    .owns_direction = true,
+    .needs_f64 = true,
+    .check_point = check_ends,
+    .get = get_option,
+    .parse_solution = parse_tour,
+    .free_details = free,
+    .read_solution_file = read_tour,
+    .write_solution_file = write_tour,
+    .solution_files = (const char *const[]){"solution.tour", "route.csv", NULL}};
 
 const throng_problem_type *throng_tour_type(void)
 {
@@ -188,13 +200,15 @@ static throng_status add_globe(throng_problem *problem, throng_cities given)
 static throng_status become_tour(throng_problem *problem, throng_cities drawn)
 {
     const int count = drawn.metric == THRONG_MATRIX ? 0 : 2 * throng_problem_dim(problem);
-    double *map = count ? malloc((size_t)count * sizeof *map) : NULL;
-    if (count && !map)
+    tour_details *details = calloc(1, sizeof *details + (size_t)count * sizeof *details->map);
+    if (!details)
         return fail_memory();
+    details->has_map = count > 0;
     const int swapped = is_on_a_globe(drawn.metric);
     for (int i = 0; i < count; i++)
-        map[i] = degrees_of(drawn.metric, drawn.rows[i / 2 * drawn.columns + ((i % 2) ^ swapped)]);
-    return throng_problem_set_type(problem, &tour_type, map);
+        details->map[i] =
+            degrees_of(drawn.metric, drawn.rows[i / 2 * drawn.columns + ((i % 2) ^ swapped)]);
+    return throng_problem_set_type(problem, &tour_type, details);
 }
 
 static throng_status make_tour(throng_problem *problem, throng_cities given, const double *map)
@@ -237,7 +251,23 @@ const double *throng_problem_map(const throng_problem *problem)
 {
     const bool is_route =
         problem && throng_is_among(throng_problem_kind(problem), "tour|deadlines");
-    return is_route ? throng_problem_details(problem) : NULL;
+    const tour_details *details = is_route ? throng_problem_details(problem) : NULL;
+    return details && details->has_map ? details->map : NULL;
+}
+
+throng_status throng_tour_derive(const throng_problem *tour, const throng_problem_type *type,
+                                 throng_problem **problem)
+{
+    const int n = throng_problem_dim(tour);
+    const tour_details *details = throng_problem_details(tour);
+    const size_t size = sizeof *details + (details->has_map ? 2 * (size_t)n * sizeof(double) : 0);
+    TRY(throng_problem_create(throng_problem_context(tour), n, problem));
+    void *copy = malloc(size);
+    throng_status status =
+        copy ? throng_problem_set_type(*problem, type, memcpy(copy, details, size)) : fail_memory();
+    if (status == THRONG_OK)
+        status = throng_problem_set_labels(*problem, NULL, throng_problem_places(tour));
+    return throng_problem_keep_if(status, problem);
 }
 
 throng_cities throng_tour_cities(const throng_problem *tour)
@@ -276,5 +306,7 @@ throng_status throng_problem_set_ends(throng_problem *problem, int first, int la
     TRY(fix_position(problem, n - 1, returns ? THRONG_ANY_CITY : last));
     TRY(fix_position(problem, 0, first));
     route_of(problem)[THRONG_ROUTE_IS_OPEN] = !returns;
+    ((tour_details *)throng_problem_details(problem))->is_open =
+        first != last || first == THRONG_ANY_CITY;
     return THRONG_OK;
 }

@@ -1,23 +1,13 @@
-#include "tsplib.h"
-
-#include <errno.h>
+/* TSPLIB's format of instances. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#define BLANKS " \t\v\f"
-#define SPACES BLANKS "\r\n"
+#include "tour.h"
 
-enum { MOST_BYTES = 512 << 20, MOST_MATRIX_CITIES = 4096, WORD_BYTES = 400 };
+enum { MOST_BYTES = 512 << 20, MOST_MATRIX_CITIES = 4096 };
 
-typedef struct reader {
-    const throng_host *host;
-    const char *path;
-    const char *text, *at;
-    char word[WORD_BYTES]; /* the latest; empty at the end of the file */
-} reader;
+typedef throng_word_reader reader;
 
 typedef struct instance {
     int size;
@@ -28,70 +18,16 @@ typedef struct instance {
     double *matrix, *map;
 } instance;
 
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const throng_status outcome = (call);                                                      \
-        if (outcome != THRONG_OK)                                                                  \
-            return outcome;                                                                        \
-    } while (0)
-
-/* ---- Words ---- */
-
-/* Keywords are ASCII, whatever the locale, and a message may quote the word. */
-static void take_word(reader *file, const char *skipped, const char *ends)
-{
-    const char *start = file->at + strspn(file->at, skipped);
-    const size_t length = strcspn(start, ends);
-    size_t i = 0;
-    for (; i < length && i < WORD_BYTES - 1; i++) {
-        const char letter = (unsigned char)start[i] < ' ' ? '?' : start[i];
-        file->word[i] = (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
-    }
-    file->word[i] = '\0';
-    file->at = *start ? start + length : file->at;
-}
-
 static bool word_is(const reader *file, const char *word)
 {
-    return strcmp(file->word, word) == 0;
-}
-
-static throng_status refuse(const reader *file, const char *predicate)
-{
-    long line = 1;
-    for (const char *at = file->text; at < file->at; at++)
-        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    if (!*file->word)
-        return file->host->fail(THRONG_ERROR_INPUT, "%s, line %ld: something is missing, which %s",
-                                file->path, line, predicate);
-    return file->host->fail(THRONG_ERROR_INPUT, "%s, line %ld: '%.40s' %s", file->path, line,
-                            file->word, predicate);
-}
-
-static bool word_is_number(const reader *file, double *number)
-{
-    return strlen(file->word) < WORD_BYTES - 1 && file->host->parse_number(file->word, number) &&
-           isfinite(*number);
-}
-
-static bool word_is_count(const reader *file, int most, int *count)
-{
-    double number = 0;
-    if (!word_is_number(file, &number) || number < 1 || number > most || number != floor(number))
-        return false;
-    *count = (int)number;
-    return true;
+    return throng_same_name(file->word, word);
 }
 
 static throng_status allocate(const reader *file, size_t count, double **numbers)
 {
     if (*numbers)
-        return refuse(file, "comes twice");
-    *numbers = calloc(count, sizeof **numbers);
-    if (*numbers)
-        return THRONG_OK;
-    file->host->fail(THRONG_ERROR_MEMORY, "no memory to read %s", file->path);
-    return THRONG_ERROR_MEMORY;
+        return throng_words_reject(file, "comes twice");
+    return (*numbers = calloc(count, sizeof **numbers)) ? THRONG_OK : fail_memory();
 }
 
 /* ---- The specification ---- */
@@ -112,16 +48,17 @@ static const layout layouts[] = {
 static throng_status take_type(reader *file, instance *found)
 {
     (void)found;
-    return word_is(file, "TSP") || word_is(file, "ATSP")
+    return throng_is_among(file->word, "TSP|ATSP")
                ? THRONG_OK
-               : refuse(file, "should be the TYPE TSP or ATSP; no other is supported");
+               : throng_words_reject(file, "should be the TYPE TSP or ATSP; no other is supported");
 }
 
 static throng_status take_dimension(reader *file, instance *found)
 {
-    return word_is_count(file, MAX_CITIES, &found->size)
+    found->size = throng_parse_position(file->word, MAX_CITIES) + 1;
+    return found->size
                ? THRONG_OK
-               : refuse(file, "should be a number of cities from 1 to 200,000");
+               : throng_words_reject(file, "should be a number of cities from 1 to 200,000");
 }
 
 static throng_status take_metric(reader *file, instance *found)
@@ -132,10 +69,11 @@ static throng_status take_metric(reader *file, instance *found)
     for (const char *const *metric = metrics; *metric; metric++)
         if (word_is(file, *metric))
             found->metric = *metric;
-    if (strstr(file->word, "3D") || strstr(file->word, "XRAY"))
+    if (throng_has_ending(file->word, "3D|XRAY1|XRAY2"))
         found->columns = 3;
     return found->metric ? THRONG_OK
-                         : refuse(file, "should be a supported EDGE_WEIGHT_TYPE, such as EUC_2D");
+                         : throng_words_reject(
+                               file, "should be a supported EDGE_WEIGHT_TYPE, such as EUC_2D");
 }
 
 static throng_status take_format(reader *file, instance *found)
@@ -145,15 +83,15 @@ static throng_status take_format(reader *file, instance *found)
             found->layout = own;
     return found->layout || word_is(file, "FUNCTION")
                ? THRONG_OK
-               : refuse(file, "should be an EDGE_WEIGHT_FORMAT, such as FULL_MATRIX");
+               : throng_words_reject(file, "should be an EDGE_WEIGHT_FORMAT, such as FULL_MATRIX");
 }
 
 static throng_status take_coordinate_type(reader *file, instance *found)
 {
     if (word_is(file, "THREED_COORDS"))
         found->columns = 3;
-    else if (!word_is(file, "TWOD_COORDS") && !word_is(file, "NO_COORDS"))
-        return refuse(file, "should be TWOD_COORDS, THREED_COORDS or NO_COORDS");
+    else if (!throng_is_among(file->word, "TWOD_COORDS|NO_COORDS"))
+        return throng_words_reject(file, "should be TWOD_COORDS, THREED_COORDS or NO_COORDS");
     return THRONG_OK;
 }
 
@@ -177,17 +115,18 @@ static throng_status read_key(reader *file, instance *found, unsigned *seen)
         key++;
     double number = 0;
     if (!keys[key].name)
-        return refuse(file, word_is_number(file, &number)
-                                ? "is a number where a keyword should be; is the DIMENSION right?"
-                                : "is not a keyword that a tour can honour");
+        return throng_words_reject(
+            file, throng_words_number(file, &number)
+                      ? "is a number where a keyword should be; is the DIMENSION right?"
+                      : "is not a keyword that a tour can honour");
     if (keys[key].take) {
         if (*seen >> key & 1 || found->rows || found->matrix || found->map)
-            return refuse(file, "should come once, before the sections");
+            return throng_words_reject(file, "should come once, before the sections");
         *seen |= 1U << key;
-        take_word(file, BLANKS ":", SPACES);
+        throng_words_take(file, THRONG_BLANKS ":", THRONG_SPACES);
         TRY(keys[key].take(file, found));
     }
-    file->at += strcspn(file->at, "\r\n");
+    throng_words_skip_line(file);
     return THRONG_OK;
 }
 
@@ -205,20 +144,21 @@ static throng_status read_coordinates(reader *file, int size, int columns, doubl
     for (int i = 0; i < size * columns; i++)
         (*rows)[i] = NAN;
     for (int count = 0; count < size; count++) {
-        int city = 1;
-        take_word(file, SPACES ":", SPACES);
-        if (!word_is_count(file, size, &city))
-            return refuse(file, "should be the number of one more city, from 1 to the DIMENSION");
-        double *row = *rows + (city - 1) * columns;
+        throng_words_take(file, THRONG_SPACES ":", THRONG_SPACES);
+        const int city = throng_parse_position(file->word, size);
+        if (city < 0)
+            return throng_words_reject(
+                file, "should be the number of one more city, from 1 to the DIMENSION");
+        double *row = *rows + city * columns;
         if (!isnan(*row))
-            return refuse(file, "is the number of an earlier city");
+            return throng_words_reject(file, "is the number of an earlier city");
         for (int axis = 0; axis <= columns; axis++) {
-            take_word(file, BLANKS, SPACES);
-            if (axis < columns && !word_is_number(file, &row[axis]))
-                return refuse(file, "should be a coordinate");
+            throng_words_take(file, THRONG_BLANKS, THRONG_SPACES);
+            if (axis < columns && !throng_words_number(file, &row[axis]))
+                return throng_words_reject(file, "should be a coordinate");
         }
         if (*file->word)
-            return refuse(file, "is one coordinate too many");
+            return throng_words_reject(file, "is one coordinate too many");
     }
     return THRONG_OK;
 }
@@ -228,18 +168,19 @@ static throng_status read_matrix(reader *file, instance *found)
     const int n = found->size;
     const layout *own = found->layout;
     if (!is_explicit(found) || !own)
-        return refuse(file, "needs the EDGE_WEIGHT_TYPE EXPLICIT, and an EDGE_WEIGHT_FORMAT");
+        return throng_words_reject(
+            file, "needs the EDGE_WEIGHT_TYPE EXPLICIT, and an EDGE_WEIGHT_FORMAT");
     if (n > MOST_MATRIX_CITIES)
-        return refuse(file, "may have at most 4,096 cities");
+        return throng_words_reject(file, "may have at most 4,096 cities");
     TRY(allocate(file, (size_t)n * (size_t)n, &found->matrix));
     for (int row = 0; row < n; row++)
         for (int column = 0; column < n; column++) {
             if (!(column < row ? own->lower : column > row ? own->upper : own->diagonal))
                 continue;
             double *entry = &found->matrix[row * n + column];
-            take_word(file, SPACES ":", SPACES);
-            if (!word_is_number(file, entry) || (*entry < 0 && row != column))
-                return refuse(file, "should be one more distance, of 0 or more");
+            throng_words_take(file, THRONG_SPACES ":", THRONG_SPACES);
+            if (!throng_words_number(file, entry) || (*entry < 0 && row != column))
+                return throng_words_reject(file, "should be one more distance, of 0 or more");
             if (!own->lower || !own->upper)
                 found->matrix[column * n + row] = *entry;
         }
@@ -251,9 +192,9 @@ static throng_status read_section(reader *file, instance *found)
     const bool is_matrix = word_is(file, "EDGE_WEIGHT_SECTION");
     const bool is_map = word_is(file, "DISPLAY_DATA_SECTION");
     if (!is_matrix && !is_map && !word_is(file, "NODE_COORD_SECTION"))
-        return refuse(file, "is a section that a tour cannot honour");
+        return throng_words_reject(file, "is a section that a tour cannot honour");
     if (!found->size || !found->metric)
-        return refuse(file, "needs the DIMENSION and the EDGE_WEIGHT_TYPE before it");
+        return throng_words_reject(file, "needs the DIMENSION and the EDGE_WEIGHT_TYPE before it");
     if (is_matrix)
         return read_matrix(file, found);
     return is_map ? read_coordinates(file, found->size, 2, &found->map)
@@ -265,18 +206,18 @@ static throng_status read_section(reader *file, instance *found)
 static throng_status read_instance(reader *file, instance *found)
 {
     unsigned seen = 0;
-    for (take_word(file, SPACES, SPACES ":"); *file->word || *file->at == ':';
-         take_word(file, SPACES, SPACES ":")) {
+    for (throng_words_take(file, THRONG_SPACES, THRONG_SPACES ":"); *file->word || *file->at == ':';
+         throng_words_take(file, THRONG_SPACES, THRONG_SPACES ":")) {
         if (word_is(file, "EOF"))
             break;
-        TRY(strstr(file->word, "_SECTION") ? read_section(file, found)
-                                           : read_key(file, found, &seen));
+        TRY(throng_has_ending(file->word, "_SECTION") ? read_section(file, found)
+                                                      : read_key(file, found, &seen));
     }
     if (found->metric && (is_explicit(found) ? found->matrix : found->rows))
         return THRONG_OK;
-    return file->host->fail(THRONG_ERROR_INPUT, "%s has no %s", file->path,
-                            found->metric && is_explicit(found) ? "EDGE_WEIGHT_SECTION"
-                                                                : "NODE_COORD_SECTION");
+    return fail_input("%s has no %s", file->path,
+                      found->metric && is_explicit(found) ? "EDGE_WEIGHT_SECTION"
+                                                          : "NODE_COORD_SECTION");
 }
 
 static throng_status create(throng_context *context, instance *found, throng_problem **problem)
@@ -291,43 +232,19 @@ static throng_status create(throng_context *context, instance *found, throng_pro
                               found->map ? found->map : found->rows, problem);
 }
 
-static throng_status read_text(const throng_host *host, const char *path, char **text)
+throng_status read_tsplib(const throng_input *input, throng_problem **problem)
 {
-    FILE *stream = fopen(path, "re");
-    struct stat about;
-    size_t room = 0;
-    ssize_t length = -1;
-    if (stream && fstat(fileno(stream), &about) == 0 && about.st_size > MOST_BYTES)
-        errno = EFBIG;
-    else if (stream)
-        length = getdelim(text, &room, '\0', stream);
-    const bool is_empty = length < 0 && stream && feof(stream);
-    char buffer[128];
-    const char *reason = is_empty     ? "it is empty"
-                         : length < 0 ? strerror_r(errno, buffer, sizeof buffer)
-                                      : "it is not plain text; save it as UTF-8";
-    if (stream)
-        fclose(stream);
-    if (length > 0 && (*text)[length - 1])
-        return THRONG_OK;
-    host->fail(THRONG_ERROR_INPUT, "cannot read '%s': %s", path, reason);
-    return THRONG_ERROR_INPUT;
-}
-
-throng_status read_tsplib(const throng_host *host, throng_context *context, const char *path,
-                          throng_problem **problem)
-{
-    char *text = NULL;
-    throng_status status = read_text(host, path, &text);
+    throng_file content;
+    TRY(throng_file_read(input->path, MOST_BYTES, &content));
+    reader file;
     instance found = {.columns = 2};
-    reader file = {.host = host, .path = path, .text = text, .at = text};
-    if (status == THRONG_OK) {
-        file.at += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-        status = read_instance(&file, &found);
-    }
+    throng_status status = content.size ? throng_words_open(&content, &file)
+                                        : fail_input("cannot read '%s': it is empty", input->path);
     if (status == THRONG_OK)
-        status = create(context, &found, problem);
-    free(text);
+        status = read_instance(&file, &found);
+    if (status == THRONG_OK)
+        status = create(input->context, &found, problem);
+    free(content.bytes);
     free(found.rows);
     free(found.matrix);
     free(found.map);

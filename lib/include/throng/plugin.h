@@ -178,6 +178,11 @@ struct throng_method {
 
 /* ---- Problems ---- */
 
+struct throng_file; /* see support/words.h */
+
+/* A message of `parse_solution` may begin with this, and the command puts its flag there. */
+#define THRONG_THE_LIST "the list"
+
 /* A kind of problem. It gives the points of a space their meaning, and methods ask for it by name.
  * All but the first four members are optional. */
 typedef struct throng_problem_type {
@@ -212,6 +217,17 @@ typedef struct throng_problem_type {
     throng_status (*parse_solution)(const throng_problem *problem, const char *text, double *point);
 
     void (*free_details)(void *details);
+
+    /* A solution in a file with one of these endings, such as ".a|.b", or with NULL any. Other
+     * files are the space's: tables of variables, or of items and places. The point arrives zeroed.
+     */
+    const char *solution_endings;
+    throng_status (*read_solution_file)(const throng_problem *problem,
+                                        const struct throng_file *file, double *point);
+    throng_status (*write_solution_file)(const throng_problem *problem, const char *path,
+                                         const double *point, double value, FILE *out);
+    const char *const *solution_files; /* for a result folder: their names, up to a NULL */
+    int solution_columns;              /* a table of variables may have rows of this many */
 } throng_problem_type;
 
 /* Gives a problem a type, or with NULL takes it away. A type of permutations turns a new problem
@@ -237,6 +253,23 @@ THRONG_API throng_status throng_problem_replace_callback(throng_problem *problem
 
 /* Passes `status` on, and leaves no problem behind if it is a failure. */
 THRONG_API throng_status throng_problem_keep_if(throng_status status, throng_problem **problem);
+
+/* What throng_problem_load_with was given. Only the library makes one. */
+typedef struct throng_input {
+    throng_context *context;
+    const char *path;
+    const char *const *options;
+    struct throng_kept_file *files;
+} throng_input;
+
+/* Its value, which is "on" if it has none; or NULL if it is absent. */
+THRONG_API const char *throng_input_option(const throng_input *input, const char *name);
+/* The file that an option names, or with NULL the one at `path`. It is read once, so it may be a
+ * pipe, and it stays with the problem. */
+THRONG_API throng_status throng_input_file(throng_input *input, const char *option,
+                                           const struct throng_file **file);
+
+enum { THRONG_CLAIM_OF_ENDING = 10 };
 
 /* Problems that can be asked for by name, or loaded from files. */
 typedef struct throng_family throng_family;
@@ -267,6 +300,14 @@ struct throng_family {
     /* Optional: registers a type of its own, which is its `kind`. `define` gets a problem that has
      * it. */
     const throng_problem_type *type;
+
+    /* In place of `read`, for files that need options. Any but these, such as "a|b", are refused.
+     */
+    const char *load_options;
+    throng_status (*load)(throng_input *input, throng_problem **problem);
+    /* Optional: how strongly it claims a file without one of its endings, or 0. The strongest claim
+     * wins, and an ending is one of THRONG_CLAIM_OF_ENDING. */
+    int (*claim)(throng_input *input);
 };
 
 /* ---- The host ---- */

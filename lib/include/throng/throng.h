@@ -38,7 +38,7 @@ typedef enum throng_status {
     THRONG_ERROR_CALLBACK,       /* a batch callback returned non-zero, or a program kept failing */
     THRONG_ERROR_NO_VALID_POINT, /* the search ended and every value was NaN or infinite */
     THRONG_ERROR_INFEASIBLE, /* it ended without meeting the constraints; the result came nearest */
-    THRONG_ERROR_FILE,       /* a checkpoint, a journal or a program's input could not be written */
+    THRONG_ERROR_FILE,       /* a file could not be written */
     THRONG_ERROR_GRADIENT,   /* it disagrees with finite differences */
     THRONG_ERROR_STOPPED     /* a stop request or the time limit ended a compilation */
 } throng_status;
@@ -130,9 +130,14 @@ THRONG_API throng_status throng_problem_create(throng_context *context, int dim,
 /* A registered problem such as "rastrigin" or "rastrigin:shifted"; dim 0 takes its default. */
 THRONG_API throng_status throng_problem_create_named(throng_context *context, const char *name,
                                                      int dim, throng_problem **problem);
-/* The instance in a file, which a registered family reads by its ending. */
+/* The instance in a file, which a registered family reads. `options` is NULL, or a list that ends
+ * with NULL, such as {"metric=matrix", "from=Paris", "open", NULL}. They are named as the command's
+ * flags are, and "family=NAME" chooses the reader. The first function gives none. */
 THRONG_API throng_status throng_problem_load(throng_context *context, const char *path,
                                              throng_problem **problem);
+THRONG_API throng_status throng_problem_load_with(throng_context *context, const char *path,
+                                                  const char *const *options,
+                                                  throng_problem **problem);
 THRONG_API void throng_problem_free(throng_problem *problem);
 
 /* `dim` bounds each. lower[i] == upper[i] fixes a variable. */
@@ -164,10 +169,28 @@ THRONG_API throng_space throng_problem_space(const throng_problem *problem);
 THRONG_API const char *throng_problem_get(const throng_problem *problem, const char *option);
 
 /* A point as its type spells it, in a new string to be freed; NULL if the type has no spelling of
- * its own. The second reads such text, and fails as out of order for the same reason. */
+ * its own. The second reads such text, or a permutation's places between commas, by labels or
+ * numbers from 1. For other problems it fails as out of order. */
 THRONG_API char *throng_problem_spell_solution(const throng_problem *problem, const double *point);
 THRONG_API throng_status throng_problem_parse_solution(const throng_problem *problem,
                                                        const char *text, double *point);
+
+/* A solution in a file, whose ending chooses the format. Some formats state the point's value. */
+THRONG_API throng_status throng_problem_read_solution(const throng_problem *problem,
+                                                      const char *path, double *point);
+THRONG_API throng_status throng_problem_write_solution(const throng_problem *problem,
+                                                       const char *path, const double *point,
+                                                       double value);
+/* A name for a file in each format of its own, up to a NULL. */
+THRONG_API const char *const *throng_problem_solution_files(const throng_problem *problem);
+/* The table that suits any problem: a row for each variable, with its value. */
+THRONG_API throng_status throng_problem_write_point(const throng_problem *problem, const char *path,
+                                                    const double *point);
+/* A table with a point of real variables in each row. The caller frees `*points` whatever the
+ * outcome.
+ */
+THRONG_API throng_status throng_problem_read_starts(const throng_problem *problem, const char *path,
+                                                    double **points, int *count);
 
 THRONG_API int throng_problem_dim(const throng_problem *problem);
 /* NULL until bounds are set. */

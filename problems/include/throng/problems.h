@@ -8,15 +8,25 @@
 extern "C" {
 #endif
 
-/* ---- Atoms ---- */
+struct throng_file;  /* see support/words.h */
+struct throng_table; /* see support/table.h */
+
+/* ---- Atoms ----
+ * Their solutions may be .xyz files. */
 
 /* Says that the variables are x, y and z of each atom in turn, and that shifting or turning them
  * all together changes nothing. The other gives their number, or 0. */
 THRONG_API throng_status throng_problem_set_atoms(throng_problem *problem, int are_atoms);
 THRONG_API int throng_problem_atom_count(const throng_problem *problem);
 
+/* For a file whose number of atoms is not known. The caller frees `*positions` whatever the
+ * outcome. */
+THRONG_API throng_status throng_parse_xyz(const struct throng_file *file, double **positions,
+                                          int *dim);
+
 /* ---- Assignments ----
- * Their kind is "assignment". throng_problem_load reads QAPLIB's .dat and .qap files. */
+ * Their kind is "assignment". throng_problem_load reads QAPLIB's .dat and .qap files. A table of
+ * flows is loaded with the option "distances=FILE". */
 
 /* Quadratic assignment: the cost is the sum of flows[i][j] * distances[p[i]][p[j]] over all i and
  * j. Both are n x n and row-major, with any finite entries. */
@@ -28,7 +38,8 @@ THRONG_API throng_status throng_problem_create_assignment(throng_context *contex
 /* ---- Tours ----
  * A point lists the cities, from 0, in the order of their visits. Its value is its length, with the
  * way back to the first. Their kind is "tour", or "deadlines". throng_problem_load reads TSPLIB's
- * .tsp and .atsp files. */
+ * .tsp and .atsp files, and tables of cities. throng_problem_get knows "open", which is "on" or
+ * "off", and "distances", which says how a table's coordinates were taken. */
 
 /* Each city has a row of 2 or 3 coordinates, whose metric is "euclidean", "manhattan", "maximum" or
  * one of TSPLIB's, such as "EUC_2D"; or of latitude and longitude in degrees, for "great-circle"
@@ -75,11 +86,15 @@ THRONG_API throng_status throng_cluster(const double *points, int count, int dim
 /* Finds the points' neighbours and density peaks, which is most of the work. `options` is NULL or a
  * list of fitness, clusters, min_clusters, max_clusters, noise and standardize; and of backend,
  * threads and device, which here are for this call alone and do not change its outcome.
- * throng_problem_get gives them back, with the back end that ran. */
+ * throng_problem_get gives them back, with the back end that ran, and the "seconds" it took. */
 THRONG_API throng_status throng_problem_create_clustering(throng_context *context,
                                                           const double *points, int count, int dim,
                                                           const char *options,
                                                           throng_problem **problem);
+
+/* A clustering that was loaded with the option "family=clusters" has its table; other problems have
+ * NULL. Its solution file is that table, with the labels as a last column. */
+THRONG_API const struct throng_table *throng_problem_table(const throng_problem *problem);
 
 /* Labels the points, as throng_cluster does, by a solution such as a result's best point. */
 THRONG_API throng_status throng_problem_labels(const throng_problem *problem,

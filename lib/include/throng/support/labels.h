@@ -28,6 +28,15 @@ THRONG_API int throng_labels_resolve(const throng_labels *labels, const char *te
 THRONG_API throng_status throng_labels_refuse(const throng_labels *labels, const char *origin,
                                               const char *noun, const char *text);
 
+/* Those of a permutation, which are numbers until they are set. Other problems have a count of 0.
+ */
+THRONG_API const throng_labels *throng_problem_items(const throng_problem *problem);
+THRONG_API const throng_labels *throng_problem_places(const throng_problem *problem);
+/* Copies the lists, of which either may be NULL. */
+THRONG_API throng_status throng_problem_set_labels(throng_problem *problem,
+                                                   const throng_labels *items,
+                                                   const throng_labels *places);
+
 /* As a CSV cell that a spreadsheet will not take for a formula. */
 THRONG_API void throng_write_label(FILE *stream, const char *label);
 

@@ -44,8 +44,9 @@ THRONG_API int throng_table_row_number(const throng_table *table, int row);
 THRONG_API throng_status throng_table_refuse(const throng_table *table, int row, int column,
                                              const char *predicate);
 
-/* The column with this name in either case, or -1. */
-THRONG_API int throng_table_find(const throng_table *table, const char *name);
+/* The column with the first of these names that any has, as in "deadline|due"; or -1. Case does not
+ * matter. */
+THRONG_API int throng_table_find(const throng_table *table, const char *names);
 /* The one that a user means by a name or a number from 1, or a refusal that lists them. */
 THRONG_API throng_status throng_table_locate(const throng_table *table, const char *name,
                                              int *column);
@@ -69,6 +70,11 @@ THRONG_API throng_status throng_table_choose(throng_table *table, const char *na
 /* As throng_table_numbers, for the axes. */
 THRONG_API throng_status throng_table_points(const throng_table *table, double **values);
 
+/* A single point: a column named `value`, one row, one column, or rows of `width` numbers. The
+ * caller frees `*values` whatever the outcome. */
+THRONG_API throng_status throng_table_point(const throng_table *table, int width, double **values,
+                                            int *count);
+
 /* Refuses a column named `variable` that does not count up from 1. */
 THRONG_API throng_status throng_table_check_order(const throng_table *table);
 
@@ -81,6 +87,10 @@ typedef enum throng_cell_kind {
     THRONG_CELL_LIKE_NUMBER /* a missing or mistyped one, such as NA or 12kg */
 } throng_cell_kind;
 THRONG_API throng_cell_kind throng_classify_cell(const char *cell);
+
+/* Writes a cell and a separator. Numbers stay as they were typed, and no other text can turn into a
+ * spreadsheet's formula. */
+THRONG_API void throng_write_cell(FILE *stream, const char *cell, char separator);
 
 /* Words that may point into the list's own block: freeing `items` frees those too. */
 typedef struct throng_list {
@@ -96,6 +106,11 @@ THRONG_API throng_status throng_split_list(const char *text, throng_list *list);
 /* As a row of a table, so that a name may be in quotes. It is empty unless the text is one row. */
 THRONG_API throng_status throng_split_names(const char *text, throng_list *list);
 
+/* Finite numbers between commas, as the value of a flag. The caller frees `*values` whatever the
+ * outcome. */
+THRONG_API throng_status throng_parse_numbers(const char *flag, const char *text, double **values,
+                                              int *count);
+
 /* ---- Square tables ---- */
 
 typedef struct throng_matrix {
@@ -108,9 +123,10 @@ typedef struct throng_matrix {
 /* What an empty cell off the diagonal stands for. */
 typedef enum throng_empty_cell { THRONG_EMPTY_IS_ZERO, THRONG_EMPTY_IS_MIRRORED } throng_empty_cell;
 
-/* As many rows as columns, apart from labels above them, beside them or both. The caller frees the
- * values and the labels whatever the outcome. */
+/* As many rows as columns, apart from labels above them, beside them or both. Call
+ * throng_matrix_free whatever the outcome. */
 THRONG_API throng_status throng_matrix_parse(const throng_file *file, throng_empty_cell empty,
                                              throng_matrix *matrix);
+THRONG_API void throng_matrix_free(throng_matrix *matrix);
 
 #endif

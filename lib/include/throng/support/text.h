@@ -36,6 +36,9 @@ THRONG_API bool throng_is_name(const char *name, const char *extra);
 /* Whether two names differ at most in case. strcasecmp would follow the locale. */
 THRONG_API bool throng_same_name(const char *a, const char *b);
 
+/* What follows `name` in a text that begins with it, in either case; or else NULL. */
+THRONG_API const char *throng_after_name(const char *text, const char *name);
+
 /* Whether `name` is one of a list such as "a|b", in either case. */
 THRONG_API bool throng_is_among(const char *name, const char *list);
 

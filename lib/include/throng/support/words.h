@@ -19,6 +19,14 @@ THRONG_API throng_status throng_file_read(const char *path, size_t limit, throng
 /* The content past any byte order mark, or a refusal if it is not text. */
 THRONG_API throng_status throng_file_text(const throng_file *file, const char **text);
 
+/* A file that throng_input_file read while the problem was loaded, or NULL. */
+THRONG_API const throng_file *throng_problem_file(const throng_problem *problem,
+                                                  const char *option);
+/* As throng_problem_read_solution. `*stated_value` is NaN unless a .sln file states a cost. */
+THRONG_API throng_status throng_problem_take_solution(const throng_problem *problem,
+                                                      const throng_file *file, double *point,
+                                                      double *stated_value);
+
 #define THRONG_BLANKS " \t\v\f"
 #define THRONG_SPACES THRONG_BLANKS "\r\n"
 
@@ -37,6 +45,10 @@ THRONG_API bool throng_words_number(const throng_word_reader *words, double *num
 /* Fails with "FILE, line N: " and the rest. */
 THRONG_API throng_status throng_words_refuse(const throng_word_reader *words, const char *format,
                                              ...) __attribute__((format(printf, 2, 3)));
+
+/* The same, with the latest word in quotes before `predicate`. */
+THRONG_API throng_status throng_words_reject(const throng_word_reader *words,
+                                             const char *predicate);
 
 static inline bool throng_words_next(throng_word_reader *words, const char *separators)
 {
