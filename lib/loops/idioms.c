@@ -315,6 +315,6 @@ bool is_update(const syntax_tree *tree, const syntax_node *statement, update *fo
         return false;
     if (is_if)
         return is_operation(assignment, "=") &&
-               is_choice(tree, statement->first, assignment->first->next, false, found);
+               is_choice(tree, statement->first, last_child(assignment), false, found);
     return is_statement(statement) && is_assigned_update(tree, assignment, found);
 }
