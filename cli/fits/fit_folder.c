@@ -68,9 +68,10 @@ static json_t *ranges_json(const fit_input *fit)
 {
     json_t *ranges = json_array();
     for (int j = 0; j < fit->outline->parameter_count; j++)
-        json_array_append_new(ranges, json_pack("{sssfsfsb}", "name", fit->outline->parameters[j],
-                                                "lower", fit->lower[j], "upper", fit->upper[j],
-                                                "log", (fit->flags[j] & THRONG_LOG_SCALE) != 0));
+        json_array_append_new(ranges,
+                              json_pack("{sssfsfsb}", "name", fit->outline->parameters[j], "lower",
+                                        fit->ranges[j].lower, "upper", fit->ranges[j].upper, "log",
+                                        (fit->ranges[j].flags & THRONG_LOG_SCALE) != 0));
     return ranges;
 }
 

@@ -6,7 +6,6 @@
 
 #include "../base/solver.h"
 #include "../base/text.h"
-#include "../problems/variables.h"
 
 enum { MAX_EQUATION_BYTES = 1 << 20 };
 
@@ -61,20 +60,15 @@ static exit_status add_parameters(const arguments *args, fit_input *fit)
     const throng_list *texts = &args->values[FLAG_PARAM];
     if (texts->count == 0)
         return refuse("fit needs each parameter's range, such as --param a=0:10");
-    fit->lower = allocate((size_t)texts->count, sizeof *fit->lower);
-    fit->upper = allocate((size_t)texts->count, sizeof *fit->upper);
-    fit->flags = allocate((size_t)texts->count, sizeof *fit->flags);
+    fit->ranges = allocate((size_t)texts->count, sizeof *fit->ranges);
     for (int j = 0; j < texts->count; j++) {
-        declared_variable own;
-        exit_status status = parse_variable(FLAG_PARAM, texts->items[j], &own);
+        declared_variable *own = &fit->ranges[j];
+        exit_status status = parse_variable(FLAG_PARAM, texts->items[j], own);
         if (status == DONE)
-            status = from_library(throng_fit_add_parameter(fit->handle, trimmed(own.name),
-                                                           own.lower, own.upper, own.flags));
-        free(own.name);
+            status = from_library(throng_fit_add_parameter(fit->handle, trimmed(own->name),
+                                                           own->lower, own->upper, own->flags));
+        free(own->name);
         TRY(status);
-        fit->lower[j] = own.lower;
-        fit->upper[j] = own.upper;
-        fit->flags[j] = own.flags;
     }
     number_list start;
     exit_status status = given_numbers(args, FLAG_START, &start);
@@ -156,7 +150,5 @@ void free_fit_input(fit_input *fit)
 {
     throng_fit_free(fit->handle);
     free(fit->equations);
-    free(fit->lower);
-    free(fit->upper);
-    free(fit->flags);
+    free(fit->ranges);
 }

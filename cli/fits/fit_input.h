@@ -7,14 +7,14 @@
 
 #include "../base/files.h"
 #include "../base/flags.h"
+#include "../problems/variables.h"
 
 typedef struct fit_input {
     throng_fit *handle;
     const throng_fit_outline *outline;
     char *equations;
-    const char *source_path; /* or NULL */
-    double *lower, *upper;   /* by parameter, as are the flags */
-    unsigned *flags;
+    const char *source_path;   /* or NULL */
+    declared_variable *ranges; /* by parameter; their names are the outline's */
 } fit_input;
 
 /* Call free_fit_input whatever the outcome. */

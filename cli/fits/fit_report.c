@@ -32,7 +32,7 @@ static fit_totals total_of(const fit_input *fit)
 
 static bool is_fixed(const fit_input *fit, int j)
 {
-    return fit->lower[j] == fit->upper[j];
+    return fit->ranges[j].lower == fit->ranges[j].upper;
 }
 
 /* ---- For people ---- */

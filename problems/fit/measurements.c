@@ -141,13 +141,9 @@ static throng_status allocate_results(const fit_model *model, fit_results *resul
     results->report.measured = results->measured = calloc(cells, sizeof(double));
     results->groups = calloc(groups, sizeof *results->groups);
     results->faults = calloc(groups, sizeof *results->faults);
-    results->parameters = calloc(groups * n, sizeof(double));
-    results->alternatives = calloc(groups * n, sizeof(double));
-    results->errors = calloc(groups * n, sizeof(double));
-    results->correlations = calloc(groups * n * n, sizeof(double));
-    results->flags = calloc(groups * n, sizeof *results->flags);
-    if (!results->measured || !results->groups || !results->faults || !results->parameters ||
-        !results->alternatives || !results->errors || !results->correlations || !results->flags)
+    results->block_bytes = groups * n * ((3 + n) * sizeof(double) + sizeof(unsigned));
+    results->parameters = calloc(1, results->block_bytes);
+    if (!results->measured || !results->groups || !results->faults || !results->parameters)
         return fail_memory();
     for (size_t g = 0; g < groups; g++)
         results->groups[g] = (throng_fit_group){

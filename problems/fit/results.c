@@ -21,6 +21,16 @@ const char *throng_fit_state_name(throng_fit_state state)
     return (unsigned)state < sizeof names / sizeof *names ? names[state] : "unknown";
 }
 
+void divide_block(double *block, int group_count, fit_work *work)
+{
+    const size_t each = (size_t)group_count * (size_t)work->parameter_count;
+    work->parameters = block;
+    work->alternatives = block + each;
+    work->errors = block + 2 * each;
+    work->correlations = block + 3 * each;
+    work->flags = (unsigned *)(work->correlations + each * (size_t)work->parameter_count);
+}
+
 static const char *fault_of(const throng_fit_group *group)
 {
     if (group->state == THRONG_FIT_NOT_STARTED)
@@ -33,8 +43,10 @@ static const char *fault_of(const throng_fit_group *group)
                : "no valid point: wherever it was tried, the model had no finite value at some row";
 }
 
-static void conclude_group(const fit_group *own, size_t g, size_t n, fit_results *results)
+static void conclude_group(const fit_group *own, size_t g, const fit_work *arrays,
+                           fit_results *results)
 {
+    const size_t n = (size_t)arrays->parameter_count;
     throng_fit_group *group = &results->groups[g];
     group->evaluations = own->count.evaluations;
     group->invalid_evaluations = own->count.invalid;
@@ -49,13 +61,13 @@ static void conclude_group(const fit_group *own, size_t g, size_t n, fit_results
     group->state = own->elites[0].settled ? THRONG_FIT_CONVERGED : THRONG_FIT_UNCONVERGED;
     group->rss = own->elites[0].rss;
     group->confirmations = own->confirmations;
-    group->parameters = results->parameters + g * n;
+    group->parameters = arrays->parameters + g * n;
     if (own->rank < 0)
         return;
-    group->standard_errors = results->errors + g * n;
-    group->correlations = results->correlations + g * n * n;
-    group->warnings = results->flags + g * n;
-    group->alternative = own->has_alternative ? results->alternatives + g * n : NULL;
+    group->standard_errors = arrays->errors + g * n;
+    group->correlations = arrays->correlations + g * n * n;
+    group->warnings = arrays->flags + g * n;
+    group->alternative = own->has_alternative ? arrays->alternatives + g * n : NULL;
     group->skips_events = own->skips_events;
     group->condition_number = own->condition;
     group->degrees_of_freedom = group->measurements - own->rank;
@@ -100,10 +112,11 @@ static throng_status fail_as_first_group(const fit_request *request, const fit_r
 throng_status conclude_groups(const fit_model *model, const row_layout *layout,
                               fit_results *results)
 {
+    fit_work arrays = {.parameter_count = model->request->parameter_count};
+    divide_block(results->parameters, layout->group_count, &arrays);
     bool has_any = false;
     for (int g = 0; g < layout->group_count; g++) {
-        conclude_group(&layout->groups[g], (size_t)g, (size_t)model->request->parameter_count,
-                       results);
+        conclude_group(&layout->groups[g], (size_t)g, &arrays, results);
         has_any |= results->groups[g].parameters != NULL;
     }
     blame_rows(model, layout, results);
@@ -124,10 +137,6 @@ void free_results(fit_results *results)
     free(results->groups);
     free(results->measured);
     free(results->parameters);
-    free(results->alternatives);
-    free(results->errors);
-    free(results->correlations);
-    free(results->flags);
     free(results->note);
     free(results->warnings);
     *results = (fit_results){0};

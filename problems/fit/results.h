@@ -9,12 +9,16 @@
 typedef struct fit_results {
     throng_fit_report report;
     throng_fit_group *groups;
-    double *measured, *parameters, *alternatives, *errors, *correlations;
-    unsigned *flags;
+    double *measured;
+    double *parameters; /* the first of the arrays that tasks write, which share one block */
+    size_t block_bytes;
     char **faults; /* by group, or NULL where the state says it all */
     char device[128];
     char *note, *warnings;
 } fit_results;
+
+/* Points the work's arrays of results into such a block. It must know its parameters' count. */
+void divide_block(double *block, int group_count, fit_work *work);
 
 /* Evaluates the left sides and the weights, gives each group whose data are unfit its state, and
  * lays out the rows of the others. Free the results and the layout whatever the outcome. */

@@ -113,10 +113,9 @@ static fit_session begin_session(fit_program *program, const fit_model *model,
 static throng_status end_session(fit_session *own)
 {
     const fit_work *work = &own->work;
-    const void *arrays[] = {
-        work->cells,          work->groups,  work->elite_points, work->batch,      work->outcomes,
-        work->outcome_points, work->goes_on, work->fitted,       work->parameters, work->errors,
-        work->correlations,   work->flags,   work->alternatives};
+    const void *arrays[] = {work->cells,   work->groups,   work->elite_points,
+                            work->batch,   work->outcomes, work->outcome_points,
+                            work->goes_on, work->fitted,   work->parameters};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         throng_queue_release(own->queue, arrays[i]);
     free_waves(&own->waves);
@@ -295,8 +294,9 @@ static void polish(fit_session *own)
 
 /* ---- Whole jobs ---- */
 
-static void allocate_search(fit_session *own, size_t n, const fit_results *results)
+static void allocate_search(fit_session *own, const fit_results *results)
 {
+    const size_t n = (size_t)own->work.parameter_count;
     throng_queue *queue = own->queue;
     fit_work *work = &own->work;
     const size_t groups = (size_t)own->group_count;
@@ -308,28 +308,9 @@ static void allocate_search(fit_session *own, size_t n, const fit_results *resul
     own->progress.is_searched = throng_queue_allocate_on_host(queue, groups, 1);
     /* As zeros, since not every group will write its own. */
     work->goes_on = throng_queue_import(queue, own->goes_on, groups, sizeof(bool));
-    work->parameters = throng_queue_import(queue, results->parameters, groups * n, sizeof(double));
-    work->alternatives =
-        throng_queue_import(queue, results->alternatives, groups * n, sizeof(double));
-    work->errors = throng_queue_import(queue, results->errors, groups * n, sizeof(double));
-    work->correlations =
-        throng_queue_import(queue, results->correlations, groups * n * n, sizeof(double));
-    work->flags = throng_queue_import(queue, results->flags, groups * n, sizeof(unsigned));
-}
-
-static void read_results(fit_session *own, size_t n, row_layout *layout, fit_results *results)
-{
-    throng_queue *queue = own->queue;
-    const fit_work *work = &own->work;
-    const size_t groups = (size_t)own->group_count;
-    throng_queue_read(queue, layout->groups, work->groups, groups * sizeof(fit_group));
-    throng_queue_read(queue, results->parameters, work->parameters, groups * n * sizeof(double));
-    throng_queue_read(queue, results->alternatives, work->alternatives,
-                      groups * n * sizeof(double));
-    throng_queue_read(queue, results->errors, work->errors, groups * n * sizeof(double));
-    throng_queue_read(queue, results->correlations, work->correlations,
-                      groups * n * n * sizeof(double));
-    throng_queue_read(queue, results->flags, work->flags, groups * n * sizeof(unsigned));
+    double *block = throng_queue_import(queue, results->parameters, 1, results->block_bytes);
+    if (block)
+        divide_block(block, own->group_count, work);
 }
 
 static throng_stop reason_to_stop(const fit_session *own, const row_layout *layout, bool was_cut)
@@ -348,7 +329,6 @@ static throng_stop reason_to_stop(const fit_session *own, const row_layout *layo
 throng_status fit_groups(fit_program *program, const fit_model *model, fit_watch *watch,
                          row_layout *layout, fit_results *results)
 {
-    const size_t n = (size_t)model->request->parameter_count;
     const throng_setting *time = &model->request->options[FIT_OPTION_TIME];
     const double limit = time->present ? time->number : INFINITY;
     const double began = throng_seconds();
@@ -357,7 +337,7 @@ throng_status fit_groups(fit_program *program, const fit_model *model, fit_watch
     own.work.watch = watch->control;
 
     begin_stage(&own, false);
-    allocate_search(&own, n, results);
+    allocate_search(&own, results);
     watch->checkpoint.subject = program;
     if (watch->checkpoint.path)
         own.queue->status = restore_groups(&watch->checkpoint, own.queue, &own.work, &own.progress);
@@ -373,7 +353,9 @@ throng_status fit_groups(fit_program *program, const fit_model *model, fit_watch
     list_pending(&own, results);
     polish(&own);
     const bool was_interrupted = was_cut || is_interrupted(watch->control);
-    read_results(&own, n, layout, results);
+    throng_queue_read(own.queue, layout->groups, own.work.groups,
+                      (size_t)own.group_count * sizeof(fit_group));
+    throng_queue_read(own.queue, results->parameters, own.work.parameters, results->block_bytes);
     results->report.stop = reason_to_stop(&own, layout, was_interrupted);
     const throng_status status = end_session(&own);
     results->report.seconds = throng_control_seconds(watch->control);
