@@ -3,7 +3,6 @@
 #include "base/ranks.h"
 #include "base/solver.h"
 #include "help.h"
-#include "problems/clustering.h"
 #include "searches/search.h"
 
 static exit_status run(throng_context *context, const arguments *args)
@@ -18,7 +17,7 @@ static exit_status run(throng_context *context, const arguments *args)
 
     problem_input problem;
     clustering rows;
-    ended_search ended = {.context = context, .problem = &problem, .clustering = &rows};
+    ended_search ended = {.problem = &problem, .clustering = &rows};
     exit_status status = read_clustering_input(context, args, &problem, &rows);
     if (status == DONE)
         status = configure_solver(problem.handle, args, &ended.solver);

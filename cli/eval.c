@@ -3,9 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/interrupt.h"
 #include "base/json.h"
-#include "base/solver.h"
 #include "base/text.h"
 #include "problems/modes.h"
 #include "problems/problem.h"
@@ -103,17 +101,7 @@ static exit_status run(throng_context *context, const arguments *args)
 {
     if (!given(args, FLAG_AT) == !given(args, FLAG_SOLUTION))
         return refuse("eval needs one point: either --at V,V.. or --solution FILE");
-    quit_on_signal();
-    problem_input problem;
-    throng_solver *solver = NULL;
-    exit_status status = read_problem_input(context, args, &problem);
-    if (status == DONE)
-        status = configure_solver(problem.handle, args, &solver);
-    if (status == DONE)
-        status = print_value(args, solver, &problem);
-    release_solver(solver);
-    free_problem_input(&problem);
-    return status;
+    return with_solver(context, args, print_value);
 }
 
 const subcommand eval_subcommand = {

@@ -11,7 +11,6 @@
 #include "folders/result_folder.h"
 #include "folders/result_format.h"
 #include "help.h"
-#include "problems/clustering.h"
 #include "searches/resumable.h"
 
 /* Most groups need about the same rounds, so their share says little of the time that is left. */

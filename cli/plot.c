@@ -60,7 +60,7 @@ static exit_status add_map(plot_inputs *inputs, const arguments *args, const cha
 
 static exit_status add_input(plot_inputs *inputs, const arguments *args, const char *path)
 {
-    if (is_file(path) && (throng_has_ending(path, ".tsp") || throng_has_ending(path, ".tour")))
+    if (is_file(path) && throng_has_ending(path, ".tsp|.tour"))
         return refuse("a tour is drawn by 'throng plot PROBLEM --solution FILE'");
     if (is_file(path))
         return add_map(inputs, args, path, path);

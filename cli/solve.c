@@ -2,13 +2,10 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/interrupt.h"
-#include "base/solver.h"
 #include "help.h"
 #include "searches/search.h"
 
-static exit_status solve(throng_context *context, const arguments *args,
-                         const problem_input *problem, throng_solver *solver)
+static exit_status solve(const arguments *args, throng_solver *solver, const problem_input *problem)
 {
     if (!problem->is_permutation && !throng_problem_lower(problem->handle))
         return refuse("%s needs bounds: give --lower and --upper", problem->name);
@@ -28,7 +25,7 @@ static exit_status solve(throng_context *context, const arguments *args,
             puts(throng_solver_source_report(solver));
         return DONE;
     }
-    ended_search ended = {.context = context, .problem = problem, .solver = solver};
+    ended_search ended = {.problem = problem, .solver = solver};
     return search_and_report(args, &ended);
 }
 
@@ -36,17 +33,7 @@ static exit_status run(throng_context *context, const arguments *args)
 {
     if (given(args, FLAG_CHECK) && (given(args, FLAG_OUT) || given(args, FLAG_JSON)))
         return refuse("--check does not search, so there is no result for --out or --json");
-    quit_on_signal();
-    problem_input problem;
-    throng_solver *solver = NULL;
-    exit_status status = read_problem_input(context, args, &problem);
-    if (status == DONE)
-        status = configure_solver(problem.handle, args, &solver);
-    if (status == DONE)
-        status = solve(context, args, &problem, solver);
-    release_solver(solver);
-    free_problem_input(&problem);
-    return status;
+    return with_solver(context, args, solve);
 }
 
 static bool has_flag(const throng_option *option)

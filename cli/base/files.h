@@ -5,9 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include <throng/support/words.h>
-
-#include "status.h"
+#include "flags.h"
 
 /* The caller frees the bytes. */
 exit_status read_file(const char *path, throng_file *content);
@@ -28,6 +26,9 @@ exit_status sync_in(const char *folder, const char *name);
 bool exists_in(const char *folder, const char *name);
 void remove_in(const char *folder, const char *name);
 bool is_folder(const char *path);
+
+/* Refuses, before the work, an --output that would replace the input or cannot be written. */
+exit_status check_rows_output(const arguments *args);
 
 /* Closes a stream, and fails if any write to it did. */
 exit_status close_written(FILE *stream, const char *name);

@@ -100,7 +100,7 @@ exit_status configure_solver(throng_problem *problem, const arguments *args, thr
     configured_solver configured = {args, *solver, DONE};
     TRY(set_options(args, take_option, &configured));
     TRY(configured.guards_status);
-    if (strcmp(throng_problem_kind(problem), "permutation") == 0)
+    if (throng_problem_space(problem) == THRONG_PERMUTATIONS)
         guard_permutations();
     if (!given(args, FLAG_COMMAND))
         start_guard();

@@ -1,11 +1,9 @@
 #include "text.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include <jansson.h>
 
@@ -15,10 +13,9 @@ char *format_text(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    const int length = vasprintf(&text, format, arguments);
+    char *text = throng_format_list(format, arguments);
     va_end(arguments);
-    return allocated(length < 0 ? NULL : text);
+    return allocated(text);
 }
 
 /* The length of the character at `bytes`, or 0. Jansson judges, as it must accept the result. */

@@ -1,7 +1,5 @@
 #include <math.h>
 
-#include <throng/support/table.h>
-
 #include "../base/text.h"
 #include "map.h"
 
@@ -23,18 +21,17 @@ static exit_status count_clusters(const throng_table *source, const point_map *m
 /* A single coordinate is drawn against the label. */
 static exit_status take_points(throng_table *points, const char *name, point_map *map)
 {
-    const throng_table *source = points;
-    const int last = source->columns - 1;
+    const int last = points->columns - 1;
     points->dim -= points->dim > 1 && points->axes[points->dim - 1] == last;
     const bool flat = points->dim == 1;
     int columns[MAP_FIELDS] = {points->axes[0], flat ? last : points->axes[1], last};
-    throng_table drawn = *source;
+    throng_table drawn = *points;
     drawn.axes = columns;
     drawn.dim = MAP_FIELDS;
     TRY(from_library(throng_table_points(&drawn, &map->rows)));
-    map->count = source->rows;
+    map->count = points->rows;
     int clusters = 0;
-    TRY(count_clusters(source, map, &clusters));
+    TRY(count_clusters(points, map, &clusters));
     map->title = format_text("%s: %d cluster%s", name, clusters, clusters == 1 ? "" : "s");
     map->axes[MAP_X] = allocated(throng_table_title(points, points->axes[0]));
     map->axes[MAP_Y] =

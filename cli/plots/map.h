@@ -17,7 +17,7 @@ typedef struct point_map {
 
 /* After any of these three, call free_map whatever the outcome. */
 
-/* From a table whose last column is the labels. `columns` is as for read_point_table, and the
+/* From a table whose last column is the labels. `columns` is as for throng_table_choose, and the
  * first two are drawn. */
 exit_status read_cluster_map(const char *path, const char *name, const char *columns,
                              point_map *map);

@@ -1,7 +1,5 @@
 #include <string.h>
 
-#include <throng/support/table.h>
-
 #include "../base/text.h"
 #include "../problems/problem.h"
 #include "map.h"

@@ -1,11 +1,7 @@
 #include "clustering.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "../base/text.h"
 
@@ -44,30 +40,6 @@ void free_clustering(clustering *rows)
 {
     free(rows->labels);
     free(rows->sizes);
-}
-
-exit_status check_rows_output(const arguments *args)
-{
-    const char *input = args->operands.items[0];
-    const char *path = given(args, FLAG_OUTPUT);
-    if (strcmp(path, "-") == 0)
-        return refuse("--output takes a file; --json prints the result");
-    struct stat from;
-    struct stat to;
-    const bool exists = stat(path, &to) == 0;
-    if (exists && S_ISDIR(to.st_mode))
-        return refuse("--output takes a file, and '%s' is a folder", path);
-    if (exists && S_ISREG(to.st_mode) && stat(input, &from) == 0 && from.st_dev == to.st_dev &&
-        from.st_ino == to.st_ino)
-        return refuse("--output would replace the input '%s'; choose another file", input);
-    if (!exists && given(args, FLAG_OUT)) /* it may lie in that folder, which is yet to be made */
-        return DONE;
-    char *copy = format_text("%s", path);
-    const exit_status status = access(exists ? path : dirname(copy), W_OK) == 0
-                                   ? DONE
-                                   : refuse("cannot write to %s: %s", path, strerror(errno));
-    free(copy);
-    return status;
 }
 
 void write_labelled_points(FILE *stream, const void *subject)

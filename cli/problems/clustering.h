@@ -18,8 +18,6 @@ exit_status read_clustering_input(throng_context *context, const arguments *args
 exit_status label_rows(const problem_input *problem, const double *solution, clustering *rows);
 void free_clustering(clustering *rows);
 
-/* Refuses, before the work, an --output that would replace the input or cannot be written. */
-exit_status check_rows_output(const arguments *args);
 /* Of a clustering: only the coordinates, always with a header, commas and decimal points. */
 file_writer write_labelled_points;
 

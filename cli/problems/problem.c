@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../base/interrupt.h"
+#include "../base/solver.h"
 #include "../base/text.h"
 #include "pins.h"
 #include "real_lists.h"
@@ -185,8 +187,7 @@ exit_status read_problem_input(throng_context *context, const arguments *args,
                                problem_input *problem)
 {
     const char *typed = given(args, FLAG_EXPR) ? given(args, FLAG_EXPR) : given(args, FLAG_COMMAND);
-    *problem = (problem_input){.name = args->operands.count ? args->operands.items[0] : typed,
-                               .maximize = given(args, FLAG_MAXIMIZE) != NULL};
+    *problem = (problem_input){.name = args->operands.count ? args->operands.items[0] : typed};
     const int objectives = (args->operands.count > 0) + args->values[FLAG_EXPR].count +
                            args->values[FLAG_COMMAND].count;
     if (objectives != 1)
@@ -209,6 +210,7 @@ exit_status read_problem_input(throng_context *context, const arguments *args,
     problem->is_open =
         problem->is_route && same_text(throng_problem_get(problem->handle, "open"), "on");
     TRY(problem->is_permutation ? set_up_permutation(args, problem) : set_up_reals(args, problem));
+    problem->maximize = given(args, FLAG_MAXIMIZE) || throng_problem_maximizes(problem->handle);
     return from_library(throng_problem_set_maximize(problem->handle, problem->maximize));
 }
 
@@ -230,4 +232,19 @@ void free_problem_input(problem_input *problem)
     free(problem->data);
     free(problem->instance.bytes);
     free(problem->pins);
+}
+
+exit_status with_solver(throng_context *context, const arguments *args, solver_user *use)
+{
+    quit_on_signal();
+    problem_input problem;
+    throng_solver *solver = NULL;
+    exit_status status = read_problem_input(context, args, &problem);
+    if (status == DONE)
+        status = configure_solver(problem.handle, args, &solver);
+    if (status == DONE)
+        status = use(args, solver, &problem);
+    release_solver(solver);
+    free_problem_input(&problem);
+    return status;
 }

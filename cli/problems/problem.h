@@ -47,6 +47,11 @@ exit_status read_problem_input(throng_context *context, const arguments *args,
                                problem_input *problem);
 void free_problem_input(problem_input *problem);
 
+/* Hands that problem and its configured solver to `use`, and frees them. */
+typedef exit_status solver_user(const arguments *args, throng_solver *solver,
+                                const problem_input *problem);
+exit_status with_solver(throng_context *context, const arguments *args, solver_user *use);
+
 /* Loads the file that `problem` names, with those flags that are given among `ids`, which end with
  * END_OF_FLAGS, and with one more option or NULL. */
 exit_status load_with_flags(throng_context *context, const arguments *args, const flag_id *ids,

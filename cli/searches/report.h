@@ -7,7 +7,6 @@
 #include "../problems/problem.h"
 
 typedef struct ended_search {
-    throng_context *context;
     const problem_input *problem;
     throng_solver *solver;
     const throng_result *summary;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/plugin.h>
+
 #include "../base/text.h"
 #include "../folders/manifest.h"
 #include "../folders/result_format.h"
@@ -190,15 +192,12 @@ static void put_reals(json_t *entry, const arguments *args, const problem_input 
 static void put_clustering(json_t *entry, const ended_search *search)
 {
     json_t *options = json_object();
-    const throng_entry *family = NULL;
-    for (int i = 0; (family = throng_context_entry(search->context, THRONG_PROBLEMS, i)); i++)
-        for (int own = 0; strcmp(family->kind, "points") == 0 && own < family->option_count;
-             own++) {
-            const char *name = family->options[own].name;
-            const char *value = throng_problem_get(search->problem->handle, name);
-            if (value)
-                put(options, name, text_json(value));
-        }
+    const throng_problem *handle = search->problem->handle;
+    const throng_entry *family = find_family(throng_problem_context(handle), "clusters");
+    for (const throng_option *own = family->options; own < family->options + family->option_count;
+         own++)
+        if (throng_problem_get(handle, own->name))
+            put(options, own->name, text_json(throng_problem_get(handle, own->name)));
     put(entry, "points", json_string(POINTS_FILE));
     put(entry, "columns", columns_json(search->clustering->points));
     put(entry, "clustering", options);
@@ -226,7 +225,7 @@ static json_t *search_json(const arguments *args, const ended_search *search)
     put(entry, "optimum", number_json(throng_problem_optimum(problem->handle)));
     put_inputs(entry, args, problem);
     put(entry, "start", point_json(problem, problem->point.values));
-    put_settings(entry, search->context, search->solver, search->summary);
+    put_settings(entry, throng_problem_context(problem->handle), search->solver, search->summary);
     put(entry, "seconds", number_json(search->summary->seconds));
     put_joules(entry, search->summary->joules);
     return entry;

@@ -20,11 +20,6 @@ KERNEL_HEADERS(EMBED)
 #define LIST(name, folder, path) {path, header_##name},
 static const throng_source headers[] = {KERNEL_HEADERS(LIST)};
 
-size_t byte_order_mark_length(const char *text)
-{
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-}
-
 void write_line_marker(FILE *out, int number, const char *name)
 {
     fprintf(out, "#line %d \"", number);
@@ -82,10 +77,12 @@ const throng_source *source_at(const throng_objective *objective, int index)
 }
 
 /* Two line ends, in case the last line ends in a backslash. */
+/* Compilers take a byte order mark only at the very start of a file, where pasted text never is. */
 void write_source(FILE *out, const throng_source *source)
 {
     write_line_marker(out, 1, source->name);
-    fprintf(out, "%s\n\n", source->text + byte_order_mark_length(source->text));
+    fprintf(out, "%s\n\n",
+            source->text + (throng_has_prefix(source->text, "\xEF\xBB\xBF") ? 3 : 0));
 }
 
 /* The declaration is an error within a function, and so the first error of an unclosed one is still

@@ -33,7 +33,4 @@ void add_include_folders(argument_list *arguments, const throng_project *project
 void add_link_words(argument_list *arguments, const throng_project *project);
 bool is_linked_with_more(const throng_project *project);
 
-/* Compilers take this mark only at the very start of a file, where pasted text never is. */
-size_t byte_order_mark_length(const char *text);
-
 #endif

@@ -15,10 +15,9 @@ static throng_status check_family_dim(const throng_family *family, int dim)
     if (dim >= family->min_dim && dim <= family->max_dim)
         return THRONG_OK;
     if (family->min_dim == family->max_dim)
-        return fail(THRONG_ERROR_INPUT, "%s has %d dimensions, not %d", family->name,
-                    family->min_dim, dim);
-    return fail(THRONG_ERROR_INPUT, "%s takes %d to %d dimensions, not %d", family->name,
-                family->min_dim, family->max_dim, dim);
+        return fail_input("%s has %d dimensions, not %d", family->name, family->min_dim, dim);
+    return fail_input("%s takes %d to %d dimensions, not %d", family->name, family->min_dim,
+                      family->max_dim, dim);
 }
 
 throng_status throng_problem_create_named(throng_context *context, const char *name, int dim,
@@ -39,15 +38,16 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     if (!type)
         type = strcmp(family->kind, permutation_type.name) == 0 ? &permutation_type : &real_type;
     if (!item->entry.has_instances)
-        return fail(THRONG_ERROR_INPUT, "%s has no instance of its own: give %s%s%s", family->name,
-                    family->endings ? "a file (" : "the data of ",
-                    family->endings ? family->endings : type->noun, family->endings ? ")" : "");
+        return fail_input("%s has no instance of its own: give %s%s%s", family->name,
+                          family->endings ? "a file (" : "the data of ",
+                          family->endings ? family->endings : type->noun,
+                          family->endings ? ")" : "");
     const char *variant = name + length + (name[length] == ':');
     const int named_dim = family->dim_of ? family->dim_of(variant) : 0;
     if (dim == 0)
         dim = named_dim ? named_dim : family->default_dim;
     if (named_dim && named_dim != dim)
-        return fail(THRONG_ERROR_INPUT, "%s has %d dimensions, not %d", name, named_dim, dim);
+        return fail_input("%s has %d dimensions, not %d", name, named_dim, dim);
     TRY(check_family_dim(family, dim));
     TRY(throng_problem_create(context, dim, problem));
     TRY(throng_problem_keep_if(throng_problem_set_type(*problem, type, NULL), problem));

@@ -8,6 +8,7 @@
 #include <throng/support/error.h>
 #include <throng/support/source.h>
 #include <throng/support/text.h>
+#include <throng/support/words.h>
 
 #include "../compile/toolchain.h"
 #include "../hash.h"
@@ -91,25 +92,6 @@ static bool is_being_pasted(const inclusion *chain, const struct stat *identity)
     return false;
 }
 
-static throng_status read_text(const char *path, char **text)
-{
-    FILE *file = fopen(path, "re");
-    size_t size = 0;
-    *text = file ? throng_read_stream(file, THRONG_MAX_SOURCE_BYTES, &size) : NULL;
-    const int cause = errno;
-    if (file)
-        fclose(file);
-    if (!*text && cause == EFBIG)
-        return fail(THRONG_ERROR_INPUT, "'%s' is larger than %d MiB", path,
-                    THRONG_MAX_SOURCE_BYTES >> 20);
-    if (!*text)
-        return fail(THRONG_ERROR_INPUT, "cannot read '%s': %s", path, strerror(cause));
-    if (strlen(*text) == size)
-        return THRONG_OK;
-    free(*text);
-    return fail(THRONG_ERROR_INPUT, "'%s' holds zero bytes; save it as UTF-8 text", path);
-}
-
 static throng_status paste_file(FILE *out, inclusion *file);
 
 /* An include that names no file is left to the compiler: it may be a system header, or disabled. */
@@ -138,15 +120,16 @@ static throng_status paste_file(FILE *out, inclusion *file)
     if (ftell(out) > THRONG_MAX_SOURCE_BYTES)
         return fail(THRONG_ERROR_INPUT, "with '%s', the source is larger than %d MiB", file->path,
                     THRONG_MAX_SOURCE_BYTES >> 20);
-    char *text = NULL;
-    TRY(read_text(file->path, &text));
+    throng_file content;
+    TRY(throng_file_read(file->path, THRONG_MAX_SOURCE_BYTES, &content));
+    const char *text = NULL;
+    throng_status status = throng_file_text(&content, &text);
     write_line_marker(out, 1, file->path);
 
-    throng_status status = THRONG_OK;
     bool in_comment = false;
     bool guarded = false;
     bool marker_due = false;
-    char *rest = text + byte_order_mark_length(text);
+    char *rest = (char *)text;
     for (int number = 1; rest && status == THRONG_OK; number++) {
         const char *line = strsep(&rest, "\n");
         const char *pragma = after_directive(line, "pragma");
@@ -171,7 +154,7 @@ static throng_status paste_file(FILE *out, inclusion *file)
     }
     if (guarded)
         fputs("#endif\n", out);
-    free(text);
+    free(content.bytes);
     return status;
 }
 

@@ -26,7 +26,7 @@ static throng_status take_space(throng_problem *problem, const throng_problem_ty
     TRY(check_changeable(problem));
     if (type->space != space->kind) {
         if (space->lower || space->flags || has_objective(problem))
-            return fail(THRONG_ERROR_INPUT, "only a new problem can become %s", type->noun);
+            return fail_input("only a new problem can become %s", type->noun);
         throng_labels_free(&problem->items);
         throng_labels_free(&problem->places);
         TRY(throng_labels_create(space->dim, &problem->items));
@@ -65,13 +65,13 @@ throng_status throng_problem_set_type(throng_problem *problem, const throng_prob
 throng_status check_open(const throng_problem *problem, bool is_owned, const char *what)
 {
     if (is_owned && has_objective(problem))
-        return fail(THRONG_ERROR_INPUT, "%s takes no %s", problem->type.noun, what);
+        return fail_input("%s takes no %s", problem->type.noun, what);
     return check_changeable(problem);
 }
 
 throng_status check_real_and_changeable(const throng_problem *problem, const char *what)
 {
-    return permutes(problem) ? fail(THRONG_ERROR_INPUT, "a permutation takes no %s", what)
+    return permutes(problem) ? fail_input("a permutation takes no %s", what)
                              : check_open(problem, problem->type.owns_variables, what);
 }
 

@@ -30,11 +30,11 @@ throng_status throng_problem_set_atoms(throng_problem *problem, int are_atoms)
     if (!problem)
         return fail_null();
     if (strcmp(throng_problem_kind(problem), atoms_type.name) != 0)
-        return fail(THRONG_ERROR_INPUT, "a problem of the kind '%s' takes no atoms",
-                    throng_problem_kind(problem));
+        return fail_input("a problem of the kind '%s' takes no atoms",
+                          throng_problem_kind(problem));
     if (are_atoms && throng_problem_dim(problem) % 3 != 0)
-        return fail(THRONG_ERROR_INPUT, "atoms have three coordinates each, so not %d in all",
-                    throng_problem_dim(problem));
+        return fail_input("atoms have three coordinates each, so not %d in all",
+                          throng_problem_dim(problem));
     return throng_problem_set_type(problem, are_atoms ? &atoms_type : NULL, NULL);
 }
 

@@ -82,7 +82,7 @@ static throng_status take_option(void *set, const char *name, const char *value)
     throng_set_error(THRONG_ERROR_INPUT, "a clustering has no option '%s'; known:", name);
     for (int i = 0; i < OPTION_COUNT; i++)
         throng_set_error(THRONG_ERROR_INPUT, "%s %s,", throng_last_error(), own_options[i].name);
-    return fail(THRONG_ERROR_INPUT, "%s backend, threads, device", throng_last_error());
+    return fail_input("%s backend, threads, device", throng_last_error());
 }
 
 static throng_status read_options(clustering *set, const char *list, const throng_input *given,
@@ -102,7 +102,7 @@ static throng_status read_options(clustering *set, const char *list, const thron
 
     const throng_setting *own = set->own;
     if (own[CLUSTERS].present && (own[MIN_CLUSTERS].present || own[MAX_CLUSTERS].present))
-        return fail(THRONG_ERROR_INPUT, "give the number of clusters or its bounds, not both");
+        return fail_input("give the number of clusters or its bounds, not both");
     const throng_setting *least = &own[own[CLUSTERS].present ? CLUSTERS : MIN_CLUSTERS];
     const throng_setting *most = &own[own[CLUSTERS].present ? CLUSTERS : MAX_CLUSTERS];
     set->model.settings = (cluster_settings){.fitness = (fitness_kind)own[FITNESS].integer,
@@ -167,31 +167,29 @@ static throng_status check_input(const point_input *input)
     const int count = input->count;
     const int dim = input->dim;
     if (count < 1 || count > MAX_POINTS)
-        return fail(THRONG_ERROR_INPUT, "a clustering takes 1 to %d points, not %d", MAX_POINTS,
-                    count);
+        return fail_input("a clustering takes 1 to %d points, not %d", MAX_POINTS, count);
     if (dim < 1 || dim > MAX_COORDINATES)
-        return fail(THRONG_ERROR_INPUT, "a point must have 1 to %d coordinates, not %d",
-                    MAX_COORDINATES, dim);
+        return fail_input("a point must have 1 to %d coordinates, not %d", MAX_COORDINATES, dim);
     const double bytes = (double)count * (400 + 26.0 * dim);
     if (throng_check_memory(bytes) != THRONG_OK)
         return fail(THRONG_ERROR_MEMORY,
                     "clustering these points needs %.3g GB of memory, which is more than is free",
                     bytes / 1e9);
     if (settings->least > settings->most)
-        return fail(THRONG_ERROR_INPUT, "min_clusters %d is above max_clusters %d", settings->least,
-                    settings->most);
+        return fail_input("min_clusters %d is above max_clusters %d", settings->least,
+                          settings->most);
     if (settings->fitness == FITNESS_DUNN &&
         (count > MAX_DUNN_POINTS || settings->least > MAX_DUNN_GENES))
-        return fail(THRONG_ERROR_INPUT, "dunn takes at most %d points and %d clusters",
-                    MAX_DUNN_POINTS, MAX_DUNN_GENES);
+        return fail_input("dunn takes at most %d points and %d clusters", MAX_DUNN_POINTS,
+                          MAX_DUNN_GENES);
     if (settings->fitness == FITNESS_DBCV &&
         (count > MAX_DBCV_POINTS || (double)count * dim > MAX_DBCV_VALUES))
-        return fail(THRONG_ERROR_INPUT, "dbcv takes at most %d points, with %d coordinates in all",
-                    MAX_DBCV_POINTS, MAX_DBCV_VALUES);
+        return fail_input("dbcv takes at most %d points, with %d coordinates in all",
+                          MAX_DBCV_POINTS, MAX_DBCV_VALUES);
     for (size_t i = 0; i < (size_t)count * (size_t)dim; i++)
         if (!isfinite(input->points[i]))
-            return fail(THRONG_ERROR_INPUT, "point %zu, coordinate %zu: %g is not a finite number",
-                        i / (size_t)dim + 1, i % (size_t)dim + 1, input->points[i]);
+            return fail_input("point %zu, coordinate %zu: %g is not a finite number",
+                              i / (size_t)dim + 1, i % (size_t)dim + 1, input->points[i]);
     return THRONG_OK;
 }
 
@@ -331,7 +329,7 @@ static throng_status find_clustering(const throng_problem *problem, clustering *
     *set = throng_problem_details(problem);
     return throng_problem_has_type(problem, &clustering_type)
                ? THRONG_OK
-               : fail(THRONG_ERROR_INPUT, "the problem is not a clustering");
+               : fail_input("the problem is not a clustering");
 }
 
 throng_status throng_problem_labels(const throng_problem *problem, const double *solution,

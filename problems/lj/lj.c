@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include <throng/plugin.h>
+#include <throng/support/error.h>
 
 THRONG_EMBED(lj_kernel_text, "problems/lj/lj_kernel.h");
 
@@ -32,34 +33,19 @@ static int dim_of(const char *variant)
     return atoms >= FEWEST_ATOMS && atoms <= MOST_ATOMS && !*end ? 3 * (int)atoms : 0;
 }
 
-/* The box is half as wide again as the densest cluster, and then some. */
-static throng_status set_box(const throng_host *host, int dim, throng_problem *problem)
-{
-    double *bounds = malloc(sizeof(double[2][3 * MOST_ATOMS]));
-    if (!bounds)
-        return host->fail(THRONG_ERROR_MEMORY, "out of memory");
-    for (int d = 0; d < dim; d++) {
-        bounds[dim + d] = ceil(4 * (cbrt(dim / 3.0) + 0.5)) / 4;
-        bounds[d] = -bounds[dim + d];
-    }
-    const throng_status status = host->set_bounds(problem, bounds, bounds + dim);
-    free(bounds);
-    return status;
-}
-
 static throng_status define(const throng_host *host, const throng_family *family,
                             const char *variant, int dim, throng_problem *problem)
 {
     (void)family;
     if (*variant && dim_of(variant) == 0)
-        return host->fail(THRONG_ERROR_INPUT, "lj takes 2 to 2,048 atoms, as in lj:38; not '%s'",
-                          variant);
-    throng_status status = THRONG_OK;
-    if ((status = host->set_atoms(problem, 1)) || (status = set_box(host, dim, problem)) ||
-        (status = host->set_scratch(problem, 6 * (dim / 3 + PADDING))) ||
-        (status = host->set_source(problem, &(throng_source){"lj_kernel.h", lj_kernel_text},
-                                   "lj_energy")))
-        return status;
+        return fail_input("lj takes 2 to 2,048 atoms, as in lj:38; not '%s'", variant);
+    /* The box is half as wide again as the densest cluster, and then some. */
+    const double reach = ceil(4 * (cbrt(dim / 3.0) + 0.5)) / 4;
+    TRY(throng_problem_set_atoms(problem, 1));
+    TRY(throng_problem_set_box(problem, -reach, reach));
+    TRY(throng_problem_set_scratch(problem, 6 * (dim / 3 + PADDING)));
+    TRY(throng_problem_set_entry(problem, &(throng_source){"lj_kernel.h", lj_kernel_text},
+                                 "lj_energy"));
     for (size_t i = 0; i < sizeof records / sizeof *records; i++)
         if (3 * records[i].atoms == dim)
             host->set_optimum(problem, records[i].energy);

@@ -115,7 +115,7 @@ static throng_status check_term(int city, int field, double value)
     const double most = field == THRONG_DEADLINE ? INFINITY : field == THRONG_PRESENCE ? 1 : 1e100;
     return value >= 0 && value <= most
                ? THRONG_OK
-               : fail(THRONG_ERROR_INPUT, "city %d: %s, not %g", city + 1, rules[field], value);
+               : fail_input("city %d: %s, not %g", city + 1, rules[field], value);
 }
 
 static throng_status add_customers(throng_problem *problem, const double *const *columns, int depot)
@@ -183,13 +183,12 @@ throng_status throng_problem_create_deadlines(const throng_problem *tour,
     if (!tour || !probabilities || !deadlines || !problem)
         return fail_null();
     if (!throng_problem_has_type(tour, throng_tour_type()) || throng_tour_is_open(tour))
-        return fail(THRONG_ERROR_INPUT, "deadlines need a tour that returns to its depot");
+        return fail_input("deadlines need a tour that returns to its depot");
     if (throng_problem_dim(tour) > MAX_STOPS)
-        return fail(THRONG_ERROR_INPUT, "a tour with deadlines has at most %d cities, not %d",
-                    MAX_STOPS, throng_problem_dim(tour));
+        return fail_input("a tour with deadlines has at most %d cities, not %d", MAX_STOPS,
+                          throng_problem_dim(tour));
     if (scenarios < 0 || scenarios > MAX_SCENARIOS)
-        return fail(THRONG_ERROR_INPUT, "a search takes at most %d scenarios, not %d",
-                    MAX_SCENARIOS, scenarios);
+        return fail_input("a search takes at most %d scenarios, not %d", MAX_SCENARIOS, scenarios);
     const double *const columns[] = {[THRONG_DEADLINE] = deadlines,
                                      [THRONG_FINE] = penalties,
                                      [THRONG_FINE_RATE] = rates,

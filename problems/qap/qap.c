@@ -32,8 +32,8 @@ static throng_status add_matrix(throng_problem *problem, const char *name, const
     const int n = throng_problem_dim(problem);
     for (int i = 0; i < n * n; i++) {
         if (!isfinite(values[i]))
-            return fail(THRONG_ERROR_INPUT, "the %s must be finite, but row %d, column %d is %g",
-                        name, i / n + 1, i % n + 1, values[i]);
+            return fail_input("the %s must be finite, but row %d, column %d is %g", name, i / n + 1,
+                              i % n + 1, values[i]);
         *largest = fmax(*largest, fabs(values[i]));
     }
     return throng_problem_add_data(problem, name, values, n, n);
@@ -48,7 +48,7 @@ static throng_status make_assignment(throng_problem *problem, const double *flow
     TRY(add_matrix(problem, "flows", flows, &largest_flow));
     TRY(add_matrix(problem, "distances", distances, &largest_distance));
     if (largest_flow * largest_distance > 1e290)
-        return fail(THRONG_ERROR_INPUT, "a flow times a distance must stay below 1e290");
+        return fail_input("a flow times a distance must stay below 1e290");
     return throng_problem_set_entry(problem, &(throng_source){"qap_kernel.h", qap_kernel_text},
                                     "assignment_cost");
 }

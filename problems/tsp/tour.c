@@ -46,8 +46,8 @@ static throng_status check_ends(const throng_problem *problem, const double *ord
     const int ends[] = {0, throng_problem_dim(problem) - 1};
     for (const int *at = ends; at < ends + 2; at++)
         if (order[*at] < lower[*at] || order[*at] > upper[*at])
-            return fail(THRONG_ERROR_INPUT, "the tour must %s with city %.0f, not with city %.0f",
-                        *at ? "end" : "begin", lower[*at] + 1, order[*at] + 1);
+            return fail_input("the tour must %s with city %.0f, not with city %.0f",
+                              *at ? "end" : "begin", lower[*at] + 1, order[*at] + 1);
     return THRONG_OK;
 }
 
@@ -101,11 +101,10 @@ static throng_status find_metric(const char *name, int n, int columns, throng_me
     *metric = found->metric;
     if (*metric == THRONG_MATRIX)
         return columns == n ? THRONG_OK
-                            : fail(THRONG_ERROR_INPUT, "a matrix of %d rows cannot have %d columns",
-                                   n, columns);
+                            : fail_input("a matrix of %d rows cannot have %d columns", n, columns);
     if (found->columns ? columns != found->columns : columns != 2 && columns != 3)
-        return fail(THRONG_ERROR_INPUT, "the metric %s takes %s coordinates, not %d", found->name,
-                    found->columns ? throng_spell(found->columns).text : "2 or 3", columns);
+        return fail_input("the metric %s takes %s coordinates, not %d", found->name,
+                          found->columns ? throng_spell(found->columns).text : "2 or 3", columns);
     return THRONG_OK;
 }
 
@@ -113,9 +112,9 @@ static throng_status check_matrix(const double *values, int n)
 {
     for (int i = 0; i < n * n; i++)
         if (i / n != i % n && !(values[i] >= 0 && values[i] <= 1e150))
-            return fail(THRONG_ERROR_INPUT,
-                        "the distance from city %d to city %d must be from 0 to 1e150, not %g",
-                        i / n + 1, i % n + 1, values[i]);
+            return fail_input(
+                "the distance from city %d to city %d must be from 0 to 1e150, not %g", i / n + 1,
+                i % n + 1, values[i]);
     return THRONG_OK;
 }
 
@@ -125,12 +124,12 @@ static throng_status check_coordinates(throng_cities given, int n)
         const bool is_angle = given.metric == THRONG_GREAT_CIRCLE;
         const double limit = !is_angle ? 1e150 : i % 2 ? 360 : 90;
         if (!(fabs(given.rows[i]) <= limit))
-            return fail(THRONG_ERROR_INPUT, "city %d: a %s must lie within +-%g, unlike %g",
-                        i / given.columns + 1,
-                        !is_angle ? "coordinate"
-                        : i % 2   ? "longitude"
-                                  : "latitude",
-                        limit, given.rows[i]);
+            return fail_input("city %d: a %s must lie within +-%g, unlike %g",
+                              i / given.columns + 1,
+                              !is_angle ? "coordinate"
+                              : i % 2   ? "longitude"
+                                        : "latitude",
+                              limit, given.rows[i]);
     }
     return THRONG_OK;
 }
@@ -234,8 +233,8 @@ throng_status create_mapped_tour(throng_context *context, int n, const double *r
     const bool is_matrix = given.metric == THRONG_MATRIX;
     const int most = is_matrix ? MAX_MATRIX_CITIES : MAX_CITIES;
     if (n < 1 || n > most)
-        return fail(THRONG_ERROR_INPUT, "a tour from %s must have 1 to %d cities, not %d",
-                    is_matrix ? "a matrix" : "coordinates", most, n);
+        return fail_input("a tour from %s must have 1 to %d cities, not %d",
+                          is_matrix ? "a matrix" : "coordinates", most, n);
     TRY(is_matrix ? check_matrix(rows, n) : check_coordinates(given, n));
     TRY(throng_problem_create(context, n, problem));
     return throng_problem_keep_if(make_tour(*problem, given, map), problem);
@@ -296,12 +295,11 @@ throng_status throng_problem_set_ends(throng_problem *problem, int first, int la
     if (!problem)
         return fail_null();
     if (!throng_problem_has_type(problem, &tour_type))
-        return fail(THRONG_ERROR_INPUT, "only a plain tour has ends to set");
+        return fail_input("only a plain tour has ends to set");
     const int n = throng_problem_dim(problem);
     if (first < THRONG_ANY_CITY || first >= n || last < THRONG_ANY_CITY || last >= n)
-        return fail(THRONG_ERROR_INPUT,
-                    "the ends must be cities from 0 to %d, or THRONG_ANY_CITY; not %d and %d",
-                    n - 1, first, last);
+        return fail_input("the ends must be cities from 0 to %d, or THRONG_ANY_CITY; not %d and %d",
+                          n - 1, first, last);
     const bool returns = n == 1 || (first == last && first != THRONG_ANY_CITY);
     TRY(fix_position(problem, n - 1, returns ? THRONG_ANY_CITY : last));
     TRY(fix_position(problem, 0, first));

@@ -46,6 +46,14 @@ START_TEST(its_folder_is_read_as_any_other)
 }
 END_TEST
 
+START_TEST(a_family_may_choose_to_maximise)
+{
+    const char *plugin = build_path("tests/fixtures/hill_plugin.so");
+    throng_output(text("solve hill --plugin %s --evals 100 --out saved", plugin));
+    assert_contains(read_whole(scratch_path("saved/manifest.json")), "\"maximize\": true");
+}
+END_TEST
+
 static const char *const refusals[][2] = {{"--start '{7}'", "--start: there is no item"},
                                           {"--lower 0 --upper 2", "a subset takes no bounds"},
                                           {"--integer 1", "a subset takes no"},
@@ -68,5 +76,6 @@ void add_tests(void)
     add_test(a_point_is_spelled_or_listed, COUNT_OF(points));
     add_test(a_spelling_does_not_give_the_size, 1);
     add_test(its_folder_is_read_as_any_other, 1);
+    add_test(a_family_may_choose_to_maximise, 1);
     add_test(flags_that_the_type_would_not_use_are_refused, COUNT_OF(refusals));
 }
