@@ -88,7 +88,7 @@ throng_status read_model_and_columns(fit_request *request, fit_model **model)
                     "%s has no header; name its columns, as in --column x=1 --column y=2",
                     request->table->path);
     const throng_status status = read_model(request, model);
-    for (int c = 0; c < request->column_count; c++) {
+    for (int c = 0; request->table && c < request->column_count; c++) {
         fit_column *column = &request->columns[c];
         if (column->origin == COLUMN_GIVEN)
             continue;
