@@ -23,6 +23,6 @@ throng_status refuse_numberless(const throng_table *source);
 throng_status parse_square_table(const throng_file *file, throng_table **table);
 
 /* An index, or -1. */
-int find_exact_label(const throng_labels *labels, const char *text);
+int find_exact_label(const throng_labels *list, const char *text);
 
 #endif

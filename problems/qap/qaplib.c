@@ -34,7 +34,8 @@ static throng_status read_entries(throng_word_reader *file, int n, double *entri
 {
     const int needed = 2 * n * n;
     int count = 0;
-    for (double entry = 0; throng_words_next(file, THRONG_SPACES); entries[count++] = entry) {
+    while (throng_words_next(file, THRONG_SPACES)) {
+        double entry = 0;
         if (!throng_words_number(file, &entry))
             return throng_words_reject(file, throng_parse_number(file->word, &entry)
                                                  ? "is not a finite number"
@@ -42,6 +43,7 @@ static throng_status read_entries(throng_word_reader *file, int n, double *entri
         if (count == needed)
             return throng_words_refuse(
                 file, "more numbers than the %d of two square matrices with n = %d", needed, n);
+        entries[count++] = entry;
     }
     if (count < needed)
         return throng_words_refuse(
@@ -59,8 +61,8 @@ static throng_status take_instance(throng_context *context, const throng_file *c
     TRY(read_size(&file, &n));
     /* A short file must not claim much memory. A number takes a digit and a space at least. */
     const size_t cells = (size_t)n * (size_t)n;
-    double *entries =
-        calloc(content->size < 2 * cells ? content->size : 2 * cells, sizeof *entries);
+    const size_t room = content->size < 2 * cells ? content->size : 2 * cells;
+    double *entries = calloc(room + 1, sizeof *entries);
     throng_status status = entries ? read_entries(&file, n, entries) : fail_memory();
     if (status == THRONG_OK)
         status = throng_problem_create_assignment(context, n, entries, entries + cells, problem);

@@ -173,8 +173,8 @@ static throng_status take_tour(const throng_problem *tour, const throng_file *fi
 {
     visit_list visits = {.cities = throng_problem_places(tour),
                          .origin = file ? file->path : THRONG_THE_LIST,
-                         .order = order,
                          .counts = calloc((size_t)throng_problem_dim(tour), sizeof(int))};
+    visits.order = order;
     throng_status status = !visits.counts ? fail_memory()
                            : !file        ? take_list(list, &visits)
                            : throng_has_ending(file->path, ".tour")
