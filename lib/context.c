@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -159,7 +160,7 @@ static void list_all_kinds(throng_context *context, registered *item)
     snprintf(all, sizeof item->all_kinds, "real|gradient|permutation");
     const throng_family *family = NULL;
     for (int i = 0; (family = family_at(context, i)); i++)
-        if (!throng_is_among(family->kind, all) && default_method(context, family->kind))
+        if (!throng_is_among(family->kind, all) && default_method(context, family->kind, NULL))
             snprintf(all + strlen(all), sizeof item->all_kinds - strlen(all), "|%s", family->kind);
     item->entry.kind = all;
 }
@@ -218,13 +219,23 @@ throng_status find_backend(throng_context *context, const char *name,
     return THRONG_OK;
 }
 
-const throng_method *default_method(throng_context *context, const char *kind)
+/* A built-in method would take a namesake's details for its own type's. */
+bool searches_kind(const throng_method *method, const char *kind, const throng_problem_type *type)
+{
+    const registered *item = (const void *)((const char *)method - offsetof(registered, method));
+    const throng_problem_type *known =
+        item->is_built_in && type ? find_type(&built_in, kind) : NULL;
+    return throng_is_among(kind, method->kind) && (!known || known == type);
+}
+
+const throng_method *default_method(throng_context *context, const char *kind,
+                                    const throng_problem_type *type)
 {
     const throng_method *best = NULL;
     for (const registered *item = context->newest; item; item = item->older)
         if (item->category == THRONG_ALGORITHMS &&
             (!best || item->method.priority >= best->priority) &&
-            throng_is_among(kind, item->method.kind) && is_listed(context, THRONG_ALGORITHMS, item))
+            searches_kind(&item->method, kind, type) && is_listed(context, THRONG_ALGORITHMS, item))
             best = &item->method;
     return best;
 }

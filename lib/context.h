@@ -34,7 +34,10 @@ throng_status find_backend(throng_context *context, const char *name,
                            const throng_backend **backend);
 
 /* Each of these may be NULL. */
-const throng_method *default_method(throng_context *context, const char *kind);
+const throng_method *default_method(throng_context *context, const char *kind,
+                                    const throng_problem_type *type);
+/* Whether a registered method lists a kind, and means `type` by it, if that is given. */
+bool searches_kind(const throng_method *method, const char *kind, const throng_problem_type *type);
 const throng_problem_type *find_type(throng_context *context, const char *name);
 const throng_family *family_at(throng_context *context, int index);
 

@@ -47,7 +47,7 @@ $(BUILD)/obj/lib/cpu/host_method.o: OBJECT_FLAGS += -fno-strict-aliasing
 $(BUILD)/obj/lib/cpu/descent.o: OBJECT_FLAGS += $(KERNEL_FLAGS) $(KERNEL_CFLAGS)
 
 # Embedded text, which the compiler's own dependency lists miss.
-$(BUILD)/obj/lib/builtins.o: $(BUILD)/generated/builtin_list.h $(KERNELS)
+$(BUILD)/obj/lib/builtins/builtins.o: $(BUILD)/generated/builtin_list.h $(KERNELS)
 $(BUILD)/obj/lib/compile/toolchain.o: $(BUILD)/generated/builtin_list.h $(KERNEL_HEADERS)
 $(BUILD)/obj/lib/cpu/unit_text.o: $(wildcard lib/cpu/unit/*)
 

@@ -2,8 +2,6 @@
 #include "de_source.h"
 
 THRONG_EMBED(de_kernel_text, "algorithms/de/de_kernel.h");
-THRONG_EMBED(de_text, "algorithms/de/de.h");
-const throng_source de_source = {"de.h", de_text};
 
 static const throng_option options[] = {
     [DE_VARIANT] =

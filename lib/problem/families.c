@@ -34,7 +34,7 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     TRY(find_registered(context, THRONG_PROBLEMS, family_name, &item));
 
     const throng_family *family = &item->family;
-    const throng_problem_type *type = find_type(context, family->kind);
+    const throng_problem_type *type = family->type;
     if (!type)
         type = strcmp(family->kind, permutation_type.name) == 0 ? &permutation_type : &real_type;
     if (!item->entry.has_instances)

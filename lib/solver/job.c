@@ -10,6 +10,7 @@
 #include <throng/support/text.h>
 
 #include "../compile/toolchain.h"
+#include "../context.h"
 #include "../cpu/reals.h"
 #include "../formula/tabulated.h"
 #include "../memory.h"
@@ -149,7 +150,7 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
     for (int i = 0; i < solver->method->option_count; i++)
         plan->rules.options[i] = solver->own[i].number;
     plan->rules.sign = problem->maximize ? -1 : 1;
-    const bool knows_type = throng_is_among(problem->type.name, solver->method->kind);
+    const bool knows_type = searches_kind(solver->method, problem->type.name, problem->given_type);
     const saved_progress *saved = solver->checkpoints.found;
     throng_shape *shape = &plan->shape;
     *shape = (throng_shape){

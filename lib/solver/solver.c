@@ -12,7 +12,7 @@
 
 static throng_status check_suits(const throng_method *method, const throng_problem *problem)
 {
-    if (throng_is_among(problem->type.name, method->kind))
+    if (searches_kind(method, problem->type.name, problem->given_type))
         return THRONG_OK;
     if (is_real(problem) && throng_is_among("gradient", method->kind))
         return obstacle_to_gradient(problem) ? fail(THRONG_ERROR_INPUT, "%s needs %s", method->name,
@@ -37,7 +37,7 @@ static throng_status find_default_method(const throng_problem *problem,
                                  problem->type.name,
                                  problem->type.needs_own_method ? NULL : kind_of_space(problem)};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-        if (kinds[i] && (*method = default_method(problem->context, kinds[i])))
+        if (kinds[i] && (*method = default_method(problem->context, kinds[i], problem->given_type)))
             return THRONG_OK;
     return fail(THRONG_ERROR_INPUT, "no algorithm for %s is registered", problem->type.plural);
 }

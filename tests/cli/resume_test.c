@@ -156,7 +156,7 @@ START_TEST(damage_and_changes_are_named_and_cost_nothing)
         {"printf x | dd of=folder/checkpoint bs=1 seek=3000 conv=notrunc", "is damaged"},
         {"truncate -s -8 folder/checkpoint", "damaged or cut short"},
         {": > folder/checkpoint", "damaged or cut short"},
-        {"printf 2 | dd of=folder/checkpoint bs=1 seek=18 conv=notrunc", "use a newer throng"},
+        {"printf 3 | dd of=folder/checkpoint bs=1 seek=18 conv=notrunc", "use a newer throng"},
         {"cp my.c folder/checkpoint", "not a checkpoint"},
         {"rm folder/checkpoint", "its checkpoint is gone"},
         {"echo '{' > folder/command.json", "command.json, line"},

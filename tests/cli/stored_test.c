@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "command.h"
+#include "outside.h"
 #include "shell.h"
 #include "solving.h"
 
@@ -140,6 +141,24 @@ START_TEST(a_checkpoint_goes_further)
 }
 END_TEST
 
+/* The stored command gains a plugin, whose method hides the one that wrote the checkpoint. */
+START_TEST(a_checkpoint_outlasts_a_new_option_and_state_array)
+{
+    const char *folder = basename(dirname(checkpoints.gl_pathv[_i]));
+    const char *method = text("algorithms/%.*s", (int)strcspn(folder, "-"), folder);
+    setenv("GROWN", build_outside(method, "original"), 1);
+    copy_stored("version1_checkpoints", "");
+    in_scratch(text("cp -R %s grown && sed -i '0,/\"--algorithm\"/s||\"--plugin\", \"%s\", &|' "
+                    "grown/command.json",
+                    folder, build_path("tests/fixtures/grown_plugin.so")));
+    throng_output(text("resume %s --evals 600", folder));
+    throng_output("resume grown --evals 600");
+    ck_assert_str_eq(trace_of("grown"), trace_of(folder));
+    in_scratch("grep -q 'state added: 1000 bytes' grown/checkpoint");
+    in_scratch("grep -q 'added: 0.5' grown/checkpoint");
+}
+END_TEST
+
 START_TEST(every_method_has_a_checkpoint)
 {
     const throng_entry *method = NULL;
@@ -174,6 +193,7 @@ void add_tests(void)
     add_test(an_unfinished_suite_goes_on, 1);
     add_test(a_program_is_not_asked_what_its_journal_holds, 1);
     add_test(a_checkpoint_goes_further, (int)checkpoints.gl_pathc);
+    add_test(a_checkpoint_outlasts_a_new_option_and_state_array, (int)checkpoints.gl_pathc);
     add_test(every_method_has_a_checkpoint, 1);
     add_test(the_library_takes_up_a_checkpoint, 1);
 }

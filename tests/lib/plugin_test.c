@@ -249,25 +249,6 @@ START_TEST(unsound_families_and_back_ends_are_refused)
 }
 END_TEST
 
-static throng_family own_clusters = {
-    .size = sizeof own_clusters, .name = "clusters", .help = "help", .kind = "points"};
-
-static throng_status add_own_clusters(const throng_host *host, throng_context *context)
-{
-    return host->add_family(context, &own_clusters);
-}
-
-START_TEST(a_family_of_points_is_refused)
-{
-    own_clusters.details = _i ? "the plugin's own" : NULL;
-    assert_status(load_as_plugin(add_own_clusters), THRONG_ERROR_INPUT, "built-in clustering");
-    throng_problem *problem = NULL;
-    assert_ok(throng_problem_create_clustering(own_context(), (double[]){0, 1, 8, 9}, 4, 1, NULL,
-                                               &problem));
-    throng_problem_free(problem);
-}
-END_TEST
-
 static throng_status add_and_then_fail(const throng_host *host, throng_context *context)
 {
     assert_ok(add_the_method(host, context));
@@ -312,7 +293,6 @@ void add_tests(void)
     add_test(a_default_population_below_one_is_refused, 1);
     add_test(a_mistake_in_a_kernel_names_its_file_and_line, 1);
     add_test(unsound_families_and_back_ends_are_refused, 1);
-    add_test(a_family_of_points_is_refused, 2);
     add_test(a_plugin_that_fails_leaves_nothing_behind, 1);
     add_test(a_plugin_keeps_names_that_are_also_built_in, 1);
 }

@@ -92,7 +92,7 @@ END_TEST
 /* objcopy cannot hide the names within an object that is left for the linker to compile. */
 START_TEST(a_packagers_link_time_optimisation_leaves_machine_code)
 {
-    const char *object = scratch_path("build/obj/lib/error.o");
+    const char *object = scratch_path("build/obj/lib/hash.o");
     shell_output(text("env -u MAKEFLAGS make -s BUILD='%s' CFLAGS=-flto '%s'",
                       scratch_path("build"), object));
     assert_contains(shell_output(text("readelf --wide --symbols '%s'", object)), " HIDDEN ");

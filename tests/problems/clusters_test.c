@@ -260,8 +260,9 @@ START_TEST(a_clustering_is_no_other_kind_of_problem)
     ck_assert_str_eq(throng_problem_get(problem, "backend"), test_backend());
     ck_assert_ptr_null(throng_problem_get(problem, "max_clusters"));
     assert_status(throng_problem_set_box(problem, 0, 2), input, "no bounds");
-    assert_status(throng_problem_set_function(problem, bowl_at_ones, 0), input, "labelling");
-    assert_status(throng_problem_set_scratch(problem, 1), input, "labelling");
+    assert_status(throng_problem_set_function(problem, bowl_at_ones, 0), input,
+                  "no other objective");
+    assert_status(throng_problem_set_scratch(problem, 1), input, "no other objective");
     assert_status(throng_problem_pin(problem, 0, 0), input, "clusterings");
     assert_status(throng_solver_create(problem, "pso", &solver), input, "clusterings");
     assert_status(throng_solver_create(bowl_problem(2), "ga", &solver), input, "real variables");

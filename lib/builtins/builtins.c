@@ -1,12 +1,12 @@
-#include "builtins.h"
+#include "../builtins.h"
 
 #include <throng/support/error.h>
 
-#include "cpu/backend.h"
-#include "cpu/unit/method_unit.h"
-#include "cpu/unit/objective_unit.h"
-#include "plugin.h"
-#include "problem/problem.h"
+#include "../cpu/backend.h"
+#include "../cpu/unit/method_unit.h"
+#include "../cpu/unit/objective_unit.h"
+#include "../plugin.h"
+#include "../problem/problem.h"
 
 /* Generated: FOLDERS(X) calls X(folder), and KERNELS(X) calls X(top, folder, name, precisions). */
 #include <builtin_list.h>
