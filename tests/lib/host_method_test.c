@@ -148,7 +148,7 @@ START_TEST(what_it_cannot_do_is_refused)
 {
     static const char *const cases[][2] = {{"precision=f32", "works in f64"},
                                            {"local=pattern", "takes no local step"},
-                                           {"schedule=resident", "split"}};
+                                           {"schedule=resident", "needs the cpu"}};
     assert_ok(load_as_plugin(add_sampler));
     assert_status(throng_solver_run(solver_with(bowl_problem(DIM), "sampler", cases[_i][0])),
                   THRONG_ERROR_INPUT, cases[_i][1]);

@@ -273,7 +273,7 @@ START_TEST(a_clustering_is_no_other_kind_of_problem)
     row[1] = row[2] = row[0] = 7;
     assert_status(throng_problem_labels(problem, row, set.groups, NULL), input, "not a solution");
     assert_status(throng_problem_create_named(own_context(), "clusters", 2, &problem), input,
-                  "give points");
+                  "data of a clustering");
 }
 END_TEST
 

@@ -1,0 +1,1 @@
+"""What a whole small search costs a C program."""
