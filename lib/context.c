@@ -138,6 +138,12 @@ const throng_problem_type *find_type(throng_context *context, const char *name)
     return NULL;
 }
 
+static bool is_core_kind(const char *kind)
+{
+    return strcmp(kind, "real") == 0 || strcmp(kind, "permutation") == 0 ||
+           strcmp(kind, "gradient") == 0;
+}
+
 static throng_status check_kinds(throng_context *context, const registered *item)
 {
     const bool is_method = item->category == THRONG_ALGORITHMS;
@@ -145,8 +151,8 @@ static throng_status check_kinds(throng_context *context, const registered *item
     snprintf(copy, sizeof copy, "%s", item->entry.kind ? item->entry.kind : "");
     for (char *rest = copy; rest;) {
         const char *kind = strsep(&rest, is_method ? "|" : "");
-        if (strcmp(kind, "real") != 0 && strcmp(kind, "permutation") != 0 &&
-            !(is_method && strcmp(kind, "gradient") == 0) && !find_type(context, kind))
+        const bool may_be_core = is_method || strcmp(kind, "gradient") != 0;
+        if (!(is_core_kind(kind) && may_be_core) && !find_type(context, kind))
             return fail(THRONG_ERROR_INPUT, "the kind of '%s' is unknown: try \"real\"",
                         item->entry.name);
     }
@@ -223,9 +229,10 @@ throng_status find_backend(throng_context *context, const char *name,
 bool searches_kind(const throng_method *method, const char *kind, const throng_problem_type *type)
 {
     const registered *item = (const void *)((const char *)method - offsetof(registered, method));
-    const throng_problem_type *known =
-        item->is_built_in && type ? find_type(&built_in, kind) : NULL;
-    return throng_is_among(kind, method->kind) && (!known || known == type);
+    if (!throng_is_among(kind, method->kind))
+        return false;
+    const bool is_known = item->is_built_in && type && !is_core_kind(kind);
+    return !is_known || find_type(&built_in, kind) == type;
 }
 
 const throng_method *default_method(throng_context *context, const char *kind,

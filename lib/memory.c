@@ -78,8 +78,13 @@ void *allocate_aligned(size_t bytes)
     return memory ? memset(memory, 0, size) : NULL;
 }
 
+/* Below this, clearing memory of the heap takes less time than faulting in fresh pages. */
+enum { LEAST_MAPPED = 100000 };
+
 void *allocate_pages(size_t bytes)
 {
+    if (bytes < LEAST_MAPPED)
+        return allocate_aligned(bytes);
     void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         return NULL;
@@ -89,6 +94,8 @@ void *allocate_pages(size_t bytes)
 
 void free_pages(void *pages, size_t bytes)
 {
-    if (pages)
+    if (bytes < LEAST_MAPPED)
+        free(pages);
+    else if (pages)
         munmap(pages, bytes);
 }

@@ -2,6 +2,8 @@
 #ifndef THRONG_LIB_MEMORY_H
 #define THRONG_LIB_MEMORY_H
 
+#include <string.h>
+
 #include <throng/support/memory.h>
 
 /* Zeroed, aligned to a cache line, and to be freed with free(); or NULL. */
@@ -16,6 +18,12 @@ enum { CACHE_LINE = 64, STATE_ALIGNMENT = 128 /* of a method's arrays: a GPU's c
 static inline size_t round_up(size_t size, size_t multiple)
 {
     return (size + multiple - 1) / multiple * multiple;
+}
+
+/* As much of `text` as fits. */
+static inline void copy_text(char *to, size_t size, const char *text)
+{
+    *(char *)mempcpy(to, text, strnlen(text, size - 1)) = '\0';
 }
 
 #endif

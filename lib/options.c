@@ -4,11 +4,14 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <throng/support/error.h>
 #include <throng/support/text.h>
+
+#include "memory.h"
 
 #define INTEGER THRONG_OPTION_INTEGER
 #define REAL THRONG_OPTION_REAL
@@ -67,6 +70,22 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
                           "generations between the trades of islands; by default 200. Setting it "
                           "makes islands the default spread"},
 };
+
+static throng_setting common_defaults[COMMON_OPTION_COUNT];
+
+static void parse_defaults(void)
+{
+    for (int i = 0; i < COMMON_OPTION_COUNT; i++)
+        throng_parse_option(&common_options[i], common_options[i].default_value,
+                            &common_defaults[i]);
+}
+
+void set_common_defaults(throng_setting *settings)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, parse_defaults);
+    memcpy(settings, common_defaults, sizeof common_defaults);
+}
 
 const throng_option *throng_solver_option(int index)
 {
@@ -142,8 +161,9 @@ static throng_status parse_choice(const throng_option *option, const char *text,
     const char *choice = option->choices;
     for (int position = 0; *choice; position++) {
         const size_t length = strcspn(choice, "|");
-        throng_setting offered = integer_option(position);
-        snprintf(offered.text, sizeof offered.text, "%.*s", (int)length, choice);
+        throng_setting offered = {.present = true, .number = position, .integer = position};
+        copy_text(offered.text, length < sizeof offered.text ? length + 1 : sizeof offered.text,
+                  choice);
         if (throng_same_name(offered.text, text)) {
             *value = offered;
             return THRONG_OK;

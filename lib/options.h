@@ -4,6 +4,7 @@
 
 #include <throng/support/options.h>
 
+void set_common_defaults(throng_setting *settings);
 throng_setting integer_option(int64_t integer);
 
 static inline int64_t integer_or(const throng_setting *value, int64_t fallback)

@@ -21,9 +21,7 @@ static throng_status cpu_describe(const throng_host *host, int device, char *tex
     (void)host, (void)device;
     throng_simd simd = THRONG_SIMD_AUTO;
     TRY(choose_simd(THRONG_SIMD_AUTO, &simd));
-    char processor[96];
-    describe_processor(simd, processor, sizeof processor);
-    snprintf(text, size, "%s, %d threads", processor, omp_get_max_threads());
+    snprintf(text, size, "%s, %d threads", describe_processor(simd), omp_get_max_threads());
     return THRONG_OK;
 }
 
@@ -175,7 +173,7 @@ static throng_status prepare(cpu_session *session, throng_placement *placement)
 
     throng_simd simd = THRONG_SIMD_AUTO;
     TRY(choose_simd(job->simd, &simd));
-    describe_processor(simd, placement->device, sizeof placement->device);
+    copy_text(placement->device, sizeof placement->device, describe_processor(simd));
     placement->schedule = split ? "split" : "tiled";
     placement->memory = "host";
     placement->host_evaluates = split;

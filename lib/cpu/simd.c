@@ -1,5 +1,6 @@
 #include "simd.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -43,7 +44,9 @@ const char *simd_flags(throng_simd simd)
     return sets[simd].flags;
 }
 
-void describe_processor(throng_simd simd, char *text, size_t size)
+static char descriptions[sizeof sets / sizeof *sets][64];
+
+static void describe_all(void)
 {
     char brand[49] = "CPU";
 #ifdef __x86_64__
@@ -56,5 +59,15 @@ void describe_processor(throng_simd simd, char *text, size_t size)
     int length = (int)strlen(name);
     while (length > 0 && name[length - 1] == ' ')
         length--;
-    snprintf(text, size, "%.*s (%s)", length, name, sets[simd].name);
+    for (int simd = THRONG_SIMD_PORTABLE; simd <= THRONG_SIMD_AVX512; simd++)
+        snprintf(descriptions[simd], sizeof *descriptions, "%.*s (%s)", length, name,
+                 sets[simd].name);
+}
+
+/* Once, since under a hypervisor cpuid takes longer than a small search. */
+const char *describe_processor(throng_simd simd)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, describe_all);
+    return descriptions[simd];
 }

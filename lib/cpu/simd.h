@@ -11,6 +11,6 @@ throng_status choose_simd(throng_simd wanted, throng_simd *chosen);
 const char *simd_flags(throng_simd simd);
 
 /* Such as "AMD EPYC 9654 (avx512)". */
-void describe_processor(throng_simd simd, char *text, size_t size);
+const char *describe_processor(throng_simd simd);
 
 #endif

@@ -28,9 +28,9 @@ typedef struct thread_share {
 
 bool thread_pool_init(thread_pool *pool, int threads)
 {
-    *pool = (struct thread_pool){
-        .threads = threads, .shares = allocate_aligned((size_t)threads * sizeof(thread_share))};
-    return pool->shares != NULL;
+    *pool = (struct thread_pool){.threads = threads};
+    return threads == 1 ||
+           (pool->shares = allocate_aligned((size_t)threads * sizeof(thread_share)));
 }
 
 void thread_pool_release(thread_pool *pool)

@@ -10,6 +10,7 @@
 #include "../cpu/copies.h"
 #include "../cpu/queue.h"
 #include "../cpu/simd.h"
+#include "../memory.h"
 #include "../plugin.h"
 #include "../source/prepare.h"
 
@@ -86,7 +87,7 @@ static throng_status load_on_host(throng_queue *queue)
     throng_program *program = queue->program;
     throng_simd simd = THRONG_SIMD_AUTO;
     TRY(choose_simd(program->simd, &simd));
-    describe_processor(simd, program->device, sizeof program->device);
+    copy_text(program->device, sizeof program->device, describe_processor(simd));
     TRY(load(queue, simd, false));
     program->unit = program->loaded->copies.unit;
     if (program->loaded->copies.has_static_state) {

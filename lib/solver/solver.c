@@ -105,9 +105,7 @@ throng_status throng_solver_create(throng_problem *problem, const char *algorith
         return status;
     }
     const throng_method *method = created->method;
-    for (int i = 0; i < COMMON_OPTION_COUNT; i++)
-        throng_parse_option(&common_options[i], common_options[i].default_value,
-                            &created->common[i]);
+    set_common_defaults(created->common);
     for (int i = 0; i < method->option_count; i++)
         throng_parse_option(&method->options[i], method->options[i].default_value,
                             &created->own[i]);
