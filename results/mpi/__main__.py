@@ -64,7 +64,7 @@ def evaluations(benchmark: Benchmark) -> list[str]:
         for name, answer in answers.items()
     ]
     return [
-        "## Farmed evaluations",
+        "## Shared evaluations",
         f"{count} evaluations of a program that sleeps for {seconds_each} s, in generations of "
         f"{4 * cores}; one sample each. The speed-up is against the sum of that sleep.",
         markdown_table(["On", "The search, s", "Speed-up"], rows),
