@@ -3,8 +3,8 @@
  *     constraint = sum comparison sum [comparison sum]
  *     sum        = product {("+" | "-") product}
  *     product    = signed {("*" | "/") signed}
- *     signed     = ("+" | "-") signed | atom ["^" signed]
- *     atom       = number | name | name "(" sum {"," sum} ")" | "(" sum ")"
+ *     signed     = ("+" | "-") signed | primary ["^" signed]
+ *     primary    = number | name | name "(" sum {"," sum} ")" | "(" sum ")"
  */
 #include <float.h>
 #include <math.h>
@@ -66,7 +66,7 @@ static bool is_comparison(int kind)
            kind == THRONG_TOKEN_AT_LEAST;
 }
 
-static bool starts_atom(int kind)
+static bool starts_primary(int kind)
 {
     return kind == THRONG_TOKEN_NUMBER || kind == THRONG_TOKEN_NAME || kind == THRONG_TOKEN_PI ||
            kind == '(';
@@ -77,7 +77,7 @@ static throng_status fail_to_find(const parser *own, const char *wanted)
     const throng_token next = own->next;
     if (next.kind == THRONG_TOKEN_END)
         return fail_at(own, next.start, "%s is missing at the end", wanted);
-    if (starts_atom(next.kind))
+    if (starts_primary(next.kind))
         return fail_at(own, next.start, "an operator is missing here; a product needs its '*'");
     if ((unsigned char)*next.start < ' ')
         return fail_at(own, next.start, "a control character has no place here");
@@ -88,7 +88,7 @@ static throng_status fail_to_find(const parser *own, const char *wanted)
                    hint);
 }
 
-/* ---- Atoms ---- */
+/* ---- Primary expressions ---- */
 
 static throng_token advance(parser *own)
 {
@@ -246,9 +246,9 @@ static throng_status parse_name(parser *own, throng_token word)
     return fail_as_variable(own, word.start, name);
 }
 
-static throng_status parse_atom(parser *own)
+static throng_status parse_primary(parser *own)
 {
-    if (!starts_atom(own->next.kind))
+    if (!starts_primary(own->next.kind))
         return fail_to_find(own, "a number, a name or '('");
     const throng_token first = advance(own);
     if (first.kind == THRONG_TOKEN_NUMBER)
@@ -267,7 +267,7 @@ static throng_status parse_signed(parser *own);
 
 static throng_status parse_power(parser *own)
 {
-    TRY(parse_atom(own));
+    TRY(parse_primary(own));
     if (own->next.kind == THRONG_TOKEN_SQUARED || own->next.kind == THRONG_TOKEN_CUBED)
         return emit(own, THRONG_STEP_WHOLE_POWER, advance(own).kind == THRONG_TOKEN_SQUARED ? 2 : 3,
                     0);

@@ -250,7 +250,7 @@ static throng_status plan_gradient(const throng_solver *solver, bool caller_eval
     return job->with_gradient && obstacle
                ? fail(THRONG_ERROR_INPUT, "%s needs %s%s",
                       plan->rules.descends ? "local=lbfgs" : job->method->name, obstacle,
-                      plan->rules.descends ? "" : "; name another algorithm, such as cmaes")
+                      plan->rules.descends ? "" : "; name another algorithm")
                : THRONG_OK;
 }
 

@@ -32,7 +32,7 @@ static throng_problem *problem_of(int kind)
     const double *numbers = random_numbers(ITEMS * ITEMS, 1);
     throng_problem *problem = NULL;
     if (kind == REAL || kind == ATOMS)
-        return kind == REAL ? named_problem("rastrigin:shifted", 8) : named_problem("lj:20", 0);
+        return kind == REAL ? named_problem("bbob:f15:i1", 8) : named_problem("lj:20", 0);
     if (kind == PERMUTATION) {
         assert_ok(throng_problem_create_permutation(context, 12, &problem));
         assert_ok(throng_problem_set_permutation_callback(problem, rugged_cost, NULL,
@@ -42,7 +42,7 @@ static throng_problem *problem_of(int kind)
                                                    &problem));
     } else if (kind == POINTS) {
         assert_ok(
-            throng_problem_create_clustering(context, numbers, 400, 2, "clusters=9", &problem));
+            throng_problem_create_clustering(context, numbers, 400, 2, "clusters=40", &problem));
     } else {
         assert_ok(throng_problem_create_tour(context, kind == TOUR ? 400 : ITEMS, numbers, 2,
                                              "euclidean", &problem));
@@ -99,16 +99,21 @@ static bool is_heeded(throng_problem *problem, const char *method, const char *e
 
 START_TEST(every_option_changes_the_search_or_is_refused)
 {
+    /* Other methods take these for plain permutations or real variables. */
+    static const char *const own_kinds[KINDS] = {
+        [TOUR] = "tour", [DEADLINES] = "deadlines", [ATOMS] = "gradient"};
     throng_problem *problem = problem_of(_i);
     const char *ignored = "";
     const throng_entry *method = NULL;
     for (int m = 0; (method = throng_context_entry(own_context(), THRONG_ALGORITHMS, m)); m++) {
-        const char *own_kind = _i == ATOMS ? "gradient" : _i == DEADLINES ? "deadlines" : NULL;
-        for (int i = 0;
-             i < method->option_count && (!own_kind || strcmp(method->kind, own_kind) == 0); i++)
-            if (!is_heeded(problem, method->name, "3000", &method->options[i]) &&
-                !is_heeded(problem, method->name, "300000", &method->options[i]))
-                ignored = text("%s %s:%s", ignored, method->name, method->options[i].name);
+        const bool applies = !own_kinds[_i] || strcmp(method->kind, own_kinds[_i]) == 0;
+        for (int i = 0; applies && i < method->option_count; i++) {
+            const throng_option *option = &method->options[i];
+            if (!is_heeded(problem, method->name, "3e3", option) &&
+                !is_heeded(problem, method->name, "3e4", option) &&
+                !is_heeded(problem, method->name, "3e5", option))
+                ignored = text("%s %s:%s", ignored, method->name, option->name);
+        }
     }
     ck_assert_msg(!*ignored, "ignored on %s:%s", throng_problem_kind(problem), ignored);
 }

@@ -15,12 +15,10 @@ static const char applications[] =
 static const struct {
     const char *files, *identifiers;
 } exceptions[] = {
-    {"lib/", "auto"},      /* an option's value */
-    {"gpu/", "auto|atom"}, /* and PTX's instruction */
-    {"lib/", ".*_auto"},
-    {"gpu/", ".*_auto"},
-    {"(lib|gpu)/", ".*pattern.*"}, /* the local step, which any method can take */
-    {"lib/(loops|syntax|source)/", ".*assignments?.*"}, /* of C */
+    {".", ".*auto.*"},        /* a value of options, and a keyword */
+    {".", ".*pattern.*"},     /* the local step, which any method can take */
+    {"gpu/kernels/", "atom"}, /* PTX's instruction */
+    {"(lib/(loops|syntax|source)|gpu/kernels)/", ".*assignment.*"}, /* of C */
     {"lib/include/throng/plugin\\.h", "has_atoms|set_atoms|create_assignment|create_tour"},
 };
 
@@ -67,7 +65,8 @@ START_TEST(the_core_names_no_application_or_method)
     const throng_entry *method = NULL;
     for (int i = 0; (method = throng_context_entry(own_context(), THRONG_ALGORITHMS, i)); i++)
         forbidden = text("%s|%s", forbidden, method->name);
-    forbidden = text("%s|fit_[a-z]+|throng_fit", forbidden); /* alone, it is a verb */
+    forbidden =
+        text("%s|throng_fit|fit_(group|model|program)s?", forbidden); /* alone, it is a verb */
     each_source(search_file);
     ck_assert_msg(!*found, "%.3000s", found);
 

@@ -69,7 +69,7 @@ typedef struct throng_shape {
     /* For `adapt` to set, where asking for the population that it chose would be another search.
      * The option then stays absent. */
     bool has_no_fixed_population;
-    bool has_atoms; /* see throng_problem_set_atoms */
+    bool has_atoms; /* as the host table's set_atoms says */
 
     bool caller_evaluates; /* by ask and tell, so the problem's objective is not used */
     int start_count;
@@ -288,7 +288,7 @@ struct throng_family {
     throng_status (*define)(const throng_host *host, const throng_family *family,
                             const char *variant, int dim, throng_problem *problem);
 
-    /* For a family whose instances are files: their endings, such as ".dat|.qap", and what makes a
+    /* For a family whose instances are files: their endings, such as ".dat|.txt", and what makes a
      * problem of one. It may leave a problem behind on failure. */
     const char *endings;
     throng_status (*read)(const throng_host *host, throng_context *context, const char *path,
@@ -349,10 +349,10 @@ struct throng_host {
                                   unsigned flags);
     throng_status (*set_constraints)(throng_problem *problem, int inequalities, int equalities);
 
-    /* As throng_problem_create_tour. `map` is NULL, or an x and a y to draw each row at. */
+    /* Likewise. `map` is NULL, or an x and a y to draw each row at. */
     throng_status (*create_tour)(throng_context *context, int n, const double *rows, int columns,
                                  const char *metric, const double *map, throng_problem **problem);
-    throng_status (*set_atoms)(throng_problem *problem, int are_atoms);
+    throng_status (*set_atoms)(throng_problem *problem, int is_so);
     throng_status (*set_gradient)(throng_problem *problem, throng_gradient_callback gradient,
                                   void *user);
 

@@ -100,7 +100,7 @@ typedef struct throng_entry {
     int option_count;
     int default_dim, min_dim, max_dim; /* problems */
     const char *variants;              /* problems: such as "shifted|rotated", or NULL */
-    const char *endings;               /* problems read from files: such as ".dat|.qap", or NULL */
+    const char *endings;               /* problems read from files: such as ".dat|.txt", or NULL */
     int has_instances;                 /* problems: whether throng_problem_create_named takes it */
     int is_host_method; /* algorithms: for the cpu back end, and one problem per solver */
 } throng_entry;
