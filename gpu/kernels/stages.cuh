@@ -79,8 +79,9 @@ THRONG_FUNCTION void scan_item(const uint32_t *words, int item, uint32_t *sums)
 }
 
 /* This block's share of a stage that has items, or all of it if the block is `alone`. Neighbouring
- * items go to different blocks, since a method's costly ones tend to lie together. */
-template <int stage>
+ * items go to different blocks, since a method's costly ones tend to lie together. With `auto`, a
+ * method without such stages need not define throng_work. */
+template <auto stage>
 THRONG_FUNCTION void work_on_stage(const throng_search &search, bool alone)
 {
     const int block = alone ? 0 : (int)blockIdx.y;

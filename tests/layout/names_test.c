@@ -19,6 +19,7 @@ static const struct {
     {".", ".*pattern.*"},     /* the local step, which any method can take */
     {"gpu/kernels/", "atom"}, /* PTX's instruction */
     {"(lib/(loops|syntax|source)|gpu/kernels)/", ".*assignment.*"}, /* of C */
+    {"lib/table/point_table\\.c", "cluster_?"},                     /* a heading in users' tables */
     {"lib/include/throng/plugin\\.h", "has_atoms|set_atoms|create_assignment|create_tour"},
 };
 
