@@ -70,6 +70,7 @@ exit_status leave_ranks(exit_status status)
         return status;
     if (!has_met)
         status = meet_ranks(status);
+    stop_on_signal(NULL); /* once rank 0 has failed, the launcher ends the rest: no news */
     int signalled = (int)unless_interrupted(DONE);
     joined->agree(joined, &signalled, &(throng_message){0});
     return is_follower() ? DONE : signalled ? (exit_status)signalled : status;
