@@ -12,7 +12,7 @@ exit_status read_clustering_input(throng_context *context, const arguments *args
                                       FLAG_MIN_CLUSTERS, FLAG_MAX_CLUSTERS, FLAG_NOISE,
                                       FLAG_STANDARDIZE,  FLAG_BACKEND,      FLAG_THREADS,
                                       FLAG_DEVICE,       END_OF_FLAGS};
-    *problem = (problem_input){.name = args->operands.items[0], .maximize = true};
+    *problem = (problem_input){context, .name = args->operands.items[0], .maximize = true};
     *rows = (clustering){0};
     for (const flag_id *id = options + 1; *id; id++)
         if (given(args, *id) && strpbrk(given(args, *id), THRONG_SPACES ","))

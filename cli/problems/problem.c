@@ -187,7 +187,8 @@ exit_status read_problem_input(throng_context *context, const arguments *args,
                                problem_input *problem)
 {
     const char *typed = given(args, FLAG_EXPR) ? given(args, FLAG_EXPR) : given(args, FLAG_COMMAND);
-    *problem = (problem_input){.name = args->operands.count ? args->operands.items[0] : typed};
+    *problem =
+        (problem_input){context, .name = args->operands.count ? args->operands.items[0] : typed};
     const int objectives = (args->operands.count > 0) + args->values[FLAG_EXPR].count +
                            args->values[FLAG_COMMAND].count;
     if (objectives != 1)

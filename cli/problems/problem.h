@@ -18,6 +18,7 @@ typedef struct pin {
 
 /* The inputs stay as they were read, since a result folder keeps copies. */
 typedef struct problem_input {
+    throng_context *context;
     throng_problem *handle;
     const char *name;
     int dim;

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <throng/plugin.h>
-
 #include "../base/text.h"
 
 flag_id point_flag(const arguments *args)

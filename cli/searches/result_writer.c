@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <throng/plugin.h>
-
 #include "../base/text.h"
 #include "../folders/manifest.h"
 #include "../folders/result_format.h"
@@ -193,7 +191,7 @@ static void put_clustering(json_t *entry, const ended_search *search)
 {
     json_t *options = json_object();
     const throng_problem *handle = search->problem->handle;
-    const throng_entry *family = find_family(throng_problem_context(handle), "clusters");
+    const throng_entry *family = find_family(search->problem->context, "clusters");
     for (const throng_option *own = family->options; own < family->options + family->option_count;
          own++)
         if (throng_problem_get(handle, own->name))
@@ -225,7 +223,7 @@ static json_t *search_json(const arguments *args, const ended_search *search)
     put(entry, "optimum", number_json(throng_problem_optimum(problem->handle)));
     put_inputs(entry, args, problem);
     put(entry, "start", point_json(problem, problem->point.values));
-    put_settings(entry, throng_problem_context(problem->handle), search->solver, search->summary);
+    put_settings(entry, problem->context, search->solver, search->summary);
     put(entry, "seconds", number_json(search->summary->seconds));
     put_joules(entry, search->summary->joules);
     return entry;

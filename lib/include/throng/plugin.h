@@ -180,9 +180,6 @@ struct throng_method {
 
 struct throng_file; /* see support/words.h */
 
-/* A message of `parse_solution` may begin with this, and the command puts its flag there. */
-#define THRONG_THE_LIST "the list"
-
 /* A kind of problem. It gives the points of a space their meaning, and methods ask for it by name.
  * All but the first four members are optional. */
 typedef struct throng_problem_type {

@@ -98,6 +98,10 @@ typedef struct throng_list {
     int count;
 } throng_list;
 
+/* A message of a problem type's `parse_solution` may begin with this, and the command puts its flag
+ * there. */
+#define THRONG_THE_LIST "the list"
+
 /* The cells of a column, or of the first row if `column` is negative. */
 THRONG_API throng_status throng_table_line(const throng_table *table, int column,
                                            throng_list *list);
