@@ -25,6 +25,9 @@ static throng_status check_written(const throng_journal *journal, bool is_writte
 static throng_status read_lines(throng_journal *journal, throng_line_taker *take, void *subject)
 {
     TRY(check_written(journal, (journal->stream = fopen(journal->path, "a+e")) != NULL));
+    /* Unlike flock's, this lock never passes to a child. Not every file system has any. */
+    if (lockf(fileno(journal->stream), F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
+        return fail(THRONG_ERROR_INPUT, "another throng is writing to '%s'", journal->path);
     char *line = NULL;
     size_t room = 0;
     throng_status status = THRONG_OK;

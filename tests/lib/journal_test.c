@@ -1,4 +1,7 @@
 /* The journal, against the bytes of its file. */
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <throng/support/journal.h>
 
 #include "harness.h"
@@ -42,8 +45,37 @@ START_TEST(a_journal_that_is_refused_stays_as_it_is)
 }
 END_TEST
 
+static throng_status open_in_another_process(const char *path)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        const char *seen = "";
+        throng_journal *journal = NULL;
+        _exit((int)throng_journal_open(path, collect, &seen, &journal));
+    }
+    int status = 0;
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert(WIFEXITED(status));
+    return (throng_status)WEXITSTATUS(status);
+}
+
+START_TEST(an_open_journal_keeps_other_processes_out)
+{
+    const char *path = write_scratch("journal", "one\n");
+    const char *seen = "";
+    throng_journal *journal = NULL;
+    assert_ok(throng_journal_open(path, collect, &seen, &journal));
+    ck_assert_int_eq(open_in_another_process(path), THRONG_ERROR_INPUT);
+    assert_ok(throng_journal_restart(journal, "anew"));
+    ck_assert_int_eq(open_in_another_process(path), THRONG_ERROR_INPUT);
+    throng_journal_close(journal);
+    ck_assert_int_eq(open_in_another_process(path), THRONG_OK);
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_test(an_open_journal_keeps_other_processes_out, 1);
     add_test(a_torn_line_is_handed_over_and_spoils_no_later_one, 1);
     add_test(a_journal_that_is_refused_stays_as_it_is, 1);
 }

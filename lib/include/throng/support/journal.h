@@ -12,7 +12,8 @@ typedef struct throng_journal throng_journal;
  * must pass over one that it cannot read. */
 typedef throng_status throng_line_taker(void *subject, char *line);
 
-/* Creates the file if need be, and gives each of its lines to `take`, until that fails. */
+/* Creates the file if need be, and gives each of its lines to `take`, until that fails. No other
+ * process can open the journal until this one closes it or ends. */
 THRONG_API throng_status throng_journal_open(const char *path, throng_line_taker *take,
                                              void *subject, throng_journal **journal);
 THRONG_API void throng_journal_close(throng_journal *journal);
