@@ -8,17 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
-#include "../folder.h"
 #include "../spawn.h"
 #include "limit.h"
-#include "toolchain.h"
 
 enum { MAX_OUTPUT_BYTES = 256 << 20 };
 
@@ -154,14 +151,13 @@ static char *close_capture(FILE *capture)
     return text;
 }
 
-throng_status run_compiler(const compiler_task *task, argument_list *arguments,
+throng_status run_compiler(const compiler_task *task, const argument_list *arguments,
                            compiler_output *output)
 {
     FILE *printed = open_capture();
     FILE *log = printed ? open_capture() : NULL;
     compiler_process process = {.lifeline = -1};
     const int cause = log ? start(task, arguments, printed, log, &process) : errno;
-    free_arguments(arguments);
     const throng_status status =
         cause == 0
             ? await_compiler(has_ended, &process, task->name, task->is_users ? 0 : INFINITY)
@@ -198,10 +194,9 @@ static const char *variable(const char *name)
 
 throng_status identify_compiler(const compiler_task *task, char **identity)
 {
-    argument_list arguments = {0};
-    add_flags(&arguments, "-v");
     compiler_output output;
-    const throng_status status = run_compiler(task, &arguments, &output);
+    const throng_status status =
+        run_compiler(task, &(argument_list){(char *[]){"-v", NULL}, 1, false}, &output);
     *identity = status == THRONG_OK
                     ? throng_format("%s\n%s\nglibc %s\n%s\n%s\n%s", output.printed, output.log,
                                     gnu_get_libc_version(), variable("CPATH"),
@@ -210,51 +205,4 @@ throng_status identify_compiler(const compiler_task *task, char **identity)
     free_output(&output);
     TRY(status);
     return *identity ? THRONG_OK : fail_memory();
-}
-
-/* ---- Its folder ---- */
-
-throng_status write_build_file(const char *folder, const char *name, const char *text)
-{
-    char *path = text ? throng_format("%s/%s", folder, name) : NULL;
-    if (!path)
-        return fail_memory();
-    for (char *slash = strchr(path + strlen(folder) + 1, '/'); slash;
-         slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-    FILE *file = fopen(path, "we");
-    free(path);
-    const bool written = file && fputs(text, file) >= 0;
-    if (!file || fclose(file) != 0 || !written)
-        return fail(THRONG_ERROR_UNAVAILABLE, "cannot write to '%s': %s", folder, strerror(errno));
-    return THRONG_OK;
-}
-
-bool read_build_file(const char *folder, const char *name, throng_binary *content)
-{
-    char *path = throng_format("%s/%s", folder, name);
-    FILE *file = path ? fopen(path, "rbe") : NULL;
-    free(path);
-    content->bytes = file ? throng_read_stream(file, MAX_OUTPUT_BYTES, &content->size) : NULL;
-    if (file)
-        fclose(file);
-    return content->bytes != NULL;
-}
-
-throng_status open_build_folder(char **folder)
-{
-    TRY(make_temporary_folder("to compile in", folder));
-    for (int i = 0; i < toolchain.header_count; i++)
-        TRY(write_build_file(*folder, toolchain.headers[i].name, toolchain.headers[i].text));
-    return THRONG_OK;
-}
-
-void close_build_folder(char *folder)
-{
-    if (folder)
-        remove_folder(folder);
-    free(folder);
 }

@@ -28,9 +28,8 @@ typedef struct compiler_task {
     bool is_users;      /* its time counts against the limit on a user's source */
 } compiler_task;
 
-/* Without a shell, and within the thread's limit. It frees the arguments. free_output undoes it,
- * whatever the outcome. */
-throng_status run_compiler(const compiler_task *task, argument_list *arguments,
+/* Without a shell, and within the thread's limit. free_output undoes it, whatever the outcome. */
+throng_status run_compiler(const compiler_task *task, const argument_list *arguments,
                            compiler_output *output);
 void free_output(compiler_output *output);
 /* As a compile error in `name`, with the log. */
@@ -38,13 +37,5 @@ throng_status fail_with_log(const char *name, const compiler_output *output);
 
 /* Text that differs wherever the same command line could mean something else. To be freed. */
 throng_status identify_compiler(const compiler_task *task, char **identity);
-
-/* A temporary folder that holds throng's headers. close_build_folder takes NULL too. */
-throng_status open_build_folder(char **folder);
-void close_build_folder(char *folder);
-/* Writes folder/name, making the folders within `name`. NULL text stands for a lack of memory. */
-throng_status write_build_file(const char *folder, const char *name, const char *text);
-/* False if the compiler has not made it. */
-bool read_build_file(const char *folder, const char *name, throng_binary *content);
 
 #endif

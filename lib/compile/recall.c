@@ -1,6 +1,7 @@
 /* A cache entry is the list of the files that were read, a NUL, and the product. */
 #include "recall.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +9,41 @@
 
 #include <throng/support/error.h>
 
+#include "../folder.h"
 #include "../hash.h"
 #include "cache.h"
 #include "toolchain.h"
+
+/* ---- The folder ---- */
+
+throng_status write_build_file(const build_state *state, const char *name, const char *text)
+{
+    const char *folder = state->folder;
+    char *path = throng_format("%s/%s", folder, name);
+    if (!path)
+        return fail_memory();
+    for (char *slash = strchr(path + strlen(folder) + 1, '/'); slash;
+         slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+    FILE *file = fopen(path, "we");
+    free(path);
+    const bool written = file && fputs(text, file) >= 0;
+    if (!file || fclose(file) != 0 || !written)
+        return fail(THRONG_ERROR_UNAVAILABLE, "cannot write to '%s': %s", folder, strerror(errno));
+    return THRONG_OK;
+}
+
+throng_status read_build_file(const build_state *state, const char *name, throng_file *file)
+{
+    char *path = throng_format("%s/%s", state->folder, name);
+    const throng_status status =
+        path ? throng_file_read(path, THRONG_FILE_LIMIT, file) : fail_memory();
+    free(path);
+    return status;
+}
 
 /* ---- The files that the compiler read ---- */
 
@@ -31,16 +64,16 @@ static bool is_later(struct timespec a, struct timespec b)
 }
 
 /* False if there is no such file. */
-static bool add_input(input_list *list, const char *path)
+static bool add_input(build_state *state, const char *path)
 {
-    if (strstr(path, strrchr(list->folder, '/')))
+    if (strstr(path, strrchr(state->folder, '/')))
         return true;
     struct stat about;
     if (stat(path, &about) != 0)
         return false;
     const uint64_t mark = fingerprint(path, &about);
-    list->is_unsure |= stat(path, &about) != 0 || is_later(about.st_ctim, list->began);
-    fprintf(list->text.stream, "%016" PRIx64 " %s\n", mark, path);
+    state->is_unsure |= stat(path, &about) != 0 || is_later(about.st_ctim, state->began);
+    fprintf(state->inputs.stream, "%016" PRIx64 " %s\n", mark, path);
     return true;
 }
 
@@ -60,30 +93,24 @@ static char *next_word(char **rule)
     return *word ? word : NULL;
 }
 
-void collect_inputs(input_list *list)
+static void collect_inputs(build_state *state)
 {
-    throng_binary file;
-    char *rule = read_build_file(list->folder, "rule", &file) ? file.bytes : NULL;
-    list->is_unsure |= !rule || !next_word(&rule); /* its target */
+    throng_file file = {0};
+    char *rule = read_build_file(state, "rule", &file) == THRONG_OK ? file.bytes : NULL;
+    state->is_unsure |= !rule || !next_word(&rule); /* its target */
     for (const char *path; rule && (path = next_word(&rule));)
-        list->is_unsure |= !add_input(list, path);
+        state->is_unsure |= !add_input(state, path);
     free(file.bytes);
 }
 
 /* Linkers name an archive's member as ARCHIVE(MEMBER) or (ARCHIVE)MEMBER, and some name a library
  * as -lNAME (PATH). Lines that name no file are remarks. */
-void add_link_trace(input_list *list, char *trace)
+void add_link_trace(build_state *state)
 {
-    for (char *line; (line = strsep(&trace, "\n"));)
-        if (!add_input(list, line))
-            for (const char *part; (part = strsep(&line, "()")) && !add_input(list, part);)
+    for (char *line, *trace = state->output.printed; (line = strsep(&trace, "\n"));)
+        if (!add_input(state, line))
+            for (const char *part; (part = strsep(&line, "()")) && !add_input(state, part);)
                 continue;
-}
-
-void ask_for_inputs(const input_list *inputs, argument_list *arguments)
-{
-    add_flags(arguments, "-MD -MT unit -MF");
-    add_argument(arguments, "%s/rule", inputs->folder);
 }
 
 /* Overwrites the lines. */
@@ -97,6 +124,47 @@ static bool are_inputs_unchanged(char *lines)
             return false;
     }
     return true;
+}
+
+/* ---- A unit ---- */
+
+/* A linker marks its output executable last, so a file cut short is not. */
+static bool is_made(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 &&
+           about.st_mode & (throng_has_ending(path, ".so") ? S_IXUSR : S_IRUSR);
+}
+
+throng_status compile_unit(build_state *state, int index, const char *ending, argument_list *more)
+{
+    const c_build *build = state->build;
+    char source[32];
+    snprintf(source, sizeof source, "%d.c", index);
+    argument_list arguments = {.lacks_memory = more->lacks_memory};
+    add_argument(&arguments, "%s/%s", state->folder, source);
+    add_flags(&arguments, build->flags);
+    for (int i = 0; i < more->count; i++)
+        add_argument(&arguments, "%s", more->items[i]);
+    free_arguments(more);
+    add_argument(&arguments, "-I%s", state->folder);
+    add_include_folders(&arguments, build->project);
+    add_flags(&arguments, "-MD -MT unit -MF");
+    add_argument(&arguments, "%s/rule", state->folder);
+    add_argument(&arguments, "-o%s/%d.%s", state->folder, index, ending);
+
+    const compiler_task task = {build->name, state->folder, build->project != NULL};
+    free_output(&state->output);
+    throng_status status = write_build_file(state, source, build->texts[index]);
+    if (status == THRONG_OK)
+        status = run_compiler(&task, &arguments, &state->output);
+    if (status == THRONG_OK &&
+        (state->output.has_failed || !is_made(arguments.items[arguments.count - 1] + strlen("-o"))))
+        status = fail_with_log(build->name, &state->output);
+    if (status == THRONG_OK)
+        collect_inputs(state);
+    free_arguments(&arguments);
+    return status;
 }
 
 /* ---- The cache ---- */
@@ -118,31 +186,42 @@ static bool load_entry(const char *key, throng_binary *product)
     return true;
 }
 
-static throng_status build_in(const char *folder, const char *key, build_step *step,
-                              const c_build *build, throng_binary *product)
+static throng_status build_in_folder(build_state *state, build_step *step)
 {
-    input_list inputs = {.folder = folder};
-    clock_gettime(CLOCK_REALTIME, &inputs.began);
-    throng_text made;
-    if (!throng_open_text(&inputs.text))
+    if (!throng_open_text(&state->inputs) || !throng_open_text(&state->product))
         return fail_memory();
-    throng_status status = THRONG_OK;
-    if (throng_open_text(&made)) {
-        status = step(build, &inputs, made.stream);
-        product->bytes = throng_close_text(&made);
-        product->size = made.size;
-    }
-    if (status == THRONG_OK && !product->bytes)
+    TRY(make_temporary_folder("to compile in", &state->folder));
+    for (int i = 0; i < toolchain.header_count; i++)
+        TRY(write_build_file(state, toolchain.headers[i].name, toolchain.headers[i].text));
+    clock_gettime(CLOCK_REALTIME, &state->began);
+    return step(state);
+}
+
+static throng_status build_and_store(const char *key, const c_build *build, build_step *step,
+                                     throng_binary *product)
+{
+    build_state state = {.build = build};
+    throng_status status = build_in_folder(&state, step);
+    if (state.folder)
+        remove_folder(state.folder);
+    free(state.folder);
+    free_output(&state.output);
+    char *made = state.product.stream ? throng_close_text(&state.product) : NULL;
+    if (status == THRONG_OK && !made)
         status = fail_memory();
-    const bool is_kept = status == THRONG_OK && !inputs.is_unsure;
+    const bool is_kept = status == THRONG_OK && !state.is_unsure;
     if (is_kept) {
-        fputc('\0', inputs.text.stream);
-        fwrite(product->bytes, 1, product->size, inputs.text.stream);
+        fputc('\0', state.inputs.stream);
+        fwrite(made, 1, state.product.size, state.inputs.stream);
     }
-    char *entry = throng_close_text(&inputs.text);
+    char *entry = state.inputs.stream ? throng_close_text(&state.inputs) : NULL;
     if (entry && is_kept)
-        cache_store(key, &(throng_binary){entry, inputs.text.size});
+        cache_store(key, &(throng_binary){entry, state.inputs.size});
     free(entry);
+    if (status == THRONG_OK)
+        *product = (throng_binary){made, state.product.size};
+    else
+        free(made);
     return status;
 }
 
@@ -172,16 +251,8 @@ throng_status recall_or_build(const c_build *build, build_step *step, throng_bin
     *product = (throng_binary){0};
     char *key = NULL;
     TRY(make_key(build, &key));
-    throng_status status = THRONG_OK;
-    if (!load_entry(key, product)) {
-        char *folder = NULL;
-        status = open_build_folder(&folder);
-        if (status == THRONG_OK)
-            status = build_in(folder, key, step, build, product);
-        close_build_folder(folder);
-    }
+    const throng_status status =
+        load_entry(key, product) ? THRONG_OK : build_and_store(key, build, step, product);
     free(key);
-    if (status != THRONG_OK)
-        free(product->bytes);
     return status;
 }

@@ -5,16 +5,9 @@
 #include <time.h>
 
 #include <throng/support/text.h>
+#include <throng/support/words.h>
 
 #include "compiler.h"
-
-/* A line for each file that a compiler read: its fingerprint, and its path. */
-typedef struct input_list {
-    throng_text text;
-    const char *folder; /* the build's own, whose files are left out */
-    struct timespec began;
-    bool is_unsure; /* a file changed while the compiler was at work */
-} input_list;
 
 typedef struct c_build {
     const char *name;   /* what a failure is said to be in */
@@ -24,18 +17,30 @@ typedef struct c_build {
     const throng_project *project; /* if it is a user's source; else NULL */
 } c_build;
 
-/* Runs the compiler in `inputs->folder`, lists what it read, and writes the outcome to `product`.
- */
-typedef throng_status build_step(const c_build *build, input_list *inputs, FILE *product);
+/* A build under way, in a temporary folder that holds throng's headers. */
+typedef struct build_state {
+    const c_build *build;
+    char *folder;
+    throng_text product;
+    compiler_output output; /* of the latest unit */
+    throng_text inputs;     /* a line for each file that was read: its fingerprint, and its path */
+    struct timespec began;
+    bool is_unsure; /* the inputs cannot vouch for the product, which is then not kept */
+} build_state;
 
-/* A NUL follows the product, which is to be freed. */
+/* `step` compiles and writes the product, which is followed by a NUL and is to be freed. */
+typedef throng_status build_step(build_state *state);
 throng_status recall_or_build(const c_build *build, build_step *step, throng_binary *product);
 
-/* Has the compiler name the files that it reads; and after its run, takes them into the list. */
-void ask_for_inputs(const input_list *inputs, argument_list *arguments);
-void collect_inputs(input_list *list);
-/* From what the linker's --trace prints, which this overwrites. */
-void add_link_trace(input_list *list, char *trace);
+/* Compiles text `index` to INDEX.ENDING in the folder, with more arguments, which this frees. Their
+ * include folders come first. */
+throng_status compile_unit(build_state *state, int index, const char *ending, argument_list *more);
+/* Takes the files that the linker's --trace has printed as inputs too. */
+void add_link_trace(build_state *state);
+
+/* The first makes the folders within `name`. */
+throng_status write_build_file(const build_state *state, const char *name, const char *text);
+throng_status read_build_file(const build_state *state, const char *name, throng_file *file);
 
 /* A shared object and its warnings, which may be NULL. Both are to be freed. */
 typedef struct compiled_c {

@@ -76,30 +76,13 @@ const throng_source *source_at(const throng_objective *objective, int index)
     return index == 0 ? &objective->source : &objective->project->sources[index - 1];
 }
 
-/* Two line ends, in case the last line ends in a backslash. */
-/* Compilers take a byte order mark only at the very start of a file, where pasted text never is. */
+/* Compilers take a byte order mark only at the very start of a file, where pasted text never is.
+ * There are two line ends, in case the last line ends in a backslash. */
 void write_source(FILE *out, const throng_source *source)
 {
     write_line_marker(out, 1, source->name);
     fprintf(out, "%s\n\n",
             source->text + (throng_has_prefix(source->text, "\xEF\xBB\xBF") ? 3 : 0));
-}
-
-/* The declaration is an error within a function, and so the first error of an unclosed one is still
- * in the source's file. */
-static void write_cited(FILE *out, const throng_source *source)
-{
-    write_source(out, source);
-    fputs("static void throng_expected_a_closing_brace_by_the_end_of_the_file(void);\n", out);
-}
-
-static char *cite(const throng_source *source)
-{
-    throng_text text;
-    if (!throng_open_text(&text))
-        return NULL;
-    write_cited(text.stream, source);
-    return throng_close_text(&text);
 }
 
 void write_project_macros(FILE *out, const throng_project *project)
@@ -137,30 +120,41 @@ void add_link_words(argument_list *arguments, const throng_project *project)
     }
 }
 
-static char *cite_objective(const throng_objective *objective, const throng_prepared_source *source)
+/* The project's macros, and then the sources that are set. The declaration after each is an error
+ * within a function, so that the first error of an unclosed one is still in the source's file. */
+static char *cite_all(const throng_project *project, const throng_source *sources, size_t count)
 {
     throng_text text;
     if (!throng_open_text(&text))
         return NULL;
-    if (source && source->is_rewritten) {
-        write_cited(text.stream, &(throng_source){objective->source.name, source->text});
-    } else {
-        write_project_macros(text.stream, objective->project);
-        write_cited(text.stream, &objective->source);
-    }
+    write_project_macros(text.stream, project);
+    for (const throng_source *source = sources; source < sources + count; source++)
+        if (source->name && source->text) {
+            write_source(text.stream, source);
+            fputs("static void throng_expected_a_closing_brace_by_the_end_of_the_file(void);\n",
+                  text.stream);
+        }
     return throng_close_text(&text);
+}
+
+static char *cite(const throng_source *source)
+{
+    return cite_all(NULL, source, 1);
+}
+
+static char *cite_objective(const throng_objective *objective, const throng_prepared_source *source)
+{
+    return source && source->is_rewritten
+               ? cite(&(throng_source){objective->source.name, source->text})
+               : cite_all(objective->project, &objective->source, 1);
 }
 
 static char *cite_method(const throng_method *method)
 {
-    throng_text text;
-    if (!throng_open_text(&text))
-        return NULL;
-    for (size_t i = 0; i < sizeof method->preambles / sizeof *method->preambles; i++)
-        if (method->preambles[i].name && method->preambles[i].text)
-            write_cited(text.stream, &method->preambles[i]);
-    write_cited(text.stream, &method->kernel);
-    return throng_close_text(&text);
+    enum { PREAMBLES = sizeof method->preambles / sizeof *method->preambles };
+    throng_source sources[PREAMBLES + 1] = {[PREAMBLES] = method->kernel};
+    memcpy(sources, method->preambles, sizeof method->preambles);
+    return cite_all(NULL, sources, PREAMBLES + 1);
 }
 
 void write_precision_and_data(FILE *out, bool f32, const throng_objective *objective)

@@ -77,25 +77,25 @@ static throng_status try_to_share(sharer *own)
     }
 }
 
-/* NULL for an empty one. Returns false without memory. */
+/* Replaces `*text`, unless nothing was written. Returns false without memory. */
 static bool take_text(throng_text *stream, char **text)
 {
-    if (!(*text = stream->stream ? throng_close_text(stream) : NULL))
-        return false;
-    if (stream->size > 0) {
-        (*text)[stream->size - 1] = '\0'; /* the last line's end */
-    } else {
+    char *written = stream->stream ? throng_close_text(stream) : NULL;
+    const bool is_whole = written != NULL;
+    if (is_whole && stream->size > 0) {
+        written[stream->size - 1] = '\0'; /* the last line's end */
         free(*text);
-        *text = NULL;
+        *text = written;
+    } else {
+        free(written);
     }
-    return true;
+    return is_whole;
 }
 
 throng_status share_loops(const syntax_tree *tree, const throng_objective *objective, int dim,
-                          bool on_gpu, const char *obstacle, shared_source *shared)
+                          bool on_gpu, const char *obstacle, throng_prepared_source *source)
 {
-    *shared = (shared_source){0};
-    sharer own = {tree, objective, dim, on_gpu, .sharing = &shared->sharing};
+    sharer own = {tree, objective, dim, on_gpu, .sharing = &source->sharing};
     throng_status status =
         throng_open_text(&own.text) && throng_open_text(&own.report) ? THRONG_OK : fail_memory();
     if (!obstacle && !find_function(tree, objective->entry))
@@ -105,13 +105,15 @@ throng_status share_loops(const syntax_tree *tree, const throng_objective *objec
         obstacle = throng_last_error();
     if (obstacle && status != THRONG_ERROR_MEMORY) {
         write_refusal(own.report.stream, tree, obstacle);
-        shared->sharing = (throng_sharing){0};
+        source->sharing = (throng_sharing){0};
         status = THRONG_OK;
     }
-    shared->is_studied = !obstacle;
     for (int i = 0; i < MOST_ENTRIES; i++)
         free_study(&own.studies[i]);
-    const bool is_whole =
-        take_text(&own.text, &shared->text) & take_text(&own.report, &shared->report);
+    bool is_whole = take_text(&own.text, &source->text) & take_text(&own.report, &source->report);
+    source->is_rewritten |= own.text.size > 0;
+    if (!obstacle && !on_gpu) /* each loop that gains from SIMD has been rewritten */
+        is_whole &= (source->flags = throng_format(
+                         SCALAR_WAVES "%s", source->sharing.chunks ? " -fopenmp" : "")) != NULL;
     return is_whole ? status : fail_memory();
 }

@@ -13,16 +13,12 @@
 
 #include "../syntax/syntax.h"
 
-typedef struct shared_source {
-    char *text; /* NULL if nothing is shared */
-    char *report;
-    bool is_studied; /* so each loop that gains from SIMD is in `text` */
-    throng_sharing sharing;
-} shared_source;
+/* For a source in which no loop needs the vector sine: a sine and a cosine are then one call. */
+#define SCALAR_WAVES "-DTHRONG_SCALAR_WAVES"
 
-/* `tree` is of the objective's flat text. `obstacle`, unless NULL, is why it must stay as it is.
- * The caller frees the strings, whatever the outcome. */
+/* Gives `source` its report, its sharing and its flags, and new text if any loop is shared. `tree`
+ * is of a copy of its text. `obstacle`, unless NULL, is why that must stay as it is. */
 throng_status share_loops(const syntax_tree *tree, const throng_objective *objective, int dim,
-                          bool on_gpu, const char *obstacle, shared_source *shared);
+                          bool on_gpu, const char *obstacle, throng_prepared_source *source);
 
 #endif

@@ -1,84 +1,60 @@
 #include "entries.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
-#include "../compile/cache.h"
+#include "../compile/recall.h"
 #include "../compile/toolchain.h"
 
-/* Whether the compiler takes the text, which this frees, as far as an object file. */
-static throng_status try_text(const throng_objective *objective, char *text, bool *compiles)
+/* The first text is the second with an alias of the name, which compiles only beside the definition
+ * of its target, be that static or not. The product is empty without one. */
+static throng_status probe_source(build_state *state)
 {
-    char *folder = NULL;
-    throng_status status = open_build_folder(&folder);
-    if (status == THRONG_OK)
-        status = write_build_file(folder, "unit.c", text);
-    if (status == THRONG_OK) {
-        argument_list arguments = {0};
-        add_flags(&arguments, LANGUAGE_FLAGS " -w -c");
-        add_argument(&arguments, "-I%s", folder);
-        add_include_folders(&arguments, objective->project);
-        add_argument(&arguments, "%s/unit.c", folder);
-        add_argument(&arguments, "-o%s/unit.o", folder);
-        compiler_output output;
-        throng_binary made = {0};
-        status = run_compiler(&(compiler_task){objective->source.name, folder, true}, &arguments,
-                              &output);
-        *compiles = !output.has_failed && read_build_file(folder, "unit.o", &made);
-        free(made.bytes);
-        free_output(&output);
-    }
-    close_build_folder(folder);
-    free(text);
+    const throng_status status = compile_unit(state, 0, "o", &(argument_list){0});
+    if (status == THRONG_ERROR_COMPILE)
+        return compile_unit(state, 1, "o", &(argument_list){0});
+    fputs("defined", state->product.stream);
     return status;
 }
 
-/* An alias compiles only beside the definition of its target, be that static or not. A source that
- * does not compile at all is taken to define the name, so that its own error is the next one. */
-static throng_status probe_source(const throng_objective *objective, const char *text,
-                                  const char *name, bool *defines, bool *is_sure)
-{
-    char *definitions = toolchain.definitions(false, objective);
-    if (!definitions)
-        return fail_memory();
-    throng_status status = try_text(
-        objective,
-        throng_format("%s%s\nextern __typeof__(%s) throng_probe __attribute__((alias(\"%s\")));",
-                      definitions, text, name, name),
-        defines);
-    *is_sure = *defines;
-    if (status == THRONG_OK && !*defines) {
-        status = try_text(objective, throng_format("%s%s", definitions, text), is_sure);
-        *defines = !*is_sure;
-    }
-    free(definitions);
-    return status;
-}
-
+/* A source that does not compile at all is taken to define the name, so that its own error is the
+ * next one. */
 static throng_status source_defines(const throng_objective *objective, const flat_source *flat,
                                     const char *name, bool *defines)
 {
     *defines = false;
     if (!mentions_name(flat->text, name))
         return THRONG_OK;
-    char *key =
-        throng_format("whether %s is defined in %" PRIx64 "\n%s", name, flat->digest, flat->text);
-    throng_status status = key ? THRONG_OK : fail_memory();
+    char *definitions = toolchain.definitions(false, objective);
+    if (!definitions)
+        return fail_memory();
+    argument_list texts = {0};
+    add_argument(&texts, "%s%s\nextern __typeof__(%s) throng_probe __attribute__((alias(\"%s\")));",
+                 definitions, flat->text, name, name);
+    add_argument(&texts, "%s%s", definitions, flat->text);
+    free(definitions);
+    const c_build build = {objective->source.name, texts.items, texts.count,
+                           LANGUAGE_FLAGS " -w -c", objective->project};
     throng_binary answer = {0};
-    bool is_sure = false;
-    if (key && cache_load(key, &answer))
-        *defines = *answer.bytes == 'y';
-    else if (key)
-        status = probe_source(objective, flat->text, name, defines, &is_sure);
-    if (status == THRONG_OK && is_sure)
-        cache_store(key, &(throng_binary){*defines ? "y" : "n", 1});
+    const throng_status status =
+        texts.lacks_memory ? fail_memory() : recall_or_build(&build, probe_source, &answer);
+    *defines = status == THRONG_ERROR_COMPILE || answer.size > 0;
     free(answer.bytes);
-    free(key);
-    return status;
+    free_arguments(&texts);
+    return status == THRONG_ERROR_COMPILE ? THRONG_OK : status;
+}
+
+static throng_status probe_linked_files(build_state *state)
+{
+    argument_list more = {0};
+    add_link_words(&more, state->build->project);
+    TRY(compile_unit(state, 0, "so", &more));
+    fprintf(state->product.stream, "%s\n%s", state->output.printed, state->output.log);
+    state->is_unsure = true; /* the linked files are not among the inputs */
+    return THRONG_OK;
 }
 
 /* The linked files may need the sources, so a link must not fail on what stays undefined. Hence the
@@ -86,29 +62,16 @@ static throng_status source_defines(const throng_objective *objective, const fla
 static throng_status linked_files_define(const throng_objective *objective, const char *name,
                                          bool *defines)
 {
-    char *folder = NULL;
-    throng_status status = open_build_folder(&folder);
-    if (status == THRONG_OK) {
-        argument_list arguments = {0};
-        add_flags(&arguments, "-shared");
-        add_argument(&arguments, "-Wl,--no-as-needed,-u,%s,-y,%s", name, name);
-        add_link_words(&arguments, objective->project);
-        add_argument(&arguments, "-o%s/unit.so", folder);
-        compiler_output output;
-        status = run_compiler(&(compiler_task){objective->source.name, folder, true}, &arguments,
-                              &output);
-        char *wanted = throng_format("definition of %s", name);
-        if (status == THRONG_OK && !wanted)
-            status = fail_memory();
-        if (status == THRONG_OK && output.has_failed)
-            status = fail_with_log(objective->source.name, &output);
-        *defines =
-            status == THRONG_OK && (strstr(output.printed, wanted) || strstr(output.log, wanted));
-        free(wanted);
-        free_output(&output);
-    }
-    close_build_folder(folder);
-    return status;
+    char flags[128];
+    char wanted[64];
+    snprintf(flags, sizeof flags, "-shared -Wl,--no-as-needed,-u,%s,-y,%s", name, name);
+    snprintf(wanted, sizeof wanted, "definition of %s", name);
+    const c_build build = {objective->source.name, (char *[]){""}, 1, flags, objective->project};
+    throng_binary trace;
+    TRY(recall_or_build(&build, probe_linked_files, &trace));
+    *defines = strstr(trace.bytes, wanted) != NULL;
+    free(trace.bytes);
+    return THRONG_OK;
 }
 
 static throng_status find_entry(const throng_objective *objective, const flat_source *flats,

@@ -14,8 +14,7 @@
 /* Not every libclang comes with <stddef.h> and its like. */
 static throng_status add_compilers_headers(const char *name, argument_list *arguments)
 {
-    argument_list question = {0};
-    add_flags(&question, "-print-file-name=include");
+    const argument_list question = {(char *[]){"-print-file-name=include", NULL}, 1, false};
     compiler_output answer;
     const throng_status status =
         run_compiler(&(compiler_task){name, NULL, true}, &question, &answer);
@@ -31,21 +30,23 @@ static throng_status parse_with(const char *text, const argument_list *arguments
     const throng_source more[] = {
         {"definitions.h", definitions}, {"tgmath.h", PLAIN_TGMATH}, {"omp.h", PLAIN_OMP}};
     const int count = toolchain.header_count + (int)(sizeof more / sizeof *more);
-    struct CXUnsavedFile *headers = calloc((size_t)count, sizeof *headers);
+    struct CXUnsavedFile *files = calloc((size_t)count + 1, sizeof *files);
+    if (!files)
+        return fail_memory();
+    files[0] = (struct CXUnsavedFile){"/throng/source.c", text, strlen(text)};
     argument_list paths = {0};
-    for (int i = 0; headers && !paths.lacks_memory && i < count; i++) {
+    for (int i = 0; !paths.lacks_memory && i < count; i++) {
         const throng_source *header =
             i < toolchain.header_count ? &toolchain.headers[i] : &more[i - toolchain.header_count];
         add_argument(&paths, HEADER_FOLDER "/%s", header->name);
         if (!paths.lacks_memory)
-            headers[i] = (struct CXUnsavedFile){paths.items[i], header->text, strlen(header->text)};
+            files[i + 1] =
+                (struct CXUnsavedFile){paths.items[i], header->text, strlen(header->text)};
     }
     const throng_status status =
-        headers && !paths.lacks_memory
-            ? parse_syntax(text, (const char *const *)arguments->items, headers, count, tree)
-            : fail_memory();
+        paths.lacks_memory ? fail_memory() : parse_syntax(files, count + 1, arguments, tree);
     free_arguments(&paths);
-    free(headers);
+    free(files);
     return status;
 }
 

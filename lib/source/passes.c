@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include <throng/support/error.h>
-#include <throng/support/text.h>
 
 #include "../loops/loops.h"
 
@@ -34,23 +33,11 @@ static throng_status find_allocation(const source_target *target, const syntax_t
 static throng_status rewrite_loops(const source_target *target, const syntax_tree *tree,
                                    throng_prepared_source *source)
 {
-    shared_source shared;
     const char *obstacle =
         source->uses_team  ? "the source shares its loops itself, by the team macros"
         : target->is_fused ? "this search needs the objective within the method's own kernel"
                            : NULL;
-    const throng_status status =
-        share_loops(tree, target->objective, target->dim, target->on_gpu, obstacle, &shared);
-    source->report = shared.report;
-    source->sharing = shared.sharing;
-    if (status != THRONG_OK)
-        free(shared.text);
-    TRY(status);
-    TRY(shared.text ? replace_text(source, shared.text) : THRONG_OK);
-    if (!shared.is_studied || target->on_gpu)
-        return THRONG_OK;
-    source->flags = throng_format(SCALAR_WAVES "%s", shared.sharing.chunks ? " -fopenmp" : "");
-    return source->flags ? THRONG_OK : fail_memory();
+    return share_loops(tree, target->objective, target->dim, target->on_gpu, obstacle, source);
 }
 
 /* In order. Loops are rewritten while the text is C, and so before it becomes CUDA C++. */

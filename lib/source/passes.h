@@ -5,9 +5,6 @@
 #include "../syntax/syntax.h"
 #include "prepare.h"
 
-/* For a source in which no loop needs the vector sine: a sine and a cosine are then one call. */
-#define SCALAR_WAVES "-DTHRONG_SCALAR_WAVES"
-
 /* Stands in for <omp.h>, since libclang cannot read gcc's. It has what openmp.c answers. */
 #define PLAIN_OMP                                                                                  \
     "int omp_get_thread_num(void), omp_get_num_threads(void), omp_get_max_threads(void),\n"        \

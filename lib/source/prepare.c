@@ -10,6 +10,7 @@
 #include "../compile/cache.h"
 #include "../compile/toolchain.h"
 #include "../hash.h"
+#include "../loops/loops.h"
 #include "passes.h"
 
 /* ---- The code cache, by which a later job needs no libclang ---- */

@@ -225,40 +225,24 @@ static throng_status flatten(const char *folder, char *output, flat_source *flat
 }
 
 /* The product is a flat_source, and then its text. */
-static throng_status preprocess(const c_build *unit, input_list *inputs, FILE *product)
+static throng_status preprocess(build_state *state)
 {
-    const char *folder = inputs->folder;
-    TRY(write_build_file(folder, STAND_INS "/tgmath.h", PLAIN_TGMATH));
-    TRY(write_build_file(folder, STAND_INS "/throng/team.h", team_stand_in));
-    TRY(write_build_file(folder, "unit.c", unit->texts[0]));
-    argument_list arguments = {0};
-    add_flags(&arguments, unit->flags);
-    add_argument(&arguments, "-I%s/" STAND_INS, folder);
-    add_argument(&arguments, "-I%s", folder);
-    add_include_folders(&arguments, unit->project);
-    add_argument(&arguments, "%s/unit.c", folder);
-    add_argument(&arguments, "-o%s/unit.i", folder);
-    ask_for_inputs(inputs, &arguments);
-    compiler_output output;
-    throng_binary made = {0};
+    TRY(write_build_file(state, STAND_INS "/tgmath.h", PLAIN_TGMATH));
+    TRY(write_build_file(state, STAND_INS "/throng/team.h", team_stand_in));
+    argument_list more = {0};
+    add_argument(&more, "-I%s/" STAND_INS, state->folder);
+    TRY(compile_unit(state, 0, "i", &more));
+    throng_file made;
+    TRY(read_build_file(state, "0.i", &made));
     flat_source flat = {0};
-    throng_status status =
-        run_compiler(&(compiler_task){unit->name, folder, true}, &arguments, &output);
-    if (status == THRONG_OK)
-        status = !output.has_failed && read_build_file(folder, "unit.i", &made)
-                     ? flatten(folder, made.bytes, &flat)
-                     : fail_with_log(unit->name, &output);
-    if (status == THRONG_OK) {
-        collect_inputs(inputs);
-        /* No list shows a header that has since appeared, earlier on the user's search path. */
-        inputs->is_unsure |=
-            flat.files_digest != EMPTY_HASH || strstr(unit->texts[0], "__has_include");
-        fwrite(&flat, sizeof flat, 1, product);
-        fputs(flat.text, product);
-    }
+    const throng_status status = flatten(state->folder, made.bytes, &flat);
+    /* No list shows a header that has since appeared, earlier on the user's search path. */
+    state->is_unsure |=
+        flat.files_digest != EMPTY_HASH || strstr(state->build->texts[0], "__has_include");
+    fwrite(&flat, sizeof flat, 1, state->product.stream);
+    fputs(flat.text ? flat.text : "", state->product.stream);
     free(flat.text);
     free(made.bytes);
-    free_output(&output);
     return status;
 }
 

@@ -7,8 +7,6 @@
 
 #include "../compile/toolchain.h"
 
-#define TEXT_NAME "/throng/source.c"
-
 /* Whoever walks the tree does so by recursion. */
 enum { DEEPEST_NESTING = 2000 };
 
@@ -176,41 +174,23 @@ static throng_status check_diagnostics(const syntax_tree *tree)
     return status;
 }
 
-static throng_status parse_unit(const char *const *arguments, struct CXUnsavedFile *headers,
-                                int header_count, syntax_tree *tree)
+throng_status parse_syntax(struct CXUnsavedFile *files, int count, const argument_list *arguments,
+                           syntax_tree *tree)
 {
-    struct CXUnsavedFile *files = calloc((size_t)header_count + 1, sizeof *files);
-    if (!files)
-        return fail_memory();
-    for (int i = 0; i < header_count; i++)
-        files[i] = headers[i];
-    files[header_count] = (struct CXUnsavedFile){TEXT_NAME, tree->text, strlen(tree->text)};
-    int argument_count = 0;
-    while (arguments[argument_count])
-        argument_count++;
-    tree->index = clang.createIndex(0, 0);
+    *tree = (syntax_tree){.text = files->Contents, .index = clang.createIndex(0, 0)};
     clang.toggleCrashRecovery(0); /* gives the program its own signal handlers back */
-    const enum CXErrorCode error =
-        clang.parseTranslationUnit2(tree->index, TEXT_NAME, arguments, argument_count, files,
-                                    (unsigned)header_count + 1, 0, &tree->unit);
-    free(files);
+    const enum CXErrorCode error = clang.parseTranslationUnit2(
+        tree->index, files->Filename, (const char *const *)arguments->items, arguments->count,
+        files, (unsigned)count, 0, &tree->unit);
     if (error != CXError_Success)
         return fail(THRONG_ERROR_COMPILE, "libclang failed with code %d", error);
-    tree->file = clang.getFile(tree->unit, TEXT_NAME);
-    return check_diagnostics(tree);
-}
-
-throng_status parse_syntax(const char *text, const char *const *arguments,
-                           struct CXUnsavedFile *headers, int header_count, syntax_tree *tree)
-{
-    *tree = (syntax_tree){.text = text};
-    TRY(load_libclang());
-    TRY(parse_unit(arguments, headers, header_count, tree));
+    tree->file = clang.getFile(tree->unit, files->Filename);
+    TRY(check_diagnostics(tree));
     if (!(tree->root = malloc(sizeof *tree->root)))
         return fail_memory();
     *tree->root = (syntax_node){.kind = CXCursor_TranslationUnit,
                                 .cursor = clang.getTranslationUnitCursor(tree->unit),
-                                .end = (int)strlen(text)};
+                                .end = (int)files->Length};
     builder top = {.tree = tree, .parent = tree->root};
     clang.visitChildren(tree->root->cursor, add_node, &top);
     TRY(top.status);

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "../compile/compiler.h"
 #include "libclang.h"
 
 typedef struct syntax_node syntax_node;
@@ -44,11 +45,10 @@ typedef struct syntax_tree {
     CXFile file;
 } syntax_tree;
 
-/* `arguments` are the compiler's, such as -D and -isystem, up to a NULL. `headers` stand in for
- * files. It fails as unavailable without libclang, and as a compile error with the first one.
- * free_syntax undoes it, whatever the outcome. */
-throng_status parse_syntax(const char *text, const char *const *arguments,
-                           struct CXUnsavedFile *headers, int header_count, syntax_tree *tree);
+/* The first of `files` is the text, and the others stand in for headers. libclang must have been
+ * loaded. It fails with the first compile error. free_syntax undoes it, whatever the outcome. */
+throng_status parse_syntax(struct CXUnsavedFile *files, int count, const argument_list *arguments,
+                           syntax_tree *tree);
 void free_syntax(syntax_tree *tree);
 
 #define EACH_CHILD(child, node) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                   \
