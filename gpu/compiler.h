@@ -12,9 +12,6 @@
  * the flag, unless that is NULL, is raised. */
 throng_status compile_program(const throng_job *job, const gpu_card *card, const gpu_layout *layout,
                               const atomic_bool *is_abandoned, throng_binary *cubin);
-/* The same where nothing can stop it, for the build, which has no program for NVRTC beside it. */
-throng_status compile_in_process(const throng_job *job, const gpu_card *card,
-                                 const gpu_layout *layout, throng_binary *cubin);
 throng_status compile_tasks(const throng_queue *queue, const gpu_card *card, throng_binary *cubin);
 
 /* Only if it is in the cache. */

@@ -6,14 +6,13 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "nvrtc_call.h"
+#include "nvrtc_process.h"
+#include "nvrtc_unit.h"
 
 enum { MILLISECONDS_BETWEEN_LOOKS = 2 };
 
@@ -27,38 +26,10 @@ __attribute__((constructor)) static void find_program(void)
         memcpy(strrchr(program_path, '/') + 1, NVRTC_PROCESS, sizeof NVRTC_PROCESS);
 }
 
-static void put_strings(FILE *out, const char *const *strings, int count)
-{
-    for (int i = 0; i < count; i++)
-        fwrite(strings[i], strlen(strings[i]) + 1, 1, out);
-}
-
-/* A file in memory, so that neither side waits for the other; or NULL. */
-static FILE *write_request(const nvrtc_request *request)
-{
-    const int descriptor = memfd_create("throng.cu", MFD_CLOEXEC);
-    FILE *out = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
-    if (!out) {
-        if (descriptor >= 0)
-            close(descriptor);
-        return NULL;
-    }
-    const request_head head = {request->wants_ptx, request->refuses_races, request->flag_count,
-                               request->header_count};
-    fwrite(&head, sizeof head, 1, out);
-    put_strings(out, &request->text, 1);
-    put_strings(out, request->flags, request->flag_count);
-    put_strings(out, request->header_names, request->header_count);
-    put_strings(out, request->header_texts, request->header_count);
-    if (fflush(out) == 0 && !ferror(out))
-        return out;
-    fclose(out);
-    return NULL;
-}
-
 /* 0 if it did not start. */
-static pid_t start_program(int input, int output)
+static pid_t start_program(const char **arguments, int input, int output)
 {
+    arguments[0] = program_path;
     posix_spawn_file_actions_t actions;
     if (posix_spawn_file_actions_init(&actions) != 0)
         return 0;
@@ -67,8 +38,7 @@ static pid_t start_program(int input, int output)
         posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO) ||
         posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) ||
-        posix_spawn(&process, program_path, &actions, NULL, (char *[]){program_path, NULL},
-                    environ);
+        posix_spawn(&process, program_path, &actions, NULL, (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return has_failed ? 0 : process;
 }
@@ -76,7 +46,7 @@ static pid_t start_program(int input, int output)
 typedef struct answer_pipe {
     int descriptor;
     pid_t writer;
-    nvrtc_patience *patience;
+    nvrtc_unit *unit;
 } answer_pipe;
 
 static bool has_answered(void *from)
@@ -86,13 +56,12 @@ static bool has_answered(void *from)
 
 static bool gives_up(const answer_pipe *from)
 {
-    nvrtc_patience *patience = from->patience;
-    if (patience->is_abandoned)
-        return atomic_load(patience->is_abandoned);
-    patience->has_run_out =
-        patience->toolchain->await_compiler(has_answered, (void *)from, patience->name,
-                                            patience->free_seconds) != THRONG_OK;
-    return patience->has_run_out;
+    nvrtc_unit *unit = from->unit;
+    if (unit->is_abandoned)
+        return atomic_load(unit->is_abandoned);
+    unit->has_run_out = unit->toolchain->await_compiler(has_answered, (void *)from, unit->name,
+                                                        unit->free_seconds) != THRONG_OK;
+    return unit->has_run_out;
 }
 
 /* The writer is killed only while the pipe is open: once it has ended, the host's own handler of
@@ -128,23 +97,17 @@ static nvrtcResult read_answer(const answer_pipe *from, throng_binary *output)
     return (nvrtcResult)head.result;
 }
 
-nvrtcResult call_nvrtc_apart(const nvrtc_request *request, nvrtc_patience *patience,
-                             throng_binary *output)
+nvrtcResult run_nvrtc(nvrtc_unit *unit, const char **arguments, int input, throng_binary *output)
 {
-    *output = (throng_binary){0};
-    FILE *input = write_request(request);
     int ends[2];
-    nvrtcResult result = NVRTC_ERROR_INTERNAL_ERROR;
-    if (input && pipe2(ends, O_CLOEXEC) == 0) {
-        const answer_pipe from = {ends[0], start_program(fileno(input), ends[1]), patience};
-        close(ends[1]);
-        if (from.writer)
-            result = read_answer(&from, output);
-        close(ends[0]);
-        while (from.writer && waitpid(from.writer, NULL, 0) < 0 && errno == EINTR)
-            continue;
-    }
-    if (input)
-        fclose(input);
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return NVRTC_ERROR_INTERNAL_ERROR;
+    const answer_pipe from = {ends[0], start_program(arguments, input, ends[1]), unit};
+    close(ends[1]);
+    const nvrtcResult result =
+        from.writer ? read_answer(&from, output) : NVRTC_ERROR_INTERNAL_ERROR;
+    close(ends[0]);
+    while (from.writer && waitpid(from.writer, NULL, 0) < 0 && errno == EINTR)
+        continue;
     return result;
 }

@@ -1,12 +1,13 @@
 #include "nvrtc_unit.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "program_text.h"
-
-enum { MAX_HEADERS = 96 };
 
 static const char *const fixed_flags[] = {
     "--std=c++20", /* for designated initialisers */
@@ -22,56 +23,55 @@ static const char *const fixed_flags[] = {
 };
 enum { FIXED_FLAG_COUNT = sizeof fixed_flags / sizeof *fixed_flags };
 
-typedef struct header_list {
-    const char *names[MAX_HEADERS], *texts[MAX_HEADERS];
-    int count;
-} header_list;
-
-static void add_headers(header_list *list, const throng_source *headers, int most)
-{
-    for (int i = 0; headers && i < most && headers[i].name && list->count < MAX_HEADERS; i++) {
-        list->names[list->count] = headers[i].name;
-        list->texts[list->count++] = headers[i].text;
-    }
-}
-
-static header_list own_headers(const nvrtc_unit *unit)
-{
-    header_list list = {0};
-    add_headers(&list, program_headers, MAX_HEADERS);
-    add_headers(&list, unit->more_headers, MAX_HEADERS);
-    return list;
-}
-
 static const char *kind_of_code(const gpu_card *card)
 {
     return needs_ptx(card) ? "compute" : "sm";
 }
 
+/* As tools/nvrtc_process.h has them; in a key, without the NULs. */
+static void write_files(FILE *out, const throng_source *files, int most, bool is_key)
+{
+    for (int i = 0; files && i < most && files[i].name; i++) {
+        fprintf(out, "%s\n", files[i].name);
+        fwrite(files[i].text, 1, strlen(files[i].text) + !is_key, out);
+    }
+}
+
+/* A file in memory, so that neither process waits for the other; or NULL. */
+static FILE *write_request(const nvrtc_unit *unit, const char *text)
+{
+    const int descriptor = memfd_create("throng.cu", MFD_CLOEXEC);
+    FILE *out = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
+    if (!out) {
+        if (descriptor >= 0)
+            close(descriptor);
+        return NULL;
+    }
+    write_files(out, &(throng_source){"throng.cu", text}, 1, false);
+    write_files(out, program_headers, INT_MAX, false);
+    write_files(out, unit->more_headers, INT_MAX, false);
+    write_files(out, unit->toolchain->headers, unit->toolchain->header_count, false);
+    if (fflush(out) == 0 && !ferror(out) && lseek(descriptor, 0, SEEK_SET) == 0)
+        return out;
+    fclose(out);
+    return NULL;
+}
+
 static nvrtcResult compile_text(nvrtc_unit *unit, const char *text, throng_binary *cubin)
 {
+    if (!text)
+        return NVRTC_ERROR_OUT_OF_MEMORY;
+    FILE *request = write_request(unit, text);
+    if (!request)
+        return NVRTC_ERROR_INTERNAL_ERROR;
     char architecture[48];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=%s_%d",
              kind_of_code(unit->card), unit->card->target);
-    const char *flags[FIXED_FLAG_COUNT + 1] = {architecture};
-    memcpy(flags + 1, fixed_flags, sizeof fixed_flags);
-    header_list headers = own_headers(unit);
-    add_headers(&headers, unit->toolchain->headers, unit->toolchain->header_count);
-
-    if (!text)
-        return NVRTC_ERROR_OUT_OF_MEMORY;
-    const nvrtc_request request = {.text = text,
-                                   .wants_ptx = needs_ptx(unit->card),
-                                   .refuses_races = !strstr(text, "<throng_cuda/translated.cuh>"),
-                                   .flag_count = FIXED_FLAG_COUNT + 1,
-                                   .header_count = headers.count,
-                                   .flags = flags,
-                                   .header_names = headers.names,
-                                   .header_texts = headers.texts};
-    throng_binary output;
-    const nvrtcResult result = unit->patience.name
-                                   ? call_nvrtc_apart(&request, &unit->patience, &output)
-                                   : call_nvrtc(&request, &output);
+    const char *arguments[FIXED_FLAG_COUNT + 3] = {NULL, architecture};
+    memcpy(arguments + 2, fixed_flags, sizeof fixed_flags);
+    throng_binary output = {0};
+    const nvrtcResult result = run_nvrtc(unit, arguments, fileno(request), &output);
+    fclose(request);
     if (result == NVRTC_SUCCESS) {
         *cubin = output;
     } else {
@@ -95,9 +95,8 @@ static char *cache_key(const nvrtc_unit *unit, const char *text)
     fprintf(out, "NVRTC %d.%d %s_%d\n", major, minor, kind_of_code(unit->card), unit->card->target);
     for (int i = 0; i < FIXED_FLAG_COUNT; i++)
         fprintf(out, "%s\n", fixed_flags[i]);
-    const header_list headers = own_headers(unit);
-    for (int i = 0; i < headers.count; i++)
-        fprintf(out, "%s\n%s", headers.names[i], headers.texts[i]);
+    write_files(out, program_headers, INT_MAX, true);
+    write_files(out, unit->more_headers, INT_MAX, true);
     fputs(text, out);
     if (fclose(out) == 0)
         return key;
@@ -130,7 +129,7 @@ throng_status fail_to_compile(const nvrtc_unit *unit, nvrtcResult result, const 
                               const char *advice)
 {
     const char *log = unit->log && unit->log[0] ? unit->log : nvrtcGetErrorString(result);
-    if (unit->patience.has_run_out)
+    if (unit->has_run_out)
         return THRONG_ERROR_STOPPED;
     if (result == NVRTC_ERROR_OUT_OF_MEMORY)
         return fail_memory(unit->host);

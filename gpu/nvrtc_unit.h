@@ -6,7 +6,6 @@
 #include <stdatomic.h>
 
 #include "card.h"
-#include "nvrtc_call.h"
 
 typedef struct nvrtc_unit {
     const throng_host *host;
@@ -14,7 +13,12 @@ typedef struct nvrtc_unit {
     const gpu_card *card;
     const throng_source *more_headers; /* up to an empty one; or NULL */
     char *log;                         /* of the last failure; the caller frees it */
-    nvrtc_patience patience; /* if that has a name, it compiles in a process that can be ended */
+
+    /* What may end a call early: this flag, or if it is NULL the toolchain's await_compiler. */
+    const atomic_bool *is_abandoned;
+    const char *name;
+    double free_seconds;
+    bool has_run_out; /* by await_compiler, which has then set the message */
 } nvrtc_unit;
 
 /* The cache knows the code by the text `filed_as`, which is `text` or one that it follows from.
@@ -26,5 +30,9 @@ bool load_cached(const nvrtc_unit *unit, const char *filed_as, throng_binary *cu
 /* Words a failure, in which the source `name` is at fault if any is. */
 throng_status fail_to_compile(const nvrtc_unit *unit, nvrtcResult result, const char *name,
                               const char *advice);
+
+/* nvrtc_apart.c. Runs tools/nvrtc_process.c, with `arguments[0]` left for its name. The caller
+ * frees the output. */
+nvrtcResult run_nvrtc(nvrtc_unit *unit, const char **arguments, int input, throng_binary *output);
 
 #endif

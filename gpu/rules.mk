@@ -45,7 +45,7 @@ $(CUDA_PLUGIN): $(CUDA_OBJECTS) | $(NVRTC_PROCESS)
 	@mkdir -p $(@D)
 	$(LINK) -shared $^ $(USE_NVRTC) $(CUDA_LIBS) -o $@
 
-NVRTC_PROCESS_OBJECTS := $(call objects_of,gpu/tools/nvrtc_process.c gpu/nvrtc_call.c gpu/races.c)
+NVRTC_PROCESS_OBJECTS := $(call objects_of,gpu/tools/nvrtc_process.c gpu/tools/races.c)
 $(NVRTC_PROCESS): $(NVRTC_PROCESS_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(USE_NVRTC) -o $@
@@ -58,8 +58,10 @@ $(BUILD)/generated/prebuild.so: $(call objects_of,gpu/tools/prebuild.c \
 	$(AR) rcs $(@:.so=.a) $(filter-out $<,$^)
 	$(LINK) -shared $< $(@:.so=.a) $(USE_NVRTC) -pthread -ldl -lm -o $@
 
-# The tests' cache spares compiling again where no kernel has changed.
-$(PREBUILT_FILE): $(BUILD)/generated/prebuild.so $(COMMAND) $(LIBRARY).$(VERSION)
+# The plugin looks for NVRTC's program beside itself. The tests' cache spares compiling again where
+# no kernel has changed.
+$(PREBUILT_FILE): $(BUILD)/generated/prebuild.so $(COMMAND) $(LIBRARY).$(VERSION) $(NVRTC_PROCESS)
+	ln -sf ../lib/$(notdir $(NVRTC_PROCESS)) $(@D)
 	XDG_CACHE_HOME='$(abspath $(BUILD))/test-cache' ASAN_OPTIONS=detect_leaks=0 \
 		$(COMMAND) solve sphere --plugin $< --backend cuda --check > /dev/null
 $(BUILD)/obj/gpu/prebuilt.o: $(PREBUILT_FILE)

@@ -21,7 +21,7 @@ static throng_status write_program(FILE *out, const throng_job *job)
     for (size_t i = 1; i < sizeof architectures / sizeof *architectures; i++) {
         card.architecture = card.target = architectures[i];
         throng_binary cubin;
-        TRY(compile_in_process(job, &card, &layout, &cubin));
+        TRY(compile_program(job, &card, &layout, NULL, &cubin));
         fwrite(&(prebuilt_head){(uint32_t)card.target, (uint32_t)cubin.size}, sizeof(prebuilt_head),
                1, out);
         fwrite(cubin.bytes, cubin.size, 1, out);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "nvrtc_call.h"
+#include "../nvrtc_process.h"
 
 #define SOURCE_NAMESPACE "11throng_math6source" /* as it is mangled */
 
