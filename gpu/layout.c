@@ -26,6 +26,11 @@ static const double work_that_hides_a_launch = 1 << 23;
 /* Tiles in global memory are given no more than this, unless one per run is more. */
 static const double global_tile_bytes = 1 << 30;
 
+const char *const program_names[] = {[PROGRAM_RESIDENT] = "resident",
+                                     [PROGRAM_STREAMING] = "streaming",
+                                     [PROGRAM_SPLIT] = "split",
+                                     [PROGRAM_SCORE] = "score"};
+
 static int64_t least(int64_t a, int64_t b)
 {
     return a < b ? a : b;
@@ -46,18 +51,10 @@ static size_t round_up(size_t size, size_t step)
     return (size + step - 1) / step * step;
 }
 
-static source_traits traits_of(const throng_job *job)
+/* By the team's macros. A delta has one thread. */
+static bool shares_loops(const throng_job *job)
 {
-    const throng_prepared_source *source = job->source;
-    if (!source)
-        return (source_traits){0};
-    return (source_traits){
-        .long_form = source->long_form,
-        .type_generic = source->type_generic,
-        .shares_loops =
-            source->uses_team && !job->objective->has_swap_delta, /* a delta has one thread */
-        .allocates = source->allocates,
-    };
+    return job->source && job->source->uses_team && !job->objective->has_swap_delta;
 }
 
 /* Whether the host has rewritten the source to divide its loops: see kernels/spread.cuh. */
@@ -100,17 +97,16 @@ static void choose_team(const throng_job *job, gpu_layout *layout)
     const bool hurried = !small && work_per_generation(job) <= work_bound_by_latency;
     const int per_vector = VECTOR_BYTES / (int)real_size(job);
     const int per_lane = small ? 16 : hurried ? per_vector : 2 * per_vector;
-    const int length = layout->traits.shares_loops ? longest_loop(job) : job->dim;
+    const int length = shares_loops(job) ? longest_loop(job) : job->dim;
     layout->team_width = 1;
     while (layout->team_width < WARP && layout->team_width * per_lane < length)
         layout->team_width *= 2;
     /* Those who find a gradient also use it, and a plain objective is one thread's. */
-    if (job->with_gradient && job->objective->form == THRONG_FORM_SOURCE &&
-        !layout->traits.shares_loops)
+    if (job->with_gradient && job->objective->form == THRONG_FORM_SOURCE && !shares_loops(job))
         layout->team_width = 1;
     layout->strip = job->dim % per_vector == 0 ? per_vector : 2;
 
-    const bool alone = layout->kind != PROGRAM_SPLIT && !layout->traits.shares_loops;
+    const bool alone = layout->kind != PROGRAM_SPLIT && !shares_loops(job);
     layout->objective_width = alone ? 1 : layout->team_width;
 }
 
@@ -119,7 +115,7 @@ static void choose_row(const throng_job *job, gpu_layout *layout)
     size_t bytes = round_up((size_t)job->dim * real_size(job), VECTOR_BYTES);
     const bool permutes = job->objective->permutes;
     if (layout->kind != PROGRAM_SPLIT &&
-        (permutes || job->scales || (job->f32 && !layout->traits.long_form))) {
+        (permutes || job->scales || (job->f32 && !(job->source && job->source->long_form)))) {
         layout->converted_offset = bytes;
         bytes +=
             round_up((size_t)job->dim * (permutes ? sizeof(int) : sizeof(double)), VECTOR_BYTES);
@@ -382,7 +378,7 @@ static bool stages_fit_a_block(const throng_job *job, const gpu_card *card,
 static gpu_layout layout_for(const throng_job *job, const gpu_card *card, program_kind kind,
                              bool is_generic)
 {
-    gpu_layout layout = {.kind = kind, .is_generic = is_generic, .traits = traits_of(job)};
+    gpu_layout layout = {.kind = kind, .is_generic = is_generic};
     choose_team(job, &layout);
     choose_row(job, &layout);
     if (kind == PROGRAM_SCORE && is_spread(job)) {

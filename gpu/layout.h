@@ -16,21 +16,13 @@ typedef enum program_kind {
     PROGRAM_SPLIT,     /* the method alone */
     PROGRAM_SCORE      /* the objective alone */
 } program_kind;
+extern const char *const program_names[]; /* as its schedule and its kernel file are called */
 
 enum { LARGEST_GENERIC_BLOCK = 512 }; /* threads */
 
-/* What an objective's source says of itself. All false unless the objective is source. */
-typedef struct source_traits {
-    bool long_form;    /* it takes the working precision, not always doubles */
-    bool type_generic; /* its maths functions follow their arguments' type */
-    bool shares_loops;
-    bool allocates;
-} source_traits;
-
 typedef struct gpu_layout {
     program_kind kind;
-    bool is_generic; /* its program is compiled for any sizes: see sizes.h */
-    source_traits traits;
+    bool is_generic;               /* its program is compiled for any sizes: see sizes.h */
     const throng_sharing *sharing; /* of a scoring program whose loops are divided; else NULL */
 
     int team_width;

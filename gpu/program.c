@@ -92,7 +92,7 @@ static void drop_code(gpu_program *program)
 throng_status load_program(const gpu_device *device, const throng_job *job, gpu_program *program)
 {
     program->runs = program->layout.kind == PROGRAM_SCORE ? 1 : job->runs;
-    if (program->layout.traits.allocates)
+    if (job->source && job->source->allocates)
         enlarge_heap(device);
     TRY(driver_status(device->host, driver.cuModuleLoadData(&program->module, program->code.bytes),
                       "loading a kernel"));

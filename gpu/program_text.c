@@ -122,7 +122,7 @@ static void define_objective(FILE *out, const throng_job *job, const gpu_layout 
     define(out, "OBJECTIVE_WIDTH", (size_t)layout->objective_width);
     define(out, "CONVERTED_OFFSET", layout->converted_offset);
     define(out, "SCRATCH_OFFSET", layout->scratch_offset);
-    define(out, "TYPE_GENERIC", layout->traits.type_generic);
+    define(out, "TYPE_GENERIC", job->source && job->source->type_generic);
     define(out, "CONSTANT_DIM", constant_dim);
     define(out, "SCALES", job->scales != NULL);
     define(out, "CONSTRAINTS", (size_t)job->objective->constraints);
@@ -155,10 +155,6 @@ static bool put_made(FILE *out, char *text)
 static bool write_program(FILE *out, const throng_job *job, const gpu_layout *layout,
                           bool constant_dim)
 {
-    static const char *const schedules[] = {[PROGRAM_RESIDENT] = "resident",
-                                            [PROGRAM_STREAMING] = "streaming",
-                                            [PROGRAM_SPLIT] = "split",
-                                            [PROGRAM_SCORE] = "score"};
     const throng_toolchain *toolchain = job->toolchain;
     const throng_source entry = {toolchain->signature_hint(job->objective), kernel_entry};
     const bool searches = layout->kind != PROGRAM_SCORE;
@@ -171,7 +167,7 @@ static bool write_program(FILE *out, const throng_job *job, const gpu_layout *la
     if (scores)
         define_objective(out, job, layout, constant_dim);
     fprintf(out, "#include <throng_cuda/prelude.cuh>\n#include <throng_cuda/%s.cuh>\n",
-            layout->sharing ? "spread_score" : schedules[layout->kind]);
+            layout->sharing ? "spread_score" : program_names[layout->kind]);
     if (searches) {
         if (job->stage_count > 0)
             fputs("#include <throng_cuda/stages.cuh>\n", out);

@@ -11,39 +11,25 @@ throng_status download_runs(const gpu_session *session)
 
 /* ---- Queuing launches blind ---- */
 
-/* None is queued that the budget already rules out. */
-static int generations_left(const gpu_session *session, int wanted)
-{
-    const throng_job *job = session->job;
-    int64_t most = 0;
-    for (int i = 0; i < job->runs; i++) {
-        const throng_run *run = &session->runs[i];
-        const int64_t left =
-            (job->rules->budget - run->evaluations - 1) / job->population / job->rules->rounds + 1;
-        if (run->stop == THRONG_RUN_ACTIVE && left > most)
-            most = left;
-    }
-    return most < wanted ? (int)most : wanted;
-}
-
-/* Thrust goes by the host's records, and must not rank anew for a run that has begun to hold. */
-static int generations_before_a_hold(const gpu_session *session, int wanted)
-{
-    const throng_job *job = session->job;
-    for (const throng_run *run = session->runs; run < session->runs + job->runs; run++) {
-        const int64_t clear =
-            (job->rules->budget - run->evaluations - 1) / job->population / job->rules->rounds;
-        if (run->stop == THRONG_RUN_ACTIVE && clear < wanted)
-            wanted = (int)clear;
-    }
-    return wanted > 1 ? wanted : 1;
-}
-
+/* None is queued that the budget already rules out. And Thrust goes by the host's records, so it
+ * must not rank anew for a run that has begun to hold. */
 static int generations_to_queue(const gpu_session *session, int wanted)
 {
-    if (session->job->rules->holds && needs_the_host(session->job))
-        wanted = generations_before_a_hold(session, wanted);
-    return generations_left(session, wanted);
+    const throng_job *job = session->job;
+    const bool stops_at_a_hold = job->rules->holds && needs_the_host(job);
+    int64_t most = 0;
+    for (const throng_run *run = session->runs; run < session->runs + job->runs; run++) {
+        if (run->stop != THRONG_RUN_ACTIVE)
+            continue;
+        const int64_t before_last =
+            (job->rules->budget - run->evaluations - 1) / job->population / job->rules->rounds;
+        most = before_last + 1 > most ? before_last + 1 : most;
+        if (stops_at_a_hold && before_last < wanted)
+            wanted = (int)before_last;
+    }
+    if (stops_at_a_hold && wanted < 1)
+        wanted = 1;
+    return most < wanted ? (int)most : wanted;
 }
 
 /* ---- Fused ---- */

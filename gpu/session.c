@@ -141,11 +141,8 @@ static throng_status upload_job(gpu_session *session)
 
 static void report_schedule(const gpu_session *session)
 {
-    static const char *const schedules[] = {[PROGRAM_RESIDENT] = "resident",
-                                            [PROGRAM_STREAMING] = "streaming",
-                                            [PROGRAM_SPLIT] = "split"};
     const gpu_layout *layout = &session->search.layout;
-    session->placement->schedule = schedules[layout->kind];
+    session->placement->schedule = program_names[layout->kind];
     session->placement->memory = layout->texel_words    ? "texture"
                                  : layout->shared_state ? "shared"
                                                         : "global";
