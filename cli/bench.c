@@ -73,8 +73,6 @@ static exit_status deliver(const arguments *args, suite_record *record, expense 
     rankings table = rank_algorithms(&compared);
     const exit_status saved = save_record(record, write_rankings, &table);
     print_outcome(args, record, &table, spent);
-    free_rankings(&table);
-    free_comparison(&compared);
     mention_records(&record->results);
     if (record->finished < record->total)
         return fail("%d of %d runs are missing%s", record->total - record->finished, record->total,
@@ -114,14 +112,10 @@ static exit_status run(throng_context *context, const arguments *args)
     suite_plan plan;
     if (given(args, FLAG_TIMEOUT))
         TRY(set_guard_timeout(given(args, FLAG_TIMEOUT)));
-    exit_status status = plan_suite(context, args, &plan);
-    if (status == DONE) {
-        stop_on_signal(NULL);
-        start_guard();
-        status = is_follower() ? run_suite(&plan, NULL) : bench(args, &plan, began);
-    }
-    free_suite_plan(&plan);
-    return status;
+    TRY(plan_suite(context, args, &plan));
+    stop_on_signal(NULL);
+    start_guard();
+    return is_follower() ? run_suite(&plan, NULL) : bench(args, &plan, began);
 }
 
 const subcommand bench_subcommand = {

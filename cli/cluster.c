@@ -18,14 +18,11 @@ static exit_status run(throng_context *context, const arguments *args)
     problem_input problem;
     clustering rows;
     ended_search ended = {.problem = &problem, .clustering = &rows};
-    exit_status status = read_clustering_input(context, args, &problem, &rows);
-    if (status == DONE)
-        status = configure_solver(problem.handle, args, &ended.solver);
+    TRY(read_clustering_input(context, args, &problem, &rows));
+    exit_status status = configure_solver(problem.handle, args, &ended.solver);
     if (status == DONE)
         status = search_and_report(args, &ended);
     release_solver(ended.solver);
-    free_problem_input(&problem);
-    free_clustering(&rows);
     return status;
 }
 

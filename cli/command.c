@@ -30,23 +30,17 @@ static void print_overview(void)
          "Exit status: 0 done, 1 failed, 2 bad usage or input, 130 or 143 after a signal.");
 }
 
-static exit_status parse_and_run(const subcommand *command, int argc, char **argv)
-{
-    arguments args;
-    exit_status status = parse_subcommand(command, argc, argv, &args);
-    if (status == DONE)
-        status = run_subcommand(command, &args);
-    free_arguments(&args);
-    return status;
-}
-
 static exit_status dispatch(int argc, char **argv)
 {
     TRY(check_same_subcommand(argc < 2 ? "" : argv[1]));
     if (argc < 2)
         return refuse("a subcommand is needed; see 'throng --help'");
-    if (find_subcommand(argv[1]))
-        return parse_and_run(find_subcommand(argv[1]), argc - 1, argv + 1);
+    const subcommand *command = find_subcommand(argv[1]);
+    if (command) {
+        arguments args;
+        TRY(parse_subcommand(command, argc - 1, argv + 1, &args));
+        return run_subcommand(command, &args);
+    }
 
     const bool version = strcmp(argv[1], "--version") == 0;
     if (!version && strcmp(argv[1], "--help") != 0 && strcmp(argv[1], "-h") != 0)
@@ -72,6 +66,7 @@ int run_command(int argc, char **argv, throng_ranks *ranks)
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, a program's status would be lost */
     join_ranks(ranks);
     const exit_status status = dispatch(argc, argv);
+    release_pool();
     stop_guard();
     const exit_status written = close_written(stdout, "standard output");
     return (int)leave_ranks(status != DONE ? status : written);

@@ -1,6 +1,5 @@
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <strings.h>
 
 #include "base/json.h"
@@ -34,23 +33,12 @@ static void print_score(const throng_score *score)
         printf("violation      %s\n", throng_spell(score->violation).text);
 }
 
-/* A gradient that is wrong is still shown. */
-static exit_status take_gradient(throng_solver *solver, const double *point, int dim,
-                                 double *slopes, bool *is_shown)
-{
-    const throng_status status = throng_solver_check_gradient(solver, point, slopes, slopes + dim);
-    *is_shown = status == THRONG_OK || status == THRONG_ERROR_GRADIENT;
-    return from_library(status);
-}
-
 static void print_gradient(const problem_input *problem, const double *slopes)
 {
     printf("%-12s %-24s %s\n", "variable", "gradient", "finite differences");
-    for (int d = 0; d < problem->dim; d++) {
-        char *name = variable_name(problem, d);
-        printf("%-12s %-24s %.9g\n", name, throng_spell(slopes[d]).text, slopes[problem->dim + d]);
-        free(name);
-    }
+    for (int d = 0; d < problem->dim; d++)
+        printf("%-12s %-24s %.9g\n", variable_name(problem, d), throng_spell(slopes[d]).text,
+               slopes[problem->dim + d]);
 }
 
 /* `slopes` has the gradient and then the differences, or is NULL. */
@@ -89,11 +77,12 @@ static exit_status print_value(const arguments *args, throng_solver *solver,
     if (!given(args, FLAG_GRADIENT))
         return print_all(args, solver, problem, NULL);
     double *slopes = allocate(2 * (size_t)problem->dim, sizeof *slopes);
-    bool is_shown = false;
-    const exit_status checked =
-        take_gradient(solver, problem->point.values, problem->dim, slopes, &is_shown);
-    const exit_status printed = is_shown ? print_all(args, solver, problem, slopes) : DONE;
-    free(slopes);
+    const throng_status status =
+        throng_solver_check_gradient(solver, problem->point.values, slopes, slopes + problem->dim);
+    const exit_status checked = from_library(status);
+    if (checked != DONE && status != THRONG_ERROR_GRADIENT) /* a wrong one is still shown */
+        return checked;
+    const exit_status printed = print_all(args, solver, problem, slopes);
     return checked != DONE ? checked : printed;
 }
 

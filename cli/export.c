@@ -85,19 +85,12 @@ static exit_status export_set(const char *folder, const exported_set *own)
 {
     const int function = own->function;
     const int dim = own->set->search->dim;
-    char name[96];
-    snprintf(name, sizeof name, "data_f%d", function);
-    char *data = path_in(folder, name);
-    const exit_status status = make_folder(data);
-    free(data);
-    TRY(status);
-    static const char *const endings[] = {"dat", "tdat"};
-    for (int i = 0; i < COUNT_OF(endings); i++) {
-        snprintf(name, sizeof name, DATA_FILE, function, function, dim, endings[i]);
-        TRY(write_in(folder, name, write_traces, own));
-    }
-    snprintf(name, sizeof name, "bbobexp_f%d_DIM%d.info", function, dim);
-    return write_in(folder, name, write_index, own);
+    TRY(make_folder(format_text("%s/data_f%d", folder, function)));
+    TRY(write_in(folder, format_text(DATA_FILE, function, function, dim, "dat"), write_traces,
+                 own));
+    TRY(write_in(folder, format_text(DATA_FILE, function, function, dim, "tdat"), write_traces,
+                 own));
+    return write_in(folder, format_text("bbobexp_f%d_DIM%d.info", function, dim), write_index, own);
 }
 
 /* It names a folder, and cocopp puts it into LaTeX and HTML as it is. */
@@ -107,11 +100,8 @@ static char *plain_name(const char *output, const char *label)
     for (char *at = name; *at; at++)
         if (!isalnum((unsigned char)*at) && (at == name || !strchr("-.", *at)))
             *at = '_';
-    while (exists_in(output, name)) {
-        char *longer = format_text("%s_", name);
-        free(name);
-        name = longer;
-    }
+    while (exists_in(output, name))
+        name = format_text("%s_", name);
     return name;
 }
 
@@ -119,15 +109,12 @@ static exit_status export_algorithm(const comparison *compared, int label, const
 {
     char *name = plain_name(output, compared->labels[label]);
     char *folder = path_in(output, name);
-    exit_status status = make_folder(folder);
+    TRY(make_folder(folder));
     for (const run_set *set = compared->sets; set < compared->sets + compared->set_count; set++)
-        if (set->label == label && status == DONE)
-            status = export_set(folder, &(exported_set){set, function_of(set->search), name});
-    if (status == DONE)
-        puts(folder);
-    free(folder);
-    free(name);
-    return status;
+        if (set->label == label)
+            TRY(export_set(folder, &(exported_set){set, function_of(set->search), name}));
+    puts(folder);
+    return DONE;
 }
 
 static exit_status export_all(const comparison *compared, const char *output)
@@ -148,22 +135,13 @@ static exit_status run(throng_context *context, const arguments *args)
 {
     (void)context;
     folder_list folders;
-    exit_status status = read_suite_folders(&args->operands, &folders);
-    if (status == DONE) {
-        char *output = given(args, FLAG_OUT) ? format_text("%s", given(args, FLAG_OUT))
-                                             : path_in(args->operands.items[0], "coco");
-        comparison compared = compare_folders(&folders);
-        status = check_comparison(&folders, &compared);
-        if (status == DONE && !given(args, FLAG_OUT) && is_unfinished(folders.items))
-            status =
-                refuse("an export in there would pass for the whole suite later: give --out DIR");
-        if (status == DONE)
-            status = export_all(&compared, output);
-        free_comparison(&compared);
-        free(output);
-    }
-    free_folder_list(&folders);
-    return status;
+    TRY(read_suite_folders(&args->operands, &folders));
+    const comparison compared = compare_folders(&folders);
+    TRY(check_comparison(&folders, &compared));
+    const char *output = given(args, FLAG_OUT);
+    if (!output && is_unfinished(folders.items))
+        return refuse("an export in there would pass for the whole suite later: give --out DIR");
+    return export_all(&compared, output ? output : path_in(args->operands.items[0], "coco"));
 }
 
 const subcommand export_subcommand = {

@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include <throng/support/clock.h>
 
@@ -56,8 +55,7 @@ static exit_status fit_and_report(const arguments *args, const fit_input *fit)
     if (can_show_progress())
         throng_fit_set_progress(fit->handle, draw_progress, &last_drawn);
     const throng_status status = throng_fit_run(fit->handle);
-    if (can_show_progress())
-        draw_progress_line("");
+    draw_progress_line("");
     if (status != THRONG_OK && status != THRONG_ERROR_NO_VALID_POINT)
         return from_library(status);
     const char *warnings = throng_fit_result(fit->handle)->warnings;
@@ -72,9 +70,7 @@ static exit_status set_checkpoint(const arguments *args, const fit_input *fit)
     TRY(plan_checkpoints(args, given(args, FLAG_OUT), &interval));
     char *path =
         interval == NO_CHECKPOINTS ? NULL : path_in(given(args, FLAG_OUT), CHECKPOINT_FILE);
-    const throng_status status = throng_fit_set_checkpoint(fit->handle, path, fmax(interval, 0));
-    free(path);
-    return from_library(status);
+    return from_library(throng_fit_set_checkpoint(fit->handle, path, fmax(interval, 0)));
 }
 
 /* A fit that has ended cannot be taken further, and a new one that left nothing is begun anew. */
@@ -97,9 +93,7 @@ static exit_status carry_out(const arguments *args, const fit_input *fit)
     const char *path = given(args, FLAG_OUT);
     result_folder folder = {0};
     stop_fit_on_signal(fit->handle);
-    exit_status status = !path              ? DONE
-                         : args->resumed_by ? reclaim_result_folder(path, &folder)
-                                            : claim_result_folder(path, &folder);
+    exit_status status = open_result_folder(path, args->resumed_by, &folder);
     if (status == DONE) {
         status = set_checkpoint(args, fit);
         if (status == DONE)
@@ -118,11 +112,8 @@ static exit_status run(throng_context *context, const arguments *args)
     if (given(args, FLAG_OUTPUT))
         TRY(check_rows_output(args));
     fit_input fit;
-    exit_status status = read_fit_input(context, args, &fit);
-    if (status == DONE)
-        status = carry_out(args, &fit);
-    free_fit_input(&fit);
-    return status;
+    TRY(read_fit_input(context, args, &fit));
+    return carry_out(args, &fit);
 }
 
 static void print_options(throng_context *context, const arguments *args)

@@ -1,7 +1,6 @@
 #include "help.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -31,9 +30,9 @@ void print_definition(int indent, const char *term, const char *meaning)
 static void print_with_default(int indent, const char *term, const char *meaning,
                                const char *default_value)
 {
-    char *whole = default_value ? format_text("%s (default: %s)", meaning, default_value) : NULL;
-    print_definition(indent, term, whole ? whole : meaning);
-    free(whole);
+    print_definition(indent, term,
+                     default_value ? format_text("%s (default: %s)", meaning, default_value)
+                                   : meaning);
 }
 
 void print_option(int indent, const throng_option *option)
@@ -44,7 +43,6 @@ void print_option(int indent, const throng_option *option)
     else
         term = format_text("%s=%s", option->name, option->choices ? option->choices : "TEXT");
     print_with_default(indent, term, option->help ? option->help : "", option->default_value);
-    free(term);
 }
 
 void print_algorithm(const throng_entry *algorithm)
@@ -52,7 +50,6 @@ void print_algorithm(const throng_entry *algorithm)
     char *meaning =
         format_text("%s (problems: %s)", algorithm->help ? algorithm->help : "", algorithm->kind);
     print_definition(2, algorithm->name, meaning);
-    free(meaning);
     for (int i = 0; i < algorithm->option_count; i++)
         print_option(4, &algorithm->options[i]);
 }
@@ -71,8 +68,6 @@ static void print_flag(const flag *shown)
         format_text("%s%s %s", dashes_of(shown), shown->name, shown->value ? shown->value : "");
     char *meaning = format_text("%s%s", help, shown->repeats ? "; may be repeated" : "");
     print_with_default(2, term, meaning, default_value);
-    free(term);
-    free(meaning);
 }
 
 void print_subcommand_help(const subcommand *command, throng_context *context,

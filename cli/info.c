@@ -31,20 +31,19 @@ static exit_status run(throng_context *context, const arguments *args)
 {
     int device = 0;
     TRY(given_count(args, FLAG_DEVICE, 0, &device));
-    json_t *backends = backends_json(context, device);
+    json_t *backends = keep_json(backends_json(context, device));
     if (given(args, FLAG_JSON)) {
         write_json(stdout,
-                   json_pack("{ss, so}", "version", throng_version(), "backends", backends));
+                   json_pack("{ss, sO}", "version", throng_version(), "backends", backends));
         return DONE;
     }
     printf("throng %s\n", throng_version());
     size_t index = 0;
     json_t *backend = NULL;
     json_array_foreach (backends, index, backend)
-        printf("%-6s %s%s\n", json_string_value(json_object_get(backend, "name")),
+        printf("%-6s %s%s\n", text_at(backend, "name"),
                json_is_true(json_object_get(backend, "usable")) ? "" : "unusable: ",
-               json_string_value(json_object_get(backend, "description")));
-    json_decref(backends);
+               text_at(backend, "description"));
     return DONE;
 }
 

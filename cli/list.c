@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include <throng/suites.h>
@@ -11,10 +10,8 @@
 static json_t *alternatives_json(const char *alternatives)
 {
     json_t *array = json_array();
-    char *copy = format_text("%s", alternatives ? alternatives : "");
-    for (char *rest = copy; rest && *rest;)
+    for (char *rest = copy_text(alternatives ? alternatives : ""); rest && *rest;)
         json_array_append_new(array, text_json(strsep(&rest, "|")));
-    free(copy);
     return array;
 }
 
@@ -77,80 +74,52 @@ static void print_problem(const throng_entry *entry)
             : format_text("%s (not by name: see 'throng %s')", entry->help,
                           strcmp(entry->kind, "points") == 0 ? "cluster" : "solve --help");
     print_definition(2, entry->name, meaning);
-    free(meaning);
 }
 
 /* ---- Listings ---- */
 
-typedef void entry_describer(throng_context *context, const throng_entry *entry, json_t *object);
+typedef struct listing {
+    const char *name, *heading;
+    throng_category category;
+    void (*print)(const throng_entry *entry); /* NULL for the suites, which are no entries */
+    void (*describe)(throng_context *context, const throng_entry *entry, json_t *object);
+} listing;
 
-static json_t *entries_json(throng_context *context, throng_category category,
-                            entry_describer *describe)
+static const listing listings[] = {
+    {"algorithms", "Algorithms, and their options for --set:", THRONG_ALGORITHMS, print_algorithm,
+     describe_algorithm},
+    {"problems", "Problems, with default dimension and variants (write NAME:VARIANT):",
+     THRONG_PROBLEMS, print_problem, describe_problem},
+    {"suites",
+     .heading = "Suites for 'throng bench', which also takes a folder of instance files:"}};
+
+static json_t *listing_json(throng_context *context, const listing *own)
 {
     json_t *array = json_array();
+    const throng_suite *suite = NULL;
+    for (int i = 0; !own->print && (suite = throng_suite_at(i)); i++)
+        json_array_append_new(array, json_pack("{ssss}", "name", suite->name, "help", suite->help));
     const throng_entry *entry = NULL;
-    for (int i = 0; (entry = throng_context_entry(context, category, i)); i++) {
+    for (int i = 0; own->print && (entry = throng_context_entry(context, own->category, i)); i++) {
         json_t *object = json_object();
         put(object, "name", text_json(entry->name));
         put(object, "help", text_json(entry->help));
-        describe(context, entry, object);
+        own->describe(context, entry, object);
         json_array_append_new(array, object);
     }
     return array;
 }
 
-static json_t *algorithms_json(throng_context *context)
+static void print_listing(throng_context *context, const listing *own)
 {
-    return entries_json(context, THRONG_ALGORITHMS, describe_algorithm);
-}
-
-static json_t *problems_json(throng_context *context)
-{
-    return entries_json(context, THRONG_PROBLEMS, describe_problem);
-}
-
-static json_t *suites_json(throng_context *context)
-{
-    (void)context;
-    json_t *array = json_array();
+    puts(own->heading);
     const throng_suite *suite = NULL;
-    for (int i = 0; (suite = throng_suite_at(i)); i++)
-        json_array_append_new(array, json_pack("{ssss}", "name", suite->name, "help", suite->help));
-    return array;
-}
-
-static void print_algorithms(throng_context *context)
-{
-    puts("Algorithms, and their options for --set:");
-    const throng_entry *entry = NULL;
-    for (int i = 0; (entry = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++)
-        print_algorithm(entry);
-}
-
-static void print_problems(throng_context *context)
-{
-    puts("Problems, with default dimension and variants (write NAME:VARIANT):");
-    const throng_entry *entry = NULL;
-    for (int i = 0; (entry = throng_context_entry(context, THRONG_PROBLEMS, i)); i++)
-        print_problem(entry);
-}
-
-static void print_suites(throng_context *context)
-{
-    (void)context;
-    puts("Suites for 'throng bench', which also takes a folder of instance files:");
-    const throng_suite *suite = NULL;
-    for (int i = 0; (suite = throng_suite_at(i)); i++)
+    for (int i = 0; !own->print && (suite = throng_suite_at(i)); i++)
         print_definition(2, suite->name, suite->help);
+    const throng_entry *entry = NULL;
+    for (int i = 0; own->print && (entry = throng_context_entry(context, own->category, i)); i++)
+        own->print(entry);
 }
-
-static const struct {
-    const char *name;
-    void (*print)(throng_context *context);
-    json_t *(*describe)(throng_context *context);
-} listings[] = {{"algorithms", print_algorithms, algorithms_json},
-                {"problems", print_problems, problems_json},
-                {"suites", print_suites, suites_json}};
 
 static exit_status run(throng_context *context, const arguments *args)
 {
@@ -162,9 +131,9 @@ static exit_status run(throng_context *context, const arguments *args)
             continue;
         fputs(listed++ > 0 && !all ? "\n" : "", stdout);
         if (all)
-            put(all, listings[i].name, listings[i].describe(context));
+            put(all, listings[i].name, listing_json(context, &listings[i]));
         else
-            listings[i].print(context);
+            print_listing(context, &listings[i]);
     }
     if (all && listed > 0)
         write_json(stdout, json_incref(wanted ? json_object_get(all, wanted) : all));

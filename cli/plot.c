@@ -1,6 +1,5 @@
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -42,12 +41,10 @@ static exit_status check_room_for_a_map(const plot_inputs *inputs)
 static exit_status add_route(plot_inputs *inputs, const char *folder)
 {
     TRY(check_room_for_a_map(inputs));
-    char *path = path_in(folder, ROUTE_FILE);
     point_map *map = &inputs->maps[inputs->map_count];
-    const exit_status status = read_route_map(path, folder, map);
+    TRY(read_route_map(path_in(folder, ROUTE_FILE), folder, map));
     inputs->map_count += map->is_route;
-    free(path);
-    return status;
+    return DONE;
 }
 
 static exit_status add_map(plot_inputs *inputs, const arguments *args, const char *path,
@@ -71,12 +68,8 @@ static exit_status add_input(plot_inputs *inputs, const arguments *args, const c
         return refuse("%s has no times, so it can only be drawn against evaluations", path);
     if (exists_in(path, ROUTE_FILE) && !given(args, FLAG_KIND) && !given(args, FLAG_TERMINAL))
         return add_route(inputs, path);
-    if (!folder->searches[0].fitness)
-        return DONE;
-    char *points = path_in(path, POINTS_FILE);
-    const exit_status status = add_map(inputs, args, points, path);
-    free(points);
-    return status;
+    return folder->searches[0].fitness ? add_map(inputs, args, path_in(path, POINTS_FILE), path)
+                                       : DONE;
 }
 
 static bool has_a_feasible_point(const comparison *compared)
@@ -130,9 +123,7 @@ static char *default_output(const arguments *args, const plot_inputs *inputs, in
                              : inputs->folders.items[0].searches[0].fitness ? "clusters"
                                                                             : kind_names[kind],
                              inputs->against == AGAINST_SECONDS ? "-seconds" : "");
-    char *path = path_in(first, name);
-    free(name);
-    return path;
+    return path_in(first, name);
 }
 
 /* A chart that is too large for one picture is divided between dimensions, where that suits. */
@@ -150,35 +141,28 @@ static int panels_on_page(const curve_chart *chart, int first)
 static exit_status draw_pages(const plot_inputs *inputs, const curve_chart *chart, const char *path)
 {
     const char *ending = strrchr(path, '.');
-    exit_status status = DONE;
-    for (int first = 0, number = 1; status == DONE && (number == 1 || first < chart->panel_count);
-         number++) {
+    for (int first = 0, number = 1; number == 1 || first < chart->panel_count; number++) {
         const curve_chart page = {chart->compared, chart->against, chart->panels + first,
                                   panels_on_page(chart, first)};
-        char *name = page.panel_count == chart->panel_count
-                         ? format_text("%s", path)
-                         : format_text("%.*s-%d%s", (int)(ending - path), path, number, ending);
-        status = draw_page(&page, inputs->maps, number == 1 ? inputs->map_count : 0, name);
-        if (status == DONE)
-            puts(name);
-        free(name);
+        const char *name =
+            page.panel_count == chart->panel_count
+                ? path
+                : format_text("%.*s-%d%s", (int)(ending - path), path, number, ending);
+        TRY(draw_page(&page, inputs->maps, number == 1 ? inputs->map_count : 0, name));
+        puts(name);
         first += page.panel_count;
     }
-    return status;
+    return DONE;
 }
 
 static exit_status draw(const arguments *args, const plot_inputs *inputs, int kind)
 {
     curve_chart chart = (kind == TARGETS ? chart_targets : chart_convergence)(
         &inputs->compared, (budget_axis)inputs->against);
-    char *usual = default_output(args, inputs, kind);
+    if (given(args, FLAG_TERMINAL))
+        return draw_in_terminal(write_character_script, &chart);
     const char *chosen = given(args, FLAG_OUTPUT);
-    const exit_status status = given(args, FLAG_TERMINAL)
-                                   ? draw_in_terminal(write_character_script, &chart)
-                                   : draw_pages(inputs, &chart, chosen ? chosen : usual);
-    free(usual);
-    free_chart(&chart);
-    return status;
+    return draw_pages(inputs, &chart, chosen ? chosen : default_output(args, inputs, kind));
 }
 
 static exit_status plot(throng_context *context, const arguments *args, plot_inputs *inputs)
@@ -211,12 +195,7 @@ static exit_status run(throng_context *context, const arguments *args)
         return refuse("--groups is for drawing a fit, and '%s' is none", args->operands.items[0]);
     plot_inputs inputs = {.folders.items =
                               allocate((size_t)args->operands.count, sizeof(saved_folder))};
-    const exit_status status = plot(context, args, &inputs);
-    free_comparison(&inputs.compared);
-    free_folder_list(&inputs.folders);
-    for (int i = 0; i < inputs.map_count; i++)
-        free_map(&inputs.maps[i]);
-    return status;
+    return plot(context, args, &inputs);
 }
 
 const subcommand plot_subcommand = {

@@ -52,14 +52,9 @@ static exit_status run_again(const arguments *own, const stored_command *stored,
         complain("the search began in '%s' (%s), so its files are sought here", stored->directory,
                  strerror(errno));
     arguments first;
-    exit_status status =
-        parse_subcommand(command, stored->words.count, (char **)stored->words.items, &first);
-    if (status == DONE)
-        status = amend(command, own, folder, &first);
-    if (status == DONE)
-        status = run_subcommand(command, &first);
-    free_arguments(&first);
-    return status;
+    TRY(parse_subcommand(command, stored->words.count, (char **)stored->words.items, &first));
+    TRY(amend(command, own, folder, &first));
+    return run_subcommand(command, &first);
 }
 
 static exit_status run(throng_context *context, const arguments *args)
@@ -67,14 +62,9 @@ static exit_status run(throng_context *context, const arguments *args)
     (void)context;
     const char *path = args->operands.items[0];
     TRY(check_folder(path));
-    char *folder = allocated(realpath(path, NULL));
     stored_command stored;
-    exit_status status = read_stored_command(path, &stored);
-    if (status == DONE)
-        status = run_again(args, &stored, folder);
-    free_stored_command(&stored);
-    free(folder);
-    return status;
+    TRY(read_stored_command(path, &stored));
+    return run_again(args, &stored, keep(allocated(realpath(path, NULL))));
 }
 
 const subcommand resume_subcommand = {

@@ -39,9 +39,18 @@ static exit_status check_operands(const subcommand *command, const throng_list *
     return DONE;
 }
 
-static exit_status run_in_context(const subcommand *command, throng_context *context,
-                                  const arguments *args)
+static void release_context(void *context)
 {
+    throng_context_free(context);
+}
+
+exit_status run_subcommand(const subcommand *command, const arguments *args)
+{
+    if (is_follower() && !command->uses_ranks)
+        return DONE;
+    throng_context *context = NULL;
+    TRY(from_library(throng_context_create(&context)));
+    keep_with(release_context, context);
     const throng_list *plugins = &args->values[FLAG_PLUGIN];
     for (int i = 0; i < plugins->count; i++)
         TRY(from_library(throng_context_load_plugin(context, plugins->items[i])));
@@ -51,15 +60,4 @@ static exit_status run_in_context(const subcommand *command, throng_context *con
     }
     TRY(check_operands(command, &args->operands));
     return command->run(context, args);
-}
-
-exit_status run_subcommand(const subcommand *command, const arguments *args)
-{
-    if (is_follower() && !command->uses_ranks)
-        return DONE;
-    throng_context *context = NULL;
-    TRY(from_library(throng_context_create(&context)));
-    const exit_status status = run_in_context(command, context, args);
-    throng_context_free(context);
-    return status;
 }

@@ -38,7 +38,7 @@ extern const subcommand solve_subcommand, resume_subcommand, eval_subcommand, cl
 extern const subcommand *const subcommands[]; /* up to NULL */
 const subcommand *find_subcommand(const char *name);
 
-/* argv[0] is its name. Call free_arguments whatever the outcome. */
+/* argv[0] is its name. */
 exit_status parse_subcommand(const subcommand *command, int argc, char **argv, arguments *args);
 exit_status run_subcommand(const subcommand *command, const arguments *args);
 

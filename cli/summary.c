@@ -4,33 +4,20 @@
 #include "subcommand.h"
 #include "suites/rankings.h"
 
-static exit_status summarise(const arguments *args, const folder_list *folders)
-{
-    comparison compared = compare_folders(folders);
-    exit_status status = narrow_comparison(args, &compared);
-    if (status == DONE)
-        status = check_comparison(folders, &compared);
-    if (status == DONE) {
-        rankings table = rank_algorithms(&compared);
-        if (given(args, FLAG_JSON))
-            write_json(stdout, rankings_json(&table));
-        else
-            print_rankings(&table);
-        free_rankings(&table);
-    }
-    free_comparison(&compared);
-    return status;
-}
-
 static exit_status run(throng_context *context, const arguments *args)
 {
     (void)context;
     folder_list folders;
-    exit_status status = read_suite_folders(&args->operands, &folders);
-    if (status == DONE)
-        status = summarise(args, &folders);
-    free_folder_list(&folders);
-    return status;
+    TRY(read_suite_folders(&args->operands, &folders));
+    comparison compared = compare_folders(&folders);
+    TRY(narrow_comparison(args, &compared));
+    TRY(check_comparison(&folders, &compared));
+    const rankings table = rank_algorithms(&compared);
+    if (given(args, FLAG_JSON))
+        write_json(stdout, rankings_json(&table));
+    else
+        print_rankings(&table);
+    return DONE;
 }
 
 const subcommand summary_subcommand = {

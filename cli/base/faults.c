@@ -9,7 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "signal_stacks.h"
+#include <throng/support/clock.h>
+
 #include "status.h"
 #include "text.h"
 
@@ -95,12 +96,8 @@ void let_faults_pass(void)
 
 bool await_fault(double seconds, fault *first)
 {
-    enum { BILLION = 1000000000 };
     waiting_thread = (uintptr_t)pthread_self();
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    const long nanoseconds = until.tv_nsec + (long)(seconds * BILLION);
-    until = (struct timespec){until.tv_sec + nanoseconds / BILLION, nanoseconds % BILLION};
+    const struct timespec until = throng_clock_time(throng_seconds() + seconds);
     if (sem_clockwait(&news, CLOCK_MONOTONIC, &until) != 0)
         return false;
     *first = first_fault;

@@ -20,7 +20,11 @@ void let_faults_pass(void);
  * of the thread that waits ends the process. */
 bool await_fault(double seconds, fault *first);
 
-/* Such as "crashed with signal 11 (Segmentation fault)". A new string. */
+/* Such as "crashed with signal 11 (Segmentation fault)". */
 char *describe_fault(const fault *of);
+
+/* signal_stacks.c. A thread that has overflowed its stack can only run a signal handler on another.
+ * Gives one to the calling thread, and to every thread that is made from now on. */
+void give_threads_signal_stacks(void);
 
 #endif

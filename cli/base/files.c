@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,7 +11,21 @@
 
 exit_status read_file(const char *path, throng_file *content)
 {
-    return from_library(throng_file_read(path, THRONG_FILE_LIMIT, content));
+    TRY(from_library(throng_file_read(path, THRONG_FILE_LIMIT, content)));
+    keep(content->bytes);
+    return DONE;
+}
+
+static void release_table(void *table)
+{
+    throng_table_free(table);
+}
+
+exit_status read_table(const char *path, size_t limit, throng_table **table)
+{
+    const throng_status status = throng_table_read(path, limit, table);
+    keep_with(release_table, *table);
+    return from_library(status);
 }
 
 void write_content(FILE *stream, const void *subject)
@@ -37,10 +50,7 @@ char *path_in(const char *folder, const char *name)
 
 exit_status write_in(const char *folder, const char *name, file_writer *writer, const void *subject)
 {
-    char *path = path_in(folder, name);
-    const exit_status status = write_file(path, writer, subject);
-    free(path);
-    return status;
+    return write_file(path_in(folder, name), writer, subject);
 }
 
 exit_status make_folder(const char *path)
@@ -59,23 +69,17 @@ exit_status sync_in(const char *folder, const char *name)
         synced ? DONE : fail("cannot write to %s: %s", path, strerror(errno));
     if (descriptor >= 0)
         close(descriptor);
-    free(path);
     return status;
 }
 
 bool exists_in(const char *folder, const char *name)
 {
-    char *path = path_in(folder, name);
-    const bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
+    return access(path_in(folder, name), F_OK) == 0;
 }
 
 void remove_in(const char *folder, const char *name)
 {
-    char *path = path_in(folder, name);
-    unlink(path);
-    free(path);
+    unlink(path_in(folder, name));
 }
 
 bool is_folder(const char *path)
@@ -100,12 +104,9 @@ exit_status check_rows_output(const arguments *args)
         return refuse("--output would replace the input '%s'; choose another file", input);
     if (!exists && given(args, FLAG_OUT)) /* it may lie in that folder, which is yet to be made */
         return DONE;
-    char *copy = format_text("%s", path);
-    const exit_status status = access(exists ? path : dirname(copy), W_OK) == 0
-                                   ? DONE
-                                   : refuse("cannot write to %s: %s", path, strerror(errno));
-    free(copy);
-    return status;
+    if (access(exists ? path : dirname(copy_text(path)), W_OK) != 0)
+        return refuse("cannot write to %s: %s", path, strerror(errno));
+    return DONE;
 }
 
 exit_status close_written(FILE *stream, const char *name)

@@ -7,8 +7,9 @@
 
 #include "flags.h"
 
-/* The caller frees the bytes. */
+/* Both are in the pool. */
 exit_status read_file(const char *path, throng_file *content);
+exit_status read_table(const char *path, size_t limit, throng_table **table);
 
 typedef void file_writer(FILE *stream, const void *subject);
 file_writer write_content; /* of a throng_file */
@@ -17,7 +18,6 @@ exit_status write_file(const char *path, file_writer *writer, const void *subjec
 exit_status write_in(const char *folder, const char *name, file_writer *writer,
                      const void *subject);
 
-/* A new string. */
 char *path_in(const char *folder, const char *name);
 /* Unless it exists. */
 exit_status make_folder(const char *path);

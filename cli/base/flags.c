@@ -3,7 +3,6 @@
 #include <getopt.h>
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -154,7 +153,7 @@ const flag flags[FLAG_COUNT] = {
 
 static void append(throng_list *list, const char *word)
 {
-    list->items = resize(list->items, list->count + 1, sizeof word);
+    list->items = grow(list->items, list->count, sizeof word);
     list->items[list->count++] = word;
 }
 
@@ -247,14 +246,6 @@ exit_status parse_arguments(int argc, char **argv, const bool accepted[FLAG_COUN
     return DONE;
 }
 
-void free_arguments(arguments *parsed)
-{
-    free(parsed->operands.items);
-    free(parsed->compiler_words.items);
-    for (int id = 0; id < FLAG_COUNT; id++)
-        free(parsed->values[id].items);
-}
-
 /* ---- Values ---- */
 
 const char *given(const arguments *args, flag_id id)
@@ -295,7 +286,10 @@ exit_status given_numbers(const arguments *args, flag_id id, number_list *list)
     const char *text = given(args, id);
     if (!text)
         return DONE;
-    return from_library(throng_parse_numbers(flags[id].name, text, &list->values, &list->count));
+    const throng_status status =
+        throng_parse_numbers(flags[id].name, text, &list->values, &list->count);
+    keep(list->values);
+    return from_library(status);
 }
 
 exit_status given_counts(const arguments *args, flag_id id, int most, count_list *list)
@@ -304,26 +298,21 @@ exit_status given_counts(const arguments *args, flag_id id, int most, count_list
     if (!given(args, id))
         return DONE;
     bool *listed = allocate((size_t)most + 1, sizeof *listed);
-    char *copy = format_text("%s", given(args, id));
-    exit_status status = DONE;
-    for (char *rest = copy; rest && status == DONE;) {
+    for (char *rest = copy_text(given(args, id)); rest;) {
         const char *item = strsep(&rest, ",");
         int first = 0;
         int last = 0;
-        if (parse_range(item, most, &first, &last))
-            memset(listed + first, true, (size_t)(last - first) + 1);
-        else
-            status =
-                refuse("--%s takes whole numbers from 1 to %d, or ranges such as 2-5, not '%s'",
-                       flags[id].name, most, item);
+        if (!parse_range(item, most, &first, &last))
+            return refuse("--%s takes whole numbers from 1 to %d, or ranges such as 2-5, not '%s'",
+                          flags[id].name, most, item);
+        memset(listed + first, true, (size_t)(last - first) + 1);
     }
-    list->values = allocate((size_t)most, sizeof *list->values);
     for (int number = 1; number <= most; number++)
-        if (listed[number])
+        if (listed[number]) {
+            list->values = grow(list->values, list->count, sizeof number);
             list->values[list->count++] = number;
-    free(copy);
-    free(listed);
-    return status;
+        }
+    return DONE;
 }
 
 exit_status given_choice(const arguments *args, flag_id id, const char *const *choices, int *choice)

@@ -118,10 +118,9 @@ typedef struct arguments {
     const struct arguments *resumed_by; /* those of `throng resume`, if it runs these again */
 } arguments;
 
-/* argv[0] is the subcommand. Call free_arguments whatever the outcome. */
+/* argv[0] is the subcommand. */
 exit_status parse_arguments(int argc, char **argv, const bool accepted[FLAG_COUNT],
                             arguments *parsed);
-void free_arguments(arguments *parsed);
 
 /* The flag's first value, "" for a switch, or NULL if it is absent. */
 const char *given(const arguments *args, flag_id id);
@@ -139,11 +138,11 @@ typedef struct number_list {
     int count;
 } number_list;
 
-/* Finite numbers between commas; none if the flag is absent. The caller frees the values. */
+/* Finite numbers between commas; none if the flag is absent. */
 exit_status given_numbers(const arguments *args, flag_id id, number_list *list);
 
 /* Whole numbers from 1 to `most`, as in 1-5,8: each once, in rising order.
- * None if the flag is absent. The caller frees the values. */
+ * None if the flag is absent. */
 typedef struct count_list {
     int *values;
     int count;
@@ -154,7 +153,7 @@ exit_status given_counts(const arguments *args, flag_id id, int most, count_list
 exit_status given_choice(const arguments *args, flag_id id, const char *const *choices,
                          int *choice);
 
-/* Splits a flag's NAME=VALUE. The caller frees the name. */
+/* Splits a flag's NAME=VALUE. */
 exit_status split_assignment(flag_id id, const char *assignment, char **name, const char **value);
 
 #endif

@@ -30,8 +30,7 @@ static void *deliverer_user;
 /* A follower's complaints would be held for rank 0, which it will not meet again. */
 static void begin_message(void)
 {
-    if (can_show_progress())
-        draw_progress_line("");
+    draw_progress_line("");
     fputs("throng: ", stderr);
     if (is_follower())
         fprintf(stderr, "on rank %d: ", job_ranks()->rank);
@@ -60,19 +59,17 @@ static void print_best(const throng_abandoned *abandoned)
     print_point(best->best_point, abandoned->dim);
 }
 
-/* Returns only if the call has. It frees `what`. */
-static void end_command(uint64_t call, char *what, const char *advice)
+/* Returns only if the call has. */
+static void end_command(uint64_t call, const char *what, const char *advice)
 {
     /* The objective may have stopped within printf. */
     __fsetlocking(stdout, FSETLOCKING_BYCALLER);
     __fsetlocking(stderr, FSETLOCKING_BYCALLER);
     char *reason = format_text("the objective %s", what);
-    free(what);
     const throng_abandoned *abandoned = NULL;
     if (throng_abandon_call(call, reason, &abandoned) != THRONG_OK) {
         __fsetlocking(stdout, FSETLOCKING_INTERNAL);
         __fsetlocking(stderr, FSETLOCKING_INTERNAL);
-        free(reason);
         return;
     }
     begin_message();

@@ -47,6 +47,21 @@ json_t *texts_json(const char *const *texts, int count)
     return array;
 }
 
+static void release_json(void *value)
+{
+    json_decref(value);
+}
+
+json_t *keep_json(json_t *value)
+{
+    return keep_with(release_json, value);
+}
+
+const char *text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
 void put(json_t *object, const char *key, json_t *value)
 {
     json_object_set_new(object, key, value);

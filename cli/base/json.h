@@ -12,6 +12,11 @@ json_t *integers_json(const int *values, int count);
 json_t *text_json(const char *bytes); /* null for NULL */
 json_t *texts_json(const char *const *texts, int count);
 
+/* The pool takes it over. */
+json_t *keep_json(json_t *value);
+/* NULL unless it is a string. */
+const char *text_at(const json_t *object, const char *key);
+
 /* These take over the value. Write errors show when the stream is closed. */
 void put(json_t *object, const char *key, json_t *value);
 void put_joules(json_t *object, double joules); /* unless NaN */

@@ -7,8 +7,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "text.h"
-
 #define CLEAR_TO_END "\033[K"
 
 const double seconds_between_updates = 0.2;
@@ -28,7 +26,8 @@ bool can_show_progress(void)
 /* A line that wrapped could not be drawn over. */
 void draw_progress_line(const char *line)
 {
-    fprintf(stderr, "\r%.*s" CLEAR_TO_END, terminal_width(STDERR_FILENO) - 1, line);
+    if (can_show_progress())
+        fprintf(stderr, "\r%.*s" CLEAR_TO_END, terminal_width(STDERR_FILENO) - 1, line);
 }
 
 static int draw(const throng_result *summary, void *user)
@@ -59,13 +58,13 @@ void draw_progress_bar(double share, int done, int total, const char *things, do
     for (int i = 0; i < BAR; i++)
         bar[i] = i < share * BAR - 0.5 ? '#' : '.';
     const long left = isfinite(seconds_left) ? lround(ceil(fmin(seconds_left, 1e9))) : 0;
-    char *time = !isfinite(seconds_left) ? format_text("?")
-                 : left < HOUR
-                     ? format_text("%ld:%02ld", left / 60, left % 60)
-                     : format_text("%ld:%02ld:%02ld", left / HOUR, left / 60 % 60, left % 60);
-    char *line = format_text("[%s] %3.0f%%  %d of %d %s  %s left", bar, 100 * share, done, total,
-                             things, time);
+    char time[64] = "?";
+    if (left >= HOUR)
+        snprintf(time, sizeof time, "%ld:%02ld:%02ld", left / HOUR, left / 60 % 60, left % 60);
+    else if (isfinite(seconds_left))
+        snprintf(time, sizeof time, "%ld:%02ld", left / 60, left % 60);
+    char line[192];
+    snprintf(line, sizeof line, "[%s] %3.0f%%  %d of %d %s  %s left", bar, 100 * share, done, total,
+             things, time);
     draw_progress_line(line);
-    free(line);
-    free(time);
 }

@@ -39,12 +39,10 @@ exit_status check_same_subcommand(const char *name)
         return DONE;
     throng_message first = {allocated(strdup(name)), strlen(name) + 1};
     joined->share(joined, &first);
-    const exit_status status =
-        strcmp(first.bytes, name) == 0
-            ? DONE
-            : refuse("the subcommand is '%s', and rank 0's is '%s'", name, first.bytes);
-    free(first.bytes);
-    return status;
+    keep(first.bytes);
+    return strcmp(first.bytes, name) == 0
+               ? DONE
+               : refuse("the subcommand is '%s', and rank 0's is '%s'", name, first.bytes);
 }
 
 exit_status meet_ranks(exit_status status)

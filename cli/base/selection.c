@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -20,9 +19,8 @@ static bool is_in_range(const char *item, const char *part)
             *end++ = *item;
     int first = 0;
     int last = 0;
-    const bool is_range = parse_range(digits, INT_MAX, &first, &last);
-    free(digits);
-    return is_range && *part == 'f' && throng_parse_position(part + 1, last) + 1 >= first;
+    return parse_range(digits, INT_MAX, &first, &last) && *part == 'f' &&
+           throng_parse_position(part + 1, last) + 1 >= first;
 }
 
 static bool matches(const char *item, const char *part)
@@ -35,31 +33,26 @@ static bool matches(const char *item, const char *part)
 static bool picks(const char *item, const char *name)
 {
     bool picked = matches(item, name);
-    char *copy = format_text("%s", name);
-    for (char *rest = copy; rest && !picked;)
+    for (char *rest = copy_text(name); rest && !picked;)
         picked = matches(item, strsep(&rest, ":"));
-    free(copy);
     return picked;
 }
 
-exit_status select_problems(const arguments *args, const throng_list *names, bool *chosen)
+exit_status select_problems(const arguments *args, const throng_list *names, bool **chosen)
 {
     const char *list = given(args, FLAG_PROBLEMS);
-    memset(chosen, !list, (size_t)names->count);
-    char *copy = list ? format_text("%s", list) : NULL;
-    exit_status status = DONE;
-    for (char *rest = copy; rest && status == DONE;) {
+    *chosen = memset(allocate((size_t)names->count, 1), !list, (size_t)names->count);
+    for (char *rest = list ? copy_text(list) : NULL; rest;) {
         const char *item = trimmed(strsep(&rest, ","));
         bool picks_any = false;
         for (int i = 0; i < names->count; i++)
             if (picks(item, names->items[i]))
-                picks_any = chosen[i] = true;
+                picks_any = (*chosen)[i] = true;
         if (!picks_any)
-            status = refuse("--problems: '%s' is none of the problems, which run from %s to %s",
-                            item, names->items[0], names->items[names->count - 1]);
+            return refuse("--problems: '%s' is none of the problems, which run from %s to %s", item,
+                          names->items[0], names->items[names->count - 1]);
     }
-    free(copy);
-    return status;
+    return DONE;
 }
 
 exit_status select_dims(const arguments *args, count_list *dims)

@@ -4,10 +4,10 @@
 
 #include "flags.h"
 
-/* Sets chosen[i] for each name that the flag picks, or for all if it is absent. An item that picks
+/* Marks each name that the flag picks, or all if it is absent. An item that picks
  * none is refused. */
-exit_status select_problems(const arguments *args, const throng_list *names, bool *chosen);
-/* None if the flag is absent. The caller frees the values. */
+exit_status select_problems(const arguments *args, const throng_list *names, bool **chosen);
+/* None if the flag is absent. */
 exit_status select_dims(const arguments *args, count_list *dims);
 
 #endif

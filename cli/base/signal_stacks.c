@@ -1,7 +1,5 @@
 /* A thread must install its own signal stack, and OpenMP offers no hook into the threads that it
  * makes. So the command's pthread_create stands in front of the C library's. */
-#include "signal_stacks.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
@@ -9,6 +7,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <sys/mman.h>
+
+#include "faults.h"
 
 enum { STACK_BYTES = 128 << 10 };
 

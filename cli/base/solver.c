@@ -1,10 +1,19 @@
 #include "solver.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "guard.h"
+
+const throng_entry *find_entry(throng_context *context, throng_category category, const char *name)
+{
+    const size_t length = strcspn(name, ":");
+    const throng_entry *entry = NULL;
+    for (int i = 0; (entry = throng_context_entry(context, category, i)); i++)
+        if (strlen(entry->name) == length && strncasecmp(entry->name, name, length) == 0)
+            break;
+    return entry;
+}
 
 static int times_given(const arguments *args, const char *option)
 {
@@ -33,27 +42,20 @@ bool option_applies(const char *option, const char *backend)
     return true;
 }
 
-static exit_status assign(const arguments *args, const char *assignment, option_setter *set,
-                          void *subject)
-{
-    char *option = NULL;
-    const char *value = NULL;
-    TRY(split_assignment(FLAG_SET, assignment, &option, &value));
-    const exit_status status = times_given(args, option) > 1
-                                   ? refuse("the option %s is given twice", option)
-                                   : from_library(set(subject, option, value));
-    free(option);
-    return status;
-}
-
 exit_status set_options(const arguments *args, option_setter *set, void *subject)
 {
     for (int id = 0; id < FLAG_COUNT; id++)
         if (flags[id].option && given(args, id))
-            TRY(from_library(set(subject, flags[id].option, given(args, id))));
+            TRY(set(args, subject, flags[id].option, given(args, id)));
     const throng_list *assignments = &args->values[FLAG_SET];
-    for (int i = 0; i < assignments->count; i++)
-        TRY(assign(args, assignments->items[i], set, subject));
+    for (int i = 0; i < assignments->count; i++) {
+        char *option = NULL;
+        const char *value = NULL;
+        TRY(split_assignment(FLAG_SET, assignments->items[i], &option, &value));
+        if (times_given(args, option) > 1)
+            return refuse("the option %s is given twice", option);
+        TRY(set(args, subject, option, value));
+    }
     return DONE;
 }
 
@@ -67,39 +69,18 @@ exit_status check_options_apply(const arguments *args, const char *backend)
 }
 
 /* The library can only end a program's evaluation. Any other is the guard's to time. */
-static bool is_guards_option(const arguments *args, const char *option)
-{
-    return strcasecmp(option, "timeout") == 0 && !given(args, FLAG_COMMAND);
-}
-
-exit_status set_solver_option(const arguments *args, throng_solver *solver, const char *option,
+exit_status set_solver_option(const arguments *args, void *solver, const char *option,
                               const char *value)
 {
-    return is_guards_option(args, option) ? set_guard_timeout(value)
-                                          : from_library(throng_solver_set(solver, option, value));
-}
-
-typedef struct configured_solver {
-    const arguments *args;
-    throng_solver *solver;
-    exit_status guards_status;
-} configured_solver;
-
-static throng_status take_option(void *subject, const char *option, const char *value)
-{
-    configured_solver *own = subject;
-    if (!is_guards_option(own->args, option))
-        return throng_solver_set(own->solver, option, value);
-    own->guards_status = set_guard_timeout(value);
-    return THRONG_OK;
+    if (strcasecmp(option, "timeout") == 0 && !given(args, FLAG_COMMAND))
+        return set_guard_timeout(value);
+    return from_library(throng_solver_set(solver, option, value));
 }
 
 exit_status configure_solver(throng_problem *problem, const arguments *args, throng_solver **solver)
 {
     TRY(from_library(throng_solver_create(problem, given(args, FLAG_ALGORITHM), solver)));
-    configured_solver configured = {args, *solver, DONE};
-    TRY(set_options(args, take_option, &configured));
-    TRY(configured.guards_status);
+    TRY(set_options(args, set_solver_option, *solver));
     if (throng_problem_space(problem) == THRONG_PERMUTATIONS)
         guard_permutations();
     if (!given(args, FLAG_COMMAND))

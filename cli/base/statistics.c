@@ -45,7 +45,7 @@ double mid_rank(const double *values, int count, double value)
 static double exact_p(const int *doubled, int count, int chosen, int observed)
 {
     const int width = count * (count + 1) + 1;
-    double *ways = allocate((size_t)(chosen + 1) * (size_t)width, sizeof *ways);
+    double *ways = allocated(calloc((size_t)(chosen + 1) * (size_t)width, sizeof *ways));
     ways[0] = 1;
     for (int i = 0; i < count; i++)
         for (int taken = chosen; taken > 0; taken--)
@@ -91,8 +91,6 @@ double rank_sum_p(const double *a, int a_count, const double *b, int b_count)
             doubled[tied] = before + i + k + 1;
         observed += (double)(i - a_before) * doubled[before];
     }
-    const double p = count <= MOST_EXACT ? exact_p(doubled, count, a_count, (int)observed)
-                                         : approximate_p(doubled, count, a_count, observed);
-    free(doubled);
-    return p;
+    return count <= MOST_EXACT ? exact_p(doubled, count, a_count, (int)observed)
+                               : approximate_p(doubled, count, a_count, observed);
 }

@@ -51,13 +51,3 @@ void *allocated(void *pointer)
     holds = false;
     exit(fail("out of memory"));
 }
-
-void *allocate(size_t count, size_t size)
-{
-    return allocated(calloc(count ? count : 1, size));
-}
-
-void *resize(void *array, int count, size_t size)
-{
-    return allocated(reallocarray(array, (size_t)count, size));
-}

@@ -4,6 +4,8 @@
 
 #include <throng/throng.h>
 
+#include "pool.h"
+
 /* Values from 128 up stand for signals. */
 typedef enum exit_status { DONE = 0, FAILED = 1, BAD_INPUT = 2 } exit_status;
 
@@ -28,9 +30,7 @@ char *take_complaint(void);
 /* Passes a library call's outcome on, printing its message if it failed. */
 exit_status from_library(throng_status status);
 
-/* These end the process when memory runs out. */
+/* Ends the process for NULL, as memory has run out. */
 void *allocated(void *pointer) __attribute__((returns_nonnull));
-void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
-void *resize(void *array, int count, size_t size) __attribute__((returns_nonnull));
 
 #endif

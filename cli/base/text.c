@@ -15,7 +15,12 @@ char *format_text(const char *format, ...)
     va_start(arguments, format);
     char *text = throng_format_list(format, arguments);
     va_end(arguments);
-    return allocated(text);
+    return keep(allocated(text));
+}
+
+char *copy_text(const char *text)
+{
+    return keep(allocated(strdup(text)));
 }
 
 /* The length of the character at `bytes`, or 0. Jansson judges, as it must accept the result. */
@@ -34,7 +39,7 @@ static size_t character_length(const char *bytes)
 char *as_utf8(const char *bytes)
 {
     static const char replacement[] = "\xEF\xBF\xBD";
-    char *text = allocate(strlen(bytes) + 1, sizeof replacement);
+    char *text = allocated(calloc(strlen(bytes) + 1, sizeof replacement));
     for (char *end = text; *bytes;) {
         const size_t length = character_length(bytes);
         end = length ? mempcpy(end, bytes, length) : stpcpy(end, replacement);
@@ -61,7 +66,6 @@ bool parse_range(const char *text, int most, int *first, int *last)
     char *start = format_text("%.*s", (int)(dash - text), text);
     *first = throng_parse_position(start, most) + 1;
     *last = *dash ? throng_parse_position(dash + 1, most) + 1 : *first;
-    free(start);
     return *first > 0 && *last >= *first;
 }
 
@@ -71,6 +75,13 @@ int width_of(const char *text)
     for (; *text; text++)
         width += ((unsigned char)*text & 0xC0) != 0x80;
     return width;
+}
+
+int widest(const char *const *texts, int count, int least)
+{
+    for (int i = 0; i < count; i++)
+        least = width_of(texts[i]) > least ? width_of(texts[i]) : least;
+    return least;
 }
 
 void print_padded(const char *text, int width)

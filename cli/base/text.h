@@ -4,9 +4,12 @@
 
 #include <throng/support/text.h>
 
-/* Each returns a new string. */
+/* These are in the pool. */
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
-/* With U+FFFD in place of each byte that is not UTF-8: file names can hold anything. */
+char *copy_text(const char *text) __attribute__((returns_nonnull));
+
+/* With U+FFFD in place of each byte that is not UTF-8: file names can hold anything. The caller
+ * frees it. */
 char *as_utf8(const char *bytes);
 
 /* Cuts the blanks off both ends, in place. */
@@ -19,6 +22,7 @@ bool parse_range(const char *text, int most, int *first, int *last);
 
 /* In characters, not bytes. */
 int width_of(const char *text);
+int widest(const char *const *texts, int count, int least);
 void print_padded(const char *text, int width);
 
 #endif

@@ -1,7 +1,6 @@
 #include "fit_curves.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_CURVES = 200, EVEN_POINTS = 400, LOGARITHMIC_POINTS = 100 };
@@ -92,14 +91,6 @@ exit_status trace_curves(const fit_input *fit, fit_curves *curves)
     for (int g = 0; g < fit->outline->group_count && g < MOST_CURVES && curves->axis != NO_AXIS;
          g++)
         add_curve(fit, curves, g, extents + (size_t)g * width);
-    free(extents);
     return from_library(throng_fit_predict(fit->handle, curves->inputs, curves->groups,
                                            curves->rows, curves->values));
-}
-
-void free_curves(fit_curves *curves)
-{
-    free(curves->inputs);
-    free(curves->groups);
-    free(curves->values);
 }

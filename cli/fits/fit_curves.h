@@ -14,8 +14,6 @@ typedef struct fit_curves {
     double *values;
 } fit_curves;
 
-/* Call free_curves whatever the outcome. */
 exit_status trace_curves(const fit_input *fit, fit_curves *curves);
-void free_curves(fit_curves *curves);
 
 #endif

@@ -1,7 +1,6 @@
 #include "fit_folder.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "../base/solver.h"
 #include "../folders/manifest.h"
@@ -24,12 +23,11 @@ static void write_point(FILE *stream, const traced_fit *traced, size_t row, int 
     const throng_fit_outline *outline = traced->fit->outline;
     const fit_curves *curves = &traced->curves;
     const double fitted = curves->values[row * (size_t)outline->response_count + (size_t)response];
-    fprintf(stream, "%d,%d,", curves->groups[row] + 1, response + 1);
+    fprintf(stream, "%d,%d", curves->groups[row] + 1, response + 1);
     write_number_cell(
         stream, curves->axis == NO_AXIS
                     ? fitted
                     : curves->inputs[row * (size_t)outline->input_count + (size_t)curves->axis]);
-    fputc(',', stream);
     write_number_cell(stream, fitted);
 }
 
@@ -44,9 +42,7 @@ static void write_residuals(FILE *stream, const void *subject)
         if (!isfinite(measured[at]))
             continue;
         write_point(stream, traced, at / responses, (int)(at % responses));
-        fputc(',', stream);
         write_number_cell(stream, measured[at]);
-        fputc(',', stream);
         write_number_cell(stream, measured[at] - traced->curves.values[at]);
         fprintf(stream, ",%d\n",
                 throng_table_row_number(fit->outline->table, (int)(at / responses)));
@@ -106,37 +102,22 @@ static exit_status save_manifest(const char *path, const arguments *args, const 
     put(manifest, "groups",
         fit->outline->grouped_by ? texts_json(fit->outline->labels, fit->outline->group_count)
                                  : json_null());
-    const exit_status status = save_document(path, MANIFEST_FILE, manifest);
-    json_decref(manifest);
-    return status;
-}
-
-static exit_status copy_source(const char *path, const char *source_path)
-{
-    throng_file content;
-    exit_status status = read_file(source_path, &content);
-    if (status == DONE)
-        status = write_in(path, MODEL_FILE, write_content, &content);
-    free(content.bytes);
-    return status;
+    return save_document(path, MANIFEST_FILE, manifest);
 }
 
 /* The most precious first. The manifest comes last, so a folder that has one is whole. */
-static exit_status save_all(const char *path, const arguments *args, traced_fit *traced)
-{
-    TRY(write_in(path, PARAMETERS_FILE, write_parameter_table, traced->fit));
-    TRY(traced->fit->source_path ? copy_source(path, traced->fit->source_path) : DONE);
-    TRY(trace_curves(traced->fit, &traced->curves));
-    TRY(write_in(path, RESIDUALS_FILE, write_residuals, traced));
-    if (traced->curves.rows > traced->fit->outline->table->rows)
-        TRY(write_in(path, CURVES_FILE, write_curves, traced));
-    return save_manifest(path, args, traced);
-}
-
 exit_status save_fit_folder(const char *path, const arguments *args, const fit_input *fit)
 {
+    TRY(write_in(path, PARAMETERS_FILE, write_parameter_table, fit));
+    if (fit->source_path) {
+        throng_file source;
+        TRY(read_file(fit->source_path, &source));
+        TRY(write_in(path, MODEL_FILE, write_content, &source));
+    }
     traced_fit traced = {.fit = fit};
-    const exit_status status = save_all(path, args, &traced);
-    free_curves(&traced.curves);
-    return status;
+    TRY(trace_curves(fit, &traced.curves));
+    TRY(write_in(path, RESIDUALS_FILE, write_residuals, &traced));
+    if (traced.curves.rows > fit->outline->table->rows)
+        TRY(write_in(path, CURVES_FILE, write_curves, &traced));
+    return save_manifest(path, args, &traced);
 }

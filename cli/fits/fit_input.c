@@ -1,6 +1,5 @@
 #include "fit_input.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,9 +10,7 @@ enum { MAX_EQUATION_BYTES = 1 << 20 };
 
 static void add_equations(fit_input *fit, const char *text)
 {
-    char *longer = format_text("%s%s%s", fit->equations, *fit->equations ? "\n;" : "", text);
-    free(fit->equations);
-    fit->equations = longer;
+    fit->equations = format_text("%s%s%s", fit->equations, *fit->equations ? "\n;" : "", text);
 }
 
 static exit_status take_model(fit_input *fit, const char *word)
@@ -33,11 +30,16 @@ static exit_status take_model(fit_input *fit, const char *word)
     }
     throng_file content;
     const char *text = NULL;
-    exit_status status = from_library(throng_file_read(word, MAX_EQUATION_BYTES, &content));
-    if (status == DONE && (status = from_library(throng_file_text(&content, &text))) == DONE)
-        add_equations(fit, text);
-    free(content.bytes);
-    return status;
+    TRY(from_library(throng_file_read(word, MAX_EQUATION_BYTES, &content)));
+    keep(content.bytes);
+    TRY(from_library(throng_file_text(&content, &text)));
+    add_equations(fit, text);
+    return DONE;
+}
+
+static void release_fit(void *handle)
+{
+    throng_fit_free(handle);
 }
 
 static exit_status create_fit(throng_context *context, const arguments *args, fit_input *fit)
@@ -45,12 +47,12 @@ static exit_status create_fit(throng_context *context, const arguments *args, fi
     const throng_list *models = &args->values[FLAG_MODEL];
     if (models->count == 0)
         return refuse("fit needs a model, such as --model 'y = a*x + b'");
-    fit->equations = format_text("%s", "");
     for (int i = 0; i < models->count; i++)
         TRY(take_model(fit, models->items[i]));
     if (!*fit->equations && fit->source_path)
         add_equations(fit, "y = model(x)");
     TRY(from_library(throng_fit_create(context, fit->equations, &fit->handle)));
+    keep_with(release_fit, fit->handle);
     return fit->source_path ? from_library(throng_fit_load_source(fit->handle, fit->source_path))
                             : DONE;
 }
@@ -63,22 +65,15 @@ static exit_status add_parameters(const arguments *args, fit_input *fit)
     fit->ranges = allocate((size_t)texts->count, sizeof *fit->ranges);
     for (int j = 0; j < texts->count; j++) {
         declared_variable *own = &fit->ranges[j];
-        exit_status status = parse_variable(FLAG_PARAM, texts->items[j], own);
-        if (status == DONE)
-            status = from_library(throng_fit_add_parameter(fit->handle, trimmed(own->name),
-                                                           own->lower, own->upper, own->flags));
-        free(own->name);
-        TRY(status);
+        TRY(parse_variable(FLAG_PARAM, texts->items[j], own));
+        TRY(from_library(
+            throng_fit_add_parameter(fit->handle, own->name, own->lower, own->upper, own->flags)));
     }
     number_list start;
-    exit_status status = given_numbers(args, FLAG_START, &start);
-    if (status == DONE && start.count > 0)
-        status =
-            start.count == texts->count
-                ? from_library(throng_fit_set_start(fit->handle, start.values))
-                : refuse("--start has %d values, for %d parameters", start.count, texts->count);
-    free(start.values);
-    return status;
+    TRY(given_numbers(args, FLAG_START, &start));
+    if (start.count > 0 && start.count != texts->count)
+        return refuse("--start has %d values, for %d parameters", start.count, texts->count);
+    return start.count > 0 ? from_library(throng_fit_set_start(fit->handle, start.values)) : DONE;
 }
 
 static exit_status add_weights(const arguments *args, const fit_input *fit)
@@ -94,17 +89,17 @@ static exit_status add_weights(const arguments *args, const fit_input *fit)
         char *column = NULL;
         if (length)
             TRY(split_assignment(FLAG_WEIGHTS, formula, &column, &formula));
-        const throng_status status =
-            throng_fit_set_weights(fit->handle, column ? trimmed(column) : NULL, formula);
-        free(column);
-        TRY(from_library(status));
+        TRY(from_library(
+            throng_fit_set_weights(fit->handle, column ? trimmed(column) : NULL, formula)));
     }
     return DONE;
 }
 
-static throng_status set_fit_option(void *fit, const char *option, const char *value)
+static exit_status set_fit_option(const arguments *args, void *fit, const char *option,
+                                  const char *value)
 {
-    return throng_fit_set(fit, option, value);
+    (void)args;
+    return from_library(throng_fit_set(fit, option, value));
 }
 
 static exit_status load_table(const arguments *args, throng_fit *fit)
@@ -115,9 +110,7 @@ static exit_status load_table(const arguments *args, throng_fit *fit)
         char *name = NULL;
         const char *column = NULL;
         TRY(split_assignment(FLAG_COLUMN, names->items[i], &name, &column));
-        const throng_status status = throng_fit_name_column(fit, trimmed(name), column);
-        free(name);
-        TRY(from_library(status));
+        TRY(from_library(throng_fit_name_column(fit, trimmed(name), column)));
     }
     const char *by = given(args, FLAG_BY);
     return by ? from_library(throng_fit_group_by(fit, by)) : DONE;
@@ -135,7 +128,7 @@ static exit_status check_integrator_options(const arguments *args, const fit_inp
 
 exit_status read_fit_input(throng_context *context, const arguments *args, fit_input *fit)
 {
-    *fit = (fit_input){0};
+    *fit = (fit_input){.equations = ""};
     TRY(create_fit(context, args, fit));
     TRY(add_parameters(args, fit));
     TRY(add_weights(args, fit));
@@ -144,11 +137,4 @@ exit_status read_fit_input(throng_context *context, const arguments *args, fit_i
     TRY(load_table(args, fit->handle));
     TRY(from_library(throng_fit_describe(fit->handle, &fit->outline)));
     return check_integrator_options(args, fit);
-}
-
-void free_fit_input(fit_input *fit)
-{
-    throng_fit_free(fit->handle);
-    free(fit->equations);
-    free(fit->ranges);
 }

@@ -12,13 +12,12 @@
 typedef struct fit_input {
     throng_fit *handle;
     const throng_fit_outline *outline;
-    char *equations;
+    const char *equations;
     const char *source_path;   /* or NULL */
-    declared_variable *ranges; /* by parameter; their names are the outline's */
+    declared_variable *ranges; /* by parameter */
 } fit_input;
 
-/* Call free_fit_input whatever the outcome. */
+/* The pool has the fit. */
 exit_status read_fit_input(throng_context *context, const arguments *args, fit_input *fit);
-void free_fit_input(fit_input *fit);
 
 #endif

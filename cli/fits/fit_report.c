@@ -8,7 +8,6 @@
 
 #include "../base/text.h"
 #include "../folders/result_tables.h"
-#include "fit_warnings.h"
 
 typedef struct fit_totals {
     double rss; /* NaN if no group has one */
@@ -36,13 +35,6 @@ static bool is_fixed(const fit_input *fit, int j)
 }
 
 /* ---- For people ---- */
-
-static int widest(const char *const *texts, int count, int least)
-{
-    for (int i = 0; i < count; i++)
-        least = width_of(texts[i]) > least ? width_of(texts[i]) : least;
-    return least;
-}
 
 static throng_spelling spell_error(const fit_input *fit, const throng_fit_group *result, int j)
 {
@@ -256,12 +248,6 @@ void print_fit_json(const fit_input *fit)
 
 /* ---- The table ---- */
 
-static void write_cell(FILE *stream, double number)
-{
-    fputc(',', stream);
-    write_number_cell(stream, number);
-}
-
 void write_parameter_table(FILE *stream, const void *subject)
 {
     const fit_input *fit = subject;
@@ -276,12 +262,12 @@ void write_parameter_table(FILE *stream, const void *subject)
             throng_write_label(stream, fit->outline->labels[g]);
         fprintf(stream, ",%s", throng_fit_state_name(result->state));
         for (int j = 0; j < fit->outline->parameter_count; j++) {
-            write_cell(stream, result->parameters ? result->parameters[j] : NAN);
-            write_cell(stream, result->standard_errors ? result->standard_errors[j] : NAN);
+            write_number_cell(stream, result->parameters ? result->parameters[j] : NAN);
+            write_number_cell(stream, result->standard_errors ? result->standard_errors[j] : NAN);
         }
-        write_cell(stream, result->rss);
-        write_cell(stream, result->measurements);
-        write_cell(stream, result->condition_number);
+        write_number_cell(stream, result->rss);
+        write_number_cell(stream, result->measurements);
+        write_number_cell(stream, result->condition_number);
         fputc(',', stream);
         char *warnings = joined_warnings(fit, g);
         if (*warnings)

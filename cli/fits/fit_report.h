@@ -13,4 +13,9 @@ json_t *fit_summary_json(const fit_input *fit);
 /* A row per group. The subject is a fit_input. */
 file_writer write_parameter_table;
 
+/* fit_warnings.c. An array of strings. For a group without parameters, it says why. */
+json_t *fit_warnings(const fit_input *fit, int group);
+/* The same between semicolons. The caller frees it. */
+char *joined_warnings(const fit_input *fit, int group);
+
 #endif

@@ -1,20 +1,25 @@
-#include "fit_warnings.h"
-
+/* What a user should know of one group's result, in plain words. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "../base/text.h"
+#include "fit_report.h"
 
-/* Takes the text over. */
-static void warn(json_t *warnings, char *text)
+/* Not in the pool, as there may be millions of groups. */
+__attribute__((format(printf, 2, 3))) static void warn(json_t *warnings, const char *format, ...)
 {
+    va_list values;
+    va_start(values, format);
+    char *text = allocated(throng_format_list(format, values));
+    va_end(values);
     json_array_append_new(warnings, text_json(text));
     free(text);
 }
 
 static void extend(char **text, const char *separator, const char *more)
 {
-    char *longer = format_text("%s%s%s", *text ? *text : "", *text ? separator : "", more);
+    char *longer =
+        allocated(throng_format("%s%s%s", *text ? *text : "", *text ? separator : "", more));
     free(*text);
     *text = longer;
 }
@@ -31,8 +36,8 @@ static void warn_of_entanglement(const fit_input *fit, const throng_fit_group *r
         if (result->warnings[j] & THRONG_FIT_ENTANGLED)
             extend(&names, --left ? ", " : " and ", fit->outline->parameters[j]);
     if (names)
-        warn(warnings, format_text("%s cannot be told apart%s: other values fit as well", names,
-                                   is_alone ? " from the other parameters" : ""));
+        warn(warnings, "%s cannot be told apart%s: other values fit as well", names,
+             is_alone ? " from the other parameters" : "");
     free(names);
 }
 
@@ -44,29 +49,28 @@ static void warn_of_parameters(const fit_input *fit, const throng_fit_group *res
         const char *name = fit->outline->parameters[j];
         const unsigned own = result->warnings[j];
         if (own & THRONG_FIT_UNDETERMINED)
-            warn(warnings, format_text("the data do not determine %s within its range", name));
+            warn(warnings, "the data do not determine %s within its range", name);
         if (own & (THRONG_FIT_AT_LOWER | THRONG_FIT_AT_UPPER))
             warn(warnings,
-                 format_text("%s sits on its %s bound, so a better fit may lie beyond, and the "
-                             "standard errors are only a guide",
-                             name, own & THRONG_FIT_AT_LOWER ? "lower" : "upper"));
+                 "%s sits on its %s bound, so a better fit may lie beyond, and the "
+                 "standard errors are only a guide",
+                 name, own & THRONG_FIT_AT_LOWER ? "lower" : "upper");
     }
     if (result->degrees_of_freedom == 0 &&
         strcmp(throng_fit_get(fit->handle, "errors"), "scaled") == 0)
-        warn(warnings, format_text("no measurement is left over to estimate the errors from"));
+        warn(warnings, "no measurement is left over to estimate the errors from");
 }
 
 static void warn_of_alternative(const fit_input *fit, const double *alternative, json_t *warnings)
 {
     char *values = NULL;
     for (int j = 0; j < fit->outline->parameter_count; j++) {
-        char *value = format_text("%s = %.4g", fit->outline->parameters[j], alternative[j]);
+        char *value =
+            allocated(throng_format("%s = %.4g", fit->outline->parameters[j], alternative[j]));
         extend(&values, ", ", value);
         free(value);
     }
-    warn(warnings,
-         format_text("a distant point fits as well, which only the ranges can rule out: %s",
-                     values));
+    warn(warnings, "a distant point fits as well, which only the ranges can rule out: %s", values);
     free(values);
 }
 
@@ -75,32 +79,29 @@ json_t *fit_warnings(const fit_input *fit, int group)
     const throng_fit_group *result = throng_fit_group_result(fit->handle, group);
     json_t *warnings = json_array();
     if (result->faulty_row >= 0)
-        warn(warnings, format_text("row %d: %s",
-                                   throng_table_row_number(fit->outline->table, result->faulty_row),
-                                   result->fault));
+        warn(warnings, "row %d: %s",
+             throng_table_row_number(fit->outline->table, result->faulty_row), result->fault);
     else if (result->fault)
-        warn(warnings, format_text("%s", result->fault));
+        warn(warnings, "%s", result->fault);
     if (result->state == THRONG_FIT_UNCONVERGED)
-        warn(warnings, format_text("a limit ended the polish before it converged"));
+        warn(warnings, "a limit ended the polish before it converged");
     if (result->warnings)
         warn_of_parameters(fit, result, warnings);
     if (result->alternative)
         warn_of_alternative(fit, result->alternative, warnings);
     if (result->skips_events)
-        warn(warnings,
-             format_text("do not trust this fit: the integrator steps over something, such as a "
-                         "short pulse; give its times rows, or --set longest_step"));
+        warn(warnings, "do not trust this fit: the integrator steps over something, such as a "
+                       "short pulse; give its times rows, or --set longest_step");
     /* Descents that the cap holds back end here and there, not at one minimum. */
     if (result->parameters && result->confirmations < 8 &&
         result->capped_evaluations > result->evaluations / 10)
-        warn(
-            warnings,
-            format_text("%.0f%% of the integrations met the step cap, which may hide a better fit: "
-                        "narrow the ranges, raise max_steps%s",
-                        100 * (double)result->capped_evaluations / (double)result->evaluations,
-                        strcmp(throng_fit_get(fit->handle, "integrator"), "rkc") == 0
-                            ? ""
-                            : ", or try --integrator rkc"));
+        warn(warnings,
+             "%.0f%% of the integrations met the step cap, which may hide a better fit: "
+             "narrow the ranges, raise max_steps%s",
+             100 * (double)result->capped_evaluations / (double)result->evaluations,
+             strcmp(throng_fit_get(fit->handle, "integrator"), "rkc") == 0
+                 ? ""
+                 : ", or try --integrator rkc");
     return warnings;
 }
 
@@ -111,5 +112,5 @@ char *joined_warnings(const fit_input *fit, int group)
     for (size_t i = 0; i < json_array_size(warnings); i++)
         extend(&joined, "; ", json_string_value(json_array_get(warnings, i)));
     json_decref(warnings);
-    return joined ? joined : format_text("%s", "");
+    return joined ? joined : allocated(strdup(""));
 }

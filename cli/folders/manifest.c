@@ -1,7 +1,5 @@
 #include "manifest.h"
 
-#include <string.h>
-
 #include "../base/solver.h"
 #include "result_format.h"
 
@@ -12,7 +10,7 @@ json_t *words_json(const throng_list *words)
 
 json_t *new_manifest(const arguments *args)
 {
-    json_t *manifest = json_object();
+    json_t *manifest = keep_json(json_object());
     put(manifest, "format", json_string(RESULT_FORMAT));
     put(manifest, "format_version", json_integer(RESULT_FORMAT_VERSION));
     put(manifest, "throng_version", json_string(throng_version()));
@@ -37,11 +35,9 @@ static json_t *options_json(throng_context *context, throng_solver *solver,
     const throng_option *option = NULL;
     for (int i = 0; (option = throng_solver_option(i)); i++)
         put_option(options, solver, result->backend, option->name);
-    const throng_entry *entry = NULL;
-    for (int i = 0; (entry = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++)
-        if (strcmp(entry->name, result->algorithm) == 0)
-            for (int own = 0; own < entry->option_count; own++)
-                put_option(options, solver, result->backend, entry->options[own].name);
+    const throng_entry *entry = find_entry(context, THRONG_ALGORITHMS, result->algorithm);
+    for (int i = 0; entry && i < entry->option_count; i++)
+        put_option(options, solver, result->backend, entry->options[i].name);
     put(options, "backend", text_json(result->backend));
     json_object_del(options, "trace");
     return options;

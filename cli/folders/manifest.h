@@ -5,7 +5,7 @@
 #include "../base/flags.h"
 #include "../base/json.h"
 
-/* The format, the version and the command line. */
+/* The format, the version and the command line. It is in the pool. */
 json_t *new_manifest(const arguments *args);
 
 /* Adds how a search ran: its algorithm, every option in force, and the hardware. */

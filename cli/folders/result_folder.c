@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -18,14 +17,13 @@
 /* A failure here shows, with its cause, when the folder itself is made. */
 static void create_parents(const char *path)
 {
-    char *parent = format_text("%s", path);
+    char *parent = copy_text(path);
     for (char *slash = strchr(parent + 1, '/'); slash && slash[strspn(slash, "/")];
          slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(parent, ACCESSPERMS);
         *slash = '/';
     }
-    free(parent);
 }
 
 static exit_status refuse_folder(const char *path)
@@ -70,11 +68,8 @@ static exit_status write_claim(result_folder *folder, const char *mode)
     const char *path = folder->path;
     char *claim = format_text("%s/" CLAIM_FILE, path);
     FILE *stream = fopen(claim, mode);
-    if (!stream) {
-        const exit_status status = refuse_folder(path);
-        free(claim);
-        return status;
-    }
+    if (!stream)
+        return refuse_folder(path);
     folder->claim = claim;
     fputs("unfinished\n", stream); /* a full disk shows now, not after the search */
     return close_written(stream, claim);
@@ -90,9 +85,13 @@ exit_status claim_result_folder(const char *path, result_folder *folder)
     return lock_folder(path);
 }
 
-exit_status reclaim_result_folder(const char *path, result_folder *folder)
+exit_status open_result_folder(const char *path, bool is_resumed, result_folder *folder)
 {
     *folder = (result_folder){.path = path};
+    if (!path)
+        return DONE;
+    if (!is_resumed)
+        return claim_result_folder(path, folder);
     TRY(lock_folder(path));
     return write_claim(folder, "we");
 }
@@ -103,7 +102,6 @@ void release_result_folder(result_folder *folder)
         unlink(folder->claim);
     if (folder->created)
         rmdir(folder->path); /* fails, as it should, unless the folder is empty */
-    free(folder->claim);
     *folder = (result_folder){0};
 }
 
@@ -116,10 +114,7 @@ exit_status save_document(const char *path, const char *name, const json_t *docu
 {
     char *draft = format_text("%s/%s.part", path, name);
     char *whole = path_in(path, name);
-    exit_status status = write_file(draft, write_document, document);
-    if (status == DONE && rename(draft, whole) != 0)
-        status = fail("cannot write to %s: %s", whole, strerror(errno));
-    free(draft);
-    free(whole);
-    return status;
+    TRY(write_file(draft, write_document, document));
+    return rename(draft, whole) == 0 ? DONE
+                                     : fail("cannot write to %s: %s", whole, strerror(errno));
 }

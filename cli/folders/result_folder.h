@@ -15,8 +15,8 @@ typedef struct result_folder {
 
 /* The folder must be new or empty. */
 exit_status claim_result_folder(const char *path, result_folder *folder);
-/* For a search that goes on in its own folder. */
-exit_status reclaim_result_folder(const char *path, result_folder *folder);
+/* The same, unless the work goes on in its own folder, or `path` is NULL. */
+exit_status open_result_folder(const char *path, bool is_resumed, result_folder *folder);
 /* Keeps other processes out until this one ends. Both of the above do that. */
 exit_status lock_folder(const char *path);
 /* Removes the folder again if the claim created it and nothing was saved. */

@@ -15,7 +15,7 @@
 static exit_status check_named_format(const char *path, const json_t *manifest, const char *wanted,
                                       int newest)
 {
-    const char *format = json_string_value(json_object_get(manifest, "format"));
+    const char *format = text_at(manifest, "format");
     const json_int_t version = json_integer_value(json_object_get(manifest, "format_version"));
     if (format && strcmp(format, wanted) != 0 && strcmp(format, FIT_FORMAT) == 0)
         return refuse("%s is of a fit, which only 'throng plot' reads, and not beside searches",
@@ -40,7 +40,8 @@ static exit_status read_json(const char *path, json_t **document)
     throng_file content;
     json_error_t error;
     exit_status status = from_library(throng_file_read(path, MAX_RESULT_BYTES, &content));
-    if (status == DONE && !(*document = json_loadb(content.bytes, content.size, 0, &error)))
+    if (status == DONE &&
+        !(*document = keep_json(json_loadb(content.bytes, content.size, 0, &error))))
         status = refuse("%s, line %d: %s", path, error.line, error.text);
     free(content.bytes);
     return status;
@@ -79,9 +80,7 @@ static exit_status read_records(const char *folder, const char *name, const char
                                 record_table *records)
 {
     char *path = format_text("%s/%s", folder, name);
-    const throng_status status = throng_table_read(path, MAX_RESULT_BYTES, &records->source);
-    free(path);
-    TRY(from_library(status));
+    TRY(from_library(throng_table_read(path, MAX_RESULT_BYTES, &records->source)));
     records->seconds_column = throng_table_find(records->source, "seconds");
     records->stop_column = throng_table_find(records->source, "stop_reason");
     records->violation_column = throng_table_find(records->source, "violation");
@@ -147,6 +146,7 @@ static exit_status take_runs(const record_table *records, saved_folder *folder, 
 static exit_status take_trace(const record_table *records, saved_folder *folder)
 {
     saved_run *run = folder->runs;
+    trace_step *steps = allocate((size_t)records->source->rows, sizeof *steps);
     for (int row = 0; row < records->source->rows; row++) {
         double fields[FIELD_COUNT];
         double seconds = 0;
@@ -160,7 +160,7 @@ static exit_status take_trace(const record_table *records, saved_folder *folder)
         if (fields[EVALUATIONS] <= earlier || fields[EVALUATIONS] > run->evaluations)
             return refuse_field(records, row, EVALUATIONS,
                                 "is out of order, or past its run's end");
-        run->trace = resize(run->trace, run->trace_length + 1, sizeof *run->trace);
+        run->trace = steps + row - run->trace_length;
         run->trace[run->trace_length++] = (trace_step){fields[EVALUATIONS], fields[OWN], seconds};
         run->best_value = fields[OWN];
     }
@@ -177,13 +177,11 @@ exit_status read_result_folder(const char *path, saved_folder *folder)
     if (!exists_in(path, MANIFEST_FILE) && exists_in(path, COMMAND_FILE))
         return refuse("the search in %s is running, or was cut off; 'throng resume' continues it",
                       path);
-    char *manifest = format_text("%s/" MANIFEST_FILE, path);
+    TRY(read_manifest(format_text("%s/" MANIFEST_FILE, path), folder));
     record_table runs = {0};
     record_table trace = {0};
     bool any_feasible = false;
-    exit_status status = read_manifest(manifest, folder);
-    if (status == DONE)
-        status = read_records(path, RUNS_FILE, "invalid_evaluations", &runs);
+    exit_status status = read_records(path, RUNS_FILE, "invalid_evaluations", &runs);
     if (status == DONE)
         status = take_runs(&runs, folder, &any_feasible);
     throng_table_free(runs.source);
@@ -192,7 +190,6 @@ exit_status read_result_folder(const char *path, saved_folder *folder)
     if (status == DONE && any_feasible)
         status = take_trace(&trace, folder);
     throng_table_free(trace.source);
-    free(manifest);
     return status;
 }
 
@@ -237,11 +234,4 @@ exit_status read_suite_folders(const throng_list *paths, folder_list *folders)
         mention_if_unfinished(&folders->items[i]);
     }
     return check_same_targets(folders);
-}
-
-void free_folder_list(folder_list *folders)
-{
-    for (int i = 0; i < folders->count; i++)
-        free_saved_folder(&folders->items[i]);
-    free(folders->items);
 }

@@ -8,7 +8,6 @@
 /* Refuses a manifest that is not ours, or is of a later format. */
 exit_status check_format(const char *path, const json_t *manifest);
 
-/* Call the matching free function whatever the outcome. */
 exit_status read_manifest(const char *path, saved_folder *folder); /* the file alone */
 exit_status read_result_folder(const char *path, saved_folder *folder);
 
@@ -17,16 +16,13 @@ bool have_same_targets(const folder_list *folders);
 exit_status check_same_targets(const folder_list *folders);
 /* Reads such folders. */
 exit_status read_suite_folders(const throng_list *paths, folder_list *folders);
-void free_folder_list(folder_list *folders);
 
 /* Whether a suite has runs left to make; and a note on standard error if so. */
 bool is_unfinished(const saved_folder *folder);
 void mention_if_unfinished(const saved_folder *folder);
 
-/* Any JSON file of a result folder, once its format is checked. */
+/* Any JSON file of a result folder, or a fit's manifest, once its format is checked. */
 exit_status read_document(const char *path, json_t **document);
-
-/* The caller releases it whatever the outcome. */
 exit_status read_fit_manifest(const char *path, json_t **manifest);
 
 #endif

@@ -10,13 +10,14 @@
 
 void write_number_cell(FILE *stream, double number)
 {
-    fputs(isfinite(number) ? throng_spell(number).text : "", stream);
+    fputc(',', stream);
+    if (isfinite(number))
+        fputs(throng_spell(number).text, stream);
 }
 
 /* A suite's rows name their search too, so that the table needs no manifest. */
 static void write_search_cells(FILE *stream, const saved_search *search, const saved_run *run)
 {
-    fputc(',', stream);
     write_number_cell(stream, absolute_error(search, run->best_value));
     fprintf(stream, ",%d", search->dim);
     const char *const names[] = {search->problem, search->group, search->label};
@@ -37,14 +38,12 @@ static void write_runs(FILE *stream, const void *subject)
             "search,run,best_value,evaluations,invalid_evaluations,stop_reason,seconds%s%s\n",
             is_constrained ? ",violation" : "", is_suite ? ",error,dim,problem,group,label" : "");
     for (const saved_run *run = results->runs; run < results->runs + results->run_count; run++) {
-        fprintf(stream, "%d,%.0f,", run->search + 1, run->number);
+        fprintf(stream, "%d,%.0f", run->search + 1, run->number);
         write_number_cell(stream, run->best_value);
         fprintf(stream, ",%.0f,%.0f,%s,%.6g", run->evaluations, run->invalid_evaluations,
                 throng_stop_name(run->stop), run->seconds);
-        if (is_constrained) {
-            fputc(',', stream);
+        if (is_constrained)
             write_number_cell(stream, run->violation);
-        }
         if (is_suite)
             write_search_cells(stream, run->of, run);
         fputc('\n', stream);

@@ -9,7 +9,7 @@ exit_status save_tables(const char *path, const saved_folder *results);
 /* solutions.csv. */
 exit_status save_solutions(const char *path, const saved_folder *results);
 
-/* As a CSV cell, which is empty unless the number is finite. */
+/* A comma and a CSV cell, which is empty unless the number is finite. */
 void write_number_cell(FILE *stream, double number);
 
 #endif

@@ -1,7 +1,6 @@
 #include "saved_results.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <throng/support/text.h>
@@ -32,11 +31,12 @@ exit_status take_manifest(saved_folder *folder, const char *name)
     folder->searches = allocate((size_t)folder->search_count, sizeof *folder->searches);
     for (int i = 0; i < folder->search_count; i++) {
         saved_search *search = &folder->searches[i];
+        json_t *entry = json_array_get(entries, (size_t)i);
         int maximize = 0;
         json_t *optimum = NULL;
         const char *kind = "real"; /* older folders have no other, and do not say so */
         json_error_t error;
-        if (json_unpack_ex(json_array_get(entries, (size_t)i), &error, 0,
+        if (json_unpack_ex(entry, &error, 0,
                            "{s:s, s:i, s:b, s:o, s:s, s:o, s?s, s?s, s?s, s?{s:s}}", "problem",
                            &search->problem, "dim", &search->dim, "maximize", &maximize, "optimum",
                            &optimum, "algorithm", &search->algorithm, "options", &search->options,
@@ -45,13 +45,11 @@ exit_status take_manifest(saved_folder *folder, const char *name)
             return refuse("%s, search %d: %s", name, i + 1, error.text);
         search->group = search->group ? search->group : search->problem;
         search->maximize = maximize;
-        const char *space =
-            json_string_value(json_object_get(json_array_get(entries, (size_t)i), "space"));
+        const char *space = text_at(entry, "space");
         search->is_permutation =
             throng_is_among(space ? space : kind, "permutation|assignment|tour|deadlines");
         search->is_route = strcmp(kind, "tour") == 0 || strcmp(kind, "deadlines") == 0;
-        search->is_constrained =
-            json_object_get(json_array_get(entries, (size_t)i), "constraint_count");
+        search->is_constrained = json_object_get(entry, "constraint_count");
         search->optimum = json_is_number(optimum) ? json_number_value(optimum) : NAN;
         search->is_relative = is_relative;
     }
@@ -60,24 +58,13 @@ exit_status take_manifest(saved_folder *folder, const char *name)
     return DONE;
 }
 
-void free_saved_folder(saved_folder *folder)
-{
-    json_decref(folder->manifest);
-    free(folder->searches);
-    for (int i = 0; i < folder->run_count; i++)
-        free_saved_run(&folder->runs[i]);
-    free(folder->runs);
-    free(folder->targets);
-}
-
-saved_run copy_run(int search, const throng_result *result)
+saved_run copy_run(const throng_result *result)
 {
     trace_step *trace = allocate((size_t)result->trace_length, sizeof *trace);
     for (int i = 0; i < result->trace_length; i++)
         trace[i] = (trace_step){(double)result->trace_evaluations[i], result->trace_values[i],
                                 result->trace_seconds[i]};
-    return (saved_run){.search = search,
-                       .number = (double)result->run,
+    return (saved_run){.number = (double)result->run,
                        .evaluations = (double)result->evaluations,
                        .invalid_evaluations = (double)result->invalid_evaluations,
                        .best_value = result->feasible ? result->best_value : NAN,
@@ -86,12 +73,6 @@ saved_run copy_run(int search, const throng_result *result)
                        .stop = result->stop,
                        .trace = trace,
                        .trace_length = result->trace_length};
-}
-
-void free_saved_run(saved_run *run)
-{
-    free(run->trace);
-    free(run->solution);
 }
 
 throng_stop stop_named(const char *name)

@@ -57,11 +57,9 @@ typedef struct folder_list {
 
 /* Fills in the searches and targets from the manifest, which messages call `name`. */
 exit_status take_manifest(saved_folder *folder, const char *name);
-void free_saved_folder(saved_folder *folder);
 
-/* Without the solution. */
-saved_run copy_run(int search, const throng_result *result);
-void free_saved_run(saved_run *run);
+/* Of the first search, and without the solution. */
+saved_run copy_run(const throng_result *result);
 
 /* THRONG_STOP_NONE for a name that this version lacks. */
 throng_stop stop_named(const char *name);

@@ -1,8 +1,6 @@
 #include "stored_command.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "../base/files.h"
@@ -14,40 +12,23 @@
 exit_status store_command(const char *folder, const arguments *args)
 {
     json_t *document = new_manifest(args);
-    char *directory = getcwd(NULL, 0);
+    const char *directory = keep(getcwd(NULL, 0));
     put(document, "directory", text_json(directory ? directory : "."));
-    free(directory);
-    const exit_status status = save_document(folder, COMMAND_FILE, document);
-    json_decref(document);
-    TRY(status);
+    TRY(save_document(folder, COMMAND_FILE, document));
     return sync_in(folder, COMMAND_FILE);
 }
 
-static exit_status take_words(const char *path, stored_command *command)
+exit_status read_stored_command(const char *folder, stored_command *command)
 {
-    const json_t *words = json_object_get(command->document, "arguments");
-    command->directory = json_string_value(json_object_get(command->document, "directory"));
+    const char *path = path_in(folder, COMMAND_FILE);
+    json_t *document = NULL;
+    TRY(read_document(path, &document));
+    const json_t *words = json_object_get(document, "arguments");
+    *command = (stored_command){.directory = text_at(document, "directory")};
     command->words.items = allocate(json_array_size(words) + 1, sizeof(char *));
     bool is_whole = command->directory && json_array_size(words) > 0;
     for (size_t i = 0; is_whole && i < json_array_size(words); i++)
         is_whole = (command->words.items[command->words.count++] =
                         json_string_value(json_array_get(words, i)));
     return is_whole ? DONE : refuse("%s is damaged: it lacks the command or its directory", path);
-}
-
-exit_status read_stored_command(const char *folder, stored_command *command)
-{
-    *command = (stored_command){0};
-    char *path = path_in(folder, COMMAND_FILE);
-    exit_status status = read_document(path, &command->document);
-    if (status == DONE)
-        status = take_words(path, command);
-    free(path);
-    return status;
-}
-
-void free_stored_command(stored_command *command)
-{
-    json_decref(command->document);
-    free(command->words.items);
 }

@@ -8,13 +8,10 @@
 exit_status store_command(const char *folder, const arguments *args);
 
 typedef struct stored_command {
-    json_t *document; /* owns the text */
     const char *directory;
     throng_list words; /* from the subcommand's name on, and then NULL */
 } stored_command;
 
-/* Call free_stored_command whatever the outcome. */
 exit_status read_stored_command(const char *folder, stored_command *command);
-void free_stored_command(stored_command *command);
 
 #endif

@@ -1,7 +1,6 @@
 #include "chart.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include <throng/support/table.h>
 
@@ -40,7 +39,7 @@ static void widen_range(const run_set *set, budget_axis against, budget_range *r
 /* With budgets evenly spaced on a log axis, and heights of 0. */
 static chart_curve *add_curve(chart_panel *panel, int label, budget_range range)
 {
-    panel->curves = resize(panel->curves, panel->curve_count + 1, sizeof *panel->curves);
+    panel->curves = grow(panel->curves, panel->curve_count, sizeof *panel->curves);
     chart_curve *curve = &panel->curves[panel->curve_count++];
     *curve =
         (chart_curve){.label = label, .samples = allocate(CURVE_SAMPLES, sizeof(curve_sample))};
@@ -102,7 +101,6 @@ static void add_convergence_curve(chart_panel *panel, const run_set *set, budget
         sort_numbers(heights, set->run_count);
         take_quartiles(heights, set->run_count, at->quartiles);
     }
-    free(heights);
     thin_out(curve);
 }
 
@@ -113,12 +111,11 @@ static chart_panel panel_for(const saved_search *problem)
                                               problem->is_route         ? " cities"
                                               : problem->is_permutation ? " items"
                                                                         : "-D"),
-                         .height_name =
-                             problem->fitness
-                                 ? format_text("fitness (%s)", problem->fitness)
-                                 : format_text("%s", !is_error              ? "best value"
-                                                     : problem->is_relative ? "relative error"
-                                                                            : "error"),
+                         .height_name = problem->fitness
+                                            ? format_text("fitness (%s)", problem->fitness)
+                                        : !is_error            ? "best value"
+                                        : problem->is_relative ? "relative error"
+                                                               : "error",
                          .height = is_error ? HEIGHT_ERROR : HEIGHT_VALUE,
                          .dim = problem->dim};
 }
@@ -197,29 +194,16 @@ curve_chart chart_targets(const comparison *compared, budget_axis against)
             (chart_panel){.title = dim && !compared->problems[0]->is_permutation
                                        ? format_text("%d %s, %d-D", problems, noun, dim)
                                        : format_text("%d %s", problems, noun),
-                          .height_name = format_text("share of targets reached"),
+                          .height_name = "share of targets reached",
                           .height = HEIGHT_SHARE,
                           .dim = dim};
         for (int label = 0; label < compared->label_count; label++)
             add_target_curve(&chart.panels[i], compared, label, against);
     }
-    free(pools.values);
     return chart;
 }
 
-/* ---- Both ---- */
-
-void free_chart(curve_chart *chart)
-{
-    for (chart_panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++) {
-        for (int i = 0; i < panel->curve_count; i++)
-            free(panel->curves[i].samples);
-        free(panel->curves);
-        free(panel->title);
-        free(panel->height_name);
-    }
-    free(chart->panels);
-}
+/* ---- As CSV ---- */
 
 static void write_curve_data(FILE *stream, const curve_chart *chart, const chart_panel *panel,
                              const chart_curve *curve)
@@ -229,10 +213,8 @@ static void write_curve_data(FILE *stream, const curve_chart *chart, const chart
         fputc(',', stream);
         throng_write_label(stream, chart->compared->labels[curve->label]);
         fprintf(stream, ",%.7g", at->budget);
-        for (int q = 0; q < (panel->height == HEIGHT_SHARE ? 1 : QUARTILE_COUNT); q++) {
-            fputc(',', stream);
+        for (int q = 0; q < (panel->height == HEIGHT_SHARE ? 1 : QUARTILE_COUNT); q++)
             write_number_cell(stream, at->quartiles[q]);
-        }
         fputc('\n', stream);
     }
 }

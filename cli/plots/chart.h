@@ -25,7 +25,7 @@ typedef struct chart_curve {
 typedef enum height_kind { HEIGHT_VALUE, HEIGHT_ERROR, HEIGHT_SHARE } height_kind;
 
 typedef struct chart_panel {
-    char *title, *height_name;
+    const char *title, *height_name;
     height_kind height;
     int dim;
     chart_curve *curves;
@@ -44,7 +44,6 @@ typedef struct curve_chart {
 curve_chart chart_convergence(const comparison *compared, budget_axis against);
 /* A panel per pool of a suite's problems, of the share of their targets that the runs reached. */
 curve_chart chart_targets(const comparison *compared, budget_axis against);
-void free_chart(curve_chart *chart);
 
 /* Its numbers as CSV; the subject is a curve_chart. */
 void write_chart_data(FILE *stream, const void *subject);

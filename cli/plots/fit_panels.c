@@ -20,12 +20,11 @@ static exit_status add_panel(const char *path, json_t *manifest, size_t group, p
 {
     if (panels->count == MAX_FIT_PANELS)
         return refuse("one picture holds at most %d fits", MAX_FIT_PANELS);
-    const char *by = json_string_value(json_object_get(manifest, "by"));
+    const char *by = text_at(manifest, "by");
     const char *label = label_of(manifest, group);
-    panels->items[panels->count++] = (fit_panel){
-        json_incref(manifest),
-        by && label ? format_text("%s: %s %s", path, by, label) : format_text("%s", path),
-        .group = (int)group + 1};
+    panels->items[panels->count++] =
+        (fit_panel){manifest, by && label ? format_text("%s: %s %s", path, by, label) : path,
+                    .group = (int)group + 1};
     return DONE;
 }
 
@@ -42,23 +41,21 @@ static exit_status choose_groups(const char *path, json_t *manifest, const char 
                                  panel_list *panels)
 {
     const size_t count = json_array_size(json_object_get(manifest, "groups"));
-    exit_status status = DONE;
     if (!labels) {
-        for (size_t g = 0; status == DONE && (g == 0 || (g < count && g < USUAL_PANELS)); g++)
-            status = add_panel(path, manifest, g, panels);
+        for (size_t g = 0; g == 0 || (g < count && g < USUAL_PANELS); g++)
+            TRY(add_panel(path, manifest, g, panels));
         if (count > USUAL_PANELS)
             complain("%s has %zu groups, of which the first %d are drawn; choose with --groups",
                      path, count, USUAL_PANELS);
-        return status;
+        return DONE;
     }
     throng_list listed;
-    status = from_library(throng_split_names(labels, &listed));
-    if (status == DONE && listed.count == 0)
-        status = refuse("--groups takes labels between commas");
-    for (int i = 0; status == DONE && i < listed.count; i++)
-        status = add_named_panel(path, manifest, listed.items[i], panels);
-    free(listed.items);
-    return status;
+    const throng_status status = throng_split_names(labels, &listed);
+    keep(listed.items);
+    TRY(from_library(status));
+    for (int i = 0; i < listed.count; i++)
+        TRY(add_named_panel(path, manifest, listed.items[i], panels));
+    return listed.count > 0 ? DONE : refuse("--groups takes labels between commas");
 }
 
 static int compare_points(const void *first, const void *second)
@@ -69,16 +66,11 @@ static int compare_points(const void *first, const void *second)
     return (a[field] > b[field]) - (a[field] < b[field]);
 }
 
-static void append_point(point_list *list, fit_point point)
+static exit_status read_points(const char *folder, bool are_data, fit_panel *panels, int count)
 {
-    if ((list->count & (list->count - 1)) == 0) /* full at each power of two */
-        list->items = resize(list->items, list->count ? 2 * list->count : 1, sizeof point);
-    list->items[list->count++] = point;
-}
-
-static exit_status take_points(const throng_table *source, bool are_data, fit_panel *panels,
-                               int count)
-{
+    throng_table *source;
+    TRY(read_table(path_in(folder, are_data ? RESIDUALS_FILE : CURVES_FILE), MAX_RESULT_BYTES,
+                   &source));
     static const char *const names[FIT_FIELD_COUNT] = {"group", "response", "x", "fitted",
                                                        "measured"};
     const int field_count = are_data ? FIT_FIELD_COUNT : FIT_MEASURED;
@@ -97,8 +89,11 @@ static exit_status take_points(const throng_table *source, bool are_data, fit_pa
             for (int i = FIT_PLACE; i < field_count; i++)
                 TRY(from_library(
                     throng_table_number_or_nan(source, row, columns[i], &point.fields[i])));
-            if (!isnan(point.fields[FIT_PLACE]))
-                append_point(are_data ? &panel->data : &panel->curve, point);
+            if (isnan(point.fields[FIT_PLACE]))
+                continue;
+            point_list *list = are_data ? &panel->data : &panel->curve;
+            list->items = grow(list->items, list->count, sizeof point);
+            list->items[list->count++] = point;
         }
     }
     for (fit_panel *panel = panels; panel < panels + count; panel++) {
@@ -107,18 +102,6 @@ static exit_status take_points(const throng_table *source, bool are_data, fit_pa
             qsort(list->items, (size_t)list->count, sizeof *list->items, compare_points);
     }
     return DONE;
-}
-
-static exit_status read_points(const char *folder, bool are_data, fit_panel *panels, int count)
-{
-    char *path = path_in(folder, are_data ? RESIDUALS_FILE : CURVES_FILE);
-    throng_table *source;
-    exit_status status = from_library(throng_table_read(path, MAX_RESULT_BYTES, &source));
-    if (status == DONE)
-        status = take_points(source, are_data, panels, count);
-    throng_table_free(source);
-    free(path);
-    return status;
 }
 
 static exit_status check_responses(const char *path, const json_t *manifest)
@@ -135,24 +118,11 @@ exit_status read_fit_panels(const char *path, const char *labels, panel_list *pa
     const int first = panels->count;
     char *manifest_path = path_in(path, MANIFEST_FILE);
     json_t *manifest = NULL;
-    exit_status status = read_fit_manifest(manifest_path, &manifest);
-    if (status == DONE && (status = check_responses(manifest_path, manifest)) == DONE)
-        status = choose_groups(path, manifest, labels, panels);
-    json_decref(manifest);
-    free(manifest_path);
-    TRY(status);
+    TRY(read_fit_manifest(manifest_path, &manifest));
+    TRY(check_responses(manifest_path, manifest));
+    TRY(choose_groups(path, manifest, labels, panels));
     TRY(read_points(path, true, panels->items + first, panels->count - first));
     return exists_in(path, CURVES_FILE)
                ? read_points(path, false, panels->items + first, panels->count - first)
                : DONE;
-}
-
-void free_fit_panels(panel_list *panels)
-{
-    for (fit_panel *panel = panels->items; panel < panels->items + panels->count; panel++) {
-        json_decref(panel->manifest);
-        free(panel->title);
-        free(panel->data.items);
-        free(panel->curve.items);
-    }
 }

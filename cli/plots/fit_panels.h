@@ -19,7 +19,7 @@ typedef struct point_list {
 
 typedef struct fit_panel {
     json_t *manifest;
-    char *title;
+    const char *title;
     int group; /* from 1 */
     point_list data, curve;
 } fit_panel;
@@ -29,9 +29,7 @@ typedef struct panel_list {
     int count;
 } panel_list;
 
-/* Appends the groups in `labels`, which are between commas, or if that is NULL the first ones. Call
- * free_fit_panels whatever the outcome. */
+/* Appends the groups in `labels`, which are between commas, or if that is NULL the first ones. */
 exit_status read_fit_panels(const char *path, const char *labels, panel_list *panels);
-void free_fit_panels(panel_list *panels);
 
 #endif

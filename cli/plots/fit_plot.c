@@ -1,7 +1,6 @@
 #include "fit_plot.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "../base/text.h"
 #include "fit_panels.h"
@@ -218,7 +217,7 @@ static int write_key(FILE *script, const fit_page *page, int place)
 static void write_fit_panel(FILE *script, const fit_page *page, int place)
 {
     const fit_panel *panel = &page->panels->items[place];
-    const char *axis = json_string_value(json_object_get(panel->manifest, "x"));
+    const char *axis = text_at(panel->manifest, "x");
     const int room = page->panel_width - LEFT - RIGHT;
     const int divide = (page->panel_height - BOTTOM) * 3 / 4;
     for (int r = 0; r < response_count(panel); r++) {
@@ -231,7 +230,6 @@ static void write_fit_panel(FILE *script, const fit_page *page, int place)
     const span fitted = span_of(&panel->data, FIT_FITTED, nothing);
     char *title = format_text("%s%s", panel->title, fitted.low > fitted.high ? " (no fit)" : "");
     write_fitted(script, title, room);
-    free(title);
     fprintf(script,
             " at graph 0.5, screen y(%d) center noenhanced\nset format x ''\nunset xlabel\n",
             place / page->columns * page->panel_height + TOP / 2);
@@ -275,11 +273,9 @@ static exit_status draw(const arguments *args, const panel_list *panels)
                      .panel_height = single ? 500 : 370};
     page.width = page.columns * page.panel_width;
     page.height = ((panels->count - 1) / page.columns + 1) * page.panel_height;
-    const exit_status status = draw_picture(page.path, write_script, &page);
-    if (status == DONE)
-        puts(page.path);
-    free(usual);
-    return status;
+    TRY(draw_picture(page.path, write_script, &page));
+    puts(page.path);
+    return DONE;
 }
 
 exit_status plot_fits(const arguments *args)
@@ -291,11 +287,7 @@ exit_status plot_fits(const arguments *args)
             return refuse("--%s is not for drawing a fit", flags[of_searches[i]].name);
     TRY(given(args, FLAG_OUTPUT) ? check_picture_name(given(args, FLAG_OUTPUT)) : DONE);
     panel_list panels = {0};
-    exit_status status = DONE;
-    for (int i = 0; i < args->operands.count && status == DONE; i++)
-        status = read_fit_panels(args->operands.items[i], given(args, FLAG_GROUPS), &panels);
-    if (status == DONE)
-        status = draw(args, &panels);
-    free_fit_panels(&panels);
-    return status;
+    for (int i = 0; i < args->operands.count; i++)
+        TRY(read_fit_panels(args->operands.items[i], given(args, FLAG_GROUPS), &panels));
+    return draw(args, &panels);
 }

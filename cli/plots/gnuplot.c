@@ -51,7 +51,6 @@ static void write_terminal(FILE *script, const char *path, int width, int height
     fputs("if (!exists('piped')) { set output ", script);
     write_quoted(script, beside);
     fputs(" }\n", script);
-    free(beside);
 }
 
 void write_page_start(FILE *script, const char *path, int width, int height)
@@ -102,7 +101,6 @@ void write_fitted(FILE *script, const char *text, int points)
         tail++;
     char *shortened = format_text("%.*s\xE2\x80\xA6%s", (int)(head_end - text), text, tail);
     write_quoted(script, shortened);
-    free(shortened);
 }
 
 /* The picture comes back on standard output, so gnuplot never has to interpret a file's name. */
@@ -134,7 +132,6 @@ static FILE *open_memory_file(void)
     return allocated(fdopen(memfd_create("throng", MFD_CLOEXEC), "w+"));
 }
 
-/* The caller frees the content whatever the outcome. */
 static exit_status render(file_writer *write_script, const void *subject, throng_file *content)
 {
     FILE *script = open_memory_file();
@@ -143,7 +140,7 @@ static exit_status render(file_writer *write_script, const void *subject, throng
     exit_status status = run_gnuplot(script, picture);
     rewind(picture);
     if (status == DONE &&
-        !(content->bytes = throng_read_stream(picture, THRONG_FILE_LIMIT, &content->size)))
+        !(content->bytes = keep(throng_read_stream(picture, THRONG_FILE_LIMIT, &content->size))))
         status = fail("cannot read the picture: %s", strerror(errno));
     fclose(script);
     fclose(picture);
@@ -154,22 +151,16 @@ exit_status draw_picture(const char *path, file_writer *write_script, const void
 {
     char *script_path = format_text("%s.gp", path);
     throng_file content = {0};
-    exit_status status = write_file(script_path, write_script, subject);
-    if (status == DONE && (status = render(write_script, subject, &content)) != DONE)
-        complain("the script for %s is in %s", path, script_path);
-    if (status == DONE)
-        status = write_file(path, write_content, &content);
-    free(content.bytes);
-    free(script_path);
-    return status;
+    TRY(write_file(script_path, write_script, subject));
+    if (render(write_script, subject, &content) != DONE)
+        return fail("the script for %s is in %s", path, script_path);
+    return write_file(path, write_content, &content);
 }
 
 exit_status draw_in_terminal(file_writer *write_script, const void *subject)
 {
     throng_file content = {0};
-    const exit_status status = render(write_script, subject, &content);
-    if (status == DONE)
-        write_content(stdout, &content);
-    free(content.bytes);
-    return status;
+    TRY(render(write_script, subject, &content));
+    write_content(stdout, &content);
+    return DONE;
 }

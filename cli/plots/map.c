@@ -1,19 +1,10 @@
 #include "map.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "gnuplot.h"
 
 enum { MAX_DRAWN = 100000 };
-
-void free_map(point_map *map)
-{
-    free(map->title);
-    free(map->axes[MAP_X]);
-    free(map->axes[MAP_Y]);
-    free(map->rows);
-}
 
 typedef struct extent {
     double middle, half;

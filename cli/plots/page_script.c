@@ -1,7 +1,6 @@
 #include "page_script.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "../base/text.h"
@@ -44,7 +43,7 @@ static int common_run_count(const curve_chart *chart)
     return runs;
 }
 
-/* A new string, or NULL. */
+/* Or NULL. */
 static char *footnote_of(const curve_chart *chart)
 {
     const saved_folder *folder = chart->compared->sets->folder;
@@ -144,14 +143,8 @@ static page lay_out(const curve_chart *chart, const point_map *maps, int map_cou
 exit_status draw_page(const curve_chart *chart, const point_map *maps, int map_count,
                       const char *path)
 {
-    if (chart->panel_count > 0) {
-        char *data = format_text("%s.csv", path);
-        const exit_status status = write_file(data, write_chart_data, chart);
-        free(data);
-        TRY(status);
-    }
+    if (chart->panel_count > 0)
+        TRY(write_file(format_text("%s.csv", path), write_chart_data, chart));
     const page layout = lay_out(chart, maps, map_count, path);
-    const exit_status status = draw_picture(path, write_script, &layout);
-    free(layout.footnote);
-    return status;
+    return draw_picture(path, write_script, &layout);
 }

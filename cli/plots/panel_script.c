@@ -1,7 +1,6 @@
 #include "panel_script.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -126,25 +125,20 @@ void write_budget_axis(FILE *script, const curve_chart *chart)
 static const char *const pen_owners[COLOUR_COUNT] = {"pso", "aco-ps", "cfo", "cmaes",
                                                      "de",  "aco",    "auto"};
 
-static bool owns_pen(const char *label, int pen)
+static int owned_pen(const char *label)
 {
-    return pen < COLOUR_COUNT && strcmp(label, pen_owners[pen]) == 0;
+    for (int pen = 0; pen < COLOUR_COUNT; pen++)
+        if (strcmp(label, pen_owners[pen]) == 0)
+            return pen;
+    return -1;
 }
 
 static bool is_pen_owned(const comparison *compared, int pen)
 {
     for (int label = 0; label < compared->label_count; label++)
-        if (owns_pen(compared->labels[label], pen))
+        if (owned_pen(compared->labels[label]) == pen)
             return true;
     return false;
-}
-
-static int owned_pen(const char *label)
-{
-    for (int pen = 0; pen < COLOUR_COUNT; pen++)
-        if (owns_pen(label, pen))
-            return pen;
-    return -1;
 }
 
 /* The other labels take the pens that are left, in alphabetical order. */
@@ -192,7 +186,6 @@ static void write_frame(FILE *script, const chart_panel *panel, int width, bool 
     fputs("set title ", script);
     write_fitted(script, title, width);
     fprintf(script, " noenhanced%s\nset ylabel ", in_characters ? "" : " offset 0,-0.6");
-    free(title);
     write_quoted(script, in_characters ? "" : panel->height_name);
     fputs(" noenhanced\n", script);
     write_budget_range(script, &frame);
@@ -243,11 +236,9 @@ void write_character_script(FILE *script, const void *subject)
     fputs("set format x '1e%T'\nset print '-'\n", script);
     for (const chart_panel *panel = chart->panels; panel < chart->panels + chart->panel_count;
          panel++) {
-        char *title = format_text("%s: %s", panel->title, panel->height_name);
         chart_panel titled = *panel;
-        titled.title = title;
+        titled.title = format_text("%s: %s", panel->title, panel->height_name);
         write_frame(script, &titled, columns * LETTER_WIDTH, true);
-        free(title);
         fputs("plot NaN", script);
         for (int i = 0; i < panel->curve_count; i++)
             if (panel->curves[i].length)

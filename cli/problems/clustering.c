@@ -1,6 +1,5 @@
 #include "clustering.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "../base/text.h"
@@ -21,6 +20,9 @@ exit_status read_clustering_input(throng_context *context, const arguments *args
     TRY(load_with_flags(context, args, options, "family=clusters", problem));
     rows->points = throng_problem_table(problem->handle);
     problem->dim = rows->points->dim;
+    rows->names = allocate((size_t)problem->dim, sizeof *rows->names);
+    for (int d = 0; d < problem->dim; d++)
+        rows->names[d] = keep(allocated(throng_table_title(rows->points, rows->points->axes[d])));
     throng_parse_number(throng_problem_get(problem->handle, "seconds"), &rows->seconds);
     return DONE;
 }
@@ -36,23 +38,14 @@ exit_status label_rows(const problem_input *problem, const double *solution, clu
     return DONE;
 }
 
-void free_clustering(clustering *rows)
-{
-    free(rows->labels);
-    free(rows->sizes);
-}
-
 void write_labelled_points(FILE *stream, const void *subject)
 {
     const clustering *rows = subject;
     const throng_table *points = rows->points;
     for (int d = 0; d < points->dim; d++) {
-        char *name = allocated(throng_table_title(points, points->axes[d]));
-        char *heading = format_text(
-            "%s%s", throng_classify_cell(name) != THRONG_CELL_WORD ? "column " : "", name);
-        throng_write_cell(stream, heading, ',');
-        free(heading);
-        free(name);
+        const char *name = rows->names[d];
+        const bool is_word = throng_classify_cell(name) == THRONG_CELL_WORD;
+        throng_write_cell(stream, is_word ? name : format_text("column %s", name), ',');
     }
     fputs("label\n", stream);
     for (int row = 0; row < points->rows; row++) {

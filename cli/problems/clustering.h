@@ -6,17 +6,16 @@
 
 typedef struct clustering {
     const throng_table *points;
-    double seconds; /* that it took to find their neighbours and peaks */
+    const char **names; /* of their coordinates */
+    double seconds;     /* that it took to find their neighbours and peaks */
     int count;
     int *labels; /* of the rows */
     int *sizes;  /* by label, from the noise on */
 } clustering;
 
-/* Call free_problem_input and free_clustering whatever the outcome. */
 exit_status read_clustering_input(throng_context *context, const arguments *args,
                                   problem_input *problem, clustering *rows);
 exit_status label_rows(const problem_input *problem, const double *solution, clustering *rows);
-void free_clustering(clustering *rows);
 
 /* Of a clustering: only the coordinates, always with a header, commas and decimal points. */
 file_writer write_labelled_points;

@@ -1,7 +1,6 @@
 #include "modes.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "variables.h"
@@ -52,12 +51,10 @@ static void print_direction(const problem_input *problem, const double *vector)
     for (int d = 0; d < problem->dim && terms <= MOST_TERMS; d++) {
         if (fabs(vector[d]) < largest / 20)
             continue;
-        char *name = variable_name(problem, d);
         if (terms++ == MOST_TERMS)
             fputs(" ..", stdout);
         else
-            printf(" %+.3g %s", vector[d], name);
-        free(name);
+            printf(" %+.3g %s", vector[d], variable_name(problem, d));
     }
     putchar('\n');
 }
@@ -100,8 +97,8 @@ void print_modes(const problem_input *problem, const throng_modes *modes)
 json_t *modes_json(const problem_input *problem, const throng_modes *modes)
 {
     json_t *flat = json_array();
-    json_t *frequencies = json_array();
-    json_t *vectors = json_array();
+    json_t *frequencies = keep_json(json_array());
+    json_t *vectors = keep_json(json_array());
     for (int mode = 0; mode < modes->count; mode++) {
         json_array_append_new(flat, json_boolean(modes->is_flat[mode]));
         json_array_append_new(frequencies, number_json(frequency_of(modes, mode)));
@@ -118,19 +115,14 @@ json_t *modes_json(const problem_input *problem, const throng_modes *modes)
     if (problem->dim <= MOST_WITH_ALL_VECTORS)
         json_object_set(document, "eigenvectors", vectors);
     put(document, "backend", text_json(modes->backend));
-    json_decref(frequencies);
-    json_decref(vectors);
     return document;
 }
 
 void write_modes(FILE *stream, const problem_input *problem, const throng_modes *modes)
 {
     fputs("mode,eigenvalue,flat", stream);
-    for (int d = 0; d < problem->dim; d++) {
-        char *name = variable_name(problem, d); /* letters, digits and '_' alone */
-        fprintf(stream, ",%s", name);
-        free(name);
-    }
+    for (int d = 0; d < problem->dim; d++)
+        fprintf(stream, ",%s", variable_name(problem, d)); /* letters, digits and '_' alone */
     for (int mode = 0; mode < modes->count; mode++) {
         fprintf(stream, "\n%d,%.9g,%d", mode + 1, modes->eigenvalues[mode], modes->is_flat[mode]);
         for (int d = 0; d < problem->dim; d++)

@@ -1,9 +1,8 @@
-#include "pins.h"
-
-#include <stdlib.h>
+/* --pin ITEM=PLACE. */
 #include <string.h>
 
 #include "../base/text.h"
+#include "problem_parts.h"
 
 /* Labels may hold an equals sign, so each one is tried as the divider. */
 static exit_status parse_pin(const problem_input *problem, const char *text, pin *parsed)
@@ -13,7 +12,6 @@ static exit_status parse_pin(const problem_input *problem, const char *text, pin
         char *item = format_text("%.*s", (int)(equals - text), text);
         *parsed = (pin){throng_labels_resolve(throng_problem_items(problem->handle), item),
                         throng_labels_resolve(throng_problem_places(problem->handle), equals + 1)};
-        free(item);
         if (parsed->item >= 0 && parsed->place >= 0)
             return DONE;
         if (parsed->item >= 0)
@@ -24,10 +22,8 @@ static exit_status parse_pin(const problem_input *problem, const char *text, pin
             throng_labels_refuse(throng_problem_places(problem->handle), "--pin", "place", place));
     char *item = NULL;
     TRY(split_assignment(FLAG_PIN, text, &item, &place));
-    from_library(
+    return from_library(
         throng_labels_refuse(throng_problem_items(problem->handle), "--pin", "item", item));
-    free(item);
-    return BAD_INPUT;
 }
 
 static exit_status check_pin(const problem_input *problem, pin added)

@@ -1,18 +1,12 @@
 #include "problem.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "../base/interrupt.h"
 #include "../base/solver.h"
 #include "../base/text.h"
-#include "pins.h"
-#include "real_lists.h"
-#include "solution.h"
-#include "source_file.h"
-#include "typed_objective.h"
-#include "variables.h"
+#include "problem_parts.h"
 
 /* The flags that are options of a problem's file. */
 static const flag_id of_files[] = {FLAG_OPEN,    FLAG_FROM,      FLAG_TO,     FLAG_METRIC,
@@ -27,6 +21,17 @@ double shown_coordinate(const problem_input *problem, double coordinate)
 
 /* ---- Creating ---- */
 
+static void release_problem(void *handle)
+{
+    throng_problem_free(handle);
+}
+
+exit_status keep_problem(throng_status made, problem_input *problem)
+{
+    keep_with(release_problem, problem->handle);
+    return from_library(made);
+}
+
 static exit_status create_bare(throng_context *context, const arguments *args,
                                problem_input *problem)
 {
@@ -40,7 +45,7 @@ static exit_status create_bare(throng_context *context, const arguments *args,
                 ? "the formula has none of x1, x2..; name its variables with --variable "
                   "NAME=LOW:HIGH"
                 : "how many variables does the program take? Give --dim N, or --variable for each");
-    return from_library(throng_problem_create(context, problem->dim, &problem->handle));
+    return keep_problem(throng_problem_create(context, problem->dim, &problem->handle), problem);
 }
 
 bool is_instance_file(throng_context *context, const char *file)
@@ -67,11 +72,8 @@ exit_status load_with_flags(throng_context *context, const arguments *args, cons
         options[count++] = option;
     }
     options[count] = more;
-    const throng_status status =
-        throng_problem_load_with(context, problem->name, options, &problem->handle);
-    while (count > 0)
-        free((char *)options[--count]);
-    return from_library(status);
+    return keep_problem(throng_problem_load_with(context, problem->name, options, &problem->handle),
+                        problem);
 }
 
 static exit_status create_from_file(throng_context *context, const arguments *args,
@@ -84,16 +86,6 @@ static exit_status create_from_file(throng_context *context, const arguments *ar
                : DONE;
 }
 
-const throng_entry *find_family(throng_context *context, const char *name)
-{
-    const size_t length = strcspn(name, ":");
-    const throng_entry *entry = NULL;
-    for (int i = 0; (entry = throng_context_entry(context, THRONG_PROBLEMS, i)); i++)
-        if (strlen(entry->name) == length && strncasecmp(entry->name, name, length) == 0)
-            break;
-    return entry;
-}
-
 static exit_status create(throng_context *context, const arguments *args, problem_input *problem)
 {
     const bool is_typed = args->operands.count == 0;
@@ -101,7 +93,7 @@ static exit_status create(throng_context *context, const arguments *args, proble
     const char *distances = given(args, FLAG_DISTANCES);
     if (distances && (is_typed || is_source || is_instance_file(context, problem->name)))
         return refuse("--distances goes with a table of flows; %s would not use it", problem->name);
-    const throng_entry *family = find_family(context, problem->name);
+    const throng_entry *family = find_entry(context, THRONG_PROBLEMS, problem->name);
     const bool is_known = is_typed || is_source || family;
     const bool is_file = distances || (!is_known && strpbrk(problem->name, "./"));
     for (const flag_id *id = of_files; *id && is_known && !is_file; id++)
@@ -124,8 +116,9 @@ static exit_status create(throng_context *context, const arguments *args, proble
         return create_from_file(context, args, problem);
     if (!family || throng_is_among(family->kind, "real|permutation"))
         TRY(read_lists(args, problem)); /* which may give its size */
-    return from_library(
-        throng_problem_create_named(context, problem->name, problem->dim, &problem->handle));
+    return keep_problem(
+        throng_problem_create_named(context, problem->name, problem->dim, &problem->handle),
+        problem);
 }
 
 /* ---- Settings of each kind ---- */
@@ -158,12 +151,14 @@ static exit_status set_up_reals(const arguments *args, problem_input *problem)
         TRY(from_library(throng_problem_set_atoms(problem->handle, 1)));
     TRY(read_point(args, problem));
     TRY(set_typed_parts(args, problem));
+    if (!given(args, FLAG_STARTS))
+        return DONE;
     data_array *starts = &problem->starts;
     starts->columns = problem->dim;
-    return given(args, FLAG_STARTS)
-               ? from_library(throng_problem_read_starts(problem->handle, given(args, FLAG_STARTS),
-                                                         &starts->values, &starts->rows))
-               : DONE;
+    const throng_status status = throng_problem_read_starts(
+        problem->handle, given(args, FLAG_STARTS), &starts->values, &starts->rows);
+    keep(starts->values);
+    return from_library(status);
 }
 
 static exit_status set_up_permutation(const arguments *args, problem_input *problem)
@@ -215,37 +210,15 @@ exit_status read_problem_input(throng_context *context, const arguments *args,
     return from_library(throng_problem_set_maximize(problem->handle, problem->maximize));
 }
 
-void free_problem_input(problem_input *problem)
-{
-    throng_problem_free(problem->handle);
-    free(problem->lower.values);
-    free(problem->upper.values);
-    free(problem->point.values);
-    free(problem->solution.bytes);
-    free(problem->starts.values);
-    for (int i = 0; i < problem->source_count; i++)
-        free(problem->sources[i].bytes);
-    free(problem->sources);
-    for (int i = 0; i < problem->data_count; i++) {
-        free(problem->data[i].name);
-        free(problem->data[i].values);
-    }
-    free(problem->data);
-    free(problem->instance.bytes);
-    free(problem->pins);
-}
-
 exit_status with_solver(throng_context *context, const arguments *args, solver_user *use)
 {
     quit_on_signal();
     problem_input problem;
+    TRY(read_problem_input(context, args, &problem));
     throng_solver *solver = NULL;
-    exit_status status = read_problem_input(context, args, &problem);
-    if (status == DONE)
-        status = configure_solver(problem.handle, args, &solver);
+    exit_status status = configure_solver(problem.handle, args, &solver);
     if (status == DONE)
         status = use(args, solver, &problem);
     release_solver(solver);
-    free_problem_input(&problem);
     return status;
 }

@@ -43,12 +43,11 @@ typedef struct problem_input {
     int pin_count;
 } problem_input;
 
-/* Call free_problem_input whatever the outcome. */
+/* The pool has the problem. */
 exit_status read_problem_input(throng_context *context, const arguments *args,
                                problem_input *problem);
-void free_problem_input(problem_input *problem);
 
-/* Hands that problem and its configured solver to `use`, and frees them. */
+/* Hands that problem and its configured solver to `use`. */
 typedef exit_status solver_user(const arguments *args, throng_solver *solver,
                                 const problem_input *problem);
 exit_status with_solver(throng_context *context, const arguments *args, solver_user *use);
@@ -57,9 +56,6 @@ exit_status with_solver(throng_context *context, const arguments *args, solver_u
  * END_OF_FLAGS, and with one more option or NULL. */
 exit_status load_with_flags(throng_context *context, const arguments *args, const flag_id *ids,
                             const char *more, problem_input *problem);
-
-/* That of a name such as rastrigin:shifted, or NULL. */
-const throng_entry *find_family(throng_context *context, const char *name);
 
 /* Whether a family reads such files, by their ending. */
 bool is_instance_file(throng_context *context, const char *file);

@@ -1,7 +1,5 @@
-#include "real_lists.h"
-
-#include "solution.h"
-#include "variables.h"
+/* The bounds and the point of a problem of real variables, as the command line gives them. */
+#include "problem_parts.h"
 
 exit_status read_lists(const arguments *args, problem_input *problem)
 {
@@ -36,9 +34,10 @@ static void repeat_single_value(number_list *list, int dim)
 {
     if (list->count != 1)
         return;
-    list->values = resize(list->values, dim, sizeof *list->values);
-    while (list->count < dim)
-        list->values[list->count++] = list->values[0];
+    const double value = list->values[0];
+    *list = (number_list){allocate((size_t)dim, sizeof value), dim};
+    for (int d = 0; d < dim; d++)
+        list->values[d] = value;
 }
 
 void repeat_single_values(problem_input *problem)

@@ -1,10 +1,8 @@
-#include "solution.h"
-
+/* The point that --start, --at or --solution gives. */
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "../base/text.h"
+#include "problem_parts.h"
 
 flag_id point_flag(const arguments *args)
 {
@@ -20,14 +18,15 @@ exit_status preview_point(const arguments *args, problem_input *problem)
     if (throng_has_ending(path, ".sln"))
         return refuse("%s holds a permutation; a .c file takes one with --permutation", path);
     TRY(read_file(path, &problem->solution));
-    if (throng_has_ending(path, ".xyz"))
-        return from_library(throng_parse_xyz(&problem->solution, &point->values, &point->count));
     const bool has_atoms = given(args, FLAG_ATOMS) || throng_after_name(problem->name, "lj:");
     throng_table *source = NULL;
-    throng_status status = throng_table_parse(&problem->solution, &source);
-    if (status == THRONG_OK)
+    throng_status status = throng_has_ending(path, ".xyz")
+                               ? throng_parse_xyz(&problem->solution, &point->values, &point->count)
+                               : throng_table_parse(&problem->solution, &source);
+    if (status == THRONG_OK && source)
         status = throng_table_point(source, has_atoms ? 3 : 0, &point->values, &point->count);
     throng_table_free(source);
+    keep(point->values);
     return from_library(status);
 }
 
@@ -57,7 +56,6 @@ static void check_stated_cost(const problem_input *problem, double stated)
                        "at each place, not the place of each item"
                      : "");
     throng_solver_free(solver);
-    free(rows);
 }
 
 static exit_status read_solution(const char *path, problem_input *problem)
@@ -80,15 +78,13 @@ exit_status read_point(const arguments *args, problem_input *problem)
     if (!text || is_read)
         return DONE;
     number_list *point = &problem->point;
-    *point = (number_list){resize(point->values, problem->dim, sizeof(double)), problem->dim};
+    *point = (number_list){allocate((size_t)problem->dim, sizeof(double)), problem->dim};
     if (id == FLAG_SOLUTION)
         return read_solution(text, problem);
     const throng_status status =
         throng_problem_parse_solution(problem->handle, text, point->values);
-    if (status == THRONG_ERROR_ORDER) { /* the type has no spelling */
-        free(point->values);
+    if (status == THRONG_ERROR_ORDER) /* the type has no spelling */
         return given_numbers(args, id, point);
-    }
     if (status != THRONG_ERROR_INPUT)
         return from_library(status);
     const char *rest = throng_after_name(throng_last_error(), THRONG_THE_LIST);

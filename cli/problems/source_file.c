@@ -1,11 +1,8 @@
-#include "source_file.h"
-
-#include <stdlib.h>
+/* A problem whose objective is a .c file, with its data arrays. */
 #include <string.h>
 
 #include "../base/text.h"
-#include "real_lists.h"
-#include "solution.h"
+#include "problem_parts.h"
 
 static exit_status add_data(throng_problem *handle, const char *assignment, data_array *array)
 {
@@ -19,6 +16,7 @@ static exit_status add_data(throng_problem *handle, const char *assignment, data
                                                       array->rows = source->rows,
                                                       array->columns = source->columns));
     throng_table_free(source);
+    keep(array->values);
     return status;
 }
 
@@ -39,11 +37,9 @@ static exit_status read_sources(const throng_list *paths, problem_input *problem
 {
     problem->is_code = true;
     problem->sources = allocate((size_t)paths->count, sizeof *problem->sources);
-    for (int i = 0; i < paths->count; i++) {
-        if (!throng_has_ending(paths->items[i], ".c"))
-            continue;
-        TRY(read_file(paths->items[i], &problem->sources[problem->source_count++]));
-    }
+    for (int i = 0; i < paths->count; i++)
+        if (throng_has_ending(paths->items[i], ".c"))
+            TRY(read_file(paths->items[i], &problem->sources[problem->source_count++]));
     return DONE;
 }
 
@@ -54,9 +50,7 @@ static exit_status load_project(const throng_list *given, throng_problem *handle
         return from_library(throng_problem_load_source(handle, given->items[0]));
     const char **words = allocate((size_t)given->count + 1, sizeof *words);
     memcpy(words, given->items, (size_t)given->count * sizeof *words);
-    const exit_status status = from_library(throng_problem_load_project(handle, words));
-    free(words);
-    return status;
+    return from_library(throng_problem_load_project(handle, words));
 }
 
 exit_status create_from_source(throng_context *context, const arguments *args,
@@ -71,9 +65,10 @@ exit_status create_from_source(throng_context *context, const arguments *args,
     if (!problem->dim)
         return refuse("how many %s does %s take? Give --dim N", permutes ? "items" : "variables",
                       problem->name);
-    TRY(from_library(
+    TRY(keep_problem(
         permutes ? throng_problem_create_permutation(context, problem->dim, &problem->handle)
-                 : throng_problem_create(context, problem->dim, &problem->handle)));
+                 : throng_problem_create(context, problem->dim, &problem->handle),
+        problem));
     TRY(load_project(&args->compiler_words, problem->handle));
     TRY(given_count(args, FLAG_SCRATCH, 0, &problem->scratch));
     TRY(from_library(throng_problem_set_scratch(problem->handle, problem->scratch)));

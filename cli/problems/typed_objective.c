@@ -1,9 +1,11 @@
-#include "typed_objective.h"
-
+/* What a command line states in place of a named problem or a file, or beside one: a formula, an
+ * external program, and constraints. */
 #include <unistd.h>
 #include <wordexp.h>
 
 #include <throng/support/formula.h>
+
+#include "problem_parts.h"
 
 int highest_variable(const arguments *args)
 {

@@ -1,10 +1,10 @@
 #include "variables.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "../base/text.h"
+#include "problem_parts.h"
 
 /* ---- --variable ---- */
 
@@ -32,11 +32,10 @@ exit_status parse_variable(flag_id id, const char *text, declared_variable *vari
     *variable = (declared_variable){0};
     const char *range = NULL;
     TRY(split_assignment(id, text, &variable->name, &range));
-    char *copy = format_text("%s", range);
-    const bool is_parsed = parse_range_and_kinds(copy, variable);
-    free(copy);
-    return is_parsed ? DONE
-                     : refuse("--%s takes %s, not '%s'", flags[id].name, flags[id].value, text);
+    if (!parse_range_and_kinds(copy_text(range), variable))
+        return refuse("--%s takes %s, not '%s'", flags[id].name, flags[id].value, text);
+    variable->name = trimmed(variable->name);
+    return DONE;
 }
 
 exit_status read_variables(const arguments *args, problem_input *problem)
@@ -52,9 +51,7 @@ exit_status read_variables(const arguments *args, problem_input *problem)
     problem->upper = (number_list){allocate((size_t)texts->count, sizeof(double)), texts->count};
     for (int d = 0; d < texts->count; d++) {
         declared_variable variable;
-        const exit_status status = parse_variable(FLAG_VARIABLE, texts->items[d], &variable);
-        free(variable.name);
-        TRY(status);
+        TRY(parse_variable(FLAG_VARIABLE, texts->items[d], &variable));
         problem->lower.values[d] = variable.lower;
         problem->upper.values[d] = variable.upper;
     }
@@ -74,10 +71,10 @@ bool has_names(const problem_input *problem)
     return throng_problem_variable_name(problem->handle, 0) != NULL;
 }
 
-char *variable_name(const problem_input *problem, int index)
+const char *variable_name(const problem_input *problem, int index)
 {
     const char *own = throng_problem_variable_name(problem->handle, index);
-    return own ? format_text("%s", own) : format_text("x%d", index + 1);
+    return own ? own : format_text("x%d", index + 1);
 }
 
 /* From 1, as parse_range gives them. */
@@ -99,22 +96,19 @@ static exit_status mark_variables(const arguments *args, flag_id id, const probl
 {
     if (!given(args, id))
         return DONE;
-    char *copy = format_text("%s", given(args, id));
-    exit_status status = DONE;
-    for (char *rest = copy; rest && status == DONE;) {
+    for (char *rest = copy_text(given(args, id)); rest;) {
         const char *item = trimmed(strsep(&rest, ","));
         int first = 0;
         int last = 0;
         if (!find_variables(problem, item, &first, &last))
-            status =
-                refuse("--%s takes variables' names, numbers from 1 to %d, ranges such as 2-5, or "
-                       "'all'; not '%s'",
-                       flags[id].name, problem->dim, item);
-        for (int number = first; number <= last && status == DONE; number++)
-            status = add_flags(problem->handle, number - 1, NULL, mark);
+            return refuse(
+                "--%s takes variables' names, numbers from 1 to %d, ranges such as 2-5, or "
+                "'all'; not '%s'",
+                flags[id].name, problem->dim, item);
+        for (int number = first; number <= last; number++)
+            TRY(add_flags(problem->handle, number - 1, NULL, mark));
     }
-    free(copy);
-    return status;
+    return DONE;
 }
 
 exit_status describe_variables(const arguments *args, const problem_input *problem)
@@ -122,11 +116,8 @@ exit_status describe_variables(const arguments *args, const problem_input *probl
     const throng_list *texts = &args->values[FLAG_VARIABLE];
     for (int d = 0; d < texts->count; d++) {
         declared_variable variable;
-        exit_status status = parse_variable(FLAG_VARIABLE, texts->items[d], &variable);
-        if (status == DONE)
-            status = add_flags(problem->handle, d, trimmed(variable.name), variable.flags);
-        free(variable.name);
-        TRY(status);
+        TRY(parse_variable(FLAG_VARIABLE, texts->items[d], &variable));
+        TRY(add_flags(problem->handle, d, variable.name, variable.flags));
     }
     TRY(mark_variables(args, FLAG_INTEGER, problem, THRONG_INTEGER));
     return mark_variables(args, FLAG_LOG, problem, THRONG_LOG_SCALE);

@@ -35,13 +35,10 @@ static const char *place_label(const problem_input *problem, double place)
 static void print_layout(const problem_input *problem, const double *places)
 {
     char *const *items = throng_problem_items(problem->handle)->texts;
-    int widest = 0;
-    for (int item = 0; item < problem->dim; item++)
-        if (width_of(items[item]) > widest)
-            widest = width_of(items[item]);
+    const int width = widest((const char *const *)items, problem->dim, 0);
     for (int item = 0; item < problem->dim; item++)
         printf("%-13s%s%*s  at %s\n", item ? "" : "layout", items[item],
-               widest - width_of(items[item]), "", place_label(problem, places[item]));
+               width - width_of(items[item]), "", place_label(problem, places[item]));
 }
 
 static void print_route(const problem_input *problem, const double *order)
@@ -54,17 +51,12 @@ static void print_route(const problem_input *problem, const double *order)
 
 static void print_variables(const problem_input *problem, const double *point)
 {
-    int widest = 0;
-    for (int d = 0; d < problem->dim; d++) {
-        char *name = variable_name(problem, d);
-        widest = width_of(name) > widest ? width_of(name) : widest;
-        free(name);
-    }
-    for (int d = 0; d < problem->dim; d++) {
-        char *name = variable_name(problem, d);
-        printf("%-13s%-*s = %s\n", d ? "" : "variables", widest, name, throng_spell(point[d]).text);
-        free(name);
-    }
+    int width = 0;
+    for (int d = 0; d < problem->dim; d++)
+        width = (int)fmax(width, width_of(variable_name(problem, d)));
+    for (int d = 0; d < problem->dim; d++)
+        printf("%-13s%-*s = %s\n", d ? "" : "variables", width, variable_name(problem, d),
+               throng_spell(point[d]).text);
 }
 
 static void print_workers(const ended_search *search)
@@ -117,11 +109,8 @@ static void print_clusters(const ended_search *search)
     enum { MOST_SIZES = 20 };
     const clustering *found = search->clustering;
     printf("points       %d, in the columns ", found->points->rows);
-    for (int d = 0; d < found->points->dim; d++) {
-        char *name = allocated(throng_table_title(found->points, found->points->axes[d]));
-        printf("%s%s", d ? ", " : "", name);
-        free(name);
-    }
+    for (int d = 0; d < found->points->dim; d++)
+        printf("%s%s", d ? ", " : "", found->names[d]);
     printf("\nclusters     %d\nsizes        ", found->count);
     for (int label = 1; label <= found->count && label <= MOST_SIZES; label++)
         printf("%s%d", label > 1 ? ", " : "", found->sizes[label]);
@@ -150,7 +139,6 @@ static void print_runs(const ended_search *search)
         printf(", of which %d began before the stop", begun);
     printf(": the best is run %" PRId64 ", median %.6g, worst %.6g\n", search->summary->run,
            sign * quantile(costs, begun, 0.5), sign * costs[begun - 1]);
-    free(costs);
 }
 
 static void print_ranks(const ended_search *search)
@@ -261,22 +249,8 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
 json_t *names_json(const problem_input *problem)
 {
     json_t *names = json_array();
-    for (int d = 0; d < problem->dim; d++) {
-        char *name = variable_name(problem, d);
-        json_array_append_new(names, json_string(name));
-        free(name);
-    }
-    return names;
-}
-
-json_t *columns_json(const throng_table *points)
-{
-    json_t *names = json_array();
-    for (int d = 0; d < points->dim; d++) {
-        char *name = allocated(throng_table_title(points, points->axes[d]));
-        json_array_append_new(names, text_json(name));
-        free(name);
-    }
+    for (int d = 0; d < problem->dim; d++)
+        json_array_append_new(names, json_string(variable_name(problem, d)));
     return names;
 }
 
@@ -286,7 +260,7 @@ static void put_clusters(json_t *report, const ended_search *search)
     put(report, "clusters", json_integer(found->count));
     put(report, "sizes", integers_json(found->sizes + 1, found->count));
     put(report, "noise", json_integer(found->sizes[0]));
-    put(report, "columns", columns_json(found->points));
+    put(report, "columns", texts_json(found->names, found->points->dim));
     put(report, "neighbours_backend",
         text_json(throng_problem_get(search->problem->handle, "backend")));
     put(report, "neighbours_seconds", number_json(found->seconds));

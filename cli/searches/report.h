@@ -22,6 +22,5 @@ json_t *report_json(const ended_search *search, bool list_runs);
 /* As the user sees it: whole numbers from 1 for a permutation. null for NULL. */
 json_t *point_json(const problem_input *problem, const double *point);
 json_t *names_json(const problem_input *problem);
-json_t *columns_json(const throng_table *points);
 
 #endif

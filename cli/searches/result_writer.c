@@ -1,16 +1,16 @@
-/* The user's text goes in the manifest, or through throng_write_label, so that no cell of ours can
- * turn into a spreadsheet's formula. */
-#include "result_writer.h"
-
-#include <stdlib.h>
+/* Saves a search. The user's text goes in the manifest, or through throng_write_label, so that no
+ * cell of ours can turn into a spreadsheet's formula. */
 #include <string.h>
 
+#include "../base/solver.h"
 #include "../base/text.h"
 #include "../folders/manifest.h"
+#include "../folders/result_folder.h"
 #include "../folders/result_format.h"
 #include "../folders/result_tables.h"
 #include "../problems/modes.h"
 #include "../problems/variables.h"
+#include "search.h"
 
 #define SOLUTION_FILE "solution.csv"
 #define MODES_FILE "modes.csv"
@@ -38,75 +38,74 @@ static void write_data(FILE *stream, const void *subject)
                 (i + 1) % array->columns ? ',' : '\n');
 }
 
-static exit_status save_best(const result_folder *folder, const ended_search *search)
+static exit_status save_best(const char *folder, const ended_search *search)
 {
     if (search->clustering)
-        return write_in(folder->path, POINTS_FILE, write_labelled_points, search->clustering);
+        return write_in(folder, POINTS_FILE, write_labelled_points, search->clustering);
     const throng_problem *handle = search->problem->handle;
     const throng_result *best = search->summary;
-    char *path = path_in(folder->path, SOLUTION_FILE);
-    throng_status status = throng_problem_write_point(handle, path, best->best_point);
-    for (const char *const *name = throng_problem_solution_files(handle);
-         *name && status == THRONG_OK; name++) {
-        free(path);
-        path = path_in(folder->path, *name);
-        status = throng_problem_write_solution(handle, path, best->best_point, best->best_value);
+    TRY(from_library(
+        throng_problem_write_point(handle, path_in(folder, SOLUTION_FILE), best->best_point)));
+    for (const char *const *name = throng_problem_solution_files(handle); *name; name++)
+        TRY(from_library(throng_problem_write_solution(handle, path_in(folder, *name),
+                                                       best->best_point, best->best_value)));
+    return search->modes ? write_in(folder, MODES_FILE, write_best_modes, search) : DONE;
+}
+
+/* The search's entry in the manifest names the copy under `key`. */
+static exit_status save_copy(const char *folder, const char *name, const throng_file *file,
+                             json_t *entry, const char *key)
+{
+    put(entry, key, text_json(name));
+    return write_in(folder, name, write_content, file);
+}
+
+static exit_status save_code(const char *folder, const arguments *args,
+                             const problem_input *problem, json_t *entry)
+{
+    json_t *copies = keep_json(json_array());
+    for (int i = 0; i < problem->source_count;
+         i++) { /* files of one name may come from different folders */
+        const throng_file *source = &problem->sources[i];
+        const char *name =
+            i == 0 ? SOURCE_FILE : format_text(MORE_SOURCE_FILE, i + 1, basename(source->path));
+        json_array_append_new(copies, text_json(name));
+        TRY(write_in(folder, name, write_content, source));
     }
-    free(path);
-    TRY(from_library(status));
-    return search->modes ? write_in(folder->path, MODES_FILE, write_best_modes, search) : DONE;
+    if (problem->source_count > 0)
+        put(entry, "source", json_string(SOURCE_FILE));
+    if (args->compiler_words.count != 1 || problem->source_count != 1) {
+        put(entry, "sources", json_incref(copies));
+        put(entry, "project", words_json(&args->compiler_words));
+    }
+    json_t *data = json_object();
+    put(entry, "data", data);
+    for (int i = 0; i < problem->data_count; i++) {
+        const char *name = format_text(DATA_FILE, problem->data[i].name);
+        put(data, problem->data[i].name, json_string(name));
+        TRY(write_in(folder, name, write_data, &problem->data[i]));
+    }
+    put(entry, "scratch", json_integer(problem->scratch));
+    return DONE;
 }
 
-static const throng_file *instance_of(const problem_input *problem)
+static exit_status save_inputs(const char *folder, const arguments *args,
+                               const problem_input *problem, json_t *entry)
 {
-    return problem->instance.bytes ? &problem->instance
-                                   : throng_problem_file(problem->handle, NULL);
-}
-
-/* The copy keeps the ending, which chooses its reader. */
-static char *instance_file(const problem_input *problem)
-{
-    const char *ending = strrchr(basename(problem->name), '.');
-    return format_text(INSTANCE_FILE, ending ? ending : "");
-}
-
-/* Files of one name may come from different folders. */
-static char *source_file(const problem_input *problem, int index)
-{
-    return index == 0
-               ? format_text(SOURCE_FILE)
-               : format_text(MORE_SOURCE_FILE, index + 1, basename(problem->sources[index].path));
-}
-
-static exit_status save_inputs(const result_folder *folder, const problem_input *problem)
-{
+    const throng_file *instance =
+        problem->instance.bytes ? &problem->instance : throng_problem_file(problem->handle, NULL);
     const throng_file *distances = throng_problem_file(problem->handle, "distances");
     if (distances) {
-        TRY(write_in(folder->path, FLOWS_FILE, write_content, instance_of(problem)));
-        TRY(write_in(folder->path, DISTANCES_FILE, write_content, distances));
-    } else if (instance_of(problem)) {
-        char *name = instance_file(problem);
-        const exit_status status =
-            write_in(folder->path, name, write_content, instance_of(problem));
-        free(name);
-        TRY(status);
+        TRY(save_copy(folder, FLOWS_FILE, instance, entry, "flows"));
+        TRY(save_copy(folder, DISTANCES_FILE, distances, entry, "distances"));
+    } else if (instance) {
+        const char *ending = strrchr(basename(problem->name), '.'); /* which chooses its reader */
+        TRY(save_copy(folder, format_text(INSTANCE_FILE, ending ? ending : ""), instance, entry,
+                      "instance"));
     }
     if (problem->starts.rows)
-        TRY(write_in(folder->path, STARTS_FILE, write_data, &problem->starts));
-    for (int i = 0; i < problem->source_count; i++) {
-        char *name = source_file(problem, i);
-        const exit_status status =
-            write_in(folder->path, name, write_content, &problem->sources[i]);
-        free(name);
-        TRY(status);
-    }
-    for (int i = 0; i < problem->data_count; i++) {
-        char *name = format_text(DATA_FILE, problem->data[i].name);
-        const exit_status status = write_in(folder->path, name, write_data, &problem->data[i]);
-        free(name);
-        TRY(status);
-    }
-    return DONE;
+        TRY(write_in(folder, STARTS_FILE, write_data, &problem->starts));
+    return problem->is_code ? save_code(folder, args, problem, entry) : DONE;
 }
 
 /* ---- Manifest ---- */
@@ -120,53 +119,16 @@ static json_t *pins_json(const problem_input *problem)
     return pins;
 }
 
-static void put_sources(json_t *entry, const arguments *args, const problem_input *problem)
-{
-    if (problem->source_count > 0)
-        put(entry, "source", json_string(SOURCE_FILE));
-    if (args->compiler_words.count == 1 && problem->source_count == 1)
-        return;
-    json_t *copies = json_array();
-    for (int i = 0; i < problem->source_count; i++) {
-        char *name = source_file(problem, i);
-        json_array_append_new(copies, text_json(name));
-        free(name);
-    }
-    put(entry, "sources", copies);
-    put(entry, "project", words_json(&args->compiler_words));
-}
-
-static void put_inputs(json_t *entry, const arguments *args, const problem_input *problem)
-{
-    if (throng_problem_file(problem->handle, "distances")) {
-        put(entry, "flows", json_string(FLOWS_FILE));
-        put(entry, "distances", json_string(DISTANCES_FILE));
-    } else if (instance_of(problem)) {
-        char *name = instance_file(problem);
-        put(entry, "instance", text_json(name));
-        free(name);
-    }
-    if (problem->is_code) {
-        json_t *data = json_object();
-        for (int i = 0; i < problem->data_count; i++)
-            put(data, problem->data[i].name, json_sprintf(DATA_FILE, problem->data[i].name));
-        put_sources(entry, args, problem);
-        put(entry, "data", data);
-        put(entry, "scratch", json_integer(problem->scratch));
-    }
-}
-
 /* Numbers from 1. */
 static void put_variables_with(json_t *entry, const char *key, const problem_input *problem,
                                unsigned mark)
 {
-    json_t *numbers = json_array();
+    json_t *numbers = keep_json(json_array());
     for (int d = 0; d < problem->dim; d++)
         if (throng_problem_variable_flags(problem->handle, d) & mark)
             json_array_append_new(numbers, json_integer(d + 1));
     if (json_array_size(numbers) > 0)
         json_object_set(entry, key, numbers);
-    json_decref(numbers);
 }
 
 static void put_reals(json_t *entry, const arguments *args, const problem_input *problem)
@@ -191,13 +153,13 @@ static void put_clustering(json_t *entry, const ended_search *search)
 {
     json_t *options = json_object();
     const throng_problem *handle = search->problem->handle;
-    const throng_entry *family = find_family(search->problem->context, "clusters");
+    const throng_entry *family = find_entry(search->problem->context, THRONG_PROBLEMS, "clusters");
     for (const throng_option *own = family->options; own < family->options + family->option_count;
          own++)
         if (throng_problem_get(handle, own->name))
             put(options, own->name, text_json(throng_problem_get(handle, own->name)));
     put(entry, "points", json_string(POINTS_FILE));
-    put(entry, "columns", columns_json(search->clustering->points));
+    put(entry, "columns", texts_json(search->clustering->names, search->problem->dim));
     put(entry, "clustering", options);
 }
 
@@ -221,7 +183,6 @@ static json_t *search_json(const arguments *args, const ended_search *search)
     }
     put(entry, "maximize", json_boolean(problem->maximize));
     put(entry, "optimum", number_json(throng_problem_optimum(problem->handle)));
-    put_inputs(entry, args, problem);
     put(entry, "start", point_json(problem, problem->point.values));
     put_settings(entry, problem->context, search->solver, search->summary);
     put(entry, "seconds", number_json(search->summary->seconds));
@@ -229,30 +190,23 @@ static json_t *search_json(const arguments *args, const ended_search *search)
     return entry;
 }
 
-static exit_status save_all(const result_folder *folder, const ended_search *search,
-                            saved_folder *results)
-{
-    TRY(take_manifest(results, MANIFEST_FILE));
-    remove_in(folder->path, MANIFEST_FILE); /* a resumed search's earlier ones */
-    remove_in(folder->path, MODES_FILE);
-    if (search->summary->best_point)
-        TRY(save_best(folder, search));
-    TRY(save_tables(folder->path, results));
-    TRY(save_inputs(folder, search->problem));
-    return save_document(folder->path, MANIFEST_FILE, results->manifest);
-}
-
 /* The most precious first. The manifest comes last, so a folder that has one is whole. */
-exit_status save_result_folder(const result_folder *folder, const arguments *args,
+exit_status save_result_folder(const char *folder, const arguments *args,
                                const ended_search *search)
 {
     saved_folder results = {.manifest = new_manifest(args),
                             .runs = allocate((size_t)search->runs, sizeof *results.runs),
                             .run_count = search->runs};
-    put(results.manifest, "searches", json_pack("[o]", search_json(args, search)));
+    json_t *entry = search_json(args, search);
+    put(results.manifest, "searches", json_pack("[o]", entry));
     for (int i = 0; i < search->runs; i++)
-        results.runs[i] = copy_run(0, throng_solver_run_result(search->solver, i));
-    const exit_status status = save_all(folder, search, &results);
-    free_saved_folder(&results);
-    return status;
+        results.runs[i] = copy_run(throng_solver_run_result(search->solver, i));
+    TRY(take_manifest(&results, MANIFEST_FILE));
+    remove_in(folder, MANIFEST_FILE); /* a resumed search's earlier ones */
+    remove_in(folder, MODES_FILE);
+    if (search->summary->best_point)
+        TRY(save_best(folder, search));
+    TRY(save_tables(folder, &results));
+    TRY(save_inputs(folder, args, search->problem, entry));
+    return save_document(folder, MANIFEST_FILE, results.manifest);
 }

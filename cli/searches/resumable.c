@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <math.h>
-#include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -12,28 +11,6 @@
 #include "../folders/result_format.h"
 #include "../folders/result_reader.h"
 #include "../folders/stored_command.h"
-
-static exit_status set_checkpoint(const char *folder, double interval, throng_solver *solver)
-{
-    char *path = path_in(folder, CHECKPOINT_FILE);
-    const throng_status status = throng_solver_set_checkpoint(solver, path, interval);
-    free(path);
-    return from_library(status);
-}
-
-/* A search that was killed before its first checkpoint has none, and just begins again. */
-static exit_status take_up(const arguments *args, const char *folder, double interval,
-                           throng_solver *solver)
-{
-    const arguments *resume = args->resumed_by;
-    if (exists_in(folder, MANIFEST_FILE) && !exists_in(folder, CHECKPOINT_FILE))
-        return refuse("'%s' has results, but its checkpoint is gone", folder);
-    TRY(set_checkpoint(folder, interval, solver));
-    for (int id = 0; id < FLAG_COUNT; id++)
-        if (flags[id].option && given(resume, id))
-            TRY(set_solver_option(args, solver, flags[id].option, given(resume, id)));
-    return DONE;
-}
 
 exit_status plan_checkpoints(const arguments *args, const char *folder, double *interval)
 {
@@ -52,9 +29,18 @@ exit_status set_up_checkpoints(const arguments *args, const char *folder, throng
 {
     double interval = 0;
     TRY(plan_checkpoints(args, folder, &interval));
-    return interval == NO_CHECKPOINTS ? DONE
-           : args->resumed_by         ? take_up(args, folder, interval, solver)
-                                      : set_checkpoint(folder, interval, solver);
+    if (interval == NO_CHECKPOINTS)
+        return DONE;
+    /* A search that was killed before its first checkpoint has none, and just begins again. */
+    const arguments *resume = args->resumed_by;
+    if (resume && exists_in(folder, MANIFEST_FILE) && !exists_in(folder, CHECKPOINT_FILE))
+        return refuse("'%s' has results, but its checkpoint is gone", folder);
+    TRY(from_library(
+        throng_solver_set_checkpoint(solver, path_in(folder, CHECKPOINT_FILE), interval)));
+    for (int id = 0; resume && id < FLAG_COUNT; id++)
+        if (flags[id].option && given(resume, id))
+            TRY(set_solver_option(args, solver, flags[id].option, given(resume, id)));
+    return DONE;
 }
 
 bool has_caught_up(const char *folder, const throng_result *summary)
@@ -67,7 +53,6 @@ bool has_caught_up(const char *folder, const throng_result *summary)
     if (exists_in(folder, MANIFEST_FILE) && read_result_folder(folder, &saved) == DONE)
         for (int i = 0; i < saved.run_count; i++)
             evaluations += saved.runs[i].evaluations;
-    free_saved_folder(&saved);
     if ((double)summary->evaluations >= evaluations)
         return true;
     complain("%s keeps its results, which are from more evaluations than this search came to",
@@ -85,7 +70,6 @@ static void discard_parts(const char *folder)
     if (parts)
         closedir(parts);
     rmdir(path);
-    free(path);
 }
 
 void discard_checkpoints(const arguments *args, const char *folder)

@@ -7,8 +7,8 @@
 #include "../base/progress.h"
 #include "../base/ranks.h"
 #include "../base/solver.h"
+#include "../folders/result_folder.h"
 #include "../folders/result_format.h"
-#include "result_writer.h"
 #include "resumable.h"
 
 /* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
@@ -18,7 +18,7 @@ static exit_status deliver(const arguments *args, const result_folder *folder,
 {
     const bool saves =
         folder->path && (!args->resumed_by || has_caught_up(folder->path, ended->summary));
-    const exit_status saved = saves ? save_result_folder(folder, args, ended) : DONE;
+    const exit_status saved = saves ? save_result_folder(folder->path, args, ended) : DONE;
     const char *output = given(args, FLAG_OUTPUT);
     const exit_status written =
         output ? from_library(throng_problem_write_solution(ended->problem->handle, output,
@@ -116,9 +116,7 @@ exit_status search_and_report(const arguments *args, ended_search *ended)
     const char *path = is_follower() ? NULL : given(args, FLAG_OUT);
     result_folder folder = {0};
     stop_on_signal(ended->solver);
-    exit_status status = !path              ? DONE
-                         : args->resumed_by ? reclaim_result_folder(path, &folder)
-                                            : claim_result_folder(path, &folder);
+    exit_status status = open_result_folder(path, args->resumed_by, &folder);
     if (status == DONE)
         status = is_follower() ? run_solver(ended) : search(args, ended, &folder);
     stop_on_signal(NULL);

@@ -1,8 +1,8 @@
 /* The algorithms that a suite compares, each with its options. */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "../base/solver.h"
 #include "../base/text.h"
 #include "suite_plan.h"
 
@@ -24,23 +24,18 @@ static const char *flag_in_place_of(const char *option)
 
 static exit_status put_assignment(json_t *options, const char *assignment)
 {
-    char *copy = as_utf8(assignment);
-    char *value = copy;
+    char *value = keep(as_utf8(assignment));
     char *name = trimmed(strsep(&value, "="));
     for (char *at = name; *at; at++)
         *at = (char)tolower((unsigned char)*at);
-    exit_status status = DONE;
     if (!*name || !value || !*(value = trimmed(value)))
-        status = refuse("an option is written OPTION=VALUE, not '%s'", assignment);
-    else if (flag_in_place_of(name))
-        status =
-            refuse("a suite sets the option %s itself; see --%s", name, flag_in_place_of(name));
-    else if (json_object_get(options, name))
-        status = refuse("the option %s is given twice", name);
-    else
-        put(options, name, json_string(value));
-    free(copy);
-    return status;
+        return refuse("an option is written OPTION=VALUE, not '%s'", assignment);
+    if (flag_in_place_of(name))
+        return refuse("a suite sets the option %s itself; see --%s", name, flag_in_place_of(name));
+    if (json_object_get(options, name))
+        return refuse("the option %s is given twice", name);
+    put(options, name, json_string(value));
+    return DONE;
 }
 
 static exit_status put_common_options(const arguments *args, json_t *options)
@@ -90,32 +85,29 @@ static void part_options_by_colons(char *list)
 
 static exit_status parse_algorithms(const arguments *args, json_t **algorithms)
 {
-    *algorithms = json_array();
-    json_t *common = json_object();
-    exit_status status = put_common_options(args, common);
-    char *list =
-        given(args, FLAG_ALGORITHM) ? format_text("%s", given(args, FLAG_ALGORITHM)) : NULL;
+    *algorithms = keep_json(json_array());
+    json_t *common = keep_json(json_object());
+    TRY(put_common_options(args, common));
+    char *list = given(args, FLAG_ALGORITHM) ? copy_text(given(args, FLAG_ALGORITHM)) : NULL;
     if (list)
         part_options_by_colons(list);
     else
         json_array_append_new(*algorithms,
                               json_pack("{snsOsn}", "label", "options", common, "algorithm"));
-    for (char *rest = list; rest && status == DONE;)
-        status = add_algorithm(*algorithms, trimmed(strsep(&rest, ",")), common);
-    free(list);
-    json_decref(common);
-    return status;
+    while (list)
+        TRY(add_algorithm(*algorithms, trimmed(strsep(&list, ",")), common));
+    return DONE;
 }
 
 const char *algorithm_option(const json_t *algorithm, const char *option)
 {
-    return json_string_value(json_object_get(json_object_get(algorithm, "options"), option));
+    return text_at(json_object_get(algorithm, "options"), option);
 }
 
 throng_status create_solver(throng_problem *problem, const json_t *algorithm,
                             throng_solver **solver)
 {
-    const char *name = json_string_value(json_object_get(algorithm, "algorithm"));
+    const char *name = text_at(algorithm, "algorithm");
     throng_status status = throng_solver_create(problem, name, solver);
     const char *option = NULL;
     json_t *value = NULL;
@@ -127,12 +119,9 @@ throng_status create_solver(throng_problem *problem, const json_t *algorithm,
 
 bool is_host_method(throng_context *context, const json_t *algorithm)
 {
-    const char *name = json_string_value(json_object_get(algorithm, "algorithm"));
-    const throng_entry *entry = NULL;
-    for (int i = 0; (entry = throng_context_entry(context, THRONG_ALGORITHMS, i)); i++)
-        if (throng_same_name(entry->name, name))
-            return entry->is_host_method;
-    return false;
+    const throng_entry *entry =
+        find_entry(context, THRONG_ALGORITHMS, text_at(algorithm, "algorithm"));
+    return entry && entry->is_host_method;
 }
 
 /* This also names the default one, whose name and label are null until then. */

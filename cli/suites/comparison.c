@@ -20,7 +20,7 @@ static int problem_of(comparison *compared, const saved_search *search)
     for (int i = compared->problem_count - 1; i >= 0; i--)
         if (same_problem(compared->problems[i], search))
             return i;
-    compared->problems = resize(compared->problems, compared->problem_count + 1, sizeof(void *));
+    compared->problems = grow(compared->problems, compared->problem_count, sizeof(void *));
     compared->problems[compared->problem_count] = search;
     return compared->problem_count++;
 }
@@ -34,7 +34,7 @@ static run_set *set_of(comparison *compared, const saved_folder *folder, const s
             (search->label ? same_text(set->search->label, search->label) : set->search == search))
             return set;
     }
-    compared->sets = resize(compared->sets, compared->set_count + 1, sizeof *compared->sets);
+    compared->sets = grow(compared->sets, compared->set_count, sizeof *compared->sets);
     run_set *added = &compared->sets[compared->set_count++];
     *added = (run_set){.folder = folder, .search = search, .problem = problem};
     return added;
@@ -67,7 +67,7 @@ static bool are_parts_of_one(const run_set *a, const run_set *b)
 
 static void add_run(run_set *set, const saved_run *run)
 {
-    set->runs = resize(set->runs, set->run_count + 1, sizeof(void *));
+    set->runs = grow(set->runs, set->run_count, sizeof(void *));
     set->runs[set->run_count++] = run;
 }
 
@@ -87,7 +87,6 @@ static void join_parts(comparison *compared)
         }
         for (int k = 0; k < part.run_count; k++)
             add_run(whole, part.runs[k]);
-        free(part.runs);
     }
 }
 
@@ -118,10 +117,7 @@ static void mark_common_sets(comparison *compared)
         for (run_set *set = compared->sets; set < end; set++)
             if (rivals[set->problem] > 0)
                 set->is_common = rivals[set->problem] == labels;
-        free(takes_part);
-        free(rivals);
     }
-    free(pools.values);
 }
 
 comparison compare_folders(const folder_list *folders)
@@ -138,17 +134,6 @@ comparison compare_folders(const folder_list *folders)
     return compared;
 }
 
-void free_comparison(comparison *compared)
-{
-    for (int i = 0; i < compared->set_count; i++)
-        free(compared->sets[i].runs);
-    for (int i = 0; i < compared->label_count; i++)
-        free(compared->labels[i]);
-    free(compared->sets);
-    free(compared->labels);
-    free(compared->problems);
-}
-
 static bool is_listed(const count_list *list, int value)
 {
     for (int i = 0; i < list->count; i++)
@@ -163,10 +148,8 @@ static void keep_problems(comparison *compared, const bool *chosen, const count_
     compared->set_count = compared->problem_count = 0;
     for (int i = 0, last_kept = -1; i < count; i++) {
         run_set set = compared->sets[i];
-        if (!chosen[set.problem] || (dims->count > 0 && !is_listed(dims, set.search->dim))) {
-            free(set.runs);
+        if (!chosen[set.problem] || (dims->count > 0 && !is_listed(dims, set.search->dim)))
             continue;
-        }
         if (set.problem != last_kept)
             compared->problems[compared->problem_count++] = compared->problems[set.problem];
         last_kept = set.problem;
@@ -186,17 +169,11 @@ exit_status narrow_comparison(const arguments *args, comparison *compared)
                                compared->problem_count};
     for (int i = 0; i < names.count; i++)
         names.items[i] = compared->problems[i]->group;
-    bool *chosen = allocate((size_t)names.count, sizeof *chosen);
-    count_list dims = {0};
-    exit_status status = select_problems(args, &names, chosen);
-    if (status == DONE)
-        status = select_dims(args, &dims);
-    if (status == DONE)
-        keep_problems(compared, chosen, &dims);
-    free(names.items);
-    free(chosen);
-    free(dims.values);
-    TRY(status);
+    bool *chosen = NULL;
+    count_list dims;
+    TRY(select_problems(args, &names, &chosen));
+    TRY(select_dims(args, &dims));
+    keep_problems(compared, chosen, &dims);
     return compared->set_count ? DONE
                                : refuse("no such problem has --dim %s", given(args, FLAG_DIM));
 }

@@ -18,7 +18,7 @@ typedef struct run_set {
 typedef struct comparison {
     const saved_search **problems; /* the first search on each */
     int problem_count;
-    char **labels;
+    const char **labels;
     int label_count;
     run_set *sets; /* by problem, and then by label */
     int set_count;
@@ -26,7 +26,6 @@ typedef struct comparison {
 
 /* It refers to the folders. */
 comparison compare_folders(const folder_list *folders);
-void free_comparison(comparison *compared);
 void assign_labels(comparison *compared); /* a step of the first, in set_labels.c */
 
 /* Drops the problems that --problems and --dim leave out. The labels keep their numbers. */
@@ -36,7 +35,7 @@ exit_status narrow_comparison(const arguments *args, comparison *compared);
 exit_status check_comparison(const folder_list *folders, const comparison *compared);
 
 /* Problems are pooled by dimension if each comes in every dimension, and else all together. Gives
- * each pool's dimension in rising order, or just a 0. The caller frees the values. */
+ * each pool's dimension in rising order, or just a 0. */
 count_list pools_of(const comparison *compared);
 /* Only common problems count, or an algorithm could gain by skipping hard ones. */
 bool is_in_pool(const run_set *set, int pool);

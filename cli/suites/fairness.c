@@ -18,8 +18,8 @@ static bool same_limits(const run_set *a, const run_set *b)
     static const char *const limits[] = {"evals", "time"};
     bool same = a->run_count == b->run_count;
     for (int i = 0; i < COUNT_OF(limits); i++)
-        same &= same_text(json_string_value(json_object_get(a->search->options, limits[i])),
-                          json_string_value(json_object_get(b->search->options, limits[i])));
+        same &= same_text(text_at(a->search->options, limits[i]),
+                          text_at(b->search->options, limits[i]));
     return same;
 }
 

@@ -1,7 +1,6 @@
 #include "rankings.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 const double significance_level = 0.05;
 
@@ -20,7 +19,6 @@ static double score_of(const run_set *set, const saved_run *run)
     return hit ? -1 / hit->evaluations : error_of(set, run);
 }
 
-/* The caller frees them. */
 static double *sorted_over_runs(const run_set *set,
                                 double (*measure)(const run_set *, const saved_run *))
 {
@@ -36,9 +34,7 @@ static ranking measure_set(const run_set *set)
     const saved_folder *folder = set->folder;
     ranking row = {.set = set,
                    .expected_times = allocate((size_t)folder->target_count, sizeof(double))};
-    double *errors = sorted_over_runs(set, error_of);
-    take_quartiles(errors, set->run_count, row.errors);
-    free(errors);
+    take_quartiles(sorted_over_runs(set, error_of), set->run_count, row.errors);
     for (int target = 0; target < folder->target_count; target++) {
         double spent = 0;
         row.successes = 0;
@@ -73,10 +69,6 @@ static void rank_rows(ranking *rows, int count)
                                     : rank_sum_p(scores[i], rows[i].set->run_count, scores[best],
                                                  rows[best].set->run_count);
     }
-    for (int i = 0; i < count; i++)
-        free(scores[i]);
-    free(scores);
-    free(medians);
 }
 
 static overall_ranking pool_rows(const rankings *table, int dim, int label)
@@ -117,14 +109,5 @@ rankings rank_algorithms(const comparison *compared)
             if (pooled.problems > 0)
                 table.overall[table.overall_count++] = pooled;
         }
-    free(pools.values);
     return table;
-}
-
-void free_rankings(rankings *table)
-{
-    for (int i = 0; i < table->compared->set_count; i++)
-        free(table->rows[i].expected_times);
-    free(table->rows);
-    free(table->overall);
 }

@@ -37,7 +37,6 @@ extern const double significance_level;
 
 /* The sets must be from folders with the same targets. */
 rankings rank_algorithms(const comparison *compared);
-void free_rankings(rankings *table);
 
 void print_rankings(const rankings *table);
 file_writer write_rankings; /* as CSV, a row per problem and algorithm */

@@ -73,9 +73,7 @@ void print_rankings(const rankings *table)
     const comparison *compared = table->compared;
     if (compared->set_count == 0)
         return;
-    int label_width = width_of("algorithm");
-    for (int i = 0; i < compared->label_count; i++)
-        label_width = (int)fmax(label_width, width_of(compared->labels[i]));
+    const int label_width = widest(compared->labels, compared->label_count, width_of("algorithm"));
     print_rows(table, label_width);
     const saved_folder *folder = compared->sets->folder;
     printf("\nThe median and quartiles are of the final error%s.\n"
@@ -108,10 +106,8 @@ void write_rankings(FILE *stream, const void *subject)
                                   row->targets_reached,
                                   row->rank,
                                   row->p_value};
-        for (int i = 0; i < COUNT_OF(figures); i++) {
-            fputc(',', stream);
+        for (int i = 0; i < COUNT_OF(figures); i++)
             write_number_cell(stream, figures[i]);
-        }
         fputc('\n', stream);
     }
 }

@@ -1,6 +1,5 @@
 /* Names sets of runs: by a suite's own label, or the algorithm and whatever tells a set from its
  * rivals. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "../base/text.h"
@@ -24,31 +23,25 @@ static bool sets_apart(const comparison *compared, const run_set *set, const cha
     return false;
 }
 
-static char *describe_settings(const comparison *compared, const run_set *set)
+static const char *describe_settings(const comparison *compared, const run_set *set)
 {
     if (set->search->label)
-        return format_text("%s", set->search->label);
-    char *label = format_text("%s", set->search->algorithm);
+        return set->search->label;
+    const char *label = set->search->algorithm;
     const char *option = NULL;
     json_t *value = NULL;
     json_object_foreach (set->search->options, option, value)
-        if (json_is_string(value) && sets_apart(compared, set, option)) {
-            char *longer = format_text("%s %s=%s", label, option, json_string_value(value));
-            free(label);
-            label = longer;
-        }
+        if (json_is_string(value) && sets_apart(compared, set, option))
+            label = format_text("%s %s=%s", label, option, json_string_value(value));
     return label;
 }
 
-/* Takes the text over. */
-static int number_label(comparison *compared, char *label)
+static int number_label(comparison *compared, const char *label)
 {
     for (int i = 0; i < compared->label_count; i++)
-        if (strcmp(compared->labels[i], label) == 0) {
-            free(label);
+        if (strcmp(compared->labels[i], label) == 0)
             return i;
-        }
-    compared->labels = resize(compared->labels, compared->label_count + 1, sizeof label);
+    compared->labels = grow(compared->labels, compared->label_count, sizeof label);
     compared->labels[compared->label_count] = label;
     return compared->label_count++;
 }
@@ -58,7 +51,7 @@ void assign_labels(comparison *compared)
 {
     run_set *sets = compared->sets;
     const int count = compared->set_count;
-    char **words = allocate((size_t)count, sizeof *words);
+    const char **words = allocate((size_t)count, sizeof *words);
     bool *has_twin = allocate((size_t)count, sizeof *has_twin);
     for (int i = 0; i < count; i++) {
         words[i] = describe_settings(compared, &sets[i]);
@@ -72,11 +65,7 @@ void assign_labels(comparison *compared)
             names_folder =
                 has_twin[k] && sets[k].folder == sets[i].folder && strcmp(words[k], words[i]) == 0;
         sets[i].label = number_label(
-            compared, names_folder ? format_text("%s (%s)", words[i], sets[i].folder->path)
-                                   : format_text("%s", words[i]));
+            compared,
+            names_folder ? format_text("%s (%s)", words[i], sets[i].folder->path) : words[i]);
     }
-    for (int i = 0; i < count; i++)
-        free(words[i]);
-    free(words);
-    free(has_twin);
 }

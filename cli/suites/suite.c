@@ -1,18 +1,16 @@
 #include "suite.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "../base/selection.h"
+#include "../base/solver.h"
 #include "../base/text.h"
-#include "../problems/problem.h"
 
 enum { MAX_INSTANCE = 100000, RUNS_ON_A_FUNCTION = 15, RUNS_ON_A_FILE = 5 };
 
-char *instance_name(const suite_problem *problem, int instance)
+const char *instance_name(const suite_problem *problem, int instance)
 {
-    return instance ? format_text("%s:i%d", problem->name, instance)
-                    : format_text("%s", problem->name);
+    return instance ? format_text("%s:i%d", problem->name, instance) : problem->name;
 }
 
 throng_status open_instance(throng_context *context, const suite_problem *problem, int instance,
@@ -20,43 +18,37 @@ throng_status open_instance(throng_context *context, const suite_problem *proble
 {
     if (problem->path)
         return throng_problem_load(context, problem->path, handle);
-    char *name = instance_name(problem, instance);
-    const throng_status status = throng_problem_create_named(context, name, problem->dim, handle);
-    free(name);
-    return status;
+    return throng_problem_create_named(context, instance_name(problem, instance), problem->dim,
+                                       handle);
 }
 
-static void add_problem(const char *name, int dim, problem_suite *suite)
+void add_problem(suite_problem problem, problem_suite *suite)
 {
-    suite->problems = resize(suite->problems, suite->problem_count + 1, sizeof *suite->problems);
-    suite->problems[suite->problem_count++] =
-        (suite_problem){.name = format_text("%s", name), .dim = dim};
+    suite->problems = grow(suite->problems, suite->problem_count, sizeof problem);
+    suite->problems[suite->problem_count++] = problem;
 }
 
 /* A problem of one fixed dimension comes once, whatever --dim says. */
 static exit_status load_named(throng_context *context, const arguments *args,
                               const throng_list *names, problem_suite *suite)
 {
-    bool *chosen = allocate((size_t)names->count, sizeof *chosen);
-    count_list dims = {0};
-    exit_status status = select_problems(args, names, chosen);
-    if (status == DONE)
-        status = select_dims(args, &dims);
+    bool *chosen = NULL;
+    count_list dims;
+    TRY(select_problems(args, names, &chosen));
+    TRY(select_dims(args, &dims));
     for (int d = 0; d == 0 || d < dims.count; d++)
-        for (int i = 0; status == DONE && i < names->count; i++) {
+        for (int i = 0; i < names->count; i++) {
             if (!chosen[i])
                 continue;
             int is_fixed = 0;
             const int usual = d == 0 ? throng_suite_dim(context, names->items[i], &is_fixed) : 0;
             if (d == 0 && usual == 0)
-                status = refuse("%s", throng_last_error());
-            add_problem(names->items[i], is_fixed || dims.count == 0 ? usual : dims.values[d],
-                        suite);
+                return refuse("%s", throng_last_error());
+            const int dim = is_fixed || dims.count == 0 ? usual : dims.values[d];
+            add_problem((suite_problem){.name = names->items[i], .dim = dim}, suite);
             chosen[i] = !is_fixed;
         }
-    free(chosen);
-    free(dims.values);
-    return status;
+    return DONE;
 }
 
 /* Errors are measured from the optimum, which a built-in suite's problems all have. */
@@ -76,17 +68,16 @@ static exit_status check_listed(throng_context *context, const suite_problem *pr
 
 static exit_status load_list(throng_context *context, const arguments *args, problem_suite *suite)
 {
-    throng_list names = {0};
-    exit_status status = from_library(throng_split_list(suite->name, &names));
-    if (status == DONE && !find_family(context, names.items[0]))
-        status = refuse("'%s' is neither a folder nor a suite or a problem; see 'throng list'",
-                        suite->name);
-    if (status == DONE)
-        status = load_named(context, args, &names, suite);
-    free(names.items);
-    for (int i = 0; status == DONE && i < suite->problem_count; i++)
-        status = check_listed(context, &suite->problems[i], suite);
-    return status;
+    throng_list names;
+    TRY(from_library(throng_split_list(suite->name, &names)));
+    keep(names.items);
+    if (!find_entry(context, THRONG_PROBLEMS, names.items[0]))
+        return refuse("'%s' is neither a folder nor a suite or a problem; see 'throng list'",
+                      suite->name);
+    TRY(load_named(context, args, &names, suite));
+    for (int i = 0; i < suite->problem_count; i++)
+        TRY(check_listed(context, &suite->problems[i], suite));
+    return DONE;
 }
 
 static exit_status choose_instances(const arguments *args, int usual, problem_suite *suite)
@@ -118,11 +109,4 @@ exit_status load_suite(throng_context *context, const arguments *args, problem_s
     while (names.items[names.count])
         names.count++;
     return load_named(context, args, &names, suite);
-}
-
-void free_suite(problem_suite *suite)
-{
-    keep_only(NULL, suite);
-    free(suite->problems);
-    free(suite->instances.values);
 }

@@ -9,7 +9,7 @@
 
 /* A problem in one dimension. Where the suite has instances, they are NAME:i1 and so on. */
 typedef struct suite_problem {
-    char *name;
+    const char *name;
     int dim; /* 0 for a file that cannot be read */
 
     char *path; /* of a file; else NULL */
@@ -26,21 +26,18 @@ typedef struct problem_suite {
     int runs;             /* on each instance */
 } problem_suite;
 
-/* The operand is a built-in suite, a folder, or names of problems between commas. Call free_suite
- * whatever the outcome. */
+/* The operand is a built-in suite, a folder, or names of problems between commas. */
 exit_status load_suite(throng_context *context, const arguments *args, problem_suite *suite);
-void free_suite(problem_suite *suite);
 
-/* A new string. */
-char *instance_name(const suite_problem *problem, int instance);
+const char *instance_name(const suite_problem *problem, int instance);
 throng_status open_instance(throng_context *context, const suite_problem *problem, int instance,
                             throng_problem **handle);
+
+void add_problem(suite_problem problem, problem_suite *suite);
 
 /* suite_folder.c */
 exit_status load_suite_folder(throng_context *context, const arguments *args, problem_suite *suite);
 /* Copies the files as they were read to a folder, which is then the same suite. */
 exit_status copy_suite_folder(const problem_suite *suite, const char *path);
-/* Drops and frees the problems that are not marked: with NULL, all. */
-void keep_only(const bool *kept, problem_suite *suite);
 
 #endif

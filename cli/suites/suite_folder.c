@@ -20,14 +20,11 @@
 static void add_file(const char *file, problem_suite *suite)
 {
     const char *dot = strrchr(file, '.');
-    suite->problems = resize(suite->problems, suite->problem_count + 1, sizeof *suite->problems);
-    suite->problems[suite->problem_count++] = (suite_problem){
-        .name = format_text("%.*s", (int)(dot ? (size_t)(dot - file) : strlen(file)), file),
-        .path = path_in(suite->name, file),
-        .best_known = NAN};
+    const char *name = format_text("%.*s", (int)(dot ? (size_t)(dot - file) : strlen(file)), file);
+    add_problem((suite_problem){name, .path = path_in(suite->name, file), .best_known = NAN},
+                suite);
 }
 
-/* The caller frees the table's path whatever the outcome. */
 static exit_status list_files(throng_context *context, problem_suite *suite, char **table_path)
 {
     struct dirent **entries = NULL;
@@ -52,20 +49,13 @@ static exit_status list_files(throng_context *context, problem_suite *suite, cha
                         suite->name);
 }
 
-void keep_only(const bool *kept, problem_suite *suite)
+static void keep_only(const bool *kept, problem_suite *suite)
 {
     const int count = suite->problem_count;
     suite->problem_count = 0;
-    for (int i = 0; i < count; i++) {
-        const suite_problem problem = suite->problems[i];
-        if (kept && kept[i]) {
-            suite->problems[suite->problem_count++] = problem;
-            continue;
-        }
-        free(problem.name);
-        free(problem.path);
-        free(problem.content.bytes);
-    }
+    for (int i = 0; i < count; i++)
+        if (kept[i])
+            suite->problems[suite->problem_count++] = suite->problems[i];
 }
 
 static exit_status keep_selected(const arguments *args, problem_suite *suite)
@@ -74,12 +64,10 @@ static exit_status keep_selected(const arguments *args, problem_suite *suite)
                                suite->problem_count};
     for (int i = 0; i < names.count; i++)
         names.items[i] = suite->problems[i].name;
-    bool *chosen = allocate((size_t)names.count, sizeof *chosen);
-    const exit_status status = select_problems(args, &names, chosen);
+    bool *chosen = NULL;
+    TRY(select_problems(args, &names, &chosen));
     keep_only(chosen, suite);
-    free(chosen);
-    free(names.items);
-    return status;
+    return DONE;
 }
 
 /* ---- Best known values ---- */
@@ -120,7 +108,6 @@ static exit_status keep_known(const throng_table *known, problem_suite *suite)
             complain("%s is left out: %s has no value for it", suite->problems[i].path,
                      known->path);
     keep_only(is_known, suite);
-    free(is_known);
     return suite->problem_count ? DONE : refuse("%s names none of the files", known->path);
 }
 
@@ -149,17 +136,12 @@ exit_status load_suite_folder(throng_context *context, const arguments *args, pr
     if (given(args, FLAG_DIM))
         return refuse("a folder's instances have sizes of their own: pick some with --problems");
     char *path = NULL;
+    TRY(list_files(context, suite, &path));
+    TRY(keep_selected(args, suite));
     throng_table *known = NULL;
-    exit_status status = list_files(context, suite, &path);
-    if (status == DONE)
-        status = keep_selected(args, suite);
-    if (status == DONE)
-        status = from_library(throng_table_read(path, THRONG_FILE_LIMIT, &known));
-    if (status == DONE)
-        status = keep_known(known, suite);
-    throng_table_free(known);
-    free(path);
-    return status == DONE ? read_instances(context, suite) : status;
+    TRY(read_table(path, THRONG_FILE_LIMIT, &known));
+    TRY(keep_known(known, suite));
+    return read_instances(context, suite);
 }
 
 static void write_best_known(FILE *stream, const void *subject)

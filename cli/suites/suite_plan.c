@@ -145,15 +145,13 @@ static json_t *checksum_json(const throng_file *content)
 
 static exit_status plan_plugins(const throng_list *paths, suite_plan *plan)
 {
-    plan->plugin_checksums = json_array();
-    exit_status status = DONE;
-    for (int i = 0; i < paths->count && status == DONE; i++) {
+    plan->plugin_checksums = keep_json(json_array());
+    for (int i = 0; i < paths->count; i++) {
         throng_file content;
-        status = read_file(paths->items[i], &content);
+        TRY(read_file(paths->items[i], &content));
         json_array_append_new(plan->plugin_checksums, checksum_json(&content));
-        free(content.bytes);
     }
-    return status;
+    return DONE;
 }
 
 exit_status plan_suite(throng_context *context, const arguments *args, suite_plan *plan)
@@ -173,13 +171,6 @@ exit_status plan_suite(throng_context *context, const arguments *args, suite_pla
                       MAX_SUITE_RUNS, searches * plan->suite.runs);
     plan->search_count = (int)searches;
     return plan_hardware(args, plan);
-}
-
-void free_suite_plan(suite_plan *plan)
-{
-    free_suite(&plan->suite);
-    json_decref(plan->algorithms);
-    json_decref(plan->plugin_checksums);
 }
 
 /* ---- As JSON ---- */
@@ -227,18 +218,15 @@ json_t *planned_searches_json(const suite_plan *plan)
     json_t *entries = json_array();
     for (int i = 0; i < plan->search_count; i++) {
         const planned_search search = search_at(plan, i);
-        char *name = instance_name(search.problem, search.instance);
+        const char *name = instance_name(search.problem, search.instance);
         json_t *entry =
             json_pack("{so so si sb sn sO sO s{}}", "problem", text_json(name), "group",
                       text_json(search.problem->name), "dim", search.problem->dim, "maximize",
                       false, "optimum", "label", json_object_get(search.algorithm, "label"),
                       "algorithm", json_object_get(search.algorithm, "algorithm"), "options");
-        free(name);
-        if (search.problem->content.bytes) {
-            char *copy = format_text(INSTANCES_FOLDER "/%s", basename(search.problem->path));
-            put(entry, "instance", text_json(copy));
-            free(copy);
-        }
+        if (search.problem->content.bytes)
+            put(entry, "instance",
+                text_json(format_text(INSTANCES_FOLDER "/%s", basename(search.problem->path))));
         json_array_append_new(entries, entry);
     }
     return entries;

@@ -30,9 +30,7 @@ typedef struct planned_search {
     int64_t first_run; /* instances have runs of different numbers, and so are independent */
 } planned_search;
 
-/* Call free_suite_plan whatever the outcome. */
 exit_status plan_suite(throng_context *context, const arguments *args, suite_plan *plan);
-void free_suite_plan(suite_plan *plan);
 
 planned_search search_at(const suite_plan *plan, int index);
 bool is_on_gpu(const suite_plan *plan);
@@ -54,7 +52,7 @@ const char *difference_of_plans(const json_t *stored, const json_t *wanted);
 
 /* From --algorithm A,B:option=value and the flags that set options for all. Each is an object with
  * `label`, `algorithm` and `options`. They are tried on the problem, which checks the options and
- * respells them: 1e3 becomes 1000. The caller frees the array whatever the outcome. */
+ * respells them: 1e3 becomes 1000. The array is in the pool. */
 exit_status read_algorithms(const arguments *args, throng_problem *problem, json_t **algorithms);
 
 /* NULL if absent. */

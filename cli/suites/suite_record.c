@@ -55,7 +55,7 @@ json_t *run_line(int search, const throng_result *result, int dim, json_t *setti
                      number_json(result->feasible ? result->best_value : NAN));
 }
 
-/* False if it is not such a line. Else the caller owns the run, and borrows the settings. */
+/* False if it is not such a line. The settings stay the line's. */
 static bool parse_run_line(json_t *line, saved_run *run, json_t **settings)
 {
     *run = (saved_run){.best_value = NAN};
@@ -86,8 +86,6 @@ static bool parse_run_line(json_t *line, saved_run *run, json_t **settings)
     run->solution = allocate((size_t)run->solution_length, sizeof *run->solution);
     for (int d = 0; d < run->solution_length; d++)
         run->solution[d] = json_number_value(json_array_get(solution, (size_t)d));
-    if (!whole)
-        free_saved_run(run);
     return whole;
 }
 
@@ -99,10 +97,8 @@ static bool keep_run(suite_record *record, json_t *line)
     if (!parse_run_line(line, &run, &settings))
         return false;
     saved_run *place = free_place_for(record, &run);
-    if (!place) {
-        free_saved_run(&run);
+    if (!place)
         return false;
-    }
     *place = run;
     json_object_update(entry_of(record, run.search), settings);
     record->finished++;
@@ -164,12 +160,8 @@ static exit_status check_earlier_manifest(const suite_record *record)
         return DONE;
     char *file = path_in(record->results.path, MANIFEST_FILE);
     saved_folder stored = {0};
-    exit_status status = read_manifest(file, &stored);
-    if (status == DONE)
-        status = check_same_suite(record, file, stored.manifest);
-    free_saved_folder(&stored);
-    free(file);
-    return status;
+    TRY(read_manifest(file, &stored));
+    return check_same_suite(record, file, stored.manifest);
 }
 
 static exit_status take_up_runs(suite_record *record, const char *file, const json_t *lines)
@@ -211,7 +203,6 @@ static exit_status take_up_journal(suite_record *record, const json_t *head)
         status = record->keeps_journal ? take_up_runs(record, file, lines)
                                        : write_line(throng_journal_restart, record, head);
     json_decref(lines);
-    free(file);
     return status;
 }
 
@@ -219,13 +210,10 @@ static exit_status take_up_finished(suite_record *record)
 {
     const char *path = record->results.path;
     saved_folder stored;
-    exit_status status = read_result_folder(path, &stored);
-    if (status == DONE)
-        status = check_same_suite(record, path, stored.manifest);
-    if (status == DONE && stored.run_count != record->total)
-        status = refuse("'%s' lacks runs, and has no " JOURNAL_FILE " to continue from", path);
-    free_saved_folder(status == DONE ? &record->results : &stored);
-    TRY(status);
+    TRY(read_result_folder(path, &stored));
+    TRY(check_same_suite(record, path, stored.manifest));
+    if (stored.run_count != record->total)
+        return refuse("'%s' lacks runs, and has no " JOURNAL_FILE " to continue from", path);
     record->results = stored;
     record->finished = record->total;
     record->was_complete = true;
@@ -255,14 +243,12 @@ exit_status open_record(const suite_plan *plan, const arguments *args, suite_rec
                              .total = total,
                              .last_synced = throng_seconds(),
                              .results = {.path = given(args, FLAG_OUT),
-                                         .manifest = json_copy(head),
+                                         .manifest = keep_json(json_copy(head)),
                                          .runs = allocate((size_t)total, sizeof(saved_run)),
                                          .run_count = total}};
     put(record->results.manifest, "complete", json_false());
     put(record->results.manifest, "searches", planned_searches_json(plan));
-    const exit_status status = record->results.path ? open_folder(record, head) : DONE;
-    json_decref(head);
-    TRY(status);
+    TRY(record->results.path ? open_folder(record, head) : DONE);
     const bool is_new = record->journal && !exists_in(record->results.path, COMMAND_FILE);
     return is_new ? store_command(record->results.path, args) : DONE;
 }
@@ -293,12 +279,8 @@ exit_status save_record(suite_record *record, file_writer *write_summary, const 
     TRY(save_tables(path, results));
     TRY(save_solutions(path, results));
     TRY(write_in(path, SUMMARY_FILE, write_summary, summary));
-    if (record->plan->suite.is_folder) {
-        char *copies = format_text("%s/" INSTANCES_FOLDER, path);
-        const exit_status status = copy_suite_folder(&record->plan->suite, copies);
-        free(copies);
-        TRY(status);
-    }
+    if (record->plan->suite.is_folder)
+        TRY(copy_suite_folder(&record->plan->suite, path_in(path, INSTANCES_FOLDER)));
     TRY(save_document(path, MANIFEST_FILE, results->manifest));
     static const char *const lasting[] = {RUNS_FILE, TRACE_FILE, SOLUTIONS_FILE, MANIFEST_FILE,
                                           "."};
@@ -316,5 +298,4 @@ void close_record(suite_record *record)
         remove_in(record->results.path, JOURNAL_FILE);
     throng_journal_close(record->journal);
     release_result_folder(&record->folder);
-    free_saved_folder(&record->results);
 }

@@ -84,12 +84,9 @@ static void report_failure(const runner *all, const suite_task *task, const char
     if (!is_new)
         return;
     const planned_search search = search_at(all->plan, task->first_search);
-    char *name = instance_name(search.problem, task->search_count == 1 ? search.instance : 0);
-    if (can_show_progress())
-        draw_progress_line("");
-    complain("%s on %s: %s", json_string_value(json_object_get(search.algorithm, "label")), name,
-             message);
-    free(name);
+    const char *name = instance_name(search.problem, task->search_count == 1 ? search.instance : 0);
+    draw_progress_line("");
+    complain("%s on %s: %s", text_at(search.algorithm, "label"), name, message);
 }
 
 /* `rank` is -1 for a thread's. */
@@ -105,16 +102,14 @@ static exit_status take_answer(const runner *all, const suite_task *task, const 
     if (json_is_true(json_object_get(answer, "interrupted")))
         return fail("rank %d was interrupted", rank);
     const json_int_t status = json_integer_value(json_object_get(answer, "status"));
-    const char *message = json_string_value(json_object_get(answer, "message"));
+    const char *message = text_at(answer, "message");
     if (status == THRONG_OK)
         return DONE;
     if (task->only_checks || rank < 0 || status == THRONG_ERROR_INPUT) {
         report_failure(all, task, message);
         return task->only_checks ? BAD_INPUT : DONE;
     }
-    char *blamed = format_text("on rank %d: %s", rank, message);
-    report_failure(all, task, blamed);
-    free(blamed);
+    report_failure(all, task, format_text("on rank %d: %s", rank, message));
     return FAILED;
 }
 
@@ -203,8 +198,7 @@ static void run_on_threads(runner *all, int threads)
     pthread_mutex_unlock(&all->lock);
     for (int i = 0; i < started; i++)
         pthread_join(all->workers[i].thread, NULL);
-    if (can_show_progress())
-        draw_progress_line("");
+    draw_progress_line("");
     if (cause && started == 0)
         all->status = fail("cannot start a thread: %s", strerror(cause));
 }
@@ -249,7 +243,7 @@ static void run_on_ranks(runner *all, throng_ranks *ranks)
     suite_task *assigned = allocate((size_t)ranks->slot_count, sizeof *assigned);
     while (ranks->busy_count > 0 || has_work_left(all)) {
         for (int slot; has_work_left(all) && (slot = ranks->idle_slot(ranks)) >= 0;) {
-            suite_task *task = allocate(1, sizeof *task);
+            suite_task *task = allocated(malloc(sizeof *task));
             *task = assigned[slot] = all->tasks[all->next_task++];
             ranks->assign(ranks, slot, (throng_message){(char *)task, sizeof *task});
         }
@@ -266,14 +260,13 @@ static void run_on_ranks(runner *all, throng_ranks *ranks)
         all->status = all->status != DONE ? all->status : status;
         json_decref(answer);
     }
-    free(assigned);
 }
 
 /* A rank takes over rank 0's back end, and must agree with it on all the rest. */
 static exit_status adopt_plan(const json_t *shared, suite_plan *plan, throng_spelling *device)
 {
     throng_ranks *ranks = job_ranks();
-    plan->backend = json_string_value(json_object_get(shared, "backend"));
+    plan->backend = text_at(shared, "backend");
     if (!plan->device && !throng_same_name(plan->backend, "cpu")) {
         const int index = ranks->device(ranks, plan->context, plan->backend);
         char name[256];
@@ -282,12 +275,8 @@ static exit_status adopt_plan(const json_t *shared, suite_plan *plan, throng_spe
         *device = throng_spell(index);
         plan->device = device->text;
     }
-    json_t *own = plan_json(plan);
-    const char *difference = difference_of_plans(shared, own);
-    const exit_status status =
-        difference ? refuse("the suite differs from rank 0's (%s)", difference) : DONE;
-    json_decref(own);
-    return status;
+    const char *difference = difference_of_plans(shared, keep_json(plan_json(plan)));
+    return difference ? refuse("the suite differs from rank 0's (%s)", difference) : DONE;
 }
 
 /* ---- The whole ---- */
@@ -308,11 +297,9 @@ static exit_status run_plan(const suite_plan *plan, suite_record *record, throng
             run_on_ranks(&all, ranks);
         else
             run_on_threads(&all, only_checks ? plan->threads : searches_at_once(plan));
-        free(all.tasks);
     }
     if (ranks && record)
         ranks->shut_down(ranks);
-    free(all.workers);
     return all.status;
 }
 
@@ -324,12 +311,9 @@ exit_status run_suite(const suite_plan *plan, suite_record *record)
     TRY(meet_ranks(DONE));
     throng_message message = as_message(plan_json(plan));
     ranks->share(ranks, &message);
-    json_t *shared = allocated(from_message(message));
+    json_t *shared = keep_json(allocated(from_message(message)));
     suite_plan adopted = *plan;
     throng_spelling device;
-    exit_status status = meet_ranks(record ? DONE : adopt_plan(shared, &adopted, &device));
-    if (status == DONE)
-        status = run_plan(&adopted, record, ranks);
-    json_decref(shared);
-    return status;
+    TRY(meet_ranks(record ? DONE : adopt_plan(shared, &adopted, &device)));
+    return run_plan(&adopted, record, ranks);
 }

@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -198,7 +197,7 @@ static throng_status run_task(throng_solver *solver, solver_watcher *watch, void
 json_t *do_task(const suite_plan *plan, const suite_task *task, solver_watcher *watch,
                 void *subject)
 {
-    throng_problem **problems = allocate((size_t)task->search_count, sizeof(void *));
+    throng_problem *problems[MOST_BATCHED_SEARCHES] = {0};
     throng_solver *solver = NULL;
     throng_status status = open_task(plan, task, problems, &solver);
     if (status == THRONG_OK)
@@ -211,6 +210,5 @@ json_t *do_task(const suite_plan *plan, const suite_task *task, solver_watcher *
     throng_solver_free(solver);
     for (int i = 0; i < task->search_count; i++)
         throng_problem_free(problems[i]);
-    free(problems);
     return answer;
 }

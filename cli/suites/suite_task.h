@@ -13,7 +13,7 @@ typedef struct suite_task {
 } suite_task;
 
 /* Those with a run that the record lacks; or as checks, one of each kind that needs code of its
- * own. The caller frees them. */
+ * own. */
 suite_task *list_tasks(const suite_record *record, bool only_checks, int *count);
 
 /* Gets the solver before it runs, and NULL afterwards. */

@@ -13,25 +13,19 @@
 static exit_status read_problem(throng_context *context, const arguments *args)
 {
     problem_input problem;
-    const exit_status status = read_problem_input(context, args, &problem);
-    free_problem_input(&problem);
-    return status;
+    return read_problem_input(context, args, &problem);
 }
 
 static exit_status plan(throng_context *context, const arguments *args)
 {
     suite_plan planned;
-    const exit_status status = plan_suite(context, args, &planned);
-    free_suite_plan(&planned);
-    return status;
+    return plan_suite(context, args, &planned);
 }
 
 static exit_status read_a_fit(throng_context *context, const arguments *args)
 {
     fit_input fit;
-    const exit_status status = read_fit_input(context, args, &fit);
-    free_fit_input(&fit);
-    return status;
+    return read_fit_input(context, args, &fit);
 }
 
 static void read_as_points(const char *path, const char *columns)
@@ -45,7 +39,7 @@ static void read_as_points(const char *path, const char *columns)
     throng_table_free(points);
     point_map map;
     read_cluster_map(path, path, columns, &map);
-    free_map(&map);
+    release_pool();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (has_file(COMMAND_FILE)) {
         stored_command stored;
         read_stored_command(".", &stored);
-        free_stored_command(&stored);
+        release_pool();
     }
     if (has_file(JOURNAL_FILE))
         with_command_line("bench bbob --problems 1 --dim 2 --instances 1-2 --algorithm pso --evals "

@@ -19,6 +19,6 @@ void with_command_line(const char *line, exit_status (*use)(throng_context *, co
     if (parse_subcommand(command, count, words, &args) != DONE)
         abort();
     (use ? use : command->run)(context, &args);
-    free_arguments(&args);
+    release_pool();
     free(copy);
 }
