@@ -8,25 +8,36 @@
 
 double archive_bytes(const throng_job *job)
 {
-    return job->runs * (sizeof(best_evaluation) + (double)job->dim * sizeof(double)) +
-           trace_bytes(job);
+    const double step = sizeof(clock_reading) + sizeof(throng_trace_slot) + 3 * sizeof(double);
+    return job->runs * (sizeof(best_evaluation) + (double)job->dim * sizeof(double) +
+                        job->rules->trace_length * step);
 }
 
 throng_status open_archive(const throng_job *job, run_archive *archive)
 {
     const size_t runs = (size_t)job->runs;
-    archive->best_points = calloc(runs * (size_t)job->dim, sizeof *archive->best_points);
-    archive->best_evaluations = calloc(runs, sizeof *archive->best_evaluations);
-    return archive->best_points && archive->best_evaluations
-               ? allocate_traces(job, &archive->traces)
-               : fail_memory();
+    const size_t steps = runs * (size_t)job->rules->trace_length + 1;
+    trace_store *traces = &archive->traces;
+    if (!(archive->best_points = calloc(runs * (size_t)job->dim, sizeof *archive->best_points)) ||
+        !(archive->best_evaluations = calloc(runs, sizeof *archive->best_evaluations)) ||
+        !(traces->readings = calloc(steps, sizeof *traces->readings)) ||
+        !(traces->slots = calloc(steps, sizeof *traces->slots)) ||
+        !(traces->evaluations = calloc(steps, sizeof *traces->evaluations)) ||
+        !(traces->values = calloc(steps, sizeof *traces->values)) ||
+        !(traces->seconds = calloc(steps, sizeof *traces->seconds)))
+        return fail_memory();
+    return THRONG_OK;
 }
 
 void release_archive(run_archive *archive)
 {
     free(archive->best_points);
     free(archive->best_evaluations);
-    release_traces(&archive->traces);
+    free(archive->traces.readings);
+    free(archive->traces.slots);
+    free(archive->traces.evaluations);
+    free(archive->traces.values);
+    free(archive->traces.seconds);
     *archive = (run_archive){0};
 }
 
@@ -103,20 +114,12 @@ static throng_status load_trace(const checkpoint_file *file, section_id id, cons
     return THRONG_OK;
 }
 
-static throng_status load_rows(const checkpoint_file *file, section_id id, const throng_job *job,
-                               size_t row_bytes, void *rows)
-{
-    const void *saved = NULL;
-    TRY(read_rows(file, id, (size_t)job->runs, row_bytes, &saved));
-    memcpy(rows, saved, (size_t)job->runs * row_bytes);
-    return THRONG_OK;
-}
-
 throng_status load_archive(const checkpoint_file *file, const throng_job *job, run_archive *archive)
 {
-    TRY(load_rows(file, points_section, job, (size_t)job->dim * sizeof(double),
+    const size_t runs = (size_t)job->runs;
+    TRY(copy_rows(file, points_section, runs, (size_t)job->dim * sizeof(double),
                   archive->best_points));
-    TRY(load_rows(file, evaluations_section, job, sizeof(best_evaluation),
+    TRY(copy_rows(file, evaluations_section, runs, sizeof(best_evaluation),
                   archive->best_evaluations));
     TRY(load_trace(file, trace_section, job, archive->traces.slots));
     return load_trace(file, times_section, job, archive->traces.readings);

@@ -3,8 +3,23 @@
 #ifndef THRONG_LIB_ARCHIVE_H
 #define THRONG_LIB_ARCHIVE_H
 
+#include <throng/backend.h>
+
 #include "../checkpoint/file.h"
-#include "trace.h"
+
+/* The latest reading within a stretch of evaluations; zero if there was none. */
+typedef struct clock_reading {
+    int64_t evaluations;
+    double seconds;
+} clock_reading;
+
+/* Each array has the rules' trace_length entries per run. */
+typedef struct trace_store {
+    clock_reading *readings;
+    throng_trace_slot *slots; /* as the back end keeps them */
+    int64_t *evaluations;
+    double *values, *seconds;
+} trace_store;
 
 /* What an infeasible point's cost hides. */
 typedef struct best_evaluation {
@@ -30,6 +45,13 @@ bool is_infeasible(const throng_job *job, const throng_run *run);
 /* Fills in a result's best point, its values and its trace, which must be freshly read. */
 void present_archive(const throng_job *job, const throng_run *runs, int index, run_archive *archive,
                      throng_result *result);
+
+/* Notes how far the runs have come after so many seconds. */
+void read_clock(const throng_job *job, const throng_run *runs, double seconds, trace_store *traces);
+
+/* Needs the run's slots freshly read, and reorders them. */
+void present_trace(const throng_job *job, const throng_run *runs, int index, trace_store *traces,
+                   throng_result *result);
 
 /* With the best points as the method sees them. */
 void save_archive(checkpoint_writer *writer, const throng_job *job, const run_archive *archive);

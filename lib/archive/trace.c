@@ -1,39 +1,9 @@
-#include "trace.h"
-
+/* Turns a run's slots into the trace that callers see, with the time of each step. */
 #include <stdlib.h>
 
 #include <throng/detail/bookkeeping.h>
-#include <throng/support/error.h>
 
-double trace_bytes(const throng_job *job)
-{
-    return (double)job->runs * job->rules->trace_length *
-           (sizeof(clock_reading) + sizeof(throng_trace_slot) + 3 * sizeof(double));
-}
-
-throng_status allocate_traces(const throng_job *job, trace_store *traces)
-{
-    const size_t count = (size_t)job->runs * (size_t)job->rules->trace_length + 1;
-    *traces = (trace_store){.readings = calloc(count, sizeof *traces->readings),
-                            .slots = calloc(count, sizeof *traces->slots),
-                            .evaluations = calloc(count, sizeof *traces->evaluations),
-                            .values = calloc(count, sizeof *traces->values),
-                            .seconds = calloc(count, sizeof *traces->seconds)};
-    return traces->readings && traces->slots && traces->evaluations && traces->values &&
-                   traces->seconds
-               ? THRONG_OK
-               : fail_memory();
-}
-
-void release_traces(trace_store *traces)
-{
-    free(traces->readings);
-    free(traces->slots);
-    free(traces->evaluations);
-    free(traces->values);
-    free(traces->seconds);
-    *traces = (trace_store){0};
-}
+#include "archive.h"
 
 void read_clock(const throng_job *job, const throng_run *runs, double seconds, trace_store *traces)
 {

@@ -14,7 +14,6 @@
 
 #include "../hash.h"
 #include "../memory.h"
-#include "version1.h"
 
 #define FORMAT "throng checkpoint "
 enum { VERSION = 2, HEADING_BYTES = 24, ALIGNMENT = 8 };
@@ -243,6 +242,15 @@ throng_status read_rows(const checkpoint_file *file, section_id id, size_t rows,
     if (__builtin_mul_overflow(rows, row_bytes, &size) || size != found.size)
         return fail_as_damaged(file->path);
     *bytes = found.bytes;
+    return THRONG_OK;
+}
+
+throng_status copy_rows(const checkpoint_file *file, section_id id, size_t rows, size_t row_bytes,
+                        void *copy)
+{
+    const void *stored = NULL;
+    TRY(read_rows(file, id, rows, row_bytes, &stored));
+    memcpy(copy, stored, rows * row_bytes);
     return THRONG_OK;
 }
 

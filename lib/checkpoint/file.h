@@ -75,8 +75,13 @@ bool has_section(const checkpoint_file *file, section_id id);
 throng_status read_section(const checkpoint_file *file, section_id id, section *found);
 throng_status read_rows(const checkpoint_file *file, section_id id, size_t rows, size_t row_bytes,
                         const void **bytes);
+throng_status copy_rows(const checkpoint_file *file, section_id id, size_t rows, size_t row_bytes,
+                        void *copy);
 throng_status read_text_section(const checkpoint_file *file, section_id id, const char **text);
 
 throng_status fail_as_damaged(const char *path);
+
+/* Gives the file the sections that its content amounts to, each in its own version 1. */
+throng_status migrate_version1(checkpoint_file *file, const char *next, const char *end);
 
 #endif

@@ -1,12 +1,12 @@
-/* Nothing here may follow the rest of the library: the names and sizes are those of the release. */
-#include "version1.h"
-
+/* Format version 1, which had its parts in a fixed order and no names for them. Nothing here may
+ * follow the rest of the library: the names and sizes are those of the release. */
 #include <inttypes.h>
 
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
 #include "../memory.h"
+#include "file.h"
 #include "lines.h"
 
 typedef struct head {

@@ -43,18 +43,13 @@ static throng_status compile_all(build_state *state)
     return THRONG_OK;
 }
 
-throng_status compile_c(const c_build *build, compiled_c *out)
+throng_status compile_c(const c_build *build, throng_binary *object, char **warnings)
 {
-    *out = (compiled_c){0};
-    throng_binary product;
-    TRY(recall_or_build(build, compile_all, &product));
-    const size_t length = strlen(product.bytes);
-    if (length > 0 && !(out->warnings = strdup(product.bytes))) {
-        free(product.bytes);
+    TRY(recall_or_build(build, compile_all, object));
+    const size_t length = strlen(object->bytes);
+    if (length > 0 && !(*warnings = strdup(object->bytes)))
         return fail_memory();
-    }
-    const size_t size = product.size - length - 1;
-    out->object =
-        (throng_binary){memmove(product.bytes, (char *)product.bytes + length + 1, size), size};
+    object->size -= length + 1;
+    memmove(object->bytes, object->bytes + length + 1, object->size);
     return THRONG_OK;
 }

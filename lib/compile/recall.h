@@ -42,11 +42,7 @@ void add_link_trace(build_state *state);
 throng_status write_build_file(const build_state *state, const char *name, const char *text);
 throng_status read_build_file(const build_state *state, const char *name, throng_file *file);
 
-/* A shared object and its warnings, which may be NULL. Both are to be freed. */
-typedef struct compiled_c {
-    throng_binary object;
-    char *warnings;
-} compiled_c;
-throng_status compile_c(const c_build *build, compiled_c *out);
+/* A shared object and its warnings, if it has any. Both are to be freed. */
+throng_status compile_c(const c_build *build, throng_binary *object, char **warnings);
 
 #endif

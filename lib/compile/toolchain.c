@@ -1,7 +1,6 @@
 #include "toolchain.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <throng/support/source.h>

@@ -11,9 +11,9 @@
 
 #include "../form.h"
 #include "blas.h"
-#include "pass.h"
 #include "queue.h"
 #include "reals.h"
+#include "session.h"
 #include "simd.h"
 
 static throng_status cpu_describe(const throng_host *host, int device, char *text, size_t size)
@@ -56,10 +56,11 @@ static throng_status cpu_evaluate(const throng_job *job, const double *points, i
 {
     TRY(check_job(job));
     host_scorer *scorer = NULL;
-    TRY(scorer_create(job, &scorer));
     evaluation_batch batch = {.points = points, .count = count};
-    throng_status status = reset_batch(&batch, throng_numbers_per_point(job));
-    if (status == THRONG_OK && (status = score_batch(scorer, &batch, false)) == THRONG_OK)
+    throng_status status = THRONG_OK;
+    if (!(status = scorer_create(job, &scorer)) &&
+        !(status = reset_batch(&batch, throng_numbers_per_point(job))) &&
+        !(status = score_batch(scorer, &batch, false)))
         memcpy(values, batch.numbers, (size_t)(count * batch.width) * sizeof *values);
     release_batch(&batch);
     scorer_free(scorer);
@@ -158,7 +159,7 @@ static throng_status prepare(cpu_session *session, throng_placement *placement)
     const bool split = !scores_tiles(job);
     if (!split)
         TRY(scorer_create(job, &session->scorer));
-    session->threads = split ? job->threads : scoring_threads(session->scorer);
+    session->threads = split ? job->threads : session->scorer->thread_count;
     session->row_bytes = (size_t)job->dim * real_size(job);
     TRY(load_blas(job));
     TRY(allocate_runs(session));
@@ -177,7 +178,7 @@ static throng_status prepare(cpu_session *session, throng_placement *placement)
     placement->schedule = split ? "split" : "tiled";
     placement->memory = "host";
     placement->host_evaluates = split;
-    placement->note = split ? NULL : scorer_note(session->scorer);
+    placement->note = split ? NULL : session->scorer->note;
     placement->memory_bytes = (int64_t)session->page_bytes;
     return THRONG_OK;
 }

@@ -1,7 +1,7 @@
 /* The objectives that are functions of the calling program. */
 #include <math.h>
 
-#include "scorer_type.h"
+#include "scorer.h"
 
 static const throng_objective *objective_of(const scorer_thread *own)
 {
@@ -58,12 +58,6 @@ const scorer_type constrained_scorer = {.score = score_constrained};
 
 /* ---- Permutations ---- */
 
-static throng_status open_for_permutations(host_scorer *scorer)
-{
-    scorer->takes_ints = true;
-    return THRONG_OK;
-}
-
 static double call_permutation(scorer_thread *own, const void *p, int n)
 {
     return objective_of(own)->permutation(p, n, objective_of(own)->user);
@@ -80,7 +74,7 @@ static double call_swap_delta(scorer_thread *own, const int *p, int i, int j)
 }
 
 const scorer_type permutation_scorer = {
-    .open = open_for_permutations, .score = score_permutations, .score_swap = call_swap_delta};
+    .takes_ints = true, .score = score_permutations, .score_swap = call_swap_delta};
 
 /* ---- Many points at a time ---- */
 

@@ -10,7 +10,8 @@
 /* Keeps compiled code loaded. Zeroed, it holds nothing. */
 typedef struct loaded_code {
     void *library;
-    int descriptor;
+    int descriptor;   /* of its file in memory; or -1 once that is closed */
+    const void *unit; /* its `throng_unit` */
 } loaded_code;
 
 throng_status load_method(const throng_job *job, loaded_code *code,
@@ -23,7 +24,10 @@ throng_status load_formulas(const throng_job *job, loaded_code *code,
 /* Any text that defines `throng_unit`; NULL stands for a lack of memory. The caller frees the
  * compiler's warnings, which are NULL if it had none. */
 throng_status load_text(const throng_source *source, throng_simd simd, loaded_code *code,
-                        const void **unit, char **warnings);
+                        char **warnings);
+/* A shared object, with more flags for dlopen. `name` shows in the process's maps. */
+throng_status load_bytes(const char *name, const char *bytes, size_t size, int binding,
+                         loaded_code *code);
 void unload_code(loaded_code *code);
 
 #endif

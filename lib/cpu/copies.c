@@ -5,22 +5,15 @@
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <throng/support/error.h>
+#include <throng/support/memory.h>
 #include <throng/support/text.h>
 
-#include "../memory.h"
 #include "elf_image.h"
-
-typedef struct code_copy {
-    void *library;
-    const void *unit;
-} code_copy;
 
 /* ---- State that cannot be copied ---- */
 
@@ -38,7 +31,7 @@ static bool is_runtime(const char *library)
         "libpthread.so", "librt.so",     "libgcc_s.so", "libgomp.so",     "libomp.so",
         "libatomic.so",  "libstdc++.so", "libc++",      "libgfortran.so", "libquadmath.so"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strncmp(library, names[i], strlen(names[i])) == 0)
+        if (throng_has_prefix(library, names[i]))
             return true;
     return false;
 }
@@ -111,35 +104,6 @@ void end_turn(void)
 
 /* ---- Copies ---- */
 
-/* The loader knows a library by its path. One that was never used lets the descriptor be closed at
- * once, where a thousand open ones would pass the usual limit. So a serial number's bits are spelt
- * into it, as steps that go nowhere. */
-static void spell_new_path(int descriptor, char *path, size_t size)
-{
-    static _Atomic uint64_t paths_spelt;
-    char *end = stpcpy(path, "/proc/self/fd/");
-    for (uint64_t bits = atomic_fetch_add(&paths_spelt, 1) + 1; bits > 0; bits >>= 1)
-        end = stpcpy(end, bits & 1 ? "./" : ".//");
-    snprintf(end, size - (size_t)(end - path), "%d", descriptor);
-}
-
-static throng_status load_copy(const elf_image *image, code_copy *copy)
-{
-    const int descriptor = memfd_create("throng-copy", MFD_CLOEXEC);
-    const bool is_written =
-        descriptor >= 0 && write(descriptor, image->bytes, image->size) == (ssize_t)image->size;
-    char path[256];
-    spell_new_path(descriptor, path, sizeof path);
-    copy->library = is_written ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
-    copy->unit = copy->library ? dlsym(copy->library, "throng_unit") : NULL;
-    if (!copy->unit)
-        throng_set_error(THRONG_ERROR_UNAVAILABLE, "cannot load a copy of the compiled code: %s",
-                         is_written ? dlerror() : strerror(errno));
-    if (descriptor >= 0)
-        close(descriptor);
-    return copy->unit ? THRONG_OK : THRONG_ERROR_UNAVAILABLE;
-}
-
 static void fit_into_memory(double bytes_each, code_copies *copies)
 {
     const int wanted = copies->threads;
@@ -163,8 +127,11 @@ static throng_status copy_image(const elf_image *image, code_copies *copies)
     fit_into_memory((double)state_bytes + (double)image->size, copies);
     if (!(copies->others = calloc((size_t)copies->threads, sizeof *copies->others)))
         return fail_memory();
-    for (int i = 0; i < copies->threads - 1; i++)
-        TRY(load_copy(image, &copies->others[i]));
+    for (loaded_code *copy = copies->others; copy < copies->others + copies->threads - 1; copy++) {
+        TRY(load_bytes("throng-copy", image->bytes, image->size, 0, copy));
+        close(copy->descriptor);
+        copy->descriptor = -1;
+    }
     return THRONG_OK;
 }
 
@@ -185,8 +152,7 @@ throng_status make_copies(const loaded_code *code, const void *unit, int threads
 void release_copies(code_copies *copies)
 {
     for (int i = copies->threads - 2; copies->others && i >= 0; i--)
-        if (copies->others[i].library)
-            dlclose(copies->others[i].library);
+        unload_code(&copies->others[i]);
     free(copies->others);
     free(copies->note);
     *copies = (code_copies){0};

@@ -13,8 +13,8 @@ typedef struct code_copies {
     int threads;           /* that can work at once: those asked for, or fewer */
     char *note;            /* why they are fewer; or NULL */
 
-    const void *unit;         /* the original's, which is thread 0's */
-    struct code_copy *others; /* NULL if all threads share that */
+    const void *unit;    /* the original's, which is thread 0's */
+    loaded_code *others; /* NULL if all threads share that */
 } code_copies;
 
 /* `unit` is what loading `code` gave, and may be built in. release_copies undoes it, whatever the

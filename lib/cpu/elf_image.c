@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include <throng/support/text.h>
+
 #include "../memory.h"
 
 typedef ElfW(Ehdr) elf_header;
@@ -73,11 +75,6 @@ static elf_table find_table(const elf_image *image, ElfW(Word) type)
     return (elf_table){0};
 }
 
-static bool begins_with(const char *text, const char *beginning)
-{
-    return strncmp(text, beginning, strlen(beginning)) == 0;
-}
-
 static bool is_read_only_once_loaded(const elf_image *image, const elf_section *section)
 {
     const elf_header *header = header_of(image);
@@ -95,7 +92,8 @@ static bool can_hold_state(const elf_image *image, const elf_section *section)
     const elf_section *names = section_at(image, header_of(image)->e_shstrndx);
     return (section->sh_flags & (SHF_WRITE | SHF_ALLOC | SHF_TLS)) == (SHF_WRITE | SHF_ALLOC) &&
            (section->sh_type == SHT_PROGBITS || section->sh_type == SHT_NOBITS) &&
-           !(names && begins_with(image->bytes + names->sh_offset + section->sh_name, ".got")) &&
+           !(names &&
+             throng_has_prefix(image->bytes + names->sh_offset + section->sh_name, ".got")) &&
            !is_read_only_once_loaded(image, section);
 }
 
@@ -105,7 +103,7 @@ static bool is_harmless(const char *name)
     static const char *const beginnings[] = {"throng_",    "completed.", "__dso_handle", "__TMC_",
                                              "__do_init.", "__do_fini.", "DW.ref."};
     for (size_t i = 0; i < sizeof beginnings / sizeof *beginnings; i++)
-        if (begins_with(name, beginnings[i]))
+        if (throng_has_prefix(name, beginnings[i]))
             return true;
     return false;
 }

@@ -5,8 +5,8 @@
 
 #include "backend.h"
 #include "descent.h"
-#include "pass.h"
 #include "reals.h"
+#include "session.h"
 
 run_pass pass_over(cpu_session *session, int run)
 {
@@ -29,7 +29,7 @@ run_pass pass_over(cpu_session *session, int run)
                   .lower = session->lower,
                   .upper = session->upper,
                   .start = session->start,
-                  .objective = session->scorer ? thread_of(session->scorer, 0) : NULL,
+                  .objective = session->scorer ? session->scorer->threads : NULL,
                   .swap_delta = score_swap,
                   .descent_steps = &descent_steps}};
 }
@@ -93,17 +93,17 @@ static double *gradient_of(const run_pass *pass, int64_t candidate)
 
 static call_slot *calls_in(const run_pass *pass)
 {
-    return calls_of(thread_of(pass->session->scorer, pass->first_worker));
+    return pass->session->scorer->threads[pass->first_worker].calls;
 }
 
 static void score_own_tile(const run_pass *pass, tile_round rows)
 {
     const cpu_session *session = pass->session;
     const throng_job *job = session->job;
-    scorer_thread *scorer = thread_of(session->scorer, pass->first_worker);
+    scorer_thread *scorer = &session->scorer->threads[pass->first_worker];
     cpu_worker *own = &session->workers[pass->first_worker];
     if (job->instances > 1)
-        choose_instance(scorer, pass->instance);
+        session->scorer->type->choose_instance(scorer, pass->instance);
     own->scoring = rows;
     if (job->with_gradient)
         score_tile_with_gradients(scorer, own->tile, rows.scored, own->values,

@@ -3,7 +3,7 @@
 #ifndef THRONG_LIB_CPU_HOST_METHOD_H
 #define THRONG_LIB_CPU_HOST_METHOD_H
 
-#include "pass.h"
+#include "session.h"
 
 /* The core's array for those rows. It is free, since such a method has no local step. */
 enum { ASKED_ROWS = THRONG_LOCAL_POINTS };

@@ -10,7 +10,6 @@
 
 #include "../form.h"
 #include "reals.h"
-#include "scorer_type.h"
 
 bool scores_tiles(const throng_job *job)
 {
@@ -54,36 +53,27 @@ static point_type type_of_points(const host_scorer *scorer)
     return scorer->real_size == sizeof(float) ? POINT_OF_FLOATS : POINT_OF_DOUBLES;
 }
 
-static throng_status prepare(host_scorer *scorer)
+throng_status scorer_create(const throng_job *job, host_scorer **created)
 {
-    const throng_job *job = scorer->job;
+    const scorer_type *type = form_of(job->objective)->scorer;
+    host_scorer *scorer = *created = malloc(sizeof *scorer);
+    if (!scorer)
+        return fail_memory();
+    *scorer = (host_scorer){.job = job,
+                            .type = type,
+                            .real_size = sizeof(double),
+                            .takes_ints = type->takes_ints,
+                            .thread_count = job->objective->thread_safe ? job->threads : 1};
     scorer->threads = allocate_aligned((size_t)scorer->thread_count * sizeof *scorer->threads);
     if (!scorer->threads)
         return fail_memory();
-    if (scorer->type->open)
-        TRY(scorer->type->open(scorer));
+    if (type->open)
+        TRY(type->open(scorer));
     if (job->formulas && scores_tiles(job))
         TRY(load_formulas(job, &scorer->formulas_code, &scorer->formulas));
     TRY(open_calls(&scorer->calls, job, scorer->thread_count, type_of_points(scorer)));
     TRY(allocate_arrays(scorer));
     return thread_pool_init(&scorer->pool, scorer->thread_count) ? THRONG_OK : fail_memory();
-}
-
-throng_status scorer_create(const throng_job *job, host_scorer **scorer)
-{
-    *scorer = malloc(sizeof **scorer);
-    if (!*scorer)
-        return fail_memory();
-    **scorer = (host_scorer){.job = job,
-                             .type = form_of(job->objective)->scorer,
-                             .real_size = sizeof(double),
-                             .thread_count = job->objective->thread_safe ? job->threads : 1};
-    const throng_status status = prepare(*scorer);
-    if (status != THRONG_OK) {
-        scorer_free(*scorer);
-        *scorer = NULL;
-    }
-    return status;
 }
 
 void scorer_free(host_scorer *scorer)
@@ -100,31 +90,11 @@ void scorer_free(host_scorer *scorer)
     free(scorer);
 }
 
-int scoring_threads(const host_scorer *scorer)
-{
-    return scorer->thread_count;
-}
-
-const char *scorer_note(const host_scorer *scorer)
-{
-    return scorer->note;
-}
-
 /* ---- On a worker's own thread ---- */
 
 int *point_threads_of(host_scorer *scorer)
 {
     return scorer && scorer->point_threads ? &scorer->point_threads : NULL;
-}
-
-scorer_thread *thread_of(const host_scorer *scorer, int worker)
-{
-    return &scorer->threads[worker];
-}
-
-call_slot *calls_of(const scorer_thread *own)
-{
-    return own->calls;
 }
 
 static void begin_scoring(const scorer_thread *own)
@@ -139,11 +109,6 @@ static void end_scoring(const scorer_thread *own)
     end_series(own->calls);
     if (own->scorer->takes_turns)
         end_turn();
-}
-
-void choose_instance(scorer_thread *own, int instance)
-{
-    own->scorer->type->choose_instance(own, instance);
 }
 
 double score_swap(const void *thread, const int *p, int i, int j)
@@ -273,7 +238,7 @@ static void score_part(void *context, int worker, int64_t first, int64_t count)
 {
     batch_pass *pass = context;
     evaluation_batch *batch = pass->batch;
-    scorer_thread *own = thread_of(pass->scorer, worker);
+    scorer_thread *own = &pass->scorer->threads[worker];
     begin_work(own->calls);
     own->part = first;
     begin_scoring(own);

@@ -2,10 +2,7 @@
 #ifndef THRONG_LIB_CPU_SESSION_H
 #define THRONG_LIB_CPU_SESSION_H
 
-#include "../memory.h"
-#include "code.h"
 #include "scorer.h"
-#include "thread_pool.h"
 
 /* A thread pool for each kind of work on a run, since each times its own. */
 typedef struct run_pools {
@@ -56,6 +53,34 @@ typedef struct cpu_session {
     thread_pool across_runs;
     int *active; /* the runs that have not stopped */
 } cpu_session;
+
+/* One pass over a run, by the workers from `first_worker` on. */
+typedef struct run_pass {
+    cpu_session *session;
+    int instance;
+    int first_worker;
+    run_pools *pools;
+    throng_run_frame frame;
+    double *points_out;   /* the run's part of a batch, when the host evaluates */
+    const double *points; /* likewise */
+    const double *values;
+} run_pass;
+
+/* With all the workers. */
+run_pass pass_over(cpu_session *session, int run);
+
+/* As one member of its thread pool sees it, who is then the first worker. */
+static inline run_pass pass_of_member(const run_pass *pass, int member)
+{
+    run_pass own = *pass;
+    own.first_worker += member;
+    if (own.session->scorer)
+        own.frame.objective = &own.session->scorer->threads[own.first_worker];
+    return own;
+}
+
+/* Runs the method's stages, if a generation of the run is about to begin. */
+void run_stages(const run_pass *pass);
 
 /* The operations of the same names in throng_backend. */
 throng_status cpu_advance(void *opened, int generations);

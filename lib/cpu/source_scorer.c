@@ -1,11 +1,10 @@
 /* An objective in C source, compiled for the CPU, with its data and its scratch. */
 #include <stdlib.h>
 
-#include <throng/detail/sizes.h>
 #include <throng/support/error.h>
 
 #include "reals.h"
-#include "scorer_type.h"
+#include "scorer.h"
 
 /* Laid out as throng_data is, whatever its members' names and precision. */
 typedef struct data_view {
@@ -74,7 +73,6 @@ static throng_status open_source(host_scorer *scorer)
     TRY(load_objective(scorer->job, &source->code, &entry));
     TRY(make_copies(&source->code, entry, scorer->thread_count, &source->copies));
     scorer->thread_count = source->copies.threads;
-    scorer->has_static_state = source->copies.has_static_state;
     scorer->takes_turns = source->copies.takes_turns;
     scorer->note = source->copies.note;
     scorer->point_threads = entry->threads != NULL;

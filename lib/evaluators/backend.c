@@ -37,10 +37,8 @@ throng_status open_backend_evaluator(const evaluator_settings *settings, evaluat
     static const evaluator_type type = {.poll = poll_backend, .close = close_backend};
     if (!settings->backend)
         return fail(THRONG_ERROR_INPUT, "a device callback needs the cuda back end");
-    backend_evaluator *own = create_evaluator(&type, sizeof *own, settings);
-    if (!own)
-        return fail_memory();
+    TRY(create_evaluator(&type, sizeof(backend_evaluator), settings, opened));
+    backend_evaluator *own = (backend_evaluator *)*opened;
     own->backend = settings->backend;
-    *opened = &own->base;
     return open_calls(&own->launches, settings->job, 1, NO_POINT);
 }

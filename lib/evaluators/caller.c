@@ -1,8 +1,6 @@
 /* Ask and tell: a batch waits until the caller has told its numbers. */
 #include <string.h>
 
-#include <throng/support/error.h>
-
 #include "evaluator.h"
 
 static throng_status poll_caller(evaluator *self, bool *has_ended)
@@ -21,6 +19,5 @@ void tell_evaluator(evaluator *self, const double *numbers)
 throng_status open_caller_evaluator(const evaluator_settings *settings, evaluator **opened)
 {
     static const evaluator_type type = {.poll = poll_caller};
-    *opened = create_evaluator(&type, sizeof **opened, settings);
-    return *opened ? THRONG_OK : fail_memory();
+    return create_evaluator(&type, sizeof **opened, settings, opened);
 }

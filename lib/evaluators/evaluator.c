@@ -7,12 +7,13 @@
 
 #include "../form.h"
 
-void *create_evaluator(const evaluator_type *type, size_t size, const evaluator_settings *settings)
+throng_status create_evaluator(const evaluator_type *type, size_t size,
+                               const evaluator_settings *settings, evaluator **created)
 {
-    evaluator *self = calloc(1, size);
-    if (self)
-        *self = (evaluator){type, settings->job, settings->is_interruptible, NULL};
-    return self;
+    if (!(*created = calloc(1, size)))
+        return fail_memory();
+    **created = (evaluator){type, settings->job, settings->is_interruptible, NULL};
+    return THRONG_OK;
 }
 
 throng_status open_evaluator(const evaluator_settings *settings, evaluator **opened)
@@ -37,24 +38,18 @@ throng_status submit_batch(evaluator *self, evaluation_batch *batch)
     return status;
 }
 
-throng_status poll_batch(evaluator *self)
-{
-    bool has_ended = false;
-    const throng_status status = self->type->poll(self, &has_ended);
-    if (has_ended || status != THRONG_OK)
-        self->batch = NULL;
-    return status;
-}
-
 throng_status await_batch(evaluator *self)
 {
-    while (self->batch) {
-        TRY(poll_batch(self));
-        if (self->batch && self->type->cancel && self->is_interruptible &&
+    throng_status status = THRONG_OK;
+    for (bool has_ended = !self->batch; !has_ended;) {
+        status = self->type->poll(self, &has_ended);
+        has_ended |= status != THRONG_OK;
+        if (!has_ended && self->type->cancel && self->is_interruptible &&
             self->job->interrupted(self->job))
             self->type->cancel(self);
     }
-    return THRONG_OK;
+    self->batch = NULL;
+    return status;
 }
 
 throng_status evaluate_batch(evaluator *self, evaluation_batch *batch)
@@ -65,8 +60,6 @@ throng_status evaluate_batch(evaluator *self, evaluation_batch *batch)
 
 evaluator_report report_of(const evaluator *self)
 {
-    evaluator_report report = {-1, NAN, NULL};
-    if (self && self->type->report)
-        self->type->report(self, &report);
-    return report;
+    return self && self->type->report ? self->type->report(self)
+                                      : (evaluator_report){-1, NAN, NULL};
 }

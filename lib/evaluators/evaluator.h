@@ -3,8 +3,10 @@
 #ifndef THRONG_LIB_EVALUATORS_EVALUATOR_H
 #define THRONG_LIB_EVALUATORS_EVALUATOR_H
 
+#include <throng/backend.h>
+
 #include "../batch.h"
-#include "../program/pool.h"
+#include "program.h"
 
 typedef struct evaluator evaluator;
 
@@ -19,7 +21,7 @@ typedef struct evaluator_type {
     /* Optional. Marks the rows that are done, for a poll that is frozen (see ../calls.h). */
     void (*salvage)(evaluator *self);
     /* Optional. */
-    void (*report)(const evaluator *self, evaluator_report *report);
+    evaluator_report (*report)(const evaluator *self);
     /* Optional. Releases all but the evaluator's own memory. */
     void (*close)(evaluator *self);
 } evaluator_type;
@@ -45,7 +47,6 @@ void close_evaluator(evaluator *self);
 
 /* The batch's points and count must be set, and stay as they are until it has ended. */
 throng_status submit_batch(evaluator *self, evaluation_batch *batch);
-throng_status poll_batch(evaluator *self);
 /* Polls to the end. After an interruption or a failure, some rows may still be pending. */
 throng_status await_batch(evaluator *self);
 throng_status evaluate_batch(evaluator *self, evaluation_batch *batch);
@@ -54,8 +55,9 @@ evaluator_report report_of(const evaluator *self);
 
 /* ---- The kinds ---- */
 
-/* A zeroed structure of `size` bytes, which begins with an evaluator. NULL without memory. */
-void *create_evaluator(const evaluator_type *type, size_t size, const evaluator_settings *settings);
+/* A zeroed structure of `size` bytes, which begins with an evaluator. */
+throng_status create_evaluator(const evaluator_type *type, size_t size,
+                               const evaluator_settings *settings, evaluator **created);
 
 throng_status open_thread_evaluator(const evaluator_settings *settings, evaluator **opened);
 throng_status open_backend_evaluator(const evaluator_settings *settings, evaluator **opened);

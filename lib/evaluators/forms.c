@@ -1,4 +1,4 @@
-#include "../cpu/scorer_type.h"
+#include "../cpu/scorer.h"
 #include "../form.h"
 #include "evaluator.h"
 

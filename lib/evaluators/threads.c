@@ -30,9 +30,6 @@ throng_status open_thread_evaluator(const evaluator_settings *settings, evaluato
 {
     static const evaluator_type type = {
         .poll = poll_threads, .salvage = salvage_threads, .close = close_threads};
-    thread_evaluator *own = create_evaluator(&type, sizeof *own, settings);
-    if (!own)
-        return fail_memory();
-    *opened = &own->base;
-    return scorer_create(settings->job, &own->scorer);
+    TRY(create_evaluator(&type, sizeof(thread_evaluator), settings, opened));
+    return scorer_create(settings->job, &((thread_evaluator *)*opened)->scorer);
 }

@@ -1,5 +1,4 @@
 /* Shared loops on the CPU: chunks for OpenMP's threads, and `omp simd` loops over lanes. */
-#include <string.h>
 
 #include "dependence.h"
 #include "idioms.h"

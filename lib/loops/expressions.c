@@ -2,7 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "library.h"
 #include "walk.h"
 
 static const double work_of_a_division = 8;

@@ -3,7 +3,6 @@
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <throng/support/error.h>
 

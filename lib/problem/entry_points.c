@@ -1,12 +1,10 @@
 /* What a problem learns of a user's source once it has a solver. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
-#include "../compile/toolchain.h"
 #include "../hash.h"
 #include "../source/entries.h"
 #include "problem.h"

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include <throng/support/error.h>
-#include <throng/support/text.h>
 
 #include "../context.h"
 #include "../options.h"

@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include <throng/support/error.h>
+#include <throng/support/options.h>
 #include <throng/support/source.h>
 #include <throng/support/text.h>
 
 #include "../compile/toolchain.h"
 #include "../form.h"
-#include "../options.h"
 #include "problem.h"
 
 enum { MAX_SCRATCH = 1 << 24, MAX_DATA_VALUES = 1 << 30 };

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include <throng/support/error.h>
-#include <throng/support/text.h>
 
 #include "../context.h"
 

@@ -34,12 +34,6 @@ void free_project(const throng_project *project)
     free((void *)project);
 }
 
-static bool has_ending(const char *path, const char *ending)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && throng_is_among(dot, ending);
-}
-
 /* A path from the root, since the program may change its folder. The caller frees it. */
 static throng_status locate(const char *path, mode_t type, char **whole)
 {
@@ -99,11 +93,11 @@ static throng_status take_flag(project_draft *draft, char letter, const char *va
 /* The compiler reads a source where it lies, and so finds its headers as it always does. */
 static throng_status take_file(project_draft *draft, const char *path)
 {
-    if (has_ending(path, ".c")) {
+    if (throng_has_ending(path, ".c")) {
         add_argument(&draft->names, "%s", path);
         return add_path(&draft->texts, "#include \"", path, S_IFREG, "\"\n");
     }
-    if (!has_ending(path, ".o|.a|.so") && !strstr(path, ".so."))
+    if (!throng_has_ending(path, ".o|.a|.so") && !strstr(path, ".so."))
         return fail(THRONG_ERROR_INPUT,
                     "'%s' is not a .c, .o, .a or .so file; compile any other language to one of "
                     "those, with -fPIC",
@@ -179,7 +173,7 @@ throng_status throng_problem_load_project(throng_problem *problem, const char *c
 {
     if (!problem || !words)
         return fail_null();
-    if (words[0] && !words[1] && *words[0] != '-' && has_ending(words[0], ".c"))
+    if (words[0] && !words[1] && *words[0] != '-' && throng_has_ending(words[0], ".c"))
         return throng_problem_load_source(problem, words[0]);
     project_draft draft = {0};
     throng_status status = take_words(&draft, words);

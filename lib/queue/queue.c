@@ -73,11 +73,11 @@ static throng_status load(throng_queue *queue, throng_simd simd, bool keeps_stat
         return fail_memory();
     char *text = program_text(queue, keeps_state ? "#define THRONG_KEEPS_STATE\n" : "");
     const throng_source source = {queue->subject ? queue->subject : "a task", text};
-    const void *unit = NULL;
-    const throng_status status = load_text(&source, simd, &loaded->code, &unit, &loaded->warnings);
+    const throng_status status = load_text(&source, simd, &loaded->code, &loaded->warnings);
     free(text);
     TRY(status);
-    return make_copies(&loaded->code, unit, keeps_state ? queue->threads : 1, &loaded->copies);
+    return make_copies(&loaded->code, loaded->code.unit, keeps_state ? queue->threads : 1,
+                       &loaded->copies);
 }
 
 /* Only compiled code shows whether a source keeps static state, such as a work array. SIMD lanes

@@ -294,11 +294,8 @@ static throng_status open_farm_evaluator(point_farm *farm, evaluator_settings se
         settings.program.workers = farm->agents.count;
         return open_evaluator(&settings, opened);
     }
-    farm_evaluator *own = create_evaluator(&type, sizeof *own, &settings);
-    if (!own)
-        return fail_memory();
-    own->farm = farm;
-    *opened = &own->base;
+    TRY(create_evaluator(&type, sizeof(farm_evaluator), &settings, opened));
+    ((farm_evaluator *)*opened)->farm = farm;
     return THRONG_OK;
 }
 

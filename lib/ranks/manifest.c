@@ -1,7 +1,6 @@
 #include "manifest.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,13 +33,8 @@ throng_status open_manifest(spread_search *search)
 
 throng_status read_manifest(spread_search *search, void *content, size_t size)
 {
-    checkpointer *own = &search->solver->checkpoints;
-    if (!own->found)
-        return THRONG_OK;
-    const void *stored = NULL;
-    TRY(read_rows(&own->file, ranks_section, 1, size, &stored));
-    memcpy(content, stored, size);
-    return THRONG_OK;
+    const checkpointer *own = &search->solver->checkpoints;
+    return own->found ? copy_rows(&own->file, ranks_section, 1, size, content) : THRONG_OK;
 }
 
 throng_status write_manifest(spread_search *search, const void *content, size_t size)

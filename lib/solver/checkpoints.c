@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -240,12 +239,10 @@ static throng_status load_records(throng_solver *solver)
 {
     const checkpoint_file *file = &solver->checkpoints.file;
     const throng_job *job = &solver->plan.job;
-    const void *saved = NULL;
-    TRY(read_rows(file, runs_section, (size_t)job->runs, sizeof(throng_run), &saved));
+    TRY(copy_rows(file, runs_section, (size_t)job->runs, sizeof(throng_run), solver->runs));
     const bool is_split = strcmp(solver->placement.schedule, "split") == 0;
     for (int i = 0; i < job->runs; i++) {
         throng_run *run = &solver->runs[i];
-        *run = ((const throng_run *)saved)[i];
         if (!is_sound_record(job, run) || (run->round > 0 && !is_split))
             return fail_as_damaged(file->path);
         run->stop = run->stop == THRONG_RUN_HELD ? THRONG_RUN_ACTIVE : run->stop;

@@ -7,9 +7,11 @@
 #ifndef THRONG_LIB_CHECKPOINTS_H
 #define THRONG_LIB_CHECKPOINTS_H
 
+#include <throng/backend.h>
+
 #include "../checkpoint/file.h"
+#include "../evaluators/program.h"
 #include "../options.h"
-#include "../program/pool.h"
 
 /* How far a checkpoint's search had come, and within what limits. */
 typedef struct saved_progress {

@@ -20,50 +20,43 @@ static throng_status check_points(const throng_solver *solver, const double *poi
     return check_form_suits(solver, false);
 }
 
-/* The caller frees the numbers, whatever the outcome. */
+/* The caller releases the batch, whatever the outcome. */
 static throng_status score_job(throng_solver *solver, const throng_backend *backend,
-                               throng_job *job, const double *points, int64_t count,
-                               scored_rows *rows)
+                               throng_job *job, evaluation_batch *batch)
 {
-    *rows = (scored_rows){0};
     if (!backend)
         TRY(evaluation_backend(solver, &backend));
     const evaluator_settings settings = evaluator_settings_for(solver, job, backend);
     evaluator *opened = NULL;
-    evaluation_batch batch = {.points = points, .count = count};
     compile_limit limit = limit_of(solver, false);
     impose_limit(&limit);
     throng_status status = plan_source(solver, throng_same_name(backend->name, "cuda"), job);
     if (status == THRONG_OK)
         status = open_evaluator(&settings, &opened);
     if (status == THRONG_OK)
-        status = evaluate_batch(opened, &batch);
+        status = evaluate_batch(opened, batch);
     lift_limit(&limit);
     if (status == THRONG_OK && report_of(opened).first_failure)
         status = fail(THRONG_ERROR_CALLBACK, "%s", report_of(opened).first_failure);
     close_evaluator(opened);
-    *rows = (scored_rows){batch.numbers, batch.width};
-    batch.numbers = NULL;
-    release_batch(&batch);
     return status;
 }
 
 static throng_status score_rows(throng_solver *solver, const throng_backend *backend,
-                                const double *points, int64_t count, scored_rows *rows)
+                                evaluation_batch *batch)
 {
     job_plan scoring;
     plan_evaluation(solver, &scoring);
-    return score_job(solver, backend, &scoring.job, points, count, rows);
+    return score_job(solver, backend, &scoring.job, batch);
 }
 
-throng_status score_in_f64(throng_solver *solver, bool with_gradient, const double *points,
-                           int64_t count, scored_rows *rows)
+throng_status score_in_f64(throng_solver *solver, bool with_gradient, evaluation_batch *batch)
 {
     job_plan scoring;
     plan_evaluation(solver, &scoring);
     scoring.job.f32 = false;
     scoring.job.with_gradient = with_gradient;
-    return score_job(solver, NULL, &scoring.job, points, count, rows);
+    return score_job(solver, NULL, &scoring.job, batch);
 }
 
 throng_status throng_solver_evaluate(throng_solver *solver, const double *points, int64_t count,
@@ -72,11 +65,11 @@ throng_status throng_solver_evaluate(throng_solver *solver, const double *points
     if (!solver || !points || !values)
         return fail_null();
     TRY(check_points(solver, points, count));
-    scored_rows rows = {0};
-    const throng_status status = count ? score_rows(solver, NULL, points, count, &rows) : THRONG_OK;
+    evaluation_batch rows = {.points = points, .count = count};
+    const throng_status status = count ? score_rows(solver, NULL, &rows) : THRONG_OK;
     for (int64_t row = 0; status == THRONG_OK && row < count; row++)
-        values[row] = rows.numbers[row * rows.width];
-    free(rows.numbers);
+        values[row] = *numbers_of(&rows, row);
+    release_batch(&rows);
     return status;
 }
 
@@ -96,36 +89,36 @@ throng_status assess_infeasible_bests(throng_solver *solver)
         if (is_infeasible(job, &solver->runs[i]))
             memcpy(points + row++ * dim, solver->archive.best_points + i * dim,
                    dim * sizeof *points);
-    scored_rows rows;
-    const throng_status status = score_rows(solver, solver->backend, points, (int64_t)count, &rows);
+    evaluation_batch rows = {.points = points, .count = (int64_t)count};
+    const throng_status status = score_rows(solver, solver->backend, &rows);
     for (size_t i = 0, row = 0; status == THRONG_OK && row < count; i++) {
         if (!is_infeasible(job, &solver->runs[i]))
             continue;
         const throng_evaluation best =
             assess_point(solver->problem, job->rules, points + row * dim,
-                         rows.numbers + row * (size_t)rows.width, rows.width, NULL);
+                         numbers_of(&rows, (int64_t)row), rows.width, NULL);
         keep_evaluation(&solver->archive, (int)i, &best);
         row++;
     }
-    free(rows.numbers);
+    release_batch(&rows);
     free(points);
     return status;
 }
 
-static throng_status keep_score(throng_solver *solver, const double *point, scored_rows row)
+static throng_status keep_score(throng_solver *solver, const evaluation_batch *row)
 {
     const throng_problem *problem = solver->problem;
-    double *room = calloc((size_t)row.width + (size_t)problem->formulas.count, sizeof *room);
+    double *room = calloc((size_t)row->width + (size_t)problem->formulas.count, sizeof *room);
     if (!room)
         return fail_memory();
     const throng_rules rules = {.equality_tolerance = equality_tolerance(solver)};
     const throng_evaluation own =
-        assess_point(problem, &rules, point, row.numbers, row.width, room);
+        assess_point(problem, &rules, row->points, row->numbers, row->width, room);
     throng_score *score = &solver->score;
     free((void *)score->constraints);
     *score = (throng_score){own.value, own.violation, own.constraint_count, room, NAN};
     if (problem->type.estimate)
-        score->value = problem->type.estimate(problem, point, &score->standard_error);
+        score->value = problem->type.estimate(problem, row->points, &score->standard_error);
     return THRONG_OK;
 }
 
@@ -136,10 +129,10 @@ throng_status throng_solver_score(throng_solver *solver, const double *point,
         return fail_null();
     *score = NULL;
     TRY(check_points(solver, point, 1));
-    scored_rows row;
-    throng_status status = score_rows(solver, NULL, point, 1, &row);
-    if (status == THRONG_OK && (status = keep_score(solver, point, row)) == THRONG_OK)
+    evaluation_batch row = {.points = point, .count = 1};
+    throng_status status = score_rows(solver, NULL, &row);
+    if (status == THRONG_OK && (status = keep_score(solver, &row)) == THRONG_OK)
         *score = &solver->score;
-    free(row.numbers);
+    release_batch(&row);
     return status;
 }

@@ -1,9 +1,9 @@
-#include "forecast.h"
-
+/* How long a search would take on each back end. */
 #include <math.h>
 #include <unistd.h>
 
 #include "../compile/toolchain.h"
+#include "placement.h"
 
 /* In coordinates, for each evaluation. */
 static double work_of_method(const throng_job *job)

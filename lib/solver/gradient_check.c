@@ -27,9 +27,7 @@ static double offset_of(const difference_plan *plan, int d, int which)
     const double unit = steps[which / PER_STEP] * variable_scale(problem, d, x);
     const double step = which % PER_STEP < 2 ? unit : 2 * unit;
     const double room = 2 * unit;
-    const bool is_inside =
-        problem->space.lower && x >= problem->space.lower[d] && x <= problem->space.upper[d];
-    const int inward = !is_inside                           ? 0
+    const int inward = !is_in_bounds(&problem->space, d, x) ? 0
                        : x - room < problem->space.lower[d] ? 1
                        : x + room > problem->space.upper[d] ? -1
                                                             : 0;
@@ -136,8 +134,8 @@ throng_status throng_solver_check_gradient(throng_solver *solver, const double *
     difference_plan plan = {problem, point, calloc(1 + (PROBES + 1) * dim, sizeof(double))};
     if (!plan.values)
         return fail_memory();
-    scored_rows own = {0};
-    throng_status status = score_in_f64(solver, true, point, 1, &own);
+    evaluation_batch own = {.points = point, .count = 1};
+    throng_status status = score_in_f64(solver, true, &own);
     if (status == THRONG_OK)
         status = probe(solver, &(probe_plan){point, 1 + PROBES * (int64_t)dim, false, move_one,
                                              take_value, &plan});
@@ -147,7 +145,7 @@ throng_status throng_solver_check_gradient(throng_solver *solver, const double *
         status =
             compare(&plan, own.numbers, differences ? differences : plan.values + 1 + PROBES * dim);
     }
-    free(own.numbers);
+    release_batch(&own);
     free(plan.values);
     return status;
 }

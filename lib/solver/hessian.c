@@ -1,5 +1,4 @@
-#include "hessian.h"
-
+/* The first and second derivatives of a cost, by central differences. */
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,6 +6,7 @@
 #include <throng/support/error.h>
 
 #include "../memory.h"
+#include "mode_study.h"
 
 enum { MOST_WITH_GRADIENT = 8192, MOST_WITHOUT = 1024 };
 
@@ -16,7 +16,7 @@ static void choose_variables(const throng_problem *problem, derivatives *found)
         const double x = found->centre[d];
         const double step = (found->from_gradient ? 1e-5 : 1e-4) * variable_scale(problem, d, x);
         const bool is_clear =
-            !problem->space.lower || x < problem->space.lower[d] || x > problem->space.upper[d] ||
+            !is_in_bounds(&problem->space, d, x) ||
             (x - 2 * step >= problem->space.lower[d] && x + 2 * step <= problem->space.upper[d]);
         if (x + step == x || !is_clear ||
             throng_problem_variable_flags(problem, d) & THRONG_INTEGER)

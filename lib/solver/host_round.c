@@ -22,12 +22,11 @@ double host_round_bytes(const throng_job *job)
     return (double)most_rows(job) * (numbers * sizeof(double) + sizeof(evaluation_status));
 }
 
-static pool_settings pool_settings_for(const throng_solver *solver, const throng_job *job)
+static pool_settings pool_settings_for(const throng_solver *solver)
 {
     const throng_setting *common = solver->common;
     const throng_problem *problem = solver->problem;
     return (pool_settings){
-        .dim = job->dim,
         .stop_requested = solver->control.stop_requested,
         .words = problem->words,
         .workers = (int)integer_or(&common[OPTION_WORKERS], 1),
@@ -42,7 +41,7 @@ evaluator_settings evaluator_settings_for(const throng_solver *solver, const thr
 {
     return (evaluator_settings){.job = job,
                                 .backend = backend && !is_cpu(backend) ? backend : NULL,
-                                .program = pool_settings_for(solver, job)};
+                                .program = pool_settings_for(solver)};
 }
 
 throng_status create_host_round(throng_solver *solver)

@@ -111,10 +111,11 @@ static void put_options(FILE *out, const throng_solver *solver)
         put_option(out, &solver->method->options[i], &solver->own[i]);
 }
 
-static void put_settings(FILE *out, const throng_solver *solver)
+static void put_search(FILE *out, const throng_solver *solver)
 {
     const job_plan *plan = &solver->plan;
     const throng_method *method = &plan->method;
+    put_problem(out, solver);
     fprintf(out, "algorithm: %s\nback end: %s\nevaluated by: %s\n", method->name,
             solver->backend->name, solver->placement.host_evaluates ? "the host" : "the back end");
     fprintf(out, "precision: %s\npopulation: %d\nlocal_evals: %d\nequality_tolerance: %s\n",
@@ -127,14 +128,18 @@ static void put_settings(FILE *out, const throng_solver *solver)
     put_options(out, solver);
 }
 
-char *describe_search(const throng_solver *solver)
+static char *describe(const throng_solver *solver, void (*put)(FILE *, const throng_solver *))
 {
     throng_text text;
     if (!throng_open_text(&text))
         return NULL;
-    put_problem(text.stream, solver);
-    put_settings(text.stream, solver);
+    put(text.stream, solver);
     return throng_close_text(&text);
+}
+
+char *describe_search(const throng_solver *solver)
+{
+    return describe(solver, put_search);
 }
 
 char *describe_spread_search(const throng_solver *solver, int islands)
@@ -155,11 +160,7 @@ char *describe_spread_search(const throng_solver *solver, int islands)
 
 char *describe_problem(const throng_solver *solver)
 {
-    throng_text text;
-    if (!throng_open_text(&text))
-        return NULL;
-    put_problem(text.stream, solver);
-    return throng_close_text(&text);
+    return describe(solver, put_problem);
 }
 
 throng_status check_same_problem(const throng_solver *solver, const char *of_rank_0)
@@ -176,35 +177,28 @@ throng_status check_same_problem(const throng_solver *solver, const char *of_ran
     return status;
 }
 
-static char *describe_defaults(const throng_method *method)
+static void put_defaults(FILE *out, const throng_solver *solver)
 {
-    throng_text text;
-    if (!throng_open_text(&text))
-        return NULL;
+    const throng_method *method = solver->method;
     for (int i = 0; i < method->option_count; i++) {
         throng_setting usual = {0};
         throng_parse_option(&method->options[i], method->options[i].default_value, &usual);
-        put_option(text.stream, &method->options[i], &usual);
+        put_option(out, &method->options[i], &usual);
     }
-    return throng_close_text(&text);
-}
-
-static bool is_spread(const char *identity)
-{
-    return strncmp(identity, SPREAD_HEADING, strlen(SPREAD_HEADING)) == 0;
 }
 
 throng_status check_same_search(const throng_solver *solver, const char *stored)
 {
     const char *path = solver->checkpoints.path;
     const char *now = solver->checkpoints.identity;
-    if (is_spread(stored) != is_spread(now))
+    const bool was_spread = throng_has_prefix(stored, SPREAD_HEADING);
+    if (was_spread != throng_has_prefix(now, SPREAD_HEADING))
         return fail(
             THRONG_ERROR_INPUT, "the checkpoint '%s' is of a search %s", path,
-            is_spread(stored)
+            was_spread
                 ? "that was divided among MPI ranks: resume it with throng-mpi"
                 : "that was not divided into runs or islands: resume it with throng, without MPI");
-    char *defaults = describe_defaults(solver->method);
+    char *defaults = describe(solver, put_defaults);
     const throng_status status =
         defaults ? check_same_settings(path, now, stored, defaults) : fail_memory();
     free(defaults);

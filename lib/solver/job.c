@@ -40,7 +40,7 @@ static bool interrupted(const throng_job *job)
 
 static void warn(const throng_job *job, const char *text)
 {
-    char **warnings = ((const job_plan *)job)->warnings;
+    char **warnings = &((const job_plan *)job)->solver->warnings;
     if (!*warnings)
         *warnings = strdup(text);
 }
@@ -58,8 +58,7 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
     *plan = (struct job_plan){
         .solver = solver,
         .rules = {.rounds = 1, .runs_per_instance = (int)common[OPTION_RUNS].integer},
-        .stop_requested = solver->control.stop_requested,
-        .warnings = &solver->warnings};
+        .stop_requested = solver->control.stop_requested};
     plan->job = (throng_job){
         .size = sizeof plan->job,
         .host = &host_table,

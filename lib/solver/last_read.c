@@ -46,8 +46,9 @@ void close_last_read(last_read *kept)
     *kept = (last_read){0};
 }
 
-throng_status read_backend(throng_solver *solver)
+throng_status read_coordinates(throng_solver *solver)
 {
+    solver->results.current = false;
     const throng_job *job = &solver->plan.job;
     last_read *kept = &solver->last_read;
     run_archive *out = &solver->archive;

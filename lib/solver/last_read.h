@@ -23,7 +23,7 @@ void close_last_read(last_read *kept);
 throng_status advance_backend(throng_solver *solver, int generations);
 
 /* Fills the archive's best points, as the method sees them, and its trace slots. */
-throng_status read_backend(throng_solver *solver);
+throng_status read_coordinates(throng_solver *solver);
 
 void fall_back_on_last_read(throng_solver *solver);
 

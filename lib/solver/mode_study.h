@@ -1,10 +1,30 @@
-/* What finding the modes (modes.c) and judging a point by them (optimality.c) share. */
+/* What taking derivatives (hessian.c), finding the modes (modes.c) and judging a point by them
+ * (optimality.c) share. */
 #ifndef THRONG_LIB_MODE_STUDY_H
 #define THRONG_LIB_MODE_STUDY_H
 
 #include <math.h>
 
-#include "hessian.h"
+#include "probe.h"
+
+typedef struct derivatives {
+    const double *centre;
+    int count;
+    int *variables; /* the free ones: continuous, and clear of their bounds */
+    double *steps;
+    double sign; /* a cost is a value times this */
+    bool from_gradient;
+
+    double cost;
+    double *slopes, *hessian;
+    double *diagonal; /* the size of each entry there, for when the matrix is gone */
+    bool is_doubted;  /* some values seem to contradict the gradient */
+} derivatives;
+
+throng_status check_can_differentiate(const throng_problem *problem);
+/* Call free_derivatives whatever the outcome. */
+throng_status differentiate(throng_solver *solver, const double *point, derivatives *found);
+void free_derivatives(derivatives *found);
 
 /* Distances are shares of each variable's scale. A point this near a minimum is at it. */
 static const double hair = 1e-3;
@@ -34,8 +54,7 @@ static inline const double *vector_of(const mode_study *study, int64_t mode)
 /* One that is inside its bounds stays there. */
 static inline void shift_variable(const throng_problem *problem, int d, double shift, double *point)
 {
-    const bool is_inside = problem->space.lower && point[d] >= problem->space.lower[d] &&
-                           point[d] <= problem->space.upper[d];
+    const bool is_inside = is_in_bounds(&problem->space, d, point[d]);
     point[d] += shift;
     if (is_inside)
         point[d] = fmin(fmax(point[d], problem->space.lower[d]), problem->space.upper[d]);

@@ -1,14 +1,10 @@
 #include "placement.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
 #include "../context.h"
 #include "../cpu/backend.h"
-#include "forecast.h"
 
 /* NULL if the choice is open. */
 static const char *required_backend(const throng_solver *solver, bool device_callback)

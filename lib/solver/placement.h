@@ -2,7 +2,13 @@
 #ifndef THRONG_LIB_PLACEMENT_H
 #define THRONG_LIB_PLACEMENT_H
 
+#include <throng/support/placement.h>
+
 #include "solver.h"
+
+/* The job is planned as a GPU would get it, with the source as the CPU would. Where a GPU has
+ * nothing to offer, both are 0. */
+throng_forecast forecast_search(const throng_solver *solver);
 
 typedef throng_status backend_attempt(throng_solver *solver, const throng_backend *backend);
 

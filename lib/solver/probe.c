@@ -8,30 +8,23 @@
 
 enum { BATCH_NUMBERS = 1 << 22 };
 
-static throng_status probe_batch(throng_solver *solver, const probe_plan *plan, int64_t first,
-                                 int64_t count, double *points)
-{
-    const size_t dim = (size_t)solver->problem->space.dim;
-    for (int64_t i = 0; i < count; i++)
-        plan->move(plan->subject, first + i,
-                   memcpy(points + (size_t)i * dim, plan->centre, dim * sizeof *points));
-    scored_rows rows = {0};
-    const throng_status status = score_in_f64(solver, plan->with_gradient, points, count, &rows);
-    for (int64_t i = 0; status == THRONG_OK && i < count; i++)
-        plan->take(plan->subject, first + i, rows.numbers + i * rows.width);
-    free(rows.numbers);
-    return status;
-}
-
 throng_status probe(throng_solver *solver, const probe_plan *plan)
 {
-    const int64_t most = BATCH_NUMBERS / solver->problem->space.dim;
-    const int64_t batch = plan->count < most ? plan->count : most;
-    double *points = calloc((size_t)batch + 1, (size_t)solver->problem->space.dim * sizeof *points);
+    const size_t dim = (size_t)solver->problem->space.dim;
+    const int64_t most = (int64_t)fmin(BATCH_NUMBERS / (double)dim, (double)plan->count);
+    double *points = calloc((size_t)most + 1, dim * sizeof *points);
+    evaluation_batch batch = {.points = points};
     throng_status status = points ? THRONG_OK : fail_memory();
-    for (int64_t first = 0; status == THRONG_OK && first < plan->count; first += batch)
-        status = probe_batch(solver, plan, first,
-                             plan->count - first < batch ? plan->count - first : batch, points);
+    for (int64_t first = 0; status == THRONG_OK && first < plan->count; first += most) {
+        batch.count = plan->count - first < most ? plan->count - first : most;
+        for (int64_t i = 0; i < batch.count; i++)
+            plan->move(plan->subject, first + i,
+                       memcpy(points + (size_t)i * dim, plan->centre, dim * sizeof *points));
+        status = score_in_f64(solver, plan->with_gradient, &batch);
+        for (int64_t i = 0; status == THRONG_OK && i < batch.count; i++)
+            plan->take(plan->subject, first + i, numbers_of(&batch, i));
+    }
+    release_batch(&batch);
     free(points);
     return status;
 }

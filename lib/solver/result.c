@@ -1,9 +1,6 @@
 /* Presents the runs' records as results, reading points and traces back only when asked. */
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include <throng/support/clock.h>
 #include <throng/support/error.h>
 
 #include "solver.h"
@@ -119,12 +116,6 @@ static throng_result summarise(const throng_solver *solver)
 static double seconds_of(const throng_solver *solver)
 {
     return solver->done ? solver->seconds : throng_control_seconds(&solver->control);
-}
-
-throng_status read_coordinates(throng_solver *solver)
-{
-    solver->results.current = false;
-    return read_backend(solver);
 }
 
 static throng_status present_own(throng_solver *solver)

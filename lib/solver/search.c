@@ -9,6 +9,7 @@
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
+#include "../cpu/backend.h"
 #include "../memory.h"
 #include "identity.h"
 #include "placement.h"
@@ -98,7 +99,7 @@ static throng_status check_host_memory(const throng_solver *solver)
     double bytes = result_bytes(job);
     if (solver->placement.host_evaluates)
         bytes += host_round_bytes(job);
-    if (throng_same_name(solver->backend->name, "cpu"))
+    if (is_cpu(solver->backend))
         bytes += (double)solver->placement.memory_bytes;
     return throng_check_memory(bytes);
 }

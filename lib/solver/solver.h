@@ -39,7 +39,6 @@ typedef struct job_plan {
     double grace; /* that a generation gets to end by itself, for a checkpoint's sake */
     _Atomic double stop_noticed; /* when that began; else 0 */
     atomic_bool was_cut;         /* the back end has been told to stop within a generation */
-    char **warnings;
 } job_plan;
 
 typedef struct result_store {
@@ -144,16 +143,8 @@ bool is_stop_due(const job_plan *plan);
 /* Scores the runs' best points that are infeasible again, for the archive. */
 throng_status assess_infeasible_bests(throng_solver *solver);
 
-/* Rows of the numbers that the objective gives: its value, and its own constraints or its gradient.
- */
-typedef struct scored_rows {
-    double *numbers;
-    int width;
-} scored_rows;
-
-/* Outside any search. The caller frees the numbers, whatever the outcome. */
-throng_status score_in_f64(throng_solver *solver, bool with_gradient, const double *points,
-                           int64_t count, scored_rows *rows);
+/* Outside any search. The caller releases the batch, whatever the outcome. */
+throng_status score_in_f64(throng_solver *solver, bool with_gradient, evaluation_batch *batch);
 void free_modes(throng_modes *modes);
 
 /* The parts of throng_solver_run, for a search of one run that is directed from outside. The second
@@ -167,8 +158,7 @@ throng_status search_outcome(const throng_solver *solver); /* once done, with it
 void watch_search(throng_solver *solver);
 void watch_if_due(throng_solver *solver);
 
-/* Makes the results current. The second fetches only the best points, as the method sees them. */
+/* Makes the results current. */
 throng_status read_results(throng_solver *solver);
-throng_status read_coordinates(throng_solver *solver);
 
 #endif

@@ -1,5 +1,4 @@
 /* Lays out a method's state, gives it its first content, and checks its stages against it. */
-#include <stdlib.h>
 
 #include <throng/detail/sizes.h>
 #include <throng/kernel/algebra.h>

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <throng/detail/variable_maps.h>
 #include <throng/support/error.h>

@@ -162,7 +162,7 @@ throng_status check_form_of_point(const variable_space *space, const double *poi
 throng_status check_within(const variable_space *space, const double *point)
 {
     for (int d = 0; space->lower && d < space->dim; d++) {
-        const bool is_outside = !(point[d] >= space->lower[d] && point[d] <= space->upper[d]);
+        const bool is_outside = !is_in_bounds(space, d, point[d]);
         if (is_outside && space->kind == THRONG_PERMUTATIONS)
             return fail(THRONG_ERROR_INPUT, "the start moves %s %d, which is pinned", space->item,
                         d + 1);

@@ -31,6 +31,12 @@ static inline unsigned flags_of(const variable_space *space, int index)
     return space->flags ? space->flags[index] : 0;
 }
 
+/* False without bounds. */
+static inline bool is_in_bounds(const variable_space *space, int index, double x)
+{
+    return space->lower && x >= space->lower[index] && x <= space->upper[index];
+}
+
 /* Such as "variable 2 (width)", for messages. */
 typedef struct variable_label {
     char text[96];
