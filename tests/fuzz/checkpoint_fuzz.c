@@ -1,6 +1,7 @@
 /* Checkpoints, and a program's journal and replies. Checksums are mended, or no change would get
  * past them. The search is taken up but not advanced: a method trusts its own state. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
