@@ -115,28 +115,28 @@ void throng_program_leave(const throng_program *program)
 
 /* ---- Opening ---- */
 
-static throng_status open_or_check(throng_queue *queue, bool opens)
+static throng_status open_or_check(throng_queue *queue)
 {
     const throng_queue_operations *own = queue->operations;
-    return opens ? own->open(queue) : own->compile ? own->compile(queue) : THRONG_OK;
+    return !queue->only_checks ? own->open(queue) : own->compile ? own->compile(queue) : THRONG_OK;
 }
 
-static throng_status build_on_device(throng_queue *queue, const throng_backend *backend, bool opens)
+static throng_status build_on_device(throng_queue *queue, const throng_backend *backend)
 {
     char *device = queue->program->device;
-    if (opens) { /* the card's name comes before its first comma */
+    if (!queue->only_checks) { /* the card's name comes before its first comma */
         TRY(backend->describe(&host_table, queue->device, device, sizeof queue->program->device));
         device[strcspn(device, ",")] = '\0';
     }
     char *text = program_text(queue, "");
     queue->task_files = (const throng_source[]){{"throng_program.h", text}, {0}};
-    const throng_status status = text ? open_or_check(queue, opens) : fail_memory();
+    const throng_status status = text ? open_or_check(queue) : fail_memory();
     queue->task_files = NULL;
     free(text);
     return status;
 }
 
-static throng_status set_up(throng_queue *queue, const throng_backend *backend, bool opens)
+throng_status throng_queue_open(throng_queue *queue, const throng_backend *backend)
 {
     const throng_backend *owner = backend->queue ? backend : &cpu_backend;
     queue->host = &host_table;
@@ -144,27 +144,17 @@ static throng_status set_up(throng_queue *queue, const throng_backend *backend, 
     queue->backend = owner->name;
     queue->operations = owner->queue;
     if (!queue->program)
-        return open_or_check(queue, opens);
+        return open_or_check(queue);
     if (queue->program->size != sizeof *queue->program)
-        return fail(THRONG_ERROR_INPUT, "a program's size must be sizeof(throng_program)");
+        return fail_input("a program's size must be sizeof(throng_program)");
     if (!owner->queue->is_on_host)
-        return build_on_device(queue, owner, opens);
+        return build_on_device(queue, owner);
     throng_status status = load_on_host(queue);
     if (status == THRONG_OK)
-        status = open_or_check(queue, opens);
-    if (status != THRONG_OK || !opens)
+        status = open_or_check(queue);
+    if (status != THRONG_OK || queue->only_checks)
         unload(queue->program);
     return status;
-}
-
-throng_status throng_queue_open(throng_queue *queue, const throng_backend *backend)
-{
-    return set_up(queue, backend, true);
-}
-
-throng_status throng_queue_check(throng_queue *queue, const throng_backend *backend)
-{
-    return set_up(queue, backend, false);
 }
 
 void throng_queue_close(throng_queue *queue)

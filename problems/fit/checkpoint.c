@@ -1,11 +1,12 @@
-#include "checkpoint.h"
-
-#include <throng/fit.h>
+/* Saves a search between its launches, and takes it up again. A round changes its groups only when
+ * it is judged, and no group depends on another. So any moment before that is fit to go on from. */
 #include <throng/support/text.h>
+
+#include "handle.h"
 
 _Static_assert(sizeof(fit_group) == 280, "a change needs a new version of its section");
 
-void describe_fit(const void *subject, FILE *out)
+static void describe_fit(const void *subject, FILE *out)
 {
     const fit_program *program = subject;
     const fit_request *request = program->model->request;
@@ -32,76 +33,52 @@ void describe_fit(const void *subject, FILE *out)
                     request->options[i].present ? request->options[i].text : "none");
 }
 
-/* The host's copy of a search. */
-typedef struct saved_search {
-    const row_layout *layout;
-    fit_group *groups;
-    double *points;
-    size_t group_bytes, point_bytes;
-    throng_section sections[5];
-} saved_search;
-
-static saved_search make_room(const throng_checkpoint *checkpoint, throng_queue *queue,
-                              const fit_work *work, fit_progress *progress)
+/* Points that were never set hold whatever was in that memory. */
+static void clear_unset_points(const fit_group *groups, size_t count, size_t n, double *points)
 {
-    const row_layout *layout = ((const fit_program *)checkpoint->subject)->layout;
-    const size_t count = (size_t)layout->group_count;
-    const size_t group_bytes = count * sizeof(fit_group);
-    const size_t point_bytes = count * FIT_KEPT * (size_t)work->parameter_count * sizeof(double);
-    fit_group *groups = throng_queue_allocate_on_host(queue, 1, group_bytes);
-    double *points = throng_queue_allocate_on_host(queue, 1, point_bytes);
-    return (saved_search){layout,
-                          groups,
-                          points,
-                          group_bytes,
-                          point_bytes,
-                          {{"fit groups", 1, groups, group_bytes},
-                           {"fit points", 1, points, point_bytes},
-                           {"fit groups searched", 1, progress->is_searched, count},
-                           {"fit seconds", 1, &progress->seconds, sizeof progress->seconds}}};
-}
-
-throng_status save_groups(throng_checkpoint *checkpoint, throng_queue *queue, const fit_work *work,
-                          fit_progress *progress)
-{
-    const saved_search own = make_room(checkpoint, queue, work, progress);
-    throng_queue_read(queue, own.groups, work->groups, own.group_bytes);
-    throng_queue_read(queue, own.points, work->elite_points, own.point_bytes);
-    const size_t n = (size_t)work->parameter_count;
-    /* Points that were never set hold whatever was in that memory. */
-    for (size_t at = 0;
-         throng_queue_works(queue) && at < (size_t)own.layout->group_count * FIT_KEPT; at++) {
-        const fit_group *group = &own.groups[at / FIT_KEPT];
+    for (size_t at = 0; at < count * FIT_KEPT; at++) {
+        const fit_group *group = &groups[at / FIT_KEPT];
         if (at % FIT_KEPT < FIT_ELITES ? !(group->elites[at % FIT_KEPT].rss < INFINITY)
                                        : !(group->twins_distance > 0))
-            memset(own.points + at * n, 0, n * sizeof(double));
+            memset(points + at * n, 0, n * sizeof(double));
     }
-    const throng_status status = throng_queue_works(queue)
-                                     ? throng_checkpoint_write(checkpoint, own.sections)
-                                     : queue->status;
-    free(own.groups);
-    free(own.points);
-    return status;
 }
 
-throng_status restore_groups(throng_checkpoint *checkpoint, throng_queue *queue,
-                             const fit_work *work, fit_progress *progress)
+throng_status use_checkpoint(throng_checkpoint *checkpoint, checkpoint_action action,
+                             fit_program *program, const fit_work *work, fit_progress *progress)
 {
-    const saved_search own = make_room(checkpoint, queue, work, progress);
+    throng_queue *queue = &program->queue;
+    const size_t count = (size_t)program->layout->group_count;
+    const size_t n = (size_t)work->parameter_count;
+    const size_t group_bytes = count * sizeof(fit_group);
+    const size_t point_bytes = count * FIT_KEPT * n * sizeof(double);
+    fit_group *groups = throng_queue_export(queue, work->groups, 1, group_bytes);
+    double *points = throng_queue_export(queue, work->elite_points, 1, point_bytes);
+    const throng_section sections[] = {
+        {"fit groups", 1, groups, group_bytes},
+        {"fit points", 1, points, point_bytes},
+        {"fit groups searched", 1, progress->is_searched, count},
+        {"fit seconds", 1, &progress->seconds, sizeof progress->seconds},
+        {0}};
+    checkpoint->describe = describe_fit;
+    checkpoint->subject = program;
     bool is_found = false;
-    const throng_status status = throng_queue_works(queue)
-                                     ? throng_checkpoint_read(checkpoint, own.sections, &is_found)
-                                     : queue->status;
+    throng_status status = queue->status;
+    if (status == THRONG_OK) {
+        clear_unset_points(groups, count, n, points);
+        status = action == SAVE ? throng_checkpoint_write(checkpoint, sections)
+                                : throng_checkpoint_read(checkpoint, sections, &is_found);
+    }
     if (status == THRONG_OK && is_found) {
-        for (int g = 0; g < own.layout->group_count; g++) { /* no file may say where rows lie */
-            own.groups[g].first_row = own.layout->groups[g].first_row;
-            own.groups[g].rows = own.layout->groups[g].rows;
+        for (size_t g = 0; g < count; g++) { /* no file may say where rows lie */
+            groups[g].first_row = program->layout->groups[g].first_row;
+            groups[g].rows = program->layout->groups[g].rows;
         }
         progress->seconds = fmax(progress->seconds, 0);
-        throng_queue_write(queue, work->groups, own.groups, own.group_bytes);
-        throng_queue_write(queue, work->elite_points, own.points, own.point_bytes);
+        throng_queue_write(queue, work->groups, groups, group_bytes);
+        throng_queue_write(queue, work->elite_points, points, point_bytes);
     }
-    free(own.groups);
-    free(own.points);
+    free(groups);
+    free(points);
     return status == THRONG_OK ? queue->status : status;
 }

@@ -3,9 +3,7 @@
 
 #include <throng/support/error.h>
 
-#include "names.h"
-
-#define refuse(...) fail(THRONG_ERROR_INPUT, __VA_ARGS__)
+#include "model.h"
 
 typedef struct tracer {
     fit_model *model;
@@ -21,7 +19,7 @@ static throng_status add_input(fit_model *model, int column)
         if (model->inputs[i] == column)
             return THRONG_OK;
     if (model->input_count == MAX_INPUTS)
-        return refuse("a model depends on at most %d columns", MAX_INPUTS);
+        return fail_input("a model depends on at most %d columns", MAX_INPUTS);
     model->inputs[model->input_count++] = column;
     model->is_used[column] = true;
     return THRONG_OK;
@@ -32,12 +30,10 @@ static throng_status follow(tracer *own, int place);
 static throng_status follow_definition(tracer *own, int place)
 {
     const model_definition *definition = &own->model->definitions[place];
-    if (own->definitions[place] == OPEN) {
-        throng_set_error(THRONG_ERROR_INPUT,
-                         "'%s' is not a column, and is defined in terms of itself",
-                         definition->name);
-        return list_columns(own->model->request);
-    }
+    if (own->definitions[place] == OPEN)
+        return fail_with_columns(own->model->request,
+                                 "'%s' is not a column, and is defined in terms of itself",
+                                 definition->name);
     if (own->definitions[place] == UNSEEN) {
         own->definitions[place] = OPEN;
         TRY(follow(own, definition->value));
@@ -57,8 +53,8 @@ static throng_status follow_variable(tracer *own, int variable)
         own->parameters[place] = true;
         return THRONG_OK;
     case NAME_STATE:
-        return own->initial_of ? refuse("the initial value of %s cannot depend on the state %s",
-                                        own->initial_of, own->model->states[place].name)
+        return own->initial_of ? fail_input("the initial value of %s cannot depend on the state %s",
+                                            own->initial_of, own->model->states[place].name)
                                : THRONG_OK;
     default:
         return follow_definition(own, place);
@@ -93,19 +89,17 @@ static throng_status check_all_are_used(const tracer *own)
     const fit_model *model = own->model;
     const fit_request *request = model->request;
     for (int i = 0; i < model->definition_count; i++)
-        if (own->definitions[i] == UNSEEN) {
-            throng_set_error(THRONG_ERROR_INPUT,
-                             "'%s' is not a column, and no other equation uses it",
-                             model->definitions[i].name);
-            return list_columns(request);
-        }
+        if (own->definitions[i] == UNSEEN)
+            return fail_with_columns(request, "'%s' is not a column, and no other equation uses it",
+                                     model->definitions[i].name);
     const bool uses_source = model->calls_source || model->has_source_rates;
     if (request->source.text && !uses_source)
-        return refuse("no equation uses %s; call it as in y = model(x), or give its states initial "
-                      "values and no rate equations",
-                      request->source.name);
+        return fail_input(
+            "no equation uses %s; call it as in y = model(x), or give its states initial "
+            "values and no rate equations",
+            request->source.name);
     if (request->parameter_count == 0)
-        return refuse("a fit needs a parameter");
+        return fail_input("a fit needs a parameter");
     for (int j = 0; j < request->parameter_count && !uses_source; j++)
         if (!own->parameters[j]) {
             throng_set_error(
@@ -116,7 +110,7 @@ static throng_status check_all_are_used(const tracer *own)
                 if (own->parameters[other])
                     throng_set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(),
                                      listed++ ? "," : "", request->parameters[other].name);
-            return listed ? THRONG_ERROR_INPUT : refuse("%s none", throng_last_error());
+            return listed ? THRONG_ERROR_INPUT : fail_input("%s none", throng_last_error());
         }
     return THRONG_OK;
 }
@@ -138,7 +132,7 @@ throng_status trace_model(fit_model *model)
         TRY(follow(&own, response->right));
         mark_columns(model, response->weight);
         if (!mark_columns(model, response->left))
-            return refuse("the left side '%s' holds no column", response->label);
+            return fail_input("the left side '%s' holds no column", response->label);
     }
     return check_all_are_used(&own);
 }

@@ -6,27 +6,22 @@
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
-#include "forecast.h"
 #include "handle.h"
 
 /* ---- The outline ---- */
 
-static throng_status outline_model(throng_fit *fit, const fit_model *model)
+static void outline_model(fit_model *model)
 {
-    const fit_request *request = &fit->request;
-    const char **next = fit->names =
-        calloc((size_t)request->column_count + FIT_MAX_PARAMETERS + MAX_INPUTS + MAX_RESPONSES,
-               sizeof *fit->names);
-    if (!next)
-        return fail_memory();
-    throng_fit_outline *outline = &fit->outline;
+    const fit_request *request = model->request;
+    const char **next = model->names;
+    throng_fit_outline *outline = &model->outline;
     *outline = (throng_fit_outline){.parameter_count = request->parameter_count,
                                     .input_count = model->input_count,
                                     .response_count = model->response_count,
                                     .state_count = model->state_count,
                                     .parameters = next,
                                     .start_time = model->start_time,
-                                    .input_values = fit->input_values,
+                                    .input_values = model->input_values,
                                     .table = request->table,
                                     .group_count = request->groups ? request->group_count : 1,
                                     .groups = request->groups,
@@ -37,7 +32,7 @@ static throng_status outline_model(throng_fit *fit, const fit_model *model)
     outline->inputs = next;
     for (int i = 0; i < model->input_count; i++) {
         *next++ = request->columns[model->inputs[i]].name;
-        fit->input_values[i] = request->columns[model->inputs[i]].values;
+        model->input_values[i] = request->columns[model->inputs[i]].values;
     }
     outline->responses = next;
     for (int r = 0; r < model->response_count; r++)
@@ -46,21 +41,17 @@ static throng_status outline_model(throng_fit *fit, const fit_model *model)
     for (int c = 0; c < request->column_count; c++)
         if (model->is_used[c])
             next[outline->column_count++] = request->columns[c].name;
-    return THRONG_OK;
 }
 
 static throng_status need_model(throng_fit *fit)
 {
     if (fit->model)
         return THRONG_OK;
-    fit_model *model = NULL;
-    throng_status status = read_model_and_columns(&fit->request, &model);
+    const throng_status status = read_model_and_columns(&fit->request, &fit->model);
     if (status == THRONG_OK)
-        status = outline_model(fit, model);
-    if (status == THRONG_OK)
-        fit->model = model;
+        outline_model(fit->model);
     else
-        free_fit_model(model);
+        changed(fit);
     return status;
 }
 
@@ -69,7 +60,7 @@ throng_status throng_fit_describe(throng_fit *fit, const throng_fit_outline **ou
     if (!fit || !outline)
         return fail_null();
     TRY(need_model(fit));
-    *outline = &fit->outline;
+    *outline = &fit->model->outline;
     return THRONG_OK;
 }
 
@@ -80,8 +71,7 @@ static void report_placement(const fit_program *program, fit_results *results)
     const throng_program *code = &program->code;
     results->report.device = memcpy(results->device, code->device, sizeof results->device);
     results->report.backend = program->backend->name;
-    results->report.warnings = results->warnings = code->warnings ? strdup(code->warnings) : NULL;
-    results->report.note = results->note;
+    results->report.warnings = code->warnings ? strdup(code->warnings) : NULL;
     if (code->note) /* it says more than why no GPU was used */
         set_note(results, code->note);
 }
@@ -93,16 +83,18 @@ static throng_status carry_out(throng_fit *fit, fit_purpose purpose, fit_results
     fit_program program = {fit->model, &layout, .purpose = purpose};
     throng_status status = take_measurements(fit->model, results, &layout);
     const double laid_out = throng_seconds();
+    char *note = NULL;
     if (status == THRONG_OK)
-        status = throng_control_place(
-            fit->watch.control, fit->request.options[FIT_OPTION_BACKEND].text,
-            forecast_fit(fit->model, &layout), open_program, &program, &results->note);
+        status =
+            throng_control_place(fit->control, fit->request.options[FIT_OPTION_BACKEND].text,
+                                 forecast_fit(fit->model, &layout), open_program, &program, &note);
+    results->report.note = note;
     results->report.setup_seconds = throng_seconds() - laid_out;
     if (status == THRONG_OK && purpose == TO_FIT) {
         report_placement(&program, results);
-        status = fit_groups(&program, fit->model, &fit->watch, &layout, results);
+        status = fit_groups(fit, &program);
         results->report.seconds += laid_out - began;
-        fit->has_results = status == THRONG_OK;
+        results->is_complete = status == THRONG_OK;
         if (status == THRONG_OK)
             status = conclude_groups(fit->model, &layout, results);
     }
@@ -127,23 +119,22 @@ throng_status throng_fit_run(throng_fit *fit)
         return fail_null();
     TRY(need_model(fit));
     free_results(&fit->results);
-    fit->has_results = false;
     const throng_status status = carry_out(fit, TO_FIT, &fit->results);
-    throng_control_request_stop(fit->watch.control, false);
+    throng_control_request_stop(fit->control, false);
     return status;
 }
 
 void throng_fit_request_stop(throng_fit *fit)
 {
     if (fit)
-        throng_control_request_stop(fit->watch.control, true);
+        throng_control_request_stop(fit->control, true);
 }
 
 /* ---- Results ---- */
 
 const throng_fit_report *throng_fit_result(const throng_fit *fit)
 {
-    if (fit && fit->has_results)
+    if (fit && fit->results.is_complete)
         return &fit->results.report;
     throng_set_error(THRONG_ERROR_ORDER, "the fit has not been run since it last changed");
     return NULL;
@@ -186,7 +177,7 @@ throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const in
     if (!report)
         return THRONG_ERROR_ORDER;
     if (rows < 1 || rows > MAX_ROWS)
-        return fail(THRONG_ERROR_INPUT, "a prediction takes 1 to %d rows, not %d", MAX_ROWS, rows);
+        return fail_input("a prediction takes 1 to %d rows, not %d", MAX_ROWS, rows);
     const fit_model *model = fit->model;
     bool *is_kept = calloc((size_t)rows, sizeof *is_kept);
     row_source source = {rows, report->group_count, groups, is_kept,
@@ -206,7 +197,7 @@ throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const in
     for (size_t i = 0; status == THRONG_OK && i < (size_t)rows * (size_t)model->response_count; i++)
         values[i] = NAN;
     if (status == THRONG_OK)
-        status = predict_groups(&program, model, &layout, fit->results.parameters, values);
+        status = predict_groups(&program, fit->results.parameters, values);
     free_layout(&layout);
     free(is_kept);
     return status;

@@ -1,6 +1,7 @@
-#include "forecast.h"
-
+/* How long a fit should take. */
 #include <unistd.h>
+
+#include "program.h"
 
 /* On several cores. A GPU has a thread for each descent, so it only gains where there are many. */
 static double seconds_for_many_groups(const fit_model *model, const row_layout *layout)
@@ -50,10 +51,8 @@ throng_forecast forecast_fit(const fit_model *model, const row_layout *layout)
 {
     const double compiling_spread_passes = 1.3;
     const double shortest_time_on_a_gpu = 2;
-    const throng_setting *options = model->request->options;
-    const throng_setting *time = &options[FIT_OPTION_TIME];
-    if (options[FIT_OPTION_SIMD].integer != THRONG_SIMD_AUTO ||
-        (time->present && time->number < shortest_time_on_a_gpu))
+    if (model->request->options[FIT_OPTION_SIMD].integer != THRONG_SIMD_AUTO ||
+        time_limit(model->request) < shortest_time_on_a_gpu)
         return (throng_forecast){0};
     const double for_many = seconds_for_many_groups(model, layout);
     const double for_long = seconds_for_long_groups(model, layout);

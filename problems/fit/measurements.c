@@ -27,16 +27,16 @@ static throng_status count_rows(const fit_model *model, int *rows)
         if (!model->is_used[c])
             continue;
         if (!column->values)
-            return fail(THRONG_ERROR_INPUT, "the column '%s' has no values", column->name);
+            return fail_input("the column '%s' has no values", column->name);
         first = first ? first : column;
         if (column->rows != first->rows)
-            return fail(THRONG_ERROR_INPUT, "the column '%s' has %d rows, but '%s' has %d",
-                        column->name, column->rows, first->name, first->rows);
+            return fail_input("the column '%s' has %d rows, but '%s' has %d", column->name,
+                              column->rows, first->name, first->rows);
         *rows = column->rows;
     }
     if (request->groups && request->grouped_rows != *rows)
-        return fail(THRONG_ERROR_INPUT, "there are groups for %d rows, but the columns have %d",
-                    request->grouped_rows, *rows);
+        return fail_input("there are groups for %d rows, but the columns have %d",
+                          request->grouped_rows, *rows);
     return THRONG_OK;
 }
 

@@ -8,10 +8,6 @@
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
-#include "names.h"
-
-#define refuse(...) fail(THRONG_ERROR_INPUT, __VA_ARGS__)
-
 typedef enum statement_role {
     ROLE_RESPONSE,
     ROLE_DEFINITION,
@@ -24,15 +20,6 @@ static const char *state_name(const statement *said)
     return said->name + (said->shape == SHAPE_QUOTIENT);
 }
 
-static bool is_used_elsewhere(const fit_model *model, const statement *said)
-{
-    const statement_list *all = &model->statements;
-    for (const statement *other = all->items; other < all->items + all->count; other++)
-        if (other != said && right_side_names(other, said->name))
-            return true;
-    return false;
-}
-
 /* A name that only resembles a column's, such as k beside K, is a definition if other equations use
  * it. */
 static statement_role role_of(const fit_model *model, const statement *said)
@@ -42,8 +29,8 @@ static statement_role role_of(const fit_model *model, const statement *said)
     switch (said->shape) {
     case SHAPE_NAME:
         return find_exact_column(request, said->name) != NONE ||
-                       (is_column &&
-                        (find_state(model, said->name) != NONE || !is_used_elsewhere(model, said)))
+                       (is_column && (find_state(model, said->name) != NONE ||
+                                      !is_used_elsewhere(&model->statements, said)))
                    ? ROLE_RESPONSE
                    : ROLE_DEFINITION;
     case SHAPE_QUOTIENT: /* such as dose/density */
@@ -60,18 +47,6 @@ static statement_role role_of(const fit_model *model, const statement *said)
 
 /* ---- Declarations ---- */
 
-static throng_status declare_state(fit_model *model, const char *name)
-{
-    if (find_parameter(model->request, name) != NONE)
-        return refuse("'%s' is both a state and a parameter", name);
-    if (find_state(model, name) != NONE)
-        return refuse("%s has two initial values", name);
-    if (model->state_count == MAX_STATES)
-        return refuse("a model has at most %d states", MAX_STATES);
-    model->states[model->state_count++] = (model_state){name, NONE, NONE};
-    return THRONG_OK;
-}
-
 static throng_status declare_states(fit_model *model)
 {
     const statement_list *all = &model->statements;
@@ -79,10 +54,16 @@ static throng_status declare_states(fit_model *model)
         if (said->shape != SHAPE_INITIAL)
             continue;
         if (model->state_count > 0 && said->time != model->start_time)
-            return refuse("initial values must be for one time, not for %s and %s",
-                          throng_spell(model->start_time).text, throng_spell(said->time).text);
+            return fail_input("initial values must be for one time, not for %s and %s",
+                              throng_spell(model->start_time).text, throng_spell(said->time).text);
         model->start_time = said->time;
-        TRY(declare_state(model, said->name));
+        if (find_parameter(model->request, said->name) != NONE)
+            return fail_input("'%s' is both a state and a parameter", said->name);
+        if (find_state(model, said->name) != NONE)
+            return fail_input("%s has two initial values", said->name);
+        if (model->state_count == MAX_STATES)
+            return fail_input("a model has at most %d states", MAX_STATES);
+        model->states[model->state_count++] = (model_state){said->name, NONE, NONE};
     }
     return THRONG_OK;
 }
@@ -93,18 +74,16 @@ static throng_status declare_time(fit_model *model, const char *name)
     int column = find_exact_column(request, name);
     if (column == NONE) /* t never stands for T, which is often a temperature */
         column = find_fit_column(request, strcmp(name, "t") == 0 ? "time" : name);
-    if (column == NONE) {
-        throng_set_error(
-            THRONG_ERROR_INPUT,
+    if (column == NONE)
+        return fail_with_columns(
+            request,
             "the rates need their time in a column '%s'; for another, such as T, write dy/dT",
             name);
-        return list_columns(request);
-    }
     if (model->time_column != NONE && model->time_column != column)
-        return refuse("the rates must all be by one column, not by %s and %s",
-                      request->columns[model->time_column].name, name);
+        return fail_input("the rates must all be by one column, not by %s and %s",
+                          request->columns[model->time_column].name, name);
     if (find_parameter(request, name) != NONE || find_state(model, name) != NONE)
-        return refuse("'%s' is the time, so it cannot be a parameter or a state", name);
+        return fail_input("'%s' is the time, so it cannot be a parameter or a state", name);
     model->time_column = column;
     return THRONG_OK;
 }
@@ -112,25 +91,13 @@ static throng_status declare_time(fit_model *model, const char *name)
 static throng_status declare_definition(fit_model *model, const char *name)
 {
     if (find_parameter(model->request, name) != NONE)
-        return refuse("'%s' is a parameter, so no equation can define it", name);
+        return fail_input("'%s' is a parameter, so no equation can define it", name);
     if (find_state(model, name) != NONE)
-        return refuse("'%s' is a state, whose rate is written %s' = ..", name, name);
+        return fail_input("'%s' is a state, whose rate is written %s' = ..", name, name);
     if (find_definition(model, name) != NONE)
-        return refuse("'%s' is defined twice", name);
+        return fail_input("'%s' is defined twice", name);
     model->definitions[model->definition_count++] = (model_definition){name, NONE};
     return THRONG_OK;
-}
-
-/* A column on the left makes a response. So other equations would get the column's value, where the
- * user may have meant the right side's. */
-static throng_status check_response_name(const fit_model *model, const statement *said)
-{
-    if (said->shape != SHAPE_NAME || find_state(model, said->name) != NONE ||
-        !is_used_elsewhere(model, said))
-        return THRONG_OK;
-    return refuse("'%s' is a column, but is also defined and then used; give the definition "
-                  "another name",
-                  said->name);
 }
 
 static throng_status declare(fit_model *model)
@@ -140,23 +107,30 @@ static throng_status declare(fit_model *model)
     for (const statement *said = all->items; said < all->items + all->count; said++) {
         const statement_role role = role_of(model, said);
         if (!said->right)
-            return refuse("'%.60s' is not an equation; write the column to fit before it, as in "
-                          "y = a*x + b",
-                          said->text);
+            return fail_input(
+                "'%.60s' is not an equation; write the column to fit before it, as in "
+                "y = a*x + b",
+                said->text);
         if (said->shape == SHAPE_PRIME_OF)
-            return refuse("write a rate without arguments, as %s' = ..; an initial rate is the "
-                          "initial value of another state",
-                          said->name);
+            return fail_input("write a rate without arguments, as %s' = ..; an initial rate is the "
+                              "initial value of another state",
+                              said->name);
         if (role == ROLE_RATE && find_state(model, state_name(said)) == NONE)
-            return refuse("%s needs an initial value, or a parameter for one. That is an equation "
-                          "of its own, after a semicolon: %s(0) = 1",
-                          state_name(said), state_name(said));
+            return fail_input(
+                "%s needs an initial value, or a parameter for one. That is an equation "
+                "of its own, after a semicolon: %s(0) = 1",
+                state_name(said), state_name(said));
         if (role == ROLE_RATE && said->shape == SHAPE_QUOTIENT)
             TRY(declare_time(model, said->divisor + 1));
         if (role == ROLE_DEFINITION)
             TRY(declare_definition(model, said->name));
-        if (role == ROLE_RESPONSE)
-            TRY(check_response_name(model, said));
+        /* A column on the left makes a response. So other equations would get the column's value,
+         * where the user may have meant the right side's. */
+        if (role == ROLE_RESPONSE && said->shape == SHAPE_NAME &&
+            find_state(model, said->name) == NONE && is_used_elsewhere(&model->statements, said))
+            return fail_input("'%s' is a column, but is also defined and then used; give the "
+                              "definition another name",
+                              said->name);
     }
     return model->state_count > 0 && model->time_column == NONE ? declare_time(model, "t")
                                                                 : THRONG_OK;
@@ -164,16 +138,9 @@ static throng_status declare(fit_model *model)
 
 /* ---- Formulas ---- */
 
-static throng_status take_side(fit_model *model, const char *text, const char *from, bool is_left,
-                               throng_scope names, int *place)
-{
-    *place = model->formulas.count;
-    return throng_parse_side(text, from, is_left, names, &model->formulas);
-}
-
 static throng_status take_right(fit_model *model, const statement *said, int *place)
 {
-    return take_side(model, said->text, said->right, false, scope_of_all(model), place);
+    return take_side(model, said->text, said->right, RIGHT_SIDE, place);
 }
 
 /* Papers write the error term so, and as Euler's number it would shift the fit unnoticed. */
@@ -187,15 +154,15 @@ static bool ends_with_error_term(const throng_formula *right)
 static throng_status take_response(fit_model *model, const statement *said)
 {
     if (model->response_count == MAX_RESPONSES)
-        return refuse("a model has at most %d responses", MAX_RESPONSES);
+        return fail_input("a model has at most %d responses", MAX_RESPONSES);
     model_response *response = &model->responses[model->response_count++];
     *response = (model_response){strndup(said->text, (size_t)said->left_length), .weight = NONE};
     if (!response->label)
         return fail_memory();
-    TRY(take_side(model, said->text, said->text, true, scope_of_columns(model), &response->left));
+    TRY(take_side(model, said->text, said->text, LEFT_SIDE, &response->left));
     TRY(take_right(model, said, &response->right));
     if (ends_with_error_term(&model->formulas.items[response->right]))
-        return refuse("leave out the error term '+ e'; for Euler's number there, write exp(1)");
+        return fail_input("leave out the error term '+ e'; for Euler's number there, write exp(1)");
     return THRONG_OK;
 }
 
@@ -209,7 +176,7 @@ static throng_status take_statement(fit_model *model, const statement *said)
                           &model->definitions[find_definition(model, said->name)].value);
     model_state *state = &model->states[find_state(model, state_name(said))];
     if (role == ROLE_RATE && state->rate != NONE)
-        return refuse("%s has two rate equations", state->name);
+        return fail_input("%s has two rate equations", state->name);
     return take_right(model, said, role == ROLE_RATE ? &state->rate : &state->initial);
 }
 
@@ -263,14 +230,13 @@ static throng_status take_weights(fit_model *model, const fit_weights *weights)
         return THRONG_ERROR_INPUT;
     }
     int place = NONE;
-    if (take_side(model, weights->formula, weights->formula, false, scope_of_columns(model),
-                  &place) != THRONG_OK)
-        return refuse("weights: %s", throng_last_error());
+    if (take_side(model, weights->formula, weights->formula, WEIGHTS, &place) != THRONG_OK)
+        return fail_input("weights: %s", throng_last_error());
     for (int r = 0; r < model->response_count; r++) {
         model_response *response = &model->responses[r];
         const bool is_named = weights->column && formula_names(model, response->left, column);
         if (is_named && response->has_own_weight)
-            return refuse("there are two weights for %s", response->label);
+            return fail_input("there are two weights for %s", response->label);
         if (is_named || (!weights->column && response->weight == NONE))
             response->weight = place;
         response->has_own_weight |= is_named;
@@ -286,24 +252,23 @@ static throng_status check_rates(fit_model *model)
     model->has_source_rates = model->state_count > 0 && written == 0 && model->request->source.text;
     for (int i = 0; i < model->state_count && !model->has_source_rates; i++)
         if (model->states[i].rate == NONE)
-            return refuse("%s has an initial value, but no rate equation such as %s' = ..",
-                          model->states[i].name, model->states[i].name);
+            return fail_input("%s has an initial value, but no rate equation such as %s' = ..",
+                              model->states[i].name, model->states[i].name);
     return THRONG_OK;
 }
 
 static throng_status refuse_for_want_of_responses(const fit_model *model)
 {
+    const fit_request *request = model->request;
     if (model->state_count > 0)
-        throng_set_error(THRONG_ERROR_INPUT,
-                         "no column measures a state; give one a state's name, or add COLUMN = %s",
-                         model->states[0].name);
-    else if (model->definition_count > 0)
-        throng_set_error(THRONG_ERROR_INPUT, "'%s' is not a column",
-                         model->definitions[model->definition_count - 1].name);
-    else
-        throng_set_error(THRONG_ERROR_INPUT, "the model has no equation, such as y = %s",
-                         model->request->source.text ? "model(x)" : "a*x + b");
-    return list_columns(model->request);
+        return fail_with_columns(
+            request, "no column measures a state; give one a state's name, or add COLUMN = %s",
+            model->states[0].name);
+    if (model->definition_count > 0)
+        return fail_with_columns(request, "'%s' is not a column",
+                                 model->definitions[model->definition_count - 1].name);
+    return fail_with_columns(request, "the model has no equation, such as y = %s",
+                             request->source.text ? "model(x)" : "a*x + b");
 }
 
 throng_status read_model(const fit_request *request, fit_model **read)

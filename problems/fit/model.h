@@ -2,6 +2,7 @@
 #ifndef THRONG_FIT_MODEL_H
 #define THRONG_FIT_MODEL_H
 
+#include <throng/fit.h>
 #include <throng/support/formula.h>
 
 #include "request.h"
@@ -61,6 +62,11 @@ typedef struct fit_model {
     int definition_order[MAX_STATEMENTS]; /* each after those that it uses */
     bool is_used[MAX_COLUMNS];
     bool calls_source, has_source_rates;
+
+    /* For throng_fit_describe. */
+    throng_fit_outline outline;
+    const double *input_values[MAX_INPUTS];
+    const char *names[FIT_MAX_PARAMETERS + MAX_INPUTS + MAX_RESPONSES + MAX_COLUMNS];
 } fit_model;
 
 /* Call free_fit_model whatever the outcome. */
@@ -70,5 +76,35 @@ void free_fit_model(fit_model *model);
 /* Finds the model's inputs and the order of its definitions, and refuses what cannot be computed or
  * has no effect. */
 throng_status trace_model(fit_model *model);
+
+/* Writes it as the C functions that a fit's kernels call. None of the user's text goes in. False
+ * without memory. */
+bool write_model_code(FILE *out, const fit_model *model);
+
+/* Whether those include exact slopes. Otherwise the kernels take differences. */
+static inline bool has_exact_slopes(const fit_model *model)
+{
+    return model->state_count == 0 && !model->calls_source;
+}
+
+/* ---- What the names in its formulas mean ---- */
+
+/* Parses a formula of `text` that starts at `from`, and gives its place in the model's list. Left
+ * sides and weights see only columns. */
+typedef enum formula_side { LEFT_SIDE, RIGHT_SIDE, WEIGHTS } formula_side;
+throng_status take_side(fit_model *model, const char *text, const char *from, formula_side side,
+                        int *place);
+
+/* Each gives a place, or NONE. A column's name may differ in case, if only one does. */
+int find_exact_column(const fit_request *request, const char *name);
+int find_fit_column(const fit_request *request, const char *name);
+int find_parameter(const fit_request *request, const char *name);
+int find_state(const fit_model *model, const char *name);
+int find_definition(const fit_model *model, const char *name);
+
+/* Appends the columns' names to the error message, and returns its status. */
+throng_status list_columns(const fit_request *request);
+#define fail_with_columns(request, ...)                                                            \
+    (throng_set_error(THRONG_ERROR_INPUT, __VA_ARGS__), list_columns(request))
 
 #endif

@@ -1,9 +1,9 @@
 /* Each step of a formula becomes a constant v0, v1 and so on. Slopes are by reverse
  * differentiation: dN is the slope of a response by vN, and passes to the operands of vN from the
  * last step back. */
-#include "model_code.h"
-
 #include <stdlib.h>
+
+#include "model.h"
 
 typedef struct tape_entry {
     const throng_formula_step *step;
@@ -23,11 +23,6 @@ typedef struct tape {
     int definitions[MAX_STATEMENTS]; /* the entries that hold them, or NONE */
     bool has_time;                   /* as the argument t, in place of the row's */
 } tape;
-
-bool has_exact_slopes(const fit_model *model)
-{
-    return model->state_count == 0 && !model->calls_source;
-}
 
 static void begin_function(tape *own, const char *head, bool has_time)
 {

@@ -1,9 +1,10 @@
-#include "names.h"
-
+/* What the names in a model's formulas mean. */
 #include <string.h>
 
 #include <throng/support/error.h>
 #include <throng/support/text.h>
+
+#include "model.h"
 
 enum { MOST_LISTED = 40 };
 
@@ -120,13 +121,13 @@ static int find_among_all(const void *subject, const char *name)
                                 : find_among_columns(model, name);
 }
 
-throng_scope scope_of_columns(const fit_model *model)
+throng_status take_side(fit_model *model, const char *text, const char *from, formula_side side,
+                        int *place)
 {
-    return (throng_scope){find_among_columns, explain_column, model, NULL};
-}
-
-throng_scope scope_of_all(const fit_model *model)
-{
-    return (throng_scope){find_among_all, explain_any, model,
-                          model->request->source.text ? "model" : NULL};
+    const throng_scope of_columns = {find_among_columns, explain_column, model, NULL};
+    const throng_scope of_all = {find_among_all, explain_any, model,
+                                 model->request->source.text ? "model" : NULL};
+    *place = model->formulas.count;
+    return throng_parse_side(text, from, side == LEFT_SIDE,
+                             side == RIGHT_SIDE ? of_all : of_columns, &model->formulas);
 }

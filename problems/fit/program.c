@@ -3,11 +3,8 @@
 #include <limits.h>
 
 #include <throng/support/error.h>
-#include <throng/support/placement.h>
 #include <throng/support/source.h>
 #include <throng/support/text.h>
-
-#include "model_code.h"
 
 enum { CHUNK_ROWS_PER_LANE = 256 };
 
@@ -113,22 +110,6 @@ static throng_status check_source(const fit_model *model)
     return THRONG_OK;
 }
 
-static double rss_in_own_copy(fit_subject *subject, const double *point, double enough, bool stores)
-{
-    const fit_residuals *own = throng_program_enter(subject->work->program);
-    const double rss = own->rss(subject, point, enough, stores);
-    throng_program_leave(subject->work->program);
-    return rss;
-}
-
-static void linearise_in_own_copy(fit_subject *subject, const double *point, const double *reach,
-                                  double *sums)
-{
-    const fit_residuals *own = throng_program_enter(subject->work->program);
-    own->linearise(subject, point, reach, sums);
-    throng_program_leave(subject->work->program);
-}
-
 throng_status open_program(void *subject, const throng_backend *backend)
 {
     fit_program *program = subject;
@@ -156,18 +137,11 @@ throng_status open_program(void *subject, const throng_backend *backend)
         .subject = request->source.text ? request->source.name : "the model",
         .threads = threads->present ? (int)threads->integer : throng_default_threads(),
         .device = (int)options[FIT_OPTION_DEVICE].integer,
-        .is_repetitive = true};
-    const throng_status status = !head || !tail ? fail_memory()
-                                 : program->purpose == TO_CHECK
-                                     ? throng_queue_check(&program->queue, backend)
-                                     : throng_queue_open(&program->queue, backend);
+        .is_repetitive = true,
+        .only_checks = program->purpose == TO_CHECK};
+    const throng_status status =
+        head && tail ? throng_queue_open(&program->queue, backend) : fail_memory();
     free(head);
     free(tail);
     return status;
-}
-
-fit_residuals residuals_of(const fit_program *program)
-{
-    const fit_residuals *shared = program->code.unit;
-    return shared ? *shared : (fit_residuals){rss_in_own_copy, linearise_in_own_copy};
 }

@@ -3,6 +3,7 @@
 #define THRONG_FIT_PROGRAM_H
 
 #include <throng/queue.h>
+#include <throng/support/placement.h>
 
 #include "layout.h"
 
@@ -15,7 +16,7 @@ typedef enum fit_purpose { TO_CHECK, TO_FIT, TO_PREDICT } fit_purpose;
 /* It must not move while it is open. */
 typedef struct fit_program {
     const fit_model *model;
-    const row_layout *layout;
+    row_layout *layout;
     fit_purpose purpose;
 
     throng_queue queue;
@@ -25,11 +26,11 @@ typedef struct fit_program {
     throng_program code;
 } fit_program;
 
+/* How long the fit should take, by which backend=auto places it. */
+throng_forecast forecast_fit(const fit_model *model, const row_layout *layout);
+
 /* A throng_attempt, for a program that is zeroed but for its model, layout and purpose. Unless it
  * only checks, a success leaves its queue open. */
 throng_status open_program(void *subject, const throng_backend *backend);
-
-/* What the CPU's tasks call, while the queue is open. */
-fit_residuals residuals_of(const fit_program *program);
 
 #endif

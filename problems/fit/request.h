@@ -81,4 +81,10 @@ static inline bool is_stiff(const fit_request *request)
     return request->options[FIT_OPTION_INTEGRATOR].integer == 1;
 }
 
+static inline double time_limit(const fit_request *request)
+{
+    const throng_setting *time = &request->options[FIT_OPTION_TIME];
+    return time->present ? time->number : INFINITY;
+}
+
 #endif

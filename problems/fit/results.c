@@ -6,8 +6,6 @@
 #include <throng/support/error.h>
 #include <throng/support/table.h>
 
-#include "undefined_rows.h"
-
 _Static_assert((int)FIT_AT_LOWER == THRONG_FIT_AT_LOWER &&
                    (int)FIT_AT_UPPER == THRONG_FIT_AT_UPPER &&
                    (int)FIT_ENTANGLED == THRONG_FIT_ENTANGLED &&
@@ -73,23 +71,6 @@ static void conclude_group(const fit_group *own, size_t g, const fit_work *array
     group->degrees_of_freedom = group->measurements - own->rank;
 }
 
-static void blame_rows(const fit_model *model, const row_layout *layout, fit_results *results)
-{
-    row_examiner *examiner = NULL;
-    for (int g = 0; g < layout->group_count; g++) {
-        throng_fit_group *group = &results->groups[g];
-        if (group->state != THRONG_FIT_NO_VALID_POINT)
-            continue;
-        if (!examiner && !(examiner = create_row_examiner(model, results->measured)))
-            return;
-        group->faulty_row = find_undefined_row(examiner, layout, &layout->groups[g]);
-        if (group->faulty_row != NONE)
-            group->fault = "no valid point: no parameters were found that give the model a finite "
-                           "value at this row";
-    }
-    free(examiner);
-}
-
 static throng_status fail_as_first_group(const fit_request *request, const fit_results *results)
 {
     const throng_status status = THRONG_ERROR_NO_VALID_POINT;
@@ -125,8 +106,8 @@ throng_status conclude_groups(const fit_model *model, const row_layout *layout,
 
 void set_note(fit_results *results, const char *note)
 {
-    free(results->note);
-    results->report.note = results->note = strdup(note);
+    free((char *)results->report.note);
+    results->report.note = strdup(note);
 }
 
 void free_results(fit_results *results)
@@ -137,7 +118,7 @@ void free_results(fit_results *results)
     free(results->groups);
     free(results->measured);
     free(results->parameters);
-    free(results->note);
-    free(results->warnings);
+    free((char *)results->report.note);
+    free((char *)results->report.warnings);
     *results = (fit_results){0};
 }

@@ -2,19 +2,17 @@
 #ifndef THRONG_FIT_RESULTS_H
 #define THRONG_FIT_RESULTS_H
 
-#include <throng/fit.h>
-
 #include "layout.h"
 
 typedef struct fit_results {
-    throng_fit_report report;
+    throng_fit_report report; /* which owns its note and its warnings */
     throng_fit_group *groups;
     double *measured;
     double *parameters; /* the first of the arrays that tasks write, which share one block */
     size_t block_bytes;
     char **faults; /* by group, or NULL where the state says it all */
     char device[128];
-    char *note, *warnings;
+    bool is_complete; /* it may be handed out */
 } fit_results;
 
 /* Points the work's arrays of results into such a block. It must know its parameters' count. */
@@ -27,6 +25,9 @@ throng_status take_measurements(const fit_model *model, fit_results *results, ro
 /* From the groups as their tasks left them. Fails if none has parameters. */
 throng_status conclude_groups(const fit_model *model, const row_layout *layout,
                               fit_results *results);
+
+/* Gives each group without a valid point the row to blame, if there is one. */
+void blame_rows(const fit_model *model, const row_layout *layout, fit_results *results);
 
 /* In place of any other. Without memory it has none. */
 void set_note(fit_results *results, const char *note);

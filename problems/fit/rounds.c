@@ -1,10 +1,20 @@
-#include "rounds.h"
-
+/* Takes a fit's groups through their tasks, in launches short enough to honour a stop. The CPU runs
+ * the tasks that are included here, and the GPU their namesakes in the model's own program. */
+#include <throng/kernel/philox.h>
 #include <throng/support/clock.h>
 
-#include "model_code.h"
-#include "tasks.h"
-#include "waves.h"
+#include "handle.h"
+
+/* Each group builds on those before it. */
+#include "kernels/pass.h"
+
+#include "kernels/descent.h"
+#include "kernels/search.h"
+
+#include "kernels/polish.h"
+#include "kernels/predict.h"
+#include "kernels/serial.h"
+#include "kernels/spread.h"
 
 /* Launches grow to about this long, which changes no result. */
 static const double launch_seconds = 0.1;
@@ -15,10 +25,10 @@ enum { MOST_CPU_CANDIDATES = 1 << 16, MOST_GPU_CANDIDATES = 1 << 20, FIRST_GPU_I
 typedef struct fit_session {
     fit_program *program;
     throng_queue *queue;
-    fit_watch *watch;
+    throng_fit *fit; /* NULL for a prediction */
     fit_work work;
-    const fit_group *groups; /* on the host, for their sizes */
-    fit_waves waves;
+    const fit_group *groups;       /* on the host, for their sizes */
+    size_t descent_room, sum_room; /* of the largest wave so far */
     int *pending; /* groups, on the host: those of several chunks first, from the longest */
     int pending_count, group_count;
     bool *goes_on;
@@ -26,6 +36,22 @@ typedef struct fit_session {
     int descents;                  /* of each group, in this stage */
     int most_groups, batch_groups; /* in a launch */
 } fit_session;
+
+static double rss_in_own_copy(fit_subject *subject, const double *point, double enough, bool stores)
+{
+    const fit_residuals *own = throng_program_enter(subject->work->program);
+    const double rss = own->rss(subject, point, enough, stores);
+    throng_program_leave(subject->work->program);
+    return rss;
+}
+
+static void linearise_in_own_copy(fit_subject *subject, const double *point, const double *reach,
+                                  double *sums)
+{
+    const fit_residuals *own = throng_program_enter(subject->work->program);
+    own->linearise(subject, point, reach, sums);
+    throng_program_leave(subject->work->program);
+}
 
 /* A prediction has no control, and is never interrupted. */
 static bool is_interrupted(const void *control)
@@ -87,17 +113,14 @@ static fit_work describe_work(const fit_model *model)
     return work;
 }
 
-static fit_session begin_session(fit_program *program, const fit_model *model,
-                                 const row_layout *layout)
+static fit_session begin_session(fit_program *program)
 {
-    fit_session own = {program,
-                       &program->queue,
-                       .work = describe_work(model),
-                       .groups = layout->groups,
-                       .waves.program = program,
-                       .group_count = layout->group_count};
+    const row_layout *layout = program->layout;
+    const fit_residuals *shared = program->code.unit;
+    fit_session own = {program, &program->queue, .work = describe_work(program->model),
+                       .groups = layout->groups, .group_count = layout->group_count};
     const size_t groups = (size_t)layout->group_count;
-    own.work.residuals = residuals_of(program);
+    own.work.residuals = shared ? *shared : (fit_residuals){rss_in_own_copy, linearise_in_own_copy};
     own.work.program = &program->code;
     own.work.stride = layout->stride;
     own.work.chunk_rows = program->chunk_rows;
@@ -113,17 +136,126 @@ static fit_session begin_session(fit_program *program, const fit_model *model,
 static throng_status end_session(fit_session *own)
 {
     const fit_work *work = &own->work;
-    const void *arrays[] = {work->cells,   work->groups,   work->elite_points,
-                            work->batch,   work->outcomes, work->outcome_points,
-                            work->goes_on, work->fitted,   work->parameters};
+    const void *arrays[] = {
+        work->cells,          work->groups,  work->elite_points, work->batch,      work->outcomes,
+        work->outcome_points, work->goes_on, work->fitted,       work->parameters, work->descents,
+        work->chunk_sums,     work->needs,   work->waiting};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         throng_queue_release(own->queue, arrays[i]);
-    free_waves(&own->waves);
     free(own->pending);
     free(own->goes_on);
     free(own->progress.is_searched);
     throng_queue_close(own->queue);
     return own->queue->status;
+}
+
+/* ---- Waves: descents over groups of many rows, with each pass spread over the device. The host
+ * only learns which descents go on. ---- */
+
+/* Rows are counted once for each descent that passes over them. */
+enum {
+    MOST_DESCENTS = 4096,
+    MOST_SUMS = 1 << 25,
+    STEP_ROWS_OF_A_THREAD = 1 << 20, /* between two looks at the clock */
+    STEP_ROWS_OF_A_GPU = 1 << 26,
+    LAUNCH_ROWS = 1 << 23 /* they fill a large card, and take a small one some tens of ms */
+};
+
+static int64_t within(int64_t count, int64_t most)
+{
+    return count < 1 ? 1 : count < most ? count : most;
+}
+
+static int sums_of_a_chunk(const fit_work *work)
+{
+    return FIT_SUMS(work->parameter_count + 1);
+}
+
+static int descents_in_a_wave(const fit_session *own, int rows)
+{
+    const fit_program *program = own->program;
+    const int64_t step_rows = program->is_on_cpu
+                                  ? (int64_t)program->queue.threads * STEP_ROWS_OF_A_THREAD
+                                  : STEP_ROWS_OF_A_GPU;
+    const int by_memory =
+        MOST_SUMS / sums_of_a_chunk(&own->work) / fit_most_chunks(own->work.chunk_rows, rows);
+    return (int)within(step_rows / rows, within(by_memory, MOST_DESCENTS));
+}
+
+static void *renew(throng_queue *queue, const void *array, size_t count, size_t size)
+{
+    throng_queue_release(queue, array);
+    return throng_queue_allocate(queue, count, size);
+}
+
+static void make_room(fit_session *own, size_t descents)
+{
+    fit_work *work = &own->work;
+    const size_t sums = descents * (size_t)work->most_chunks * (size_t)sums_of_a_chunk(work);
+    if (descents > own->descent_room) { /* the host's descents hold any model, so also the GPU's */
+        work->descents = renew(own->queue, work->descents, descents, sizeof(fit_descent));
+        work->needs = renew(own->queue, work->needs, descents, sizeof *work->needs);
+        work->waiting = renew(own->queue, work->waiting, descents, sizeof *work->waiting);
+        own->descent_room = descents;
+    }
+    if (sums > own->sum_room) {
+        work->chunk_sums = renew(own->queue, work->chunk_sums, sums, sizeof *work->chunk_sums);
+        own->sum_room = sums;
+    }
+}
+
+static int team_of(const fit_program *program)
+{
+    return program->is_on_cpu ? 1 : FIT_WARP;
+}
+
+static void make_passes(fit_program *program, fit_work *work, int rows)
+{
+    const int chunks = work->most_chunks;
+    const int at_once =
+        (int)within((int64_t)LAUNCH_ROWS * chunks / rows / work->waiting_count, chunks);
+    for (work->first_chunk = 0; work->first_chunk < chunks; work->first_chunk += at_once)
+        throng_queue_run(&program->queue, &fit_sum_chunks, work,
+                         (int)within(chunks - work->first_chunk, at_once) * work->waiting_count *
+                             team_of(program));
+    throng_queue_run(&program->queue, &fit_add_chunks, work,
+                     work->waiting_count * sums_of_a_chunk(work));
+}
+
+static void run_wave(fit_program *program, fit_work *work, int count, int rows)
+{
+    throng_queue *queue = &program->queue;
+    int waiting[MOST_DESCENTS];
+    fit_need needs[MOST_DESCENTS] = {0};
+    for (int i = 0; i < count; i++)
+        waiting[i] = i;
+    for (work->waiting_count = 0; count > 0; count = work->waiting_count) {
+        work->must_stop = work->interrupted(work->watch);
+        throng_queue_run(queue, &fit_advance, work, count * team_of(program));
+        throng_queue_read(queue, needs, work->needs, (size_t)count * sizeof *needs);
+        const int before = work->waiting_count;
+        work->waiting_count = 0;
+        for (int i = 0; i < count && throng_queue_works(queue); i++)
+            if (needs[i] != FIT_NEEDS_NOTHING)
+                waiting[work->waiting_count++] = waiting[i];
+        if (work->waiting_count != before)
+            throng_queue_write(queue, work->waiting, waiting,
+                               (size_t)work->waiting_count * sizeof *waiting);
+        if (work->waiting_count > 0)
+            make_passes(program, work, rows);
+    }
+}
+
+/* Does the work of fit_explore or fit_polish for `count` items, whose groups have at most so many
+ * rows. It notices a stop after every pass. */
+static void descend_in_waves(fit_session *own, int count, int rows)
+{
+    const int wave_count = (count - 1) / descents_in_a_wave(own, rows) + 1;
+    const int each = (count - 1) / wave_count + 1;
+    make_room(own, (size_t)each);
+    fit_work work = own->work;
+    for (work.first_descent = 0; work.first_descent < count; work.first_descent += each)
+        run_wave(own->program, &work, (int)within(count - work.first_descent, each), rows);
 }
 
 /* ---- Launches ---- */
@@ -170,9 +302,8 @@ static void begin_stage(fit_session *own, bool is_polishing)
     own->descents = is_polishing ? 1 : own->work.population;
     const int most =
         (own->program->is_on_cpu ? MOST_CPU_CANDIDATES : MOST_GPU_CANDIDATES) / own->descents;
-    const int first = filling_descents(own) / own->descents;
-    own->most_groups = most < 1 ? 1 : most < own->group_count ? most : own->group_count;
-    own->batch_groups = first < 1 ? 1 : first < own->most_groups ? first : own->most_groups;
+    own->most_groups = (int)within(most, own->group_count);
+    own->batch_groups = (int)within(filling_descents(own) / own->descents, own->most_groups);
 }
 
 /* Whether a group's passes are spread over many threads, which changes no result. */
@@ -190,11 +321,6 @@ static void take_batch(fit_session *own, int first, int count)
     own->work.most_chunks = chunks_of(own, own->pending[first]);
 }
 
-static void run_task(fit_session *own, fit_task task, int items)
-{
-    throng_queue_run(own->queue, fit_tasks[task], &own->work, items);
-}
-
 /* Makes the descents of the next pending groups, and returns how many groups those are. */
 static int descend(fit_session *own, int first)
 {
@@ -203,16 +329,17 @@ static int descend(fit_session *own, int first)
     if (!is_spread(own, groups[0])) {
         const int count = left < own->batch_groups ? left : own->batch_groups;
         take_batch(own, first, count);
-        run_task(own, own->work.is_polishing ? TASK_POLISH : TASK_EXPLORE, count * own->descents);
+        throng_queue_run(own->queue, own->work.is_polishing ? &fit_polish : &fit_explore,
+                         &own->work, count * own->descents);
         return count;
     }
     const int rows = own->groups[groups[0]].rows;
-    const int most = descents_in_a_wave(&own->waves, &own->work, rows) / own->descents;
+    const int most = descents_in_a_wave(own, rows) / own->descents;
     int count = 1;
     while (count < most && count < left && is_spread(own, groups[count]))
         count++;
     take_batch(own, first, count);
-    descend_in_waves(&own->waves, &own->work, count * own->descents, rows);
+    descend_in_waves(own, count * own->descents, rows);
     return count;
 }
 
@@ -224,47 +351,35 @@ static void end_batch(fit_session *own, int count, double began)
         own->batch_groups = 2 * count < own->most_groups ? 2 * count : own->most_groups;
 }
 
-static void report_progress(fit_session *own, int still_pending)
-{
-    fit_watch *watch = own->watch;
-    if (watch->callback &&
-        watch->callback(own->group_count - still_pending, own->group_count, watch->user) != 0)
-        throng_control_request_stop(watch->control, true);
-}
-
-static bool may_launch(const fit_session *own)
-{
-    return throng_queue_works(own->queue) && !is_interrupted(own->watch->control);
-}
-
 /* One that cannot be written is no reason to lose the fit. */
-static void tend_checkpoint(fit_session *own, fit_results *results)
+static void tend_checkpoint(fit_session *own)
 {
-    fit_watch *watch = own->watch;
-    if (!watch->checkpoint.path ||
-        (throng_seconds() < watch->checkpoint.due &&
-         throng_control_stop_due(watch->control) != THRONG_STOP_REQUESTED))
+    throng_fit *fit = own->fit;
+    if (!fit->checkpoint.path || (throng_seconds() < fit->checkpoint.due &&
+                                  throng_control_stop_due(fit->control) != THRONG_STOP_REQUESTED))
         return;
-    own->progress.seconds = throng_control_seconds(watch->control);
-    if (save_groups(&watch->checkpoint, own->queue, &own->work, &own->progress) != THRONG_OK)
-        set_note(results, throng_last_error());
+    own->progress.seconds = throng_control_seconds(fit->control);
+    if (use_checkpoint(&fit->checkpoint, SAVE, own->program, &own->work, &own->progress) !=
+        THRONG_OK)
+        set_note(&fit->results, throng_last_error());
 }
 
 /* All groups take a round before any takes the next, so a time limit treats them alike. */
-static void search(fit_session *own, fit_results *results)
+static void search(fit_session *own)
 {
+    const throng_fit *fit = own->fit;
     while (own->pending_count > 0) {
         int kept = 0;
         for (int first = 0; first < own->pending_count;) {
-            if (!may_launch(own)) {
-                tend_checkpoint(own, results);
+            if (!throng_queue_works(own->queue) || is_interrupted(fit->control)) {
+                tend_checkpoint(own);
                 return;
             }
             const double began = throng_seconds();
             const int count = descend(own, first);
-            const bool was_cut = is_interrupted(own->watch->control);
-            tend_checkpoint(own, results); /* before descents that were cut short can count */
-            run_task(own, TASK_JUDGE, count);
+            const bool was_cut = is_interrupted(fit->control);
+            tend_checkpoint(own); /* before descents that were cut short can count */
+            throng_queue_run(own->queue, &fit_judge, &own->work, count);
             end_batch(own, count, began);
             for (int i = 0; i < count; i++) {
                 own->progress.is_searched[own->pending[first + i]] = (char)!own->goes_on[i];
@@ -272,7 +387,9 @@ static void search(fit_session *own, fit_results *results)
                     own->pending[kept++] = own->pending[first + i];
             }
             first += count;
-            report_progress(own, kept + own->pending_count - first);
+            const int searched = own->group_count - (kept + own->pending_count - first);
+            if (fit->callback && fit->callback(searched, own->group_count, fit->user) != 0)
+                throng_control_request_stop(fit->control, true);
             if (was_cut)
                 return;
         }
@@ -285,7 +402,7 @@ static void polish(fit_session *own)
 {
     for (int first = 0; first < own->pending_count && throng_queue_works(own->queue);) {
         const double began = throng_seconds();
-        own->work.must_stop = is_interrupted(own->watch->control);
+        own->work.must_stop = is_interrupted(own->fit->control);
         const int count = descend(own, first);
         end_batch(own, count, began);
         first += count;
@@ -313,64 +430,63 @@ static void allocate_search(fit_session *own, const fit_results *results)
         divide_block(block, own->group_count, work);
 }
 
-static throng_stop reason_to_stop(const fit_session *own, const row_layout *layout, bool was_cut)
+static throng_stop reason_to_stop(const fit_session *own, bool was_cut)
 {
     if (was_cut)
-        return throng_control_stop_due(own->watch->control) == THRONG_STOP_REQUESTED
+        return throng_control_stop_due(own->fit->control) == THRONG_STOP_REQUESTED
                    ? THRONG_STOP_REQUESTED
                    : THRONG_STOP_TIME;
     for (int i = 0; i < own->pending_count; i++)
-        if (!(layout->groups[own->pending[i]].elites[0].rss <= own->work.target))
+        if (!(own->groups[own->pending[i]].elites[0].rss <= own->work.target))
             return own->work.ends_when_idle || own->work.free_count == 0 ? THRONG_STOP_STAGNATION
                                                                          : THRONG_STOP_EVALUATIONS;
     return own->pending_count > 0 ? THRONG_STOP_TARGET : THRONG_STOP_FAILED;
 }
 
-throng_status fit_groups(fit_program *program, const fit_model *model, fit_watch *watch,
-                         row_layout *layout, fit_results *results)
+throng_status fit_groups(throng_fit *fit, fit_program *program)
 {
-    const throng_setting *time = &model->request->options[FIT_OPTION_TIME];
-    const double limit = time->present ? time->number : INFINITY;
+    fit_results *results = &fit->results;
+    const double limit = time_limit(&fit->request);
     const double began = throng_seconds();
-    fit_session own = begin_session(program, model, layout);
-    own.watch = watch;
-    own.work.watch = watch->control;
+    fit_session own = begin_session(program);
+    own.fit = fit;
+    own.work.watch = fit->control;
 
     begin_stage(&own, false);
     allocate_search(&own, results);
-    watch->checkpoint.subject = program;
-    if (watch->checkpoint.path)
-        own.queue->status = restore_groups(&watch->checkpoint, own.queue, &own.work, &own.progress);
-    throng_control_start(watch->control, program->backend, own.queue->device,
+    if (fit->checkpoint.path)
+        own.queue->status =
+            use_checkpoint(&fit->checkpoint, RESTORE, program, &own.work, &own.progress);
+    throng_control_start(fit->control, program->backend, own.queue->device,
                          own.progress.seconds + throng_seconds() - began);
-    throng_control_set_time_limit(watch->control, share_of_time_for_search * limit);
+    throng_control_set_time_limit(fit->control, share_of_time_for_search * limit);
     list_pending(&own, results);
-    search(&own, results);
+    search(&own);
     const bool was_cut = own.pending_count > 0;
 
     begin_stage(&own, true);
-    throng_control_set_time_limit(watch->control, limit);
+    throng_control_set_time_limit(fit->control, limit);
     list_pending(&own, results);
     polish(&own);
-    const bool was_interrupted = was_cut || is_interrupted(watch->control);
-    throng_queue_read(own.queue, layout->groups, own.work.groups,
+    const bool was_interrupted = was_cut || is_interrupted(fit->control);
+    throng_queue_read(own.queue, program->layout->groups, own.work.groups,
                       (size_t)own.group_count * sizeof(fit_group));
     throng_queue_read(own.queue, results->parameters, own.work.parameters, results->block_bytes);
-    results->report.stop = reason_to_stop(&own, layout, was_interrupted);
+    results->report.stop = reason_to_stop(&own, was_interrupted);
     const throng_status status = end_session(&own);
-    results->report.seconds = throng_control_seconds(watch->control);
-    results->report.joules = throng_control_joules(watch->control);
+    results->report.seconds = throng_control_seconds(fit->control);
+    results->report.joules = throng_control_joules(fit->control);
     return status;
 }
 
-throng_status predict_groups(fit_program *program, const fit_model *model, const row_layout *layout,
-                             const double *parameters, double *values)
+throng_status predict_groups(fit_program *program, const double *parameters, double *values)
 {
-    const size_t responses = (size_t)model->response_count;
+    const row_layout *layout = program->layout;
+    const size_t responses = (size_t)program->model->response_count;
     const size_t places = (size_t)layout->stride;
-    fit_session own = begin_session(program, model, layout);
+    fit_session own = begin_session(program);
     own.work.parameters = throng_queue_import(
-        own.queue, parameters, (size_t)own.group_count * (size_t)model->request->parameter_count,
+        own.queue, parameters, (size_t)own.group_count * (size_t)own.work.parameter_count,
         sizeof(double));
     own.work.fitted = throng_queue_allocate(own.queue, places * responses, sizeof(double));
     list_pending(&own, NULL);
@@ -381,7 +497,7 @@ throng_status predict_groups(fit_program *program, const fit_model *model, const
             if (2 * chunks_of(&own, groups[count]) <= most) /* most items would be idle */
                 break;
         take_batch(&own, first, count);
-        run_task(&own, TASK_PREDICT, count * most);
+        throng_queue_run(own.queue, &fit_predict, &own.work, count * most);
     }
 
     double *fitted =

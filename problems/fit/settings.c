@@ -5,13 +5,9 @@
 
 #include <throng/support/error.h>
 #include <throng/support/source.h>
-#include <throng/support/table.h>
 #include <throng/support/text.h>
 
 #include "handle.h"
-#include "names.h"
-
-#define refuse(...) fail(THRONG_ERROR_INPUT, __VA_ARGS__)
 
 /* Those that are only named are the same as for a solver. */
 static const throng_option own_options[FIT_OPTION_COUNT] = {
@@ -54,15 +50,11 @@ const throng_option *throng_fit_option(int index)
     return own->help ? own : throng_common_option(own->name);
 }
 
-/* Before any change of the request. */
-static fit_request *changed(throng_fit *fit)
+fit_request *changed(throng_fit *fit)
 {
     free_results(&fit->results);
     free_fit_model(fit->model);
-    free(fit->names);
-    fit->has_results = false;
     fit->model = NULL;
-    fit->names = NULL;
     return &fit->request;
 }
 
@@ -73,10 +65,10 @@ throng_status throng_fit_create(throng_context *context, const char *model, thro
     if (!context || !model || !fit)
         return fail_null();
     if (strnlen(model, THRONG_MAX_FORMULA_BYTES + 1) > THRONG_MAX_FORMULA_BYTES)
-        return refuse("a model's equations have at most %d bytes", THRONG_MAX_FORMULA_BYTES);
+        return fail_input("a model's equations have at most %d bytes", THRONG_MAX_FORMULA_BYTES);
     throng_fit *created = calloc(1, sizeof *created);
     if (!created || !(created->request.equations = strdup(model)) ||
-        !(created->watch.control = throng_control_create(context))) {
+        !(created->control = throng_control_create(context))) {
         throng_fit_free(created);
         return fail_memory();
     }
@@ -86,19 +78,6 @@ throng_status throng_fit_create(throng_context *context, const char *model, thro
                             &created->request.options[i]);
     *fit = created;
     return THRONG_OK;
-}
-
-void drop_data(throng_fit *fit)
-{
-    throng_fit_set_groups(fit, NULL, 0);
-    fit_request *request = &fit->request;
-    for (int c = 0; c < request->column_count; c++) {
-        free(request->columns[c].name);
-        free(request->columns[c].values);
-    }
-    request->column_count = 0;
-    throng_table_free(request->table);
-    request->table = NULL;
 }
 
 void throng_fit_free(throng_fit *fit)
@@ -116,8 +95,8 @@ void throng_fit_free(throng_fit *fit)
     free(request->equations);
     free((char *)request->source.name);
     free((char *)request->source.text);
-    free((char *)fit->watch.checkpoint.path);
-    throng_control_free(fit->watch.control);
+    free((char *)fit->checkpoint.path);
+    throng_control_free(fit->control);
     free(fit);
 }
 
@@ -126,14 +105,14 @@ void throng_fit_free(throng_fit *fit)
 static throng_status check_range(const char *name, double lower, double upper, unsigned flags)
 {
     if (flags & ~(unsigned)THRONG_LOG_SCALE)
-        return refuse("%s: a fit's parameters are real, on a plain or a log scale", name);
+        return fail_input("%s: a fit's parameters are real, on a plain or a log scale", name);
     if (!isfinite(upper - lower))
-        return refuse("%s: the bounds and their distance must be finite", name);
+        return fail_input("%s: the bounds and their distance must be finite", name);
     if (lower > upper)
-        return refuse("%s: the lower bound %s is above the upper bound %s", name,
-                      throng_spell(lower).text, throng_spell(upper).text);
+        return fail_input("%s: the lower bound %s is above the upper bound %s", name,
+                          throng_spell(lower).text, throng_spell(upper).text);
     if (flags && !(lower > 0))
-        return refuse("%s: a log scale needs bounds above 0", name);
+        return fail_input("%s: a log scale needs bounds above 0", name);
     return THRONG_OK;
 }
 
@@ -143,13 +122,13 @@ throng_status throng_fit_add_parameter(throng_fit *fit, const char *name, double
     if (!fit || !name)
         return fail_null();
     if (!throng_is_name(name, "_") || strlen(name) >= THRONG_NAME_LIMIT)
-        return refuse("'%s' cannot name a parameter: it takes a letter, then up to %d letters, "
-                      "digits or '_'",
-                      name, THRONG_NAME_LIMIT - 2);
+        return fail_input("'%s' cannot name a parameter: it takes a letter, then up to %d letters, "
+                          "digits or '_'",
+                          name, THRONG_NAME_LIMIT - 2);
     if (find_parameter(&fit->request, name) != NONE)
-        return refuse("there already is a parameter named '%s'", name);
+        return fail_input("there already is a parameter named '%s'", name);
     if (fit->request.parameter_count == FIT_MAX_PARAMETERS)
-        return refuse("a fit has at most %d parameters", FIT_MAX_PARAMETERS);
+        return fail_input("a fit has at most %d parameters", FIT_MAX_PARAMETERS);
     if (fit->request.start_count > 0)
         return fail(THRONG_ERROR_ORDER, "add the parameters before the start");
     TRY(check_range(name, lower, upper, flags));
@@ -168,9 +147,9 @@ throng_status throng_fit_set_start(throng_fit *fit, const double *parameters)
     for (int j = 0; j < request->parameter_count; j++) {
         const fit_parameter *own = &request->parameters[j];
         if (!(parameters[j] >= own->lower && parameters[j] <= own->upper))
-            return refuse("%s: the start %s is outside the bounds [%s, %s]", own->name,
-                          throng_spell(parameters[j]).text, throng_spell(own->lower).text,
-                          throng_spell(own->upper).text);
+            return fail_input("%s: the start %s is outside the bounds [%s, %s]", own->name,
+                              throng_spell(parameters[j]).text, throng_spell(own->lower).text,
+                              throng_spell(own->upper).text);
     }
     request->start_count = request->parameter_count;
     memcpy(request->start, parameters, (size_t)request->start_count * sizeof *parameters);
@@ -212,7 +191,7 @@ throng_status throng_fit_set_source(throng_fit *fit, const char *name, const cha
     if (!fit || !name || !text)
         return fail_null();
     if (strlen(text) > THRONG_MAX_SOURCE_BYTES)
-        return refuse("'%s' is larger than %d MiB", name, THRONG_MAX_SOURCE_BYTES >> 20);
+        return fail_input("'%s' is larger than %d MiB", name, THRONG_MAX_SOURCE_BYTES >> 20);
     throng_source unneeded = {strdup(name), strdup(text)};
     const bool has_memory = unneeded.name && unneeded.text;
     if (has_memory) {
@@ -235,80 +214,6 @@ throng_status throng_fit_load_source(throng_fit *fit, const char *path)
         status = throng_fit_set_source(fit, path, text);
     free(text);
     return status;
-}
-
-/* ---- Data ---- */
-
-static throng_status copy_rows(const void *values, int rows, size_t size, void **copy)
-{
-    *copy = NULL;
-    if (!values)
-        return THRONG_OK;
-    if (rows < 1 || rows > MAX_ROWS)
-        return refuse("a fit takes 1 to %d rows, not %d", MAX_ROWS, rows);
-    if (!(*copy = malloc((size_t)rows * size)))
-        return fail_memory();
-    memcpy(*copy, values, (size_t)rows * size);
-    return THRONG_OK;
-}
-
-static throng_status add_column(fit_request *request, const char *name)
-{
-    if (request->column_count == MAX_COLUMNS)
-        return refuse("a fit has at most %d columns", MAX_COLUMNS);
-    fit_column *all =
-        reallocarray(request->columns, (size_t)request->column_count + 1, sizeof *all);
-    request->columns = all ? all : request->columns;
-    char *copy = all ? strdup(name) : NULL;
-    if (!copy)
-        return fail_memory();
-    all[request->column_count++] = (fit_column){.name = copy};
-    return THRONG_OK;
-}
-
-throng_status throng_fit_set_column(throng_fit *fit, const char *name, const double *values,
-                                    int rows)
-{
-    if (!fit || !name)
-        return fail_null();
-    fit_request *request = &fit->request;
-    void *copy = NULL;
-    TRY(copy_rows(values, rows, sizeof *values, &copy));
-    const int found = find_exact_column(request, name);
-    const throng_status status = found == NONE ? add_column(request, name) : THRONG_OK;
-    if (status != THRONG_OK) {
-        free(copy);
-        return status;
-    }
-    fit_column *column = &changed(fit)->columns[found == NONE ? request->column_count - 1 : found];
-    free(column->values);
-    *column = (fit_column){column->name, copy, .rows = rows};
-    return THRONG_OK;
-}
-
-throng_status throng_fit_set_groups(throng_fit *fit, const int *groups, int rows)
-{
-    if (!fit)
-        return fail_null();
-    int count = 0;
-    for (int row = 0; groups && row < rows && rows <= MAX_ROWS; row++) {
-        if (groups[row] < 0 || groups[row] >= rows)
-            return refuse("row %d: a group must be from 0 to %d, not %d", row + 1, rows - 1,
-                          groups[row]);
-        count = groups[row] < count ? count : groups[row] + 1;
-    }
-    void *copy = NULL;
-    TRY(copy_rows(groups, rows, sizeof *groups, &copy));
-    fit_request *request = changed(fit);
-    free(request->groups);
-    free(request->grouped_by);
-    free(request->labels);
-    request->grouped_by = NULL;
-    request->labels = NULL;
-    request->groups = copy;
-    request->grouped_rows = rows;
-    request->group_count = count;
-    return THRONG_OK;
 }
 
 /* ---- Options ---- */
@@ -343,8 +248,8 @@ throng_status throng_fit_set_progress(throng_fit *fit, throng_fit_progress_callb
 {
     if (!fit)
         return fail_null();
-    fit->watch.callback = callback;
-    fit->watch.user = user;
+    fit->callback = callback;
+    fit->user = user;
     return THRONG_OK;
 }
 
@@ -353,11 +258,11 @@ throng_status throng_fit_set_checkpoint(throng_fit *fit, const char *path, doubl
     if (!fit)
         return fail_null();
     if (!(interval >= 0))
-        return refuse("the checkpoint interval must be 0 or more seconds");
+        return fail_input("the checkpoint interval must be 0 or more seconds");
     char *copy = path ? strdup(path) : NULL;
     if (path && !copy)
         return fail_memory();
-    free((char *)fit->watch.checkpoint.path);
-    fit->watch.checkpoint = (throng_checkpoint){copy, interval, .describe = describe_fit};
+    free((char *)fit->checkpoint.path);
+    fit->checkpoint = (throng_checkpoint){.path = copy, .interval = interval};
     return THRONG_OK;
 }

@@ -83,17 +83,19 @@ throng_status split_statements(const char *text, statement_list *list)
         if (throng_token_at(piece).kind == THRONG_TOKEN_END)
             continue;
         if (list->count == MAX_STATEMENTS)
-            return fail(THRONG_ERROR_INPUT, "a model has at most %d equations", MAX_STATEMENTS);
+            return fail_input("a model has at most %d equations", MAX_STATEMENTS);
         list->items[list->count++] = take_statement(piece);
     }
     return THRONG_OK;
 }
 
-bool right_side_names(const statement *said, const char *name)
+bool is_used_elsewhere(const statement_list *list, const statement *said)
 {
-    for (throng_token next = throng_token_at(said->right ? said->right : "");
-         next.kind != THRONG_TOKEN_END; next = throng_token_after(next))
-        if ((size_t)next.length == strlen(name) && strncmp(next.start, name, strlen(name)) == 0)
-            return true;
+    const size_t length = strlen(said->name);
+    for (const statement *other = list->items; other < list->items + list->count; other++)
+        for (throng_token next = throng_token_at(other != said && other->right ? other->right : "");
+             next.kind != THRONG_TOKEN_END; next = throng_token_after(next))
+            if ((size_t)next.length == length && strncmp(next.start, said->name, length) == 0)
+                return true;
     return false;
 }

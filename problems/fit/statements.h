@@ -33,6 +33,7 @@ typedef struct statement_list {
  * end. The caller frees `list->text` whatever the outcome. */
 throng_status split_statements(const char *text, statement_list *list);
 
-bool right_side_names(const statement *said, const char *name);
+/* Whether the right side of another equation has the name on its left. */
+bool is_used_elsewhere(const statement_list *list, const statement *said);
 
 #endif

@@ -1,18 +1,18 @@
-#include "undefined_rows.h"
-
-#include <math.h>
+/* Looks for the row to blame when a model had no valid point, such as x = 0 under log(x). */
 #include <stdlib.h>
+
+#include "results.h"
 
 /* Blaming a row takes all the probes. Showing that another is better gets few, since it may have to
  * go through every row. */
 enum { PROBES = 512, FEW_PROBES = 16 };
 
-struct row_examiner {
+typedef struct row_examiner {
     const fit_model *model;
-    const double *measured;
+    const double *measured; /* by row and response; NaN where the fit leaves it out */
     double probes[PROBES][FIT_MAX_PARAMETERS];
     double variables[NAME_DEFINITION * MAX_COLUMNS + MAX_STATEMENTS];
-};
+} row_examiner;
 
 /* Steps of an irrational size fill 0 to 1 evenly. */
 static double even_share(int probe, int sequence)
@@ -35,10 +35,10 @@ static double probe_value(const fit_parameter *parameter, int place, int probe)
     return fmin(fmax(shrunk, lower), upper);
 }
 
-row_examiner *create_row_examiner(const fit_model *model, const double *measured)
+/* NULL where formulas alone do not give the model's values, or without memory. */
+static row_examiner *create_row_examiner(const fit_model *model, const double *measured)
 {
-    row_examiner *own =
-        model->state_count > 0 || model->calls_source ? NULL : calloc(1, sizeof *own);
+    row_examiner *own = has_exact_slopes(model) ? calloc(1, sizeof *own) : NULL;
     if (!own)
         return NULL;
     own->model = model;
@@ -80,7 +80,9 @@ static bool is_ever_finite(row_examiner *own, int row, int probes)
     return false;
 }
 
-int find_undefined_row(row_examiner *own, const row_layout *layout, const fit_group *group)
+/* A group's first row at which the model is finite at none of a spread of parameters. NONE if there
+ * is no such row, or if the others are no better. */
+static int find_undefined_row(row_examiner *own, const row_layout *layout, const fit_group *group)
 {
     const int *rows = layout->origins + group->first_row;
     int count = group->rows;
@@ -95,4 +97,21 @@ int find_undefined_row(row_examiner *own, const row_layout *layout, const fit_gr
     for (int at = 1; at < count && !has_better; at++)
         has_better = is_ever_finite(own, rows[at], FEW_PROBES);
     return has_better ? rows[suspect] : NONE;
+}
+
+void blame_rows(const fit_model *model, const row_layout *layout, fit_results *results)
+{
+    row_examiner *examiner = NULL;
+    for (int g = 0; g < layout->group_count; g++) {
+        throng_fit_group *group = &results->groups[g];
+        if (group->state != THRONG_FIT_NO_VALID_POINT)
+            continue;
+        if (!examiner && !(examiner = create_row_examiner(model, results->measured)))
+            return;
+        group->faulty_row = find_undefined_row(examiner, layout, &layout->groups[g]);
+        if (group->faulty_row != NONE)
+            group->fault = "no valid point: no parameters were found that give the model a finite "
+                           "value at this row";
+    }
+    free(examiner);
 }

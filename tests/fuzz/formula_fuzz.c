@@ -5,7 +5,7 @@
 #include <throng/support/text.h>
 
 #include "../../lib/formula/formula.h"
-#include "../../problems/fit/model_code.h"
+#include "../../problems/fit/model.h"
 #include "bundle.h"
 
 static void check_code(char *code)

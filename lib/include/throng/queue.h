@@ -42,6 +42,7 @@ typedef struct throng_queue {
     const char *subject;             /* what is said not to compile; NULL for tasks of our own */
     int threads, device;
     bool is_repetitive; /* a task's items take about as long each time that it runs */
+    bool only_checks;   /* opening only compiles, needs no device, and leaves nothing to close */
 
     const char *backend; /* its name */
     const struct throng_queue_operations *operations;
@@ -74,8 +75,6 @@ typedef struct throng_queue_operations {
  * and else on the CPU. After a success, close it. */
 THRONG_API throng_status throng_queue_open(throng_queue *queue, const throng_backend *backend);
 THRONG_API void throng_queue_close(throng_queue *queue);
-/* Only compiles what opening would, and needs no device. */
-THRONG_API throng_status throng_queue_check(throng_queue *queue, const throng_backend *backend);
 
 static inline bool throng_queue_works(const throng_queue *queue)
 {

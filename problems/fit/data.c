@@ -1,4 +1,4 @@
-/* A fit's columns and groups, from a table in a file. */
+/* A fit's columns and groups: from arrays, or from a table in a file. */
 #include <search.h>
 #include <string.h>
 
@@ -7,16 +7,93 @@
 #include <throng/support/text.h>
 
 #include "handle.h"
-#include "names.h"
 
-static throng_status name_column(throng_fit *fit, const char *name, column_origin origin, int place)
+static throng_status copy_rows(const void *values, int rows, size_t size, void **copy)
 {
-    TRY(throng_fit_set_column(fit, name, NULL, 0));
-    fit_column *column = &fit->request.columns[find_exact_column(&fit->request, name)];
-    column->origin = origin;
-    column->place = place;
+    *copy = NULL;
+    if (!values)
+        return THRONG_OK;
+    if (rows < 1 || rows > MAX_ROWS)
+        return fail_input("a fit takes 1 to %d rows, not %d", MAX_ROWS, rows);
+    if (!(*copy = malloc((size_t)rows * size)))
+        return fail_memory();
+    memcpy(*copy, values, (size_t)rows * size);
     return THRONG_OK;
 }
+
+/* In place of any other of that name. It takes over the values, even if it fails. */
+static throng_status put_column(throng_fit *fit, const char *name, fit_column column)
+{
+    fit_request *request = &fit->request;
+    int at = find_exact_column(request, name);
+    if (at == NONE) {
+        const bool is_full = request->column_count == MAX_COLUMNS;
+        fit_column *all =
+            reallocarray(request->columns, (size_t)request->column_count + 1, sizeof *all);
+        request->columns = all ? all : request->columns;
+        char *copy = all && !is_full ? strdup(name) : NULL;
+        if (!copy) {
+            free(column.values);
+            return is_full ? fail_input("a fit has at most %d columns", MAX_COLUMNS)
+                           : fail_memory();
+        }
+        all[at = request->column_count++] = (fit_column){.name = copy};
+    }
+    column.name = request->columns[at].name;
+    free(request->columns[at].values);
+    changed(fit)->columns[at] = column;
+    return THRONG_OK;
+}
+
+throng_status throng_fit_set_column(throng_fit *fit, const char *name, const double *values,
+                                    int rows)
+{
+    if (!fit || !name)
+        return fail_null();
+    void *copy = NULL;
+    TRY(copy_rows(values, rows, sizeof *values, &copy));
+    return put_column(fit, name, (fit_column){.values = copy, .rows = rows});
+}
+
+throng_status throng_fit_set_groups(throng_fit *fit, const int *groups, int rows)
+{
+    if (!fit)
+        return fail_null();
+    int count = 0;
+    for (int row = 0; groups && row < rows && rows <= MAX_ROWS; row++) {
+        if (groups[row] < 0 || groups[row] >= rows)
+            return fail_input("row %d: a group must be from 0 to %d, not %d", row + 1, rows - 1,
+                              groups[row]);
+        count = groups[row] < count ? count : groups[row] + 1;
+    }
+    void *copy = NULL;
+    TRY(copy_rows(groups, rows, sizeof *groups, &copy));
+    fit_request *request = changed(fit);
+    free(request->groups);
+    free(request->grouped_by);
+    free(request->labels);
+    request->grouped_by = NULL;
+    request->labels = NULL;
+    request->groups = copy;
+    request->grouped_rows = rows;
+    request->group_count = count;
+    return THRONG_OK;
+}
+
+void drop_data(throng_fit *fit)
+{
+    throng_fit_set_groups(fit, NULL, 0);
+    fit_request *request = &fit->request;
+    for (int c = 0; c < request->column_count; c++) {
+        free(request->columns[c].name);
+        free(request->columns[c].values);
+    }
+    request->column_count = 0;
+    throng_table_free(request->table);
+    request->table = NULL;
+}
+
+/* ---- Tables ---- */
 
 throng_status throng_fit_load_table(throng_fit *fit, const char *path)
 {
@@ -32,7 +109,8 @@ throng_status throng_fit_load_table(throng_fit *fit, const char *path)
     fit->request.table = table;
     for (int c = 0; c < table->columns; c++)
         if (*throng_table_cell(table, -1, c))
-            TRY(name_column(fit, throng_table_cell(table, -1, c), COLUMN_BY_HEADER, c));
+            TRY(put_column(fit, throng_table_cell(table, -1, c),
+                           (fit_column){.origin = COLUMN_BY_HEADER, .place = c}));
     return THRONG_OK;
 }
 
@@ -56,10 +134,10 @@ throng_status throng_fit_name_column(throng_fit *fit, const char *name, const ch
     if (!fit || !name || !column)
         return fail_null();
     if (find_named(&fit->request, name))
-        return fail(THRONG_ERROR_INPUT, "--column names '%s' twice", name);
+        return fail_input("--column names '%s' twice", name);
     int place = 0;
     TRY(locate(&fit->request, column, &place));
-    return name_column(fit, name, COLUMN_BY_NAME, place);
+    return put_column(fit, name, (fit_column){.origin = COLUMN_BY_NAME, .place = place});
 }
 
 /* ---- Values ---- */
@@ -84,9 +162,8 @@ static throng_status read_column(const throng_table *table, fit_column *column)
 throng_status read_model_and_columns(fit_request *request, fit_model **model)
 {
     if (request->table && request->column_count == 0)
-        return fail(THRONG_ERROR_INPUT,
-                    "%s has no header; name its columns, as in --column x=1 --column y=2",
-                    request->table->path);
+        return fail_input("%s has no header; name its columns, as in --column x=1 --column y=2",
+                          request->table->path);
     const throng_status status = read_model(request, model);
     for (int c = 0; request->table && c < request->column_count; c++) {
         fit_column *column = &request->columns[c];
