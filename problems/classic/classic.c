@@ -66,94 +66,61 @@ static const classic_function functions[] = {
      .minimizer = {4.000746531592046, 4.000592934138532, 3.9996633980403224, 3.9995098005868077}},
 };
 
-typedef enum classic_variant { PLAIN, SHIFTED, ROTATED } classic_variant;
-
 static bool is_scalable(const classic_function *function)
 {
     return function->min_dim < function->max_dim;
 }
 
-static throng_status parse_variant(const char *name, const char *text, int dim,
-                                   classic_variant *variant)
+/* `room` has four rows of `dim` numbers, and then a square matrix of `rows`. */
+static throng_status add_arrays(const classic_function *function, bool is_moved, int dim, int rows,
+                                double *room, throng_problem *problem)
 {
-    if (*text == '\0')
-        *variant = PLAIN;
-    else if (strcmp(text, "shifted") == 0)
-        *variant = SHIFTED;
-    else if (strcmp(text, "rotated") == 0)
-        *variant = ROTATED;
-    else
-        return fail_input("%s has no variant '%s': use shifted or rotated", name, text);
-    if (*variant == ROTATED && dim > CLASSIC_MAX_ROTATED_DIM)
-        return fail_input("%s:rotated takes at most %d dimensions, not %d", name,
-                          CLASSIC_MAX_ROTATED_DIM, dim);
-    return THRONG_OK;
-}
-
-/* What a problem is made from, in one allocation that starts at `lower`. */
-typedef struct problem_arrays {
-    double *lower, *upper, *shift, *minimizer, *rotation;
-    int rotation_rows;
-} problem_arrays;
-
-static bool make_arrays(const classic_function *function, classic_variant variant, int dim,
-                        problem_arrays *arrays)
-{
-    const int rows = variant == ROTATED ? dim : 1;
-    double *all = calloc(4 * (size_t)dim + (size_t)rows * (size_t)rows, sizeof *all);
-    if (!all)
-        return false;
-    *arrays = (problem_arrays){all, all + dim, all + 2 * dim, all + 3 * dim, all + 4 * dim, rows};
+    double *lower = room;
+    double *upper = room + dim;
+    double *shift = room + 2 * dim;
+    double *minimizer = room + 3 * dim;
+    double *rotation = room + 4 * dim;
     for (int d = 0; d < dim; d++) {
         const double offset = d == 1 ? function->second_axis_offset : 0;
-        arrays->lower[d] = function->lower + offset;
-        arrays->upper[d] = function->upper + offset;
-        arrays->minimizer[d] = function->minimizer[is_scalable(function) ? 0 : d];
+        lower[d] = function->lower + offset;
+        upper[d] = function->upper + offset;
+        minimizer[d] = function->minimizer[is_scalable(function) ? 0 : d];
     }
-    if (variant != PLAIN) {
-        classic_shift(function->name, dim, arrays->lower, arrays->upper, arrays->shift);
-        classic_rotation(function->name, rows, arrays->rotation);
-    }
-    return true;
-}
-
-static throng_status add_arrays(const problem_arrays *arrays, classic_variant variant, int dim,
-                                throng_problem *problem)
-{
-    const int rows = arrays->rotation_rows;
-    TRY(throng_problem_set_bounds(problem, arrays->lower, arrays->upper));
-    if (variant == PLAIN)
+    TRY(throng_problem_set_bounds(problem, lower, upper));
+    if (!is_moved)
         return THRONG_OK;
-    TRY(throng_problem_add_data(problem, "shift", arrays->shift, 1, dim));
-    TRY(throng_problem_add_data(problem, "minimizer", arrays->minimizer, 1, dim));
-    TRY(throng_problem_add_data(problem, "rotation", arrays->rotation, rows, rows));
+    classic_shift(function->name, dim, lower, upper, shift);
+    classic_rotation(function->name, rows, rotation);
+    TRY(throng_problem_add_data(problem, "shift", shift, 1, dim));
+    TRY(throng_problem_add_data(problem, "minimizer", minimizer, 1, dim));
+    TRY(throng_problem_add_data(problem, "rotation", rotation, rows, rows));
     return throng_problem_set_scratch(problem, dim);
 }
 
-static throng_status set_entry(const throng_host *host, const classic_function *function,
-                               classic_variant variant, throng_problem *problem)
-{
-    static const throng_source kernel = {"classic_kernel.h", classic_kernel_text};
-    char entry[32];
-    snprintf(entry, sizeof entry, "%s_%s", function->name, variant == PLAIN ? "plain" : "moved");
-    for (char *mark = entry; (mark = strpbrk(mark, "-."));)
-        *mark = '_';
-    return host->set_source(problem, &kernel, entry);
-}
-
 static throng_status define(const throng_host *host, const throng_family *family,
-                            const char *variant_text, int dim, throng_problem *problem)
+                            const char *variant, int dim, throng_problem *problem)
 {
     const classic_function *function = family->details;
-    classic_variant variant = PLAIN;
-    TRY(parse_variant(family->name, variant_text, dim, &variant));
-    problem_arrays arrays;
-    if (!make_arrays(function, variant, dim, &arrays))
-        return fail_memory();
-    const throng_status status = add_arrays(&arrays, variant, dim, problem);
-    free(arrays.lower);
+    const bool is_rotated = strcmp(variant, "rotated") == 0;
+    const bool is_moved = is_rotated || strcmp(variant, "shifted") == 0;
+    if (*variant && !is_moved)
+        return fail_input("%s has no variant '%s': use shifted or rotated", family->name, variant);
+    if (is_rotated && dim > CLASSIC_MAX_ROTATED_DIM)
+        return fail_input("%s:rotated takes at most %d dimensions, not %d", family->name,
+                          CLASSIC_MAX_ROTATED_DIM, dim);
+    const int rows = is_rotated ? dim : 1;
+    double *room = calloc(4 * (size_t)dim + (size_t)rows * (size_t)rows, sizeof *room);
+    const throng_status status =
+        room ? add_arrays(function, is_moved, dim, rows, room, problem) : fail_memory();
+    free(room);
     TRY(status);
-    TRY(set_entry(host, function, variant, problem));
+
+    char entry[32];
+    snprintf(entry, sizeof entry, "%s_%s", function->name, is_moved ? "moved" : "plain");
+    for (char *mark = entry; (mark = strpbrk(mark, "-."));)
+        *mark = '_';
+    TRY(host->set_source(problem, &(throng_source){"classic_kernel.h", classic_kernel_text},
+                         entry));
     host->set_optimum(problem, function->minimum * (is_scalable(function) ? dim : 1));
     return THRONG_OK;
 }

@@ -10,7 +10,6 @@
 #include <throng/support/text.h>
 
 #include "model.h"
-#include "rows.h"
 
 #define TASK_FILES(X)                                                                              \
     X(tree) X(tree_tasks) X(neighbours) X(neighbour_tasks) X(basins) X(basin_tasks) X(span_tasks)
@@ -25,7 +24,8 @@ enum { MAX_POINTS = 1 << 24, MAX_COORDINATES = 4096 };
 /* Dunn measures all pairs of points once, and DBCV for every candidate. */
 enum { MAX_DUNN_POINTS = 200000, MAX_DBCV_POINTS = 10000, MAX_DBCV_VALUES = 1000000 };
 
-enum { FITNESS, CLUSTERS, MIN_CLUSTERS, MAX_CLUSTERS, NOISE, STANDARDIZE, OPTION_COUNT };
+enum { FITNESS, CLUSTERS, MIN_CLUSTERS, MAX_CLUSTERS, NOISE, STANDARDIZE, OWN_COUNT };
+enum { BACKEND = OWN_COUNT, THREADS, DEVICE, OPTION_COUNT }; /* these are as for a solver */
 
 static const throng_option own_options[OPTION_COUNT] = {
     [FITNESS] = {"fitness", THRONG_OPTION_CHOICE, "density", 0, 0, "density|dunn|dbcv",
@@ -40,14 +40,14 @@ static const throng_option own_options[OPTION_COUNT] = {
                "give the label 0 to points that are far sparser than their cluster"},
     [STANDARDIZE] = {"standardize", THRONG_OPTION_CHOICE, "off", 0, 0, "off|on",
                      "give every column the same variance, for columns in different units"},
+    [BACKEND] = {"backend"},
+    [THREADS] = {"threads"},
+    [DEVICE] = {"device"},
 };
-
-enum { BACKEND, THREADS, DEVICE, HARDWARE_COUNT };
-static const char *const hardware[HARDWARE_COUNT] = {"backend", "threads", "device"};
 
 /* A problem's details. */
 typedef struct clustering {
-    throng_setting own[OPTION_COUNT], hardware[HARDWARE_COUNT];
+    throng_setting options[OPTION_COUNT];
     point_model model;
     throng_spelling seconds; /* that the model took */
     throng_table *table;     /* that it was loaded from, or NULL */
@@ -57,50 +57,44 @@ typedef struct clustering {
 
 /* ---- Options ---- */
 
-static throng_setting *setting_of(clustering *set, const char *name)
+static const throng_option *option_at(int index)
 {
-    for (int i = 0; i < HARDWARE_COUNT; i++)
-        if (throng_same_name(hardware[i], name))
-            return &set->hardware[i];
-    const int own = throng_find_option(own_options, OPTION_COUNT, name);
-    return own < 0 ? NULL : &set->own[own];
+    return index < OWN_COUNT ? &own_options[index] : throng_common_option(own_options[index].name);
 }
 
 static throng_status take_if_known(void *set, const char *name, const char *value)
 {
-    const int own = throng_find_option(own_options, OPTION_COUNT, name);
-    throng_setting *setting = setting_of(set, name);
-    return setting ? throng_parse_option(own < 0 ? throng_common_option(name) : &own_options[own],
-                                         value, setting)
-                   : THRONG_OK;
+    const int at = throng_find_option(own_options, OPTION_COUNT, name);
+    return at < 0 ? THRONG_OK
+                  : throng_parse_option(option_at(at), value, &((clustering *)set)->options[at]);
 }
 
 static throng_status take_option(void *set, const char *name, const char *value)
 {
-    if (setting_of(set, name))
+    if (throng_find_option(own_options, OPTION_COUNT, name) >= 0)
         return take_if_known(set, name, value);
     throng_set_error(THRONG_ERROR_INPUT, "a clustering has no option '%s'; known:", name);
     for (int i = 0; i < OPTION_COUNT; i++)
-        throng_set_error(THRONG_ERROR_INPUT, "%s %s,", throng_last_error(), own_options[i].name);
-    return fail_input("%s backend, threads, device", throng_last_error());
+        throng_set_error(THRONG_ERROR_INPUT, "%s%s %s", throng_last_error(), i ? "," : "",
+                         own_options[i].name);
+    return THRONG_ERROR_INPUT;
 }
 
 static throng_status read_options(clustering *set, const char *list, const throng_input *given,
                                   throng_option_taker *take)
 {
-    for (int i = 0; i < OPTION_COUNT; i++)
-        take_if_known(set, own_options[i].name, own_options[i].default_value);
-    for (int i = 0; i < HARDWARE_COUNT; i++)
-        take_if_known(set, hardware[i], throng_common_option(hardware[i])->default_value);
-    take_if_known(set, "threads", throng_spell(throng_default_threads()).text);
-    TRY(throng_each_option(list, take, set));
-    for (int i = 0; given && i < OPTION_COUNT + HARDWARE_COUNT; i++) {
-        const char *name = i < OPTION_COUNT ? own_options[i].name : hardware[i - OPTION_COUNT];
-        if (throng_input_option(given, name))
-            TRY(take(set, name, throng_input_option(given, name)));
+    const throng_spelling threads = throng_spell(throng_default_threads());
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        const char *name = own_options[i].name;
+        const char *value = given ? throng_input_option(given, name) : NULL;
+        TRY(take_if_known(set, name,
+                          value          ? value
+                          : i == THREADS ? threads.text
+                                         : option_at(i)->default_value));
     }
+    TRY(throng_each_option(list, take, set));
 
-    const throng_setting *own = set->own;
+    const throng_setting *own = set->options;
     if (own[CLUSTERS].present && (own[MIN_CLUSTERS].present || own[MAX_CLUSTERS].present))
         return fail_input("give the number of clusters or its bounds, not both");
     const throng_setting *least = &own[own[CLUSTERS].present ? CLUSTERS : MIN_CLUSTERS];
@@ -120,8 +114,8 @@ static const char *get_option(const throng_problem *problem, const char *name)
     clustering *set = throng_problem_details(problem);
     if (throng_same_name(name, "seconds"))
         return set->seconds.text;
-    const throng_setting *setting = setting_of(set, name);
-    return setting && setting->present ? setting->text : NULL;
+    const int at = throng_find_option(own_options, OPTION_COUNT, name);
+    return at >= 0 && set->options[at].present ? set->options[at].text : NULL;
 }
 
 static void describe(const throng_problem *problem, throng_shape *shape)
@@ -146,7 +140,7 @@ static const throng_problem_type clustering_type = {.size = sizeof clustering_ty
                                                     .needs_own_method = true,
                                                     .has_no_islands = true,
                                                     .options = own_options,
-                                                    .option_count = OPTION_COUNT,
+                                                    .option_count = OWN_COUNT,
                                                     .get = get_option,
                                                     .describe = describe,
                                                     .free_details = free_clustering,
@@ -209,11 +203,11 @@ static throng_status prepare_on(void *subject, const throng_backend *backend)
     const point_input *input = subject;
     clustering *set = input->set;
     throng_queue queue = {.task_files = task_files,
-                          .threads = (int)set->hardware[THREADS].integer,
-                          .device = (int)set->hardware[DEVICE].integer};
+                          .threads = (int)set->options[THREADS].integer,
+                          .device = (int)set->options[DEVICE].integer};
     const throng_status opened = throng_queue_open(&queue, backend);
     if (opened != THRONG_OK)
-        return throng_same_name(set->hardware[BACKEND].text, "auto") &&
+        return throng_same_name(set->options[BACKEND].text, "auto") &&
                        !throng_same_name(backend->name, "cpu")
                    ? THRONG_ERROR_UNAVAILABLE
                    : opened;
@@ -257,8 +251,8 @@ static throng_status create(throng_context *context, point_input input, const ch
     const double began = throng_seconds();
     throng_status status = THRONG_OK;
     if ((status = read_options(set, list, input.given, take)) || (status = check_input(&input)) ||
-        (status = throng_place(context, set->hardware[BACKEND].text, forecast_of(&input),
-                               prepare_on, &input, NULL)) ||
+        (status = throng_place(context, set->options[BACKEND].text, forecast_of(&input), prepare_on,
+                               &input, NULL)) ||
         (status = throng_problem_create(context, 1 + set->model.peaks.genes, problem))) {
         free_clustering(set);
         return status;
@@ -344,11 +338,11 @@ static double score_labelling(const double *row, int dim, void *subject)
 {
     (void)dim;
     const clustering *set = subject;
-    int *labels = malloc((size_t)set->model.row_count * sizeof *labels);
+    int *labels = malloc((size_t)set->model.points.row_count * sizeof *labels);
     int clusters = 0;
     double fitness = NAN;
     if (labels && label_points(&set->model, row, labels, &clusters) == THRONG_OK)
-        fitness = set->callback(labels, set->model.row_count, clusters, set->user);
+        fitness = set->callback(labels, set->model.points.row_count, clusters, set->user);
     free(labels);
     return fitness;
 }
@@ -370,7 +364,7 @@ throng_status throng_problem_set_labelling_callback(throng_problem *problem,
 
 static throng_status set_unless_own(void *solver, const char *name, const char *value)
 {
-    return throng_find_option(own_options, OPTION_COUNT, name) >= 0
+    return throng_find_option(own_options, OWN_COUNT, name) >= 0
                ? THRONG_OK
                : throng_solver_set(solver, name, value);
 }

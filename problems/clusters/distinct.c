@@ -168,9 +168,3 @@ void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_
     points->rows = rows;
     free(places);
 }
-
-void free_distinct(distinct_points *points)
-{
-    free(points->rows);
-    free(points->of_row);
-}

@@ -12,11 +12,10 @@ typedef struct distinct_points {
     int32_t *of_row; /* which point each of the given rows is */
 } distinct_points;
 
-/* Call free_distinct whatever the outcome. */
+/* The caller frees both arrays whatever the outcome. */
 distinct_points find_distinct(throng_queue *queue, const double *rows, int count, int dim,
                               bool standardize);
 /* Moves the point order[i] to place i. */
 void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order);
-void free_distinct(distinct_points *points);
 
 #endif

@@ -1,7 +1,6 @@
 #include "model.h"
 
-#include "regions.h"
-#include "spans.h"
+#include <throng/support/error.h>
 
 _Static_assert((int)SCALES == (int)THRONG_MAX_SCALES, "tasks cannot see the second");
 
@@ -118,14 +117,8 @@ static void adopt_drafts(throng_queue *queue, draft *drafts, point_model *model)
         has_structure |= own->tree.has_structure;
         draw_regions(queue, &own->tree, own->ranking, count, model->joins + scale * join_size,
                      &own->land);
-        model->scales[scale].regions = own->land.basins;
-        own->land.basins = NULL;
-        if (model->settings.noise) {
-            model->scales[scale].densest = own->land.densest;
-            model->scales[scale].levels = own->land.levels;
-            own->land.densest = NULL;
-            own->land.levels = NULL;
-        }
+        model->lands[scale] = own->land;
+        own->land = (landscape){0};
     }
     /* Any split beats none under the default fitness, so it must first be shown to be real. */
     const bool may_split = has_structure || model->settings.fitness != FITNESS_DENSITY;
@@ -155,7 +148,7 @@ static void measure_for_dunn(throng_queue *queue, const point_tree *tree, point_
     const throng_peaks *peaks = &model->peaks;
     allocate_measures(queue, model, 2 * peaks->scale_count * peaks->genes, peaks->genes);
     for (int scale = 0; throng_queue_works(queue) && scale < peaks->scale_count; scale++)
-        measure_regions(queue, tree, model->scales[scale].regions, peaks->scales[scale].peaks,
+        measure_regions(queue, tree, model->lands[scale].basins, peaks->scales[scale].peaks,
                         peaks->genes, model->measures + 2 * scale * peaks->genes * peaks->genes);
 }
 
@@ -166,7 +159,7 @@ static void copy_for_dbcv(throng_queue *queue, const distinct_points *points, po
     for (int row = 0; throng_queue_works(queue) && row < model->measure_rows; row++)
         for (int i = 0; i < points->count; i++)
             *next++ = row < points->dim ? points->rows[i * points->dim + row]
-                                        : model->scales[row - points->dim].regions[i];
+                                        : model->lands[row - points->dim].basins[i];
 }
 
 static void model_points(throng_queue *queue, distinct_points *points, point_model *model)
@@ -195,29 +188,24 @@ static void model_points(throng_queue *queue, distinct_points *points, point_mod
 throng_status build_model(throng_queue *queue, const double *rows, int count, int dim,
                           point_model *model)
 {
-    distinct_points points = find_distinct(queue, rows, count, dim, model->settings.standardize);
-    if (throng_queue_works(queue) && points.count < model->settings.least)
-        queue->status = queue->host->fail(
-            THRONG_ERROR_INPUT, "%d clusters need as many distinct points, and there are %d",
-            model->settings.least, points.count);
+    distinct_points *points = &model->points;
+    *points = find_distinct(queue, rows, count, dim, model->settings.standardize);
+    if (throng_queue_works(queue) && points->count < model->settings.least)
+        return fail_input("%d clusters need as many distinct points, and there are %d",
+                          model->settings.least, points->count);
     if (throng_queue_works(queue))
-        model_points(queue, &points, model);
-    model->point_count = points.count;
-    model->row_count = count;
-    model->point_of_row = points.of_row;
-    points.of_row = NULL;
-    free_distinct(&points);
+        model_points(queue, points, model);
+    free(points->rows);
+    points->rows = NULL;
     return queue->status;
 }
 
 void release_model(point_model *model)
 {
-    for (int scale = 0; scale < SCALES; scale++) {
-        free(model->scales[scale].regions);
-        free(model->scales[scale].densest);
-        free(model->scales[scale].levels);
-    }
-    free(model->point_of_row);
+    for (int scale = 0; scale < SCALES; scale++)
+        free_landscape(&model->lands[scale]);
+    free(model->points.rows);
+    free(model->points.of_row);
     free(model->joins);
     free(model->measures);
 }

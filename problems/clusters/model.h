@@ -4,9 +4,8 @@
 
 #include <throng/peaks.h>
 
-#include "basins.h"
 #include "clusters_kernel.h"
-#include "distinct.h"
+#include "merges.h"
 
 enum { MAX_GENES = 16384, MAX_DUNN_GENES = 256 };
 
@@ -18,18 +17,11 @@ typedef struct cluster_settings {
     bool noise, standardize;
 } cluster_settings;
 
-typedef struct scale_model {
-    int32_t *regions; /* of each point */
-    int32_t *densest; /* these two as in a landscape, and only for marking noise */
-    uint64_t *levels;
-} scale_model;
-
 typedef struct point_model {
     cluster_settings settings;
     throng_peaks peaks;
-    int point_count, row_count;
-    int32_t *point_of_row;
-    scale_model scales[THRONG_MAX_SCALES];
+    distinct_points points;             /* in the end without their coordinates */
+    landscape lands[THRONG_MAX_SCALES]; /* whose basins have become regions */
 
     /* The data of clusters_kernel.h. */
     double scale_table[THRONG_MAX_SCALES][SCALE_COLUMNS];
@@ -42,8 +34,16 @@ throng_status build_model(throng_queue *queue, const double *rows, int count, in
                           point_model *model);
 void release_model(point_model *model);
 
+/* Fills two square tables of `stride` columns, one after the other: the least squared distance
+ * between the points of any two regions, and the greatest. `regions` is on the host. */
+void measure_regions(throng_queue *queue, const point_tree *tree, const int32_t *regions,
+                     int region_count, int stride, double *tables);
+
 void allow_clusters(point_model *model, int most);
 
 throng_status label_points(const point_model *model, const double *row, int *labels, int *clusters);
+/* Writes a loaded table back, with any header, and with the labels as a last column. */
+throng_status write_labelled_rows(const throng_problem *problem, const char *path,
+                                  const double *solution, double fitness, FILE *out);
 
 #endif

@@ -1,6 +1,5 @@
-#include "regions.h"
-
 #include "clusters_kernel.h"
+#include "merges.h"
 
 enum { NO_REGION = -1 };
 

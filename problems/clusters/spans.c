@@ -1,5 +1,4 @@
-#include "spans.h"
-
+#include "model.h"
 #include "span_tasks.h"
 
 enum { LARGEST_BATCH = 8192 };

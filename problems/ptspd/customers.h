@@ -12,10 +12,4 @@ enum { MAX_STOPS = 1024 };
 int claim_deadlines(throng_input *input);
 throng_status load_deadlines(throng_input *input, throng_problem **problem);
 
-/* Such a file begins with one number on a line of its own. */
-bool has_time_windows(throng_input *input);
-/* The caller frees the plain tour whatever the outcome. There is a deadline for each stop. */
-throng_status read_time_windows(throng_input *input, double deadlines[MAX_STOPS],
-                                throng_problem **tour);
-
 #endif

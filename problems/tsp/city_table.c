@@ -4,6 +4,9 @@
 
 #include "tour.h"
 
+static const char *const latitudes[] = {"latitude", "lat", NULL};
+static const char *const longitudes[] = {"longitude", "lon", "lng", "long", NULL};
+
 /* Also with a unit after it, as in "Latitude (deg)". */
 static int find_angle(const throng_table *source, const char *const *names)
 {
@@ -14,16 +17,6 @@ static int find_angle(const throng_table *source, const char *const *names)
                 return column;
         }
     return -1;
-}
-
-static int find_latitude(const throng_table *source)
-{
-    return find_angle(source, (const char *[]){"latitude", "lat", NULL});
-}
-
-static int find_longitude(const throng_table *source)
-{
-    return find_angle(source, (const char *[]){"longitude", "lon", "lng", "long", NULL});
 }
 
 static bool holds_words(const throng_table *source, int column)
@@ -60,8 +53,8 @@ static bool choose_by_name(throng_table *source)
     int found[] = {throng_table_find(source, "x"), throng_table_find(source, "y"),
                    throng_table_find(source, "z")};
     if (found[0] < 0 || found[1] < 0) {
-        found[0] = find_latitude(source);
-        found[1] = find_longitude(source);
+        found[0] = find_angle(source, latitudes);
+        found[1] = find_angle(source, longitudes);
         found[2] = -1;
     }
     if (found[0] < 0 || found[1] < 0)
@@ -111,7 +104,8 @@ static bool put_in_order(throng_table *source, int first, int second)
 /* The latitude comes first, whichever order the table has. On a map it is y. */
 static const char *choose_metric(throng_table *source, const char *given)
 {
-    const bool in_degrees = put_in_order(source, find_latitude(source), find_longitude(source));
+    const bool in_degrees =
+        put_in_order(source, find_angle(source, latitudes), find_angle(source, longitudes));
     const char *metric = given ? given : in_degrees ? "great-circle" : "euclidean";
     if (throng_same_name(metric, "great-circle"))
         put_in_order(source, throng_table_find(source, "y"), throng_table_find(source, "x"));

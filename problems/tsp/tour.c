@@ -6,7 +6,7 @@
 
 THRONG_EMBED(tsp_kernel_text, "problems/tsp/tsp_kernel.h");
 
-enum { MAX_MATRIX_CITIES = 4096, LARGEST_TABULATED_GLOBE = 2048 };
+enum { LARGEST_TABULATED_GLOBE = 2048 };
 
 typedef struct named_metric {
     const char *name;

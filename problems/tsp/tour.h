@@ -6,7 +6,7 @@
 #include <throng/support/text.h>
 #include <throng/tours.h>
 
-enum { MAX_CITIES = 200000 };
+enum { MAX_CITIES = 200000, MAX_MATRIX_CITIES = 4096 };
 
 /* A problem's details. */
 typedef struct tour_details {

@@ -1,17 +1,16 @@
 /* TSPLIB's format of instances. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "tour.h"
 
-enum { MOST_BYTES = 512 << 20, MOST_MATRIX_CITIES = 4096 };
+enum { MOST_BYTES = 512 << 20 };
 
 typedef throng_word_reader reader;
 
 typedef struct instance {
     int size;
-    const char *metric;
+    char metric[16]; /* or empty */
     const struct layout *layout;
     int columns;  /* of the coordinates */
     double *rows; /* coordinates */
@@ -45,86 +44,59 @@ static const layout layouts[] = {
     {"LOWER_COL", false, false, true},     {"UPPER_DIAG_COL", true, true, false},
     {"LOWER_DIAG_COL", false, true, true}, {0}};
 
-static throng_status take_type(reader *file, instance *found)
-{
-    (void)found;
-    return throng_is_among(file->word, "TSP|ATSP")
-               ? THRONG_OK
-               : throng_words_reject(file, "should be the TYPE TSP or ATSP; no other is supported");
-}
-
-static throng_status take_dimension(reader *file, instance *found)
-{
-    found->size = throng_parse_position(file->word, MAX_CITIES) + 1;
-    return found->size
-               ? THRONG_OK
-               : throng_words_reject(file, "should be a number of cities from 1 to 200,000");
-}
-
-static throng_status take_metric(reader *file, instance *found)
-{
-    static const char *const metrics[] = {"EXPLICIT", "EUC_2D", "EUC_3D",  "MAX_2D", "MAX_3D",
-                                          "MAN_2D",   "MAN_3D", "CEIL_2D", "GEO",    "ATT",
-                                          "XRAY1",    "XRAY2",  NULL};
-    for (const char *const *metric = metrics; *metric; metric++)
-        if (word_is(file, *metric))
-            found->metric = *metric;
-    if (throng_has_ending(file->word, "3D|XRAY1|XRAY2"))
-        found->columns = 3;
-    return found->metric ? THRONG_OK
-                         : throng_words_reject(
-                               file, "should be a supported EDGE_WEIGHT_TYPE, such as EUC_2D");
-}
-
-static throng_status take_format(reader *file, instance *found)
-{
-    for (const layout *own = layouts; own->name; own++)
-        if (word_is(file, own->name))
-            found->layout = own;
-    return found->layout || word_is(file, "FUNCTION")
-               ? THRONG_OK
-               : throng_words_reject(file, "should be an EDGE_WEIGHT_FORMAT, such as FULL_MATRIX");
-}
-
-static throng_status take_coordinate_type(reader *file, instance *found)
-{
-    if (word_is(file, "THREED_COORDS"))
-        found->columns = 3;
-    else if (!throng_is_among(file->word, "TWOD_COORDS|NO_COORDS"))
-        return throng_words_reject(file, "should be TWOD_COORDS, THREED_COORDS or NO_COORDS");
-    return THRONG_OK;
-}
+enum { TYPE, DIMENSION, METRIC, FORMAT, COORDINATES, KEY_COUNT };
 
 static const struct {
-    const char *name;
-    throng_status (*take)(reader *file, instance *found); /* NULL: it changes no distance */
-} keys[] = {{"NAME", NULL},
-            {"COMMENT", NULL},
-            {"DISPLAY_DATA_TYPE", NULL},
-            {"TYPE", take_type},
-            {"DIMENSION", take_dimension},
-            {"EDGE_WEIGHT_TYPE", take_metric},
-            {"EDGE_WEIGHT_FORMAT", take_format},
-            {"NODE_COORD_TYPE", take_coordinate_type},
-            {0}};
+    const char *name, *refusal;
+} keys[KEY_COUNT] = {
+    [TYPE] = {"TYPE", "should be the TYPE TSP or ATSP; no other is supported"},
+    [DIMENSION] = {"DIMENSION", "should be a number of cities from 1 to 200,000"},
+    [METRIC] = {"EDGE_WEIGHT_TYPE", "should be a supported EDGE_WEIGHT_TYPE, such as EUC_2D"},
+    [FORMAT] = {"EDGE_WEIGHT_FORMAT", "should be an EDGE_WEIGHT_FORMAT, such as FULL_MATRIX"},
+    [COORDINATES] = {"NODE_COORD_TYPE", "should be TWOD_COORDS, THREED_COORDS or NO_COORDS"}};
+
+/* False if the latest word is no value of that key. */
+static bool take_value(const reader *file, int key, instance *found)
+{
+    if (throng_has_ending(file->word, "3D|XRAY1|XRAY2|THREED_COORDS"))
+        found->columns = 3;
+    switch (key) {
+    case TYPE:
+        return throng_is_among(file->word, "TSP|ATSP");
+    case DIMENSION:
+        return (found->size = throng_parse_position(file->word, MAX_CITIES) + 1) > 0;
+    case METRIC:
+        snprintf(found->metric, sizeof found->metric, "%.15s", file->word);
+        return throng_is_among(
+            file->word,
+            "EXPLICIT|EUC_2D|EUC_3D|MAX_2D|MAX_3D|MAN_2D|MAN_3D|CEIL_2D|GEO|ATT|XRAY1|XRAY2");
+    case FORMAT:
+        for (const layout *own = layouts; own->name; own++)
+            if (word_is(file, own->name))
+                found->layout = own;
+        return found->layout || word_is(file, "FUNCTION");
+    default:
+        return throng_is_among(file->word, "TWOD_COORDS|THREED_COORDS|NO_COORDS");
+    }
+}
 
 static throng_status read_key(reader *file, instance *found, unsigned *seen)
 {
     int key = 0;
-    while (keys[key].name && !word_is(file, keys[key].name))
+    while (key < KEY_COUNT && !word_is(file, keys[key].name))
         key++;
-    double number = 0;
-    if (!keys[key].name)
-        return throng_words_reject(
-            file, throng_words_number(file, &number)
-                      ? "is a number where a keyword should be; is the DIMENSION right?"
-                      : "is not a keyword that a tour can honour");
-    if (keys[key].take) {
+    if (key < KEY_COUNT) {
         if (*seen >> key & 1 || found->rows || found->matrix || found->map)
             return throng_words_reject(file, "should come once, before the sections");
         *seen |= 1U << key;
         throng_words_take(file, THRONG_BLANKS ":", THRONG_SPACES);
-        TRY(keys[key].take(file, found));
+        if (!take_value(file, key, found))
+            return throng_words_reject(file, keys[key].refusal);
+    } else if (!throng_is_among(file->word, "NAME|COMMENT|DISPLAY_DATA_TYPE")) {
+        return throng_words_reject(
+            file, throng_words_number(file, &(double){0})
+                      ? "is a number where a keyword should be; is the DIMENSION right?"
+                      : "is not a keyword that a tour can honour");
     }
     throng_words_skip_line(file);
     return THRONG_OK;
@@ -134,7 +106,7 @@ static throng_status read_key(reader *file, instance *found, unsigned *seen)
 
 static bool is_explicit(const instance *found)
 {
-    return strcmp(found->metric, "EXPLICIT") == 0;
+    return throng_same_name(found->metric, "EXPLICIT");
 }
 
 /* A line per city, in any order. */
@@ -170,7 +142,7 @@ static throng_status read_matrix(reader *file, instance *found)
     if (!is_explicit(found) || !own)
         return throng_words_reject(
             file, "needs the EDGE_WEIGHT_TYPE EXPLICIT, and an EDGE_WEIGHT_FORMAT");
-    if (n > MOST_MATRIX_CITIES)
+    if (n > MAX_MATRIX_CITIES)
         return throng_words_reject(file, "may have at most 4,096 cities");
     TRY(allocate(file, (size_t)n * (size_t)n, &found->matrix));
     for (int row = 0; row < n; row++)
@@ -193,7 +165,7 @@ static throng_status read_section(reader *file, instance *found)
     const bool is_map = word_is(file, "DISPLAY_DATA_SECTION");
     if (!is_matrix && !is_map && !word_is(file, "NODE_COORD_SECTION"))
         return throng_words_reject(file, "is a section that a tour cannot honour");
-    if (!found->size || !found->metric)
+    if (!found->size || !*found->metric)
         return throng_words_reject(file, "needs the DIMENSION and the EDGE_WEIGHT_TYPE before it");
     if (is_matrix)
         return read_matrix(file, found);
@@ -213,11 +185,10 @@ static throng_status read_instance(reader *file, instance *found)
         TRY(throng_has_ending(file->word, "_SECTION") ? read_section(file, found)
                                                       : read_key(file, found, &seen));
     }
-    if (found->metric && (is_explicit(found) ? found->matrix : found->rows))
+    if (is_explicit(found) ? found->matrix : found->rows)
         return THRONG_OK;
     return fail_input("%s has no %s", file->path,
-                      found->metric && is_explicit(found) ? "EDGE_WEIGHT_SECTION"
-                                                          : "NODE_COORD_SECTION");
+                      is_explicit(found) ? "EDGE_WEIGHT_SECTION" : "NODE_COORD_SECTION");
 }
 
 static throng_status create(throng_context *context, instance *found, throng_problem **problem)
