@@ -4,9 +4,9 @@
  *
  * Coordinates are searched in a k-d tree, by straight lines whatever the metric.
  */
-#include "candidates.h"
-
 #include <stdlib.h>
+
+#include "terrain.h"
 
 enum { AXES = 3, LEAF = 16 };
 

@@ -3,8 +3,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "candidates.h"
-#include "places.h"
+/* ---- Cities in the same place, which a tour may as well visit together. Left apart they would
+ * fill each other's candidate lists. ---- */
+
+static int compare_places(const throng_cities *cities, int a, int b)
+{
+    const double *left = cities->rows + (size_t)a * (size_t)cities->columns;
+    const double *right = cities->rows + (size_t)b * (size_t)cities->columns;
+    for (int i = 0; i < cities->columns; i++)
+        if (left[i] != right[i])
+            return left[i] > right[i] ? 1 : -1;
+    return 0;
+}
+
+static int compare_cities(const void *a, const void *b, void *cities)
+{
+    const int order = compare_places(cities, *(const int *)a, *(const int *)b);
+    return order ? order : *(const int *)a - *(const int *)b;
+}
+
+static bool is_an_end(mmas_ends ends, int city)
+{
+    return city == ends.first || city == ends.last;
+}
+
+/* Puts the cities of each place side by side in `members`, and returns the number of places.
+ * `starts`, unless NULL, gets where each place begins, and then `count`. A fixed end stays alone.
+ */
+static int group_cities(throng_cities cities, int count, mmas_ends ends, int *members, int *starts)
+{
+    for (int city = 0; city < count; city++)
+        members[city] = city;
+    qsort_r(members, (size_t)count, sizeof *members, compare_cities, &cities);
+    int places = 0;
+    for (int i = 0; i < count; i++) {
+        const bool begins = i == 0 || compare_places(&cities, members[i - 1], members[i]) != 0 ||
+                            is_an_end(ends, members[i - 1]) || is_an_end(ends, members[i]);
+        if (begins && starts)
+            starts[places] = i;
+        places += begins;
+    }
+    if (starts)
+        starts[places] = count;
+    return places;
+}
+
+/* ---- The terrain ---- */
 
 enum { CITIES, ROUTE };
 
@@ -64,8 +108,7 @@ bool mmas_survey(throng_shape *shape, bool merges)
         int *members = calloc((size_t)shape->dim, sizeof *members);
         if (!members)
             return false;
-        constants[MMAS_PLACES] =
-            mmas_group_cities(cities, shape->dim, ends_of(shape), members, NULL);
+        constants[MMAS_PLACES] = group_cities(cities, shape->dim, ends_of(shape), members, NULL);
         free(members);
     }
     constants[MMAS_COLUMNS] =
@@ -90,7 +133,7 @@ static void merge_cities(const throng_shape *shape, mmas_ends *ends, char *bytes
     int *members = (int *)(bytes + layout.members);
     int *starts = (int *)(bytes + layout.starts);
     int *place_of = memset(bytes + layout.places, -1, layout.size - layout.places);
-    const int places = mmas_group_cities(cities, shape->dim, *ends, members, starts);
+    const int places = group_cities(cities, shape->dim, *ends, members, starts);
     for (int place = 0; place < places; place++) {
         const int city = members[starts[place]];
         place_of[city] = place;

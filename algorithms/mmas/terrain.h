@@ -13,4 +13,8 @@ bool mmas_survey(throng_shape *shape, bool merges);
 mmas_layout mmas_layout_for(const throng_shape *shape);
 void mmas_fill_terrain(const throng_shape *shape, double beta, char *bytes);
 
+/* Gives each node `width` edges to the cities that an ant tries first, the shortest first, and no
+ * weights. */
+void mmas_list_candidates(const mmas_graph *graph, int width, mmas_edge *edges);
+
 #endif

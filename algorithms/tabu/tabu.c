@@ -5,7 +5,6 @@
 #include "tabu_options.h"
 
 THRONG_EMBED(tabu_options_text, "algorithms/tabu/tabu_options.h");
-const throng_source tabu_options_source = {"tabu_options.h", tabu_options_text};
 
 static const throng_option options[] = {
     [TABU_NEIGHBOURS] =
@@ -40,6 +39,7 @@ int tabu_list_free(const throng_shape *shape, int *list)
 
 static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
 {
+    method->preambles[0] = (throng_source){"tabu_options.h", tabu_options_text};
     /* With fewer than two free items there is no swap, and so no board. */
     if (strcmp(shape->kind, "assignment") == 0 && tabu_list_free(shape, NULL) >= 2)
         return tabu_suit_assignment(host, shape, method);

@@ -10,8 +10,6 @@ throng_status tabu_suit_swaps(const throng_host *host, throng_shape *shape, thro
 throng_status tabu_suit_assignment(const throng_host *host, throng_shape *shape,
                                    throng_method *method);
 
-extern const throng_source tabu_options_source;
-
 /* The variables that are not fixed, or the items that are not pinned. Lists them unless `list` is
  * NULL. */
 int tabu_list_free(const throng_shape *shape, int *list);
@@ -20,6 +18,6 @@ int tabu_list_free(const throng_shape *shape, int *list);
 #define TABU_POOL_NAMES "items", "matrices", "walkers", "permutations", "spent", "candidates"
 void tabu_suit_pool(throng_shape *shape, throng_method *method);
 size_t tabu_pool_bytes(const throng_shape *shape, int array);
-void tabu_fill_items(const throng_shape *shape, int *items);
+void tabu_fill_items(const throng_shape *shape, int array, void *bytes);
 
 #endif

@@ -143,7 +143,7 @@ static size_t state_bytes(const throng_shape *shape, int array)
 static void fill_state(const throng_shape *shape, int array, void *bytes)
 {
     if (array == TABU_ITEMS)
-        tabu_fill_items(shape, bytes);
+        tabu_fill_items(shape, array, bytes);
     else
         fill_matrices(shape, bytes);
 }

@@ -20,8 +20,10 @@ size_t tabu_pool_bytes(const throng_shape *shape, int array)
 }
 
 /* The free items get the free places in order. Until then the second row marks those taken. */
-void tabu_fill_items(const throng_shape *shape, int *items)
+void tabu_fill_items(const throng_shape *shape, int array, void *bytes)
 {
+    (void)array;
+    int *items = bytes;
     const int n = shape->dim;
     int *p = items + n;
     for (int item = 0; item < n; item++)
@@ -41,6 +43,5 @@ void tabu_suit_pool(throng_shape *shape, throng_method *method)
 {
     shape->constants[TABU_SEARCHES] = shape->population;
     shape->constants[TABU_FREE_COUNT] = tabu_list_free(shape, NULL);
-    method->preambles[0] = tabu_options_source;
     method->preambles[1] = (throng_source){"tabu_pool.h", tabu_pool_text};
 }

@@ -44,7 +44,6 @@ void tabu_suit_reals(throng_shape *shape, throng_method *method)
     shape->candidates = (int64_t)shape->population * shape->constants[TABU_WIDTH];
 
     shape->no_effect[TABU_RESTART] = "on real variables";
-    method->preambles[0] = tabu_options_source;
     method->kernel = (throng_source){"tabu_real_kernel.h", tabu_real_text};
     method->state_names = state_names;
     method->state_count = sizeof state_names / sizeof *state_names;

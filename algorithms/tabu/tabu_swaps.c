@@ -20,12 +20,6 @@ static size_t state_bytes(const throng_shape *shape, int array)
     return tabu_pool_bytes(shape, array);
 }
 
-static void fill_state(const throng_shape *shape, int array, void *bytes)
-{
-    (void)array;
-    tabu_fill_items(shape, bytes);
-}
-
 static void describe_stage(const throng_shape *shape, int index, throng_stage *stage)
 {
     const int width = shape->constants[TABU_WIDTH];
@@ -66,7 +60,7 @@ throng_status tabu_suit_swaps(const throng_host *host, throng_shape *shape, thro
     method->state_names = state_names;
     method->state_count = sizeof state_names / sizeof *state_names;
     method->state_bytes = state_bytes;
-    method->fill_state = fill_state;
+    method->fill_state = tabu_fill_items;
     method->filled_count = 1;
     method->stage_count = TABU_SWAPS_STAGES + has_delta;
     method->describe_stage = describe_stage;

@@ -1,7 +1,7 @@
-#include "factors.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "tabulated.h"
 
 enum { MOST_FACTORS = 1024 };
 

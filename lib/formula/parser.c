@@ -26,6 +26,7 @@ typedef struct parser {
     int depth;
     throng_formula_step *steps; /* a token makes at most one */
     int count;
+    throng_formula_list *list; /* that gets them */
 } parser;
 
 /* ---- Errors ---- */
@@ -52,9 +53,9 @@ static throng_status point_at(const parser *own, const char *place)
     for (int i = 0; i < to - from; i++)
         excerpt[i] = (char)((unsigned char)from[i] < ' ' ? ' ' : from[i]);
     const char *before = from > own->text ? ".." : "";
-    return fail(THRONG_ERROR_INPUT, "formula, column %d: %s\n  %s%s%s\n  %*s^",
-                count_characters(own->text, place) + 1, throng_last_error(), before, excerpt,
-                *to ? ".." : "", (int)strlen(before) + count_characters(from, place), "");
+    return fail_input("formula, column %d: %s\n  %s%s%s\n  %*s^",
+                      count_characters(own->text, place) + 1, throng_last_error(), before, excerpt,
+                      *to ? ".." : "", (int)strlen(before) + count_characters(from, place), "");
 }
 
 #define fail_at(own, place, ...)                                                                   \
@@ -322,10 +323,11 @@ static throng_status parse_sum(parser *own)
 
 /* ---- Whole formulas ---- */
 
-/* Of some steps of the parser's, followed by `more`. */
-static throng_status append(throng_formula_list *list, const throng_formula_step *steps, int count,
-                            throng_formula more)
+/* The parser's steps from `first` on, followed by `more`. */
+static throng_status append(const parser *own, int first, throng_formula more)
 {
+    throng_formula_list *list = own->list;
+    const int count = own->count - first;
     throng_formula *items = reallocarray(list->items, (size_t)list->count + 1, sizeof *items);
     list->items = items ? items : list->items;
     throng_formula_step *copy =
@@ -333,36 +335,9 @@ static throng_status append(throng_formula_list *list, const throng_formula_step
     if (!copy)
         return fail_memory();
     for (int i = 0; i < count + more.count; i++)
-        copy[i] = i < count ? steps[i] : more.steps[i - count];
+        copy[i] = i < count ? own->steps[first + i] : more.steps[i - count];
     items[list->count++] = (throng_formula){copy, count + more.count, more.is_equality};
     return THRONG_OK;
-}
-
-static throng_status parse_whole_expression(parser *own, throng_formula_list *list)
-{
-    TRY(parse_sum(own));
-    if (is_comparison(own->next.kind))
-        return fail_at(own, own->next.start, "an objective is a value, and has no comparison");
-    if (own->next.kind != THRONG_TOKEN_END)
-        return fail_to_find(own, "an operator");
-    return append(list, own->steps, own->count, (throng_formula){0});
-}
-
-static throng_status parse_left_side(parser *own, throng_formula_list *list)
-{
-    TRY(parse_sum(own));
-    return own->next.kind == '=' ? append(list, own->steps, own->count, (throng_formula){0})
-                                 : fail_to_find(own, "'='");
-}
-
-static throng_status parse_right_side(parser *own, throng_formula_list *list)
-{
-    TRY(parse_sum(own));
-    if (own->next.kind == '=')
-        return fail_at(own, own->next.start, "a second '='; put ';' between equations");
-    return own->next.kind == THRONG_TOKEN_END
-               ? append(list, own->steps, own->count, (throng_formula){0})
-               : fail_to_find(own, "an operator");
 }
 
 static int direction_of(int comparison)
@@ -371,8 +346,7 @@ static int direction_of(int comparison)
 }
 
 /* Both sides are on the stack. Under a strict comparison, equal ones are violated by a hair. */
-static throng_status append_comparison(const parser *own, int first_step, int comparison,
-                                       throng_formula_list *list)
+static throng_status append_comparison(const parser *own, int first_step, int comparison)
 {
     throng_formula_step steps[4] = {{THRONG_STEP_SUBTRACT, 0, 0}};
     throng_formula more = {steps, 1, comparison == '='};
@@ -382,40 +356,55 @@ static throng_status append_comparison(const parser *own, int first_step, int co
         steps[more.count++] = (throng_formula_step){THRONG_STEP_NUMBER, 0, DBL_MIN};
         steps[more.count++] = (throng_formula_step){THRONG_STEP_ADD, 0, 0};
     }
-    return append(list, own->steps + first_step, own->count - first_step, more);
+    return append(own, first_step, more);
 }
 
-static throng_status parse_whole_constraint(parser *own, throng_formula_list *list)
+/* After a constraint's first sum. */
+static throng_status parse_comparisons(parser *own)
 {
-    TRY(parse_sum(own));
     if (!is_comparison(own->next.kind))
         return fail_to_find(own, "a comparison (<=, >= or =)");
     const int first = advance(own).kind;
     const int middle = own->count;
     TRY(parse_sum(own));
-    TRY(append_comparison(own, 0, first, list));
+    TRY(append_comparison(own, 0, first));
     if (direction_of(first) != 0 && is_comparison(own->next.kind) &&
         direction_of(own->next.kind) == direction_of(first)) {
         const int second = advance(own).kind;
         TRY(parse_sum(own));
-        TRY(append_comparison(own, middle, second, list));
+        TRY(append_comparison(own, middle, second));
     }
     if (is_comparison(own->next.kind))
         return fail_at(own, own->next.start, "comparisons chain only as in a <= b <= c");
     return own->next.kind == THRONG_TOKEN_END ? THRONG_OK : fail_to_find(own, "an operator");
 }
 
+typedef enum formula_kind { EXPRESSION, CONSTRAINT, LEFT_SIDE, RIGHT_SIDE } formula_kind;
+
+static throng_status parse_whole(parser *own, formula_kind kind)
+{
+    TRY(parse_sum(own));
+    if (kind == CONSTRAINT)
+        return parse_comparisons(own);
+    if (kind == EXPRESSION && is_comparison(own->next.kind))
+        return fail_at(own, own->next.start, "an objective is a value, and has no comparison");
+    if (kind == RIGHT_SIDE && own->next.kind == '=')
+        return fail_at(own, own->next.start, "a second '='; put ';' between equations");
+    if (own->next.kind != (kind == LEFT_SIDE ? '=' : THRONG_TOKEN_END))
+        return fail_to_find(own, kind == LEFT_SIDE ? "'='" : "an operator");
+    return append(own, 0, (throng_formula){0});
+}
+
 static throng_status parse(const char *text, const char *from, formula_variables variables,
-                           throng_formula_list *list,
-                           throng_status (*parse_whole)(parser *, throng_formula_list *))
+                           throng_formula_list *list, formula_kind kind)
 {
     const size_t length = strnlen(text, THRONG_MAX_FORMULA_BYTES + 1);
     if (length > THRONG_MAX_FORMULA_BYTES)
-        return fail(THRONG_ERROR_INPUT, "a formula has at most %d bytes", THRONG_MAX_FORMULA_BYTES);
+        return fail_input("a formula has at most %d bytes", THRONG_MAX_FORMULA_BYTES);
     parser own = {text, variables, throng_token_at(from),
-                  .steps = calloc(length + 1, sizeof *own.steps)};
+                  .steps = calloc(length + 1, sizeof *own.steps), .list = list};
     const int before = list->count;
-    const throng_status status = own.steps ? parse_whole(&own, list) : fail_memory();
+    const throng_status status = own.steps ? parse_whole(&own, kind) : fail_memory();
     while (status != THRONG_OK && list->count > before)
         free(list->items[--list->count].steps);
     free(own.steps);
@@ -425,18 +414,18 @@ static throng_status parse(const char *text, const char *from, formula_variables
 throng_status parse_expression(const char *text, formula_variables variables,
                                throng_formula_list *list)
 {
-    return parse(text, text, variables, list, parse_whole_expression);
+    return parse(text, text, variables, list, EXPRESSION);
 }
 
 throng_status parse_constraint(const char *text, formula_variables variables,
                                throng_formula_list *list)
 {
-    return parse(text, text, variables, list, parse_whole_constraint);
+    return parse(text, text, variables, list, CONSTRAINT);
 }
 
 throng_status throng_parse_side(const char *text, const char *from, bool is_left,
                                 throng_scope scope, throng_formula_list *list)
 {
     return parse(text, from, (formula_variables){.scope = &scope}, list,
-                 is_left ? parse_left_side : parse_right_side);
+                 is_left ? LEFT_SIDE : RIGHT_SIDE);
 }

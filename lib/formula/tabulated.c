@@ -11,7 +11,6 @@
 #include <throng/support/text.h>
 
 #include "../hash.h"
-#include "factors.h"
 
 enum { MOST_PLAIN_STEPS = 1000, LONGEST_UNROLLED = 32 };
 
