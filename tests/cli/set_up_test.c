@@ -147,8 +147,27 @@ START_TEST(the_time_limit_ends_nvrtc)
 }
 END_TEST
 
+/* The compiler takes longer than the time limit, and than the 5 s that an objective would get. */
+START_TEST(compiling_is_outside_a_fits_time_limit)
+{
+    const char *compiler = write_scratch(
+        "slow-cc", "#!/bin/sh\ncase \"$*\" in *-shared*) sleep 5.2 ;; esac\nexec cc \"$@\"\n");
+    chmod(compiler, 0700);
+    setenv("THRONG_CC", compiler, 1);
+    setenv("XDG_CACHE_HOME", scratch_path("cache"), 1);
+    write_scratch("line.c",
+                  "double model(const double *x, const double *p) { return p[0] * x[0]; }");
+    write_scratch("a.csv", "x,y\n1,2\n2,5\n");
+    const outcome ended = wait_for_throng(
+        start_throng("fit a.csv --model line.c --param a=0:9 --backend cpu --time 0.5"));
+    ck_assert_int_eq(ended.status, 0);
+    assert_contains(ended.out, "0.2, of 2 measurements"); /* the least sum, at a = 12/5 */
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_test(compiling_is_outside_a_fits_time_limit, 1);
     add_cuda_build_test(the_time_limit_ends_nvrtc, 1);
     add_test(a_signal_ends_the_compiler_too, COUNT_OF(interruptions));
     add_test(the_time_limit_ends_the_compiler, 2);
