@@ -45,7 +45,7 @@ typedef struct mmas_trail {
 typedef struct mmas_layout {
     size_t edges, trails;   /* each node's candidates, the nearest first */
     size_t rows;            /* of the places */
-    size_t members, starts; /* where cities are merged: see places.h */
+    size_t members, starts; /* where cities are merged: see terrain.c */
     size_t places;          /* likewise: of each city that is the first in its place; else -1 */
     size_t size;
 } mmas_layout;

@@ -225,7 +225,7 @@ static void make_passes(fit_program *program, fit_work *work, int rows)
 static void run_wave(fit_program *program, fit_work *work, int count, int rows)
 {
     throng_queue *queue = &program->queue;
-    int waiting[MOST_DESCENTS];
+    int waiting[MOST_DESCENTS] = {0};
     fit_need needs[MOST_DESCENTS] = {0};
     for (int i = 0; i < count; i++)
         waiting[i] = i;
