@@ -11,7 +11,7 @@
 static void check_code(char *code)
 {
     static const char harmless[] =
-        "abcdefghijklmnopqrstuvwxyzACEFGHILMNOPQRSTU_0123456789 \n=+-*/.,;()[]|?:!<>{}";
+        "abcdefghijklmnopqrstuvwxyzACEFGHILMNOPQRSTU_0123456789 \n=+-*/.,;()[]|&?:!<>{}";
     if (!code || code[strspn(code, harmless)] || strstr(code, "secret") || strstr(code, "/*") ||
         strstr(code, "//"))
         abort();
