@@ -39,7 +39,7 @@ static bool occurs(const char *text, const char *word, bool is_whole)
 {
     const size_t length = strlen(word);
     bool quoted = false;
-    for (const char *at = text; at && *at; at += at != NULL) {
+    for (const char *at = text; at && *at; at = at ? at + 1 : NULL) {
         if (strncmp(at, word, length) == 0 &&
             !(is_whole && (is_in_a_name(at[length]) || (at > text && is_in_a_name(at[-1])))))
             return true;
