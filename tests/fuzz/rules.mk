@@ -20,9 +20,11 @@ $(BUILD)/checkpoint_fuzz $(BUILD)/formula_fuzz: $(LIBRARY_OBJECTS)
 $(BUILD)/inputs_fuzz $(BUILD)/results_fuzz: $(BUILD)/obj/tests/fuzz/words.o \
 		$(filter-out %/main.o,$(COMMAND_OBJECTS)) $(ARCHIVE)
 
-# The paths are absolute, since a fuzzer works in a folder of its own.
+# The paths are absolute, since a fuzzer works in a folder of its own. The sanitizer limits memory,
+# since it may take libFuzzer's own thread for that as a leak.
 run-fuzzer/%: $(BUILD)/%_fuzz
-	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -close_fd_mask=3 \
+	@ASAN_OPTIONS=hard_rss_limit_mb=2048 $< -rss_limit_mb=0 -malloc_limit_mb=2048 \
+		-max_total_time=$(FUZZ_SECONDS) -timeout=20 -close_fd_mask=3 \
 		-artifact_prefix=$(abspath $(BUILD))/$*- $(abspath $(BUILD))/corpus/$* > $(BUILD)/$*.log 2>&1 \
 		|| { tail -n 60 $(BUILD)/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
