@@ -164,8 +164,10 @@ throng_status throng_solver_set_checkpoint(throng_solver *solver, const char *pa
     if (!(interval >= 0))
         return fail(THRONG_ERROR_INPUT, "the checkpoint interval must be 0 or more seconds");
     checkpointer own = {strdup(path), throng_format("%s.journal", path), .interval = interval};
+    checkpoint_file file = {0};
     throng_status status =
-        own.path && own.journal ? open_checkpoint(own.path, &own.file) : fail_memory();
+        own.path && own.journal ? open_checkpoint(own.path, &file) : fail_memory();
+    own.file = file;
     if (own.file.mapping && (status = read_progress(&own)) == THRONG_OK)
         status = adopt_limits(solver, own.found);
     release_checkpointer(status == THRONG_OK ? &solver->checkpoints : &own);
