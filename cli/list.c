@@ -71,6 +71,8 @@ static void print_problem(const throng_entry *entry)
             ? format_text("%s (%d-D%s%s%s)", entry->help, entry->default_dim,
                           entry->min_dim == entry->max_dim ? " only" : "",
                           entry->variants ? "; " : "", entry->variants ? entry->variants : "")
+        : entry->endings
+            ? format_text("%s (from a file: %s)", entry->help, entry->endings)
             : format_text("%s (not by name: see 'throng %s')", entry->help,
                           strcmp(entry->kind, "points") == 0 ? "cluster" : "solve --help");
     print_definition(2, entry->name, meaning);

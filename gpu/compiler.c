@@ -31,7 +31,9 @@ static throng_status report(const nvrtc_unit *unit, const throng_job *job, bool 
 {
     const char *method = job->method->kernel.name;
     const char *objective = job->objective->source.name;
-    const bool method_at_fault = !has_objective || (logs(unit, method) && !logs(unit, objective));
+    const bool method_at_fault =
+        !has_objective || (!logs(unit, objective) &&
+                           (logs(unit, method) || logs(unit, "referenced but not defined")));
     return fail_to_compile(
         unit, result, method_at_fault ? method : objective,
         wants_a_constant(unit, job, has_objective)

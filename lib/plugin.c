@@ -138,11 +138,12 @@ static throng_status add_family(throng_context *context, const throng_family *de
         item.entry.options = type.options;
         item.entry.option_count = type.option_count;
     }
-    if ((!family->define && !family->read && !family->load && !family->type) ||
-        family->min_dim < 1 || family->default_dim < family->min_dim ||
-        family->default_dim > family->max_dim)
-        return fail(THRONG_ERROR_INPUT,
-                    "'%s' needs define and 1 <= min_dim <= default_dim <= max_dim", family->name);
+    if (!family->define && !family->read && !family->load && !family->type)
+        return fail(THRONG_ERROR_INPUT, "'%s' needs define, read or a type", family->name);
+    if (family->define && (family->min_dim < 1 || family->default_dim < family->min_dim ||
+                           family->default_dim > family->max_dim))
+        return fail(THRONG_ERROR_INPUT, "'%s' needs 1 <= min_dim <= default_dim <= max_dim",
+                    family->name);
     return add_registered(context, &item);
 }
 

@@ -80,8 +80,10 @@ typedef struct saved_state {
 static throng_status refuse_state(const saved_state *saved, const throng_job *job, const char *what)
 {
     return fail(THRONG_ERROR_INPUT,
-                "the checkpoint '%s' is of another search, or another version of %s: %s differs",
-                saved->file->path, job->method->name, what);
+                "the checkpoint '%s' is of another search, or of a version of %s that no "
+                "migrate_state converts from (state_version %d, now %d): %s differs",
+                saved->file->path, job->method->name, saved->version, job->method->state_version,
+                what);
 }
 
 /* An array that the method no longer has is dropped. */

@@ -30,6 +30,25 @@ static bool takes_as_numbers(const variable_space *space, const char *text, doub
     return fits && check_within(space, point) == THRONG_OK;
 }
 
+static throng_status parse_spelling(const throng_problem *problem, const char *text, double *point)
+{
+    memset(point, 0, (size_t)problem->space.dim * sizeof *point);
+    return (problem->type.parse_solution ? problem->type.parse_solution
+                                         : parse_layout)(problem, text, point);
+}
+
+/* A type may spell its solutions as a list of numbers that is not the point. */
+static bool is_as_printed(const throng_problem *problem, const char *text, double *point)
+{
+    if (parse_spelling(problem, text, point) != THRONG_OK ||
+        check_point(problem, point) != THRONG_OK)
+        return false;
+    char *printed = throng_problem_spell_solution(problem, point);
+    const bool is_same = printed && strcmp(printed, text) == 0;
+    free(printed);
+    return is_same;
+}
+
 throng_status throng_problem_parse_solution(const throng_problem *problem, const char *text,
                                             double *point)
 {
@@ -38,10 +57,9 @@ throng_status throng_problem_parse_solution(const throng_problem *problem, const
     const throng_problem_type *type = &problem->type;
     if (!type->parse_solution && !permutes(problem))
         return fail(THRONG_ERROR_ORDER, "%s have no spelling of their own", type->plural);
-    if (!type->write_solution || !takes_as_numbers(&problem->space, text, point)) {
-        memset(point, 0, (size_t)problem->space.dim * sizeof *point);
-        TRY((type->parse_solution ? type->parse_solution : parse_layout)(problem, text, point));
-    }
+    if (!type->write_solution || is_as_printed(problem, text, point) ||
+        !takes_as_numbers(&problem->space, text, point))
+        TRY(parse_spelling(problem, text, point));
     return check_point(problem, point);
 }
 

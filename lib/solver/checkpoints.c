@@ -156,6 +156,19 @@ static throng_status adopt_limits(throng_solver *solver, const saved_progress *s
     return THRONG_OK;
 }
 
+/* So that a method's defaults can change between releases. What cannot be taken is refused later,
+ * by name. */
+static void adopt_options(throng_solver *solver, const char *settings)
+{
+    for (int i = 0; i < solver->method->option_count; i++) {
+        const throng_option *option = &solver->method->options[i];
+        const char *value = solver->has_chosen[i] ? NULL : find_value(settings, option->name);
+        char text[THRONG_NAME_LIMIT];
+        if (value && snprintf(text, sizeof text, "%.*s", line_length(value), value) > 0)
+            throng_parse_option(option, text, &solver->own[i]);
+    }
+}
+
 throng_status throng_solver_set_checkpoint(throng_solver *solver, const char *path, double interval)
 {
     if (!solver || !path)
@@ -168,8 +181,12 @@ throng_status throng_solver_set_checkpoint(throng_solver *solver, const char *pa
     throng_status status =
         own.path && own.journal ? open_checkpoint(own.path, &file) : fail_memory();
     own.file = file;
-    if (own.file.mapping && (status = read_progress(&own)) == THRONG_OK)
+    const char *settings = NULL;
+    if (own.file.mapping && (status = read_progress(&own)) == THRONG_OK &&
+        (status = read_text_section(&own.file, SETTINGS_SECTION, &settings)) == THRONG_OK) {
+        adopt_options(solver, settings);
         status = adopt_limits(solver, own.found);
+    }
     release_checkpointer(status == THRONG_OK ? &solver->checkpoints : &own);
     if (status == THRONG_OK)
         solver->checkpoints = own;

@@ -171,6 +171,8 @@ throng_status throng_solver_set(throng_solver *solver, const char *option, const
         throng_same_name(value, "f32"))
         return fail(THRONG_ERROR_INPUT, "%s is always scored in f64", problem->type.noun);
     TRY(throng_parse_option(described, value, stored));
+    for (int i = 0; i < solver->method->option_count; i++)
+        solver->has_chosen[i] |= stored == &solver->own[i];
     solver->has_chosen_device |= stored == &solver->common[OPTION_DEVICE];
     return THRONG_OK;
 }

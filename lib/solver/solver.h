@@ -67,6 +67,7 @@ struct throng_solver {
     const throng_method *method;
     throng_setting common[COMMON_OPTION_COUNT];
     throng_setting own[THRONG_MAX_OPTIONS];
+    bool has_chosen[THRONG_MAX_OPTIONS]; /* of those */
     double *starts;
     int start_count;
     checkpointer checkpoints;

@@ -33,40 +33,45 @@ static void place_arrays(throng_job *job, const throng_shape *shape)
                   (size_t)job->population * (size_t)job->dim * sizeof(double));
 }
 
-static bool array_holds(const throng_job *job, const throng_shape *shape, int array, int count,
-                        size_t size)
+static throng_status check_array(const throng_job *job, const char *role, int array, int count,
+                                 size_t size)
 {
-    return array >= 0 && array < job->method->state_count &&
-           job->method->state_bytes(shape, array) >= (size_t)count * size;
+    if (array < 0 || array >= job->method->state_count)
+        return fail_input("its %s, %d, is no state array", role, array);
+    const size_t bytes = job->method->state_bytes(job->shape, array);
+    if (bytes < (size_t)count * size)
+        return fail_input("its %s '%s' has %zu bytes, not %d times %zu", role,
+                          job->method->state_names[array], bytes, count, size);
+    return THRONG_OK;
 }
 
-static bool stage_is_sound(const throng_job *job, const throng_shape *shape,
-                           const throng_stage *stage)
+static throng_status check_stage(const throng_job *job, const throng_stage *stage)
 {
-    const bool ranks = stage->kind == THRONG_STAGE_RANK;
-    if (stage->kind == THRONG_STAGE_CENSUS)
-        return !stage->output &&
-               array_holds(job, shape, stage->input, stage->count, sizeof(int32_t));
-    if (stage->kind == THRONG_STAGE_ALGEBRA)
-        return stage->count > 0 && stage->count <= THRONG_MOST_REQUESTS && !stage->output &&
-               array_holds(job, shape, stage->input, stage->count, sizeof(throng_algebra));
-    if (stage->kind == THRONG_STAGE_GROUP)
-        return stage->count > 0 && !stage->input && !stage->output && !stage->tuned &&
-               stage->threads > 0 && stage->threads <= 1024 && stage->threads % 32 == 0;
-    if (stage->kind == THRONG_STAGE_CHARGE)
-        return stage->count > 0 && !stage->output &&
-               array_holds(job, shape, stage->input, stage->count, sizeof(int32_t));
-    if (stage->kind == THRONG_STAGE_WORK)
-        return stage->count > 0 && !stage->input && !stage->output &&
-               (!stage->tuned ||
-                (job->method->gpu_kernel.text && stage->threads > 0 && stage->threads % 32 == 0));
-    return (ranks ? stage->keep > 0 && stage->keep <= stage->count
-                  : stage->kind == THRONG_STAGE_SCAN) &&
-           stage->count > 0 && stage->input != stage->output &&
-           array_holds(job, shape, stage->input, stage->count,
-                       ranks ? sizeof(double) : sizeof(uint32_t)) &&
-           array_holds(job, shape, stage->output, stage->count,
-                       ranks ? sizeof(throng_ranked) : sizeof(uint32_t));
+    /* The bytes of an item in its input and its output; 0 if it has none. */
+    static const size_t sizes[][2] = {[THRONG_STAGE_RANK] = {sizeof(double), sizeof(throng_ranked)},
+                                      [THRONG_STAGE_SCAN] = {sizeof(uint32_t), sizeof(uint32_t)},
+                                      [THRONG_STAGE_CHARGE] = {sizeof(int32_t), 0},
+                                      [THRONG_STAGE_CENSUS] = {sizeof(int32_t), 0},
+                                      [THRONG_STAGE_ALGEBRA] = {sizeof(throng_algebra), 0}};
+    if ((size_t)stage->kind >= sizeof sizes / sizeof *sizes)
+        return fail_input("its kind is unknown");
+    const size_t *size = sizes[stage->kind];
+    const bool is_group = stage->kind == THRONG_STAGE_GROUP;
+    if (stage->count < 1 ||
+        (stage->kind == THRONG_STAGE_ALGEBRA && stage->count > THRONG_MOST_REQUESTS))
+        return fail_input("its count cannot be %d", stage->count);
+    if (stage->kind == THRONG_STAGE_RANK && (stage->keep < 1 || stage->keep > stage->count))
+        return fail_input("keep must be from 1 to its count, not %d", stage->keep);
+    if ((!size[0] && stage->input) ||
+        (size[1] ? stage->input == stage->output : stage->output != 0))
+        return fail_input("its input and output are the same, or its kind takes none");
+    if (stage->tuned && !size[0] && (is_group || !job->method->gpu_kernel.text))
+        return fail_input("only work can be tuned, and that needs a gpu_kernel");
+    if ((is_group || (stage->tuned && !size[0])) &&
+        (stage->threads < 1 || stage->threads > 1024 || stage->threads % 32))
+        return fail_input("its threads must be a multiple of 32, up to 1024");
+    TRY(size[0] ? check_array(job, "input", stage->input, stage->count, size[0]) : THRONG_OK);
+    return size[1] ? check_array(job, "output", stage->output, stage->count, size[1]) : THRONG_OK;
 }
 
 static throng_status plan_stages(throng_job *job, const throng_shape *shape)
@@ -77,9 +82,8 @@ static throng_status plan_stages(throng_job *job, const throng_shape *shape)
         job->method->describe_stage(shape, i, stage);
         if (stage->kind == THRONG_STAGE_CENSUS) /* for the back ends: how many numbers it reads */
             stage->count = 1 + stage->has_restarts;
-        if (!stage_is_sound(job, shape, stage))
-            return fail(THRONG_ERROR_INPUT, "stage %d of %s does not fit its kind or its arrays", i,
-                        job->method->name);
+        if (check_stage(job, stage) != THRONG_OK)
+            return fail_input("stage %d of %s: %s", i, job->method->name, throng_last_error());
     }
     return THRONG_OK;
 }

@@ -1,9 +1,10 @@
-/* What earlier builds wrote must open for ever, on any machine. Never regenerate the version1
+/* What earlier builds wrote must open for ever, on any machine. Never regenerate the version
  * folders: where a test here fails, the format or a method's state needs a migration.
  *
- * A new method adds a folder NAME to version1_checkpoints. In there, run a tiny search with
- * `--evals 300 --backend cpu --out NAME`, keep checkpoint, command.json and trace.csv, and set the
- * command's directory to ".". Choose a problem whose data need no libm, since they are hashed. */
+ * A new method adds a folder NAME to the latest versionN_checkpoints. In there, run a tiny search
+ * with `--evals 300 --backend cpu --out NAME`, keep checkpoint, command.json and trace.csv, and set
+ * the command's directory to ".". Choose a problem whose data need no libm, since they are hashed.
+ */
 #include <glob.h>
 #include <libgen.h>
 #include <math.h>
@@ -14,7 +15,7 @@
 #include "shell.h"
 #include "solving.h"
 
-#define CHECKPOINTS "tests/cli/version1_checkpoints"
+#define CHECKPOINTS "tests/cli/version*_checkpoints"
 
 static void copy_stored(const char *name, const char *destination)
 {
@@ -98,6 +99,15 @@ END_TEST
 
 static glob_t checkpoints;
 
+/* With its siblings, among which are its input files. Returns its folder. */
+static const char *copy_checkpoint(int index)
+{
+    char *path = dirname(checkpoints.gl_pathv[index]);
+    const char *folder = text("%s", basename(path));
+    copy_stored(basename(dirname(path)), "");
+    return folder;
+}
+
 static const char *trace_of(const char *folder)
 {
     return in_scratch(text("cut -d, -f1-4 '%s/trace.csv'", folder));
@@ -121,8 +131,7 @@ static void search_afresh(const char *folder)
 
 START_TEST(a_checkpoint_goes_further)
 {
-    const char *folder = basename(dirname(checkpoints.gl_pathv[_i]));
-    copy_stored("version1_checkpoints", "");
+    const char *folder = copy_checkpoint(_i);
     const char *stored = trace_of(folder);
     const json_t *result = throng_json(text("resume %s --evals 600", folder));
     const size_t runs = json_array_size(json_object_get(result, "runs"));
@@ -144,10 +153,9 @@ END_TEST
 /* The stored command gains a plugin, whose method hides the one that wrote the checkpoint. */
 START_TEST(a_checkpoint_outlasts_a_new_option_and_state_array)
 {
-    const char *folder = basename(dirname(checkpoints.gl_pathv[_i]));
+    const char *folder = copy_checkpoint(_i);
     const char *method = text("algorithms/%.*s", (int)strcspn(folder, "-"), folder);
     setenv("GROWN", build_outside(method, "original"), 1);
-    copy_stored("version1_checkpoints", "");
     in_scratch(text("cp -R %s grown && sed -i '0,/\"--algorithm\"/s||\"--plugin\", \"%s\", &|' "
                     "grown/command.json",
                     folder, build_path("tests/fixtures/grown_plugin.so")));
@@ -163,7 +171,7 @@ START_TEST(every_method_has_a_checkpoint)
 {
     const throng_entry *method = NULL;
     for (int i = 0; (method = throng_context_entry(own_context(), THRONG_ALGORITHMS, i)); i++)
-        assert_contains(read_whole(text(CHECKPOINTS "/%s/command.json", method->name)),
+        assert_contains(shell_output(text("cat " CHECKPOINTS "/%s/command.json", method->name)),
                         text("\"--algorithm\",\n    \"%s\"", method->name));
 }
 END_TEST

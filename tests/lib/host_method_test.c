@@ -183,7 +183,7 @@ static bool add_a_thousand(const throng_shape *shape, int array, int saved_versi
     return saved_version == 0 && saved_size == sizeof(int32_t);
 }
 
-enum { UNCHANGED, REORDERED, MIGRATED, CHANGE_COUNT };
+enum { UNCHANGED, REORDERED, MIGRATED, NEW_DEFAULT, CHANGE_COUNT };
 
 START_TEST(it_resumes_after_a_change_of_its_state)
 {
@@ -191,7 +191,11 @@ START_TEST(it_resumes_after_a_change_of_its_state)
     solved(solver_with(named_problem("sphere", DIM), "sampler", "evals=80"));
     const told unbroken = log_of_tells[79];
     tell_count = 0;
+    static throng_option option = {"spare", THRONG_OPTION_REAL, "0.1", 0, 1, NULL, "unused"};
+    sampler.options = &option;
+    sampler.option_count = 1;
     assert_ok(search_to("40"));
+    option.default_value = _i == NEW_DEFAULT ? "0.2" : "0.1";
     if (_i == REORDERED) {
         state_names[0] = "new";
         state_names[count_array = 1] = "count";

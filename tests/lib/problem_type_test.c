@@ -64,6 +64,44 @@ START_TEST(a_type_spells_its_solutions_and_keeps_what_it_owns)
 }
 END_TEST
 
+/* The item at each place, from 1: the inverse of the point, in the same form. */
+static void write_order(const throng_problem *problem, const double *point, FILE *out)
+{
+    (void)problem;
+    for (int place = 0; place < 3; place++)
+        fprintf(out, "%s%d", place ? "," : "", point[0] == place ? 1 : point[1] == place ? 2 : 3);
+}
+
+static throng_status parse_order(const throng_problem *problem, const char *order, double *point)
+{
+    (void)problem;
+    for (size_t place = 0; place < 3; place++)
+        point[order[2 * place] - '1'] = (double)place;
+    return THRONG_OK;
+}
+
+START_TEST(a_printed_solution_reads_back_as_itself)
+{
+    static const throng_problem_type schedule = {.size = sizeof schedule,
+                                                 .name = "schedule",
+                                                 .noun = "a schedule",
+                                                 .plural = "schedules",
+                                                 .space = THRONG_PERMUTATIONS,
+                                                 .write_solution = write_order,
+                                                 .parse_solution = parse_order};
+    throng_problem *problem = NULL;
+    assert_ok(throng_problem_create(own_context(), 3, &problem));
+    assert_ok(throng_problem_set_type(kept_problem(problem), &schedule, NULL));
+    double point[3];
+    assert_ok(throng_problem_parse_solution(problem, "2,3,1", point));
+    ck_assert(point[0] == 2 && point[1] == 0 && point[2] == 1);
+
+    load_subsets();
+    assert_ok(throng_problem_parse_solution(subset_of("10 3 5 7"), "1,1,1", point));
+    ck_assert(point[0] == 1 && point[1] == 1 && point[2] == 1);
+}
+END_TEST
+
 /* As when a later release builds in a type whose name a plugin has taken. */
 START_TEST(a_built_in_method_does_not_take_a_namesake_for_its_type)
 {
@@ -113,6 +151,7 @@ void add_tests(void)
 {
     add_test(the_example_finds_what_brute_force_does, 3);
     add_test(a_type_spells_its_solutions_and_keeps_what_it_owns, 1);
+    add_test(a_printed_solution_reads_back_as_itself, 1);
     add_test(a_built_in_method_does_not_take_a_namesake_for_its_type, 1);
     add_test(naming_a_kind_does_not_give_a_family_anothers_type, 1);
 }
