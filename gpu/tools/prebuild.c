@@ -1,5 +1,6 @@
 /* A plugin for the build alone. It stands in for the CUDA back end, so that a check of any search
  * writes that method's generic program to PREBUILT_FILE: see prebuilt.h. */
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,24 +9,50 @@
 #include "../prebuilt.h"
 #include "../program_text.h"
 
+typedef struct compilation {
+    const throng_job *job;
+    const gpu_layout *layout;
+    gpu_card card;
+    throng_binary cubin;
+    pthread_t thread;
+    bool has_thread;
+} compilation;
+
+static void *compile_aside(void *argument)
+{
+    compilation *own = argument;
+    compile_program(own->job, &own->card, own->layout, NULL, &own->cubin);
+    return NULL;
+}
+
+/* The build has nothing else left to do, so the architectures are compiled side by side. One that
+ * fails is compiled again on this thread, for its message. */
 static throng_status write_program(FILE *out, const throng_job *job)
 {
     static const int architectures[] = {0, PREBUILT_ARCHITECTURES}; /* there may be none */
-    gpu_card card = nominal_card;
-    const gpu_layout layout = lay_out_generic(job, &card);
+    enum { END = sizeof architectures / sizeof *architectures };
+    const gpu_layout layout = lay_out_generic(job, &nominal_card);
     char *text = program_text(job, &layout, false);
     if (!text)
         return fail_memory(job->host);
     fwrite(text, strlen(text) + 1, 1, out);
     free(text);
-    for (size_t i = 1; i < sizeof architectures / sizeof *architectures; i++) {
-        card.architecture = card.target = architectures[i];
-        throng_binary cubin;
-        TRY(compile_program(job, &card, &layout, NULL, &cubin));
-        fwrite(&(prebuilt_head){(uint32_t)card.target, (uint32_t)cubin.size}, sizeof(prebuilt_head),
-               1, out);
-        fwrite(cubin.bytes, cubin.size, 1, out);
-        free(cubin.bytes);
+    compilation all[END];
+    for (int i = 1; i < END; i++) {
+        all[i] = (compilation){.job = job, .layout = &layout, .card = nominal_card};
+        all[i].card.architecture = all[i].card.target = architectures[i];
+        all[i].has_thread = pthread_create(&all[i].thread, NULL, compile_aside, &all[i]) == 0;
+    }
+    for (int i = 1; i < END; i++)
+        if (all[i].has_thread)
+            pthread_join(all[i].thread, NULL);
+    for (compilation *own = all + 1; own < all + END; own++) {
+        TRY(own->cubin.bytes ? THRONG_OK
+                             : compile_program(job, &own->card, &layout, NULL, &own->cubin));
+        fwrite(&(prebuilt_head){(uint32_t)own->card.target, (uint32_t)own->cubin.size},
+               sizeof(prebuilt_head), 1, out);
+        fwrite(own->cubin.bytes, own->cubin.size, 1, out);
+        free(own->cubin.bytes);
     }
     fwrite(&(prebuilt_head){0}, sizeof(prebuilt_head), 1, out);
     return THRONG_OK;
