@@ -45,7 +45,7 @@ _throng_algorithms() {
 # The built-in problems and, once a colon is typed, the variants that are plain words.
 _throng_problems() {
     _throng_terms list problems | awk -F '\t' -v typed="$word" '
-        !NF || /not by name/ { next }
+        !NF || /not by name|from a file/ { next }
         typed !~ /:/ { print $2; next }
         match($3, /; [a-z|]+\)$/) {
             count = split(substr($3, RSTART + 2), variants, /[|)]/)

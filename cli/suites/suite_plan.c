@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../base/files.h"
 #include "../base/ranks.h"
 #include "../base/text.h"
 #include "../folders/result_format.h"
@@ -164,6 +165,7 @@ exit_status plan_suite(throng_context *context, const arguments *args, suite_pla
     TRY(plan_plugins(&args->values[FLAG_PLUGIN], plan));
     TRY(plan_targets(args, plan));
     TRY(plan_algorithms(args, plan));
+    plan->is_resumed = given(args, FLAG_OUT) && exists_in(given(args, FLAG_OUT), JOURNAL_FILE);
     const double searches = (double)plan->suite.problem_count * plan->suite.instances.count *
                             (double)json_array_size(plan->algorithms);
     if (searches * plan->suite.runs > MAX_SUITE_RUNS)

@@ -17,6 +17,7 @@ typedef struct suite_plan {
     double targets[THRONG_MAX_TARGETS];
     int target_count;
     bool ends_at_target;
+    bool is_resumed; /* its folder has a journal */
 
     const char *backend; /* never "auto" */
     const char *device;  /* or NULL */

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../base/solver.h"
 #include "../base/text.h"
 #include "../folders/manifest.h"
 
@@ -101,8 +102,8 @@ static throng_status open_problem(const suite_plan *plan, const planned_search *
     return throng_problem_set_milestones(*problem, milestones, count);
 }
 
-static throng_status set_options(const suite_plan *plan, const suite_task *task,
-                                 const throng_problem *problem, throng_solver *solver)
+static throng_status set_task_options(const suite_plan *plan, const suite_task *task,
+                                      const throng_problem *problem, throng_solver *solver)
 {
     const planned_search search = search_at(plan, task->first_search);
     const bool is_file = plan->suite.is_folder;
@@ -129,6 +130,17 @@ static throng_status set_options(const suite_plan *plan, const suite_task *task,
     return status;
 }
 
+/* An earlier release may have begun the suite with options that do nothing, and are now refused. */
+static void drop_idle_options(throng_context *context, throng_solver *solver)
+{
+    const throng_entry *method =
+        find_entry(context, THRONG_ALGORITHMS, throng_solver_get(solver, "algorithm"));
+    for (int i = 0; i < method->option_count && throng_solver_check(solver) == THRONG_ERROR_INPUT;
+         i++)
+        if (throng_after_name(throng_last_error(), method->options[i].name))
+            throng_solver_set(solver, method->options[i].name, method->options[i].default_value);
+}
+
 /* With a problem for each search. */
 static throng_status open_task(const suite_plan *plan, const suite_task *task,
                                throng_problem **problems, throng_solver **solver)
@@ -142,7 +154,11 @@ static throng_status open_task(const suite_plan *plan, const suite_task *task,
                             : throng_solver_add_problem(*solver, problems[i],
                                                         search.first_run + task->first_run);
     }
-    return status == THRONG_OK ? set_options(plan, task, *problems, *solver) : status;
+    if (status == THRONG_OK)
+        status = set_task_options(plan, task, *problems, *solver);
+    if (status == THRONG_OK && plan->is_resumed)
+        drop_idle_options(plan->context, *solver);
+    return status;
 }
 
 /* ---- Working ---- */

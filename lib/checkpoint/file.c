@@ -221,8 +221,11 @@ bool has_section(const checkpoint_file *file, section_id id)
 throng_status read_section(const checkpoint_file *file, section_id id, section *found)
 {
     const section *stored = find_section(file, id.name);
-    if (!stored || stored->id.version < id.version)
+    if (!stored)
         return fail_as_damaged(file->path);
+    if (stored->id.version < id.version)
+        return fail_input("the checkpoint '%s' has the earlier version %d of the section '%s'",
+                          file->path, stored->id.version, id.name);
     if (stored->id.version > id.version)
         return fail(
             THRONG_ERROR_INPUT,

@@ -27,10 +27,15 @@ static void describe_fit(const void *subject, FILE *out)
                         (size_t)layout->stride * (size_t)layout->column_count * sizeof(double));
     throng_write_digest(out, "the division into groups", layout->groups,
                         (size_t)layout->group_count * sizeof *layout->groups);
-    for (int i = 0; i < FIT_OPTION_COUNT; i++)
-        if (i != FIT_OPTION_BACKEND && i != FIT_OPTION_THREADS && i != FIT_OPTION_DEVICE)
-            fprintf(out, "%s: %s\n", throng_fit_option(i)->name,
-                    request->options[i].present ? request->options[i].text : "none");
+    /* Only those that were changed, so that a later release can add one. */
+    for (int i = 0; i < FIT_OPTION_COUNT; i++) {
+        const throng_option *option = throng_fit_option(i);
+        throng_setting usual = {0};
+        throng_parse_option(option, option->default_value, &usual);
+        if (i != FIT_OPTION_BACKEND && i != FIT_OPTION_THREADS && i != FIT_OPTION_DEVICE &&
+            strcmp(request->options[i].text, usual.text) != 0)
+            fprintf(out, "%s: %s\n", option->name, request->options[i].text);
+    }
 }
 
 /* Points that were never set hold whatever was in that memory. */

@@ -84,6 +84,17 @@ START_TEST(an_unfinished_suite_goes_on)
 }
 END_TEST
 
+START_TEST(a_suite_goes_on_with_an_option_that_is_now_refused)
+{
+    copy_stored("version1_idle_option", "runs");
+    const outcome ended = throng("resume runs --json");
+    ck_assert_msg(ended.status == 0, "%s", ended.err);
+    ck_assert_uint_eq(json_array_size(json_object_get(parse_json(ended.out), "runs")), 3);
+    assert_refused("bench bbob --algorithm pso:topology=ring:informants=5 --out other",
+                   "no effect");
+}
+END_TEST
+
 /* It was killed after 3 of its 12 evaluations, all in the first generation. */
 START_TEST(a_program_is_not_asked_what_its_journal_holds)
 {
@@ -199,6 +210,7 @@ void add_tests(void)
     add_test(a_fit_opens, 1);
     add_test(a_suite_opens, 1);
     add_test(an_unfinished_suite_goes_on, 1);
+    add_test(a_suite_goes_on_with_an_option_that_is_now_refused, 1);
     add_test(a_program_is_not_asked_what_its_journal_holds, 1);
     add_test(a_checkpoint_goes_further, (int)checkpoints.gl_pathc);
     add_test(a_checkpoint_outlasts_a_new_option_and_state_array, (int)checkpoints.gl_pathc);

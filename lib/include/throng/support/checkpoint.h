@@ -21,7 +21,8 @@ typedef struct throng_checkpoint {
 /* Such a line, for a value that is too large to spell. */
 THRONG_API void throng_write_digest(FILE *out, const char *name, const void *bytes, size_t size);
 
-/* Raise its version whenever its layout changes. A list of them ends with an empty one. */
+/* Raise its version whenever its layout changes, and take up an older file by reading again with
+ * the older layout and version. A list of them ends with an empty one. */
 typedef struct throng_section {
     const char *name;
     int version;

@@ -12,7 +12,8 @@ THRONG_API double throng_seconds(void);
 static inline struct timespec throng_clock_time(double seconds)
 {
     const time_t whole = (time_t)seconds;
-    return (struct timespec){whole, (long)(1e9 * (seconds - (double)whole))};
+    const struct timespec time = {whole, (long)(1e9 * (seconds - (double)whole))};
+    return time;
 }
 
 #endif
