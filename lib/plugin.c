@@ -59,12 +59,11 @@ throng_status check_method(const throng_method *method)
         return fail(THRONG_ERROR_INPUT, "'%s' must have 0 to %d options and 0 to %d state arrays",
                     method->name, THRONG_MAX_OPTIONS, THRONG_MAX_STATE_ARRAYS);
     const bool has_kernel = method->kernel.name && method->kernel.text;
-    if ((method->ask || method->tell) &&
-        (!method->ask || !method->tell || has_kernel || method->stage_count > 0 || method->local))
-        return fail(
-            THRONG_ERROR_INPUT,
-            "the host method '%s' needs ask and tell, and takes no kernel, stages or local step",
-            method->name);
+    if (!method->ask != !method->tell || (method->ask && method->local) ||
+        (is_host_method(method) && method->stage_count > 0))
+        return fail(THRONG_ERROR_INPUT,
+                    "the host method '%s' needs ask and tell, and takes no stages or local step",
+                    method->name);
     if ((!has_kernel && !method->ask) || !method->default_population ||
         (method->option_count > 0 && !method->options) ||
         (method->state_count > 0 && (!method->state_names || !method->state_bytes)))
@@ -96,6 +95,9 @@ static throng_status add_method(throng_context *context, const throng_method *de
                                 .is_host_method = method->ask != NULL};
     TRY(check_entry(&item.entry));
     TRY(check_method(method));
+    if (method->ask && method->kernel.text)
+        return fail(THRONG_ERROR_INPUT, "only adapt can give the kernel of '%s' a part on the host",
+                    method->name);
     if (method->ask) /* messages name a method by its kernel */
         item.method.kernel.name = method->name;
     for (int i = 0; i < method->option_count; i++)

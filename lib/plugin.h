@@ -15,4 +15,10 @@ throng_status check_method(const throng_method *method);
 /* Checks it too. `type` must be zeroed. */
 throng_status copy_type(const throng_problem_type *descriptor, throng_problem_type *type);
 
+/* Rather than a kernel, which may have a part on the host. */
+static inline bool is_host_method(const throng_method *method)
+{
+    return method->ask && !method->kernel.text;
+}
+
 #endif

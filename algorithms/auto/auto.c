@@ -1,6 +1,7 @@
 #include "../cmaes/cma_plan.h"
 #include "../de/de_source.h"
 #include "auto_kernel.h"
+#include "descents.h"
 
 THRONG_EMBED(auto_kernel_text, "algorithms/auto/auto_kernel.h");
 THRONG_EMBED(axes_text, "algorithms/auto/axes.h");
@@ -18,9 +19,10 @@ enum {
 };
 
 static const char *const state_names[] = {
-    [AUTO_FREE_AXES] = "free_axes", [AUTO_CENSUS] = "census",    [AUTO_ISLANDS] = "islands",
-    [AUTO_ROWS] = "rows",           [AUTO_COSTS] = "costs",      [AUTO_DESCENTS] = "descents",
-    [AUTO_MEMBERS] = "members",     [AUTO_RANKINGS] = "rankings"};
+    [AUTO_FREE_AXES] = "free_axes", [AUTO_CENSUS] = "census",     [AUTO_ISLANDS] = "islands",
+    [AUTO_ROWS] = "rows",           [AUTO_COSTS] = "costs",       [AUTO_DESCENTS] = "descents",
+    [AUTO_MEMBERS] = "members",     [AUTO_RANKINGS] = "rankings", [AUTO_SLOPES] = "slopes",
+    [AUTO_TURNS] = "turns"};
 
 static int island_count(const throng_shape *shape)
 {
@@ -29,6 +31,8 @@ static int island_count(const throng_shape *shape)
 
 static size_t state_bytes(const throng_shape *shape, int array)
 {
+    if (array >= AUTO_KERNEL_ARRAYS)
+        return descents_bytes(shape, array);
     const size_t islands = (size_t)island_count(shape);
     const int seats = shape->constants[CMA_SEATS];
     const int members = shape->constants[AUTO_MEMBERS_EACH];
@@ -114,6 +118,8 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
     shape->constants[AUTO_FILLS] = fills;
     shape->constants[AUTO_OPENS_ALONE] = opens_alone;
     shape->constants[AUTO_MEMBERS_EACH] = most_members(shape, islands);
+    if (!is_chosen)
+        add_descents(shape, method);
     method->preambles[0] = cma_source;
     method->preambles[1] = de_source;
     method->preambles[2] = (throng_source){"axes.h", axes_text};
@@ -125,14 +131,14 @@ static const throng_method portfolio_method = {
     .size = sizeof portfolio_method,
     .name = "auto",
     .help = "the best that we have for the kind of problem; for real variables a portfolio of "
-            "CMA-ES, L-SHADE and searches along the axes",
+            "CMA-ES, L-SHADE, searches along the axes and, on the CPU, descents by slopes",
     .kind = "real",
     .priority = 2,
     .defers = true,
     .kernel = {"auto_kernel.h", auto_kernel_text},
     .default_population = default_population,
     .state_names = state_names,
-    .state_count = sizeof state_names / sizeof *state_names,
+    .state_count = AUTO_KERNEL_ARRAYS,
     .state_bytes = state_bytes,
     .fill_state = fill_state,
     .filled_count = 1,

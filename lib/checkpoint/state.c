@@ -118,6 +118,8 @@ static throng_status take_core_arrays(const saved_state *saved, size_t old_end,
     const extent last = count > 0 ? array_of(job, count - 1) : (extent){0};
     const size_t from = round_up(old_end, STATE_ALIGNMENT);
     const size_t to = round_up(last.offset + last.size, STATE_ALIGNMENT);
+    if (from == saved->run_bytes && job->method->ask) /* it has gained a part on the host */
+        return THRONG_OK;
     if (from > saved->run_bytes || saved->run_bytes - from != job->state_bytes - to)
         return refuse_state(saved, job, "the local step");
     for (size_t run = 0; run < (size_t)job->runs; run++)

@@ -15,6 +15,7 @@
 #include "../builtins.h"
 #include "../compile/recall.h"
 #include "../compile/toolchain.h"
+#include "../plugin.h"
 #include "elf_image.h"
 #include "host_method.h"
 #include "simd.h"
@@ -152,8 +153,9 @@ throng_status load_method(const throng_job *job, loaded_code *code, const throng
 {
     throng_simd simd = THRONG_SIMD_AUTO;
     TRY(choose_simd(job->simd, &simd));
-    const void *found =
-        job->method->ask ? host_method_unit : built_in_unit(&job->method->kernel, job->f32, simd);
+    const void *found = is_host_method(job->method)
+                            ? host_method_unit
+                            : built_in_unit(&job->method->kernel, job->f32, simd);
     if (!found)
         TRY(compile_method(job, simd, code));
     *unit = found ? found : code->unit;

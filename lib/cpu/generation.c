@@ -5,6 +5,7 @@
 
 #include "backend.h"
 #include "descent.h"
+#include "host_method.h"
 #include "reals.h"
 #include "session.h"
 
@@ -34,9 +35,15 @@ run_pass pass_over(cpu_session *session, int run)
                   .descent_steps = &descent_steps}};
 }
 
+static const throng_method_unit *unit_of(const run_pass *pass)
+{
+    return is_hosts_turn(pass) ? host_method_unit : pass->session->method;
+}
+
 typedef void tile_work(void *context, int worker, int64_t first, int64_t count);
 
-static void walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool interruptible)
+/* Returns whether it got through. */
+static bool walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool interruptible)
 {
     const throng_job *job = pass->session->job;
     const parallel_task task = {.work = work,
@@ -46,7 +53,7 @@ static void walk_tiles(run_pass *pass, tile_work *work, int64_t rows, bool inter
                                 .weight = 1,
                                 .job = interruptible ? job : NULL,
                                 .item_threads = point_threads_of(pass->session->scorer)};
-    thread_pool_run(&pass->pools->rows, &task);
+    return thread_pool_run(&pass->pools->rows, &task) == rows;
 }
 
 /* Merges the workers' batch bests of `rounds` rounds into the run's record. */
@@ -64,7 +71,7 @@ static void close_rounds(const run_pass *pass, int rounds)
     }
     workers->open_run = NULL;
     const size_t run = (size_t)(pass->frame.run - session->runs);
-    if (count > 0 && session->method->close(&pass->frame, batch_best, rounds, count))
+    if (count > 0 && unit_of(pass)->close(&pass->frame, batch_best, rounds, count))
         memcpy(session->best_points + run * session->row_bytes, winner->incumbent,
                session->row_bytes);
 }
@@ -80,7 +87,9 @@ static void finish_rounds(run_pass *pass, tile_work *work, int64_t rows, int rou
     }
     workers->open_run = pass->frame.run;
     workers->open_pools = pass->pools;
-    walk_tiles(pass, work, rows, interruptible);
+    const bool is_whole = walk_tiles(pass, work, rows, interruptible);
+    if (is_whole && pass->session->scorer && is_hosts_turn(pass))
+        tell_kept_rows(pass, (int)rows);
     close_rounds(pass, rounds);
     run_stages(pass);
 }
@@ -108,6 +117,9 @@ static void score_own_tile(const run_pass *pass, tile_round rows)
     if (job->with_gradient)
         score_tile_with_gradients(scorer, own->tile, rows.scored, own->values,
                                   gradient_of(pass, rows.first));
+    else if (is_hosts_turn(pass))
+        score_tile_in_full(scorer, own->tile, rows.scored, own->values,
+                           keep_asked_tile(pass, rows.first, rows.scored, own->tile));
     else
         score_tile(scorer, own->tile, real_size(job), rows.scored, own->values);
     own->scoring.scored = 0;
@@ -123,8 +135,8 @@ static void take_tile(const run_pass *pass, tile_round rows, bool is_last)
     const throng_run_frame *frame = &pass->frame;
     cpu_worker *own = &session->workers[pass->first_worker];
     if (job->rules->rounds == 1) {
-        session->method->take_round(frame, rows.first, rows.count, own->tile, own->values,
-                                    &own->batch_best, own->incumbent);
+        unit_of(pass)->take_round(frame, rows.first, rows.count, own->tile, own->values,
+                                  &own->batch_best, own->incumbent);
         return;
     }
     for (int left = throng_generation_size(job->rules, frame->run) - rows.first;;) {
@@ -148,8 +160,8 @@ static void fused_tile(void *context, int member, int64_t first, int64_t count)
     const tile_round rows = {(int)first, (int)count, 0, (int)count};
     call_slot *calls = calls_in(&pass);
     begin_work(calls);
-    session->method->draw_round(&pass.frame, rows.first, rows.count,
-                                session->workers[pass.first_worker].tile);
+    unit_of(&pass)->draw_round(&pass.frame, rows.first, rows.count,
+                               session->workers[pass.first_worker].tile);
     score_own_tile(&pass, rows);
     take_tile(&pass, rows, false);
     end_work(calls);
@@ -251,7 +263,7 @@ static void proposed_tile(void *context, int member, int64_t first, int64_t coun
     const cpu_session *session = pass->session;
     const throng_job *job = session->job;
     void *tile = session->workers[member].tile;
-    session->method->draw_round(&pass->frame, (int)first, (int)count, tile);
+    unit_of(pass)->draw_round(&pass->frame, (int)first, (int)count, tile);
     convert_reals(pass->points_out + first * job->dim, sizeof(double), tile, real_size(job),
                   (size_t)(count * job->dim));
 }
@@ -282,9 +294,9 @@ static void accepted_tile(void *context, int member, int64_t first, int64_t coun
         own->values[row] = *numbers;
         memcpy(gradient_of(pass, first + row), numbers + 1, session->row_bytes);
     }
-    session->method->take_round(&pass->frame, (int)first, (int)count, own->tile,
-                                job->with_gradient ? own->values : pass->values + first,
-                                &own->batch_best, own->incumbent);
+    unit_of(pass)->take_round(&pass->frame, (int)first, (int)count, own->tile,
+                              job->with_gradient ? own->values : pass->values + first,
+                              &own->batch_best, own->incumbent);
     own->evaluations += (int)count;
 }
 

@@ -1,6 +1,10 @@
 #include "host_method.h"
 
+#include <string.h>
+
 #include <throng/method.h>
+
+#include "../plugin.h"
 
 /* ---- The kernel ---- */
 
@@ -46,7 +50,7 @@ static double next_uniform(throng_host_search *search)
     host_call *call = (host_call *)search;
     const throng_run *run = call->frame->run;
     const throng_words words = throng_philox(call->frame->rules->seed, call->draws++,
-                                             (uint32_t)run->generation, call->stream, run->number);
+                                             (uint32_t)run->generation, ~call->stream, run->number);
     return (double)((uint64_t)words.word[0] << 21 | words.word[1] >> 11) * 0x1p-53;
 }
 
@@ -59,7 +63,8 @@ static host_call call_of(const run_pass *pass, uint32_t stream)
                        .upper = job->upper,
                        .generation = frame->run->generation,
                        .evaluations_left = job->rules->budget - frame->run->evaluations,
-                       .uniform = next_uniform},
+                       .uniform = next_uniform,
+                       .evaluations = frame->run->evaluations},
                       frame,
                       stream,
                       0};
@@ -68,19 +73,95 @@ static host_call call_of(const run_pass *pass, uint32_t stream)
     return call;
 }
 
-void ask_host_method(const run_pass *pass)
+/* ---- Turns ---- */
+
+typedef struct host_turn {
+    int32_t is_under_way;
+    int32_t postponed; /* the size of the kernel's next generation */
+    double numbers[];  /* of each row of a scored tile, and then room to assess one */
+} host_turn;
+
+static host_turn *turn_of(const run_pass *pass)
+{
+    return (host_turn *)(pass->frame.state + pass->frame.offsets[HOST_TURN]);
+}
+
+static double *asked_row(const run_pass *pass, int row)
 {
     const throng_run_frame *frame = &pass->frame;
+    return (double *)(frame->state + frame->offsets[ASKED_ROWS]) + (size_t)row * (size_t)frame->dim;
+}
+
+static int most_rows(const throng_job *job)
+{
+    return is_host_method(job->method) ? job->population : job->shape->host_rows;
+}
+
+static double *numbers_of_row(const run_pass *pass, int row)
+{
+    return turn_of(pass)->numbers +
+           (size_t)row * (1 + (size_t)pass->session->job->objective->constraints);
+}
+
+size_t host_array_bytes(const throng_job *job, int array)
+{
+    const size_t rows = (size_t)most_rows(job);
+    const size_t dim = (size_t)job->dim;
+    if (array == ASKED_ROWS)
+        return rows * dim * sizeof(double);
+    const size_t numbers = rows * (1 + (size_t)job->objective->constraints) + dim +
+                           (size_t)job->shape->constraint_count;
+    return is_host_method(job->method) ? 0 : sizeof(host_turn) + numbers * sizeof(double);
+}
+
+bool is_hosts_turn(const run_pass *pass)
+{
+    const throng_method *method = pass->session->job->method;
+    return method->ask && (is_host_method(method) || turn_of(pass)->is_under_way);
+}
+
+void ask_host_method(const run_pass *pass)
+{
+    const throng_job *job = pass->session->job;
+    throng_run *run = pass->frame.run;
     host_call call = call_of(pass, 0);
-    const int32_t count = pass->session->job->method->ask(
-        &call.search, (double *)(frame->state + frame->offsets[ASKED_ROWS]));
-    throng_take_census(frame->rules, frame->run, &count, 1);
+    const int32_t count = job->method->ask(&call.search, asked_row(pass, 0));
+    if (is_host_method(job->method)) {
+        throng_take_census(job->rules, run, &count, 1);
+        return;
+    }
+    host_turn *turn = turn_of(pass);
+    if (!turn->is_under_way)
+        turn->postponed = run->wanted;
+    turn->is_under_way = count > 0;
+    run->wanted = count <= 0 ? turn->postponed : count < most_rows(job) ? count : most_rows(job);
+    throng_size_batch(job->rules, run, run->wanted);
 }
 
 void tell_host_method(void *session, int run, int row, const double *coordinates,
                       const throng_evaluation *evaluation)
 {
     const run_pass pass = pass_over(session, run);
+    if (!is_hosts_turn(&pass))
+        return;
     host_call call = call_of(&pass, 1 + (uint32_t)row);
     pass.session->job->method->tell(&call.search, row, coordinates, evaluation);
+}
+
+double *keep_asked_tile(const run_pass *pass, int first, int count, const double *tile)
+{
+    memcpy(asked_row(pass, first), tile, (size_t)count * pass->session->row_bytes);
+    return numbers_of_row(pass, first);
+}
+
+void tell_kept_rows(const run_pass *pass, int count)
+{
+    const throng_job *job = pass->session->job;
+    double *room = numbers_of_row(pass, most_rows(job));
+    host_call call = call_of(pass, 1);
+    for (int row = 0; row < count; row++, call.stream++, call.draws = 0) {
+        throng_evaluation evaluation;
+        job->assess(job, asked_row(pass, row), numbers_of_row(pass, row), room, &evaluation);
+        job->method->tell(&call.search, row, asked_row(pass, row), &evaluation);
+    }
 }

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <throng/detail/constraints.h>
 #include <throng/detail/sizes.h>
@@ -9,13 +10,14 @@
 #include <throng/support/error.h>
 
 #include "../form.h"
+#include "../plugin.h"
 #include "reals.h"
 
 bool scores_tiles(const throng_job *job)
 {
     const objective_form *form = form_of(job->objective);
     const bool needs_mapping = job->scales || job->rules->is_constrained;
-    return job->schedule != THRONG_SCHEDULE_SPLIT && !job->method->ask && form->scorer &&
+    return job->schedule != THRONG_SCHEDULE_SPLIT && !is_host_method(job->method) && form->scorer &&
            form->scorer->score && (form->is_compiled || !needs_mapping);
 }
 
@@ -183,6 +185,19 @@ void score_tile(scorer_thread *own, const void *rows, size_t size, int count, do
         for (size_t row = 0; row < (size_t)count; row++)
             values[row] =
                 score_ranking_key(own, (const char *)rows + row * (size_t)job->dim * size, size);
+    end_scoring(own);
+}
+
+void score_tile_in_full(scorer_thread *own, const double *rows, int count, double *values,
+                        double *numbers)
+{
+    const throng_job *job = own->scorer->job;
+    const size_t width = 1 + (size_t)job->objective->constraints;
+    begin_scoring(own);
+    for (size_t row = 0; row < (size_t)count; row++) {
+        values[row] = score_ranking_key(own, rows + row * (size_t)job->dim, sizeof *rows);
+        memcpy(numbers + row * width, own->numbers, width * sizeof *numbers);
+    }
     end_scoring(own);
 }
 

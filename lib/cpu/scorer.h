@@ -90,6 +90,10 @@ int *point_threads_of(host_scorer *scorer);
  * values are ranking keys. */
 void score_tile(scorer_thread *own, const void *rows, size_t size, int count, double *values);
 
+/* The same in f64, with each row's own value and constraints in `numbers`. */
+void score_tile_in_full(scorer_thread *own, const double *rows, int count, double *values,
+                        double *numbers);
+
 /* The same in f64, with a row of `gradients` for each. */
 void score_tile_with_gradients(scorer_thread *own, const double *rows, int count, double *values,
                                double *gradients);

@@ -96,9 +96,8 @@ void run_stages(const run_pass *pass)
     const throng_job *job = pass->session->job;
     const throng_run_frame *frame = &pass->frame;
     const bool opening = frame->run->generation == 0;
-    if (job->method->ask && throng_awaits_stages(frame->run))
-        ask_host_method(pass);
-    for (int i = 0; i < job->stage_count && throng_awaits_stages(frame->run); i++) {
+    const int count = is_hosts_turn(pass) ? 0 : job->stage_count;
+    for (int i = 0; i < count && throng_awaits_stages(frame->run); i++) {
         const throng_stage *stage = &job->stages[i];
         void *input = frame->state + frame->offsets[stage->input];
         void *output = frame->state + frame->offsets[stage->output];
@@ -121,4 +120,6 @@ void run_stages(const run_pass *pass)
         if (!whole)
             return; /* the search is ending */
     }
+    if (job->method->ask && throng_awaits_stages(frame->run))
+        ask_host_method(pass);
 }

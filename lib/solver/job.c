@@ -45,6 +45,17 @@ static void warn(const throng_job *job, const char *text)
         *warnings = strdup(text);
 }
 
+static void assess(const throng_job *job, const double *coordinates, const double *numbers,
+                   double *room, throng_evaluation *evaluation)
+{
+    const job_plan *plan = (const job_plan *)job;
+    const double *point = job->scales ? room : coordinates;
+    if (job->scales)
+        decode_points(&plan->box, coordinates, 1, room);
+    *evaluation = assess_point(plan->solver->problem, job->rules, point, numbers,
+                               1 + job->objective->constraints, room + job->dim);
+}
+
 int first_batch_size(const throng_job *job)
 {
     return job->rules->budget < job->population ? (int)job->rules->budget : job->population;
@@ -78,6 +89,7 @@ void plan_evaluation(throng_solver *solver, job_plan *plan)
         .simd = (throng_simd)common[OPTION_SIMD].integer,
         .interrupted = interrupted,
         .warn = warn,
+        .assess = assess,
     };
 }
 
@@ -141,9 +153,31 @@ static throng_status check_options_apply(const throng_solver *solver, const thro
     return THRONG_OK;
 }
 
-/* Lets the method suit itself to the job, which settles the population and the precision. */
-static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_plan *plan)
+/* A program may reveal how many it has only as it runs. */
+static throng_status describe_constraints(const throng_solver *solver, job_plan *plan)
 {
+    const throng_problem *problem = solver->problem;
+    const throng_objective *objective = plan->job.objective;
+    const int count = objective->constraints + problem->formulas.count;
+    const bool is_known =
+        problem->counts_constraints || form_of(objective)->constraints != REVEALS_CONSTRAINTS;
+    if (count > 0 && !(plan->is_equality = malloc((size_t)count * sizeof(bool))))
+        return fail_memory();
+    for (int i = 0; i < count; i++)
+        plan->is_equality[i] =
+            i < objective->constraints
+                ? i >= objective->inequalities
+                : problem->formulas.items[i - objective->constraints].is_equality;
+    plan->shape.constraint_count = is_known ? count : -1;
+    plan->shape.is_equality = plan->is_equality;
+    plan->shape.equality_tolerance = plan->rules.equality_tolerance;
+    return THRONG_OK;
+}
+
+/* Lets the method suit itself to the job, which settles the population and the precision. */
+static throng_status plan_method(const throng_solver *solver, const char *backend, job_plan *plan)
+{
+    const bool on_gpu = throng_same_name(backend, "cuda");
     const throng_problem *problem = solver->problem;
     throng_job *job = &plan->job;
     for (int i = 0; i < solver->method->option_count; i++)
@@ -170,7 +204,13 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
         .caller_evaluates = form_of(job->objective)->is_callers,
         .start_count = solver->start_count,
         .saved_constants = saved && saved->has_constants ? saved->constants : NULL,
+        .flags = problem->space.flags,
+        .has_gradient = !obstacle_to_gradient(problem) && !form_of(job->objective)->is_callers,
+        .takes_host_part = throng_same_name(backend, "cpu") && !job->f32 &&
+                           !solver->method->local &&
+                           integer_or(&solver->common[OPTION_LOCAL], 0) == 0,
         .is_fused = on_gpu && form_of(job->objective)->is_compiled};
+    TRY(describe_constraints(solver, plan));
     if (solver->ranks.planned_budget > 0)
         shape->budget = solver->ranks.planned_budget;
     if (saved) /* the state keeps its size under a larger budget */
@@ -197,6 +237,12 @@ static throng_status plan_method(const throng_solver *solver, bool on_gpu, job_p
                     "a generation has at most 1e8 evaluations: lower the population");
     job->population = shape->candidates > 0 ? (int)shape->candidates : shape->population;
     job->f32 = shape->real_size == sizeof(float);
+    if (method->ask && !is_host_method(method) &&
+        (!shape->takes_host_part || shape->host_rows < 1 || shape->host_rows > job->population))
+        return fail(
+            THRONG_ERROR_INPUT,
+            "a part of %s on the host needs takes_host_part, and host_rows within the population",
+            method->name);
     if (method->ask && job->f32)
         return fail(THRONG_ERROR_INPUT, "%s is a host method, and works in f64", method->name);
     memcpy(plan->rules.constants, shape->constants, sizeof shape->constants);
@@ -217,7 +263,7 @@ static throng_status plan_local_step(const throng_solver *solver, job_plan *plan
                    ? fail(THRONG_ERROR_INPUT, "local_evals needs a local step: set local=pattern")
                    : THRONG_OK;
     }
-    if (job->method->ask)
+    if (is_host_method(job->method))
         return fail(THRONG_ERROR_INPUT, "%s runs on the host, and takes no local step",
                     job->method->name);
     if (!is_real(solver->problem))
@@ -343,7 +389,8 @@ static throng_status plan_box(const throng_solver *solver, job_plan *plan)
     return THRONG_OK;
 }
 
-throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu, job_plan *plan)
+throng_status plan_search(throng_solver *solver, bool caller_evaluates, const char *backend,
+                          job_plan *plan)
 {
     release_plan(plan);
     plan_evaluation(solver, plan);
@@ -357,8 +404,8 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
     if (!solver->problem->space.lower)
         return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
     TRY(plan_instances(solver, caller_evaluates, plan));
-    TRY(plan_constraints(solver, caller_evaluates, on_gpu, plan));
-    TRY(plan_method(solver, on_gpu, plan));
+    TRY(plan_constraints(solver, caller_evaluates, throng_same_name(backend, "cuda"), plan));
+    TRY(plan_method(solver, backend, plan));
     TRY(plan_local_step(solver, plan));
     TRY(plan_gradient(solver, caller_evaluates, plan));
     plan_rules(solver, plan);
@@ -370,6 +417,8 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_
 void release_plan(job_plan *plan)
 {
     release_box(&plan->box);
+    free(plan->is_equality);
+    plan->is_equality = NULL;
     free(plan->first_state);
     free(plan->stacked_values);
     free(plan->milestones);

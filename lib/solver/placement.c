@@ -37,7 +37,7 @@ static throng_status attempt_job(void *subject, const throng_backend *backend)
         return fail(THRONG_ERROR_INPUT, "%s is a host method, and needs the cpu back end",
                     solver->method->name);
     if (!on_gpu || !own->is_planned_for_gpu)
-        TRY(plan_search(solver, own->caller_evaluates, on_gpu, &solver->plan));
+        TRY(plan_search(solver, own->caller_evaluates, backend->name, &solver->plan));
     TRY(plan_source(solver, on_gpu, &solver->plan.job));
     return own->attempt(solver, backend);
 }
@@ -50,7 +50,7 @@ throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_at
     throng_forecast forecast = {0};
     /* A method may size itself for the back end, so a job is weighed as the GPU would get it. */
     if (!required && form->is_compiled && !caller_evaluates && !solver->method->ask &&
-        plan_search(solver, false, true, &solver->plan) == THRONG_OK) {
+        plan_search(solver, false, "cuda", &solver->plan) == THRONG_OK) {
         own.is_planned_for_gpu = true;
         TRY(plan_source(solver, false, &solver->plan.job)); /* the CPU's tells the work on either */
         forecast = forecast_search(solver);

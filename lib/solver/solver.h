@@ -30,6 +30,7 @@ typedef struct job_plan {
     throng_objective stacked; /* with the data of several instances, or without its form */
     double *stacked_values, *milestones;
     char *first_state;
+    bool *is_equality;
     coordinate_box box;
     char *formulas;                    /* as plain C, by which a checkpoint knows them */
     char *tabulated_formulas;          /* what the job has in its place, if they are many */
@@ -129,7 +130,7 @@ compile_limit limit_of(const throng_solver *solver, bool is_search);
 /* Gives a job its source, once its precision is settled. */
 throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job);
 /* A job for the search, with no objective if the caller evaluates. release_plan undoes it. */
-throng_status plan_search(throng_solver *solver, bool caller_evaluates, bool on_gpu,
+throng_status plan_search(throng_solver *solver, bool caller_evaluates, const char *backend,
                           job_plan *plan);
 /* Parts of that. The last two need the method adapted and the rules planned. */
 throng_status plan_instances(const throng_solver *solver, bool caller_evaluates, job_plan *plan);

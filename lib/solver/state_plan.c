@@ -18,8 +18,10 @@ static void place_arrays(throng_job *job, const throng_shape *shape)
 {
     for (int array = 0; array < job->method->state_count; array++)
         add_array(job, array, job->method->state_bytes(shape, array));
-    if (job->method->ask)
-        add_array(job, ASKED_ROWS, (size_t)job->population * (size_t)job->dim * sizeof(double));
+    if (job->method->ask) {
+        add_array(job, ASKED_ROWS, host_array_bytes(job, ASKED_ROWS));
+        add_array(job, HOST_TURN, host_array_bytes(job, HOST_TURN));
+    }
     if (job->rules->rounds > 1) {
         const size_t row_bytes = (size_t)job->dim * shape->real_size;
         add_array(job, THRONG_LOCAL_POINTS, (size_t)job->population * row_bytes);

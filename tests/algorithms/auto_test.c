@@ -24,11 +24,14 @@ START_TEST(is_the_default_and_gives_way_to_other_kinds)
 }
 END_TEST
 
-START_TEST(wastes_nothing_on_a_problem_with_one_basin)
+/* On the CPU a descent by slopes comes first. It finishes the bowl, but not the ellipsoid, whose
+ * curvature wavers at every scale. */
+START_TEST(wastes_little_on_a_problem_with_one_basin)
 {
     const char *problem = _i ? "bbob:f10:i20" : "bbob:f1:i20";
+    const double most = strcmp(test_backend(), "cpu") != 0 ? 1.1 : _i ? 1.8 : 0.05;
     ck_assert_double_lt(median_evaluations(to_solve(problem, 10, "auto", "runs=9")),
-                        1.1 * median_evaluations(to_solve(problem, 10, "cmaes", "runs=9")));
+                        most * median_evaluations(to_solve(problem, 10, "cmaes", "runs=9")));
 }
 END_TEST
 
@@ -183,7 +186,7 @@ void add_tests(void)
     add_test(no_search_keeps_the_budget_without_earning_it, 2);
     add_backend_test(a_vast_box_costs_no_digits, COUNT_OF(methods));
     add_test(is_the_default_and_gives_way_to_other_kinds, 2);
-    add_backend_test(wastes_nothing_on_a_problem_with_one_basin, 2);
+    add_backend_test(wastes_little_on_a_problem_with_one_basin, 2);
     add_long_test(add_backend_test, solves_what_one_of_its_parts_alone_does_not, 3);
     add_backend_test(islands_share_a_large_population, 3);
     add_gpu_test(islands_take_one_path_under_every_schedule, 1);

@@ -165,7 +165,9 @@ END_TEST
 START_TEST(a_checkpoint_outlasts_a_new_option_and_state_array)
 {
     const char *folder = copy_checkpoint(_i);
-    const char *method = text("algorithms/%.*s", (int)strcspn(folder, "-"), folder);
+    const char *method = shell_output(
+        text("grep -l 'name = \"%.*s\"' algorithms/*/*.c | xargs dirname | tr -d '\\n'",
+             (int)strcspn(folder, "-"), folder));
     setenv("GROWN", build_outside(method, "original"), 1);
     in_scratch(text("cp -R %s grown && sed -i '0,/\"--algorithm\"/s||\"--plugin\", \"%s\", &|' "
                     "grown/command.json",

@@ -43,7 +43,7 @@ const throng_entry *method_at(int index)
 {
     const throng_entry *entry = NULL;
     for (int i = 0; (entry = throng_context_entry(contract_context(), THRONG_ALGORITHMS, i)); i++)
-        if (strstr(entry->kind, "real") && index-- == 0)
+        if (strstr(entry->kind, "real") && !entry->is_host_method && index-- == 0)
             break;
     return entry;
 }

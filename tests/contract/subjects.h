@@ -9,7 +9,7 @@
 /* Holds the built-in methods and the example plugin's. */
 throng_context *contract_context(void);
 
-/* The methods for real vectors. */
+/* The kernel methods for real vectors. */
 int method_count(void);
 const throng_entry *method_at(int index);
 

@@ -20,7 +20,7 @@ static const struct {
     {CORE_HEADERS, CORE_HEADERS},
     {"lib/", "lib/"},
     {"gpu/", CORE_HEADERS},
-    {"algorithms/auto/", PLUGIN_HEADERS "|algorithms/(cmaes|de)/"},
+    {"algorithms/auto/", PLUGIN_HEADERS "|algorithms/(cmaes|de|descent)/"},
     {"(algorithms|problems)/[^/]+/", PLUGIN_HEADERS},
     {"problems/host_table\\.c", PLUGIN_HEADERS "|problems/"},
     {"mpi/command\\.c", "mpi/|cli/command\\.h"},

@@ -15,9 +15,9 @@ static const char applications[] =
 static const struct {
     const char *files, *identifiers;
 } exceptions[] = {
-    {".", ".*auto.*"},        /* a value of options, and a keyword */
-    {".", ".*pattern.*"},     /* the local step, which any method can take */
-    {"gpu/kernels/", "atom"}, /* PTX's instruction */
+    {".", ".*auto.*"},            /* a value of options, and a keyword */
+    {".", ".*(pattern|lbfgs).*"}, /* the local steps, which any method can take */
+    {"gpu/kernels/", "atom"},     /* PTX's instruction */
     {"(lib/(loops|syntax|source)|gpu/kernels)/", ".*assignment.*"}, /* of C */
     {"lib/table/point_table\\.c", "cluster_?"},                     /* a heading in users' tables */
     {"lib/include/throng/plugin\\.h", "has_atoms|set_atoms|create_assignment|create_tour"},

@@ -207,6 +207,11 @@ struct throng_job {
 
     const throng_prepared_source *source; /* if the objective is one; else NULL */
     const throng_shape *shape;            /* as the method adapted it; NULL outside a search */
+
+    /* The evaluation of a row, from the objective's own numbers. `room` is for a point and all the
+     * constraints. */
+    void (*assess)(const throng_job *job, const double *coordinates, const double *numbers,
+                   double *room, throng_evaluation *evaluation);
 };
 
 /* A value, and what follows it. */

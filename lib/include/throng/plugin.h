@@ -77,6 +77,16 @@ typedef struct throng_shape {
     /* For `adapt` to say when an option does nothing in this job, as in "with topology=ring". Any
      * value but its default is then refused. */
     const char *no_effect[THRONG_MAX_OPTIONS];
+
+    const unsigned char *flags; /* of each variable, such as THRONG_INTEGER; or NULL for none */
+    int constraint_count;       /* -1 where a program has yet to reveal it */
+    const bool *is_equality;    /* of each, in an evaluation's order */
+    double equality_tolerance;
+    bool has_gradient; /* which `adapt` can ask for, by setting the method's kind to "gradient" */
+    /* Whether `adapt` may give a kernel method `ask` and `tell` too. It then sets the most rows
+     * that one `ask` writes, up to the population. */
+    bool takes_host_part;
+    int host_rows;
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
@@ -114,6 +124,7 @@ struct throng_host_search {
     void *state[THRONG_MAX_STATE_ARRAYS];
     /* The next random number, in [0, 1). They follow from the seed, the run and the call alone. */
     double (*uniform)(throng_host_search *search);
+    int64_t evaluations; /* made so far */
 };
 
 typedef struct throng_method throng_method;
@@ -161,7 +172,10 @@ struct throng_method {
 
     /* A host method has these two in place of a kernel and stages. `ask` writes up to `population`
      * rows of coordinates and returns how many; none ends the run as finished. `tell` then gets
-     * each row in turn, as it was evaluated. Both run on the solver's thread. */
+     * each row in turn, as it was evaluated. Both run on the solver's thread.
+     *
+     * As a part of a kernel method, `ask` follows the stages, on any thread. If it returns rows,
+     * they are the generation, and the kernel and its stages wait until it returns none. */
     int (*ask)(throng_host_search *search, double *rows);
     void (*tell)(throng_host_search *search, int row, const double *coordinates,
                  const throng_evaluation *evaluation);

@@ -1,0 +1,1 @@
+"""Descents by finite differences, beside scipy's."""
