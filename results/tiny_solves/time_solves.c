@@ -35,9 +35,11 @@ typedef struct solver {
     nlopt_algorithm algorithm; /* throng has none */
 } solver;
 
-static const solver solvers[] = {{"throng", NLOPT_NUM_ALGORITHMS}, {"Nelder-Mead", NLOPT_LN_NELDERMEAD},
-    {"Subplex", NLOPT_LN_SBPLX}, {"BOBYQA", NLOPT_LN_BOBYQA}, {"CRS2", NLOPT_GN_CRS2_LM},
-    {"ISRES", NLOPT_GN_ISRES}, {"ESCH", NLOPT_GN_ESCH}};
+static const solver solvers[] = {
+    {"throng", NLOPT_NUM_ALGORITHMS}, {"Nelder-Mead", NLOPT_LN_NELDERMEAD},
+    {"Subplex", NLOPT_LN_SBPLX},      {"BOBYQA", NLOPT_LN_BOBYQA},
+    {"CRS2", NLOPT_GN_CRS2_LM},       {"ISRES", NLOPT_GN_ISRES},
+    {"ESCH", NLOPT_GN_ESCH}};
 enum { SOLVERS = sizeof solvers / sizeof *solvers };
 
 static void search(const solver *by, int dim, int evaluations, const char *options)

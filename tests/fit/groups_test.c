@@ -252,7 +252,7 @@ START_TEST(a_checkpoint_of_another_fit_is_refused_by_name)
         {SINE " + 0", RANGES, "", "the model has changed"},
         {SINE, "a=0:11 d=0:2 w=0:10 phase=-4:4", "", "'parameter 1: a=0:10', not"},
         {SINE, RANGES, "seed=1", "without 'seed: 1'"},
-        {SINE, RANGES, "evals=1e3", "'evals: none', not"},
+        {SINE, RANGES, "evals=1e3", "without 'evals: 1000'"},
         {SINE, RANGES, "", "the data, or a weight, has changed"}};
     sines *data = draw_sines(3);
     throng_fit *first = sine_fit(data, "");
