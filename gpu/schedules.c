@@ -147,10 +147,13 @@ static throng_status propose_to_host(gpu_session *session, const int64_t *first_
 }
 
 static throng_status accept_from_host(gpu_session *session, const int64_t *first_row,
-                                      const double *values)
+                                      const double *points, const double *values)
 {
     if (first_row[session->job->runs] != session->arguments.batch_rows)
         TRY(set_batch(session, first_row)); /* it was cut short */
+    if (session->job->host_judges)          /* otherwise the device still has the points */
+        TRY(upload(&session->device, session->arguments.points, points,
+                   (size_t)(session->arguments.batch_rows * session->job->dim) * sizeof *points));
     const size_t width = session->job->with_gradient ? 1 + (size_t)session->job->dim : 1;
     TRY(upload(&session->device, session->arguments.values, values,
                (size_t)session->arguments.batch_rows * width * sizeof *values));
@@ -189,8 +192,7 @@ throng_status cuda_propose(void *opened, const int64_t *first_row, double *point
 throng_status cuda_accept(void *opened, const int64_t *first_row, const double *points,
                           const double *values)
 {
-    (void)points; /* the device still has them */
     gpu_session *session = opened;
     TRY(enter_device(&session->device));
-    return leave_device(accept_from_host(session, first_row, values));
+    return leave_device(accept_from_host(session, first_row, points, values));
 }

@@ -153,11 +153,12 @@ static throng_status queue_callback(gpu_scorer *scorer, throng_arguments *argume
 throng_status build_scorer(const gpu_device *device, const throng_job *job, throng_run *runs,
                            gpu_scorer *scorer)
 {
-    *scorer = (gpu_scorer){.has_source = job->objective->form == THRONG_FORM_SOURCE,
-                           .has_callback = job->objective->form == THRONG_FORM_DEVICE,
-                           .job = job,
-                           .device = device,
-                           .runs = runs};
+    *scorer =
+        (gpu_scorer){.has_source = job->objective->form == THRONG_FORM_SOURCE && !job->host_judges,
+                     .has_callback = job->objective->form == THRONG_FORM_DEVICE,
+                     .job = job,
+                     .device = device,
+                     .runs = runs};
     const gpu_card *card = &device->card;
     return scorer->has_source
                ? build_program(job, card, lay_out(job, card, PROGRAM_SCORE), &scorer->program)

@@ -55,8 +55,9 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
     [OPTION_SIMD] = {"simd", CHOICE, "auto", 0, 0, "auto|portable|avx2|avx512",
                      "the CPU's instruction set"},
     [OPTION_TRACE] = {"trace", CHOICE, "off", 0, 0, "off|on", "record each run's improvements"},
-    [OPTION_EQUALITY_TOLERANCE] = {"equality_tolerance", REAL, NULL, 0, DBL_MAX, NULL,
-                                   "how far from 0 an equality may be; by default 1e-4"},
+    [OPTION_EQUALITY_TOLERANCE] =
+        {"equality_tolerance", REAL, NULL, 0, DBL_MAX, NULL,
+         "how far from 0 an equality may be; by default a small share of its own scale"},
     [OPTION_WORKERS] = {"workers", INTEGER, NULL, 1, 256, NULL,
                         "how many copies of an external program run at once; by default 1"},
     [OPTION_TIMEOUT] = {"timeout", REAL, NULL, 1e-3, 1e9, NULL,

@@ -24,7 +24,7 @@ const flag flags[FLAG_COUNT] = {
                          .repeats = true},
     [FLAG_INEQUALITIES] = {"inequalities", "N",
                            "the .c file or the program also gives N values that must be at most 0"},
-    [FLAG_EQUALITIES] = {"equalities", "N", "and then N that must be 0, within equality_tolerance"},
+    [FLAG_EQUALITIES] = {"equalities", "N", "and then N that must be 0"},
     [FLAG_WORKERS] = {"workers", "N", .option = "workers"},
     [FLAG_TIMEOUT] = {"timeout", "SECONDS",
                       "limit of one evaluation: past it a program has failed, and any other "

@@ -69,6 +69,30 @@ static void print_workers(const ended_search *search)
            are_idle ? "; a --population of several times as many keeps them busier" : "");
 }
 
+/* Of a long list, only those that are active. */
+static void print_constraints(const throng_result *best)
+{
+    enum { MOST_LINES = 20 };
+    const int count = best->constraint_count;
+    int lines = 0;
+    for (int i = 0; i < count && lines < MOST_LINES; i++) {
+        const throng_constraint *own = &best->constraints[i];
+        if (count > MOST_LINES && !own->is_active)
+            continue;
+        const bool holds = (own->is_equality ? fabs(own->value) : own->value) <= own->tolerance;
+        printf("%-13s%-3d %13.6g  %s", lines++ ? "" : "constraints", i + 1, own->value,
+               !holds           ? "violated"
+               : own->is_active ? "active"
+                                : "slack");
+        if (own->is_equality)
+            printf(", an equality within %.2g", own->tolerance);
+        putchar('\n');
+    }
+    if (lines < count)
+        printf("%-13s%d %s; --json has them all\n", lines ? "" : "constraints", count - lines,
+               lines == MOST_LINES ? "more" : "are slack");
+}
+
 static void print_best(const ended_search *search)
 {
     const throng_result *best = search->summary;
@@ -100,6 +124,8 @@ static void print_best(const ended_search *search)
         puts("feasible     yes");
     else if (best->constraint_count > 0)
         printf("feasible     no: the violation is %.6g\n", best->violation);
+    if (best->constraints)
+        print_constraints(best);
     if (!isnan(error_of(search, best)))
         printf("error        %.3g\n", error_of(search, best));
 }
@@ -217,6 +243,22 @@ static json_t *route_json(const problem_input *problem, const double *order)
     return names;
 }
 
+static void put_constraints(json_t *run, const throng_result *result)
+{
+    json_t *values = json_array();
+    json_t *active = json_array();
+    json_t *tolerances = json_array();
+    for (int i = 0; i < result->constraint_count; i++) {
+        const throng_constraint *own = &result->constraints[i];
+        json_array_append_new(values, number_json(own->value));
+        json_array_append_new(active, json_boolean(own->is_active));
+        json_array_append_new(tolerances, number_json(own->tolerance));
+    }
+    put(run, "constraints", values);
+    put(run, "active", active);
+    put(run, "tolerances", tolerances);
+}
+
 static json_t *run_json(const ended_search *search, const throng_result *result)
 {
     json_t *run = json_object();
@@ -235,6 +277,8 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
         put(run, "feasible", json_boolean(result->feasible));
         put(run, "violation", number_json(result->violation));
     }
+    if (result->constraints)
+        put_constraints(run, result);
     if (!isnan(throng_problem_optimum(search->problem->handle)))
         put(run, "error", number_json(error_of(search, result)));
     put(run, "run", json_integer(result->run));

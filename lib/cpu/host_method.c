@@ -120,6 +120,12 @@ bool is_hosts_turn(const run_pass *pass)
     return method->ask && (is_host_method(method) || turn_of(pass)->is_under_way);
 }
 
+bool has_asked(void *session, int run)
+{
+    const run_pass pass = pass_over(session, run);
+    return is_hosts_turn(&pass);
+}
+
 void ask_host_method(const run_pass *pass)
 {
     const throng_job *job = pass->session->job;

@@ -6,26 +6,7 @@
 
 #include <throng/support/text.h>
 
-/* clang-format off */
-#define ONE(name, c_name, slope) {#name, #c_name, c_name, NULL, {slope, NULL}}
-#define TWO(name, c_name, by_a, by_b) {#name, #c_name, NULL, c_name, {by_a, by_b}}
-const formula_function formula_functions[] = {
-    TWO(pow, pow, "(a == 0 && b == 1 ? 1 : b * v / a)", "v * log(a)"),
-    ONE(sqrt, sqrt, "0.5 / v"), ONE(cbrt, cbrt, "1 / (3 * v * v)"), ONE(exp, exp, "v"),
-    ONE(log, log, "1 / a"), ONE(ln, log, "1 / a"),
-    ONE(log10, log10, "M_LOG10E / a"), ONE(log2, log2, "M_LOG2E / a"),
-    ONE(sin, sin, "cos(a)"), ONE(cos, cos, "-sin(a)"), ONE(tan, tan, "1 + v * v"),
-    ONE(asin, asin, "1 / sqrt(1 - a * a)"), ONE(acos, acos, "-1 / sqrt(1 - a * a)"),
-    ONE(atan, atan, "1 / (1 + a * a)"),
-    TWO(atan2, atan2, "b / (a * a + b * b)", "-a / (a * a + b * b)"),
-    ONE(sinh, sinh, "cosh(a)"), ONE(cosh, cosh, "sinh(a)"), ONE(tanh, tanh, "1 - v * v"),
-    ONE(erf, erf, "M_2_SQRTPI * exp(-a * a)"), ONE(abs, fabs, "(a < 0 ? -1.0 : 1.0)"),
-    ONE(floor, floor, "0.0"), ONE(ceil, ceil, "0.0"), ONE(round, round, "0.0"),
-    TWO(min, fmin, "(a <= b ? 1.0 : 0.0)", "(a <= b ? 0.0 : 1.0)"),
-    TWO(max, fmax, "(a >= b ? 1.0 : 0.0)", "(a >= b ? 0.0 : 1.0)"),
-    TWO(hypot, hypot, "a / v", "b / v"), TWO(mod, fmod, "1.0", "(v - a) / b"),
-    {NULL, NULL, NULL, NULL, {NULL, NULL}}};
-/* clang-format on */
+#include "steps.h"
 
 /* A level of nesting leaves at most a sum, a product and a base or an argument waiting. */
 enum { STACK_SIZE = 4 * MAX_FORMULA_DEPTH + 4 };
@@ -40,50 +21,7 @@ void throng_free_formulas(throng_formula_list *list)
 
 int throng_operand_count(const throng_formula_step *step)
 {
-    if (step->operation == THRONG_STEP_EXTERNAL)
-        return step->index;
-    if (step->operation == THRONG_STEP_NUMBER || step->operation == THRONG_STEP_VARIABLE)
-        return 0;
-    if (step->operation == THRONG_STEP_CALL)
-        return formula_functions[step->index].of_one ? 1 : 2;
-    return step->operation == THRONG_STEP_NEGATE || step->operation == THRONG_STEP_WHOLE_POWER ? 1
-                                                                                               : 2;
-}
-
-static double whole_power(double base, int exponent)
-{
-    double product = base;
-    while (--exponent > 0)
-        product *= base;
-    return product;
-}
-
-static double apply(const throng_formula_step *step, const double *operands, const double *x)
-{
-    switch (step->operation) {
-    case THRONG_STEP_NUMBER:
-        return step->number;
-    case THRONG_STEP_VARIABLE:
-        return x[step->index];
-    case THRONG_STEP_NEGATE:
-        return -operands[0];
-    case THRONG_STEP_WHOLE_POWER:
-        return whole_power(operands[0], step->index);
-    case THRONG_STEP_ADD:
-        return operands[0] + operands[1];
-    case THRONG_STEP_SUBTRACT:
-        return operands[0] - operands[1];
-    case THRONG_STEP_MULTIPLY:
-        return operands[0] * operands[1];
-    case THRONG_STEP_DIVIDE:
-        return operands[0] / operands[1];
-    default:
-        if (throng_operand_count(step) == 1)
-            return formula_functions[step->index].of_one(operands[0]);
-        return isnan(operands[0]) || isnan(operands[1]) /* which fmin and pow could swallow */
-                   ? NAN
-                   : formula_functions[step->index].of_two(operands[0], operands[1]);
-    }
+    return operand_count(step);
 }
 
 double throng_formula_value(const throng_formula *formula, const double *variables)
@@ -93,8 +31,8 @@ double throng_formula_value(const throng_formula *formula, const double *variabl
     int height = 0;
     for (const throng_formula_step *step = formula->steps; step < formula->steps + formula->count;
          step++) {
-        height -= throng_operand_count(step);
-        last = stack[height] = apply(step, stack + height, variables);
+        height -= operand_count(step);
+        last = stack[height] = apply_step(step, stack + height, variables);
         height++;
     }
     return last;

@@ -17,6 +17,7 @@ typedef struct formula_function {
     double (*of_one)(double);
     double (*of_two)(double, double);
     const char *slopes[2]; /* by its arguments a and b, as C in those and in its value v */
+    double (*slope)(int operand, double a, double b, double v);
 } formula_function;
 
 /* Ends with an empty one. */
@@ -34,6 +35,20 @@ throng_status parse_expression(const char *text, formula_variables variables,
                                throng_formula_list *list);
 throng_status parse_constraint(const char *text, formula_variables variables,
                                throng_formula_list *list);
+
+typedef struct formula_value {
+    double value, rounding; /* the second bounds its error, to first order */
+} formula_value;
+
+typedef struct formula_tape {
+    double value, slope;
+    int begin; /* the first step that goes into this one */
+} formula_tape;
+
+/* Adds the formula's slope by each variable to `slopes`; one that is not finite counts as 0. The
+ * tape has room for each of its steps. */
+formula_value differentiate_formula(const throng_formula *of, const double *x, formula_tape *tape,
+                                    double *slopes);
 
 /* New strings, or NULL without memory: the body of a C function of the array `x`, which returns the
  * formula's value, or the constraints' violation. The second needs <throng/detail/constraints.h>.

@@ -83,6 +83,21 @@ throng_status throng_problem_set_formula(throng_problem *problem, const char *te
     return status;
 }
 
+int count_equalities(const throng_problem *problem)
+{
+    int count = count_own_equalities(problem);
+    for (int i = 0; i < problem->formulas.count; i++)
+        count += problem->formulas.items[i].is_equality;
+    return count;
+}
+
+int most_constraints(const throng_problem *problem)
+{
+    const bool is_open = problem->words && !problem->counts_constraints;
+    return (is_open ? THRONG_MAX_CONSTRAINTS : problem->objective.constraints) +
+           problem->formulas.count;
+}
+
 throng_evaluation assess_point(const throng_problem *problem, const throng_rules *rules,
                                const double *x, const double *numbers, int count, double *room)
 {
@@ -90,8 +105,7 @@ throng_evaluation assess_point(const throng_problem *problem, const throng_rules
         .point = x, .has_failed = true, .value = NAN, .violation = NAN, .cost = INFINITY};
     if (count == 0)
         return made;
-    const throng_objective *objective = &problem->objective;
-    const int first_equality = count - (objective->constraints - objective->inequalities);
+    const int first_equality = count - count_own_equalities(problem);
     const double tolerance = rules->equality_tolerance;
     double own = 0;
     for (int i = 1; i < count; i++) {

@@ -50,6 +50,9 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     TRY(check_family_dim(family, dim));
     TRY(throng_problem_create(context, dim, problem));
     TRY(throng_problem_keep_if(throng_problem_set_type(*problem, type, NULL), problem));
-    return throng_problem_keep_if(family->define(&host_table, family, variant, dim, *problem),
-                                  problem);
+    TRY(throng_problem_keep_if(family->define(&host_table, family, variant, dim, *problem),
+                               problem));
+    (*problem)->has_published_tolerance =
+        count_equalities(*problem) > 0 && !isnan((*problem)->optimum);
+    return THRONG_OK;
 }

@@ -31,6 +31,7 @@ struct throng_problem {
     throng_objective objective;   /* owns its text and arrays */
     bool counts_constraints;      /* the user has said how many the objective gives, if only 0 */
     throng_formula_list formulas; /* constraints */
+    bool has_published_tolerance; /* a family's equalities, whose optimum assumes an absolute one */
     char **words;                 /* of an external program */
     entry_knowledge entries;      /* of a user's source */
     pthread_mutex_t entries_lock;
@@ -88,6 +89,23 @@ void set_problem_optimum(throng_problem *problem, double value);
 
 void free_kept_files(struct throng_kept_file *kept);
 void free_words(char **words);
+
+static inline int count_own_equalities(const throng_problem *problem)
+{
+    return problem->objective.constraints - problem->objective.inequalities;
+}
+
+int count_equalities(const throng_problem *problem);
+/* That a point may have: a program can reveal more than anybody declared. */
+int most_constraints(const throng_problem *problem);
+
+/* For one of a point's `count` constraints, which are the objective's own and then the formulas. */
+static inline bool is_equality(const throng_problem *problem, int count, int index)
+{
+    const int own = count - problem->formulas.count;
+    return index < own ? index >= own - count_own_equalities(problem)
+                       : problem->formulas.items[index - own].is_equality;
+}
 
 /* From the `count` numbers that the objective gave at x, which are none if it failed. `room` is for
  * all the constraints' values, or NULL to leave them out. */

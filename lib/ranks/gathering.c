@@ -53,6 +53,7 @@ static void put_run(message_writer *out, const throng_solver *solver, int index)
     put_part(out, run, sizeof *run);
     put_part(out, &solver->runs[index].best_cost, sizeof(double));
     put_part(out, run->best_point, (size_t)solver->problem->space.dim * sizeof *run->best_point);
+    put_part(out, run->constraints, (size_t)run->constraint_count * sizeof *run->constraints);
     put_part(out, run->trace_evaluations, steps * sizeof *run->trace_evaluations);
     put_part(out, run->trace_values, steps * sizeof *run->trace_values);
     put_part(out, run->trace_seconds, steps * sizeof *run->trace_seconds);
@@ -124,6 +125,7 @@ static void take_run(throng_solver *solver, int index, const char **next)
     *run = *(const throng_result *)take_part(next);
     solver->runs[index].best_cost = *(const double *)take_part(next);
     run->best_point = take_part(next);
+    run->constraints = take_part(next);
     run->trace_evaluations = take_part(next);
     run->trace_values = take_part(next);
     run->trace_seconds = take_part(next);

@@ -44,6 +44,7 @@ static throng_status write_runs(throng_solver *solver, checkpoint_writer *writer
     TRY(read_coordinates(solver));
     write_section(writer, runs_section, solver->runs, (size_t)job->runs * sizeof *solver->runs);
     save_archive(writer, job, &solver->archive);
+    save_host_round(writer, solver);
     return save_state(writer, job, solver->backend, solver->session);
 }
 
@@ -108,7 +109,8 @@ bool is_checkpoint_due(throng_solver *solver)
 throng_status tend_checkpoint(throng_solver *solver, bool is_ending)
 {
     checkpointer *own = &solver->checkpoints;
-    if (!own->path || own->is_final || own->is_directed || atomic_load(&solver->plan.was_cut))
+    if (!own->path || own->is_final || own->is_directed || atomic_load(&solver->plan.was_cut) ||
+        is_probing(&solver->host_round.probing))
         return THRONG_OK;
     bool any_goes_on = false;
     for (int i = 0; i < solver->plan.job.runs; i++)
@@ -169,6 +171,15 @@ static void adopt_options(throng_solver *solver, const char *settings)
     }
 }
 
+/* A search keeps the absolute tolerance that it began with, whatever the default is. */
+static void adopt_tolerance(throng_solver *solver, const char *settings)
+{
+    double tolerance = 0;
+    if (has_relative_equalities(solver) &&
+        read_real(settings, "equality_tolerance", DBL_MAX, &tolerance))
+        throng_solver_set_number(solver, "equality_tolerance", tolerance);
+}
+
 throng_status throng_solver_set_checkpoint(throng_solver *solver, const char *path, double interval)
 {
     if (!solver || !path)
@@ -185,6 +196,7 @@ throng_status throng_solver_set_checkpoint(throng_solver *solver, const char *pa
     if (own.file.mapping && (status = read_progress(&own)) == THRONG_OK &&
         (status = read_text_section(&own.file, SETTINGS_SECTION, &settings)) == THRONG_OK) {
         adopt_options(solver, settings);
+        adopt_tolerance(solver, settings);
         status = adopt_limits(solver, own.found);
     }
     release_checkpointer(status == THRONG_OK ? &solver->checkpoints : &own);
@@ -276,6 +288,7 @@ static throng_status restore_progress(throng_solver *solver)
     run_archive *archive = &solver->archive;
     TRY(load_records(solver));
     TRY(load_archive(file, &solver->plan.job, archive));
+    TRY(load_host_round(file, solver));
     const void *state = NULL;
     char *copy = NULL;
     throng_status status = load_state(file, &solver->plan.job, &state, &copy);

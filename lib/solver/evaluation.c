@@ -42,8 +42,8 @@ static throng_status score_job(throng_solver *solver, const throng_backend *back
     return status;
 }
 
-static throng_status score_rows(throng_solver *solver, const throng_backend *backend,
-                                evaluation_batch *batch)
+throng_status score_points(throng_solver *solver, const throng_backend *backend,
+                           evaluation_batch *batch)
 {
     job_plan scoring;
     plan_evaluation(solver, &scoring);
@@ -66,42 +66,48 @@ throng_status throng_solver_evaluate(throng_solver *solver, const double *points
         return fail_null();
     TRY(check_points(solver, points, count));
     evaluation_batch rows = {.points = points, .count = count};
-    const throng_status status = count ? score_rows(solver, NULL, &rows) : THRONG_OK;
+    const throng_status status = count ? score_points(solver, NULL, &rows) : THRONG_OK;
     for (int64_t row = 0; status == THRONG_OK && row < count; row++)
         values[row] = *numbers_of(&rows, row);
     release_batch(&rows);
     return status;
 }
 
-throng_status assess_infeasible_bests(throng_solver *solver)
+static throng_status measure_equalities(throng_solver *solver, const equality_scales *scales,
+                                        const throng_evaluation *centre)
 {
-    const throng_job *job = &solver->plan.job;
-    const size_t dim = (size_t)job->dim;
-    size_t count = 0;
-    for (int i = 0; i < job->runs; i++)
-        count += is_infeasible(job, &solver->runs[i]);
-    if (count == 0)
-        return THRONG_OK;
-    double *points = malloc(count * dim * sizeof *points);
-    if (!points)
-        return fail_memory();
-    for (size_t i = 0, row = 0; row < count; i++)
-        if (is_infeasible(job, &solver->runs[i]))
-            memcpy(points + row++ * dim, solver->archive.best_points + i * dim,
-                   dim * sizeof *points);
-    evaluation_batch rows = {.points = points, .count = (int64_t)count};
-    const throng_status status = score_rows(solver, solver->backend, &rows);
-    for (size_t i = 0, row = 0; status == THRONG_OK && row < count; i++) {
-        if (!is_infeasible(job, &solver->runs[i]))
-            continue;
-        const throng_evaluation best =
-            assess_point(solver->problem, job->rules, points + row * dim,
-                         numbers_of(&rows, (int64_t)row), rows.width, NULL);
-        keep_evaluation(&solver->archive, (int)i, &best);
-        row++;
+    enum { BATCH_NUMBERS = 1 << 22 };
+    const size_t dim = (size_t)solver->problem->space.dim;
+    const size_t most = dim * dim < BATCH_NUMBERS ? dim : BATCH_NUMBERS / dim;
+    double *points = calloc(most, dim * sizeof *points);
+    evaluation_batch rows = {.points = points};
+    throng_status status = points ? THRONG_OK : fail_memory();
+    move_anchor(scales, 0, centre);
+    for (size_t d = 0; status == THRONG_OK && d < dim;) {
+        size_t count = 0;
+        for (; d < dim && count < most; d++)
+            count += write_probe(scales, 0, (int)d, points + count * dim);
+        rows.count = (int64_t)count;
+        status = count > 0 ? score_points(solver, NULL, &rows) : THRONG_OK;
+        for (size_t row = 0; status == THRONG_OK && row < count; row++)
+            take_probe(scales, 0, points + row * dim, numbers_of(&rows, (int64_t)row) + 1,
+                       rows.width - 1);
     }
     release_batch(&rows);
     free(points);
+    return status;
+}
+
+static throng_status judge_alone(throng_solver *solver, throng_evaluation *point)
+{
+    const bool f32 = solver->common[OPTION_PRECISION].integer == 1;
+    constraint_judge judge;
+    throng_status status = open_judge(solver->problem, f32, 1, &judge);
+    if (status == THRONG_OK && judge.scales.own_count > 0 && point->cost < INFINITY)
+        status = measure_equalities(solver, &judge.scales, point);
+    if (status == THRONG_OK)
+        judge_point(&judge, 0, -INFINITY, point);
+    release_judge(&judge);
     return status;
 }
 
@@ -111,15 +117,18 @@ static throng_status keep_score(throng_solver *solver, const evaluation_batch *r
     double *room = calloc((size_t)row->width + (size_t)problem->formulas.count, sizeof *room);
     if (!room)
         return fail_memory();
-    const throng_rules rules = {.equality_tolerance = equality_tolerance(solver)};
-    const throng_evaluation own =
+    const throng_rules rules = {
+        .sign = 1, .is_constrained = true, .equality_tolerance = equality_tolerance(solver)};
+    throng_evaluation own =
         assess_point(problem, &rules, row->points, row->numbers, row->width, room);
+    const throng_status status =
+        has_relative_equalities(solver) ? judge_alone(solver, &own) : THRONG_OK;
     throng_score *score = &solver->score;
     free((void *)score->constraints);
     *score = (throng_score){own.value, own.violation, own.constraint_count, room, NAN};
     if (problem->type.estimate)
         score->value = problem->type.estimate(problem, row->points, &score->standard_error);
-    return THRONG_OK;
+    return status;
 }
 
 throng_status throng_solver_score(throng_solver *solver, const double *point,
@@ -130,7 +139,7 @@ throng_status throng_solver_score(throng_solver *solver, const double *point,
     *score = NULL;
     TRY(check_points(solver, point, 1));
     evaluation_batch row = {.points = point, .count = 1};
-    throng_status status = score_rows(solver, NULL, &row);
+    throng_status status = score_points(solver, NULL, &row);
     if (status == THRONG_OK && (status = keep_score(solver, &row)) == THRONG_OK)
         *score = &solver->score;
     release_batch(&row);

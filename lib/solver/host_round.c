@@ -15,11 +15,19 @@ static size_t most_rows(const throng_job *job)
     return (size_t)job->runs * (size_t)first_batch_size(job);
 }
 
-double host_round_bytes(const throng_job *job)
+static bool needs_probes(const throng_solver *solver)
 {
+    return solver->plan.job.host_judges && count_own_equalities(solver->problem) > 0;
+}
+
+double host_round_bytes(const throng_solver *solver)
+{
+    const throng_job *job = &solver->plan.job;
     const double numbers = (job->scales ? 2.0 : 1.0) * job->dim + throng_numbers_per_point(job) +
                            job->rules->is_constrained;
-    return (double)most_rows(job) * (numbers * sizeof(double) + sizeof(evaluation_status));
+    const double rows = (needs_probes(solver) ? 2.0 : 1.0) * (double)most_rows(job);
+    return rows * (numbers * sizeof(double) + sizeof(evaluation_status)) +
+           (job->host_judges ? judge_bytes(solver->problem, job->runs) : 0);
 }
 
 static pool_settings pool_settings_for(const throng_solver *solver)
@@ -54,12 +62,13 @@ throng_status create_host_round(throng_solver *solver)
     out->coordinates = malloc(point_bytes);
     out->points = job->scales ? malloc(point_bytes) : out->coordinates;
     out->keys = job->rules->is_constrained ? malloc(rows * sizeof *out->keys) : NULL;
-    const size_t most_constraints =
-        THRONG_MAX_CONSTRAINTS + (size_t)solver->problem->formulas.count;
-    out->constraints = job->method->ask ? malloc(most_constraints * sizeof(double)) : NULL;
+    out->constraints = malloc(((size_t)most_constraints(solver->problem) + 1) * sizeof(double));
     if (!out->first_row || !out->coordinates || !out->points ||
-        (job->rules->is_constrained && !out->keys) || (job->method->ask && !out->constraints))
+        (job->rules->is_constrained && !out->keys) || !out->constraints)
         return fail_memory();
+    TRY(job->host_judges ? open_judge(solver->problem, job->f32, job->runs, &out->judge)
+                         : THRONG_OK);
+    TRY(needs_probes(solver) ? open_probing(solver, (int64_t)rows) : THRONG_OK);
     out->batch = (evaluation_batch){.points = out->points, .count = (int64_t)rows};
     TRY(reset_batch(&out->batch, throng_numbers_per_point(job)));
 
@@ -81,13 +90,55 @@ void release_host_round(host_round *out)
     free(out->coordinates);
     free(out->keys);
     free(out->constraints);
+    release_judge(&out->judge);
+    release_probing(&out->probing);
     *out = (host_round){0};
+}
+
+void save_host_round(checkpoint_writer *writer, const throng_solver *solver)
+{
+    if (solver->host_round.keys)
+        save_best_constraints(writer, &solver->best_constraints);
+    if (solver->plan.job.host_judges)
+        save_judge(writer, &solver->host_round.judge);
+    if (needs_probes(solver))
+        save_probing(writer, solver);
+}
+
+throng_status load_host_round(const checkpoint_file *file, throng_solver *solver)
+{
+    if (solver->host_round.keys)
+        TRY(load_best_constraints(file, &solver->best_constraints));
+    if (solver->plan.job.host_judges)
+        TRY(load_judge(file, &solver->host_round.judge));
+    return needs_probes(solver) ? load_probing(file, solver) : THRONG_OK;
+}
+
+/* ---- Submitting ---- */
+
+/* The user's starts stay as they are, and so do the rows of a method that sees the constraints. */
+static void move_rows_onto_equalities(throng_solver *solver, int run)
+{
+    const throng_job *job = &solver->plan.job;
+    const host_round *out = &solver->host_round;
+    const throng_run *record = &solver->runs[run];
+    if (job->method->ask && has_asked(solver->session, run))
+        return;
+    const int64_t starts_left =
+        record->round > 0 ? 0 : job->rules->start_count - record->evaluations / job->rules->rounds;
+    for (int64_t row = out->first_row[run] + (starts_left > 0 ? starts_left : 0);
+         row < out->first_row[run + 1]; row++)
+        if (move_onto_equalities(&out->judge.scales, run, out->points + row * job->dim))
+            encode_point(&solver->plan.box, job->f32, out->points + row * job->dim,
+                         out->coordinates + row * job->dim);
 }
 
 throng_status submit_round(throng_solver *solver)
 {
     const throng_job *job = &solver->plan.job;
     host_round *out = &solver->host_round;
+    if (is_probing(&out->probing))
+        return submit_batch(out->evaluator, &out->probing.batch);
     for (int i = 0; i < job->runs; i++) {
         const throng_run *run = &solver->runs[i];
         out->first_row[i + 1] =
@@ -96,8 +147,12 @@ throng_status submit_round(throng_solver *solver)
     TRY(solver->backend->propose(solver->session, out->first_row, out->coordinates));
     out->batch.count = out->first_row[job->runs];
     decode_points(&solver->plan.box, out->coordinates, out->batch.count, out->points);
+    for (int run = 0; job->host_judges && run < job->runs; run++)
+        move_rows_onto_equalities(solver, run);
     return submit_batch(out->evaluator, &out->batch);
 }
+
+/* ---- Accepting ---- */
 
 static throng_evaluation evaluation_of(const throng_solver *solver, int64_t row)
 {
@@ -122,10 +177,19 @@ static void pass_on_evaluations(throng_solver *solver, int run)
     const host_round *out = &solver->host_round;
     double best_cost = solver->runs[run].best_cost;
     for (int64_t row = out->first_row[run]; row < out->first_row[run + 1]; row++) {
-        const throng_evaluation own = evaluation_of(solver, row);
+        throng_evaluation own = evaluation_of(solver, row);
+        if (job->host_judges && own.cost < INFINITY) {
+            judge_point(&out->judge, run, solver->runs[run].best_cost, &own);
+            note_curvature(&out->judge.scales, run, &own);
+        }
         if (own.cost < best_cost) {
             best_cost = own.cost;
             keep_evaluation(&solver->archive, run, &own);
+            if (out->keys)
+                keep_constraints(&solver->best_constraints, run, &own, out->judge.tolerances,
+                                 job->rules->equality_tolerance);
+        } else if (out->keys && own.cost < INFINITY) {
+            note_neighbour(&solver->best_constraints, run, &own);
         }
         if (out->keys)
             out->keys[row] = job->rules->sign * own.cost;
@@ -141,8 +205,9 @@ static throng_status accept_rows(throng_solver *solver)
     const host_round *out = &solver->host_round;
     for (int run = 0; (out->keys || job->method->ask) && run < job->runs; run++)
         pass_on_evaluations(solver, run);
-    return solver->backend->accept(solver->session, out->first_row, out->coordinates,
-                                   out->keys ? out->keys : out->batch.numbers);
+    TRY(solver->backend->accept(solver->session, out->first_row, out->coordinates,
+                                out->keys ? out->keys : out->batch.numbers));
+    return charge_probes(solver, false);
 }
 
 static void discount_pending_rows(throng_solver *solver)
@@ -183,23 +248,74 @@ static throng_status accept_finished_rows(throng_solver *solver)
     return THRONG_OK;
 }
 
+/* Learns the constraints' sizes from a run's first round, and whether its best point needs probes.
+ */
+static void preview_rows(throng_solver *solver, int run)
+{
+    const host_round *out = &solver->host_round;
+    const int64_t first = out->first_row[run];
+    const int64_t end = out->first_row[run + 1];
+    for (int64_t row = first; solver->runs[run].evaluations == 0 && row < end; row++) {
+        const throng_evaluation own = evaluation_of(solver, row);
+        survey_point(&out->judge, run, &own);
+    }
+    double least = solver->runs[run].best_cost;
+    int64_t leader = -1;
+    for (int64_t row = first; needs_probes(solver) && row < end; row++) {
+        throng_evaluation own = evaluation_of(solver, row);
+        judge_point(&out->judge, run, -INFINITY, &own);
+        leader = own.cost < least ? row : leader;
+        least = fmin(own.cost, least);
+    }
+    if (leader < 0)
+        return;
+    throng_evaluation own = evaluation_of(solver, leader);
+    judge_point(&out->judge, run, -INFINITY, &own);
+    consider_probing(solver, run, &own, end - first);
+}
+
 throng_status accept_round(throng_solver *solver)
 {
-    const throng_status status = await_batch(solver->host_round.evaluator);
-    TRY(accept_finished_rows(solver));
+    const throng_job *job = &solver->plan.job;
+    host_round *out = &solver->host_round;
+    const throng_status status = await_batch(out->evaluator);
+    if (is_probing(&out->probing)) {
+        if (!take_probes(solver) || status != THRONG_OK)
+            abandon_probing(solver);
+    } else if (job->host_judges && status == THRONG_OK && blank_rows_not_done(&out->batch) == 0) {
+        for (int run = 0; run < job->runs; run++)
+            preview_rows(solver, run);
+    }
+    if (!is_probing(&out->probing) || !write_probes(solver))
+        TRY(accept_finished_rows(solver));
     return status;
 }
 
+throng_status release_held_round(throng_solver *solver)
+{
+    if (!is_probing(&solver->host_round.probing))
+        return THRONG_OK;
+    abandon_probing(solver);
+    return accept_finished_rows(solver);
+}
+
+/* A held one is released as its search ends. */
 void salvage_round(throng_solver *solver)
 {
     evaluator *own = solver->host_round.evaluator;
     if (own->type->salvage)
         own->type->salvage(own);
-    accept_finished_rows(solver);
+    if (is_probing(&solver->host_round.probing))
+        take_probes(solver);
+    else
+        accept_finished_rows(solver);
 }
 
 throng_status evaluate_round(throng_solver *solver)
 {
-    TRY(submit_round(solver));
-    return accept_round(solver);
+    do {
+        TRY(submit_round(solver));
+        TRY(accept_round(solver));
+    } while (is_probing(&solver->host_round.probing));
+    return THRONG_OK;
 }

@@ -120,7 +120,7 @@ static void put_search(FILE *out, const throng_solver *solver)
             solver->backend->name, solver->placement.host_evaluates ? "the host" : "the back end");
     fprintf(out, "precision: %s\npopulation: %d\nlocal_evals: %d\nequality_tolerance: %s\n",
             plan->job.f32 ? "f32" : "f64", plan->shape.population, plan->rules.rounds - 1,
-            throng_spell(plan->rules.equality_tolerance).text);
+            plan->job.host_judges ? "relative" : throng_spell(plan->rules.equality_tolerance).text);
     fprintf(out, "local: %s\n",
             plan->rules.descends     ? "lbfgs"
             : plan->rules.rounds > 1 ? "pattern"

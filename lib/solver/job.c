@@ -107,6 +107,7 @@ throng_status plan_source(throng_solver *solver, bool on_gpu, throng_job *job)
     if (!form_of(job->objective)->is_compiled)
         return THRONG_OK;
     TRY(confirm_entries(solver->problem, &solver->sources));
+    on_gpu &= !job->host_judges;
     const source_target target = {&solver->problem->objective, job->dim, job->f32, on_gpu,
                                   on_gpu && must_fuse(solver, job)};
     return prepare_source(&solver->sources, &target, &job->source);
@@ -117,10 +118,7 @@ enum { LARGEST_GENERATION = 100000000 };
 /* An equality leaves a thin band, along which a search can only crawl. */
 static double usual_budget(const throng_problem *problem)
 {
-    bool has_equality = problem->objective.constraints > problem->objective.inequalities;
-    for (int i = 0; i < problem->formulas.count; i++)
-        has_equality |= problem->formulas.items[i].is_equality;
-    return fmin((has_equality ? 1e5 : 1e4) * problem->space.dim, 1e6);
+    return fmin((count_equalities(problem) > 0 ? 1e5 : 1e4) * problem->space.dim, 1e6);
 }
 
 static int64_t default_budget(const throng_problem *problem, const job_plan *plan)
@@ -164,10 +162,7 @@ static throng_status describe_constraints(const throng_solver *solver, job_plan 
     if (count > 0 && !(plan->is_equality = malloc((size_t)count * sizeof(bool))))
         return fail_memory();
     for (int i = 0; i < count; i++)
-        plan->is_equality[i] =
-            i < objective->constraints
-                ? i >= objective->inequalities
-                : problem->formulas.items[i - objective->constraints].is_equality;
+        plan->is_equality[i] = is_equality(problem, count, i);
     plan->shape.constraint_count = is_known ? count : -1;
     plan->shape.is_equality = plan->is_equality;
     plan->shape.equality_tolerance = plan->rules.equality_tolerance;
@@ -209,7 +204,7 @@ static throng_status plan_method(const throng_solver *solver, const char *backen
         .takes_host_part = throng_same_name(backend, "cpu") && !job->f32 &&
                            !solver->method->local &&
                            integer_or(&solver->common[OPTION_LOCAL], 0) == 0,
-        .is_fused = on_gpu && form_of(job->objective)->is_compiled};
+        .is_fused = on_gpu && form_of(job->objective)->is_compiled && !job->host_judges};
     TRY(describe_constraints(solver, plan));
     if (solver->ranks.planned_budget > 0)
         shape->budget = solver->ranks.planned_budget;
@@ -319,10 +314,16 @@ static void plan_rules(const throng_solver *solver, job_plan *plan)
     }
 }
 
+bool has_relative_equalities(const throng_solver *solver)
+{
+    return !solver->common[OPTION_EQUALITY_TOLERANCE].present &&
+           !solver->problem->has_published_tolerance && count_equalities(solver->problem) > 0;
+}
+
 double equality_tolerance(const throng_solver *solver)
 {
     const throng_setting *given = &solver->common[OPTION_EQUALITY_TOLERANCE];
-    return given->present ? given->number : 1e-4;
+    return given->present ? given->number : has_relative_equalities(solver) ? 0 : 1e-4;
 }
 
 static const throng_objective no_objective = {.form = THRONG_FORM_NONE};
@@ -358,6 +359,17 @@ throng_status check_form_suits(const throng_solver *solver, bool caller_evaluate
     return THRONG_OK;
 }
 
+/* Such a point is judged by more than a kernel has at hand. */
+static throng_status plan_relative_equalities(throng_job *job)
+{
+    if (job->schedule == THRONG_SCHEDULE_RESIDENT || job->schedule == THRONG_SCHEDULE_STREAMING)
+        return fail(THRONG_ERROR_INPUT, "the resident and streaming schedules need an absolute "
+                                        "tolerance for equalities: set equality_tolerance");
+    job->host_judges = true;
+    job->schedule = THRONG_SCHEDULE_SPLIT;
+    return THRONG_OK;
+}
+
 static throng_status plan_constraints(const throng_solver *solver, bool caller_evaluates,
                                       bool on_gpu, job_plan *plan)
 {
@@ -365,6 +377,7 @@ static throng_status plan_constraints(const throng_solver *solver, bool caller_e
     const throng_formula_list *formulas = &solver->problem->formulas;
     plan->rules.is_constrained = may_be_constrained(solver, caller_evaluates);
     plan->rules.equality_tolerance = equality_tolerance(solver);
+    TRY(has_relative_equalities(solver) ? plan_relative_equalities(&plan->job) : THRONG_OK);
     if (formulas->count == 0)
         return THRONG_OK;
     plan->job.formulas = plan->formulas = violation_in_c(formulas, equality_tolerance(solver));

@@ -115,14 +115,13 @@ static throng_status look_around(throng_solver *solver, mode_study *study)
 static throng_status meets_a_constraint(throng_solver *solver, const double *point, bool *meets)
 {
     const throng_problem *problem = solver->problem;
-    *meets = false;
-    if (problem->objective.constraints + problem->formulas.count == 0 &&
-        form_of(&problem->objective)->constraints != REVEALS_CONSTRAINTS)
+    *meets = count_equalities(problem) > 0;
+    if (*meets || most_constraints(problem) == 0)
         return THRONG_OK;
     const throng_score *score = NULL;
     TRY(throng_solver_score(solver, point, &score));
     for (int i = 0; i < score->constraint_count; i++)
-        *meets |= score->constraints[i] > -fmax(1e-4, equality_tolerance(solver)) * 1.001;
+        *meets |= score->constraints[i] > -1e-4;
     return THRONG_OK;
 }
 

@@ -50,6 +50,7 @@ throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_at
     throng_forecast forecast = {0};
     /* A method may size itself for the back end, so a job is weighed as the GPU would get it. */
     if (!required && form->is_compiled && !caller_evaluates && !solver->method->ask &&
+        !has_relative_equalities(solver) &&
         plan_search(solver, false, "cuda", &solver->plan) == THRONG_OK) {
         own.is_planned_for_gpu = true;
         TRY(plan_source(solver, false, &solver->plan.job)); /* the CPU's tells the work on either */

@@ -20,16 +20,14 @@ const char *throng_stop_name(throng_stop stop)
     return (size_t)stop < sizeof names / sizeof *names ? names[stop] : "unknown";
 }
 
-/* A back end keeps only an infeasible point's ranking key. Its objective is a source, which nobody
- * can see being called again; but that may need compiling, which a progress report must not wait
- * for. */
-static throng_status recover_infeasible_values(throng_solver *solver)
+/* The objective is a source, which may need compiling: a progress report must not wait for that. */
+static throng_status recover_bests(throng_solver *solver)
 {
     for (int i = 0; i < solver->plan.job.runs; i++)
         keep_evaluation(&solver->archive, i, &(throng_evaluation){.value = NAN, .violation = NAN});
     return solver->is_watched || solver->abandoned.solver || solver->last_read.is_final
                ? THRONG_OK
-               : assess_infeasible_bests(solver);
+               : assess_bests(solver);
 }
 
 static int count_constraints(const throng_solver *solver)
@@ -75,6 +73,8 @@ static throng_result present_run(throng_solver *solver, int index, double second
         .ranks = solver->ranks.count,
     };
     present_archive(job, solver->runs, index, &solver->archive, &result);
+    if (result.best_point && job->rules->is_constrained)
+        result.constraints = present_constraints(&solver->best_constraints, index);
     const throng_problem *problem = solver->problem;
     if (result.best_point && problem->type.estimate && solver->done)
         result.best_value =
@@ -125,7 +125,7 @@ static throng_status present_own(throng_solver *solver)
     TRY(read_coordinates(solver));
     decode_points(&solver->plan.box, best_points, job->runs, best_points);
     if (job->rules->is_constrained && !solver->placement.host_evaluates)
-        TRY(recover_infeasible_values(solver));
+        TRY(recover_bests(solver));
     const double seconds = seconds_of(solver);
     for (int i = 0; i < job->runs; i++)
         solver->results.runs[i] = present_run(solver, i, seconds);

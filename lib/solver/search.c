@@ -39,6 +39,7 @@ void release_search(throng_solver *solver)
     release_host_round(&solver->host_round);
     close_last_read(&solver->last_read);
     release_archive(&solver->archive);
+    release_best_constraints(&solver->best_constraints);
     free(solver->results.runs);
     solver->results = (result_store){0};
     release_plan(&solver->plan);
@@ -98,7 +99,9 @@ static throng_status check_host_memory(const throng_solver *solver)
     const throng_job *job = &solver->plan.job;
     double bytes = result_bytes(job);
     if (solver->placement.host_evaluates)
-        bytes += host_round_bytes(job);
+        bytes += host_round_bytes(solver);
+    if (job->rules->is_constrained)
+        bytes += best_constraints_bytes(solver->problem, job->runs);
     if (is_cpu(solver->backend))
         bytes += (double)solver->placement.memory_bytes;
     return throng_check_memory(bytes);
@@ -141,10 +144,16 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 {
     TRY(place(solver, caller_evaluates, open_session));
     add_line(&solver->note, solver->placement.note);
-    solver->placement.host_evaluates |= solver->ranks.farm != NULL; /* its schedule is split */
+    const throng_job *job = &solver->plan.job;
+    solver->placement.host_evaluates |= solver->ranks.farm || job->host_judges; /* both split */
+    if (job->host_judges && !is_cpu(solver->backend) && job->source)
+        add_line(&solver->note, "the CPU evaluated the objective, since its equalities are "
+                                "relative: set equality_tolerance to keep it on the GPU");
     TRY(check_host_memory(solver));
-    TRY(open_archive(&solver->plan.job, &solver->archive));
-    if (!(solver->results.runs = calloc((size_t)solver->plan.job.runs, sizeof(throng_result))))
+    TRY(open_archive(job, &solver->archive));
+    if (job->rules->is_constrained)
+        TRY(open_best_constraints(solver->problem, job->runs, &solver->best_constraints));
+    if (!(solver->results.runs = calloc((size_t)job->runs, sizeof(throng_result))))
         return fail_memory();
     TRY(solver->checkpoints.path ? check_against_checkpoint(solver, describe_search(solver))
                                  : THRONG_OK);
@@ -182,7 +191,7 @@ throng_status begin_search(throng_solver *solver, bool caller_evaluates)
     if (job->rules->stagnation < INT64_MAX)
         common[OPTION_STAGNATION] = integer_option(job->rules->stagnation);
 
-    if (job->rules->is_constrained)
+    if (job->rules->is_constrained && !job->host_judges)
         throng_parse_option(&common_options[OPTION_EQUALITY_TOLERANCE],
                             throng_spell(job->rules->equality_tolerance).text,
                             &common[OPTION_EQUALITY_TOLERANCE]);
@@ -300,28 +309,40 @@ static throng_status fail_without_a_valid_point(const throng_solver *solver)
     return THRONG_ERROR_NO_VALID_POINT;
 }
 
+/* Where the host ranks points, a cost holds their violations scaled. */
+static throng_status fail_as_infeasible(const throng_solver *solver, int best)
+{
+    return fail(THRONG_ERROR_INFEASIBLE, "no feasible point: the least violation was %.3g",
+                solver->plan.job.host_judges ? solver->archive.best_evaluations[best].violation
+                                             : throng_violation_of(solver->runs[best].best_cost));
+}
+
 throng_status end_search(throng_solver *solver, throng_status status)
 {
+    const throng_status released = release_held_round(solver);
+    status = status == THRONG_OK ? released : status;
     if (status == THRONG_OK)
         status = tend_checkpoint(solver, true);
+    const throng_status charged = charge_probes(solver, true);
+    status = status == THRONG_OK ? charged : status;
     throng_stop reason = THRONG_STOP_FAILED;
     if (status == THRONG_OK)
         reason =
             atomic_load(solver->control.stop_requested) ? THRONG_STOP_REQUESTED : THRONG_STOP_TIME;
-    double best_cost = INFINITY;
+    int best = 0;
     for (int i = 0; i < solver->plan.job.runs; i++) {
         throng_run *run = &solver->runs[i];
         const bool hit = run->best_cost <= run->target_cost; /* within a generation */
         if (run->stop == THRONG_RUN_ACTIVE || run->stop == THRONG_RUN_HELD)
             run->stop = hit && status == THRONG_OK ? THRONG_RUN_HIT : (int32_t)reason;
-        best_cost = fmin(best_cost, run->best_cost);
+        best = run->best_cost < solver->runs[best].best_cost ? i : best;
     }
+    const double best_cost = solver->runs[best].best_cost;
     if (status == THRONG_OK && best_cost == INFINITY)
         status = fail_without_a_valid_point(solver);
     if (status == THRONG_OK && solver->plan.rules.is_constrained &&
         best_cost >= THRONG_INFEASIBLE_COST)
-        status = fail(THRONG_ERROR_INFEASIBLE, "no feasible point: the least violation was %.3g",
-                      throng_violation_of(best_cost));
+        status = fail_as_infeasible(solver, best);
 
     solver->done = true;
     solver->results.current = false;
@@ -452,8 +473,8 @@ throng_status throng_solver_ask(throng_solver *solver, const double **points, in
         if (status != THRONG_OK)
             return end_search(solver, status);
     }
-    *points = out->batch.points;
-    *count = out->batch.count;
+    *points = out->evaluator->batch->points;
+    *count = out->evaluator->batch->count;
     return THRONG_OK;
 }
 

@@ -5,6 +5,7 @@
 
 #include "../archive/archive.h"
 #include "../compile/limit.h"
+#include "../constraints/best.h"
 #include "../control/control.h"
 #include "../form.h"
 #include "../options.h"
@@ -95,6 +96,7 @@ struct throng_solver {
     throng_run *runs;
     host_round host_round;
     run_archive archive;
+    best_constraints best_constraints; /* of a constrained search */
     result_store results;
     last_read last_read;
     throng_abandoned abandoned; /* zeroed, unless a call was */
@@ -118,6 +120,8 @@ throng_status check_not_begun(const throng_solver *solver);
 throng_status check_objective(const throng_solver *solver);
 /* Whether the objective's form suits the constraints, the variables and the options. */
 throng_status check_form_suits(const throng_solver *solver, bool caller_evaluates);
+/* Whether each equality holds relative to its own scale. The tolerance is then 0. */
+bool has_relative_equalities(const throng_solver *solver);
 double equality_tolerance(const throng_solver *solver);
 
 /* Instance 0 is the solver's own problem. */
@@ -142,10 +146,14 @@ int first_batch_size(const throng_job *job);
 /* Whether the clock or a request says so. */
 bool is_stop_due(const job_plan *plan);
 
-/* Scores the runs' best points that are infeasible again, for the archive. */
-throng_status assess_infeasible_bests(throng_solver *solver);
+/* A back end that scores points itself keeps only their ranking keys. This recovers the values of
+ * the runs' best points that are infeasible and, once the search is done, all their constraints. */
+throng_status assess_bests(throng_solver *solver);
 
-/* Outside any search. The caller releases the batch, whatever the outcome. */
+/* Outside any search, on the options' back end unless one is given. The caller releases the batch,
+ * whatever the outcome. */
+throng_status score_points(throng_solver *solver, const throng_backend *backend,
+                           evaluation_batch *batch);
 throng_status score_in_f64(throng_solver *solver, bool with_gradient, evaluation_batch *batch);
 void free_modes(throng_modes *modes);
 

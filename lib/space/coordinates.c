@@ -120,3 +120,14 @@ void decode_points(const coordinate_box *box, const double *coordinates, int64_t
         for (int d = 0; d < box->dim; d++)
             *points++ = throng_decoded(&box->scales[d], *coordinates++);
 }
+
+void encode_point(const coordinate_box *box, bool f32, double *point, double *coordinates)
+{
+    for (int d = 0; d < box->dim; d++) {
+        const throng_scale *scale = box->scales ? &box->scales[d] : &(throng_scale){.is_f32 = f32};
+        if (!scale->is_whole)
+            coordinates[d] =
+                fmin(fmax(coordinate_of(scale, point[d]), box->lower[d]), box->upper[d]);
+    }
+    decode_points(box, coordinates, 1, point);
+}

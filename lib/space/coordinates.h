@@ -23,5 +23,7 @@ void release_box(coordinate_box *box);
 /* The user's points, from a method's. The arrays may be one, and must be without scales. */
 void decode_points(const coordinate_box *box, const double *coordinates, int64_t count,
                    double *points);
+/* The reverse, for a point whose real variables have moved. It is then decoded again. */
+void encode_point(const coordinate_box *box, bool f32, double *point, double *coordinates);
 
 #endif

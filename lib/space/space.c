@@ -133,6 +133,16 @@ throng_status pin_item(variable_space *space, int item, int place)
 
 /* ---- Points ---- */
 
+double nearby_value(const variable_space *space, int index, double x, double step)
+{
+    const double above = space->lower ? space->upper[index] - x : INFINITY;
+    const double below = space->lower ? x - space->lower[index] : INFINITY;
+    const double room = fmax(above, below);
+    const double length = flags_of(space, index) & THRONG_INTEGER ? fmin(ceil(step), floor(room))
+                                                                  : fmin(step, room / 2);
+    return above >= below ? x + length : x - length;
+}
+
 /* `holders` has a zero for each place, and gets its item from 1. */
 static throng_status check_distinct(const variable_space *space, const double *point, int *holders)
 {

@@ -3,6 +3,7 @@
 #ifndef THRONG_LIB_SPACE_H
 #define THRONG_LIB_SPACE_H
 
+#include <math.h>
 #include <stdbool.h>
 
 #include <throng/throng.h>
@@ -36,6 +37,19 @@ static inline bool is_in_bounds(const variable_space *space, int index, double x
 {
     return space->lower && x >= space->lower[index] && x <= space->upper[index];
 }
+
+/* What a variable's precision is measured against. Near 0, that is a share of its range, or of 1
+ * where the range is wide: people write 1e10 for no bound at all. */
+static inline double variable_size(const variable_space *space, int index, double x)
+{
+    const double range = space->lower ? space->upper[index] - space->lower[index] : 1;
+    const double least = flags_of(space, index) & THRONG_LOG_SCALE ? 0 : range < 1 ? range : 1;
+    return fabs(x) > 1e-3 * least ? fabs(x) : 1e-3 * least;
+}
+
+/* A value a little way from x, within the bounds, on the side that has more room; or x, if the
+ * variable is fixed. */
+double nearby_value(const variable_space *space, int index, double x, double step);
 
 /* Such as "variable 2 (width)", for messages. */
 typedef struct variable_label {

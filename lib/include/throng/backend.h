@@ -212,6 +212,9 @@ struct throng_job {
      * constraints. */
     void (*assess)(const throng_job *job, const double *coordinates, const double *numbers,
                    double *room, throng_evaluation *evaluation);
+
+    /* The host evaluates even a source, and may move points between `propose` and `accept`. */
+    bool host_judges;
 };
 
 /* A value, and what follows it. */

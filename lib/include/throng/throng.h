@@ -269,9 +269,10 @@ THRONG_API throng_status throng_problem_set_gradient(throng_problem *problem,
                                                      throng_gradient_callback gradient, void *user);
 
 /* ---- Constraints ----
- * An inequality holds where its value is at most 0, and an equality where it is within the option
- * equality_tolerance of 0. A point's violation is the sum of what they miss by. Any feasible point
- * beats any other, and among those the least violation wins. */
+ * An inequality holds where its value is at most 0, and an equality where it is 0 to within a small
+ * share of its own scale, or else the option equality_tolerance. A point's violation is the sum of
+ * what they miss by. Any feasible point beats any other, and among those the least violation wins.
+ */
 
 /* Says that the objective gives so many constraints too, the inequalities first: up to 1,000 in
  * all. A source takes an array for them as a last parameter. A batch callback, and a tell, have
@@ -324,6 +325,14 @@ typedef enum throng_stop {
 
 /* "running", "evaluations", "time", "target", "stagnation", "requested", "failed" or "finished". */
 THRONG_API const char *throng_stop_name(throng_stop stop);
+
+/* A constraint at a result's best point. Results hold arrays of it, so it never grows. */
+typedef struct throng_constraint {
+    double value;
+    double tolerance; /* how far from 0 an equality may be there; 0 for an inequality */
+    int is_equality;
+    int is_active; /* an equality, or an inequality that is at its limit or past it */
+} throng_constraint;
 
 typedef struct throng_result {
     double best_value;        /* NaN without a valid point */
@@ -378,6 +387,10 @@ typedef struct throng_result {
     double joules;
 
     int ranks; /* of the MPI job that made the search; else 0 */
+
+    /* constraint_count of them: the objective's own, and then the formulas. NULL without a valid
+     * point, and it may be until the search has ended. */
+    const throng_constraint *constraints;
 } throng_result;
 
 /* ---- Solver ---- */

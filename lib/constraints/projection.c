@@ -1,0 +1,133 @@
+#include "projection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define THRONG_CHOLESKY_ORDER MOST_PROJECTED
+#include <throng/kernel/cholesky.h>
+
+struct projector {
+    const variable_space *space;
+    int count;
+    double *slopes;  /* a row for each equality */
+    double *metric;  /* the square of each variable's range, or 0 once it cannot move */
+    double *earlier; /* the point before a step */
+    double values[MOST_PROJECTED], multipliers[MOST_PROJECTED];
+    double products[MOST_PROJECTED * MOST_PROJECTED]; /* of the rows, in that metric */
+    throng_cholesky factor;
+    double arrays[];
+};
+
+projector *create_projector(const variable_space *space, int most)
+{
+    const size_t dim = (size_t)space->dim;
+    projector *own = malloc(sizeof *own + ((size_t)most + 2) * dim * sizeof(double));
+    if (!own)
+        return NULL;
+    own->space = space;
+    own->metric = own->arrays;
+    own->earlier = own->metric + dim;
+    own->slopes = own->earlier + dim;
+    return own;
+}
+
+static void set_metric(const projector *own, const double *x)
+{
+    const variable_space *space = own->space;
+    for (int d = 0; d < space->dim; d++) {
+        const unsigned flags = flags_of(space, d);
+        const double range = flags & THRONG_INTEGER ? 0
+                             : flags & THRONG_LOG_SCALE
+                                 ? x[d] * log(space->upper[d] / space->lower[d])
+                                 : space->upper[d] - space->lower[d];
+        own->metric[d] = range < 1e100 ? range * range : 1e200;
+    }
+}
+
+/* A variable at a time, since most are in few of the equalities. */
+static void multiply_rows(projector *own)
+{
+    const int count = own->count;
+    const size_t dim = (size_t)own->space->dim;
+    memset(own->products, 0, (size_t)count * (size_t)count * sizeof *own->products);
+    for (size_t d = 0; d < dim; d++) {
+        int rows[MOST_PROJECTED];
+        int found = 0;
+        for (int j = 0; own->metric[d] > 0 && j < count; j++)
+            if (own->slopes[j * dim + d] != 0)
+                rows[found++] = j;
+        for (int a = 0; a < found; a++) {
+            const double weighted = own->metric[d] * own->slopes[rows[a] * dim + d];
+            for (int b = 0; b < found; b++)
+                own->products[rows[a] * count + rows[b]] +=
+                    weighted * own->slopes[rows[b] * dim + d];
+        }
+    }
+}
+
+/* Takes the shortest step that meets the linearised equalities. A variable that it would take past
+ * a bound stays there from then on. Returns whether there was one. */
+static bool step_within_bounds(projector *own, double *x)
+{
+    const variable_space *space = own->space;
+    const size_t dim = (size_t)space->dim;
+    multiply_rows(own);
+    throng_factorise(own->count, own->products, 1e-13, &own->factor);
+    memcpy(own->multipliers, own->values, (size_t)own->count * sizeof *own->values);
+    throng_solve(own->count, &own->factor, own->multipliers);
+    bool is_held = false;
+    for (size_t d = 0; d < dim; d++) {
+        if (own->metric[d] == 0)
+            continue;
+        double pull = 0;
+        for (int j = 0; j < own->count; j++)
+            pull += own->multipliers[j] * own->slopes[j * dim + d];
+        const double wanted = isfinite(pull) ? x[d] - own->metric[d] * pull : x[d];
+        const double reached = wanted < space->lower[d]   ? space->lower[d]
+                               : wanted > space->upper[d] ? space->upper[d]
+                                                          : wanted;
+        for (int j = 0; j < own->count; j++)
+            own->values[j] += own->slopes[j * dim + d] * (reached - x[d]);
+        x[d] = reached;
+        if (reached != wanted) {
+            own->metric[d] = 0;
+            is_held = true;
+        }
+    }
+    return is_held;
+}
+
+static double longest_move(const projector *own, const double *x)
+{
+    double longest = 0;
+    for (int d = 0; d < own->space->dim; d++) {
+        const double move = fabs(x[d] - own->earlier[d]);
+        if (move > longest * (own->space->upper[d] - own->space->lower[d]))
+            longest = move / (own->space->upper[d] - own->space->lower[d]);
+    }
+    return longest;
+}
+
+/* From far out in a wide box, a step only halves the distance. So it goes on while steps shrink. */
+bool project_point(projector *own, int count, linearisation *linearise, void *subject, double *x)
+{
+    enum { MOST_STEPS = 60, MOST_SETBACKS = 3 };
+    const size_t row_bytes = (size_t)own->space->dim * sizeof *x;
+    own->count = count;
+    double shortest = INFINITY;
+    int steps = 0;
+    for (int setbacks = 0; steps < MOST_STEPS && setbacks < MOST_SETBACKS && shortest > 0;
+         steps++) {
+        memset(own->slopes, 0, (size_t)count * row_bytes);
+        if (linearise(subject, x, own->values, own->slopes))
+            break;
+        memcpy(own->earlier, x, row_bytes);
+        set_metric(own, x);
+        while (step_within_bounds(own, x))
+            continue;
+        const double move = longest_move(own, x);
+        setbacks += !(move < 0.9 * shortest);
+        shortest = fmin(move, shortest);
+    }
+    return steps > 0;
+}
