@@ -18,11 +18,17 @@ enum {
     MOST_COORDINATES = 1 << 22 /* of an island's members, or of all the seats */
 };
 
-static const char *const state_names[] = {
-    [AUTO_FREE_AXES] = "free_axes", [AUTO_CENSUS] = "census",     [AUTO_ISLANDS] = "islands",
-    [AUTO_ROWS] = "rows",           [AUTO_COSTS] = "costs",       [AUTO_DESCENTS] = "descents",
-    [AUTO_MEMBERS] = "members",     [AUTO_RANKINGS] = "rankings", [AUTO_SLOPES] = "slopes",
-    [AUTO_TURNS] = "turns"};
+static const char *const state_names[] = {[AUTO_FREE_AXES] = "free_axes",
+                                          [AUTO_CENSUS] = "census",
+                                          [AUTO_ISLANDS] = "islands",
+                                          [AUTO_ROWS] = "rows",
+                                          [AUTO_COSTS] = "costs",
+                                          [AUTO_DESCENTS] = "descents",
+                                          [AUTO_MEMBERS] = "members",
+                                          [AUTO_RANKINGS] = "rankings",
+                                          [AUTO_SLOPES] = "slopes",
+                                          [AUTO_TURNS] = "turns",
+                                          [AUTO_CONFIRMATIONS] = "confirmations"};
 
 static int island_count(const throng_shape *shape)
 {

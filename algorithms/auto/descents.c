@@ -6,6 +6,7 @@
 
 #include "../descent/steps.h"
 #include "auto_kernel.h"
+#include "confirmations.h"
 
 _Static_assert(AUTO_RANKINGS + 1 == AUTO_KERNEL_ARRAYS, "the host's arrays follow the kernel's");
 
@@ -30,8 +31,10 @@ static const descent_model *model_for(const throng_shape *shape)
 
 size_t descents_bytes(const throng_shape *shape, int array)
 {
-    return array == AUTO_SLOPES ? descent_bytes(shape, model_for(shape))
-                                : sizeof(turns) + (size_t)shape->dim * sizeof(double);
+    if (array == AUTO_SLOPES)
+        return descent_bytes(shape, model_for(shape));
+    return (array == AUTO_TURNS ? sizeof(turns) : sizeof(confirmations)) +
+           (size_t)shape->dim * sizeof(double);
 }
 
 /* ---- What the kernel has found ---- */
@@ -104,6 +107,28 @@ static void settle(const throng_shape *shape, turns *own, double cost)
     own->is_descending = false;
 }
 
+/* Slopes may lead every restart to the same false end of a valley. So without constraints, they
+ * wait for the opening search to end as well. */
+static bool may_confirm(const throng_host_search *search)
+{
+    const auto_island *first = search->state[AUTO_ISLANDS];
+    return search->shape->constraint_count > 0 || first->book.searches > 1;
+}
+
+static int confirmations_of(const throng_host_search *search)
+{
+    return count_confirmations(search->state[AUTO_CONFIRMATIONS], search, record_of(search).point);
+}
+
+/* Restarts then have every turn, until they confirm the best point or disagree. */
+static bool is_confirming(const throng_host_search *search)
+{
+    const confirmations *own = search->state[AUTO_CONFIRMATIONS];
+    const int count = confirmations_of(search);
+    return may_confirm(search) && do_restarts_agree(own, count) &&
+           !is_confirmed(own, search, count);
+}
+
 /* A new record of the kernel's is polished once its search has ended, or has gone on for as long as
  * all before it. */
 static bool begin_descent(throng_host_search *search, const descent_view *view, turns *own,
@@ -113,8 +138,9 @@ static bool begin_descent(throng_host_search *search, const descent_view *view, 
         best.searches > own->searches || search->evaluations >= 2 * own->polished_at;
     const bool polishes =
         own->descents == 0 || (is_ripe && is_better(best.cost, own->settled_cost));
-    if (!(best.cost < INFINITY) || (!polishes && own->restarts_spent + own->first_price >
-                                                     own->share * (double)search->evaluations))
+    const bool is_affordable =
+        own->restarts_spent + own->first_price <= own->share * (double)search->evaluations;
+    if (!(best.cost < INFINITY) || !(polishes || is_affordable || is_confirming(search)))
         return false;
     if (is_ripe) {
         own->searches = best.searches;
@@ -139,9 +165,26 @@ static bool must_wait(const throng_host_search *search, const turns *own)
            own->spent > allowance + (own->was_overtaken ? 0.02 : 0.3) * (double)search->evaluations;
 }
 
+/* A restart that is back at the best point has nothing to add. One that may yet confirm that point
+ * is not given up for lagging. */
+static int go_on_descending(const throng_host_search *search, const descent_view *view, record best,
+                            double *rows)
+{
+    const turns *own = search->state[AUTO_TURNS];
+    const double *reached = descent_point(view);
+    if (own->is_restart && reached && !(best.cost < best.rival) &&
+        is_same_place(search, reached, best.point))
+        return 0;
+    const bool must_finish = own->is_restart && is_confirming(search);
+    return descent_ask(view, must_finish ? INFINITY : best.rival, rows, search->shape->host_rows);
+}
+
 static int ask(throng_host_search *search, double *rows)
 {
     const throng_shape *shape = search->shape;
+    confirmations *tally = search->state[AUTO_CONFIRMATIONS];
+    if (search->generation == 0)
+        tally->ends_the_run = shape->has_no_limit;
     if (search->generation == 0 || search->evaluations < shape->start_count)
         return 0;
     const descent_view view = descent_view_of(search, model_for(shape), search->state[AUTO_SLOPES]);
@@ -156,10 +199,16 @@ static int ask(throng_host_search *search, double *rows)
         return 0;
     }
     if (own->is_descending) {
-        const int count = descent_ask(&view, best.rival, rows, shape->host_rows);
+        const int count = go_on_descending(search, &view, best, rows);
         if (count > 0)
             return count;
+        if (own->is_restart)
+            note_restart(tally, search, descent_point(&view), best.point);
         settle(shape, own, best.cost);
+        search->is_confirmed = tally->ends_the_run && may_confirm(search) &&
+                               is_confirmed(tally, search, confirmations_of(search));
+        if (search->is_confirmed)
+            return 0;
     }
     return begin_descent(search, &view, own, best)
                ? descent_ask(&view, best.cost, rows, shape->host_rows)
@@ -196,4 +245,5 @@ void add_descents(throng_shape *shape, throng_method *method)
     method->state_count = AUTO_ALL_ARRAYS;
     method->ask = ask;
     method->tell = tell;
+    method->count_confirmations = confirmations_of;
 }

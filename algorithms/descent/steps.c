@@ -119,8 +119,12 @@ enum { MOST_RUNGS = 24 };
 
 static void begin_sampling(const descent_view *view, int rows)
 {
-    *view->own = (descent_state){
-        .n = view->n, .order = 1, .margin = 1e-11, .kept_cost = INFINITY, .length = 1};
+    *view->own = (descent_state){.n = view->n,
+                                 .order = 1,
+                                 .margin = 1e-11,
+                                 .cost = INFINITY,
+                                 .kept_cost = INFINITY,
+                                 .length = 1};
     for (int d = 0, i = 0; d < view->shape->dim; d++)
         if (is_free(view->shape, d))
             view->axes[i++] = d;
@@ -430,4 +434,9 @@ void descent_tell(const descent_view *view, int row, const double *coordinates,
     else if (evaluation->cost < own->kept_cost)
         keep(view, coordinates, evaluation);
     own->told++;
+}
+
+const double *descent_point(const descent_view *view)
+{
+    return view->own->cost < (view->m > 0 ? THRONG_INFEASIBLE_COST : INFINITY) ? view->x : NULL;
 }

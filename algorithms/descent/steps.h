@@ -78,6 +78,9 @@ int descent_ask(const descent_view *view, double record, double *rows, int most)
 void descent_tell(const descent_view *view, int row, const double *coordinates,
                   const throng_evaluation *evaluation);
 
+/* Where a descent stands, or NULL if that is not feasible. */
+const double *descent_point(const descent_view *view);
+
 /* The room from x to its bounds along an axis, in units. */
 static inline double descent_room(const descent_view *view, int i, const double *bounds)
 {

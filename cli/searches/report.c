@@ -190,6 +190,8 @@ void print_report(const ended_search *search)
         printf(", of which %" PRId64 " %sgave NaN or infinity", summary->invalid_evaluations,
                isnan(summary->workers_busy) ? "" : "failed or ");
     printf("\nstop reason  %s\n", throng_stop_name(summary->stop));
+    if (summary->confirmations > 0)
+        printf("confirmed    by %d of the independent restarts\n", summary->confirmations);
     printf("algorithm    %s", summary->algorithm);
     if (throng_solver_get(search->solver, "population"))
         printf(", population %s", throng_solver_get(search->solver, "population"));
@@ -287,6 +289,7 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
     put(run, "invalid_evaluations", json_integer(result->invalid_evaluations));
     put(run, "generations", json_integer(result->generations));
     put(run, "restarts", json_integer(result->restarts));
+    put(run, "confirmations", json_integer(result->confirmations));
     return run;
 }
 

@@ -132,6 +132,10 @@ void ask_host_method(const run_pass *pass)
     throng_run *run = pass->frame.run;
     host_call call = call_of(pass, 0);
     const int32_t count = job->method->ask(&call.search, asked_row(pass, 0));
+    if (call.search.is_confirmed) {
+        run->stop = THRONG_RUN_CONFIRMED;
+        return;
+    }
     if (is_host_method(job->method)) {
         throng_take_census(job->rules, run, &count, 1);
         return;
@@ -142,6 +146,14 @@ void ask_host_method(const run_pass *pass)
     turn->is_under_way = count > 0;
     run->wanted = count <= 0 ? turn->postponed : count < most_rows(job) ? count : most_rows(job);
     throng_size_batch(job->rules, run, run->wanted);
+}
+
+int count_confirmations_of(void *session, int run)
+{
+    const run_pass pass = pass_over(session, run);
+    const throng_method *method = pass.session->job->method;
+    const host_call call = call_of(&pass, 0);
+    return method->count_confirmations ? method->count_confirmations(&call.search) : 0;
 }
 
 void tell_host_method(void *session, int run, int row, const double *coordinates,

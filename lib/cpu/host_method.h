@@ -19,6 +19,7 @@ bool has_asked(void *session, int run);
 
 /* After the stages, which rest while the host has its turn. */
 void ask_host_method(const run_pass *pass);
+int count_confirmations_of(void *session, int run);
 /* For each row of a round that the host evaluated, before the session accepts it. */
 void tell_host_method(void *session, int run, int row, const double *coordinates,
                       const throng_evaluation *evaluation);

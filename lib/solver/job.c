@@ -169,6 +169,16 @@ static throng_status describe_constraints(const throng_solver *solver, job_plan 
     return THRONG_OK;
 }
 
+static bool has_no_limit(const throng_solver *solver)
+{
+    static const int limits[] = {OPTION_EVALS, OPTION_TIME, OPTION_TARGET, OPTION_TARGET_ERROR,
+                                 OPTION_STAGNATION};
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
+        if (solver->common[limits[i]].present)
+            return false;
+    return !solver->ranks.takes_migrants;
+}
+
 /* Lets the method suit itself to the job, which settles the population and the precision. */
 static throng_status plan_method(const throng_solver *solver, const char *backend, job_plan *plan)
 {
@@ -198,6 +208,7 @@ static throng_status plan_method(const throng_solver *solver, const char *backen
                                                                 : (int64_t)usual_budget(problem)),
         .caller_evaluates = form_of(job->objective)->is_callers,
         .start_count = solver->start_count,
+        .has_no_limit = has_no_limit(solver),
         .saved_constants = saved && saved->has_constants ? saved->constants : NULL,
         .flags = problem->space.flags,
         .has_gradient = !obstacle_to_gradient(problem) && !form_of(job->objective)->is_callers,

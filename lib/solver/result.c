@@ -3,6 +3,7 @@
 
 #include <throng/support/error.h>
 
+#include "../cpu/host_method.h"
 #include "solver.h"
 
 const char *throng_stop_name(throng_stop stop)
@@ -16,6 +17,7 @@ const char *throng_stop_name(throng_stop stop)
         [THRONG_STOP_REQUESTED] = "requested",
         [THRONG_STOP_FAILED] = "failed",
         [THRONG_STOP_FINISHED] = "finished",
+        [THRONG_STOP_CONFIRMED] = "confirmed",
     };
     return (size_t)stop < sizeof names / sizeof *names ? names[stop] : "unknown";
 }
@@ -71,6 +73,7 @@ static throng_result present_run(throng_solver *solver, int index, double second
         .standard_error = NAN,
         .joules = solver->done && solver->ranks.count <= 1 ? solver->joules : NAN,
         .ranks = solver->ranks.count,
+        .confirmations = job->method->ask ? count_confirmations_of(solver->session, index) : 0,
     };
     present_archive(job, solver->runs, index, &solver->archive, &result);
     if (result.best_point && job->rules->is_constrained)

@@ -19,7 +19,8 @@ _Static_assert((int)THRONG_RUN_ACTIVE == (int)THRONG_STOP_NONE &&
                    (int)THRONG_RUN_SPENT == (int)THRONG_STOP_EVALUATIONS &&
                    (int)THRONG_RUN_HIT == (int)THRONG_STOP_TARGET &&
                    (int)THRONG_RUN_STALLED == (int)THRONG_STOP_STAGNATION &&
-                   (int)THRONG_RUN_FINISHED == (int)THRONG_STOP_FINISHED,
+                   (int)THRONG_RUN_FINISHED == (int)THRONG_STOP_FINISHED &&
+                   (int)THRONG_RUN_CONFIRMED == (int)THRONG_STOP_CONFIRMED,
                "kernels and callers must agree on the reasons for stopping");
 
 /* How long a back end works between returns: it bounds the wait after a stop request. */

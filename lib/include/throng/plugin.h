@@ -87,6 +87,7 @@ typedef struct throng_shape {
      * that one `ask` writes, up to the population. */
     bool takes_host_part;
     int host_rows;
+    bool has_no_limit; /* no budget, time, target or stagnation, and no other islands */
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
@@ -125,6 +126,7 @@ struct throng_host_search {
     /* The next random number, in [0, 1). They follow from the seed, the run and the call alone. */
     double (*uniform)(throng_host_search *search);
     int64_t evaluations; /* made so far */
+    bool is_confirmed;   /* `ask` sets it, and writes no rows, to end the run for that reason */
 };
 
 typedef struct throng_method throng_method;
@@ -188,6 +190,9 @@ struct throng_method {
      * if its size is the same. */
     bool (*migrate_state)(const throng_shape *shape, int array, int saved_version,
                           const void *saved, size_t saved_size, void *bytes);
+
+    /* Optional, with `ask`: how many independent restarts have ended at the best point. */
+    int (*count_confirmations)(const throng_host_search *search);
 };
 
 /* ---- Problems ---- */

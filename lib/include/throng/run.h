@@ -50,6 +50,7 @@ enum {
     THRONG_RUN_HIT = 3,
     THRONG_RUN_STALLED = 4,
     THRONG_RUN_FINISHED = 7,
+    THRONG_RUN_CONFIRMED = 8,
     THRONG_RUN_HELD = -1 /* for a checkpoint; to callers it is still running */
 };
 

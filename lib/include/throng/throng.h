@@ -320,10 +320,12 @@ typedef enum throng_stop {
     THRONG_STOP_STAGNATION,
     THRONG_STOP_REQUESTED,
     THRONG_STOP_FAILED,
-    THRONG_STOP_FINISHED /* the method had no more to try */
+    THRONG_STOP_FINISHED, /* the method had no more to try */
+    THRONG_STOP_CONFIRMED /* no limit was given, and restarts kept ending at the best point */
 } throng_stop;
 
-/* "running", "evaluations", "time", "target", "stagnation", "requested", "failed" or "finished". */
+/* "running", "evaluations", "time", "target", "stagnation", "requested", "failed", "finished" or
+ * "confirmed". */
 THRONG_API const char *throng_stop_name(throng_stop stop);
 
 /* A constraint at a result's best point. Results hold arrays of it, so it never grows. */
@@ -391,6 +393,8 @@ typedef struct throng_result {
     /* constraint_count of them: the objective's own, and then the formulas. NULL without a valid
      * point, and it may be until the search has ended. */
     const throng_constraint *constraints;
+
+    int confirmations; /* independent restarts that ended at the best point, if those are counted */
 } throng_result;
 
 /* ---- Solver ---- */
