@@ -8,7 +8,7 @@
 static exit_status solve(const arguments *args, throng_solver *solver, const problem_input *problem)
 {
     if (!problem->is_permutation && !throng_problem_lower(problem->handle))
-        return refuse("%s needs bounds: give --lower and --upper", problem->name);
+        return refuse("%s needs bounds: give --lower and --upper, or a --start", problem->name);
     if (problem->point.count)
         TRY(from_library(throng_solver_set_start(solver, problem->point.values)));
     if (problem->starts.rows)

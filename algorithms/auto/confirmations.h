@@ -6,7 +6,7 @@
 #include <throng/plugin.h>
 
 typedef struct confirmations {
-    int ends_the_run; /* it was given no limit */
+    int64_t default_budget; /* under which they end the run; 0 if it was given a limit */
     int restarts, count;
     double point[]; /* that they confirmed */
 } confirmations;

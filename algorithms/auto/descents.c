@@ -183,8 +183,9 @@ static int ask(throng_host_search *search, double *rows)
 {
     const throng_shape *shape = search->shape;
     confirmations *tally = search->state[AUTO_CONFIRMATIONS];
-    if (search->generation == 0)
-        tally->ends_the_run = shape->has_no_limit;
+    const int64_t budget = search->evaluations + search->evaluations_left;
+    if (search->generation == 0 && shape->has_no_limit)
+        tally->default_budget = budget;
     if (search->generation == 0 || search->evaluations < shape->start_count)
         return 0;
     const descent_view view = descent_view_of(search, model_for(shape), search->state[AUTO_SLOPES]);
@@ -205,10 +206,8 @@ static int ask(throng_host_search *search, double *rows)
         if (own->is_restart)
             note_restart(tally, search, descent_point(&view), best.point);
         settle(shape, own, best.cost);
-        search->is_confirmed = tally->ends_the_run && may_confirm(search) &&
+        search->is_confirmed = budget == tally->default_budget && may_confirm(search) &&
                                is_confirmed(tally, search, confirmations_of(search));
-        if (search->is_confirmed)
-            return 0;
     }
     return begin_descent(search, &view, own, best)
                ? descent_ask(&view, best.cost, rows, shape->host_rows)

@@ -286,8 +286,8 @@ exit_status given_numbers(const arguments *args, flag_id id, number_list *list)
     const char *text = given(args, id);
     if (!text)
         return DONE;
-    const throng_status status =
-        throng_parse_numbers(flags[id].name, text, &list->values, &list->count);
+    const throng_status status = throng_parse_numbers(
+        flags[id].name, text, id == FLAG_LOWER || id == FLAG_UPPER, &list->values, &list->count);
     keep(list->values);
     return from_library(status);
 }

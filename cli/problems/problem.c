@@ -1,5 +1,6 @@
 #include "problem.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -123,19 +124,33 @@ static exit_status create(throng_context *context, const arguments *args, proble
 
 /* ---- Settings of each kind ---- */
 
-/* A side that is not given stays the problem's own. */
-static exit_status set_bounds(const problem_input *problem)
+/* A side that is not given stays the problem's own, or else is open. */
+static const double *side_of(const problem_input *problem, number_list given, const double *own,
+                             double open)
 {
-    if (!problem->lower.count && !problem->upper.count)
-        return DONE;
+    if (given.count || own)
+        return given.count ? given.values : own;
+    double *side = allocate((size_t)problem->dim, sizeof *side);
+    for (int d = 0; d < problem->dim; d++)
+        side[d] = open;
+    return side;
+}
+
+static exit_status set_bounds(const arguments *args, const problem_input *problem)
+{
     throng_problem *handle = problem->handle;
-    const double *lower =
-        problem->lower.count ? problem->lower.values : throng_problem_lower(handle);
-    const double *upper =
-        problem->upper.count ? problem->upper.values : throng_problem_upper(handle);
-    if (!lower || !upper)
-        return refuse("%s needs --%s too", problem->name, lower ? "upper" : "lower");
-    return from_library(throng_problem_set_bounds(handle, lower, upper));
+    const bool has_start =
+        is_subcommand(args, "solve") &&
+        (given(args, FLAG_START) || given(args, FLAG_SOLUTION) || given(args, FLAG_STARTS));
+    const bool is_bounded = throng_problem_lower(handle) != NULL;
+    if (!problem->lower.count && !problem->upper.count && (is_bounded || !has_start))
+        return DONE;
+    if (!is_bounded && !has_start && !(problem->lower.count && problem->upper.count))
+        return refuse("%s needs --%s too, or a --start", problem->name,
+                      problem->lower.count ? "upper" : "lower");
+    return from_library(throng_problem_set_bounds(
+        handle, side_of(problem, problem->lower, throng_problem_lower(handle), -INFINITY),
+        side_of(problem, problem->upper, throng_problem_upper(handle), INFINITY)));
 }
 
 static exit_status set_up_reals(const arguments *args, problem_input *problem)
@@ -146,7 +161,7 @@ static exit_status set_up_reals(const arguments *args, problem_input *problem)
     TRY(problem->has_lists ? DONE : read_lists(args, problem));
     repeat_single_values(problem);
     TRY(describe_variables(args, problem));
-    TRY(set_bounds(problem));
+    TRY(set_bounds(args, problem));
     if (given(args, FLAG_ATOMS))
         TRY(from_library(throng_problem_set_atoms(problem->handle, 1)));
     TRY(read_point(args, problem));

@@ -10,7 +10,7 @@ struct projector {
     const variable_space *space;
     int count;
     double *slopes;  /* a row for each equality */
-    double *metric;  /* the square of each variable's range, or 0 once it cannot move */
+    double *metric;  /* the square of each variable's scale, or 0 once it cannot move */
     double *earlier; /* the point before a step */
     double values[MOST_PROJECTED], multipliers[MOST_PROJECTED];
     double products[MOST_PROJECTED * MOST_PROJECTED]; /* of the rows, in that metric */
@@ -31,16 +31,23 @@ projector *create_projector(const variable_space *space, int most)
     return own;
 }
 
+static double range_of(const variable_space *space, int d)
+{
+    const double range = space->upper[d] - space->lower[d];
+    return range < 1e100 ? range : 1e100;
+}
+
+/* A range that dwarfs the point would leave the other variables no part in the steps. */
 static void set_metric(const projector *own, const double *x)
 {
     const variable_space *space = own->space;
     for (int d = 0; d < space->dim; d++) {
         const unsigned flags = flags_of(space, d);
-        const double range = flags & THRONG_INTEGER ? 0
-                             : flags & THRONG_LOG_SCALE
-                                 ? x[d] * log(space->upper[d] / space->lower[d])
-                                 : space->upper[d] - space->lower[d];
-        own->metric[d] = range < 1e100 ? range * range : 1e200;
+        const double most = flags & THRONG_INTEGER     ? 0
+                            : flags & THRONG_LOG_SCALE ? x[d]
+                                                       : 1e3 * (1 + fabs(x[d]));
+        const double range = range_of(space, d);
+        own->metric[d] = range < most ? range * range : most * most;
     }
 }
 
@@ -102,8 +109,8 @@ static double longest_move(const projector *own, const double *x)
     double longest = 0;
     for (int d = 0; d < own->space->dim; d++) {
         const double move = fabs(x[d] - own->earlier[d]);
-        if (move > longest * (own->space->upper[d] - own->space->lower[d]))
-            longest = move / (own->space->upper[d] - own->space->lower[d]);
+        if (move > longest * range_of(own->space, d))
+            longest = move / range_of(own->space, d);
     }
     return longest;
 }

@@ -132,10 +132,8 @@ void ask_host_method(const run_pass *pass)
     throng_run *run = pass->frame.run;
     host_call call = call_of(pass, 0);
     const int32_t count = job->method->ask(&call.search, asked_row(pass, 0));
-    if (call.search.is_confirmed) {
+    if (call.search.is_confirmed)
         run->stop = THRONG_RUN_CONFIRMED;
-        return;
-    }
     if (is_host_method(job->method)) {
         throng_take_census(job->rules, run, &count, 1);
         return;

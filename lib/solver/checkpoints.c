@@ -276,7 +276,9 @@ static throng_status load_records(throng_solver *solver)
         throng_run *run = &solver->runs[i];
         if (!is_sound_record(job, run) || (run->round > 0 && !is_split))
             return fail_as_damaged(file->path);
-        run->stop = run->stop == THRONG_RUN_HELD ? THRONG_RUN_ACTIVE : run->stop;
+        const bool has_more = job->rules->budget > solver->checkpoints.found->budget;
+        if (run->stop == THRONG_RUN_HELD || (run->stop == THRONG_RUN_CONFIRMED && has_more))
+            run->stop = THRONG_RUN_ACTIVE;
         throng_size_batch(job->rules, run, run->wanted);
     }
     return THRONG_OK;

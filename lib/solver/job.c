@@ -197,8 +197,8 @@ static throng_status plan_method(const throng_solver *solver, const char *backen
         .real_size = real_size(job),
         .options = plan->rules.options,
         .kind = knows_type ? problem->type.name : kind_of_space(problem),
-        .lower = problem->space.lower,
-        .upper = problem->space.upper,
+        .lower = plan->space.lower,
+        .upper = plan->space.upper,
         .matrices = knows_type ? problem->objective.data : NULL,
         .sign = plan->rules.sign,
         .has_swap_delta = reaches_swap_delta(job, on_gpu),
@@ -402,8 +402,7 @@ static throng_status plan_box(const throng_solver *solver, job_plan *plan)
 {
     throng_job *job = &plan->job;
     coordinate_box *box = &plan->box;
-    TRY(map_to_coordinates(&solver->problem->space, job->f32, solver->starts, solver->start_count,
-                           box));
+    TRY(map_to_coordinates(&plan->space, job->f32, solver->starts, solver->start_count, box));
     plan->rules.start_count = solver->start_count;
     plan->rules.takes_migrants = solver->ranks.takes_migrants;
     job->lower = box->lower;
@@ -427,6 +426,8 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, const ch
     }
     if (!solver->problem->space.lower)
         return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
+    TRY(close_space(&solver->problem->space, plan->job.f32, solver->starts, solver->start_count,
+                    &plan->space, &plan->closed_bounds));
     TRY(plan_instances(solver, caller_evaluates, plan));
     TRY(plan_constraints(solver, caller_evaluates, throng_same_name(backend, "cuda"), plan));
     TRY(plan_method(solver, backend, plan));
@@ -446,7 +447,8 @@ void release_plan(job_plan *plan)
     free(plan->first_state);
     free(plan->stacked_values);
     free(plan->milestones);
-    plan->stacked_values = plan->milestones = NULL;
+    free(plan->closed_bounds);
+    plan->stacked_values = plan->milestones = plan->closed_bounds = NULL;
     free(plan->formulas);
     free(plan->tabulated_formulas);
     plan->first_state = plan->formulas = plan->tabulated_formulas = NULL;

@@ -318,6 +318,27 @@ static throng_status fail_as_infeasible(const throng_solver *solver, int best)
                                              : throng_violation_of(solver->runs[best].best_cost));
 }
 
+/* Such a point is only where the search had to stop. */
+static void note_open_ends(throng_solver *solver)
+{
+    const variable_space *given = &solver->problem->space;
+    const variable_space *closed = &solver->plan.space;
+    const throng_result *best = throng_solver_result(solver);
+    for (int d = 0; best && best->best_point && d < given->dim; d++) {
+        const double x = best->best_point[d];
+        if (!isinf(x < 0 ? given->lower[d] : given->upper[d]) ||
+            fabs(x) < 0.99 * fabs(x < 0 ? closed->lower[d] : closed->upper[d]))
+            continue;
+        char *line = throng_format("%s ran to %.3g, as far as the search reaches: the objective "
+                                   "may have no optimum",
+                                   label_variable(given, d).text, x);
+        add_line(&solver->note, line);
+        free(line);
+        solver->results.current = false;
+        return;
+    }
+}
+
 throng_status end_search(throng_solver *solver, throng_status status)
 {
     const throng_status released = release_held_round(solver);
@@ -352,6 +373,8 @@ throng_status end_search(throng_solver *solver, throng_status status)
     solver->outcome = status;
     if (status != THRONG_OK)
         solver->failure = strdup(throng_last_error());
+    if (status == THRONG_OK && solver->plan.closed_bounds)
+        note_open_ends(solver);
     if (solver->watcher)
         watch_search(solver);
     return search_outcome(solver);

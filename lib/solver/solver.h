@@ -32,6 +32,8 @@ typedef struct job_plan {
     double *stacked_values, *milestones;
     char *first_state;
     bool *is_equality;
+    variable_space space;  /* the problem's, with finite bounds */
+    double *closed_bounds; /* those, unless they are the problem's own */
     coordinate_box box;
     char *formulas;                    /* as plain C, by which a checkpoint knows them */
     char *tabulated_formulas;          /* what the job has in its place, if they are many */

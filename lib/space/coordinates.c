@@ -2,17 +2,51 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <throng/detail/variable_maps.h>
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
-/* Bounds leave headroom, so that a method's sums of distances cannot overflow. In f32 they move
- * inward to the nearest float. */
+/* Bounds leave headroom, so that a method's sums of distances cannot overflow. */
+static double largest_bound(bool is_whole, bool f32)
+{
+    return is_whole ? f32 ? 4e6 : 1e15 : f32 ? 1e30 : 1e300;
+}
+
+throng_status close_space(const variable_space *space, bool f32, const double *starts,
+                          int start_count, variable_space *closed, double **bounds)
+{
+    const double reach = 1e12; /* times the starts' size */
+    const size_t dim = (size_t)space->dim;
+    *closed = *space;
+    for (size_t at = 0; at < 2 * dim; at++) {
+        if (isfinite(space->lower[at]))
+            continue;
+        const int d = (int)(at < dim ? at : at - dim);
+        if (start_count == 0)
+            return fail(THRONG_ERROR_INPUT, "%s has no %s bound: give it one, or give a start",
+                        label_variable(space, d).text, at < dim ? "lower" : "upper");
+        if (!*bounds) {
+            if (!(*bounds = malloc(2 * dim * sizeof **bounds)))
+                return fail_memory();
+            closed->lower = memcpy(*bounds, space->lower, 2 * dim * sizeof **bounds);
+            closed->upper = closed->lower + dim;
+        }
+        double size = 1;
+        for (size_t i = (size_t)d; i < (size_t)start_count * dim; i += dim)
+            size = fmax(size, fabs(starts[i]));
+        const double most = largest_bound(flags_of(space, d) & THRONG_INTEGER, f32);
+        (*bounds)[at] = copysign(fmax(fmin(reach * size, most), size), space->lower[at]);
+    }
+    return THRONG_OK;
+}
+
+/* In f32, bounds move inward to the nearest float. */
 static throng_status fit_precision(const char *label, throng_scale *scale)
 {
     const bool f32 = scale->is_f32;
-    const double limit = scale->is_whole ? f32 ? 4e6 : 1e15 : f32 ? 1e30 : 1e300;
+    const double limit = largest_bound(scale->is_whole, f32);
     if (scale->lower < -limit || scale->upper > limit)
         return fail(THRONG_ERROR_INPUT, "%s: in %s %s bounds must lie within +-%g", label,
                     f32 ? "f32" : "f64", scale->is_whole ? "an integer's" : "the", limit);

@@ -15,6 +15,11 @@ typedef struct coordinate_box {
     throng_scale *scales; /* NULL where coordinates are the variables' values */
 } coordinate_box;
 
+/* A copy of the space that a search can cover: an infinite bound gives way to one far beyond the
+ * starts. The caller frees `*bounds`, which stays NULL if there was none. */
+throng_status close_space(const variable_space *space, bool f32, const double *starts,
+                          int start_count, variable_space *closed, double **bounds);
+
 /* Call release_box whatever the outcome. */
 throng_status map_to_coordinates(const variable_space *space, bool f32, const double *starts,
                                  int start_count, coordinate_box *box);

@@ -38,9 +38,9 @@ static throng_status check_index(const variable_space *space, int index)
 
 static throng_status check_bound_pair(int index, double lower, double upper)
 {
-    if (!isfinite(lower) || !isfinite(upper))
-        return fail(THRONG_ERROR_INPUT, "variable %d: the bounds must be finite, not [%g, %g]",
-                    index + 1, lower, upper);
+    if (!(lower < INFINITY && upper > -INFINITY))
+        return fail(THRONG_ERROR_INPUT, "variable %d: no finite number lies in [%g, %g]", index + 1,
+                    lower, upper);
     if (lower > upper)
         return fail(THRONG_ERROR_INPUT,
                     "variable %d: the lower bound %s is above the upper bound %s", index + 1,

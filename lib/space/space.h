@@ -35,7 +35,7 @@ static inline unsigned flags_of(const variable_space *space, int index)
 /* False without bounds. */
 static inline bool is_in_bounds(const variable_space *space, int index, double x)
 {
-    return space->lower && x >= space->lower[index] && x <= space->upper[index];
+    return space->lower && x >= space->lower[index] && x <= space->upper[index] && isfinite(x);
 }
 
 /* What a variable's precision is measured against. Near 0, that is a share of its range, or of 1

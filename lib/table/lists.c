@@ -49,7 +49,8 @@ throng_status throng_split_names(const char *text, throng_list *list)
     return status;
 }
 
-throng_status throng_parse_numbers(const char *flag, const char *text, double **values, int *count)
+throng_status throng_parse_numbers(const char *flag, const char *text, bool may_be_infinite,
+                                   double **values, int *count)
 {
     throng_list list;
     throng_status status = throng_split_list(text, &list);
@@ -57,9 +58,10 @@ throng_status throng_parse_numbers(const char *flag, const char *text, double **
     if (!(*values = calloc((size_t)list.count + 1, sizeof **values)))
         status = fail_memory();
     for (int i = 0; status == THRONG_OK && i < list.count; i++)
-        if (!throng_parse_number(list.items[i], &(*values)[i]) || !isfinite((*values)[i]))
-            status = fail_input("--%s takes finite numbers between commas, but value %d is '%s'",
-                                flag, i + 1, list.items[i]);
+        if (!throng_parse_number(list.items[i], &(*values)[i]) ||
+            (may_be_infinite ? isnan((*values)[i]) : !isfinite((*values)[i])))
+            status = fail_input("--%s takes %snumbers between commas, but value %d is '%s'", flag,
+                                may_be_infinite ? "" : "finite ", i + 1, list.items[i]);
     free(list.items);
     return status;
 }

@@ -113,7 +113,7 @@ static throng_status take_option(const char *name, const char *text, int n, int 
 {
     double *listed = NULL;
     int count = 0;
-    throng_status status = throng_parse_numbers(name, text, &listed, &count);
+    throng_status status = throng_parse_numbers(name, text, false, &listed, &count);
     if (status == THRONG_OK && count > 1 && count != n - 1)
         status = fail_input("--%s gives %d values, but there are %d customers", name, count, n - 1);
     for (int city = 0; status == THRONG_OK && city < n; city++)

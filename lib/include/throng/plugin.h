@@ -126,7 +126,7 @@ struct throng_host_search {
     /* The next random number, in [0, 1). They follow from the seed, the run and the call alone. */
     double (*uniform)(throng_host_search *search);
     int64_t evaluations; /* made so far */
-    bool is_confirmed;   /* `ask` sets it, and writes no rows, to end the run for that reason */
+    bool is_confirmed;   /* `ask` sets it to end the run. Its rows wait for a larger budget */
 };
 
 typedef struct throng_method throng_method;

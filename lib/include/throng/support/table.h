@@ -110,10 +110,10 @@ THRONG_API throng_status throng_split_list(const char *text, throng_list *list);
 /* As a row of a table, so that a name may be in quotes. It is empty unless the text is one row. */
 THRONG_API throng_status throng_split_names(const char *text, throng_list *list);
 
-/* Finite numbers between commas, as the value of a flag. The caller frees `*values` whatever the
+/* Numbers between commas, as the value of a flag. The caller frees `*values` whatever the
  * outcome. */
-THRONG_API throng_status throng_parse_numbers(const char *flag, const char *text, double **values,
-                                              int *count);
+THRONG_API throng_status throng_parse_numbers(const char *flag, const char *text,
+                                              bool may_be_infinite, double **values, int *count);
 
 /* ---- Square tables ---- */
 
