@@ -64,6 +64,23 @@ START_TEST(a_c_file_gives_its_own_constraints)
 }
 END_TEST
 
+START_TEST(the_report_gives_each_constraint)
+{
+    const char *solve = "solve --expr 'x1^2 + x2^2' --constraint 'x1 >= 1' --constraint 'x2 <= 9' "
+                        "--constraint '1e-8 * (x1 + x2) = 1.5e-8' --start 3,3 --upper 8,inf";
+    const json_t *result = throng_json(solve);
+    ck_assert_double_eq_tol(number_at(result, "best_value"), 1.25, 1e-8);
+    ck_assert_double_eq_tol(
+        json_number_value(json_array_get(json_object_get(result, "constraints"), 1)), -8.5, 1e-8);
+    for (size_t i = 0; i < 3; i++)
+        ck_assert(json_is_true(json_array_get(json_object_get(result, "active"), i)) == (i != 1));
+    ck_assert_double_eq_tol(
+        json_number_value(json_array_get(json_object_get(result, "tolerances"), 2)), 1.5e-18,
+        1e-20);
+    assert_contains(throng_output(solve), "2            -8.5  slack\n");
+}
+END_TEST
+
 START_TEST(an_infeasible_end_is_a_failure_with_a_result)
 {
     const outcome ended =
@@ -157,6 +174,7 @@ void add_tests(void)
     add_test(named_variables_have_their_kinds, 1);
     add_test(any_objective_takes_integers_and_formulas, 2);
     add_test(a_c_file_gives_its_own_constraints, 1);
+    add_test(the_report_gives_each_constraint, 1);
     add_test(an_infeasible_end_is_a_failure_with_a_result, 1);
     add_test(the_constrained_suite_counts_only_feasible_points, 1);
     add_test(starts_come_from_a_table_as_people_save_it, 7);

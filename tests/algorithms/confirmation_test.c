@@ -1,0 +1,113 @@
+/* How auto ends where it is given no limit, and variables without bounds. */
+#include <math.h>
+
+#include "harness.h"
+#include "solving.h"
+
+static throng_solver *on_cpu(throng_problem *problem, const char *options)
+{
+    return solver_with(problem, "auto", text("backend=cpu %s", options));
+}
+
+static throng_problem *formula_problem(int dim, const char *formula)
+{
+    throng_problem *problem = box_problem(dim);
+    assert_ok(throng_problem_set_formula(problem, formula));
+    return problem;
+}
+
+/* ---- Confirmation ---- */
+
+static const char *const easy[] = {"bbob:f1:i3", "bbob:f2:i3", "bbob:f5:i3", "bbob:f10:i3", "g07"};
+
+START_TEST(an_easy_problem_ends_early_at_its_optimum)
+{
+    throng_problem *problem = named_problem(easy[_i], _i < 4 ? 5 : 0);
+    const throng_result *result = solved(on_cpu(problem, ""));
+    ck_assert_str_eq(throng_stop_name(result->stop), "confirmed");
+    ck_assert_int_ge(result->confirmations, 15);
+    ck_assert_int_lt(result->evaluations, 5000L * throng_problem_dim(problem));
+    ck_assert_double_eq_tol(result->best_value, throng_problem_optimum(problem), 1e-8);
+}
+END_TEST
+
+/* Ripples, a plateau that all descents reach, and a narrow basin beside a broad one. */
+static const char *const rugged[] = {"x1^2 + x2^2 - 10*cos(2*pi*x1) - 10*cos(2*pi*x2)",
+                                     "max(x1^2 + x2^2, 4)",
+                                     "min(x1^2 + x2^2, 9*((x1 - 3)^2 + (x2 + 3)^2) - 1)"};
+
+START_TEST(restarts_that_disagree_leave_the_whole_budget)
+{
+    throng_solver *solver = on_cpu(formula_problem(2, rugged[_i]), "runs=5");
+    solved(solver);
+    for (int i = 0; i < 5; i++) {
+        const throng_result *run = throng_solver_run_result(solver, i);
+        ck_assert_double_eq_tol(run->best_value, ((double[]){-20, 4, -1})[_i], 1e-9);
+        ck_assert_int_eq(run->evaluations, 20000);
+    }
+}
+END_TEST
+
+START_TEST(any_limit_is_kept_to)
+{
+    static const char *const limits[] = {"evals=20000", "target=-1", "stagnation=1e6"};
+    const throng_result *result = solved(on_cpu(bowl_problem(2), limits[_i]));
+    ck_assert_int_eq(result->evaluations, 20000);
+    ck_assert_int_ge(result->confirmations, 100);
+}
+END_TEST
+
+START_TEST(a_larger_budget_carries_a_confirmed_search_on)
+{
+    static const char *const budgets[] = {"", "", "evals=30000"};
+    throng_problem *problem = bowl_problem(2);
+    int64_t spent[3];
+    for (int turn = 0; turn < 3; turn++) {
+        throng_solver *solver = on_cpu(problem, budgets[turn]);
+        assert_ok(throng_solver_set_checkpoint(solver, scratch_path("saved"), 0));
+        spent[turn] = solved(solver)->evaluations;
+    }
+    ck_assert(spent[0] < 5000 && spent[1] == spent[0] && spent[2] == 30000);
+}
+END_TEST
+
+/* ---- Without bounds ---- */
+
+START_TEST(a_start_takes_the_place_of_bounds)
+{
+    static const char *const formulas[] = {"(x1 - 1)^2 + 100*(x2 - x1^2)^2",
+                                           "abs(x1 - 1e7) + abs(x2 + 3)"};
+    throng_problem *problem = formula_problem(2, formulas[_i]);
+    assert_ok(throng_problem_set_box(problem, -INFINITY, INFINITY));
+    throng_solver *solver = on_cpu(problem, "");
+    assert_status(throng_solver_run(solver), THRONG_ERROR_INPUT, "variable 1 has no lower bound");
+    assert_status(throng_solver_set_start(solver, (double[]){INFINITY, 1}), THRONG_ERROR_INPUT, "");
+    assert_ok(throng_solver_set_start(solver, (double[]){-1.2, 1}));
+    const throng_result *result = solved(solver);
+    ck_assert_double_lt(result->best_value, 1e-8);
+    ck_assert_ptr_null(result->note);
+    ck_assert(isinf(*throng_problem_lower(problem)));
+}
+END_TEST
+
+START_TEST(a_search_that_runs_away_says_so)
+{
+    throng_problem *problem = formula_problem(2, "x1 - x2");
+    assert_ok(throng_problem_set_box(problem, 2, INFINITY));
+    throng_solver *solver = on_cpu(problem, "");
+    assert_ok(throng_solver_set_start(solver, (double[]){3, 3}));
+    const throng_result *result = solved(solver);
+    ck_assert_double_eq(result->best_point[0], 2);
+    assert_contains(result->note, "variable 2 ran to 3e+12");
+}
+END_TEST
+
+void add_tests(void)
+{
+    add_test(an_easy_problem_ends_early_at_its_optimum, COUNT_OF(easy));
+    add_test(restarts_that_disagree_leave_the_whole_budget, COUNT_OF(rugged));
+    add_test(any_limit_is_kept_to, 3);
+    add_test(a_larger_budget_carries_a_confirmed_search_on, 1);
+    add_test(a_start_takes_the_place_of_bounds, 2);
+    add_test(a_search_that_runs_away_says_so, 1);
+}
