@@ -29,6 +29,9 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
                              "end a run this close to a built-in problem's optimum"},
     [OPTION_STAGNATION] = {"stagnation", INTEGER, NULL, 1, 1e18, NULL,
                            "end a run after this many evaluations without a new best"},
+    [OPTION_CONFIRM] = {"confirm", CHOICE, NULL, 0, 0, "off|on",
+                        "end a run once restarts keep confirming its best point; by default on, "
+                        "where there is no other limit and the method counts them"},
     [OPTION_SEED] = {"seed", INTEGER, "0", 0, 0x1p63, NULL, "selects the random numbers"},
     [OPTION_POPULATION] = {"population", INTEGER, NULL, 1, 1e8, NULL,
                            "candidates per generation; by default the method's choice"},

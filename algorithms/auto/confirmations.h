@@ -6,7 +6,7 @@
 #include <throng/plugin.h>
 
 typedef struct confirmations {
-    int64_t default_budget; /* under which they end the run; 0 if it was given a limit */
+    int64_t confirmable_budget; /* they end the run unless this has been raised; 0 if they do not */
     int restarts, count;
     double point[]; /* that they confirmed */
 } confirmations;

@@ -184,8 +184,8 @@ static int ask(throng_host_search *search, double *rows)
     const throng_shape *shape = search->shape;
     confirmations *tally = search->state[AUTO_CONFIRMATIONS];
     const int64_t budget = search->evaluations + search->evaluations_left;
-    if (search->generation == 0 && shape->has_no_limit)
-        tally->default_budget = budget;
+    if (search->generation == 0 && shape->ends_when_confirmed)
+        tally->confirmable_budget = budget;
     if (search->generation == 0 || search->evaluations < shape->start_count)
         return 0;
     const descent_view view = descent_view_of(search, model_for(shape), search->state[AUTO_SLOPES]);
@@ -206,7 +206,7 @@ static int ask(throng_host_search *search, double *rows)
         if (own->is_restart)
             note_restart(tally, search, descent_point(&view), best.point);
         settle(shape, own, best.cost);
-        search->is_confirmed = budget == tally->default_budget && may_confirm(search) &&
+        search->is_confirmed = budget == tally->confirmable_budget && may_confirm(search) &&
                                is_confirmed(tally, search, confirmations_of(search));
     }
     return begin_descent(search, &view, own, best)

@@ -169,10 +169,12 @@ static throng_status describe_constraints(const throng_solver *solver, job_plan 
     return THRONG_OK;
 }
 
-static bool has_no_limit(const throng_solver *solver)
+static bool ends_when_confirmed(const throng_solver *solver)
 {
     static const int limits[] = {OPTION_EVALS, OPTION_TIME, OPTION_TARGET, OPTION_TARGET_ERROR,
                                  OPTION_STAGNATION};
+    if (solver->common[OPTION_CONFIRM].present)
+        return solver->common[OPTION_CONFIRM].integer;
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
         if (solver->common[limits[i]].present)
             return false;
@@ -208,7 +210,7 @@ static throng_status plan_method(const throng_solver *solver, const char *backen
                                                                 : (int64_t)usual_budget(problem)),
         .caller_evaluates = form_of(job->objective)->is_callers,
         .start_count = solver->start_count,
-        .has_no_limit = has_no_limit(solver),
+        .ends_when_confirmed = ends_when_confirmed(solver),
         .saved_constants = saved && saved->has_constants ? saved->constants : NULL,
         .flags = problem->space.flags,
         .has_gradient = !obstacle_to_gradient(problem) && !form_of(job->objective)->is_callers,
@@ -231,6 +233,10 @@ static throng_status plan_method(const throng_solver *solver, const char *backen
         TRY(method->adapt(&host_table, shape, method));
     TRY(check_method(method));
     TRY(saved ? THRONG_OK : check_options_apply(solver, shape));
+    if (integer_or(&solver->common[OPTION_CONFIRM], 0) && !method->count_confirmations)
+        return fail(THRONG_ERROR_INPUT,
+                    "confirm has no effect: %s makes no restarts that it could count here",
+                    method->name);
 
     if (shape->population == 0)
         shape->population = method->default_population(job->dim);

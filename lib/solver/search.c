@@ -191,7 +191,8 @@ throng_status begin_search(throng_solver *solver, bool caller_evaluates)
         common[OPTION_EVALS] = integer_option(job->rules->budget);
     if (job->rules->stagnation < INT64_MAX)
         common[OPTION_STAGNATION] = integer_option(job->rules->stagnation);
-
+    if (solver->plan.shape.ends_when_confirmed && job->method->count_confirmations)
+        throng_parse_option(&common_options[OPTION_CONFIRM], "on", &common[OPTION_CONFIRM]);
     if (job->rules->is_constrained && !job->host_judges)
         throng_parse_option(&common_options[OPTION_EQUALITY_TOLERANCE],
                             throng_spell(job->rules->equality_tolerance).text,

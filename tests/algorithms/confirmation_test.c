@@ -50,10 +50,20 @@ END_TEST
 
 START_TEST(any_limit_is_kept_to)
 {
-    static const char *const limits[] = {"evals=20000", "target=-1", "stagnation=1e6"};
+    static const char *const limits[] = {"evals=20000", "target=-1", "stagnation=1e6",
+                                         "confirm=off"};
     const throng_result *result = solved(on_cpu(bowl_problem(2), limits[_i]));
     ck_assert_int_eq(result->evaluations, 20000);
     ck_assert_int_ge(result->confirmations, 100);
+}
+END_TEST
+
+START_TEST(it_can_be_asked_for_where_there_are_descents)
+{
+    const throng_result *result = solved(on_cpu(bowl_problem(2), "time=60 confirm=on"));
+    ck_assert_int_eq(result->stop, THRONG_STOP_CONFIRMED);
+    assert_status(throng_solver_run(solver_with(bowl_problem(2), "de", "confirm=on")),
+                  THRONG_ERROR_INPUT, "confirm has no effect");
 }
 END_TEST
 
@@ -106,7 +116,8 @@ void add_tests(void)
 {
     add_test(an_easy_problem_ends_early_at_its_optimum, COUNT_OF(easy));
     add_test(restarts_that_disagree_leave_the_whole_budget, COUNT_OF(rugged));
-    add_test(any_limit_is_kept_to, 3);
+    add_test(any_limit_is_kept_to, 4);
+    add_test(it_can_be_asked_for_where_there_are_descents, 1);
     add_test(a_larger_budget_carries_a_confirmed_search_on, 1);
     add_test(a_start_takes_the_place_of_bounds, 2);
     add_test(a_search_that_runs_away_says_so, 1);

@@ -85,6 +85,8 @@ static void judge_stop(const trial_search *search, const throng_result *run)
         expect(t, run->stop == THRONG_STOP_EVALUATIONS);
     else if (run->stop == THRONG_STOP_FINISHED)
         expect(t, ends_by_itself(t->method));
+    else if (run->stop == THRONG_STOP_CONFIRMED)
+        expect(t, !t->evals && run->confirmations > 0);
     else if (t->stagnation && run->evaluations - run->best_evaluation >= t->stagnation &&
              !cut_within_a_generation)
         expect(t, run->stop == THRONG_STOP_STAGNATION);

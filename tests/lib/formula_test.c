@@ -144,7 +144,8 @@ static const throng_result *search_under_many(int family, const char *schedule)
         assert_ok(
             throng_problem_add_constraint(problem, text("%s %s 1", formula, i % 7 ? "<=" : "=")));
     }
-    throng_solver *solver = solver_with(problem, "pso", text("evals=400 runs=4 %s", schedule));
+    throng_solver *solver =
+        solver_with(problem, "pso", text("evals=400 runs=4 equality_tolerance=1e-4 %s", schedule));
     assert_status(throng_solver_run(solver), THRONG_ERROR_INFEASIBLE, "");
     return throng_solver_result(solver);
 }
@@ -187,7 +188,8 @@ START_TEST(comparisons_have_their_violations)
     assert_ok(throng_problem_set_function(problem, nothing, 0));
     assert_ok(throng_problem_add_constraint(problem, cases[_i].formula));
     const throng_score *score = NULL;
-    assert_ok(throng_solver_score(solver_with(problem, NULL, ""), x, &score));
+    assert_ok(
+        throng_solver_score(solver_with(problem, NULL, "equality_tolerance=1e-4"), x, &score));
     ck_assert_double_eq(score->violation, cases[_i].violation);
 }
 END_TEST

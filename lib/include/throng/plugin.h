@@ -87,7 +87,7 @@ typedef struct throng_shape {
      * that one `ask` writes, up to the population. */
     bool takes_host_part;
     int host_rows;
-    bool has_no_limit; /* no budget, time, target or stagnation, and no other islands */
+    bool ends_when_confirmed; /* by the option confirm, or for want of any limit */
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage

@@ -321,7 +321,7 @@ typedef enum throng_stop {
     THRONG_STOP_REQUESTED,
     THRONG_STOP_FAILED,
     THRONG_STOP_FINISHED, /* the method had no more to try */
-    THRONG_STOP_CONFIRMED /* no limit was given, and restarts kept ending at the best point */
+    THRONG_STOP_CONFIRMED /* restarts kept ending at the best point */
 } throng_stop;
 
 /* "running", "evaluations", "time", "target", "stagnation", "requested", "failed", "finished" or
