@@ -37,9 +37,9 @@ bool do_restarts_agree(const confirmations *own, int count)
 
 /* 100 restarts miss a basin that is a twentieth of the box once in 170 times. Where they are dear,
  * the usual budget would not pay for many more than the fewest. */
-bool is_confirmed(const confirmations *own, const throng_host_search *search, int count)
+bool is_confirmed(const confirmations *own, int count, double share)
 {
     enum { FEWEST = 15, ENOUGH = 100 };
-    const bool are_dear = search->evaluations >= search->shape->budget / 5;
+    const bool are_dear = share >= 0.2;
     return do_restarts_agree(own, count) && count >= (are_dear ? FEWEST : ENOUGH);
 }

@@ -22,6 +22,7 @@ int count_confirmations(const confirmations *own, const throng_host_search *sear
 
 /* Whether the restarts agree so far, so that more of them may settle the matter. */
 bool do_restarts_agree(const confirmations *own, int count);
-bool is_confirmed(const confirmations *own, const throng_host_search *search, int count);
+/* With that share of the budget spent. */
+bool is_confirmed(const confirmations *own, int count, double share);
 
 #endif

@@ -90,6 +90,13 @@ static bool is_better(double cost, double than)
     return cost < than && !(than - cost <= 1e-9 * fabs(cost));
 }
 
+static void charge(turns *own, double evaluations)
+{
+    own->spent += evaluations;
+    own->restarts_spent += own->is_restart * evaluations;
+    own->first_price += (own->descents == 1) * evaluations;
+}
+
 /* Populations are slow along constraints, so there descents get more. A restart that finds a better
  * minimum earns the others a larger share, and one that does not costs them a little. */
 static void settle(const throng_shape *shape, turns *own, double cost)
@@ -120,13 +127,20 @@ static int confirmations_of(const throng_host_search *search)
     return count_confirmations(search->state[AUTO_CONFIRMATIONS], search, record_of(search).point);
 }
 
+static bool is_settled(const throng_host_search *search)
+{
+    const turns *own = search->state[AUTO_TURNS];
+    const double share =
+        fmax(own->spent, (double)search->evaluations) / (double)search->shape->budget;
+    return is_confirmed(search->state[AUTO_CONFIRMATIONS], confirmations_of(search), share);
+}
+
 /* Restarts then have every turn, until they confirm the best point or disagree. */
 static bool is_confirming(const throng_host_search *search)
 {
-    const confirmations *own = search->state[AUTO_CONFIRMATIONS];
-    const int count = confirmations_of(search);
-    return may_confirm(search) && do_restarts_agree(own, count) &&
-           !is_confirmed(own, search, count);
+    return may_confirm(search) &&
+           do_restarts_agree(search->state[AUTO_CONFIRMATIONS], confirmations_of(search)) &&
+           !is_settled(search);
 }
 
 /* A new record of the kernel's is polished once its search has ended, or has gone on for as long as
@@ -203,11 +217,12 @@ static int ask(throng_host_search *search, double *rows)
         const int count = go_on_descending(search, &view, best, rows);
         if (count > 0)
             return count;
+        charge(own, descent_saving(&view)); /* their time is in the steps, not the evaluations */
         if (own->is_restart)
             note_restart(tally, search, descent_point(&view), best.point);
         settle(shape, own, best.cost);
-        search->is_confirmed = budget == tally->confirmable_budget && may_confirm(search) &&
-                               is_confirmed(tally, search, confirmations_of(search));
+        search->is_confirmed =
+            budget == tally->confirmable_budget && may_confirm(search) && is_settled(search);
     }
     return begin_descent(search, &view, own, best)
                ? descent_ask(&view, best.cost, rows, shape->host_rows)
@@ -220,9 +235,7 @@ static void tell(throng_host_search *search, int row, const double *coordinates,
     const descent_view view =
         descent_view_of(search, model_for(search->shape), search->state[AUTO_SLOPES]);
     turns *own = search->state[AUTO_TURNS];
-    own->spent++;
-    own->restarts_spent += own->is_restart;
-    own->first_price += own->descents == 1;
+    charge(own, 1);
     descent_tell(&view, row, coordinates, evaluation);
     if (evaluation->cost < own->best_cost) {
         own->best_cost = evaluation->cost;

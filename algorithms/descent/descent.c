@@ -60,12 +60,20 @@ static int default_population(int dim)
     return dim < 128 ? 2 * dim : 256;
 }
 
+/* A step then takes an evaluation or two, where differences take one for each variable. */
+static void suit_budget_to_formulas(throng_shape *shape)
+{
+    if (shape->find_slopes)
+        shape->default_evals = 10000;
+}
+
 static throng_status adapt_lbfgs(const throng_host *host, throng_shape *shape,
                                  throng_method *method)
 {
     if (shape->constraint_count > 0)
         return host->fail(THRONG_ERROR_INPUT, "lbfgs takes no constraints: use sqp");
     shape->constraint_count = 0;
+    suit_budget_to_formulas(shape);
     if (shape->has_gradient)
         method->kind = "gradient";
     return THRONG_OK;
@@ -82,6 +90,7 @@ static throng_status adapt_sqp(const throng_host *host, throng_shape *shape, thr
                           "sqp takes at most %d variables and constraints together",
                           SQP_LARGEST_SIZE);
     shape->constants[0] = true;
+    suit_budget_to_formulas(shape);
     if (shape->has_gradient)
         method->kind = "gradient";
     return THRONG_OK;

@@ -21,12 +21,17 @@ int descent_count_free(const throng_shape *shape)
     return count;
 }
 
+static size_t exact_size(const throng_shape *shape)
+{
+    return shape->find_slopes ? (1 + (size_t)shape->constraint_count) * (size_t)shape->dim : 0;
+}
+
 size_t descent_bytes(const throng_shape *shape, const descent_model *model)
 {
     const int free = descent_count_free(shape);
     const size_t n = (size_t)free;
     const size_t width = 1 + (size_t)shape->constraint_count;
-    const size_t doubles = 3 * (size_t)shape->dim + (3 + n) * width + 6 * n +
+    const size_t doubles = 3 * (size_t)shape->dim + (3 + n) * width + 6 * n + exact_size(shape) +
                            model->memory_size(free, shape->constraint_count);
     return sizeof(descent_state) + doubles * sizeof(double);
 }
@@ -55,6 +60,7 @@ descent_view descent_view_of(const throng_host_search *search, const descent_mod
     view.direction = take(&next, n);
     view.step = take(&next, n);
     view.kept_gradient = take(&next, n);
+    view.exact = take(&next, exact_size(shape));
     view.memory = next;
     return view;
 }
@@ -245,7 +251,7 @@ static void keep(const descent_view *view, const double *coordinates,
     copy_row(view, view->kept_x, coordinates);
     memcpy(view->kept_numbers, view->told_numbers, (1 + (size_t)view->m) * sizeof(double));
     view->own->kept_cost = evaluation->cost;
-    view->own->has_gradient = evaluation->gradient != NULL;
+    view->own->has_gradient = evaluation->gradient || view->shape->find_slopes;
     for (int i = 0; evaluation->gradient && i < view->n; i++)
         view->kept_gradient[i] = view->shape->sign * evaluation->gradient[view->axes[i]];
 }
@@ -296,6 +302,15 @@ static void take_gradient(const descent_view *view)
 {
     for (int i = 0; view->own->has_gradient && i < view->n; i++)
         view->slopes[i] = view->kept_gradient[i] * view->units[i];
+    const throng_shape *shape = view->shape;
+    if (!shape->find_slopes)
+        return;
+    view->own->has_gradient = shape->find_slopes(shape, view->x, view->exact);
+    double *slopes = view->slopes;
+    for (size_t j = 0; j <= (size_t)view->m; j++)
+        for (int i = 0; i < view->n; i++)
+            *slopes++ = (j == 0 ? shape->sign : 1) * view->units[i] *
+                        view->exact[j * (size_t)shape->dim + view->axes[i]];
 }
 
 static void after_sampling(const descent_view *view)
@@ -317,8 +332,9 @@ static void recover(const descent_view *view, double record)
     descent_state *own = view->own;
     const bool lags =
         own->cost < THRONG_INFEASIBLE_COST && own->cost - record > 1e-5 * fabs(record);
-    if (own->cost >=
-        THRONG_INFEASIBLE_COST) /* opposed constraints leave no room; noisy ones need more */
+    const bool is_infeasible = own->cost >= THRONG_INFEASIBLE_COST;
+    const bool had_margin = own->margin > 0;
+    if (is_infeasible) /* opposed constraints leave no room; noisy ones need more */
         own->margin = own->order == 1 ? 0 : 1e-8;
     if (!lags && own->order == 1 && !own->has_gradient) {
         own->order = 2;
@@ -328,6 +344,9 @@ static void recover(const descent_view *view, double record)
         own->is_coarse = true;
         own->has_moved = false;
         begin_probing(view);
+    } else if (is_infeasible && had_margin && own->has_gradient) {
+        own->has_moved = false;
+        enter(view, DESCENT_PROBING, 0);
     } else if (!lags && own->has_gained && own->updates > 0) {
         reset_model(view);
         enter(view, DESCENT_PROBING, 0); /* with the same slopes */

@@ -45,6 +45,7 @@ typedef struct descent_view {
         *told_numbers; /* the value, signed to be minimised, and the constraints */
     double *slopes;    /* a row for each of those */
     double *units, *sizes, *direction, *step, *kept_gradient;
+    double *exact;  /* room for what a shape's find_slopes writes */
     double *memory; /* the model's */
 } descent_view;
 
@@ -77,6 +78,12 @@ void descent_begin_at_starts(const descent_view *view, int count);
 int descent_ask(const descent_view *view, double record, double *rows, int most);
 void descent_tell(const descent_view *view, int row, const double *coordinates,
                   const throng_evaluation *evaluation);
+
+/* The evaluations that differences would have taken so far, if the slopes come from formulas. */
+static inline double descent_saving(const descent_view *view)
+{
+    return view->shape->find_slopes ? (1.0 + view->own->iterations) * view->n : 0;
+}
 
 /* Where a descent stands, or NULL if that is not feasible. */
 const double *descent_point(const descent_view *view);

@@ -52,9 +52,6 @@ throng_status open_equality_scales(const throng_problem *problem, bool f32, int 
                                    equality_scales *scales)
 {
     const int count = count_equalities(problem);
-    int longest = 1;
-    for (int i = 0; i < problem->formulas.count; i++)
-        longest = (int)fmax(longest, problem->formulas.items[i].count);
     *scales = (equality_scales){
         .problem = problem,
         .f32 = f32,
@@ -63,7 +60,7 @@ throng_status open_equality_scales(const throng_problem *problem, bool f32, int 
         .anchor_size = anchor_size(problem),
         .anchors = calloc((size_t)runs * anchor_size(problem) + 1, sizeof *scales->anchors),
         .slopes = calloc((size_t)problem->space.dim, sizeof *scales->slopes),
-        .tape = malloc((size_t)longest * sizeof *scales->tape),
+        .tape = malloc((1 + (size_t)most_steps(&problem->formulas)) * sizeof *scales->tape),
         .projector = count <= MOST_PROJECTED ? create_projector(&problem->space, count) : NULL};
     return scales->anchors && scales->slopes && scales->tape &&
                    (scales->projector || count > MOST_PROJECTED)

@@ -45,6 +45,9 @@ typedef struct formula_tape {
     int begin; /* the first step that goes into this one */
 } formula_tape;
 
+/* Of any one formula. */
+int most_steps(const throng_formula_list *list);
+
 /* Adds the formula's slope by each variable to `slopes`; one that is not finite counts as 0. The
  * tape has room for each of its steps. */
 formula_value differentiate_formula(const throng_formula *of, const double *x, formula_tape *tape,

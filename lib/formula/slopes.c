@@ -4,6 +4,14 @@
 
 #include "steps.h"
 
+int most_steps(const throng_formula_list *list)
+{
+    int most = 0;
+    for (int i = 0; i < list->count; i++)
+        most = list->items[i].count > most ? list->items[i].count : most;
+    return most;
+}
+
 static double slope_by(const throng_formula_step *step, int operand, double a, double b, double v)
 {
     switch (step->operation) {

@@ -79,7 +79,10 @@ throng_status throng_problem_set_formula(throng_problem *problem, const char *te
                         : fail_memory();
     free(source);
     free(body);
-    throng_free_formulas(&parsed);
+    if (status == THRONG_OK)
+        problem->formula = parsed;
+    else
+        throng_free_formulas(&parsed);
     return status;
 }
 

@@ -54,6 +54,7 @@ static throng_status replace_objective(throng_problem *problem, throng_objective
     objective.data_count = problem->objective.data_count;
     memcpy(objective.data, problem->objective.data, sizeof objective.data);
     free_source(&problem->objective);
+    throng_free_formulas(&problem->formula);
     problem->objective = objective;
     problem->entries = ENTRIES_UNKNOWN;
     problem->optimum = NAN;

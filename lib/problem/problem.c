@@ -49,6 +49,7 @@ void throng_problem_free(throng_problem *problem)
     free_kept_files(problem->files);
     free(problem->milestones);
     throng_free_formulas(&problem->formulas);
+    throng_free_formulas(&problem->formula);
     free_words(problem->words);
     pthread_mutex_destroy(&problem->entries_lock);
     throng_context_free(problem->context);

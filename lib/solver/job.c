@@ -219,6 +219,9 @@ static throng_status plan_method(const throng_solver *solver, const char *backen
                            integer_or(&solver->common[OPTION_LOCAL], 0) == 0,
         .is_fused = on_gpu && form_of(job->objective)->is_compiled && !job->host_judges};
     TRY(describe_constraints(solver, plan));
+    if (problem->formula.count > 0 && problem->objective.constraints == 0 &&
+        !shape->caller_evaluates)
+        shape->find_slopes = find_formula_slopes;
     if (solver->ranks.planned_budget > 0)
         shape->budget = solver->ranks.planned_budget;
     if (saved) /* the state keeps its size under a larger budget */

@@ -142,6 +142,8 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, const ch
 throng_status plan_instances(const throng_solver *solver, bool caller_evaluates, job_plan *plan);
 throng_status plan_milestones(const throng_solver *solver, job_plan *plan);
 throng_status plan_state(job_plan *plan);
+/* As a shape's find_slopes. */
+bool find_formula_slopes(const throng_shape *shape, const double *coordinates, double *slopes);
 void release_plan(job_plan *plan);
 
 int first_batch_size(const throng_job *job);

@@ -291,6 +291,30 @@ START_TEST(every_way_of_evaluating_gives_the_same_search)
 }
 END_TEST
 
+/* Differences would need over 60 evaluations for one step. By Lagrange, the least sum of i x_i^2
+ * with a total of 1 is 1 over the harmonic number. */
+START_TEST(formulas_give_their_exact_slopes)
+{
+    enum { N = 60 };
+    const char *squares = "x1^2";
+    const char *total = "x1";
+    double harmonic = 1;
+    for (int i = 2; i <= N; i++) {
+        squares = text("%s + %d*x%d^2", squares, i, i);
+        total = text("%s + x%d", total, i);
+        harmonic += 1.0 / i;
+    }
+    throng_problem *problem = box_problem(N);
+    assert_ok(throng_problem_set_box(problem, 1e-6, 1));
+    assert_ok(throng_problem_set_variable(problem, 4, NULL, THRONG_LOG_SCALE));
+    assert_ok(throng_problem_set_formula(problem, text("-(%s)", squares)));
+    assert_ok(throng_problem_set_maximize(problem, 1));
+    assert_ok(throng_problem_add_constraint(problem, text("%s = 1", total)));
+    ck_assert_double_eq_tol(solved(on_cpu(problem, methods[1 + _i], "evals=600"))->best_value,
+                            -1 / harmonic, 1e-10);
+}
+END_TEST
+
 START_TEST(a_source_is_scored_in_tiles_as_by_the_host)
 {
     throng_problem *problem = named_problem("g09", 0);
@@ -340,6 +364,7 @@ void add_tests(void)
     add_long_test(add_test, a_descent_does_not_lag_behind_its_own_probes, 3);
     add_test(constrained_problems_take_few_evaluations, 2);
     add_test(the_units_of_inequalities_and_values_do_not_matter, 2);
+    add_test(formulas_give_their_exact_slopes, 2);
     add_test(redundant_equalities_are_met, 2);
     add_test(a_gradient_spares_the_differences, 2);
     add_test(auto_gives_way_where_slopes_mean_nothing, 2);

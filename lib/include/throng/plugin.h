@@ -88,6 +88,10 @@ typedef struct throng_shape {
     bool takes_host_part;
     int host_rows;
     bool ends_when_confirmed; /* by the option confirm, or for want of any limit */
+    /* Where the objective and all constraints are formulas; else NULL. Writes `dim` exact slopes by
+     * the coordinates for the value, and then for each constraint. False without memory. */
+    bool (*find_slopes)(const struct throng_shape *shape, const double *coordinates,
+                        double *slopes);
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
