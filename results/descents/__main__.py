@@ -5,11 +5,12 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from math import inf
-from statistics import median
+from pathlib import Path
+from statistics import mean, median
 
 import numpy
 
-from results.descents import cec2006
+from results.descents import cec2006, equalities
 from results.harness import machine
 from results.harness.bbob_peers import Objective, PeerRun, RunEndedError
 from results.harness.benchmark import Benchmark
@@ -30,10 +31,13 @@ def count(evaluations: float) -> str:
     return "" if evaluations == inf else f"{evaluations:,.0f}"
 
 
+def library_of(benchmark: Benchmark) -> Path:
+    return benchmark.throng.parent.parent / "lib/libthrong.so"
+
+
 def solve_cec(benchmark: Benchmark, solver: str, rescaled: bool) -> list[list[float]]:
-    library = benchmark.throng.parent.parent / "lib/libthrong.so"
     jobs = [(number, seed) for number in cec2006.PROBLEMS for seed in SEEDS]
-    solve = partial(cec2006.evaluations_to_solve, library, solver, rescaled)
+    solve = partial(cec2006.evaluations_to_solve, library_of(benchmark), solver, rescaled)
     with ProcessPoolExecutor(machine.usable_threads()) as pool:
         counts = list(pool.map(solve, *zip(*jobs, strict=True)))
     benchmark.samples += [
@@ -66,6 +70,56 @@ def constrained(benchmark: Benchmark) -> list[str]:
         "random power of ten, from 1e-8 to 1e8. The constants of `sqp` were chosen on other seeds "
         "of these problems.",
         markdown_table(["", *SOLVERS], rows),
+    ]
+
+
+def other_units(benchmark: Benchmark) -> list[str]:
+    rows = []
+    tolerances: list[dict[str, float]] = [{}, {"equality_tolerance": 1e-4}]
+    for number in equalities.PROBLEMS:
+        optimum = equalities.exact_optimum(number)
+        row = [f"g{number:02}", f"{optimum:.8g}"]
+        for options in tolerances:
+            solve = partial(equalities.reported_value, library_of(benchmark), options, number)
+            values = [solve(seed) for seed in SEEDS]
+            benchmark.samples += [
+                {"arguments": f"g{number:02} seed {seed} {options or 'relative'}", "value": value}
+                for seed, value in zip(SEEDS, values, strict=True)
+            ]
+            error = median(abs(value / optimum - 1) for value in values)
+            row.append("infeasible" if error == inf else f"{error:.0e}")
+        rows.append(row)
+    return [
+        "## Equalities in other units",
+        "The relative error of the value that `auto` reports after 20,000 evaluations: the median "
+        "of three seeds. The problems are CEC 2006's, as callbacks, with each constraint times a "
+        "random power of ten from 1e-8 to 1e8. The optimum is SLSQP's from the published point, "
+        "with the equalities exact. g22 is left out for want of such an optimum.",
+        markdown_table(["", "Optimum", "By default", "`equality_tolerance=1e-4`"], rows),
+    ]
+
+
+def ending_early(benchmark: Benchmark) -> list[str]:
+    rows = []
+    for dim in (2, 5, 10):
+        jobs = [f"bbob:f{f}:i{i} --dim {dim}" for f in range(1, 25) for i in range(1, 6)]
+        early = {
+            job: answer
+            for job, answer in zip(jobs, benchmark.solve_all(jobs), strict=True)
+            if answer["stop_reason"] == "confirmed"
+        }
+        whole = benchmark.solve_all([f"{job} --set confirm=off" for job in early])
+        share = mean(answer["evaluations"] for answer in early.values()) / (10_000 * dim)
+        solved = [sum(own["error"] <= 1e-8 for own in side) for side in (early.values(), whole)]
+        rows.append([str(dim), str(len(early)), f"{share:.0%}", *map(str, solved)])
+    header = ["Variables", "Runs that end early", "Budget spent", "Solved", "With `confirm=off`"]
+    return [
+        "## Ending early",
+        "`auto` with no limit on BBOB's 24 functions and instances 1 to 5, so 120 runs in each "
+        "row. The last three columns are of the runs that end as `confirmed`: the mean share of "
+        "the default budget that they spend, and how many reach an error of 1e-8, as they are and "
+        "with the whole budget.",
+        markdown_table(header, rows),
     ]
 
 
@@ -122,4 +176,5 @@ def valley(benchmark: Benchmark) -> list[str]:
 
 if __name__ == "__main__":
     PEERS = ["scipy", "pygmo", "coco-experiment"]
-    sys.exit(Benchmark("descents", "Descents", PEERS).run(valley, smooth, constrained))
+    SECTIONS = [valley, smooth, constrained, other_units, ending_early]
+    sys.exit(Benchmark("descents", "Descents", PEERS).run(*SECTIONS))

@@ -1,24 +1,17 @@
 """pygmo's CEC 2006 problems under throng and under restarted SLSQP, counted by one judge."""
 
-import ctypes
 import warnings
 from contextlib import suppress
-from ctypes import POINTER, byref, c_double, c_int, c_int64, c_void_p
 from pathlib import Path
 from typing import Any
 
 import numpy
 
+from results.descents.library import Problem, RunEndedError, search
+
 BUDGET = 200_000
 TOLERANCE = 1e-4  # of an equality, and of the value
 PROBLEMS = [number for number in range(1, 25) if number != 20]  # g20 has no feasible point
-
-Doubles = POINTER(c_double)
-BatchCallback = ctypes.CFUNCTYPE(c_int, Doubles, c_int64, c_int, Doubles, c_void_p)
-
-
-class RunEndedError(Exception):
-    """The problem is solved, or the budget is spent."""
 
 
 class Judge:
@@ -49,35 +42,6 @@ class Judge:
         limits = numpy.concatenate([equalities - TOLERANCE, -equalities - TOLERANCE, inequalities])
         self.is_solved = bool(numbers[0] <= self._best + TOLERANCE and limits.max() <= 0)
         return self._factors * numpy.concatenate([numbers[:1], limits])
-
-
-def run_throng(judge: Judge, library_path: Path, algorithm: str, seed: int) -> None:
-    library = ctypes.CDLL(str(library_path))
-    count = 2 * judge.equalities + judge.inequalities
-
-    def score(points: Any, rows: int, dim: int, values: Any, _user: int | None) -> int:
-        numbers = numpy.ctypeslib.as_array(values, (rows, 1 + count))
-        with suppress(RunEndedError):
-            for row, x in enumerate(numpy.ctypeslib.as_array(points, (rows, dim))):
-                numbers[row] = judge(x)
-            return 0
-        return 1
-
-    callback = BatchCallback(score)
-    context, problem, solver = c_void_p(), c_void_p(), c_void_p()
-    bounds = [side.ctypes.data_as(Doubles) for side in (judge.lower, judge.upper)]
-    library.throng_context_create(byref(context))
-    library.throng_problem_create(context, len(judge.lower), byref(problem))
-    library.throng_problem_set_bounds(problem, *bounds)
-    library.throng_problem_set_constraints(problem, count, 0)
-    library.throng_problem_set_batch_callback(problem, callback, None, 0)
-    library.throng_solver_create(problem, algorithm.encode(), byref(solver))
-    for name, value in (("evals", BUDGET), ("seed", seed), ("threads", 1)):
-        library.throng_solver_set(solver, name.encode(), str(value).encode())
-    library.throng_solver_run(solver)
-    library.throng_solver_free(solver)
-    library.throng_problem_free(problem)
-    library.throng_context_free(context)
 
 
 def run_slsqp(judge: Judge) -> None:
@@ -111,5 +75,7 @@ def evaluations_to_solve(
     if solver == "SLSQP":
         run_slsqp(judge)
     else:
-        run_throng(judge, library, solver, seed)
+        count = 2 * judge.equalities + judge.inequalities
+        problem = Problem(judge, judge.lower, judge.upper, count)
+        search(library, problem, solver, {"evals": BUDGET, "seed": seed})
     return judge.evaluations if judge.is_solved else float("inf")
