@@ -5,11 +5,13 @@
 
 #include <throng/support/error.h>
 
-/* Of an equality's scale. Points are moved onto a formula, so it can be held nearly exactly. The
- * objective's own must be found by the search, and may have been computed with few digits. */
-static const double formula_share = 1e-10;
-static const double own_share = 1e-6;
-static const double f32_share = 1e-5;
+/* Points are moved onto a formula, so it can be held nearly exactly. The objective's own must be
+ * found by the search, and a population crawls along a thin band. */
+equality_shares shares_for(bool f32, bool sees_constraints)
+{
+    const double coarse = 1e-5;
+    return (equality_shares){f32 ? coarse : 1e-10, sees_constraints ? 1e-7 : coarse, f32};
+}
 
 /* An anchor's parts, for the objective's own equalities. */
 typedef struct anchor {
@@ -48,13 +50,13 @@ double equality_scales_bytes(const throng_problem *problem, int runs)
     return (runs * (double)anchor_size(problem) + projected * problem->space.dim) * sizeof(double);
 }
 
-throng_status open_equality_scales(const throng_problem *problem, bool f32, int runs,
+throng_status open_equality_scales(const throng_problem *problem, equality_shares shares, int runs,
                                    equality_scales *scales)
 {
     const int count = count_equalities(problem);
     *scales = (equality_scales){
         .problem = problem,
-        .f32 = f32,
+        .shares = shares,
         .own_count = count_own_equalities(problem),
         .formula_count = count - count_own_equalities(problem),
         .anchor_size = anchor_size(problem),
@@ -100,7 +102,7 @@ static double formula_tolerance(const equality_scales *scales, const throng_form
         scale += fabs(scales->slopes[d]) * variable_size(&scales->problem->space, d, x[d]);
         scales->slopes[d] = 0;
     }
-    return scale < INFINITY ? (scales->f32 ? f32_share : formula_share) * scale + rounding : 0;
+    return scale < INFINITY ? scales->shares.formula * scale + rounding : 0;
 }
 
 void find_tolerances(const equality_scales *scales, int run, const throng_evaluation *point,
@@ -111,7 +113,7 @@ void find_tolerances(const equality_scales *scales, int run, const throng_evalua
     double *next = tolerances + first_own_equality(scales, point);
     for (int j = 0; j < scales->own_count; j++)
         *next++ =
-            (scales->f32 ? f32_share : own_share) *
+            scales->shares.own *
             scale_at(&problem->space, slopes_of(scales, anchor_of(scales, run), j), point->point);
     for (int i = 0; i < problem->formulas.count; i++)
         if (problem->formulas.items[i].is_equality)
@@ -159,7 +161,7 @@ void note_curvature(const equality_scales *scales, int run, const throng_evaluat
         const double *slopes = slopes_of(scales, at, j);
         const double scale = scale_at(space, slopes, point->point) +
                              scale_at(space, slopes, at.point) + fabs(at.values[j]);
-        at.is_curved[j] = error_at(scales, at, j, point) > 0.1 * own_share * scale;
+        at.is_curved[j] = error_at(scales, at, j, point) > 0.1 * scales->shares.own * scale;
     }
 }
 
@@ -240,7 +242,7 @@ bool write_probe(const equality_scales *scales, int run, int variable, double *x
         size = fmax(size, fmin(fabs(at.point[d]), space->upper[variable] - space->lower[variable]));
     const double moved = nearby_value(space, variable, own, 1e-3 * size);
     memcpy(x, at.point, (size_t)space->dim * sizeof *x);
-    x[variable] = scales->f32 ? (float)moved : moved;
+    x[variable] = scales->shares.f32 ? (float)moved : moved;
     return x[variable] != own;
 }
 

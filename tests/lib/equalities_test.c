@@ -181,14 +181,14 @@ START_TEST(the_units_of_the_objectives_own_do_not_matter)
     const throng_result *result = solved(solver);
     ck_assert_int_eq(calls, 5000);
     ck_assert_int_eq(result->evaluations, 5000);
-    ck_assert_double_eq_tol(result->best_value, -6, 1e-5);
-    ck_assert_double_eq_tol(result->constraints[1].tolerance / own_unit, 8e-6, 2e-7);
+    ck_assert_double_eq_tol(result->best_value, -6, 1e-6);
+    ck_assert_double_eq_tol(result->constraints[1].tolerance / own_unit, 8e-7, 2e-8);
 
     const throng_score *score = NULL;
-    assert_ok(throng_solver_score(solver, (double[]){0, 0, 2 + 1e-6}, &score));
-    ck_assert_double_eq(score->violation, 0);
     assert_ok(throng_solver_score(solver, (double[]){0, 0, 2 + 1e-5}, &score));
-    ck_assert_double_eq_tol(score->violation / own_unit, 3.2e-5, 1e-7);
+    ck_assert_double_eq(score->violation, 0);
+    assert_ok(throng_solver_score(solver, (double[]){0, 0, 2 + 1e-4}, &score));
+    ck_assert_double_eq_tol(score->violation / own_unit, 3.2e-4, 1e-6);
 }
 END_TEST
 
@@ -204,7 +204,7 @@ START_TEST(a_linear_one_in_source_is_kept_where_slopes_fail)
     assert_ok(throng_problem_set_box(problem, 0, 1));
     assert_ok(throng_problem_set_constraints(problem, 0, 1));
     ck_assert_double_eq_tol(solved(solver_of(problem, methods[_i], "evals=8000"))->best_value, 0.7,
-                            1e-5);
+                            1e-4);
 }
 END_TEST
 
