@@ -3,29 +3,46 @@
 #include <math.h>
 #include <string.h>
 
-bool is_same_place(const throng_host_search *search, const double *a, const double *b)
+/* A minimum's value is found to more digits than its place, but to fewer within an equality's band.
+ */
+static bool are_level(const throng_shape *shape, double a, double b)
 {
-    const double share = 1e-3;
-    for (int d = 0; d < search->shape->dim; d++) {
+    bool has_equality = false;
+    for (int j = 0; j < shape->constraint_count; j++)
+        has_equality |= shape->is_equality[j];
+    return fabs(a - b) <= (has_equality ? 1e-6 : 1e-10) * fabs(b);
+}
+
+/* Ripples may lie very close together. So unless the values agree, the points must, to the digits
+ * that a descent finds. */
+bool is_same_minimum(const throng_host_search *search, scored_point a, scored_point b)
+{
+    const bool is_level = are_level(search->shape, a.cost, b.cost);
+    for (int d = 0; a.point && d < search->shape->dim; d++) {
         const double range = search->upper[d] - search->lower[d];
-        if (fabs(a[d] - b[d]) > share * fmin(range, fmax(fabs(b[d]), 1)))
+        const double unit = fmin(range, 1);
+        const double size = fmin(fabs(b.point[d]), range);
+        const double reach =
+            is_level ? 1e-3 * fmax(size, unit) : 1e-6 * fmin(size, unit) + 1e-9 * fmax(size, unit);
+        if (fabs(a.point[d] - b.point[d]) > reach)
             return false;
     }
-    return true;
+    return a.point != NULL;
 }
 
 int count_confirmations(const confirmations *own, const throng_host_search *search,
-                        const double *best)
+                        scored_point best)
 {
-    return is_same_place(search, own->point, best) ? own->count : 0;
+    return is_same_minimum(search, (scored_point){own->point, own->cost}, best) ? own->count : 0;
 }
 
-void note_restart(confirmations *own, const throng_host_search *search, const double *end,
-                  const double *best)
+void note_restart(confirmations *own, const throng_host_search *search, scored_point end,
+                  scored_point best)
 {
-    own->count = count_confirmations(own, search, best) + (end && is_same_place(search, end, best));
+    own->count = count_confirmations(own, search, best) + is_same_minimum(search, end, best);
     own->restarts++;
-    memcpy(own->point, best, (size_t)search->shape->dim * sizeof *best);
+    own->cost = best.cost;
+    memcpy(own->point, best.point, (size_t)search->shape->dim * sizeof *own->point);
 }
 
 /* Where many end elsewhere, the function has several basins, and may well have a better one. */

@@ -124,7 +124,9 @@ static bool may_confirm(const throng_host_search *search)
 
 static int confirmations_of(const throng_host_search *search)
 {
-    return count_confirmations(search->state[AUTO_CONFIRMATIONS], search, record_of(search).point);
+    const record best = record_of(search);
+    return count_confirmations(search->state[AUTO_CONFIRMATIONS], search,
+                               (scored_point){best.point, best.cost});
 }
 
 static bool is_settled(const throng_host_search *search)
@@ -179,15 +181,19 @@ static bool must_wait(const throng_host_search *search, const turns *own)
            own->spent > allowance + (own->was_overtaken ? 0.02 : 0.3) * (double)search->evaluations;
 }
 
+static scored_point reached_by(const descent_view *view)
+{
+    return (scored_point){descent_point(view), view->own->cost};
+}
+
 /* A restart that is back at the best point has nothing to add. One that may yet confirm that point
  * is not given up for lagging. */
 static int go_on_descending(const throng_host_search *search, const descent_view *view, record best,
                             double *rows)
 {
     const turns *own = search->state[AUTO_TURNS];
-    const double *reached = descent_point(view);
-    if (own->is_restart && reached && !(best.cost < best.rival) &&
-        is_same_place(search, reached, best.point))
+    if (own->is_restart && !(best.cost < best.rival) &&
+        is_same_minimum(search, reached_by(view), (scored_point){best.point, best.cost}))
         return 0;
     const bool must_finish = own->is_restart && is_confirming(search);
     return descent_ask(view, must_finish ? INFINITY : best.rival, rows, search->shape->host_rows);
@@ -219,7 +225,7 @@ static int ask(throng_host_search *search, double *rows)
             return count;
         charge(own, descent_saving(&view)); /* their time is in the steps, not the evaluations */
         if (own->is_restart)
-            note_restart(tally, search, descent_point(&view), best.point);
+            note_restart(tally, search, reached_by(&view), (scored_point){best.point, best.cost});
         settle(shape, own, best.cost);
         search->is_confirmed =
             budget == tally->confirmable_budget && may_confirm(search) && is_settled(search);

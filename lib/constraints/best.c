@@ -48,9 +48,11 @@ void release_best_constraints(best_constraints *best)
 static double distance_between(const variable_space *space, const double *a, const double *b,
                                double reach)
 {
+    const double of_point = point_size(space, a);
     double longest = 0;
     for (int d = 0; d < space->dim && longest < reach; d++) {
-        const double size = variable_size(space, d, fabs(a[d]) > fabs(b[d]) ? a[d] : b[d]);
+        const double size =
+            variable_size(space, d, fabs(a[d]) > fabs(b[d]) ? a[d] : b[d], of_point);
         if (fabs(a[d] - b[d]) > longest * size)
             longest = fabs(a[d] - b[d]) / size;
     }

@@ -1,5 +1,6 @@
 #include "equalities.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,7 @@
 equality_shares shares_for(bool f32, bool sees_constraints)
 {
     const double coarse = 1e-5;
-    return (equality_shares){f32 ? coarse : 1e-10, sees_constraints ? 1e-7 : coarse, f32};
+    return (equality_shares){1e-10, sees_constraints ? 1e-7 : coarse, f32};
 }
 
 /* An anchor's parts, for the objective's own equalities. */
@@ -79,30 +80,65 @@ void release_equality_scales(equality_scales *scales)
     *scales = (equality_scales){0};
 }
 
-/* ---- Tolerances ---- */
+/* ---- Tolerances ----
+ * A search makes use of any band that widens somewhere: it would run far out to loosen x1 - x2 = 1.
+ * So where points are moved onto an equality, sizes count only up to 1, and rounding does the rest.
+ */
 
-static double scale_at(const variable_space *space, const double *slopes, const double *x)
+typedef struct equality_scale {
+    double whole, capped; /* the second with sizes up to 1 */
+    double rounding;      /* of the variables themselves */
+} equality_scale;
+
+/* An integer is exact, so it earns no share. */
+static void add_to_scale(const equality_scales *scales, int d, double slope, double x, double size,
+                         equality_scale *sum)
 {
-    double sum = 0;
-    for (int d = 0; d < space->dim; d++)
-        sum += slopes[d] != 0 ? fabs(slopes[d]) * variable_size(space, d, x[d]) : 0;
-    return sum < INFINITY ? sum : 0;
+    const double steepness = fabs(slope);
+    sum->rounding += (scales->shares.f32 ? FLT_EPSILON : DBL_EPSILON) * steepness * fabs(x);
+    if (flags_of(&scales->problem->space, d) & THRONG_INTEGER)
+        return;
+    sum->whole += steepness * size;
+    sum->capped += steepness * (size < 1 ? size : 1);
 }
 
-/* Leaves the slopes zero, in a time that goes by the formula and not by the number of variables. */
+static equality_scale scale_at(const equality_scales *scales, const double *slopes, const double *x)
+{
+    const variable_space *space = &scales->problem->space;
+    const double of_point = point_size(space, x);
+    equality_scale sum = {0, 0, 0};
+    for (int d = 0; d < space->dim; d++)
+        if (slopes[d] != 0)
+            add_to_scale(scales, d, slopes[d], x[d], variable_size(space, d, x[d], of_point), &sum);
+    return sum.whole + sum.rounding < INFINITY ? sum : (equality_scale){0, 0, 0};
+}
+
+static double own_tolerance(const equality_scales *scales, anchor at, int equality, const double *x)
+{
+    const equality_scale scale = scale_at(scales, slopes_of(scales, at, equality), x);
+    return scales->shares.own * (at.is_curved[equality] ? scale.whole : scale.capped) +
+           scale.rounding;
+}
+
+/* A variable's size is its value here, with no least: near a pole the slopes have no limit. Leaves
+ * the slopes zero, in a time that goes by the formula and not by the number of variables. */
 static double formula_tolerance(const equality_scales *scales, const throng_formula *of,
                                 const double *x)
 {
-    const double rounding = differentiate_formula(of, x, scales->tape, scales->slopes).rounding;
-    double scale = 0;
+    const double share_of_constant = 1e-5;
+    const formula_value own = differentiate_formula(of, x, scales->tape, scales->slopes);
+    equality_scale scale = {0, 0, 0};
     for (const throng_formula_step *step = of->steps; step < of->steps + of->count; step++) {
         if (step->operation != THRONG_STEP_VARIABLE)
             continue;
         const int d = step->index;
-        scale += fabs(scales->slopes[d]) * variable_size(&scales->problem->space, d, x[d]);
+        add_to_scale(scales, d, scales->slopes[d], x[d], fabs(x[d]), &scale);
         scales->slopes[d] = 0;
     }
-    return scale < INFINITY ? scales->shares.formula * scale + rounding : 0;
+    const double tolerance = scales->shares.formula * scale.capped + own.rounding +
+                             (scales->shares.f32 ? scale.rounding : 0);
+    const double most = own.constant != 0 ? share_of_constant * fabs(own.constant) : INFINITY;
+    return tolerance < most ? tolerance : most < INFINITY ? most : 0;
 }
 
 void find_tolerances(const equality_scales *scales, int run, const throng_evaluation *point,
@@ -112,9 +148,7 @@ void find_tolerances(const equality_scales *scales, int run, const throng_evalua
     memset(tolerances, 0, (size_t)point->constraint_count * sizeof *tolerances);
     double *next = tolerances + first_own_equality(scales, point);
     for (int j = 0; j < scales->own_count; j++)
-        *next++ =
-            scales->shares.own *
-            scale_at(&problem->space, slopes_of(scales, anchor_of(scales, run), j), point->point);
+        *next++ = own_tolerance(scales, anchor_of(scales, run), j, point->point);
     for (int i = 0; i < problem->formulas.count; i++)
         if (problem->formulas.items[i].is_equality)
             next[i] = formula_tolerance(scales, &problem->formulas.items[i], point->point);
@@ -140,28 +174,32 @@ static double error_at(const equality_scales *scales, anchor at, int equality,
 
 bool is_anchor_near(const equality_scales *scales, int run, const throng_evaluation *point)
 {
-    const double largest_error = 1e-4;
+    const double largest_error = 1e-4 / scales->shares.own; /* in tolerances */
     for (int j = 0; j < scales->own_count; j++) {
         const anchor at = anchor_of(scales, run);
-        const double scale =
-            scale_at(&scales->problem->space, slopes_of(scales, at, j), point->point);
-        if (!*at.is_set || !(error_at(scales, at, j, point) <= largest_error * scale))
+        const double tolerance = own_tolerance(scales, at, j, point->point);
+        /* Points are moved by a linear one's prediction, which must then hit the band. */
+        if (!*at.is_set ||
+            !(error_at(scales, at, j, point) <= (at.is_curved[j] ? largest_error : 1) * tolerance))
             return false;
     }
     return true;
 }
 
+/* Slopes by differences have lost some digits. */
 void note_curvature(const equality_scales *scales, int run, const throng_evaluation *point)
 {
-    const variable_space *space = &scales->problem->space;
+    const double largest_error = 1e6; /* in roundings */
     for (int j = 0; j < scales->own_count; j++) {
         const anchor at = anchor_of(scales, run);
         if (!*at.is_set || at.is_curved[j])
             continue;
         const double *slopes = slopes_of(scales, at, j);
-        const double scale = scale_at(space, slopes, point->point) +
-                             scale_at(space, slopes, at.point) + fabs(at.values[j]);
-        at.is_curved[j] = error_at(scales, at, j, point) > 0.1 * scales->shares.own * scale;
+        const equality_scale here = scale_at(scales, slopes, point->point);
+        const equality_scale there = scale_at(scales, slopes, at.point);
+        const double rounding = here.rounding + there.rounding + DBL_EPSILON * fabs(at.values[j]);
+        at.is_curved[j] = error_at(scales, at, j, point) >
+                          fmin(largest_error * rounding, 1e-4 * (here.whole + there.whole));
     }
 }
 
@@ -180,29 +218,29 @@ static bool is_known(const equality_scales *scales, int run, int own_equality)
 
 static bool linearise(void *subject, const double *x, double *values, double *slopes)
 {
-    const double near_enough = 1e-14;
     const known_equalities *known = subject;
     const equality_scales *scales = known->scales;
-    const variable_space *space = &scales->problem->space;
+    const size_t dim = (size_t)scales->problem->space.dim;
     const throng_formula_list *formulas = &scales->problem->formulas;
     bool all_hold = true;
-    for (int j = 0; j < scales->own_count + formulas->count; j++) {
-        const throng_formula *of =
-            j < scales->own_count ? NULL : &formulas->items[j - scales->own_count];
-        if (of ? !of->is_equality : !is_known(scales, known->run, j))
+    for (int j = 0; j < scales->own_count; j++) {
+        if (!is_known(scales, known->run, j))
             continue;
-        formula_value own = {0, 0};
-        if (of) {
-            own = differentiate_formula(of, x, scales->tape, slopes);
-        } else {
-            const anchor at = anchor_of(scales, known->run);
-            own.value = predict(scales, at, j, x);
-            memcpy(slopes, slopes_of(scales, at, j), (size_t)space->dim * sizeof *slopes);
-        }
-        all_hold = all_hold &&
-                   !(fabs(own.value) > own.rounding + near_enough * scale_at(space, slopes, x));
-        *values++ = isfinite(own.value) ? own.value : 0;
-        slopes += space->dim;
+        const anchor at = anchor_of(scales, known->run);
+        *values = predict(scales, at, j, x);
+        all_hold = all_hold && fabs(*values) <= 1e-4 * own_tolerance(scales, at, j, x);
+        memcpy(slopes, slopes_of(scales, at, j), dim * sizeof *slopes);
+        values++;
+        slopes += dim;
+    }
+    for (int i = 0; i < formulas->count; i++) {
+        const throng_formula *of = &formulas->items[i];
+        if (!of->is_equality)
+            continue;
+        const formula_value own = differentiate_formula(of, x, scales->tape, slopes);
+        all_hold = all_hold && fabs(own.value) <= own.rounding;
+        *values++ = own.value;
+        slopes += dim;
     }
     return all_hold;
 }
@@ -218,6 +256,8 @@ bool move_onto_equalities(const equality_scales *scales, int run, double *x)
 
 /* ---- Measuring ---- */
 
+static const double probe_share = 1e-3; /* of a variable's size */
+
 void move_anchor(const equality_scales *scales, int run, const throng_evaluation *point)
 {
     const size_t count = (size_t)scales->own_count;
@@ -231,21 +271,30 @@ void move_anchor(const equality_scales *scales, int run, const throng_evaluation
 }
 
 /* A scale needs few digits, so the steps are long: rounding and noise then matter little. A
- * variable at 0 borrows its size from the others. */
-bool write_probe(const equality_scales *scales, int run, int variable, double *x)
+ * variable at 0 borrows its size from the others. Its second probe is on the other side, or else
+ * far shorter. */
+bool write_probe(const equality_scales *scales, int run, int index, double *x)
 {
+    const int variable = index / PROBES_PER_VARIABLE;
     const variable_space *space = &scales->problem->space;
     const anchor at = anchor_of(scales, run);
     const double own = at.point[variable];
-    double size = variable_size(space, variable, own);
-    for (int d = 0; own == 0 && space->lower && d < space->dim; d++)
-        size = fmax(size, fmin(fabs(at.point[d]), space->upper[variable] - space->lower[variable]));
-    const double moved = nearby_value(space, variable, own, 1e-3 * size);
+    double size = variable_size(space, variable, own, point_size(space, at.point));
+    for (int d = 0; own == 0 && d < space->dim; d++)
+        size = fmax(size, fmin(fabs(at.point[d]), variable_range(space, variable)));
+    const double moved = nearby_value(space, variable, own, probe_share * size);
     memcpy(x, at.point, (size_t)space->dim * sizeof *x);
-    x[variable] = scales->shares.f32 ? (float)moved : moved;
+    const double mirrored = own - (moved - own);
+    const bool has_room = !space->lower || is_in_bounds(space, variable, mirrored);
+    const double shorter =
+        flags_of(space, variable) & THRONG_INTEGER ? own : own + 1e-5 * (moved - own);
+    const double placed = index % PROBES_PER_VARIABLE == 0 ? moved : has_room ? mirrored : shorter;
+    x[variable] = scales->shares.f32 ? (float)placed : placed;
     return x[variable] != own;
 }
 
+/* Where a variable's two probes disagree, the equality bends within their step. That step, and not
+ * the variable's size, is then its scale: an exponential would otherwise seem to allow anything. */
 void take_probe(const equality_scales *scales, int run, const double *x, const double *constraints,
                 int count)
 {
@@ -256,6 +305,11 @@ void take_probe(const equality_scales *scales, int run, const double *x, const d
     for (int j = 0; constraints && j < scales->own_count; j++) {
         const double rise = constraints[count - scales->own_count + j] - at.values[j];
         const double slope = rise / (x[d] - at.point[d]);
-        slopes_of(scales, at, j)[d] = isfinite(slope) ? slope : 0;
+        double *kept = &slopes_of(scales, at, j)[d];
+        const double gentler = fmin(fabs(slope), fabs(*kept));
+        if (*kept == 0)
+            *kept = isfinite(slope) ? slope : 0;
+        else if (slope != 0 && fmax(fabs(slope), fabs(*kept)) > 2 * gentler)
+            *kept = copysign(probe_share * gentler, *kept);
     }
 }

@@ -2,7 +2,7 @@
  * times that variable's size. So neither their units nor the width of the box matter.
  *
  * A formula's slopes are exact at every point. Those of the objective's own equalities are measured
- * at one point of a run, its anchor, by a probe along each variable. They serve wherever they still
+ * at one point of a run, its anchor, by probes along each variable. They serve wherever they still
  * predict the equalities' values. */
 #ifndef THRONG_LIB_CONSTRAINTS_EQUALITIES_H
 #define THRONG_LIB_CONSTRAINTS_EQUALITIES_H
@@ -54,8 +54,9 @@ bool move_onto_equalities(const equality_scales *scales, int run, double *x);
 /* ---- Measuring ---- */
 
 void move_anchor(const equality_scales *scales, int run, const throng_evaluation *point);
-/* Writes the point that gives the slopes along a variable, or returns false if that is fixed. */
-bool write_probe(const equality_scales *scales, int run, int variable, double *x);
+enum { PROBES_PER_VARIABLE = 2 };
+/* Writes one of the probes, or returns false if the bounds leave it no room. */
+bool write_probe(const equality_scales *scales, int run, int index, double *x);
 /* `constraints` is the objective's own `count`, or NULL if it failed. */
 void take_probe(const equality_scales *scales, int run, const double *x, const double *constraints,
                 int count);

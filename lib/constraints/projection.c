@@ -12,7 +12,7 @@ struct projector {
     double *slopes;  /* a row for each equality */
     double *metric;  /* the square of each variable's scale, or 0 once it cannot move */
     double *earlier; /* the point before a step */
-    double values[MOST_PROJECTED], multipliers[MOST_PROJECTED];
+    double values[MOST_PROJECTED], first_values[MOST_PROJECTED], multipliers[MOST_PROJECTED];
     double products[MOST_PROJECTED * MOST_PROJECTED]; /* of the rows, in that metric */
     throng_cholesky factor;
     double arrays[];
@@ -33,7 +33,7 @@ projector *create_projector(const variable_space *space, int most)
 
 static double range_of(const variable_space *space, int d)
 {
-    const double range = space->upper[d] - space->lower[d];
+    const double range = variable_range(space, d);
     return range < 1e100 ? range : 1e100;
 }
 
@@ -73,7 +73,8 @@ static void multiply_rows(projector *own)
 }
 
 /* Takes the shortest step that meets the linearised equalities. A variable that it would take past
- * a bound stays there from then on. Returns whether there was one. */
+ * a bound stops just short, where a logarithm still has a value, and stays there from then on.
+ * Returns whether there was one. */
 static bool step_within_bounds(projector *own, double *x)
 {
     const variable_space *space = own->space;
@@ -90,9 +91,10 @@ static bool step_within_bounds(projector *own, double *x)
         for (int j = 0; j < own->count; j++)
             pull += own->multipliers[j] * own->slopes[j * dim + d];
         const double wanted = isfinite(pull) ? x[d] - own->metric[d] * pull : x[d];
-        const double reached = wanted < space->lower[d]   ? space->lower[d]
-                               : wanted > space->upper[d] ? space->upper[d]
-                                                          : wanted;
+        const double held = wanted < space->lower[d]   ? space->lower[d]
+                            : wanted > space->upper[d] ? space->upper[d]
+                                                       : wanted;
+        const double reached = held == wanted ? wanted : held + 1e-9 * (x[d] - held);
         for (int j = 0; j < own->count; j++)
             own->values[j] += own->slopes[j * dim + d] * (reached - x[d]);
         x[d] = reached;
@@ -115,26 +117,51 @@ static double longest_move(const projector *own, const double *x)
     return longest;
 }
 
-/* From far out in a wide box, a step only halves the distance. So it goes on while steps shrink. */
+/* The largest value, against each one's first; NaN if one is not finite. */
+static double measure_miss(projector *own, bool is_first)
+{
+    double largest = 0;
+    for (int j = 0; j < own->count; j++) {
+        if (!isfinite(own->values[j]))
+            return NAN;
+        if (is_first)
+            own->first_values[j] = fabs(own->values[j]);
+        if (fabs(own->values[j]) > largest * own->first_values[j] && own->first_values[j] > 0)
+            largest = fabs(own->values[j]) / own->first_values[j];
+    }
+    return largest;
+}
+
+/* From far out in a wide box, or near a pole, a step only halves the distance or the miss. So it
+ * goes on while either shrinks. One that leads where an equality has no value is halved. */
 bool project_point(projector *own, int count, linearisation *linearise, void *subject, double *x)
 {
-    enum { MOST_STEPS = 60, MOST_SETBACKS = 3 };
-    const size_t row_bytes = (size_t)own->space->dim * sizeof *x;
+    enum { MOST_STEPS = 80, MOST_SETBACKS = 3 };
+    const int dim = own->space->dim;
+    const size_t row_bytes = (size_t)dim * sizeof *x;
     own->count = count;
     double shortest = INFINITY;
-    int steps = 0;
-    for (int setbacks = 0; steps < MOST_STEPS && setbacks < MOST_SETBACKS && shortest > 0;
-         steps++) {
+    double last_miss = INFINITY;
+    for (int steps = 0, setbacks = 0;; steps++) {
         memset(own->slopes, 0, (size_t)count * row_bytes);
-        if (linearise(subject, x, own->values, own->slopes))
-            break;
+        const bool holds = linearise(subject, x, own->values, own->slopes);
+        const double miss = measure_miss(own, steps == 0);
+        if (isnan(miss) && steps > 0) {
+            for (int d = 0; d < dim; d++)
+                x[d] = steps < MOST_STEPS ? (x[d] + own->earlier[d]) / 2 : own->earlier[d];
+            if (steps < MOST_STEPS)
+                continue;
+        }
+        if (holds || isnan(miss) || steps >= MOST_STEPS || setbacks >= MOST_SETBACKS ||
+            shortest == 0)
+            return steps > 0;
         memcpy(own->earlier, x, row_bytes);
         set_metric(own, x);
         while (step_within_bounds(own, x))
             continue;
         const double move = longest_move(own, x);
-        setbacks += !(move < 0.9 * shortest);
+        setbacks += !(move < 0.9 * shortest || miss < 0.9 * last_miss);
         shortest = fmin(move, shortest);
+        last_miss = miss;
     }
-    return steps > 0;
 }

@@ -38,11 +38,14 @@ throng_status parse_constraint(const char *text, formula_variables variables,
 
 typedef struct formula_value {
     double value, rounding; /* the second bounds its error, to first order */
+    double constant;        /* the sum of its terms without a variable */
+    bool is_smooth;         /* all its slopes are finite there */
 } formula_value;
 
 typedef struct formula_tape {
     double value, slope;
-    int begin; /* the first step that goes into this one */
+    int begin;            /* the first step that goes into this one */
+    bool varies, is_term; /* it depends on a variable; it is only added to the rest */
 } formula_tape;
 
 /* Of any one formula. */

@@ -37,35 +37,57 @@ static void record_steps(const throng_formula *of, const double *x, formula_tape
 {
     for (int i = 0; i < of->count; i++) {
         const int count = operand_count(&of->steps[i]);
-        const int first = count == 2 ? tape[i - 1].begin - 1 : count == 1 ? i - 1 : i;
-        const double operands[] = {count > 0 ? tape[first].value : 0,
-                                   count > 1 ? tape[i - 1].value : 0};
-        tape[i] = (formula_tape){apply_step(&of->steps[i], operands, x), 0,
-                                 count > 0 ? tape[first].begin : i};
+        if (count == 0) {
+            tape[i] = (formula_tape){.value = apply_step(&of->steps[i], NULL, x),
+                                     .begin = i,
+                                     .varies = of->steps[i].operation == THRONG_STEP_VARIABLE};
+            continue;
+        }
+        const formula_tape *a = &tape[count == 2 ? tape[i - 1].begin - 1 : i - 1];
+        const formula_tape *b = &tape[i - 1];
+        tape[i] =
+            (formula_tape){.value = apply_step(&of->steps[i], (double[]){a->value, b->value}, x),
+                           .begin = a->begin,
+                           .varies = a->varies || b->varies};
     }
+}
+
+static bool is_additive(const throng_formula_step *step)
+{
+    return step->operation == THRONG_STEP_ADD || step->operation == THRONG_STEP_SUBTRACT ||
+           step->operation == THRONG_STEP_NEGATE;
 }
 
 formula_value differentiate_formula(const throng_formula *of, const double *x, formula_tape *tape,
                                     double *slopes)
 {
     record_steps(of, x, tape);
-    formula_value made = {tape[of->count - 1].value, 0};
-    tape[of->count - 1].slope = 1;
+    formula_tape *last = &tape[of->count - 1];
+    formula_value made = {.value = last->value, .is_smooth = true};
+    last->slope = 1;
+    last->is_term = true;
     for (int i = of->count - 1; i >= 0; i--) {
         const throng_formula_step *step = &of->steps[i];
-        const double slope = isfinite(tape[i].slope) ? tape[i].slope : 0;
-        const int count = operand_count(step);
-        const double effect = fabs(slope * tape[i].value);
-        made.rounding += effect < INFINITY ? DBL_EPSILON * effect : 0;
-        if (step->operation == THRONG_STEP_VARIABLE)
-            slopes[step->index] += slope;
-        if (count == 0)
+        const formula_tape *own = &tape[i];
+        if (!own->varies) {
+            made.constant += own->is_term ? own->slope * own->value : 0;
+            i = own->begin;
             continue;
-        formula_tape *a = &tape[count == 2 ? tape[i - 1].begin - 1 : i - 1];
+        }
+        made.is_smooth &= isfinite(own->slope);
+        const double slope = isfinite(own->slope) ? own->slope : 0;
+        const double effect = fabs(slope * own->value);
+        made.rounding += effect < INFINITY ? DBL_EPSILON / 2 * effect : 0;
+        if (step->operation == THRONG_STEP_VARIABLE) {
+            slopes[step->index] += slope;
+            continue;
+        }
         formula_tape *b = &tape[i - 1];
-        a->slope = slope * slope_by(step, 0, a->value, b->value, tape[i].value);
-        if (count == 2)
-            b->slope = slope * slope_by(step, 1, a->value, b->value, tape[i].value);
+        formula_tape *a = operand_count(step) == 2 ? &tape[b->begin - 1] : b;
+        a->is_term = b->is_term = own->is_term && is_additive(step);
+        a->slope = slope * slope_by(step, 0, a->value, b->value, own->value);
+        if (a != b)
+            b->slope = slope * slope_by(step, 1, a->value, b->value, own->value);
     }
     return made;
 }

@@ -14,10 +14,11 @@ enum { NEIGHBOURS = 2 };
 static void write_neighbour(const throng_job *job, const variable_space *space, int index,
                             double *x)
 {
+    const double of_point = point_size(space, x);
     for (int d = 0; index > 0 && d < space->dim; d++) {
         const double share = throng_philox(0, (uint32_t)d, (uint32_t)index, 0, 0).word[0] * 0x1p-42;
         if (!(flags_of(space, d) & THRONG_INTEGER))
-            x[d] = nearby_value(space, d, x[d], share * variable_size(space, d, x[d]));
+            x[d] = nearby_value(space, d, x[d], share * variable_size(space, d, x[d], of_point));
         x[d] = job->f32 ? (float)x[d] : x[d];
     }
 }

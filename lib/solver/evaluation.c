@@ -73,26 +73,51 @@ throng_status throng_solver_evaluate(throng_solver *solver, const double *points
     return status;
 }
 
+/* By one more point, with every variable moved. `x` is room for it. */
+static throng_status look_for_curvature(throng_solver *solver, const equality_scales *scales,
+                                        const double *centre, double *x)
+{
+    const throng_problem *problem = solver->problem;
+    const variable_space *space = &problem->space;
+    const double of_point = point_size(space, centre);
+    for (int d = 0; d < space->dim; d++)
+        x[d] =
+            nearby_value(space, d, centre[d], 0.01 * variable_size(space, d, centre[d], of_point));
+    evaluation_batch row = {.points = x, .count = 1};
+    const throng_status status = score_points(solver, NULL, &row);
+    if (status == THRONG_OK)
+        note_curvature(
+            scales, 0,
+            &(throng_evaluation){.point = x,
+                                 .constraint_count = row.width - 1 + problem->formulas.count,
+                                 .constraints = row.numbers + 1});
+    release_batch(&row);
+    return status;
+}
+
 static throng_status measure_equalities(throng_solver *solver, const equality_scales *scales,
                                         const throng_evaluation *centre)
 {
     enum { BATCH_NUMBERS = 1 << 22 };
     const size_t dim = (size_t)solver->problem->space.dim;
-    const size_t most = dim * dim < BATCH_NUMBERS ? dim : BATCH_NUMBERS / dim;
+    const size_t probes = PROBES_PER_VARIABLE * dim;
+    const size_t most = probes * dim < BATCH_NUMBERS ? probes : BATCH_NUMBERS / dim;
     double *points = calloc(most, dim * sizeof *points);
     evaluation_batch rows = {.points = points};
     throng_status status = points ? THRONG_OK : fail_memory();
     move_anchor(scales, 0, centre);
-    for (size_t d = 0; status == THRONG_OK && d < dim;) {
+    for (size_t next = 0; status == THRONG_OK && next < probes;) {
         size_t count = 0;
-        for (; d < dim && count < most; d++)
-            count += write_probe(scales, 0, (int)d, points + count * dim);
+        for (; next < probes && count < most; next++)
+            count += write_probe(scales, 0, (int)next, points + count * dim);
         rows.count = (int64_t)count;
         status = count > 0 ? score_points(solver, NULL, &rows) : THRONG_OK;
         for (size_t row = 0; status == THRONG_OK && row < count; row++)
             take_probe(scales, 0, points + row * dim, numbers_of(&rows, (int64_t)row) + 1,
                        rows.width - 1);
     }
+    if (status == THRONG_OK)
+        status = look_for_curvature(solver, scales, centre->point, points);
     release_batch(&rows);
     free(points);
     return status;

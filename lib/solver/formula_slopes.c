@@ -18,12 +18,13 @@ bool find_formula_slopes(const throng_shape *shape, const double *coordinates, d
     double *x = memcpy(tape + longest, coordinates, dim * sizeof *x);
     decode_points(&plan->box, x, 1, x);
     memset(slopes, 0, (1 + (size_t)constraints->count) * dim * sizeof *slopes);
+    bool are_smooth = true;
     for (int i = -1; i < constraints->count; i++, slopes += dim) {
-        differentiate_formula(i < 0 ? problem->formula.items : &constraints->items[i], x, tape,
-                              slopes);
+        const throng_formula *of = i < 0 ? problem->formula.items : &constraints->items[i];
+        are_smooth &= differentiate_formula(of, x, tape, slopes).is_smooth;
         for (size_t d = 0; plan->box.scales && d < dim; d++)
             slopes[d] *= plan->box.scales[d].anchor > 0 ? M_LN2 * x[d] : 1;
     }
     free(tape);
-    return true;
+    return are_smooth;
 }

@@ -47,12 +47,13 @@ void consider_probing(throng_solver *solver, int run, const throng_evaluation *l
     const int64_t starts = evaluations_of_starts(job);
     const int64_t committed =
         spent >= starts ? spent : starts + (int64_t)job->population * job->rules->rounds;
+    const int probes = PROBES_PER_VARIABLE * job->dim;
     const bool is_due = leader->violation == 0 || spent >= 2 * account->measured_at;
     if (!is_due || !(leader->cost < record->best_cost) ||
-        job->dim >= job->rules->budget - committed - account->owed ||
+        probes >= job->rules->budget - committed - account->owed ||
         is_anchor_near(scales, run, leader))
         return;
-    account->measured_at = spent + job->dim;
+    account->measured_at = spent + probes;
     move_anchor(scales, run, leader);
     own->queue[own->queued++] = run;
 }
@@ -64,10 +65,10 @@ bool write_probes(throng_solver *solver)
     int64_t count = 0;
     while (own->next_run < own->queued && count < own->most_rows) {
         own->owners[count] = own->queue[own->next_run];
-        count += write_probe(&solver->host_round.judge.scales, own->owners[count],
-                             own->next_variable, own->points + count * dim);
-        own->next_variable = (own->next_variable + 1) % dim;
-        own->next_run += own->next_variable == 0;
+        count += write_probe(&solver->host_round.judge.scales, own->owners[count], own->next_probe,
+                             own->points + count * dim);
+        own->next_probe = (own->next_probe + 1) % (PROBES_PER_VARIABLE * dim);
+        own->next_run += own->next_probe == 0;
     }
     own->batch.count = count;
     if (count == 0)
@@ -100,7 +101,7 @@ void abandon_probing(throng_solver *solver)
 {
     slope_probing *own = &solver->host_round.probing;
     atomic_store(&solver->plan.was_cut, true);
-    own->queued = own->next_run = own->next_variable = 0;
+    own->queued = own->next_run = own->next_probe = 0;
 }
 
 throng_status charge_probes(throng_solver *solver, bool is_ending)

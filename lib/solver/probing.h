@@ -18,7 +18,7 @@ typedef struct probe_account {
 typedef struct slope_probing {
     probe_account *accounts; /* of each run; NULL if nothing needs probing */
     int *queue, queued;      /* the runs that have a new anchor */
-    int next_run, next_variable;
+    int next_run, next_probe;
     int64_t most_rows;
     int *owners; /* of the rows */
     double *points;

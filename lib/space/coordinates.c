@@ -34,10 +34,15 @@ throng_status close_space(const variable_space *space, bool f32, const double *s
             closed->upper = closed->lower + dim;
         }
         double size = 1;
-        for (size_t i = (size_t)d; i < (size_t)start_count * dim; i += dim)
+        double least = 1;
+        for (size_t i = (size_t)d; i < (size_t)start_count * dim; i += dim) {
             size = fmax(size, fabs(starts[i]));
+            least = fmin(least, starts[i]);
+        }
         const double most = largest_bound(flags_of(space, d) & THRONG_INTEGER, f32);
-        (*bounds)[at] = copysign(fmax(fmin(reach * size, most), size), space->lower[at]);
+        (*bounds)[at] = at < dim && flags_of(space, d) & THRONG_LOG_SCALE
+                            ? least / reach
+                            : copysign(fmax(fmin(reach * size, most), size), space->lower[at]);
     }
     return THRONG_OK;
 }

@@ -133,6 +133,14 @@ throng_status pin_item(variable_space *space, int item, int place)
 
 /* ---- Points ---- */
 
+double point_size(const variable_space *space, const double *point)
+{
+    double largest = 0;
+    for (int d = 0; d < space->dim && largest < 1; d++)
+        largest = fabs(point[d]) > largest ? fabs(point[d]) : largest;
+    return largest > 0 && largest < 1 ? largest : 1;
+}
+
 double nearby_value(const variable_space *space, int index, double x, double step)
 {
     const double above = space->lower ? space->upper[index] - x : INFINITY;

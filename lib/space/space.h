@@ -38,13 +38,24 @@ static inline bool is_in_bounds(const variable_space *space, int index, double x
     return space->lower && x >= space->lower[index] && x <= space->upper[index] && isfinite(x);
 }
 
-/* What a variable's precision is measured against. Near 0, that is a share of its range, or of 1
- * where the range is wide: people write 1e10 for no bound at all. */
-static inline double variable_size(const variable_space *space, int index, double x)
+static inline double variable_range(const variable_space *space, int index)
 {
-    const double range = space->lower ? space->upper[index] - space->lower[index] : 1;
-    const double least = flags_of(space, index) & THRONG_LOG_SCALE ? 0 : range < 1 ? range : 1;
-    return fabs(x) > 1e-3 * least ? fabs(x) : 1e-3 * least;
+    return space->lower ? space->upper[index] - space->lower[index] : INFINITY;
+}
+
+/* The size of a point's largest variable, up to 1; or 1 at the origin. */
+double point_size(const variable_space *space, const double *point);
+
+/* What a variable's precision is measured against: its value, but no more than its range. Near 0 it
+ * is a share of that or of the point's size, since people write 1e10 for no bound at all. */
+static inline double variable_size(const variable_space *space, int index, double x,
+                                   double of_point)
+{
+    const double range = variable_range(space, index);
+    if (flags_of(space, index) & THRONG_LOG_SCALE)
+        return fabs(x);
+    const double least = 1e-3 * (range < of_point ? range : of_point);
+    return fabs(x) < least ? least : fabs(x) < range ? fabs(x) : range;
 }
 
 /* A value a little way from x, within the bounds, on the side that has more room; or x, if the

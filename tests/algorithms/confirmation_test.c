@@ -48,6 +48,26 @@ START_TEST(restarts_that_disagree_leave_the_whole_budget)
 }
 END_TEST
 
+START_TEST(ripples_far_from_zero_do_not_confirm_each_other)
+{
+    throng_problem *problem = formula_problem(
+        2, "20 + (x1-5e4)^2 - 10*cos(2*pi*(x1-5e4)) + (x2-5e4)^2 - 10*cos(2*pi*(x2-5e4))");
+    assert_ok(throng_problem_set_box(problem, 0, 1e5));
+    assert_ok(throng_problem_add_constraint(problem, "x1 + x2 >= 1"));
+    ck_assert_double_lt(solved(on_cpu(problem, text("seed=%d", _i)))->best_value, 1e-8);
+}
+END_TEST
+
+START_TEST(an_infinite_slope_is_no_minimum)
+{
+    throng_problem *problem = formula_problem(2, "-0.1*sqrt(x1) + x1 + (x2 - 1)^2");
+    assert_ok(throng_problem_set_box(problem, 0, 100));
+    assert_ok(throng_problem_add_constraint(problem, "x1 + x2 <= 10"));
+    ck_assert_double_eq_tol(solved(on_cpu(problem, text("seed=%d", _i)))->best_value, -0.0025,
+                            1e-10);
+}
+END_TEST
+
 START_TEST(any_limit_is_kept_to)
 {
     static const char *const limits[] = {"evals=20000", "target=-1", "stagnation=1e6",
@@ -116,6 +136,8 @@ void add_tests(void)
 {
     add_test(an_easy_problem_ends_early_at_its_optimum, COUNT_OF(easy));
     add_test(restarts_that_disagree_leave_the_whole_budget, COUNT_OF(rugged));
+    add_test(ripples_far_from_zero_do_not_confirm_each_other, 4);
+    add_test(an_infinite_slope_is_no_minimum, 5);
     add_test(any_limit_is_kept_to, 4);
     add_test(it_can_be_asked_for_where_there_are_descents, 1);
     add_test(a_larger_budget_carries_a_confirmed_search_on, 1);

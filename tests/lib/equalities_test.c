@@ -33,7 +33,7 @@ START_TEST(the_units_of_a_formula_do_not_matter)
     const throng_result *result = solved(solver_of(problem, methods[_i / 3], "evals=8000"));
     ck_assert_double_eq_tol(result->best_value, -6, 1e-7);
     ck_assert_double_le(fabs(result->constraints->value), 1e-9 * unit);
-    ck_assert_double_eq_tol(result->constraints->tolerance / unit, 8e-10, 1e-11);
+    ck_assert_double_eq_tol(result->constraints->tolerance / unit, 56e-10 / 9, 1e-11);
 }
 END_TEST
 
@@ -136,6 +136,36 @@ START_TEST(violations_are_compared_after_scaling)
 }
 END_TEST
 
+/* In each, a band that widened with the point, or with the slopes, would lead the search astray. */
+static const struct {
+    const char *objective, *equality;
+    double lower, upper, best; /* NaN if it is impossible */
+} lures[] = {{"(x1 - x2 - 5)^2", "x1 - x2 = 1", -1e12, 1e12, 16},
+             {"(x1 - x2 - 5)^2", "x1 = x2", -1e10, 1e10, 25},
+             {"-cos(x1) - cos(x2)", "sin(x1) + sin(x2) = 1", -1e12, 1e12, -1.7320508},
+             {"x1^2 + x2^2", "sin(x1) + cos(x2) = 3", -1e12, 1e12, NAN},
+             {"x1 + x2", "1/x1 + 1/x2 = 1", 1e-15, 10, 4},
+             {"x1 + x2", "log(x1) + log(x2) = 0", 1e-20, 10, 2},
+             {"3*x1 + x2", "(0.1*x1 + 0.9*x2) / (x1 + x2) = 0.95", 0, 10, NAN},
+             {"(x1 - 1e-15)^2 + (x2 - 2e-15)^2", "x1 + x2 = 1e-15", -1, 1, 2e-30},
+             /* And in these, a full step of Newton's leads to where there is no value. */
+             {"x1 + x2", "log(x1) + log(x2) = 0", 0, 1e4, 2},
+             {"x1 + x2", "sqrt(x1) + sqrt(x2) = 1", -1, 1e4, 0.5},
+             {"x1 + x2", "1/x1 + 1/x2 = 1", 0, 1e10, 4},
+             {"x1*log(x1) + x2*log(x2)", "x1 + x2 = 1", 0, 1e4, -M_LN2}};
+
+START_TEST(no_place_loosens_a_formula)
+{
+    throng_problem *problem = formula_problem(2, lures[_i].objective, lures[_i].equality);
+    assert_ok(throng_problem_set_box(problem, lures[_i].lower, lures[_i].upper));
+    throng_solver *solver = solver_with(problem, "auto", "evals=10000 backend=cpu");
+    if (isnan(lures[_i].best))
+        assert_status(throng_solver_run(solver), THRONG_ERROR_INFEASIBLE, "");
+    else
+        ck_assert_double_eq_tol(solved(solver)->best_value / lures[_i].best, 1, 1e-5);
+}
+END_TEST
+
 START_TEST(a_given_tolerance_is_absolute)
 {
     throng_problem *problem = formula_problem(1, "x1", "1e-3 * x1 = 0");
@@ -189,6 +219,28 @@ START_TEST(the_units_of_the_objectives_own_do_not_matter)
     ck_assert_double_eq(score->violation, 0);
     assert_ok(throng_solver_score(solver, (double[]){0, 0, 2 + 1e-4}, &score));
     ck_assert_double_eq_tol(score->violation / own_unit, 3.2e-4, 1e-6);
+}
+END_TEST
+
+static double gap_of_one(const double *x, int dim, double *constraints, void *is_curved)
+{
+    (void)dim;
+    *constraints = is_curved ? expm1(x[0] - x[1] - 1) : x[0] - x[1] - 1;
+    return pow(x[0] - x[1] - 5, 2);
+}
+
+START_TEST(large_variables_do_not_loosen_the_objectives_own)
+{
+    static const double boxes[][2] = {{0, 1e7}, {0, 1e5}, {1.7e9, 1.7e9 + 36}, {1e5, 1e5 + 20}};
+    throng_problem *problem = box_problem(2);
+    assert_ok(throng_problem_set_box(problem, boxes[_i % 4][0], boxes[_i % 4][1]));
+    assert_ok(throng_problem_set_constraints(problem, 0, 1));
+    assert_ok(
+        throng_problem_set_constrained_callback(problem, gap_of_one, _i % 2 ? problem : NULL, 0));
+    for (int d = 0; _i == 4 && d < 2; d++)
+        assert_ok(throng_problem_set_variable(problem, d, NULL, THRONG_INTEGER));
+    ck_assert_double_eq_tol(solved(solver_with(problem, "auto", "evals=20000"))->best_value, 16,
+                            1e-3);
 }
 END_TEST
 
@@ -332,8 +384,23 @@ START_TEST(activity_does_not_go_by_units)
 }
 END_TEST
 
+START_TEST(nor_by_the_variables_size_or_offset)
+{
+    const double origin = _i ? 1.7e9 : 0;
+    const double unit = _i ? 1 : 1e-12;
+    throng_problem *problem = formula_problem(1, "x1", text("x1 >= %.17g", origin + 100 * unit));
+    assert_ok(throng_problem_add_constraint(problem, text("x1 <= %.17g", origin + 3000 * unit)));
+    assert_ok(throng_problem_set_box(problem, origin, origin + 3600));
+    const throng_result *result = solved(solver_of(problem, "auto", "evals=5000"));
+    ck_assert(result->constraints[0].is_active && !result->constraints[1].is_active);
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_test(no_place_loosens_a_formula, COUNT_OF(lures));
+    add_test(large_variables_do_not_loosen_the_objectives_own, 5);
+    add_backend_test(nor_by_the_variables_size_or_offset, 2);
     add_backend_test(the_units_of_a_formula_do_not_matter, 3 * COUNT_OF(methods));
     add_backend_test(a_wide_box_does_not_widen_the_band, COUNT_OF(methods));
     add_backend_test(a_population_is_moved_onto_linear_equalities_within_its_bounds, 5);

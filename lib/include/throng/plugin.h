@@ -89,7 +89,8 @@ typedef struct throng_shape {
     int host_rows;
     bool ends_when_confirmed; /* by the option confirm, or for want of any limit */
     /* Where the objective and all constraints are formulas; else NULL. Writes `dim` exact slopes by
-     * the coordinates for the value, and then for each constraint. False without memory. */
+     * the coordinates for the value, and then for each constraint. False if it cannot, as where one
+     * is infinite. */
     bool (*find_slopes)(const struct throng_shape *shape, const double *coordinates,
                         double *slopes);
 } throng_shape;
