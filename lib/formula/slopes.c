@@ -38,7 +38,7 @@ static void record_steps(const throng_formula *of, const double *x, formula_tape
     for (int i = 0; i < of->count; i++) {
         const int count = operand_count(&of->steps[i]);
         if (count == 0) {
-            tape[i] = (formula_tape){.value = apply_step(&of->steps[i], NULL, x),
+            tape[i] = (formula_tape){.value = apply_step(&of->steps[i], (double[2]){0}, x),
                                      .begin = i,
                                      .varies = of->steps[i].operation == THRONG_STEP_VARIABLE};
             continue;

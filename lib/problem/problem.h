@@ -30,9 +30,9 @@ struct throng_problem {
     int milestone_count;
     throng_objective objective;   /* owns its text and arrays */
     bool counts_constraints;      /* the user has said how many the objective gives, if only 0 */
+    bool has_published_tolerance; /* a family's equalities, whose optimum assumes an absolute one */
     throng_formula_list formulas; /* constraints */
     throng_formula_list formula;  /* the objective, if it is one */
-    bool has_published_tolerance; /* a family's equalities, whose optimum assumes an absolute one */
     char **words;                 /* of an external program */
     entry_knowledge entries;      /* of a user's source */
     pthread_mutex_t entries_lock;
