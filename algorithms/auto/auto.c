@@ -1,3 +1,6 @@
+#include <stddef.h>
+#include <string.h>
+
 #include "../cmaes/cma_plan.h"
 #include "../de/de_source.h"
 #include "auto_kernel.h"
@@ -14,15 +17,15 @@ enum {
     ISLANDS_ON_A_GPU = 132, /* an H100's processors, since a seed must not depend on the card */
     MOST_OFFSPRING = 4096,
     MOST_OFFSPRING_IN_STEP = 512, /* islands wait for the slowest */
-    MOST_MEMBERS = 256,
-    MOST_COORDINATES = 1 << 22 /* of an island's members, or of all the seats */
+    MOST_STARTS = 256,            /* that evolve together */
+    MOST_COORDINATES = 1 << 22    /* of an island's members, or of all the seats */
 };
 
 static const char *const state_names[] = {
     [AUTO_FREE_AXES] = "free_axes", [AUTO_CENSUS] = "census",     [AUTO_ISLANDS] = "islands",
     [AUTO_ROWS] = "rows",           [AUTO_COSTS] = "costs",       [AUTO_DESCENTS] = "descents",
     [AUTO_MEMBERS] = "members",     [AUTO_RANKINGS] = "rankings", [AUTO_SLOPES] = "slopes",
-    [AUTO_TURNS] = "turns"};
+    [AUTO_TURNS] = "turns",         [AUTO_RINGS] = "rings"};
 
 static int island_count(const throng_shape *shape)
 {
@@ -44,6 +47,7 @@ static size_t state_bytes(const throng_shape *shape, int array)
                             [AUTO_COSTS] = islands * (size_t)(seats + members) * sizeof(double),
                             [AUTO_DESCENTS] = islands * cma_bytes(shape),
                             [AUTO_MEMBERS] = islands * 2 * (size_t)members * sizeof(de_member),
+                            [AUTO_RINGS] = islands * de_ring_bytes(members / 2),
                             [AUTO_RANKINGS] =
                                 islands * 2 * (size_t)members * sizeof(throng_ranked)};
     return bytes[array];
@@ -86,12 +90,13 @@ static int usual_islands(const throng_shape *shape, int free)
 }
 
 /* No more than the budget or the starts can call for. A checkpoint may have room for more. */
-static int most_members(const throng_shape *shape, int islands)
+static int most_members(const throng_shape *shape, int free, int islands)
 {
-    const double evolved = portfolio_most_members((double)shape->budget / islands);
+    const double evolved = portfolio_most_members(free, (double)shape->budget / islands);
     const int *saved = shape->saved_constants;
-    const double wanted = saved ? saved[AUTO_MEMBERS_EACH] : fmax(evolved, shape->start_count);
-    const double affordable = fmin(MOST_MEMBERS, (double)MOST_COORDINATES / islands / shape->dim);
+    const double wanted =
+        saved ? saved[AUTO_MEMBERS_EACH] : fmax(evolved, fmin(shape->start_count, MOST_STARTS));
+    const double affordable = (double)MOST_COORDINATES / islands / shape->dim;
     return (int)fmax(AUTO_FEWEST_MEMBERS, fmin(wanted, affordable));
 }
 
@@ -117,7 +122,7 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
     shape->constants[CMA_SEATS] = seats;
     shape->constants[AUTO_FILLS] = fills;
     shape->constants[AUTO_OPENS_ALONE] = opens_alone;
-    shape->constants[AUTO_MEMBERS_EACH] = most_members(shape, islands);
+    shape->constants[AUTO_MEMBERS_EACH] = most_members(shape, free, islands);
     if (!is_chosen)
         add_descents(shape, method);
     method->preambles[0] = cma_source;
@@ -127,11 +132,41 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
     return THRONG_OK;
 }
 
+/* Version 0 knew five kinds of search, and its book ended with their weights. */
+static void migrate_island(const char *saved, auto_island *island, size_t kinds_bytes)
+{
+    const char *weights = saved + offsetof(portfolio, charges) + kinds_bytes;
+    portfolio_open(&island->book);
+    memcpy(&island->book, saved, (size_t)(weights - saved));
+    memcpy(island->book.weights, weights, kinds_bytes);
+    memcpy((char *)island + sizeof(portfolio), weights + kinds_bytes,
+           sizeof *island - sizeof(portfolio));
+    island->book.has_moved = island->book.best_cost < island->book.cost_before;
+}
+
+static bool migrate_state(const throng_shape *shape, int array, int saved_version,
+                          const void *saved, size_t saved_size, void *bytes)
+{
+    (void)saved_version;
+    const size_t kinds_bytes = 5 * sizeof(double);
+    const size_t each =
+        offsetof(portfolio, charges) + 2 * kinds_bytes + sizeof(auto_island) - sizeof(portfolio);
+    const size_t islands = (size_t)island_count(shape);
+    if (saved_size != (array == AUTO_ISLANDS ? islands * each : state_bytes(shape, array)))
+        return false;
+    if (array != AUTO_ISLANDS)
+        memcpy(bytes, saved, saved_size);
+    else
+        for (size_t i = 0; i < islands; i++)
+            migrate_island((const char *)saved + i * each, (auto_island *)bytes + i, kinds_bytes);
+    return true;
+}
+
 static const throng_method portfolio_method = {
     .size = sizeof portfolio_method,
     .name = "auto",
     .help = "the best that we have for the kind of problem; for real variables a portfolio of "
-            "CMA-ES, L-SHADE, searches along the axes and, on the CPU, descents by slopes",
+            "CMA-ES, L-SHADE, L-SRTDE, searches along the axes and, on the CPU, descents by slopes",
     .kind = "real",
     .priority = 2,
     .defers = true,
@@ -145,6 +180,8 @@ static const throng_method portfolio_method = {
     .stage_count = AUTO_STAGES,
     .describe_stage = describe_stage,
     .adapt = adapt,
+    .state_version = 1,
+    .migrate_state = migrate_state,
 };
 
 THRONG_PLUGIN(host, context)

@@ -27,6 +27,7 @@ enum {
     AUTO_COSTS, /* of each island: per seat, and per member */
     AUTO_DESCENTS,
     AUTO_MEMBERS,
+    AUTO_RINGS,
     AUTO_RANKINGS
 };
 enum { AUTO_BEST_ROW, AUTO_STEPS_ROW, AUTO_COMBINED_ROW, AUTO_SEAT_ROWS };
@@ -115,7 +116,10 @@ THRONG_FUNCTION de_view auto_population(const throng_search *search, int island)
     view.size = own->history.size;
     view.members = members + (own->history.age & 1) * most;
     view.next_members = members + (~own->history.age & 1) * most;
-    view.is_classic = false;
+    view.variant = own->book.plan.kind == PORTFOLIO_SRTDE ? DE_LSRTDE : DE_LSHADE;
+    view.weighs_gains = false;
+    view.ring = (de_ring *)((char *)throng_state(search, AUTO_RINGS) +
+                            (size_t)island * de_ring_bytes((int)most / 2));
     view.ranking = auto_ranking_room(search, island) + own->ranking_at;
     view.costs = auto_costs(search, island) + auto_seats(search);
     return view;
@@ -169,10 +173,11 @@ THRONG_FUNCTION void auto_plan_search(const throng_search *search, int island)
             ? portfolio_opening(book, throng_start_count(search), free, auto_left(search), random)
             : portfolio_next_plan(book, free, auto_left(search), random);
     portfolio_start(book, plan, free);
-    const double most_members = throng_constant(search, AUTO_MEMBERS_EACH);
+    const int most_members = throng_constant(search, AUTO_MEMBERS_EACH) /
+                             de_entries(auto_population(search, island).variant, 1);
     book->plan.size =
-        book->plan.kind == PORTFOLIO_DE
-            ? floor(fmin(fmax(book->plan.size, (double)AUTO_FEWEST_MEMBERS), most_members))
+        portfolio_evolves(book)
+            ? floor(fmin(fmax(book->plan.size, (double)AUTO_FEWEST_MEMBERS), (double)most_members))
             : auto_offspring(search, book->plan.size);
 }
 
@@ -188,9 +193,10 @@ THRONG_FUNCTION void auto_begin_search(const throng_search *search, int island,
     if (plan.kind == PORTFOLIO_AXES) {
         const axes_view axes = auto_axes(search, island);
         axes_begin(search, &axes, auto_seats(search));
-    } else if (plan.kind == PORTFOLIO_DE) {
+    } else if (portfolio_evolves(&own->book)) {
+        const de_view population = auto_population(search, island);
         const int smallest = auto_fills(search) ? auto_seats(search) : 0;
-        de_begin(&own->history, size, smallest > 2 * DE_SMALLEST ? smallest : 2 * DE_SMALLEST,
+        de_begin(&population, size, smallest > 2 * DE_SMALLEST ? smallest : 2 * DE_SMALLEST,
                  (int64_t)ceil(plan.budget));
     } else if (!plan.is_resumed) {
         const bool is_local = plan.kind == PORTFOLIO_NEAR || plan.kind == PORTFOLIO_POLISH;
@@ -203,6 +209,18 @@ THRONG_FUNCTION void auto_begin_search(const throng_search *search, int island,
     }
 }
 
+/* Whether two points differ by more than the last digits of one minimum do. */
+THRONG_FUNCTION bool auto_are_apart(const throng_search *search, const throng_real *a,
+                                    const throng_real *b)
+{
+    const double share = sizeof(throng_real) == sizeof(float) ? 1e-4 : 1e-6;
+    for (int d = 0; d < search->dim; d++)
+        if (fabs((double)a[d] - b[d]) >
+            share * fmin(cma_range(search, d), 100 * fabs((double)a[d])))
+            return true;
+    return false;
+}
+
 THRONG_FUNCTION void auto_keep_best(const throng_search *search, int island)
 {
     auto_island *own = auto_island_at(search, island);
@@ -213,6 +231,9 @@ THRONG_FUNCTION void auto_keep_best(const throng_search *search, int island)
         for (int seat = 0; seat < own->scored; seat++)
             if (costs[seat] < best_cost)
                 best_cost = costs[winner = seat];
+        if (winner >= 0 && !own->book.has_moved)
+            own->book.has_moved = auto_are_apart(search, auto_row(search, island, AUTO_BEST_ROW),
+                                                 auto_row(search, island, AUTO_SEAT_ROWS + winner));
         own->book.best_cost = best_cost;
         own->winner = winner;
         own->book.spent += own->scored;
@@ -239,11 +260,42 @@ THRONG_FUNCTION bool auto_evolve(const throng_search *search, int island)
     if (!is_whole)
         return false;
     throng_ranked *room = auto_ranking_room(search, island);
-    population.ranking = throng_group_rank(population.costs, population.size, room);
-    if (THRONG_GROUP_LEADER)
+    population.ranking =
+        throng_group_rank(population.costs, de_entries(population.variant, population.size), room);
+    if (THRONG_GROUP_LEADER) {
         own->ranking_at = (int)(population.ranking - room);
-    de_learn(&population);
+        /* Descents on the host may have spent some of what it was to shrink over. */
+        const double room_to_end = auto_left(search) - 0.01 * own->book.plan.budget;
+        own->history.budget = (int64_t)fmin((double)own->history.budget,
+                                            (double)own->history.spent + fmax(room_to_end, 1));
+    }
+    de_learn(search, &population);
     return true;
+}
+
+/* The largest difference of two points, as a share of its variable's range. */
+THRONG_FUNCTION double auto_distance(const throng_search *search, const throng_real *a,
+                                     const throng_real *b)
+{
+    double widest = 0;
+    for (int d = 0; d < search->dim; d++)
+        if (cma_range(search, d) > 0)
+            widest = cma_greatest(fabs((double)a[d] - b[d]) / cma_range(search, d), widest);
+    return widest;
+}
+
+/* For the leader. */
+THRONG_FUNCTION bool auto_evolution_is_over(const throng_search *search, int island)
+{
+    const de_view population = auto_population(search, island);
+    const double best_cost = population.ranking[0].cost;
+    const throng_real *best = de_row(search, &population, de_ranked(&population, 0)->row);
+    const throng_real *median =
+        de_row(search, &population, de_ranked(&population, population.size / 2)->row);
+    return population.history->has_ended ||
+           (!throng_is_infeasible(search, best_cost) &&
+            portfolio_drops_evolution(&auto_island_at(search, island)->book, best_cost,
+                                      auto_distance(search, best, median)));
 }
 
 /* For the leader. A search that is still infeasible is never given up: its costs say nothing of the
@@ -252,18 +304,16 @@ THRONG_FUNCTION bool auto_search_is_over(const throng_search *search, int island
                                          const cma_descent *descent)
 {
     auto_island *own = auto_island_at(search, island);
+    const int free = throng_constant(search, CMA_FREE);
     if (own->book.plan.kind == PORTFOLIO_AXES)
-        return own->axes.has_ended;
-    if (own->book.plan.kind == PORTFOLIO_DE) {
-        const double best_cost = auto_population(search, island).ranking[0].cost;
-        return own->history.has_ended ||
-               (!throng_is_infeasible(search, best_cost) &&
-                portfolio_drops_evolution(&own->book, best_cost, own->history.spread));
-    }
+        return own->axes.has_ended || portfolio_srtde_is_due(&own->book, free, auto_left(search));
+    if (portfolio_evolves(&own->book))
+        return auto_evolution_is_over(search, island);
+    portfolio_note_descent(&own->book, descent);
     return descent->has_ended ||
            (!throng_is_infeasible(search, descent->best_cost) &&
             portfolio_drops_descent(&own->book, descent)) ||
-           portfolio_pauses(&own->book, descent, throng_constant(search, CMA_FREE));
+           portfolio_pauses(&own->book, descent, free, auto_left(search));
 }
 
 /* Returns whether the search's own generation is whole. */
@@ -281,8 +331,8 @@ THRONG_FUNCTION bool auto_learn(const throng_search *search, int island, const c
                                       auto_costs(search, island)};
         axes_learn(search, &axes, &outcome, auto_seats(search));
     } else {
-        is_whole = kind == PORTFOLIO_DE ? auto_evolve(search, island)
-                                        : cma_learn(search, descent, own->seats);
+        is_whole = portfolio_evolves(&own->book) ? auto_evolve(search, island)
+                                                 : cma_learn(search, descent, own->seats);
     }
     auto_keep_best(search, island);
     if (THRONG_GROUP_LEADER) {
@@ -310,7 +360,7 @@ THRONG_FUNCTION int auto_seats_wanted(const throng_search *search, int island,
 {
     const auto_island *own = auto_island_at(search, island);
     const axes_view axes = auto_axes(search, island);
-    if (own->book.plan.kind == PORTFOLIO_DE)
+    if (portfolio_evolves(&own->book))
         return (int)cma_least(own->history.size - own->history.scored, auto_seats(search));
     return own->book.plan.kind == PORTFOLIO_AXES ? axes_seats_wanted(&axes)
                                                  : cma_seats_wanted(descent, auto_seats(search));
@@ -350,11 +400,11 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
     const int seat = candidate % auto_seats(search);
     const auto_island *own = auto_island_at(search, island);
     const bool is_free = island == auto_island_count(search) || seat >= own->seats;
-    if (is_free || (own->book.plan.kind == PORTFOLIO_DE && own->history.age == 0)) {
+    if (is_free || (portfolio_evolves(&own->book) && own->history.age == 0)) {
         de_scatter(search, candidate, x);
-    } else if (own->book.plan.kind == PORTFOLIO_DE) {
+    } else if (portfolio_evolves(&own->book)) {
         const de_view population = auto_population(search, island);
-        de_propose_shade(search, &population, own->history.scored + seat, candidate, x);
+        de_propose(search, &population, own->history.scored + seat, candidate, x);
     } else if (own->book.plan.kind == PORTFOLIO_AXES) {
         const axes_view axes = auto_axes(search, island);
         axes_propose(search, &axes, auto_row(search, island, AUTO_BEST_ROW), seat, candidate, x);
@@ -385,7 +435,7 @@ THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
         THRONG_EACH_COORDINATE (d, search)
             row[d] = x[d];
     }
-    if (seat < own->seats && own->book.plan.kind == PORTFOLIO_DE) {
+    if (seat < own->seats && portfolio_evolves(&own->book)) {
         const de_view population = auto_population(search, island);
         de_accept(search, &population, own->history.scored + seat, x, cost);
     } else if (seat < own->seats && own->book.plan.kind != PORTFOLIO_AXES) {

@@ -6,7 +6,7 @@
 #include <throng/plugin.h>
 
 /* Its state arrays follow the kernel's. */
-enum { AUTO_KERNEL_ARRAYS = 8, AUTO_SLOPES = AUTO_KERNEL_ARRAYS, AUTO_TURNS, AUTO_ALL_ARRAYS };
+enum { AUTO_KERNEL_ARRAYS = 9, AUTO_SLOPES = AUTO_KERNEL_ARRAYS, AUTO_TURNS, AUTO_ALL_ARRAYS };
 
 /* Gives the method that part, if the job suits one. */
 void add_descents(throng_shape *shape, throng_method *method);

@@ -39,8 +39,8 @@ typedef struct cma_descent {
     double sigma;
     double widest_step; /* the largest deviation along an axis, as a share of its range */
     double path_fading, trail_gain;
-    double best_cost, best_median, last_cost;
-    double spread; /* of recent costs, fading */
+    double best_cost, best_median;
+    double spare[2]; /* checkpoints hold the arrays behind this size */
 } cma_descent;
 
 /* A descent and its arrays, which lie behind it. */
@@ -268,8 +268,7 @@ THRONG_FUNCTION void cma_begin(const throng_search *search, const cma_view *view
         own->generations = own->has_ended = own->idle = own->flat = 0;
         own->sigma = own->widest_step = sigma;
         own->path_fading = 1;
-        own->best_cost = own->best_median = own->last_cost = INFINITY;
-        own->spread = 0;
+        own->best_cost = own->best_median = INFINITY;
         own->requests[CMA_UPDATE].operation = own->requests[CMA_FACTOR].operation =
             THRONG_ALGEBRA_NOTHING;
         own->requests[CMA_FACTOR].failure = 0;
@@ -541,11 +540,6 @@ THRONG_FUNCTION void cma_review_costs(const cma_view *view, const throng_ranked 
         median - best <= 4 * cma_rounding() * fabs(best) || !(best < INFINITY) ? own->flat + 1 : 0;
     own->best_cost = cma_least(best, own->best_cost);
     own->best_median = cma_least(median, own->best_median);
-    const double fading = 1 - cma_least(0.5, 0.2 * own->offspring / view->free);
-    const double change = own->last_cost < INFINITY ? fabs(best - own->last_cost) : 0;
-    own->spread =
-        cma_greatest(fading * own->spread, median < INFINITY ? median - best + change : 0);
-    own->last_cost = median < INFINITY ? best : INFINITY;
     own->generations++;
     own->has_ended |= own->idle > own->rates.patience ||
                       own->flat > 2 + 5 * view->free / own->offspring ||

@@ -1,5 +1,6 @@
 /* The portfolio beside its own parts, and what it shares with them. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "asking.h"
 #include "harness.h"
@@ -179,8 +180,73 @@ START_TEST(a_vast_box_costs_no_digits)
 }
 END_TEST
 
+/* Ripples on a bowl, whose values are then distorted without changing their order. */
+typedef struct distortion {
+    double centre, scale, offset, outliers_from;
+    double path; /* a digest of the points */
+} distortion;
+
+static double distorted_ripples(const double *x, int dim, void *user)
+{
+    distortion *own = user;
+    double sum = 0;
+    for (int d = 0; d < dim; d++) {
+        const double z = 2 * (x[d] + x[(d + 1) % dim] / 2 - own->centre);
+        sum += z * z / 4 + 10 * (1 - cos(7 * z));
+        own->path = fmod(3 * own->path + x[d], 1);
+    }
+    sum = ldexp(rint(ldexp(sum, 20)), -20); /* so that an offset rounds nothing away */
+    return own->scale * ((sum > own->outliers_from ? 1e30 * sum : sum) + own->offset);
+}
+
+/* The population keeps out the descents by slopes, which do need the values. The budget lets every
+ * other kind of search run. */
+static double path_under(distortion own, int seed)
+{
+    throng_problem *problem = box_problem(4);
+    assert_ok(throng_problem_set_callback(problem, distorted_ripples, &own, 0));
+    solved(solver_with(problem, "auto",
+                       text("population=8 evals=6e4 seed=%d backend=%s", seed, test_backend())));
+    return own.path;
+}
+
+START_TEST(scale_offset_and_outliers_change_no_point)
+{
+    unsigned short random[3] = {0x5eed, (unsigned short)(7919 * _i), (unsigned short)_i};
+    const distortion plain = {4 * erand48(random) - 2, 1, 0, INFINITY, 0};
+    distortion others[] = {plain, plain, plain};
+    others[0].scale = pow(10, 60 * erand48(random) - 30);
+    others[1].offset = rint(3e7 * (erand48(random) - 0.5));
+    others[2].outliers_from = 10 + 20 * erand48(random);
+    const double expected = path_under(plain, _i);
+    for (int i = 0; i < COUNT_OF(others); i++)
+        ck_assert_msg(path_under(others[i], _i) == expected, "distortion %d changes the path", i);
+}
+END_TEST
+
+/* On the cusps a descent would creep on with its few offspring. It must make way for L-SRTDE, whose
+ * hundreds of members fill the rounds. */
+START_TEST(many_variables_get_one_long_evolution)
+{
+    enum { DIM = 30, BUDGET = 300000, SEATS = 64 };
+    static double points[SEATS * DIM];
+    double values[SEATS];
+    throng_solver *solver = solver_with(box_problem(DIM), "auto", text("evals=%d", BUDGET));
+    int spent = 0;
+    int in_full_rounds = 0;
+    while (spent < BUDGET / 2) {
+        const int count = answer_round(solver, cusps, DIM, SEATS, points, values);
+        in_full_rounds += count == SEATS && spent > BUDGET / 4 ? count : 0;
+        spent += count;
+    }
+    ck_assert_int_gt(in_full_rounds, BUDGET / 5);
+}
+END_TEST
+
 void add_tests(void)
 {
+    add_backend_test(scale_offset_and_outliers_change_no_point, 6);
+    add_test(many_variables_get_one_long_evolution, 1);
     add_test(a_generous_budget_costs_an_easy_problem_nothing, 1);
     add_backend_test(several_starts_leave_room_for_a_descent, 1);
     add_test(no_search_keeps_the_budget_without_earning_it, 2);

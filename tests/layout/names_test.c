@@ -9,7 +9,7 @@
 static const char applications[] =
     "tours?|cit(y|ies)|tsp(lib)?|ptspd|customers?|deliver(y|ies)|assignments?|qap(lib)?|"
     "cluster(s|ing|ings)?|atoms?|lj|fitted|residuals?|bbob|cec|"
-    "swarms?|ants?|pheromones?|cma|l?shade|portfolio";
+    "swarms?|ants?|pheromones?|cma|l?shade|l?srtde|portfolio";
 
 /* Where a word has another meaning, or is part of a name that plugins were promised. */
 static const struct {
