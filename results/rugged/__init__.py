@@ -1,0 +1,1 @@
+"""Rugged functions, beside minionpy's L-SRTDE."""
