@@ -7,7 +7,7 @@
 
 /* Its state arrays follow the kernel's. */
 enum {
-    AUTO_KERNEL_ARRAYS = 8,
+    AUTO_KERNEL_ARRAYS = 9,
     AUTO_SLOPES = AUTO_KERNEL_ARRAYS,
     AUTO_TURNS,
     AUTO_CONFIRMATIONS,
