@@ -137,12 +137,16 @@ static bool is_settled(const throng_host_search *search)
     return is_confirmed(search->state[AUTO_CONFIRMATIONS], confirmations_of(search), share);
 }
 
-/* Restarts then have every turn, until they confirm the best point or disagree. */
+/* Restarts then have every turn, until they confirm the best point or disagree. The first to
+ * confirm it must come cheaply, since on a rugged function none will. */
 static bool is_confirming(const throng_host_search *search)
 {
-    return may_confirm(search) &&
-           do_restarts_agree(search->state[AUTO_CONFIRMATIONS], confirmations_of(search)) &&
-           !is_settled(search);
+    const turns *own = search->state[AUTO_TURNS];
+    const int count = confirmations_of(search);
+    const bool is_cheap =
+        own->restarts_spent + own->first_price <= 0.03 * fmin((double)search->shape->budget, 1e6);
+    return may_confirm(search) && (count > 0 || is_cheap) &&
+           do_restarts_agree(search->state[AUTO_CONFIRMATIONS], count) && !is_settled(search);
 }
 
 /* A new record of the kernel's is polished once its search has ended, or has gone on for as long as
