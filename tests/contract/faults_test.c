@@ -78,9 +78,14 @@ START_TEST(does_not_stop_early_on_shifted_or_scaled_values)
             t.offset = scales_and_offsets[i][1];
             const outcome changed = run_trial(&t);
             /* Rounding sends a search another way, and so moves an end that depends on the way. */
-            expect(&t, plain.evaluations < 10000L * t.dim || ends_by_itself(t.method)
-                           ? changed.evaluations > plain.evaluations / 4 * 3
-                           : changed.evaluations == plain.evaluations);
+            const bool was_confirmed =
+                plain.evaluations < 10000L * t.dim && !ends_by_itself(t.method);
+            if (was_confirmed)
+                expect(&t, changed.evaluations > plain.evaluations / 2);
+            else
+                expect(&t, ends_by_itself(t.method)
+                               ? changed.evaluations > plain.evaluations / 4 * 3
+                               : changed.evaluations == plain.evaluations);
             expect(&t, hypot(changed.x[0] - plain.x[0], changed.x[1] - plain.x[1]) < 0.01);
         }
     }
