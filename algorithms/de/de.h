@@ -44,7 +44,7 @@ typedef struct de_history {
 } de_history;
 
 /* L-SRTDE's newest points. Their costs follow this. */
-typedef struct de_ring {
+typedef struct __attribute__((aligned(8))) de_ring {
     float scale;
     int elite; /* how many of the best may lead a trial */
     int oldest;
