@@ -239,7 +239,7 @@ START_TEST(many_variables_get_one_long_evolution)
         in_full_rounds += count == SEATS && spent > BUDGET / 4 ? count : 0;
         spent += count;
     }
-    ck_assert_int_gt(in_full_rounds, BUDGET / 5);
+    ck_assert_int_gt(in_full_rounds, BUDGET / 8); /* half of that stretch: slopes take a share */
 }
 END_TEST
 

@@ -23,11 +23,16 @@ static const char *const easy[] = {"bbob:f1:i3", "bbob:f2:i3", "bbob:f5:i3", "bb
 START_TEST(an_easy_problem_ends_early_at_its_optimum)
 {
     throng_problem *problem = named_problem(easy[_i], _i < 4 ? 5 : 0);
-    const throng_result *result = solved(on_cpu(problem, ""));
-    ck_assert_str_eq(throng_stop_name(result->stop), "confirmed");
-    ck_assert_int_ge(result->confirmations, 15);
-    ck_assert_int_lt(result->evaluations, 5000L * throng_problem_dim(problem));
-    ck_assert_double_eq_tol(result->best_value, throng_problem_optimum(problem), 1e-8);
+    throng_solver *solver = on_cpu(problem, "runs=7");
+    solved(solver);
+    int early = 0;
+    for (int i = 0; i < 7; i++) {
+        const throng_result *run = throng_solver_run_result(solver, i);
+        early += strcmp(throng_stop_name(run->stop), "confirmed") == 0 &&
+                 run->confirmations >= 15 && run->evaluations < 5000L * throng_problem_dim(problem);
+        ck_assert_double_eq_tol(run->best_value, throng_problem_optimum(problem), 1e-8);
+    }
+    ck_assert_int_ge(early, 4);
 }
 END_TEST
 

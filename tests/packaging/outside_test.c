@@ -40,17 +40,21 @@ START_TEST(a_built_in_folder_builds_outside_the_tree_and_loads)
 }
 END_TEST
 
-/* A comment makes the kernel another text than the one that was compiled into the library. */
+/* A comment makes the kernel another text than the one that was compiled into the library. Other
+ * flags add its sums in another order, so the search is compared before rounding can lead it off.
+ */
 START_TEST(a_copy_of_the_default_method_is_compiled_and_searches_alike)
 {
-    const char *options = "evals=3000 backend=cpu";
+    const char *options = "evals=300 population=8 backend=cpu";
     const double built_in = solved(solver_with(bowl_problem(4), "auto", options))->best_value;
     build_outside("algorithms/de", "first");
     shell_output(
         text("echo '/* mine */' >> '%s'", scratch_path("outside/algorithms/auto/auto_kernel.h")));
     assert_ok(throng_context_load_plugin(own_context(), build_outside("algorithms/auto", "mine")));
-    ck_assert_double_eq(solved(solver_with(bowl_problem(4), "auto", options))->best_value,
-                        built_in);
+    ck_assert_double_eq_tol(
+        solved(solver_with(bowl_problem(4), "auto", options))->best_value / built_in, 1, 1e-8);
+    ck_assert_double_lt(
+        solved(solver_with(bowl_problem(4), "auto", "evals=100 backend=cpu"))->best_value, 1e-10);
 }
 END_TEST
 
