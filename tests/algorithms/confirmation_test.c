@@ -9,13 +9,6 @@ static throng_solver *on_cpu(throng_problem *problem, const char *options)
     return solver_with(problem, "auto", text("backend=cpu %s", options));
 }
 
-static throng_problem *formula_problem(int dim, const char *formula)
-{
-    throng_problem *problem = box_problem(dim);
-    assert_ok(throng_problem_set_formula(problem, formula));
-    return problem;
-}
-
 /* ---- Confirmation ---- */
 
 static const char *const easy[] = {"bbob:f1:i3", "bbob:f2:i3", "bbob:f5:i3", "bbob:f10:i3", "g07"};

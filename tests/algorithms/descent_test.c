@@ -61,11 +61,10 @@ END_TEST
 
 /* ---- Answers ---- */
 
-static throng_problem *formula_problem(int dim, double lower, double upper, const char *formula)
+static throng_problem *bounded_formula(int dim, double lower, double upper, const char *formula)
 {
-    throng_problem *problem = box_problem(dim);
+    throng_problem *problem = formula_problem(dim, formula);
     assert_ok(throng_problem_set_box(problem, lower, upper));
-    assert_ok(throng_problem_set_formula(problem, formula));
     return problem;
 }
 
@@ -75,7 +74,7 @@ START_TEST(any_box_gives_the_minimum)
 {
     for (int power = 1; power <= 10; power += 3) {
         throng_problem *problem =
-            formula_problem(3, -pow(10, power), pow(10, power), VALLEY "+(1-x2)^2+100*(x3-x2^2)^2");
+            bounded_formula(3, -pow(10, power), pow(10, power), VALLEY "+(1-x2)^2+100*(x3-x2^2)^2");
         for (int seed = 0; seed < 3; seed++)
             ck_assert_double_lt(
                 solved(on_cpu(problem, methods[_i], text("seed=%d", seed)))->best_value, 1e-8);
@@ -88,7 +87,7 @@ START_TEST(a_start_is_refined_at_its_own_scale)
     static const double starts[][2] = {{-1.2, 1}, {0, 0}};
     for (int i = 0; i < COUNT_OF(starts); i++) {
         throng_solver *solver =
-            on_cpu(formula_problem(2, -1e9, 1e9, VALLEY), methods[_i], "evals=400");
+            on_cpu(bounded_formula(2, -1e9, 1e9, VALLEY), methods[_i], "evals=400");
         assert_ok(throng_solver_set_start(solver, starts[i]));
         ck_assert_double_lt(solved(solver)->best_value, 1e-8);
     }
@@ -99,7 +98,7 @@ END_TEST
 START_TEST(bounds_hold_a_minimum_exactly)
 {
     throng_problem *problem =
-        formula_problem(5, 0, 1, "-((x1-2)^2+(x2-2)^2+(x3-2)^2+(x4-2)^2+(x5-2)^2)");
+        bounded_formula(5, 0, 1, "-((x1-2)^2+(x2-2)^2+(x3-2)^2+(x4-2)^2+(x5-2)^2)");
     assert_ok(throng_problem_set_bounds(problem, (double[]){0, 3, 1, 1e-3, 2},
                                         (double[]){1, 4, 1, 1e3, 2.5}));
     assert_ok(throng_problem_set_variable(problem, 3, NULL, THRONG_LOG_SCALE));
@@ -147,7 +146,7 @@ START_TEST(the_units_of_inequalities_and_values_do_not_matter)
 {
     for (int power = -8; power <= 8; power += 4) {
         throng_problem *problem =
-            formula_problem(2, -5, 5, text("1e%d*((x1-3)^2+(x2-4)^2)", -power));
+            bounded_formula(2, -5, 5, text("1e%d*((x1-3)^2+(x2-4)^2)", -power));
         assert_ok(throng_problem_add_constraint(problem, text("1e%d*(x1^2+x2^2-1) <= 0", power)));
         assert_ok(throng_problem_add_constraint(problem, "x1 <= 0.9"));
         const throng_result *result = solved(on_cpu(problem, methods[1 + _i], "evals=200"));
@@ -162,7 +161,7 @@ START_TEST(redundant_equalities_are_met)
 {
     static const char *const rows[] = {"x1+x2+x3 = 20", "x4+x5+x6 = 25", "x1+x4 = 10", "x2+x5 = 15",
                                        "x3+x6 = 20"};
-    throng_problem *problem = formula_problem(6, 0, 30, "x1+2*x2+5*x3+4*x4+3*x5+x6");
+    throng_problem *problem = bounded_formula(6, 0, 30, "x1+2*x2+5*x3+4*x4+3*x5+x6");
     for (int i = 0; i < COUNT_OF(rows); i++)
         assert_ok(throng_problem_add_constraint(problem, rows[i]));
     ck_assert_double_eq_tol(

@@ -11,10 +11,9 @@ static throng_solver *solver_of(throng_problem *problem, const char *method, con
     return solver_with(problem, method, text("backend=%s %s", test_backend(), options));
 }
 
-static throng_problem *formula_problem(int dim, const char *objective, const char *constraint)
+static throng_problem *constrained_formula(int dim, const char *objective, const char *constraint)
 {
-    throng_problem *problem = box_problem(dim);
-    assert_ok(throng_problem_set_formula(problem, objective));
+    throng_problem *problem = formula_problem(dim, objective);
     assert_ok(throng_problem_add_constraint(problem, constraint));
     return problem;
 }
@@ -28,7 +27,7 @@ static const char *const methods[] = {"auto", "de", "cmaes", "pso"};
 START_TEST(the_units_of_a_formula_do_not_matter)
 {
     const double unit = units[_i % 3];
-    throng_problem *problem = formula_problem(
+    throng_problem *problem = constrained_formula(
         3, "-x1 - 2*x2 - 2*x3", text("%g * (x1^2 + x2^2 + x3^2) = %g", unit, 4 * unit));
     const throng_result *result = solved(solver_of(problem, methods[_i / 3], "evals=8000"));
     ck_assert_double_eq_tol(result->best_value, -6, 1e-7);
@@ -39,7 +38,7 @@ END_TEST
 
 START_TEST(a_wide_box_does_not_widen_the_band)
 {
-    throng_problem *problem = formula_problem(2, "(x1 - 1)^2 + (x2 - 3)^2", "x1 = x2");
+    throng_problem *problem = constrained_formula(2, "(x1 - 1)^2 + (x2 - 3)^2", "x1 = x2");
     assert_ok(throng_problem_set_box(problem, -1e10, 1e10));
     ck_assert_double_eq_tol(solved(solver_of(problem, methods[_i], "evals=8000"))->best_value, 2,
                             1e-8);
@@ -92,7 +91,7 @@ static const char *const curves[] = {
 START_TEST(a_formulas_tolerance_follows_its_slopes)
 {
     const double at[] = {0.4, 0.7};
-    throng_problem *problem = formula_problem(2, curves[_i], text("%s = 1e-3", curves[_i]));
+    throng_problem *problem = constrained_formula(2, curves[_i], text("%s = 1e-3", curves[_i]));
     throng_solver *solver = solver_with(problem, "de", "evals=1 backend=cpu");
     double scale = 0;
     for (int d = 0; d < 2; d++) {
@@ -110,7 +109,7 @@ END_TEST
 
 START_TEST(integers_stay_whole_and_log_scales_move)
 {
-    throng_problem *problem = formula_problem(2, "(x1 - 3.2)^2", "x1 * x2 = 6e-5");
+    throng_problem *problem = constrained_formula(2, "(x1 - 3.2)^2", "x1 * x2 = 6e-5");
     assert_ok(throng_problem_set_bounds(problem, (double[]){1, 1e-9}, (double[]){9, 1}));
     assert_ok(throng_problem_set_variable(problem, 0, NULL, THRONG_INTEGER));
     assert_ok(throng_problem_set_variable(problem, 1, NULL, THRONG_LOG_SCALE));
@@ -126,7 +125,7 @@ START_TEST(violations_are_compared_after_scaling)
 {
     const double *points[2];
     for (int i = 0; i < 2; i++) {
-        throng_problem *problem = formula_problem(3, "x1", "x1 + x2 + x3 = 1");
+        throng_problem *problem = constrained_formula(3, "x1", "x1 + x2 + x3 = 1");
         assert_ok(
             throng_problem_add_constraint(problem, text("%.0f * (x2 - 4) >= 0", ldexp(1, 40 * i))));
         assert_ok(throng_problem_add_constraint(problem, "x3^2 + (x1 + 3)^2 <= 0.01"));
@@ -156,7 +155,7 @@ static const struct {
 
 START_TEST(no_place_loosens_a_formula)
 {
-    throng_problem *problem = formula_problem(2, lures[_i].objective, lures[_i].equality);
+    throng_problem *problem = constrained_formula(2, lures[_i].objective, lures[_i].equality);
     assert_ok(throng_problem_set_box(problem, lures[_i].lower, lures[_i].upper));
     throng_solver *solver = solver_with(problem, "auto", "evals=10000 backend=cpu");
     if (isnan(lures[_i].best))
@@ -168,7 +167,7 @@ END_TEST
 
 START_TEST(a_given_tolerance_is_absolute)
 {
-    throng_problem *problem = formula_problem(1, "x1", "1e-3 * x1 = 0");
+    throng_problem *problem = constrained_formula(1, "x1", "1e-3 * x1 = 0");
     throng_solver *solver = solver_of(problem, "de", "evals=3000 equality_tolerance=1e-3");
     ck_assert_double_eq_tol(solved(solver)->best_value, -1, 1e-9);
     ck_assert_double_eq(throng_solver_result(solver)->constraints->tolerance, 1e-3);
@@ -376,7 +375,7 @@ END_TEST
 
 START_TEST(activity_does_not_go_by_units)
 {
-    throng_problem *problem = formula_problem(2, "(x1 - 3)^2 + x2^2", "1e9 * x1 <= 2.1e9");
+    throng_problem *problem = constrained_formula(2, "(x1 - 3)^2 + x2^2", "1e9 * x1 <= 2.1e9");
     assert_ok(throng_problem_add_constraint(problem, "1e-12 * x2 <= 1e-14"));
     const throng_result *result =
         solved(solver_of(problem, "auto", _i ? "evals=5000 schedule=split" : "evals=5000"));
@@ -388,7 +387,8 @@ START_TEST(nor_by_the_variables_size_or_offset)
 {
     const double origin = _i ? 1.7e9 : 0;
     const double unit = _i ? 1 : 1e-12;
-    throng_problem *problem = formula_problem(1, "x1", text("x1 >= %.17g", origin + 100 * unit));
+    throng_problem *problem =
+        constrained_formula(1, "x1", text("x1 >= %.17g", origin + 100 * unit));
     assert_ok(throng_problem_add_constraint(problem, text("x1 <= %.17g", origin + 3000 * unit)));
     assert_ok(throng_problem_set_box(problem, origin, origin + 3600));
     const throng_result *result = solved(solver_of(problem, "auto", "evals=5000"));

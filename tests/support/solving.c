@@ -69,6 +69,13 @@ throng_problem *source_problem(int dim, const char *source)
     return problem;
 }
 
+throng_problem *formula_problem(int dim, const char *formula)
+{
+    throng_problem *problem = box_problem(dim);
+    assert_ok(throng_problem_set_formula(problem, formula));
+    return problem;
+}
+
 throng_problem *named_problem(const char *name, int dim)
 {
     ck_assert_int_lt(problem_count, MAX_OBJECTS);

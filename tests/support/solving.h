@@ -13,10 +13,12 @@ double bowl_at_ones(const double *x, int dim);
 /* Takes a problem over, and returns it. */
 throng_problem *kept_problem(throng_problem *problem);
 
-/* On [-5, 5], without an objective; with bowl_at_ones; or with a source named "mine.c". */
+/* On [-5, 5], without an objective; with bowl_at_ones; with a source named "mine.c"; or with a
+ * formula. */
 throng_problem *box_problem(int dim);
 throng_problem *bowl_problem(int dim);
 throng_problem *source_problem(int dim, const char *source);
+throng_problem *formula_problem(int dim, const char *formula);
 
 /* A registered problem. */
 throng_problem *named_problem(const char *name, int dim);
