@@ -300,11 +300,12 @@ static void move_to_kept(const descent_view *view)
 
 static void take_gradient(const descent_view *view)
 {
-    for (int i = 0; view->own->has_gradient && i < view->n; i++)
-        view->slopes[i] = view->kept_gradient[i] * view->units[i];
     const throng_shape *shape = view->shape;
-    if (!shape->find_slopes)
+    if (!shape->find_slopes) {
+        for (int i = 0; view->own->has_gradient && i < view->n; i++)
+            view->slopes[i] = view->kept_gradient[i] * view->units[i];
         return;
+    }
     view->own->has_gradient = shape->find_slopes(shape, view->x, view->exact);
     double *slopes = view->slopes;
     for (size_t j = 0; j <= (size_t)view->m; j++)

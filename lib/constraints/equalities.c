@@ -6,14 +6,6 @@
 
 #include <throng/support/error.h>
 
-/* Points are moved onto a formula, so it can be held nearly exactly. The objective's own must be
- * found by the search, and a population crawls along a thin band. */
-equality_shares shares_for(bool f32, bool sees_constraints)
-{
-    const double coarse = 1e-5;
-    return (equality_shares){1e-10, sees_constraints ? 1e-7 : coarse, f32};
-}
-
 /* An anchor's parts, for the objective's own equalities. */
 typedef struct anchor {
     double *is_set, *point;
@@ -51,13 +43,14 @@ double equality_scales_bytes(const throng_problem *problem, int runs)
     return (runs * (double)anchor_size(problem) + projected * problem->space.dim) * sizeof(double);
 }
 
-throng_status open_equality_scales(const throng_problem *problem, equality_shares shares, int runs,
+throng_status open_equality_scales(const throng_problem *problem, double share, bool f32, int runs,
                                    equality_scales *scales)
 {
     const int count = count_equalities(problem);
     *scales = (equality_scales){
         .problem = problem,
-        .shares = shares,
+        .share = share,
+        .f32 = f32,
         .own_count = count_own_equalities(problem),
         .formula_count = count - count_own_equalities(problem),
         .anchor_size = anchor_size(problem),
@@ -95,7 +88,7 @@ static void add_to_scale(const equality_scales *scales, int d, double slope, dou
                          equality_scale *sum)
 {
     const double steepness = fabs(slope);
-    sum->rounding += (scales->shares.f32 ? FLT_EPSILON : DBL_EPSILON) * steepness * fabs(x);
+    sum->rounding += (scales->f32 ? FLT_EPSILON : DBL_EPSILON) * steepness * fabs(x);
     if (flags_of(&scales->problem->space, d) & THRONG_INTEGER)
         return;
     sum->whole += steepness * size;
@@ -116,8 +109,7 @@ static equality_scale scale_at(const equality_scales *scales, const double *slop
 static double own_tolerance(const equality_scales *scales, anchor at, int equality, const double *x)
 {
     const equality_scale scale = scale_at(scales, slopes_of(scales, at, equality), x);
-    return scales->shares.own * (at.is_curved[equality] ? scale.whole : scale.capped) +
-           scale.rounding;
+    return scales->share * (at.is_curved[equality] ? scale.whole : scale.capped) + scale.rounding;
 }
 
 /* A variable's size is its value here, with no least: near a pole the slopes have no limit. Leaves
@@ -125,6 +117,7 @@ static double own_tolerance(const equality_scales *scales, anchor at, int equali
 static double formula_tolerance(const equality_scales *scales, const throng_formula *of,
                                 const double *x)
 {
+    const double share_of_scale = 1e-10; /* nearly exact, since points are moved onto it */
     const double share_of_constant = 1e-5;
     const formula_value own = differentiate_formula(of, x, scales->tape, scales->slopes);
     equality_scale scale = {0, 0, 0};
@@ -135,8 +128,8 @@ static double formula_tolerance(const equality_scales *scales, const throng_form
         add_to_scale(scales, d, scales->slopes[d], x[d], fabs(x[d]), &scale);
         scales->slopes[d] = 0;
     }
-    const double tolerance = scales->shares.formula * scale.capped + own.rounding +
-                             (scales->shares.f32 ? scale.rounding : 0);
+    const double tolerance =
+        share_of_scale * scale.capped + own.rounding + (scales->f32 ? scale.rounding : 0);
     const double most = own.constant != 0 ? share_of_constant * fabs(own.constant) : INFINITY;
     return tolerance < most ? tolerance : most < INFINITY ? most : 0;
 }
@@ -174,7 +167,7 @@ static double error_at(const equality_scales *scales, anchor at, int equality,
 
 bool is_anchor_near(const equality_scales *scales, int run, const throng_evaluation *point)
 {
-    const double largest_error = 1e-4 / scales->shares.own; /* in tolerances */
+    const double largest_error = 1e-4 / scales->share; /* in tolerances */
     for (int j = 0; j < scales->own_count; j++) {
         const anchor at = anchor_of(scales, run);
         const double tolerance = own_tolerance(scales, at, j, point->point);
@@ -289,7 +282,7 @@ bool write_probe(const equality_scales *scales, int run, int index, double *x)
     const double shorter =
         flags_of(space, variable) & THRONG_INTEGER ? own : own + 1e-5 * (moved - own);
     const double placed = index % PROBES_PER_VARIABLE == 0 ? moved : has_room ? mirrored : shorter;
-    x[variable] = scales->shares.f32 ? (float)placed : placed;
+    x[variable] = scales->f32 ? (float)placed : placed;
     return x[variable] != own;
 }
 

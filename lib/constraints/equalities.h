@@ -10,18 +10,15 @@
 #include "../problem/problem.h"
 #include "projection.h"
 
-/* Of its scale, by which an equality may miss. */
-typedef struct equality_shares {
-    double formula, own;
-    bool f32;
-} equality_shares;
-
-/* For a method that is told the constraints' values, or one that only ranks points. */
-equality_shares shares_for(bool f32, bool sees_constraints);
+/* Of its scale, by which one of the objective's own equalities may miss: for a method that is told
+ * the constraints' values, and for one that only ranks points, which crawls along a thin band. */
+#define NARROW_SHARE 1e-7
+#define WIDE_SHARE 1e-5
 
 typedef struct equality_scales {
     const throng_problem *problem;
-    equality_shares shares;
+    double share;
+    bool f32;
     int own_count;      /* of the objective's own */
     int formula_count;  /* that are equalities */
     size_t anchor_size; /* in doubles, of each run */
@@ -33,7 +30,7 @@ typedef struct equality_scales {
 
 double equality_scales_bytes(const throng_problem *problem, int runs);
 /* Call release_equality_scales whatever the outcome. */
-throng_status open_equality_scales(const throng_problem *problem, equality_shares shares, int runs,
+throng_status open_equality_scales(const throng_problem *problem, double share, bool f32, int runs,
                                    equality_scales *scales);
 void release_equality_scales(equality_scales *scales);
 

@@ -12,7 +12,7 @@ double judge_bytes(const throng_problem *problem, int runs)
            (double)runs * most_constraints(problem) * sizeof(double);
 }
 
-throng_status open_judge(const throng_problem *problem, equality_shares shares, int runs,
+throng_status open_judge(const throng_problem *problem, double share, bool f32, int runs,
                          constraint_judge *judge)
 {
     const int room = most_constraints(problem);
@@ -21,7 +21,7 @@ throng_status open_judge(const throng_problem *problem, equality_shares shares, 
                                 .sizes = calloc((size_t)runs * (size_t)room, sizeof(double)),
                                 .tolerances = calloc((size_t)room, sizeof(double))};
     return judge->sizes && judge->tolerances
-               ? open_equality_scales(problem, shares, runs, &judge->scales)
+               ? open_equality_scales(problem, share, f32, runs, &judge->scales)
                : fail_memory();
 }
 

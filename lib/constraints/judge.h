@@ -15,7 +15,7 @@ typedef struct constraint_judge {
 
 double judge_bytes(const throng_problem *problem, int runs);
 /* Call release_judge whatever the outcome. */
-throng_status open_judge(const throng_problem *problem, equality_shares shares, int runs,
+throng_status open_judge(const throng_problem *problem, double share, bool f32, int runs,
                          constraint_judge *judge);
 void release_judge(constraint_judge *judge);
 

@@ -6,6 +6,7 @@
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
+#include "../form.h"
 #include "problem.h"
 
 static formula_variables variables_of(const throng_problem *problem)
@@ -96,7 +97,8 @@ int count_equalities(const throng_problem *problem)
 
 int most_constraints(const throng_problem *problem)
 {
-    const bool is_open = problem->words && !problem->counts_constraints;
+    const bool is_open = form_of(&problem->objective)->constraints == REVEALS_CONSTRAINTS &&
+                         !problem->counts_constraints;
     return (is_open ? THRONG_MAX_CONSTRAINTS : problem->objective.constraints) +
            problem->formulas.count;
 }

@@ -123,12 +123,12 @@ static throng_status measure_equalities(throng_solver *solver, const equality_sc
     return status;
 }
 
-/* By the wider shares, which pass the result of any search. */
+/* By the wide share, which passes the result of any search. */
 static throng_status judge_alone(throng_solver *solver, throng_evaluation *point)
 {
     const bool f32 = solver->common[OPTION_PRECISION].integer == 1;
     constraint_judge judge;
-    throng_status status = open_judge(solver->problem, shares_for(f32, false), 1, &judge);
+    throng_status status = open_judge(solver->problem, WIDE_SHARE, f32, 1, &judge);
     if (status == THRONG_OK && judge.scales.own_count > 0 && point->cost < INFINITY)
         status = measure_equalities(solver, &judge.scales, point);
     if (status == THRONG_OK)

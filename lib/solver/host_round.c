@@ -66,10 +66,9 @@ throng_status create_host_round(throng_solver *solver)
     if (!out->first_row || !out->coordinates || !out->points ||
         (job->rules->is_constrained && !out->keys) || !out->constraints)
         return fail_memory();
-    TRY(job->host_judges
-            ? open_judge(solver->problem, shares_for(job->f32, job->method->ask != NULL), job->runs,
-                         &out->judge)
-            : THRONG_OK);
+    if (job->host_judges)
+        TRY(open_judge(solver->problem, job->method->ask ? NARROW_SHARE : WIDE_SHARE, job->f32,
+                       job->runs, &out->judge));
     TRY(needs_probes(solver) ? open_probing(solver, (int64_t)rows) : THRONG_OK);
     out->batch = (evaluation_batch){.points = out->points, .count = (int64_t)rows};
     TRY(reset_batch(&out->batch, throng_numbers_per_point(job)));

@@ -401,7 +401,7 @@ static throng_status plan_constraints(const throng_solver *solver, bool caller_e
     if (formulas->count == 0)
         return THRONG_OK;
     plan->job.formulas = plan->formulas = violation_in_c(formulas, equality_tolerance(solver));
-    if (repays_tabulating(formulas))
+    if (!plan->job.host_judges && repays_tabulating(formulas))
         plan->job.formulas = plan->tabulated_formulas =
             tabulated_violation_in_c(formulas, equality_tolerance(solver), on_gpu);
     return plan->formulas && plan->job.formulas ? THRONG_OK : fail_memory();

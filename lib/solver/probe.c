@@ -31,8 +31,7 @@ throng_status probe(throng_solver *solver, const probe_plan *plan)
 
 double variable_scale(const throng_problem *problem, int d, double value)
 {
-    const double range =
-        problem->space.lower ? problem->space.upper[d] - problem->space.lower[d] : INFINITY;
+    const double range = variable_range(&problem->space, d);
     const bool is_logarithmic = throng_problem_variable_flags(problem, d) & THRONG_LOG_SCALE;
     return fmin(range, is_logarithmic && value > 0 ? value : fmax(fabs(value), 1));
 }
