@@ -61,23 +61,57 @@ bool is_confirmed(const confirmations *own, int count, double share)
     return do_restarts_agree(own, count) && count >= (are_dear ? FEWEST : ENOUGH);
 }
 
-/* A narrow well draws too few restarts to be noticed. Half of the points are from anywhere, and
- * half from a box around the best one, of any size down to well below 1 or the range. */
+/* ---- The last look ----
+ * A narrow well draws too few restarts to be noticed, and few points lie deep enough in it to beat
+ * the best. Far more lie on its flank, where the function falls away from the best point. */
+
+enum { SCANNED_POINTS = 6000, MOST_LEADS = 12 };
+
+size_t confirmations_bytes(int dim)
+{
+    return sizeof(confirmations) + 2 * (size_t)dim * sizeof(double);
+}
+
+/* A third of the pairs are from anywhere, and the rest from a box around the best point, of any
+ * size down to well below 1 or the range. A pair's first point is a little nearer to the best. */
 int scan_box(confirmations *own, throng_host_search *search, double *rows)
 {
     const throng_shape *shape = search->shape;
-    const int wanted = (int)fmin(3000, 0.3 * (double)shape->budget);
-    const int count = (int)fmin(wanted - own->scanned, shape->host_rows);
-    for (int row = 0; row < count; row++) {
-        const double depth = own->scanned++ % 2 ? search->uniform(search) : 0;
+    const int wanted = (int)fmin(SCANNED_POINTS, 0.3 * (double)shape->budget);
+    const int pairs = (int)fmin(wanted - own->scanned, shape->host_rows) / 2;
+    for (int pair = 0; pair < pairs; pair++, rows += 2 * shape->dim) {
+        const double depth = fmax(1.5 * search->uniform(search) - 0.5, 0);
         for (int d = 0; d < shape->dim; d++) {
             const double range = search->upper[d] - search->lower[d];
             const double anywhere = search->lower[d] + range * search->uniform(search);
             const double best = search->best_coordinates[d];
-            *rows++ = best + pow(fmin(0.03, 1 / range), depth) * (anywhere - best);
+            const double away = pow(fmin(0.003, 1 / range), depth) * (anywhere - best);
+            rows[d] = best + 0.98 * away;
+            rows[shape->dim + d] = best + away;
         }
     }
-    search->has_samples = count > 0;
-    own->scanned = count > 0 ? own->scanned : 0;
-    return count;
+    search->has_samples = pairs > 0;
+    own->scanned = pairs > 0 ? own->scanned + 2 * pairs : 0;
+    return 2 * pairs;
+}
+
+/* Along a curved valley many pairs fall outwards, so the leads are limited. */
+void note_scanned(confirmations *own, int dim, int row, const double *coordinates,
+                  const throng_evaluation *evaluation)
+{
+    if (row % 2 == 0) {
+        own->inner_cost = evaluation->violation == 0 ? evaluation->cost : -INFINITY;
+    } else if (evaluation->cost < own->inner_cost && !own->has_lead && own->leads < MOST_LEADS) {
+        memcpy(own->point + dim, coordinates, (size_t)dim * sizeof *coordinates);
+        own->has_lead = true;
+    }
+}
+
+const double *take_lead(confirmations *own, int dim)
+{
+    if (!own->has_lead)
+        return NULL;
+    own->has_lead = false;
+    own->leads++;
+    return own->point + dim;
 }

@@ -12,9 +12,13 @@ typedef struct scored_point {
 
 typedef struct confirmations {
     int64_t confirmable_budget; /* they end the run unless this has been raised; 0 if they do not */
-    int restarts, count, scanned;
-    double cost, point[]; /* that they confirmed */
+    int restarts, count;
+    int scanned, leads, has_lead;
+    double inner_cost;
+    double cost, point[]; /* that they confirmed; and after that point, the lead */
 } confirmations;
+
+size_t confirmations_bytes(int dim);
 
 bool is_same_minimum(const throng_host_search *search, scored_point a, scored_point b);
 
@@ -30,7 +34,11 @@ bool do_restarts_agree(const confirmations *own, int count);
 /* With that share of the budget spent. */
 bool is_confirmed(const confirmations *own, int count, double share);
 
-/* The last look before a run ends: writes its next random points, and returns how many. */
+/* The last look before a run ends: writes its next pairs of points, and returns how many rows. */
 int scan_box(confirmations *own, throng_host_search *search, double *rows);
+void note_scanned(confirmations *own, int dim, int row, const double *coordinates,
+                  const throng_evaluation *evaluation);
+/* A scanned point that is worth a descent, or NULL. */
+const double *take_lead(confirmations *own, int dim);
 
 #endif

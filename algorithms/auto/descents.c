@@ -40,8 +40,8 @@ size_t descents_bytes(const throng_shape *shape, int array)
 {
     if (array == AUTO_SLOPES)
         return descent_bytes(shape, model_for(shape));
-    return (array == AUTO_TURNS ? sizeof(turns) : sizeof(confirmations)) +
-           (size_t)shape->dim * sizeof(double);
+    return array == AUTO_TURNS ? sizeof(turns) + (size_t)shape->dim * sizeof(double)
+                               : confirmations_bytes(shape->dim);
 }
 
 /* The islands' books, and the first one's best point. */
@@ -193,17 +193,17 @@ static bool is_confirming(const throng_host_search *search)
 }
 
 /* A new record of the kernel's is polished once its search has ended, or has gone on for as long as
- * all before it. */
+ * all before it. A lead of the last look counts as a restart. */
 static bool begin_descent(throng_host_search *search, const descent_view *view, turns *own,
-                          record best)
+                          record best, const double *lead)
 {
     const bool is_ripe =
         best.searches > own->searches || search->evaluations >= 2 * own->polished_at;
     const bool polishes =
-        own->descents == 0 || (is_ripe && is_better(best.cost, own->settled_cost));
+        !lead && (own->descents == 0 || (is_ripe && is_better(best.cost, own->settled_cost)));
     const bool is_affordable = is_within(sum_of(own->restarts_spent, own->first_price),
                                          share_of(own->share, effort_of_run(search)));
-    if (!(best.cost < INFINITY) || !(polishes || is_affordable || is_confirming(search)))
+    if (!(best.cost < INFINITY) || !(lead || polishes || is_affordable || is_confirming(search)))
         return false;
     if (is_ripe) {
         own->searches = best.searches;
@@ -214,7 +214,7 @@ static bool begin_descent(throng_host_search *search, const descent_view *view, 
     own->is_descending = true;
     own->is_restart = !polishes;
     own->cost_before = best.cost;
-    descent_begin(view, search, polishes ? best.point : NULL);
+    descent_begin(view, search, polishes ? best.point : lead);
     return true;
 }
 
@@ -242,7 +242,7 @@ static int go_on_descending(const throng_host_search *search, const descent_view
     if (own->is_restart && !(best.cost < best.rival) &&
         is_same_minimum(search, reached_by(view), (scored_point){best.point, best.cost}))
         return 0;
-    const bool must_finish = own->is_restart && is_confirming(search);
+    const bool must_finish = own->is_restart && (own->is_scanning || is_confirming(search));
     return descent_ask(view, must_finish ? INFINITY : best.rival, rows, search->shape->host_rows);
 }
 
@@ -290,14 +290,15 @@ static int choose_rows(throng_host_search *search, double *rows)
             return count;
         end_descent(search, &view, best);
     }
-    if (own->is_scanning) {
+    const double *lead = take_lead(tally, shape->dim);
+    if (own->is_scanning && !lead) {
         const int count = scan_box(tally, search, rows);
         if (count > 0)
             return count;
         own->is_scanning = false;
         search->is_confirmed = may_end(search);
     }
-    return begin_descent(search, &view, own, best)
+    return begin_descent(search, &view, own, best, lead)
                ? descent_ask(&view, best.cost, rows, shape->host_rows)
                : 0;
 }
@@ -306,7 +307,7 @@ static int ask(throng_host_search *search, double *rows)
 {
     turns *own = search->state[AUTO_TURNS];
     const int count = choose_rows(search, rows);
-    if (count > 0 && !own->is_scanning) {
+    if (count > 0 && own->is_descending) {
         own->generations++;
         charge(own, (effort){0, trips_of_rows(search->shape, count, true)});
     }
@@ -319,9 +320,12 @@ static void tell(throng_host_search *search, int row, const double *coordinates,
     const descent_view view =
         descent_view_of(search, model_for(search->shape), search->state[AUTO_SLOPES]);
     turns *own = search->state[AUTO_TURNS];
-    if (!own->is_scanning) {
+    if (own->is_descending) {
         charge(own, (effort){1, 0});
         descent_tell(&view, row, coordinates, evaluation);
+    } else {
+        note_scanned(search->state[AUTO_CONFIRMATIONS], search->shape->dim, row, coordinates,
+                     evaluation);
     }
     if (evaluation->cost < own->best_cost) {
         own->best_cost = evaluation->cost;
@@ -336,7 +340,7 @@ static int most_rows(const throng_shape *shape, int free)
     const int seats = shape->constants[CMA_SEATS];
     if (shape->is_fused)
         return (int)fmax(seats, fmin(2.0 * free, most_coordinates / shape->dim));
-    return shape->is_paired || free > seats ? seats : free;
+    return shape->is_paired || free > seats ? seats : (int)fmax(free, 2);
 }
 
 void add_descents(throng_shape *shape, throng_method *method)

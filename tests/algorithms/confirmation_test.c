@@ -1,5 +1,6 @@
 /* How auto ends where it is given no limit, and variables without bounds. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "harness.h"
 #include "solving.h"
@@ -65,6 +66,33 @@ START_TEST(a_narrow_well_is_not_lost_by_ending_early)
 }
 END_TEST
 
+/* Random wells that only some runs find, at any distance from the bowl's bottom. */
+START_TEST(ending_early_finds_as_many_wells_as_the_whole_budget)
+{
+    unsigned short seed[3] = {7, 1, 5};
+    int found[2] = {0};
+    for (int well = 0; well < 40; well++) {
+        const int dim = 2 + well % 2;
+        const double far = 4 * pow(0.01, erand48(seed));
+        const double angle = 2 * M_PI * erand48(seed);
+        const double width = far * pow(2000, -1.0 / dim) * pow(10, 0.8 * erand48(seed) - 0.6);
+        const char *more = dim > 2 ? "+ x3^2" : "";
+        throng_problem *problem = formula_problem(
+            dim, text("x1^2 + x2^2 %s - %g*exp(-((x1 - %g)^2 + (x2 - %g)^2 %s) / %g)", more,
+                      ((double[]){1.3, 3, 20})[well % 3] * far * far, far * cos(angle),
+                      far * sin(angle), more, width * width));
+        for (int way = 0; way < 2; way++) {
+            throng_solver *solver = on_cpu(problem, way ? "runs=8 confirm=off" : "runs=8");
+            solved(solver);
+            for (int i = 0; i < 8; i++)
+                found[way] += throng_solver_run_result(solver, i)->best_value < -0.1 * far * far;
+        }
+    }
+    ck_assert_int_gt(found[1], 8);
+    ck_assert_int_ge(found[0], found[1]);
+}
+END_TEST
+
 START_TEST(ripples_far_from_zero_do_not_confirm_each_other)
 {
     throng_problem *problem = formula_problem(
@@ -114,7 +142,7 @@ START_TEST(a_larger_budget_carries_a_confirmed_search_on)
         assert_ok(throng_solver_set_checkpoint(solver, scratch_path("saved"), 0));
         spent[turn] = solved(solver)->evaluations;
     }
-    ck_assert(spent[0] < 5000 && spent[1] == spent[0] && spent[2] == 30000);
+    ck_assert(spent[0] < 10000 && spent[1] == spent[0] && spent[2] == 30000);
 }
 END_TEST
 
@@ -167,6 +195,7 @@ void add_tests(void)
     add_test(an_easy_problem_ends_early_at_its_optimum, COUNT_OF(easy));
     add_test(restarts_that_disagree_leave_the_whole_budget, COUNT_OF(rugged));
     add_test(a_narrow_well_is_not_lost_by_ending_early, COUNT_OF(wells));
+    add_test(ending_early_finds_as_many_wells_as_the_whole_budget, 1);
     add_test(ripples_far_from_zero_do_not_confirm_each_other, 4);
     add_test(an_infinite_slope_is_no_minimum, 5);
     add_test(any_limit_is_kept_to, 4);
