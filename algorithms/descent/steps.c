@@ -433,14 +433,21 @@ int descent_ask(const descent_view *view, double record, double *rows, int most)
     return count;
 }
 
+/* By a migrant. An equality changes only the last bits of the first row. */
+static bool is_replaced(const descent_view *view, const double *coordinates)
+{
+    for (int d = 0; d < view->shape->dim; d++)
+        if (!(fabs(coordinates[d] - view->first_row[d]) <= 1e-12 * fabs(coordinates[d])))
+            return true;
+    return false;
+}
+
 void descent_tell(const descent_view *view, int row, const double *coordinates,
                   const throng_evaluation *evaluation)
 {
     descent_state *own = view->own;
-    if (row == 0) /* which a migrant may have replaced */
-        own->is_disturbed =
-            own->phase != DESCENT_SAMPLING &&
-            memcmp(coordinates, view->first_row, (size_t)view->shape->dim * sizeof(double)) != 0;
+    if (row == 0)
+        own->is_disturbed = own->phase != DESCENT_SAMPLING && is_replaced(view, coordinates);
     if (own->is_disturbed)
         return;
     const bool is_valid = evaluation->cost < INFINITY;

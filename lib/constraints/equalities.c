@@ -238,13 +238,17 @@ static bool linearise(void *subject, const double *x, double *values, double *sl
     return all_hold;
 }
 
-bool move_onto_equalities(const equality_scales *scales, int run, double *x)
+bool move_onto_equalities(const equality_scales *scales, int run, bool is_placed, double *x)
 {
     int count = scales->formula_count;
     for (int j = 0; j < scales->own_count; j++)
         count += is_known(scales, run, j);
-    return scales->projector && count > 0 &&
-           project_point(scales->projector, count, linearise, &(known_equalities){scales, run}, x);
+    if (!scales->projector || count == 0)
+        return false;
+    known_equalities known = {scales, run};
+    const bool has_moved =
+        !is_placed && project_point(scales->projector, count, linearise, &known, x);
+    return close_gaps(scales->projector, count, linearise, &known, is_placed, x) || has_moved;
 }
 
 /* ---- Measuring ---- */

@@ -45,8 +45,9 @@ bool is_anchor_near(const equality_scales *scales, int run, const throng_evaluat
 void note_curvature(const equality_scales *scales, int run, const throng_evaluation *point);
 
 /* Moves a point onto the equalities that can be known without the objective: the formulas, and
- * those of its own that have been linear so far. Returns whether it has moved. */
-bool move_onto_equalities(const equality_scales *scales, int run, double *x);
+ * those of its own that have been linear so far. One that a method has placed with care changes
+ * only in its last bits. Returns whether it has moved. */
+bool move_onto_equalities(const equality_scales *scales, int run, bool is_placed, double *x);
 
 /* ---- Measuring ---- */
 

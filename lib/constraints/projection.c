@@ -1,5 +1,6 @@
 #include "projection.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -164,4 +165,84 @@ bool project_point(projector *own, int count, linearisation *linearise, void *su
         shortest = fmin(move, shortest);
         last_miss = miss;
     }
+}
+
+/* ---- The last bits ----
+ * Far out in a wide box, rounding alone is a wide band around an equality, and a search would run
+ * there for the band's better side. So where the numbers allow it, the miss becomes exactly 0. */
+
+enum { FEW_ROUNDINGS = 64 };
+
+static bool is_far_out(const variable_space *space, int d, double x)
+{
+    return fabs(x) > 1e4 && variable_range(space, d) > 1e-3 * fabs(x) &&
+           !(flags_of(space, d) & THRONG_INTEGER);
+}
+
+typedef enum gap { NO_GAP, GAP_OF_ROUNDING, WIDER_GAP } gap;
+
+static gap widest_gap(projector *own, linearisation *linearise, void *subject, const double *x)
+{
+    const size_t dim = (size_t)own->space->dim;
+    memset(own->slopes, 0, (size_t)own->count * dim * sizeof *x);
+    linearise(subject, x, own->values, own->slopes);
+    gap widest = NO_GAP;
+    for (int j = 0; j < own->count; j++) {
+        double whole = 0;
+        double capped = 0;
+        for (size_t d = 0; d < dim; d++) {
+            whole += fabs(own->slopes[j * dim + d] * x[d]);
+            capped += fabs(own->slopes[j * dim + d]) * fmin(fabs(x[d]), 1);
+        }
+        if (!(fabs(own->values[j]) <= FEW_ROUNDINGS * DBL_EPSILON * whole))
+            return WIDER_GAP;
+        widest = fabs(own->values[j]) > 1e-12 * capped ? GAP_OF_ROUNDING : widest;
+    }
+    return widest;
+}
+
+/* Moves the next variable after `last` that can take up the miss, by at least its last bit. Returns
+ * which that was. */
+static int take_up_miss(projector *own, int equality, int last, bool is_placed, double *x)
+{
+    const int dim = own->space->dim;
+    for (int turn = 1; turn <= dim && own->values[equality] != 0; turn++) {
+        const int d = (last + turn) % dim;
+        const double step = -own->values[equality] / own->slopes[(size_t)equality * dim + d];
+        const double moved = x[d] + step != x[d] ? x[d] + step : nextafter(x[d], step * INFINITY);
+        const bool is_slight = is_far_out(own->space, d, x[d]) &&
+                               fabs(step) <= FEW_ROUNDINGS * DBL_EPSILON * fabs(x[d]);
+        if (!isfinite(step) || flags_of(own->space, d) & THRONG_INTEGER ||
+            !is_in_bounds(own->space, d, moved) || (is_placed && !is_slight))
+            continue;
+        for (int j = 0; j < own->count; j++)
+            own->values[j] += own->slopes[(size_t)j * dim + d] * (moved - x[d]);
+        x[d] = moved;
+        return d;
+    }
+    return last;
+}
+
+bool close_gaps(projector *own, int count, linearisation *linearise, void *subject, bool is_placed,
+                double *x)
+{
+    enum { MOST_SWEEPS = 24 };
+    const int dim = own->space->dim;
+    bool has_far_variable = false;
+    for (int d = 0; d < dim; d++)
+        has_far_variable |= is_far_out(own->space, d, x[d]);
+    own->count = count;
+    if (!has_far_variable || widest_gap(own, linearise, subject, x) != GAP_OF_ROUNDING)
+        return false;
+    memcpy(own->earlier, x, (size_t)dim * sizeof *x);
+    int moved_last[MOST_PROJECTED] = {0};
+    gap widest = GAP_OF_ROUNDING;
+    for (int sweep = 0; sweep < MOST_SWEEPS && widest == GAP_OF_ROUNDING; sweep++) {
+        for (int j = 0; j < count; j++)
+            moved_last[j] = take_up_miss(own, j, moved_last[j], is_placed, x);
+        widest = widest_gap(own, linearise, subject, x);
+    }
+    if (widest != NO_GAP)
+        memcpy(x, own->earlier, (size_t)dim * sizeof *x);
+    return widest == NO_GAP;
 }

@@ -19,4 +19,10 @@ projector *create_projector(const variable_space *space, int most);
  * are. Returns whether x has moved; it may still miss. */
 bool project_point(projector *own, int count, linearisation *linearise, void *subject, double *x);
 
+/* For a point that misses only by the rounding of large variables: moves it until it does not miss
+ * at all, or else leaves it. If it `is_placed`, as for a difference, only the last bits of those
+ * variables change. Returns whether x has moved. */
+bool close_gaps(projector *own, int count, linearisation *linearise, void *subject, bool is_placed,
+                double *x);
+
 #endif

@@ -132,19 +132,18 @@ throng_status load_host_round(const checkpoint_file *file, throng_solver *solver
 
 /* ---- Submitting ---- */
 
-/* The user's starts stay as they are, and so do the rows of a method that sees the constraints. */
+/* The user's starts stay as they are. */
 static void move_rows_onto_equalities(throng_solver *solver, int run)
 {
     const throng_job *job = &solver->plan.job;
     const host_round *out = &solver->host_round;
     const throng_run *record = &solver->runs[run];
-    if (job->method->ask && has_placed_rows(host_session(solver), run))
-        return;
+    const bool is_placed = job->method->ask && has_placed_rows(host_session(solver), run);
     const int64_t starts_left =
         record->round > 0 ? 0 : job->rules->start_count - record->evaluations / job->rules->rounds;
     for (int64_t row = out->first_row[run] + (starts_left > 0 ? starts_left : 0);
          row < out->first_row[run + 1]; row++)
-        if (move_onto_equalities(&out->judge.scales, run, out->points + row * job->dim))
+        if (move_onto_equalities(&out->judge.scales, run, is_placed, out->points + row * job->dim))
             encode_point(&solver->plan.box, job->f32, out->points + row * job->dim,
                          out->coordinates + row * job->dim);
 }

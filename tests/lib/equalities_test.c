@@ -165,6 +165,24 @@ START_TEST(no_place_loosens_a_formula)
 }
 END_TEST
 
+/* These are 25 wherever the equalities hold, and lower on one side. Far out, one bit is 1e-4. */
+static const char *const level[][3] = {{"(x1 - x2 - 5)^2", "x1 = x2"},
+                                       {"(3*x1 - 7*x2 - 5)^2", "3*x1 = 7*x2"},
+                                       {"(x1 + x2 - x3 - 5)^2", "x1 + x2 = x3"},
+                                       {"(x1 - x3 - 5)^2", "x1 = x2", "x2 = x3"}};
+
+START_TEST(rounding_far_out_is_no_gain)
+{
+    const char *const *own = level[_i / 3];
+    throng_problem *problem = constrained_formula(3, own[0], own[1]);
+    if (own[2])
+        assert_ok(throng_problem_add_constraint(problem, own[2]));
+    assert_ok(throng_problem_set_box(problem, -1e12, 1e12));
+    ck_assert_double_eq_tol(solved(solver_of(problem, methods[_i % 3], "evals=6000"))->best_value,
+                            25, 1e-9);
+}
+END_TEST
+
 START_TEST(a_given_tolerance_is_absolute)
 {
     throng_problem *problem = constrained_formula(1, "x1", "1e-3 * x1 = 0");
@@ -399,6 +417,7 @@ END_TEST
 void add_tests(void)
 {
     add_test(no_place_loosens_a_formula, COUNT_OF(lures));
+    add_test(rounding_far_out_is_no_gain, 3 * COUNT_OF(level));
     add_test(large_variables_do_not_loosen_the_objectives_own, 5);
     add_backend_test(nor_by_the_variables_size_or_offset, 2);
     add_backend_test(the_units_of_a_formula_do_not_matter, 3 * COUNT_OF(methods));
