@@ -142,7 +142,7 @@ const subcommand fit_subcommand = {
         "An empty cell is a missing measurement. Without --evals or --time, a group's\n"
         "search ends once new starts have long found nothing better.",
     .groups = {{"Model", {FLAG_MODEL, FLAG_PARAM, FLAG_DERIVE, FLAG_INTEGRATOR}},
-               {"Data", {FLAG_COLUMN, FLAG_WEIGHTS, FLAG_BY}},
+               {"Data", {FLAG_COLUMN, FLAG_WEIGHTS, FLAG_LOSS, FLAG_BY, FLAG_SHARE}},
                {"Search",
                 {FLAG_START, FLAG_POPULATION, FLAG_SEED, FLAG_EVALS, FLAG_TIME, FLAG_TARGET,
                  FLAG_SET}},
@@ -163,6 +163,8 @@ const subcommand fit_subcommand = {
         "  throng fit data.csv --model 'y = b1*(1-exp(-b2*x))' --param b1=0:1000 --param b2=0:5\n"
         "  throng fit wells.csv --model 'v = top*s/(km+s)' --param top=0:100 \\\n"
         "      --param km=1e-3:1e3:log --by well --output fits.csv\n"
+        "  throng fit drugs.csv --model 'y = top/(1 + ec50/dose)' --param top=0:200 \\\n"
+        "      --param ec50=1e-3:1e3:log --by drug --share top --loss huber\n"
         "  throng fit batch.csv --model \"a' = -k*a^2; a(0) = a0\" --param k=0:10 \\\n"
         "      --param a0=0:2 --out batch && throng plot batch",
     .run = run,

@@ -70,6 +70,30 @@ static void add_curve(const fit_input *fit, fit_curves *curves, int group, const
                   along.least_positive * pow(ratio, (double)i / LOGARITHMIC_POINTS));
 }
 
+/* With states, the curves' inputs carry on from the rows of their groups, which thus go first. */
+static exit_status trace_bands(const fit_input *fit, fit_curves *curves)
+{
+    const size_t width = (size_t)fit->outline->input_count;
+    const size_t responses = (size_t)fit->outline->response_count;
+    const int table_rows = fit->outline->table->rows;
+    const size_t room = (size_t)(curves->rows - (fit->outline->state_count > 0 ? 0 : table_rows));
+    double *inputs = allocate(room * width, sizeof(double));
+    int *groups = allocate(room, sizeof(int));
+    size_t count = 0;
+    for (int row = curves->rows - (int)room; row < curves->rows; row++) {
+        if (curves->groups[row] >= MOST_CURVES)
+            continue;
+        memcpy(inputs + count * width, curves->inputs + (size_t)row * width,
+               width * sizeof(double));
+        groups[count++] = curves->groups[row];
+    }
+    double *bands = allocate(2 * count * responses, sizeof(double));
+    curves->confidence = bands + (count - (size_t)(curves->rows - table_rows)) * responses;
+    curves->prediction = curves->confidence + count * responses;
+    return from_library(throng_fit_bands(fit->handle, inputs, groups, (int)count, bands,
+                                         bands + count * responses));
+}
+
 exit_status trace_curves(const fit_input *fit, fit_curves *curves)
 {
     const size_t width = (size_t)fit->outline->input_count;
@@ -91,6 +115,8 @@ exit_status trace_curves(const fit_input *fit, fit_curves *curves)
     for (int g = 0; g < fit->outline->group_count && g < MOST_CURVES && curves->axis != NO_AXIS;
          g++)
         add_curve(fit, curves, g, extents + (size_t)g * width);
+    if (curves->rows > fit->outline->table->rows)
+        TRY(trace_bands(fit, curves));
     return from_library(throng_fit_predict(fit->handle, curves->inputs, curves->groups,
                                            curves->rows, curves->values));
 }

@@ -12,6 +12,8 @@ typedef struct fit_curves {
     double *inputs; /* a row each, as are the values */
     int *groups;
     double *values;
+    const double *confidence,
+        *prediction; /* how far the bands reach, at the curves' points alone */
 } fit_curves;
 
 exit_status trace_curves(const fit_input *fit, fit_curves *curves);

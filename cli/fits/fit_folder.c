@@ -52,10 +52,13 @@ static void write_residuals(FILE *stream, const void *subject)
 static void write_curves(FILE *stream, const void *subject)
 {
     const traced_fit *traced = subject;
-    fputs("group,response,x,fitted\n", stream);
-    for (int row = traced->fit->outline->table->rows; row < traced->curves.rows; row++)
-        for (int r = 0; r < traced->fit->outline->response_count; r++) {
+    const fit_curves *curves = &traced->curves;
+    fputs("group,response,x,fitted,confidence,prediction\n", stream);
+    for (int row = traced->fit->outline->table->rows, at = 0; row < curves->rows; row++)
+        for (int r = 0; r < traced->fit->outline->response_count; r++, at++) {
             write_point(stream, traced, (size_t)row, r);
+            write_number_cell(stream, curves->confidence[at]);
+            write_number_cell(stream, curves->prediction[at]);
             fputc('\n', stream);
         }
 }

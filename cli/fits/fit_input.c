@@ -76,6 +76,24 @@ static exit_status add_parameters(const arguments *args, fit_input *fit)
     return start.count > 0 ? from_library(throng_fit_set_start(fit->handle, start.values)) : DONE;
 }
 
+static exit_status share_parameters(const arguments *args, const fit_input *fit)
+{
+    const throng_list *texts = &args->values[FLAG_SHARE];
+    if (texts->count > 0 && !given(args, FLAG_BY))
+        return refuse("--share needs --by, for the groups that share");
+    for (int i = 0; i < texts->count; i++) {
+        throng_list names;
+        const throng_status status = throng_split_names(texts->items[i], &names);
+        keep(names.items);
+        TRY(from_library(status));
+        if (names.count == 0)
+            return refuse("--share takes parameters between commas");
+        for (int j = 0; j < names.count; j++)
+            TRY(from_library(throng_fit_share(fit->handle, names.items[j])));
+    }
+    return DONE;
+}
+
 /* Of "COLUMN=", or 0. Any other '=' compares. */
 static size_t assigned_length(const char *text)
 {
@@ -133,6 +151,26 @@ static exit_status check_integrator_options(const arguments *args, const fit_inp
     return DONE;
 }
 
+bool fit_option_is(const fit_input *fit, const char *option, const char *value)
+{
+    return strcmp(throng_fit_get(fit->handle, option), value) == 0;
+}
+
+static exit_status check_statistics(const arguments *args, fit_input *fit)
+{
+    fit->has_intervals = !fit_option_is(fit, "intervals", "none");
+    fit->has_loss = !fit_option_is(fit, "loss", "squares");
+    if (!fit->has_intervals && !given(args, FLAG_OUT) && option_is_given(args, "confidence"))
+        return refuse("confidence has no effect without --intervals, or --out for the bands");
+    if (!fit_option_is(fit, "intervals", "bootstrap") && option_is_given(args, "resamples"))
+        return refuse("resamples has no effect without --intervals bootstrap");
+    if (fit_option_is(fit, "loss", "poisson") && fit_option_is(fit, "errors", "scaled") &&
+        option_is_given(args, "errors"))
+        return refuse("the Poisson loss has absolute errors; for counts that scatter more, use "
+                      "--weights 1/fitted in its place");
+    return DONE;
+}
+
 static bool is_column_of(const char *name, const char *const *estimates, int count)
 {
     for (int j = 0; j < count; j++)
@@ -147,8 +185,8 @@ static exit_status check_derived_names(const throng_fit_outline *outline)
     for (int k = 0; k < outline->derived_count; k++) {
         const char *name = outline->derived[k];
         if (throng_is_among(
-                name,
-                "group|status|rss|measurements|condition_number|warnings|r_squared|aic|bic") ||
+                name, "group|status|rss|measurements|condition_number|warnings|r_squared|aic|bic|"
+                      "loss|loss_scale") ||
             is_column_of(name, outline->parameters, outline->parameter_count) ||
             is_column_of(name, outline->derived, outline->derived_count))
             return refuse("--derive: '%s' already names a column of the results", name);
@@ -163,12 +201,11 @@ exit_status read_fit_input(throng_context *context, const arguments *args, fit_i
     TRY(add_parameters(args, fit));
     for (int i = 0; i < args->values[FLAG_DERIVE].count; i++)
         TRY(from_library(throng_fit_add_derived(fit->handle, args->values[FLAG_DERIVE].items[i])));
+    TRY(share_parameters(args, fit));
     TRY(add_weights(args, fit));
     TRY(set_options(args, set_fit_option, fit->handle));
     TRY(check_options_apply(args, throng_fit_get(fit->handle, "backend")));
-    fit->has_intervals = strcmp(throng_fit_get(fit->handle, "intervals"), "none") != 0;
-    if (!fit->has_intervals && option_is_given(args, "confidence"))
-        return refuse("confidence has no effect without --intervals profile");
+    TRY(check_statistics(args, fit));
     TRY(load_table(args, fit->handle));
     TRY(from_library(throng_fit_describe(fit->handle, &fit->outline)));
     TRY(check_derived_names(fit->outline));

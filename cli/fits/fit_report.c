@@ -10,18 +10,24 @@
 #include "../folders/result_tables.h"
 
 typedef struct fit_totals {
-    double rss; /* NaN if no group has one */
+    double rss, loss; /* NaN if no group has one */
+    int measurements;
+    const throng_fit_group *first; /* that has parameters */
     int64_t evaluations, invalid;
     int by_state[THRONG_FIT_NO_VALID_POINT + 1];
 } fit_totals;
 
 static fit_totals total_of(const fit_input *fit)
 {
-    fit_totals totals = {.rss = NAN};
+    fit_totals totals = {.rss = NAN, .loss = NAN};
     for (int g = 0; g < fit->outline->group_count; g++) {
         const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
-        if (result->parameters)
-            totals.rss = result->rss + (isnan(totals.rss) ? 0 : totals.rss);
+        if (result->parameters) {
+            totals.rss = result->rss + (totals.first ? totals.rss : 0);
+            totals.loss = result->loss + (totals.first ? totals.loss : 0);
+            totals.measurements += result->measurements;
+            totals.first = totals.first ? totals.first : result;
+        }
         totals.evaluations += result->evaluations;
         totals.invalid += result->invalid_evaluations;
         totals.by_state[result->state]++;
@@ -32,6 +38,19 @@ static fit_totals total_of(const fit_input *fit)
 static bool is_fixed(const fit_input *fit, int j)
 {
     return j < fit->outline->parameter_count && fit->ranges[j].lower == fit->ranges[j].upper;
+}
+
+static bool is_shared(const fit_input *fit, int j)
+{
+    return j < fit->outline->parameter_count && fit->outline->is_shared[j];
+}
+
+static bool shares_any(const fit_input *fit)
+{
+    bool any = false;
+    for (int j = 0; j < fit->outline->parameter_count; j++)
+        any |= is_shared(fit, j);
+    return any;
 }
 
 /* The estimates are the parameters, and then the derived quantities. */
@@ -63,7 +82,7 @@ static estimate estimate_of(const fit_input *fit, const throng_fit_group *result
 
 static int interval_ends(const fit_input *fit)
 {
-    return fit->has_intervals ? 2 * fit->outline->parameter_count : 0;
+    return fit->has_intervals ? 2 * estimate_count(fit) : 0;
 }
 
 static double end_of(const throng_fit_group *result, int end)
@@ -73,16 +92,6 @@ static double end_of(const throng_fit_group *result, int end)
 
 /* ---- For people ---- */
 
-static throng_spelling spell_end(const throng_fit_group *result, int end)
-{
-    const double value = end_of(result, end);
-    throng_spelling spelled;
-    snprintf(spelled.text, sizeof spelled.text, "%.7g", value);
-    return isnan(value)   ? (throng_spelling){"unknown"}
-           : isinf(value) ? (throng_spelling){"the bound"}
-                          : spelled;
-}
-
 /* More of them where parameters nearly cancel, so that the printed ones still give the fit. */
 static int digits_of(const throng_fit_group *result, int usual)
 {
@@ -90,12 +99,35 @@ static int digits_of(const throng_fit_group *result, int usual)
     return (int)fmin(17, fmax(usual, ceil(lost) + 5));
 }
 
+/* With at least three digits of the interval's width. */
+static throng_spelling spell_end(const throng_fit_group *result, int end)
+{
+    const double value = end_of(result, end);
+    const double width = fabs(value - end_of(result, end ^ 1));
+    const double digits = width > 0 ? fmin(17, fmax(7, ceil(log10(fabs(value) / width)) + 3)) : 7;
+    throng_spelling spelled;
+    snprintf(spelled.text, sizeof spelled.text, "%.*g", (int)digits, value);
+    return isnan(value)   ? (throng_spelling){"unknown"}
+           : isinf(value) ? (throng_spelling){"the bound"}
+                          : spelled;
+}
+
+static void print_interval_kind(const fit_input *fit)
+{
+    printf("%g%% intervals, ", 100 * strtod(throng_fit_get(fit->handle, "confidence"), NULL));
+    if (fit_option_is(fit, "intervals", "profile"))
+        puts("by profile likelihood");
+    else
+        printf("by a bootstrap of %s resamples\n", throng_fit_get(fit->handle, "resamples"));
+}
+
+/* With groups, only of what they share, as are the estimates. */
 static void print_intervals(const fit_input *fit, const throng_fit_group *result, int width)
 {
-    printf("\n%g%% intervals, by profile likelihood\n",
-           100 * strtod(throng_fit_get(fit->handle, "confidence"), NULL));
-    for (int j = 0; j < fit->outline->parameter_count; j++)
-        if (!is_fixed(fit, j))
+    putchar('\n');
+    print_interval_kind(fit);
+    for (int j = 0; j < estimate_count(fit); j++)
+        if (fit->outline->grouped_by ? is_shared(fit, j) : !is_fixed(fit, j))
             printf("%-*s  %s to %s\n", width, *name_of(fit, j), spell_end(result, 2 * j).text,
                    spell_end(result, 2 * j + 1).text);
 }
@@ -140,14 +172,18 @@ static void print_correlations(const fit_input *fit, const throng_fit_group *res
     fputs(shown > 0 ? "\n" : "", stdout);
 }
 
-static void print_single(const fit_input *fit)
+/* Returns the width of their names. */
+static int print_estimates(const fit_input *fit, const throng_fit_group *result)
 {
-    const throng_fit_group *result = throng_fit_group_result(fit->handle, 0);
+    const bool has_groups = fit->outline->grouped_by;
     const int width = widest(fit->outline->parameters, fit->outline->parameter_count,
                              widest(fit->outline->derived, fit->outline->derived_count, 11));
     const int digits = digits_of(result, 10);
-    printf("%-*s  %-*s  standard error\n", width, "parameter", digits + 7, "value");
+    printf("%-*s  %-*s  standard error\n", width, has_groups ? "shared" : "parameter", digits + 7,
+           "value");
     for (int j = 0; j < estimate_count(fit); j++) {
+        if (has_groups && !is_shared(fit, j))
+            continue;
         if (j == fit->outline->parameter_count)
             puts("\nderived");
         printf("%-*s  %-*.*g  %s\n", width, *name_of(fit, j), digits + 7, digits,
@@ -155,16 +191,39 @@ static void print_single(const fit_input *fit)
     }
     if (fit->has_intervals)
         print_intervals(fit, result, width);
+    return width;
+}
+
+/* Of one fit, which may be of groups that share parameters. */
+static void print_sums(const fit_input *fit, const fit_totals *totals)
+{
+    const throng_fit_group *first = totals->first;
+    printf("rss          %.10g, of %d measurements", totals->rss, totals->measurements);
+    if (first->standard_errors)
+        printf(", with %d degrees of freedom", first->degrees_of_freedom);
+    if (fit->has_loss && isnan(first->loss_scale))
+        printf("\ndeviance     %.10g, of Poisson counts", totals->loss);
+    else if (fit->has_loss)
+        printf("\nloss         %.10g, by %s with the scale %.7g", totals->loss,
+               throng_fit_get(fit->handle, "loss"), first->loss_scale);
+    if (first->standard_errors && !fit->outline->grouped_by)
+        printf("\ncondition    %.3g", first->condition_number);
+    if (!isnan(first->r_squared) && !fit->outline->grouped_by)
+        printf("\nR squared    %.7g", first->r_squared);
+    if (!isnan(first->aic))
+        printf("\nAIC, BIC     %.6g, %.6g", first->aic, first->bic);
+    putchar('\n');
+}
+
+static void print_single(const fit_input *fit, const fit_totals *totals)
+{
+    const throng_fit_group *result = totals->first;
+    const int width = print_estimates(fit, result);
     if (result->correlations)
         print_correlations(fit, result, width);
-    printf("\nrss          %.10g, of %d measurements", result->rss, result->measurements);
-    if (result->standard_errors)
-        printf(", with %d degrees of freedom\ncondition    %.3g", result->degrees_of_freedom,
-               result->condition_number);
-    if (!isnan(result->r_squared))
-        printf("\nR squared    %.7g", result->r_squared);
-    printf("\nAIC, BIC     %.6g, %.6g", result->aic, result->bic);
-    printf("\nstatus       %s; %d of %d independent starts reached this sum\n",
+    putchar('\n');
+    print_sums(fit, totals);
+    printf("status       %s; %d of %d independent starts reached this sum\n",
            throng_fit_state_name(result->state), result->confirmations, result->starts);
     json_t *warnings = fit_warnings(fit, 0);
     for (size_t i = 0; i < json_array_size(warnings); i++)
@@ -178,10 +237,12 @@ static void print_group(const fit_input *fit, int g, int width)
     print_padded(fit->outline->labels[g], width);
     printf("  %-14s", throng_fit_state_name(result->state));
     for (int j = 0; j < estimate_count(fit) && result->parameters; j++)
-        printf("  %-*.*g %-10s", widest(name_of(fit, j), 1, 13), digits_of(result, 7),
-               estimate_of(fit, result, j).value, spell_error(fit, result, j).text);
+        if (!is_shared(fit, j))
+            printf("  %-*.*g %-10s", widest(name_of(fit, j), 1, 13), digits_of(result, 7),
+                   estimate_of(fit, result, j).value, spell_error(fit, result, j).text);
     for (int end = 0; end < interval_ends(fit) && result->parameters; end++)
-        printf("  %-13s", spell_end(result, end).text);
+        if (!is_shared(fit, end / 2))
+            printf("  %-*s", widest(name_of(fit, end / 2), 1, 8) + 5, spell_end(result, end).text);
     if (result->parameters)
         printf("  %.7g", result->rss);
     char *warnings = joined_warnings(fit, g);
@@ -193,14 +254,22 @@ static void print_groups(const fit_input *fit, const fit_totals *totals, bool li
 {
     const int width =
         widest(fit->outline->labels, fit->outline->group_count, width_of(fit->outline->grouped_by));
+    if (shares_any(fit)) {
+        print_estimates(fit, totals->first);
+        putchar('\n');
+    } else if (lists_them && fit->has_intervals) {
+        print_interval_kind(fit);
+    }
     if (lists_them) {
         print_padded(fit->outline->grouped_by, width);
         printf("  %-14s", "status");
         for (int j = 0; j < estimate_count(fit); j++)
-            printf("  %-13s %-10s", *name_of(fit, j), "error");
+            if (!is_shared(fit, j))
+                printf("  %-13s %-10s", *name_of(fit, j), "error");
         for (int end = 0; end < interval_ends(fit); end++)
-            printf("  %-13s",
-                   format_text("%s %s", *name_of(fit, end / 2), end % 2 ? "to" : "from"));
+            if (!is_shared(fit, end / 2))
+                printf("  %-*s", widest(name_of(fit, end / 2), 1, 8) + 5,
+                       format_text("%s %s", *name_of(fit, end / 2), end % 2 ? "to" : "from"));
         puts("  rss");
         for (int g = 0; g < fit->outline->group_count; g++)
             print_group(fit, g, width);
@@ -211,7 +280,18 @@ static void print_groups(const fit_input *fit, const fit_totals *totals, bool li
         if (totals->by_state[state] > 0)
             printf("%s %d %s", shown++ ? "," : ":", totals->by_state[state],
                    throng_fit_state_name((throng_fit_state)state));
-    printf("\nrss          %.10g in all\n", totals->rss);
+    putchar('\n');
+    if (shares_any(fit)) {
+        const throng_fit_report *report = throng_fit_result(fit->handle);
+        print_sums(fit, totals);
+        printf("search       %d of %d independent starts reached these shared values\n",
+               report->confirmations, report->starts);
+        return;
+    }
+    printf("rss          %.10g in all\n", totals->rss);
+    if (fit->has_loss)
+        printf("loss         %.10g in all, by %s\n", totals->loss,
+               throng_fit_get(fit->handle, "loss"));
 }
 
 static void print_names(const char *title, const char *const *names, int count)
@@ -227,7 +307,7 @@ void print_fit(const fit_input *fit, bool lists_groups)
     if (fit->outline->grouped_by)
         print_groups(fit, &totals, lists_groups);
     else
-        print_single(fit);
+        print_single(fit, &totals);
     print_names("responses", fit->outline->responses, fit->outline->response_count);
     print_names("inputs", fit->outline->inputs, fit->outline->input_count);
     for (int c = 0; c < fit->outline->column_count; c++)
@@ -279,6 +359,8 @@ static void put_group(json_t *entry, const fit_input *fit, int g)
     put(entry, "correlations", correlations);
     put(entry, "condition_number", number_json(result->condition_number));
     put(entry, "rss", number_json(result->rss));
+    put(entry, "loss", number_json(result->loss));
+    put(entry, "loss_scale", number_json(result->loss_scale));
     put(entry, "r_squared", number_json(result->r_squared));
     put(entry, "aic", number_json(result->aic));
     put(entry, "bic", number_json(result->bic));
@@ -291,7 +373,7 @@ static void put_group(json_t *entry, const fit_input *fit, int g)
     }
     put(entry, "derived", derived);
     json_t *intervals = result->intervals ? json_object() : json_null();
-    for (int j = 0; result->intervals && j < n; j++)
+    for (int j = 0; result->intervals && j < estimate_count(fit); j++)
         put(intervals, *name_of(fit, j), numbers_json(result->intervals + 2 * j, 2));
     put(entry, "intervals", intervals);
     put(entry, "measurements", json_integer(result->measurements));
@@ -305,6 +387,31 @@ static void put_group(json_t *entry, const fit_input *fit, int g)
     put(entry, "invalid_evaluations", json_integer(result->invalid_evaluations));
 }
 
+/* What is said of a single fit, for the shared parameters and the whole. */
+static void put_shared(json_t *document, const fit_input *fit, const fit_totals *totals)
+{
+    const throng_fit_report *report = throng_fit_result(fit->handle);
+    const throng_fit_group *first = totals->first;
+    json_t *shared = json_object();
+    for (int j = 0; j < fit->outline->parameter_count; j++) {
+        const estimate own = estimate_of(fit, first, j);
+        if (is_shared(fit, j))
+            put(shared, *name_of(fit, j),
+                json_pack("{sososo}", "value", number_json(own.value), "standard_error",
+                          number_json(own.error), "interval",
+                          first->intervals ? numbers_json(first->intervals + 2 * j, 2)
+                                           : json_null()));
+    }
+    put(document, "shared", shared);
+    put(document, "loss_scale", number_json(first->loss_scale));
+    put(document, "aic", number_json(first->aic));
+    put(document, "bic", number_json(first->bic));
+    put(document, "measurements", json_integer(totals->measurements));
+    put(document, "degrees_of_freedom", json_integer(first->degrees_of_freedom));
+    put(document, "starts", json_integer(report->starts));
+    put(document, "confirmations", json_integer(report->confirmations));
+}
+
 json_t *fit_summary_json(const fit_input *fit)
 {
     const throng_fit_report *report = throng_fit_result(fit->handle);
@@ -312,7 +419,10 @@ json_t *fit_summary_json(const fit_input *fit)
     json_t *document = json_object();
     if (!fit->outline->grouped_by)
         put_group(document, fit, 0);
+    if (shares_any(fit))
+        put_shared(document, fit, &totals);
     put(document, "rss", number_json(totals.rss));
+    put(document, "loss", number_json(totals.loss));
     put(document, "evaluations", json_integer(totals.evaluations));
     put(document, "invalid_evaluations", json_integer(totals.invalid));
     put(document, "responses", texts_json(fit->outline->responses, fit->outline->response_count));
@@ -362,7 +472,8 @@ void write_parameter_table(FILE *stream, const void *subject)
         fprintf(stream, ",%s,%s_error", *name_of(fit, j), *name_of(fit, j));
     for (int end = 0; end < interval_ends(fit); end++)
         fprintf(stream, ",%s_%s", *name_of(fit, end / 2), end % 2 ? "high" : "low");
-    fputs(",rss,measurements,condition_number,warnings,r_squared,aic,bic\n", stream);
+    fputs(",rss,measurements,condition_number,warnings,r_squared,aic,bic", stream);
+    fputs(fit->has_loss ? ",loss,loss_scale\n" : "\n", stream);
     for (int g = 0; g < fit->outline->group_count; g++) {
         const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
         if (fit->outline->grouped_by)
@@ -385,6 +496,10 @@ void write_parameter_table(FILE *stream, const void *subject)
         write_number_cell(stream, result->r_squared);
         write_number_cell(stream, result->aic);
         write_number_cell(stream, result->bic);
+        if (fit->has_loss) {
+            write_number_cell(stream, result->loss);
+            write_number_cell(stream, result->loss_scale);
+        }
         fputc('\n', stream);
     }
 }

@@ -57,9 +57,15 @@ static void warn_of_parameters(const fit_input *fit, const throng_fit_group *res
                  "standard errors are only a guide",
                  name, own & THRONG_FIT_AT_LOWER ? "lower" : "upper");
     }
-    if (result->degrees_of_freedom == 0 &&
-        strcmp(throng_fit_get(fit->handle, "errors"), "scaled") == 0)
+    const bool are_counts = fit_option_is(fit, "loss", "poisson");
+    if (result->degrees_of_freedom == 0 && !are_counts && fit_option_is(fit, "errors", "scaled"))
         warn(warnings, "no measurement is left over to estimate the errors from");
+    const double variance = result->deviation * result->deviation;
+    if (are_counts && variance > 1.5 + 5 * sqrt(2.0 / result->degrees_of_freedom))
+        warn(warnings,
+             "the counts vary %.3g times as much as Poisson's do, so the errors are too small: "
+             "use --weights 1/fitted in place of the loss",
+             variance);
 }
 
 static void warn_of_alternative(const fit_input *fit, const double *alternative, json_t *warnings)
@@ -97,13 +103,14 @@ json_t *fit_warnings(const fit_input *fit, int group)
              throng_table_row_number(fit->outline->table, result->faulty_row), result->fault);
     else if (result->fault)
         warn(warnings, "%s", result->fault);
-    if (result->state == THRONG_FIT_UNCONVERGED)
+    if (result->state == THRONG_FIT_UNCONVERGED && !result->is_unconfirmed)
         warn(warnings, "a limit ended the polish before it converged");
     if (result->warnings)
         warn_of_parameters(fit, result, warnings);
     if (result->alternative)
         warn_of_alternative(fit, result->alternative, warnings);
-    if (result->state == THRONG_FIT_CONVERGED && result->confirmations < 2 && result->starts >= 64)
+    if (result->is_unconfirmed || (result->state == THRONG_FIT_CONVERGED &&
+                                   result->confirmations < 2 && result->starts >= 64))
         warn(warnings, "no two starts reached this sum, so a better fit may exist: narrow the "
                        "ranges, or give --evals");
     if (result->skips_events)
@@ -116,9 +123,7 @@ json_t *fit_warnings(const fit_input *fit, int group)
              "%.0f%% of the integrations met the step cap, which may hide a better fit: "
              "narrow the ranges, raise max_steps%s",
              100 * (double)result->capped_evaluations / (double)result->evaluations,
-             strcmp(throng_fit_get(fit->handle, "integrator"), "auto") == 0
-                 ? ""
-                 : ", or try --integrator auto");
+             fit_option_is(fit, "integrator", "auto") ? "" : ", or try --integrator auto");
     warn_of_origin(fit, result, warnings);
     return warnings;
 }

@@ -71,14 +71,17 @@ static exit_status read_points(const char *folder, bool are_data, fit_panel *pan
     throng_table *source;
     TRY(read_table(path_in(folder, are_data ? RESIDUALS_FILE : CURVES_FILE), MAX_RESULT_BYTES, true,
                    &source));
-    static const char *const names[FIT_FIELD_COUNT] = {"group", "response", "x", "fitted",
-                                                       "measured"};
-    const int field_count = are_data ? FIT_FIELD_COUNT : FIT_MEASURED;
+    static const char *const names[FIT_FIELD_COUNT] = {
+        "group", "response", "x", "fitted", "measured", "confidence", "prediction"};
     int columns[FIT_FIELD_COUNT];
-    for (int i = 0; i < field_count; i++)
-        TRY(from_library(throng_table_locate(source, names[i], &columns[i])));
+    for (int i = 0; i < FIT_FIELD_COUNT; i++) {
+        const throng_status status = throng_table_locate(source, names[i], &columns[i]);
+        columns[i] = status == THRONG_OK ? columns[i] : -1;
+        if (i < FIT_MEASURED + are_data) /* a folder need not have bands */
+            TRY(from_library(status));
+    }
     for (int row = 0; row < source->rows; row++) {
-        fit_point point = {{0, 0, NAN, NAN, NAN}};
+        fit_point point = {{0, 0, NAN, NAN, NAN, NAN, NAN}};
         TRY(from_library(
             throng_table_number(source, row, columns[FIT_GROUP], &point.fields[FIT_GROUP])));
         for (fit_panel *panel = panels; panel < panels + count; panel++) {
@@ -86,9 +89,10 @@ static exit_status read_points(const char *folder, bool are_data, fit_panel *pan
                 continue;
             TRY(from_library(throng_table_number(source, row, columns[FIT_RESPONSE],
                                                  &point.fields[FIT_RESPONSE])));
-            for (int i = FIT_PLACE; i < field_count; i++)
-                TRY(from_library(
-                    throng_table_number_or_nan(source, row, columns[i], &point.fields[i])));
+            for (int i = FIT_PLACE; i < FIT_FIELD_COUNT; i++)
+                if (columns[i] >= 0)
+                    TRY(from_library(
+                        throng_table_number_or_nan(source, row, columns[i], &point.fields[i])));
             if (isnan(point.fields[FIT_PLACE]))
                 continue;
             point_list *list = are_data ? &panel->data : &panel->curve;

@@ -97,7 +97,13 @@ static span heights_of(const fit_panel *panel)
     const span data =
         span_of(&panel->data, FIT_MEASURED, span_of(&panel->data, FIT_FITTED, nothing));
     const span most = widened(data, 2);
-    const span all = span_of(&panel->curve, FIT_FITTED, data);
+    span all = span_of(&panel->curve, FIT_FITTED, data);
+    const span near = widened(data, 0.25);
+    for (int i = 0; i < 2 * panel->curve.count; i++) {
+        const double *fields = panel->curve.items[i / 2].fields;
+        const double edge = fields[FIT_FITTED] + (i % 2 ? 1 : -1) * fields[FIT_PREDICTION];
+        all = isfinite(edge) ? with_value(all, fmin(fmax(edge, near.low), near.high)) : all;
+    }
     return widened((span){fmax(all.low, most.low), fmin(all.high, most.high)}, 0.05);
 }
 
@@ -139,9 +145,11 @@ static void write_block(FILE *script, const char *name, const point_list *points
     fprintf(script, "$%s%d << END\n", name, response);
     for (int i = 0; i < points->count; i++) {
         const double *fields = points->items[i].fields;
-        if (fields[FIT_RESPONSE] == response + 1 && fmod(i * M_SQRT2, 1) < share)
-            fprintf(script, "%s %s %s\n", throng_spell(fields[FIT_PLACE]).text,
-                    throng_spell(fields[FIT_FITTED]).text, throng_spell(fields[FIT_MEASURED]).text);
+        if (fields[FIT_RESPONSE] != response + 1 || fmod(i * M_SQRT2, 1) >= share)
+            continue;
+        for (int field = FIT_PLACE; field < FIT_FIELD_COUNT; field++)
+            fprintf(script, "%s%c", throng_spell(fields[field]).text,
+                    field + 1 < FIT_FIELD_COUNT ? ' ' : '\n');
     }
     fputs("END\n", script);
 }
@@ -164,10 +172,24 @@ static void write_dots(FILE *script, const fit_panel *panel, int response, const
         fmin(0.7, fmax(0.1, 8 / sqrt(panel->data.count))), colours[response % COLOUR_COUNT]);
 }
 
+/* Several responses' bands for new measurements would hide each other. */
+static void write_bands(FILE *script, const fit_panel *panel, int response, const char *colour)
+{
+    const int widest_band = response_count(panel) == 1 ? FIT_PREDICTION : FIT_CONFIDENCE;
+    for (int field = widest_band; field >= FIT_CONFIDENCE; field--)
+        if (has_points(&panel->curve, response, field))
+            fprintf(script,
+                    ", $curve%d using (place($1)):($2 - $%d):($2 + $%d) with filledcurves "
+                    "fillstyle transparent solid %g noborder linecolor rgb '%s' notitle",
+                    response, field - 1, field - 1, field == FIT_CONFIDENCE ? 0.25 : 0.1, colour);
+}
+
 static void write_fit_plot(FILE *script, const fit_panel *panel)
 {
     const bool is_alone = response_count(panel) == 1;
     fputs("plot NaN notitle", script);
+    for (int r = 0; r < response_count(panel); r++)
+        write_bands(script, panel, r, colours[is_alone ? 1 : r % COLOUR_COUNT]);
     for (int r = 0; r < response_count(panel); r++) {
         if (has_points(&panel->data, r, FIT_MEASURED)) {
             write_dots(script, panel, r, "3");

@@ -20,6 +20,8 @@ static void describe_fit(const void *subject, FILE *out)
         const fit_parameter *own = &request->parameters[j];
         fprintf(out, "parameter %d: %s=%s:%s%s\n", j + 1, own->name, throng_spell(own->lower).text,
                 throng_spell(own->upper).text, own->is_logarithmic ? ":log" : "");
+        if (own->is_shared)
+            fprintf(out, "sharing of parameter %d: on\n", j + 1);
     }
     throng_write_digest(out, "the start", request->start,
                         (size_t)request->start_count * sizeof *request->start);

@@ -44,8 +44,7 @@ throng_status read_derived(fit_model *model)
     return THRONG_OK;
 }
 
-/* NaN also where the terms cancel to within their rounding. */
-static double propagate(int n, const throng_fit_group *group, const double *slopes)
+double propagate(int n, const throng_fit_group *group, const double *slopes)
 {
     double effects[FIT_MAX_PARAMETERS];
     double variance = 0;

@@ -28,8 +28,11 @@ static void outline_model(fit_model *model)
                                     .groups = request->groups,
                                     .grouped_by = request->grouped_by,
                                     .labels = request->labels};
-    for (int j = 0; j < request->parameter_count; j++)
+    outline->is_shared = model->is_shared;
+    for (int j = 0; j < request->parameter_count; j++) {
         *next++ = request->parameters[j].name;
+        model->is_shared[j] = (int)(shared_parameters(request) >> j & 1);
+    }
     outline->derived_count = model->derived.count;
     outline->derived = next;
     for (int k = 0; k < model->derived.count; k++)
@@ -163,56 +166,4 @@ const throng_fit_group *throng_fit_group_result(const throng_fit *fit, int group
         throng_set_error(THRONG_ERROR_INPUT, "a group must be from 0 to %d, not %d",
                          report->group_count - 1, group);
     return NULL;
-}
-
-static throng_status mark_predictable(const throng_fit *fit, const row_source *source,
-                                      const double *inputs, bool *is_kept)
-{
-    const fit_model *model = fit->model;
-    for (int row = 0; row < source->rows; row++) {
-        const throng_fit_group *group =
-            throng_fit_group_result(fit, source->groups ? source->groups[row] : 0);
-        if (!group)
-            return THRONG_ERROR_INPUT;
-        const double *x = inputs + (size_t)row * source->input_step;
-        is_kept[row] = group->parameters && (model->state_count == 0 || x[0] >= model->start_time);
-        for (int i = 0; i < (model->state_count > 0 ? 1 : model->input_count); i++)
-            is_kept[row] &= isfinite(x[i]) != 0;
-    }
-    return THRONG_OK;
-}
-
-throng_status throng_fit_predict(throng_fit *fit, const double *inputs, const int *groups, int rows,
-                                 double *values)
-{
-    if (!fit || !inputs || !values)
-        return fail_null();
-    const throng_fit_report *report = throng_fit_result(fit);
-    if (!report)
-        return THRONG_ERROR_ORDER;
-    if (rows < 1 || rows > MAX_ROWS)
-        return fail_input("a prediction takes 1 to %d rows, not %d", MAX_ROWS, rows);
-    const fit_model *model = fit->model;
-    bool *is_kept = calloc((size_t)rows, sizeof *is_kept);
-    row_source source = {rows, report->group_count, groups, is_kept,
-                         .input_step = (size_t)model->input_count};
-    for (int i = 0; i < model->input_count; i++)
-        source.inputs[i] = inputs + i;
-
-    row_layout layout = {0};
-    fit_program program = {model, &layout, .purpose = TO_PREDICT};
-    throng_status status =
-        is_kept ? mark_predictable(fit, &source, inputs, is_kept) : fail_memory();
-    if (status == THRONG_OK)
-        status = lay_out_rows(model, &source, &layout);
-    if (status == THRONG_OK)
-        status = throng_place(fit->context, report->backend, (throng_forecast){0}, open_program,
-                              &program, NULL);
-    for (size_t i = 0; status == THRONG_OK && i < (size_t)rows * (size_t)model->response_count; i++)
-        values[i] = NAN;
-    if (status == THRONG_OK)
-        status = predict_groups(&program, fit->results.parameters, values);
-    free_layout(&layout);
-    free(is_kept);
-    return status;
 }

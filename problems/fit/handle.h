@@ -30,12 +30,12 @@ void drop_data(throng_fit *fit);
 /* As read_model, and then it reads those of the table's columns that the model uses. */
 throng_status read_model_and_columns(fit_request *request, fit_model **model);
 
-/* Searches and polishes the groups that have not started. It fills the results' arrays, and leaves
- * the rest in the layout's groups. This function and the next close the program's queue. */
-throng_status fit_groups(throng_fit *fit, fit_program *program);
+/* Of an open program, but without arrays. */
+fit_work describe_work(fit_program *program);
 
-/* Writes each row's values to its origin in `values`. */
-throng_status predict_groups(fit_program *program, const double *parameters, double *values);
+/* Searches and polishes the groups that have not started. It fills the results' arrays, and leaves
+ * the rest in the layout's groups. It closes the program's queue. */
+throng_status fit_groups(throng_fit *fit, fit_program *program);
 
 /* What a checkpoint holds, beside the groups and their points in the compute queue. */
 typedef struct fit_progress {

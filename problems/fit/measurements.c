@@ -87,6 +87,18 @@ static bool has_inputs(const reader *own, int row)
     return true;
 }
 
+/* Until there is a fit, `fitted` is the measurement, or any plain number if that gives no weight.
+ */
+static double first_weight(const reader *own, const model_response *response, double value)
+{
+    const throng_formula *of = &own->model->formulas.items[response->weight];
+    double *fitted = &own->cells[fitted_variable(own->model)];
+    *fitted = value;
+    const double weight = throng_formula_value(of, own->cells);
+    *fitted = 0.5;
+    return weight > 0 && weight < INFINITY ? weight : throng_formula_value(of, own->cells);
+}
+
 /* Returns its weight: 0 if there is no measurement, and NaN if the weight is what is missing. */
 static double take_response(const reader *own, int row, const model_response *response,
                             double *value)
@@ -96,15 +108,15 @@ static double take_response(const reader *own, int row, const model_response *re
         return 0;
     if (response->weight != NONE && lacks_a_cell(own, response->weight))
         return NAN;
-    const double weight = response->weight == NONE
-                              ? 1
-                              : throng_formula_value(&formulas[response->weight], own->cells);
     *value = throng_formula_value(&formulas[response->left], own->cells);
+    const double weight = response->weight == NONE ? 1 : first_weight(own, response, *value);
     if (!(weight >= 0 && isfinite(weight)))
         add_fault(own, row, "the weight", weight, "finite and not negative");
     else if (weight > 0 && !(weight * *value * *value < 1e300))
         add_fault(own, row, response->label, *value,
                   isfinite(*value) ? "below 1e150 in size, with its weight" : "a finite number");
+    else if (weight > 0 && *value < 0 && loss_of(own->model->request) == FIT_POISSON)
+        add_fault(own, row, response->label, *value, "a count, which is not negative");
     return weight;
 }
 
@@ -130,6 +142,16 @@ static void take_row(const reader *own, int row)
     own->results->report.incomplete_rows += is_lacking;
 }
 
+/* Groups that share parameters keep their samples until the last has been fitted. */
+static double bootstrap_bytes(const fit_model *model, size_t groups)
+{
+    const fit_request *request = model->request;
+    const double each = request->options[FIT_OPTION_RESAMPLES].number * estimate_count(model);
+    return intervals_of(request) == BY_BOOTSTRAP
+               ? each * (shared_parameters(request) ? (double)groups : 1) * sizeof(double)
+               : 0;
+}
+
 static throng_status allocate_results(const fit_model *model, fit_results *results)
 {
     const size_t groups = (size_t)results->report.group_count;
@@ -138,16 +160,20 @@ static throng_status allocate_results(const fit_model *model, fit_results *resul
     const size_t derived = 2 * (size_t)model->derived.count;
     const size_t per_group = derived * sizeof(double) + sizeof(throng_fit_group) +
                              2 * sizeof(fit_group) + n * (2 * n + FIT_KEPT + 12) * sizeof(double);
-    TRY(throng_check_memory((double)groups * (double)per_group + 17.0 * (double)cells));
+    const size_t ends =
+        intervals_of(model->request) ? 2 * groups * (size_t)estimate_count(model) : 0;
+    TRY(throng_check_memory((double)groups * (double)per_group + 17.0 * (double)cells +
+                            bootstrap_bytes(model, groups)));
     results->report.measured = results->measured = calloc(cells, sizeof(double));
     results->groups = calloc(groups, sizeof *results->groups);
     results->faults = calloc(groups, sizeof *results->faults);
     results->block_bytes = groups * n * ((3 + n) * sizeof(double) + sizeof(unsigned));
     results->parameters = calloc(1, results->block_bytes);
     results->derived = calloc(groups * derived + 1, sizeof(double));
-    if (wants_intervals(model->request) &&
-        !(results->intervals = calloc(2 * groups * n, sizeof(double))))
+    if (ends > 0 && !(results->intervals = calloc(ends, sizeof(double))))
         return fail_memory();
+    for (size_t end = 0; end < ends; end++)
+        results->intervals[end] = NAN;
     if (!results->derived || !results->measured || !results->groups || !results->faults ||
         !results->parameters)
         return fail_memory();
@@ -159,7 +185,10 @@ static throng_status allocate_results(const fit_model *model, fit_results *resul
                                                 .r_squared = NAN,
                                                 .aic = NAN,
                                                 .bic = NAN,
-                                                .far_input = NONE};
+                                                .far_input = NONE,
+                                                .loss = NAN,
+                                                .loss_scale = NAN,
+                                                .deviation = NAN};
     return THRONG_OK;
 }
 
@@ -235,7 +264,7 @@ static throng_status read_rows(reader *own, row_layout *layout)
         source.inputs[i] = request->columns[model->inputs[i]].values;
     TRY(lay_out_rows(model, &source, layout));
 
-    const int needed = free_parameter_count(request);
+    const int needed = own_parameter_count(request);
     for (int g = 0; g < layout->group_count; g++) {
         throng_fit_group *group = &results->groups[g];
         if (model->state_count > 0 && layout->groups[g].rows > 0) {
@@ -258,13 +287,18 @@ throng_status take_measurements(const fit_model *model, fit_results *results, ro
     const fit_request *request = model->request;
     *results = (fit_results){.report.group_count = request->groups ? request->group_count : 1};
     *layout = (row_layout){0};
+    if (shared_parameters(request) && intervals_of(request) == BY_PROFILE &&
+        results->report.group_count > MAX_PROFILED_GROUPS)
+        return fail_input("with shared parameters, profile intervals take at most %d groups; "
+                          "the bootstrap takes any number",
+                          MAX_PROFILED_GROUPS);
     TRY(count_rows(model, &results->report.rows));
     TRY(allocate_results(model, results));
     const size_t rows = (size_t)results->report.rows;
     reader own = {model,
                   results,
                   .used = calloc((size_t)request->column_count, sizeof *own.used),
-                  .cells = calloc((size_t)request->column_count, sizeof *own.cells),
+                  .cells = calloc((size_t)fitted_variable(model) + 1, sizeof *own.cells),
                   .weights = calloc(rows * (size_t)model->response_count, sizeof *own.weights),
                   .is_kept = calloc(rows, sizeof *own.is_kept)};
     const throng_status status = own.used && own.cells && own.weights && own.is_kept

@@ -280,6 +280,24 @@ static throng_status refuse_for_want_of_responses(const fit_model *model)
                              request->source.text ? "model(x)" : "a*x + b");
 }
 
+static throng_status check_options(const fit_model *model)
+{
+    const fit_request *request = model->request;
+    const throng_setting *options = request->options;
+    if (options[FIT_OPTION_LOSS_SCALE].present && !is_robust(request))
+        return fail_input("loss_scale is for the losses soft-l1, huber and cauchy");
+    if (is_robust(request) && errors_are_absolute(request))
+        return fail_input("a robust loss takes its errors from the residuals, so they cannot be "
+                          "absolute; for a known scale, set loss_scale");
+    if (loss_of(request) == FIT_POISSON && weighs_by_fit(model))
+        return fail_input("the Poisson loss already weighs by the fitted values");
+    if (options[FIT_OPTION_TARGET].present &&
+        (is_robust(request) || weighs_by_fit(model) || shared_parameters(request)))
+        return fail_input("a target cannot go with a robust loss, weights by 'fitted' or shared "
+                          "parameters, since those change the sum as the fit goes on");
+    return THRONG_OK;
+}
+
 throng_status read_model(const fit_request *request, fit_model **read)
 {
     fit_model *model = *read = calloc(1, sizeof *model);
@@ -299,7 +317,8 @@ throng_status read_model(const fit_request *request, fit_model **read)
     for (int i = 0; i < request->weights_count; i++)
         TRY(take_weights(model, &request->weights[i]));
     TRY(read_derived(model));
-    return trace_model(model);
+    TRY(trace_model(model));
+    return check_options(model);
 }
 
 void free_fit_model(fit_model *model)

@@ -61,7 +61,7 @@ typedef struct fit_model {
     int inputs[MAX_INPUTS]; /* columns, the time's first */
     int input_count;
     int definition_order[MAX_STATEMENTS]; /* each after those that it uses */
-    bool is_used[MAX_COLUMNS];
+    bool is_used[MAX_COLUMNS + 1];        /* after the columns comes `fitted`, for weights */
     bool calls_source, has_source_rates;
     uint64_t initial_inputs, rate_inputs; /* a bit for each input that those depend on */
     uint64_t triggers;                    /* and for each that says when an event happens */
@@ -73,6 +73,7 @@ typedef struct fit_model {
     /* For throng_fit_describe. */
     throng_fit_outline outline;
     const double *input_values[MAX_INPUTS];
+    int is_shared[FIT_MAX_PARAMETERS];
     const char *names[FIT_MAX_PARAMETERS + MAX_DERIVED + MAX_INPUTS + MAX_RESPONSES + MAX_COLUMNS];
     const char *units[MAX_COLUMNS];
     char unit_of_dates[48];
@@ -98,10 +99,46 @@ static inline bool has_exact_slopes(const fit_model *model)
     return model->state_count == 0 && !model->calls_source;
 }
 
+static inline int estimate_count(const fit_model *model)
+{
+    return model->request->parameter_count + model->derived.count;
+}
+
+/* Of the derived ones. */
+static inline int profiled_quantities(const fit_model *model)
+{
+    return intervals_of(model->request) == BY_PROFILE ? model->derived.count : 0;
+}
+
+/* The variable `fitted` of a weight's formula. */
+static inline int fitted_variable(const fit_model *model)
+{
+    return model->request->column_count;
+}
+
+static inline bool weighs_by_fit(const fit_model *model)
+{
+    return model->is_used[fitted_variable(model)];
+}
+
+/* Whether what a search minimises depends on its outcome. */
+static inline bool is_reweighted(const fit_model *model)
+{
+    return weighs_by_fit(model) ||
+           (is_robust(model->request) && !model->request->options[FIT_OPTION_LOSS_SCALE].present);
+}
+
+/* Whether it takes more than a search and a polish. */
+static inline bool is_staged(const fit_model *model)
+{
+    return weighs_by_fit(model) || loss_of(model->request) != FIT_SQUARES ||
+           shared_parameters(model->request);
+}
+
 /* ---- What the names in its formulas mean ---- */
 
 /* Parses a formula of `text` that starts at `from`, and gives its place in the model's list. Left
- * sides and weights see only columns. */
+ * sides see only columns, and weights those and `fitted`. */
 typedef enum formula_side { LEFT_SIDE, RIGHT_SIDE, WEIGHTS } formula_side;
 throng_status take_side(fit_model *model, const char *text, const char *from, formula_side side,
                         int *place);

@@ -78,13 +78,17 @@ static int write_step(tape *own, const throng_formula_step *step, const int *ope
     return place;
 }
 
-/* Returns the entry that holds its value. */
-static int write_formula(tape *own, int place)
+static int write_formula(tape *own, int place);
+
+/* Returns the entry that holds its value. `variables` is NULL, or has the entries of those. */
+static int write_steps(tape *own, const throng_formula *of, const int *variables)
 {
-    const throng_formula *of = &own->model->formulas.items[place];
     for (const throng_formula_step *step = of->steps; step < of->steps + of->count; step++) {
         int entry = NONE;
-        if (step->operation == THRONG_STEP_VARIABLE && kind_of(step->index) == NAME_DEFINITION) {
+        if (step->operation == THRONG_STEP_VARIABLE && variables) {
+            entry = variables[step->index];
+        } else if (step->operation == THRONG_STEP_VARIABLE &&
+                   kind_of(step->index) == NAME_DEFINITION) {
             const int definition = place_of(step->index);
             if (own->definitions[definition] == NONE)
                 own->definitions[definition] =
@@ -97,6 +101,11 @@ static int write_formula(tape *own, int place)
         own->stack[own->height++] = entry;
     }
     return own->stack[--own->height];
+}
+
+static int write_formula(tape *own, int place)
+{
+    return write_steps(own, &own->model->formulas.items[place], NULL);
 }
 
 static int write_result(tape *own, const char *array, int index, int place)
@@ -197,9 +206,32 @@ static void write_events(tape *own)
     fputs("}\n", own->out);
 }
 
+/* Their formulas count the parameters first, and then the earlier quantities. */
+static void write_derived(tape *own)
+{
+    const int n = own->model->request->parameter_count;
+    throng_formula_step parameters[FIT_MAX_PARAMETERS];
+    int entries[FIT_MAX_PARAMETERS + MAX_DERIVED] = {0};
+    begin_function(own, "fit_derived_and_slopes(const double *p, double *values, double *slopes)",
+                   false);
+    for (int j = 0; j < n && profiled_quantities(own->model) > 0; j++) {
+        parameters[j] = (throng_formula_step){.operation = THRONG_STEP_VARIABLE,
+                                              .index = variable_of(NAME_PARAMETER, j)};
+        entries[j] = write_step(own, &parameters[j], NULL);
+    }
+    for (int k = 0; k < profiled_quantities(own->model); k++) {
+        entries[n + k] = write_steps(own, &own->model->derived.items[k], entries);
+        fprintf(own->out, "    values[%d] = v%d;\n", k, entries[n + k]);
+        write_slopes(own, k, entries[n + k]);
+    }
+    fputs("}\n", own->out);
+}
+
 bool write_model_code(FILE *out, const fit_model *model)
 {
-    size_t steps = 1;
+    size_t steps = FIT_MAX_PARAMETERS;
+    for (int k = 0; k < model->derived.count; k++)
+        steps += (size_t)model->derived.items[k].count;
     for (int i = 0; i < model->formulas.count; i++)
         steps += (size_t)model->formulas.items[i].count;
     tape own = {out, model, calloc(steps, sizeof *own.entries),
@@ -214,6 +246,8 @@ bool write_model_code(FILE *out, const fit_model *model)
                         "fit_values_and_slopes(const double *p, const double *x, double *values, "
                         "double *slopes)",
                         true);
+    if (has_memory)
+        write_derived(&own);
     if (has_memory && model->state_count > 0) {
         write_system(&own);
         write_events(&own);

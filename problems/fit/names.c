@@ -75,7 +75,8 @@ static void explain_column(const void *subject, const char *name)
     const fit_request *request = ((const fit_model *)subject)->request;
     throng_set_error(THRONG_ERROR_INPUT,
                      find_parameter(request, name) != NONE
-                         ? "'%s' is a parameter, but left sides and weights hold only columns"
+                         ? "'%s' is a parameter, but left sides hold only columns, and weights "
+                           "those and 'fitted'"
                          : "'%s' is not a column",
                      name);
     list_columns(request);
@@ -109,6 +110,12 @@ static int find_among_columns(const void *subject, const char *name)
                : find_fit_column(model->request, name);
 }
 
+static int find_for_weights(const void *subject, const char *name)
+{
+    const int column = find_among_columns(subject, name);
+    return column == NONE && strcmp(name, "fitted") == 0 ? fitted_variable(subject) : column;
+}
+
 static int find_among_all(const void *subject, const char *name)
 {
     const fit_model *model = subject;
@@ -124,7 +131,8 @@ static int find_among_all(const void *subject, const char *name)
 throng_status take_side(fit_model *model, const char *text, const char *from, formula_side side,
                         int *place)
 {
-    const throng_scope of_columns = {find_among_columns, explain_column, model, NULL};
+    const throng_scope of_columns = {side == WEIGHTS ? find_for_weights : find_among_columns,
+                                     explain_column, model, NULL};
     const throng_scope of_all = {find_among_all, explain_any, model,
                                  model->request->source.text ? "model" : NULL};
     *place = model->formulas.count;

@@ -10,8 +10,9 @@ enum { CHUNK_ROWS_PER_LANE = 256 };
 
 /* clang-format off */
 #define KERNEL_FILES(X)                                                                            \
-    X(work) X(prelude) X(explicit) X(integrated) X(pass) X(descent) X(search) X(polish) X(profile) \
-    X(serial) X(warp) X(spread) X(predict) X(source_head) X(source_tail)
+    X(work) X(prelude) X(loss) X(terms) X(explicit) X(integrated) X(pass) X(descent) X(search)     \
+    X(refit) X(polish) X(profile) X(serial) X(warp) X(spread) X(predict) X(source_head)            \
+    X(source_tail)
 /* clang-format on */
 #define EMBED(name) THRONG_EMBED(fit_kernel_##name, "problems/fit/kernels/" #name ".h");
 KERNEL_FILES(EMBED)
@@ -46,6 +47,8 @@ static void write_sizes(FILE *out, const fit_program *program)
                  {"HAS_SLOPES", has_exact_slopes(model)},
                  {"HAS_OFFSETS", program->layout->has_offsets},
                  {"INTEGRATOR", (int)integrator_of(model->request)},
+                 {"LOSS", (int)loss_of(model->request)},
+                 {"DERIVED", profiled_quantities(model)},
                  {"CALLS_FUNCTIONS", calls_functions(model)},
                  {"HAS_EVENTS", model->triggers != 0},
                  {"CALLS_SOURCE", model->calls_source},
@@ -66,13 +69,17 @@ static void write_tasks(FILE *out, const fit_program *program)
         has_long |= chunks > 1;
     }
     fprintf(out, "#define FIT_HAS_CHUNKS %d\n", has_long);
-    fprintf(out, "#define FIT_HAS_PROFILES %d\n", wants_intervals(program->model->request));
+    const fit_model *model = program->model;
+    const bool has_refits = is_staged(model) || intervals_of(model->request) == BY_BOOTSTRAP;
+    fprintf(out, "#define FIT_HAS_PROFILES %d\n", intervals_of(model->request) == BY_PROFILE);
+    fprintf(out, "#define FIT_HAS_REFITS %d\n", has_refits);
     WRITE_KERNEL(out, pass);
-    if (program->purpose == TO_PREDICT) {
+    if (program->purpose == TO_PREDICT || has_refits)
         WRITE_KERNEL(out, predict);
-    } else {
+    if (program->purpose != TO_PREDICT) {
         WRITE_KERNEL(out, descent);
         WRITE_KERNEL(out, search);
+        WRITE_KERNEL(out, refit);
         WRITE_KERNEL(out, polish);
         WRITE_KERNEL(out, profile);
         if (has_short)
@@ -98,6 +105,8 @@ static char *head_text(const fit_program *program)
     WRITE_KERNEL(out, prelude);
     fputs(HEADING("the model's equations"), out);
     const bool is_whole = write_model_code(out, model);
+    WRITE_KERNEL(out, loss);
+    WRITE_KERNEL(out, terms);
     if (model->state_count > 0)
         WRITE_KERNEL(out, integrated);
     else

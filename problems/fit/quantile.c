@@ -1,9 +1,9 @@
-/* By Abramowitz and Stegun, 26.7.3 to 26.7.5. */
 #include "quantile.h"
 
 #include <math.h>
 
-/* Of |T| <= t. No degrees of freedom stand for the normal distribution. */
+/* Of |T| <= t, by Abramowitz and Stegun, 26.7.3 to 26.7.5. No degrees of freedom stand for the
+ * normal distribution. */
 static double probability(int freedom, double t)
 {
     if (freedom == 0)
@@ -39,4 +39,34 @@ double student_quantile(student_table *table, int freedom)
     const double z = look_up(table, 0);
     const double square = z * z;
     return z * (1 + ((square + 1) / 4 + ((5 * square + 16) * square + 3) / 96 / freedom) / freedom);
+}
+
+/* Hoare's selection, since sorting would be most of a robust fit's time. */
+double order_statistic(double *numbers, size_t count, double rank)
+{
+    const ptrdiff_t wanted = (ptrdiff_t)rank;
+    for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
+        const double pivot = numbers[wanted];
+        ptrdiff_t left = low;
+        ptrdiff_t right = high;
+        while (left <= right) {
+            while (numbers[left] < pivot)
+                left++;
+            while (pivot < numbers[right])
+                right--;
+            if (left <= right) {
+                const double swapped = numbers[left];
+                numbers[left++] = numbers[right];
+                numbers[right--] = swapped;
+            }
+        }
+        low = right < wanted ? left : low;
+        high = wanted < left ? right : high;
+    }
+    double next = INFINITY;
+    for (size_t i = (size_t)wanted + 1; i < count; i++)
+        next = numbers[i] < next ? numbers[i] : next;
+    const double share = rank - (double)wanted;
+    return share > 0 && next != numbers[wanted] ? (1 - share) * numbers[wanted] + share * next
+                                                : numbers[wanted];
 }

@@ -1,6 +1,8 @@
-/* Two-sided quantiles of Student's distribution. */
+/* Quantiles: of Student's distribution, and of a sample. */
 #ifndef THRONG_FIT_QUANTILE_H
 #define THRONG_FIT_QUANTILE_H
+
+#include <stddef.h>
 
 enum { MOST_SUMMED_FREEDOM = 1000 };
 
@@ -12,5 +14,9 @@ typedef struct student_table {
 
 /* The t for which |T| <= t has the table's confidence. */
 double student_quantile(student_table *table, int freedom);
+
+/* The number at a rank from 0, between two if that has a fraction. It reorders them. None is NaN.
+ */
+double order_statistic(double *numbers, size_t count, double rank);
 
 #endif

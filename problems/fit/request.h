@@ -10,10 +10,13 @@
 
 enum { MAX_COLUMNS = 1 << 14, MAX_ROWS = 1 << 27, MAX_DERIVED = 40 };
 
+/* With shared parameters, each group's profiles refit all the others. */
+enum { MAX_PROFILED_GROUPS = 400 };
+
 typedef struct fit_parameter {
     char name[THRONG_NAME_LIMIT];
     double lower, upper;
-    bool is_logarithmic;
+    bool is_logarithmic, is_shared;
 } fit_parameter;
 
 typedef enum column_origin { COLUMN_GIVEN, COLUMN_BY_HEADER, COLUMN_BY_NAME } column_origin;
@@ -38,9 +41,12 @@ enum {
     FIT_OPTION_TARGET,
     FIT_OPTION_SEED,
     FIT_OPTION_POPULATION,
+    FIT_OPTION_LOSS,
+    FIT_OPTION_LOSS_SCALE,
     FIT_OPTION_ERRORS,
     FIT_OPTION_INTERVALS,
     FIT_OPTION_CONFIDENCE,
+    FIT_OPTION_RESAMPLES,
     FIT_OPTION_INTEGRATOR,
     FIT_OPTION_TOLERANCE,
     FIT_OPTION_ABSOLUTE_TOLERANCE,
@@ -89,14 +95,50 @@ static inline fit_integrator integrator_of(const fit_request *request)
     return (fit_integrator)request->options[FIT_OPTION_INTEGRATOR].integer;
 }
 
-static inline bool errors_are_absolute(const fit_request *request)
+/* A bit for each parameter that is common to all groups, and free. */
+static inline uint64_t shared_parameters(const fit_request *request)
 {
-    return request->options[FIT_OPTION_ERRORS].integer == 1;
+    uint64_t bits = 0;
+    for (int j = 0; j < request->parameter_count; j++) {
+        const fit_parameter *own = &request->parameters[j];
+        bits |= (uint64_t)(own->is_shared && own->lower < own->upper) << j;
+    }
+    return bits;
 }
 
-static inline bool wants_intervals(const fit_request *request)
+/* Of those that are free. */
+static inline int own_parameter_count(const fit_request *request)
 {
-    return request->options[FIT_OPTION_INTERVALS].integer == 1;
+    return free_parameter_count(request) - __builtin_popcountll(shared_parameters(request));
+}
+
+/* The free values in a fit of so many groups as one. */
+static inline double unknown_count(const fit_request *request, int groups)
+{
+    return free_parameter_count(request) + (groups - 1.0) * own_parameter_count(request);
+}
+
+static inline fit_loss loss_of(const fit_request *request)
+{
+    return (fit_loss)request->options[FIT_OPTION_LOSS].integer;
+}
+
+static inline bool is_robust(const fit_request *request)
+{
+    return loss_of(request) != FIT_SQUARES && loss_of(request) != FIT_POISSON;
+}
+
+static inline bool errors_are_absolute(const fit_request *request)
+{
+    return request->options[FIT_OPTION_ERRORS].integer == 1 || loss_of(request) == FIT_POISSON;
+}
+
+/* As the choices of the option. */
+typedef enum interval_kind { NO_INTERVALS, BY_PROFILE, BY_BOOTSTRAP } interval_kind;
+
+static inline interval_kind intervals_of(const fit_request *request)
+{
+    return (interval_kind)request->options[FIT_OPTION_INTERVALS].integer;
 }
 
 static inline double time_limit(const fit_request *request)

@@ -3,6 +3,7 @@
 #define THRONG_FIT_RESULTS_H
 
 #include "layout.h"
+#include "quantile.h"
 
 typedef struct fit_results {
     throng_fit_report report; /* which owns its note and its warnings */
@@ -14,7 +15,8 @@ typedef struct fit_results {
     double *intervals; /* or NULL, unless they are wanted */
     char **faults;     /* by group, or NULL where the state says it all */
     char device[128];
-    bool is_complete; /* it may be handed out */
+    bool is_unconfirmed; /* the search of the shared parameters */
+    bool is_complete;    /* it may be handed out */
 } fit_results;
 
 /* Points the work's arrays of results into such a block. It must know its parameters' count. */
@@ -27,6 +29,16 @@ throng_status take_measurements(const fit_model *model, fit_results *results, ro
 /* From the groups as their tasks left them. Fails if none has parameters. */
 throng_status conclude_groups(const fit_model *model, const row_layout *layout,
                               fit_results *results);
+
+/* Whether its best is one of many minima, and no second start has reached it. */
+bool is_unconfirmed(const fit_group *group);
+
+/* The standard errors that its intervals would reach in a linear model, or NaN. */
+double quantile_of(const fit_request *request, student_table *table, const throng_fit_group *group);
+
+/* The standard error of a quantity with these slopes. It is NaN also where the terms cancel to
+ * within their rounding. */
+double propagate(int n, const throng_fit_group *group, const double *slopes);
 
 /* Of a group that has parameters. `block` has room for twice the derived quantities. */
 void derive(const fit_model *model, throng_fit_group *group, double *block);

@@ -19,11 +19,21 @@ static const throng_option own_options[FIT_OPTION_COUNT] = {
                            "end a group's search at this sum of squares"},
     [FIT_OPTION_POPULATION] = {"population", THRONG_OPTION_INTEGER, "64", 2 * FIT_ELITES, 1 << 20,
                                NULL, "descents in each round of a group's search"},
+    [FIT_OPTION_LOSS] = {"loss", THRONG_OPTION_CHOICE, "squares", 0, 0,
+                         "squares|soft-l1|huber|cauchy|poisson",
+                         "what is summed: the middle three resist outliers, and the last is for "
+                         "counts"},
+    [FIT_OPTION_LOSS_SCALE] = {"loss_scale", THRONG_OPTION_REAL, NULL, 1e-150, 1e150, NULL,
+                               "the weighted residual at which a robust loss bends; by default "
+                               "from the residuals' median"},
     [FIT_OPTION_ERRORS] = {"errors", THRONG_OPTION_CHOICE, "scaled", 0, 0, "scaled|absolute",
                            "standard errors follow the scatter of the residuals, or take the "
                            "weights for exactly 1/variance"},
-    [FIT_OPTION_INTERVALS] = {"intervals", THRONG_OPTION_CHOICE, "none", 0, 0, "none|profile",
-                              "of confidence for the parameters, by profile likelihood"},
+    [FIT_OPTION_INTERVALS] = {"intervals", THRONG_OPTION_CHOICE, "none", 0, 0,
+                              "none|profile|bootstrap",
+                              "of confidence, for the parameters and the derived quantities"},
+    [FIT_OPTION_RESAMPLES] = {"resamples", THRONG_OPTION_INTEGER, "2000", 100, 1e7, NULL,
+                              "data sets that a bootstrap fits for each group"},
     [FIT_OPTION_CONFIDENCE] = {"confidence", THRONG_OPTION_REAL, "0.95", 0.01, 0.999999, NULL,
                                "the share of such intervals that should hold the true value"},
     [FIT_OPTION_INTEGRATOR] = {"integrator", THRONG_OPTION_CHOICE, "auto", 0, 0,
@@ -139,10 +149,21 @@ throng_status throng_fit_add_parameter(throng_fit *fit, const char *name, double
     if (fit->request.start_count > 0)
         return fail(THRONG_ERROR_ORDER, "add the parameters before the start");
     TRY(check_range(name, lower, upper, flags));
-    fit_parameter added = {"", lower, upper, flags != 0};
+    fit_parameter added = {"", lower, upper, flags != 0, false};
     snprintf(added.name, sizeof added.name, "%s", name);
     fit_request *request = changed(fit);
     request->parameters[request->parameter_count++] = added;
+    return THRONG_OK;
+}
+
+throng_status throng_fit_share(throng_fit *fit, const char *name)
+{
+    if (!fit || !name)
+        return fail_null();
+    const int found = find_parameter(&fit->request, name);
+    if (found == NONE)
+        return fail_input("there is no parameter '%.60s' to share", name);
+    changed(fit)->parameters[found].is_shared = true;
     return THRONG_OK;
 }
 

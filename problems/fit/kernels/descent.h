@@ -40,13 +40,20 @@ typedef struct fit_screening {
     bool is_fresh;
 } fit_screening;
 
-/* A walk along one parameter, with the others fitted anew at each of its values. */
+/* A walk along one estimate, with the parameters fitted anew at each of its values. */
 typedef struct fit_profiling {
     int item, tries;
+    double best, reached;  /* values of the estimate */
     double stride, height; /* the second is 0 at the best point, and 1 at the interval's end */
     double inside[FIT_HAS_PROFILES ? FIT_ROOM : 1];  /* the furthest point below that */
     double heading[FIT_HAS_PROFILES ? FIT_ROOM : 1]; /* for each unit of stride */
 } fit_profiling;
+
+/* One more residual, which draws a derived quantity towards a target. */
+typedef struct fit_tether {
+    int quantity; /* or -1 */
+    double weight, target;
+} fit_tether;
 
 typedef struct fit_descent {
     fit_subject subject;
@@ -54,7 +61,8 @@ typedef struct fit_descent {
     int group;
     fit_screening screening;
     fit_profiling profiling;
-    int held; /* a parameter, or -1 */
+    fit_tether tether;
+    uint64_t held; /* a bit for each parameter */
 
     int looks; /* at the start, that are still to come */
     double damping;
@@ -172,13 +180,13 @@ THRONG_FUNCTION double fit_promised_fall(int n, const fit_local *local, const do
 /* The damped step. A parameter that would cross a bound stops there, and the others make up for it.
  * Returns the fall in the sum of squares that the slopes promise. */
 FIT_ROUTINE double fit_step(const fit_work *work, const double *p, const fit_local *local,
-                            const double *damping, int held, double *trial)
+                            const double *damping, uint64_t held, double *trial)
 {
     const int n = fit_size(work);
     bool is_held[FIT_ROOM];
     double step[FIT_ROOM];
     for (int j = 0; j < n; j++) {
-        is_held[j] = (FIT_HAS_PROFILES && j == held) ||
+        is_held[j] = ((FIT_HAS_PROFILES || FIT_HAS_REFITS) && (held >> j & 1)) ||
                      (p[j] <= work->lower[j] && !(local->gradient[j] > 0)) ||
                      (p[j] >= work->upper[j] && !(local->gradient[j] < 0));
         step[j] = 0;
@@ -251,6 +259,15 @@ THRONG_FUNCTION void fit_begin_descent(fit_descent *descent, double damping)
         descent->scale[j] = 0;
     fit_copy_point(fit_size(work), descent->pass.point, descent->p);
     fit_ask_for_slopes(descent, 0);
+}
+
+/* For one that starts near its end. */
+THRONG_FUNCTION void fit_begin_final_descent(fit_descent *descent, int64_t evaluations)
+{
+    const fit_subject *subject = &descent->subject;
+    descent->limits.evaluations = evaluations;
+    descent->limits.steps = (int64_t)200 * subject->work->max_steps + (int64_t)400 * subject->rows;
+    fit_begin_descent(descent, subject->is_precise ? 1e-9 : 1e-3);
 }
 
 /* Returns the sums that follow the matrix. */
@@ -352,11 +369,32 @@ THRONG_FUNCTION void fit_try_step(fit_descent *descent)
     }
 }
 
+FIT_ROUTINE void fit_add_tether(fit_descent *descent)
+{
+    const int n = fit_size(descent->subject.work);
+    const fit_tether *own = &descent->tether;
+    const double *shares = fit_shares(&descent->pass);
+    double slopes[FIT_ROOM], terms[FIT_ROOM + 1], *sum = descent->pass.sums;
+    terms[n] =
+        own->target - fit_derive(&descent->subject, own->quantity, descent->pass.point, slopes);
+    for (int i = 0; i <= n; i++) {
+        if (i < n)
+            terms[i] = shares ? 0 : slopes[i];
+        for (int j = 0; shares && i < n && j < n; j++)
+            terms[i] += shares[i * n + j] * slopes[j];
+        terms[i] *= own->weight;
+        for (int j = 0; j <= i; j++)
+            *sum++ += terms[i] * terms[j];
+    }
+}
+
 /* After a pass with slopes. */
 FIT_ROUTINE void fit_resume_descent(fit_descent *descent)
 {
     fit_subject *subject = &descent->subject;
     const int n = fit_size(subject->work);
+    if (FIT_DERIVED && descent->tether.quantity >= 0)
+        fit_add_tether(descent);
     const double rss = fit_counted(subject, descent->pass.sums[FIT_SUMS(n + 1) - 1]);
     if (fit_shares(&descent->pass)) {
         fit_take_root(descent);

@@ -26,14 +26,22 @@ THRONG_FUNCTION void fit_block_values(const fit_subject *subject, const double *
         fit_row_values(subject, p, row, lane, block);
 }
 
-/* Turns the model's values into weighted residuals. */
-THRONG_FUNCTION void fit_block_residuals(const fit_subject *subject, int row, fit_block *block)
+/* Turns the model's values into residuals, and bends so many blocks of slopes before them. */
+THRONG_FUNCTION void fit_block_residuals(const fit_subject *subject, int row, int slopes,
+                                         fit_block *blocks)
 {
-    FIT_EACH (r, FIT_RESPONSES)
-        THRONG_EACH_LANE (lane)
-            block->values[r][lane] =
-                fit_weighted(subject, r, row + lane,
-                             fit_measured(subject, r, row + lane) - block->values[r][lane]);
+    FIT_EACH (r, FIT_RESPONSES) {
+        FIT_ALIGNED double steepness[THRONG_LANES];
+        THRONG_EACH_LANE (lane) {
+            const fit_term term =
+                fit_row_term(subject, r, row + lane, blocks[slopes].values[r][lane]);
+            blocks[slopes].values[r][lane] = term.residual;
+            steepness[lane] = term.steepness;
+        }
+        FIT_EACH_TERM (j, FIT_LOSS == FIT_SQUARES ? 0 : slopes)
+            THRONG_EACH_LANE (lane)
+                blocks[j].values[r][lane] *= steepness[lane];
+    }
 }
 
 THRONG_FUNCTION double fit_lane_total(const double *lanes)
@@ -56,7 +64,7 @@ FIT_ROUTINE double fit_rss(fit_subject *given, const double *point, double enoug
         FIT_EACH (r, FIT_RESPONSES)
             for (int lane = 0; stores && lane < THRONG_LANES; lane++)
                 fit_store(&subject, r, row + lane, block.values[r][lane]);
-        fit_block_residuals(&subject, row, &block);
+        fit_block_residuals(&subject, row, 0, &block);
         FIT_EACH (r, FIT_RESPONSES)
             THRONG_EACH_LANE (lane)
                 sums[lane] = fma(block.values[r][lane], block.values[r][lane], sums[lane]);
@@ -149,7 +157,7 @@ THRONG_FUNCTION void fit_block_terms(const fit_subject *subject, double *p, cons
     fit_block_slopes(subject, p, reach, row, terms);
     if (FIT_HAS_OFFSETS && subject->shares)
         fit_combine_slopes(subject->shares, terms);
-    fit_block_residuals(subject, row, &terms[FIT_PARAMETERS]);
+    fit_block_residuals(subject, row, FIT_PARAMETERS, terms);
 }
 
 /* Where the sums are too many for a CPU's registers, each takes in several blocks once fetched. */
@@ -198,5 +206,6 @@ FIT_ROUTINE void fit_linearise(fit_subject *given, const double *point, const do
 }
 
 #ifndef __CUDACC_RTC__
-__attribute__((visibility("default"))) const fit_residuals throng_unit = {fit_rss, fit_linearise};
+__attribute__((visibility("default")))
+const fit_residuals throng_unit = {fit_rss, fit_linearise, fit_derive};
 #endif

@@ -175,8 +175,7 @@ FIT_ROUTINE double fit_rss(fit_subject *subject, const double *point, double eno
         reached = reached && fit_reach_row(subject, &ode, 1, row, known, y);
         fit_values(known, known + FIT_PARAMETERS, y, values);
         FIT_EACH (r, FIT_RESPONSES) {
-            const double residual =
-                fit_weighted(subject, r, row, fit_measured(subject, r, row) - values[r]);
+            const double residual = fit_row_term(subject, r, row, values[r]).residual;
             rss = reached ? fma(residual, residual, rss) : NAN;
             if (stores)
                 fit_store(subject, r, row, reached ? values[r] : NAN);
@@ -199,12 +198,12 @@ THRONG_FUNCTION void fit_add_row(const fit_subject *subject, int row, const doub
     }
     for (int r = 0; r < FIT_RESPONSES; r++) {
         const double value = values[FIT_PARAMETERS][r];
+        const fit_term term = fit_row_term(subject, r, row, value);
         double terms[FIT_PARAMETERS + 1];
         FIT_EACH_TERM (i, FIT_PARAMETERS + 1) {
-            terms[i] =
-                fit_weighted(subject, r, row,
-                             i < FIT_PARAMETERS ? fit_chain(values[i][r] - value, by_distance[i])
-                                                : fit_measured(subject, r, row) - value);
+            const double slope = fit_chain(values[i][r] - value, by_distance[i]);
+            terms[i] = i < FIT_PARAMETERS ? term.steepness * fit_weighted(subject, r, row, slope)
+                                          : term.residual;
             FIT_EACH_TERM (j, i + 1)
                 sums[i * (i + 1) / 2 + j] = fma(terms[i], terms[j], sums[i * (i + 1) / 2 + j]);
         }
@@ -235,5 +234,6 @@ FIT_ROUTINE void fit_linearise(fit_subject *subject, const double *point, const 
 }
 
 #ifndef __CUDACC_RTC__
-__attribute__((visibility("default"))) const fit_residuals throng_unit = {fit_rss, fit_linearise};
+__attribute__((visibility("default")))
+const fit_residuals throng_unit = {fit_rss, fit_linearise, fit_derive};
 #endif

@@ -14,9 +14,12 @@
 #define FIT_HAS_CHUNKS 1
 #define FIT_HAS_OFFSETS 1
 #define FIT_HAS_PROFILES 1
+#define FIT_HAS_REFITS 1
+#define FIT_DERIVED 1
 #define fit_size(work) ((work)->parameter_count)
 #define fit_rss(subject, ...) (subject)->work->residuals.rss(subject, __VA_ARGS__)
 #define fit_linearise(subject, ...) (subject)->work->residuals.linearise(subject, __VA_ARGS__)
+#define fit_derive(subject, ...) (subject)->work->residuals.derive(subject, __VA_ARGS__)
 #endif
 
 enum { FIT_ROOT_ROOM = FIT_HAS_OFFSETS ? FIT_ROOM * FIT_ROOM : 1 };

@@ -20,7 +20,10 @@ THRONG_FUNCTION unsigned fit_bound_flags(const fit_work *work, int j, double val
 THRONG_FUNCTION double fit_variance(const fit_work *work, const fit_group *group)
 {
     const int freedom = group->measurements - group->rank;
-    return work->errors_are_absolute ? 1 : freedom > 0 ? group->elites[0].rss / freedom : NAN;
+    const double factor = work->dispersions ? work->dispersions[group - work->groups] : 1;
+    return work->errors_are_absolute ? 1
+           : freedom > 0             ? factor * group->elites[0].rss / freedom
+                                     : NAN;
 }
 
 /* `local` is used up. */
@@ -155,9 +158,8 @@ FIT_ROUTINE void fit_begin_polish(const fit_work *work, int item, fit_descent *d
     const int64_t left = work->budget - own->count.evaluations;
     if (!(own->elites[0].rss < INFINITY) || left <= 0)
         return;
-    descent->limits.evaluations = work->must_stop ? 1 : left < FIT_POLISH ? left : FIT_POLISH;
-    descent->limits.steps = (int64_t)200 * work->max_steps + (int64_t)400 * own->rows;
-    fit_begin_descent(descent, 1e-9);
+    descent->held = work->held;
+    fit_begin_final_descent(descent, work->must_stop ? 1 : left < FIT_POLISH ? left : FIT_POLISH);
 }
 
 FIT_ROUTINE void fit_end_polish(const fit_work *work, fit_descent *descent)

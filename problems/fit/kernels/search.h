@@ -154,7 +154,8 @@ THRONG_FUNCTION void fit_reset(const fit_work *work, int group, bool is_precise,
     const fit_minimum none = {INFINITY, 0, 0, 0, true};
     descent->subject = fit_subject_of(work, group, is_precise);
     descent->group = group;
-    descent->held = -1;
+    descent->held = 0;
+    descent->tether.quantity = -1;
     descent->screening.is_fresh = false;
     descent->end = none;
     descent->pass.need = FIT_NEEDS_NOTHING;
@@ -280,16 +281,13 @@ THRONG_FUNCTION void fit_add_count(fit_count *total, fit_count more)
 
 /* Among thousands of true minima, as a long record of a wave has, a best that hardly any start
  * reaches is merely the best of a sample. That is worth a few seconds of a core. */
-THRONG_FUNCTION bool fit_is_unconfirmed(const fit_group *group, int size, bool has_offset)
+THRONG_FUNCTION bool fit_needs_patience(const fit_group *group, int size, bool has_offset)
 {
     const double cost =
         (double)size * (group->rows + (has_offset ? 1000 : 60) + 50.0 * group->elites[0].steps);
-    int settled = 0; /* a newcomer among them may not be yet */
-    for (int rank = 0; rank < FIT_ELITES; rank++)
-        settled += group->elites[rank].settled && group->elites[rank].rss < INFINITY;
     const bool is_rare = group->confirmations < 4 ||
                          (group->confirmations < 64 && group->confirmations < group->starts / 400);
-    return is_rare && settled >= FIT_ELITES - 2 && cost * (double)group->count.evaluations < 3e9;
+    return is_rare && fit_is_rugged(group) && cost * (double)group->count.evaluations < 3e9;
 }
 
 /* A minimum that many independent descents reach is seldom beaten later. One that few reach speaks
@@ -301,7 +299,7 @@ THRONG_FUNCTION bool fit_has_searched_enough(const fit_work *work, const fit_gro
     const int size = work->free_count > 4 ? work->free_count : 4;
     const bool is_too_stiff = 4 * group->count.capped > group->count.evaluations;
     if (!is_too_stiff &&
-        fit_is_unconfirmed(group, size, work->has_offset && work->has_offset[group - work->groups]))
+        fit_needs_patience(group, size, work->has_offset && work->has_offset[group - work->groups]))
         return false;
     return idle >= (group->confirmations >= 8 && !fit_is_on_plateau(group) ? 48 : 256) * size ||
            group->rounds >= (is_too_stiff ? 2 : 64) * size;

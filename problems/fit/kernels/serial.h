@@ -58,6 +58,16 @@ THRONG_TASK(fit_polish, fit_work)
     fit_end_polish(work, &descent);
 }
 
+#if FIT_HAS_REFITS
+THRONG_TASK(fit_descend_again, fit_work)
+{
+    fit_descent descent;
+    fit_begin_refit(work, item, &descent);
+    fit_descend(&descent);
+    fit_end_refit(work, item, &descent);
+}
+#endif
+
 #if FIT_HAS_PROFILES
 THRONG_TASK(fit_profile, fit_work)
 {

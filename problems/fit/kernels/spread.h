@@ -70,7 +70,10 @@ THRONG_TASK(fit_advance, fit_work)
     fit_descent *descent = fit_kept(work, own);
     descent->subject.work = work;
     const bool is_profiling = FIT_HAS_PROFILES && work->stage == FIT_PROFILING;
-    if (begins && is_profiling)
+    const bool is_refitting = FIT_HAS_REFITS && work->stage == FIT_REFITTING;
+    if (begins && is_refitting)
+        fit_begin_refit(work, work->first_descent + own, descent);
+    else if (begins && is_profiling)
         fit_begin_profile(work, work->first_descent + own, descent);
     else if (begins && work->stage == FIT_POLISHING)
         fit_begin_polish(work, work->first_descent + own, descent);
@@ -86,8 +89,12 @@ THRONG_TASK(fit_advance, fit_work)
         fit_resume_profile(work, descent);
 
     work->needs[place] = descent->pass.need;
-    if (descent->pass.need == FIT_NEEDS_NOTHING && work->stage == FIT_POLISHING)
+    if (descent->pass.need != FIT_NEEDS_NOTHING || is_profiling)
+        return;
+    if (is_refitting)
+        fit_end_refit(work, work->first_descent + own, descent);
+    else if (work->stage == FIT_POLISHING)
         fit_end_polish(work, descent);
-    else if (descent->pass.need == FIT_NEEDS_NOTHING && !is_profiling)
+    else
         fit_end_candidate(work, work->first_descent + own, descent);
 }

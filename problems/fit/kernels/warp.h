@@ -30,7 +30,7 @@ THRONG_FUNCTION void fit_sum_products(const fit_subject *chunk, const fit_pass *
             fit_block_terms(chunk, p, pass->reach, own_row, terms);
         } else {
             fit_block_values(chunk, p, own_row, terms);
-            fit_block_residuals(chunk, own_row, terms);
+            fit_block_residuals(chunk, own_row, 0, terms);
         }
         for (int first = 0; first < rows; first += FIT_STAGED_ROWS) {
             if (lane >= first && lane < first + FIT_STAGED_ROWS)

@@ -14,10 +14,12 @@ enum {
     FIT_WARP = 32              /* threads that share a chunk of rows on a GPU */
 };
 
-/* As the choices of the option. */
+/* As the choices of their options. */
 typedef enum fit_integrator { FIT_SWITCHING, FIT_CASH_KARP, FIT_RKC } fit_integrator;
 
-typedef enum fit_stage { FIT_SEARCHING, FIT_POLISHING, FIT_PROFILING } fit_stage;
+typedef enum fit_loss { FIT_SQUARES, FIT_SOFT_L1, FIT_HUBER, FIT_CAUCHY, FIT_POISSON } fit_loss;
+
+typedef enum fit_stage { FIT_SEARCHING, FIT_REFITTING, FIT_POLISHING, FIT_PROFILING } fit_stage;
 
 /* As the public flags of a parameter. */
 enum { FIT_AT_LOWER = 1, FIT_AT_UPPER = 2, FIT_ENTANGLED = 4, FIT_UNDETERMINED = 8 };
@@ -41,6 +43,12 @@ typedef struct fit_outcome {
     float distance;      /* from the group's best, as for its twins */
     bool is_independent; /* of what the group had found before */
 } fit_outcome;
+
+/* Where a descent from a given point ended. */
+typedef struct fit_refit {
+    fit_minimum end;
+    bool has_root; /* its slopes are a square root of J'J, and not that itself */
+} fit_refit;
 
 typedef struct fit_group {
     int first_row, rows;
@@ -101,6 +109,8 @@ typedef struct fit_residuals {
     double (*rss)(fit_subject *subject, const double *point, double enough, bool stores);
     /* `reach` is a distance over which each parameter matters, for differences. */
     void (*linearise)(fit_subject *subject, const double *point, const double *reach, double *sums);
+    /* A derived quantity, and its slopes. */
+    double (*derive)(const fit_subject *subject, int quantity, const double *point, double *slopes);
 } fit_residuals;
 
 typedef struct fit_work {
@@ -115,6 +125,7 @@ typedef struct fit_work {
     bool is_logarithmic[FIT_MAX_PARAMETERS];
     bool has_start, errors_are_absolute;
     int parameter_count, free_count;
+    int estimate_count; /* with the derived quantities */
 
     bool has_exact_slopes;
     double search_noise, polish_noise;
@@ -144,7 +155,18 @@ typedef struct fit_work {
     fit_outcome *outcomes;
     double *outcome_points;
     bool *goes_on;
-    int most_chunks; /* of any of its groups */
+    int most_chunks;        /* of any of its groups */
+    uint64_t held;          /* a bit for each parameter that a refit or a polish leaves as it is */
+    bool wants_information; /* slopes are as Fisher's information has them, and not the loss */
+
+    /* Of refits. Their arrays go by the place of a group in the host's list. */
+    int first_place;
+    int held_place; /* where all parameters are held, or -1 */
+    int refit_evaluations;
+    bool refits_roughly; /* as in a search */
+    fit_refit *refits;
+    double *refit_points; /* from where, and then to where */
+    double *refit_slopes; /* J'r and then J'J, or NULL */
 
     /* Of a wave: some of the batch's descents, whose passes are spread. */
     int first_descent;
@@ -158,13 +180,14 @@ typedef struct fit_work {
     /* By group. */
     double *parameters, *alternatives, *errors, *correlations;
     unsigned *flags;
-    const double *quantiles; /* the standard errors that an interval of a linear model reaches */
-    double *intervals;       /* both ends for each parameter */
-    double *fitted;          /* a column per response */
+    const double *dispersions; /* factors of the variance, or NULL */
+    const double *quantiles;   /* the standard errors that an interval of a linear model reaches */
+    double *intervals;         /* both ends for each estimate */
+    double *fitted;            /* a column per response */
 
     /* On the CPU alone, where one descent over many rows may take long. */
     fit_residuals residuals;
-    const struct throng_program *program; /* their code */
+    void *owner; /* of those */
     bool (*interrupted)(const void *watch);
     const void *watch;
 } fit_work;
@@ -177,6 +200,15 @@ THRONG_TASK_FUNCTION int fit_most_chunks(int chunk_rows, int rows)
         return 1;
     const int full = (rows - 1) / chunk_rows + 1;
     return (int)throng_least(full, 2 * sqrt((double)rows));
+}
+
+/* Whether it knows many minima. A newcomer among them may not have settled yet. */
+THRONG_TASK_FUNCTION bool fit_is_rugged(const fit_group *group)
+{
+    int settled = 0;
+    for (int rank = 0; rank < FIT_ELITES; rank++)
+        settled += group->elites[rank].settled && group->elites[rank].rss < INFINITY;
+    return settled >= FIT_ELITES - 2;
 }
 
 /* Parameter j moved, but not past a bound. */

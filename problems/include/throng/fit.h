@@ -34,6 +34,9 @@ THRONG_API void throng_fit_free(throng_fit *fit);
 THRONG_API throng_status throng_fit_add_parameter(throng_fit *fit, const char *name, double lower,
                                                   double upper, unsigned flags);
 
+/* Makes a parameter common to all groups, which are then fitted as one. */
+THRONG_API throng_status throng_fit_share(throng_fit *fit, const char *name);
+
 /* Adds a column or replaces its values, where NaN is a missing one. NULL only makes its name known,
  * which is enough if the model does not use it. */
 THRONG_API throng_status throng_fit_set_column(throng_fit *fit, const char *name,
@@ -52,7 +55,8 @@ THRONG_API throng_status throng_fit_name_column(throng_fit *fit, const char *nam
 THRONG_API throng_status throng_fit_group_by(throng_fit *fit, const char *column);
 
 /* A formula of the columns, such as "1/sigma^2", that multiplies each squared residual. It is for
- * the response that `column` is on the left side of, or with NULL for all the others. */
+ * the response that `column` is on the left side of, or with NULL for all the others. In it,
+ * `fitted` is the model's value. */
 THRONG_API throng_status throng_fit_set_weights(throng_fit *fit, const char *column,
                                                 const char *formula);
 
@@ -89,6 +93,7 @@ typedef struct throng_fit_outline {
 
     int derived_count;
     const char *const *derived;
+    const int *is_shared; /* by parameter */
 } throng_fit_outline;
 
 THRONG_API throng_status throng_fit_describe(throng_fit *fit, const throng_fit_outline **outline);
@@ -129,7 +134,8 @@ THRONG_API void throng_fit_request_stop(throng_fit *fit);
 
 typedef enum throng_fit_state {
     THRONG_FIT_CONVERGED,
-    THRONG_FIT_UNCONVERGED, /* the best point found; a limit ended the polish */
+    THRONG_FIT_UNCONVERGED, /* the best point found; a limit ended the polish, or see is_unconfirmed
+                             */
     /* The rest have no parameters. */
     THRONG_FIT_NOT_STARTED,
     THRONG_FIT_TOO_FEW_POINTS, /* fewer measurements than free parameters */
@@ -164,6 +170,7 @@ typedef struct throng_fit_group {
 
     double rss;              /* the weighted sum of squared residuals, or NaN */
     double condition_number; /* of the normal matrix, scaled to a unit diagonal */
+    /* With shared parameters the second is the whole fit's, as are deviation, aic and bic. */
     int measurements, degrees_of_freedom;
 
     int starts, confirmations; /* independent descents, and those that ended at this sum */
@@ -174,12 +181,18 @@ typedef struct throng_fit_group {
     double r_squared, aic, bic; /* or NaN */
     /* NULL without a fit, or if there are none. What is unknown is NaN. */
     const double *derived, *derived_errors;
-    /* With the option `intervals`, and standard errors: each parameter's lower and upper end. One
-     * is infinite if the interval reaches the bound, and NaN if it is unknown. */
+    /* With the option `intervals`, and standard errors: the lower and upper end of each parameter,
+     * and then of each derived quantity. One is infinite if the interval reaches the bound, and NaN
+     * if it is unknown. */
     const double *intervals;
 
     int far_input;     /* one that lies far from 0 for its spread, as a timestamp does; or -1 */
     double far_origin; /* its first value, to subtract from it if the fit is in trouble */
+
+    int is_unconfirmed; /* among many minima, no second start reached this one */
+    double loss;        /* the sum that was minimised: rss, a robust one, or the deviance */
+    double loss_scale;  /* of a robust loss, or NaN */
+    double deviation;   /* of a measurement with the weight 1; for counts, against Poisson's */
 } throng_fit_group;
 
 typedef struct throng_fit_report {
@@ -190,8 +203,9 @@ typedef struct throng_fit_report {
     const char *note;     /* on a GPU passed over, threads left idle or a checkpoint; or NULL */
     const char *warnings; /* the CPU compiler's, or NULL */
     double seconds, setup_seconds;
-    const double *measured; /* the left sides: response_count for each row, NaN where left out */
-    double joules;          /* as in a throng_result */
+    const double *measured;    /* the left sides: response_count for each row, NaN where left out */
+    double joules;             /* as in a throng_result */
+    int starts, confirmations; /* as in a group, for the search of the shared parameters */
 } throng_fit_report;
 
 /* Of the whole fit, or of one group. NULL, with a message, before a run or past the last group. */
@@ -203,6 +217,11 @@ THRONG_API const throng_fit_group *throng_fit_group_result(const throng_fit *fit
  * is NaN keeps its value from an earlier time. */
 THRONG_API throng_status throng_fit_predict(throng_fit *fit, const double *inputs,
                                             const int *groups, int rows, double *values);
+/* For the same rows, how far the bands reach to each side of those values, at the option
+ * `confidence`: that of the curve, and that of a new measurement. They are NaN where unknown, as
+ * the second is if its weight needs a column that is no input. */
+THRONG_API throng_status throng_fit_bands(throng_fit *fit, const double *inputs, const int *groups,
+                                          int rows, double *confidence, double *prediction);
 
 #ifdef __cplusplus
 }
