@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <throng/support/error.h>
 
@@ -98,4 +99,15 @@ void free_pages(void *pages, size_t bytes)
         free(pages);
     else if (pages)
         munmap(pages, bytes);
+}
+
+void *reallocate_to_fill(void *block, size_t bytes)
+{
+    enum { LEAST_HUGE = 4 << 20 };
+    char *larger = realloc(block, bytes);
+    if (larger && bytes >= LEAST_HUGE) {
+        const size_t into_page = (uintptr_t)larger % (size_t)getpagesize();
+        madvise(larger - into_page, into_page + bytes, MADV_HUGEPAGE);
+    }
+    return larger;
 }

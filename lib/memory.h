@@ -1,4 +1,4 @@
-/* Host memory for a search. */
+/* Host memory for a search or a table. */
 #ifndef THRONG_LIB_MEMORY_H
 #define THRONG_LIB_MEMORY_H
 
@@ -12,6 +12,10 @@ void *allocate_aligned(size_t bytes);
 /* Zeroed pages, left untouched so that each lands near the thread that first uses it; or NULL. */
 void *allocate_pages(size_t bytes);
 void free_pages(void *pages, size_t bytes);
+
+/* As realloc, for a block that is about to be filled. A large one gets huge pages, since faulting
+ * in small ones would take longer than filling them. */
+void *reallocate_to_fill(void *block, size_t bytes);
 
 enum { CACHE_LINE = 64, STATE_ALIGNMENT = 128 /* of a method's arrays: a GPU's cache line */ };
 

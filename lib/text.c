@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 
 #include "c_locale.h"
+#include "decimal.h"
+#include "memory.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -52,8 +54,10 @@ char *throng_format(const char *format, ...)
 
 throng_spelling throng_spell(double value)
 {
-    locale_t previous = enter_c_locale();
     throng_spelling spelled = {"nan"}; /* never "-nan" */
+    if (spell_decimal(value, &spelled))
+        return spelled;
+    locale_t previous = enter_c_locale();
     for (int digits = 15; digits <= 17 && !isnan(value); digits++) {
         snprintf(spelled.text, sizeof spelled.text, "%.*g", digits, value);
         if (strtod(spelled.text, NULL) == value)
@@ -65,6 +69,8 @@ throng_spelling throng_spell(double value)
 
 bool throng_parse_number(const char *text, double *value)
 {
+    if (read_decimal(text, '.', value))
+        return true;
     char *end = NULL;
     *value = strtod_l(text, &end, the_c_locale());
     return end != text && (!*end || throng_is_blank(end));
@@ -145,7 +151,7 @@ char *throng_read_stream(FILE *stream, size_t limit, size_t *size)
     *size = 0;
     for (size_t room = expected + BUFSIZ; cause == 0; room *= 2) { /* a pipe has no size */
         room = room > limit ? limit + 1 : room;
-        char *larger = realloc(text, room + 1);
+        char *larger = reallocate_to_fill(text, room + 1);
         if (larger) {
             text = larger;
             *size += fread(text + *size, 1, room - *size, stream);
@@ -168,7 +174,8 @@ bool throng_is_among(const char *name, const char *list)
             same++;
         if (!name[same] && (!list[same] || list[same] == '|'))
             return true;
-        list += strcspn(list, "|");
+        for (list += same; *list && *list != '|';) /* too short to repay a call */
+            list++;
         list += *list == '|';
     }
     return false;
