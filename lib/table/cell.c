@@ -6,6 +6,8 @@
 #include <throng/support/table.h>
 #include <throng/support/text.h>
 
+#include "../decimal.h"
+
 #define DIGITS "0123456789"
 #define EN_DASH "\xE2\x80\x93"
 #define EM_DASH "\xE2\x80\x94"
@@ -25,6 +27,10 @@ static char other_mark(char mark)
 
 bool parse_cell(const char *cell, char decimal_mark, double *value)
 {
+    if (read_decimal(cell, decimal_mark, value))
+        return true;
+    if (!*cell || (*cell >= 'A' && *cell <= 'z' && !strchr("iInN", *cell))) /* as in inf and nan */
+        return false;
     if (decimal_mark == '.' && *cell != *MINUS_SIGN)
         return strnlen(cell, MAX_NUMBER_LENGTH + 1) <= MAX_NUMBER_LENGTH &&
                throng_parse_number(cell, value);
@@ -61,6 +67,8 @@ bool may_be_grouped(const char *cell)
 
 bool marks_missing_value(const char *cell)
 {
+    if (!strchr("Nn#-?", *cell))
+        return false;
     const bool is_error = *cell == '#' && cell[1] >= 'A' && cell[1] <= 'Z' &&
                           throng_has_ending(cell, "?|!"); /* a spreadsheet's #DIV/0! or #NAME? */
     return is_error || throng_is_among(cell, "NA|N/A|#N/A|null|None|-|?");
@@ -68,10 +76,8 @@ bool marks_missing_value(const char *cell)
 
 bool resembles_value(const char *cell)
 {
-    if (marks_missing_value(cell))
-        return true;
-    cell = after_prefix(cell, MINUS_SIGN);
-    return isdigit((unsigned char)cell[strspn(cell, "+-.,<>($' ")]);
+    const char *rest = after_prefix(cell, MINUS_SIGN);
+    return isdigit((unsigned char)rest[strspn(rest, "+-.,<>($' ")]) || marks_missing_value(cell);
 }
 
 throng_cell_kind throng_classify_cell(const char *cell)

@@ -23,11 +23,21 @@ typedef struct throng_grid {
     char *text;
 } grid;
 
-/* `size` must be below 2 GiB. Call free_grid whatever the outcome. */
-throng_status split_into_grid(const char *bytes, size_t size, char separator, grid *cells);
+/* The first `size` bytes of a string, below 2 GiB. Call free_grid whatever the outcome. */
+throng_status split_into_grid(const char *text, size_t size, char separator, grid *cells);
 void free_grid(grid *cells);
 
 /* "" past the row's end. */
-const char *grid_cell(const grid *cells, int row, int column);
+static inline const char *grid_cell(const grid *cells, int row, int column)
+{
+    const grid_row *found = &cells->rows[row];
+    return column < found->width ? cells->text + cells->cell_offsets[found->first_cell + column]
+                                 : "";
+}
+
+/* The first row that matches, or else `end`. Threads share a long search, so later rows may be
+ * tested too. */
+typedef bool row_test(const void *subject, int row);
+int find_row(int first, int end, row_test *matches, const void *subject);
 
 #endif

@@ -131,11 +131,11 @@ throng_status throng_labels_refuse(const throng_labels *list, const char *origin
 static void write_quoted(FILE *stream, const char *text, bool with_apostrophe)
 {
     fputs(with_apostrophe ? "\"'" : "\"", stream);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', stream);
-        fputc(*text, stream);
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
+        fwrite(text, 1, (size_t)(quote - text), stream);
+        fputs("\"\"", stream);
     }
+    fputs(text, stream);
     fputc('"', stream);
 }
 

@@ -24,6 +24,12 @@ static bool has_values(const grid *cells, int row)
     return count_cells(cells, row, resembles_value) > 0;
 }
 
+static bool begins_with_value(const void *cells, int row)
+{
+    const char *first = first_cell(cells, row);
+    return resembles_value(first) || is_number(first);
+}
+
 /* ---- The end ---- */
 
 static bool is_end_marker(const char *cell)
@@ -38,7 +44,7 @@ static bool is_end_marker(const char *cell)
 static bool is_footer(const grid *cells, int row)
 {
     const char *first = first_cell(cells, row);
-    if (cells->separator == ' ' ? resembles_value(first) || is_number(first)
+    if (cells->separator == ' ' ? begins_with_value(cells, row)
                                 : has_values(cells, row) || count_cells(cells, row, is_number) > 0)
         return false;
     if (is_end_marker(first))
@@ -63,10 +69,7 @@ static bool is_key(const char *cell)
 
 bool drop_keys_and_values(grid *cells)
 {
-    int body = 0;
-    while (body < cells->row_count && !resembles_value(first_cell(cells, body)) &&
-           !is_number(first_cell(cells, body)))
-        body++;
+    const int body = find_row(0, cells->row_count, begins_with_value, cells);
     if (body == cells->row_count)
         return false;
     int end = body; /* of the rows that could pass for data */
@@ -133,17 +136,24 @@ void uncomment_header(const throng_table *source)
 
 /* ---- Among the data ---- */
 
+static bool is_marked(const void *cells, int row)
+{
+    return is_comment(cells, row);
+}
+
 /* Labels such as #1 and #2 are told from comments by being most of the rows. */
 throng_status drop_comments(throng_table *source)
 {
     grid *cells = source->cells;
+    if (find_row(source->first_row, cells->row_count, is_marked, cells) == cells->row_count)
+        return THRONG_OK;
     int marked = 0;
     int numbered = 0;
     for (int row = source->first_row; row < cells->row_count; row++) {
         marked += is_comment(cells, row);
         numbered += resembles_value(grid_cell(cells, row, 0));
     }
-    if (marked == 0 || (numbered == 0 && 2 * marked > cells->row_count - source->first_row))
+    if (numbered == 0 && 2 * marked > cells->row_count - source->first_row)
         return THRONG_OK;
     int kept = source->first_row;
     for (int row = kept; row < cells->row_count; row++) {
@@ -167,16 +177,21 @@ static bool is_labelled(const grid *cells, int row, const char *labels)
 {
     for (int column = 0; column < cells->rows[row].width; column++) {
         const char *cell = grid_cell(cells, row, column);
-        char label[16] = "";
         size_t length = 0;
         while (cell[length] > ':' || cell[length] == ' ')
             length++;
-        const bool is_words = length > 0 && (!cell[length] || cell[length] == ':');
-        if (is_words && length < sizeof label &&
-            throng_is_among(memcpy(label, cell, length), labels))
+        if (length == 0 || (cell[length] && cell[length] != ':'))
+            continue;
+        char label[16] = "";
+        if (length < sizeof label && throng_is_among(memcpy(label, cell, length), labels))
             return true;
     }
     return false;
+}
+
+static bool claims_to_summarise(const void *cells, int row)
+{
+    return is_labelled(cells, row, SUMS "|" MEANS);
 }
 
 /* Whether one of its numbers is the sum, or the mean, of the rows from `first` to `end`. */
@@ -208,13 +223,13 @@ throng_status drop_summaries(throng_table *source)
 {
     enum { LAST_ROWS = 8 };
     grid *cells = source->cells;
-    int kept = source->first_row;
-    int since = kept;
+    int since = source->first_row;
+    int kept = find_row(since, cells->row_count, claims_to_summarise, cells);
     int doubtful = 0;
     bool follows_summary = false;
     for (int row = kept; row < cells->row_count; row++) {
         const grid_row own = cells->rows[row];
-        const bool claims = is_labelled(cells, row, SUMS "|" MEANS);
+        const bool claims = claims_to_summarise(cells, row);
         follows_summary = follows_summary && (claims || is_labelled(cells, row, STATISTICS));
         if (claims && !follows_summary) {
             const bool is_mean = is_labelled(cells, row, MEANS);
@@ -231,7 +246,7 @@ throng_status drop_summaries(throng_table *source)
     }
     cells->row_count = kept;
     const int last = kept - 1;
-    if (doubtful == 1 && last > source->first_row && is_labelled(cells, last, SUMS "|" MEANS))
+    if (doubtful == 1 && last > source->first_row && claims_to_summarise(cells, last))
         return fail_input(
             "%s, row %d: its label could be of data, or of a summary that does not fit the rows "
             "above it; remove it, or label it otherwise",

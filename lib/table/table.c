@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../decimal.h"
+#include "../memory.h"
 #include "table_parts.h"
 
 enum { MAX_LISTED_NAMES = 30 };
@@ -142,6 +144,45 @@ throng_status throng_table_number_or_nan(const throng_table *source, int row, in
     return throng_table_number(source, row, column, value);
 }
 
+/* ---- Whole columns ---- */
+
+typedef struct number_block {
+    const throng_table *source;
+    const int *columns; /* NULL for all */
+    int count;
+    bool may_be_missing;
+    double *values;
+} number_block;
+
+static inline throng_status read_row(const number_block *block, int row)
+{
+    const throng_table *source = block->source;
+    double *values = block->values + (size_t)row * (size_t)block->count;
+    for (int i = 0; i < block->count; i++) {
+        const int column = block->columns ? block->columns[i] : i;
+        const char *cell =
+            grid_cell(source->cells, source->first_row + row, source->first_column + column);
+        if (!read_decimal(cell, source->decimal_mark, &values[i])) /* most need no other check */
+            TRY(block->may_be_missing ? throng_table_number_or_nan(source, row, column, &values[i])
+                                      : throng_table_number(source, row, column, &values[i]));
+    }
+    return THRONG_OK;
+}
+
+static bool is_unreadable(const void *block, int row)
+{
+    return read_row(block, row) != THRONG_OK;
+}
+
+static throng_status read_block(number_block block, int rows, double **values)
+{
+    const size_t count = (size_t)rows * (size_t)block.count;
+    if (!(block.values = *values = reallocate_to_fill(NULL, (count + 1) * sizeof **values)))
+        return fail_memory();
+    const int faulty = find_row(0, rows, is_unreadable, &block);
+    return faulty < rows ? read_row(&block, faulty) : THRONG_OK; /* for this thread's message */
+}
+
 throng_status throng_table_numbers(const throng_table *source, const int *columns, int count,
                                    double **values)
 {
@@ -150,22 +191,27 @@ throng_status throng_table_numbers(const throng_table *source, const int *column
         return throng_table_refuse(
             source, 0, 0, "is in a column without a name, as row numbers are; name or remove it");
     count = columns ? count : source->columns;
-    /* Grown by the row: one wide header over many short rows must fail before it fills memory. */
-    const size_t width = (size_t)count;
-    size_t room = 0;
-    for (size_t row = 0; row < (size_t)source->rows; row++) {
-        if (row == room) {
-            room = 2 * room + 1;
-            double *larger = reallocarray(*values, room * width, sizeof *larger);
-            if (!larger)
-                return fail_memory();
-            *values = larger;
-        }
-        for (int i = 0; i < count; i++)
-            TRY(throng_table_number(source, (int)row, columns ? columns[i] : i,
-                                    &(*values)[row * width + i]));
-    }
-    return THRONG_OK;
+    int last = count - 1;
+    for (int i = 0; columns && i < count; i++)
+        last = i == 0 || columns[i] > last ? columns[i] : last;
+    /* Only up to a short row, which fails: a wide header over many must not fill memory first. */
+    int rows = 1;
+    while (rows < source->rows &&
+           source->cells->rows[source->first_row + rows - 1].width > source->first_column + last)
+        rows++;
+    return read_block((number_block){source, columns, .count = count}, rows, values);
+}
+
+throng_status throng_table_column(const throng_table *source, int column, double **values,
+                                  throng_date_kind *kind)
+{
+    *kind = THRONG_NO_DATES;
+    const throng_status status = read_block(
+        (number_block){source, &column, 1, .may_be_missing = true}, source->rows, values);
+    if (status != THRONG_ERROR_INPUT)
+        return status;
+    TRY(throng_table_dates(source, column, *values, kind));
+    return *kind ? THRONG_OK : status;
 }
 
 /* A file that was sorted or cut in a spreadsheet would otherwise give another point. */

@@ -56,7 +56,8 @@ int filled_width(const grid *cells, int row)
 bool is_comment(const grid *cells, int row)
 {
     const char *first = grid_cell(cells, row, 0);
-    return (*first == '#' && !resembles_value(first)) || strncmp(first, "sep=", 4) == 0;
+    return (*first == '#' && !resembles_value(first)) ||
+           (*first == 's' && throng_has_prefix(first, "sep="));
 }
 
 static bool holds_data(const grid *cells, int row)
@@ -160,19 +161,30 @@ throng_status split_numbers(const throng_file *file, throng_table **table)
     return split_table(file, numbers, table);
 }
 
+/* That of the row's first cell to leave no doubt, or NULL. */
+static const char *sure_decimal_mark(const throng_table *source, int row)
+{
+    for (int column = source->first_column; column < source->cells->rows[row].width; column++) {
+        const char *cell = grid_cell(source->cells, row, column);
+        const char *mark = strpbrk(cell, ".,");
+        if (mark && is_number(cell) && !may_be_grouped(cell))
+            return mark;
+    }
+    return NULL;
+}
+
+static bool settles_decimal_mark(const void *source, int row)
+{
+    return sure_decimal_mark(source, row);
+}
+
 /* Semicolons go with decimal commas. It takes a cell that leaves no doubt to overrule custom. */
 char choose_decimal_mark(const throng_table *source)
 {
     const grid *cells = source->cells;
-    const char customary = cells->separator == ';' ? ',' : '.';
-    for (int row = source->first_row; row < cells->row_count; row++)
-        for (int column = source->first_column; column < cells->rows[row].width; column++) {
-            const char *cell = grid_cell(cells, row, column);
-            const char *mark = strpbrk(cell, ".,");
-            if (mark && is_number(cell) && !may_be_grouped(cell))
-                return *mark;
-        }
-    return customary;
+    const int row = find_row(source->first_row, cells->row_count, settles_decimal_mark, source);
+    const char *mark = row < cells->row_count ? sure_decimal_mark(source, row) : NULL;
+    return *(mark ? mark : cells->separator == ';' ? "," : ".");
 }
 
 static bool could_be_decimal_commas(const throng_table *source)
@@ -259,7 +271,7 @@ static throng_status find_columns(throng_table *source)
             return fail_input("%s: row %d has %d columns, but row %d has %d", source->path,
                               cells->rows[row].number, cells->rows[row].width,
                               cells->rows[top].number, width);
-        if (first_filled_column(cells, row) < source->first_column)
+        if (source->first_column > 0 && first_filled_column(cells, row) < source->first_column)
             source->first_column = first_filled_column(cells, row);
     }
     source->columns = width - source->first_column;

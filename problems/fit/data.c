@@ -147,12 +147,9 @@ static throng_status read_column(const throng_table *table, fit_column *column)
 {
     if (column->origin == COLUMN_BY_HEADER) /* this refuses one that two columns have */
         TRY(throng_table_locate(table, column->name, &column->place));
-    double *values = calloc((size_t)table->rows, sizeof *values);
-    throng_status status =
-        values ? throng_table_dates(table, column->place, values, &column->date_kind)
-               : fail_memory();
-    for (int row = 0; status == THRONG_OK && !column->date_kind && row < table->rows; row++)
-        status = throng_table_number_or_nan(table, row, column->place, &values[row]);
+    double *values = NULL;
+    const throng_status status =
+        throng_table_column(table, column->place, &values, &column->date_kind);
     if (status != THRONG_OK) {
         free(values);
         return status;
@@ -230,10 +227,12 @@ static throng_status number_groups(const throng_table *table, int column, void *
         if (!*labels[count])
             return throng_table_refuse(table, row, column,
                                        "is empty, but each row needs its group");
-        if (row > 0 && strcmp(labels[count], labels[groups[row - 1]]) == 0) {
-            groups[row] = groups[row - 1];
+        /* Most tables have a group's rows together, or else the groups in turn. */
+        const int last = row > 0 ? groups[row - 1] : 0;
+        groups[row] = last + (strcmp(labels[count], labels[last]) != 0);
+        if (groups[row] < count &&
+            (groups[row] == last || strcmp(labels[count], labels[last + 1]) == 0))
             continue;
-        }
         const char **const *found = tsearch(&labels[count], tree, compare_labels);
         if (!found)
             return fail_memory();

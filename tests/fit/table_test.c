@@ -54,6 +54,20 @@ START_TEST(another_table_leaves_nothing_of_the_first)
 }
 END_TEST
 
+START_TEST(groups_are_numbered_by_their_first_rows)
+{
+    throng_fit *fit = line_of("g,x,y\nc,0,0\nc,1,1\na,0,0\nb,0,0\nc,2,2\na,1,2\nb,1,3\na,2,4\n"
+                              "c,3,3\nb,2,6\nd,0,0\nd,1,4\n");
+    assert_ok(throng_fit_group_by(fit, "g"));
+    fitted(fit);
+    for (int g = 0; g < 4; g++) {
+        const throng_fit_group *result = throng_fit_group_result(fit, g);
+        ck_assert_int_eq(result->measurements, ((int[]){4, 3, 3, 2})[g]);
+        assert_near(result->parameters[1], g + 1, 1e-9);
+    }
+}
+END_TEST
+
 START_TEST(columns_need_a_table)
 {
     throng_fit *fit = new_fit("y = a*x", "a=0:1", "");
@@ -66,5 +80,6 @@ void add_tests(void)
 {
     add_test(a_table_fits_as_its_columns_do, 1);
     add_test(another_table_leaves_nothing_of_the_first, 1);
+    add_test(groups_are_numbered_by_their_first_rows, 1);
     add_test(columns_need_a_table, 1);
 }

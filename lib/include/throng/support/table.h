@@ -76,6 +76,10 @@ THRONG_API throng_status throng_table_numbers(const throng_table *table, const i
 typedef enum throng_date_kind { THRONG_NO_DATES, THRONG_DATES, THRONG_TIMES } throng_date_kind;
 THRONG_API throng_status throng_table_dates(const throng_table *table, int column, double *values,
                                             throng_date_kind *kind);
+/* A column of numbers, dates or times, with NaN for what is missing. The caller frees `*values`
+ * whatever the outcome. */
+THRONG_API throng_status throng_table_column(const throng_table *table, int column, double **values,
+                                             throng_date_kind *kind);
 
 /* Chooses the axes: a list of names between commas, or with NULL all the columns but those that
  * name or class the rows. */
