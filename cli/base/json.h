@@ -21,8 +21,8 @@ const char *text_at(const json_t *object, const char *key);
 void put(json_t *object, const char *key, json_t *value);
 void put_joules(json_t *object, double joules); /* unless NaN */
 void write_json(FILE *stream, json_t *document);
-/* An object with one more key, for a list too long to hold: its items are made one at a time, and
- * take a line each. */
+/* An object with one more key, for a list too long to hold: its items take a line each, and are
+ * made a few at a time, on several threads. */
 typedef json_t *item_maker(const void *subject, int index);
 void write_json_with_list(FILE *stream, json_t *object, const char *key, int count,
                           item_maker *make_item, const void *subject);

@@ -26,7 +26,9 @@ char *copy_text(const char *text)
 /* The length of the character at `bytes`, or 0. Jansson judges, as it must accept the result. */
 static size_t character_length(const char *bytes)
 {
-    for (size_t length = 1; length <= 4 && bytes[length - 1]; length++) {
+    if ((unsigned char)*bytes < 0x80)
+        return 1;
+    for (size_t length = 2; length <= 4 && bytes[length - 1]; length++) {
         json_t *valid = json_stringn(bytes, length);
         if (valid) {
             json_decref(valid);
