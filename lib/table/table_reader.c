@@ -29,6 +29,12 @@ static bool matches_number(const char *cell, const void *subject)
     return is_number(cell);
 }
 
+static bool matches_value(const char *cell, const void *subject)
+{
+    (void)subject;
+    return resembles_value(cell);
+}
+
 static const data_test numbers = {matches_number, NULL};
 
 /* Spaces also split prose, whose odd number does not count. */
@@ -124,11 +130,12 @@ static int count_uncovered_data(const grid *sample, data_test test)
 }
 
 /* The one that uncovers the most data. Semicolons go before commas for the sake of 1,5;2,5. */
-static throng_status choose_separator(const char *text, data_test test, char *best)
+static throng_status choose_separator(const char *text, const char *candidates, data_test test,
+                                      char *best)
 {
     *best = '\t';
     int best_count = 0;
-    for (const char *candidate = "\t;, "; *candidate; candidate++) {
+    for (const char *candidate = candidates; *candidate; candidate++) {
         grid sample;
         const throng_status status =
             split_into_grid(text, strnlen(text, SAMPLE_BYTES), *candidate, &sample);
@@ -140,7 +147,10 @@ static throng_status choose_separator(const char *text, data_test test, char *be
             best_count = count;
         }
     }
-    return THRONG_OK;
+    /* A table may hold only dates and times, which have spaces of their own. */
+    return best_count == 0 && test.matches == matches_number
+               ? choose_separator(text, "\t;,", (data_test){matches_value, NULL}, best)
+               : THRONG_OK;
 }
 
 static throng_status split_table(const throng_file *file, data_test test, throng_table **table)
@@ -152,7 +162,7 @@ static throng_status split_table(const throng_file *file, data_test test, throng
         return fail_input("'%s' is larger than a table's limit of 2 GiB", file->path);
     const char *text = NULL;
     TRY(throng_file_text(file, &text));
-    TRY(choose_separator(text, test, &made->separator));
+    TRY(choose_separator(text, "\t;, ", test, &made->separator));
     return split_into_grid(text, strlen(text), made->separator, made->cells);
 }
 

@@ -108,6 +108,13 @@ START_TEST(two_experiments_are_not_one_trajectory)
 }
 END_TEST
 
+START_TEST(a_table_needs_no_plain_number)
+{
+    const char *table = "x,y\n2024-02-28,0:00:01\n2024-02-29,0:00:03\n2024-03-02,0:00:07\n";
+    assert_is_the_line(fit_of("y = a + b*x", "a=-9:9 b=-9:9", table), 2);
+}
+END_TEST
+
 START_TEST(an_equation_may_be_implicit)
 {
     throng_fit *fit =
@@ -137,6 +144,7 @@ void add_tests(void)
     add_test(dates_are_days_since_the_first, COUNT_OF(dates));
     add_test(times_are_seconds_and_dates_share_their_origin, 1);
     add_test(two_experiments_are_not_one_trajectory, COUNT_OF(experiments));
+    add_test(a_table_needs_no_plain_number, 1);
     add_test(an_equation_may_be_implicit, 1);
     add_test(a_blank_before_a_formula_does_not_hide_it, 3);
 }
