@@ -1,0 +1,1 @@
+"""Reading tables beside pandas, and writing the results of many fits."""
