@@ -29,6 +29,12 @@ static bool matches_number(const char *cell, const void *subject)
     return is_number(cell);
 }
 
+static bool matches_value(const char *cell, const void *subject)
+{
+    (void)subject;
+    return resembles_value(cell);
+}
+
 static const data_test numbers = {matches_number, NULL};
 
 /* Spaces also split prose, whose odd number does not count. */
@@ -56,7 +62,8 @@ int filled_width(const grid *cells, int row)
 bool is_comment(const grid *cells, int row)
 {
     const char *first = grid_cell(cells, row, 0);
-    return (*first == '#' && !resembles_value(first)) || strncmp(first, "sep=", 4) == 0;
+    return (*first == '#' && !resembles_value(first)) ||
+           (*first == 's' && throng_has_prefix(first, "sep="));
 }
 
 static bool holds_data(const grid *cells, int row)
@@ -123,11 +130,12 @@ static int count_uncovered_data(const grid *sample, data_test test)
 }
 
 /* The one that uncovers the most data. Semicolons go before commas for the sake of 1,5;2,5. */
-static throng_status choose_separator(const char *text, data_test test, char *best)
+static throng_status choose_separator(const char *text, const char *candidates, data_test test,
+                                      char *best)
 {
     *best = '\t';
     int best_count = 0;
-    for (const char *candidate = "\t;, "; *candidate; candidate++) {
+    for (const char *candidate = candidates; *candidate; candidate++) {
         grid sample;
         const throng_status status =
             split_into_grid(text, strnlen(text, SAMPLE_BYTES), *candidate, &sample);
@@ -139,7 +147,10 @@ static throng_status choose_separator(const char *text, data_test test, char *be
             best_count = count;
         }
     }
-    return THRONG_OK;
+    /* A table may hold only dates and times, which have spaces of their own. */
+    return best_count == 0 && test.matches == matches_number
+               ? choose_separator(text, "\t;,", (data_test){matches_value, NULL}, best)
+               : THRONG_OK;
 }
 
 static throng_status split_table(const throng_file *file, data_test test, throng_table **table)
@@ -151,7 +162,7 @@ static throng_status split_table(const throng_file *file, data_test test, throng
         return fail_input("'%s' is larger than a table's limit of 2 GiB", file->path);
     const char *text = NULL;
     TRY(throng_file_text(file, &text));
-    TRY(choose_separator(text, test, &made->separator));
+    TRY(choose_separator(text, "\t;, ", test, &made->separator));
     return split_into_grid(text, strlen(text), made->separator, made->cells);
 }
 
@@ -160,19 +171,30 @@ throng_status split_numbers(const throng_file *file, throng_table **table)
     return split_table(file, numbers, table);
 }
 
+/* That of the row's first cell to leave no doubt, or NULL. */
+static const char *sure_decimal_mark(const throng_table *source, int row)
+{
+    for (int column = source->first_column; column < source->cells->rows[row].width; column++) {
+        const char *cell = grid_cell(source->cells, row, column);
+        const char *mark = strpbrk(cell, ".,");
+        if (mark && is_number(cell) && !may_be_grouped(cell))
+            return mark;
+    }
+    return NULL;
+}
+
+static bool settles_decimal_mark(const void *source, int row)
+{
+    return sure_decimal_mark(source, row);
+}
+
 /* Semicolons go with decimal commas. It takes a cell that leaves no doubt to overrule custom. */
 char choose_decimal_mark(const throng_table *source)
 {
     const grid *cells = source->cells;
-    const char customary = cells->separator == ';' ? ',' : '.';
-    for (int row = source->first_row; row < cells->row_count; row++)
-        for (int column = source->first_column; column < cells->rows[row].width; column++) {
-            const char *cell = grid_cell(cells, row, column);
-            const char *mark = strpbrk(cell, ".,");
-            if (mark && is_number(cell) && !may_be_grouped(cell))
-                return *mark;
-        }
-    return customary;
+    const int row = find_row(source->first_row, cells->row_count, settles_decimal_mark, source);
+    const char *mark = row < cells->row_count ? sure_decimal_mark(source, row) : NULL;
+    return *(mark ? mark : cells->separator == ';' ? "," : ".");
 }
 
 static bool could_be_decimal_commas(const throng_table *source)
@@ -259,7 +281,7 @@ static throng_status find_columns(throng_table *source)
             return fail_input("%s: row %d has %d columns, but row %d has %d", source->path,
                               cells->rows[row].number, cells->rows[row].width,
                               cells->rows[top].number, width);
-        if (first_filled_column(cells, row) < source->first_column)
+        if (source->first_column > 0 && first_filled_column(cells, row) < source->first_column)
             source->first_column = first_filled_column(cells, row);
     }
     source->columns = width - source->first_column;
