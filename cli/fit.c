@@ -133,7 +133,7 @@ const subcommand fit_subcommand = {
     .summary = "fit a formula or rate equations to a table, without a starting guess",
     .description =
         "Finds the parameters with the least sum of squared residuals within their ranges,\n"
-        "and their standard errors. The model names the columns of a CSV or TSV file:\n\n"
+        "and their uncertainty. The model names the columns of a CSV or TSV file:\n\n"
         "  log(y) = a - b*x      what is measured, and what should give it\n"
         "  c' = -k*c             a rate, by the column t; or dc/dhours = -k*c\n"
         "  c(0) = c0             a state's initial value; a column named c measures it\n"

@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 
 #include "c_locale.h"
-#include "decimal.h"
 #include "memory.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -55,8 +54,6 @@ char *throng_format(const char *format, ...)
 throng_spelling throng_spell(double value)
 {
     throng_spelling spelled = {"nan"}; /* never "-nan" */
-    if (spell_decimal(value, &spelled))
-        return spelled;
     locale_t previous = enter_c_locale();
     for (int digits = 15; digits <= 17 && !isnan(value); digits++) {
         snprintf(spelled.text, sizeof spelled.text, "%.*g", digits, value);
@@ -69,8 +66,6 @@ throng_spelling throng_spell(double value)
 
 bool throng_parse_number(const char *text, double *value)
 {
-    if (read_decimal(text, '.', value))
-        return true;
     char *end = NULL;
     *value = strtod_l(text, &end, the_c_locale());
     return end != text && (!*end || throng_is_blank(end));

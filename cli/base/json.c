@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <throng/support/spans.h>
-
 #include "status.h"
 #include "text.h"
 
@@ -82,38 +80,25 @@ void write_json(FILE *stream, json_t *document)
     json_decref(document);
 }
 
-/* Making and spelling the items takes far longer than writing them, so threads share a batch. */
-enum { BATCH_ITEMS = 4096, SPAN_ITEMS = 64 };
-
-typedef struct item_batch {
+typedef struct item_list {
     item_maker *make_item;
     const void *subject;
-    char *lines[BATCH_ITEMS];
-} item_batch;
+} item_list;
 
-static int spell_items(void *argument, int first, int end)
+static char *spell_item(const void *subject, int index)
 {
-    item_batch *batch = argument;
-    for (int i = first; i < end; i++) {
-        json_t *item = batch->make_item(batch->subject, i);
-        batch->lines[i % BATCH_ITEMS] = allocated(json_dumps(item, 0));
-        json_decref(item);
-    }
-    return end;
+    const item_list *list = subject;
+    json_t *item = list->make_item(list->subject, index);
+    char *line = allocated(json_dumps(item, 0));
+    json_decref(item);
+    return line;
 }
 
 void write_json_with_list(FILE *stream, json_t *object, const char *key, int count,
                           item_maker *make_item, const void *subject)
 {
-    fprintf(stream, "{\n  \"%s\": [", key);
-    item_batch batch = {make_item, .subject = subject};
-    for (int i = 0; i < count; i++) {
-        if (i % BATCH_ITEMS == 0)
-            throng_share_spans(i, count - i < BATCH_ITEMS ? count : i + BATCH_ITEMS, SPAN_ITEMS,
-                               spell_items, &batch);
-        fprintf(stream, "%s\n    %s", i ? "," : "", batch.lines[i % BATCH_ITEMS]);
-        free(batch.lines[i % BATCH_ITEMS]);
-    }
+    fprintf(stream, "{\n  \"%s\": [%s", key, count > 0 ? "\n    " : "");
+    write_items(stream, count, ",\n    ", spell_item, &(item_list){make_item, subject});
     fputs("\n  ],", stream);
     json_dumpf(object, stream, JSON_INDENT(2) | JSON_EMBED);
     fputs("}\n", stream);

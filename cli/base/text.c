@@ -7,6 +7,8 @@
 
 #include <jansson.h>
 
+#include <throng/support/spans.h>
+
 #include "status.h"
 
 char *format_text(const char *format, ...)
@@ -89,4 +91,34 @@ int widest(const char *const *texts, int count, int least)
 void print_padded(const char *text, int width)
 {
     printf("%s%*s", text, width - width_of(text), "");
+}
+
+enum { BATCH_ITEMS = 8192, SPAN_ITEMS = 64 };
+
+typedef struct item_batch {
+    item_speller *spell;
+    const void *subject;
+    char *texts[BATCH_ITEMS];
+} item_batch;
+
+static int spell_items(void *argument, int first, int end)
+{
+    item_batch *batch = argument;
+    for (int i = first; i < end; i++)
+        batch->texts[i % BATCH_ITEMS] = batch->spell(batch->subject, i);
+    return end;
+}
+
+/* Spelling takes far longer than writing, so threads share a batch. */
+void write_items(FILE *stream, int count, const char *separator, item_speller *spell,
+                 const void *subject)
+{
+    item_batch batch = {spell, .subject = subject};
+    for (int i = 0; i < count; i++) {
+        if (i % BATCH_ITEMS == 0)
+            throng_share_spans(i, count - i < BATCH_ITEMS ? count : i + BATCH_ITEMS, SPAN_ITEMS,
+                               spell_items, &batch);
+        fprintf(stream, "%s%s", i ? separator : "", batch.texts[i % BATCH_ITEMS]);
+        free(batch.texts[i % BATCH_ITEMS]);
+    }
 }

@@ -25,4 +25,9 @@ int width_of(const char *text);
 int widest(const char *const *texts, int count, int least);
 void print_padded(const char *text, int width);
 
+/* Returns a new string. It is called on several threads at once, so it must not use the pool. */
+typedef char *item_speller(const void *subject, int index);
+void write_items(FILE *stream, int count, const char *separator, item_speller *spell,
+                 const void *subject);
+
 #endif

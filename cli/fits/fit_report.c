@@ -464,6 +464,40 @@ void print_fit_json(const fit_input *fit)
 
 /* ---- The table ---- */
 
+static char *spell_row(const void *subject, int g)
+{
+    const fit_input *fit = subject;
+    throng_text text;
+    FILE *stream = allocated(throng_open_text(&text) ? text.stream : NULL);
+    const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
+    if (fit->outline->grouped_by)
+        throng_write_label(stream, fit->outline->labels[g]);
+    fprintf(stream, ",%s", throng_fit_state_name(result->state));
+    for (int j = 0; j < estimate_count(fit); j++) {
+        write_number_cell(stream, estimate_of(fit, result, j).value);
+        write_number_cell(stream, estimate_of(fit, result, j).error);
+    }
+    for (int end = 0; end < interval_ends(fit); end++)
+        write_number_cell(stream, end_of(result, end));
+    write_number_cell(stream, result->rss);
+    write_number_cell(stream, result->measurements);
+    write_number_cell(stream, result->condition_number);
+    fputc(',', stream);
+    char *warnings = joined_warnings(fit, g);
+    if (*warnings)
+        throng_write_label(stream, warnings);
+    free(warnings);
+    write_number_cell(stream, result->r_squared);
+    write_number_cell(stream, result->aic);
+    write_number_cell(stream, result->bic);
+    if (fit->has_loss) {
+        write_number_cell(stream, result->loss);
+        write_number_cell(stream, result->loss_scale);
+    }
+    fputc('\n', stream);
+    return allocated(throng_close_text(&text));
+}
+
 void write_parameter_table(FILE *stream, const void *subject)
 {
     const fit_input *fit = subject;
@@ -474,32 +508,5 @@ void write_parameter_table(FILE *stream, const void *subject)
         fprintf(stream, ",%s_%s", *name_of(fit, end / 2), end % 2 ? "high" : "low");
     fputs(",rss,measurements,condition_number,warnings,r_squared,aic,bic", stream);
     fputs(fit->has_loss ? ",loss,loss_scale\n" : "\n", stream);
-    for (int g = 0; g < fit->outline->group_count; g++) {
-        const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
-        if (fit->outline->grouped_by)
-            throng_write_label(stream, fit->outline->labels[g]);
-        fprintf(stream, ",%s", throng_fit_state_name(result->state));
-        for (int j = 0; j < estimate_count(fit); j++) {
-            write_number_cell(stream, estimate_of(fit, result, j).value);
-            write_number_cell(stream, estimate_of(fit, result, j).error);
-        }
-        for (int end = 0; end < interval_ends(fit); end++)
-            write_number_cell(stream, end_of(result, end));
-        write_number_cell(stream, result->rss);
-        write_number_cell(stream, result->measurements);
-        write_number_cell(stream, result->condition_number);
-        fputc(',', stream);
-        char *warnings = joined_warnings(fit, g);
-        if (*warnings)
-            throng_write_label(stream, warnings);
-        free(warnings);
-        write_number_cell(stream, result->r_squared);
-        write_number_cell(stream, result->aic);
-        write_number_cell(stream, result->bic);
-        if (fit->has_loss) {
-            write_number_cell(stream, result->loss);
-            write_number_cell(stream, result->loss_scale);
-        }
-        fputc('\n', stream);
-    }
+    write_items(stream, fit->outline->group_count, "", spell_row, fit);
 }

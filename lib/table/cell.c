@@ -6,8 +6,6 @@
 #include <throng/support/table.h>
 #include <throng/support/text.h>
 
-#include "../decimal.h"
-
 #define DIGITS "0123456789"
 #define EN_DASH "\xE2\x80\x93"
 #define EM_DASH "\xE2\x80\x94"
@@ -27,8 +25,6 @@ static char other_mark(char mark)
 
 bool parse_cell(const char *cell, char decimal_mark, double *value)
 {
-    if (read_decimal(cell, decimal_mark, value))
-        return true;
     if (!*cell || (*cell >= 'A' && *cell <= 'z' && !strchr("iInN", *cell))) /* as in inf and nan */
         return false;
     if (decimal_mark == '.' && *cell != *MINUS_SIGN)

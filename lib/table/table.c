@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../decimal.h"
 #include "../memory.h"
 #include "table_parts.h"
 
@@ -160,11 +159,8 @@ static inline throng_status read_row(const number_block *block, int row)
     double *values = block->values + (size_t)row * (size_t)block->count;
     for (int i = 0; i < block->count; i++) {
         const int column = block->columns ? block->columns[i] : i;
-        const char *cell =
-            grid_cell(source->cells, source->first_row + row, source->first_column + column);
-        if (!read_decimal(cell, source->decimal_mark, &values[i])) /* most need no other check */
-            TRY(block->may_be_missing ? throng_table_number_or_nan(source, row, column, &values[i])
-                                      : throng_table_number(source, row, column, &values[i]));
+        TRY(block->may_be_missing ? throng_table_number_or_nan(source, row, column, &values[i])
+                                  : throng_table_number(source, row, column, &values[i]));
     }
     return THRONG_OK;
 }

@@ -40,11 +40,17 @@ static double seconds_per_row_of_a_pass(const fit_model *model)
 static double seconds_for_long_groups(const fit_model *model, const row_layout *layout)
 {
     const int rows_worth_spreading = 2048;
+    const double passes_after_a_sample = 12;
+    const double passes = expected_passes(model->request);
     double rows = 0;
-    for (int g = 0; g < layout->group_count && model->state_count == 0; g++)
-        rows += layout->groups[g].rows > rows_worth_spreading ? layout->groups[g].rows : 0;
-    return expected_passes(model->request) * rows * seconds_per_row_of_a_pass(model) /
-           (double)sysconf(_SC_NPROCESSORS_ONLN);
+    for (int g = 0; g < layout->group_count && model->state_count == 0; g++) {
+        const fit_group *group = &layout->groups[g];
+        rows += is_sampled(model, group)
+                    ? passes * SAMPLED_ROWS + passes_after_a_sample * group->rows
+                : group->rows > rows_worth_spreading ? passes * group->rows
+                                                     : 0;
+    }
+    return rows * seconds_per_row_of_a_pass(model) / (double)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 throng_forecast forecast_fit(const fit_model *model, const row_layout *layout)

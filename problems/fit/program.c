@@ -63,16 +63,18 @@ static void write_tasks(FILE *out, const fit_program *program)
     const row_layout *layout = program->layout;
     bool has_short = false;
     bool has_long = false;
+    bool has_samples = false;
     for (int g = 0; g < layout->group_count; g++) {
         const int chunks = fit_most_chunks(program->chunk_rows, layout->groups[g].rows);
         has_short |= chunks <= MOST_CHUNKS_OF_A_THREAD;
         has_long |= chunks > 1;
+        has_samples |= is_sampled(program->model, &layout->groups[g]);
     }
     fprintf(out, "#define FIT_HAS_CHUNKS %d\n", has_long);
     const fit_model *model = program->model;
     const bool has_refits = is_staged(model) || intervals_of(model->request) == BY_BOOTSTRAP;
     fprintf(out, "#define FIT_HAS_PROFILES %d\n", intervals_of(model->request) == BY_PROFILE);
-    fprintf(out, "#define FIT_HAS_REFITS %d\n", has_refits);
+    fprintf(out, "#define FIT_HAS_REFITS %d\n", has_refits || has_samples);
     WRITE_KERNEL(out, pass);
     if (program->purpose == TO_PREDICT || has_refits)
         WRITE_KERNEL(out, predict);

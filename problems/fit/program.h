@@ -10,6 +10,17 @@
 /* A descent over more chunks of rows would hold its launch up, if one thread made its passes. */
 enum { MOST_CHUNKS_OF_A_THREAD = 8 };
 
+enum { SAMPLED_ROWS = 8192 };
+
+/* Whether its search begins on a sample of so many rows. One with a limit or a target does not. */
+static inline bool is_sampled(const fit_model *model, const fit_group *group)
+{
+    const throng_setting *options = model->request->options;
+    return group->rows >= 4 * SAMPLED_ROWS && model->state_count == 0 &&
+           !options[FIT_OPTION_EVALS].present && !options[FIT_OPTION_TIME].present &&
+           !options[FIT_OPTION_TARGET].present;
+}
+
 /* To check, it compiles as for a fit, and the compute queue stays shut. */
 typedef enum fit_purpose { TO_CHECK, TO_FIT, TO_PREDICT } fit_purpose;
 

@@ -5,7 +5,6 @@
 
 void allocate_search(fit_session *own)
 {
-    const fit_results *results = &own->fit->results;
     throng_queue *queue = own->queue;
     fit_work *work = &own->work;
     begin_stage(own, FIT_SEARCHING);
@@ -18,9 +17,6 @@ void allocate_search(fit_session *own)
     work->outcomes = throng_queue_allocate(queue, candidates, sizeof *work->outcomes);
     work->outcome_points = throng_queue_allocate(queue, candidates * n, sizeof(double));
     own->progress.is_searched = throng_queue_allocate_on_host(queue, groups, 1);
-    double *block = throng_queue_import(queue, results->parameters, 1, results->block_bytes);
-    if (block)
-        divide_block(block, own->layout->group_count, work);
 }
 
 /* One that cannot be written is no reason to lose the fit. */
@@ -64,7 +60,8 @@ void search(fit_session *own, int most_rounds, bool is_first)
             }
             first += count;
             const int searched = group_count - (kept + own->pending_count - first);
-            if (fit->callback && fit->callback(searched, group_count, fit->user) != 0)
+            if (fit->callback && own->layout == own->program->layout &&
+                fit->callback(searched, group_count, fit->user) != 0)
                 throng_control_request_stop(fit->control, true);
             if (was_cut)
                 return;
@@ -78,8 +75,7 @@ static size_t point_bytes(const fit_session *own)
     return (size_t)own->work.parameter_count * sizeof(double);
 }
 
-/* NULL after a failure. */
-static double *export_kept_points(fit_session *own)
+double *export_kept_points(fit_session *own)
 {
     double *kept =
         throng_queue_export(own->queue, own->work.elite_points,

@@ -69,9 +69,17 @@ void allocate_search(fit_session *own);
 /* Leaves those groups pending that a stop has cut short. Only a first search is checkpointed. */
 void search(fit_session *own, int most_rounds, bool is_first);
 
+/* FIT_KEPT for each group, or NULL after a failure. */
+double *export_kept_points(fit_session *own);
+
 /* These exchange the layout's groups and their best points, which go by group. For the pending
  * ones, `begins_anew` forgets all that a search has found but that point. */
 void fetch_groups(fit_session *own, double *points);
 void send_groups(fit_session *own, const double *points, bool begins_anew);
+
+/* ---- samples.c ---- */
+
+/* Takes those groups off the pending whose search a sample of their rows has settled. */
+void search_samples(fit_session *own);
 
 #endif

@@ -171,6 +171,7 @@ static void limit_time(const fit_course *own, double share)
 static void search_groups(fit_course *own, int most_rounds, bool is_first)
 {
     limit_time(own, share_of_time_for_search);
+    search_samples(&own->session);
     search(&own->session, most_rounds, is_first);
     own->was_cut |= own->session.pending_count > 0;
     limit_time(own, 1);
@@ -469,6 +470,10 @@ static void take_course(fit_course *own, throng_fit *fit, fit_program *program, 
     fit_session *session = &own->session;
     *session = begin_session(program, program->layout, fit);
     allocate_search(session);
+    double *block =
+        throng_queue_import(session->queue, own->results->parameters, 1, own->results->block_bytes);
+    if (block)
+        divide_block(block, program->layout->group_count, &session->work);
     if (fit->checkpoint.path)
         session->queue->status =
             use_checkpoint(&fit->checkpoint, RESTORE, program, &session->work, &session->progress);

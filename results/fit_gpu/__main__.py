@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
@@ -18,6 +19,15 @@ from results.harness.tables import figure, markdown_table
 FITS = 100_000
 SEEDS = range(3)
 LOOP_FLAGS = ["-O3", "-march=native", "-fno-math-errno"]
+
+
+def time_process(benchmark: Benchmark, words: Sequence[str], printed: Path) -> float:
+    with printed.open("w") as stream:
+        began = time.perf_counter()
+        subprocess.run([benchmark.throng, "fit", *words], stdout=stream, check=True)
+        seconds = time.perf_counter() - began
+    benchmark.samples.append({"arguments": f"whole process {words[-1][:8]}", "seconds": seconds})
+    return seconds
 
 
 def many_fits(benchmark: Benchmark) -> list[str]:
@@ -48,17 +58,24 @@ def many_fits(benchmark: Benchmark) -> list[str]:
                 shares.append(good / FITS)
                 benchmark.samples[-1]["no_worse"] = good
             times = [
-                median(answer[key] for answer in answers)
-                for key in ("seconds", "setup_seconds", "process_seconds")
+                median(answer[key] for answer in answers) for key in ("seconds", "setup_seconds")
+            ]
+            printed = Path(folder) / "printed"
+            wholes = [
+                figure(median(time_process(benchmark, [*own, form], printed) for _ in seeds))
+                if backend == "cuda"
+                else ""
+                for form in (f"--output={output}", "--json")
             ]
             rows.append(
                 [
                     "GPU" if backend == "cuda" else f"{machine.usable_threads()} CPU threads",
                     *map(figure, times),
+                    *wholes,
                     f"{median(shares):.3%}",
                 ]
             )
-    header = ["Back end", "Seconds", "Setting up", "Whole process", "No worse"]
+    header = ["Back end", "Seconds", "Setting up", "Whole process", "With JSON", "No worse"]
     return [
         f"## {FITS:,} fits",
         f"The model is `{sines.MODEL}`, at x = 0, 0.25, .., 7.75, with normal noise of deviation "
@@ -68,7 +85,7 @@ def many_fits(benchmark: Benchmark) -> list[str]:
         "the true values.",
         "Seconds run from columns in host memory to parameters and errors there. Setting up is "
         "starting the device and loading cached code. The whole process also reads the CSV file, "
-        "and writes the results as CSV and as JSON, which is then parsed. GPU figures are medians "
+        "and writes the results as CSV, or else as JSON. GPU figures are medians "
         f"of {len(SEEDS)} seeds, and the CPU's are of one.",
         markdown_table(header, rows),
         f"scipy's local fits alone took {figure(local_seconds)} s in "

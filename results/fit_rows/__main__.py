@@ -15,14 +15,12 @@ from results.harness.benchmark import Answer, Benchmark
 from results.harness.fits import fit
 from results.harness.tables import figure, markdown_table
 
-SCALING_EVALUATIONS = 1000
-HEADER = ["Where", "Seconds", "Passes", "Microseconds a pass", "Sum of squares"]
+HEADER = ["Where", "Seconds", "Speed-up", "Sum of squares"]
 
 
-def table_row(label: str, answer: Answer) -> list[str]:
-    seconds, passes = answer["seconds"], answer["evaluations"]
-    each = figure(1e6 * seconds / passes)
-    return [label, figure(seconds), f"{passes:,}", each, f"{answer['rss']:.9g}"]
+def table_row(label: str, answer: Answer, peer: Answer) -> list[str]:
+    ratio = peer["seconds"] / answer["seconds"]
+    return [label, figure(answer["seconds"]), figure(ratio, 2), f"{answer['rss']:.9g}"]
 
 
 def fit_with_scipy(model: Model, measured: Sequence[float]) -> Answer:
@@ -40,12 +38,10 @@ def fit_with_scipy(model: Model, measured: Sequence[float]) -> Answer:
 def compare(benchmark: Benchmark, model: Model) -> list[str]:
     measured = model.measure()
     threads = machine.usable_threads()
-    budget = f"--evals={SCALING_EVALUATIONS}"
     settings = {
         **({"GPU": ["--backend=cuda"]} if machine.has_gpu() else {}),
         f"{threads} CPU threads": ["--backend=cpu"],
-        f"{threads} CPU threads, `{budget}`": ["--backend=cpu", budget],
-        f"1 CPU thread, `{budget}`": ["--backend=cpu", budget, "--threads=1"],
+        "1 CPU thread": ["--backend=cpu", "--threads=1"],
     }
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder  # so that each back end's first run compiles
@@ -62,14 +58,14 @@ def compare(benchmark: Benchmark, model: Model) -> list[str]:
     setups = [
         f"{figure(answer['setup_seconds'])} s on `{answer['backend']}`"
         for label, answer in answers.items()
-        if budget not in label
+        if label != "1 CPU thread"
     ]
     local = answers["scipy, one local fit"] = fit_with_scipy(model, measured)
     benchmark.samples.append({"arguments": f"{model.name}, scipy", **local})
     return [
         f"## {model.name}: {len(model.ranges)} parameters, {len(model.x):,} rows",
         f"The model is `{model.equation}`, with normal noise of deviation {NOISE}.",
-        markdown_table(HEADER, [table_row(label, answer) for label, answer in answers.items()]),
+        markdown_table(HEADER, [table_row(*each, local) for each in answers.items()]),
         f"Setting up with nothing cached took {' and '.join(setups)}. With the code cached, "
         f"`--backend auto` chose `{chosen['backend']}`, and the whole command took "
         f"{figure(chosen['process_seconds'])} s.",
@@ -78,10 +74,10 @@ def compare(benchmark: Benchmark, model: Model) -> list[str]:
 
 def method(_: Benchmark) -> list[str]:
     return [
-        "throng searches the whole ranges, with hundreds of descents. scipy's `least_squares` "
-        "makes one, from the middle of the ranges, with exact slopes and its default threads. A "
-        "pass is one evaluation over all the rows, with its share of the other work. Seconds run "
-        "from columns in host memory to the result there, and each is of one run."
+        "throng searches the whole ranges, with hundreds of descents on a sample of the rows, and "
+        "ends on all of them. scipy's `least_squares` makes one descent, from the middle of the "
+        "ranges, with exact slopes and its default threads. Seconds run from columns in host "
+        "memory to the result there, and each is of one run."
     ]
 
 

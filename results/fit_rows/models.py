@@ -75,7 +75,7 @@ DECAY = Model(
     "Decay",
     "y = a*exp(-k*x) + c",
     {"a": (0, 10), "k": (0, 5), "c": (-1, 1)},
-    np.arange(1_000_000) / 100_000,
+    np.arange(10_000_000) / 1_000_000,
     decay_values,
     decay_slopes,
 )

@@ -1,24 +1,18 @@
-"""Reading tables beside pandas, and the whole process of 100,000 fits."""
+"""Reading tables beside pandas."""
 
 import random
-import re
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from results.fit_gpu import sines
-from results.harness import machine
 from results.harness.benchmark import TIMEOUT, Benchmark
 from results.harness.command import REPOSITORY, run_json
 from results.harness.tables import figure, markdown_table
 
-FITS = 100_000
-EVALUATIONS = 40
 REPEATS = 7
 
 # The first call imports more, so it reads a table of one row.
@@ -103,51 +97,6 @@ def reading(benchmark: Benchmark) -> list[str]:
     ]
 
 
-def time_fit(command: Sequence[str], printed: Path) -> float:
-    with printed.open("w") as stream:
-        began = time.perf_counter()
-        subprocess.run(command, stdout=stream, check=True, timeout=TIMEOUT)
-        return time.perf_counter() - began
-
-
-def search_seconds(printed: Path) -> float:
-    """From the report or the JSON document, which both end with it."""
-    found = re.findall(r'^ *"?seconds"?:? +([^,]+),', printed.read_text()[-2000:], re.MULTILINE)
-    return float(found[-1])
-
-
-def many_fits(benchmark: Benchmark) -> list[str]:
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        table, printed = Path(folder) / "sines.csv", Path(folder) / "printed"
-        sines.write(table, FITS)
-        command = [str(benchmark.throng), "fit", str(table), "--by=group", "--model", sines.MODEL]
-        command += [f"--param={name}={low}:{high}" for name, (low, high) in sines.RANGES.items()]
-        command += ["--seed=1", *([] if machine.has_gpu() else [f"--evals={EVALUATIONS}"])]
-        time_fit([*command, "--check"], printed)  # fills the cache of code
-        output = f"--output={folder}/fits.csv"
-        forms = {"CSV": [output], "JSON": ["--json"], "Both": [output, "--json"]}
-        for name, flags in forms.items():
-            samples = []
-            for _ in range(REPEATS):
-                whole = time_fit([*command, *flags], printed)
-                search = search_seconds(printed)
-                samples.append((whole, search, whole - search))
-                sample = {"seconds": search, "process_seconds": whole}
-                benchmark.samples.append({"arguments": f"fits, {name}", **sample})
-            whole, search, rest = map(median, zip(*samples, strict=True))
-            rows.append([name, *map(figure, (whole, search, rest)), f"{search / whole:.0%}"])
-    header = ["Results as", "Whole process, s", "Search, s", "The rest, s", "The search's share"]
-    return [
-        f"## {FITS:,} fits",
-        "The data and the model are those of [`fit_gpu`](../fit_gpu/README.md). Without a GPU, "
-        f"`--evals={EVALUATIONS}` cuts the search short, to about the time that the whole of it "
-        "takes on an H100. The rest is starting, reading the table, and writing the results to a "
-        f"file. Figures are medians of {REPEATS}.",
-        markdown_table(header, rows),
-    ]
-
-
 if __name__ == "__main__":
-    BENCHMARK = Benchmark("tables", "Reading tables and writing results", ["pandas"])
-    sys.exit(BENCHMARK.run(reading, many_fits))
+    BENCHMARK = Benchmark("tables", "Reading tables", ["pandas"])
+    sys.exit(BENCHMARK.run(reading))

@@ -279,12 +279,42 @@ START_TEST(every_shape_of_model_is_drawn)
 }
 END_TEST
 
+START_TEST(a_global_fit_reports_what_is_shared_once)
+{
+    write_scratch("a.csv", "g,x,y\nA,0,1\nA,1,3.1\nA,2,5\nB,0,4\nB,1,5.9\nB,2,8\n");
+    const char *command = "fit a.csv " LINE " --by g --share b --intervals bootstrap";
+    const json_t *answer = throng_json(text("%s --loss huber --output b.csv --out saved", command));
+    const json_t *slope = json_object_get(json_object_get(answer, "shared"), "b");
+    ck_assert_double_eq_tol(json_number_value(json_object_get(slope, "value")), 2, 1e-6);
+    ck_assert_int_eq(json_array_size(json_object_get(slope, "interval")), 2);
+    ck_assert_int_eq(json_integer_value(json_object_get(answer, "degrees_of_freedom")), 3);
+    assert_contains(read_whole(scratch_path("b.csv")), ",bic,loss,loss_scale\n");
+    assert_contains(read_whole(scratch_path("saved/curves.csv")), "fitted,confidence,prediction\n");
+    const char *report = throng_output(command);
+    assert_contains(report, "by a bootstrap of 2000 resamples\nb ");
+    ck_assert(!strstr(report, "b from") && strstr(report, "a from"));
+    assert_refused("fit a.csv " LINE " --share b", "--share needs --by");
+    assert_refused("fit a.csv " LINE " --by g --share a,c", "no parameter 'c'");
+    assert_refused("fit a.csv " LINE " --set resamples=500", "without --intervals bootstrap");
+    assert_refused("fit a.csv " LINE " --loss poisson --set errors=scaled", "1/fitted");
+}
+END_TEST
+
+START_TEST(counts_that_scatter_too_much_get_a_warning)
+{
+    write_scratch("a.csv", "y\n10\n400\n30\n250\n");
+    assert_contains(throng_output("fit a.csv --model 'y = m' --param m=0:999 --loss poisson"),
+                    "times as much as Poisson's");
+}
+END_TEST
+
 START_TEST(a_killed_or_stopped_fit_is_resumed_to_the_same_files)
 {
     in_scratch("awk 'BEGIN { print \"g,x,y\"; for (i = 0; i < 6000; i++) "
                "print int(i / 30) \",\" i % 30 \",\" sin(i) + rand() }' > a.csv");
-    const char *command = "fit a.csv --model 'y = a*sin(w*x + p)' --param a=0:9 --param w=0:3 "
-                          "--param p=-4:4 --by g --evals 3e4 --backend cpu --threads 1";
+    const char *command = text("fit a.csv --model 'y = a*sin(w*x + p)' --param a=0:9 --param w=0:3 "
+                               "--param p=-4:4 --by g --evals 3e4 --backend cpu --threads 1 %s",
+                               _i == 2 ? "--loss huber" : "");
     throng_output(text("%s --out whole", command));
     const pid_t process = start_throng(text("%s --out parts --checkpoint 0.01", command));
     while (!scratch_exists("parts/checkpoint") && !scratch_exists("parts/manifest.json"))
@@ -328,6 +358,8 @@ void add_tests(void)
     add_test(groups_are_reported_in_the_order_of_their_first_rows, 1);
     add_backend_test(a_saved_fit_has_its_residuals_and_is_drawn, 1);
     add_test(every_shape_of_model_is_drawn, COUNT_OF(pictures));
-    add_test(a_killed_or_stopped_fit_is_resumed_to_the_same_files, 2);
+    add_test(a_global_fit_reports_what_is_shared_once, 1);
+    add_test(counts_that_scatter_too_much_get_a_warning, 1);
+    add_test(a_killed_or_stopped_fit_is_resumed_to_the_same_files, 3);
     add_test(cuda_without_a_gpu_is_an_error, 1);
 }

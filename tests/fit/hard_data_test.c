@@ -1,10 +1,10 @@
 /* Data and ranges that hide the answer from slopes, or from a short search. */
 #include "fitting.h"
 
-enum { MOST_ROWS = 5000 };
+enum { MOST_ROWS = 5000, LONG_ROWS = 100000 };
 
-static double x[MOST_ROWS];
-static double y[MOST_ROWS];
+static double x[LONG_ROWS];
+static double y[LONG_ROWS];
 
 static const throng_fit_group *fit_rows(const char *model, const char *ranges, int rows, int seed)
 {
@@ -107,6 +107,37 @@ START_TEST(a_long_record_gives_its_frequency)
 }
 END_TEST
 
+/* A sample has one row in twelve. Besides a broad peak, there may be a far higher one in five rows,
+ * which is then the better fit. Or the only peak is narrow. */
+START_TEST(a_sample_of_the_rows_does_not_hide_a_narrow_peak)
+{
+    uint64_t state = 9;
+    for (int row = 0; row < LONG_ROWS; row++) {
+        x[row] = row;
+        y[row] = (_i < 2 ? exp(-pow((row - 7e4) / 3e3, 2)) : 0) + 0.1 * draw_normal(&state) +
+                 (_i > 0 ? (_i == 1 ? 300 : 3) * exp(-pow((row - 20016.0) / 2, 2)) : 0);
+    }
+    throng_fit *fit = new_fit("y = a*exp(-((x - c)/w)^2)", "a=0:999 c=0:1e5 w=1:1e4:log", "");
+    set_xy(fit, x, y, LONG_ROWS);
+    assert_ok(throng_fit_set_start(fit, (double[]){1, 20014, 3}));
+    assert_near(fitted(fit)->parameters[1], _i > 0 ? 20016 : 7e4, _i > 0 ? 1e-5 : 1e-3);
+}
+END_TEST
+
+START_TEST(a_best_among_many_that_no_second_start_reached_is_unconverged)
+{
+    uint64_t state = 4;
+    for (int row = 0; row < 40; row++) {
+        x[row] = draw_uniform(&state, 0, 1000);
+        y[row] = draw_normal(&state);
+    }
+    throng_fit *fit = new_fit("y = a*sin(w*x + p)", "a=0:9 w=1:1000 p=-4:4", "evals=30000");
+    set_xy(fit, x, y, 40);
+    const throng_fit_group *result = fitted(fit);
+    ck_assert(result->is_unconfirmed && result->state == THRONG_FIT_UNCONVERGED);
+}
+END_TEST
+
 void add_tests(void)
 {
     add_backend_test(an_input_far_from_zero_changes_no_error, COUNT_OF(shifted));
@@ -114,4 +145,6 @@ void add_tests(void)
     add_backend_test(a_parameter_far_smaller_than_its_range_is_found, 3);
     add_backend_test(a_jump_lies_between_its_two_rows, 1);
     add_backend_test(a_long_record_gives_its_frequency, 1);
+    add_backend_test(a_sample_of_the_rows_does_not_hide_a_narrow_peak, 3);
+    add_test(a_best_among_many_that_no_second_start_reached_is_unconverged, 1);
 }

@@ -84,6 +84,7 @@ START_TEST(parallel_lines_have_the_pooled_slope)
                                  sqrt(variance * (1.0 / each + middle * middle / xx))};
         ck_assert_int_eq(result->state, THRONG_FIT_CONVERGED);
         ck_assert_int_eq(result->degrees_of_freedom, freedom);
+        ck_assert_ptr_null(result->alternative);
         for (int j = 0; j < 2; j++) {
             ck_assert_double_eq_tol(result->parameters[j], values[j], 1e-3 * errors[j]);
             assert_near(result->standard_errors[j], errors[j], 1e-5);
@@ -131,6 +132,7 @@ START_TEST(it_is_the_fit_with_a_parameter_for_each_group)
     }
     for (int end = 0; end < 6; end++)
         assert_near(result->intervals[end], expected->intervals[end < 4 ? end : end + 4], 2e-5);
+    ck_assert_ptr_null(result->alternative);
     assert_near(result->correlations[1], expected->correlations[1], 1e-4);
     assert_near(*result->derived_errors, *expected->derived_errors, 5e-4);
     if (!isnan(expected->aic))

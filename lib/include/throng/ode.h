@@ -100,7 +100,7 @@ THRONG_ODE_ROUTINE_ bool throng_ode_is_stiff_(throng_system system, double t, do
 
 /* State i of copy c is y[i * copies + c]. The copies are all but equal, and share a Jacobian. */
 THRONG_FUNCTION bool throng_integrate_copies_(throng_ode *ode, throng_system system, int copies,
-                                              double *y, double until)
+                                              bool may_turn_implicit, double *y, double until)
 {
     while (ode->t < until) {
         double slope[THRONG_ODE_STATES], next[THRONG_ODE_STATES], error[THRONG_ODE_STATES];
@@ -110,17 +110,15 @@ THRONG_FUNCTION bool throng_integrate_copies_(throng_ode *ode, throng_system sys
         system.rates(ode->t, y, system.parameters, slope);
         /* A step that ends at `until` would be no longer if it were implicit. */
         const bool is_free = h < until - ode->t;
-        if (ode->is_stiff_ || (is_free && ++ode->explicit_steps_ % 32 == 0)) {
-            /* Copies, so that the usual path can keep its arrays in registers. */
-            double own[4][THRONG_ODE_STATES];
+        double own[4][THRONG_ODE_STATES]; /* copies, so that the usual path can use registers */
+        if (may_turn_implicit &&
+            (ode->is_stiff_ || (is_free && ++ode->explicit_steps_ % 32 == 0))) {
             THRONG_EACH_STATE_ (i)
                 own[0][i] = y[i], own[1][i] = slope[i];
             ode->is_stiff_ =
                 ode->is_stiff_ || throng_ode_is_stiff_(system, ode->t, h, own[0], own[1]);
-            if (!ode->is_stiff_) {
-                ode->steps_left++;
-                continue;
-            }
+        }
+        if (may_turn_implicit && ode->is_stiff_) {
             throng_implicit_step(system, copies, ode->t, h, ode->absolute_ / ode->relative_, own[0],
                                  own[1], own[2], own[3]);
             THRONG_EACH_STATE_ (i)
@@ -143,7 +141,7 @@ THRONG_FUNCTION bool throng_integrate(throng_ode *ode, throng_rates *rates,
                                       const double *parameters, int n, double *y, double until)
 {
     const throng_system system = {rates, parameters, n};
-    return throng_integrate_copies_(ode, system, 1, y, until);
+    return throng_integrate_copies_(ode, system, 1, true, y, until);
 }
 
 /* Fifth order, for systems that are not stiff. */
@@ -151,16 +149,7 @@ THRONG_FUNCTION bool throng_cash_karp(throng_ode *ode, throng_rates *rates,
                                       const double *parameters, int n, double *y, double until)
 {
     const throng_system system = {rates, parameters, n};
-    while (ode->t < until) {
-        double slope[THRONG_ODE_STATES], next[THRONG_ODE_STATES], error[THRONG_ODE_STATES];
-        const double h = throng_ode_step_(ode, until);
-        if (h == 0 || n < 1 || n > THRONG_ODE_STATES)
-            return false;
-        rates(ode->t, y, parameters, slope);
-        throng_cash_karp_step(system, ode->t, h, y, slope, next, error);
-        throng_ode_conclude_(ode, system, h, until, 5, next, error, y);
-    }
-    return ode->t == until;
+    return throng_integrate_copies_(ode, system, 1, false, y, until);
 }
 
 /* Runge-Kutta-Chebyshev, of second order, for moderately stiff systems whose fast modes decay

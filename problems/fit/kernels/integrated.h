@@ -148,10 +148,10 @@ THRONG_FUNCTION bool fit_reach_row(fit_subject *subject, throng_ode *ode, int co
         fit_pass_events(copies, known, states);
     const throng_system system = {rates, known, FIT_STATES * copies};
     const fit_integrator integrator = (fit_integrator)FIT_INTEGRATOR;
-    const bool reached =
-        integrator == FIT_SWITCHING ? throng_integrate_copies_(ode, system, copies, states, time)
-        : integrator == FIT_RKC     ? throng_rkc(ode, rates, known, system.n, states, time)
-                                    : throng_cash_karp(ode, rates, known, system.n, states, time);
+    const bool reached = integrator == FIT_RKC
+                             ? throng_rkc(ode, rates, known, system.n, states, time)
+                             : throng_integrate_copies_(ode, system, copies,
+                                                        integrator == FIT_SWITCHING, states, time);
     fit_take_inputs(subject, row, known + FIT_PARAMETERS * copies);
     subject->count.capped += !reached && ode->steps_left == 0;
     return reached;

@@ -118,7 +118,7 @@ THRONG_FUNCTION bool fit_find_alternative(const fit_work *work, int group, const
         for (int j = 0; j < n; j++) {
             const double apart = fabs(twin[j] - p[j]);
             const double least = 0.01 * throng_least(fabs(p[j]), work->upper[j] - work->lower[j]);
-            if (apart > 3 * work->errors[(int64_t)group * n + j] && apart > least && p[j] != 0) {
+            if (apart > 3 * work->errors[(int64_t)group * n + j] && apart > least && least > 0) {
                 fit_copy_point(n, work->alternatives + (int64_t)group * n, twin);
                 return true;
             }

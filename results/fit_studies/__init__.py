@@ -1,0 +1,1 @@
+"""Global fits, losses and intervals."""
