@@ -250,6 +250,19 @@ static void print_group(const fit_input *fit, int g, int width)
     free(warnings);
 }
 
+static void print_first_warning(const fit_input *fit)
+{
+    bool is_found = false;
+    for (int g = 0; g < fit->outline->group_count && !is_found; g++) {
+        char *warnings = joined_warnings(fit, g);
+        is_found = *warnings;
+        if (is_found)
+            printf("warning      the table has them all; the first is for %s: %s\n",
+                   fit->outline->labels[g], warnings);
+        free(warnings);
+    }
+}
+
 static void print_groups(const fit_input *fit, const fit_totals *totals, bool lists_them)
 {
     const int width =
@@ -281,6 +294,8 @@ static void print_groups(const fit_input *fit, const fit_totals *totals, bool li
             printf("%s %d %s", shown++ ? "," : ":", totals->by_state[state],
                    throng_fit_state_name((throng_fit_state)state));
     putchar('\n');
+    if (!lists_them)
+        print_first_warning(fit);
     if (shares_any(fit)) {
         const throng_fit_report *report = throng_fit_result(fit->handle);
         print_sums(fit, totals);

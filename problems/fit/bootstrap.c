@@ -15,6 +15,7 @@ typedef struct bootstrapping {
     student_table *table;
     resampler resampler;
     int n, resamples;
+    fit_work arrays; /* of the results */
     double *samples; /* by group of the pool, estimate and resample */
 } bootstrapping;
 
@@ -36,43 +37,43 @@ static void begin_pool(bootstrapping *own, group_pool pool)
     take_pool(&own->resampler, pool, doubt * sqrt(measurements / first->degrees_of_freedom));
 }
 
-/* `point` is NULL if the fit failed. */
-static void note_sample(const bootstrapping *own, double *samples, int resample,
+/* `point` is NULL if the fit failed. A descent leaves a parameter where it is if the slopes do not
+ * tell it from the others, which is no sign of certainty. */
+static void note_sample(const bootstrapping *own, int g, double *samples, int resample,
                         const double *point)
 {
+    const size_t n = (size_t)own->n;
+    const fit_work *arrays = &own->arrays;
     double values[FIT_MAX_PARAMETERS + MAX_DERIVED];
-    for (int j = 0; j < estimate_count(own->model); j++) {
-        values[j] = !point ? NAN
-                    : j < own->n
-                        ? point[j]
-                        : throng_formula_value(&own->model->derived.items[j - own->n], values);
-        samples[(size_t)j * own->resamples + resample] = values[j];
+    for (size_t j = 0; j < (size_t)arrays->estimate_count; j++) {
+        const bool is_open = j < n && arrays->lower[j] < arrays->upper[j] &&
+                             isnan(arrays->correlations[(g * n + j) * n + j]);
+        values[j] = !point || is_open ? NAN
+                    : j < n           ? point[j]
+                            : throng_formula_value(&own->model->derived.items[j - n], values);
+        samples[j * own->resamples + resample] = values[j];
     }
 }
 
-/* A descent leaves a parameter where it is if the slopes do not tell it from the others, which is
- * no sign of certainty. */
 static void take_percentiles(const bootstrapping *own, int g, double *samples)
 {
     const size_t n = (size_t)own->n;
     const double tail = (1 - own->table->confidence) / 2;
-    fit_work arrays = own->session->work;
-    divide_block(own->results->parameters, own->results->report.group_count, &arrays);
-    double *ends = own->results->intervals + 2 * (size_t)g * (size_t)arrays.estimate_count;
-    for (size_t j = 0; j < (size_t)arrays.estimate_count; j++, samples += own->resamples) {
-        const bool is_free = j < n && arrays.lower[j] < arrays.upper[j];
+    const fit_work *arrays = &own->arrays;
+    double *ends = own->results->intervals + 2 * (size_t)g * (size_t)arrays->estimate_count;
+    for (size_t j = 0; j < (size_t)arrays->estimate_count; j++, samples += own->resamples) {
+        const bool is_free = j < n && arrays->lower[j] < arrays->upper[j];
         size_t count = 0;
         for (int i = 0; i < own->resamples; i++)
             if (!isnan(samples[i]))
                 samples[count++] = samples[i];
-        if ((double)count < 0.9 * own->resamples ||
-            (is_free && isnan(arrays.correlations[(g * n + j) * n + j])))
+        if ((double)count < 0.9 * own->resamples)
             continue;
         const double rank = fmax(tail * ((double)count + 1) - 1, 0);
         const double low = order_statistic(samples, count, rank);
         const double high = order_statistic(samples, count, (double)count - 1 - rank);
-        ends[2 * j] = is_free && low <= arrays.lower[j] ? -INFINITY : low;
-        ends[2 * j + 1] = is_free && high >= arrays.upper[j] ? INFINITY : high;
+        ends[2 * j] = is_free && low <= arrays->lower[j] ? -INFINITY : low;
+        ends[2 * j + 1] = is_free && high >= arrays->upper[j] ? INFINITY : high;
     }
 }
 
@@ -129,7 +130,7 @@ static void fit_copies(const bootstrapping *own, resample_place *next, row_layou
     refit(&session, points, false);
     const bool are_whole = !is_stopped(&session);
     for (int copy = 0; are_whole && copy < copies->group_count; copy++, advance(own, next)) {
-        note_sample(own, own->samples, next->resample,
+        note_sample(own, own->session->pending[next->at], own->samples, next->resample,
                     session.refits[copy].end.rss < INFINITY ? points + (size_t)copy * own->n
                                                             : NULL);
         if (next->resample == own->resamples - 1)
@@ -186,7 +187,7 @@ static void resample_jointly(bootstrapping *own)
         descend_shared(session, points);
         for (int at = 0; at < session->pending_count; at++) {
             const size_t g = (size_t)session->pending[at];
-            note_sample(own, own->samples + at * samples_of_a_group(own), resample,
+            note_sample(own, (int)g, own->samples + at * samples_of_a_group(own), resample,
                         layout->groups[g].elites[0].rss < INFINITY ? points + g * own->n : NULL);
         }
         memcpy(layout->groups, kept, groups * sizeof *kept);
@@ -215,6 +216,8 @@ void bootstrap(fit_session *session, student_table *table, fit_results *results)
                          .resamples = (int)model->request->options[FIT_OPTION_RESAMPLES].integer};
     own.samples = throng_queue_allocate_on_host(queue, shares ? (size_t)session->pending_count : 1,
                                                 samples_of_a_group(&own) * sizeof(double));
+    own.arrays = session->work;
+    divide_block(results->parameters, results->report.group_count, &own.arrays);
     predict(session, results->parameters, fitted);
     if (throng_queue_works(queue)) {
         own.resampler.residuals = fitted + cells;

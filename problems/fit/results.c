@@ -150,20 +150,6 @@ static void rate_pool(const fit_model *model, const row_layout *layout, group_po
     }
 }
 
-/* A bootstrap knows no more of a quantity than its slopes do, if they leave it open. */
-static void derive_group(const fit_model *model, size_t g, fit_results *results)
-{
-    const size_t count = (size_t)model->derived.count;
-    throng_fit_group *group = &results->groups[g];
-    derive(model, group, results->derived + g * 2 * count);
-    for (size_t k = 0; intervals_of(model->request) == BY_BOOTSTRAP && k < count; k++) {
-        double *ends =
-            results->intervals + 2 * ((g + 1) * (size_t)estimate_count(model) - count + k);
-        if (isnan(group->derived_errors[k]) && !(group->condition_number < INFINITY))
-            ends[0] = ends[1] = NAN;
-    }
-}
-
 static throng_status fail_as_first_group(const fit_request *request, const fit_results *results)
 {
     const throng_status status = THRONG_ERROR_NO_VALID_POINT;
@@ -175,6 +161,8 @@ static throng_status fail_as_first_group(const fit_request *request, const fit_r
         throng_set_error(status, "row %d: %s",
                          is_of_table ? throng_table_row_number(table, row) : row + 1,
                          throng_last_error());
+    if (row >= 0 && request->groups && request->groups[row] != 0) /* a fault of the whole fit */
+        return status;
     if (request->labels)
         return fail(status, "no group could be fitted; '%s': %s", request->labels[0],
                     throng_last_error());
@@ -200,7 +188,8 @@ throng_status conclude_groups(const fit_model *model, const row_layout *layout,
         fitted[count++] = g;
         rate_group(model, layout, &layout->groups[g], &results->groups[g]);
         if (model->derived.count > 0)
-            derive_group(model, (size_t)g, results);
+            derive(model, &results->groups[g],
+                   results->derived + (size_t)g * 2 * (size_t)model->derived.count);
     }
     const int each = shared_parameters(model->request) ? count : 1;
     for (int at = 0; at < count; at += each)

@@ -1,6 +1,6 @@
 /* A long group is first searched on a sample of its rows. That stands for the whole if its best
  * minimum has no near rival, and the other rows fit as well there. A feature that the sample has
- * missed, such as a narrow peak, breaks one of the two. */
+ * missed, such as a narrow peak, breaks one of the two unless it is a small part of the sum. */
 #include <limits.h>
 
 #include <throng/kernel/philox.h>
@@ -62,22 +62,43 @@ static double *search_apart(const fit_session *own, row_layout *sample)
     return kept;
 }
 
-/* Descends over all rows from the sample's best. Returns whether that ends the group's search. */
-static bool take_over(fit_session *own, int g, const fit_group *sample, double *kept)
+/* Over all of a group's rows. */
+static fit_minimum descend_from(fit_session *own, int g, double *point)
 {
-    const size_t n = (size_t)own->work.parameter_count;
     int *pending = own->pending;
     const int pending_count = own->pending_count;
     own->pending = &g;
     own->pending_count = 1;
-    refit(own, kept, false);
+    refit(own, point, false);
     own->pending = pending;
     own->pending_count = pending_count;
+    return is_stopped(own) ? (fit_minimum){.rss = NAN} : own->refits->end;
+}
+
+/* Of two that fit a sample equally well, one is its best again, and no alternative to the whole's.
+ */
+static void drop_near_twin(const fit_work *work, double *kept)
+{
+    const int n = work->parameter_count;
+    double distances[2] = {0};
+    for (int twin = 0; twin < 2; twin++)
+        for (int j = 0; j < n; j++)
+            distances[twin] +=
+                fabs(kept[(FIT_ELITES + twin) * n + j] - kept[j]) / (fabs(kept[j]) + 1e-300);
+    memcpy(kept + (FIT_ELITES + (distances[1] < distances[0])) * n, kept, (size_t)n * sizeof *kept);
+}
+
+/* Returns whether the sample's best ends the group's search. A guess may know better. */
+static bool take_over(fit_session *own, int g, const fit_group *sample, double *kept)
+{
+    const size_t n = (size_t)own->work.parameter_count;
+    const fit_minimum end = descend_from(own, g, kept);
+    double guess[FIT_MAX_PARAMETERS];
+    memcpy(guess, own->work.start, sizeof guess);
+    if (own->work.has_start && descend_from(own, g, guess).rss < (1 - own->work.same) * end.rss)
+        return false;
     fit_group group = {0};
     throng_queue_read(own->queue, &group, own->work.groups + g, sizeof group);
-    if (is_stopped(own))
-        return false;
-    const fit_minimum end = own->refits->end;
     const double expected = sample->elites[0].rss * group.rows / SAMPLED_ROWS;
     if (!(end.rss <= (1 + clear_lead / 2) * expected + 1e-24 * group.size &&
           end.rss <= (1 + own->work.same) * group.elites[0].rss))
@@ -87,7 +108,9 @@ static bool take_over(fit_session *own, int g, const fit_group *sample, double *
     group.count.invalid += sample->count.invalid;
     group.starts = sample->starts;
     group.confirmations = sample->confirmations;
-    group.twins_distance = sample->twins_distance;
+    group.twins_distance = sample->twins_distance > 100 ? sample->twins_distance : 0;
+    if (group.twins_distance > 0)
+        drop_near_twin(&own->work, kept);
     throng_queue_write(own->queue, own->work.groups + g, &group, sizeof group);
     throng_queue_write(own->queue, own->work.elite_points + (size_t)g * FIT_KEPT * n, kept,
                        FIT_KEPT * n * sizeof *kept);

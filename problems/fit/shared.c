@@ -18,6 +18,7 @@ typedef struct joint_fit {
     double *base, *anchor, *trial, *best;
     double anchor_rss, best_rss;
     double block[1 + ROOM * (ROOM + 1)]; /* of the latest pass */
+    double best_block[1 + ROOM * (ROOM + 1)];
 
     fit_work work;
     fit_group group;
@@ -89,6 +90,7 @@ static void make_pass(joint_fit *own, const fit_subject *subject, const double *
     }
     if (*own->block < own->best_rss) {
         memcpy(own->best, own->trial, all_points_bytes(own));
+        memcpy(own->best_block, own->block, block_size(n) * sizeof(double));
         own->best_rss = *own->block;
     }
 }
@@ -227,8 +229,25 @@ static bool hand_back(joint_fit *own, double *points)
 
 /* ---- Searching ---- */
 
-/* The first descents start from the user's guess, the median of the groups' values, and some of
- * those themselves. */
+/* Keeps it among the first so many, if it fits better than those. */
+static void try_seed(joint_fit *own, const double *from, int first)
+{
+    const int n = own->n;
+    double point[ROOM];
+    take_shared(own, from, point);
+    make_pass(own, &(fit_subject){0}, point);
+    fit_minimum *elites = own->group.elites;
+    int worst = first;
+    for (int rank = first; rank < FIT_ELITES; rank++)
+        worst = elites[rank].rss > elites[worst].rss ? rank : worst;
+    if (*own->block < elites[worst].rss) {
+        elites[worst].rss = *own->block;
+        memcpy(own->elite_points + worst * n, point, (size_t)n * sizeof *point);
+    }
+}
+
+/* The first descents start from the user's guess, and from the best of the groups' own values and
+ * their median. Their sums are a mere look, so the descents must better them. */
 static void plant_seeds(joint_fit *own)
 {
     const int n = own->n;
@@ -239,18 +258,40 @@ static void plant_seeds(joint_fit *own)
             own->trial[place] = own->base[(size_t)place * n + j];
         median[j] = order_statistic(own->trial, (size_t)own->count, (own->count - 1) / 2.0);
     }
-    const int seeds = (int)fmin(own->count + 1 + inner->has_start, FIT_ELITES);
-    for (int rank = 0; rank < seeds; rank++) {
-        const int taken = rank - 1 - inner->has_start;
-        const size_t place = (size_t)((int64_t)(taken > 0 ? taken : 0) * own->count /
-                                      (seeds - 1 - inner->has_start));
-        take_shared(own,
-                    taken >= 0    ? own->base + place * n
-                    : taken == -1 ? median
-                                  : inner->start,
-                    own->elite_points + rank * n);
-        own->group.elites[rank] = (fit_minimum){.rss = 1e300};
+    if (inner->has_start)
+        try_seed(own, inner->start, 0);
+    const int first = own->group.elites[0].rss < INFINITY;
+    try_seed(own, median, first);
+    for (int place = 0; place < own->count && !is_stopped(own->session); place++)
+        try_seed(own, own->base + (size_t)place * n, first);
+    for (int rank = 0; rank < FIT_ELITES && own->group.elites[rank].rss < INFINITY; rank++)
+        own->group.elites[rank].rss = 1e300;
+}
+
+/* Within two standard errors of the best pass. */
+static bool is_near_best(const joint_fit *own, const double *point)
+{
+    const int n = own->n;
+    double rise = 0;
+    for (int m = 0; m < n; m++) {
+        double along = 0;
+        for (int j = m; j < n; j++)
+            along += own->best_block[1 + n + m * n + j] * (point[j] - own->best[j]);
+        rise += along * along;
     }
+    return rise * own->group.measurements <= 4 * own->best_rss;
+}
+
+/* A group without a signal ends in another minimum of its noise at each pass, so descents that
+ * agree need not have the same sum. They are counted by their place too. */
+static void count_confirmations(joint_fit *own, const double *earlier_best, int *count)
+{
+    *count = is_near_best(own, earlier_best) ? *count : 0;
+    for (int i = 0; i < POPULATION; i++)
+        *count += own->outcomes[i].is_independent && own->outcomes[i].minimum.rss < INFINITY &&
+                  is_near_best(own, own->outcome_points + i * own->n);
+    if (*count > own->group.confirmations && !isnan(own->group.elites[0].sharpness))
+        own->group.confirmations = *count;
 }
 
 /* Its passes are dear, and its seeds are good. So a few fresh starts that agree are enough. */
@@ -264,9 +305,13 @@ fit_group search_shared(fit_session *session, double *points)
     own->group.rows = (int)fmin(PASSES_OF_A_REFIT * (double)own->group.measurements, 1e9);
     plant_seeds(own);
     const fit_group *group = &own->group;
+    int near = 0;
     do {
+        double earlier_best[ROOM];
+        memcpy(earlier_best, own->best, (size_t)own->n * sizeof *earlier_best);
         descend_here(&own->work, 0, POPULATION);
         judge_here(&own->work);
+        count_confirmations(own, earlier_best, &near);
     } while (own->goes_on && !is_stopped(session) &&
              !(own->work.ends_when_idle && group->confirmations >= ENOUGH &&
                group->confirmations >= group->starts / 4 && !isnan(group->elites[0].sharpness)));

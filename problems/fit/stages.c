@@ -168,9 +168,9 @@ static void limit_time(const fit_course *own, double share)
 }
 
 /* Of the pending groups. */
-static void search_groups(fit_course *own, int most_rounds, bool is_first)
+static void search_groups(fit_course *own, double share_of_time, int most_rounds, bool is_first)
 {
-    limit_time(own, share_of_time_for_search);
+    limit_time(own, share_of_time);
     search_samples(&own->session);
     search(&own->session, most_rounds, is_first);
     own->was_cut |= own->session.pending_count > 0;
@@ -209,7 +209,7 @@ static void search_again(fit_course *own, int most_rounds)
         own->earlier_rss[session->pending[at]] = best_of(own, session->pending[at])->rss;
     send_groups(session, own->points, true);
     fix_shared(own, first_point(own));
-    search_groups(own, most_rounds, false);
+    search_groups(own, share_of_time_for_search, most_rounds, false);
     fix_shared(own, NULL);
     fetch_groups(session, own->points);
 }
@@ -249,8 +249,123 @@ static void search_the_rest(fit_course *own)
     search_again(own, INT_MAX);
 }
 
-/* The shared parameters are searched on a sample of the groups, which is first fitted apart.
- * Returns whether that was all of them. */
+/* The pending groups join the sample, whose groups are marked, and are fitted apart. */
+static void fit_sample_apart(fit_course *own)
+{
+    fit_session *session = &own->session;
+    for (int at = 0; at < session->pending_count; at++)
+        own->marks[session->pending[at]] = true;
+    send_groups(session, own->points, true);
+    session->work.search_budget -= session->work.search_budget / 2;
+    search_groups(own, share_of_time_for_search / 4, INT_MAX, false);
+    session->work.search_budget = describe_work(session->program).search_budget;
+    fetch_groups(session, own->points);
+}
+
+static bool is_in_sample(const fit_course *own, int g)
+{
+    return own->marks[g] && has_point(own, g);
+}
+
+/* Until their own parameters have no more to gain at the shared values that it finds. Then the
+ * other groups' points are of no use. */
+static void search_sample(fit_course *own, bool ends_when_idle)
+{
+    fit_session *session = &own->session;
+    for (int g = 0; g < session->layout->group_count; g++)
+        if (!own->marks[g])
+            session->layout->groups[g].elites[0].rss = INFINITY;
+    for (int turn = 1; list_pending(own, is_in_sample) > 0; turn++) {
+        limit_time(own, share_of_time_for_search / 2);
+        const fit_group account = search_shared(session, own->points);
+        own->results->report.starts = account.starts;
+        own->results->report.confirmations = account.confirmations;
+        own->results->is_unconfirmed = is_unconfirmed(&account);
+        search_again(own, INT_MAX);
+        if (list_pending(own, has_gained) == 0 || turn == MOST_SEARCHES || !ends_when_idle)
+            break;
+    }
+}
+
+static double mean_square(const fit_course *own, int g)
+{
+    return best_of(own, g)->rss / own->session.layout->groups[g].measurements;
+}
+
+/* Lists the few groups outside the sample that fit worst, if they fit far worse than chance would
+ * have it. They may be the only ones with a signal. Returns how many they are. */
+static int list_misfits(fit_course *own)
+{
+    enum { MOST_MISFITS = 8 };
+    fit_session *session = &own->session;
+    const int count = list_pending(own, has_data);
+    double *misses = own->earlier_rss;
+    for (int at = 0; at < count; at++)
+        misses[at] = mean_square(own, session->pending[at]);
+    const double usual = count > 0 ? order_statistic(misses, (size_t)count, floor(count / 2.0)) : 0;
+    size_t others = 0;
+    for (int at = 0; at < count; at++)
+        if (!own->marks[session->pending[at]])
+            misses[others++] = mean_square(own, session->pending[at]);
+    const double worst = others > MOST_MISFITS
+                             ? order_statistic(misses, others, (double)(others - MOST_MISFITS))
+                             : 0;
+    session->pending_count = 0;
+    for (int at = 0; at < count && session->pending_count < MOST_MISFITS; at++) {
+        const int g = session->pending[at];
+        const fit_group *group = &session->layout->groups[g];
+        const double noise = 1e3 * session->work.search_noise;
+        const double chance = usual * (1 + 8 * sqrt(2.0 / group->measurements)) +
+                              noise * noise * group->size / group->measurements;
+        if (!own->marks[g] && mean_square(own, g) >= worst && mean_square(own, g) > chance)
+            session->pending[session->pending_count++] = g;
+    }
+    return session->pending_count;
+}
+
+/* Whether more groups have a point than in `other`, or as many with a lower sum. */
+static bool is_better_than(const fit_course *own, const fit_group *other)
+{
+    double gain = 0;
+    int more = 0;
+    for (int g = 0; g < own->session.layout->group_count; g++) {
+        const double sums[] = {best_of(own, g)->rss, other[g].elites[0].rss};
+        more += (sums[0] < INFINITY) - (sums[1] < INFINITY);
+        gain += sums[0] + sums[1] < INFINITY ? sums[1] - sums[0] : 0;
+    }
+    return more != 0 ? more > 0 : gain > 0;
+}
+
+/* Searches again with the misfits in the sample, and keeps the better outcome. Returns whether that
+ * is the new one. */
+static bool search_with_misfits(fit_course *own, bool ends_when_idle)
+{
+    fit_session *session = &own->session;
+    const size_t count = (size_t)session->layout->group_count;
+    const size_t point_bytes = (size_t)session->work.parameter_count * sizeof(double);
+    fit_group *groups = throng_queue_allocate_on_host(session->queue, count, sizeof *groups);
+    double *points = throng_queue_allocate_on_host(session->queue, count, point_bytes);
+    bool is_better = false;
+    if (throng_queue_works(session->queue)) {
+        memcpy(groups, session->layout->groups, count * sizeof *groups);
+        memcpy(points, own->points, count * point_bytes);
+        fit_sample_apart(own);
+        search_sample(own, ends_when_idle);
+        search_the_rest(own);
+        is_better = is_better_than(own, groups);
+    }
+    for (size_t g = 0; !is_better && throng_queue_works(session->queue) && g < count; g++) {
+        groups[g].count = session->layout->groups[g].count;
+        session->layout->groups[g] = groups[g];
+        memcpy((char *)own->points + g * point_bytes, (char *)points + g * point_bytes,
+               point_bytes);
+    }
+    free(groups);
+    free(points);
+    return is_better;
+}
+
+/* The shared parameters are searched on a sample of the groups. Returns whether that was all. */
 static bool search_jointly(fit_course *own)
 {
     fit_session *session = &own->session;
@@ -263,23 +378,14 @@ static bool search_jointly(fit_course *own)
     }
     order_pending(session);
     session->work.ends_when_idle = true;
-    session->work.search_budget -= session->work.search_budget / 2;
-    search_groups(own, INT_MAX, false);
-    session->work.search_budget = describe_work(session->program).search_budget;
-    fetch_groups(session, own->points);
-    for (int turn = 1; list_pending(own, has_point) > 0; turn++) {
-        limit_time(own, share_of_time_for_search / 2);
-        const fit_group account = search_shared(session, own->points);
-        own->results->report.starts = account.starts;
-        own->results->report.confirmations = account.confirmations;
-        own->results->is_unconfirmed = is_unconfirmed(&account);
-        search_again(own, INT_MAX);
-        if (list_pending(own, has_gained) == 0 || turn == MOST_SEARCHES || !ends_when_idle)
-            break;
-    }
+    fit_sample_apart(own);
+    search_sample(own, ends_when_idle);
     if (list_pending(own, has_point) == 0 || list_pending(own, lacks_point) == 0)
         return true;
     search_the_rest(own);
+    for (int turn = 1; turn < MOST_SEARCHES && !own->was_cut && list_misfits(own) > 0; turn++)
+        if (!search_with_misfits(own, ends_when_idle))
+            break;
     return false;
 }
 
@@ -295,7 +401,7 @@ static void search_first(fit_course *own)
         work->search_budget -= work->search_budget / 2;
     }
     list_pending(own, is_unsearched);
-    search_groups(own, INT_MAX, true);
+    search_groups(own, share_of_time_for_search, INT_MAX, true);
     work->ends_when_idle = asked.ends_when_idle;
     work->search_budget = asked.search_budget;
 }
@@ -460,8 +566,8 @@ static throng_stop reason_to_stop(fit_course *own)
     list_pending(own, has_data);
     for (int i = 0; i < session->pending_count; i++)
         if (!(best_of(own, session->pending[i])->rss <= work.target))
-            return work.ends_when_idle || work.free_count == 0 ? THRONG_STOP_STAGNATION
-                                                               : THRONG_STOP_EVALUATIONS;
+            return work.budget == INT64_MAX || work.free_count == 0 ? THRONG_STOP_STAGNATION
+                                                                    : THRONG_STOP_EVALUATIONS;
     return session->pending_count > 0 ? THRONG_STOP_TARGET : THRONG_STOP_FAILED;
 }
 

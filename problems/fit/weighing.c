@@ -22,9 +22,10 @@ throng_status open_weighing(const fit_model *model, row_layout *layout, weighing
     *own = (weighing){model, .layout = layout};
     TRY(throng_check_memory(4.0 * (double)cell_count(own) * sizeof(double)));
     own->scales = calloc((size_t)layout->group_count, sizeof(double));
+    own->ties = calloc((size_t)layout->group_count, sizeof(double));
     own->variables = calloc((size_t)fitted_variable(model) + 1, sizeof(double));
     own->sizes = calloc(cell_count(own) + 1, sizeof(double));
-    if (!own->scales || !own->variables || !own->sizes ||
+    if (!own->scales || !own->ties || !own->variables || !own->sizes ||
         !(own->roots = calloc(cell_count(own) + 1, sizeof(double))))
         return fail_memory();
     memcpy(own->roots, roots_of(model, layout), cell_count(own) * sizeof(double));
@@ -37,6 +38,7 @@ void release_weighing(weighing *own)
         memcpy(roots_of(own->model, own->layout), own->roots, cell_count(own) * sizeof(double));
     free(own->roots);
     free(own->scales);
+    free(own->ties);
     free(own->variables);
     free(own->sizes);
 }
@@ -91,6 +93,30 @@ static bool weigh_by_fit(const weighing *own, group_pool pool, const double *fit
 
 /* ---- The scale ---- */
 
+/* The least, middle or greatest measurement, if over a tenth of them but not all are just that; or
+ * else NaN. Zeros below a threshold are met all but exactly, and say nothing of the noise. */
+static double find_tie(const weighing *own, group_pool pool)
+{
+    const double *measured = measured_of(own->model, own->layout);
+    size_t count = 0;
+    for (measurement_walk at = walk_of(own, pool); next_measurement(&at);)
+        own->sizes[count++] = measured[at.cell];
+    double tie = NAN;
+    size_t most = count / 10 + 2;
+    for (int place = 0; place < 3; place++) {
+        const double value =
+            order_statistic(own->sizes, count, floor(place / 2.0 * (double)(count - 1)));
+        size_t equal = 0;
+        for (size_t i = 0; i < count; i++)
+            equal += own->sizes[i] == value;
+        if (equal > most && equal < count) {
+            most = equal;
+            tie = value;
+        }
+    }
+    return tie;
+}
+
 /* From the median size of the residuals, or without a fit of the steps from row to row. The
  * smallest are left out, since each parameter can make one vanish. Exact data would take it down to
  * the model's own noise. */
@@ -108,6 +134,8 @@ static double find_scale(const weighing *own, group_pool pool, const double *fit
     double misses = 0;
     for (measurement_walk at = walk_of(own, pool); next_measurement(&at);) {
         const double value = measured[at.cell];
+        if (value == own->ties[*pool.groups])
+            continue;
         const double size = own->roots[at.cell] * fabs(value - (fitted ? fitted[at.cell] : last));
         own->sizes[count] = size < INFINITY ? size : 0;
         misses += own->sizes[count++];
@@ -139,7 +167,7 @@ static void fold_in_scale(const weighing *own, group_pool pool, double scale)
         const double root = folded[at.cell] = own->roots[at.cell] / scale;
         const double value = measured[at.cell];
         const fit_term term = fit_term_of(are_counts ? FIT_SQUARES : loss_of(own->model->request),
-                                          value, 0, root * value, false);
+                                          value, 0, root, false);
         own->layout->groups[at.group].size +=
             are_counts ? root * root * value : pow(root * value * term.steepness, 2);
     }
@@ -149,6 +177,8 @@ void weigh_first(const weighing *own, group_pool pool)
 {
     if (weighs_by_fit(own->model))
         weigh_by_measurements(own, pool);
+    for (int i = 0; i < pool.count && is_robust(own->model->request); i++)
+        own->ties[pool.groups[i]] = i > 0 ? own->ties[*pool.groups] : find_tie(own, pool);
     fold_in_scale(own, pool, find_scale(own, pool, NULL));
 }
 

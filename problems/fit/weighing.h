@@ -13,6 +13,7 @@ typedef struct weighing {
     row_layout *layout;
     double *roots;     /* of the weights */
     double *scales;    /* by group; 1 without a robust loss */
+    double *ties;      /* by group: a value that the scale leaves out, or NaN */
     double *variables; /* of a weight's formula */
     double *sizes;     /* room for all residuals */
 } weighing;

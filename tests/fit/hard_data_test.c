@@ -124,6 +124,22 @@ START_TEST(a_sample_of_the_rows_does_not_hide_a_narrow_peak)
 }
 END_TEST
 
+START_TEST(a_samples_own_best_is_no_alternative)
+{
+    uint64_t state = 1 + _i;
+    for (int row = 0; row < 40000; row++) {
+        x[row] = row * 5e-4;
+        y[row] = 1 + 5 * exp(-x[row] / 2) + draw_normal(&state);
+    }
+    ck_assert_ptr_null(
+        fit_rows("y = a*exp(-x/k) + b", "a=0:99 k=0.01:99 b=0:9", 40000, 0)->alternative);
+    ck_assert_double_lt(
+        fit_rows("y = a*exp(-x/2) + b^2", "a=0:99 b=-9:9", 40000, 0)->alternative[1] *
+            fit_rows("y = a*exp(-x/2) + b^2", "a=0:99 b=-9:9", 40000, 0)->parameters[1],
+        0);
+}
+END_TEST
+
 START_TEST(a_best_among_many_that_no_second_start_reached_is_unconverged)
 {
     uint64_t state = 4;
@@ -146,5 +162,6 @@ void add_tests(void)
     add_backend_test(a_jump_lies_between_its_two_rows, 1);
     add_backend_test(a_long_record_gives_its_frequency, 1);
     add_backend_test(a_sample_of_the_rows_does_not_hide_a_narrow_peak, 3);
+    add_test(a_samples_own_best_is_no_alternative, 6);
     add_test(a_best_among_many_that_no_second_start_reached_is_unconverged, 1);
 }

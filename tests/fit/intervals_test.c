@@ -127,6 +127,17 @@ START_TEST(a_derived_quantity_reaches_the_bound_with_its_parameter)
 }
 END_TEST
 
+START_TEST(a_bootstrap_does_not_know_what_follows_from_a_jump)
+{
+    draw_decays(12, 12, 0.1);
+    throng_fit *fit = new_fit("y = a*(x < c)", "a=0:9 c=0:3", "intervals=bootstrap");
+    set_xy(fit, x, y, 12);
+    assert_ok(throng_fit_add_derived(fit, "minutes = 60*c"));
+    const double *ends = fitted(fit)->intervals;
+    ck_assert(isfinite(ends[0]) && isnan(ends[2]) && isnan(ends[4]));
+}
+END_TEST
+
 static double draw_count(uint64_t *state, double mean)
 {
     double count = 0;
@@ -242,6 +253,7 @@ void add_tests(void)
     add_backend_test(what_the_data_leave_open_reaches_the_bounds, 1);
     add_backend_test(a_derived_quantity_has_its_own_profile, 1);
     add_test(a_derived_quantity_reaches_the_bound_with_its_parameter, 2);
+    add_test(a_bootstrap_does_not_know_what_follows_from_a_jump, 1);
     add_backend_test(nineteen_intervals_in_twenty_hold_the_truth, COUNT_OF(studies));
     add_backend_test(a_lines_bootstrap_is_near_students_interval, COUNT_OF(lines));
     add_backend_test(a_lines_bands_are_the_textbooks, 3);

@@ -87,6 +87,40 @@ START_TEST(exact_data_with_outliers_give_the_exact_parameters)
 }
 END_TEST
 
+START_TEST(zeros_in_a_tail_do_not_shrink_the_scale)
+{
+    uint64_t state = 8;
+    for (int row = 0; row < 60; row++) {
+        x[row] = row;
+        y[row] = round(50 * exp(-row / 3.0) * (1 + 0.05 * draw_normal(&state)));
+    }
+    const throng_fit_group *result =
+        fitted(fit_of(decays[0], "a=0:1000 k=0:9", text("loss=%s", losses[_i]), 60));
+    assert_near(result->parameters[1], 1 / 3.0, 0.1);
+    ck_assert_double_gt(result->loss_scale, 0.1);
+}
+END_TEST
+
+/* The best line would go below 0 at the first rows, so a range that forbids that changes nothing.
+ */
+START_TEST(a_mean_is_held_at_zero_as_by_a_bound)
+{
+    static const double counts[] = {0, 0, 0, 1, 0, 2, 1, 4, 3, 6, 5, 9};
+    for (int row = 0; row < COUNT_OF(counts); row++) {
+        x[row] = row;
+        y[row] = counts[row];
+    }
+    const throng_fit_group *results[2];
+    for (int i = 0; i < 2; i++)
+        results[i] = fitted(fit_of("y = a*x + b", i ? "a=0:9 b=-9:9" : "a=0:9 b=0:9",
+                                   "loss=poisson intervals=profile", COUNT_OF(counts)));
+    assert_near(results[1]->parameters[0], 31 / 66.0, 1e-4);
+    ck_assert_double_gt(results[1]->standard_errors[1], 0.01);
+    for (int end = 0; end < 2; end++)
+        assert_near(results[1]->intervals[end], results[0]->intervals[end], 1e-4);
+}
+END_TEST
+
 START_TEST(a_loss_that_never_bends_is_least_squares)
 {
     draw_spoilt_decay(40, 0.05);
@@ -219,6 +253,8 @@ void add_tests(void)
 {
     add_backend_test(a_robust_fit_is_the_minimum_at_the_scale_of_its_own_residuals, 9);
     add_backend_test(exact_data_with_outliers_give_the_exact_parameters, 3);
+    add_test(zeros_in_a_tail_do_not_shrink_the_scale, 3);
+    add_backend_test(a_mean_is_held_at_zero_as_by_a_bound, 1);
     add_test(a_loss_that_never_bends_is_least_squares, 3);
     add_backend_test(a_group_is_reweighted_as_it_would_be_alone, 2);
     add_backend_test(a_poisson_fit_solves_its_likelihood_equations, 3);

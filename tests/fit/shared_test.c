@@ -160,6 +160,38 @@ START_TEST(a_shared_frequency_is_found_among_its_many_minima)
 }
 END_TEST
 
+static int odd_group;
+
+static double rare_peak(double at, int group)
+{
+    return group == odd_group ? 3 * exp(-pow((at - 1.3) / 0.15, 2)) : 0;
+}
+
+START_TEST(one_group_among_many_may_hold_the_only_signal)
+{
+    odd_group = 41 + _i;
+    draw_groups(100, 60, rare_peak, 0.1);
+    assert_near(
+        *fitted(global_fit("y = a*exp(-((x - s)/0.15)^2)", "s=0:4 a=-9:9", "", 6000))->parameters,
+        1.3, 0.01);
+}
+END_TEST
+
+static double root(double at, int group)
+{
+    return (1 + group % 3) * sqrt(at + 1);
+}
+
+START_TEST(one_group_among_many_may_limit_a_shared_parameter)
+{
+    draw_groups(100, 8, root, 0.01);
+    x[41 + _i] = -1.5;
+    throng_fit *fit = global_fit("y = a*sqrt(x + s)", "s=0:4 a=0:9", "", 800);
+    ck_assert_double_ge(*fitted(fit)->parameters, 1.5);
+    ck_assert_ptr_nonnull(throng_fit_group_result(fit, 41 + _i)->parameters);
+}
+END_TEST
+
 START_TEST(a_group_needs_rows_only_for_its_own_parameters)
 {
     draw_groups(5, 6, decay, 0);
@@ -237,6 +269,8 @@ void add_tests(void)
     add_backend_test(parallel_lines_have_the_pooled_slope, COUNT_OF(lines));
     add_backend_test(it_is_the_fit_with_a_parameter_for_each_group, COUNT_OF(variants));
     add_backend_test(a_shared_frequency_is_found_among_its_many_minima, 4);
+    add_test(one_group_among_many_may_hold_the_only_signal, 3);
+    add_test(one_group_among_many_may_limit_a_shared_parameter, 3);
     add_test(a_group_needs_rows_only_for_its_own_parameters, 1);
     add_test(a_shared_factor_of_an_own_parameter_is_entangled, 1);
     add_backend_test(the_place_of_a_jump_has_an_error_whether_or_not_it_is_shared, 2);

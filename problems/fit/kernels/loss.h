@@ -31,13 +31,13 @@ THRONG_FUNCTION fit_bend fit_robust_bend(fit_loss loss, double residual)
     return bend;
 }
 
-/* The deviance of a count, over the square of its residual. */
+/* The deviance of a count above 0, over the square of its residual. */
 THRONG_FUNCTION double fit_poisson_share(double count, double mean)
 {
     const double ratio = mean / count, u = ratio - 1;
     const double near = 1 - u * (2 / 3.0 - u * (0.5 - u * (0.4 - u / 3)));
     const double far = 2 * (u - log(ratio)) / (u * u);
-    return count > 0 ? (fabs(u) < 1e-3 ? near : far) / count : 2 / mean;
+    return (fabs(u) < 1e-3 ? near : far) / count;
 }
 
 typedef struct fit_term {
@@ -45,21 +45,35 @@ typedef struct fit_term {
     double steepness; /* a factor for the weighted slopes */
 } fit_term;
 
-/* `residual` is weighted. It is NaN where a mean is negative, or its square overflows. */
-THRONG_FUNCTION fit_term fit_term_of(fit_loss loss, double measured, double value, double residual,
+/* A count of 0 has the root of twice its mean. Just above a mean of 0 that goes on as its tangent,
+ * which holds the mean there, where a descent would stall at a wall without values. Such a mean is
+ * like a parameter on a bound, and gives no information. */
+THRONG_FUNCTION fit_term fit_poisson_term(double count, double mean, bool wants_information)
+{
+    const double least = 1e-6, held = sqrt(2 * throng_greatest(least, mean));
+    const double root = sqrt(fit_poisson_share(count, mean));
+    const double information = count > 0 || mean > 100 * least ? 1 / sqrt(mean) : 0;
+    const fit_term term = {count > 0 ? (count - mean) * root
+                                     : -(throng_greatest(least, mean) + mean) / held,
+                           wants_information ? information : 1 / (count > 0 ? mean * root : held)};
+    return term;
+}
+
+/* `root` is that of the weight. A term is NaN where a count's mean is not positive, or where a
+ * square overflows. */
+THRONG_FUNCTION fit_term fit_term_of(fit_loss loss, double measured, double value, double root,
                                      bool wants_information)
 {
+    const double residual = root * (measured - value);
     fit_term term = {residual, 1};
     if (loss == FIT_POISSON) {
-        const double root = sqrt(fit_poisson_share(measured, value));
-        const double steepness = 1 / (wants_information ? sqrt(value) : value * root);
-        term.residual = residual == 0 ? 0 : residual * root;
-        term.steepness = steepness < INFINITY ? steepness : 0;
+        term = fit_poisson_term(root * root * measured, root * root * value, wants_information);
+        term.steepness *= root;
     } else if (loss != FIT_SQUARES) {
         const fit_bend bend = fit_robust_bend(loss, residual);
-        const double root = sqrt(bend.share);
-        term.residual = root > 0 ? residual * root : NAN;
-        term.steepness = wants_information ? 1 : bend.pull / root;
+        const double kept = sqrt(bend.share);
+        term.residual = kept > 0 ? residual * kept : NAN;
+        term.steepness = wants_information ? 1 : bend.pull / kept;
     }
     return term;
 }

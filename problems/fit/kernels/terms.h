@@ -4,9 +4,15 @@ THRONG_FUNCTION fit_term fit_row_term(const fit_subject *subject, int response, 
                                       double value)
 {
     const double measured = fit_measured(subject, response, row);
-    return fit_term_of((fit_loss)FIT_LOSS, measured, value,
-                       fit_weighted(subject, response, row, measured - value),
-                       subject->work->wants_information);
+    const fit_term plain = {fit_weighted(subject, response, row, measured - value), 1};
+    const double root = fit_weighted(subject, response, row, 1);
+    if (FIT_LOSS == FIT_SQUARES)
+        return plain;
+    fit_term term =
+        fit_term_of((fit_loss)FIT_LOSS, measured, value, root, subject->work->wants_information);
+    term.residual = root > 0 ? term.residual : 0;
+    term.steepness = root > 0 ? term.steepness : 0;
+    return term;
 }
 
 FIT_ROUTINE double fit_derive(const fit_subject *subject, int quantity, const double *point,
