@@ -60,23 +60,47 @@ double propagate(int n, const throng_fit_group *group, const double *slopes)
     return variance >= 1e-13 * size && size < INFINITY ? sqrt(variance) : NAN;
 }
 
-void derive(const fit_model *model, throng_fit_group *group, double *block)
+typedef double slope_table[MAX_DERIVED][FIT_MAX_PARAMETERS + MAX_DERIVED];
+
+/* The first so many. `values` has the parameters, and gets them after those. */
+static void derive_in_turn(const fit_model *model, int count, double *values,
+                           slope_table all_slopes)
 {
     const int n = model->request->parameter_count;
-    const int count = model->derived.count;
-    double values[FIT_MAX_PARAMETERS + MAX_DERIVED];
-    double all_slopes[MAX_DERIVED][FIT_MAX_PARAMETERS + MAX_DERIVED];
-    memcpy(values, group->parameters, (size_t)n * sizeof *values);
     for (int k = 0; k < count; k++) {
         const throng_formula *formula = &model->derived.items[k];
         double *slopes = memset(all_slopes[k], 0, sizeof all_slopes[k]);
-        block[k] = values[n + k] = throng_formula_value(formula, values);
+        values[n + k] = throng_formula_value(formula, values);
         const bool is_smooth = isfinite(throng_formula_slopes(formula, values, slopes));
         for (int earlier = 0; earlier < k; earlier++)
             for (int j = 0; j < n && slopes[n + earlier] != 0; j++)
                 slopes[j] += slopes[n + earlier] * all_slopes[earlier][j];
         slopes[0] = is_smooth ? slopes[0] : NAN;
-        block[count + k] = group->standard_errors ? propagate(n, group, slopes) : NAN;
+    }
+}
+
+double derive_one(const fit_model *model, int quantity, const double *point, double *slopes)
+{
+    const int n = model->request->parameter_count;
+    double values[FIT_MAX_PARAMETERS + MAX_DERIVED];
+    slope_table all_slopes;
+    memcpy(values, point, (size_t)n * sizeof *values);
+    derive_in_turn(model, quantity + 1, values, all_slopes);
+    memcpy(slopes, all_slopes[quantity], (size_t)n * sizeof *slopes);
+    return values[n + quantity];
+}
+
+void derive(const fit_model *model, throng_fit_group *group, double *block)
+{
+    const int n = model->request->parameter_count;
+    const int count = model->derived.count;
+    double values[FIT_MAX_PARAMETERS + MAX_DERIVED];
+    slope_table slopes;
+    memcpy(values, group->parameters, (size_t)n * sizeof *values);
+    derive_in_turn(model, count, values, slopes);
+    for (int k = 0; k < count; k++) {
+        block[k] = values[n + k];
+        block[count + k] = group->standard_errors ? propagate(n, group, slopes[k]) : NAN;
     }
     group->derived = block;
     group->derived_errors = block + count;

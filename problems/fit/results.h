@@ -40,6 +40,9 @@ double quantile_of(const fit_request *request, student_table *table, const thron
  * within their rounding. */
 double propagate(int n, const throng_fit_group *group, const double *slopes);
 
+/* Returns its value. */
+double derive_one(const fit_model *model, int quantity, const double *point, double *slopes);
+
 /* Of a group that has parameters. `block` has room for twice the derived quantities. */
 void derive(const fit_model *model, throng_fit_group *group, double *block);
 

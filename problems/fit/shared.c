@@ -119,8 +119,7 @@ static double joint_derive(const fit_subject *subject, int quantity, const doubl
                            double *slopes)
 {
     const joint_fit *own = subject->work->owner;
-    const fit_subject inner = {.work = &own->session->work};
-    return inner.work->residuals.derive(&inner, quantity, point, slopes);
+    return derive_one(own->session->program->model, quantity, point, slopes);
 }
 
 /* ---- The outer fit ---- */
