@@ -210,7 +210,7 @@ const subcommand plot_subcommand = {
         "In convergence.png each problem has a panel, and each algorithm a curve: the\n"
         "median and quartiles of the error where the optimum is known, else of the best\n"
         "value. A suite also gets targets.png: the share of its targets reached. A\n"
-        "clustering gets a map of its first two columns in clusters.png, and so does a\n"
+        "clustering gets a map of its points in clusters.png, and so does a\n"
         "file from 'throng cluster --output' in place of a DIR. A fit gets fit.png: its\n"
         "data, curves and residuals. A tour with coordinates gets tour.png; to draw one\n"
         "from a file, give its problem in place of a DIR, and --solution.",

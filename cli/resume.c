@@ -42,6 +42,16 @@ static exit_status amend(const subcommand *command, const arguments *own, const 
     return DONE;
 }
 
+/* A search goes on with the defaults that it began with. */
+static void migrate(const subcommand *command, const stored_command *stored, arguments *first)
+{
+    if (command != &cluster_subcommand || stored->defaults >= 1)
+        return;
+    replace_flag(first, FLAG_FITNESS,
+                 given(first, FLAG_FITNESS) ? given(first, FLAG_FITNESS) : "density");
+    replace_flag(first, FLAG_METRIC, "euclidean");
+}
+
 static exit_status run_again(const arguments *own, const stored_command *stored, const char *folder)
 {
     const subcommand *command = find_subcommand(stored->words.items[0]);
@@ -53,6 +63,7 @@ static exit_status run_again(const arguments *own, const stored_command *stored,
                  strerror(errno));
     arguments first;
     TRY(parse_subcommand(command, stored->words.count, (char **)stored->words.items, &first));
+    migrate(command, stored, &first);
     TRY(amend(command, own, folder, &first));
     return run_subcommand(command, &first);
 }

@@ -116,6 +116,12 @@ static const char *find_among_inputs(const arguments *args, const struct stat *f
     return NULL;
 }
 
+bool are_same_file(const char *first, const char *second)
+{
+    struct stat file;
+    return stat(first, &file) == 0 && is_same_file(second, &file);
+}
+
 exit_status check_rows_output(const arguments *args)
 {
     const char *path = given(args, FLAG_OUTPUT);

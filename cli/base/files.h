@@ -33,4 +33,6 @@ exit_status check_rows_output(const arguments *args);
 /* Closes a stream, and fails if any write to it did. */
 exit_status close_written(FILE *stream, const char *name);
 
+bool are_same_file(const char *first, const char *second);
+
 #endif

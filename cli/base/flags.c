@@ -77,10 +77,15 @@ const flag flags[FLAG_COUNT] = {
                        "result folder, a table of items and places, or a .sln, .tour or .xyz file"},
     [FLAG_COLUMNS] = {"columns", "NAME,NAME..",
                       "the points' coordinates, by name or by number from 1"},
-    [FLAG_STANDARDIZE] = {"standardize", NULL,
-                          "give every column the same variance, for columns in different units"},
+    [FLAG_STANDARDIZE] =
+        {"standardize", NULL,
+         "give every column the same variance; by default only if their units seem to differ"},
+    [FLAG_KEEP_UNITS] = {"keep-units", NULL, "never do that"},
+    [FLAG_LIKE] = {"like", "DIR|FILE", "label each row as the nearest one of an earlier result is"},
+    [FLAG_MEMBERSHIP] = {"membership", NULL, "also say how strongly each row belongs, from 0 to 1"},
     [FLAG_FITNESS] = {"fitness", "NAME",
-                      "density (the default), dunn (up to 200,000 points) or dbcv (up to 10,000)"},
+                      "auto (the default, which chooses one of the next two), density, mixture, "
+                      "sse (as k-means), dunn or dbcv"},
     [FLAG_CLUSTERS] = {"clusters", "N", "exactly this many; by default the search decides"},
     [FLAG_MIN_CLUSTERS] = {"min-clusters", "N", "at least this many"},
     [FLAG_MAX_CLUSTERS] = {"max-clusters", "N", "at most this many"},

@@ -15,8 +15,7 @@ typedef struct point_map {
     bool is_route;
 } point_map;
 
-/* From a table whose last column is the labels. `columns` is as for throng_table_choose, and the
- * first two are drawn. */
+/* From a table whose last column is the labels. `columns` is as for throng_table_choose. */
 exit_status read_cluster_map(const char *path, const char *name, const char *columns,
                              point_map *map);
 /* From a result folder's route. The map stays as it is if that has no coordinates. */

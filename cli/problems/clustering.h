@@ -2,15 +2,16 @@
 #ifndef CLI_CLUSTERING_H
 #define CLI_CLUSTERING_H
 
+#include <throng/problems.h>
+
 #include "problem.h"
 
 typedef struct clustering {
     const throng_table *points;
     const char **names; /* of their coordinates */
-    double seconds;     /* that it took to find their neighbours and peaks */
-    int count;
-    int *labels; /* of the rows */
-    int *sizes;  /* by label, from the noise on */
+    double seconds;     /* that it took to make the problem */
+    const char *like;   /* the result whose labels they get, or NULL */
+    throng_cluster_summary *found;
 } clustering;
 
 exit_status read_clustering_input(throng_context *context, const arguments *args,

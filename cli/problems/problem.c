@@ -59,7 +59,7 @@ bool is_instance_file(throng_context *context, const char *file)
 }
 
 exit_status load_with_flags(throng_context *context, const arguments *args, const flag_id *ids,
-                            const char *more, problem_input *problem)
+                            const char *const *more, problem_input *problem)
 {
     const char *options[FLAG_COUNT + 2] = {0};
     int count = 0;
@@ -72,7 +72,8 @@ exit_status load_with_flags(throng_context *context, const arguments *args, cons
             *at = *at == '-' ? '_' : *at;
         options[count++] = option;
     }
-    options[count] = more;
+    while (*more)
+        options[count++] = *more++;
     return keep_problem(throng_problem_load_with(context, problem->name, options, &problem->handle),
                         problem);
 }
@@ -81,7 +82,8 @@ static exit_status create_from_file(throng_context *context, const arguments *ar
                                     problem_input *problem)
 {
     const bool draws = is_subcommand(args, "plot") && !is_instance_file(context, problem->name);
-    TRY(load_with_flags(context, args, of_files, draws ? "map_only" : NULL, problem));
+    TRY(load_with_flags(context, args, of_files, (const char *[]){draws ? "map_only" : NULL, NULL},
+                        problem));
     return given(args, FLAG_OUT) && !throng_problem_file(problem->handle, NULL)
                ? read_file(problem->name, &problem->instance)
                : DONE;

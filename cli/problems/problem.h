@@ -53,9 +53,9 @@ typedef exit_status solver_user(const arguments *args, throng_solver *solver,
 exit_status with_solver(throng_context *context, const arguments *args, solver_user *use);
 
 /* Loads the file that `problem` names, with those flags that are given among `ids`, which end with
- * END_OF_FLAGS, and with one more option or NULL. */
+ * END_OF_FLAGS, and with `more` options, up to a NULL. */
 exit_status load_with_flags(throng_context *context, const arguments *args, const flag_id *ids,
-                            const char *more, problem_input *problem);
+                            const char *const *more, problem_input *problem);
 
 /* Whether a family reads such files, by their ending. */
 bool is_instance_file(throng_context *context, const char *file);

@@ -130,25 +130,6 @@ static void print_best(const ended_search *search)
         printf("error        %.3g\n", error_of(search, best));
 }
 
-static void print_clusters(const ended_search *search)
-{
-    enum { MOST_SIZES = 20 };
-    const clustering *found = search->clustering;
-    printf("points       %d, in the columns ", found->points->rows);
-    for (int d = 0; d < found->points->dim; d++)
-        printf("%s%s", d ? ", " : "", found->names[d]);
-    printf("\nclusters     %d\nsizes        ", found->count);
-    for (int label = 1; label <= found->count && label <= MOST_SIZES; label++)
-        printf("%s%d", label > 1 ? ", " : "", found->sizes[label]);
-    puts(found->count > MOST_SIZES ? ", .." : "");
-    if (found->sizes[0])
-        printf("noise        %d\n", found->sizes[0]);
-    printf("fitness      %s (%s)\n", throng_spell(search->summary->best_value).text,
-           throng_problem_get(search->problem->handle, "fitness"));
-    printf("neighbours   %.3g s on %s\n", found->seconds,
-           throng_problem_get(search->problem->handle, "backend"));
-}
-
 static void print_runs(const ended_search *search)
 {
     const double sign = search->problem->maximize ? -1 : 1;
@@ -299,19 +280,6 @@ json_t *names_json(const problem_input *problem)
     for (int d = 0; d < problem->dim; d++)
         json_array_append_new(names, json_string(variable_name(problem, d)));
     return names;
-}
-
-static void put_clusters(json_t *report, const ended_search *search)
-{
-    const clustering *found = search->clustering;
-    put(report, "clusters", json_integer(found->count));
-    put(report, "sizes", integers_json(found->sizes + 1, found->count));
-    put(report, "noise", json_integer(found->sizes[0]));
-    put(report, "columns", texts_json(found->names, found->points->dim));
-    put(report, "neighbours_backend",
-        text_json(throng_problem_get(search->problem->handle, "backend")));
-    put(report, "neighbours_seconds", number_json(found->seconds));
-    put(report, "labels", integers_json(found->labels, found->points->rows));
 }
 
 json_t *report_json(const ended_search *search, bool list_runs)

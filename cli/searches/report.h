@@ -23,4 +23,8 @@ json_t *report_json(const ended_search *search, bool list_runs);
 json_t *point_json(const problem_input *problem, const double *point);
 json_t *names_json(const problem_input *problem);
 
+/* cluster_report.c: their parts for a clustering. */
+void print_clusters(const ended_search *search);
+void put_clusters(json_t *report, const ended_search *search);
+
 #endif

@@ -1,5 +1,6 @@
 /* A table whose rows are points, in some of its columns. */
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,6 +102,34 @@ throng_status throng_table_choose(throng_table *source, const char *names)
         status = choose_listed(source, &listed);
     free(listed.items);
     return status;
+}
+
+/* A column with a few mistyped numbers is none, so that they are refused. An empty one is. */
+static bool is_text(const throng_table *source, int column)
+{
+    const int step = source->rows / 1000 + 1;
+    int lead = 0; /* of words over numbers */
+    bool has_any = false;
+    for (int row = 0; row < source->rows; row += step) {
+        double value = 0;
+        const bool is_read = throng_table_number_or_nan(source, row, column, &value) == THRONG_OK;
+        lead += !is_read ? 1 : isnan(value) ? 0 : -1;
+        has_any |= !is_read || !isnan(value);
+    }
+    return lead > 0 || (!has_any && step == 1);
+}
+
+throng_status throng_table_choose_measures(throng_table *source, const char *columns)
+{
+    TRY(throng_table_choose(source, columns));
+    int kept = 0;
+    for (int d = 0; d < source->dim; d++)
+        if (columns ||
+            !(is_text(source, source->axes[d]) ||
+              throng_same_name(throng_table_cell(source, -1, source->axes[d]), "membership")))
+            source->axes[kept++] = source->axes[d];
+    source->dim = kept > 0 ? kept : source->dim; /* whose first word is then refused */
+    return THRONG_OK;
 }
 
 throng_status throng_table_points(const throng_table *source, double **values)

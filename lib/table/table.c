@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/support/memory.h>
+
 #include "../memory.h"
 #include "table_parts.h"
 
@@ -196,6 +198,14 @@ throng_status throng_table_numbers(const throng_table *source, const int *column
            source->cells->rows[source->first_row + rows - 1].width > source->first_column + last)
         rows++;
     return read_block((number_block){source, columns, .count = count}, rows, values);
+}
+
+throng_status throng_table_points_or_nan(const throng_table *source, double **values)
+{
+    *values = NULL;
+    TRY(throng_check_memory((double)source->rows * source->dim * sizeof **values));
+    return read_block((number_block){source, source->axes, source->dim, .may_be_missing = true},
+                      source->rows, values);
 }
 
 throng_status throng_table_column(const throng_table *source, int column, double **values,

@@ -1,6 +1,6 @@
 #include "basin_tasks.h"
 
-static void find_peaks(throng_queue *queue, basin_work *work)
+static void climb_to_peaks(throng_queue *queue, basin_work *work)
 {
     const int count = work->graph.count;
     work->uphill = throng_queue_allocate(queue, (size_t)count, sizeof *work->uphill);
@@ -77,7 +77,7 @@ landscape survey(throng_queue *queue, const neighbourhoods *graph, int scale, bo
     basin_work work = {.graph = *graph,
                        .densities = densities_at(graph, scale),
                        .parent_links = climbs ? graph->link_count : 0};
-    find_peaks(queue, &work);
+    climb_to_peaks(queue, &work);
     order_points(queue, &work, &land);
     order_crossings(queue, &work, &land);
     number_basins(queue, &work, &land);

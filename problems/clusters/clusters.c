@@ -9,10 +9,15 @@
 #include <throng/support/table.h>
 #include <throng/support/text.h>
 
+#include "cluster_table.h"
+#include "components.h"
 #include "model.h"
 
 #define TASK_FILES(X)                                                                              \
-    X(tree) X(tree_tasks) X(neighbours) X(neighbour_tasks) X(basins) X(basin_tasks) X(span_tasks)
+    X(tree)                                                                                        \
+    X(tree_tasks)                                                                                  \
+    X(neighbours)                                                                                  \
+    X(neighbour_tasks) X(basins) X(basin_tasks) X(span_tasks) X(components) X(component_tasks)
 #define EMBED(name) THRONG_EMBED(clusters_##name##_text, "problems/clusters/" #name ".h");
 #define LIST(name) {#name ".h", clusters_##name##_text},
 TASK_FILES(EMBED)
@@ -24,12 +29,23 @@ enum { MAX_POINTS = 1 << 24, MAX_COORDINATES = 4096 };
 /* Dunn measures all pairs of points once, and DBCV for every candidate. */
 enum { MAX_DUNN_POINTS = 200000, MAX_DBCV_POINTS = 10000, MAX_DBCV_VALUES = 1000000 };
 
-enum { FITNESS, CLUSTERS, MIN_CLUSTERS, MAX_CLUSTERS, NOISE, STANDARDIZE, OWN_COUNT };
-enum { BACKEND = OWN_COUNT, THREADS, DEVICE, OPTION_COUNT }; /* these are as for a solver */
+enum {
+    FITNESS,
+    CLUSTERS,
+    MIN_CLUSTERS,
+    MAX_CLUSTERS,
+    NOISE,
+    STANDARDIZE,
+    METRIC,
+    MEMBERSHIP,
+    OWN_COUNT
+};
+enum { BACKEND = OWN_COUNT, SEED, THREADS, DEVICE, OPTION_COUNT }; /* these are as for a solver */
 
 static const throng_option own_options[OPTION_COUNT] = {
-    [FITNESS] = {"fitness", THRONG_OPTION_CHOICE, "density", 0, 0, "density|dunn|dbcv",
-                 "what makes a clustering good; dunn takes up to 200,000 points, and dbcv 10,000"},
+    [FITNESS] = {"fitness", THRONG_OPTION_CHOICE, "auto", 0, 0,
+                 "auto|density|mixture|sse|dunn|dbcv",
+                 "what makes a clustering good; auto chooses between density and a mixture"},
     [CLUSTERS] = {"clusters", THRONG_OPTION_INTEGER, NULL, 1, MAX_GENES, NULL,
                   "exactly this many clusters; by default the search decides"},
     [MIN_CLUSTERS] = {"min_clusters", THRONG_OPTION_INTEGER, NULL, 1, MAX_GENES, NULL,
@@ -38,8 +54,14 @@ static const throng_option own_options[OPTION_COUNT] = {
                       "at most this many"},
     [NOISE] = {"noise", THRONG_OPTION_CHOICE, "off", 0, 0, "off|on",
                "give the label 0 to points that are far sparser than their cluster"},
-    [STANDARDIZE] = {"standardize", THRONG_OPTION_CHOICE, "off", 0, 0, "off|on",
-                     "give every column the same variance, for columns in different units"},
+    [STANDARDIZE] =
+        {"standardize", THRONG_OPTION_CHOICE, "auto", 0, 0, "auto|off|on",
+         "give every column the same variance; auto does if their units seem to differ"},
+    [METRIC] = {"metric", THRONG_OPTION_CHOICE, "auto", 0, 0, "auto|euclidean|great-circle",
+                "the last is for a latitude and a longitude, which auto knows by their names"},
+    [MEMBERSHIP] = {"membership", THRONG_OPTION_CHOICE, "off", 0, 0, "off|on",
+                    "labelled rows also say how strongly each belongs, from 0 to 1"},
+    [SEED] = {"seed"},
     [BACKEND] = {"backend"},
     [THREADS] = {"threads"},
     [DEVICE] = {"device"},
@@ -50,7 +72,7 @@ typedef struct clustering {
     throng_setting options[OPTION_COUNT];
     point_model model;
     throng_spelling seconds; /* that the model took */
-    throng_table *table;     /* that it was loaded from, or NULL */
+    point_table given;       /* without a table unless it was loaded */
     throng_labelling_callback callback;
     void *user;
 } clustering;
@@ -103,7 +125,8 @@ static throng_status read_options(clustering *set, const char *list, const thron
                                              .least = least->present ? (int)least->integer : 1,
                                              .most = most->present ? (int)most->integer : MAX_GENES,
                                              .noise = own[NOISE].integer,
-                                             .standardize = own[STANDARDIZE].integer};
+                                             .standardize = (standardizing)own[STANDARDIZE].integer,
+                                             .seed = (uint64_t)own[SEED].integer};
     return THRONG_OK;
 }
 
@@ -126,8 +149,24 @@ static void describe(const throng_problem *problem, throng_shape *shape)
 static void free_clustering(void *details)
 {
     release_model(&((clustering *)details)->model);
-    throng_table_free(((clustering *)details)->table);
+    free_point_table(&((clustering *)details)->given);
     free(details);
+}
+
+static throng_status write_solution(const throng_problem *problem, const char *path,
+                                    const double *solution, double fitness, FILE *out)
+{
+    (void)fitness;
+    const clustering *set = throng_problem_details(problem);
+    if (!set->given.table)
+        return fail(THRONG_ERROR_ORDER, "only a clustering that was loaded has rows to write");
+    throng_cluster_summary *summary = NULL;
+    const throng_status status = summarize(&set->model, set->given.rows, solution, &summary);
+    if (status == THRONG_OK)
+        write_labelled_rows(set->given.table, path, summary->labels,
+                            set->options[MEMBERSHIP].integer ? summary->strengths : NULL, out);
+    throng_cluster_summary_free(summary);
+    return status;
 }
 
 static const throng_problem_type clustering_type = {.size = sizeof clustering_type,
@@ -144,31 +183,64 @@ static const throng_problem_type clustering_type = {.size = sizeof clustering_ty
                                                     .get = get_option,
                                                     .describe = describe,
                                                     .free_details = free_clustering,
-                                                    .write_solution_file = write_labelled_rows};
+                                                    .write_solution_file = write_solution};
 
 /* ---- Creating ---- */
 
 typedef struct point_input {
-    const double *points;
-    int count, dim;
+    point_table points;        /* which the clustering takes over, or copies without a table */
+    const point_table *known;  /* whose labels they are to get, or NULL */
     const throng_input *given; /* if they are from a file */
     clustering *set;
 } point_input;
 
-static throng_status check_input(const point_input *input)
+static throng_status choose_metric(clustering *set)
 {
-    const cluster_settings *settings = &input->set->model.settings;
-    const int count = input->count;
-    const int dim = input->dim;
+    enum { BY_NAMES, EUCLIDEAN, GREAT_CIRCLE };
+    const row_set rows = set->given.rows;
+    const int64_t metric = set->options[METRIC].integer;
+    globe_columns *globe = &set->model.settings.globe;
+    *globe = metric == EUCLIDEAN ? (globe_columns){-1, -1} : set->given.globe;
+    if (metric == GREAT_CIRCLE && globe->latitude < 0) {
+        if (rows.dim != 2)
+            return fail_input("great-circle needs a latitude and a longitude, not %d coordinates",
+                              rows.dim);
+        *globe = (globe_columns){0, 1};
+        for (int row = 0; row < rows.count; row++)
+            if (fabs(*row_of(rows, row)) > 90)
+                return fail_input("point %d: the latitude %g is beyond a pole", row + 1,
+                                  *row_of(rows, row));
+    }
+    return take_if_known(set, "metric", globe->latitude < 0 ? "euclidean" : "great-circle");
+}
+
+static throng_status check_size(int count, int dim)
+{
     if (count < 1 || count > MAX_POINTS)
         return fail_input("a clustering takes 1 to %d points, not %d", MAX_POINTS, count);
     if (dim < 1 || dim > MAX_COORDINATES)
         return fail_input("a point must have 1 to %d coordinates, not %d", MAX_COORDINATES, dim);
-    const double bytes = (double)count * (400 + 26.0 * dim);
+    const double bytes = (double)count * (400 + 34.0 * dim);
     if (throng_check_memory(bytes) != THRONG_OK)
         return fail(THRONG_ERROR_MEMORY,
                     "clustering these points needs %.3g GB of memory, which is more than is free",
                     bytes / 1e9);
+    return THRONG_OK;
+}
+
+static throng_status check_input(const point_input *input)
+{
+    const cluster_settings *settings = &input->set->model.settings;
+    const double *values = input->points.rows.values;
+    const int count = input->points.rows.count;
+    const int dim = input->points.rows.dim;
+    TRY(check_size(count, dim));
+    const int most = settings->fitness == FITNESS_SSE ? MAX_CENTRES : MAX_GAUSSIANS;
+    if ((settings->fitness == FITNESS_SSE || settings->fitness == FITNESS_MIXTURE) &&
+        settings->least > most)
+        return fail_input("%s takes at most %d clusters", input->set->options[FITNESS].text, most);
+    if (input->known && input->set->options[MEMBERSHIP].integer)
+        return fail_input("rows that are labelled like others have no strength of membership");
     if (settings->least > settings->most)
         return fail_input("min_clusters %d is above max_clusters %d", settings->least,
                           settings->most);
@@ -181,9 +253,9 @@ static throng_status check_input(const point_input *input)
         return fail_input("dbcv takes at most %d points, with %d coordinates in all",
                           MAX_DBCV_POINTS, MAX_DBCV_VALUES);
     for (size_t i = 0; i < (size_t)count * (size_t)dim; i++)
-        if (!isfinite(input->points[i]))
+        if (isinf(values[i]))
             return fail_input("point %zu, coordinate %zu: %g is not a finite number",
-                              i / (size_t)dim + 1, i % (size_t)dim + 1, input->points[i]);
+                              i / (size_t)dim + 1, i % (size_t)dim + 1, values[i]);
     return THRONG_OK;
 }
 
@@ -191,13 +263,19 @@ static throng_status check_input(const point_input *input)
 static throng_forecast forecast_of(const point_input *input)
 {
     const double cores = 3;
-    const double count = input->count;
-    const bool is_dunn = input->set->model.settings.fitness == FITNESS_DUNN;
-    const double compared = fmin(count, 16 * exp2(input->dim)) + (is_dunn ? count : 0);
-    return (throng_forecast){count * (2e-6 + compared * input->dim * 1e-10) / cores, 0};
+    const double count = input->points.rows.count;
+    const int dim = input->points.rows.dim;
+    const cluster_settings *settings = &input->set->model.settings;
+    if (input->known ||
+        ((settings->fitness == FITNESS_SSE || settings->fitness == FITNESS_MIXTURE) &&
+         !settings->noise))
+        return (throng_forecast){count * dim * fmax(settings->least, 10) * 2e-9 / cores, 0};
+    const double compared =
+        fmin(count, 16 * exp2(dim)) + (settings->fitness == FITNESS_DUNN ? count : 0);
+    return (throng_forecast){count * (2e-6 + compared * dim * 1e-10) / cores, 0};
 }
 
-/* Every back end gives the same bits, so a card that is full may as well be passed over. */
+/* The back ends agree, so a card that is full may as well be passed over. */
 static throng_status prepare_on(void *subject, const throng_backend *backend)
 {
     const point_input *input = subject;
@@ -212,10 +290,21 @@ static throng_status prepare_on(void *subject, const throng_backend *backend)
                    ? THRONG_ERROR_UNAVAILABLE
                    : opened;
     take_if_known(set, "backend", queue.backend);
-    const throng_status status =
-        build_model(&queue, input->points, input->count, input->dim, &set->model);
+    const throng_status status = input->known
+                                     ? build_model_like(&queue, set->given.rows, input->known->rows,
+                                                        input->known->labels, &set->model)
+                                     : build_model(&queue, set->given.rows, &set->model);
     throng_queue_close(&queue);
     return status;
+}
+
+/* So that the options say what `auto` has chosen. */
+static void note_choices(clustering *set)
+{
+    const cluster_settings *settings = &set->model.settings;
+    if (set->options[FITNESS].integer == FITNESS_AUTO && !set->model.keeps_labels)
+        take_if_known(set, "fitness", settings->fitness == FITNESS_MIXTURE ? "mixture" : "density");
+    take_if_known(set, "standardize", settings->standardize == STANDARDIZE_ON ? "on" : "off");
 }
 
 static throng_status define(throng_problem *problem, const point_model *model)
@@ -229,6 +318,9 @@ static throng_status define(throng_problem *problem, const point_model *model)
     if (model->settings.fitness == FITNESS_DBCV)
         scratch += genes + (DBCV_ROWS + model->measure_rows - scales) * model->measure_columns;
 
+    if (model->settled.count > 0)
+        *model->measures = model->settled.fitness;
+
     TRY(throng_problem_set_box(problem, 0, 1));
     TRY(throng_problem_replace_range(problem, 0, 0, scales - 1));
     TRY(throng_problem_set_maximize(problem, 1));
@@ -237,29 +329,53 @@ static throng_status define(throng_problem *problem, const point_model *model)
     TRY(throng_problem_add_data(problem, "measures", model->measures, model->measure_rows,
                                 model->measure_columns));
     TRY(throng_problem_set_scratch(problem, scratch));
-    return throng_problem_set_entry(problem,
-                                    &(throng_source){"clusters_kernel.h", clusters_kernel_text},
-                                    entries[model->settings.fitness]);
+    return throng_problem_set_entry(
+        problem, &(throng_source){"clusters_kernel.h", clusters_kernel_text},
+        model->settled.count > 0 ? "settled_fitness" : entries[model->settings.fitness]);
+}
+
+static throng_status copy_rows(row_set rows, row_set *copy)
+{
+    const size_t bytes = (size_t)rows.count * (size_t)rows.dim * sizeof(double);
+    double *values = malloc(bytes);
+    if (!values)
+        return fail_memory();
+    *copy = (row_set){memcpy(values, rows.values, bytes), rows.count, rows.dim};
+    return THRONG_OK;
 }
 
 static throng_status create(throng_context *context, point_input input, const char *list,
                             throng_option_taker *take, throng_problem **problem)
 {
     clustering *set = input.set = calloc(1, sizeof *set);
-    if (!set)
+    if (!set) {
+        if (input.given)
+            free_point_table(&input.points);
         return fail_memory();
+    }
+    set->given = input.given ? input.points : (point_table){.globe = input.points.globe};
     const double began = throng_seconds();
     throng_status status = THRONG_OK;
     if ((status = read_options(set, list, input.given, take)) || (status = check_input(&input)) ||
+        (status = input.given ? THRONG_OK : copy_rows(input.points.rows, &set->given.rows)) ||
+        (status = choose_metric(set)) ||
         (status = throng_place(context, set->options[BACKEND].text, forecast_of(&input), prepare_on,
                                &input, NULL)) ||
         (status = throng_problem_create(context, 1 + set->model.peaks.genes, problem))) {
         free_clustering(set);
         return status;
     }
+    note_choices(set);
     set->seconds = throng_spell(throng_seconds() - began);
     TRY(throng_problem_keep_if(throng_problem_set_type(*problem, &clustering_type, set), problem));
     return throng_problem_keep_if(define(*problem, &set->model), problem);
+}
+
+static throng_status create_of_array(throng_context *context, row_set rows, const char *list,
+                                     throng_option_taker *take, throng_problem **problem)
+{
+    return create(context, (point_input){.points = {.rows = rows, .globe = {-1, -1}}}, list, take,
+                  problem);
 }
 
 throng_status throng_problem_create_clustering(throng_context *context, const double *points,
@@ -270,32 +386,32 @@ throng_status throng_problem_create_clustering(throng_context *context, const do
         *problem = NULL;
     if (!context || !points || !problem)
         return fail_null();
-    return create(context, (point_input){points, count, dim, NULL, NULL}, options, take_option,
-                  problem);
+    return create_of_array(context, (row_set){points, count, dim}, options, take_option, problem);
 }
 
 static throng_status load(throng_input *input, throng_problem **problem)
 {
-    throng_table *table = NULL;
-    double *points = NULL;
-    throng_status status = THRONG_OK;
-    if ((status = throng_table_read(input->path, THRONG_FILE_LIMIT, &table)) ||
-        (status = throng_table_choose(table, throng_input_option(input, "columns"))) ||
-        (status = throng_table_points(table, &points)) ||
-        (status =
-             create(input->context, (point_input){points, table->rows, table->dim, input, NULL},
-                    NULL, take_option, problem)))
-        throng_table_free(table);
+    const char *like = throng_input_option(input, "like");
+    const char *columns = throng_input_option(input, "columns");
+    point_table known = {0};
+    point_input own = {.known = like ? &known : NULL, .given = input};
+    throng_status status = like ? read_labelled_points(like, columns, &known)
+                                : read_points(input->path, columns, &own.points);
+    if (status == THRONG_OK && like)
+        status = read_points_like(input->path, &known, &own.points);
+    own.points.globe = like ? known.globe : own.points.globe;
+    if (status == THRONG_OK)
+        status = create(input->context, own, NULL, take_option, problem);
     else
-        ((clustering *)throng_problem_details(*problem))->table = table;
-    free(points);
+        free_point_table(&own.points);
+    free_point_table(&known);
     return status;
 }
 
 const throng_table *throng_problem_table(const throng_problem *problem)
 {
     const clustering *set = throng_problem_details(problem);
-    return throng_problem_has_type(problem, &clustering_type) ? set->table : NULL;
+    return throng_problem_has_type(problem, &clustering_type) ? set->given.table : NULL;
 }
 
 THRONG_PLUGIN(host, context)
@@ -310,7 +426,7 @@ THRONG_PLUGIN(host, context)
         .max_dim = MAX_COORDINATES,
         .type = &clustering_type,
         .load_options = "columns|fitness|clusters|min_clusters|max_clusters|noise|standardize|"
-                        "backend|threads|device",
+                        "metric|membership|like|seed|backend|threads|device",
         .load = load,
     };
     return host->add_family(context, &clusters);
@@ -331,7 +447,23 @@ throng_status throng_problem_labels(const throng_problem *problem, const double 
 {
     clustering *set = NULL;
     TRY(problem && solution && labels ? find_clustering(problem, &set) : fail_null());
-    return label_points(&set->model, solution, labels, clusters ? clusters : &(int){0});
+    return label_points(&set->model, solution, labels, clusters ? clusters : &(int){0}, NULL);
+}
+
+throng_status throng_problem_summarize_clusters(const throng_problem *problem,
+                                                const double *solution,
+                                                throng_cluster_summary **summary)
+{
+    clustering *set = NULL;
+    if (summary)
+        *summary = NULL;
+    TRY(problem && solution && summary ? find_clustering(problem, &set) : fail_null());
+    const throng_status status = summarize(&set->model, set->given.rows, solution, summary);
+    if (status != THRONG_OK) {
+        throng_cluster_summary_free(*summary);
+        *summary = NULL;
+    }
+    return status;
 }
 
 static double score_labelling(const double *row, int dim, void *subject)
@@ -341,7 +473,7 @@ static double score_labelling(const double *row, int dim, void *subject)
     int *labels = malloc((size_t)set->model.points.row_count * sizeof *labels);
     int clusters = 0;
     double fitness = NAN;
-    if (labels && label_points(&set->model, row, labels, &clusters) == THRONG_OK)
+    if (labels && label_points(&set->model, row, labels, &clusters, NULL) == THRONG_OK)
         fitness = set->callback(labels, set->model.points.row_count, clusters, set->user);
     free(labels);
     return fitness;
@@ -353,7 +485,11 @@ throng_status throng_problem_set_labelling_callback(throng_problem *problem,
 {
     clustering *set = NULL;
     TRY(problem && fitness ? find_clustering(problem, &set) : fail_null());
+    if (set->model.lands[0].count == 0)
+        return fail_input("a fitness of your own chooses among the peaks of density, which this "
+                          "clustering lacks");
     TRY(throng_problem_replace_callback(problem, score_labelling, set, flags));
+    set->model.settled.count = 0;
     set->callback = fitness;
     set->user = user;
     allow_clusters(&set->model, set->model.settings.most); /* the limit was the fitness's */
@@ -380,8 +516,8 @@ throng_status throng_cluster(const double *points, int count, int dim, const cha
     const throng_result *result = NULL;
     throng_status status = THRONG_OK;
     if (!(status = throng_context_create(&context)) &&
-        !(status = create(context, (point_input){points, count, dim, NULL, NULL}, options,
-                          take_if_known, &problem)) &&
+        !(status = create_of_array(context, (row_set){points, count, dim}, options, take_if_known,
+                                   &problem)) &&
         !(status = throng_solver_create(problem, NULL, &solver)) &&
         !(status = throng_each_option(options, set_unless_own, solver)) &&
         !(status = throng_solver_run(solver)))

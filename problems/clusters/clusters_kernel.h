@@ -4,6 +4,7 @@
  *     joins     for each scale as many rows as there are genes, in the order that regions join
  *     measures  Dunn: each scale's two tables from spans.h
  *               DBCV: a row for each coordinate, and then for each scale one of the points' regions
+ *               settled clusters: their fitness
  *
  * The scratch holds a number for the team to share, and then two ints to a gene. DBCV's follows.
  * A team loop of one turn is work for one member, which the others wait for.
@@ -111,6 +112,12 @@ THRONG_FUNCTION throng_real density_fitness(const throng_real *x, int n, const t
     THRONG_TEAM_FOR (alone, 1)
         data->scratch[0] = scale < 0 ? NAN : grow_clusters(x, scale, data);
     return data->scratch[0];
+}
+
+/* Of clusters that were found with the model, whatever the row. */
+THRONG_FUNCTION throng_real settled_fitness(const throng_real *x, int n, const throng_data *data)
+{
+    return 0 * density_fitness(x, n, data) + data->measures.values[0];
 }
 
 /* ---- Dunn: the least distance between clusters, over the greatest within one ---- */
@@ -330,6 +337,6 @@ THRONG_FUNCTION throng_real dbcv_index(const throng_real *x, int n, const throng
     return index / work.count;
 }
 
-#define THRONG_ENTRIES(X) X(density_fitness) X(dunn_index) X(dbcv_index)
+#define THRONG_ENTRIES(X) X(density_fitness) X(settled_fitness) X(dunn_index) X(dbcv_index)
 
 #endif

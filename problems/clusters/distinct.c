@@ -94,8 +94,9 @@ static void keep_distinct(given_rows *given, const uint64_t *hashes, int32_t *ro
     }
 }
 
-/* By a power of two, which is exact; in two steps, since one factor could overflow. */
-static void rescale(double *values, size_t count, size_t stride, int wanted_exponent)
+/* By a power of two, which is exact; in two steps, since one factor could overflow. Returns
+ * that power. */
+static int rescale(double *values, size_t count, size_t stride, int wanted_exponent)
 {
     double largest = 0;
     for (size_t i = 0; i < count; i++)
@@ -105,6 +106,7 @@ static void rescale(double *values, size_t count, size_t stride, int wanted_expo
     const double second = ldexp(1, shift - shift / 2);
     for (size_t i = 0; i < count; i++)
         values[i * stride] = values[i * stride] * first * second;
+    return shift;
 }
 
 static void standardize_column(double *values, size_t count, size_t stride)
@@ -141,7 +143,7 @@ distinct_points find_distinct(throng_queue *queue, const double *rows, int count
         keep_distinct(&given, hashes, order, &points);
         for (size_t d = 0; standardize && d < width; d++)
             standardize_column(points.rows + d, (size_t)points.count, width);
-        rescale(points.rows, (size_t)points.count * width, 1, LARGEST_EXPONENT);
+        points.shift = rescale(points.rows, (size_t)points.count * width, 1, LARGEST_EXPONENT);
     }
     free(given.columns);
     free(hashes);

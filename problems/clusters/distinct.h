@@ -5,17 +5,31 @@
 
 #include <throng/queue.h>
 
+enum { FEWEST_WITH_DENSITY = 6 };
+
 typedef struct distinct_points {
     int count, dim;
     double *rows; /* scaled so that their distances fit floats */
     int row_count;
     int32_t *of_row; /* which point each of the given rows is */
+    int shift;       /* they were scaled by 2 to this power */
 } distinct_points;
+
+static inline int compare_numbers(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
 /* The caller frees both arrays whatever the outcome. */
 distinct_points find_distinct(throng_queue *queue, const double *rows, int count, int dim,
                               bool standardize);
 /* Moves the point order[i] to place i. */
 void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order);
+
+/* rounding.c. If the points are rounded, it adds their copies as points nearby, and returns true.
+ */
+bool spread_copies(throng_queue *queue, distinct_points *points);
+/* Adds them as they are. */
+void restore_copies(throng_queue *queue, distinct_points *points);
 
 #endif

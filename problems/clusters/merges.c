@@ -15,6 +15,7 @@ typedef struct flood {
     core *cores;   /* of those densest ones */
     int counted;   /* the points that are in cores */
     double chance; /* the log of a ratio of densities that even data reaches somewhere */
+    bool measures_gaps;
     merge_tree tree;
 } flood;
 
@@ -75,16 +76,16 @@ static double score_of(const flood *state, const core *side, double significance
     return rint(cbrt(size) * (1 - 1 / sqrt(significance)) * 0x1p24) * 0x1p-24;
 }
 
-/* A core must stand out the more, the fewer its points beside the scale, and the more dips a large
- * set of few dimensions has by chance. */
-static bool stands_out(const flood *state, const core *side, double significance)
+/* Above 1 it is more than chance. A core must stand out the more, the fewer its points beside the
+ * scale, and the more dips a large set of few dimensions has by chance. */
+static double evidence_of(const flood *state, const core *side, double significance)
 {
     if (!(significance > 1))
-        return false;
+        return 0;
     const double largeness = fmin(2.5, fmax(0, 2 * log(state->land->count / 240.0)));
     const double dimension = fmax(2, dimension_of(side->evenness / side->count));
-    return significance >
-           (1 + (double)state->land->scale / side->count) * (1 + 0.4 * largeness / dimension);
+    return significance /
+           ((1 + (double)state->land->scale / side->count) * (1 + 0.4 * largeness / dimension));
 }
 
 static void join(flood *state, int a, int b, double weight)
@@ -95,14 +96,14 @@ static void join(flood *state, int a, int b, double weight)
     count_points_below(state, weight);
     merge *made = &state->tree.merges[state->tree.count++];
     *made = (merge){.ends = {a, b}, .summits = {roots[0], roots[1]}};
-    bool both_stand_out = true;
+    double evidence = INFINITY;
     for (int side = 0; side < 2; side++) {
         const core *own = &state->cores[roots[side]];
         const double significance = significance_of(state, own, weight);
         made->scores[side] = score_of(state, own, significance);
-        both_stand_out &= stands_out(state, own, significance);
+        evidence = fmin(evidence, evidence_of(state, own, significance));
     }
-    state->tree.has_structure |= both_stand_out;
+    state->tree.evidence = fmax(state->tree.evidence, evidence);
 
     const bool first_is_denser = roots[0] < roots[1];
     core *elder = &state->cores[roots[!first_is_denser]];
@@ -114,20 +115,61 @@ static void join(flood *state, int a, int b, double weight)
     elder->widest_evenness += younger->widest_evenness;
 }
 
-/* ---- Islands: parts that no link joins. The pass between two is infinitely deep, and the nearest
- * summits join first. ---- */
+/* ---- Islands: parts that no link joins. The nearest summits join first. The pass between two is
+ * infinitely deep, but for the pieces of a line, which a chance gap can leave without a link. ----
+ */
+
+/* From one island to the nearest point of the other, and back, until that is no shorter. */
+static double measure_gap(const flood *state, const distinct_points *points, int a, int b)
+{
+    const landscape *land = state->land;
+    const size_t dim = (size_t)points->dim;
+    const int roots[2] = {root_of(state->parents, a), root_of(state->parents, b)};
+    double least = INFINITY;
+    for (int turn = 0, from = land->peaks[a]; roots[0] != roots[1] && turn < 8; turn++) {
+        const double *own = points->rows + (size_t)from * dim;
+        const double before = least;
+        for (int i = 0; i < land->count; i++) {
+            double square = 0;
+            for (size_t d = 0; d < dim; d++)
+                square +=
+                    (points->rows[i * dim + d] - own[d]) * (points->rows[i * dim + d] - own[d]);
+            if (square < least && root_of(state->parents, land->basins[i]) == roots[1 - turn % 2]) {
+                least = square;
+                from = i;
+            }
+        }
+        if (least == before)
+            break;
+    }
+    return sqrt(least);
+}
+
+static bool are_pieces_of_a_line(const flood *state, int count)
+{
+    enum { MOST_PIECES = 32 };
+    double evenness = 0;
+    for (int i = 0; i < state->land->count; i++)
+        evenness += state->widest[i].evenness;
+    return count <= MOST_PIECES && state->land->count > 8 * NEIGHBOURS &&
+           fabs(apparent_dimension(evenness / state->land->count) - 1) < 0.3;
+}
 
 /* Joins each summit to its nearest ones, which leaves at most a thirteenth of them. */
 static void bridge(throng_queue *queue, flood *state, const int *summits, const double *rows,
-                   int count, int dim)
+                   int count, const distinct_points *points)
 {
-    const point_tree tree = build_tree(queue, rows, count, dim);
+    const bool is_line = state->measures_gaps && are_pieces_of_a_line(state, count);
+    const point_tree tree = build_tree(queue, rows, count, points->dim);
     const neighbourhoods graph = find_neighbours(queue, &tree, (const int[SCALES]){1});
     int32_t *order = throng_queue_export(queue, tree.order, (size_t)count, sizeof *order);
     landscape links = survey(queue, &graph, 0, false);
-    for (int i = 0; throng_queue_works(queue) && i < links.crossing_count; i++)
-        join(state, summits[order[links.ends[i].peaks[0]]], summits[order[links.ends[i].peaks[1]]],
-             INFINITY);
+    count_points_below(state, INFINITY);
+    for (int i = 0; throng_queue_works(queue) && i < links.crossing_count; i++) {
+        const int a = summits[order[links.ends[i].peaks[0]]];
+        const int b = summits[order[links.ends[i].peaks[1]]];
+        join(state, a, b, is_line ? measure_gap(state, points, a, b) : INFINITY);
+    }
     free_landscape(&links);
     free(order);
     release_neighbours(queue, &graph);
@@ -149,19 +191,21 @@ static void bridge_islands(throng_queue *queue, flood *state, const distinct_poi
                        dim * sizeof *rows);
                 summits[count++] = basin;
             }
-        bridge(queue, state, summits, rows, (int)count, points->dim);
+        bridge(queue, state, summits, rows, (int)count, points);
     }
     free(summits);
     free(rows);
 }
 
 merge_tree merge_basins(throng_queue *queue, const landscape *land, const density *widest,
-                        const distinct_points *points)
+                        const distinct_points *points, bool measures_gaps)
 {
     const size_t basins = (size_t)land->basin_count;
     const double k = land->scale;
-    flood state = {
-        .land = land, .widest = widest, .chance = 0.42 * sqrt(2 * log(M_E * land->count / k) / k)};
+    flood state = {.land = land,
+                   .measures_gaps = measures_gaps,
+                   .widest = widest,
+                   .chance = 0.42 * sqrt(2 * log(M_E * land->count / k) / k)};
     state.parents = throng_queue_allocate_on_host(queue, basins, sizeof *state.parents);
     state.cores = throng_queue_allocate_on_host(queue, basins, sizeof *state.cores);
     state.tree.merges = throng_queue_allocate_on_host(queue, basins, sizeof *state.tree.merges);

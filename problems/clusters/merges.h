@@ -15,7 +15,7 @@ typedef struct merge {
 typedef struct merge_tree {
     merge *merges; /* one fewer than the basins; the caller frees them */
     int count;
-    bool has_structure; /* some pass is too deep to be chance */
+    double evidence; /* above 1, some pass is too deep to be chance */
 } merge_tree;
 
 /* The number of neighbours that suits a set, but for wider scales. */
@@ -24,9 +24,10 @@ static inline int usual_scale(int count)
     return count < 12 ? 2 : count < 4 * LINKS ? count / 4 : LINKS;
 }
 
-/* `widest` holds the points' densities at the widest scale. */
+/* `widest` holds the points' densities at the widest scale. Unless it `measures_gaps` in a line,
+ * any that no link crosses is infinitely deep. */
 merge_tree merge_basins(throng_queue *queue, const landscape *land, const density *widest,
-                        const distinct_points *points);
+                        const distinct_points *points, bool measures_gaps);
 
 /* ---- Regions: a merge tree cut down to the peaks that the search may choose. The other basins go
  * the same way whichever are chosen, so each of those peaks stands for a fixed region of points. A

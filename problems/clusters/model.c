@@ -2,201 +2,214 @@
 
 #include <throng/support/error.h>
 
-_Static_assert((int)SCALES == (int)THRONG_MAX_SCALES, "tasks cannot see the second");
+/* The rows in the space where distances are taken, with the complete ones apart. */
+typedef struct placed_rows {
+    row_set all, complete;
+    int32_t *places; /* of the complete ones among all, or NULL if that is each of them */
+    double *spreads;
+    const double *given;
+} placed_rows;
 
-enum { LEAST_GENES = 64 };
-
-/* One scale, while the model is being built. */
-typedef struct draft {
-    landscape land;
-    merge_tree tree;
-    ranked_basin *ranking;
-    int promising;
-} draft;
-
-static int least_of(int a, int b)
+/* The usual length of a fiftieth of a column's values, in their order. `sorted` is scratch. */
+static double local_spread(row_set rows, int d, double spread, double *sorted)
 {
-    return a < b ? a : b;
+    const size_t count = (size_t)rows.count;
+    const size_t window = count / 50 + 1;
+    for (int row = 0; row < rows.count; row++)
+        sorted[row] = row_of(rows, row)[d];
+    qsort(sorted, count, sizeof *sorted, compare_numbers);
+    for (size_t i = 0; i + window < count; i++)
+        sorted[i] = sorted[i + window] - sorted[i];
+    qsort(sorted, count - window, sizeof *sorted, compare_numbers);
+    const double usual = sorted[(count - window) / 2];
+    return usual > 0 ? usual : 3 * spread * (double)window / (double)count; /* as without ties */
 }
 
-static void free_draft(draft *own)
+/* The local spreads must say so too, since a far outlier or a far group is no other unit. */
+static bool have_different_units(throng_queue *queue, row_set rows, const double *spreads)
 {
-    free_landscape(&own->land);
-    free(own->tree.merges);
-    free(own->ranking);
-    *own = (draft){0};
+    if (!throng_units_differ(spreads, rows.dim))
+        return false;
+    const size_t count = (size_t)rows.count;
+    double *sorted = throng_queue_allocate_on_host(queue, count + (size_t)rows.dim, sizeof *sorted);
+    for (int d = 0; sorted && d < rows.dim; d++)
+        sorted[count + d] = local_spread(rows, d, spreads[d], sorted);
+    const bool differ = sorted && throng_units_differ(sorted + count, rows.dim);
+    free(sorted);
+    return differ;
 }
 
-/* A scale must be small beside the set, or it would blur every cluster. Where that leaves room, a
- * finer one looks for groups of a few points. Returns their count. */
-static int choose_scales(int count, int scales[SCALES])
+/* Settles whether to standardise. Call release_rows whatever the outcome. */
+static placed_rows place_rows(throng_queue *queue, row_set given, cluster_settings *settings)
 {
-    const int usual = usual_scale(count);
-    int chosen = 0;
-    if (count < 8 * NEIGHBOURS && usual > 3)
-        scales[chosen++] = usual < 9 ? 2 : usual / 3;
-    scales[chosen++] = usual;
-    for (int wider = 2 * LINKS; wider <= NEIGHBOURS && wider <= count / 8; wider *= 2)
-        scales[chosen++] = wider;
-    return chosen;
-}
-
-/* A handful of points has no density to speak of, but where they repeat, each is a cluster. */
-static bool are_repeated_values(const distinct_points *points)
-{
-    return points->count < 6 && points->row_count >= 3 * points->count;
-}
-
-static void draft_scale(throng_queue *queue, const neighbourhoods *graph, int scale,
-                        const density *widest, const distinct_points *points, int least, draft *own)
-{
-    own->land = survey(queue, graph, scale, true);
-    if (scale == 0 && own->land.basin_count < least) {
-        free_landscape(&own->land);
-        own->land = survey(queue, graph, scale, false);
+    const bool is_on_globe = settings->globe.latitude >= 0;
+    placed_rows own = {is_on_globe ? leave_globe(queue, given, given, settings->globe) : given,
+                       .given = given.values};
+    own.complete = own.all;
+    own.spreads = throng_queue_allocate_on_host(queue, (size_t)own.all.dim, sizeof *own.spreads);
+    if (!throng_queue_works(queue))
+        return own;
+    own.complete.count = 0;
+    for (int row = 0; row < given.count; row++)
+        own.complete.count += is_complete(own.all, row);
+    if (own.complete.count < given.count) {
+        const size_t bytes = (size_t)own.all.dim * sizeof(double);
+        char *next = throng_queue_allocate_on_host(queue, (size_t)own.complete.count, bytes);
+        own.complete.values = (double *)next;
+        own.places = throng_queue_allocate_on_host(queue, (size_t)given.count, sizeof *own.places);
+        for (int row = 0, at = 0; throng_queue_works(queue) && row < given.count; row++)
+            if (is_complete(own.all, row)) {
+                next = mempcpy(next, row_of(own.all, row), bytes);
+                own.places[at++] = row;
+            }
     }
-    own->tree = merge_basins(queue, &own->land, widest, points);
-    free(own->land.passes);
-    free(own->land.ends);
-    own->land.passes = NULL;
-    own->land.ends = NULL;
-    own->ranking = rank_basins(queue, &own->tree);
-    while (throng_queue_works(queue) && own->promising < own->land.basin_count &&
-           own->ranking[own->promising].promise > 0)
-        own->promising++;
+    const bool may_choose = settings->fitness == FITNESS_AUTO && !is_on_globe;
+    if (throng_queue_works(queue) && (may_choose || settings->standardize == STANDARDIZE_ON))
+        measure_spreads(own.complete, own.spreads);
+    if (settings->standardize == STANDARDIZE_AUTO)
+        settings->standardize = have_different_units(queue, own.complete, own.spreads)
+                                    ? STANDARDIZE_ON
+                                    : STANDARDIZE_OFF;
+    return own;
 }
 
-/* Returns how many scales have enough peaks. */
-static int draft_scales(throng_queue *queue, const point_tree *tree, const distinct_points *points,
-                        int least, draft drafts[SCALES])
+static void release_rows(const placed_rows *own)
 {
-    int scales[SCALES] = {0};
-    const int last = choose_scales(points->count, scales) - 1;
-    neighbourhoods graph = find_neighbours(queue, tree, scales);
-    if (are_repeated_values(points))
-        graph.link_count = 0;
-    density *widest =
-        throng_queue_export(queue, densities_at(&graph, last), (size_t)graph.count, sizeof *widest);
-    int count = 0;
-    for (int scale = 0; scale <= last; scale++) {
-        draft_scale(queue, &graph, scale, widest, points, least, &drafts[count]);
-        if (drafts[count].land.basin_count >= least)
-            count++;
-        else
-            free_draft(&drafts[count]);
-    }
-    free(widest);
-    release_neighbours(queue, &graph);
-    return count;
+    if (own->complete.values != own->all.values)
+        free((double *)own->complete.values);
+    if (own->all.values != own->given)
+        free((double *)own->all.values);
+    free(own->places);
+    free(own->spreads);
 }
 
-/* Twice what looks promising. A power of two, since a GPU compiles for each length of row. */
-static int choose_gene_count(const point_model *model, const draft *drafts)
+static const double *divisors_of(const placed_rows *rows, const point_model *model)
 {
-    const int most = model->settings.fitness == FITNESS_DUNN ? MAX_DUNN_GENES : MAX_GENES;
-    int genes = LEAST_GENES;
-    for (int scale = 0; scale < model->peaks.scale_count; scale++)
-        while (genes < most &&
-               (genes < 2 * drafts[scale].promising || genes < 2 * model->peaks.least))
-            genes *= 2;
-    return genes;
+    return model->settings.standardize == STANDARDIZE_ON ? rows->spreads : NULL;
 }
 
-static void adopt_drafts(throng_queue *queue, draft *drafts, point_model *model)
-{
-    throng_peaks *peaks = &model->peaks;
-    peaks->genes = choose_gene_count(model, drafts);
-    const size_t join_size = (size_t)peaks->genes * JOIN_COLUMNS;
-    model->joins = throng_queue_allocate_on_host(queue, SCALES * join_size, sizeof *model->joins);
-    bool has_structure = false;
-    for (int scale = 0; throng_queue_works(queue) && scale < peaks->scale_count; scale++) {
-        draft *own = &drafts[scale];
-        const int count = peaks->scales[scale].peaks =
-            least_of(own->land.basin_count, peaks->genes);
-        peaks->scales[scale].promising = least_of(own->promising, count);
-        has_structure |= own->tree.has_structure;
-        draw_regions(queue, &own->tree, own->ranking, count, model->joins + scale * join_size,
-                     &own->land);
-        model->lands[scale] = own->land;
-        own->land = (landscape){0};
-    }
-    /* Any split beats none under the default fitness, so it must first be shown to be real. */
-    const bool may_split = has_structure || model->settings.fitness != FITNESS_DENSITY;
-    allow_clusters(model, may_split ? model->settings.most : peaks->least);
-}
-
-void allow_clusters(point_model *model, int most)
-{
-    model->peaks.most = most;
-    for (int scale = 0; scale < model->peaks.scale_count; scale++) {
-        model->scale_table[scale][SCALE_PEAKS] = model->peaks.scales[scale].peaks;
-        model->scale_table[scale][SCALE_LEAST] = model->peaks.least;
-        model->scale_table[scale][SCALE_MOST] = most;
-    }
-}
-
-static void allocate_measures(throng_queue *queue, point_model *model, int rows, int columns)
-{
-    model->measure_rows = rows;
-    model->measure_columns = columns;
-    model->measures =
-        throng_queue_allocate_on_host(queue, (size_t)rows * (size_t)columns, sizeof(double));
-}
-
-static void measure_for_dunn(throng_queue *queue, const point_tree *tree, point_model *model)
-{
-    const throng_peaks *peaks = &model->peaks;
-    allocate_measures(queue, model, 2 * peaks->scale_count * peaks->genes, peaks->genes);
-    for (int scale = 0; throng_queue_works(queue) && scale < peaks->scale_count; scale++)
-        measure_regions(queue, tree, model->lands[scale].basins, peaks->scales[scale].peaks,
-                        peaks->genes, model->measures + 2 * scale * peaks->genes * peaks->genes);
-}
-
-static void copy_for_dbcv(throng_queue *queue, const distinct_points *points, point_model *model)
-{
-    allocate_measures(queue, model, points->dim + model->peaks.scale_count, points->count);
-    double *next = model->measures;
-    for (int row = 0; throng_queue_works(queue) && row < model->measure_rows; row++)
-        for (int i = 0; i < points->count; i++)
-            *next++ = row < points->dim ? points->rows[i * points->dim + row]
-                                        : model->lands[row - points->dim].basins[i];
-}
-
-static void model_points(throng_queue *queue, distinct_points *points, point_model *model)
-{
-    const point_tree tree = build_tree(queue, points->rows, points->count, points->dim);
-    int32_t *order = throng_queue_export(queue, tree.order, (size_t)points->count, sizeof *order);
-    reorder_distinct(queue, points, order);
-    free(order);
-
-    draft drafts[SCALES] = {0};
-    model->peaks.least = model->settings.least;
-    model->peaks.scale_count = draft_scales(queue, &tree, points, model->peaks.least, drafts);
-    adopt_drafts(queue, drafts, model);
-    for (int scale = 0; scale < SCALES; scale++)
-        free_draft(&drafts[scale]);
-
-    if (model->settings.fitness == FITNESS_DUNN)
-        measure_for_dunn(queue, &tree, model);
-    else if (model->settings.fitness == FITNESS_DBCV)
-        copy_for_dbcv(queue, points, model);
-    else
-        allocate_measures(queue, model, 1, 1);
-    release_tree(queue, &tree);
-}
-
-throng_status build_model(throng_queue *queue, const double *rows, int count, int dim,
-                          point_model *model)
+/* A row with empty cells is taken for the nearest complete one. */
+static void add_incomplete_rows(throng_queue *queue, const placed_rows *rows, point_model *model)
 {
     distinct_points *points = &model->points;
-    *points = find_distinct(queue, rows, count, dim, model->settings.standardize);
-    if (throng_queue_works(queue) && points->count < model->settings.least)
-        return fail_input("%d clusters need as many distinct points, and there are %d",
-                          model->settings.least, points->count);
+    const size_t bytes = (size_t)rows->all.dim * sizeof(double);
+    const int count = model->incomplete_rows = rows->all.count - rows->complete.count;
+    int32_t *of_row = throng_queue_allocate_on_host(queue, (size_t)rows->all.count, sizeof *of_row);
+    int32_t *nearest = throng_queue_allocate_on_host(queue, (size_t)count, sizeof *nearest);
+    char *values = throng_queue_allocate_on_host(queue, (size_t)count, bytes);
+    for (int row = 0, at = 0; throng_queue_works(queue) && row < rows->all.count; row++)
+        if (!is_complete(rows->all, row))
+            memcpy(values + bytes * at++, row_of(rows->all, row), bytes);
+    find_nearest(queue, rows->complete, (row_set){(double *)values, count, rows->all.dim},
+                 divisors_of(rows, model), nearest);
+    for (int row = 0, whole = 0; throng_queue_works(queue) && row < rows->all.count; row++) {
+        const int taken = is_complete(rows->all, row) ? whole++ : nearest[row - whole];
+        of_row[row] = taken < 0 ? NO_POINT : points->of_row[taken];
+    }
+    free(points->of_row);
+    points->of_row = of_row;
+    points->row_count = rows->all.count;
+    free(nearest);
+    free(values);
+}
+
+/* Its sample is too small for a GPU, and so the default's labels are the same on every back end. */
+static cluster_choice weigh_on_cpu(throng_queue *queue, partition_request request,
+                                   density_verdict verdict, point_model *model)
+{
+    throng_queue own = {.threads = queue->threads};
+    const bool is_on_host = queue->operations->is_on_host;
+    if (!is_on_host && (queue->status = throng_queue_open(&own, &(throng_backend){0})) != THRONG_OK)
+        return BY_DENSITY;
+    const cluster_choice choice =
+        weigh_mixture(is_on_host ? queue : &own, &model->points, request, verdict, &model->settled);
+    if (!is_on_host) {
+        throng_queue_close(&own);
+        queue->status = own.status;
+    }
+    return choice;
+}
+
+static void find_clusters(throng_queue *queue, point_model *model)
+{
+    cluster_settings *settings = &model->settings;
+    distinct_points *points = &model->points;
+    const partition_request request = {settings->least, (int)fmin(settings->most, points->count),
+                                       settings->seed};
+    const fitness_kind asked = settings->fitness;
+    const bool is_by_components = asked == FITNESS_MIXTURE || asked == FITNESS_SSE;
+    model->is_rounded =
+        (asked == FITNESS_AUTO || asked == FITNESS_MIXTURE) && spread_copies(queue, points);
+    density_verdict verdict = {0};
+    if (is_by_components && !settings->noise)
+        give_one_peak(queue, model);
+    else if (throng_queue_works(queue))
+        verdict = find_peaks(queue, model);
+    if (is_by_components && !model->is_rounded)
+        restore_copies(queue, points);
+    if (!throng_queue_works(queue))
+        return;
+    if (asked == FITNESS_AUTO) {
+        const cluster_choice choice = weigh_on_cpu(queue, request, verdict, model);
+        settings->fitness = choice == BY_MIXTURE ? FITNESS_MIXTURE : FITNESS_DENSITY;
+        if (choice == AS_ONE)
+            allow_clusters(model, model->peaks.least);
+    } else if (is_by_components) {
+        model->settled =
+            (asked == FITNESS_SSE ? find_centres : find_mixture)(queue, points, request);
+    }
+}
+
+throng_status build_model(throng_queue *queue, row_set given, point_model *model)
+{
+    distinct_points *points = &model->points;
+    const placed_rows rows = place_rows(queue, given, &model->settings);
+    if (throng_queue_works(queue) && rows.complete.count == 0)
+        queue->status = fail_input("no row has all the coordinates; choose fewer with --columns");
     if (throng_queue_works(queue))
-        model_points(queue, points, model);
+        *points = find_distinct(queue, rows.complete.values, rows.complete.count, rows.complete.dim,
+                                model->settings.standardize == STANDARDIZE_ON);
+    if (throng_queue_works(queue) && points->count < model->settings.least)
+        queue->status = fail_input("%d clusters need as many distinct points, and there are %d",
+                                   model->settings.least, points->count);
+    if (throng_queue_works(queue))
+        find_clusters(queue, model);
+    if (throng_queue_works(queue) && rows.places)
+        add_incomplete_rows(queue, &rows, model);
+    release_rows(&rows);
     free(points->rows);
     points->rows = NULL;
+    return queue->status;
+}
+
+throng_status build_model_like(throng_queue *queue, row_set given, row_set known,
+                               const double *labels, point_model *model)
+{
+    const placed_rows old = place_rows(queue, known, &model->settings);
+    const bool is_on_globe = model->settings.globe.latitude >= 0;
+    const row_set rows =
+        is_on_globe ? leave_globe(queue, given, known, model->settings.globe) : given;
+    settled_clusters *settled = &model->settled;
+    model->keeps_labels = true;
+    model->points = (distinct_points){
+        .count = old.complete.count,
+        .row_count = rows.count,
+        .of_row = throng_queue_allocate_on_host(queue, (size_t)rows.count, sizeof(int32_t))};
+    settled->labels = throng_queue_allocate_on_host(queue, (size_t)known.count, sizeof(int32_t));
+    if (throng_queue_works(queue) && old.complete.count == 0)
+        queue->status = fail_input("no labelled row has all the coordinates");
+    settled->count = 1;
+    for (int i = 0; throng_queue_works(queue) && i < old.complete.count; i++) {
+        settled->labels[i] = (int32_t)labels[old.places ? old.places[i] : i];
+        settled->count = (int)fmax(settled->count, settled->labels[i]);
+    }
+    for (int row = 0; row < given.count; row++)
+        model->incomplete_rows += !is_complete(given, row);
+    find_nearest(queue, old.complete, rows, divisors_of(&old, model), model->points.of_row);
+    give_one_peak(queue, model);
+    if (is_on_globe)
+        free((double *)rows.values);
+    release_rows(&old);
     return queue->status;
 }
 
@@ -206,6 +219,8 @@ void release_model(point_model *model)
         free_landscape(&model->lands[scale]);
     free(model->points.rows);
     free(model->points.of_row);
+    free(model->settled.labels);
+    free(model->settled.strengths);
     free(model->joins);
     free(model->measures);
 }

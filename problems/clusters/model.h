@@ -5,23 +5,44 @@
 #include <throng/peaks.h>
 
 #include "clusters_kernel.h"
+#include "coordinates.h"
 #include "merges.h"
+#include "partitions.h"
 
 enum { MAX_GENES = 16384, MAX_DUNN_GENES = 256 };
 
-typedef enum fitness_kind { FITNESS_DENSITY, FITNESS_DUNN, FITNESS_DBCV } fitness_kind;
+/* As the choices of their options. */
+typedef enum fitness_kind {
+    FITNESS_AUTO,
+    FITNESS_DENSITY,
+    FITNESS_MIXTURE,
+    FITNESS_SSE,
+    FITNESS_DUNN,
+    FITNESS_DBCV
+} fitness_kind;
+typedef enum standardizing { STANDARDIZE_AUTO, STANDARDIZE_OFF, STANDARDIZE_ON } standardizing;
 
 typedef struct cluster_settings {
     fitness_kind fitness;
     int least, most; /* clusters */
-    bool noise, standardize;
+    bool noise;
+    standardizing standardize;
+    globe_columns globe;
+    uint64_t seed;
 } cluster_settings;
 
+/* A row without any coordinate is no point. */
+enum { NO_POINT = -1 };
+
 typedef struct point_model {
-    cluster_settings settings;
+    cluster_settings settings; /* with what `auto` has chosen, once it is built */
+    bool is_rounded;
+    int incomplete_rows;
+    settled_clusters settled; /* if there are any, a solution does not matter */
+    bool keeps_labels;        /* they are an earlier result's, and count from 1 */
     throng_peaks peaks;
     distinct_points points;             /* in the end without their coordinates */
-    landscape lands[THRONG_MAX_SCALES]; /* whose basins have become regions */
+    landscape lands[THRONG_MAX_SCALES]; /* whose basins have become regions; or none */
 
     /* The data of clusters_kernel.h. */
     double scale_table[THRONG_MAX_SCALES][SCALE_COLUMNS];
@@ -29,9 +50,11 @@ typedef struct point_model {
     int measure_rows, measure_columns;
 } point_model;
 
-/* Fills a model that holds its settings and nothing else. */
-throng_status build_model(throng_queue *queue, const double *rows, int count, int dim,
-                          point_model *model);
+/* These fill a model that holds its settings and nothing else. The second gives each row the label
+ * of the nearest known one. */
+throng_status build_model(throng_queue *queue, row_set rows, point_model *model);
+throng_status build_model_like(throng_queue *queue, row_set rows, row_set known,
+                               const double *labels, point_model *model);
 void release_model(point_model *model);
 
 /* Fills two square tables of `stride` columns, one after the other: the least squared distance
@@ -41,9 +64,19 @@ void measure_regions(throng_queue *queue, const point_tree *tree, const int32_t 
 
 void allow_clusters(point_model *model, int most);
 
-throng_status label_points(const point_model *model, const double *row, int *labels, int *clusters);
-/* Writes a loaded table back, with any header, and with the labels as a last column. */
-throng_status write_labelled_rows(const throng_problem *problem, const char *path,
-                                  const double *solution, double fitness, FILE *out);
+/* Of its distinct points, which it reorders. */
+density_verdict find_peaks(throng_queue *queue, point_model *model);
+/* So that there is something to search. */
+void give_one_peak(throng_queue *queue, point_model *model);
+
+/* The density fitness of a row of genes, or NaN. `scratch` has a number more than there are genes,
+ * and is left as clusters_kernel.h says. */
+double decode_row(const point_model *model, const double *row, double *scratch);
+
+/* `strengths` may be NULL. */
+throng_status label_points(const point_model *model, const double *row, int *labels, int *clusters,
+                           double *strengths);
+throng_status summarize(const point_model *model, row_set rows, const double *solution,
+                        throng_cluster_summary **summary);
 
 #endif

@@ -1,4 +1,4 @@
-"""What `throng cluster` finds on two cores and how fast, beside HDBSCAN."""
+"""What `throng cluster` finds on two cores and how fast, beside HDBSCAN, Genie and k-means."""
 
 import csv
 import os
@@ -18,6 +18,7 @@ from results.harness.point_sets import PointSet, cluster
 from results.harness.tables import figure, markdown_table
 
 PEERS = ["scikit-learn", "fast_hdbscan"]
+NUMBERED_PEERS = ["Genie", "k-means", "mixture"]
 LARGE = "worms_2"
 DRAWS = 100
 ON_CPU = "--backend cpu --threads 2"
@@ -35,7 +36,7 @@ def public_set(benchmark: Benchmark, name: str) -> PointSet:
 
 
 def peer_command(peer: str, sets: Sequence[PointSet]) -> list[str]:
-    paths = (str(each.path) for each in sets)
+    paths = (f"{max(each.labels)}:{each.path}" for each in sets)
     return [sys.executable, "-m", "results.clusters_cpu.run_peer", peer, *paths]
 
 
@@ -47,6 +48,7 @@ def peer_on(benchmark: Benchmark, peer: str, sets: Sequence[PointSet]) -> list[A
             "clusters": max(found[str(each.path)]["labels"]) + 1,
             "agreement": each.agreement(found[str(each.path)]["labels"]),
             "fit_seconds": found[str(each.path)]["fit_seconds"],
+            "inertia": found[str(each.path)]["inertia"],
         }
         for each in sets
     ]
@@ -73,18 +75,64 @@ def compare(benchmark: Benchmark, sets: Sequence[PointSet]) -> str:
     return markdown_table(["Set", "Points", "Groups", "throng", *PEERS], rows)
 
 
+def with_number(benchmark: Benchmark, sets: Sequence[PointSet]) -> str:
+    rows = []
+    for each in sets:
+        flags = f"{ON_CPU} --clusters {max(each.labels)}"
+        seeds = [cluster(benchmark, each, f"{flags} --seed {seed}") for seed in range(3)]
+        rows.append([median(answer["agreement"] for answer in seeds)])
+    for peer in NUMBERED_PEERS:
+        for row, answer in zip(rows, peer_on(benchmark, peer, sets), strict=True):
+            row.append(answer["agreement"])
+    names = [*(each.name for each in sets), "**Mean**"]
+    rows.append([mean(column) for column in zip(*rows, strict=True)])
+    cells = [[name, *(f"{v:.3f}" for v in row)] for name, row in zip(names, rows, strict=True)]
+    return markdown_table(["Set", "throng", *NUMBERED_PEERS], cells)
+
+
 def public_sets(benchmark: Benchmark) -> list[str]:
     index = csv.DictReader((benchmark.data / "index.csv").read_text().splitlines())
-    sets = [public_set(benchmark, row["name"]) for row in index if row["name"] != LARGE]
+    names = [row["name"] for row in index]
+    apart = [public_set(benchmark, name) for name in names[::3]]
+    tuned = [public_set(benchmark, name) for name in names if name not in [LARGE, *names[::3]]]
     return [
         "## Public sets",
         "The adjusted Rand index, and in brackets the clusters found; for throng the median of 3 "
-        "seeds. All three run with their defaults, on the coordinates alone. Points that a set "
-        "labels as noise are left out, and what HDBSCAN calls noise counts as one more cluster.",
-        compare(benchmark, sets),
-        "The default fitness was chosen on these sets, and HDBSCAN's defaults were not. They are "
-        "from Gagolewski's benchmark suite (2022), which credits Ultsch; Fränti and Sieranoja; "
-        "Karypis, Han and Kumar; McInnes; Graves and Pedrycz; and others.",
+        "seeds. All run with their defaults, on the coordinates alone. Points that a set labels "
+        "as noise are left out, and what HDBSCAN calls noise counts as one more cluster. The sets "
+        "are from Gagolewski's benchmark suite (2022), which credits Ultsch; Fränti and "
+        "Sieranoja; Karypis, Han and Kumar; McInnes; Graves and Pedrycz; and others.",
+        "The default's choice between density and a mixture was tuned on these:",
+        compare(benchmark, tuned),
+        "Every third set was kept apart from that. Seven of them were among those that the "
+        "density fitness was tuned on. One rule was tightened after a first run on them: that a "
+        "mixture may not have fewer clusters than density finds.",
+        compare(benchmark, apart),
+        "## With the number of clusters given",
+        "k-means and the Gaussian mixture are scikit-learn's, with 10 starts. First the sets that "
+        "were tuned on, and then those kept apart.",
+        with_number(benchmark, tuned),
+        with_number(benchmark, apart),
+    ]
+
+
+def sum_of_squares(benchmark: Benchmark) -> list[str]:
+    sets = [public_set(benchmark, name) for name in ("d31", "chameleon_t7_10k", "yeast", LARGE)]
+    shapes = ((10**5, 2, 20), (10**5, 10, 10), (10**5, 50, 10), (10**6, 5, 30))
+    sets += [point_sets.blobs(FOLDER, *shape, 4) for shape in shapes]
+    rows = []
+    for each, peer in zip(sets, peer_on(benchmark, "k-means", sets), strict=True):
+        flags = f"{ON_CPU} --fitness sse --clusters {max(each.labels)}"
+        own = [cluster(benchmark, each, f"{flags} --seed {seed}") for seed in range(3)]
+        excess = [-answer["fitness"] / peer["inertia"] - 1 for answer in own]
+        seconds = median(answer["fit_seconds"] for answer in own)
+        times = (seconds, peer["fit_seconds"], peer["fit_seconds"] / seconds)
+        rows.append([each.name, f"{median(excess):+.3%}", f"{max(excess):+.3%}", *map(figure, times)])
+    return [
+        "## The sum of squares",
+        "`--fitness sse` beside scikit-learn's k-means with 10 starts. The excess is that of "
+        "throng's sum over the peer's, for 3 seeds.",
+        markdown_table(["Set", "Median excess", "Worst", "throng, s", "k-means, s", "Ratio"], rows),
     ]
 
 
@@ -98,21 +146,35 @@ def generated_sets(benchmark: Benchmark) -> list[str]:
     ]
 
 
+def count_split(benchmark: Benchmark, count: int, dim: int, *, is_normal: bool) -> str:
+    draws = max(DRAWS * 300 // max(count, 300), 3)
+    sets = (other_sets.plain(FOLDER, i, count, dim, is_normal=is_normal) for i in range(draws))
+    commands = ([str(benchmark.throng), "cluster", str(s.path), "--json"] for s in sets)
+    split = sum(run_json(command, TIMEOUT)["clusters"] > 1 for command in commands)
+    label = f"{'normal' if is_normal else 'uniform'} {count}x{dim}"
+    benchmark.samples.append({"arguments": label, "split": split, "draws": draws})
+    return f"{split} of {draws}"
+
+
 def without_structure(benchmark: Benchmark) -> list[str]:
-    rows = []
-    for count in (30, 100, 300, 1000, 5000):
-        row = [f"{count:,}"]
-        for dim in (1, 2, 10):
-            sets = (other_sets.uniform(FOLDER, f"even_{i}", [1] * dim, count) for i in range(DRAWS))
-            commands = ([str(benchmark.throng), "cluster", str(s.path), "--json"] for s in sets)
-            split = sum(run_json(command, TIMEOUT)["clusters"] > 1 for command in commands)
-            benchmark.samples.append({"arguments": f"uniform {count}x{dim}", "split": split})
-            row.append(str(split))
-        rows.append(row)
+    dims = (1, 2, 10, 50)
+    rows = [
+        [
+            "Normal" if is_normal else "Uniform",
+            f"{count:,}",
+            *(
+                count_split(benchmark, count, dim, is_normal=is_normal)
+                if count * dim < 10**6
+                else ""
+                for dim in dims
+            ),
+        ]
+        for is_normal, count in product((False, True), (100, 300, 1000, 10_000, 100_000))
+    ]
     return [
         "## Data without structure",
-        f"How many of {DRAWS} draws of uniform points throng splits, though it should not.",
-        markdown_table(["Points", "1-D", "2-D", "10-D"], rows),
+        "How many draws of one group throng splits, though it should not.",
+        markdown_table(["Group", "Points", *(f"{dim}-D" for dim in dims)], rows),
     ]
 
 
@@ -190,7 +252,7 @@ def convergence(benchmark: Benchmark) -> list[str]:
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
-    frame = Benchmark("clusters_cpu", "Clustering on the CPU", PEERS, "a folder of labelled sets")
+    frame = Benchmark("clusters_cpu", "Clustering on the CPU", [*PEERS, "genieclust"], "a folder of labelled sets")
     with SCRATCH:
-        sections = public_sets, generated_sets, without_structure, speed, scaling, convergence
-        sys.exit(frame.run(*sections))
+        sections = public_sets, generated_sets, without_structure, sum_of_squares
+        sys.exit(frame.run(*sections, speed, scaling, convergence))

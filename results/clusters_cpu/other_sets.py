@@ -38,6 +38,13 @@ def uniform(folder: Path, name: str, sides: Point, count: int = 2000) -> PointSe
     return point_sets.write(folder, name, points, [1] * len(points))
 
 
+def plain(folder: Path, seed: int, count: int, dim: int, *, is_normal: bool) -> PointSet:
+    rng = random.Random(seed)
+    draw = rng.gauss if is_normal else rng.uniform
+    points = [[draw(0, 1) for _ in range(dim)] for _ in range(count)]
+    return point_sets.write(folder, "plain", points, [1] * count)
+
+
 def generate(folder: Path) -> list[PointSet]:
     return [
         *(point_sets.blobs(folder, 5000, dim, 10, gap) for dim in (10, 50) for gap in (5, 8)),

@@ -1,28 +1,45 @@
-"""Usage: run_peer PEER FILE.. Prints each file's labels under its defaults, and the fit's time."""
+"""Usage: run_peer PEER COUNT:FILE.. Prints each file's labels, and the fit's time."""
 
 import json
 import sys
 import time
+from typing import Any
 
 import numpy as np
 
 
-def main(peer: str, *paths: str) -> None:
+def create(peer: str, count: int) -> Any:
+    """The two HDBSCANs are not told the number of clusters."""
     if peer == "fast_hdbscan":
-        from fast_hdbscan import HDBSCAN
+        import fast_hdbscan
 
-        settings = {}
-    else:
-        from sklearn.cluster import HDBSCAN
+        return fast_hdbscan.HDBSCAN()
+    if peer == "Genie":
+        import genieclust
 
-        settings = {"copy": False}
+        return genieclust.Genie(n_clusters=count)
+    from sklearn import cluster, mixture
+
+    if peer == "k-means":
+        return cluster.KMeans(count, n_init=10, random_state=0)
+    if peer == "mixture":
+        return mixture.GaussianMixture(count, n_init=10, random_state=0)
+    return cluster.HDBSCAN(copy=False)
+
+
+def main(peer: str, *words: str) -> None:
     answers = {}
-    for path in paths:
+    for count, path in (word.split(":", 1) for word in words):
         points = np.loadtxt(path, delimiter=",", ndmin=2)
-        HDBSCAN(**settings).fit(points[:200].copy())  # so that compilation is not timed
+        create(peer, 2).fit(points[:200].copy())  # so that compilation is not timed
+        model = create(peer, int(count))
         began = time.perf_counter()
-        labels = HDBSCAN(**settings).fit(points).labels_
-        answers[path] = {"fit_seconds": time.perf_counter() - began, "labels": labels.tolist()}
+        labels = model.fit_predict(points)
+        answers[path] = {
+            "fit_seconds": time.perf_counter() - began,
+            "labels": labels.tolist(),
+            "inertia": getattr(model, "inertia_", None),
+        }
     print(json.dumps(answers))
 
 

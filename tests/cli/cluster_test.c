@@ -48,15 +48,15 @@ START_TEST(every_form_of_a_table_gives_the_same_labels)
 END_TEST
 
 static const char *const refusals[][3] = {
-    {"x,y\n1,2\n3,\n", "", "row 3, column 2 (y): '' is empty"},
-    {"x,y\n,2\n3,4\n", "", "row 2, column 1 (x)"},
-    {"x,y\n1,2\n\n3,NA\n", "", "row 4, column 2 (y): 'NA' is not a number"},
+    {"x,y\n1,2\n3,4\n5,6kg\n", "", "row 4, column 2 (y)"},
+    {"x,y\n,2\n3,\n", "", "no row has all the coordinates"},
     {"x,y\n1,2\n3,inf\n", "", "not a finite number"},
-    {"x,y,kind\n1,2,a\n", "", "--columns"},
+    {"x,y,kind\n1,2,a\n", "--columns x,kind", "is not a number"},
     {"x,y\n", "", "no numbers"},
-    {"name,x,y\na,NA,NA\nb,3,4\n", "--columns 2,3", "row 2, column 2 (x): 'NA'"},
-    {"name,x,y\na,,\nb,,\nc,3,4\n", "--columns x,y", "row 2, column 2 (x): ''"},
-    {"x,y\n,NA\n3,4\n", "", "row 2, column 1 (x)"},
+    {ROWS, "--standardize --keep-units", "not both"},
+    {ROWS, "--like a.csv --clusters 2", "no effect with --like"},
+    {"x,y\n1,2\n3,4.5\n", "--like a.csv", "is not a label"},
+    {"x,y\n100,2\n", "--metric great-circle", "beyond a pole"},
     {ROWS, "--output -", "--json"},
     {"label\n1\n2\n", "", "only columns that name or class"},
     {"x,y\n" ROWS, "--columns x,z", "no column 'z'; it has: x, y"},
@@ -66,7 +66,7 @@ static const char *const refusals[][3] = {
     {ROWS, "--columns 3", "1 to 2"},
     {ROWS, "--clusters 8", "distinct points"},
     {ROWS, "--clusters '2 noise=on'", "one word"},
-    {ROWS, "--fitness best", "density|dunn|dbcv"},
+    {ROWS, "--fitness best", "mixture|sse|dunn|dbcv"},
     {ROWS, "--algorithm pso", "clusterings"},
     {ROWS, "--set backend=cpu", "--backend"},
     {ROWS, "--output ./a.csv", "would replace the input"},
@@ -137,6 +137,63 @@ START_TEST(cuda_without_a_gpu_is_an_error)
 }
 END_TEST
 
+/* Two groups in years and in money, with names, and cells missing from the last three rows. */
+#define SURVEY                                                                                     \
+    "awk 'BEGIN { print \"name,age,pay\"; for (i = 0; i < 200; i++) print \"p\" i \",\" "          \
+    "(i < 120 ? 25 : 60) + 6 * rand() \",\" 3e4 + 2e4 * rand(); "                                  \
+    "print \"q,61,\"; print \"r,26,NA\"; print \"s,,\" }' > a.csv"
+
+static int label_at(const json_t *answer, size_t row)
+{
+    return (int)json_integer_value(json_array_get(json_object_get(answer, "labels"), row));
+}
+
+START_TEST(a_real_table_is_taken_as_it_is)
+{
+    in_scratch(SURVEY);
+    const json_t *answer = throng_json("cluster a.csv --membership --output b.csv --out saved");
+    ck_assert(json_is_true(json_object_get(answer, "standardized")));
+    ck_assert_int_eq(json_integer_value(json_object_get(answer, "clusters")), 2);
+    ck_assert_int_eq(json_integer_value(json_object_get(answer, "incomplete_rows")), 3);
+    ck_assert(label_at(answer, 200) == 2 && label_at(answer, 201) == 1 &&
+              label_at(answer, 202) == 0);
+    const json_t *centre = json_array_get(json_object_get(answer, "centres"), 1);
+    ck_assert_double_eq_tol(json_number_value(json_array_get(centre, 0)), 63, 1);
+    assert_contains(read_whole(scratch_path("b.csv")), "membership");
+    assert_contains(throng_output("cluster a.csv"), "incomplete   3: 2 labelled");
+    throng_output("plot saved");
+    throng_output("plot b.csv --output b.png");
+}
+END_TEST
+
+START_TEST(new_rows_get_the_labels_of_a_saved_result)
+{
+    in_scratch(SURVEY);
+    throng_output("cluster a.csv --membership --output b.csv --out saved");
+    write_scratch("new.csv", "Pay;town;Age\n49999;Ely;70\n30001;Ely;66\n;Ayr;20\n");
+    const json_t *answer = throng_json(text("cluster new.csv --like %s", _i ? "b.csv" : "saved"));
+    ck_assert(label_at(answer, 0) == 2 && label_at(answer, 1) == 2 && label_at(answer, 2) == 1);
+    assert_refused("cluster new.csv --like saved --output saved/points.csv", "would replace");
+    write_scratch("new.csv", "pay,height\n1,2\n");
+    assert_refused("cluster new.csv --like saved", "no column 'age'");
+}
+END_TEST
+
+START_TEST(a_group_may_lie_across_the_date_line)
+{
+    in_scratch("awk 'BEGIN { print \"store_lon,store_lat\"; for (i = 0; i < 200; i++) { "
+               "lon = (i < 120 ? 179 : 170) + 2 * rand(); "
+               "print (lon > 180 ? lon - 360 : lon) \",\" 2 * rand() } }' > a.csv");
+    const json_t *answer = throng_json("cluster a.csv");
+    const json_t *centre = json_array_get(json_object_get(answer, "centres"), 0);
+    ck_assert_int_eq(json_integer_value(json_object_get(answer, "clusters")), 2);
+    ck_assert_double_eq_tol(fabs(json_number_value(json_array_get(centre, 0))), 180, 0.2);
+    ck_assert_int_gt(json_integer_value(json_object_get(
+                         throng_json("cluster a.csv --metric euclidean"), "clusters")),
+                     2);
+}
+END_TEST
+
 START_TEST(a_result_is_drawn_with_its_convergence)
 {
     write_cloud("a.csv", "`touch run`,y_1,z\n", blobs(300, 3, 3, 20, 1));
@@ -149,11 +206,13 @@ START_TEST(a_result_is_drawn_with_its_convergence)
 
     ck_assert_str_eq(throng_output("plot saved"), "saved/clusters.png\n");
     throng_output("plot saved --output a.svg");
+    assert_contains(read_whole(scratch_path("a.svg")), ">principal axis 2, ");
+    throng_output("plot saved --columns 1,2 --output a.svg");
     const char *picture = read_whole(scratch_path("a.svg"));
     assert_contains(picture, ">saved: 3 clusters<");
     assert_contains(picture, ">`touch run`<");
     assert_contains(picture, ">y_1<");
-    assert_contains(picture, ">fitness (density)<");
+    assert_contains(picture, ">fitness (mixture)<");
     ck_assert(!scratch_exists("run"));
 
     throng_output("plot b.csv --columns z --output b.svg");
@@ -239,6 +298,9 @@ void add_tests(void)
     add_test(the_rows_are_written_back_with_labels, COUNT_OF(outputs));
     add_backend_test(the_flags_are_the_librarys_options, 1);
     add_test(cuda_without_a_gpu_is_an_error, 1);
+    add_test(a_real_table_is_taken_as_it_is, 1);
+    add_test(new_rows_get_the_labels_of_a_saved_result, 2);
+    add_test(a_group_may_lie_across_the_date_line, 1);
     add_test(a_result_is_drawn_with_its_convergence, 1);
     add_test(one_point_without_a_header_is_drawn, 2);
     add_data_test(add_test, SHARED_SETS, the_public_sets_are_clustered_as_labelled, 1);

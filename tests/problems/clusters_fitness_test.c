@@ -24,7 +24,7 @@ START_TEST(the_search_reaches_the_exact_optimum)
 {
     const cloud set = set_at(_i);
     const double best = best_density_fitness(set);
-    ck_assert_double_eq_tol(clustered(set, "").fitness, best, 1e-4 * (1 + best));
+    ck_assert_double_eq_tol(clustered(set, "fitness=density").fitness, best, 1e-4 * (1 + best));
     ck_assert_int_eq(best > 0, sets[_i].groups > 1);
 }
 END_TEST

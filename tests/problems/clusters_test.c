@@ -165,8 +165,18 @@ START_TEST(standardizing_undoes_a_change_of_unit)
     const cloud set = blobs(600, 2, 4, 15, 4);
     for (int i = 0; i < set.count; i++)
         set.points[2 * i + 1] = 1e4 * set.points[2 * i + 1] + 7;
-    ck_assert_int_ne(clustered(set, "").clusters, 4);
-    assert_groups_found(set, "standardize=on");
+    ck_assert_int_ne(clustered(set, "fitness=density").clusters, 4);
+    assert_groups_found(set, "fitness=density standardize=on");
+    assert_groups_found(set, "");
+}
+END_TEST
+
+START_TEST(a_far_group_is_no_other_unit)
+{
+    const cloud set = blobs(600, 2, 1, 0, 4);
+    for (int i = 0; i < set.count; i++)
+        set.points[2 * i] += ((double[]){0, 12, 5000})[(set.groups[i] = 1 + i % 3) - 1];
+    assert_groups_found(set, "");
 }
 END_TEST
 
@@ -207,7 +217,7 @@ START_TEST(hardware_changes_no_bit)
 END_TEST
 
 static const char *const refusals[][2] = {
-    {"fitness=silhouette", "density|dunn|dbcv"},
+    {"fitness=silhouette", "auto|density|mixture|sse|dunn|dbcv"},
     {"clusters=0", "from 1 to 16384"},
     {"clusters=51", "as many distinct points, and there are 50"},
     {"clusters=2 max_clusters=3", "not both"},
@@ -231,7 +241,7 @@ END_TEST
 /* Sizes are refused before any point is read. */
 START_TEST(bad_points_and_sizes_are_refused)
 {
-    double points[6] = {0, 1, 2, 3, NAN, 5};
+    double points[6] = {0, 1, 2, 3, INFINITY, 5};
     int labels[3];
     const throng_status input = THRONG_ERROR_INPUT;
     assert_status(throng_cluster(points, 3, 2, NULL, labels, NULL, NULL), input,
@@ -290,6 +300,7 @@ void add_tests(void)
     add_test(any_unit_will_do, COUNT_OF(units));
     add_test(a_far_outlier_is_noise_and_hides_nothing, 2);
     add_test(standardizing_undoes_a_change_of_unit, 1);
+    add_test(a_far_group_is_no_other_unit, 1);
     add_test(the_number_of_clusters_keeps_to_its_bounds, COUNT_OF(bounds));
     add_backend_test(too_few_clusters_join_the_nearest_islands, 1);
     add_backend_test(hardware_changes_no_bit, COUNT_OF(sizes));

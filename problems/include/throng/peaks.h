@@ -7,6 +7,9 @@
 #ifndef THRONG_PEAKS_H
 #define THRONG_PEAKS_H
 
+#include <math.h>
+#include <stdbool.h>
+
 enum { THRONG_MAX_SCALES = 3 };
 
 typedef struct throng_peaks {
@@ -18,5 +21,19 @@ typedef struct throng_peaks {
     } scales[THRONG_MAX_SCALES];
     int least, most; /* clusters of a valid row; every scale has the least */
 } throng_peaks;
+
+/* Whether columns with these standard deviations are taken to be in different units, where the
+ * widest would hide the others. */
+static inline bool throng_units_differ(const double *spreads, int dim)
+{
+    const double most_in_one_unit = 20;
+    double least = INFINITY;
+    double most = 0;
+    for (int d = 0; d < dim; d++) {
+        least = spreads[d] > 0 ? fmin(least, spreads[d]) : least;
+        most = fmax(most, spreads[d]);
+    }
+    return most > most_in_one_unit * least;
+}
 
 #endif

@@ -75,18 +75,18 @@ THRONG_API throng_status throng_problem_create_deadlines(
  * the problem's own dimension, whose layout may change between releases: only throng_problem_labels
  * can read it. */
 
-/* Finds the clusters of `count` points, which are rows of `dim` coordinates, and their number. It
- * writes a label per point: from 1, the largest cluster first, or 0 for noise. `options` is NULL or
- * a list of the problem's (see the next function) and the solver's, such as "noise=on seed=3".
- * `clusters` and `fitness` may be NULL. */
+/* Finds the clusters of `count` points, which are rows of `dim` coordinates, and their number. NaN
+ * is a missing coordinate. It writes a label per point: from 1, the largest cluster first, or 0 for
+ * noise. `options` is NULL or a list of the problem's (see the next function) and the solver's,
+ * such as "noise=on seed=3". `clusters` and `fitness` may be NULL. */
 THRONG_API throng_status throng_cluster(const double *points, int count, int dim,
                                         const char *options, int *labels, int *clusters,
                                         double *fitness);
 
-/* Finds the points' neighbours and density peaks, which is most of the work. `options` is NULL or a
- * list of fitness, clusters, min_clusters, max_clusters, noise and standardize; and of backend,
- * threads and device, which here are for this call alone and do not change its outcome.
- * throng_problem_get gives them back, with the back end that ran, and the "seconds" it took. */
+/* Finds the points' neighbours and density peaks, and any mixture or centres, which is most of the
+ * work. `options` is NULL or a list of fitness, clusters, min_clusters, max_clusters, noise,
+ * standardize and metric; and of seed, backend, threads and device, which here are for this call
+ * alone. throng_problem_get gives them back, with what `auto` chose, and the "seconds" it took. */
 THRONG_API throng_status throng_problem_create_clustering(throng_context *context,
                                                           const double *points, int count, int dim,
                                                           const char *options,
@@ -99,6 +99,30 @@ THRONG_API const struct throng_table *throng_problem_table(const throng_problem 
 /* Labels the points, as throng_cluster does, by a solution such as a result's best point. */
 THRONG_API throng_status throng_problem_labels(const throng_problem *problem,
                                                const double *solution, int *labels, int *clusters);
+
+enum { THRONG_RUNNERS_UP = 3 };
+
+typedef struct throng_runner_up {
+    int clusters; /* 0 for none */
+    double score; /* of what decided their number, less the solution's */
+} throng_runner_up;
+
+typedef struct throng_cluster_summary {
+    int rows, dim, clusters;
+    const int *labels;               /* by row */
+    const double *strengths;         /* of membership, from 0 to 1 */
+    const int *sizes;                /* from the cluster 1 on */
+    const double *centres, *spreads; /* a row for each cluster: means and standard deviations */
+    int noise, unlabelled;           /* rows with the label 0; the second have no coordinate */
+    int incomplete;                  /* rows that lack any */
+    int is_rounded;                  /* copies were spread over their cells of a grid */
+    throng_runner_up runners_up[THRONG_RUNNERS_UP]; /* other numbers of clusters, the best first */
+} throng_cluster_summary;
+
+THRONG_API throng_status throng_problem_summarize_clusters(const throng_problem *problem,
+                                                           const double *solution,
+                                                           throng_cluster_summary **summary);
+THRONG_API void throng_cluster_summary_free(throng_cluster_summary *summary);
 
 /* The caller's own fitness of such labels, in place of the one that the options chose. */
 typedef double (*throng_labelling_callback)(const int *labels, int count, int clusters, void *user);
