@@ -139,7 +139,7 @@ END_TEST
 
 /* Two groups in years and in money, with names, and cells missing from the last three rows. */
 #define SURVEY                                                                                     \
-    "awk 'BEGIN { print \"name,age,pay\"; for (i = 0; i < 200; i++) print \"p\" i \",\" "          \
+    "awk 'BEGIN { srand(1); print \"name,age,pay\"; for (i = 0; i < 200; i++) print \"p\" i \",\" "          \
     "(i < 120 ? 25 : 60) + 6 * rand() \",\" 3e4 + 2e4 * rand(); "                                  \
     "print \"q,61,\"; print \"r,26,NA\"; print \"s,,\" }' > a.csv"
 
@@ -181,7 +181,7 @@ END_TEST
 
 START_TEST(a_group_may_lie_across_the_date_line)
 {
-    in_scratch("awk 'BEGIN { print \"store_lon,store_lat\"; for (i = 0; i < 200; i++) { "
+    in_scratch("awk 'BEGIN { srand(1); print \"store_lon,store_lat\"; for (i = 0; i < 200; i++) { "
                "lon = (i < 120 ? 179 : 170) + 2 * rand(); "
                "print (lon > 180 ? lon - 360 : lon) \",\" 2 * rand() } }' > a.csv");
     const json_t *answer = throng_json("cluster a.csv");
