@@ -81,7 +81,7 @@ const flag flags[FLAG_COUNT] = {
         {"standardize", NULL,
          "give every column the same variance; by default only if their units seem to differ"},
     [FLAG_KEEP_UNITS] = {"keep-units", NULL, "never do that"},
-    [FLAG_LIKE] = {"like", "DIR|FILE", "label each row as the nearest one of an earlier result is"},
+    [FLAG_LIKE] = {"like", "DIR", "label each row as the nearest one of an earlier result is"},
     [FLAG_MEMBERSHIP] = {"membership", NULL, "also say how strongly each row belongs, from 0 to 1"},
     [FLAG_FITNESS] = {"fitness", "NAME",
                       "auto (the default, which chooses one of the next two), density, mixture, "

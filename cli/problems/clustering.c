@@ -17,10 +17,9 @@ static exit_status add_earlier_result(const arguments *args, const char **more)
     for (int i = 0; i < COUNT_OF(of_searches); i++)
         if (given(args, of_searches[i]))
             return refuse("--%s has no effect with --like", flags[of_searches[i]].name);
-    if (!exists_in(path, MANIFEST_FILE)) {
-        *more = format_text("like=%s", path);
-        return DONE;
-    }
+    if (!exists_in(path, MANIFEST_FILE))
+        return refuse(
+            "--like takes the folder that --out saved, which records how its rows were measured");
     json_t *manifest = NULL;
     TRY(read_document(path_in(path, MANIFEST_FILE), &manifest));
     const json_t *options =

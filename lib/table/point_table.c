@@ -104,19 +104,19 @@ throng_status throng_table_choose(throng_table *source, const char *names)
     return status;
 }
 
-/* A column with a few mistyped numbers is none, so that they are refused. An empty one is. */
-static bool is_text(const throng_table *source, int column)
+/* A few mistyped numbers do not make a column text, so that they are refused. */
+static bool is_mostly_numbers(const throng_table *source, int column)
 {
     const int step = source->rows / 1000 + 1;
-    int lead = 0; /* of words over numbers */
-    bool has_any = false;
+    int lead = 0; /* of numbers over words and empty cells */
     for (int row = 0; row < source->rows; row += step) {
         double value = 0;
-        const bool is_read = throng_table_number_or_nan(source, row, column, &value) == THRONG_OK;
-        lead += !is_read ? 1 : isnan(value) ? 0 : -1;
-        has_any |= !is_read || !isnan(value);
+        const int picked = (int)fmin(row + fmod(row * M_SQRT2, 1) * step, source->rows - 1);
+        const bool is_read =
+            throng_table_number_or_nan(source, picked, column, &value) == THRONG_OK;
+        lead += is_read && !isnan(value) ? 1 : -1;
     }
-    return lead > 0 || (!has_any && step == 1);
+    return lead >= 0;
 }
 
 throng_status throng_table_choose_measures(throng_table *source, const char *columns)
@@ -125,7 +125,7 @@ throng_status throng_table_choose_measures(throng_table *source, const char *col
     int kept = 0;
     for (int d = 0; d < source->dim; d++)
         if (columns ||
-            !(is_text(source, source->axes[d]) ||
+            !(!is_mostly_numbers(source, source->axes[d]) ||
               throng_same_name(throng_table_cell(source, -1, source->axes[d]), "membership")))
             source->axes[kept++] = source->axes[d];
     source->dim = kept > 0 ? kept : source->dim; /* whose first word is then refused */

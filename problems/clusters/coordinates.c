@@ -1,7 +1,9 @@
 #include "coordinates.h"
 
+#include <throng/peaks.h>
 #include <throng/support/spans.h>
 
+#include "distinct.h"
 #include "tree.h"
 
 bool is_complete(row_set rows, int index)
@@ -12,30 +14,104 @@ bool is_complete(row_set rows, int index)
     return !lacks_any;
 }
 
-/* By Welford's rule, in units of the largest value, so that nothing cancels or overflows. */
-void measure_spreads(row_set rows, double *spreads)
+/* Between the tenth and the ninth of ten parts, or failing that the whole range; and the usual
+ * length of a fiftieth of the values. Neither minds a far outlier, and the second not even a far
+ * group. */
+static void measure_column(row_set rows, int d, double *overall, double *local)
 {
-    enum { AT_ONCE = 64 };
-    for (int first = 0; first < rows.dim; first += AT_ONCE) {
-        const int width = rows.dim - first < AT_ONCE ? rows.dim - first : AT_ONCE;
-        double units[AT_ONCE] = {0};
-        double counts[AT_ONCE] = {0};
-        double means[AT_ONCE] = {0};
-        double squares[AT_ONCE] = {0};
-        for (int row = 0; row < rows.count; row++)
-            for (int d = 0; d < width; d++)
-                units[d] = throng_greatest(fabs(row_of(rows, row)[first + d]), units[d]);
-        for (int row = 0; row < rows.count; row++)
-            for (int d = 0; d < width; d++) {
-                const double value = row_of(rows, row)[first + d] / units[d];
-                const double step = isnan(value) ? 0 : value - means[d];
-                counts[d] += !isnan(value);
-                means[d] += step / throng_greatest(counts[d], 1);
-                squares[d] += step * step * (1 - 1 / throng_greatest(counts[d], 1));
-            }
-        for (int d = 0; d < width; d++)
-            spreads[first + d] = units[d] * sqrt(squares[d] / throng_greatest(counts[d], 1));
+    enum { MOST_MEASURED = 4096 };
+    double sorted[MOST_MEASURED];
+    const int step = (rows.count - 1) / MOST_MEASURED + 1;
+    size_t count = 0;
+    for (int row = 0; row < rows.count; row += step)
+        if (!isnan(row_of(rows, row)[d]))
+            sorted[count++] = row_of(rows, row)[d];
+    *overall = *local = 0;
+    if (count < 2)
+        return;
+    qsort(sorted, count, sizeof *sorted, compare_numbers);
+    const double middle = sorted[count - 1 - count / 10] - sorted[count / 10];
+    *overall =
+        (middle > 0 ? middle : sorted[count - 1] - *sorted) / 2.56; /* as a normal's deviation */
+    const size_t window = count / 50 + 1;
+    for (size_t i = 0; i + window < count; i++)
+        sorted[i] = sorted[i + window] - sorted[i];
+    qsort(sorted, count - window, sizeof *sorted, compare_numbers);
+    const double usual = sorted[(count - window) / 2];
+    *local =
+        usual > 0 ? usual : 3 * *overall * (double)window / (double)count; /* as without ties */
+}
+
+bool measure_spreads(throng_queue *queue, row_set rows, double *spreads)
+{
+    double *locals = throng_queue_allocate_on_host(queue, (size_t)rows.dim, sizeof *locals);
+    for (int d = 0; locals && d < rows.dim; d++)
+        measure_column(rows, d, &spreads[d], &locals[d]);
+    const bool differ =
+        locals && throng_units_differ(spreads, rows.dim) && throng_units_differ(locals, rows.dim);
+    free(locals);
+    return differ;
+}
+
+/* ---- Empty cells ---- */
+
+enum { MOST_DONORS = 512 };
+
+typedef struct filling {
+    row_set rows;
+    const double *spreads;
+    double *filled;
+} filling;
+
+/* The mean square, over the coordinates that both have. */
+static double square_between(const filling *own, const double *a, const double *b)
+{
+    double sum = 0;
+    int shared = 0;
+    for (int d = 0; d < own->rows.dim; d++) {
+        const double gap = (a[d] - b[d]) / own->spreads[d];
+        sum += isfinite(gap) ? gap * gap : 0;
+        shared += isfinite(gap) != 0;
     }
+    return shared > 0 ? sum / shared : INFINITY;
+}
+
+static int fill_rows(void *subject, int first, int end)
+{
+    const filling *own = subject;
+    const int donors = own->rows.count < MOST_DONORS ? own->rows.count : MOST_DONORS;
+    const double step = (double)own->rows.count / donors;
+    for (int row = first; row < end; row++) {
+        double *cells = own->filled + (size_t)row * (size_t)own->rows.dim;
+        memcpy(cells, row_of(own->rows, row), (size_t)own->rows.dim * sizeof *cells);
+        if (is_complete(own->rows, row))
+            continue;
+        const double *others[MOST_DONORS];
+        double squares[MOST_DONORS];
+        for (int i = 0; i < donors; i++) {
+            others[i] = row_of(own->rows, (int)(i * step + fmod(i * M_SQRT2, 1) * (step - 1)));
+            squares[i] = square_between(own, cells, others[i]);
+        }
+        for (int d = 0; d < own->rows.dim; d++) {
+            double least = isnan(cells[d]) ? INFINITY : -1;
+            for (int i = 0; i < donors && least >= 0; i++)
+                if (squares[i] < least && !isnan(others[i][d])) {
+                    least = squares[i];
+                    cells[d] = others[i][d];
+                }
+        }
+    }
+    return end;
+}
+
+row_set fill_empty_cells(throng_queue *queue, row_set rows, const double *spreads)
+{
+    filling own = {rows, spreads,
+                   throng_queue_allocate_on_host(queue, (size_t)rows.count,
+                                                 (size_t)rows.dim * sizeof(double))};
+    if (own.filled)
+        throng_share_spans(0, rows.count, 64, fill_rows, &own);
+    return (row_set){own.filled, rows.count, rows.dim};
 }
 
 /* ---- The globe ---- */

@@ -22,8 +22,12 @@ static inline const double *row_of(row_set rows, int index)
 
 bool is_complete(row_set rows, int index);
 
-/* Each column's standard deviation, over the values that it has. */
-void measure_spreads(row_set rows, double *spreads);
+/* Writes each column's spread, which outliers do not sway. Returns whether their units seem to
+ * differ. */
+bool measure_spreads(throng_queue *queue, row_set rows, double *spreads);
+
+/* New rows, in which an empty cell has the value of a near row. The caller frees them. */
+row_set fill_empty_cells(throng_queue *queue, row_set rows, const double *spreads);
 
 /* New rows, in kilometres. A region is seen from above, and anything larger is in space. They are
  * the same for any rows that have the same `reference`. The caller frees them. */

@@ -151,6 +151,15 @@ distinct_points find_distinct(throng_queue *queue, const double *rows, int count
     return points;
 }
 
+void divide_columns(distinct_points *points, const double *divisors)
+{
+    const size_t cells = (size_t)points->count * (size_t)points->dim;
+    for (size_t i = 0; i < cells; i++)
+        points->rows[i] /= divisors[i % (size_t)points->dim] > 0 ? divisors[i % (size_t)points->dim]
+                                                                 : fabs(points->rows[i]) + 1;
+    points->shift = rescale(points->rows, cells, 1, LARGEST_EXPONENT);
+}
+
 void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order)
 {
     const size_t width = (size_t)points->dim;

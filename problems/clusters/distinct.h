@@ -23,13 +23,18 @@ static inline int compare_numbers(const void *a, const void *b)
 /* The caller frees both arrays whatever the outcome. */
 distinct_points find_distinct(throng_queue *queue, const double *rows, int count, int dim,
                               bool standardize);
+/* A column whose divisor is 0 is all but constant, and becomes about 1. */
+void divide_columns(distinct_points *points, const double *divisors);
 /* Moves the point order[i] to place i. */
 void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order);
 
 /* rounding.c. If the points are rounded, it adds their copies as points nearby, and returns true.
  */
 bool spread_copies(throng_queue *queue, distinct_points *points);
-/* Adds them as they are. */
+/* Moves the points within their cells, in each column that lies on a grid and has from `least` to
+ * `most` levels, which many points share. Returns whether there is any. */
+bool spread_levels(throng_queue *queue, distinct_points *points, int least, int most);
+/* Adds the copies as they are. */
 void restore_copies(throng_queue *queue, distinct_points *points);
 
 #endif

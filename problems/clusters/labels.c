@@ -50,20 +50,57 @@ static int number_clusters(cluster *clusters, int peaks)
     return count;
 }
 
-static int write_labels(const point_model *model, const int *peak_of_point, cluster *clusters,
-                        int peaks, int *labels)
+/* A Gaussian may own no row, and nor need a peak among spread copies. If that leaves too few
+ * clusters, each such one takes the weakest member of another. */
+static void fill_empty_clusters(const point_model *model, const float *strengths,
+                                int *peak_of_point, cluster *clusters, int peaks)
+{
+    const distinct_points *points = &model->points;
+    int count = 0;
+    for (int peak = 0; peak < peaks; peak++)
+        count += clusters[peak].rows > 0;
+    int *copies =
+        count < model->settings.least ? calloc((size_t)points->count, sizeof *copies) : NULL;
+    for (int row = 0; copies && row < points->row_count; row++)
+        if (points->of_row[row] != NO_POINT)
+            copies[points->of_row[row]]++;
+    for (int peak = 0; copies && peak < peaks && count < model->settings.least; peak++) {
+        int weakest = -1;
+        for (int i = 0; clusters[peak].rows == 0 && i < points->count; i++)
+            if (copies[i] > 0 && peak_of_point[i] != NOISE &&
+                clusters[peak_of_point[i]].rows > copies[i] &&
+                (weakest < 0 ||
+                 (strengths ? strengths[i] < strengths[weakest] : copies[i] < copies[weakest])))
+                weakest = i;
+        if (weakest < 0)
+            continue;
+        clusters[peak_of_point[weakest]].rows -= clusters[peak].rows = copies[weakest];
+        peak_of_point[weakest] = peak;
+        count++;
+    }
+    free(copies);
+}
+
+static int peak_of_row(const point_model *model, const int *peak_of_point, int row)
+{
+    const int point = model->points.of_row[row];
+    return point == NO_POINT ? NOISE : peak_of_point[point];
+}
+
+static int write_labels(const point_model *model, int *peak_of_point, cluster *clusters, int peaks,
+                        int *labels)
 {
     for (int peak = 0; peak < peaks; peak++)
         clusters[peak].peak = peak;
-    for (int row = 0; row < model->points.row_count; row++) {
-        const int point = model->points.of_row[row];
-        labels[row] = point == NO_POINT ? NOISE : peak_of_point[point];
-        if (labels[row] != NOISE)
-            clusters[labels[row]].rows++;
-    }
-    const int count = number_clusters(clusters, peaks);
     for (int row = 0; row < model->points.row_count; row++)
-        labels[row] = labels[row] == NOISE ? 0 : clusters[labels[row]].label;
+        if (peak_of_row(model, peak_of_point, row) != NOISE)
+            clusters[peak_of_row(model, peak_of_point, row)].rows++;
+    fill_empty_clusters(model, model->settled.strengths, peak_of_point, clusters, peaks);
+    const int count = number_clusters(clusters, peaks);
+    for (int row = 0; row < model->points.row_count; row++) {
+        const int peak = peak_of_row(model, peak_of_point, row);
+        labels[row] = peak == NOISE ? 0 : clusters[peak].label;
+    }
     return count;
 }
 

@@ -1,5 +1,7 @@
 #include "model.h"
 
+#include <limits.h>
+
 #include <throng/support/error.h>
 
 /* The rows in the space where distances are taken, with the complete ones apart. */
@@ -10,66 +12,41 @@ typedef struct placed_rows {
     const double *given;
 } placed_rows;
 
-/* The usual length of a fiftieth of a column's values, in their order. `sorted` is scratch. */
-static double local_spread(row_set rows, int d, double spread, double *sorted)
+static int count_complete(row_set rows)
 {
-    const size_t count = (size_t)rows.count;
-    const size_t window = count / 50 + 1;
+    int count = 0;
     for (int row = 0; row < rows.count; row++)
-        sorted[row] = row_of(rows, row)[d];
-    qsort(sorted, count, sizeof *sorted, compare_numbers);
-    for (size_t i = 0; i + window < count; i++)
-        sorted[i] = sorted[i + window] - sorted[i];
-    qsort(sorted, count - window, sizeof *sorted, compare_numbers);
-    const double usual = sorted[(count - window) / 2];
-    return usual > 0 ? usual : 3 * spread * (double)window / (double)count; /* as without ties */
+        count += is_complete(rows, row);
+    return count;
 }
 
-/* The local spreads must say so too, since a far outlier or a far group is no other unit. */
-static bool have_different_units(throng_queue *queue, row_set rows, const double *spreads)
-{
-    if (!throng_units_differ(spreads, rows.dim))
-        return false;
-    const size_t count = (size_t)rows.count;
-    double *sorted = throng_queue_allocate_on_host(queue, count + (size_t)rows.dim, sizeof *sorted);
-    for (int d = 0; sorted && d < rows.dim; d++)
-        sorted[count + d] = local_spread(rows, d, spreads[d], sorted);
-    const bool differ = sorted && throng_units_differ(sorted + count, rows.dim);
-    free(sorted);
-    return differ;
-}
-
-/* Settles whether to standardise. Call release_rows whatever the outcome. */
-static placed_rows place_rows(throng_queue *queue, row_set given, cluster_settings *settings)
+/* A minority of complete rows would not stand for the rest, so then cells are filled. Call
+ * release_rows whatever the outcome. */
+static placed_rows place_rows(throng_queue *queue, row_set given, const cluster_settings *settings)
 {
     const bool is_on_globe = settings->globe.latitude >= 0;
     placed_rows own = {is_on_globe ? leave_globe(queue, given, given, settings->globe) : given,
                        .given = given.values};
     own.complete = own.all;
     own.spreads = throng_queue_allocate_on_host(queue, (size_t)own.all.dim, sizeof *own.spreads);
-    if (!throng_queue_works(queue))
+    if (!throng_queue_works(queue) || count_complete(own.all) == given.count)
         return own;
-    own.complete.count = 0;
-    for (int row = 0; row < given.count; row++)
-        own.complete.count += is_complete(own.all, row);
-    if (own.complete.count < given.count) {
-        const size_t bytes = (size_t)own.all.dim * sizeof(double);
-        char *next = throng_queue_allocate_on_host(queue, (size_t)own.complete.count, bytes);
-        own.complete.values = (double *)next;
-        own.places = throng_queue_allocate_on_host(queue, (size_t)given.count, sizeof *own.places);
-        for (int row = 0, at = 0; throng_queue_works(queue) && row < given.count; row++)
-            if (is_complete(own.all, row)) {
-                next = mempcpy(next, row_of(own.all, row), bytes);
-                own.places[at++] = row;
-            }
+    if (!is_on_globe && 2 * count_complete(own.all) < given.count) {
+        measure_spreads(queue, given, own.spreads);
+        own.complete = own.all = fill_empty_cells(queue, given, own.spreads);
     }
-    const bool may_choose = settings->fitness == FITNESS_AUTO && !is_on_globe;
-    if (throng_queue_works(queue) && (may_choose || settings->standardize == STANDARDIZE_ON))
-        measure_spreads(own.complete, own.spreads);
-    if (settings->standardize == STANDARDIZE_AUTO)
-        settings->standardize = have_different_units(queue, own.complete, own.spreads)
-                                    ? STANDARDIZE_ON
-                                    : STANDARDIZE_OFF;
+    if (!throng_queue_works(queue) || count_complete(own.all) == given.count)
+        return own;
+    const size_t bytes = (size_t)own.all.dim * sizeof(double);
+    own.complete.count = count_complete(own.all);
+    char *next = throng_queue_allocate_on_host(queue, (size_t)own.complete.count, bytes);
+    own.complete.values = (double *)next;
+    own.places = throng_queue_allocate_on_host(queue, (size_t)given.count, sizeof *own.places);
+    for (int row = 0, at = 0; next && own.places && row < given.count; row++)
+        if (is_complete(own.all, row)) {
+            next = mempcpy(next, row_of(own.all, row), bytes);
+            own.places[at++] = row;
+        }
     return own;
 }
 
@@ -83,9 +60,27 @@ static void release_rows(const placed_rows *own)
     free(own->spreads);
 }
 
-static const double *divisors_of(const placed_rows *rows, const point_model *model)
+/* NULL unless it standardises. */
+static const double *find_divisors(throng_queue *queue, const placed_rows *rows,
+                                   const point_model *model)
 {
-    return model->settings.standardize == STANDARDIZE_ON ? rows->spreads : NULL;
+    if (model->settings.standardize != STANDARDIZE_ON)
+        return NULL;
+    measure_spreads(queue, rows->complete, rows->spreads);
+    return rows->spreads;
+}
+
+/* By the distinct points, whose order is their own. `spreads` is scratch. */
+static void choose_units(throng_queue *queue, double *spreads, point_model *model)
+{
+    cluster_settings *settings = &model->settings;
+    distinct_points *points = &model->points;
+    const bool differ =
+        settings->fitness == FITNESS_AUTO && settings->globe.latitude < 0 &&
+        measure_spreads(queue, (row_set){points->rows, points->count, points->dim}, spreads);
+    settings->standardize = differ ? STANDARDIZE_ON : STANDARDIZE_OFF;
+    if (differ)
+        divide_columns(points, spreads);
 }
 
 /* A row with empty cells is taken for the nearest complete one. */
@@ -93,7 +88,7 @@ static void add_incomplete_rows(throng_queue *queue, const placed_rows *rows, po
 {
     distinct_points *points = &model->points;
     const size_t bytes = (size_t)rows->all.dim * sizeof(double);
-    const int count = model->incomplete_rows = rows->all.count - rows->complete.count;
+    const int count = rows->all.count - rows->complete.count;
     int32_t *of_row = throng_queue_allocate_on_host(queue, (size_t)rows->all.count, sizeof *of_row);
     int32_t *nearest = throng_queue_allocate_on_host(queue, (size_t)count, sizeof *nearest);
     char *values = throng_queue_allocate_on_host(queue, (size_t)count, bytes);
@@ -101,7 +96,7 @@ static void add_incomplete_rows(throng_queue *queue, const placed_rows *rows, po
         if (!is_complete(rows->all, row))
             memcpy(values + bytes * at++, row_of(rows->all, row), bytes);
     find_nearest(queue, rows->complete, (row_set){(double *)values, count, rows->all.dim},
-                 divisors_of(rows, model), nearest);
+                 find_divisors(queue, rows, model), nearest);
     for (int row = 0, whole = 0; throng_queue_works(queue) && row < rows->all.count; row++) {
         const int taken = is_complete(rows->all, row) ? whole++ : nearest[row - whole];
         of_row[row] = taken < 0 ? NO_POINT : points->of_row[taken];
@@ -140,11 +135,18 @@ static void find_clusters(throng_queue *queue, point_model *model)
     const bool is_by_components = asked == FITNESS_MIXTURE || asked == FITNESS_SSE;
     model->is_rounded =
         (asked == FITNESS_AUTO || asked == FITNESS_MIXTURE) && spread_copies(queue, points);
+    /* Two or three exact levels may be groups, as density will see. But a Gaussian would shrink
+     * onto each of them whether or not they are. */
+    const bool spreads_levels = asked == FITNESS_AUTO && !model->is_rounded;
+    if (spreads_levels)
+        model->is_rounded = spread_levels(queue, points, 4, INT_MAX);
     density_verdict verdict = {0};
     if (is_by_components && !settings->noise)
         give_one_peak(queue, model);
     else if (throng_queue_works(queue))
         verdict = find_peaks(queue, model);
+    if (spreads_levels)
+        spread_levels(queue, points, 2, 3);
     if (is_by_components && !model->is_rounded)
         restore_copies(queue, points);
     if (!throng_queue_works(queue))
@@ -172,6 +174,9 @@ throng_status build_model(throng_queue *queue, row_set given, point_model *model
     if (throng_queue_works(queue) && points->count < model->settings.least)
         queue->status = fail_input("%d clusters need as many distinct points, and there are %d",
                                    model->settings.least, points->count);
+    if (throng_queue_works(queue) && model->settings.standardize == STANDARDIZE_AUTO)
+        choose_units(queue, rows.spreads, model);
+    model->incomplete_rows = given.count - count_complete(given);
     if (throng_queue_works(queue))
         find_clusters(queue, model);
     if (throng_queue_works(queue) && rows.places)
@@ -203,9 +208,9 @@ throng_status build_model_like(throng_queue *queue, row_set given, row_set known
         settled->labels[i] = (int32_t)labels[old.places ? old.places[i] : i];
         settled->count = (int)fmax(settled->count, settled->labels[i]);
     }
-    for (int row = 0; row < given.count; row++)
-        model->incomplete_rows += !is_complete(given, row);
-    find_nearest(queue, old.complete, rows, divisors_of(&old, model), model->points.of_row);
+    model->incomplete_rows = given.count - count_complete(given);
+    find_nearest(queue, old.complete, rows, find_divisors(queue, &old, model),
+                 model->points.of_row);
     give_one_peak(queue, model);
     if (is_on_globe)
         free((double *)rows.values);

@@ -1,5 +1,5 @@
-/* Rounded data has its density in the numbers of its copies. So copies are spread over their cell
- * of the grid, where neighbours show it again. */
+/* Rounded data has its density in the numbers of its copies, and false gaps between its levels. So
+ * points are spread over their cells of the grid. */
 #include <throng/kernel/philox.h>
 
 #include "distinct.h"
@@ -9,26 +9,90 @@ static int compare_cells(const void *a, const void *b, void *dim)
     return memcmp(a, b, (size_t) * (const int *)dim * sizeof(int32_t));
 }
 
-/* Of the grid that a column's values lie on, whose cells it writes; or 0 if there is none. */
-static double find_step(const distinct_points *points, int d, double *sorted, int32_t *cells)
+typedef struct level {
+    double value, weight;
+} level;
+
+typedef struct grid {
+    double step, origin; /* the first is 0 if there is none */
+    int levels;
+} grid;
+
+/* Sorts them, and adds up the weights of those that are equal. Returns how many are left. */
+static int gather_levels(level *levels, int count)
 {
-    const size_t dim = (size_t)points->dim;
-    for (int i = 0; i < points->count; i++)
-        sorted[i] = points->rows[i * dim + d];
-    qsort(sorted, (size_t)points->count, sizeof *sorted, compare_numbers);
-    const double range = sorted[points->count - 1] - *sorted;
-    double step = INFINITY;
-    for (int i = 1; i < points->count; i++)
-        step =
-            sorted[i] - sorted[i - 1] > 1e-9 * range ? fmin(step, sorted[i] - sorted[i - 1]) : step;
-    step = range / round(range / step);
+    qsort(levels, (size_t)count, sizeof *levels, compare_numbers);
+    int kept = 0;
+    for (int i = 1; i < count; i++)
+        if (levels[i].value - levels[kept].value <= 1e-12 * fabs(levels[i].value))
+            levels[kept].weight += levels[i].weight;
+        else
+            levels[++kept] = levels[i];
+    return kept + 1;
+}
+
+/* Its step is the usual gap between two well-filled levels. A few values may lie off it, as those
+ * do that were filled in. `copies` may be NULL, and `levels` is scratch for twice the points. */
+static grid find_grid(const distinct_points *points, int d, const int32_t *copies, level *levels)
+{
+    double total = 0;
     for (int i = 0; i < points->count; i++) {
-        const double place = (points->rows[i * dim + d] - *sorted) / step;
-        if (!(fabs(place - round(place)) < 0.1 && place < 1e6))
-            return 0;
-        cells[i * dim + d] = (int32_t)round(place);
+        levels[i] = (level){points->rows[(size_t)i * points->dim + d], copies ? copies[i] : 1};
+        total += levels[i].weight;
     }
-    return step;
+    const int count = gather_levels(levels, points->count);
+    level *gaps = levels + count;
+    level fullest = *levels;
+    double left = 0;
+    for (int i = 1; i < count; i++) {
+        gaps[i - 1] = (level){levels[i].value - levels[i - 1].value,
+                              fmin(levels[i].weight, levels[i - 1].weight)};
+        left += gaps[i - 1].weight / 2;
+        fullest = levels[i].weight > fullest.weight ? levels[i] : fullest;
+    }
+    qsort(gaps, (size_t)count - 1, sizeof *gaps, compare_numbers);
+    double step = 0;
+    for (int i = 0; i + 1 < count && left > 0; left -= gaps[i++].weight)
+        step = gaps[i].value;
+    double on_grid = 0;
+    for (int i = 0; i < count; i++) {
+        const double place = (levels[i].value - fullest.value) / step;
+        on_grid += fabs(place - round(place)) < 0.1 && fabs(place) < 1e6 ? levels[i].weight : 0;
+    }
+    return (grid){on_grid >= 0.85 * total ? step : 0, fullest.value, count};
+}
+
+static double offset_in_cell(int point, int copy, size_t d)
+{
+    return throng_philox(0, (uint32_t)point, (uint32_t)copy, (uint32_t)d, 0).word[0] * 0x1p-32 -
+           0.5;
+}
+
+/* Of a sample. Sorting a whole column is dear, and of no use without them. */
+static bool has_ties(const distinct_points *points, int d, level *levels)
+{
+    const int count = (int)fmin(points->count, 8 * sqrt(points->count));
+    for (int i = 0; i < count; i++)
+        levels[i] = (level){points->rows[(size_t)i * (points->count / count) * points->dim + d], 1};
+    return gather_levels(levels, count) < 0.9 * count;
+}
+
+bool spread_levels(throng_queue *queue, distinct_points *points, int least, int most)
+{
+    level *levels = throng_queue_allocate_on_host(queue, 2 * (size_t)points->count, sizeof *levels);
+    bool has_any = false;
+    for (int d = 0; levels && d < points->dim; d++) {
+        const grid own =
+            has_ties(points, d, levels) ? find_grid(points, d, NULL, levels) : (grid){0};
+        if (own.step == 0 || own.levels < least || own.levels > most ||
+            own.levels > points->count / 10)
+            continue;
+        for (int i = 0; i < points->count; i++)
+            points->rows[(size_t)i * points->dim + d] += own.step * offset_in_cell(i, 0, (size_t)d);
+        has_any = true;
+    }
+    free(levels);
+    return has_any;
 }
 
 /* Whether most points have another in the next cell. Otherwise the grid is too fine to be why they
@@ -86,11 +150,8 @@ static void add_copies(throng_queue *queue, distinct_points *points, const int32
     double *next = rows + (size_t)points->count * dim;
     for (int i = 0; i < points->count; i++)
         for (int copy = 1; copy < copies[i]; copy++)
-            for (size_t d = 0; d < dim; d++) {
-                const uint32_t word =
-                    throng_philox(0, (uint32_t)i, (uint32_t)copy, (uint32_t)d, 0).word[0];
-                *next++ = rows[i * dim + d] + (steps ? steps[d] : 0) * (word * 0x1p-32 - 0.5);
-            }
+            for (size_t d = 0; d < dim; d++)
+                *next++ = rows[i * dim + d] + (steps ? steps[d] * offset_in_cell(i, copy, d) : 0);
     free(points->rows);
     points->rows = rows;
     points->count = total;
@@ -104,16 +165,23 @@ bool spread_copies(throng_queue *queue, distinct_points *points)
         return false;
     int32_t *copies =
         throng_queue_allocate_on_host(queue, count + (count + 1) * dim, sizeof *copies);
-    double *steps = throng_queue_allocate_on_host(queue, dim + count, sizeof *steps);
+    double *steps = throng_queue_allocate_on_host(queue, dim, sizeof *steps);
+    level *levels = throng_queue_allocate_on_host(queue, 2 * count, sizeof *levels);
     const int total = throng_queue_works(queue) ? count_copies(points, copies) : 0;
     bool is_rounded = total >= 1.1 * points->count;
-    for (int d = 0; is_rounded && d < points->dim; d++)
-        is_rounded = (steps[d] = find_step(points, d, steps + dim, copies + count)) > 0;
+    for (size_t d = 0; is_rounded && d < dim; d++) {
+        const grid own = find_grid(points, (int)d, copies, levels);
+        is_rounded = (steps[d] = own.step) > 0;
+        for (size_t i = 0; is_rounded && i < count; i++)
+            copies[count + i * dim + d] = (int32_t)fmax(
+                fmin(round((points->rows[i * dim + d] - own.origin) / own.step), 1e9), -1e9);
+    }
     is_rounded = is_rounded && are_side_by_side(copies + count, points->count, points->dim);
     if (is_rounded)
         add_copies(queue, points, copies, total, steps);
     free(copies);
     free(steps);
+    free(levels);
     return is_rounded;
 }
 

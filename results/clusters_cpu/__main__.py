@@ -127,7 +127,9 @@ def sum_of_squares(benchmark: Benchmark) -> list[str]:
         excess = [-answer["fitness"] / peer["inertia"] - 1 for answer in own]
         seconds = median(answer["fit_seconds"] for answer in own)
         times = (seconds, peer["fit_seconds"], peer["fit_seconds"] / seconds)
-        rows.append([each.name, f"{median(excess):+.3%}", f"{max(excess):+.3%}", *map(figure, times)])
+        rows.append(
+            [each.name, f"{median(excess):+.3%}", f"{max(excess):+.3%}", *map(figure, times)]
+        )
     return [
         "## The sum of squares",
         "`--fitness sse` beside scikit-learn's k-means with 10 starts. The excess is that of "
@@ -252,7 +254,9 @@ def convergence(benchmark: Benchmark) -> list[str]:
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
-    frame = Benchmark("clusters_cpu", "Clustering on the CPU", [*PEERS, "genieclust"], "a folder of labelled sets")
+    frame = Benchmark(
+        "clusters_cpu", "Clustering on the CPU", [*PEERS, "genieclust"], "a folder of labelled sets"
+    )
     with SCRATCH:
         sections = public_sets, generated_sets, without_structure, sum_of_squares
         sys.exit(frame.run(*sections, speed, scaling, convergence))

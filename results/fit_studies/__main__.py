@@ -179,7 +179,10 @@ def global_with_scipy(study: Study, least: float, *, is_exact: bool) -> float:
     """Seconds until its sum is within 1e-9 of the least."""
 
     def stop_there(intermediate_result: Any) -> None:
-        if 2 * intermediate_result.cost <= least * (1 + 1e-9) or time.perf_counter() > began + PATIENCE:
+        if (
+            2 * intermediate_result.cost <= least * (1 + 1e-9)
+            or time.perf_counter() > began + PATIENCE
+        ):
             raise StopIteration
 
     slopes = {"jac": study.slopes} if is_exact else {"jac_sparsity": study.pattern()}

@@ -49,13 +49,13 @@ END_TEST
 
 static const char *const refusals[][3] = {
     {"x,y\n1,2\n3,4\n5,6kg\n", "", "row 4, column 2 (y)"},
-    {"x,y\n,2\n3,\n", "", "no row has all the coordinates"},
+    {"x,y\n,2\n3,\n", "--columns x,y", "no row has all the coordinates"},
     {"x,y\n1,2\n3,inf\n", "", "not a finite number"},
     {"x,y,kind\n1,2,a\n", "--columns x,kind", "is not a number"},
     {"x,y\n", "", "no numbers"},
     {ROWS, "--standardize --keep-units", "not both"},
     {ROWS, "--like a.csv --clusters 2", "no effect with --like"},
-    {"x,y\n1,2\n3,4.5\n", "--like a.csv", "is not a label"},
+    {"x,y\n1,2\n3,4.5\n", "--like a.csv", "takes the folder"},
     {"x,y\n100,2\n", "--metric great-circle", "beyond a pole"},
     {ROWS, "--output -", "--json"},
     {"label\n1\n2\n", "", "only columns that name or class"},
@@ -139,7 +139,8 @@ END_TEST
 
 /* Two groups in years and in money, with names, and cells missing from the last three rows. */
 #define SURVEY                                                                                     \
-    "awk 'BEGIN { srand(1); print \"name,age,pay\"; for (i = 0; i < 200; i++) print \"p\" i \",\" "          \
+    "awk 'BEGIN { srand(1); print \"name,age,pay\"; for (i = 0; i < 200; i++) print \"p\" i "      \
+    "\",\" "                                                                                       \
     "(i < 120 ? 25 : 60) + 6 * rand() \",\" 3e4 + 2e4 * rand(); "                                  \
     "print \"q,61,\"; print \"r,26,NA\"; print \"s,,\" }' > a.csv"
 
@@ -171,7 +172,7 @@ START_TEST(new_rows_get_the_labels_of_a_saved_result)
     in_scratch(SURVEY);
     throng_output("cluster a.csv --membership --output b.csv --out saved");
     write_scratch("new.csv", "Pay;town;Age\n49999;Ely;70\n30001;Ely;66\n;Ayr;20\n");
-    const json_t *answer = throng_json(text("cluster new.csv --like %s", _i ? "b.csv" : "saved"));
+    const json_t *answer = throng_json("cluster new.csv --like saved");
     ck_assert(label_at(answer, 0) == 2 && label_at(answer, 1) == 2 && label_at(answer, 2) == 1);
     assert_refused("cluster new.csv --like saved --output saved/points.csv", "would replace");
     write_scratch("new.csv", "pay,height\n1,2\n");
@@ -299,7 +300,7 @@ void add_tests(void)
     add_backend_test(the_flags_are_the_librarys_options, 1);
     add_test(cuda_without_a_gpu_is_an_error, 1);
     add_test(a_real_table_is_taken_as_it_is, 1);
-    add_test(new_rows_get_the_labels_of_a_saved_result, 2);
+    add_test(new_rows_get_the_labels_of_a_saved_result, 1);
     add_test(a_group_may_lie_across_the_date_line, 1);
     add_test(a_result_is_drawn_with_its_convergence, 1);
     add_test(one_point_without_a_header_is_drawn, 2);

@@ -152,6 +152,57 @@ START_TEST(rounded_points_keep_their_density)
 }
 END_TEST
 
+/* A rating or a flag that has nothing to do with the groups, and one value off a grid. */
+START_TEST(the_levels_of_a_column_are_no_clusters)
+{
+    uint64_t state = 2;
+    const cloud groups = blobs(_i ? 3000 : 600, 2, 3, 14, 9);
+    const cloud set = empty_cloud(groups.count, 3);
+    for (int i = 0; i < set.count; i++) {
+        for (int d = 0; d < 2; d++)
+            set.points[3 * i + d] =
+                _i == 2 ? round(groups.points[2 * i + d]) : groups.points[2 * i + d];
+        set.points[3 * i + 2] = floor((_i ? 5 : 2) * next_uniform(&state));
+    }
+    set.points[0] += 0.37;
+    ck_assert(same_partition(clustered(set, "").labels, groups.groups, set.count));
+}
+END_TEST
+
+START_TEST(a_gaussian_without_rows_does_not_lessen_the_number)
+{
+    const cloud set = blobs(600, 2, 3, 4, 9);
+    for (int i = 0; _i && i < 2 * set.count; i++)
+        set.points[i] = round(set.points[i] / 2);
+    set.points[0] = _i ? 0 : 1e9;
+    ck_assert_int_eq(
+        clustered(set, _i == 2 ? "clusters=15" : "fitness=mixture clusters=15").clusters, 15);
+}
+END_TEST
+
+START_TEST(a_table_with_few_complete_rows_is_clustered_by_all)
+{
+    uint64_t state = 2;
+    const cloud set = blobs(400, 30, 4, 0, 9);
+    for (int i = 0; i < set.count * set.dim; i++)
+        set.points[i] += next_uniform(&state) < 0.15
+                             ? NAN
+                             : 5 * (i % set.dim % 4 + 1 == set.groups[i / set.dim]);
+    ck_assert(same_partition(clustered(set, "").labels, set.groups, set.count));
+}
+END_TEST
+
+START_TEST(one_wild_value_does_not_hide_the_units)
+{
+    const cloud set = blobs(600, 2, 4, 15, 4);
+    for (int i = 0; i < set.count; i++)
+        set.points[2 * i + 1] *= 1000;
+    set.points[0] = 999999;
+    const labelling found = clustered(set, "");
+    ck_assert(same_partition(found.labels + 1, set.groups + 1, set.count - 1));
+}
+END_TEST
+
 START_TEST(order_and_a_repeated_table_change_nothing)
 {
     const cloud set = blobs(500, 2, 4, 6, 2);
@@ -227,6 +278,10 @@ void add_tests(void)
     add_backend_test(the_default_chooses_by_the_evidence, 5);
     add_test(a_line_stays_whole_at_a_gap_that_no_link_crosses, 2);
     add_test(rounded_points_keep_their_density, 6);
+    add_test(the_levels_of_a_column_are_no_clusters, 3);
+    add_test(a_gaussian_without_rows_does_not_lessen_the_number, 3);
+    add_test(a_table_with_few_complete_rows_is_clustered_by_all, 1);
+    add_test(one_wild_value_does_not_hide_the_units, 1);
     add_test(order_and_a_repeated_table_change_nothing, 2);
     add_backend_test(an_incomplete_row_goes_with_the_nearest_by_what_it_has, 1);
     add_test(a_summary_describes_the_labels, 3);

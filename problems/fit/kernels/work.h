@@ -113,6 +113,7 @@ typedef struct fit_residuals {
     double (*derive)(const fit_subject *subject, int quantity, const double *point, double *slopes);
 } fit_residuals;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped by meaning */
 typedef struct fit_work {
     /* Columns of `stride` rows: the inputs, each response's measurements, and the square roots of
      * their weights. */

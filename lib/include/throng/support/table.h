@@ -84,7 +84,8 @@ THRONG_API throng_status throng_table_column(const throng_table *table, int colu
 /* Chooses the axes: a list of names between commas, or with NULL all the columns but those that
  * name or class the rows. */
 THRONG_API throng_status throng_table_choose(throng_table *table, const char *names);
-/* The same, but without names it also leaves out columns of text, and one named membership. */
+/* The same, but without names it also leaves out columns that are mostly text or empty, and one
+ * named membership. */
 THRONG_API throng_status throng_table_choose_measures(throng_table *table, const char *names);
 /* As throng_table_numbers, for the axes. */
 THRONG_API throng_status throng_table_points(const throng_table *table, double **values);
