@@ -13,6 +13,9 @@ typedef struct builtin_kernel {
 /* It ends with an empty element. */
 extern const builtin_kernel builtin_kernels[];
 
+/* NULL if the source is none of them. */
+const builtin_kernel *find_builtin_kernel(const throng_source *source);
+
 plugin_entry register_built_ins;
 
 /* Defined in problems/, for the members that are its types'. */

@@ -1,5 +1,7 @@
 #include "../builtins.h"
 
+#include <string.h>
+
 #include <throng/support/error.h>
 
 #include "../cpu/backend.h"
@@ -49,4 +51,12 @@ throng_status register_built_ins(const throng_host *host, throng_context *contex
     for (plugin_entry *const *entry = entries; *entry; entry++)
         TRY((*entry)(host, context));
     return THRONG_OK;
+}
+
+const builtin_kernel *find_builtin_kernel(const throng_source *source)
+{
+    for (const builtin_kernel *kernel = builtin_kernels; source->text && kernel->text; kernel++)
+        if (strcmp(kernel->text, source->text) == 0)
+            return kernel;
+    return NULL;
 }

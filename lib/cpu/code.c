@@ -143,10 +143,8 @@ static throng_status compile_objective(const throng_job *job, const throng_objec
 
 static const void *built_in_unit(const throng_source *source, bool f32, throng_simd simd)
 {
-    for (const builtin_kernel *kernel = builtin_kernels; kernel->text; kernel++)
-        if (strcmp(kernel->text, source->text) == 0)
-            return kernel->units[f32][simd];
-    return NULL;
+    const builtin_kernel *kernel = find_builtin_kernel(source);
+    return kernel ? kernel->units[f32][simd] : NULL;
 }
 
 throng_status load_method(const throng_job *job, loaded_code *code, const throng_method_unit **unit)

@@ -9,6 +9,7 @@
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
+#include "../builtins.h"
 #include "../cpu/backend.h"
 #include "../cpu/host_method.h"
 #include "../memory.h"
@@ -261,9 +262,14 @@ static throng_status enter(throng_solver *solver, bool caller_evaluates)
     return THRONG_OK;
 }
 
+/* Our own code needs no check, which for a GPU takes seconds. Naming the back end asks for one. */
 static throng_status compile_for(throng_solver *solver, const throng_backend *backend)
 {
     const throng_job *job = &solver->plan.job;
+    if (throng_same_name(solver->common[OPTION_BACKEND].text, "auto") && !is_cpu(backend) &&
+        !job->formulas && find_builtin_kernel(&job->objective->source) &&
+        find_builtin_kernel(&job->method->kernel))
+        return THRONG_OK;
     TRY(job->host_steps ? cpu_backend.compile(job) : THRONG_OK);
     return backend->compile(job);
 }
