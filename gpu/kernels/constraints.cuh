@@ -31,8 +31,9 @@ struct throng_constraints {
 
     /* In a search, returns the point's ranking key. Outside one, returns its value and copies the
      * constraints to `out`. */
+    template <class Number>
     __device__ __forceinline__ double throng_conclude(const throng_arguments &arguments,
-                                                      const Real *x, double value,
+                                                      const Number *x, double value,
                                                       double *out) const
     {
         if (!isnan(throng_values[THRONG_CONSTRAINTS]))

@@ -59,7 +59,11 @@ THRONG_FUNCTION double throng_call(const throng_arguments &throng_given, char *t
     throng_team::meet();
     return throng_value;
 #elif THRONG_CONSTRAINTS || THRONG_JUDGES
+#ifdef THRONG_PERMUTATION
+    throng_constraints<throng_real> throng_set;
+#else
     throng_constraints<THRONG_NUMBER_> throng_set;
+#endif
     const double throng_value = THRONG_CALL_(throng_x);
     return throng_set.throng_conclude(throng_given, throng_x, throng_value, throng_out);
 #else

@@ -133,5 +133,7 @@ throng_evaluation assess_point(const throng_problem *problem, const throng_rules
                            ? throng_ranking_key(made.value, made.violation, rules->sign)
                            : made.value;
     made.cost = isfinite(key) ? rules->sign * key : INFINITY;
+    if (problem->type.violation_counts && made.violation > 0)
+        made.value = INFINITY;
     return made;
 }

@@ -15,7 +15,7 @@ static void write_neighbour(const throng_job *job, const variable_space *space, 
                             double *x)
 {
     const double of_point = point_size(space, x);
-    for (int d = 0; index > 0 && d < space->dim; d++) {
+    for (int d = 0; index > 0 && space->kind == THRONG_BOX && d < space->dim; d++) {
         const double share = throng_philox(0, (uint32_t)d, (uint32_t)index, 0, 0).word[0] * 0x1p-42;
         if (!(flags_of(space, d) & THRONG_INTEGER))
             x[d] = nearby_value(space, d, x[d], share * variable_size(space, d, x[d], of_point));

@@ -67,8 +67,12 @@ throng_status throng_solver_evaluate(throng_solver *solver, const double *points
     TRY(check_points(solver, points, count));
     evaluation_batch rows = {.points = points, .count = count};
     const throng_status status = count ? score_points(solver, NULL, &rows) : THRONG_OK;
-    for (int64_t row = 0; status == THRONG_OK && row < count; row++)
-        values[row] = *numbers_of(&rows, row);
+    for (int64_t row = 0; status == THRONG_OK && row < count; row++) {
+        const double *numbers = numbers_of(&rows, row);
+        values[row] = solver->problem->type.violation_counts && rows.width > 1 && numbers[1] > 0
+                          ? INFINITY
+                          : *numbers;
+    }
     release_batch(&rows);
     return status;
 }

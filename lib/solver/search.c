@@ -355,6 +355,10 @@ static throng_status fail_without_a_valid_point(const throng_solver *solver)
 /* Where the host ranks points, a cost holds their violations scaled. */
 static throng_status fail_as_infeasible(const throng_solver *solver, int best)
 {
+    const char *counted = solver->problem->type.violation_counts;
+    if (counted)
+        return fail(THRONG_ERROR_INFEASIBLE, "no feasible point: the best one needs %.0f %s",
+                    throng_violation_of(solver->runs[best].best_cost), counted);
     return fail(THRONG_ERROR_INFEASIBLE, "no feasible point: the least violation was %.3g",
                 solver->plan.job.host_judges ? solver->archive.best_evaluations[best].violation
                                              : throng_violation_of(solver->runs[best].best_cost));

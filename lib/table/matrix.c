@@ -66,22 +66,37 @@ static throng_status read_labels(const throng_table *source, throng_labels *labe
 /* ---- Entries ---- */
 
 /* An empty row or column would vanish without its label, and an empty cell between spaces. */
-static throng_status check_may_be_empty(const throng_table *source, int row, int column)
+static throng_status check_may_be_empty(const throng_table *source, int row, int column,
+                                        throng_empty_cell empty)
 {
     if (*throng_table_cell(source, row, column))
         return THRONG_OK;
-    if (!source->has_header || !source->has_row_labels)
+    const bool has_both = source->has_header && source->has_row_labels;
+    if (!has_both && (empty != THRONG_EMPTY_IS_INFINITE || source->separator == ' '))
         return throng_table_refuse(
-            source, row, column, "is empty, which takes labels on both rows and columns; write 0");
+            source, row, column,
+            empty == THRONG_EMPTY_IS_INFINITE
+                ? "is missing; between spaces, write a dash for an empty cell"
+                : "is empty, which takes labels on both rows and columns; write 0");
     if (source->separator == ' ')
         return throng_table_refuse(
             source, row, column, "is missing; between spaces, write 0 or a dash for an empty cell");
     return THRONG_OK;
 }
 
+/* `value` arrives as NaN, and stays so unless the cell is a number. */
+static bool is_absent(const throng_table *source, const char *cell, double *value)
+{
+    double number = 0;
+    if (!parse_cell(cell, source->decimal_mark, &number))
+        return marks_missing_value(cell);
+    *value = number;
+    return !isfinite(number);
+}
+
 /* Empty cells become NaN. */
 static throng_status read_entries(const throng_table *source, const int *column_of,
-                                  throng_matrix *square)
+                                  throng_empty_cell empty, throng_matrix *square)
 {
     const int n = square->size;
     for (int row = 0; row < n; row++)
@@ -90,8 +105,8 @@ static throng_status read_entries(const throng_table *source, const int *column_
             double *value = &square->values[row * n + i];
             *value = NAN;
             if (is_blank_cell(cell) || (row == i && throng_same_name(cell, "x")))
-                TRY(check_may_be_empty(source, row, column_of[i]));
-            else
+                TRY(check_may_be_empty(source, row, column_of[i], empty));
+            else if (empty != THRONG_EMPTY_IS_INFINITE || !is_absent(source, cell, value))
                 TRY(throng_table_number(source, row, column_of[i], value));
         }
     return THRONG_OK;
@@ -137,6 +152,8 @@ static throng_status fill_empty_cells(const throng_table *source, const int *col
                 *value = 0;
             else if (square->is_triangular && !isnan(mirrored))
                 *value = mirrored;
+            else if (empty == THRONG_EMPTY_IS_INFINITE)
+                *value = INFINITY;
             else
                 return throng_table_refuse(
                     source, i, column_of[j],
@@ -154,7 +171,7 @@ static throng_status take_cells(const throng_table *source, int *column_of, thro
     square->values = calloc((size_t)source->rows * (size_t)source->rows, sizeof *square->values);
     if (!square->values)
         return fail_memory();
-    TRY(read_entries(source, column_of, square));
+    TRY(read_entries(source, column_of, empty, square));
     square->is_triangular = is_triangular(square);
     if (!square->is_triangular)
         TRY(check_row_lengths(source));

@@ -10,7 +10,7 @@ static bool is_filled(const char *cell)
 
 static bool is_word(const char *cell)
 {
-    return !is_blank_cell(cell) && !is_number(cell);
+    return !is_blank_cell(cell) && !is_number(cell) && !marks_missing_value(cell);
 }
 
 static bool is_title(const grid *cells, int row, int fullest)
@@ -70,6 +70,9 @@ static void find_labels(throng_table *source, int top)
     source->first_column = left + source->has_row_labels;
     source->rows = cells->row_count - source->first_row;
     source->columns = width + source->lacks_corner - source->has_row_labels;
+    if (!source->has_header && cells->rows[top].written - source->first_column >= source->rows &&
+        source->columns < source->rows) /* the top row ends in empty cells */
+        source->columns = source->rows;
 }
 
 static throng_status check_square(const throng_table *source)

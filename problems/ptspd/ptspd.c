@@ -187,6 +187,10 @@ throng_status throng_problem_create_deadlines(const throng_problem *tour,
     if (throng_problem_dim(tour) > MAX_STOPS)
         return fail_input("a tour with deadlines has at most %d cities, not %d", MAX_STOPS,
                           throng_problem_dim(tour));
+    if (throng_tour_no_road(throng_problem_data(tour)) < INFINITY)
+        return fail_input(
+            "deadlines need a travel time between any two cities, since those between "
+            "them may be skipped; where a road is absent, give the time of a detour");
     if (scenarios < 0 || scenarios > MAX_SCENARIOS)
         return fail_input("a search takes at most %d scenarios, not %d", MAX_SCENARIOS, scenarios);
     const double *const columns[] = {[THRONG_DEADLINE] = deadlines,

@@ -195,7 +195,7 @@ throng_status read_city_table(throng_input *input, throng_table **cities, throng
     if (throng_input_option(input, "columns"))
         return fail_input("a matrix has no --columns to choose");
     throng_matrix square;
-    throng_status status = throng_matrix_parse(file, THRONG_EMPTY_IS_MIRRORED, &square);
+    throng_status status = throng_matrix_parse(file, THRONG_EMPTY_IS_INFINITE, &square);
     if (status == THRONG_OK)
         status = throng_problem_create_tour(input->context, square.size, square.values, square.size,
                                             metric, problem);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 THRONG_EMBED(tsp_kernel_text, "problems/tsp/tsp_kernel.h");
+THRONG_EMBED(roads_kernel_text, "problems/tsp/roads_kernel.h");
 
 enum { LARGEST_TABULATED_GLOBE = 2048 };
 
@@ -77,7 +78,8 @@ static const throng_problem_type tour_type = {
     .free_details = free,
     .read_solution_file = read_tour,
     .write_solution_file = write_tour,
-    .solution_files = (const char *const[]){"solution.tour", "route.csv", NULL}};
+    .solution_files = (const char *const[]){"solution.tour", "route.csv", NULL},
+    .violation_counts = "of the roads that are absent"};
 
 const throng_problem_type *throng_tour_type(void)
 {
@@ -111,10 +113,9 @@ static throng_status find_metric(const char *name, int n, int columns, throng_me
 static throng_status check_matrix(const double *values, int n)
 {
     for (int i = 0; i < n * n; i++)
-        if (i / n != i % n && !(values[i] >= 0 && values[i] <= 1e150))
-            return fail_input(
-                "the distance from city %d to city %d must be from 0 to 1e150, not %g", i / n + 1,
-                i % n + 1, values[i]);
+        if (i / n != i % n && values[i] < 0)
+            return fail_input("the distance from city %d to city %d must be 0 or more, not %g",
+                              i / n + 1, i % n + 1, values[i]);
     return THRONG_OK;
 }
 
@@ -160,12 +161,20 @@ static double *route_of(const throng_problem *tour)
     return (double *)throng_problem_data(tour)[1].values;
 }
 
-static throng_status add_cities(throng_problem *problem, throng_cities cities)
+double throng_tour_no_road(const throng_data_array *data)
 {
-    const double route[THRONG_ROUTE_FIELDS] = {[THRONG_ROUTE_METRIC] = cities.metric};
+    return data[1].columns > THRONG_ROUTE_NO_ROAD ? data[1].values[THRONG_ROUTE_NO_ROAD] : INFINITY;
+}
+
+static throng_status add_cities(throng_problem *problem, throng_cities cities, double no_road)
+{
+    const double route[] = {
+        [THRONG_ROUTE_METRIC] = cities.metric, [THRONG_ROUTE_NO_ROAD] = no_road};
+    const int lacks_roads = no_road < INFINITY;
+    TRY(lacks_roads ? throng_problem_set_constraints(problem, 1, 0) : THRONG_OK);
     TRY(throng_problem_add_data(problem, "cities", cities.rows, throng_problem_dim(problem),
                                 cities.columns));
-    return throng_problem_add_data(problem, "route", route, 1, THRONG_ROUTE_FIELDS);
+    return throng_problem_add_data(problem, "route", route, 1, THRONG_ROUTE_FIELDS + lacks_roads);
 }
 
 /* This also clears the filler from a matrix's diagonal. */
@@ -177,7 +186,9 @@ static throng_status add_as_matrix(throng_problem *problem, throng_cities cities
         return fail_memory();
     for (int i = 0; i < n * n; i++)
         matrix[i] = i / n == i % n ? 0 : throng_distance(cities, i / n, i % n);
-    const throng_status status = add_cities(problem, (throng_cities){matrix, n, THRONG_MATRIX});
+    const double no_road = cities.metric == THRONG_MATRIX ? mark_absent_roads(matrix, n) : INFINITY;
+    const throng_status status =
+        add_cities(problem, (throng_cities){matrix, n, THRONG_MATRIX}, no_road);
     free(matrix);
     return status;
 }
@@ -189,9 +200,10 @@ static throng_status add_globe(throng_problem *problem, throng_cities given)
     if (!vectors)
         return fail_memory();
     put_on_globe(given, throng_problem_dim(problem), vectors);
-    const throng_status status =
-        (throng_problem_dim(problem) <= LARGEST_TABULATED_GLOBE ? add_as_matrix : add_cities)(
-            problem, (throng_cities){vectors, 3, given.metric});
+    const throng_cities cities = {vectors, 3, given.metric};
+    const throng_status status = throng_problem_dim(problem) <= LARGEST_TABULATED_GLOBE
+                                     ? add_as_matrix(problem, cities)
+                                     : add_cities(problem, cities, INFINITY);
     free(vectors);
     return status;
 }
@@ -212,11 +224,14 @@ static throng_status become_tour(throng_problem *problem, throng_cities drawn)
 
 static throng_status make_tour(throng_problem *problem, throng_cities given, const double *map)
 {
-    TRY(become_tour(problem, map ? (throng_cities){map, 2, THRONG_EUCLIDEAN} : given));
     TRY(given.metric == THRONG_MATRIX ? add_as_matrix(problem, given)
         : is_on_a_globe(given.metric) ? add_globe(problem, given)
-                                      : add_cities(problem, given));
+                                      : add_cities(problem, given, INFINITY));
+    TRY(become_tour(problem, map ? (throng_cities){map, 2, THRONG_EUCLIDEAN} : given));
     route_of(problem)[THRONG_ROUTE_IS_GEOMETRIC] = given.metric != THRONG_MATRIX;
+    if (throng_tour_no_road(throng_problem_data(problem)) < INFINITY)
+        return throng_problem_set_entry(
+            problem, &(throng_source){"roads_kernel.h", roads_kernel_text}, "road_length");
     return throng_problem_set_entry(problem, &(throng_source){"tsp_kernel.h", tsp_kernel_text},
                                     "tour_length");
 }

@@ -19,6 +19,10 @@ typedef struct tour_details {
 throng_status create_mapped_tour(throng_context *context, int n, const double *rows, int columns,
                                  const char *metric, const double *map, throng_problem **problem);
 
+/* Gives every absent road one length, which is longer than any tour without them, and returns it.
+ * Infinity if none is absent. The diagonal must be 0. */
+double mark_absent_roads(double *matrix, int n);
+
 throng_status read_tsplib(const throng_input *input, throng_problem **problem);
 /* Coordinates or distances. The caller frees `*cities`, which stays NULL for the latter. */
 throng_status read_city_table(throng_input *input, throng_table **cities, throng_problem **problem);

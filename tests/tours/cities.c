@@ -22,7 +22,7 @@ double *identity(int n)
     return order;
 }
 
-static map map_of(int n, double *legs, const double *rows, int columns, const char *metric)
+map map_of(int n, double *legs, const double *rows, int columns, const char *metric)
 {
     throng_problem *problem = NULL;
     assert_ok(throng_problem_create_tour(own_context(), n, rows, columns, metric, &problem));

@@ -17,6 +17,9 @@ typedef struct map {
     throng_problem *problem;
 } map;
 
+/* The problem is made of the rows, and should have these legs. */
+map map_of(int n, double *legs, const double *rows, int columns, const char *metric);
+
 /* Points in a square, with distances rounded as in TSPLIB; or any one-way distances. */
 map plane_map(int n, int side, uint64_t seed);
 map directed_map(int n, int range, uint64_t seed);

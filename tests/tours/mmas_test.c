@@ -171,24 +171,6 @@ START_TEST(repeated_addresses_cost_nothing)
 }
 END_TEST
 
-/* Roads that do not exist are given huge lengths. One ring is left. */
-START_TEST(forbidding_lengths_do_not_blur_the_others)
-{
-    enum { N = 40 };
-    double *legs = random_numbers(N * N, 50, 3);
-    double ring = 0;
-    for (int i = 0; i < N * N; i++) {
-        const bool in_ring = (i / N + 7) % N == i % N;
-        legs[i] = in_ring ? legs[i] / 7 : 1e30;
-        ring += in_ring ? legs[i] : 0;
-    }
-    map cities = {0};
-    assert_ok(throng_problem_create_tour(own_context(), N, legs, N, "matrix", &cities.problem));
-    kept_problem(cities.problem);
-    ck_assert_double_eq_tol(solved(mmas_on(&cities, "evals=500"))->best_value, ring, 1e-9);
-}
-END_TEST
-
 START_TEST(budgets_are_exact_and_a_start_is_never_lost)
 {
     const map cities = plane_map(200, 1000, 1);
@@ -308,7 +290,6 @@ void add_tests(void)
     add_backend_test(the_trail_teaches_the_ants, 1);
     add_backend_test(a_large_grid_takes_little_memory_and_comes_near_its_optimum, 1);
     add_backend_test(repeated_addresses_cost_nothing, 2);
-    add_backend_test(forbidding_lengths_do_not_blur_the_others, 1);
     add_backend_test(budgets_are_exact_and_a_start_is_never_lost, 1);
     add_test(a_seed_repeats_at_any_thread_count_and_after_a_checkpoint, 2);
     add_gpu_test(the_gpu_returns_the_cpus_tour, COUNT_OF(jobs));

@@ -19,13 +19,16 @@
 #endif
 
 #ifdef THRONG_PERMUTATION
-#define THRONG_ARGUMENTS_ (const int *)throng_x, throng_dim THRONG_AND_MORE_
-#elif defined(THRONG_CONSTRAINED)
-#define THRONG_ARGUMENTS_                                                                          \
-    (const THRONG_NUMBER_ *)throng_x, throng_dim THRONG_AND_MORE_,                                 \
-        (THRONG_NUMBER_ *)throng_constraints
+#define THRONG_POINT_ (const int *)throng_x
 #else
-#define THRONG_ARGUMENTS_ (const THRONG_NUMBER_ *)throng_x, throng_dim THRONG_AND_MORE_
+#define THRONG_POINT_ (const THRONG_NUMBER_ *)throng_x
+#endif
+
+#ifdef THRONG_CONSTRAINED
+#define THRONG_ARGUMENTS_                                                                          \
+    THRONG_POINT_, throng_dim THRONG_AND_MORE_, (THRONG_NUMBER_ *)throng_constraints
+#else
+#define THRONG_ARGUMENTS_ THRONG_POINT_, throng_dim THRONG_AND_MORE_
 #endif
 
 #ifndef __clang__ /* where it is an error already */

@@ -267,6 +267,10 @@ typedef struct throng_problem_type {
                                          const double *point, double value, FILE *out);
     const char *const *solution_files; /* for a result folder: their names, up to a NULL */
     int solution_columns;              /* a table of variables may have rows of this many */
+
+    /* If its one constraint is a count, the words that follow that in a message. An infeasible
+     * point's value is then reported as infinity. */
+    const char *violation_counts;
 } throng_problem_type;
 
 /* Gives a problem a type, or with NULL takes it away. A type of permutations turns a new problem

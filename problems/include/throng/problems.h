@@ -44,7 +44,8 @@ THRONG_API throng_status throng_problem_create_assignment(throng_context *contex
 /* Each city has a row of 2 or 3 coordinates, whose metric is "euclidean", "manhattan", "maximum" or
  * one of TSPLIB's, such as "EUC_2D"; or of latitude and longitude in degrees, for "great-circle"
  * kilometres. There may be 200,000. For a "matrix" of up to 4,096, a row holds the distances from
- * its city, which need not be those back; the diagonal is not read. */
+ * its city, which need not be those back; the diagonal is not read. Infinity, NaN or one huge
+ * length means that there is no road, and a tour that takes one is infeasible. */
 THRONG_API throng_status throng_problem_create_tour(throng_context *context, int n,
                                                     const double *rows, int columns,
                                                     const char *metric, throng_problem **problem);

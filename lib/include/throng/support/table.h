@@ -142,7 +142,11 @@ typedef struct throng_matrix {
 } throng_matrix;
 
 /* What an empty cell off the diagonal stands for. */
-typedef enum throng_empty_cell { THRONG_EMPTY_IS_ZERO, THRONG_EMPTY_IS_MIRRORED } throng_empty_cell;
+typedef enum throng_empty_cell {
+    THRONG_EMPTY_IS_ZERO,
+    THRONG_EMPTY_IS_MIRRORED, /* in a triangle; it is refused elsewhere */
+    THRONG_EMPTY_IS_INFINITE  /* unless it can be mirrored. Cells may then also be inf, or NA */
+} throng_empty_cell;
 
 /* As many rows as columns, apart from labels above them, beside them or both. Call
  * throng_matrix_free whatever the outcome. */

@@ -32,7 +32,9 @@ enum {
     THRONG_ROUTE_METRIC,
     THRONG_ROUTE_IS_OPEN,
     THRONG_ROUTE_IS_GEOMETRIC, /* made from coordinates, even if it is now a matrix */
-    THRONG_ROUTE_FIELDS
+    THRONG_ROUTE_FIELDS,
+    /* Follows only if a matrix lacks roads: its entry for those, which is longer than any tour. */
+    THRONG_ROUTE_NO_ROAD = THRONG_ROUTE_FIELDS
 };
 
 typedef struct throng_cities {
