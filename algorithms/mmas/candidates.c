@@ -1,6 +1,7 @@
 /* The nearest cities alone would never lead out of a cluster. So up to half of a list is spread
  * out: each is the nearest city that lies no nearer to an earlier one than to the list's own. The
- * nearest fill the rest.
+ * nearest fill the rest. That still leaves the inner cities of a tight clump with only each other,
+ * so those trade their farthest candidates for cities of the next clumps.
  *
  * Coordinates are searched in a k-d tree, by straight lines whatever the metric.
  */
@@ -9,6 +10,7 @@
 #include "terrain.h"
 
 enum { AXES = 3, LEAF = 16 };
+enum { CLUMP_GAP = 8 }; /* nothing else lies within so many radii of a clump */
 
 typedef struct box {
     double lower[AXES], upper[AXES];
@@ -72,6 +74,8 @@ typedef struct query {
     const mmas_edge *listed;
     int listed_count;
     bool spreads;
+    bool leaves_clump; /* it wants a city beyond `reach`, and in no clump of a listed one */
+    double reach;
     int found;
     double least;
 } query;
@@ -89,14 +93,28 @@ static double remoteness(const city_tree *tree, int from, int to)
     return square;
 }
 
+/* The remoteness of a distance that is so many times as long. */
+static double times(const city_tree *tree, double factor, double remote)
+{
+    return factor * (tree->cities.metric == THRONG_MATRIX ? remote : factor * remote);
+}
+
+static bool is_ruled_out(const query *asked, int listed, int other, double own)
+{
+    if (listed == other || !(asked->spreads || asked->leaves_clump))
+        return listed == other;
+    const double apart = remoteness(asked->tree, listed, other);
+    return (asked->spreads ? apart : times(asked->tree, CLUMP_GAP, apart)) <= own;
+}
+
 static void consider(query *asked, int other)
 {
     const double own = remoteness(asked->tree, asked->city, other);
-    if (own >= asked->least || other == asked->city || (asked->spreads && own == 0))
+    if (own >= asked->least || other == asked->city ||
+        ((asked->spreads || asked->leaves_clump) && own <= asked->reach))
         return;
     for (const mmas_edge *edge = asked->listed; edge < asked->listed + asked->listed_count; edge++)
-        if (edge->to == other ||
-            (asked->spreads && remoteness(asked->tree, edge->to, other) <= own))
+        if (is_ruled_out(asked, edge->to, other, own))
             return;
     asked->found = other;
     asked->least = own;
@@ -165,6 +183,111 @@ static void list_cities(const city_tree *tree, int city, int wanted, mmas_edge *
     }
 }
 
+static int compare_edges(const void *a, const void *b)
+{
+    const mmas_edge *left = a;
+    const mmas_edge *right = b;
+    return left->length != right->length ? (left->length > right->length ? 1 : -1)
+                                         : left->to - right->to;
+}
+
+static void sort_list(const mmas_graph *graph, int node, int width, mmas_edge *edges)
+{
+    for (int k = 0; k < width; k++)
+        edges[k].length = mmas_length(graph, node, edges[k].to);
+    qsort(edges, (size_t)width, sizeof *edges, compare_edges);
+}
+
+/* ---- Clumps ---- */
+
+static int head_of(int *heads, int city)
+{
+    while (heads[city] != city)
+        city = heads[city] = heads[heads[city]];
+    return city;
+}
+
+/* Lists cities of the clumps around the one that reaches so far from `city`. Returns how many: none
+ * if no gap surrounds it. Its reach may fall short, as the nearest cities can leave it in pieces.
+ */
+static int find_ways_out(const city_tree *tree, int city, double reach, int wanted, mmas_edge *ways)
+{
+    enum { WIDENINGS = 2 };
+    query asked = {
+        .tree = tree, .city = city, .listed = ways, .leaves_clump = true, .reach = reach};
+    for (int widenings = 0; asked.listed_count < wanted && widenings <= WIDENINGS;) {
+        asked.least = INFINITY;
+        descend(&asked, 1, 0, tree->count);
+        if (asked.least == INFINITY)
+            break;
+        if (asked.least > times(tree, CLUMP_GAP, asked.reach)) {
+            ways[asked.listed_count++].to = asked.found;
+        } else {
+            asked.reach = times(tree, 3, asked.reach);
+            widenings++;
+        }
+    }
+    return asked.listed_count;
+}
+
+/* In place of the farthest candidates within the clump. */
+static void add_ways_out(const mmas_graph *graph, int *heads, int city, const mmas_edge *ways,
+                         int count, int width, mmas_edge *edges)
+{
+    for (int slot = width - 1; count > 0 && slot >= width / 2; slot--) {
+        const int old = edges[slot].to;
+        if (old == graph->nodes - graph->is_open || head_of(heads, old) != head_of(heads, city))
+            continue;
+        bool is_listed = false;
+        for (int k = 0; k < width; k++)
+            is_listed |= edges[k].to == ways->to;
+        edges[slot].to = is_listed ? old : ways->to;
+        ways++, count--;
+    }
+}
+
+/* Cities that are among each other's nearest few form a group, which may be a clump. */
+static void lead_out_of_clumps(const city_tree *tree, const mmas_graph *graph, int width,
+                               mmas_edge *edges)
+{
+    enum { FEW = 4, MOST_WAYS = 3, TOWN = 200 }; /* a town's own streets matter more */
+    const int count = tree->count;
+    int *heads = calloc(2 * (size_t)count, sizeof *heads);
+    if (!heads)
+        return;
+    int *nexts = heads + count; /* of the group, which begins with its head; or 0 */
+    for (int city = 0; city < count; city++)
+        heads[city] = city;
+    for (int i = 0; i < count * width; i++) {
+        if (i % width >= FEW || edges[i].to == count)
+            continue;
+        const int a = head_of(heads, i / width);
+        const int b = head_of(heads, edges[i].to);
+        heads[a > b ? a : b] = a > b ? b : a;
+    }
+    for (int city = count - 1; city >= 0; city--) {
+        const int head = head_of(heads, city);
+        if (head != city) {
+            nexts[city] = nexts[head];
+            nexts[head] = city;
+            continue;
+        }
+        double reach = 0;
+        int size = 1;
+        for (int member = nexts[head]; member; member = nexts[member], size++)
+            reach = fmax(reach, remoteness(tree, head, member));
+        mmas_edge ways[MOST_WAYS];
+        const int found = find_ways_out(tree, head, reach, size < TOWN ? MOST_WAYS : 1, ways);
+        for (int member = head; found > 0 && size-- > 0; member = nexts[member]) {
+            add_ways_out(graph, heads, member, ways, found, width, edges + member * width);
+            sort_list(graph, member, width, edges + member * width);
+        }
+    }
+    free(heads);
+}
+
+/* ---- The gap ---- */
+
 /* The fixed ends, and then any cities. */
 static void list_for_gap(const mmas_graph *graph, int width, mmas_edge *edges)
 {
@@ -185,14 +308,6 @@ static bool may_adjoin_gap(const mmas_graph *graph, int city)
                               (!graph->is_directed && (ends.first < 0 || city == ends.first)));
 }
 
-static int compare_edges(const void *a, const void *b)
-{
-    const mmas_edge *left = a;
-    const mmas_edge *right = b;
-    return left->length != right->length ? (left->length > right->length ? 1 : -1)
-                                         : left->to - right->to;
-}
-
 void mmas_list_candidates(const mmas_graph *graph, int width, mmas_edge *edges)
 {
     const int count = graph->nodes - graph->is_open;
@@ -204,17 +319,18 @@ void mmas_list_candidates(const mmas_graph *graph, int width, mmas_edge *edges)
     if (tree.boxes)
         build(&tree, 1, 0, count);
 
-    for (int node = 0; width > 0 && node < graph->nodes; node++, edges += width) {
+    for (int node = 0; width > 0 && node < graph->nodes; node++) {
+        mmas_edge *own = edges + node * width;
         const bool lists_gap = may_adjoin_gap(graph, node) || width == count;
-        edges[width - 1].to = count;
+        own[width - 1].to = count;
         if (node < count)
-            list_cities(&tree, node, width - lists_gap, edges);
+            list_cities(&tree, node, width - lists_gap, own);
         else
-            list_for_gap(graph, width, edges);
-        for (int k = 0; k < width; k++)
-            edges[k].length = mmas_length(graph, node, edges[k].to);
-        qsort(edges, (size_t)width, sizeof *edges, compare_edges);
+            list_for_gap(graph, width, own);
+        sort_list(graph, node, width, own);
     }
+    if (width < count - 1)
+        lead_out_of_clumps(&tree, graph, width, edges);
     free(tree.members);
     free(tree.boxes);
 }
