@@ -67,9 +67,10 @@ static throng_status cpu_evaluate(const throng_job *job, const double *points, i
     return status;
 }
 
-static bool init_pools(run_pools *pools, int threads, int stage_count)
+static bool init_pools(run_pools *pools, int threads, int host_threads, int stage_count)
 {
     bool made = thread_pool_init(&pools->rows, threads);
+    made &= thread_pool_init(&pools->host_items, host_threads);
     for (int i = 0; i < stage_count; i++)
         made &= thread_pool_init(&pools->stages[i], threads);
     return made;
@@ -78,6 +79,7 @@ static bool init_pools(run_pools *pools, int threads, int stage_count)
 static void release_pools(run_pools *pools)
 {
     thread_pool_release(&pools->rows);
+    thread_pool_release(&pools->host_items);
     for (int i = 0; i < THRONG_MAX_STAGES; i++)
         thread_pool_release(&pools->stages[i]);
 }
@@ -140,7 +142,8 @@ static throng_status allocate_workers(cpu_session *session)
     const size_t rows = (size_t)tile_rows(session->job->dim);
     const int stages = session->job->stage_count;
     session->workers = allocate_aligned((size_t)session->threads * sizeof(cpu_worker));
-    if (!session->workers || !init_pools(&session->together, session->threads, stages) ||
+    if (!session->workers ||
+        !init_pools(&session->together, session->threads, session->job->threads, stages) ||
         !thread_pool_init(&session->across_runs, session->threads))
         return fail_memory();
     for (int i = 0; i < session->threads; i++) {
@@ -148,7 +151,7 @@ static throng_status allocate_workers(cpu_session *session)
         own->incumbent = allocate_aligned(session->row_bytes);
         own->tile = allocate_aligned(rows * session->row_bytes);
         own->values = allocate_aligned(rows * sizeof *own->values);
-        if (!own->incumbent || !own->tile || !own->values || !init_pools(&own->alone, 1, stages))
+        if (!own->incumbent || !own->tile || !own->values || !init_pools(&own->alone, 1, 1, stages))
             return fail_memory();
     }
     return THRONG_OK;

@@ -205,9 +205,11 @@ static void advance_run(run_pass *pass, int generations)
 {
     const throng_job *job = pass->session->job;
     throng_run *run = pass->frame.run;
+    pass->pools->has_shared = false;
     do
         finish_rounds(pass, fused_tile, run->batch_size, job->rules->rounds, true);
-    while (--generations > 0 && throng_goes_on(job->rules, run) && !job->interrupted(job));
+    while (--generations > 0 && !pass->pools->has_shared && throng_goes_on(job->rules, run) &&
+           !job->interrupted(job));
 }
 
 typedef struct run_burst {

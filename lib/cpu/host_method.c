@@ -41,17 +41,43 @@ THRONG_FUNCTION bool throng_conclude(const throng_search *search, int candidate,
 
 typedef struct host_call {
     throng_host_search search; /* first, so that `uniform` finds the rest */
-    const throng_run_frame *frame;
+    const run_pass *pass;
     uint32_t stream, draws;
 } host_call;
 
 static double next_uniform(throng_host_search *search)
 {
     host_call *call = (host_call *)search;
-    const throng_run *run = call->frame->run;
-    const throng_words words = throng_philox(call->frame->rules->seed, call->draws++,
+    const throng_run *run = call->pass->frame.run;
+    const throng_words words = throng_philox(call->pass->frame.rules->seed, call->draws++,
                                              (uint32_t)run->generation, ~call->stream, run->number);
     return (double)((uint64_t)words.word[0] << 21 | words.word[1] >> 11) * 0x1p-53;
+}
+
+typedef struct shared_work {
+    void (*work)(void *subject, int item);
+    void *subject;
+} shared_work;
+
+static void work_on_item(void *context, int worker, int64_t item, int64_t count)
+{
+    (void)worker, (void)count; /* always 1 */
+    const shared_work *own = context;
+    own->work(own->subject, (int)item);
+}
+
+static bool share_items(throng_host_search *search, int count,
+                        void (*work)(void *subject, int item), void *subject)
+{
+    const run_pass *pass = ((host_call *)search)->pass;
+    const parallel_task task = {.work = work_on_item,
+                                .context = &(shared_work){work, subject},
+                                .count = count,
+                                .tile = 1,
+                                .weight = 1,
+                                .job = pass->session->job};
+    pass->pools->has_shared = true;
+    return count <= 0 || thread_pool_run(&pass->pools->host_items, &task) == count;
 }
 
 static host_call call_of(const run_pass *pass, uint32_t stream)
@@ -68,8 +94,9 @@ static host_call call_of(const run_pass *pass, uint32_t stream)
                        .evaluations = frame->run->evaluations,
                        .best_cost = frame->run->best_cost,
                        .best_coordinates = (const double *)session->best_points +
-                                           (frame->run - session->runs) * job->dim},
-                      frame,
+                                           (frame->run - session->runs) * job->dim,
+                       .share = share_items},
+                      pass,
                       stream,
                       0};
     for (int array = 0; array < job->method->state_count; array++)

@@ -6,7 +6,8 @@
 
 /* A thread pool for each kind of work on a run, since each times its own. */
 typedef struct run_pools {
-    thread_pool rows, stages[THRONG_MAX_STAGES];
+    thread_pool rows, stages[THRONG_MAX_STAGES], host_items;
+    bool has_shared; /* the host's part has, which may have taken far longer than a generation */
 } run_pools;
 
 /* The rows of a tile that are with the objective, in one round. */

@@ -144,6 +144,10 @@ struct throng_host_search {
     double best_cost;    /* of the run; infinity until a point is valid */
     const double *best_coordinates;
     bool has_samples; /* the `ask` of a part sets it to have its rows moved onto equalities */
+    /* Calls `work` for each of `count` items, in any order, on the search's threads. Returns false
+     * if it left some out because the search is ending. */
+    bool (*share)(throng_host_search *search, int count, void (*work)(void *subject, int item),
+                  void *subject);
 };
 
 typedef struct throng_method throng_method;
