@@ -1,4 +1,4 @@
-/* What the parts of mmas share: its settings, its state, and an ant with the tour in its hands. */
+/* An ant with the tour in its hands. */
 #ifndef MMAS_ANT_H
 #define MMAS_ANT_H
 
@@ -7,33 +7,6 @@
 #ifndef MMAS_GRAPH_H
 #include "graph.h"
 #endif
-
-enum {
-    MMAS_CONSTRUCTION,
-    MMAS_LOCAL_SEARCH,
-    MMAS_CANDIDATES,
-    MMAS_COLONIES,
-    MMAS_ALPHA,
-    MMAS_BETA,
-    MMAS_EVAPORATION,
-    MMAS_NEW_EDGES,
-    MMAS_TOLERANCE,
-    MMAS_RESTART,
-    MMAS_LOWER_LIMIT
-};
-enum { MMAS_AUTO, MMAS_FULL, MMAS_FOCUSED };
-enum { MMAS_THREE_OPT, MMAS_TWO_OPT, MMAS_NO_SEARCH };
-
-/* The state arrays. */
-enum {
-    MMAS_TERRAIN, /* see mmas_layout */
-    MMAS_SOURCES, /* each colony's tour: its order, and then its positions */
-    MMAS_SOURCE_COSTS,
-    MMAS_TOURS, /* each ant's; its queue until then */
-    MMAS_COSTS,
-    MMAS_ROOM, /* where the ants of an open tour work */
-    MMAS_CENSUS
-};
 
 /* ---- An ant ----
  * All members of its team hold the same ant and take the same branches. */

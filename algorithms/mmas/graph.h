@@ -1,4 +1,4 @@
-/* The nodes and edges that ants walk on.
+/* What the parts of mmas share: its settings, its state, and the graph that ants walk on.
  *
  * A node is a city, or all the cities in one place. An open tour gets one more node, the gap, which
  * closes it. Legs to the gap are free, and those from the last city and to the first are so
@@ -13,7 +13,37 @@
 
 enum { MMAS_WIDEST = 32 }; /* candidate list */
 
-/* The method's constants. */
+/* The method's options. */
+enum {
+    MMAS_CONSTRUCTION,
+    MMAS_LOCAL_SEARCH,
+    MMAS_CANDIDATES,
+    MMAS_COLONIES,
+    MMAS_ALPHA,
+    MMAS_BETA,
+    MMAS_EVAPORATION,
+    MMAS_NEW_EDGES,
+    MMAS_TOLERANCE,
+    MMAS_RESTART,
+    MMAS_LOWER_LIMIT,
+    MMAS_DEEP_SEARCH
+};
+enum { MMAS_AUTO, MMAS_FULL, MMAS_FOCUSED };
+enum { MMAS_THREE_OPT, MMAS_TWO_OPT, MMAS_NO_SEARCH };
+
+/* The state arrays. */
+enum {
+    MMAS_TERRAIN, /* see mmas_layout */
+    MMAS_SOURCES, /* each colony's tour: its order, and then its positions */
+    MMAS_SOURCE_COSTS,
+    MMAS_TOURS, /* each ant's; its queue until then */
+    MMAS_COSTS,
+    MMAS_ROOM, /* where the ants of an open tour work */
+    MMAS_CENSUS,
+    MMAS_CHAMPIONS /* the host's alone */
+};
+
+/* The constants. */
 enum {
     MMAS_PLACES, /* the nodes but for the gap */
     MMAS_METRIC,

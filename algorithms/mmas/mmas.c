@@ -1,5 +1,6 @@
 #include <throng/plugin.h>
 
+#include "champions.h"
 #include "mmas_kernel.h"
 #include "terrain.h"
 
@@ -36,12 +37,16 @@ static const throng_option options[] = {
     [MMAS_LOWER_LIMIT] = {"lower_limit", THRONG_OPTION_REAL, "0", 0, 1, NULL,
                           "of the trail, as a share of the upper one; 0 for 0.02 with focus, else "
                           "1 / (2 cities)"},
+    [MMAS_DEEP_SEARCH] =
+        {"deep_search", THRONG_OPTION_REAL, "1", 0, 1000, NULL,
+         "effort on Lin-Kernighan search and crossover of focused colonies' tours, "
+         "beside the usual; 0 for none"},
 };
 
 static const char *const state_names[] = {
-    [MMAS_TERRAIN] = "terrain", [MMAS_SOURCES] = "sources", [MMAS_SOURCE_COSTS] = "source costs",
-    [MMAS_TOURS] = "tours",     [MMAS_COSTS] = "costs",     [MMAS_ROOM] = "room",
-    [MMAS_CENSUS] = "census"};
+    [MMAS_TERRAIN] = "terrain", [MMAS_SOURCES] = "sources",    [MMAS_SOURCE_COSTS] = "source costs",
+    [MMAS_TOURS] = "tours",     [MMAS_COSTS] = "costs",        [MMAS_ROOM] = "room",
+    [MMAS_CENSUS] = "census",   [MMAS_CHAMPIONS] = "champions"};
 
 static int node_count(const throng_shape *shape)
 {
@@ -54,8 +59,18 @@ static int source_count(const throng_shape *shape)
                                              : MMAS_FULL_SOURCES;
 }
 
+static bool searches_deeply(const throng_shape *shape)
+{
+    enum { FEWEST_PLACES = 30 };
+    return shape->takes_host_part && shape->constants[MMAS_IS_FOCUSED] &&
+           shape->constants[MMAS_PLACES] >= FEWEST_PLACES && shape->options[MMAS_DEEP_SEARCH] > 0 &&
+           shape->options[MMAS_LOCAL_SEARCH] == MMAS_THREE_OPT;
+}
+
 static size_t state_bytes(const throng_shape *shape, int array)
 {
+    if (array == MMAS_CHAMPIONS)
+        return mmas_champions_bytes(shape);
     const int *constants = shape->constants;
     const size_t nodes = (size_t)node_count(shape);
     const size_t sources = (size_t)source_count(shape);
@@ -69,6 +84,29 @@ static size_t state_bytes(const throng_shape *shape, int array)
                                 constants[MMAS_IS_OPEN] ? ants * 2 * nodes * sizeof(int) : 0,
                             [MMAS_CENSUS] = sizeof(int32_t)};
     return bytes[array];
+}
+
+/* What the host reads of the terrain never changes. */
+static size_t shared_bytes(const throng_shape *shape, int array)
+{
+    return array == MMAS_SOURCES || array == MMAS_CENSUS ? state_bytes(shape, array) : 0;
+}
+
+/* The deep search knows a tour's length already. */
+static void tell(throng_host_search *search, int row, const double *coordinates,
+                 const throng_evaluation *evaluation)
+{
+    (void)search, (void)row, (void)coordinates, (void)evaluation;
+}
+
+static void add_deep_search(throng_shape *shape, throng_method *method)
+{
+    shape->host_rows = 1;
+    method->ask = mmas_ask_champions;
+    method->tell = tell;
+    method->state_count++;
+    method->host_state_count = 1;
+    method->shared_bytes = shared_bytes;
 }
 
 static void fill_state(const throng_shape *shape, int array, void *bytes)
@@ -129,7 +167,8 @@ static int64_t usual_budget(const throng_shape *shape)
     const double cities = shape->dim;
     const double focused = shape->on_gpu ? fmin(2000 * cities, 1e7) : fmin(100 * cities, 1e5);
     const double dearness = shape->constants[MMAS_IS_FOCUSED] ? 1 : fmax(1, cities / 100);
-    return (int64_t)fmax(focused / dearness, 4.0 * shape->population);
+    const double most = searches_deeply(shape) ? mmas_deep_budget(shape) : INFINITY;
+    return (int64_t)fmax(fmin(focused / dearness, most), 4.0 * shape->population);
 }
 
 static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
@@ -157,6 +196,8 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
         chosen[MMAS_COLONIES] > 0 ? (int)chosen[MMAS_COLONIES] : usual_colonies(shape);
     method->min_population = constants[MMAS_COLONY_COUNT];
     shape->default_evals = usual_budget(shape);
+    if (searches_deeply(shape))
+        add_deep_search(shape, method);
     return THRONG_OK;
 }
 
@@ -174,7 +215,7 @@ static const throng_method mmas = {
     .option_count = sizeof options / sizeof *options,
     .default_population = default_population,
     .state_names = state_names,
-    .state_count = sizeof state_names / sizeof *state_names,
+    .state_count = MMAS_CHAMPIONS,
     .state_bytes = state_bytes,
     .stage_count = MMAS_STAGES,
     .describe_stage = describe_stage,

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/tours.h>
+
 /* ---- Cities in the same place, which a tour may as well visit together. Left apart they would
  * fill each other's candidate lists. ---- */
 
@@ -146,10 +148,13 @@ static void merge_cities(const throng_shape *shape, mmas_ends *ends, char *bytes
 }
 
 /* A little is added to each length, so that a city in the same place is only strongly favoured.
- * The gap is as far as the farthest candidate, except from a fixed end. */
-static void fill_trails(const mmas_edge *edges, int width, int gap, double beta, mmas_trail *trails)
+ * The gap is as far as the farthest candidate on a road, except from a fixed end. */
+static void fill_trails(const mmas_edge *edges, int width, int gap, double no_road, double beta,
+                        mmas_trail *trails)
 {
-    const double farthest = fmax(0, edges[width - 1].length);
+    double farthest = 0;
+    for (int k = 0; k < width && edges[k].length < no_road; k++)
+        farthest = fmax(0, edges[k].length);
     const double little = farthest > 0 ? farthest / 100 : 1;
     double lengths[MMAS_WIDEST];
     double shortest = INFINITY;
@@ -162,26 +167,46 @@ static void fill_trails(const mmas_edge *edges, int width, int gap, double beta,
         trails[k] = (mmas_trail){1, (float)pow(shortest / lengths[k], beta)};
 }
 
-void mmas_fill_terrain(const throng_shape *shape, double beta, char *bytes)
+mmas_graph mmas_graph_in(const throng_shape *shape, const char *terrain)
 {
     const int *constants = shape->constants;
-    const int places = constants[MMAS_PLACES];
-    const int width = constants[MMAS_WIDTH];
-    const mmas_layout layout = mmas_layout_for(shape);
-    double *rows = (double *)(bytes + layout.rows);
-    mmas_graph graph = {.cities = {rows, constants[MMAS_COLUMNS], cities_in(shape).metric},
-                        .nodes = places + constants[MMAS_IS_OPEN],
+    const double *rows = (const double *)(terrain + mmas_layout_for(shape).rows);
+    return (mmas_graph){.cities = {rows, constants[MMAS_COLUMNS], cities_in(shape).metric},
+                        .nodes = constants[MMAS_PLACES] + constants[MMAS_IS_OPEN],
                         .is_open = constants[MMAS_IS_OPEN],
                         .is_directed = constants[MMAS_IS_DIRECTED],
-                        .ends = ends_of(shape)};
-    if (places < shape->dim)
-        merge_cities(shape, &graph.ends, bytes);
-    else
-        memcpy(rows, cities_in(shape).rows, layout.members - layout.rows);
-    *(mmas_ends *)bytes = graph.ends;
+                        .ends = *(const mmas_ends *)terrain};
+}
 
+double *mmas_list_cities(const throng_shape *shape, const char *terrain, int place, double *cities)
+{
+    if (shape->constants[MMAS_PLACES] == shape->dim) {
+        *cities = place;
+        return cities + 1;
+    }
+    const mmas_layout layout = mmas_layout_for(shape);
+    const int *starts = (const int *)(terrain + layout.starts);
+    for (int member = starts[place]; member < starts[place + 1]; member++)
+        *cities++ = ((const int *)(terrain + layout.members))[member];
+    return cities;
+}
+
+void mmas_fill_terrain(const throng_shape *shape, double beta, char *bytes)
+{
+    const int places = shape->constants[MMAS_PLACES];
+    const int width = shape->constants[MMAS_WIDTH];
+    const mmas_layout layout = mmas_layout_for(shape);
+    mmas_ends *ends = (mmas_ends *)bytes;
+    *ends = ends_of(shape);
+    if (places < shape->dim)
+        merge_cities(shape, ends, bytes);
+    else
+        memcpy(bytes + layout.rows, cities_in(shape).rows, layout.members - layout.rows);
+
+    const mmas_graph graph = mmas_graph_in(shape, bytes);
     mmas_edge *edges = (mmas_edge *)(bytes + layout.edges);
     mmas_list_candidates(&graph, width, edges);
     for (int i = 0; i < graph.nodes * width; i += width)
-        fill_trails(edges + i, width, places, beta, (mmas_trail *)(bytes + layout.trails) + i);
+        fill_trails(edges + i, width, places, throng_tour_no_road(shape->matrices), beta,
+                    (mmas_trail *)(bytes + layout.trails) + i);
 }

@@ -12,6 +12,9 @@ bool mmas_survey(throng_shape *shape, bool merges);
 
 mmas_layout mmas_layout_for(const throng_shape *shape);
 void mmas_fill_terrain(const throng_shape *shape, double beta, char *bytes);
+mmas_graph mmas_graph_in(const throng_shape *shape, const char *terrain);
+/* Writes the cities of a place, and returns where they end. */
+double *mmas_list_cities(const throng_shape *shape, const char *terrain, int place, double *cities);
 
 /* Gives each node `width` edges to the cities that an ant tries first, the shortest first, and no
  * weights. */

@@ -196,11 +196,14 @@ static void assert_same_search(const throng_result *result, const throng_result 
 START_TEST(a_seed_repeats_at_any_thread_count_and_after_a_checkpoint)
 {
     const map cities = with_ends(plane_map(300, 1000, 4), 3 * _i);
-    const throng_result *expected = solved(mmas_on(&cities, "evals=1500 threads=1 simd=portable"));
-    assert_same_search(solved(mmas_on(&cities, "evals=1500 threads=3")), expected, 300);
+    const char *job = "population=32 deep_search=4";
+    const throng_result *expected =
+        solved(mmas_on(&cities, text("%s evals=1500 threads=1 simd=portable", job)));
+    assert_same_search(solved(mmas_on(&cities, text("%s evals=1500 threads=3", job))), expected,
+                       300);
     const throng_result *resumed = NULL;
-    for (int evals = 500; evals <= 1500; evals += 1000) {
-        throng_solver *solver = mmas_on(&cities, text("evals=%d", evals));
+    for (int evals = 500; evals <= 1500; evals += 500) {
+        throng_solver *solver = mmas_on(&cities, text("%s evals=%d", job, evals));
         assert_ok(throng_solver_set_checkpoint(solver, scratch_path("saved"), 0));
         resumed = solved(solver);
     }
@@ -233,10 +236,11 @@ static map map_of_job(int i)
 START_TEST(the_gpu_returns_the_cpus_tour)
 {
     const map cities = map_of_job(_i);
-    throng_solver *on_cpu = mmas_on(&cities, jobs[_i].options);
+    const char *options = text("%s deep_search=0", jobs[_i].options); /* which a GPU paces apart */
+    throng_solver *on_cpu = mmas_on(&cities, options);
     assert_ok(throng_solver_set(on_cpu, "backend", "cpu"));
     assert_ok(throng_solver_set(on_cpu, "schedule", "auto"));
-    const throng_result *result = solved(mmas_on(&cities, jobs[_i].options));
+    const throng_result *result = solved(mmas_on(&cities, options));
     ck_assert_double_eq(length_of(&cities, result->best_point), result->best_value);
     assert_same_search(result, solved(on_cpu), cities.n);
 }
