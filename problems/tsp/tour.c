@@ -161,11 +161,6 @@ static double *route_of(const throng_problem *tour)
     return (double *)throng_problem_data(tour)[1].values;
 }
 
-double throng_tour_no_road(const throng_data_array *data)
-{
-    return data[1].columns > THRONG_ROUTE_NO_ROAD ? data[1].values[THRONG_ROUTE_NO_ROAD] : INFINITY;
-}
-
 static throng_status add_cities(throng_problem *problem, throng_cities cities, double no_road)
 {
     const double route[] = {

@@ -18,9 +18,13 @@ THRONG_API throng_status throng_tour_derive(const throng_problem *tour,
 /* Of a plain tour. */
 THRONG_API throng_cities throng_tour_cities(const throng_problem *tour);
 THRONG_API int throng_tour_is_open(const throng_problem *tour);
+
 /* From its data arrays: the length that its cities give an absent road; infinity if there is none.
  */
-THRONG_API double throng_tour_no_road(const throng_data_array *data);
+static inline double throng_tour_no_road(const throng_data_array *data)
+{
+    return data[1].columns > THRONG_ROUTE_NO_ROAD ? data[1].values[THRONG_ROUTE_NO_ROAD] : INFINITY;
+}
 
 /* ---- Loading ---- */
 
