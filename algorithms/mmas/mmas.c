@@ -198,6 +198,9 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
     shape->default_evals = usual_budget(shape);
     if (searches_deeply(shape))
         add_deep_search(shape, method);
+    else if (chosen[MMAS_DEEP_SEARCH] > 0)
+        shape->no_effect[MMAS_DEEP_SEARCH] =
+            "below 30 cities, without focused ants and 3-opt, or for several runs on a GPU";
     return THRONG_OK;
 }
 

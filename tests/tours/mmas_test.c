@@ -269,6 +269,7 @@ START_TEST(misuse_is_refused)
     static const char *const refusals[][2] = {
         {"local_search=2-opt", "the same both ways"},
         {"construction=full colonies=2", "need construction=focused"},
+        {"construction=full deep_search=2", "has no effect"},
         {"colonies=9 population=8", "at least 9"},
         {"local=pattern", "for real variables"}};
     for (int i = 0; i < COUNT_OF(refusals); i++)
