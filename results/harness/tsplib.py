@@ -13,22 +13,25 @@ from statistics import median
 from results.harness import machine
 from results.harness.benchmark import TIMEOUT, Answer, Benchmark
 from results.harness.command import run_json
-from results.harness.tables import figure
+from results.harness.tables import figure, markdown_table
 
 DATA = "a folder with tsplib/ (NAME.tsp, NAME.atsp and best-known.csv) and tsptw/NAME.txt"
 SEEDS = range(3)
+LARGE = 2000  # cities
 HEADER = ["Instance", "Stops at", "throng", "LKH, to the optimum"]
 METHOD = (
     "Default options. A run ends when it comes within the given percentage of the optimum, or at "
     f"its time limit. A cell is the median time to get that near over {len(SEEDS)} seeds or else "
-    "the median gap, and in brackets the seeds that got there. Times include preparing candidate "
-    "lists and, for throng, starting the device. LKH 3 runs on one thread through `elkai`, with "
-    "the same limit, which does not count its preparation. LKH can stop only at the optimum, so "
-    "its cells are for reaching the optimum itself. throng scores LKH's tours."
+    "the median gap and when the runs ended, and in brackets the seeds that got there. Times "
+    "include preparing candidate lists and, for throng, starting the device. LKH 3 runs on one "
+    "thread through `elkai`, with the same limit, which does not count its preparation. LKH can "
+    "stop only at the optimum, so its cells are for reaching the optimum itself. throng scores "
+    "LKH's tours."
 )
 CREDIT = (
     "The instances are from TSPLIB (Reinelt, 1991). linhp318 is left out for its fixed edge. The "
-    "defaults were chosen on gr666, rat783, dsj1000, pr1002 and pr2392."
+    "defaults were chosen on gr666, rat783, dsj1000, pr1002 and pr2392, and those of the deep "
+    "search on fl1577, pr2392, pcb3038 and usa13509. d2103, rl5915 and d18512 were set aside."
 )
 
 
@@ -59,7 +62,8 @@ class Trial:
         assert min(lengths) >= self.instance.optimum
         seconds = median(answer["seconds"] + answer.get("setup_seconds", 0) for answer in answers)
         gap = 100 * (median(lengths) / self.instance.optimum - 1)
-        outcome = f"{figure(seconds, 2)} s" if median(lengths) <= self.target else f"{gap:.3f}%"
+        missed = "" if median(lengths) <= self.target else f"{gap:.3f}% after "
+        outcome = f"{missed}{figure(seconds, 2)} s"
         return f"{outcome} ({sum(length <= self.target for length in lengths)} of {len(lengths)})"
 
 
@@ -131,3 +135,8 @@ def race(benchmark: Benchmark, trials: Sequence[Trial], where: str) -> list[list
         ]
         for trial, own, other in zip(trials, ours, theirs, strict=True)
     ]
+
+
+def large_tours(benchmark: Benchmark, where: str) -> list[str]:
+    trials = [Trial(each, 0.1, 10) for each in instances(benchmark.data) if each.size >= LARGE]
+    return ["## Large tours", markdown_table(HEADER, race(benchmark, trials, where))]

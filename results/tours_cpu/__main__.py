@@ -14,11 +14,18 @@ def near_optima(benchmark: Benchmark) -> list[str]:
     trials = [
         tsplib.Trial(each, 0.3 if each.ending == ".tsp" and each.size <= 1002 else 1, 10)
         for each in tsplib.instances(benchmark.data)
+        if each.size < tsplib.LARGE
     ]
     return [
         "## TSPLIB in 10 s",
         tsplib.METHOD,
         markdown_table(tsplib.HEADER, tsplib.race(benchmark, trials, WHERE)),
+    ]
+
+
+def large_tours(benchmark: Benchmark) -> list[str]:
+    return [
+        *tsplib.large_tours(benchmark, WHERE),
         "For pr2392, ACOTSP's figure on one core is 3.2%.",
     ]
 
@@ -35,4 +42,4 @@ def with_deadlines(benchmark: Benchmark) -> list[str]:
 
 if __name__ == "__main__":
     BENCHMARK = Benchmark("tours_cpu", "Tours on the CPU", ["elkai"], tsplib.DATA)
-    sys.exit(BENCHMARK.run(near_optima, optima, with_deadlines))
+    sys.exit(BENCHMARK.run(near_optima, large_tours, optima, with_deadlines))

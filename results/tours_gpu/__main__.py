@@ -12,7 +12,6 @@ from results.harness.command import REPOSITORY, run_json
 from results.harness.tables import figure, markdown_table
 
 WHERE = "--backend cuda"
-LARGER = {"pr2392": (0.5, 10), "d18512": (1, 60)}  # a run ends at this percentage or these seconds
 LOOP_FLAGS = ["-std=c11", "-O3", "-march=native", "-fno-tree-vectorize"]
 SCENARIOS = 4096
 
@@ -24,10 +23,10 @@ def rate(benchmark: Benchmark, job: str) -> float:
 
 def tours_a_second(benchmark: Benchmark) -> list[str]:
     whole = rate(benchmark, "DIR/tsplib/pr1002.tsp --set local_search=none")
-    focused = rate(benchmark, "DIR/tsplib/pr1002.tsp")
+    focused = rate(benchmark, "DIR/tsplib/pr1002.tsp --set deep_search=0")
     rows = [
         ["Whole tours, no local search", f"{whole:.3g}"],
-        ["Focused, with 3-opt", f"{focused:.3g}"],
+        ["Focused, with 3-opt and no deep search", f"{focused:.3g}"],
     ]
     return [
         "## Tours a second on pr1002",
@@ -38,25 +37,23 @@ def tours_a_second(benchmark: Benchmark) -> list[str]:
     ]
 
 
-def _fill_the_cache(benchmark: Benchmark, trials: list[tsplib.Trial]) -> None:
-    jobs = [[str(benchmark.data / trial.instance.file), *WHERE.split()] for trial in trials]
+def _fill_the_cache(benchmark: Benchmark, instances: list[tsplib.Instance]) -> None:
+    jobs = [[str(benchmark.data / each.file), *WHERE.split()] for each in instances]
     commands = [[str(benchmark.throng), "solve", *job, "--evals=1", "--json"] for job in jobs]
     with ThreadPoolExecutor(machine.usable_threads()) as pool:
         list(pool.map(lambda command: run_json(command, TIMEOUT), commands))
 
 
 def near_optima(benchmark: Benchmark) -> list[str]:
-    trials = [
-        tsplib.Trial(each, *LARGER.get(each.name, (0.1, 10)))
-        for each in tsplib.instances(benchmark.data)
-        if each.name in LARGER or (each.ending == ".tsp" and each.size <= 1002)
-    ]
-    _fill_the_cache(benchmark, trials)
+    symmetric = [each for each in tsplib.instances(benchmark.data) if each.ending == ".tsp"]
+    _fill_the_cache(benchmark, symmetric)
+    trials = [tsplib.Trial(each, 0.1, 10) for each in symmetric if each.size <= 1002]
     rows = tsplib.race(benchmark, trials, WHERE)
     return [
         "## TSPLIB",
         tsplib.METHOD + " throng's code comes from the cache; compiling it takes about 4 s.",
         markdown_table(tsplib.HEADER, rows),
+        *tsplib.large_tours(benchmark, WHERE),
         tsplib.CREDIT,
     ]
 
