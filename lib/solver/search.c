@@ -9,6 +9,7 @@
 #include <throng/support/error.h>
 #include <throng/support/text.h>
 
+#include "../builtins.h"
 #include "../cpu/backend.h"
 #include "../cpu/host_method.h"
 #include "../memory.h"
@@ -261,9 +262,14 @@ static throng_status enter(throng_solver *solver, bool caller_evaluates)
     return THRONG_OK;
 }
 
+/* Our own code needs no check, which for a GPU takes seconds. Naming the back end asks for one. */
 static throng_status compile_for(throng_solver *solver, const throng_backend *backend)
 {
     const throng_job *job = &solver->plan.job;
+    if (throng_same_name(solver->common[OPTION_BACKEND].text, "auto") && !is_cpu(backend) &&
+        !job->formulas && find_builtin_kernel(&job->objective->source) &&
+        find_builtin_kernel(&job->method->kernel))
+        return THRONG_OK;
     TRY(job->host_steps ? cpu_backend.compile(job) : THRONG_OK);
     return backend->compile(job);
 }
@@ -349,6 +355,10 @@ static throng_status fail_without_a_valid_point(const throng_solver *solver)
 /* Where the host ranks points, a cost holds their violations scaled. */
 static throng_status fail_as_infeasible(const throng_solver *solver, int best)
 {
+    const char *counted = solver->problem->type.violation_counts;
+    if (counted)
+        return fail(THRONG_ERROR_INFEASIBLE, "no feasible point: the best one needs %.0f %s",
+                    throng_violation_of(solver->runs[best].best_cost), counted);
     return fail(THRONG_ERROR_INFEASIBLE, "no feasible point: the least violation was %.3g",
                 solver->plan.job.host_judges ? solver->archive.best_evaluations[best].violation
                                              : throng_violation_of(solver->runs[best].best_cost));

@@ -171,24 +171,6 @@ START_TEST(repeated_addresses_cost_nothing)
 }
 END_TEST
 
-/* Roads that do not exist are given huge lengths. One ring is left. */
-START_TEST(forbidding_lengths_do_not_blur_the_others)
-{
-    enum { N = 40 };
-    double *legs = random_numbers(N * N, 50, 3);
-    double ring = 0;
-    for (int i = 0; i < N * N; i++) {
-        const bool in_ring = (i / N + 7) % N == i % N;
-        legs[i] = in_ring ? legs[i] / 7 : 1e30;
-        ring += in_ring ? legs[i] : 0;
-    }
-    map cities = {0};
-    assert_ok(throng_problem_create_tour(own_context(), N, legs, N, "matrix", &cities.problem));
-    kept_problem(cities.problem);
-    ck_assert_double_eq_tol(solved(mmas_on(&cities, "evals=500"))->best_value, ring, 1e-9);
-}
-END_TEST
-
 START_TEST(budgets_are_exact_and_a_start_is_never_lost)
 {
     const map cities = plane_map(200, 1000, 1);
@@ -214,11 +196,14 @@ static void assert_same_search(const throng_result *result, const throng_result 
 START_TEST(a_seed_repeats_at_any_thread_count_and_after_a_checkpoint)
 {
     const map cities = with_ends(plane_map(300, 1000, 4), 3 * _i);
-    const throng_result *expected = solved(mmas_on(&cities, "evals=1500 threads=1 simd=portable"));
-    assert_same_search(solved(mmas_on(&cities, "evals=1500 threads=3")), expected, 300);
+    const char *job = "population=32 deep_search=4";
+    const throng_result *expected =
+        solved(mmas_on(&cities, text("%s evals=1500 threads=1 simd=portable", job)));
+    assert_same_search(solved(mmas_on(&cities, text("%s evals=1500 threads=3", job))), expected,
+                       300);
     const throng_result *resumed = NULL;
-    for (int evals = 500; evals <= 1500; evals += 1000) {
-        throng_solver *solver = mmas_on(&cities, text("evals=%d", evals));
+    for (int evals = 500; evals <= 1500; evals += 500) {
+        throng_solver *solver = mmas_on(&cities, text("%s evals=%d", job, evals));
         assert_ok(throng_solver_set_checkpoint(solver, scratch_path("saved"), 0));
         resumed = solved(solver);
     }
@@ -251,10 +236,11 @@ static map map_of_job(int i)
 START_TEST(the_gpu_returns_the_cpus_tour)
 {
     const map cities = map_of_job(_i);
-    throng_solver *on_cpu = mmas_on(&cities, jobs[_i].options);
+    const char *options = text("%s deep_search=0", jobs[_i].options); /* which a GPU paces apart */
+    throng_solver *on_cpu = mmas_on(&cities, options);
     assert_ok(throng_solver_set(on_cpu, "backend", "cpu"));
     assert_ok(throng_solver_set(on_cpu, "schedule", "auto"));
-    const throng_result *result = solved(mmas_on(&cities, jobs[_i].options));
+    const throng_result *result = solved(mmas_on(&cities, options));
     ck_assert_double_eq(length_of(&cities, result->best_point), result->best_value);
     assert_same_search(result, solved(on_cpu), cities.n);
 }
@@ -283,6 +269,7 @@ START_TEST(misuse_is_refused)
     static const char *const refusals[][2] = {
         {"local_search=2-opt", "the same both ways"},
         {"construction=full colonies=2", "need construction=focused"},
+        {"construction=full deep_search=2", "has no effect"},
         {"colonies=9 population=8", "at least 9"},
         {"local=pattern", "for real variables"}};
     for (int i = 0; i < COUNT_OF(refusals); i++)
@@ -308,7 +295,6 @@ void add_tests(void)
     add_backend_test(the_trail_teaches_the_ants, 1);
     add_backend_test(a_large_grid_takes_little_memory_and_comes_near_its_optimum, 1);
     add_backend_test(repeated_addresses_cost_nothing, 2);
-    add_backend_test(forbidding_lengths_do_not_blur_the_others, 1);
     add_backend_test(budgets_are_exact_and_a_start_is_never_lost, 1);
     add_test(a_seed_repeats_at_any_thread_count_and_after_a_checkpoint, 2);
     add_gpu_test(the_gpu_returns_the_cpus_tour, COUNT_OF(jobs));

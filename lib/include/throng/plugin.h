@@ -144,6 +144,10 @@ struct throng_host_search {
     double best_cost;    /* of the run; infinity until a point is valid */
     const double *best_coordinates;
     bool has_samples; /* the `ask` of a part sets it to have its rows moved onto equalities */
+    /* Calls `work` for each of `count` items, in any order, on the search's threads. Returns false
+     * if it left some out because the search is ending. */
+    bool (*share)(throng_host_search *search, int count, void (*work)(void *subject, int item),
+                  void *subject);
 };
 
 typedef struct throng_method throng_method;
@@ -267,6 +271,10 @@ typedef struct throng_problem_type {
                                          const double *point, double value, FILE *out);
     const char *const *solution_files; /* for a result folder: their names, up to a NULL */
     int solution_columns;              /* a table of variables may have rows of this many */
+
+    /* If its one constraint is a count, the words that follow that in a message. An infeasible
+     * point's value is then reported as infinity. */
+    const char *violation_counts;
 } throng_problem_type;
 
 /* Gives a problem a type, or with NULL takes it away. A type of permutations turns a new problem
