@@ -171,7 +171,8 @@ START_TEST(a_suite_in_progress_shows_a_bar_and_keeps_others_out)
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
     ck_assert(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     const char *endless =
-        text("bench bbob --problems 24 --evals 1e12 --backend %s --out runs", test_backend());
+        text("bench bbob --problems 24 --evals 1e12 --target none --backend %s --out runs",
+             test_backend());
     const pid_t process = start_throng(text("%s 2>%s", endless, ptsname(terminal)));
     char shown[256] = "";
     while (!strstr(shown, "0 of 15 runs") || !strstr(shown, " left"))
