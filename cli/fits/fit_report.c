@@ -72,7 +72,7 @@ static const char *const *name_of(const fit_input *fit, int j)
 static estimate estimate_of(const fit_input *fit, const throng_fit_group *result, int j)
 {
     const int n = fit->outline->parameter_count;
-    if (!result->parameters)
+    if (!result || !result->parameters)
         return (estimate){NAN, NAN};
     if (j >= n)
         return (estimate){result->derived[j - n], result->derived_errors[j - n]};
@@ -434,7 +434,7 @@ json_t *fit_summary_json(const fit_input *fit)
     json_t *document = json_object();
     if (!fit->outline->grouped_by)
         put_group(document, fit, 0);
-    if (shares_any(fit))
+    if (shares_any(fit) && totals.first)
         put_shared(document, fit, &totals);
     put(document, "rss", number_json(totals.rss));
     put(document, "loss", number_json(totals.loss));

@@ -524,7 +524,7 @@ throng_status throng_cluster(const double *points, int count, int dim, const cha
         status = (result = throng_solver_result(solver))
                      ? throng_problem_labels(problem, result->best_point, labels, clusters)
                      : THRONG_ERROR_MEMORY;
-    if (status == THRONG_OK && fitness)
+    if (status == THRONG_OK && result && fitness)
         *fitness = result->best_value;
     throng_solver_free(solver);
     throng_problem_free(problem);

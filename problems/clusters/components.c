@@ -236,7 +236,8 @@ void refine(point_cloud *cloud, partition *const *partitions, int count, int pas
             double tolerance)
 {
     partition *active[MOST_REFINED];
-    memcpy(active, partitions, (size_t)count * sizeof *active);
+    for (int i = 0; i < count; i++)
+        active[i] = partitions[i];
     for (int pass = 0; pass < passes && count > 0 && throng_queue_works(cloud->queue); pass++) {
         make_pass(cloud, active, count);
         int kept = 0;

@@ -135,7 +135,7 @@ row_set leave_globe(throng_queue *queue, row_set rows, row_set reference, globe_
     const double radius = 6371.0088;
     const double flat_enough = 0.99; /* the cosine, and so the worst scale, at the region's edge */
     double sum[3] = {0};
-    double own[3];
+    double own[3] = {0};
     for (int row = 0; row < reference.count; row++) {
         direction_of(row_of(reference, row), columns, own);
         for (int i = 0; i < 3 && !isnan(own[2]); i++)
@@ -149,7 +149,7 @@ row_set leave_globe(throng_queue *queue, row_set rows, row_set reference, globe_
     int dim = 2;
     for (int row = 0; row < reference.count && dim == 2; row++) {
         direction_of(row_of(reference, row), columns, own);
-        dim += along(own, axes[2]) < flat_enough;
+        dim = along(own, axes[2]) < flat_enough ? 3 : 2;
     }
     double *places = throng_queue_allocate_on_host(queue, (size_t)rows.count, dim * sizeof *places);
     for (int row = 0; places && row < rows.count; row++) {
@@ -242,7 +242,8 @@ void find_nearest(throng_queue *queue, row_set known, row_set rows, const double
     for (size_t i = 0; i < cells; i++)
         scaled[i] = known.values[i] * factors[i % dim];
     const point_tree tree = build_tree(queue, scaled, known.count, known.dim);
-    nearest_search search = {tree, rows, factors, nearest};
+    nearest_search search = {.tree = tree, .rows = rows, .factors = factors};
+    search.nearest = nearest;
     search.tree.order =
         throng_queue_export(queue, tree.order, (size_t)known.count, sizeof(int32_t));
     search.tree.leaves = throng_queue_export(queue, tree.leaves, (size_t)leaf_count(&tree) * LEAF,

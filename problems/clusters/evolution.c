@@ -64,7 +64,7 @@ static void add_centres(evolution *own, partition *child, int count)
     const int dim = own->cloud->work.dim;
     double *pool = own->pool;
     const int points = own->cloud->work.count;
-    const int drawn = (int)fmin(points, fmax(DRAWS / 4, 8 * count));
+    const int drawn = (int)fmin(points, fmax(DRAWS / 4.0, 8 * count));
     double *distances = pool + (size_t)drawn * (size_t)dim;
     for (int i = 0; i < drawn; i++) {
         take_point(own->cloud, drawn < points ? draw_below(own, points) : i,
@@ -118,7 +118,7 @@ static neighbour cheapest_for(const evolution *own, const partition *of, int ind
 static void merge_down(const evolution *own, partition *child, int count)
 {
     const int dim = own->cloud->work.dim;
-    neighbour cheapest[2 * MAX_CENTRES + MOST_NEW];
+    neighbour cheapest[2 * MAX_CENTRES + MOST_NEW] = {0};
     for (int c = 0; c < child->head.count && child->head.count > count; c++)
         cheapest[c] = cheapest_for(own, child, c);
     while (child->head.count > count) {

@@ -136,7 +136,7 @@ throng_status label_points(const point_model *model, const double *row, int *lab
     const int peaks = settled->count > 0 ? settled->count : model->peaks.genes;
     double *scratch = calloc(1 + (size_t)model->peaks.genes, sizeof *scratch);
     cluster *found = calloc((size_t)peaks, sizeof *found);
-    int *peak_of_point = malloc(points * sizeof *peak_of_point);
+    int *peak_of_point = calloc(points, sizeof *peak_of_point);
     const bool are_dense_strong = strengths && settled->count == 0;
     float *densities = are_dense_strong ? malloc(points * sizeof *densities) : NULL;
     throng_status status = THRONG_OK;

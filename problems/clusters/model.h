@@ -52,8 +52,8 @@ typedef struct point_model {
 
 /* These fill a model that holds its settings and nothing else. The second gives each row the label
  * of the nearest known one. */
-throng_status build_model(throng_queue *queue, row_set rows, point_model *model);
-throng_status build_model_like(throng_queue *queue, row_set rows, row_set known,
+throng_status build_model(throng_queue *queue, row_set given, point_model *model);
+throng_status build_model_like(throng_queue *queue, row_set given, row_set known,
                                const double *labels, point_model *model);
 void release_model(point_model *model);
 

@@ -169,9 +169,9 @@ double decode_row(const point_model *model, const double *row, double *scratch)
 {
     const int genes = model->peaks.genes;
     const int scales = model->peaks.scale_count;
-    const throng_data data = {.scratch = scratch,
-                              .scales = {model->scale_table[0], scales, SCALE_COLUMNS},
-                              .joins = {model->joins, scales * genes, JOIN_COLUMNS}};
+    throng_data data = {.scales = {model->scale_table[0], scales, SCALE_COLUMNS},
+                        .joins = {model->joins, scales * genes, JOIN_COLUMNS}};
+    data.scratch = scratch;
     return density_fitness(row, 1 + genes, &data);
 }
 
@@ -240,7 +240,7 @@ density_verdict find_peaks(throng_queue *queue, point_model *model)
     else
         allocate_measures(queue, model, 1, 1);
     release_tree(queue, &tree);
-    if (!throng_queue_works(queue))
+    if (!throng_queue_works(queue) || !model->joins)
         return verdict;
     verdict.log_density = mean_log_density(
         &model->lands[model->peaks.scale_count > 1 && points->count < 8 * NEIGHBOURS], points->dim);

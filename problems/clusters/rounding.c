@@ -52,8 +52,10 @@ static grid find_grid(const distinct_points *points, int d, const int32_t *copie
     }
     qsort(gaps, (size_t)count - 1, sizeof *gaps, compare_numbers);
     double step = 0;
-    for (int i = 0; i + 1 < count && left > 0; left -= gaps[i++].weight)
+    for (int i = 0; i + 1 < count && left > 0; i++) {
         step = gaps[i].value;
+        left -= gaps[i].weight;
+    }
     double on_grid = 0;
     for (int i = 0; i < count; i++) {
         const double place = (levels[i].value - fullest.value) / step;
@@ -126,7 +128,7 @@ static int count_copies(const distinct_points *points, int32_t *copies)
 {
     for (int row = 0; row < points->row_count; row++)
         copies[points->of_row[row]]++;
-    int divisor = *copies;
+    int divisor = *copies > 1 ? *copies : 1;
     for (int i = 1; i < points->count && divisor > 1; i++)
         for (int other = copies[i]; other > 0;) {
             const int rest = divisor % other;

@@ -157,7 +157,9 @@ static void resample_apart(bootstrapping *own)
         .has_offset = throng_queue_allocate_on_host(queue, most, sizeof(bool)),
         layout->has_offsets};
     double *points = throng_queue_allocate_on_host(queue, most, (size_t)own->n * sizeof(double));
-    for (resample_place next = {0, 0}; next.at < session->pending_count && !is_stopped(session);) {
+    const bool has_room = copies.cells && copies.groups && copies.has_offset && points;
+    for (resample_place next = {0, 0};
+         has_room && next.at < session->pending_count && !is_stopped(session);) {
         copy_groups(own, next, &copies, points);
         fit_copies(own, &next, &copies, points);
     }

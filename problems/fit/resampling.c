@@ -42,8 +42,11 @@ static double poisson_of(double mean, const uint32_t *words)
     }
     double left = uniform_of(*words);
     int count = 0;
-    for (double chance = exp(-mean); left > chance && chance > 0; chance *= mean / ++count)
+    double chance = exp(-mean);
+    while (left > chance && chance > 0) {
         left -= chance;
+        chance *= mean / ++count;
+    }
     return count;
 }
 

@@ -383,7 +383,7 @@ void judge_here(const fit_work *work)
 void assess_here(const fit_work *work, const double *sums, const double *root)
 {
     const int n = work->parameter_count;
-    fit_local local;
+    fit_local local = {0};
     fit_unpack(n, sums, local.normal);
     local.has_root = root != NULL;
     if (root)

@@ -10,14 +10,14 @@
 
 /* From the groups' points, which need not agree yet. It leaves the best that it has found, and its
  * account of the search. */
-fit_group search_shared(fit_session *own, double *points);
+fit_group search_shared(fit_session *session, double *points);
 
 /* To the nearest minimum. Returns whether it has reached one. */
-bool descend_shared(fit_session *own, double *points);
+bool descend_shared(fit_session *session, double *points);
 
 /* Replaces the errors that the groups have with the shared parameters fixed, and gives them the
  * whole fit's degrees of freedom. The next needs those. */
-void assess_shared(fit_session *own, double dispersion, fit_results *results);
-void profile_shared(fit_session *own, double dispersion, double quantile, fit_results *results);
+void assess_shared(fit_session *session, double dispersion, fit_results *results);
+void profile_shared(fit_session *session, double dispersion, double quantile, fit_results *results);
 
 #endif

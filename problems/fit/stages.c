@@ -105,7 +105,9 @@ static void descend_apart(fit_course *own)
     const size_t bytes = n * sizeof(double);
     double *points =
         throng_queue_allocate_on_host(session->queue, (size_t)session->pending_count, bytes);
-    for (int at = 0; points && at < session->pending_count; at++)
+    if (!points)
+        return;
+    for (int at = 0; at < session->pending_count; at++)
         memcpy(points + at * n, own->points + session->pending[at] * n, bytes);
     refit(session, points, false);
     for (int at = 0; throng_queue_works(session->queue) && at < session->pending_count; at++) {

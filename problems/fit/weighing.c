@@ -224,7 +224,8 @@ static dispersion robust_dispersion(const weighing *own, group_pool pool, const 
     double sum = 0;
     double pulls = 0;
     double curvatures[2] = {0}; /* and their squares */
-    for (measurement_walk at = walk_of(own, pool); next_measurement(&at); count++) {
+    for (measurement_walk at = walk_of(own, pool); next_measurement(&at);) {
+        count++;
         const double residual =
             own->roots[at.cell] * (measured[at.cell] - fitted[at.cell]) / own->scales[at.group];
         const fit_bend bend = fit_robust_bend(loss_of(request), residual);
@@ -255,7 +256,8 @@ dispersion sum_up(const weighing *own, group_pool pool, const double *fitted, fi
     }
     double pearson = 0;
     double freedom = -unknown_count(request, pool.count);
-    for (measurement_walk at = walk_of(own, pool); next_measurement(&at); freedom++) {
+    for (measurement_walk at = walk_of(own, pool); next_measurement(&at);) {
+        freedom++;
         const double square = pow(own->roots[at.cell] * (measured[at.cell] - fitted[at.cell]), 2);
         results->groups[at.group].rss += square;
         pearson += square > 0 ? square / fitted[at.cell] : 0;

@@ -140,8 +140,8 @@ def bootstrap_with_lmfit(study: Study) -> tuple[float, Any]:
 
     def fit_curve(y: Any, start: Any) -> Any:
         def residuals(p: Any) -> Any:
-            *others, logarithm = p.valuesdict().values()
-            return response(study.dose, *others, math.exp(logarithm)) - y
+            bottom, hill, top, logarithm = p.valuesdict().values()
+            return response(study.dose, bottom, hill, top, math.exp(logarithm)) - y
 
         return lmfit.minimize(residuals, start)
 

@@ -248,8 +248,8 @@ START_TEST(a_summary_describes_the_labels)
     const throng_cluster_summary *found = summary_of(
         set, text("fitness=%s", ((const char *[]){"density", "mixture", "sse"})[_i]), &fitness);
     double total = 0;
-    for (int cell = 0; cell < 2 * found->clusters; cell++)
-        total += found->sizes[cell / 2] * pow(found->spreads[cell], 2);
+    for (int c = 0; c < found->clusters; c++)
+        total += found->sizes[c] * pow(hypot(found->spreads[2 * c], found->spreads[2 * c + 1]), 2);
     ck_assert_int_eq(found->clusters, 3);
     ck_assert_double_eq_tol(total, sum_of_squares(set, found->labels, 3), 1e-8);
     double strengths[2][2] = {{0}}; /* near a centre and far from it: their sum and count */

@@ -100,7 +100,7 @@ static inline void throng_queue_release(throng_queue *queue, const void *memory)
 /* Zeroed host memory to be freed with free(), or NULL after a failure. */
 static inline void *throng_queue_allocate_on_host(throng_queue *queue, size_t count, size_t size)
 {
-    void *memory = throng_queue_works(queue) ? calloc(count ? count : 1, size) : NULL;
+    void *memory = throng_queue_works(queue) ? calloc(count ? count : 1, size ? size : 1) : NULL;
     if (throng_queue_works(queue) && !memory) {
         (queue->host->fail)(THRONG_ERROR_MEMORY, "out of memory");
         queue->status = THRONG_ERROR_MEMORY;
