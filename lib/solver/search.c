@@ -262,11 +262,13 @@ static throng_status enter(throng_solver *solver, bool caller_evaluates)
     return THRONG_OK;
 }
 
-/* Our own code needs no check, which for a GPU takes seconds. Naming the back end asks for one. */
+/* Our own code needs no check, which for a GPU takes seconds. Naming the back end asks for one,
+ * and so does naming a schedule or a memory, which the back end may have to refuse. */
 static throng_status compile_for(throng_solver *solver, const throng_backend *backend)
 {
     const throng_job *job = &solver->plan.job;
     if (throng_same_name(solver->common[OPTION_BACKEND].text, "auto") && !is_cpu(backend) &&
+        job->schedule == THRONG_SCHEDULE_AUTO && job->memory == THRONG_MEMORY_AUTO &&
         !job->formulas && find_builtin_kernel(&job->objective->source) &&
         find_builtin_kernel(&job->method->kernel))
         return THRONG_OK;
