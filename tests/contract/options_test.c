@@ -41,8 +41,9 @@ static throng_problem *problem_of(int kind)
         assert_ok(throng_problem_create_assignment(context, 20, numbers, random_numbers(400, 2),
                                                    &problem));
     } else if (kind == POINTS) {
-        assert_ok(
-            throng_problem_create_clustering(context, numbers, 400, 2, "clusters=40", &problem));
+        /* A mixture is settled before the solver's search. */
+        assert_ok(throng_problem_create_clustering(context, numbers, 400, 2,
+                                                   "clusters=40 fitness=density", &problem));
     } else {
         assert_ok(throng_problem_create_tour(context, kind == TOUR ? 400 : ITEMS, numbers, 2,
                                              "euclidean", &problem));
