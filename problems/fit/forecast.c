@@ -46,7 +46,7 @@ static double seconds_for_long_groups(const fit_model *model, const row_layout *
     for (int g = 0; g < layout->group_count && model->state_count == 0; g++) {
         const fit_group *group = &layout->groups[g];
         rows += is_sampled(model, group)
-                    ? passes * SAMPLED_ROWS + passes_after_a_sample * group->rows
+                    ? 2 * passes * SAMPLED_ROWS + passes_after_a_sample * group->rows
                 : group->rows > rows_worth_spreading ? passes * group->rows
                                                      : 0;
     }

@@ -76,7 +76,7 @@ static void write_tasks(FILE *out, const fit_program *program)
     fprintf(out, "#define FIT_HAS_PROFILES %d\n", intervals_of(model->request) == BY_PROFILE);
     fprintf(out, "#define FIT_HAS_REFITS %d\n", has_refits || has_samples);
     WRITE_KERNEL(out, pass);
-    if (program->purpose == TO_PREDICT || has_refits)
+    if (program->purpose == TO_PREDICT || has_refits || has_samples)
         WRITE_KERNEL(out, predict);
     if (program->purpose != TO_PREDICT) {
         WRITE_KERNEL(out, descent);

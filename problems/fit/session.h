@@ -79,7 +79,7 @@ void send_groups(fit_session *own, const double *points, bool begins_anew);
 
 /* ---- samples.c ---- */
 
-/* Takes those groups off the pending whose search a sample of their rows has settled. */
+/* Takes those groups off the pending whose search samples of their rows have settled. */
 void search_samples(fit_session *own);
 
 #endif

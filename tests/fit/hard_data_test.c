@@ -124,6 +124,23 @@ START_TEST(a_sample_of_the_rows_does_not_hide_a_narrow_peak)
 }
 END_TEST
 
+/* The broad bump is worth 0.8% of the sum, and the peak 1.3%, in rows that an even sample misses.
+ */
+START_TEST(a_weak_bump_does_not_hide_a_peak_that_is_worth_more)
+{
+    uint64_t state = (uint64_t)_i;
+    const int peak = 10007 + 1301 * _i;
+    for (int row = 0; row < LONG_ROWS; row++) {
+        x[row] = row;
+        y[row] = draw_normal(&state) + 0.18 * exp(-pow((row - 7e4) / 2e4, 2)) +
+                 23 * exp(-pow((row - peak) / 2.0, 2));
+    }
+    const throng_fit_group *result =
+        fit_rows("y = a*exp(-((x - c)/w)^2)", "a=0:100 c=0:1e5 w=2:1e5:log", LONG_ROWS, 0);
+    ck_assert_double_eq_tol(result->parameters[1], peak, 1);
+}
+END_TEST
+
 START_TEST(a_samples_own_best_is_no_alternative)
 {
     uint64_t state = 1 + _i;
@@ -162,6 +179,7 @@ void add_tests(void)
     add_backend_test(a_jump_lies_between_its_two_rows, 1);
     add_backend_test(a_long_record_gives_its_frequency, 1);
     add_backend_test(a_sample_of_the_rows_does_not_hide_a_narrow_peak, 3);
+    add_backend_test(a_weak_bump_does_not_hide_a_peak_that_is_worth_more, 4);
     add_test(a_samples_own_best_is_no_alternative, 6);
     add_test(a_best_among_many_that_no_second_start_reached_is_unconverged, 1);
 }
