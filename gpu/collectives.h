@@ -5,6 +5,8 @@
 
 #include <cuda.h>
 
+#include <throng/run.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -26,6 +28,10 @@ const char *rank_with_thrust(const collective *work);
 const char *scan_with_thrust(const collective *work);
 /* In place: `input` is uint64_t keys, and `output` the int32_t that go with them. */
 const char *sort_with_thrust(const collective *work);
+
+/* As throng_survive, by any rule but hypervolume. It takes a larger workspace. */
+size_t survival_workspace_bytes(throng_survival survival);
+const char *survive_with_thrust(const collective *work, throng_survival survival);
 
 #ifdef __cplusplus
 }

@@ -327,8 +327,9 @@ static void choose_tuned_block(const throng_job *job, const gpu_card *card, gpu_
 
 bool needs_thrust(const throng_stage *stage)
 {
-    return (stage->kind == THRONG_STAGE_RANK || stage->kind == THRONG_STAGE_SCAN) &&
-           stage->count > LARGEST_RANKING;
+    return stage->kind == THRONG_STAGE_SURVIVAL ||
+           ((stage->kind == THRONG_STAGE_RANK || stage->kind == THRONG_STAGE_SCAN) &&
+            stage->count > LARGEST_RANKING);
 }
 
 bool needs_the_host(const throng_job *job)

@@ -71,6 +71,7 @@ static void define_layout(FILE *out, const throng_job *job, const gpu_layout *la
     define_sizes(out, job, layout);
     define(out, "GENERIC", layout->is_generic);
     define(out, "WITH_GRADIENT", job->with_gradient);
+    define(out, "FURTHER_VALUES", (size_t)job->objective->further_values);
     define(out, "INSTANCED", job->instances > 1);
     define(out, "STRIP", (size_t)layout->strip);
     define(out, "MOST_THREADS",

@@ -33,12 +33,14 @@ GPU_FLAGS := -pthread $(CUDA_HEADERS) -DCUDA_INCLUDE='"$(CUDA_INCLUDE)"' \
 $(call objects_of,$(GPU_SOURCES) $(wildcard gpu/tools/*.c)): private OBJECT_FLAGS := $(GPU_FLAGS)
 $(BUILD)/obj/gpu/program_text.o: $(wildcard gpu/kernels/*)
 
-$(BUILD)/obj/gpu/collectives.o: gpu/collectives.cu gpu/collectives.h lib/include/throng/run.h
+THRUST_OBJECTS := $(patsubst %.cu,$(BUILD)/obj/%.o,$(wildcard gpu/*.cu))
+$(BUILD)/obj/gpu/survival_rules.o: lib/include/throng/detail/directions.h
+$(THRUST_OBJECTS): $(BUILD)/obj/%.o: %.cu gpu/collectives.h gpu/thrust_queue.cuh lib/include/throng/run.h
 	@mkdir -p $(@D)
-	$(NVCC) -std=c++17 -O2 $(CUDA_CODE) -Wno-deprecated-gpu-targets -Ilib/include \
+	$(NVCC) -std=c++17 -O2 --extended-lambda $(CUDA_CODE) -Wno-deprecated-gpu-targets -Ilib/include \
 		-Xcompiler -fPIC,-fvisibility=hidden -c $< -o $@
 
-CUDA_OBJECTS := $(BUILD)/obj/gpu/collectives.o $(call objects_of,$(GPU_SOURCES))
+CUDA_OBJECTS := $(THRUST_OBJECTS) $(call objects_of,$(GPU_SOURCES))
 CUDA_LIBS := -Wl,--exclude-libs,ALL -lcudart_static -lstdc++ -lrt -pthread -ldl -lm
 USE_NVRTC := $(if $(CUDA_LIB),-L$(CUDA_LIB) -Wl$(comma)-rpath$(comma)$(CUDA_LIB)) -lnvrtc
 $(CUDA_PLUGIN): $(CUDA_OBJECTS) | $(NVRTC_PROCESS)

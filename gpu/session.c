@@ -90,6 +90,8 @@ static throng_status allocate_search(gpu_session *session)
     const double row = (double)job->dim * (double)real_size(job);
     const double wide_row = (double)job->dim * sizeof(double);
     const double batch_rows = split ? runs * session->runs[0].batch_size : 0;
+    const double values_after_a_key =
+        job->objective->further_values > 0 ? job->shape->objective_count : 0;
 
     const double tiles = fmax(fmax(tile_bytes(layout, job->runs), tile_bytes(later, job->runs)),
                               tile_bytes(&session->scorer.program.layout, 1));
@@ -113,7 +115,8 @@ static throng_status allocate_search(gpu_session *session)
         {&to->tiles, tiles},
         {&to->first_row, split ? (runs + 1) * sizeof(int64_t) : 0},
         {&to->points, batch_rows * wide_row},
-        {&to->values, batch_rows * (sizeof(double) + job->with_gradient * wide_row)},
+        {&to->values,
+         batch_rows * ((1 + values_after_a_key) * sizeof(double) + job->with_gradient * wide_row)},
     };
     return allocate_arrays(&session->device, arrays,
                            OWN_ARRAYS + list_data(job, to, arrays + OWN_ARRAYS));

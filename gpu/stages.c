@@ -4,13 +4,21 @@
 #include "collectives.h"
 #include "session.h"
 
+static throng_survival survival_of(const throng_job *job, const throng_stage *stage)
+{
+    return (throng_survival){stage->count, stage->keep, job->shape->objective_count, stage->rule};
+}
+
 double stage_workspace_bytes(const throng_job *job)
 {
-    int longest = 0;
-    for (int i = 0; i < job->stage_count; i++)
-        if (needs_thrust(&job->stages[i]) && job->stages[i].count > longest)
-            longest = job->stages[i].count;
-    return longest ? (double)collective_workspace_bytes(longest) : 0;
+    size_t most = 0;
+    for (const throng_stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
+        const size_t bytes = stage->kind == THRONG_STAGE_SURVIVAL
+                                 ? survival_workspace_bytes(survival_of(job, stage))
+                                 : collective_workspace_bytes(stage->count);
+        most = needs_thrust(stage) && bytes > most ? bytes : most;
+    }
+    return (double)most;
 }
 
 /* The host's records may be some generations old. A run that has stopped since is ranked in vain.
@@ -25,8 +33,10 @@ static throng_status queue_collective(const gpu_session *session, const throng_s
         const collective work = {session->device.stream, state + job->state_offsets[stage->input],
                                  state + job->state_offsets[stage->output], stage->count,
                                  session->workspace};
-        const char *failure =
-            (stage->kind == THRONG_STAGE_RANK ? rank_with_thrust : scan_with_thrust)(&work);
+        const char *failure = stage->kind == THRONG_STAGE_SURVIVAL
+                                  ? survive_with_thrust(&work, survival_of(job, stage))
+                              : stage->kind == THRONG_STAGE_RANK ? rank_with_thrust(&work)
+                                                                 : scan_with_thrust(&work);
         if (failure)
             return fail(job->host, THRONG_ERROR_DEVICE, "the GPU failed while ranking: %s",
                         failure);

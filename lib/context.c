@@ -141,7 +141,7 @@ const throng_problem_type *find_type(throng_context *context, const char *name)
 static bool is_core_kind(const char *kind)
 {
     return strcmp(kind, "real") == 0 || strcmp(kind, "permutation") == 0 ||
-           strcmp(kind, "gradient") == 0;
+           strcmp(kind, "gradient") == 0 || strcmp(kind, "front") == 0;
 }
 
 static throng_status check_kinds(throng_context *context, const registered *item)
@@ -163,7 +163,7 @@ static throng_status check_kinds(throng_context *context, const registered *item
 static void list_all_kinds(throng_context *context, registered *item)
 {
     char *all = item->all_kinds;
-    snprintf(all, sizeof item->all_kinds, "real|gradient|permutation");
+    snprintf(all, sizeof item->all_kinds, "real|gradient|permutation|front");
     const throng_family *family = NULL;
     for (int i = 0; (family = family_at(context, i)); i++)
         if (!throng_is_among(family->kind, all) && default_method(context, family->kind, NULL))

@@ -26,6 +26,7 @@ typedef struct objective_form {
     bool needs_device; /* its points never reach the host */
     bool is_external;  /* it runs in processes of its own, as the problem's words say */
     bool takes_gradient_callback;
+    bool gives_one_value, gives_several_values; /* neither, if it can do either */
 } objective_form;
 
 const objective_form *form_of(const throng_objective *objective);

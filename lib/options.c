@@ -61,6 +61,9 @@ const throng_option common_options[COMMON_OPTION_COUNT] = {
     [OPTION_EQUALITY_TOLERANCE] =
         {"equality_tolerance", REAL, NULL, 0, DBL_MAX, NULL,
          "how far from 0 an equality may be; by default a small share of its own scale"},
+    [OPTION_FRONT_SIZE] =
+        {"front_size", INTEGER, NULL, 1, 1e6, NULL,
+         "with several objectives, the most points of the result; by default 100"},
     [OPTION_WORKERS] = {"workers", INTEGER, NULL, 1, 256, NULL,
                         "how many copies of an external program run at once; by default 1"},
     [OPTION_TIMEOUT] = {"timeout", REAL, NULL, 1e-3, 1e9, NULL,

@@ -7,7 +7,9 @@ namespace throng::cuda
 {
 
 constexpr int numbers_per_row =
-    THRONG_JUDGES ? 1 : 1 + (THRONG_WITH_GRADIENT ? THRONG_DIM : THRONG_CONSTRAINTS);
+    1 + (THRONG_JUDGES          ? values_after_a_key
+         : THRONG_WITH_GRADIENT ? THRONG_DIM
+                                : THRONG_FURTHER_VALUES + THRONG_CONSTRAINTS);
 
 struct row_range {
     int64_t first, end;

@@ -73,7 +73,12 @@ THRONG_MATHS_FUNCTIONS(THRONG_USE_TGMATH_)
 /* For a source that the host has not translated. NVRTC has no variable-length arrays. But the
  * dimension is known, so `double y[n]` compiles once the objective's second parameter is a
  * template's. The first line finishes the declaration that the source has begun. */
-#if THRONG_CONSTANT_DIM
+#if THRONG_CONSTANT_DIM && THRONG_FURTHER_VALUES
+#define objectives(x, n, ...)                                                                      \
+    throng_returned();                                                                             \
+    template <n>                                                                                   \
+    void objectives(x, __VA_ARGS__)
+#elif THRONG_CONSTANT_DIM
 #define objective(x, n, ...)                                                                       \
     throng_returned();                                                                             \
     template <n>                                                                                   \

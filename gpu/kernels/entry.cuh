@@ -1,17 +1,22 @@
 /* Follows an objective's source, and calls it on a row of a tile. The source's macros are still in
  * force, so every name here has our prefix. */
 
-#if THRONG_CONSTRAINTS
-#define THRONG_AND_CONSTRAINTS_ , throng_set.throng_values
+#if THRONG_FURTHER_VALUES && THRONG_CONSTRAINTS
+#define THRONG_AND_OUTPUTS_ , throng_set.throng_values, throng_set.throng_constraints
+#elif THRONG_FURTHER_VALUES
+#define THRONG_AND_OUTPUTS_ , throng_set.throng_values
+#elif THRONG_CONSTRAINTS
+#define THRONG_AND_OUTPUTS_ , throng_set.throng_constraints
 #else
-#define THRONG_AND_CONSTRAINTS_
+#define THRONG_AND_OUTPUTS_
 #endif
 
 #if THRONG_CONSTANT_DIM
 #undef objective
-#define THRONG_CALL_(x) objective<THRONG_DIM>(x THRONG_AND_MORE_ THRONG_AND_CONSTRAINTS_)
+#undef objectives
+#define THRONG_CALL_(x) THRONG_ENTRY<THRONG_DIM>(x THRONG_AND_MORE_ THRONG_AND_OUTPUTS_)
 #else
-#define THRONG_CALL_(x) THRONG_ENTRY(x, THRONG_DIM THRONG_AND_MORE_ THRONG_AND_CONSTRAINTS_)
+#define THRONG_CALL_(x) THRONG_ENTRY(x, THRONG_DIM THRONG_AND_MORE_ THRONG_AND_OUTPUTS_)
 #endif
 
 #if defined(THRONG_OBJECTIVE_H)
@@ -58,14 +63,18 @@ THRONG_FUNCTION double throng_call(const throng_arguments &throng_given, char *t
         THRONG_GRADIENT_ENTRY(throng_x, THRONG_DIM THRONG_AND_MORE_, throng_out);
     throng_team::meet();
     return throng_value;
-#elif THRONG_CONSTRAINTS || THRONG_JUDGES
-#ifdef THRONG_PERMUTATION
-    throng_constraints<throng_real> throng_set;
+#elif THRONG_CONSTRAINTS || THRONG_JUDGES || THRONG_FURTHER_VALUES
+#ifdef THRONG_OBJECTIVE_H
+    throng_outputs<throng_real> throng_set;
 #else
-    throng_constraints<THRONG_NUMBER_> throng_set;
+    throng_outputs<double> throng_set;
 #endif
-    const double throng_value = THRONG_CALL_(throng_x);
-    return throng_set.throng_conclude(throng_given, throng_x, throng_value, throng_out);
+#if THRONG_FURTHER_VALUES
+    THRONG_CALL_(throng_x);
+#else
+    throng_set.throng_values[0] = THRONG_CALL_(throng_x);
+#endif
+    return throng_set.throng_conclude(throng_given, throng_x, throng_out);
 #else
     return THRONG_CALL_(throng_x);
 #endif

@@ -30,7 +30,7 @@ THRONG_FUNCTION size_t throng_instance(const throng_arguments &arguments)
 
 /* Defined after the objective's source, by entry.cuh, in a program that has them. */
 __device__ __forceinline__ double throng_score_row(const throng_arguments &arguments, char *row,
-                                                   double *constraints_or_gradient = nullptr);
+                                                   double *further_numbers = nullptr);
 __device__ __forceinline__ double throng_score_swap(const throng_arguments &arguments, const int *p,
                                                     int i, int j);
 
@@ -38,6 +38,9 @@ __device__ __forceinline__ double throng_score_swap(const throng_arguments &argu
 namespace throng
 {
 THRONG_MATHS_FUNCTIONS(THRONG_USE_TGMATH_)
+
+/* In a search with several objectives, all of a row's values follow its ranking key. */
+constexpr int values_after_a_key = THRONG_FURTHER_VALUES ? 1 + THRONG_FURTHER_VALUES : 0;
 
 constexpr int throng_team_width = THRONG_GENERIC ? 0 : THRONG_TEAM_WIDTH;
 using throng_team = throng_lanes<throng_team_width>;

@@ -74,10 +74,14 @@ THRONG_FUNCTION bool take_back(const throng_arguments &arguments, char *state)
     for_batch_rows(arguments, search, rows, [&](int candidate, int64_t row, throng_real *room) {
         throng_real *x = point_of_row(arguments, search, row, room);
         const double *numbers =
-            arguments.values + row * (THRONG_WITH_GRADIENT ? 1 + THRONG_DIM : 1);
+            arguments.values + row * (1 + (THRONG_WITH_GRADIENT ? THRONG_DIM : values_after_a_key));
         if constexpr (THRONG_WITH_GRADIENT)
             THRONG_EACH_COORDINATE (d, &search)
                 throng_gradient_of(&search, candidate)[d] = numbers[1 + d];
+        for (int m = 0; THRONG_TEAM_LEADER && m < values_after_a_key; m++)
+            ((double *)throng_state(&search,
+                                    THRONG_VALUES))[(size_t)candidate * values_after_a_key + m] =
+                numbers[1 + m];
         throng_team::meet();
         throng_take_round(&search, candidate, x, *numbers, &batch_best, own_incumbent(arguments));
     });

@@ -180,27 +180,38 @@ static char *definitions(bool f32, const throng_objective *objective)
             fputs("#define THRONG_CONSTRAINED 1\n", out);
         if (objective->permutes)
             fputs("#define THRONG_PERMUTATION 1\n", out);
-        if (objective->has_swap_delta)
+        if (objective->further_values > 0)
+            fputs("#define THRONG_SEVERAL_OBJECTIVES 1\n", out);
+        else if (objective->has_swap_delta)
             fputs("#define THRONG_HAS_SWAP_DELTA 1\n", out);
-        if (objective->has_gradient && objective->constraints == 0)
+        else if (objective->has_gradient && objective->constraints == 0)
             fprintf(out, "#define THRONG_GRADIENT_ENTRY %s_gradient\n", objective->entry);
-        fprintf(out, "#define THRONG_ENTRY %s\n", objective->entry);
+        fprintf(out, "#define THRONG_ENTRY %s\n", throng_entry_function(objective));
     }
     return throng_close_text(&text);
 }
 
 static const char *signature_hint(const throng_objective *objective)
 {
+    if (objective->further_values > 0 && objective->permutes)
+        return "<throng needs: void objectives(const int *p, int n, double *values), or the long "
+               "form>";
+    if (objective->further_values > 0)
+        return objective->constraints > 0
+                   ? "<with constraints throng needs: void objectives(const double *x, int n, "
+                     "double *values, double *constraints)>"
+                   : "<throng needs: void objectives(const double *x, int n, double *values), or "
+                     "the long form; or the number of its constraints (--inequalities)>";
     if (objective->permutes)
         return "<throng needs: double objective(const int *p, int n), or the long form>";
     if (objective->has_gradient && objective->constraints == 0)
         return "<throng needs: double objective(const double *x, int n) and double "
                "objective_gradient(const double *x, int n, double *gradient), or their long forms>";
-    return objective->constraints > 0
-               ? "<with constraints throng needs: double objective(const "
-                 "double *x, int n, double *constraints)>"
-               : "<throng needs: double objective(const double *x, int n), "
-                 "or the long form; or the number of its constraints (--inequalities)>";
+    return objective->constraints > 0 ? "<with constraints throng needs: double objective(const "
+                                        "double *x, int n, double *constraints)>"
+                                      : "<throng needs: double objective(const double *x, int n), "
+                                        "or the long form; or the number of its constraints "
+                                        "(--inequalities) or objectives (--objectives)>";
 }
 
 const throng_toolchain toolchain = {

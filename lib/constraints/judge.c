@@ -54,7 +54,7 @@ void survey_point(const constraint_judge *judge, int run, const throng_evaluatio
 static void rank_point(const constraint_judge *judge, int run, throng_evaluation *point)
 {
     const throng_problem *problem = judge->scales.problem;
-    const double sign = problem->maximize ? -1 : 1;
+    const double sign = sign_of(problem, 0);
     double *sizes = sizes_of(judge, run);
     double scaled = 0;
     point->violation = 0;

@@ -56,6 +56,22 @@ static void score_constrained(scorer_thread *own, const void *points, int count,
 
 const scorer_type constrained_scorer = {.score = score_constrained};
 
+/* ---- With several objectives ---- */
+
+static double call_objectives(scorer_thread *own, const void *x, int dim)
+{
+    double *values = own->values;
+    objective_of(own)->objectives(x, dim, values, own->constraints, objective_of(own)->user);
+    return *values;
+}
+
+static void score_objectives(scorer_thread *own, const void *points, int count, double *values)
+{
+    score_each(own, points, count, values, call_objectives);
+}
+
+const scorer_type objectives_scorer = {.score = score_objectives};
+
 /* ---- Permutations ---- */
 
 static double call_permutation(scorer_thread *own, const void *p, int n)

@@ -288,7 +288,7 @@ static void accepted_tile(void *context, int member, int64_t first, int64_t coun
     const run_pass *pass = context;
     const cpu_session *session = pass->session;
     const throng_job *job = session->job;
-    cpu_worker *own = &session->workers[member];
+    cpu_worker *own = &session->workers[pass->first_worker + member];
     convert_reals(own->tile, real_size(job), pass->points + first * job->dim, sizeof(double),
                   (size_t)(count * job->dim));
     for (int64_t row = 0; job->with_gradient && row < count; row++) {
@@ -302,18 +302,45 @@ static void accepted_tile(void *context, int member, int64_t first, int64_t coun
     own->evaluations += (int)count;
 }
 
+typedef struct scored_round {
+    cpu_session *session;
+    const int64_t *first_row;
+    const double *points, *values;
+} scored_round;
+
+static void accept_run(const scored_round *round, run_pass half, int64_t run)
+{
+    const throng_job *job = round->session->job;
+    const int64_t first = round->first_row[run];
+    half.points = round->points + first * job->dim;
+    half.values = round->values + first * (job->with_gradient ? 1 + job->dim : 1);
+    if (round->first_row[run + 1] > first)
+        finish_rounds(&half, accepted_tile, round->first_row[run + 1] - first, 1, false);
+}
+
+static void accept_run_alone(void *context, int member, int64_t run, int64_t count)
+{
+    (void)count; /* always 1 */
+    const scored_round *round = context;
+    const run_pass whole = pass_over(round->session, (int)run);
+    run_pass alone = pass_of_member(&whole, member);
+    alone.pools = &round->session->workers[member].alone;
+    accept_run(round, alone, run);
+}
+
+/* Most of a search for a front is its survival, which is one thread's work for each run. */
 throng_status cpu_accept(void *opened, const int64_t *first_row, const double *points,
                          const double *values)
 {
     cpu_session *session = opened;
-    for (int run = 0; run < session->job->runs; run++) {
-        if (first_row[run + 1] == first_row[run])
-            continue;
-        run_pass half = pass_over(session, run);
-        half.points = points + first_row[run] * session->job->dim;
-        half.values =
-            values + first_row[run] * (session->job->with_gradient ? 1 + session->job->dim : 1);
-        finish_rounds(&half, accepted_tile, first_row[run + 1] - first_row[run], 1, false);
-    }
+    const throng_job *job = session->job;
+    scored_round round = {session, first_row, points, values};
+    const parallel_task task = {
+        .work = accept_run_alone, .context = &round, .count = job->runs, .tile = 1, .weight = 1};
+    if (job->runs > 1 && job->objective->further_values > 0)
+        thread_pool_run(&session->across_runs, &task);
+    else
+        for (int run = 0; run < job->runs; run++)
+            accept_run(&round, pass_over(session, run), run);
     return THRONG_OK;
 }

@@ -160,8 +160,9 @@ bool has_asked(void *session, int run)
 bool has_placed_rows(void *session, int run)
 {
     const run_pass pass = pass_over(session, run);
-    return is_hosts_turn(&pass) &&
-           (is_host_method(pass.session->job->method) || !turn_of(&pass)->has_samples);
+    const throng_job *job = pass.session->job;
+    return is_hosts_turn(&pass) && job->objective->further_values == 0 &&
+           (is_host_method(job->method) || !turn_of(&pass)->has_samples);
 }
 
 void ask_host_method(const run_pass *pass)

@@ -28,7 +28,7 @@ static throng_status allocate_arrays(host_scorer *scorer)
         round_up((size_t)tile_rows(job->dim) * (size_t)job->dim * scorer->real_size, CACHE_LINE);
     const size_t point_bytes = round_up((size_t)job->dim * sizeof(double), CACHE_LINE);
     const size_t list_bytes = round_up((THRONG_MAX_CONSTRAINTS + 1) * sizeof(double), CACHE_LINE);
-    const size_t thread_bytes = tile_bytes + point_bytes + 2 * list_bytes;
+    const size_t thread_bytes = tile_bytes + point_bytes + 3 * list_bytes;
     TRY(throng_check_memory((double)thread_bytes * scorer->thread_count));
     scorer->arrays = allocate_aligned(thread_bytes * (size_t)scorer->thread_count);
     if (!scorer->arrays)
@@ -41,7 +41,8 @@ static throng_status allocate_arrays(host_scorer *scorer)
         own->tile = scorer->arrays + (size_t)i * thread_bytes;
         own->point = (double *)((char *)own->tile + tile_bytes);
         own->constraints = (char *)own->point + point_bytes;
-        own->numbers = (double *)((char *)own->constraints + list_bytes);
+        own->values = (char *)own->constraints + list_bytes;
+        own->numbers = (double *)((char *)own->values + list_bytes);
     }
     return THRONG_OK;
 }
@@ -136,24 +137,39 @@ static void score_values(scorer_thread *own, const void *rows, size_t size, int 
     scorer->type->score(own, points, count, values);
 }
 
-/* Writes a point's value and constraints. One that the objective leaves out stays NaN, and so does
+/* With a spare one at the end. */
+static void blank_list(const host_scorer *scorer, void *list, int count)
+{
+    for (int i = 0; i <= count; i++)
+        if (scorer->real_size == sizeof(float))
+            ((float *)list)[i] = NAN;
+        else
+            ((double *)list)[i] = NAN;
+}
+
+/* Returns whether the spare one is still blank. */
+static bool take_list(const host_scorer *scorer, const void *list, int count, double *numbers)
+{
+    convert_reals(numbers, sizeof *numbers, list, scorer->real_size, (size_t)count);
+    return isnan(scorer->real_size == sizeof(float) ? ((const float *)list)[count]
+                                                    : ((const double *)list)[count]);
+}
+
+/* Writes a point's values and constraints. One that the objective leaves out stays NaN, and so does
  * a spare one unless it sets too many. Either way the point is invalid, not feasible. */
 static void score_in_full(scorer_thread *own, const double *point, double *numbers)
 {
     const host_scorer *scorer = own->scorer;
-    const int count = scorer->job->objective->constraints;
-    const bool f32 = scorer->real_size == sizeof(float);
-    float *floats = own->constraints;
-    double *doubles = own->constraints;
-    for (int i = 0; i <= count; i++)
-        if (f32)
-            floats[i] = NAN;
-        else
-            doubles[i] = NAN;
+    const throng_objective *objective = scorer->job->objective;
+    const int values = 1 + objective->further_values;
+    blank_list(scorer, own->constraints, objective->constraints);
+    blank_list(scorer, own->values, values);
     score_values(own, point, sizeof *point, 1, numbers);
-    if (!isnan(f32 ? floats[count] : doubles[count]))
+    bool fits = take_list(scorer, own->constraints, objective->constraints, numbers + values);
+    if (values > 1)
+        fits &= take_list(scorer, own->values, values, numbers);
+    if (!fits)
         numbers[0] = NAN;
-    convert_reals(numbers + 1, sizeof *numbers, own->constraints, scorer->real_size, (size_t)count);
 }
 
 static double score_ranking_key(scorer_thread *own, const void *row, size_t size)
@@ -171,7 +187,7 @@ static double score_ranking_key(scorer_thread *own, const void *row, size_t size
         violation += throng_excess(own->numbers[1 + i], i >= job->objective->inequalities,
                                    job->rules->equality_tolerance);
     if (scorer->formulas)
-        violation += scorer->formulas->score(own->point, job->dim, NULL, NULL);
+        violation += scorer->formulas->score(own->point, job->dim, NULL, NULL, NULL);
     return throng_ranking_key(own->numbers[0], violation, job->rules->sign);
 }
 

@@ -20,6 +20,7 @@ struct scorer_thread {
     void *tile;        /* of points as the objective takes them */
     double *point;     /* decoded */
     void *constraints; /* room for the most, in case the objective sets more than it should */
+    void *values;      /* likewise, for several objectives */
     double *numbers;   /* a value, and those constraints */
 };
 
@@ -33,7 +34,8 @@ typedef struct scorer_type {
     throng_status (*open)(host_scorer *scorer);
     void (*close)(host_scorer *scorer);
 
-    /* One of these two. The first leaves the last point's constraints with the thread. The second
+    /* One of these two. The first leaves the last point's constraints, and several
+     * objectives' values, with the thread. The second
      * writes all the numbers of each point, and returns 0 unless the objective refuses. */
     void (*score)(scorer_thread *own, const void *points, int count, double *values);
     int (*score_batch)(scorer_thread *own, const double *points, int64_t count, double *numbers);
@@ -65,7 +67,7 @@ struct host_scorer {
 };
 
 extern const scorer_type function_scorer, callback_scorer, constrained_scorer, permutation_scorer,
-    batch_scorer, source_scorer;
+    objectives_scorer, batch_scorer, source_scorer;
 
 /* Whether a method's tiles can be scored where they lie, by score_tile. */
 bool scores_tiles(const throng_job *job);

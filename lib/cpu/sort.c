@@ -102,6 +102,8 @@ void sort_items(thread_pool *pool, keyed_items items, keyed_items spare, int cou
     deal(&dealt, items, spare, count);
     const parallel_task task = {
         .work = collect, .context = &dealt, .count = dealt.bucket_count, .tile = 16, .weight = 1};
-    if (task.count > 0)
+    if (!pool)
+        collect(&dealt, 0, 0, task.count);
+    else if (task.count > 0)
         thread_pool_run(pool, &task);
 }

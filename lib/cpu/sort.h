@@ -8,7 +8,8 @@ typedef struct keyed_items {
     int32_t *values;
 } keyed_items;
 
-/* Stably, by ascending keys. `spare` has room for as many items. */
+/* Stably, by ascending keys. `spare` has room for as many items. Without a pool, this thread
+ * does it all. */
 void sort_items(thread_pool *pool, keyed_items items, keyed_items spare, int count);
 
 #endif

@@ -110,7 +110,7 @@ static void choose_data(scorer_thread *own, int instance)
 static double call_objective(scorer_thread *own, const void *x, int dim)
 {
     const source_thread *source = own->state;
-    return source->entry->score(x, dim, &source->data, own->constraints);
+    return source->entry->score(x, dim, &source->data, own->values, own->constraints);
 }
 
 static void score_by_source(scorer_thread *own, const void *points, int count, double *values)

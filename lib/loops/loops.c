@@ -43,7 +43,7 @@ static const char *make_plans(const sharer *own, loop_study *study, throng_shari
 static void share(sharer *own, jmp_buf *gives_up)
 {
     const syntax_node *entries[MOST_ENTRIES] = {
-        find_function(own->tree, own->objective->entry),
+        find_function(own->tree, throng_entry_function(own->objective)),
         own->on_gpu ? NULL : find_function(own->tree, "objective_gradient")};
     const int count = entries[1] ? 2 : 1;
     const char *obstacle = NULL;
@@ -98,8 +98,8 @@ throng_status share_loops(const syntax_tree *tree, const throng_objective *objec
     sharer own = {tree, objective, dim, on_gpu, .sharing = &source->sharing};
     throng_status status =
         throng_open_text(&own.text) && throng_open_text(&own.report) ? THRONG_OK : fail_memory();
-    if (!obstacle && !find_function(tree, objective->entry))
-        obstacle = "`objective` is not in C source";
+    if (!obstacle && !find_function(tree, throng_entry_function(objective)))
+        obstacle = "the objective is not in C source";
     if (status == THRONG_OK && !obstacle &&
         (status = try_to_share(&own)) == THRONG_ERROR_UNAVAILABLE)
         obstacle = throng_last_error();

@@ -207,7 +207,7 @@ void study_function(loop_study *study, const syntax_node *entry, const throng_ob
     study->scratch = new_object(&walk, OBJECT_SCRATCH, NULL);
     memory_object *table = new_object(&walk, OBJECT_TABLE, NULL);
 
-    enum { MOST_PARAMETERS = 4 };
+    enum { MOST_PARAMETERS = 5 };
     abstract_value arguments[MOST_PARAMETERS] = {pointer_to(new_object(&walk, OBJECT_INPUT, NULL)),
                                                  constant_value(dim)};
     for (int i = 2; i < MOST_PARAMETERS; i++) {

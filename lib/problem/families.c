@@ -44,7 +44,9 @@ throng_status throng_problem_create_named(throng_context *context, const char *n
     const char *variant = name + length + (name[length] == ':');
     const int named_dim = family->dim_of ? family->dim_of(variant) : 0;
     if (dim == 0)
-        dim = named_dim ? named_dim : family->default_dim;
+        dim = named_dim                ? named_dim
+              : family->default_dim_of ? family->default_dim_of(family, variant)
+                                       : family->default_dim;
     if (named_dim && named_dim != dim)
         return fail_input("%s has %d dimensions, not %d", name, named_dim, dim);
     TRY(check_family_dim(family, dim));

@@ -49,6 +49,7 @@ static throng_status replace_objective(throng_problem *problem, throng_objective
     objective.thread_safe = flags & THRONG_THREAD_SAFE;
     objective.permutes = permutes(problem);
     objective.scratch = problem->objective.scratch;
+    objective.further_values = problem->objective.further_values;
     objective.constraints = problem->objective.constraints;
     objective.inequalities = problem->objective.inequalities;
     objective.data_count = problem->objective.data_count;
@@ -57,7 +58,7 @@ static throng_status replace_objective(throng_problem *problem, throng_objective
     throng_free_formulas(&problem->formula);
     problem->objective = objective;
     problem->entries = ENTRIES_UNKNOWN;
-    problem->optimum = NAN;
+    forget_optimum(problem);
     return THRONG_OK;
 }
 
@@ -229,13 +230,16 @@ throng_status throng_problem_set_gradient(throng_problem *problem,
 
 bool has_own_gradient(const throng_problem *problem)
 {
-    return problem->objective.has_gradient && problem->objective.constraints == 0;
+    return problem->objective.has_gradient && problem->objective.constraints == 0 &&
+           !has_front(problem);
 }
 
 const char *obstacle_to_gradient(const throng_problem *problem)
 {
     if (!problem->objective.has_gradient)
         return "an objective with a gradient";
+    if (has_front(problem))
+        return "a problem with one objective";
     if (problem->objective.constraints + problem->formulas.count > 0)
         return "a problem without constraints";
     for (int d = 0; d < problem->space.dim; d++)

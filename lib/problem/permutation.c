@@ -51,7 +51,7 @@ throng_status throng_problem_pin(throng_problem *problem, int item, int place)
     TRY(check_permutes(problem));
     TRY(check_open(problem, problem->type.owns_variables, "pins"));
     TRY(pin_item(&problem->space, item, place));
-    problem->optimum = NAN;
+    forget_optimum(problem);
     return THRONG_OK;
 }
 

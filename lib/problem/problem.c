@@ -48,6 +48,9 @@ void throng_problem_free(throng_problem *problem)
     throng_labels_free(&problem->places);
     free_kept_files(problem->files);
     free(problem->milestones);
+    free(problem->true_front);
+    for (int m = 0; m < THRONG_MAX_OBJECTIVES; m++)
+        free(problem->objective_names[m]);
     throng_free_formulas(&problem->formulas);
     throng_free_formulas(&problem->formula);
     free_words(problem->words);
@@ -81,7 +84,7 @@ static throng_status set_bounds(throng_problem *problem, const double *lower, co
         return fail(THRONG_ERROR_INPUT, "a permutation has no bounds to set; items can be pinned");
     TRY(check_real_and_changeable(problem, "bounds"));
     TRY(bound_space(&problem->space, lower, upper, stride));
-    problem->optimum = NAN;
+    forget_optimum(problem);
     return THRONG_OK;
 }
 
@@ -110,7 +113,7 @@ throng_status throng_problem_set_variable(throng_problem *problem, int index, co
     const unsigned before = throng_problem_variable_flags(problem, index);
     TRY(describe_variable(&problem->space, index, name, flags));
     if ((flags ^ before) & THRONG_INTEGER)
-        problem->optimum = NAN;
+        forget_optimum(problem);
     return THRONG_OK;
 }
 
@@ -134,22 +137,25 @@ unsigned throng_problem_variable_flags(const throng_problem *problem, int index)
 
 int throng_problem_maximizes(const throng_problem *problem)
 {
-    return problem && problem->maximize;
+    return throng_problem_maximizes_objective(problem, 0);
+}
+
+throng_status set_directions(throng_problem *problem, unsigned maximized)
+{
+    TRY(check_changeable(problem));
+    const bool turns = (problem->maximized ^ maximized) & ((1U << count_objectives(problem)) - 1);
+    if (turns && check_open(problem, problem->type.owns_direction, "other direction") != THRONG_OK)
+        return fail(THRONG_ERROR_INPUT, "%s cannot be %s", problem->type.noun,
+                    maximized & 1 ? "maximised" : "minimised");
+    if (turns)
+        forget_optimum(problem);
+    problem->maximized = maximized;
+    return THRONG_OK;
 }
 
 throng_status throng_problem_set_maximize(throng_problem *problem, int maximize)
 {
-    if (!problem)
-        return fail_null();
-    TRY(check_changeable(problem));
-    if (problem->maximize != (maximize != 0) &&
-        check_open(problem, problem->type.owns_direction, "other direction") != THRONG_OK)
-        return fail(THRONG_ERROR_INPUT, "%s cannot be %s", problem->type.noun,
-                    maximize ? "maximised" : "minimised");
-    if (problem->maximize != (maximize != 0))
-        problem->optimum = NAN;
-    problem->maximize = maximize != 0;
-    return THRONG_OK;
+    return problem ? set_directions(problem, maximize ? ~0U : 0) : fail_null();
 }
 
 int throng_problem_dim(const throng_problem *problem)
@@ -175,6 +181,13 @@ double throng_problem_optimum(const throng_problem *problem)
 void set_problem_optimum(throng_problem *problem, double value)
 {
     problem->optimum = value;
+}
+
+void forget_optimum(throng_problem *problem)
+{
+    problem->optimum = NAN;
+    free(problem->true_front);
+    problem->true_front = NULL;
 }
 
 throng_status throng_problem_set_milestones(throng_problem *problem, const double *values,

@@ -57,6 +57,12 @@ static void put_run(message_writer *out, const throng_solver *solver, int index)
     put_part(out, run->trace_evaluations, steps * sizeof *run->trace_evaluations);
     put_part(out, run->trace_values, steps * sizeof *run->trace_values);
     put_part(out, run->trace_seconds, steps * sizeof *run->trace_seconds);
+    const size_t points = (size_t)run->front_size * sizeof(double);
+    const number_log history = history_of(&solver->fronts, index);
+    put_part(out, run->front_points, points * (size_t)solver->problem->space.dim);
+    put_part(out, run->front_values, points * (size_t)run->objective_count);
+    put_part(out, &history.count, sizeof history.count);
+    put_part(out, history.numbers, history.count * sizeof *history.numbers);
     const char **texts[TEXT_COUNT];
     list_texts(run, texts);
     for (int i = 0; i < TEXT_COUNT; i++)
@@ -112,11 +118,13 @@ throng_status open_gathering(spread_search *search, int runs, int reports)
                             .workers_busy = NAN,
                             .search_value = NAN,
                             .standard_error = NAN,
-                            .joules = NAN};
+                            .joules = NAN,
+                            .objective_count = count_objectives(solver->problem),
+                            .igd_plus = NAN};
     }
     solver->ranks.gathering->entered = search->entered;
     solver->control.began = solver->ranks.gathering->opened = throng_seconds();
-    return THRONG_OK;
+    return open_fronts(solver);
 }
 
 static void take_run(throng_solver *solver, int index, const char **next)
@@ -129,6 +137,10 @@ static void take_run(throng_solver *solver, int index, const char **next)
     run->trace_evaluations = take_part(next);
     run->trace_values = take_part(next);
     run->trace_seconds = take_part(next);
+    run->front_points = take_part(next);
+    run->front_values = take_part(next);
+    const size_t history_count = *(const size_t *)take_part(next);
+    lend_history(&solver->fronts, index, take_part(next), history_count);
     const char **places[TEXT_COUNT];
     list_texts(run, places);
     for (int i = 0; i < TEXT_COUNT; i++)

@@ -25,8 +25,9 @@ static void write_neighbour(const throng_job *job, const variable_space *space, 
 
 static bool needs_assessing(const throng_solver *solver, int run)
 {
-    return solver->done ? solver->runs[run].best_cost < INFINITY
-                        : is_infeasible(&solver->plan.job, &solver->runs[run]);
+    return solver->done && !has_front(solver->problem)
+               ? solver->runs[run].best_cost < INFINITY
+               : is_infeasible(&solver->plan.job, &solver->runs[run]);
 }
 
 /* Formulas alone need no call of the objective, unless a value is missing. */

@@ -45,6 +45,7 @@ static throng_status write_runs(throng_solver *solver, checkpoint_writer *writer
     write_section(writer, runs_section, solver->runs, (size_t)job->runs * sizeof *solver->runs);
     save_archive(writer, job, &solver->archive);
     save_host_round(writer, solver);
+    save_fronts(writer, &solver->fronts);
     return save_state(writer, job, solver->stepper, solver->session);
 }
 
@@ -140,7 +141,7 @@ static throng_status read_progress(checkpointer *own)
         !read_real(text, "seconds", DBL_MAX, &saved->seconds) ||
         !read_integer(text, "evaluations", 0, &saved->evaluations) ||
         !read_integer(text, "program constraints", -1, &saved->program_constraints) ||
-        saved->program_constraints > THRONG_MAX_CONSTRAINTS)
+        saved->program_constraints > THRONG_MAX_CONSTRAINTS + THRONG_MAX_OBJECTIVES)
         return fail_as_damaged(own->path);
     snprintf(saved->backend, sizeof saved->backend, "%.*s", line_length(backend), backend);
     read_integer(text, "ends when confirmed", 0, &saved->ends_when_confirmed);
@@ -295,6 +296,7 @@ static throng_status restore_progress(throng_solver *solver)
     TRY(load_records(solver));
     TRY(load_archive(file, &solver->plan.job, archive));
     TRY(load_host_round(file, solver));
+    TRY(load_fronts(file, solver));
     const void *state = NULL;
     char *copy = NULL;
     throng_status status = load_state(file, &solver->plan.job, &state, &copy);

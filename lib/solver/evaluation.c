@@ -67,11 +67,11 @@ throng_status throng_solver_evaluate(throng_solver *solver, const double *points
     TRY(check_points(solver, points, count));
     evaluation_batch rows = {.points = points, .count = count};
     const throng_status status = count ? score_points(solver, NULL, &rows) : THRONG_OK;
+    const int objectives = count_objectives(solver->problem);
     for (int64_t row = 0; status == THRONG_OK && row < count; row++) {
         const double *numbers = numbers_of(&rows, row);
-        values[row] = solver->problem->type.violation_counts && rows.width > 1 && numbers[1] > 0
-                          ? INFINITY
-                          : *numbers;
+        double *own = memcpy(values + row * objectives, numbers, (size_t)objectives * sizeof *own);
+        *own = reported_value(solver->problem, *own, rows.width > 1 ? numbers[1] : 0);
     }
     release_batch(&rows);
     return status;
@@ -93,8 +93,9 @@ static throng_status look_for_curvature(throng_solver *solver, const equality_sc
         note_curvature(
             scales, 0,
             &(throng_evaluation){.point = x,
-                                 .constraint_count = row.width - 1 + problem->formulas.count,
-                                 .constraints = row.numbers + 1});
+                                 .constraint_count = row.width - count_objectives(problem) +
+                                                     problem->formulas.count,
+                                 .constraints = row.numbers + count_objectives(problem)});
     release_batch(&row);
     return status;
 }
@@ -104,6 +105,7 @@ static throng_status measure_equalities(throng_solver *solver, const equality_sc
 {
     enum { BATCH_NUMBERS = 1 << 22 };
     const size_t dim = (size_t)solver->problem->space.dim;
+    const int objectives = count_objectives(solver->problem);
     const size_t probes = PROBES_PER_VARIABLE * dim;
     const size_t most = probes * dim < BATCH_NUMBERS ? probes : BATCH_NUMBERS / dim;
     double *points = calloc(most, dim * sizeof *points);
@@ -117,8 +119,8 @@ static throng_status measure_equalities(throng_solver *solver, const equality_sc
         rows.count = (int64_t)count;
         status = count > 0 ? score_points(solver, NULL, &rows) : THRONG_OK;
         for (size_t row = 0; status == THRONG_OK && row < count; row++)
-            take_probe(scales, 0, points + row * dim, numbers_of(&rows, (int64_t)row) + 1,
-                       rows.width - 1);
+            take_probe(scales, 0, points + row * dim, numbers_of(&rows, (int64_t)row) + objectives,
+                       rows.width - objectives);
     }
     if (status == THRONG_OK)
         status = look_for_curvature(solver, scales, centre->point, points);
@@ -155,9 +157,15 @@ static throng_status keep_score(throng_solver *solver, const evaluation_batch *r
         has_relative_equalities(solver) ? judge_alone(solver, &own) : THRONG_OK;
     throng_score *score = &solver->score;
     free((void *)score->constraints);
-    *score = (throng_score){own.value, own.violation, own.constraint_count, room, NAN};
+    const int objectives = count_objectives(problem);
+    double *values =
+        memcpy(room + own.constraint_count, row->numbers, (size_t)objectives * sizeof *values);
+    *score = (throng_score){own.value,  own.violation, own.constraint_count, room, NAN,
+                            objectives, values};
     if (problem->type.estimate)
         score->value = problem->type.estimate(problem, row->points, &score->standard_error);
+    if (objectives == 1)
+        *values = score->value;
     return status;
 }
 

@@ -155,9 +155,8 @@ throng_status differentiate(throng_solver *solver, const double *point, derivati
 {
     const throng_problem *problem = solver->problem;
     const size_t dim = (size_t)problem->space.dim;
-    *found = (derivatives){.centre = point,
-                           .sign = problem->maximize ? -1 : 1,
-                           .from_gradient = has_own_gradient(problem)};
+    *found = (derivatives){
+        .centre = point, .sign = sign_of(problem, 0), .from_gradient = has_own_gradient(problem)};
     TRY(check_can_differentiate(problem));
     found->variables = calloc(dim, sizeof *found->variables);
     found->steps = calloc(dim, sizeof *found->steps);

@@ -43,7 +43,9 @@ static pool_settings pool_settings_for(const throng_solver *solver)
         .workers = (int)integer_or(&common[OPTION_WORKERS], 1),
         .retries = (int)integer_or(&common[OPTION_RETRIES], 0),
         .timeout = common[OPTION_TIMEOUT].present ? common[OPTION_TIMEOUT].number : INFINITY,
-        .constraints = problem->counts_constraints ? problem->objective.constraints : -1,
+        .constraints = reveals_constraints(problem)
+                           ? -1
+                           : problem->objective.further_values + problem->objective.constraints,
         .done = -1};
 }
 
@@ -206,6 +208,9 @@ static void pass_on_evaluations(throng_solver *solver, int run)
         } else if (out->keys && own.cost < INFINITY) {
             note_neighbour(&solver->best_constraints, run, &own);
         }
+        double costs[THRONG_MAX_OBJECTIVES];
+        if (has_front(solver->problem))
+            archive_evaluation(solver, run, costs, &own);
         if (out->keys)
             out->keys[row] = job->rules->sign * own.cost;
         if (job->method->ask && out->batch.statuses[row] != EVALUATION_PENDING)

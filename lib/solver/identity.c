@@ -82,7 +82,10 @@ static void put_problem(FILE *out, const throng_solver *solver)
     const throng_problem *problem = solver->problem;
     fprintf(out, "kind of problem: %s\ndimension: %d\ndirection: %s\n",
             throng_problem_kind(problem), problem->space.dim,
-            problem->maximize ? "maximize" : "minimize");
+            sign_of(problem, 0) < 0 ? "maximize" : "minimize");
+    for (int m = 1; m < count_objectives(problem); m++)
+        fprintf(out, "objective %d: %s\n", m + 1,
+                sign_of(problem, m) < 0 ? "maximize" : "minimize");
     put_digest(out, "the objective", hash_objective(problem));
     for (char **word = problem->words; form_of(&problem->objective)->is_external && *word; word++) {
         const char *name = file_name_in(*word);
@@ -107,6 +110,8 @@ static void put_options(FILE *out, const throng_solver *solver)
                                 OPTION_TRACE};
     for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++)
         put_option(out, &common_options[fixed[i]], &solver->common[fixed[i]]);
+    if (has_front(solver->problem))
+        fprintf(out, "front_size: %d\n", front_size_of(solver));
     for (int i = 0; i < solver->method->option_count; i++)
         put_option(out, &solver->method->options[i], &solver->own[i]);
 }

@@ -20,7 +20,7 @@ static bool same_data_shapes(const throng_objective *a, const throng_objective *
 static bool is_real_source(const throng_problem *problem)
 {
     return is_real(problem) && problem->space.lower && !problem->space.flags &&
-           problem->objective.constraints + problem->formulas.count == 0 &&
+           problem->objective.constraints + problem->formulas.count == 0 && !has_front(problem) &&
            form_of(&problem->objective)->is_compiled;
 }
 
@@ -31,7 +31,7 @@ static const char *what_differs(const throng_problem *a, const throng_problem *b
         memcmp(a->space.lower, b->space.lower, 2 * (size_t)a->space.dim * sizeof *a->space.lower) !=
             0)
         return "bounds";
-    if (a->maximize != b->maximize)
+    if (sign_of(a, 0) != sign_of(b, 0))
         return "direction";
     if (strcmp(a->objective.entry, b->objective.entry) != 0 ||
         strcmp(a->objective.source.text, b->objective.source.text) != 0)

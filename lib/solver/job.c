@@ -161,8 +161,7 @@ static throng_status describe_constraints(const throng_solver *solver, job_plan 
     const throng_problem *problem = solver->problem;
     const throng_objective *objective = plan->job.objective;
     const int count = objective->constraints + problem->formulas.count;
-    const bool is_known =
-        problem->counts_constraints || form_of(objective)->constraints != REVEALS_CONSTRAINTS;
+    const bool is_known = !reveals_constraints(problem) || form_of(objective)->is_callers;
     if (count > 0 && !(plan->is_equality = malloc((size_t)count * sizeof(bool))))
         return fail_memory();
     for (int i = 0; i < count; i++)
@@ -206,7 +205,7 @@ static throng_status plan_method(const throng_solver *solver, backend_traits ste
     throng_job *job = &plan->job;
     for (int i = 0; i < solver->method->option_count; i++)
         plan->rules.options[i] = solver->own[i].number;
-    plan->rules.sign = problem->maximize ? -1 : 1;
+    plan->rules.sign = sign_of(problem, 0);
     const bool knows_type = searches_kind(solver->method, problem->type.name, problem->given_type);
     const saved_progress *saved = solver->checkpoints.found;
     throng_shape *shape = &plan->shape;
@@ -236,10 +235,12 @@ static throng_status plan_method(const throng_solver *solver, backend_traits ste
         .rows_that_fill = count_rows_that_fill,
         .usual_budget = (int64_t)usual_budget(problem),
         .has_limit = solver->common[OPTION_EVALS].present || solver->common[OPTION_TIME].present,
-        .saved_population = saved ? (int)saved->population : 0};
+        .saved_population = saved ? (int)saved->population : 0,
+        .objective_count = count_objectives(problem),
+        .maximized = problem->maximized};
     shape->is_paired = shape->takes_host_part && !steps.is_cpu;
     TRY(describe_constraints(solver, plan));
-    if (problem->formula.count > 0 && problem->objective.constraints == 0 &&
+    if (problem->formula.count == 1 && problem->objective.constraints == 0 &&
         !shape->caller_evaluates)
         shape->find_slopes = find_formula_slopes;
     if (solver->ranks.planned_budget > 0)
@@ -255,6 +256,8 @@ static throng_status plan_method(const throng_solver *solver, backend_traits ste
     if (method->adapt)
         TRY(method->adapt(&host_table, shape, method));
     TRY(check_method(method));
+    if (has_front(problem) && is_host_method(method) == on_gpu)
+        return fail_input("%s must be a host method, or on a GPU a kernel", method->name);
     TRY(saved ? THRONG_OK : check_options_apply(solver, shape));
     if (integer_or(&solver->common[OPTION_CONFIRM], 0) && !method->count_confirmations)
         return fail(THRONG_ERROR_INPUT,
@@ -365,12 +368,12 @@ double equality_tolerance(const throng_solver *solver)
 
 static const throng_objective no_objective = {.form = THRONG_FORM_NONE};
 
-/* A program may turn out to have some. */
-static bool may_be_constrained(const throng_solver *solver, bool caller_evaluates)
+bool may_be_constrained(const throng_solver *solver, bool caller_evaluates)
 {
     const throng_problem *problem = solver->problem;
     return problem->objective.constraints + problem->formulas.count > 0 ||
-           (form_of(&problem->objective)->constraints == REVEALS_CONSTRAINTS && !caller_evaluates);
+           (form_of(&problem->objective)->constraints == REVEALS_CONSTRAINTS && !caller_evaluates &&
+            !has_front(problem));
 }
 
 throng_status check_form_suits(const throng_solver *solver, bool caller_evaluates)
@@ -381,6 +384,12 @@ throng_status check_form_suits(const throng_solver *solver, bool caller_evaluate
     if (form->needs_device && (is_constrained || problem->space.flags))
         return fail(THRONG_ERROR_INPUT, "a device callback takes no constraints, integers or log "
                                         "scales; an objective in C source does");
+    if (has_front(problem) && form->gives_one_value)
+        return fail_input(
+            "this callback gives one value: use throng_problem_set_objectives_callback");
+    if (!has_front(problem) && form->gives_several_values)
+        return fail_input(
+            "say how many values the callback gives, with throng_problem_set_objective_count");
     if (problem->objective.constraints > 0 && form->constraints == GIVES_NO_CONSTRAINTS)
         return fail(THRONG_ERROR_INPUT, "this callback cannot give constraints: use "
                                         "throng_problem_set_constrained_callback");
@@ -412,7 +421,9 @@ static throng_status plan_constraints(const throng_solver *solver, bool caller_e
 {
     TRY(check_form_suits(solver, caller_evaluates));
     const throng_formula_list *formulas = &solver->problem->formulas;
-    plan->rules.is_constrained = may_be_constrained(solver, caller_evaluates);
+    /* Several objectives are compared by ranking keys too. */
+    plan->rules.is_constrained =
+        may_be_constrained(solver, caller_evaluates) || has_front(solver->problem);
     plan->rules.equality_tolerance = equality_tolerance(solver);
     TRY(has_relative_equalities(solver) ? plan_relative_equalities(&plan->job) : THRONG_OK);
     if (formulas->count == 0)
@@ -438,12 +449,27 @@ static throng_status plan_box(const throng_solver *solver, job_plan *plan)
     return THRONG_OK;
 }
 
+/* Only the split schedule keeps each candidate's values. */
+static throng_status plan_front_on_gpu(throng_job *job)
+{
+    if (job->f32 || job->memory != THRONG_MEMORY_AUTO ||
+        (job->schedule != THRONG_SCHEDULE_AUTO && job->schedule != THRONG_SCHEDULE_SPLIT))
+        return fail_input(
+            "several objectives take f64 and the split schedule, and no choice of memory");
+    job->schedule = THRONG_SCHEDULE_SPLIT;
+    return THRONG_OK;
+}
+
 /* Where the host must see every row anyway, a device's own steps would only add round trips. */
 static throng_status plan_host_steps(const throng_solver *solver, backend_traits backend,
                                      throng_job *job)
 {
     const objective_form *form = form_of(job->objective);
     const bool is_scorable = (form->is_compiled || form->needs_device) && !solver->ranks.farm;
+    const int least = solver->method->least_population_on_gpu;
+    if (least > 0 && job->population >= least && backend.is_gpu && form->is_compiled &&
+        is_scorable && is_real(solver->problem) && !job->host_judges)
+        return plan_front_on_gpu(job);
     job->host_steps = backend.can_pair && is_scorable && job->instances == 1 &&
                       (solver->method->ask || has_relative_equalities(solver));
     if (solver->method->ask && !backend.is_cpu && !job->host_steps)
@@ -472,6 +498,7 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, backend_
     plan->control = &solver->control;
     if (caller_evaluates) {
         plan->stacked = no_objective;
+        plan->stacked.further_values = solver->problem->objective.further_values;
         plan->stacked.constraints = solver->problem->objective.constraints;
         plan->stacked.inequalities = solver->problem->objective.inequalities;
         plan->job.objective = &plan->stacked;
@@ -480,6 +507,7 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, backend_
         return fail(THRONG_ERROR_INPUT, "the problem has no bounds");
     TRY(close_space(&solver->problem->space, plan->job.f32, solver->starts, solver->start_count,
                     &plan->space, &plan->closed_bounds));
+    TRY(check_front_options(solver));
     TRY(plan_instances(solver, caller_evaluates, plan));
     TRY(plan_constraints(solver, caller_evaluates, backend.is_gpu, plan));
     TRY(plan_host_steps(solver, backend, &plan->job));

@@ -7,8 +7,7 @@
 #include "../cpu/backend.h"
 #include "pairing.h"
 
-/* NULL if the choice is open. */
-static const char *required_backend(const throng_solver *solver, bool device_callback)
+const char *required_backend(const throng_solver *solver, bool device_callback)
 {
     const char *named = solver->common[OPTION_BACKEND].text;
     if (!throng_same_name(named, "auto"))

@@ -19,4 +19,7 @@ throng_status place_job(throng_solver *solver, bool caller_evaluates, backend_at
 /* The back end for scoring points outside a search. */
 throng_status evaluation_backend(const throng_solver *solver, const throng_backend **backend);
 
+/* Its name, or NULL if the choice is open. */
+const char *required_backend(const throng_solver *solver, bool device_callback);
+
 #endif

@@ -41,6 +41,8 @@ throng_status check_can_probe(const throng_solver *solver, const double *point)
     const throng_problem *problem = solver->problem;
     if (!is_real(problem))
         return fail(THRONG_ERROR_INPUT, "%s have no derivatives", problem->type.plural);
+    if (has_front(problem))
+        return fail_input("gradients and modes are for a problem with one objective");
     TRY(check_objective(solver));
     TRY(check_form_suits(solver, false));
     for (int d = 0; point && d < problem->space.dim; d++)

@@ -80,6 +80,7 @@ bool take_probes(throng_solver *solver)
 {
     slope_probing *own = &solver->host_round.probing;
     const evaluation_batch *batch = &own->batch;
+    const int objectives = count_objectives(solver->problem);
     bool is_whole = true;
     for (int64_t row = 0; row < batch->count; row++) {
         is_whole &= batch->statuses[row] != EVALUATION_PENDING;
@@ -91,8 +92,8 @@ bool take_probes(throng_solver *solver)
         account->owed++;
         account->invalid += !is_done || !isfinite(*numbers);
         take_probe(&solver->host_round.judge.scales, own->owners[row],
-                   own->points + row * solver->plan.job.dim, is_done ? numbers + 1 : NULL,
-                   batch->width - 1);
+                   own->points + row * solver->plan.job.dim, is_done ? numbers + objectives : NULL,
+                   batch->width - objectives);
     }
     return is_whole;
 }

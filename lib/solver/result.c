@@ -35,7 +35,9 @@ static throng_status recover_bests(throng_solver *solver)
 static int count_constraints(const throng_solver *solver)
 {
     const int learnt = report_of(solver->host_round.evaluator).constraints;
-    return (learnt >= 0 ? learnt : solver->problem->objective.constraints) +
+    return (learnt >= 0 && reveals_constraints(solver->problem)
+                ? learnt
+                : solver->problem->objective.constraints) +
            solver->problem->formulas.count;
 }
 
@@ -73,6 +75,8 @@ static throng_result present_run(throng_solver *solver, int index, double second
         .standard_error = NAN,
         .joules = solver->done && solver->ranks.count <= 1 ? solver->joules : NAN,
         .ranks = solver->ranks.count,
+        .objective_count = count_objectives(solver->problem),
+        .igd_plus = NAN,
         .confirmations = job->method->ask ? count_confirmations_of(host_session(solver), index) : 0,
     };
     present_archive(job, solver->runs, index, &solver->archive, &result);
@@ -93,12 +97,20 @@ static bool overrides(throng_stop other, throng_stop best)
            other == THRONG_STOP_FAILED || (other == THRONG_STOP_TIME && best != THRONG_STOP_TARGET);
 }
 
+static bool is_better_run(const throng_solver *solver, int run, int other)
+{
+    const throng_result *results = solver->results.runs;
+    return results[run].front_size > 0 && results[other].front_size > 0
+               ? results[run].best_value > results[other].best_value
+               : solver->runs[run].best_cost < solver->runs[other].best_cost;
+}
+
 static throng_result summarise(const throng_solver *solver)
 {
     const int runs = solver->plan.job.runs;
     int best = 0;
     for (int i = 1; i < runs; i++)
-        if (solver->runs[i].best_cost < solver->runs[best].best_cost)
+        if (is_better_run(solver, i, best))
             best = i;
 
     throng_result summary = solver->results.runs[best];
@@ -132,7 +144,7 @@ static throng_status present_own(throng_solver *solver)
     const double seconds = seconds_of(solver);
     for (int i = 0; i < job->runs; i++)
         solver->results.runs[i] = present_run(solver, i, seconds);
-    return THRONG_OK;
+    return choose_fronts(solver);
 }
 
 /* Ranks may share a card, whose counter would then be read twice, so no energy is given. */
@@ -161,7 +173,9 @@ throng_status read_results(throng_solver *solver)
     if (solver->busy)
         return fail(THRONG_ERROR_ORDER, "an objective cannot ask for its own solver's result");
     TRY(solver->ranks.gathering ? present_gathered(solver) : present_own(solver));
+    TRY(measure_fronts(solver));
     out->summary = summarise(solver);
+    present_merged_front(solver, &out->summary);
     out->current = true;
     return THRONG_OK;
 }

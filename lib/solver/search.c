@@ -59,6 +59,7 @@ void release_search(throng_solver *solver)
     solver->ranks.count = 0;
     close_last_read(&solver->last_read);
     release_archive(&solver->archive);
+    release_fronts(&solver->fronts);
     release_best_constraints(&solver->best_constraints);
     free(solver->results.runs);
     solver->results = (result_store){0};
@@ -188,6 +189,7 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
         TRY(open_best_constraints(solver->problem, job->runs, &solver->best_constraints));
     if (!(solver->results.runs = calloc((size_t)job->runs, sizeof(throng_result))))
         return fail_memory();
+    TRY(open_fronts(solver));
     TRY(solver->checkpoints.path ? check_against_checkpoint(solver, describe_search(solver))
                                  : THRONG_OK);
     if (has_host_rounds(solver))
@@ -227,7 +229,9 @@ throng_status begin_search(throng_solver *solver, bool caller_evaluates)
         common[OPTION_STAGNATION] = integer_option(job->rules->stagnation);
     if (solver->plan.shape.ends_when_confirmed && job->method->count_confirmations)
         throng_parse_option(&common_options[OPTION_CONFIRM], "on", &common[OPTION_CONFIRM]);
-    if (job->rules->is_constrained && !job->host_judges)
+    if (has_front(solver->problem))
+        common[OPTION_FRONT_SIZE] = integer_option(front_size_of(solver));
+    if (may_be_constrained(solver, caller_evaluates) && !job->host_judges)
         throng_parse_option(&common_options[OPTION_EQUALITY_TOLERANCE],
                             throng_spell(job->rules->equality_tolerance).text,
                             &common[OPTION_EQUALITY_TOLERANCE]);
@@ -267,10 +271,8 @@ static throng_status enter(throng_solver *solver, bool caller_evaluates)
 static throng_status compile_for(throng_solver *solver, const throng_backend *backend)
 {
     const throng_job *job = &solver->plan.job;
-    if (throng_same_name(solver->common[OPTION_BACKEND].text, "auto") && !is_cpu(backend) &&
-        job->schedule == THRONG_SCHEDULE_AUTO && job->memory == THRONG_MEMORY_AUTO &&
-        !job->formulas && find_builtin_kernel(&job->objective->source) &&
-        find_builtin_kernel(&job->method->kernel))
+    if (!required_backend(solver, false) && !is_cpu(backend) && !job->formulas &&
+        find_builtin_kernel(&job->objective->source) && find_builtin_kernel(&job->method->kernel))
         return THRONG_OK;
     TRY(job->host_steps ? cpu_backend.compile(job) : THRONG_OK);
     return backend->compile(job);
@@ -347,6 +349,10 @@ static throng_status fail_without_a_valid_point(const throng_solver *solver)
         return fail(THRONG_ERROR_NO_VALID_POINT, "no valid point: no evaluation had finished");
     throng_set_error(THRONG_ERROR_NO_VALID_POINT,
                      "no valid point: every evaluation gave NaN or infinity");
+    if (has_front(solver->problem) && !is_external)
+        throng_set_error(THRONG_ERROR_NO_VALID_POINT,
+                         "%s for some objective, or set more or fewer values than %d",
+                         throng_last_error(), count_objectives(solver->problem));
     if (constraints > 0 && !is_external)
         throng_set_error(THRONG_ERROR_NO_VALID_POINT,
                          "%s, or set more or fewer constraints than %d", throng_last_error(),
@@ -436,6 +442,8 @@ static throng_status settle(throng_solver *solver, throng_status status)
     read_clock(job, solver->runs, throng_control_seconds(&solver->control),
                &solver->archive.traces);
     if (status == THRONG_OK)
+        status = tend_fronts(solver);
+    if (status == THRONG_OK)
         status = tend_checkpoint(solver, false);
     if (status != THRONG_OK || !any_run_active(solver))
         return end_search(solver, status);
@@ -522,6 +530,7 @@ throng_status advance_until(throng_solver *solver, int64_t generation, double se
            !is_over(solver)) {
         int count = (int)fmin(fmax(solver->burst, 1), (double)(generation - run->generation));
         TRY(make_generations(solver, &count));
+        TRY(tend_fronts(solver));
         const double after = throng_seconds();
         read_clock(&solver->plan.job, run, after - solver->control.began, &solver->archive.traces);
         solver->burst = next_burst(solver, count, after - before, after);

@@ -12,6 +12,13 @@
 
 static throng_status check_suits(const throng_method *method, const throng_problem *problem)
 {
+    if (has_front(problem))
+        return throng_is_among("front", method->kind)
+                   ? THRONG_OK
+                   : fail_input("%s searches one objective, and this problem has %d", method->name,
+                                count_objectives(problem));
+    if (strcmp(method->kind, "front") == 0)
+        return fail_input("%s needs several objectives", method->name);
     if (searches_kind(method, problem->type.name, problem->given_type))
         return THRONG_OK;
     if (is_real(problem) && throng_is_among("gradient", method->kind))
@@ -29,12 +36,17 @@ static throng_status check_suits(const throng_method *method, const throng_probl
     return THRONG_OK;
 }
 
+/* What counts for more than its type, or NULL. */
+static const char *special_kind(const throng_problem *problem)
+{
+    return has_front(problem) ? "front" : obstacle_to_gradient(problem) ? NULL : "gradient";
+}
+
 /* Of the most particular kind that has one. */
 static throng_status find_default_method(const throng_problem *problem,
                                          const throng_method **method)
 {
-    const char *const kinds[] = {obstacle_to_gradient(problem) ? NULL : "gradient",
-                                 problem->type.name,
+    const char *const kinds[] = {special_kind(problem), problem->type.name,
                                  problem->type.needs_own_method ? NULL : kind_of_space(problem)};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         if (kinds[i] && (*method = default_method(problem->context, kinds[i], problem->given_type)))
@@ -78,7 +90,7 @@ static throng_status choose_method(throng_solver *solver, const char *algorithm)
     if (algorithm)
         TRY(find_registered(problem->context, THRONG_ALGORITHMS, algorithm, &item));
     TRY(read_source(solver));
-    const char *kind = obstacle_to_gradient(problem) ? problem->type.name : "gradient";
+    const char *kind = special_kind(problem) ? special_kind(problem) : problem->type.name;
     if (item && (!item->method.defers || throng_is_among(kind, item->method.kind)))
         solver->method = &item->method;
     else

@@ -13,6 +13,7 @@
 #include "../source/prepare.h"
 #include "../space/coordinates.h"
 #include "checkpoints.h"
+#include "fronts.h"
 #include "host_round.h"
 #include "last_read.h"
 
@@ -100,6 +101,7 @@ struct throng_solver {
     throng_run *runs;
     host_round host_round;
     run_archive archive;
+    search_fronts fronts;              /* with several objectives */
     best_constraints best_constraints; /* of a constrained search */
     result_store results;
     last_read last_read;
@@ -127,6 +129,8 @@ bool is_paired_turn(const throng_solver *solver);
 
 throng_status check_not_begun(const throng_solver *solver);
 throng_status check_objective(const throng_solver *solver);
+/* A program may turn out to have some. */
+bool may_be_constrained(const throng_solver *solver, bool caller_evaluates);
 /* Whether the objective's form suits the constraints, the variables and the options. */
 throng_status check_form_suits(const throng_solver *solver, bool caller_evaluates);
 /* Whether each equality holds relative to its own scale. The tolerance is then 0. */

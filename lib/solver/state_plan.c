@@ -33,6 +33,9 @@ static void place_arrays(throng_job *job, const throng_shape *shape)
     if (job->with_gradient)
         add_array(job, THRONG_GRADIENTS,
                   (size_t)job->population * (size_t)job->dim * sizeof(double));
+    if (shape->objective_count > 1 && !job->method->ask)
+        add_array(job, THRONG_VALUES,
+                  (size_t)job->population * (size_t)shape->objective_count * sizeof(double));
 }
 
 static throng_status check_array(const throng_job *job, const char *role, int array, int count,
@@ -47,6 +50,18 @@ static throng_status check_array(const throng_job *job, const char *role, int ar
     return THRONG_OK;
 }
 
+static throng_status check_survival(const throng_job *job, const throng_stage *stage)
+{
+    if (job->shape->objective_count < 2 || stage->rule >= THRONG_BY_HYPERVOLUME ||
+        stage->keep < 1 || stage->keep > stage->count)
+        return fail_input("it needs several objectives, a rule that a GPU has, and rows to keep");
+    TRY(check_array(job, "input", stage->input, stage->count,
+                    (size_t)job->shape->objective_count * sizeof(double)));
+    TRY(check_array(job, "output", stage->output, stage->count, sizeof(int32_t)));
+    return check_array(job, "array of points", stage->points, stage->count,
+                       (size_t)job->dim * sizeof(double));
+}
+
 static throng_status check_stage(const throng_job *job, const throng_stage *stage)
 {
     /* The bytes of an item in its input and its output; 0 if it has none. */
@@ -55,6 +70,8 @@ static throng_status check_stage(const throng_job *job, const throng_stage *stag
                                       [THRONG_STAGE_CHARGE] = {sizeof(int32_t), 0},
                                       [THRONG_STAGE_CENSUS] = {sizeof(int32_t), 0},
                                       [THRONG_STAGE_ALGEBRA] = {sizeof(throng_algebra), 0}};
+    if (stage->kind == THRONG_STAGE_SURVIVAL)
+        return check_survival(job, stage);
     if ((size_t)stage->kind >= sizeof sizes / sizeof *sizes)
         return fail_input("its kind is unknown");
     const size_t *size = sizes[stage->kind];

@@ -101,7 +101,7 @@ static throng_status ask_for_entries(source_memo *memo, const throng_objective *
     TRY(flatten_sources(memo, objective, false, &flats));
     places->objective = 0;
     if (source_count(objective) > 1 || is_linked_with_more(objective->project))
-        TRY(find_entry(objective, flats, "objective", &places->objective));
+        TRY(find_entry(objective, flats, throng_entry_function(objective), &places->objective));
     return find_entry(objective, flats, companion, &places->companion);
 }
 

@@ -10,7 +10,15 @@
 #define THRONG_FORM_ throng_needs_every_entry_in_the_plain_form
 #endif
 
-#if THRONG_DECLARES_OBJECTIVE && defined(THRONG_PERMUTATION)
+#if THRONG_DECLARES_OBJECTIVE && defined(THRONG_SEVERAL_OBJECTIVES)
+#if defined(THRONG_PERMUTATION)
+void objectives(const int *, int THRONG_AND_DATA_, THRONG_VALUE_ *);
+#elif defined(THRONG_CONSTRAINED)
+void objectives(const THRONG_VALUE_ *, int THRONG_AND_DATA_, THRONG_VALUE_ *, THRONG_VALUE_ *);
+#else
+void objectives(const THRONG_VALUE_ *, int THRONG_AND_DATA_, THRONG_VALUE_ *);
+#endif
+#elif THRONG_DECLARES_OBJECTIVE && defined(THRONG_PERMUTATION)
 THRONG_VALUE_ objective(const int *, int THRONG_AND_DATA_);
 #elif THRONG_DECLARES_OBJECTIVE && defined(THRONG_CONSTRAINED)
 THRONG_VALUE_ objective(const THRONG_VALUE_ *, int THRONG_AND_DATA_, THRONG_VALUE_ *);

@@ -9,7 +9,8 @@
 typedef struct throng_compiled_entry {
     const char *name;
     int real_size; /* of its data and constraints, and of its coordinates unless they are ints */
-    double (*score)(const void *x, int dim, const void *data, void *constraints);
+    /* With several objectives it writes them to `values`, and returns 0. */
+    double (*score)(const void *x, int dim, const void *data, void *values, void *constraints);
     double (*score_swap)(const int *p, int dim, int i, int j, const void *data); /* or null */
     double (*score_with_gradient)(const void *x, int dim, const void *data,
                                   void *gradient); /* or null */

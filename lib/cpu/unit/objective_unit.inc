@@ -24,11 +24,20 @@
 #define THRONG_POINT_ (const THRONG_NUMBER_ *)throng_x
 #endif
 
+#ifdef THRONG_SEVERAL_OBJECTIVES
+#define THRONG_AND_VALUES_ , (THRONG_NUMBER_ *)throng_values
+#define THRONG_RESULT_(call) ((call), 0)
+#else
+#define THRONG_AND_VALUES_
+#define THRONG_RESULT_(call) call
+#endif
+
 #ifdef THRONG_CONSTRAINED
 #define THRONG_ARGUMENTS_                                                                          \
-    THRONG_POINT_, throng_dim THRONG_AND_MORE_, (THRONG_NUMBER_ *)throng_constraints
+    THRONG_POINT_, throng_dim THRONG_AND_MORE_ THRONG_AND_VALUES_,                                 \
+        (THRONG_NUMBER_ *)throng_constraints
 #else
-#define THRONG_ARGUMENTS_ THRONG_POINT_, throng_dim THRONG_AND_MORE_
+#define THRONG_ARGUMENTS_ THRONG_POINT_, throng_dim THRONG_AND_MORE_ THRONG_AND_VALUES_
 #endif
 
 #ifndef __clang__ /* where it is an error already */
@@ -40,10 +49,11 @@
  * its tile a row happens to lie. */
 #define THRONG_DEFINE_(entry)                                                                      \
     static double throng_score_##entry(const void *throng_x, int throng_dim,                       \
-                                       const void *throng_more, void *throng_constraints)          \
+                                       const void *throng_more, void *throng_values,               \
+                                       void *throng_constraints)                                   \
     {                                                                                              \
-        (void)throng_more, (void)throng_constraints;                                               \
-        return entry(THRONG_ARGUMENTS_);                                                           \
+        (void)throng_more, (void)throng_values, (void)throng_constraints;                          \
+        return THRONG_RESULT_(entry(THRONG_ARGUMENTS_));                                           \
     }
 THRONG_ENTRIES(THRONG_DEFINE_)
 

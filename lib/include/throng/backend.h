@@ -4,6 +4,7 @@
 #define THRONG_BACKEND_H
 
 #include <stdbool.h>
+#include <string.h>
 
 #include <throng/plugin.h>
 #include <throng/run.h>
@@ -21,7 +22,8 @@ typedef enum throng_objective_form {
     THRONG_FORM_SOURCE,
     THRONG_FORM_PERMUTATION,
     THRONG_FORM_CONSTRAINED,
-    THRONG_FORM_COMMAND
+    THRONG_FORM_COMMAND,
+    THRONG_FORM_OBJECTIVES
 } throng_objective_form;
 
 enum { THRONG_NOWHERE = -1, THRONG_IN_LINKED_FILES = -2 };
@@ -69,7 +71,18 @@ typedef struct throng_objective {
     void *gradient_user;
 
     const throng_project *project; /* of a user's own source; NULL for a family's or a formula's */
+
+    int further_values; /* of further objectives: they follow the first, before the constraints */
+    throng_objectives_callback objectives;
 } throng_objective;
+
+/* The function that its source defines. The entry of a user's own is always "objective". */
+static inline const char *throng_entry_function(const throng_objective *objective)
+{
+    return objective->further_values > 0 && strcmp(objective->entry, "objective") == 0
+               ? "objectives"
+               : objective->entry;
+}
 
 /* How the loops of one evaluation are shared, and what it should cost. All zero if unknown. */
 typedef struct throng_sharing {
@@ -222,7 +235,8 @@ struct throng_job {
 /* A value, and what follows it. */
 static inline int throng_numbers_per_point(const throng_job *job)
 {
-    return 1 + (job->with_gradient ? job->dim : job->objective->constraints);
+    return 1 + (job->with_gradient ? job->dim
+                                   : job->objective->further_values + job->objective->constraints);
 }
 
 static inline size_t throng_start_rows(const throng_job *job)

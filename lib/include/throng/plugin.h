@@ -102,6 +102,9 @@ typedef struct throng_shape {
     int64_t usual_budget; /* for a problem of this size */
     bool has_limit;       /* the user gave a budget or a time */
     int saved_population; /* of the checkpoint that the search resumes; else 0 */
+
+    int objective_count;
+    unsigned maximized; /* a bit for each objective */
 } throng_shape;
 
 /* Work on a run's state that comes before each generation and involves many candidates. A stage
@@ -117,6 +120,8 @@ typedef struct throng_stage {
     int threads;         /* of that kernel's blocks: whole warps, and the same in every stage */
     size_t shared_bytes; /* that it would like for each block */
     double effort; /* if it outweighs the generation: as long as proposing how many coordinates? */
+    throng_survival_rule rule; /* of a survival */
+    int points; /* the state array with a row for each of its costs, whose front is the result */
 } throng_stage;
 
 /* What is known of a point once it has been evaluated. */
@@ -128,6 +133,10 @@ typedef struct throng_evaluation {
     int constraint_count;
     const double *constraints; /* the objective's own, and then the formulas */
     const double *gradient;    /* for a method of the kind "gradient"; else NULL */
+    const double *values;      /* of each objective */
+    /* With several, one for each: lower is better. A point that is infeasible or invalid has its
+     * `cost` in all, so any feasible one dominates it. `value` and `cost` are of the first. */
+    const double *costs;
 } throng_evaluation;
 
 /* One run, as a host method sees it during one call. */
@@ -155,8 +164,9 @@ struct throng_method {
     size_t size;
     const char *name;
     const char *help;
-    const char *kind;     /* what it searches: "real", "gradient", "permutation" or a problem type's
-                             name; or several, as "real|permutation" */
+    const char *kind;     /* what it searches: "real", "gradient", "permutation", "front" for
+                             several objectives, or a problem type's name; or several of those, as
+                             "real|permutation" */
     int priority;         /* the highest one is the default method; leave it 0 */
     throng_source kernel; /* the phases: see method.h */
 
@@ -220,6 +230,11 @@ struct throng_method {
      * the start. */
     int host_state_count;
     size_t (*shared_bytes)(const throng_shape *shape, int array);
+
+    /* Optional, for a host method of fronts. From this population on, where a GPU can score real
+     * variables itself, the shape is `on_gpu`. `adapt` must then put a kernel with a stage of
+     * survival in the place of `ask` and `tell`. */
+    int least_population_on_gpu;
 };
 
 /* ---- Problems ---- */
@@ -324,7 +339,7 @@ struct throng_family {
     size_t size;
     const char *name;
     const char *help;
-    const char *kind;     /* "real", "permutation", or the name of a type */
+    const char *kind;     /* "real", "front", "permutation", or the name of a type */
     const char *variants; /* for listings, such as "shifted|rotated"; or NULL */
     int default_dim, min_dim, max_dim;
     const void *details; /* the plugin's own */
@@ -355,6 +370,9 @@ struct throng_family {
     /* Optional: how strongly it claims a file without one of its endings, or 0. The strongest claim
      * wins, and an ending is one of THRONG_CLAIM_OF_ENDING. */
     int (*claim)(throng_input *input);
+
+    /* Optional: where the default dimension depends on the variant. */
+    int (*default_dim_of)(const throng_family *family, const char *variant);
 };
 
 /* ---- The host ---- */

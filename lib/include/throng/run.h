@@ -12,15 +12,18 @@ enum {
     THRONG_MAX_STAGES = 8,        /* of one method */
     THRONG_MAX_CONSTANTS = 8,     /* of one method */
     THRONG_MAX_DATA_ARRAYS = 16,  /* of one problem */
+    THRONG_MAX_OBJECTIVES = 20,   /* of one problem */
     THRONG_VARIABLE_BYTES = 64    /* of a method's variables for one run */
 };
 
-/* The local step's arrays follow the method's, and then each candidate's latest gradient. */
+/* The local step's arrays follow the method's, and then each candidate's latest gradient or, with
+ * several objectives, its values. */
 enum {
     THRONG_LOCAL_POINTS = THRONG_MAX_STATE_ARRAYS,
     THRONG_LOCAL_STEPS,
     THRONG_LOCAL_POLLS,
     THRONG_GRADIENTS,
+    THRONG_VALUES = THRONG_GRADIENTS,
     THRONG_ALL_ARRAYS
 };
 
@@ -34,8 +37,24 @@ typedef enum throng_stage_kind {
     THRONG_STAGE_CENSUS, /* an int32_t, at most the population, is how many candidates the
                             generation has; 0 ends the run as finished */
     THRONG_STAGE_GROUP, /* as work, with a whole block of a GPU for each item: see kernel/group.h */
-    THRONG_STAGE_ALGEBRA /* `count` requests to BLAS and LAPACK: see kernel/algebra.h */
+    THRONG_STAGE_ALGEBRA, /* `count` requests to BLAS and LAPACK: see kernel/algebra.h */
+    THRONG_STAGE_SURVIVAL /* on a GPU: `count` rows of costs into as many int32_t, which are the
+                             order of support/survival.h */
 } throng_stage_kind;
+
+/* Which points of a front that does not fit whole live on. */
+typedef enum throng_survival_rule {
+    THRONG_BY_CROWDING,   /* those farthest from their neighbours, as in NSGA-II */
+    THRONG_BY_DIRECTIONS, /* those nearest to reference directions, as in NSGA-III */
+    THRONG_BY_PENALTY,    /* likewise, but it counts too how far along its direction a point is */
+    THRONG_BY_HYPERVOLUME /* those that add the most, as in SMS-EMOA; on the host alone */
+} throng_survival_rule;
+
+typedef struct throng_survival {
+    int count, keep; /* rows */
+    int objectives;  /* at least 2 */
+    throng_survival_rule rule;
+} throng_survival;
 
 /* A ranking has the lowest cost first, and among equals the lowest index. */
 typedef struct __attribute__((aligned(16))) throng_ranked {

@@ -395,6 +395,17 @@ typedef struct throng_result {
     const throng_constraint *constraints;
 
     int confirmations; /* independent restarts that ended at the best point, if those are counted */
+
+    /* With several objectives: the front, as rows in the order of the first objective, from its
+     * best. A summary's is chosen from all runs' fronts. It is empty if no point was feasible.
+     * Otherwise best_point is its knee, and best_value and the trace are its hypervolume, where
+     * higher is better. That goes up to 1.1 in each objective, on a scale from 0 to 1: the true
+     * front's if that is known, and else the summary's. */
+    int objective_count;
+    int front_size;
+    int knee; /* its row */
+    const double *front_points, *front_values;
+    double igd_plus; /* on that scale; NaN unless points of the true front are known */
 } throng_result;
 
 /* ---- Solver ---- */
@@ -502,7 +513,8 @@ THRONG_API const throng_result *throng_solver_result(throng_solver *solver);
 THRONG_API const throng_result *throng_solver_run_result(throng_solver *solver, int index);
 
 /* Scores `count` rows, inside the bounds or not (but permutations must be ones), on the solver's
- * back end (auto: the CPU) and at its precision. This is no part of the search or its budget. */
+ * back end (auto: the CPU) and at its precision, with a value for each row and objective. This is
+ * no part of the search or its budget. */
 THRONG_API throng_status throng_solver_evaluate(throng_solver *solver, const double *points,
                                                 int64_t count, double *values);
 
@@ -511,6 +523,8 @@ typedef struct throng_score {
     int constraint_count;
     const double *constraints; /* the objective's own, and then the formulas */
     double standard_error;     /* of a value from fresh samples; else NaN */
+    int objective_count;
+    const double *values; /* of each objective */
 } throng_score;
 
 /* The same for one point, in full. The score is valid until the next call. */
@@ -545,6 +559,8 @@ THRONG_API throng_status throng_solver_modes(throng_solver *solver, const double
 #ifdef __cplusplus
 }
 #endif
+
+#include <throng/fronts.h>
 
 /* The core itself is compiled without the built-in problem types. */
 #if __has_include(<throng/problems.h>)

@@ -39,7 +39,23 @@ THRONG_FUNCTION double throng_ranking_key(double value, double violation, double
     return !is_valid ? NAN : violation > 0 ? sign * cost.number : value;
 }
 
-/* The inverse, to 13 digits. */
+/* One of several objectives as methods compare it, given the cost of the point's ranking key. A
+ * point that is infeasible or invalid has that cost in each, so dominance keeps Deb's rules. */
+THRONG_FUNCTION double throng_objective_cost(double cost, double value, bool is_maximized)
+{
+    return cost < THRONG_INFEASIBLE_COST ? (is_maximized ? -value : value) : cost;
+}
+
+/* The first of several values, or NaN if any is not valid. */
+THRONG_FUNCTION double throng_first_value(const double *values, int count)
+{
+    bool is_valid = true;
+    for (int m = 1; m < count; m++)
+        is_valid &= fabs(values[m]) < THRONG_INFEASIBLE_COST;
+    return is_valid ? values[0] : NAN;
+}
+
+/* The inverse of a ranking key, to 13 digits. */
 THRONG_FUNCTION double throng_violation_of(double infeasible_cost)
 {
     throng_double_bits own;

@@ -1,0 +1,252 @@
+/* The points are chosen greedily for the hypervolume that each adds, and then exchanged for their
+ * neighbours while that gains. Where that would take too long, reference directions thin the front
+ * first, or choose alone. */
+#include "subset.h"
+
+#include <stdlib.h>
+
+#include <throng/detail/directions.h>
+#include <throng/support/error.h>
+#include <throng/support/survival.h>
+
+#include "heap.h"
+#include "hypervolume.h"
+#include "ranks.h"
+
+/* Rows of a front, with their costs scaled to its extent. */
+typedef struct candidates {
+    int32_t *rows;
+    double *costs;
+    int count, objectives;
+} candidates;
+
+static cost_rows rows_of(const candidates *own)
+{
+    return (cost_rows){own->costs, own->count, own->objectives};
+}
+
+static void scale_costs(cost_rows rows, const cost_scale *scale, const candidates *own)
+{
+    double *to = own->costs;
+    for (int i = 0; i < own->count; i++)
+        for (int m = 0; m < own->objectives; m++)
+            *to++ = throng_scaled(row_at(rows, own->rows[i])[m], scale->ideal[m], scale->spans[m]);
+}
+
+/* A point may be far out in one objective for a trifling gain in another, and would then squeeze
+ * the rest into a corner. So the extent is that of the points whose trade-offs are bounded, which
+ * itself depends on the extent. */
+static cost_scale find_extent(cost_rows rows, const candidates *own, work_room room)
+{
+    enum { MOST_TURNS = 4 };
+    const double least_trade_off = 1e-3;
+    int32_t *bounded = TAKE(room, own->count, int32_t);
+    cost_scale scale = cost_range(rows, own->rows, own->count);
+    for (int turn = 0; turn < MOST_TURNS; turn++) {
+        scale_costs(rows, &scale, own);
+        for (double *costs = own->costs; costs < row_at(rows_of(own), own->count);) {
+            double sum = 0;
+            for (int m = 0; m < own->objectives; m++)
+                sum += costs[m];
+            for (int m = 0; m < own->objectives; m++)
+                *costs++ += least_trade_off * sum;
+        }
+        const int count = find_first_front(rows_of(own), bounded, room);
+        for (int i = 0; i < count; i++)
+            bounded[i] = own->rows[bounded[i]];
+        const cost_scale inner = cost_range(rows, bounded, count);
+        bool has_shrunk = false;
+        for (int m = 0; m < own->objectives; m++) {
+            const double span = inner.ideal[m] - scale.ideal[m] + inner.spans[m];
+            has_shrunk |= span > 0 && span < 0.5 * scale.spans[m];
+            scale.spans[m] = span > 0 ? span : scale.spans[m];
+        }
+        if (!has_shrunk)
+            break;
+    }
+    return scale;
+}
+
+/* Keeps those at the listed places, in their order so far. */
+static void keep_places(candidates *own, int32_t *places, int count, work_room room)
+{
+    uint64_t *keys = TAKE(room, count, uint64_t);
+    for (int i = 0; i < count; i++)
+        keys[i] = (uint64_t)places[i];
+    sort_by_keys(keys, places, count, room);
+    for (int i = 0; i < count; i++) {
+        own->rows[i] = own->rows[places[i]];
+        memmove(own->costs + (size_t)i * (size_t)own->objectives, row_at(rows_of(own), places[i]),
+                (size_t)own->objectives * sizeof(double));
+    }
+    own->count = count;
+}
+
+static void thin_by_directions(candidates *own, int keep, work_room room)
+{
+    if (own->count <= keep)
+        return;
+    int32_t *order = TAKE(room, own->count, int32_t);
+    const throng_survival survival = {own->count, keep, own->objectives, THRONG_BY_PENALTY};
+    throng_survive(own->costs, survival, room.next, order);
+    keep_places(own, order, keep, room);
+}
+
+/* ---- By hypervolume ---- */
+
+typedef struct selection {
+    cost_rows all;
+    point_set set;
+    int32_t *places; /* of the set's points among all */
+    int fixed;       /* the first so many stay */
+    double reference[THRONG_MAX_OBJECTIVES];
+} selection;
+
+static double gain_at(const selection *own, int place, work_room room)
+{
+    return gain_of(own->set, row_at(own->all, place), own->reference, room);
+}
+
+static void add_place(selection *own, int place)
+{
+    own->places[own->set.count] = place;
+    put_point(own->set, own->set.count++, row_at(own->all, place));
+}
+
+/* A curve has two ends, which its users will look for. They add nothing if they are far out. */
+static void add_ends(selection *own, work_room room)
+{
+    int first = 0;
+    int last = own->all.count - 1;
+    while (first < last && gain_at(own, first, room) == 0)
+        first++;
+    while (first < last && gain_at(own, last, room) == 0)
+        last--;
+    add_place(own, first);
+    if (first < last)
+        add_place(own, last);
+    own->fixed = own->set.count;
+}
+
+/* A gain never grows as points are added, so only the greatest need be found anew. */
+static void add_greedily(selection *own, int wanted, work_room room)
+{
+    heap_entry *heap = TAKE(room, own->all.count, heap_entry);
+    int left = 0;
+    for (int place = 0; place < own->all.count; place++)
+        if (own->fixed == 0 || (place != own->places[0] && place != own->places[own->fixed - 1]))
+            heap[left++] = (heap_entry){-gain_at(own, place, room), place, own->set.count};
+    make_heap(heap, left);
+    while (own->set.count < wanted) {
+        if (heap->turn == own->set.count) {
+            add_place(own, pop_top(heap, &left));
+            continue;
+        }
+        *heap = (heap_entry){-gain_at(own, heap->item, room), heap->item, own->set.count};
+        sift_down(heap, left, 0);
+    }
+}
+
+FOR_EACH_SIMD static int nearest_in(point_set set, const double *point,
+                                    double *__restrict__ squares)
+{
+    memset(squares, 0, (size_t)set.count * sizeof *squares);
+    for (int m = 0; m < set.objectives; m++) {
+        const double *column = column_of(set, m);
+        const double own = point[m];
+#pragma omp simd
+        for (int i = 0; i < set.count; i++)
+            squares[i] += (column[i] - own) * (column[i] - own);
+    }
+    double least = INFINITY;
+#pragma omp simd reduction(min : least)
+    for (int i = 0; i < set.count; i++)
+        least = squares[i] < least ? squares[i] : least;
+    int nearest = 0;
+    while (nearest < set.count - 1 && squares[nearest] != least)
+        nearest++;
+    return nearest;
+}
+
+/* Each member gives way to the best of the points that are nearest to it. Returns the gain. */
+static double exchange_neighbours(selection *own, work_room room)
+{
+    double *squares = TAKE(room, own->set.count, double);
+    int32_t *firsts = TAKE(room, own->set.count, int32_t);
+    int32_t *nexts = TAKE(room, own->all.count, int32_t);
+    memset(firsts, -1, (size_t)own->set.count * sizeof *firsts);
+    for (int place = 0; place < own->all.count; place++) {
+        const int member = nearest_in(own->set, row_at(own->all, place), squares);
+        nexts[place] = firsts[member];
+        firsts[member] = place;
+    }
+    double total = 0;
+    for (int member = own->fixed; member < own->set.count; member++) {
+        for (int m = 0; m < own->set.objectives; m++)
+            column_of(own->set, m)[member] = INFINITY;
+        const double before = gain_at(own, own->places[member], room);
+        double best = before;
+        for (int place = firsts[member]; place >= 0; place = nexts[place]) {
+            const double gain = gain_at(own, place, room);
+            own->places[member] = gain > best ? place : own->places[member];
+            best = gain > best ? gain : best;
+        }
+        put_point(own->set, member, row_at(own->all, own->places[member]));
+        total += best - before;
+    }
+    return total;
+}
+
+static void thin_by_hypervolume(candidates *all, int keep, int sweeps, work_room room)
+{
+    const double least_gain = 2e-5;
+    selection own = {rows_of(all), .set = take_set(&room, keep, all->objectives)};
+    own.places = TAKE(room, keep, int32_t);
+    for (int m = 0; m < all->objectives; m++)
+        own.reference[m] = REFERENCE_COST;
+    if (all->objectives == 2 && keep > 1)
+        add_ends(&own, room);
+    add_greedily(&own, keep, room);
+    while (sweeps-- > 0 && exchange_neighbours(&own, room) > least_gain)
+        continue;
+    keep_places(all, own.places, keep, room);
+}
+
+/* How many points a choice by hypervolume can afford to weigh. A gain takes time as the number
+ * that are chosen, and several times as long with each objective past the third. */
+static int most_candidates(int keep, int objectives, subset_effort effort)
+{
+    if (effort == BY_DIRECTIONS || objectives > THRONG_MOST_EXACT_OBJECTIVES)
+        return keep;
+    const double affordable =
+        (effort == ROUGHLY ? 5e4 : 2e6) / keep / pow(3, fmax(objectives - 3, 0));
+    return (int)fmax(affordable, keep);
+}
+
+throng_status choose_subset(cost_rows rows, int most, subset_effort effort, int32_t **chosen,
+                            int *count)
+{
+    enum { MOST_SWEEPS = 12 };
+    const size_t cost_bytes = (size_t)rows.count * (size_t)rows.objectives * sizeof(double);
+    *chosen = malloc(((size_t)rows.count + 1) * sizeof **chosen);
+    char *bytes = malloc(2 * cost_bytes + throng_survival_bytes(rows.count, rows.objectives));
+    if (!*chosen || !bytes) {
+        free(bytes);
+        return fail_memory();
+    }
+    work_room room = {bytes};
+    candidates own = {*chosen, take_room(&room, 1, cost_bytes), .objectives = rows.objectives};
+    own.count = find_first_front(rows, own.rows, room);
+    if (own.count > 0 && *row_at(rows, own.rows[0]) >= THRONG_INFEASIBLE_COST)
+        own.count = 0;
+    if (own.count > most) {
+        const cost_scale scale = find_extent(rows, &own, room);
+        scale_costs(rows, &scale, &own);
+        thin_by_directions(&own, most_candidates(most, rows.objectives, effort), room);
+    }
+    if (own.count > most)
+        thin_by_hypervolume(&own, most, effort == THOROUGHLY ? MOST_SWEEPS : 1, room);
+    *count = own.count;
+    free(bytes);
+    return THRONG_OK;
+}
