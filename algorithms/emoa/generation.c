@@ -1,0 +1,207 @@
+#include "generation.h"
+
+#include <throng/support/survival.h>
+
+/* How well each operator has done lately, and which one made the child in each slot. */
+typedef struct operator_record {
+    double uses[OPERATOR_COUNT], survivals[OPERATOR_COUNT];
+    unsigned char makers[]; /* from 1; 0 once a child has been judged */
+} operator_record;
+
+static bool is_nsga(const throng_shape *shape)
+{
+    return shape->constants[EMOA_IS_NSGA];
+}
+
+/* Fewer at a time make better use of each survivor. */
+int count_children(const throng_shape *shape)
+{
+    return is_nsga(shape) || shape->on_gpu ? shape->population : (shape->population + 1) / 2;
+}
+
+static int count_slots(const throng_shape *shape)
+{
+    return shape->population + count_children(shape);
+}
+
+size_t emoa_state_bytes(const throng_shape *shape, int array)
+{
+    const size_t slots = (size_t)count_slots(shape);
+    const size_t for_survival = throng_survival_bytes((int)slots, shape->objective_count);
+    const size_t of_twin = (size_t)shape->dim * sizeof(double);
+    switch (array) {
+    case EMOA_COSTS:
+        return slots * (size_t)shape->objective_count * sizeof(double);
+    case EMOA_ORDER:
+        return slots * sizeof(int32_t);
+    case EMOA_POINTS:
+        return slots * (size_t)shape->dim * sizeof(double);
+    case EMOA_SHARES:
+        return sizeof(operator_record) + slots;
+    default:
+        return of_twin +
+               (for_survival > variation_bytes(shape) ? for_survival : variation_bytes(shape));
+    }
+}
+
+void fill_costs(const throng_shape *shape, int array, void *bytes)
+{
+    for (size_t i = 0; i < emoa_state_bytes(shape, array) / sizeof(double); i++)
+        ((double *)bytes)[i] = INFINITY;
+}
+
+void tell_child(throng_host_search *search, int row, const double *coordinates,
+                const throng_evaluation *evaluation)
+{
+    const throng_shape *shape = search->shape;
+    const int32_t *order = search->state[EMOA_ORDER];
+    const size_t slot = (size_t)(search->generation == 0 ? row : order[shape->population + row]);
+    memcpy((double *)search->state[EMOA_POINTS] + slot * (size_t)shape->dim, coordinates,
+           (size_t)shape->dim * sizeof *coordinates);
+    memcpy((double *)search->state[EMOA_COSTS] + slot * (size_t)shape->objective_count,
+           evaluation->costs, (size_t)shape->objective_count * sizeof(double));
+}
+
+/* ---- NSGA-II and NSGA-III ---- */
+
+/* NSGA-II's parents are in order of merit, so a tournament goes to the lower place. */
+static int pick_parent(population *own)
+{
+    const int place = random_below(own, own->size);
+    const int rival = random_below(own, own->size);
+    return own->shape->constants[EMOA_RULE] == THRONG_BY_CROWDING && rival < place ? rival : place;
+}
+
+static void breed_pairs(population *own, const variation *space, double *spare, double *rows)
+{
+    for (int child = 0; child < own->children; child += 2) {
+        double *x = rows + (size_t)child * (size_t)own->dim;
+        const int first = pick_parent(own);
+        space->cross(own, first, pick_parent(own), x,
+                     child + 1 < own->children ? x + own->dim : spare);
+    }
+}
+
+/* ---- The default method ---- */
+
+static void weigh_objectives(population *own)
+{
+    for (int m = 0; m < own->objectives; m++) {
+        double least = INFINITY;
+        double greatest = -INFINITY;
+        for (int place = 0; place < own->size; place++) {
+            const double cost = costs_at(own, place)[m];
+            least = cost < least ? cost : least;
+            greatest = cost > greatest && cost < THRONG_INFEASIBLE_COST ? cost : greatest;
+        }
+        own->weights[m] = throng_scaled(1, 0, greatest - least);
+    }
+}
+
+int pick_neighbour(population *own, int parent)
+{
+    enum { DRAWS = 8 };
+    const double *centre = costs_at(own, parent);
+    int nearest = random_below(own, own->size);
+    double least = INFINITY;
+    for (int draw = 0; draw < DRAWS; draw++) {
+        const int place = random_below(own, own->size);
+        double square = 0;
+        for (int m = 0; m < own->objectives; m++) {
+            const double gap = (costs_at(own, place)[m] - centre[m]) * own->weights[m];
+            square += gap * gap;
+        }
+        if (square < least && square > 0) {
+            least = square;
+            nearest = place;
+        }
+    }
+    return nearest;
+}
+
+static void credit_survivors(const population *own, operator_record *record)
+{
+    const double memory = 0.9;
+    for (int kind = 0; kind < OPERATOR_COUNT; kind++) {
+        record->uses[kind] *= memory;
+        record->survivals[kind] *= memory;
+    }
+    for (int place = 0; place < own->size + own->children; place++) {
+        unsigned char *maker = &record->makers[own->order[place]];
+        if (*maker == 0)
+            continue;
+        record->uses[*maker - 1]++;
+        record->survivals[*maker - 1] += place < own->size;
+        *maker = 0;
+    }
+}
+
+/* What their least shares leave goes to the operators by their children's rates of survival. */
+static void find_shares(const population *own, const variation *space,
+                        const operator_record *record, double *shares)
+{
+    space->suggest_shares(own, shares);
+    double rates[OPERATOR_COUNT];
+    double total = 0;
+    double left = 1;
+    for (int kind = 0; kind < OPERATOR_COUNT; kind++) {
+        rates[kind] = (record->survivals[kind] + 0.1) / (record->uses[kind] + 1);
+        total += rates[kind];
+        left -= shares[kind];
+    }
+    for (int kind = 0; kind < OPERATOR_COUNT; kind++)
+        shares[kind] += left * rates[kind] / total;
+}
+
+static void breed_adaptively(population *own, const variation *space, operator_record *record,
+                             double *rows)
+{
+    double shares[OPERATOR_COUNT];
+    weigh_objectives(own);
+    credit_survivors(own, record);
+    find_shares(own, space, record, shares);
+    for (int child = 0; child < own->children; child++) {
+        int kind = 0;
+        for (double left = random_share(own); kind < OPERATOR_COUNT - 1 && left >= shares[kind];)
+            left -= shares[kind++];
+        record->makers[own->order[own->size + child]] = (unsigned char)(kind + 1);
+        space->vary(own, kind, random_below(own, own->size),
+                    rows + (size_t)child * (size_t)own->dim);
+    }
+}
+
+/* ---- Any ---- */
+
+int ask_for_children(throng_host_search *search, double *rows)
+{
+    const throng_shape *shape = search->shape;
+    const variation *space =
+        strcmp(shape->kind, "permutation") == 0 ? &permutation_variation : &real_variation;
+    double *spare = search->state[EMOA_ROOM];
+    population own = {.shape = shape,
+                      .lower = search->lower,
+                      .upper = search->upper,
+                      .dim = shape->dim,
+                      .objectives = shape->objective_count,
+                      .size = shape->population,
+                      .children = count_children(shape),
+                      .generation = search->generation,
+                      .costs = search->state[EMOA_COSTS],
+                      .points = search->state[EMOA_POINTS],
+                      .order = search->state[EMOA_ORDER],
+                      .room = spare + shape->dim,
+                      .counter = (uint64_t)(search->uniform(search) * 0x1p53) << 11};
+    if (search->generation == 0) {
+        for (size_t row = 0; row < (size_t)own.size; row++)
+            space->draw(&own, rows + row * (size_t)own.dim);
+        return own.size;
+    }
+    const throng_survival survival = {count_slots(shape), own.size, own.objectives,
+                                      (throng_survival_rule)shape->constants[EMOA_RULE]};
+    throng_survive(own.costs, survival, own.room, search->state[EMOA_ORDER]);
+    if (is_nsga(shape))
+        breed_pairs(&own, space, spare, rows);
+    else
+        breed_adaptively(&own, space, search->state[EMOA_SHARES], rows);
+    return own.children;
+}

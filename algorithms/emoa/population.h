@@ -1,0 +1,72 @@
+/* A population on the host. Points and their costs lie in slots, which survival orders: the
+ * parents, and then the slots that the children take. */
+#ifndef EMOA_POPULATION_H
+#define EMOA_POPULATION_H
+
+#include <throng/detail/directions.h>
+#include <throng/plugin.h>
+
+#include "variation.h"
+
+typedef struct population {
+    const throng_shape *shape;
+    const double *lower, *upper;
+    int dim, objectives, size, children;
+    int64_t generation;
+    double weights[THRONG_MAX_OBJECTIVES]; /* of the objectives, in a distance */
+    const double *costs, *points;
+    const int32_t *order;
+    void *room;       /* survival's, which is free while children are made */
+    uint64_t counter; /* of the random numbers */
+} population;
+
+static inline const double *parent_at(const population *own, int place)
+{
+    return own->points + (size_t)own->order[place] * (size_t)own->dim;
+}
+
+static inline const double *costs_at(const population *own, int place)
+{
+    return own->costs + (size_t)own->order[place] * (size_t)own->objectives;
+}
+
+/* SplitMix64, from a seed of the search's own generator: that would take most of a generation. */
+static inline uint64_t random_bits(population *own)
+{
+    return throng_mix_bits(own->counter += 0x9E3779B97F4A7C15U);
+}
+
+static inline double random_share(population *own)
+{
+    return (double)(random_bits(own) >> 11) * 0x1p-53;
+}
+
+static inline int random_below(population *own, int count)
+{
+    return (int)((random_bits(own) >> 32) * (uint64_t)count >> 32);
+}
+
+/* ---- reals.c and permutations.c ---- */
+
+enum { OPERATOR_COUNT = 4 };
+
+/* How the points of one space are made. */
+typedef struct variation {
+    void (*draw)(population *own, double *x);
+    /* NSGA's two children of the parents at two places. */
+    void (*cross)(population *own, int first, int second, double *x, double *twin);
+    /* The default method's operators: the least share of the children that each is to make, and a
+     * child by one of them. */
+    void (*suggest_shares)(const population *own, double *least);
+    void (*vary)(population *own, int kind, int parent, double *x);
+} variation;
+
+extern const variation real_variation, permutation_variation;
+
+/* Of the population's room. */
+size_t variation_bytes(const throng_shape *shape);
+
+/* Of a few parents at random, the nearest to it in costs. */
+int pick_neighbour(population *own, int parent);
+
+#endif
