@@ -52,6 +52,13 @@ static void cross(population *own, int first, int second, double *x, double *twi
 
 /* ---- The default method's ---- */
 
+/* Until then a difference is only a random jump. And a child that leaves the box must not be put on
+ * its wall, where many optima lie, or all would gather there before they have seen the rest. */
+static bool has_gathered(const population *own)
+{
+    return own->generation >= 2 * (int64_t)own->dim;
+}
+
 static void mutate(population *own, double mutations, double *x)
 {
     const double miss = log_of_miss(own, mutations);
@@ -80,12 +87,14 @@ static void blend(population *own, double *x)
     mutate(own, 1, x);
 }
 
-/* Uniform crossover, and a step in one variable of any size from a hundredth of its range. */
+/* Uniform crossover, and a step in one variable of any size from a hundredth of its range. At first
+ * a few children are their parents' mean instead, which offsets the others' drift outwards. */
 static void mix_and_jump(population *own, double *x)
 {
     const double *mate = any_parent(own);
+    const bool averages = !has_gathered(own) && random_share(own) < 0.125;
     for (int d = 0; d < own->dim; d++)
-        x[d] = random_bits(own) & 1 ? mate[d] : x[d];
+        x[d] = averages ? x[d] / 2 + mate[d] / 2 : random_bits(own) & 1 ? mate[d] : x[d];
     const int d = random_below(own, own->dim);
     const double reach = 3 * exp(-6 * random_share(own));
     x[d] += (own->upper[d] - own->lower[d]) * reach * (2 * random_share(own) - 1);
@@ -116,13 +125,6 @@ static void add_local_difference(population *own, int parent, double *x)
 }
 
 enum { BLEND, MIX_AND_JUMP, FEW_DIFFERENCES, LOCAL_DIFFERENCE };
-
-/* Until then a difference is only a random jump. And a child that leaves the box must not be put on
- * its wall, where many optima lie, or all would gather there before they have seen the rest. */
-static bool has_gathered(const population *own)
-{
-    return own->generation >= 2 * (int64_t)own->dim;
-}
 
 /* Survival underrates the local difference, whose rare successes are the large ones. */
 static void suggest_shares(const population *own, double *least)
