@@ -4,6 +4,7 @@
 #include <throng/support/survival.h>
 
 #include "generation.h"
+#include "repair.h"
 
 THRONG_EMBED(emoa_variation_text, "algorithms/emoa/variation.h");
 THRONG_EMBED(emoa_on_gpu_text, "algorithms/emoa/on_gpu.cuh");
@@ -28,11 +29,10 @@ static const throng_option nsga_options[] = {
                              "a greater one makes mutations smaller"},
 };
 
-static const char *const state_names[] = {[EMOA_COSTS] = "costs",
-                                          [EMOA_ORDER] = "order",
-                                          [EMOA_POINTS] = "points",
-                                          [EMOA_SHARES] = "operators",
-                                          [EMOA_ROOM] = "room"};
+static const char *const state_names[] = {
+    [EMOA_COSTS] = "costs", [EMOA_ORDER] = "order",      [EMOA_POINTS] = "points",
+    [EMOA_BATCH] = "batch", [EMOA_SHARES] = "operators", [EMOA_SLOPES] = "slopes",
+    [EMOA_ROOM] = "room"};
 
 static int default_population(int dim)
 {
@@ -64,8 +64,10 @@ static throng_status adapt_to_rule(throng_shape *shape, throng_survival_rule rul
     shape->constants[EMOA_MAXIMIZED] =
         (int)(shape->maximized & ((1U << shape->objective_count) - 1));
     shape->constants[EMOA_RULE] = (int)rule;
-    shape->default_evals =
-        (int64_t)fmax(fmin(fmax(2500.0 * shape->dim, 25000), 250000), 100.0 * shape->population);
+    shape->constants[EMOA_EQUALITIES] = count_equalities_of(shape);
+    const double children =
+        fmax(fmin(fmax(2500.0 * shape->dim, 25000), 250000), 100.0 * shape->population);
+    shape->default_evals = (int64_t)children * (count_equalities_of(shape) > 0 ? 4 : 1);
     if (!shape->on_gpu)
         return THRONG_OK;
     method->ask = NULL;

@@ -2,6 +2,15 @@
 
 #include <throng/support/survival.h>
 
+#include "repair.h"
+
+/* The rows that were last asked for: a generation's children, or corrections of some. */
+typedef struct asked_batch {
+    int64_t generation;
+    int32_t corrections, count;
+    int32_t slots[];
+} asked_batch;
+
 /* How well each operator has done lately, and which one made the child in each slot. */
 typedef struct operator_record {
     double uses[OPERATOR_COUNT], survivals[OPERATOR_COUNT];
@@ -36,6 +45,10 @@ size_t emoa_state_bytes(const throng_shape *shape, int array)
         return slots * sizeof(int32_t);
     case EMOA_POINTS:
         return slots * (size_t)shape->dim * sizeof(double);
+    case EMOA_BATCH:
+        return sizeof(asked_batch) + (size_t)shape->population * sizeof(int32_t);
+    case EMOA_SLOPES:
+        return slots * repair_bytes(shape);
     case EMOA_SHARES:
         return sizeof(operator_record) + slots;
     default:
@@ -54,12 +67,17 @@ void tell_child(throng_host_search *search, int row, const double *coordinates,
                 const throng_evaluation *evaluation)
 {
     const throng_shape *shape = search->shape;
-    const int32_t *order = search->state[EMOA_ORDER];
-    const size_t slot = (size_t)(search->generation == 0 ? row : order[shape->population + row]);
+    const size_t slot = (size_t)((const asked_batch *)search->state[EMOA_BATCH])->slots[row];
+    update_slopes(search, (int)slot, coordinates, evaluation);
     memcpy((double *)search->state[EMOA_POINTS] + slot * (size_t)shape->dim, coordinates,
            (size_t)shape->dim * sizeof *coordinates);
     memcpy((double *)search->state[EMOA_COSTS] + slot * (size_t)shape->objective_count,
            evaluation->costs, (size_t)shape->objective_count * sizeof(double));
+}
+
+static void note_parent(const population *own, int child, int parent)
+{
+    inherit_slopes(own->search, own->order[own->size + child], own->order[parent]);
 }
 
 /* ---- NSGA-II and NSGA-III ---- */
@@ -77,8 +95,11 @@ static void breed_pairs(population *own, const variation *space, double *spare, 
     for (int child = 0; child < own->children; child += 2) {
         double *x = rows + (size_t)child * (size_t)own->dim;
         const int first = pick_parent(own);
-        space->cross(own, first, pick_parent(own), x,
-                     child + 1 < own->children ? x + own->dim : spare);
+        const int second = pick_parent(own);
+        note_parent(own, child, first);
+        if (child + 1 < own->children)
+            note_parent(own, child + 1, second);
+        space->cross(own, first, second, x, child + 1 < own->children ? x + own->dim : spare);
     }
 }
 
@@ -165,43 +186,76 @@ static void breed_adaptively(population *own, const variation *space, operator_r
         for (double left = random_share(own); kind < OPERATOR_COUNT - 1 && left >= shares[kind];)
             left -= shares[kind++];
         record->makers[own->order[own->size + child]] = (unsigned char)(kind + 1);
-        space->vary(own, kind, random_below(own, own->size),
-                    rows + (size_t)child * (size_t)own->dim);
+        const int parent = random_below(own, own->size);
+        note_parent(own, child, parent);
+        space->vary(own, kind, parent, rows + (size_t)child * (size_t)own->dim);
     }
 }
 
 /* ---- Any ---- */
 
-int ask_for_children(throng_host_search *search, double *rows)
+static int breed(throng_host_search *search, asked_batch *batch, double *rows)
 {
     const throng_shape *shape = search->shape;
     const variation *space =
         strcmp(shape->kind, "permutation") == 0 ? &permutation_variation : &real_variation;
     double *spare = search->state[EMOA_ROOM];
-    population own = {.shape = shape,
+    population own = {.search = search,
+                      .shape = shape,
                       .lower = search->lower,
                       .upper = search->upper,
                       .dim = shape->dim,
                       .objectives = shape->objective_count,
                       .size = shape->population,
                       .children = count_children(shape),
-                      .generation = search->generation,
+                      .generation = batch->generation,
                       .costs = search->state[EMOA_COSTS],
                       .points = search->state[EMOA_POINTS],
                       .order = search->state[EMOA_ORDER],
                       .room = spare + shape->dim,
                       .counter = (uint64_t)(search->uniform(search) * 0x1p53) << 11};
-    if (search->generation == 0) {
-        for (size_t row = 0; row < (size_t)own.size; row++)
-            space->draw(&own, rows + row * (size_t)own.dim);
+    if (batch->generation == 0) {
+        for (int row = 0; row < own.size; row++) {
+            batch->slots[row] = row;
+            space->draw(&own, rows + (size_t)row * (size_t)own.dim);
+        }
         return own.size;
     }
     const throng_survival survival = {count_slots(shape), own.size, own.objectives,
                                       (throng_survival_rule)shape->constants[EMOA_RULE]};
     throng_survive(own.costs, survival, own.room, search->state[EMOA_ORDER]);
-    if (is_nsga(shape))
+    memcpy(batch->slots, own.order + own.size, (size_t)own.children * sizeof *own.order);
+    if (*costs_at(&own, 0) == INFINITY) /* no parent is valid, so their children would not be */
+        for (size_t row = 0; row < (size_t)own.children; row++)
+            space->draw(&own, rows + row * (size_t)own.dim);
+    else if (is_nsga(shape))
         breed_pairs(&own, space, spare, rows);
     else
         breed_adaptively(&own, space, search->state[EMOA_SHARES], rows);
     return own.children;
+}
+
+/* Keeps only those in the batch, and returns how many they are. */
+static int correct(const throng_host_search *search, asked_batch *batch, double *rows)
+{
+    enum { MOST_CORRECTIONS = 6 };
+    if (search->shape->constants[EMOA_EQUALITIES] == 0 || batch->corrections++ == MOST_CORRECTIONS)
+        return 0;
+    int count = 0;
+    for (int row = 0; row < batch->count; row++)
+        if (write_correction(search, batch->slots[row],
+                             rows + (size_t)count * (size_t)search->shape->dim))
+            batch->slots[count++] = batch->slots[row];
+    return count;
+}
+
+int ask_for_children(throng_host_search *search, double *rows)
+{
+    asked_batch *batch = search->state[EMOA_BATCH];
+    if ((batch->count = correct(search, batch, rows)) > 0)
+        return batch->count;
+    batch->count = breed(search, batch, rows);
+    batch->generation++;
+    batch->corrections = 0;
+    return batch->count;
 }

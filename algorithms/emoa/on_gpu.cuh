@@ -29,6 +29,9 @@ THRONG_FUNCTION const throng_real *pick_parent(const throng_search *search, uint
 THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
                                     throng_real *__restrict__ x)
 {
+    const double *costs = (const double *)throng_state(search, EMOA_COSTS);
+    if (costs[(size_t)slot_at(search, 0) * throng_constant(search, EMOA_OBJECTIVES)] == INFINITY)
+        return throng_start(search, candidate, x); /* no parent is valid */
     const bool is_nsga = throng_constant(search, EMOA_IS_NSGA);
     const int pair = candidate / 2;
     const int side = candidate % 2;

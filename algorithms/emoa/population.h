@@ -9,6 +9,7 @@
 #include "variation.h"
 
 typedef struct population {
+    const throng_host_search *search;
     const throng_shape *shape;
     const double *lower, *upper;
     int dim, objectives, size, children;

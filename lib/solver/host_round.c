@@ -187,6 +187,18 @@ static throng_evaluation evaluation_of(const throng_solver *solver, int64_t row)
     return made;
 }
 
+/* A method of fronts corrects the points that miss, and knows no tolerances. */
+static void zero_equalities_that_hold(const throng_solver *solver, const throng_evaluation *point)
+{
+    const host_round *out = &solver->host_round;
+    for (int i = 0; i < point->constraint_count; i++)
+        if (is_equality(solver->problem, point->constraint_count, i) &&
+            fabs(out->constraints[i]) <= (solver->plan.job.host_judges
+                                              ? out->judge.tolerances[i]
+                                              : solver->plan.rules.equality_tolerance))
+            out->constraints[i] = 0;
+}
+
 /* The archive and a host method get each evaluation whole. A kernel gets only its key. */
 static void pass_on_evaluations(throng_solver *solver, int run)
 {
@@ -209,8 +221,10 @@ static void pass_on_evaluations(throng_solver *solver, int run)
             note_neighbour(&solver->best_constraints, run, &own);
         }
         double costs[THRONG_MAX_OBJECTIVES];
-        if (has_front(solver->problem))
+        if (has_front(solver->problem)) {
+            zero_equalities_that_hold(solver, &own);
             archive_evaluation(solver, run, costs, &own);
+        }
         if (out->keys)
             out->keys[row] = job->rules->sign * own.cost;
         if (job->method->ask && out->batch.statuses[row] != EVALUATION_PENDING)

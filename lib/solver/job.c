@@ -468,7 +468,7 @@ static throng_status plan_host_steps(const throng_solver *solver, backend_traits
     const bool is_scorable = (form->is_compiled || form->needs_device) && !solver->ranks.farm;
     const int least = solver->method->least_population_on_gpu;
     if (least > 0 && job->population >= least && backend.is_gpu && form->is_compiled &&
-        is_scorable && is_real(solver->problem) && !job->host_judges)
+        is_scorable && is_real(solver->problem) && count_equalities(solver->problem) == 0)
         return plan_front_on_gpu(job);
     job->host_steps = backend.can_pair && is_scorable && job->instances == 1 &&
                       (solver->method->ask || has_relative_equalities(solver));

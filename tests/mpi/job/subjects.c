@@ -128,8 +128,15 @@ static throng_problem *deliveries(void)
     return problem;
 }
 
+static throng_problem *beam(void)
+{
+    throng_problem *problem = NULL;
+    expect_ok(throng_problem_create_named(job.context, "beam", 0, &problem));
+    return problem;
+}
+
 /* The first few are for the GPU too, where each takes long to compile. */
-enum { GPU_SUBJECTS = 5 };
+enum { GPU_SUBJECTS = 6 };
 static const struct {
     const char *method;
     throng_problem *(*pose)(void);
@@ -139,6 +146,7 @@ static const struct {
                 {"hopping", atoms, "population=8"},
                 {"tabu", assignment, "population=4"},
                 {"mmas", tour, "population=8 local_search=none"},
+                {"emoa", beam, "population=20 front_size=15"},
                 {"auto", ripples, ""},
                 {"auto", spring, ""},
                 {"de", scaled, ""},
@@ -206,6 +214,8 @@ static void expect_same_run(const throng_result *a, const throng_result *b, int 
     expect(a && b);
     expect(a->best_value == b->best_value && a->violation == b->violation);
     expect(same(a->best_point, b->best_point, dim));
+    expect(a->front_size == b->front_size);
+    expect(a->front_size == 0 || same(a->front_points, b->front_points, a->front_size * dim));
     expect(a->run == b->run && a->stop == b->stop);
     expect(a->evaluations == b->evaluations && a->best_evaluation == b->best_evaluation);
     expect(a->generations == b->generations && a->restarts == b->restarts);
@@ -230,8 +240,10 @@ void expect_true_values(throng_solver *solver)
 {
     const throng_result *run = NULL;
     for (int i = 0; (run = throng_solver_run_result(solver, i)); i++) {
-        double value = NAN;
-        expect_ok(throng_solver_evaluate(solver, run->best_point, 1, &value));
-        expect(fabs(value - run->search_value) <= 1e-4 * (1 + fabs(value)));
+        double values[2] = {NAN};
+        expect_ok(throng_solver_evaluate(solver, run->best_point, 1, values));
+        const double value =
+            run->front_size > 0 ? run->front_values[(size_t)2 * run->knee] : run->search_value;
+        expect(fabs(*values - value) <= 1e-4 * (1 + fabs(value)));
     }
 }
