@@ -47,54 +47,97 @@ __device__ int count_before(int end, Test is_before)
 
 constexpr int tile_rows = 512;
 
-/* `grades` has a column for each objective but the first: how many rows have a lower cost. Those
- * compare faster than doubles. `most_columns` is at least their number. */
+/* For each objective but the first, how many rows have a lower cost: those compare faster than
+ * doubles. */
+template <int most_columns>
+struct alignas(most_columns == 1 ? 8 : 16) graded_row {
+    int grades[most_columns];
+    int next_rank; /* the least of a row that it dominates */
+
+    __device__ graded_row(const int *all, int columns, int count, int row) : next_rank(0)
+    {
+        for (int m = 0; m < most_columns; m++)
+            grades[m] = m < columns && row < count ? all[static_cast<size_t>(m) * count + row] : 0;
+    }
+    graded_row() = default;
+
+    __device__ bool is_no_worse(const graded_row &other) const
+    {
+        bool is_so = true;
+        for (int m = 0; m < most_columns; m++)
+            is_so &= grades[m] <= other.grades[m];
+        return is_so;
+    }
+};
+
+__device__ int rank_after(int rank)
+{
+    return rank < infeasible_rank ? rank + 1 : 0;
+}
+
+template <int count, class Row>
+__device__ int raise_rank(int rank, const Row &own, const Row *earlier)
+{
+#pragma unroll 32
+    for (int i = 0; i < count; i++) {
+        const Row other = earlier[i];
+        rank = other.is_no_worse(own) ? max(rank, other.next_rank) : rank;
+    }
+    return rank;
+}
+
+/* Warp after warp. Within one, only the lanes that dominate another need a turn. */
+template <class Row>
+__device__ int finish_tile(int rank, const Row &own, Row *tile)
+{
+    constexpr unsigned all = 0xFFFFFFFF;
+    const int lane = static_cast<int>(threadIdx.x) % 32;
+    const int warp = static_cast<int>(threadIdx.x) - lane;
+    __syncthreads();
+    tile[threadIdx.x] = own;
+    __syncthreads();
+    unsigned dominators = 0;
+    unsigned dominating = 0;
+    for (int i = 0; i < 32; i++) {
+        const bool dominates = i < lane && tile[warp + i].is_no_worse(own);
+        dominators |= static_cast<unsigned>(dominates) << i;
+        dominating |= static_cast<unsigned>(__any_sync(all, dominates) != 0) << i;
+    }
+    __syncthreads();
+    for (int turn = 0; turn < tile_rows; turn += 32) {
+        for (; warp == turn && dominating; dominating &= dominating - 1) {
+            const int i = __ffs(static_cast<int>(dominating)) - 1;
+            const int least = __shfl_sync(all, rank_after(rank), i);
+            rank = dominators >> i & 1 ? max(rank, least) : rank;
+        }
+        if (warp == turn)
+            tile[threadIdx.x].next_rank = rank_after(rank);
+        __syncthreads();
+        if (warp > turn)
+            rank = raise_rank<32>(rank, own, tile + turn);
+    }
+    return rank;
+}
+
+/* `most_columns` is at least the number of the grades' columns. */
 template <int most_columns>
 __global__ void __launch_bounds__(tile_rows)
     rank_tile(const int *grades, int columns, int count, int first, int *ranks)
 {
-    __shared__ int tile[tile_rows][most_columns + 1]; /* and then what a row adds to later ones */
+    using row_type = graded_row<most_columns>;
+    __shared__ row_type tile[tile_rows];
     const int row = first + static_cast<int>(blockIdx.x * tile_rows + threadIdx.x);
-    const auto load = [&](int from, int *to) {
-        for (int m = 0; m < most_columns; m++)
-            to[m] = m < columns && from < count ? grades[static_cast<size_t>(m) * count + from] : 0;
-    };
-    const auto next_rank = [](int rank) { return rank < infeasible_rank ? rank + 1 : 0; };
-    int own[most_columns];
-    load(row, own);
+    const row_type own(grades, columns, count, row);
     int rank = row < count ? ranks[row] : copy_rank;
-    const auto apply = [&](int earlier) {
-        bool is_dominated = true;
-        for (int m = 0; m < most_columns; m++)
-            is_dominated &= tile[earlier][m] <= own[m];
-        rank = is_dominated ? max(rank, tile[earlier][most_columns]) : rank;
-    };
     if (first > 0) {
         const int earlier = first - tile_rows + static_cast<int>(threadIdx.x);
-        load(earlier, tile[threadIdx.x]);
-        tile[threadIdx.x][most_columns] = next_rank(ranks[earlier]);
+        tile[threadIdx.x] = row_type(grades, columns, count, earlier);
+        tile[threadIdx.x].next_rank = rank_after(ranks[earlier]);
         __syncthreads();
-#pragma unroll 8
-        for (int i = 0; i < tile_rows; i++)
-            apply(i);
+        rank = raise_rank<tile_rows>(rank, own, tile);
     }
-    if (blockIdx.x == 0) {
-        __syncthreads();
-        load(row, tile[threadIdx.x]);
-        const int warp = static_cast<int>(threadIdx.x) / 32 * 32;
-        for (int turn = 0; turn < tile_rows; turn += 32) {
-            for (int i = turn; warp == turn && i < turn + 32; i++) {
-                if (i == threadIdx.x)
-                    tile[i][most_columns] = next_rank(rank);
-                __syncwarp();
-                if (i < threadIdx.x)
-                    apply(i);
-            }
-            __syncthreads();
-            for (int i = turn; warp > turn && i < turn + 32; i++)
-                apply(i);
-        }
-    }
+    if (blockIdx.x == 0)
+        rank = finish_tile(rank, own, tile);
     if (row < count)
         ranks[row] = rank;
 }

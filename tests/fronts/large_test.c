@@ -120,16 +120,17 @@ START_TEST(survival_there_is_the_hosts)
         ck_assert_int_eq(places[order[i]], 0);
         places[order[i]] = i + 1;
     }
+    int count = 1; /* of the survivors that are no copies */
+    while (count < KEEP && ranks[expected[count]] >= ranks[expected[count - 1]])
+        count++;
     int common = 0;
     int last_front = 0;
-    for (int i = 0; i < KEEP; i++)
-        last_front += ranks[expected[i]] == ranks[expected[KEEP - 1]];
-    for (int i = 0; i < KEEP; i++) {
-        ck_assert(is_coarse ? places[expected[i]] <= KEEP + last_front
-                            : ranks[order[i]] == ranks[expected[i]]);
-        common += places[expected[i]] <= KEEP;
+    for (int i = 0; i < count; i++) {
+        ck_assert_int_eq(ranks[order[i]], ranks[expected[i]]);
+        last_front += ranks[expected[i]] == ranks[expected[count - 1]];
+        common += places[expected[i]] <= count;
     }
-    ck_assert_int_ge(common, KEEP - (_i % 2 || is_coarse ? last_front / 2 + 8 : 2));
+    ck_assert_int_ge(common, count - (_i % 2 || is_coarse ? last_front / 2 + 8 : 2));
 }
 END_TEST
 
