@@ -1,0 +1,1 @@
+"""Fronts on one core."""
