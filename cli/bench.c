@@ -128,19 +128,21 @@ const subcommand bench_subcommand = {
         "Runs each algorithm on each problem of SUITE, side by side, and prints how they\n"
         "compare. SUITE is a name from 'throng list suites', names of problems between\n"
         "commas, or a folder of instances with a best-known.csv of names and values.\n\n"
+        "Problems of several objectives are scored by hypervolume and IGD+, by default\n"
+        "after 25,000 evaluations.\n\n"
         "With --out, an interrupted suite continues when the same command is given\n"
         "again. 'throng plot', 'summary' and 'export' read the folder.",
-    .groups = {{"Problems", {FLAG_DIM, FLAG_PROBLEMS, FLAG_INSTANCES, FLAG_RUNS}},
-               {"Algorithms", {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_SET, FLAG_SEED, FLAG_PLUGIN}},
-               {"Stopping each run, at the first limit reached",
-                {FLAG_EVALS_PER_DIM, FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION,
-                 FLAG_TIMEOUT}},
-               {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
-               {"Output", {FLAG_JSON, FLAG_OUT}}},
+    .groups =
+        {{"Problems", {FLAG_DIM, FLAG_PROBLEMS, FLAG_INSTANCES, FLAG_RUNS}},
+         {"Algorithms",
+          {FLAG_ALGORITHM, FLAG_POPULATION, FLAG_FRONT_SIZE, FLAG_SET, FLAG_SEED, FLAG_PLUGIN}},
+         {"Stopping each run, at the first limit reached",
+          {FLAG_EVALS_PER_DIM, FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION, FLAG_TIMEOUT}},
+         {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
+         {"Output", {FLAG_JSON, FLAG_OUT}}},
     .wordings =
         {[FLAG_DIM] = {"N,N..", "the dimensions; by default 10 for bbob and 30 for classic"},
-         [FLAG_RUNS] = {"N", "on each instance; by default 1 for bbob, 15 for classic and 5 for "
-                             "a folder"},
+         [FLAG_RUNS] = {"N", "on each instance; by default 1 for bbob, 5 for a folder and else 15"},
          [FLAG_ALGORITHM] = {"A,B:OPTION=VALUE..",
                              "names from 'throng list algorithms', each with options of its own "
                              "after colons; label=TEXT names it in tables and plots"},
@@ -156,6 +158,7 @@ const subcommand bench_subcommand = {
          [FLAG_OUT] = {"DIR", "save the results in a new or empty folder, or continue there"}},
     .examples = "  throng bench bbob --algorithm pso,aco-ps,cfo --dim 10 --out runs\n"
                 "  throng bench classic:shifted --algorithm pso,pso:topology=ring:label=Ring\n"
+                "  throng bench dtlz --algorithm emoa,nsga2,nsga3 --runs 5 --out fronts\n"
                 "  throng bench qaplib --problems 'tai*' --time 10 --runs 3 --out tabu",
     .uses_ranks = true,
     .run = run,

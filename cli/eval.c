@@ -5,13 +5,17 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "problems/modes.h"
-#include "problems/problem.h"
+#include "problems/objectives.h"
 #include "problems/variables.h"
 #include "subcommand.h"
 
-static json_t *score_json(const throng_score *score)
+static json_t *score_json(const throng_problem *handle, const throng_score *score)
 {
-    json_t *document = json_pack("{so}", "value", number_json(score->value));
+    json_t *document =
+        has_front(handle)
+            ? json_pack("{soso}", "values", numbers_json(score->values, score->objective_count),
+                        "objectives", objectives_json(handle))
+            : json_pack("{so}", "value", number_json(score->value));
     if (!isnan(score->standard_error))
         put(document, "standard_error", number_json(score->standard_error));
     if (score->constraint_count > 0) {
@@ -22,9 +26,14 @@ static json_t *score_json(const throng_score *score)
     return document;
 }
 
-static void print_score(const throng_score *score)
+static void print_score(const throng_problem *handle, const throng_score *score)
 {
-    puts(throng_spell(score->value).text);
+    if (!has_front(handle))
+        puts(throng_spell(score->value).text);
+    for (int m = 0; has_front(handle) && m < score->objective_count; m++) {
+        print_padded(throng_problem_objective_name(handle, m), 14);
+        printf(" %s\n", throng_spell(score->values[m]).text);
+    }
     if (!isnan(score->standard_error))
         printf("standard error %.2g\n", score->standard_error);
     for (int i = 0; i < score->constraint_count; i++)
@@ -51,14 +60,14 @@ static exit_status print_all(const arguments *args, throng_solver *solver,
         TRY(from_library(throng_solver_modes(solver, problem->point.values, &modes)));
     TRY(from_library(throng_solver_score(solver, problem->point.values, &score)));
     if (!given(args, FLAG_JSON)) {
-        print_score(score);
+        print_score(problem->handle, score);
         if (slopes)
             print_gradient(problem, slopes);
         if (modes)
             print_modes(problem, modes);
         return DONE;
     }
-    json_t *document = score_json(score);
+    json_t *document = score_json(problem->handle, score);
     if (slopes) {
         put(document, "gradient", numbers_json(slopes, problem->dim));
         put(document, "differences", numbers_json(slopes + problem->dim, problem->dim));
@@ -104,8 +113,8 @@ const subcommand eval_subcommand = {
         "constraints follow, each as a value that should be at most 0, or be 0.",
     .groups = {{"Point", {FLAG_AT, FLAG_SOLUTION}},
                {"Problem",
-                {FLAG_EXPR, FLAG_COMMAND, FLAG_TIMEOUT, FLAG_DIM, FLAG_VARIABLE, FLAG_DATA,
-                 FLAG_SCRATCH, FLAG_ATOMS, FLAG_PLUGIN}},
+                {FLAG_EXPR, FLAG_COMMAND, FLAG_OBJECTIVES, FLAG_TIMEOUT, FLAG_DIM, FLAG_VARIABLE,
+                 FLAG_DATA, FLAG_SCRATCH, FLAG_ATOMS, FLAG_PLUGIN}},
                {"C projects",
                 {FLAG_INCLUDE_FOLDER, FLAG_DEFINE, FLAG_LIBRARY_FOLDER, FLAG_LIBRARY}},
                {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
@@ -118,6 +127,7 @@ const subcommand eval_subcommand = {
     .examples = "  throng eval rosenbrock --at -1.2,1\n"
                 "  throng eval my.c --solution first/solution.csv\n"
                 "  throng eval my.c --at 1,2 --gradient\n"
+                "  throng eval my.c --objectives cost,life:max --at 1,2\n"
                 "  throng eval lj:38 --solution cluster/solution.xyz --modes\n"
                 "  throng eval nug12.dat --solution nug12.sln\n"
                 "  throng eval pr1002.tsp --solution pr1002.opt.tour\n"

@@ -68,8 +68,9 @@ static void print_problem(const throng_entry *entry)
 {
     char *meaning =
         entry->has_instances
-            ? format_text("%s (%d-D%s%s%s)", entry->help, entry->default_dim,
-                          entry->min_dim == entry->max_dim ? " only" : "",
+            ? format_text("%s (%s%d-D%s%s%s)", entry->help,
+                          strcmp(entry->kind, "front") == 0 ? "several objectives, " : "",
+                          entry->default_dim, entry->min_dim == entry->max_dim ? " only" : "",
                           entry->variants ? "; " : "", entry->variants ? entry->variants : "")
         : entry->endings
             ? format_text("%s (from a file: %s)", entry->help, entry->endings)

@@ -7,6 +7,7 @@
 #include "folders/result_format.h"
 #include "folders/result_reader.h"
 #include "plots/fit_plot.h"
+#include "plots/front_chart.h"
 #include "plots/page_script.h"
 #include "plots/panel_script.h"
 #include "subcommand.h"
@@ -14,8 +15,8 @@
 enum { MAX_MAPS = 36, PANELS_THAT_FILL_A_PAGE = 12 };
 
 /* In the order of the choices of --kind. */
-enum { CONVERGENCE, TARGETS };
-static const char *const kind_names[] = {"convergence", "targets", NULL};
+enum { CONVERGENCE, TARGETS, FRONT };
+static const char *const kind_names[] = {"convergence", "targets", "front", NULL};
 
 typedef struct plot_inputs {
     folder_list folders;
@@ -155,14 +156,47 @@ static exit_status draw_pages(const plot_inputs *inputs, const curve_chart *char
     return DONE;
 }
 
+static exit_status draw_front_page(const arguments *args, const plot_inputs *inputs)
+{
+    for (int i = 0; i < inputs->folders.count; i++)
+        TRY(read_fronts(&inputs->folders.items[i]));
+    const front_chart chart = chart_fronts(&inputs->compared);
+    const char *chosen = given(args, FLAG_OUTPUT);
+    const char *path = chosen ? chosen : default_output(args, inputs, FRONT);
+    TRY(draw_fronts(&chart, path));
+    puts(path);
+    return DONE;
+}
+
 static exit_status draw(const arguments *args, const plot_inputs *inputs, int kind)
 {
+    if (kind == FRONT)
+        return draw_front_page(args, inputs);
+    if (kind == CONVERGENCE)
+        mention_unlike_scales(&inputs->compared);
     curve_chart chart = (kind == TARGETS ? chart_targets : chart_convergence)(
         &inputs->compared, (budget_axis)inputs->against);
     if (given(args, FLAG_TERMINAL))
         return draw_in_terminal(write_character_script, &chart);
     const char *chosen = given(args, FLAG_OUTPUT);
     return draw_pages(inputs, &chart, chosen ? chosen : default_output(args, inputs, kind));
+}
+
+/* Without --kind. Each is drawn even without gnuplot, for the sake of its script and data. */
+static exit_status draw_usual_kinds(const arguments *args, const plot_inputs *inputs)
+{
+    bool shows_front = false;
+    for (int i = 0; i < inputs->compared.problem_count; i++)
+        shows_front |= inputs->compared.problems[i]->objective_count > 0;
+    shows_front &=
+        inputs->map_count == 0 && !given(args, FLAG_AGAINST) && !given(args, FLAG_TERMINAL);
+    if (given(args, FLAG_OUTPUT))
+        return draw(args, inputs, shows_front ? FRONT : CONVERGENCE);
+    const bool shows_targets = inputs->map_count == 0 && have_same_targets(&inputs->folders);
+    const exit_status first = shows_front ? draw(args, inputs, FRONT) : DONE;
+    const exit_status second = draw(args, inputs, CONVERGENCE);
+    const exit_status third = shows_targets ? draw(args, inputs, TARGETS) : DONE;
+    return first != DONE ? first : second != DONE ? second : third;
 }
 
 static exit_status plot(throng_context *context, const arguments *args, plot_inputs *inputs)
@@ -172,19 +206,16 @@ static exit_status plot(throng_context *context, const arguments *args, plot_inp
     TRY(given_choice(args, FLAG_KIND, kind_names, &kind));
     if (output && given(args, FLAG_TERMINAL))
         return refuse("--terminal draws on standard output, so there is no file for --output");
+    if (kind == FRONT && (given(args, FLAG_TERMINAL) || given(args, FLAG_AGAINST)))
+        return refuse("--terminal and --against are for curves over a budget, and a front is none");
     TRY(output ? check_picture_name(output) : DONE);
     TRY(read_inputs(context, args, inputs));
-    if (inputs->map_count > 0 && (kind == TARGETS || given(args, FLAG_TERMINAL)))
-        return refuse("a %s has no targets, and its map needs a picture",
-                      inputs->maps->is_route ? "tour" : "clustering");
+    if (inputs->map_count > 0 && (kind != CONVERGENCE || given(args, FLAG_TERMINAL)))
+        return refuse("a %s has no %s, and its map needs a picture",
+                      inputs->maps->is_route ? "tour" : "clustering",
+                      kind == FRONT ? "front" : "targets");
     TRY(kind == TARGETS ? check_same_targets(&inputs->folders) : DONE);
-
-    /* The second is drawn even without gnuplot, for the sake of its script and data. */
-    const exit_status status = draw(args, inputs, kind);
-    const bool draws_both = !output && !given(args, FLAG_KIND) && inputs->map_count == 0 &&
-                            have_same_targets(&inputs->folders);
-    const exit_status second = draws_both ? draw(args, inputs, TARGETS) : DONE;
-    return status != DONE ? status : second;
+    return given(args, FLAG_KIND) ? draw(args, inputs, kind) : draw_usual_kinds(args, inputs);
 }
 
 static exit_status run(throng_context *context, const arguments *args)
@@ -203,7 +234,7 @@ const subcommand plot_subcommand = {
     .operands = "DIR..",
     .min_operands = 1,
     .max_operands = INT_MAX,
-    .summary = "draw saved searches and suites, tours, clusters and fits",
+    .summary = "draw saved searches and suites, fronts, tours, clusters and fits",
     .description =
         "Draws what was saved with --out DIR, through gnuplot, and prints the pictures'\n"
         "names. Beside each it keeps the script (.gp) and the numbers (.csv).\n\n"
@@ -213,7 +244,9 @@ const subcommand plot_subcommand = {
         "clustering gets a map of its points in clusters.png, and so does a\n"
         "file from 'throng cluster --output' in place of a DIR. A fit gets fit.png: its\n"
         "data, curves and residuals. A tour with coordinates gets tour.png; to draw one\n"
-        "from a file, give its problem in place of a DIR, and --solution.",
+        "from a file, give its problem in place of a DIR, and --solution.\n\n"
+        "Several objectives also get front.png, which is the default for --output. Their\n"
+        "convergence is that of the hypervolume, where higher is better.",
     .groups = {{"What to draw",
                 {FLAG_KIND, FLAG_AGAINST, FLAG_PROBLEMS, FLAG_DIM, FLAG_COLUMNS, FLAG_GROUPS}},
                {"A tour from a file", {FLAG_SOLUTION, FLAG_METRIC, FLAG_OPEN}},

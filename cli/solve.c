@@ -2,13 +2,18 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/ranks.h"
 #include "help.h"
+#include "problems/objectives.h"
 #include "searches/search.h"
 
 static exit_status solve(const arguments *args, throng_solver *solver, const problem_input *problem)
 {
     if (!problem->is_permutation && !throng_problem_lower(problem->handle))
         return refuse("%s needs bounds: give --lower and --upper, or a --start", problem->name);
+    if (given(args, FLAG_OUTPUT) && !has_front(problem->handle))
+        return refuse(
+            "--output writes the front of several objectives; --out DIR saves any result");
     if (problem->point.count)
         TRY(from_library(throng_solver_set_start(solver, problem->point.values)));
     if (problem->starts.rows)
@@ -31,8 +36,12 @@ static exit_status solve(const arguments *args, throng_solver *solver, const pro
 
 static exit_status run(throng_context *context, const arguments *args)
 {
-    if (given(args, FLAG_CHECK) && (given(args, FLAG_OUT) || given(args, FLAG_JSON)))
-        return refuse("--check does not search, so there is no result for --out or --json");
+    if (given(args, FLAG_CHECK) &&
+        (given(args, FLAG_OUT) || given(args, FLAG_OUTPUT) || given(args, FLAG_JSON)))
+        return refuse(
+            "--check does not search, so there is no result for --out, --output or --json");
+    if (given(args, FLAG_OUTPUT) && !is_follower())
+        TRY(check_rows_output(args));
     return with_solver(context, args, solve);
 }
 
@@ -65,7 +74,7 @@ const subcommand solve_subcommand = {
     .name = "solve",
     .operands = "PROBLEM",
     .max_operands = INT_MAX,
-    .summary = "search for the best point of a problem",
+    .summary = "search for the best point of a problem, or its front",
     .description =
         "Searches for the point, the permutation or the tour where PROBLEM is least.\n"
         "PROBLEM is a name from 'throng list problems', a QAPLIB file (.dat or .qap), a\n"
@@ -76,6 +85,9 @@ const subcommand solve_subcommand = {
         "With --inequalities or --equalities, the first takes a third parameter for them:\n"
         "double *constraints. It may have a gradient beside it, which returns the value:\n\n"
         "    double objective_gradient(const double *x, int n, double *gradient)\n\n"
+        "With several --objectives, the result is a front: the best compromises between\n"
+        "them. A .c file then writes their values, and takes any constraints last:\n\n"
+        "    void objectives(const double *x, int n, double *values)\n\n"
         "A .c file may come with more of them, and on the CPU with .o, .a and .so files,\n"
         "any of which may define the objective.\n\n"
         "--expr or --command stands in place of PROBLEM.\n\n"
@@ -83,6 +95,7 @@ const subcommand solve_subcommand = {
         "far; a second one quits at once.",
     .groups =
         {{"Problem", {FLAG_EXPR, FLAG_MAXIMIZE, FLAG_DATA, FLAG_SCRATCH, FLAG_ATOMS}},
+         {"Several objectives", {FLAG_OBJECTIVES, FLAG_FRONT_SIZE, FLAG_IDEAL, FLAG_NADIR}},
          {"C projects", {FLAG_INCLUDE_FOLDER, FLAG_DEFINE, FLAG_LIBRARY_FOLDER, FLAG_LIBRARY}},
          {"Variables", {FLAG_DIM, FLAG_LOWER, FLAG_UPPER, FLAG_VARIABLE, FLAG_INTEGER, FLAG_LOG}},
          {"Constraints", {FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES}},
@@ -98,7 +111,8 @@ const subcommand solve_subcommand = {
           {FLAG_EVALS, FLAG_TIME, FLAG_TARGET, FLAG_STAGNATION, FLAG_TIMEOUT}},
          {"Hardware", {FLAG_BACKEND, FLAG_PRECISION, FLAG_THREADS, FLAG_DEVICE}},
          {"Under throng-mpi", {FLAG_SPREAD, FLAG_MIGRATION}},
-         {"Output", {FLAG_JSON, FLAG_MODES, FLAG_OUT, FLAG_CHECKPOINT, FLAG_CHECK}}},
+         {"Output", {FLAG_JSON, FLAG_MODES, FLAG_OUT, FLAG_OUTPUT, FLAG_CHECKPOINT, FLAG_CHECK}}},
+    .wordings = {[FLAG_OUTPUT] = {"FILE", "write just the front, as CSV, which --starts can read"}},
     .print_more_help = print_options,
     .examples = "  throng solve rastrigin:shifted --dim 10 --runs 25\n"
                 "  throng solve ackley --algorithm pso --set topology=ring\n"
@@ -107,6 +121,8 @@ const subcommand solve_subcommand = {
                 "  throng solve model.c loads.c -Iinclude -DN=8 --dim 8 --lower 0 --upper 1\n"
                 "  throng solve --expr 'x1*x2' --constraint 'x1+x2 = 1' --lower -5 --upper 5\n"
                 "  throng solve --command ./sim --variable n=1:9:integer --variable k=1e-6:1:log\n"
+                "  throng solve my.c --objectives cost,life:max --lower 0,0 --upper 9 --out both\n"
+                "  throng solve --expr 'x1^2' --expr '(x1-2)^2' --lower -5 --upper 5\n"
                 "  throng solve lj:38 --time 5 --modes --out cluster\n"
                 "  throng solve tai50a.dat --time 10 --out second\n"
                 "  throng solve flows.csv --distances metres.csv --pin Dock=A1\n"

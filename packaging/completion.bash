@@ -90,7 +90,7 @@ _throng_choices() {
     --fitness) echo density dunn dbcv ;;
     --intervals) echo none profile ;;
     --integrator) echo auto cash-karp rkc ;;
-    --kind) echo convergence targets ;;
+    --kind) echo convergence targets front ;;
     --metric) echo euclidean manhattan maximum great-circle matrix ;;
     --window) echo latest earliest ;;
     esac

@@ -10,10 +10,12 @@
 
 const flag flags[FLAG_COUNT] = {
     [FLAG_EXPR] = {"expr", "FORMULA",
-                   "in place of PROBLEM: a formula of x1, x2.. or of the variables' names"},
+                   "in place of PROBLEM: a formula of x1, x2.. or of the variables' names, for "
+                   "each objective",
+                   .repeats = true},
     [FLAG_COMMAND] = {"command", "PROGRAM",
                       "in place of PROBLEM: a program, with any arguments, that reads a point from "
-                      "the file named last, and prints its value and then any constraints"},
+                      "the file named last, and prints its values and then any constraints"},
     [FLAG_VARIABLE] = {"variable", "NAME=LOW:HIGH[:integer][:log]",
                        "the next variable, in place of --lower and --upper", .repeats = true},
     [FLAG_INTEGER] =
@@ -36,7 +38,15 @@ const flag flags[FLAG_COUNT] = {
          "number of variables or items; by default the length of a list, or the problem's own"},
     [FLAG_LOWER] = {"lower", "V[,V..]", "lower bounds: one for all variables, or one each"},
     [FLAG_UPPER] = {"upper", "V[,V..]", "upper bounds, likewise; equal bounds fix a variable"},
-    [FLAG_MAXIMIZE] = {"maximize", NULL, "seek the greatest value"},
+    [FLAG_MAXIMIZE] = {"maximize", NULL, "seek the greatest value, of each objective"},
+    [FLAG_OBJECTIVES] = {"objectives", "N|NAME[:max],..",
+                         "how many values the .c file or the program gives; or a name for each, "
+                         "with :max or :min for its direction"},
+    [FLAG_FRONT_SIZE] = {"front-size", "N", .option = "front_size"},
+    [FLAG_IDEAL] = {"ideal", "V,V..",
+                    "the best value to expect of each objective. With --nadir it fixes the "
+                    "hypervolume's scale, so that separate searches can be compared"},
+    [FLAG_NADIR] = {"nadir", "V,V..", "the worst value of interest, likewise"},
     [FLAG_DATA] = {"data", "NAME=FILE", "a table of numbers that a .c file reads as data->NAME",
                    .repeats = true},
     [FLAG_SCRATCH] = {"scratch", "N", "give each evaluation N numbers to work in: data->scratch"},
@@ -126,7 +136,7 @@ const flag flags[FLAG_COUNT] = {
         {"evals-per-dim", "N",
          "evaluations per run and variable; 1e4 for a built-in suite without another limit"},
     [FLAG_KIND] = {"kind", "NAME",
-                   "convergence, or targets: the share of a suite's targets reached"},
+                   "convergence; targets: the share of a suite's targets reached; or front"},
     [FLAG_AGAINST] = {"against", "NAME", "evaluations (the default) or seconds"},
     [FLAG_TERMINAL] = {"terminal", NULL, "draw in characters on standard output"},
     [FLAG_ALGORITHM] = {"algorithm", "NAME", "one of the algorithms below"},

@@ -57,6 +57,14 @@ json_t *keep_json(json_t *value)
     return keep_with(release_json, value);
 }
 
+double *numbers_of(const json_t *array)
+{
+    double *numbers = allocate(json_array_size(array), sizeof *numbers);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        numbers[i] = json_number_value(json_array_get(array, i));
+    return numbers;
+}
+
 const char *text_at(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));

@@ -16,6 +16,8 @@ json_t *texts_json(const char *const *texts, int count);
 json_t *keep_json(json_t *value);
 /* NULL unless it is a string. */
 const char *text_at(const json_t *object, const char *key);
+/* In the pool, with 0 for what is no number. */
+double *numbers_of(const json_t *array);
 
 /* These take over the value. Write errors show when the stream is closed. */
 void put(json_t *object, const char *key, json_t *value);

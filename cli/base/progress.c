@@ -37,7 +37,10 @@ static int draw(const throng_result *summary, void *user)
     const bool is_infeasible = summary->violation > 0;
     if (summary->stop == THRONG_STOP_NONE)
         snprintf(line, sizeof line, "%3.0f%%  %s %-13.7g  %.3g evaluations  %.1f s  %s",
-                 100 * summary->progress, is_infeasible ? "violation" : "best",
+                 100 * summary->progress,
+                 is_infeasible                  ? "violation"
+                 : summary->objective_count > 1 ? "hypervolume"
+                                                : "best",
                  is_infeasible ? summary->violation : summary->best_value,
                  (double)summary->evaluations, summary->seconds, summary->backend);
     draw_progress_line(line);

@@ -11,6 +11,7 @@ enum { MAX_RESULT_BYTES = 1920 << 20 }; /* of any one file */
 #define MANIFEST_FILE "manifest.json"
 #define RUNS_FILE "runs.csv"
 #define TRACE_FILE "trace.csv"
+#define FRONTS_FILE "fronts.csv"
 #define POINTS_FILE "points.csv"
 #define ROUTE_FILE "route.csv"
 #define COMMAND_FILE "command.json"

@@ -73,8 +73,14 @@ enum { SEARCH, RUN, EVALUATIONS, OWN, FIELD_COUNT };
 typedef struct record_table {
     throng_table *source;
     int columns[FIELD_COUNT];
-    int seconds_column, stop_column, violation_column; /* or -1 */
+    int seconds_column, stop_column, violation_column, igd_column; /* or -1 */
 } record_table;
+
+static exit_status find_column(const throng_table *source, const char *name, int *column)
+{
+    *column = throng_table_find(source, name);
+    return *column >= 0 ? DONE : refuse("%s has no column named '%s'", source->path, name);
+}
 
 static exit_status read_records(const char *folder, const char *name, const char *own_column,
                                 record_table *records)
@@ -84,10 +90,10 @@ static exit_status read_records(const char *folder, const char *name, const char
     records->seconds_column = throng_table_find(records->source, "seconds");
     records->stop_column = throng_table_find(records->source, "stop_reason");
     records->violation_column = throng_table_find(records->source, "violation");
+    records->igd_column = throng_table_find(records->source, "igd_plus");
     const char *const names[FIELD_COUNT] = {"search", "run", "evaluations", own_column};
     for (int i = 0; i < FIELD_COUNT; i++)
-        if ((records->columns[i] = throng_table_find(records->source, names[i])) < 0)
-            return refuse("%s has no column named '%s'", records->source->path, names[i]);
+        TRY(find_column(records->source, names[i], &records->columns[i]));
     return DONE;
 }
 
@@ -131,6 +137,7 @@ static exit_status take_runs(const record_table *records, saved_folder *folder, 
             .evaluations = fields[EVALUATIONS],
             .invalid_evaluations = fields[OWN],
             .best_value = NAN,
+            .igd_plus = NAN,
             .seconds = seconds,
             .stop = stop_named(stop < 0 ? "" : throng_table_cell(records->source, row, stop))};
         const bool is_valid = fields[OWN] < fields[EVALUATIONS];
@@ -138,8 +145,25 @@ static exit_status take_runs(const record_table *records, saved_folder *folder, 
         if (is_valid && records->violation_column >= 0)
             TRY(from_library(throng_table_number(records->source, row, records->violation_column,
                                                  &folder->runs[row].violation)));
+        if (records->igd_column >= 0)
+            TRY(from_library(throng_table_number_or_nan(records->source, row, records->igd_column,
+                                                        &folder->runs[row].igd_plus)));
         *any_feasible |= folder->runs[row].violation == 0;
     }
+    return DONE;
+}
+
+/* Moves on to the run of a row, whose columns for the search and the run are given. */
+static exit_status find_run(const throng_table *source, int row, const int *columns,
+                            const saved_folder *folder, saved_run **run)
+{
+    double key[RUN + 1];
+    for (int i = SEARCH; i <= RUN; i++)
+        TRY(from_library(throng_table_number(source, row, columns[i], &key[i])));
+    while ((*run)->search + 1 != key[SEARCH] || (*run)->number != key[RUN])
+        if (++*run == folder->runs + folder->run_count)
+            return from_library(throng_table_refuse(
+                source, row, columns[RUN], "is not in " RUNS_FILE ", or not in its order"));
     return DONE;
 }
 
@@ -151,10 +175,7 @@ static exit_status take_trace(const record_table *records, saved_folder *folder)
         double fields[FIELD_COUNT];
         double seconds = 0;
         TRY(take_record(records, row, fields, &seconds));
-        while (run->search + 1 != fields[SEARCH] || run->number != fields[RUN])
-            if (++run == folder->runs + folder->run_count)
-                return refuse_field(records, row, RUN,
-                                    "is not in " RUNS_FILE ", or not in its order");
+        TRY(find_run(records->source, row, records->columns, folder, &run));
         const double earlier =
             run->trace_length ? run->trace[run->trace_length - 1].evaluations : 0;
         if (fields[EVALUATIONS] <= earlier || fields[EVALUATIONS] > run->evaluations)
@@ -193,6 +214,50 @@ exit_status read_result_folder(const char *path, saved_folder *folder)
     return status;
 }
 
+bool has_fronts(const saved_folder *folder)
+{
+    return folder->runs->of->objective_count > 0;
+}
+
+static exit_status add_front_row(const throng_table *source, int row, saved_run *run)
+{
+    saved_front *front = &run->front;
+    const int count = front->objective_count = run->of->objective_count;
+    if (count == 0)
+        return refuse("%s has a front for %s, which has one objective", source->path,
+                      run->of->problem);
+    front->values = grow(front->values, front->size, (size_t)count * sizeof(double));
+    double *values = front->values + (size_t)front->size++ * (size_t)count;
+    for (int m = 0; m < count; m++) {
+        char name[16];
+        int column = 0;
+        snprintf(name, sizeof name, "f%d", m + 1);
+        TRY(find_column(source, name, &column));
+        TRY(from_library(throng_table_number(source, row, column, &values[m])));
+    }
+    return DONE;
+}
+
+exit_status read_fronts(saved_folder *folder)
+{
+    bool has_any = false;
+    for (int i = 0; has_fronts(folder) && i < folder->run_count; i++)
+        has_any |= folder->runs[i].trace_length > 0;
+    if (!has_any) /* the table is absent, or a bare header */
+        return DONE;
+    throng_table *source = NULL;
+    int columns[RUN + 1];
+    TRY(read_table(path_in(folder->path, FRONTS_FILE), MAX_RESULT_BYTES, true, &source));
+    TRY(find_column(source, "search", &columns[SEARCH]));
+    TRY(find_column(source, "run", &columns[RUN]));
+    saved_run *run = folder->runs;
+    for (int row = 0; row < source->rows; row++) {
+        TRY(find_run(source, row, columns, folder, &run));
+        TRY(add_front_row(source, row, run));
+    }
+    return DONE;
+}
+
 bool is_unfinished(const saved_folder *folder)
 {
     return json_is_false(json_object_get(folder->manifest, "complete"));
@@ -210,7 +275,8 @@ bool have_same_targets(const folder_list *folders)
     bool same = first->target_count > 0;
     for (const saved_folder *other = first; same && other < first + folders->count; other++) {
         same = other->target_count == first->target_count &&
-               other->searches->is_relative == first->searches->is_relative;
+               other->searches->is_relative == first->searches->is_relative &&
+               has_fronts(other) == has_fronts(first);
         for (int i = 0; same && i < first->target_count; i++)
             same = other->targets[i] == first->targets[i];
     }

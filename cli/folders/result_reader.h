@@ -11,6 +11,10 @@ exit_status check_format(const char *path, const json_t *manifest);
 exit_status read_manifest(const char *path, saved_folder *folder); /* the file alone */
 exit_status read_result_folder(const char *path, saved_folder *folder);
 
+/* Whether a folder that was read has several objectives. The second adds its runs' fronts. */
+bool has_fronts(const saved_folder *folder);
+exit_status read_fronts(saved_folder *folder);
+
 /* Whether all are from `throng bench`, with the same targets; and a refusal if not. */
 bool have_same_targets(const folder_list *folders);
 exit_status check_same_targets(const folder_list *folders);

@@ -20,6 +20,22 @@ static exit_status take_targets(saved_folder *folder, const char *name, bool *ar
     return DONE;
 }
 
+static exit_status take_objectives(const json_t *entry, const char *name, saved_search *search)
+{
+    search->objectives = json_object_get(entry, "objectives");
+    search->objective_count = (int)json_array_size(search->objectives);
+    search->knee = json_object_get(entry, "knee");
+    search->ideal = json_object_get(entry, "ideal");
+    search->nadir = json_object_get(entry, "nadir");
+    bool is_whole = !search->objectives || search->objective_count > 1;
+    for (int m = 0; m < search->objective_count; m++)
+        is_whole &= text_at(json_array_get(search->objectives, (size_t)m), "name") &&
+                    (!search->knee || json_is_number(json_array_get(search->knee, (size_t)m)));
+    return is_whole
+               ? DONE
+               : refuse("%s: the objectives or the knee of %s are damaged", name, search->problem);
+}
+
 exit_status take_manifest(saved_folder *folder, const char *name)
 {
     bool is_relative = false;
@@ -52,6 +68,7 @@ exit_status take_manifest(saved_folder *folder, const char *name)
         search->is_constrained = json_object_get(entry, "constraint_count");
         search->optimum = json_is_number(optimum) ? json_number_value(optimum) : NAN;
         search->is_relative = is_relative;
+        TRY(take_objectives(entry, name, search));
     }
     for (int i = 0; i < folder->run_count; i++)
         folder->runs[i].of = &folder->searches[folder->runs[i].search];
@@ -64,6 +81,11 @@ saved_run copy_run(const throng_result *result)
     for (int i = 0; i < result->trace_length; i++)
         trace[i] = (trace_step){(double)result->trace_evaluations[i], result->trace_values[i],
                                 result->trace_seconds[i]};
+    const size_t numbers = (size_t)result->front_size * (size_t)result->objective_count;
+    const saved_front front = {result->front_size, result->objective_count,
+                               allocate(numbers, sizeof(double))};
+    if (numbers > 0)
+        memcpy(front.values, result->front_values, numbers * sizeof(double));
     return (saved_run){.number = (double)result->run,
                        .evaluations = (double)result->evaluations,
                        .invalid_evaluations = (double)result->invalid_evaluations,
@@ -72,7 +94,14 @@ saved_run copy_run(const throng_result *result)
                        .seconds = result->seconds,
                        .stop = result->stop,
                        .trace = trace,
-                       .trace_length = result->trace_length};
+                       .trace_length = result->trace_length,
+                       .front = front,
+                       .igd_plus = result->igd_plus};
+}
+
+const double *front_row(const saved_front *front, int row)
+{
+    return front->values + (size_t)row * (size_t)front->objective_count;
 }
 
 throng_stop stop_named(const char *name)
@@ -98,6 +127,11 @@ static double unit_of_error(const saved_search *search)
 double scaled_error(const saved_search *search, double value)
 {
     return absolute_error(search, value) / unit_of_error(search);
+}
+
+double scaled_hypervolume(const saved_search *search, double value)
+{
+    return isnan(value) ? 0 : search->optimum > 0 ? value / search->optimum : value;
 }
 
 double target_value(const saved_search *search, double target)

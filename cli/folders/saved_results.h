@@ -12,6 +12,12 @@ typedef struct trace_step {
     double seconds; /* NaN in a folder that has none */
 } trace_step;
 
+/* The objectives' values at each point of a front. */
+typedef struct saved_front {
+    int size, objective_count;
+    double *values;
+} saved_front;
+
 typedef struct saved_run {
     int search;                    /* an index into the folder's searches */
     const struct saved_search *of; /* that search, once the folder is whole */
@@ -24,6 +30,8 @@ typedef struct saved_run {
     int trace_length;
     double *solution; /* only while a suite runs */
     int solution_length;
+    saved_front front; /* of a folder that is read, only after read_fronts */
+    double igd_plus;   /* NaN if unknown */
 } saved_run;
 
 /* One algorithm with one set of options on one problem. */
@@ -37,6 +45,11 @@ typedef struct saved_search {
     bool is_relative; /* its targets are shares of the optimum */
     json_t *options;
     const char *fitness; /* of a clustering; else NULL */
+
+    /* With several objectives. A best value is then a hypervolume. */
+    int objective_count;          /* else 0 */
+    json_t *objectives;           /* each with its name and direction */
+    json_t *knee, *ideal, *nadir; /* a value for each objective, or NULL */
 } saved_search;
 
 typedef struct saved_folder {
@@ -61,6 +74,8 @@ exit_status take_manifest(saved_folder *folder, const char *name);
 /* Of the first search, and without the solution. */
 saved_run copy_run(const throng_result *result);
 
+const double *front_row(const saved_front *front, int row);
+
 /* THRONG_STOP_NONE for a name that this version lacks. */
 throng_stop stop_named(const char *name);
 
@@ -68,6 +83,9 @@ throng_stop stop_named(const char *name);
 double absolute_error(const saved_search *search, double value);
 /* The same in the unit of the targets. */
 double scaled_error(const saved_search *search, double value);
+
+/* As a share of the true front's if that is known, and 0 for NaN. */
+double scaled_hypervolume(const saved_search *search, double value);
 
 /* The worst value that reaches a target. */
 double target_value(const saved_search *search, double target);

@@ -82,6 +82,8 @@ static double height_at(const saved_run *run, budget_axis against, double budget
     int steps = 0;
     while (steps < run->trace_length && budget_at(&run->trace[steps], against) <= budget)
         steps++;
+    if (search->objective_count > 0)
+        return scaled_hypervolume(search, steps ? run->trace[steps - 1].best_value : NAN);
     if (steps == 0)
         return search->maximize && isnan(search->optimum) ? -INFINITY : INFINITY;
     const double value = run->trace[steps - 1].best_value;
@@ -91,6 +93,8 @@ static double height_at(const saved_run *run, budget_axis against, double budget
 static void add_convergence_curve(chart_panel *panel, const run_set *set, budget_axis against)
 {
     budget_range range = empty_range(against);
+    if (set->search->objective_count > 0) /* it is first measured after a generation */
+        range.first = INFINITY;
     widen_range(set, against, &range);
     chart_curve *curve = add_curve(panel, set->label, range);
     curve->runs = set->run_count;
@@ -104,13 +108,23 @@ static void add_convergence_curve(chart_panel *panel, const run_set *set, budget
     thin_out(curve);
 }
 
+const char *problem_title(const saved_search *problem)
+{
+    return format_text("%s, %d%s", problem->group, problem->dim,
+                       problem->is_route         ? " cities"
+                       : problem->is_permutation ? " items"
+                                                 : "-D");
+}
+
 static chart_panel panel_for(const saved_search *problem)
 {
     const bool is_error = !isnan(problem->optimum);
-    return (chart_panel){.title = format_text("%s, %d%s", problem->group, problem->dim,
-                                              problem->is_route         ? " cities"
-                                              : problem->is_permutation ? " items"
-                                                                        : "-D"),
+    if (problem->objective_count > 0)
+        return (chart_panel){.title = problem_title(problem),
+                             .height_name = is_error ? "share of true hypervolume" : "hypervolume",
+                             .height = HEIGHT_VOLUME,
+                             .dim = problem->dim};
+    return (chart_panel){.title = problem_title(problem),
                          .height_name = problem->fitness
                                             ? format_text("fitness (%s)", problem->fitness)
                                         : !is_error            ? "best value"

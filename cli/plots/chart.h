@@ -22,7 +22,7 @@ typedef struct chart_curve {
     curve_sample *samples;
 } chart_curve;
 
-typedef enum height_kind { HEIGHT_VALUE, HEIGHT_ERROR, HEIGHT_SHARE } height_kind;
+typedef enum height_kind { HEIGHT_VALUE, HEIGHT_ERROR, HEIGHT_VOLUME, HEIGHT_SHARE } height_kind;
 
 typedef struct chart_panel {
     const char *title, *height_name;
@@ -40,10 +40,14 @@ typedef struct curve_chart {
 } curve_chart;
 
 /* A panel per problem, of the runs' errors where the optimum is known and else of their best
- * values. A run is infinitely bad until its first valid point, and keeps its last value. */
+ * values; with several objectives, of their hypervolumes. A run is as bad as can be until its first
+ * valid point, and keeps its last value. */
 curve_chart chart_convergence(const comparison *compared, budget_axis against);
 /* A panel per pool of a suite's problems, of the share of their targets that the runs reached. */
 curve_chart chart_targets(const comparison *compared, budget_axis against);
+
+/* With its size, such as sphere, 10-D. */
+const char *problem_title(const saved_search *problem);
 
 /* Its numbers as CSV; the subject is a curve_chart. */
 void write_chart_data(FILE *stream, const void *subject);

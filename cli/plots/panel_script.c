@@ -66,7 +66,8 @@ static axes choose_axes(const chart_panel *panel)
         return (axes){.first_budget = 1};
     if (panel->height == HEIGHT_SHARE || (panel->height == HEIGHT_ERROR && frame.high == 0))
         return (axes){frame.first_budget, frame.last_budget, .high = 1};
-    if (frame.low >= 0 && frame.high > (panel->height == HEIGHT_ERROR ? 0 : 100 * least_positive))
+    if (panel->height != HEIGHT_VOLUME && frame.low >= 0 &&
+        frame.high > (panel->height == HEIGHT_ERROR ? 0 : 100 * least_positive))
         use_exponents(&frame, least_positive);
     return frame;
 }
@@ -161,6 +162,23 @@ void write_pen(FILE *script, const comparison *compared, int label)
     const int pen = pen_of(compared, label);
     fprintf(script, " linecolor rgb '%s' dashtype %d linewidth 1.6", colours[pen % COLOUR_COUNT],
             1 + pen / COLOUR_COUNT);
+}
+
+void write_faint_pen(FILE *script, const comparison *compared, int label)
+{
+    const int pen = pen_of(compared, label);
+    fprintf(script, " linecolor rgb '#90%s' dashtype %d linewidth 0.8",
+            colours[pen % COLOUR_COUNT] + 1, 1 + pen / COLOUR_COUNT);
+}
+
+/* Among others they are hollow, so that points in the same place all show. */
+void write_marker(FILE *script, const comparison *compared, int label, double size)
+{
+    static const int hollow[] = {6, 4, 8, 12};
+    const int pen = pen_of(compared, label);
+    fprintf(script, " pointtype %d pointsize %.2f linecolor rgb '%s'",
+            hollow[pen % COUNT_OF(hollow)] + (compared->label_count == 1), size,
+            colours[pen % COLOUR_COUNT]);
 }
 
 static void write_samples(FILE *script, const axes *frame, const chart_curve *curve, int index)

@@ -7,6 +7,7 @@
 #include "../base/interrupt.h"
 #include "../base/solver.h"
 #include "../base/text.h"
+#include "objectives.h"
 #include "problem_parts.h"
 
 /* The flags that are options of a problem's file. */
@@ -198,14 +199,13 @@ static exit_status set_up_permutation(const arguments *args, problem_input *prob
 exit_status read_problem_input(throng_context *context, const arguments *args,
                                problem_input *problem)
 {
-    const char *typed = given(args, FLAG_EXPR) ? given(args, FLAG_EXPR) : given(args, FLAG_COMMAND);
-    *problem =
-        (problem_input){context, .name = args->operands.count ? args->operands.items[0] : typed};
-    const int objectives = (args->operands.count > 0) + args->values[FLAG_EXPR].count +
-                           args->values[FLAG_COMMAND].count;
-    if (objectives != 1)
+    *problem = (problem_input){context, .name = args->operands.count ? args->operands.items[0]
+                                                                     : typed_name(args)};
+    const int forms = (args->operands.count > 0) + (given(args, FLAG_EXPR) != NULL) +
+                      args->values[FLAG_COMMAND].count;
+    if (forms != 1)
         return refuse("%s %s PROBLEM, --expr FORMULA or --command PROGRAM; see 'throng %s --help'",
-                      args->all.items[0], objectives ? "takes only one of" : "needs",
+                      args->all.items[0], forms ? "takes only one of" : "needs",
                       args->all.items[0]);
     if (args->values[FLAG_START].count + args->values[FLAG_SOLUTION].count +
             args->values[FLAG_STARTS].count >
@@ -223,8 +223,7 @@ exit_status read_problem_input(throng_context *context, const arguments *args,
     problem->is_open =
         problem->is_route && same_text(throng_problem_get(problem->handle, "open"), "on");
     TRY(problem->is_permutation ? set_up_permutation(args, problem) : set_up_reals(args, problem));
-    problem->maximize = given(args, FLAG_MAXIMIZE) || throng_problem_maximizes(problem->handle);
-    return from_library(throng_problem_set_maximize(problem->handle, problem->maximize));
+    return describe_objectives(args, problem);
 }
 
 exit_status with_solver(throng_context *context, const arguments *args, solver_user *use)

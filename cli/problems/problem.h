@@ -22,7 +22,8 @@ typedef struct problem_input {
     throng_problem *handle;
     const char *name;
     int dim;
-    bool maximize;
+    bool maximize; /* the result's best_value: so always with a front, for its hypervolume */
+    number_list ideal, nadir; /* as given */
     number_list lower, upper; /* as given */
     bool has_lists;           /* those and the point were read before the problem was made */
     number_list point;        /* of --start, --at or --solution: `dim` values, or none */

@@ -14,6 +14,8 @@ exit_status create_from_source(throng_context *context, const arguments *args,
 
 /* typed_objective.c. The greatest N of any xN in --expr and --constraint; 0 if there is none. */
 int highest_variable(const arguments *args);
+/* What messages call such a problem; NULL if the command line has none. */
+const char *typed_name(const arguments *args);
 /* Sets --expr or --command, if given, and the constraints. The variables must have their names. */
 exit_status set_typed_parts(const arguments *args, const problem_input *problem);
 

@@ -5,17 +5,28 @@
 
 #include <throng/support/formula.h>
 
+#include "../base/text.h"
 #include "problem_parts.h"
 
 int highest_variable(const arguments *args)
 {
-    const throng_list *constraints = &args->values[FLAG_CONSTRAINT];
-    int highest = throng_highest_variable(given(args, FLAG_EXPR));
-    for (int i = 0; i < constraints->count; i++) {
-        const int own = throng_highest_variable(constraints->items[i]);
-        highest = own > highest ? own : highest;
-    }
+    const throng_list lists[] = {args->values[FLAG_EXPR], args->values[FLAG_CONSTRAINT]};
+    int highest = 0;
+    for (const throng_list *list = lists; list < lists + COUNT_OF(lists); list++)
+        for (int i = 0; i < list->count; i++) {
+            const int own = throng_highest_variable(list->items[i]);
+            highest = own > highest ? own : highest;
+        }
     return highest;
+}
+
+const char *typed_name(const arguments *args)
+{
+    const throng_list *formulas = &args->values[FLAG_EXPR];
+    const char *name = given(args, formulas->count ? FLAG_EXPR : FLAG_COMMAND);
+    for (int i = 1; i < formulas->count; i++)
+        name = format_text("%s; %s", name, formulas->items[i]);
+    return name;
 }
 
 /* No shell sees it. The name of a file is one word, whatever it holds. */
@@ -49,8 +60,10 @@ static exit_status set_own_constraints(const arguments *args, const problem_inpu
 
 exit_status set_typed_parts(const arguments *args, const problem_input *problem)
 {
-    if (given(args, FLAG_EXPR))
-        TRY(from_library(throng_problem_set_formula(problem->handle, given(args, FLAG_EXPR))));
+    const throng_list *formulas = &args->values[FLAG_EXPR];
+    if (formulas->count)
+        TRY(from_library(
+            throng_problem_set_formulas(problem->handle, formulas->items, formulas->count)));
     if (given(args, FLAG_COMMAND))
         TRY(set_command(problem->handle, given(args, FLAG_COMMAND)));
     TRY(set_own_constraints(args, problem));

@@ -8,6 +8,7 @@
 #include "../base/statistics.h"
 #include "../base/text.h"
 #include "../problems/modes.h"
+#include "../problems/objectives.h"
 #include "../problems/variables.h"
 
 /* NaN if the optimum is unknown or no point was feasible. */
@@ -93,11 +94,13 @@ static void print_constraints(const throng_result *best)
                lines == MOST_LINES ? "more" : "are slack");
 }
 
+/* With several objectives, this stands in for an empty front. */
 static void print_best(const ended_search *search)
 {
     const throng_result *best = search->summary;
+    const bool has_value = !has_front(search->problem->handle);
     if (!best->best_point) {
-        puts("best value   none");
+        puts(has_value ? "best value   none" : "front        empty");
         return;
     }
     if (has_labels(search->problem, false))
@@ -114,7 +117,10 @@ static void print_best(const ended_search *search)
     for (int d = 0; d < search->problem->dim; d++)
         printf("%s%s", d ? "," : "",
                throng_spell(shown_coordinate(search->problem, best->best_point[d])).text);
-    printf("\nbest value   %s\n", throng_spell(best->best_value).text);
+    if (has_value)
+        printf("\nbest value   %s\n", throng_spell(best->best_value).text);
+    else
+        puts("\nfront        empty: no point was feasible, and that one came nearest");
     if (!isnan(best->standard_error))
         printf("sampling     standard error %.2g, on fresh scenarios; %.6g on the search's own\n",
                best->standard_error, best->search_value);
@@ -133,18 +139,20 @@ static void print_best(const ended_search *search)
 static void print_runs(const ended_search *search)
 {
     const double sign = search->problem->maximize ? -1 : 1;
+    const bool has_several = has_front(search->problem->handle);
     double *costs = allocate((size_t)search->runs, sizeof *costs);
     int begun = 0;
     for (int i = 0; i < search->runs; i++) {
         const throng_result *run = throng_solver_run_result(search->solver, i);
         if (run->evaluations > 0)
-            costs[begun++] = run->feasible ? sign * run->best_value : INFINITY;
+            costs[begun++] = run->feasible ? sign * run->best_value : has_several ? 0 : INFINITY;
     }
     sort_numbers(costs, begun);
     printf("runs         %d", search->runs);
     if (begun < search->runs)
         printf(", of which %d began before the stop", begun);
-    printf(": the best is run %" PRId64 ", median %.6g, worst %.6g\n", search->summary->run,
+    printf(": %s is run %" PRId64 ", median %.6g, worst %.6g\n",
+           has_several ? "the best hypervolume" : "the best", search->summary->run,
            sign * quantile(costs, begun, 0.5), sign * costs[begun - 1]);
 }
 
@@ -161,7 +169,7 @@ static void print_ranks(const ended_search *search)
 void print_report(const ended_search *search)
 {
     const throng_result *summary = search->summary;
-    (search->clustering ? print_clusters : print_best)(search);
+    (search->clustering ? print_clusters : summary->front_size ? print_front : print_best)(search);
     if (search->modes)
         print_modes(search->problem, search->modes);
     if (search->runs > 1 && summary->feasible)
@@ -242,9 +250,8 @@ static void put_constraints(json_t *run, const throng_result *result)
     put(run, "tolerances", tolerances);
 }
 
-static json_t *run_json(const ended_search *search, const throng_result *result)
+static void put_best(json_t *run, const ended_search *search, const throng_result *result)
 {
-    json_t *run = json_object();
     put(run, search->clustering ? "fitness" : "best_value", number_json(result->best_value));
     if (!search->clustering)
         put(run, "best_solution", point_json(search->problem, result->best_point));
@@ -252,6 +259,16 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
     if (solution)
         put(run, "solution", text_json(solution));
     free(solution);
+}
+
+static json_t *run_json(const ended_search *search, const throng_result *result)
+{
+    json_t *run = json_object();
+    const bool has_several = has_front(search->problem->handle);
+    if (has_several)
+        put_front(run, search->problem, result);
+    else
+        put_best(run, search, result);
     if (!isnan(result->standard_error)) {
         put(run, "standard_error", number_json(result->standard_error));
         put(run, "search_value", number_json(result->search_value));
@@ -262,7 +279,7 @@ static json_t *run_json(const ended_search *search, const throng_result *result)
     }
     if (result->constraints)
         put_constraints(run, result);
-    if (!isnan(throng_problem_optimum(search->problem->handle)))
+    if (!has_several && !isnan(throng_problem_optimum(search->problem->handle)))
         put(run, "error", number_json(error_of(search, result)));
     put(run, "run", json_integer(result->run));
     put(run, "stop_reason", text_json(throng_stop_name(result->stop)));
@@ -294,6 +311,8 @@ json_t *report_json(const ended_search *search, bool list_runs)
         put(report, "open", json_boolean(search->problem->is_open));
     if (has_names(search->problem))
         put(report, "variables", names_json(search->problem));
+    if (has_front(search->problem->handle))
+        put(report, "objectives", objectives_json(search->problem->handle));
     put(report, "problem", text_json(search->problem->name));
     put(report, "dim", json_integer(search->problem->dim));
     put(report, "algorithm", text_json(summary->algorithm));

@@ -27,4 +27,10 @@ json_t *names_json(const problem_input *problem);
 void print_clusters(const ended_search *search);
 void put_clusters(json_t *report, const ended_search *search);
 
+/* front_report.c: their parts for several objectives. The text needs a front that is not empty. */
+void print_front(const ended_search *search);
+void put_front(json_t *run, const problem_input *problem, const throng_result *result);
+file_writer write_front; /* as CSV; the subject is an ended_search */
+const double *values_at(const throng_result *result, int row);
+
 #endif

@@ -9,10 +9,12 @@
 #include "../folders/result_format.h"
 #include "../folders/result_tables.h"
 #include "../problems/modes.h"
+#include "../problems/objectives.h"
 #include "../problems/variables.h"
 #include "search.h"
 
 #define SOLUTION_FILE "solution.csv"
+#define FRONT_FILE "front.csv"
 #define MODES_FILE "modes.csv"
 #define INSTANCE_FILE "instance%s"
 #define FLOWS_FILE "flows.csv"
@@ -46,6 +48,8 @@ static exit_status save_best(const char *folder, const ended_search *search)
     const throng_result *best = search->summary;
     TRY(from_library(
         throng_problem_write_point(handle, path_in(folder, SOLUTION_FILE), best->best_point)));
+    if (has_front(handle)) /* a type's own files state one value */
+        return best->front_size ? write_in(folder, FRONT_FILE, write_front, search) : DONE;
     for (const char *const *name = throng_problem_solution_files(handle); *name; name++)
         TRY(from_library(throng_problem_write_solution(handle, path_in(folder, *name),
                                                        best->best_point, best->best_value)));
@@ -143,6 +147,8 @@ static void put_reals(json_t *entry, const arguments *args, const problem_input 
     for (int i = 0; i < COUNT_OF(typed); i++)
         if (given(args, typed[i]))
             put(entry, flags[typed[i]].name, text_json(given(args, typed[i])));
+    if (args->values[FLAG_EXPR].count > 1)
+        put(entry, "expr", words_json(&args->values[FLAG_EXPR]));
     if (given(args, FLAG_CONSTRAINT))
         put(entry, "constraints", words_json(&args->values[FLAG_CONSTRAINT]));
     if (problem->starts.rows)
@@ -163,6 +169,20 @@ static void put_clustering(json_t *entry, const ended_search *search)
     put(entry, "clustering", options);
 }
 
+static void put_objectives(json_t *entry, const ended_search *search)
+{
+    const problem_input *problem = search->problem;
+    const throng_result *summary = search->summary;
+    put(entry, "objectives", objectives_json(problem->handle));
+    if (summary->front_size)
+        put(entry, "knee",
+            numbers_json(values_at(summary, summary->knee), summary->objective_count));
+    if (problem->ideal.count) {
+        put(entry, "ideal", numbers_json(problem->ideal.values, problem->ideal.count));
+        put(entry, "nadir", numbers_json(problem->nadir.values, problem->nadir.count));
+    }
+}
+
 static json_t *search_json(const arguments *args, const ended_search *search)
 {
     const problem_input *problem = search->problem;
@@ -181,6 +201,8 @@ static json_t *search_json(const arguments *args, const ended_search *search)
     } else {
         put_reals(entry, args, problem);
     }
+    if (has_front(problem->handle))
+        put_objectives(entry, search);
     put(entry, "maximize", json_boolean(problem->maximize));
     put(entry, "optimum", number_json(throng_problem_optimum(problem->handle)));
     put(entry, "start", point_json(problem, problem->point.values));

@@ -9,7 +9,17 @@
 #include "../base/solver.h"
 #include "../folders/result_folder.h"
 #include "../folders/result_format.h"
+#include "../problems/objectives.h"
 #include "resumable.h"
+
+static exit_status write_output(const char *path, const ended_search *ended)
+{
+    const throng_result *summary = ended->summary;
+    if (has_front(ended->problem->handle)) /* an empty one would only replace an earlier one */
+        return summary->front_size ? write_file(path, write_front, ended) : DONE;
+    return from_library(throng_problem_write_solution(ended->problem->handle, path,
+                                                      summary->best_point, summary->best_value));
+}
 
 /* Saves before it prints, since a closed pipe would end the process; and prints whether or not it
  * could save. So one failure never loses the result. */
@@ -20,11 +30,7 @@ static exit_status deliver(const arguments *args, const result_folder *folder,
         folder->path && (!args->resumed_by || has_caught_up(folder->path, ended->summary));
     const exit_status saved = saves ? save_result_folder(folder->path, args, ended) : DONE;
     const char *output = given(args, FLAG_OUTPUT);
-    const exit_status written =
-        output ? from_library(throng_problem_write_solution(ended->problem->handle, output,
-                                                            ended->summary->best_point,
-                                                            ended->summary->best_value))
-               : DONE;
+    const exit_status written = output ? write_output(output, ended) : DONE;
     if (given(args, FLAG_JSON))
         write_json(stdout, report_json(ended, ended->runs > 1 || option_is_given(args, "runs")));
     else

@@ -33,6 +33,8 @@ exit_status narrow_comparison(const arguments *args, comparison *compared);
 
 /* Refuses folders whose errors have different origins, and mentions what makes them unequal. */
 exit_status check_comparison(const folder_list *folders, const comparison *compared);
+/* A note if hypervolumes on one problem cannot be compared. */
+void mention_unlike_scales(const comparison *compared);
 
 /* Problems are pooled by dimension if each comes in every dimension, and else all together. Gives
  * each pool's dimension in rising order, or just a 0. */

@@ -1,4 +1,6 @@
 /* Whether the runs of several folders can be ranked together. */
+#include <math.h>
+
 #include "../base/text.h"
 #include "comparison.h"
 
@@ -15,12 +17,33 @@ static exit_status check_distinct(const folder_list *folders)
 
 static bool same_limits(const run_set *a, const run_set *b)
 {
-    static const char *const limits[] = {"evals", "time"};
+    static const char *const limits[] = {"evals", "time", "front_size"};
     bool same = a->run_count == b->run_count;
     for (int i = 0; i < COUNT_OF(limits); i++)
         same &= same_text(text_at(a->search->options, limits[i]),
                           text_at(b->search->options, limits[i]));
     return same;
+}
+
+/* A hypervolume is on its own front's scale, unless a true front or the user has fixed one. */
+static bool same_scale(const run_set *a, const run_set *b)
+{
+    if (a->search->ideal || b->search->ideal)
+        return json_equal(a->search->ideal, b->search->ideal) &&
+               json_equal(a->search->nadir, b->search->nadir);
+    return a->search->objective_count == 0 || !isnan(a->search->optimum) ||
+           !isnan(a->runs[0]->igd_plus);
+}
+
+void mention_unlike_scales(const comparison *compared)
+{
+    for (const run_set *set = compared->sets + 1; set < compared->sets + compared->set_count; set++)
+        if (set[-1].problem == set->problem && !same_scale(set - 1, set)) {
+            complain("the hypervolumes of %s and %s are on different scales; solve with the same "
+                     "--ideal and --nadir to compare them",
+                     set[-1].folder->path, set->folder->path);
+            return;
+        }
 }
 
 exit_status check_comparison(const folder_list *folders, const comparison *compared)

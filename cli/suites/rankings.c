@@ -10,10 +10,24 @@ static double error_of(const run_set *set, const saved_run *run)
     return scaled_error(run->of, run->best_value);
 }
 
+static double ratio_of(const run_set *set, const saved_run *run)
+{
+    (void)set;
+    return scaled_hypervolume(run->of, run->best_value);
+}
+
+static double igd_plus_of(const run_set *set, const saved_run *run)
+{
+    (void)set;
+    return isnan(run->igd_plus) ? INFINITY : run->igd_plus;
+}
+
 /* Lower is better. A run that succeeded comes before all that did not, and the sooner the better.
- */
+ * Fronts go by their hypervolume, and where that is 0 by how far they are from the true one. */
 static double score_of(const run_set *set, const saved_run *run)
 {
+    if (set->search->objective_count > 0)
+        return ratio_of(set, run) > 0 ? -ratio_of(set, run) : igd_plus_of(set, run);
     const saved_folder *folder = set->folder;
     const trace_step *hit = first_hit(run, folder->targets[folder->target_count - 1]);
     return hit ? -1 / hit->evaluations : error_of(set, run);
@@ -35,6 +49,10 @@ static ranking measure_set(const run_set *set)
     ranking row = {.set = set,
                    .expected_times = allocate((size_t)folder->target_count, sizeof(double))};
     take_quartiles(sorted_over_runs(set, error_of), set->run_count, row.errors);
+    if (set->search->objective_count > 0) {
+        take_quartiles(sorted_over_runs(set, ratio_of), set->run_count, row.ratios);
+        row.igd_plus = quantile(sorted_over_runs(set, igd_plus_of), set->run_count, 0.5);
+    }
     for (int target = 0; target < folder->target_count; target++) {
         double spent = 0;
         row.successes = 0;
@@ -82,13 +100,22 @@ static overall_ranking pool_rows(const rankings *table, int dim, int label)
         sum.mean_rank += row->rank;
         sum.success_rate += (double)row->successes / row->set->run_count;
         sum.targets_reached += row->targets_reached;
+        sum.mean_ratio += row->ratios[MEDIAN];
+        sum.mean_igd_plus += row->igd_plus;
         sum.best += row->is_best;
         sum.near_best += row->is_best || row->p_value >= significance_level;
     }
     sum.mean_rank /= sum.problems;
     sum.success_rate /= sum.problems;
     sum.targets_reached /= sum.problems;
+    sum.mean_ratio /= sum.problems;
+    sum.mean_igd_plus /= sum.problems;
     return sum;
+}
+
+bool ranks_fronts(const rankings *table)
+{
+    return table->compared->set_count > 0 && table->compared->sets->search->objective_count > 0;
 }
 
 rankings rank_algorithms(const comparison *compared)

@@ -10,6 +10,8 @@
 typedef struct ranking {
     const run_set *set;
     double errors[QUARTILE_COUNT];
+    double ratios[QUARTILE_COUNT]; /* of fronts: their hypervolumes over the true front's */
+    double igd_plus;               /* their median; infinity if unknown */
     int successes;
     double *expected_times; /* evaluations per success, for each target; infinity without one */
     double targets_reached; /* as a share, over all runs */
@@ -23,6 +25,7 @@ typedef struct overall_ranking {
     int dim, label; /* dim is 0 for a pool of all dimensions */
     int problems, runs;
     double mean_rank, success_rate, targets_reached;
+    double mean_ratio, mean_igd_plus; /* of the medians */
     int best, near_best; /* problems where none ranks before it; or none is significantly better */
 } overall_ranking;
 
@@ -37,6 +40,8 @@ extern const double significance_level;
 
 /* The sets must be from folders with the same targets. */
 rankings rank_algorithms(const comparison *compared);
+/* Whether they are of several objectives, which a table then all are. */
+bool ranks_fronts(const rankings *table);
 
 void print_rankings(const rankings *table);
 file_writer write_rankings; /* as CSV, a row per problem and algorithm */

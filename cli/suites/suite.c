@@ -5,6 +5,7 @@
 #include "../base/selection.h"
 #include "../base/solver.h"
 #include "../base/text.h"
+#include "../problems/objectives.h"
 
 enum { MAX_INSTANCE = 100000, RUNS_ON_A_FUNCTION = 15, RUNS_ON_A_FILE = 5 };
 
@@ -48,6 +49,10 @@ static exit_status load_named(throng_context *context, const arguments *args,
             add_problem((suite_problem){.name = names->items[i], .dim = dim}, suite);
             chosen[i] = !is_fixed;
         }
+    throng_problem *first = NULL;
+    TRY(from_library(open_instance(context, suite->problems, suite->instances.values[0], &first)));
+    suite->has_fronts = has_front(first);
+    throng_problem_free(first);
     return DONE;
 }
 
@@ -61,7 +66,11 @@ static exit_status check_listed(throng_context *context, const suite_problem *pr
     throng_problem *handle = NULL;
     TRY(from_library(open_instance(context, problem, 0, &handle)));
     const double optimum = throng_problem_optimum(handle);
+    const bool is_like_first = has_front(handle) == suite->has_fronts;
     throng_problem_free(handle);
+    if (!is_like_first)
+        return refuse("%s and %s cannot share a suite: only one has several objectives",
+                      suite->problems->name, problem->name);
     return isnan(optimum) ? refuse("%s has no known optimum to measure errors from", problem->name)
                           : DONE;
 }

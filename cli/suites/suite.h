@@ -20,6 +20,7 @@ typedef struct suite_problem {
 typedef struct problem_suite {
     const char *name;
     bool is_folder;
+    bool has_fronts; /* its problems have several objectives */
     suite_problem *problems;
     int problem_count;
     count_list instances; /* just a 0 if it has none */

@@ -12,7 +12,7 @@
 #include "../base/text.h"
 #include "../folders/result_format.h"
 
-enum { USUAL_EVALS_PER_DIM = 10000, MAX_THREADS = 1024 };
+enum { USUAL_EVALS_PER_DIM = 10000, USUAL_EVALS_OF_A_FRONT = 25000, MAX_THREADS = 1024 };
 
 /* Starting a GPU and compiling for it take as long as several cores need for this many coordinates,
  * and it takes this many runs to keep it busy. */
@@ -51,11 +51,13 @@ int searches_at_once(const suite_plan *plan)
     return is_on_gpu(plan) && has_time_limit(plan) ? 1 : plan->threads;
 }
 
-double budget_by_dim(const suite_plan *plan, const planned_search *search)
+double planned_budget(const suite_plan *plan, const planned_search *search)
 {
     if (algorithm_option(search->algorithm, "evals"))
         return 0;
     const bool has_default = !plan->suite.is_folder && !algorithm_option(search->algorithm, "time");
+    if (has_default && !plan->evals_per_dim && plan->suite.has_fronts)
+        return USUAL_EVALS_OF_A_FRONT;
     const int per_dim = plan->evals_per_dim ? plan->evals_per_dim
                         : has_default       ? USUAL_EVALS_PER_DIM
                                             : 0;
@@ -64,16 +66,24 @@ double budget_by_dim(const suite_plan *plan, const planned_search *search)
 
 /* ---- Planning ---- */
 
+static bool has_relative_targets(const problem_suite *suite)
+{
+    return suite->is_folder || suite->has_fronts;
+}
+
 static exit_status plan_targets(const arguments *args, suite_plan *plan)
 {
-    const bool is_folder = plan->suite.is_folder;
+    const problem_suite *suite = &plan->suite;
     const char *text = given(args, FLAG_TARGET);
-    double last = is_folder ? 0 : 1e-8;
-    plan->ends_at_target = !text || strcasecmp(text, "none") != 0;
+    if (text && suite->has_fronts)
+        return refuse("--target is for one objective: a search for a front ends by evals or time");
+    /* 100 points seldom come nearer than 1% to the hypervolume of a whole front. */
+    double last = suite->has_fronts ? 0.01 : suite->is_folder ? 0 : 1e-8;
+    plan->ends_at_target = !suite->has_fronts && (!text || strcasecmp(text, "none") != 0);
     if (text && plan->ends_at_target &&
         !(throng_parse_number(text, &last) && last >= 0 && isfinite(last)))
         return refuse("a suite's --target is an error, of 0 or more, or 'none'; not '%s'", text);
-    plan->target_count = throng_suite_targets(is_folder, last, plan->targets);
+    plan->target_count = throng_suite_targets(has_relative_targets(suite), last, plan->targets);
     return DONE;
 }
 
@@ -87,7 +97,7 @@ static bool repays_a_gpu(const suite_plan *plan)
             is_host_method(plan->context, search.algorithm))
             return false;
         const char *evals = algorithm_option(search.algorithm, "evals");
-        work += (evals ? strtod(evals, NULL) : budget_by_dim(plan, &search)) * search.problem->dim;
+        work += (evals ? strtod(evals, NULL) : planned_budget(plan, &search)) * search.problem->dim;
     }
     return work * plan->suite.runs >= work_that_repays_a_gpu && !has_time_limit(plan) &&
            plan->search_count * plan->suite.runs >= RUNS_THAT_FILL_A_GPU;
@@ -205,7 +215,7 @@ json_t *plan_json(const suite_plan *plan)
     put(whole, "evals_per_dim",
         plan->evals_per_dim ? json_integer(plan->evals_per_dim) : json_null());
     put(whole, "targets", numbers_json(plan->targets, plan->target_count));
-    put(whole, "relative_targets", json_boolean(suite->is_folder));
+    put(whole, "relative_targets", json_boolean(has_relative_targets(suite)));
     put(whole, "ends_at_target", json_boolean(plan->ends_at_target));
     put(whole, "backend",
         text_json(is_on_gpu(plan)                         ? "cuda"

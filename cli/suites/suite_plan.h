@@ -38,8 +38,8 @@ bool is_on_gpu(const suite_plan *plan);
 bool has_time_limit(const suite_plan *plan);
 int searches_at_once(const suite_plan *plan); /* in one process */
 
-/* Evaluations per run, where --evals-per-dim or its default gives them; else 0. */
-double budget_by_dim(const suite_plan *plan, const planned_search *search);
+/* Evaluations per run, where --evals-per-dim or the suite's default gives them; else 0. */
+double planned_budget(const suite_plan *plan, const planned_search *search);
 
 /* All that decides the results, for the manifest's key "suite". */
 json_t *plan_json(const suite_plan *plan);

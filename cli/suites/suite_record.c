@@ -46,13 +46,31 @@ json_t *run_line(int search, const throng_result *result, int dim, json_t *setti
     for (int i = 0; i < result->trace_length; i++)
         json_array_append_new(trace, json_pack("[Iff]", (json_int_t)result->trace_evaluations[i],
                                                result->trace_values[i], result->trace_seconds[i]));
-    return json_pack("{si sI sI sI sf ss so so so so so}", "search", search + 1, "run",
-                     (json_int_t)result->run, "evaluations", (json_int_t)result->evaluations,
-                     "invalid_evaluations", (json_int_t)result->invalid_evaluations, "seconds",
-                     result->seconds, "stop_reason", throng_stop_name(result->stop), "trace", trace,
-                     "solution", numbers_json(result->best_point, dim), "settings", settings,
-                     "violation", number_json(result->violation), "best_value",
-                     number_json(result->feasible ? result->best_value : NAN));
+    json_t *line =
+        json_pack("{si sI sI sI sf ss so so so so so}", "search", search + 1, "run",
+                  (json_int_t)result->run, "evaluations", (json_int_t)result->evaluations,
+                  "invalid_evaluations", (json_int_t)result->invalid_evaluations, "seconds",
+                  result->seconds, "stop_reason", throng_stop_name(result->stop), "trace", trace,
+                  "solution", numbers_json(result->best_point, dim), "settings", settings,
+                  "violation", number_json(result->violation), "best_value",
+                  number_json(result->feasible ? result->best_value : NAN));
+    if (result->front_size > 0) {
+        put(line, "front",
+            numbers_json(result->front_values, result->front_size * result->objective_count));
+        put(line, "igd_plus", number_json(result->igd_plus));
+    }
+    return line;
+}
+
+static void parse_front(const json_t *line, const json_t *settings, saved_run *run)
+{
+    const json_t *values = json_object_get(line, "front");
+    const json_t *igd_plus = json_object_get(line, "igd_plus");
+    const size_t count = json_array_size(json_object_get(settings, "objectives"));
+    if (count > 0)
+        run->front =
+            (saved_front){(int)(json_array_size(values) / count), (int)count, numbers_of(values)};
+    run->igd_plus = json_is_number(igd_plus) ? json_number_value(igd_plus) : NAN;
 }
 
 /* False if it is not such a line. The settings stay the line's. */
@@ -83,9 +101,8 @@ static bool parse_run_line(json_t *line, saved_run *run, json_t **settings)
     const json_t *best_value = json_object_get(line, "best_value"); /* older lines have none */
     run->best_value = json_is_number(best_value) ? json_number_value(best_value) : run->best_value;
     run->solution_length = (int)json_array_size(solution);
-    run->solution = allocate((size_t)run->solution_length, sizeof *run->solution);
-    for (int d = 0; d < run->solution_length; d++)
-        run->solution[d] = json_number_value(json_array_get(solution, (size_t)d));
+    run->solution = numbers_of(solution);
+    parse_front(line, *settings, run);
     return whole;
 }
 
@@ -286,6 +303,8 @@ exit_status save_record(suite_record *record, file_writer *write_summary, const 
                                           "."};
     for (int i = 0; i < COUNT_OF(lasting); i++)
         TRY(sync_in(path, lasting[i]));
+    if (exists_in(path, FRONTS_FILE))
+        TRY(sync_in(path, FRONTS_FILE));
     record->keeps_journal = record->finished < record->total;
     return DONE;
 }

@@ -8,6 +8,7 @@
 #include "../base/solver.h"
 #include "../base/text.h"
 #include "../folders/manifest.h"
+#include "../problems/objectives.h"
 
 enum { MOST_BATCHED_SEARCHES = 512 }; /* each keeps its data in memory */
 
@@ -79,7 +80,7 @@ static saved_search goal_of(const planned_search *search, const throng_problem *
     return (saved_search){.optimum = is_file ? search->problem->best_known
                                              : throng_problem_optimum(problem),
                           .is_relative = is_file,
-                          .maximize = throng_problem_maximizes(problem)};
+                          .maximize = has_front(problem) || throng_problem_maximizes(problem)};
 }
 
 static throng_status open_problem(const suite_plan *plan, const planned_search *search,
@@ -87,7 +88,7 @@ static throng_status open_problem(const suite_plan *plan, const planned_search *
 {
     const throng_status status =
         open_instance(plan->context, search->problem, search->instance, problem);
-    if (status != THRONG_OK)
+    if (status != THRONG_OK || has_front(*problem))
         return status;
     /* Those above the targets show how a run descends within its first generations. */
     enum { DECADE = THRONG_TARGETS_PER_DECADE, ABOVE = 10 * DECADE };
@@ -107,7 +108,7 @@ static throng_status set_task_options(const suite_plan *plan, const suite_task *
 {
     const planned_search search = search_at(plan, task->first_search);
     const bool is_file = plan->suite.is_folder;
-    const double budget = budget_by_dim(plan, &search);
+    const double budget = planned_budget(plan, &search);
     const double last = plan->targets[plan->target_count - 1];
     const saved_search goal = goal_of(&search, problem);
     const throng_spelling target = throng_spell(is_file ? target_value(&goal, last) : last);
@@ -173,6 +174,8 @@ static json_t *settings_json(const suite_plan *plan, const planned_search *searc
                                  number_json(goal.optimum), "maximize", goal.maximize);
     put(settings, "space",
         json_string(throng_problem_space(problem) == THRONG_BOX ? "real" : "permutation"));
+    if (has_front(problem))
+        put(settings, "objectives", objectives_json(problem));
     put_settings(settings, plan->context, solver, result);
     json_t *options = json_object_get(settings, "options");
     put(options, "runs", json_string(throng_spell(plan->suite.runs).text));
