@@ -1,7 +1,7 @@
 # The examples, built for the tests that run them. Objective files are compiled at run time.
 
 EXAMPLE_PROGRAMS := $(addprefix $(BUILD)/examples/,minimize batch_callback ask_tell decay_fit \
-	keyboard cluster fit deliveries)
+	keyboard cluster fit deliveries front)
 EXAMPLE_PLUGINS := $(BUILD)/examples/de.so $(BUILD)/examples/subset.so
 EXAMPLES := $(EXAMPLE_PROGRAMS) $(EXAMPLE_PLUGINS) $(BUILD)/examples/minimize_static \
 	$(if $(NVCC),$(BUILD)/examples/device_callback)

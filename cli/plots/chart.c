@@ -110,6 +110,9 @@ static void add_convergence_curve(chart_panel *panel, const run_set *set, budget
 
 const char *problem_title(const saved_search *problem)
 {
+    if (problem->objective_count > 0 && !problem->is_permutation) /* 3-D would read as objectives */
+        return format_text("%s, %d variable%s", problem->group, problem->dim,
+                           problem->dim > 1 ? "s" : "");
     return format_text("%s, %d%s", problem->group, problem->dim,
                        problem->is_route         ? " cities"
                        : problem->is_permutation ? " items"

@@ -75,20 +75,20 @@ static void write_axis(FILE *script, const front_page *page, const front_panel *
             range.low - margin, range.high + margin, letter,
             tick_step(range, is_plane ? length / (axis == 0 ? 60 : 35) : 4), letter);
     write_fitted(script, axis_name(panel->group, panel->objectives[axis]), length);
-    fputs(is_plane   ? " noenhanced\n"
-          : axis < 2 ? " noenhanced rotate parallel\n"
-                     : " noenhanced rotate by 90\n",
-          script);
+    const char *turn = is_plane ? (axis == 0 ? "norotate" : "rotate by 90")
+                                : (axis < 2 ? "rotate parallel" : "rotate by 90");
+    fprintf(script, " noenhanced %s\n", turn);
 }
 
-/* Each has its name below it, and the values of its two ends. */
+/* Each has its name below it, and the values of its two ends. The ticks are put out of sight, since
+ * to unset them would lose their style. */
 static void write_parallel_axes(FILE *script, const front_page *page, const front_group *group,
                                 const value_range *ranges)
 {
     const int count = group->problem->objective_count;
     fprintf(script,
-            "unset border\nunset tics\nunset xlabel\nunset ylabel\n"
-            "set xrange [0:%d]\nset yrange [0:1.08]\n",
+            "unset border\nset xtics ('' -1)\nset ytics ('' -1)\nunset xlabel\nunset ylabel\n"
+            "set xrange [-0.1:%d.3]\nset yrange [0:1.08]\n",
             count - 1);
     for (int m = 0; m < count; m++) {
         fprintf(script,
@@ -96,7 +96,7 @@ static void write_parallel_axes(FILE *script, const front_page *page, const fron
                 "set label '%.4g' at %d,1 center offset 0,0.7 noenhanced\n"
                 "set label '%.4g' at %d,0 center offset 0,-0.7 noenhanced\nset label ",
                 m, m, ranges[m].high, m, ranges[m].low, m);
-        write_fitted(script, axis_name(group, m), page->layout.frame_width / (count - 1));
+        write_fitted(script, axis_name(group, m), page->layout.frame_width / count);
         fprintf(script, " at %d,0 center offset 0,-1.9 noenhanced\n", m);
     }
 }
@@ -173,13 +173,13 @@ static void write_front_panel(FILE *script, const front_page *page, const front_
     value_range *ranges = allocate((size_t)count, sizeof *ranges);
     for (int m = 0; m < count; m++)
         ranges[m] = range_of(group, m);
-    fputs("set title ", script);
+    fputs("set label ", script); /* a title would sit lower above a view of space */
     write_fitted(script, problem_title(group->problem), page->layout.frame_width);
-    fputs(" noenhanced offset 0,-0.6\n", script);
+    write_title_place(script, &page->layout, (int)(panel - page->panels));
     if (panel->view == ON_PARALLEL_AXES) {
         write_parallel_axes(script, page, group, ranges);
     } else {
-        fprintf(script, "set border %d\nset tics out nomirror\n", panel->view == IN_SPACE ? 31 : 3);
+        fprintf(script, "set border %d\n", panel->view == IN_SPACE ? 31 : 3);
         for (int axis = 0; axis < (panel->view == IN_SPACE ? 3 : 2); axis++)
             write_axis(script, page, panel, axis);
     }
@@ -193,10 +193,11 @@ static void write_script(FILE *script, const void *subject)
 {
     const front_page *page = subject;
     write_page_start(script, page->path, page->layout.width, page->layout.height);
-    fputs("set view 62,125\nset xyplane 0\nset grid xtics ytics ztics\n", script);
+    fputs("set view 62,120\nset xyplane 0\nset grid xtics ytics ztics\n", script);
     write_legend(script, &page->layout, page->panels->view != ON_PARALLEL_AXES);
     for (int i = 0; i < page->panel_count; i++) {
-        write_margins(script, &page->layout, i);
+        /* A turned box is wider than its sides. */
+        write_margins(script, &page->layout, i, page->panels[i].view == IN_SPACE ? 0.68 : 1);
         write_front_panel(script, page, &page->panels[i]);
     }
     fputs("unset multiplot\n", script);
@@ -246,7 +247,7 @@ exit_status draw_fronts(const front_chart *chart, const char *path)
     int width = is_single ? 640 : 440;
     for (int i = 0; i < chart->group_count; i++)
         width =
-            (int)fmax(width, (chart->groups[i].problem->objective_count + 1) * PARALLEL_SPACING);
+            (int)fmax(width, (chart->groups[i].problem->objective_count + 2) * PARALLEL_SPACING);
     page.layout = lay_out_panels(page.panel_count, width, is_single ? 400 : 350);
     add_legend(&page.layout, &chart->legend, footnote_of(&page));
     TRY(write_file(format_text("%s.csv", path), write_front_data, chart));

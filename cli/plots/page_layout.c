@@ -36,13 +36,31 @@ void add_legend(page_layout *layout, const comparison *compared, const char *foo
     layout->height += (rows + (footnote != NULL)) * LEGEND_ROW + LEGEND_GAP;
 }
 
-void write_margins(FILE *script, const page_layout *layout, int panel)
+static int left_of(const page_layout *layout, int panel)
 {
-    const int left = panel % layout->columns * layout->panel_width + LEFT;
-    const int top = panel / layout->columns * layout->panel_height + TOP;
+    return panel % layout->columns * layout->panel_width + LEFT;
+}
+
+static int top_of(const page_layout *layout, int panel)
+{
+    return panel / layout->columns * layout->panel_height + TOP;
+}
+
+void write_margins(FILE *script, const page_layout *layout, int panel, double share)
+{
+    const int width = (int)(share * layout->frame_width);
+    const int height = (int)(share * layout->frame_height);
+    const int left = left_of(layout, panel) + (layout->frame_width - width) / 2;
+    const int top = top_of(layout, panel) + (layout->frame_height - height) / 2;
     fprintf(script,
             "set margins at screen x(%d), at screen x(%d), at screen y(%d), at screen y(%d)\n",
-            left, left + layout->frame_width, top + layout->frame_height, top);
+            left, left + width, top + height, top);
+}
+
+void write_title_place(FILE *script, const page_layout *layout, int panel)
+{
+    fprintf(script, " at screen x(%d), y(%d) center noenhanced\n",
+            left_of(layout, panel) + layout->frame_width / 2, top_of(layout, panel) - TOP / 2);
 }
 
 /* Drawn by hand, since gnuplot's key belongs to one panel. */

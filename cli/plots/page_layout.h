@@ -22,8 +22,10 @@ typedef struct page_layout {
 page_layout lay_out_panels(int count, int panel_width, int panel_height);
 void add_legend(page_layout *layout, const comparison *compared, const char *footnote);
 
-/* Puts the next plot in a panel. */
-void write_margins(FILE *script, const page_layout *layout, int panel);
+/* Puts the next plot in a panel, where it takes this share of the frame's width and height. */
+void write_margins(FILE *script, const page_layout *layout, int panel, double share);
+/* Ends a `set label TEXT`, so that it stands above a panel. */
+void write_title_place(FILE *script, const page_layout *layout, int panel);
 /* For the next plot to draw, with samples of points or else of lines. */
 void write_legend(FILE *script, const page_layout *layout, bool shows_points);
 

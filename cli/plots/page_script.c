@@ -28,12 +28,11 @@ static char *footnote_of(const curve_chart *chart)
 {
     const saved_folder *folder = chart->compared->sets->folder;
     if (chart->panels->height == HEIGHT_SHARE)
-        return format_text("%d targets from %g to %g%s", folder->target_count, folder->targets[0],
+        return format_text("%d targets from %.3g to %g%s", folder->target_count, folder->targets[0],
                            folder->targets[folder->target_count - 1],
-                           folder->searches->objective_count
-                               ? " of the true front's hypervolume below it"
-                           : folder->searches->is_relative ? " of the best known value above it"
-                                                           : " above the optimum");
+                           folder->searches->objective_count ? " of the true hypervolume below it"
+                           : folder->searches->is_relative   ? " of the best known value above it"
+                                                             : " above the optimum");
     const int runs = common_run_count(chart);
     return runs == 1 ? NULL
                      : format_text("median and quartiles of %s runs",
@@ -46,14 +45,14 @@ static void write_script(FILE *script, const void *subject)
     const page_layout *layout = &own->layout;
     write_page_start(script, own->path, layout->width, layout->height);
     for (int i = 0; i < own->map_count; i++) {
-        write_margins(script, layout, i);
+        write_margins(script, layout, i, 1);
         write_map(script, &own->maps[i], layout->frame_width, layout->frame_height);
     }
     write_budget_axis(script, own->chart);
     for (int panel = 0; panel < own->chart->panel_count; panel++) {
         if (panel == own->chart->panel_count - 1) /* each plot would draw it again */
             write_legend(script, layout, false);
-        write_margins(script, layout, own->map_count + panel);
+        write_margins(script, layout, own->map_count + panel, 1);
         write_panel(script, own->chart->compared, &own->chart->panels[panel], layout->frame_width);
     }
     fputs("unset multiplot\n", script);

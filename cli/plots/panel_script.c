@@ -64,7 +64,7 @@ static axes choose_axes(const chart_panel *panel)
     }
     if (frame.low > frame.high) /* nothing was valid */
         return (axes){.first_budget = 1};
-    if (panel->height == HEIGHT_SHARE || (panel->height == HEIGHT_ERROR && frame.high == 0))
+    if (panel->height == HEIGHT_SHARE || (panel->height != HEIGHT_VALUE && frame.high == 0))
         return (axes){frame.first_budget, frame.last_budget, .high = 1};
     if (panel->height != HEIGHT_VOLUME && frame.low >= 0 &&
         frame.high > (panel->height == HEIGHT_ERROR ? 0 : 100 * least_positive))

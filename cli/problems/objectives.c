@@ -64,8 +64,8 @@ static exit_status take_objectives(const arguments *args, throng_problem *handle
 
 static exit_status check_flags(const arguments *args, const problem_input *problem)
 {
-    static const flag_id of_one[] = {FLAG_TARGET, FLAG_STAGNATION, FLAG_MODES, FLAG_GRADIENT,
-                                     END_OF_FLAGS};
+    static const flag_id of_one[] = {FLAG_TARGET,   FLAG_STAGNATION, FLAG_MODES,
+                                     FLAG_GRADIENT, FLAG_ATOMS,      END_OF_FLAGS};
     static const flag_id of_several[] = {FLAG_FRONT_SIZE, FLAG_IDEAL, FLAG_NADIR, END_OF_FLAGS};
     const bool has_several = has_front(problem->handle);
     for (const flag_id *id = has_several ? of_one : of_several; *id; id++)

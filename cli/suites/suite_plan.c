@@ -84,6 +84,8 @@ static exit_status plan_targets(const arguments *args, suite_plan *plan)
         !(throng_parse_number(text, &last) && last >= 0 && isfinite(last)))
         return refuse("a suite's --target is an error, of 0 or more, or 'none'; not '%s'", text);
     plan->target_count = throng_suite_targets(has_relative_targets(suite), last, plan->targets);
+    if (suite->has_fronts) /* any front at all reaches the first */
+        memmove(plan->targets, plan->targets + 1, (size_t)--plan->target_count * sizeof(double));
     return DONE;
 }
 

@@ -63,6 +63,18 @@ static void wait_until(pid_t process, const char *condition)
 
 /* ---- The same results ---- */
 
+START_TEST(runs_on_ranks_find_the_same_fronts)
+{
+    const char *search = "solve beam --objectives price,sag --evals 500 --runs 3 --front-size 9";
+    const json_t *alone = throng_json(text("%s --out alone", search));
+    const json_t *divided = json_on(2, text("%s --out divided --output front.csv", search));
+    ck_assert_uint_eq(json_array_size(json_object_get(divided, "front")), 9);
+    assert_same_at(alone, divided, "front");
+    assert_same_at(alone, divided, "hypervolume");
+    in_scratch("cmp alone/fronts.csv divided/fronts.csv && cmp alone/front.csv front.csv");
+}
+END_TEST
+
 START_TEST(a_suite_has_the_same_results_on_any_number_of_ranks)
 {
     const bool on_cpu = strcmp(test_backend(), "cpu") == 0;
@@ -312,6 +324,7 @@ void add_tests(void)
 {
     add_mpi_test(add_backend_test, a_suite_has_the_same_results_on_any_number_of_ranks, 1);
     add_mpi_test(add_test, a_batch_has_the_same_runs_and_goes_further_on_other_ranks, 1);
+    add_mpi_test(add_test, runs_on_ranks_find_the_same_fronts, 1);
     add_mpi_test(add_test, islands_repeat_for_a_seed_and_a_number_of_ranks, 1);
     add_mpi_test(add_test, stored_checkpoints_go_further, 2);
     add_mpi_test(add_test, a_program_is_farmed_out_and_finds_the_same, 1);

@@ -80,6 +80,15 @@ START_TEST(keyboard_finds_an_effortless_layout)
 }
 END_TEST
 
+/* A cone takes the least paper at a height of sqrt(2) radii: 90.2 for a volume of 100. */
+START_TEST(front_finds_both_ends_of_the_cones)
+{
+    const char *output = example_output("front", "");
+    assert_contains(output, "smallest: 90 cm2 hold 100 ml");
+    assert_contains(output, "largest: 444 cm2 hold 1047 ml");
+}
+END_TEST
+
 START_TEST(cluster_finds_a_ring_and_two_blobs)
 {
     ck_assert_str_eq(example_output("cluster", ""), "3 clusters, or 2 of the same size\n");
@@ -168,6 +177,7 @@ void add_tests(void)
     add_backend_test(gas_oil_finds_the_rates_behind_its_yields, 1);
     add_backend_test(decay_fit_recovers_the_wave, 1);
     add_backend_test(keyboard_finds_an_effortless_layout, 1);
+    add_test(front_finds_both_ends_of_the_cones, 1);
     add_test(cluster_finds_a_ring_and_two_blobs, 1);
     add_gpu_test(device_callback_finds_its_minimum, 1);
     add_cuda_build_test(device_callback_says_so_without_a_gpu, 1);
