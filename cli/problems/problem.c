@@ -118,7 +118,7 @@ static exit_status create(throng_context *context, const arguments *args, proble
         return create_bare(context, args, problem);
     if (is_file)
         return create_from_file(context, args, problem);
-    if (!family || throng_is_among(family->kind, "real|permutation"))
+    if (!family || throng_is_among(family->kind, "real|permutation|front"))
         TRY(read_lists(args, problem)); /* which may give its size */
     return keep_problem(
         throng_problem_create_named(context, problem->name, problem->dim, &problem->handle),

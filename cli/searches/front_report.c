@@ -47,10 +47,10 @@ static landmark *find_landmarks(const throng_problem *handle, const throng_resul
     return marks;
 }
 
-/* A whole number keeps all its digits. */
+/* A whole number keeps all its digits, and -0 loses its sign. */
 static void print_figure(int width, double figure)
 {
-    printf("%*.*g", width, figure == rint(figure) && fabs(figure) < 1e11 ? 11 : 6, figure);
+    printf("%*.*g", width, figure == rint(figure) && fabs(figure) < 1e11 ? 11 : 6, figure + 0.0);
 }
 
 static int column_width(const landmark *mark)

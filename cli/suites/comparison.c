@@ -11,9 +11,9 @@
 static bool same_problem(const saved_search *a, const saved_search *b)
 {
     return a->dim == b->dim && same_text(a->group, b->group) && a->maximize == b->maximize &&
-           isnan(a->optimum) == isnan(b->optimum) && a->is_relative == b->is_relative &&
-           same_text(a->fitness, b->fitness) &&
-           (a->objectives == b->objectives || json_equal(a->objectives, b->objectives));
+           isnan(a->optimum) == isnan(b->optimum) && same_text(a->fitness, b->fitness) &&
+           (a->objectives ? json_equal(a->objectives, b->objectives)
+                          : !b->objectives && a->is_relative == b->is_relative);
 }
 
 static int problem_of(comparison *compared, const saved_search *search)
