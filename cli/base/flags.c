@@ -136,7 +136,7 @@ const flag flags[FLAG_COUNT] = {
         {"evals-per-dim", "N",
          "evaluations per run and variable; 1e4 for a built-in suite without another limit"},
     [FLAG_KIND] = {"kind", "NAME",
-                   "convergence; targets: the share of a suite's targets reached; or front"},
+                   "convergence, front, or targets: the share of a suite's targets reached"},
     [FLAG_AGAINST] = {"against", "NAME", "evaluations (the default) or seconds"},
     [FLAG_TERMINAL] = {"terminal", NULL, "draw in characters on standard output"},
     [FLAG_ALGORITHM] = {"algorithm", "NAME", "one of the algorithms below"},

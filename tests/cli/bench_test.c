@@ -73,15 +73,16 @@ START_TEST(the_classic_suite_has_every_classic_function_once)
             ck_assert_str_eq(text_at(json_array_get(runs, listed++), "problem"),
                              text_at(family, "name"));
     ck_assert_uint_eq(listed, 23);
-    ck_assert_uint_eq(json_array_size(throng_json("list suites")), 6);
+    ck_assert_uint_eq(json_array_size(throng_json("list suites")), 9);
 }
 END_TEST
 
 START_TEST(a_c_caller_lists_a_suite_as_the_command_does)
 {
     const throng_suite *suite = throng_suite_at(_i);
+    const char *method = strstr(suite->help, "objectives") ? "nsga2" : "pattern";
     const json_t *result =
-        throng_json(text("bench %s --runs 1 --evals 1 --algorithm pattern", suite->name));
+        throng_json(text("bench %s --runs 1 --evals 1 --algorithm %s", suite->name, method));
     const json_t *rows = json_object_get(result, "summary");
     throng_context *context = NULL;
     assert_ok(throng_context_create(&context));
@@ -415,7 +416,7 @@ void add_tests(void)
     add_backend_test(solve_repeats_each_search_from_the_manifest, 1);
     add_backend_test(a_run_depends_on_neither_threads_nor_company, 1);
     add_test(the_classic_suite_has_every_classic_function_once, 1);
-    add_test(a_c_caller_lists_a_suite_as_the_command_does, 4);
+    add_test(a_c_caller_lists_a_suite_as_the_command_does, 7);
     add_test(a_plugins_method_takes_part, 1);
     add_test(an_interrupted_suite_continues_to_the_same_results, COUNT_OF(signals));
     add_backend_test(a_suite_in_progress_shows_a_bar_and_keeps_others_out, 1);

@@ -215,7 +215,7 @@ START_TEST(a_large_suite_takes_a_page_per_dimension)
     ck_assert(strstr(picture, ">bbob:f3, 4-D<") && !strstr(picture, "3-D") &&
               !strstr(picture, "f1,"));
     assert_refused("plot runs --dim 5", "no such problem");
-    assert_refused("plot runs --kind bars", "convergence, or targets");
+    assert_refused("plot runs --kind bars", "convergence, front, or targets");
 }
 END_TEST
 
