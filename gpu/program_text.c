@@ -107,6 +107,7 @@ static void define_search(FILE *out, const throng_job *job, const gpu_layout *la
     define(out, "SAME_BOUNDS", !layout->is_generic && has_same_bounds(job));
     define(out, "SHARED_STATE", layout->shared_state);
     define(out, "LOCAL_STEP", job->rules->rounds > 1);
+    define(out, "MAXIMIZED", job->objective->further_values > 0 ? job->shape->maximized : 0);
     define(out, "DESCENDS", (size_t)job->rules->descends);
     define(out, "TEXEL_WORDS", (size_t)layout->texel_words);
     define_stages(out, job, layout);

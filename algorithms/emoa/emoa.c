@@ -61,8 +61,6 @@ static throng_status adapt_to_rule(throng_shape *shape, throng_survival_rule rul
     if (shape->population > LARGEST_POPULATION)
         return fail_input("%s takes a population of at most 1e7", method->name);
     shape->constants[EMOA_OBJECTIVES] = shape->objective_count;
-    shape->constants[EMOA_MAXIMIZED] =
-        (int)(shape->maximized & ((1U << shape->objective_count) - 1));
     shape->constants[EMOA_RULE] = (int)rule;
     shape->constants[EMOA_EQUALITIES] = count_equalities_of(shape);
     const double children =

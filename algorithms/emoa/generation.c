@@ -63,16 +63,26 @@ void fill_costs(const throng_shape *shape, int array, void *bytes)
         ((double *)bytes)[i] = INFINITY;
 }
 
+static void fill_slot(const throng_host_search *search, int slot, const double *coordinates,
+                      const throng_evaluation *evaluation)
+{
+    const size_t dim = (size_t)search->shape->dim;
+    const size_t objectives = (size_t)search->shape->objective_count;
+    update_slopes(search, slot, coordinates, evaluation);
+    memcpy((double *)search->state[EMOA_POINTS] + (size_t)slot * dim, coordinates,
+           dim * sizeof(double));
+    memcpy((double *)search->state[EMOA_COSTS] + (size_t)slot * objectives, evaluation->costs,
+           objectives * sizeof(double));
+}
+
+/* The first generation fills the children's slots too, so that an empty one is never a parent. */
 void tell_child(throng_host_search *search, int row, const double *coordinates,
                 const throng_evaluation *evaluation)
 {
-    const throng_shape *shape = search->shape;
-    const size_t slot = (size_t)((const asked_batch *)search->state[EMOA_BATCH])->slots[row];
-    update_slopes(search, (int)slot, coordinates, evaluation);
-    memcpy((double *)search->state[EMOA_POINTS] + slot * (size_t)shape->dim, coordinates,
-           (size_t)shape->dim * sizeof *coordinates);
-    memcpy((double *)search->state[EMOA_COSTS] + slot * (size_t)shape->objective_count,
-           evaluation->costs, (size_t)shape->objective_count * sizeof(double));
+    const asked_batch *batch = search->state[EMOA_BATCH];
+    fill_slot(search, batch->slots[row], coordinates, evaluation);
+    if (search->generation == 0 && row < count_children(search->shape))
+        fill_slot(search, search->shape->population + row, coordinates, evaluation);
 }
 
 static void note_parent(const population *own, int child, int parent)
@@ -105,17 +115,18 @@ static void breed_pairs(population *own, const variation *space, double *spare, 
 
 /* ---- The default method ---- */
 
-static void weigh_objectives(population *own)
+static void survey_objectives(population *own)
 {
     for (int m = 0; m < own->objectives; m++) {
         double least = INFINITY;
         double greatest = -INFINITY;
         for (int place = 0; place < own->size; place++) {
             const double cost = costs_at(own, place)[m];
+            own->ends[m] = cost < least || place == 0 ? place : own->ends[m];
             least = cost < least ? cost : least;
             greatest = cost > greatest && cost < THRONG_INFEASIBLE_COST ? cost : greatest;
         }
-        own->weights[m] = throng_scaled(1, 0, greatest - least);
+        own->weights[m] = greatest > least ? 1 / (greatest - least) : 0;
     }
 }
 
@@ -177,8 +188,9 @@ static void find_shares(const population *own, const variation *space,
 static void breed_adaptively(population *own, const variation *space, operator_record *record,
                              double *rows)
 {
+    const double share_of_ends = 0.1; /* they have neighbours on one side only, and would lag */
     double shares[OPERATOR_COUNT];
-    weigh_objectives(own);
+    survey_objectives(own);
     credit_survivors(own, record);
     find_shares(own, space, record, shares);
     for (int child = 0; child < own->children; child++) {
@@ -186,7 +198,9 @@ static void breed_adaptively(population *own, const variation *space, operator_r
         for (double left = random_share(own); kind < OPERATOR_COUNT - 1 && left >= shares[kind];)
             left -= shares[kind++];
         record->makers[own->order[own->size + child]] = (unsigned char)(kind + 1);
-        const int parent = random_below(own, own->size);
+        const int parent = random_share(own) < share_of_ends
+                               ? own->ends[random_below(own, own->objectives)]
+                               : random_below(own, own->size);
         note_parent(own, child, parent);
         space->vary(own, kind, parent, rows + (size_t)child * (size_t)own->dim);
     }

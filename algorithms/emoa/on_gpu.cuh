@@ -1,6 +1,5 @@
 /* A generation that stays on a GPU. The stage of survival has ordered the slots: the parents, and
  * then those that the children take. */
-#include <throng/detail/constraints.h>
 #include <throng/method.h>
 
 THRONG_FUNCTION int slot_at(const throng_search *search, int place)
@@ -66,20 +65,26 @@ THRONG_FUNCTION void throng_propose(const throng_search *search, int candidate,
     }
 }
 
-THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
-                                   const throng_real *__restrict__ x, double cost)
+THRONG_FUNCTION void fill_slot(const throng_search *search, int slot, int candidate,
+                               const throng_real *__restrict__ x)
 {
-    const int objectives = throng_constant(search, EMOA_OBJECTIVES);
-    const int slot = search->age == 0 ? candidate : slot_at(search, search->population + candidate);
+    const size_t objectives = throng_constant(search, EMOA_OBJECTIVES);
     throng_real *point = throng_row(search, EMOA_POINTS, slot);
     THRONG_EACH_COORDINATE (d, search)
         point[d] = x[d];
-    const double *values =
-        (const double *)throng_state(search, THRONG_VALUES) + (size_t)candidate * objectives;
-    double *costs = (double *)throng_state(search, EMOA_COSTS) + (size_t)slot * objectives;
-    for (int m = 0; THRONG_TEAM_LEADER && m < objectives; m++)
-        costs[m] = throng_objective_cost(cost, values[m],
-                                         throng_constant(search, EMOA_MAXIMIZED) >> m & 1);
+    for (size_t m = 0; THRONG_TEAM_LEADER && m < objectives; m++)
+        ((double *)throng_state(search, EMOA_COSTS))[slot * objectives + m] =
+            ((const double *)throng_state(search, THRONG_COSTS))[candidate * objectives + m];
+}
+
+/* The first generation fills the children's slots too, so that an empty one is never a parent. */
+THRONG_FUNCTION void throng_accept(const throng_search *search, int candidate,
+                                   const throng_real *__restrict__ x, double cost)
+{
+    const int place = search->population + candidate;
+    fill_slot(search, search->age == 0 ? place : slot_at(search, place), candidate, x);
+    if (search->age == 0)
+        fill_slot(search, candidate, candidate, x);
 }
 
 THRONG_FUNCTION bool throng_conclude(const throng_search *search, int candidate, double cost)

@@ -3,7 +3,8 @@
 #ifndef EMOA_POPULATION_H
 #define EMOA_POPULATION_H
 
-#include <throng/detail/directions.h>
+#include <string.h>
+
 #include <throng/plugin.h>
 
 #include "variation.h"
@@ -15,6 +16,7 @@ typedef struct population {
     int dim, objectives, size, children;
     int64_t generation;
     double weights[THRONG_MAX_OBJECTIVES]; /* of the objectives, in a distance */
+    int ends[THRONG_MAX_OBJECTIVES];       /* the best parent in each */
     const double *costs, *points;
     const int32_t *order;
     void *room;       /* survival's, which is free while children are made */
@@ -31,10 +33,13 @@ static inline const double *costs_at(const population *own, int place)
     return own->costs + (size_t)own->order[place] * (size_t)own->objectives;
 }
 
-/* SplitMix64, from a seed of the search's own generator: that would take most of a generation. */
+/* Wang Yi's wyrand, from a seed of the search's own generator: that would take most of a
+ * generation. */
 static inline uint64_t random_bits(population *own)
 {
-    return throng_mix_bits(own->counter += 0x9E3779B97F4A7C15U);
+    own->counter += 0xA0761D6478BD642FU;
+    const __uint128_t product = (__uint128_t)own->counter * (own->counter ^ 0xE7037ED1A0B428DBU);
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
 static inline double random_share(population *own)

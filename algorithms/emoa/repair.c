@@ -40,7 +40,7 @@ void inherit_slopes(const throng_host_search *search, int slot, int parent_slot)
 
 static double share_of_range(const throng_host_search *search, size_t d, double step)
 {
-    return throng_scaled(step, 0, search->upper[d] - search->lower[d]);
+    return step == 0 ? 0 : step / (search->upper[d] - search->lower[d]);
 }
 
 void update_slopes(const throng_host_search *search, int slot, const double *x,

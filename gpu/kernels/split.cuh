@@ -9,6 +9,11 @@
 #include <throng_cuda/stages.cuh>
 #endif
 
+namespace throng
+{
+#include <throng/detail/constraints.h>
+} // namespace throng
+
 namespace throng::cuda
 {
 
@@ -78,10 +83,10 @@ THRONG_FUNCTION bool take_back(const throng_arguments &arguments, char *state)
         if constexpr (THRONG_WITH_GRADIENT)
             THRONG_EACH_COORDINATE (d, &search)
                 throng_gradient_of(&search, candidate)[d] = numbers[1 + d];
+        double *costs = (double *)throng_state(&search, THRONG_COSTS);
         for (int m = 0; THRONG_TEAM_LEADER && m < values_after_a_key; m++)
-            ((double *)throng_state(&search,
-                                    THRONG_VALUES))[(size_t)candidate * values_after_a_key + m] =
-                numbers[1 + m];
+            costs[(size_t)candidate * values_after_a_key + m] = throng_objective_cost(
+                throng_cost(&search, *numbers), numbers[1 + m], THRONG_MAXIMIZED >> m & 1);
         throng_team::meet();
         throng_take_round(&search, candidate, x, *numbers, &batch_best, own_incumbent(arguments));
     });

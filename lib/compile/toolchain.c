@@ -203,7 +203,8 @@ static const char *signature_hint(const throng_objective *objective)
                    : "<throng needs: void objectives(const double *x, int n, double *values), or "
                      "the long form; or the number of its constraints (--inequalities)>";
     if (objective->permutes)
-        return "<throng needs: double objective(const int *p, int n), or the long form>";
+        return "<throng needs: double objective(const int *p, int n), or the long form; or the "
+               "number of its objectives (--objectives)>";
     if (objective->has_gradient && objective->constraints == 0)
         return "<throng needs: double objective(const double *x, int n) and double "
                "objective_gradient(const double *x, int n, double *gradient), or their long forms>";

@@ -163,19 +163,20 @@ double measure_igd_plus(cost_rows front, cost_rows truth, const cost_scale *scal
 int find_knee(cost_rows front)
 {
     const cost_scale scale = cost_range(front, NULL, front.count);
-    int knee = 0;
-    double least = INFINITY;
-    for (int i = 0; i < front.count; i++) {
-        double sum = 0;
-        double worst = 0;
+    struct {
+        int row;
+        double sum, worst;
+    } bulge = {0, INFINITY, INFINITY}, middle = bulge, own;
+    for (own.row = 0; own.row < front.count; own.row++) {
+        own.sum = own.worst = 0;
         for (int m = 0; m < front.objectives; m++) {
-            const double share = throng_scaled(row_at(front, i)[m], scale.ideal[m], scale.spans[m]);
-            sum += share;
-            worst = fmax(worst, share);
+            const double share =
+                throng_scaled(row_at(front, own.row)[m], scale.ideal[m], scale.spans[m]);
+            own.sum += share;
+            own.worst = fmax(own.worst, share);
         }
-        const double score = sum / front.objectives + worst;
-        knee = score < least ? i : knee;
-        least = fmin(score, least);
+        bulge = own.sum < bulge.sum ? own : bulge;
+        middle = own.worst < middle.worst ? own : middle;
     }
-    return knee;
+    return bulge.worst < 0.9 && bulge.sum < middle.sum - 0.005 ? bulge.row : middle.row;
 }

@@ -219,7 +219,8 @@ throng_status throng_solver_set_starts(throng_solver *solver, const double *poin
         return fail_null();
     TRY(check_not_begun(solver));
     const throng_problem *problem = solver->problem;
-    const int most = is_real(problem) ? MOST_COORDINATES / problem->space.dim : 1;
+    const int most =
+        is_real(problem) || has_front(problem) ? MOST_COORDINATES / problem->space.dim : 1;
     if (count < 1 || count > most)
         return fail(THRONG_ERROR_INPUT, "this problem takes 1 to %d starts, not %d", most, count);
     for (int row = 0; row < count; row++)

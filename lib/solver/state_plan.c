@@ -34,7 +34,7 @@ static void place_arrays(throng_job *job, const throng_shape *shape)
         add_array(job, THRONG_GRADIENTS,
                   (size_t)job->population * (size_t)job->dim * sizeof(double));
     if (shape->objective_count > 1 && !job->method->ask)
-        add_array(job, THRONG_VALUES,
+        add_array(job, THRONG_COSTS,
                   (size_t)job->population * (size_t)shape->objective_count * sizeof(double));
 }
 

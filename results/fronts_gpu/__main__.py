@@ -36,8 +36,8 @@ def generations(benchmark: Benchmark) -> list[str]:
     return [
         "## A generation",
         f"throng works in f64, and its times are of the first {GENERATIONS} generations: the "
-        "median of 3 seeds. EvoX works in f32, and its times are of 20 generations after the first 3. "
-        "Neither includes compiling. Memory is what each allocates on the card.",
+        "median of 3 seeds. EvoX works in f32, and its times are of 20 generations after the "
+        "first 3. Neither includes compiling. Memory is what each allocates on the card.",
         markdown_table(
             ["Problem", "Method", "Population", "Milliseconds", "MB"],
             [

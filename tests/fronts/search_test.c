@@ -231,6 +231,23 @@ START_TEST(a_curve_has_its_ends_its_knee_and_a_rising_trace)
 }
 END_TEST
 
+static void kinked(const double *x, int dim, double *values, double *constraints, void *is_hollow)
+{
+    (void)dim, (void)constraints;
+    values[0] = (x[0] + 5) / 10;
+    values[1] = is_hollow ? sqrt(1 - values[0] * values[0])
+                          : fmax(1 - 4 * values[0], (1 - values[0]) * 2 / 3);
+}
+
+START_TEST(the_knee_is_at_a_kink_or_else_in_the_middle)
+{
+    const throng_result *result =
+        solved(solver_with(front_callback(1, 2, kinked, _i ? &_i : NULL), NULL, "evals=2000"));
+    ck_assert_double_eq_tol(result->front_values[(size_t)2 * result->knee], _i ? sqrt(0.5) : 0.1,
+                            0.01);
+}
+END_TEST
+
 /* Powers of two, so that scaling is exact. */
 static void in_other_units(const double *x, int dim, double *values, double *constraints,
                            void *user)
@@ -443,6 +460,32 @@ START_TEST(the_whole_front_of_a_permutation_is_found)
 }
 END_TEST
 
+static void flat_permutation(const double *p, int n, double *values, double *constraints,
+                             void *user)
+{
+    (void)constraints, (void)user;
+    unsigned taken = 0;
+    for (int i = 0; i < n; i++)
+        taken |= 1U << (int)p[i];
+    if (taken != (1U << n) - 1)
+        ck_abort_msg("the objective got no permutation");
+    values[0] = p[0];
+    values[1] = -p[0];
+}
+
+/* There are fewer distinct values than parents. */
+START_TEST(copies_leave_no_room_for_a_parent_that_was_never_evaluated)
+{
+    throng_problem *problem = NULL;
+    assert_ok(throng_problem_create_permutation(own_context(), 4, &problem));
+    assert_ok(throng_problem_set_objective_count(kept_problem(problem), 2));
+    assert_ok(throng_problem_set_objectives_callback(problem, flat_permutation, NULL, 0));
+    throng_solver *solver = solver_with(problem, methods[_i], "evals=2000");
+    assert_ok(throng_solver_set_starts(solver, (double[]){0, 1, 2, 3, 3, 2, 1, 0}, 2));
+    ck_assert_int_eq(solved(solver)->front_size, 4);
+}
+END_TEST
+
 /* ---- Checkpoints ---- */
 
 START_TEST(a_resumed_search_is_the_unbroken_one)
@@ -502,6 +545,7 @@ void add_tests(void)
     add_backend_test(too_many_or_too_few_values_are_no_point, 2);
     add_test(no_point_that_was_seen_dominates_a_returned_one, COUNT_OF(methods));
     add_test(a_curve_has_its_ends_its_knee_and_a_rising_trace, COUNT_OF(methods));
+    add_test(the_knee_is_at_a_kink_or_else_in_the_middle, 2);
     add_test(units_and_directions_change_no_front, COUNT_OF(methods));
     add_backend_test(each_run_goes_as_it_would_alone_and_the_summary_merges_them,
                      COUNT_OF(methods));
@@ -511,6 +555,7 @@ void add_tests(void)
     add_test(a_front_lies_along_an_equality, 2);
     add_test(starts_are_in_the_front, COUNT_OF(methods));
     add_backend_test(the_whole_front_of_a_permutation_is_found, COUNT_OF(methods));
+    add_test(copies_leave_no_room_for_a_parent_that_was_never_evaluated, COUNT_OF(methods));
     add_backend_test(a_resumed_search_is_the_unbroken_one, COUNT_OF(methods));
     add_long_test(add_test, an_archive_is_thinned_to_its_limit, 1);
 }

@@ -17,13 +17,13 @@ enum {
 };
 
 /* The local step's arrays follow the method's, and then each candidate's latest gradient or, with
- * several objectives, its values. */
+ * several objectives, its costs as a throng_evaluation has them. */
 enum {
     THRONG_LOCAL_POINTS = THRONG_MAX_STATE_ARRAYS,
     THRONG_LOCAL_STEPS,
     THRONG_LOCAL_POLLS,
     THRONG_GRADIENTS,
-    THRONG_VALUES = THRONG_GRADIENTS,
+    THRONG_COSTS = THRONG_GRADIENTS,
     THRONG_ALL_ARRAYS
 };
 
@@ -47,7 +47,7 @@ typedef enum throng_survival_rule {
     THRONG_BY_CROWDING,   /* those farthest from their neighbours, as in NSGA-II */
     THRONG_BY_DIRECTIONS, /* those nearest to reference directions, as in NSGA-III */
     THRONG_BY_PENALTY,    /* likewise, but it counts too how far along its direction a point is */
-    THRONG_BY_HYPERVOLUME /* those that add the most, as in SMS-EMOA; on the host alone */
+    THRONG_BY_HYPERVOLUME /* those that add the most: on the host alone */
 } throng_survival_rule;
 
 typedef struct throng_survival {
