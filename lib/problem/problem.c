@@ -36,10 +36,12 @@ void retain_problem(throng_problem *problem)
     atomic_fetch_add(&problem->references, 1);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
 void throng_problem_free(throng_problem *problem)
 {
     if (!problem || atomic_fetch_sub(&problem->references, 1) > 1)
         return;
+    throng_problem_free(problem->earlier);
     free_objective(&problem->objective);
     if (problem->type.free_details)
         problem->type.free_details(problem->details);
@@ -177,6 +179,7 @@ void set_problem_optimum(throng_problem *problem, double value)
     problem->optimum = value;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
 throng_status throng_problem_set_milestones(throng_problem *problem, const double *values,
                                             int count)
 {
@@ -190,6 +193,8 @@ throng_status throng_problem_set_milestones(throng_problem *problem, const doubl
         if (!isfinite(values[i]))
             return fail(THRONG_ERROR_INPUT, "milestone %d must be finite, not %g", i + 1,
                         values[i]);
+    TRY(problem->earlier ? throng_problem_set_milestones(problem->earlier, values, count)
+                         : THRONG_OK);
     double *copy = calloc((size_t)count + 1, sizeof *copy);
     if (!copy)
         return fail_memory();

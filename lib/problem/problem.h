@@ -21,6 +21,8 @@ struct throng_problem {
     throng_problem_type type; /* our own copy */
     const throng_problem_type *given_type;
     void *details;
+    throng_problem *earlier; /* see throng_problem_set_earlier */
+    bool is_earlier;
     variable_space space;
     throng_labels items, places;    /* of a permutation */
     struct throng_kept_file *files; /* that it was loaded from */

@@ -96,6 +96,19 @@ bool throng_problem_has_type(const throng_problem *problem, const throng_problem
     return problem && problem->given_type == type;
 }
 
+void throng_problem_set_earlier(throng_problem *problem, throng_problem *earlier)
+{
+    throng_problem_free(problem->earlier);
+    problem->earlier = earlier;
+    if (earlier)
+        earlier->is_earlier = true;
+}
+
+throng_problem *throng_problem_earlier(const throng_problem *problem)
+{
+    return problem->earlier;
+}
+
 void *throng_problem_details(const throng_problem *problem)
 {
     return problem ? problem->details : NULL;

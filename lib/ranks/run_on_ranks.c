@@ -172,8 +172,10 @@ static throng_status read_brief(spread_search *search, const char *next)
     const char *folder = take_part(&next);
     if (folder && !(search->parts_folder = strdup(folder)))
         return fail_memory();
+    const char *identity = take_part(&next);
+    adopt_problem(solver, identity);
     TRY(plan_on_this_rank(search));
-    return check_same_problem(solver, take_part(&next));
+    return check_same_problem(solver, identity);
 }
 
 static throng_status brief_the_ranks(spread_search *search)

@@ -199,6 +199,7 @@ throng_status throng_solver_set_checkpoint(throng_solver *solver, const char *pa
     if (own.file.mapping && (status = read_progress(&own)) == THRONG_OK &&
         (status = read_text_section(&own.file, SETTINGS_SECTION, &settings)) == THRONG_OK) {
         read_integer(settings, "population", 1, &own.found->population);
+        adopt_problem(solver, settings);
         adopt_options(solver, settings);
         adopt_tolerance(solver, settings);
         status = adopt_limits(solver, own.found);

@@ -156,7 +156,7 @@ static throng_status keep_score(throng_solver *solver, const evaluation_batch *r
     throng_score *score = &solver->score;
     free((void *)score->constraints);
     *score = (throng_score){own.value, own.violation, own.constraint_count, room, NAN};
-    if (problem->type.estimate)
+    if (problem->type.estimate && own.value < INFINITY)
         score->value = problem->type.estimate(problem, row->points, &score->standard_error);
     return status;
 }

@@ -12,6 +12,7 @@
 #include "solver.h"
 
 #define SPREAD_HEADING "spread: "
+#define OBJECTIVE_NAME "the objective"
 
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
@@ -83,7 +84,7 @@ static void put_problem(FILE *out, const throng_solver *solver)
     fprintf(out, "kind of problem: %s\ndimension: %d\ndirection: %s\n",
             throng_problem_kind(problem), problem->space.dim,
             problem->maximize ? "maximize" : "minimize");
-    put_digest(out, "the objective", hash_objective(problem));
+    put_digest(out, OBJECTIVE_NAME, hash_objective(problem));
     for (char **word = problem->words; form_of(&problem->objective)->is_external && *word; word++) {
         const char *name = file_name_in(*word);
         if (name) {
@@ -175,6 +176,21 @@ throng_status check_same_problem(const throng_solver *solver, const char *of_ran
               : THRONG_OK;
     free(own);
     return status;
+}
+
+static bool has_objective_of(const char *lines, const throng_problem *problem)
+{
+    const char *digest = find_value(lines, OBJECTIVE_NAME);
+    return digest && *digest && strtoull(digest + 1, NULL, 16) == hash_objective(problem);
+}
+
+void adopt_problem(throng_solver *solver, const char *lines)
+{
+    throng_problem *own = solver->problem;
+    if (!own->earlier || !has_objective_of(lines, own->earlier) || has_objective_of(lines, own))
+        return;
+    retain_problem(solver->problem = own->earlier);
+    throng_problem_free(own);
 }
 
 static void put_defaults(FILE *out, const throng_solver *solver)

@@ -14,6 +14,9 @@ char *describe_spread_search(const throng_solver *solver, int islands);
 char *describe_problem(const throng_solver *solver);
 throng_status check_same_problem(const throng_solver *solver, const char *of_rank_0);
 
+/* Gives the solver its problem's earlier form, if such lines describe that one. */
+void adopt_problem(throng_solver *solver, const char *lines);
+
 /* Compares the solver's own by name, and fails by the first line that differs. */
 throng_status check_same_search(const throng_solver *solver, const char *stored);
 

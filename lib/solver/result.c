@@ -79,7 +79,8 @@ static throng_result present_run(throng_solver *solver, int index, double second
     if (result.best_point && job->rules->is_constrained)
         result.constraints = present_constraints(&solver->best_constraints, index);
     const throng_problem *problem = solver->problem;
-    if (result.best_point && problem->type.estimate && solver->done)
+    if (result.best_point && problem->type.estimate && solver->done &&
+        result.best_value != INFINITY)
         result.best_value =
             problem->type.estimate(problem, result.best_point, &result.standard_error);
     return result;

@@ -181,6 +181,9 @@ static throng_status set_up(throng_solver *solver, bool caller_evaluates)
 {
     TRY(place(solver, caller_evaluates, open_session));
     add_line(&solver->note, solver->placement.note);
+    if (solver->problem->is_earlier)
+        add_line(&solver->note, "the search began in an earlier release, and keeps that one's "
+                                "reading of the input; a new search would read it otherwise");
     const throng_job *job = &solver->plan.job;
     TRY(check_host_memory(solver));
     TRY(open_archive(job, &solver->archive));

@@ -298,6 +298,11 @@ THRONG_API throng_status throng_problem_replace_callback(throng_problem *problem
                                                          throng_callback callback, void *user,
                                                          unsigned flags);
 
+/* Gives a problem the one that an earlier release made of the same input, to own; or NULL. That has
+ * the same type and size. A solver whose checkpoint is of it goes on with it. */
+THRONG_API void throng_problem_set_earlier(throng_problem *problem, throng_problem *earlier);
+THRONG_API throng_problem *throng_problem_earlier(const throng_problem *problem);
+
 /* Passes `status` on, and leaves no problem behind if it is a failure. */
 THRONG_API throng_status throng_problem_keep_if(throng_status status, throng_problem **problem);
 
