@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include <throng/patching.h>
 #include <throng/plugin.h>
 
 #include "ils_kernel.h"
@@ -33,9 +34,20 @@ static int take_least(const double *keys, int stride, int count, bool *taken)
     return least;
 }
 
-static const double *legs_from(const throng_shape *shape, int stop)
+static bool is_road(const void *subject, int from, int to)
 {
-    return shape->matrices[THRONG_LEGS].values + stop; /* a column */
+    const throng_shape *shape = subject;
+    return !shape->constants[ILS_LACKS_ROADS] ||
+           shape->matrices[THRONG_DETOURS].values[to * shape->dim + from] == 0;
+}
+
+/* Infinite where the road is absent. Returns `times`. */
+static const double *roads_from(const throng_shape *shape, int stop, double *times)
+{
+    const double *legs = shape->matrices[THRONG_LEGS].values + stop; /* a column */
+    for (int to = 0; to < shape->dim; to++)
+        times[to] = is_road(shape, stop, to) ? legs[to * shape->dim] : INFINITY;
+    return times;
 }
 
 static void fill_first_tours(const throng_shape *shape, int *by_deadline)
@@ -45,12 +57,15 @@ static void fill_first_tours(const throng_shape *shape, int *by_deadline)
     const double *deadlines = shape->matrices[THRONG_CUSTOMERS].values + THRONG_DEADLINE;
     int *by_distance = by_deadline + n;
     bool taken[ILS_FIRST_TOUR_COUNT][MOST_STOPS] = {{false}};
+    double times[MOST_STOPS];
     taken[0][depot] = taken[1][depot] = true;
     by_deadline[0] = by_distance[0] = depot;
     for (int i = 1; i < n; i++) {
         by_deadline[i] = take_least(deadlines, THRONG_CUSTOMER_FIELDS, n, taken[0]);
-        by_distance[i] = take_least(legs_from(shape, by_distance[i - 1]), n, n, taken[1]);
+        by_distance[i] = take_least(roads_from(shape, by_distance[i - 1], times), 1, n, taken[1]);
     }
+    for (int i = 0; shape->constants[ILS_LACKS_ROADS] && i < ILS_FIRST_TOUR_COUNT; i++)
+        throng_keep_to_roads(is_road, shape, n, by_deadline + i * n);
 }
 
 /* Other customers, who repeat if there are few. */
@@ -58,11 +73,14 @@ static void fill_neighbours(const throng_shape *shape, int *neighbours)
 {
     for (int stop = 0; stop < shape->dim; stop++, neighbours += ILS_NEIGHBOUR_COUNT) {
         bool taken[MOST_STOPS] = {false};
+        double times[MOST_STOPS];
+        roads_from(shape, stop, times);
         taken[stop] = taken[(int)shape->lower[0]] = true;
         for (int k = 0, found = 0; k < ILS_NEIGHBOUR_COUNT; k++) {
-            const int next = take_least(legs_from(shape, stop), shape->dim, shape->dim, taken);
-            found += next >= 0;
-            neighbours[k] = next >= 0 || found == 0 ? next : neighbours[k % found];
+            const int next = take_least(times, 1, shape->dim, taken);
+            const bool is_new = found == 0 || (next >= 0 && times[next] < INFINITY);
+            neighbours[k] = is_new ? next : neighbours[k % found];
+            found += is_new;
         }
     }
 }
@@ -72,6 +90,7 @@ static void fill_neighbours(const throng_shape *shape, int *neighbours)
 static const char *const state_names[] = {[THRONG_LEGS] = "legs",
                                           [THRONG_CUSTOMERS] = "customers",
                                           [THRONG_SCENARIOS] = "scenarios",
+                                          [THRONG_DETOURS] = "detours",
                                           [ILS_FIRST_TOURS] = "first tours",
                                           [ILS_NEIGHBOURS] = "neighbours",
                                           [ILS_RECORDS] = "walkers",
@@ -81,6 +100,8 @@ static const char *const state_names[] = {[THRONG_LEGS] = "legs",
 
 static size_t state_bytes(const throng_shape *shape, int array)
 {
+    if (array == THRONG_DETOURS && !shape->constants[ILS_LACKS_ROADS])
+        return 0;
     if (array < THRONG_ROUND_ARRAYS)
         return (size_t)shape->matrices[array].rows * (size_t)shape->matrices[array].columns *
                sizeof(double);
@@ -97,10 +118,10 @@ static size_t state_bytes(const throng_shape *shape, int array)
 
 static void fill_state(const throng_shape *shape, int array, void *bytes)
 {
-    if (array < THRONG_ROUND_ARRAYS)
-        memcpy(bytes, shape->matrices[array].values, state_bytes(shape, array));
-    else
+    if (array >= THRONG_ROUND_ARRAYS)
         (array == ILS_FIRST_TOURS ? fill_first_tours : fill_neighbours)(shape, bytes);
+    else if (state_bytes(shape, array) > 0)
+        memcpy(bytes, shape->matrices[array].values, state_bytes(shape, array));
 }
 
 static void describe_stage(const throng_shape *shape, int index, throng_stage *stage)
@@ -126,6 +147,7 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
     method->min_population = shape->constants[ILS_WALKER_COUNT] =
         chosen > 0 ? (int)chosen : (shape->population - 1) / CANDIDATES_PER_WALKER + 1;
     shape->constants[ILS_BUNDLES] = shape->matrices[THRONG_SCENARIOS].rows;
+    shape->constants[ILS_LACKS_ROADS] = shape->constraint_count > 0;
     shape->default_evals = (int64_t)fmin(20.0 * shape->dim, 4000) * shape->population;
     return THRONG_OK;
 }

@@ -17,7 +17,7 @@
 #define THRONG_METHOD_HAS_WORK
 
 enum { ILS_WALKERS, ILS_MOVES, ILS_PATIENCE, ILS_RESTART }; /* the options */
-enum { ILS_WALKER_COUNT, ILS_BUNDLES };                     /* the constants */
+enum { ILS_WALKER_COUNT, ILS_BUNDLES, ILS_LACKS_ROADS };    /* the constants */
 
 /* The state arrays, after copies of the problem's. */
 enum {
@@ -105,11 +105,20 @@ THRONG_FUNCTION throng_shift ils_most_promising(const throng_search *search, int
     const int moves = (int)throng_number(search, ILS_MOVES);
     throng_shift best = {0, 0, 0, false, false};
     double least = INFINITY;
+    double fewest_absent = INFINITY;
     for (int i = 0; i < moves; i++) {
         const throng_shift move =
             ils_draw_move(search, order, throng_random(search, search->generation, candidate, i));
+        const double absent =
+            throng_constant(search, ILS_LACKS_ROADS)
+                ? throng_absent_roads((const double *)throng_state(search, THRONG_DETOURS),
+                                      search->dim, order, move)
+                : 0;
+        if (absent > fewest_absent)
+            continue;
         const double cost = moves > 1 ? throng_mean_cost(round, order, move, bundle, 1) : 0;
-        if (cost < least) {
+        if (absent < fewest_absent || cost < least) {
+            fewest_absent = absent;
             least = cost;
             best = move;
         }
@@ -224,7 +233,9 @@ THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int ind
         best = costs[index + i * walkers] < costs[best] ? index + i * walkers : best;
 
     walker.idle_moves += own_candidates * (int64_t)throng_number(search, ILS_MOVES);
-    if (walker.task != ILS_DESCEND || costs[best] < walker.cost * (1 - 1e-12)) {
+    const bool gains = walker.task != ILS_DESCEND || costs[best] < walker.cost * (1 - 1e-12);
+    /* Tours with equally many absent roads tie, so the way to fewer leads over a plateau. */
+    if (gains || (costs[best] == walker.cost && walker.cost >= THRONG_INFEASIBLE_COST)) {
         const bool is_best =
             walker.task == ILS_BEGIN || costs[best] < walker.best_cost * (1 - 1e-12);
         int *order = ils_row(search, ILS_TOURS, 3 * index);
@@ -234,7 +245,7 @@ THRONG_FUNCTION void throng_work(const throng_search *search, int stage, int ind
             order[2 * n + i] = is_best ? stop : order[2 * n + i];
         }
         walker.cost = costs[best];
-        walker.idle_moves = 0;
+        walker.idle_moves = gains ? 0 : walker.idle_moves;
         walker.best_cost = is_best ? walker.cost : walker.best_cost;
         walker.idle_shakes = is_best ? 0 : walker.idle_shakes;
     }

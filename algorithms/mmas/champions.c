@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/patching.h>
 #include <throng/tours.h>
 
 #include "crossover.h"
@@ -114,11 +115,13 @@ size_t mmas_champions_bytes(const throng_shape *shape)
 
 /* ---- Between the ants' tours and the network's ---- */
 
-static void read_colony(const throng_host_search *search, const network *net, int colony,
-                        circuit *tour)
+static const int *colony_order(const throng_host_search *search, const network *net, int colony)
 {
-    const int *source =
-        (const int *)search->state[MMAS_SOURCES] + (size_t)colony * 2 * (size_t)net->graph.nodes;
+    return (const int *)search->state[MMAS_SOURCES] + (size_t)colony * 2 * (size_t)net->graph.nodes;
+}
+
+static void read_order(const network *net, const int *source, circuit *tour)
+{
     const int shift = net->graph.is_directed;
     for (int at = 0; at < net->nodes; at++) {
         tour->order[at] = (source[at >> shift] << shift) + (at & shift);
@@ -126,6 +129,37 @@ static void read_colony(const throng_host_search *search, const network *net, in
     }
     for (int at = 0; at < net->nodes; at++)
         tour->legs[at] = edge_length(net, tour->order[at], tour->order[position_after(tour, at)]);
+}
+
+static bool takes_absent_road(const network *net, const circuit *tour)
+{
+    for (int at = 0; at < tour->nodes; at++)
+        if (tour->legs[at] >= net->no_road)
+            return true;
+    return false;
+}
+
+/* The gap leads only to a fixed first city, and only a fixed last one leads to it. */
+static bool is_road(const void *subject, int from, int to)
+{
+    const network *net = subject;
+    const mmas_ends ends = net->graph.ends;
+    const int gap = net->graph.is_open ? net->graph.nodes - 1 : -1;
+    if (from == gap || to == gap)
+        return from == gap ? ends.first < 0 || to == ends.first
+                           : ends.last < 0 || from == ends.last;
+    return mmas_length(&net->graph, from, to) < net->no_road;
+}
+
+/* Where roads are few, the search may never come upon a tour that keeps to them. */
+static void patch_record(const throng_host_search *search, stable *own)
+{
+    const size_t size = (size_t)own->net.graph.nodes * sizeof(int);
+    int *order = takes_absent_road(&own->net, &own->record) ? malloc(size) : NULL;
+    if (order && throng_keep_to_roads(is_road, &own->net, own->net.graph.nodes,
+                                      memcpy(order, colony_order(search, &own->net, 0), size)))
+        read_order(&own->net, order, &own->record);
+    free(order);
 }
 
 static void write_record(const throng_host_search *search, const stable *own, double *row)
@@ -224,7 +258,10 @@ static void take_in(stable *own, int champion, const circuit *other)
 
 static void begin_career(const throng_host_search *search, stable *own, int champion)
 {
-    read_colony(search, &own->net, champion, &own->tours[champion]);
+    circuit *tour = &own->tours[champion];
+    read_order(&own->net, colony_order(search, &own->net, champion), tour);
+    if (takes_absent_road(&own->net, tour) && !takes_absent_road(&own->net, &own->record))
+        copy_circuit(tour, &own->record);
     memset(own->settled[champion], 0, (size_t)own->net.nodes);
     own->notes->careers[champion] = (career){0};
 }
@@ -249,7 +286,7 @@ static void consult_colonies(const throng_host_search *search, stable *own)
         if (!block)
             continue;
         circuit colony = circuit_in(block, own->net.nodes);
-        read_colony(search, &own->net, i, &colony);
+        read_order(&own->net, colony_order(search, &own->net, i), &colony);
         take_in(own, i, &colony);
     }
     free(block);
@@ -282,9 +319,11 @@ static void prepare(const throng_host_search *search, stable *own)
 {
     const int first = (int)own->notes->ascent_steps;
     const int end = (int)fmin(ascent_steps(&own->net), first + ceil(4e5 / own->net.nodes));
-    read_colony(search, &own->net, 0, &own->record);
+    read_order(&own->net, colony_order(search, &own->net, 0), &own->record);
     if (ascend(&own->net, &own->record, own->trend, first, end))
         own->notes->ascent_steps = end;
+    if (own->notes->ascent_steps == ascent_steps(&own->net))
+        patch_record(search, own);
 }
 
 int mmas_ask_champions(throng_host_search *search, double *row)

@@ -9,6 +9,7 @@
 #include "customers.h"
 
 THRONG_EMBED(ptspd_kernel_text, "problems/ptspd/ptspd_kernel.h");
+THRONG_EMBED(detours_kernel_text, "problems/ptspd/detours_kernel.h");
 
 enum { USUAL_SCENARIOS = 1024, MAX_SCENARIOS = 1 << 20, FRESH_BUNDLES = 4096 };
 
@@ -93,17 +94,51 @@ THRONG_PLUGIN(host, context)
 
 /* ---- Creating ---- */
 
-static throng_status add_legs(throng_problem *problem, throng_cities cities)
+/* By Floyd and Warshall. */
+static void find_quickest_ways(double *legs, int n)
+{
+    for (int via = 0; via < n; via++) {
+        const double *to_via = legs + via * n;
+        for (double *row = legs; row < legs + n * n; row += n) {
+            const double onward = row[via];
+#pragma omp simd
+            for (int from = 0; from < n; from++) {
+                const double way = to_via[from] + onward;
+                row[from] = way < row[from] ? way : row[from];
+            }
+        }
+    }
+}
+
+/* A row of legs is of those that lead to one stop. */
+static double time_of(throng_cities cities, int n, int leg)
+{
+    return leg / n == leg % n ? 0 : throng_distance(cities, leg % n, leg / n);
+}
+
+/* Skipping a customer may leave two stops with no road between them. The vehicle then goes round.
+ * A road that is there keeps its own time, even beside a quicker way. */
+static throng_status add_legs(throng_problem *problem, throng_cities cities, double no_road,
+                              double *legs)
 {
     const int n = throng_problem_dim(problem);
-    double *legs = malloc((size_t)n * (size_t)n * sizeof *legs);
-    if (!legs)
-        return fail_memory();
     for (int i = 0; i < n * n; i++)
-        legs[i] = i / n == i % n ? 0 : throng_distance(cities, i % n, i / n);
-    const throng_status status = throng_problem_add_data(problem, "legs", legs, n, n);
-    free(legs);
-    return status;
+        legs[i] = time_of(cities, n, i);
+    if (no_road < INFINITY) {
+        find_quickest_ways(legs, n);
+        for (int i = 0; i < n * n; i++)
+            legs[i] = time_of(cities, n, i) < no_road ? time_of(cities, n, i) : legs[i];
+    }
+    return throng_problem_add_data(problem, "legs", legs, n, n);
+}
+
+static throng_status add_detours(throng_problem *problem, throng_cities cities, double no_road,
+                                 double *detours)
+{
+    const int n = throng_problem_dim(problem);
+    for (int i = 0; i < n * n; i++)
+        detours[i] = time_of(cities, n, i) >= no_road;
+    return throng_problem_add_data(problem, "detours", detours, n, n);
 }
 
 static throng_status check_term(int city, int field, double value)
@@ -161,16 +196,36 @@ static throng_status add_scenarios(throng_problem *problem, int bundles)
     return status;
 }
 
+/* `room` is for a number for each pair of stops. */
 static throng_status make_deadlines(throng_problem *problem, const throng_problem *tour,
-                                    const double *const *columns, int scenarios)
+                                    const double *const *columns, int scenarios, double *room)
 {
     const int depot = (int)throng_problem_lower(tour)[0];
-    TRY(add_legs(problem, throng_tour_cities(tour)));
+    const double no_road = throng_tour_no_road(throng_problem_data(tour));
+    TRY(add_legs(problem, throng_tour_cities(tour), no_road, room));
     TRY(add_customers(problem, columns, depot));
     TRY(add_scenarios(problem, (scenarios + THRONG_BUNDLE - 1) / THRONG_BUNDLE));
     TRY(throng_problem_pin(problem, 0, depot));
-    return throng_problem_set_entry(problem, &(throng_source){"ptspd_kernel.h", ptspd_kernel_text},
-                                    "sampled_cost");
+    if (no_road == INFINITY)
+        return throng_problem_set_entry(
+            problem, &(throng_source){"ptspd_kernel.h", ptspd_kernel_text}, "sampled_cost");
+    TRY(add_detours(problem, throng_tour_cities(tour), no_road, room));
+    return throng_problem_set_entry(
+        problem, &(throng_source){"detours_kernel.h", detours_kernel_text}, "sampled_road_cost");
+}
+
+static throng_status derive_deadlines(const throng_problem *tour, const double *const *columns,
+                                      int scenarios, throng_problem **problem)
+{
+    const size_t n = (size_t)throng_problem_dim(tour);
+    TRY(throng_tour_derive(tour, &deadlines_type, problem));
+    double *room = calloc(n * n, sizeof *room);
+    const throng_status status =
+        room
+            ? make_deadlines(*problem, tour, columns, scenarios ? scenarios : USUAL_SCENARIOS, room)
+            : fail_memory();
+    free(room);
+    return throng_problem_keep_if(status, problem);
 }
 
 throng_status throng_problem_create_deadlines(const throng_problem *tour,
@@ -187,17 +242,18 @@ throng_status throng_problem_create_deadlines(const throng_problem *tour,
     if (throng_problem_dim(tour) > MAX_STOPS)
         return fail_input("a tour with deadlines has at most %d cities, not %d", MAX_STOPS,
                           throng_problem_dim(tour));
-    if (throng_tour_no_road(throng_problem_data(tour)) < INFINITY)
-        return fail_input(
-            "deadlines need a travel time between any two cities, since those between "
-            "them may be skipped; where a road is absent, give the time of a detour");
     if (scenarios < 0 || scenarios > MAX_SCENARIOS)
         return fail_input("a search takes at most %d scenarios, not %d", MAX_SCENARIOS, scenarios);
     const double *const columns[] = {[THRONG_DEADLINE] = deadlines,
                                      [THRONG_FINE] = penalties,
                                      [THRONG_FINE_RATE] = rates,
                                      [THRONG_PRESENCE] = probabilities};
-    TRY(throng_tour_derive(tour, &deadlines_type, problem));
-    return throng_problem_keep_if(
-        make_deadlines(*problem, tour, columns, scenarios ? scenarios : USUAL_SCENARIOS), problem);
+    TRY(derive_deadlines(tour, columns, scenarios, problem));
+    if (!throng_problem_earlier(tour))
+        return THRONG_OK;
+    throng_problem *earlier = NULL;
+    const throng_status status =
+        derive_deadlines(throng_problem_earlier(tour), columns, scenarios, &earlier);
+    throng_problem_set_earlier(*problem, earlier);
+    return throng_problem_keep_if(status, problem);
 }

@@ -163,23 +163,50 @@ static throng_status name_cities(const throng_table *source, throng_problem *tou
     return status;
 }
 
+static throng_status create_from_axes(throng_context *context, const throng_table *source,
+                                      const char *metric, throng_problem **tour)
+{
+    double *rows = NULL;
+    throng_status status = throng_table_points(source, &rows);
+    if (status == THRONG_OK)
+        status = throng_problem_create_tour(context, source->rows, rows, source->dim, metric, tour);
+    free(rows);
+    return status;
+}
+
+/* Release 0.1.0 saw no angle in a name such as store_lat, so it left the columns in their order.
+ * What it could not take that way has no checkpoints. */
+static void add_earlier_form(const throng_input *input, throng_table *source, bool were_swapped,
+                             throng_problem *tour)
+{
+    const char *metric = throng_input_option(input, "metric");
+    const int *axes = source->axes;
+    const bool are_plain = axes[0] == throng_table_find(source, LATITUDES) &&
+                           axes[1] == throng_table_find(source, LONGITUDES);
+    if (are_plain || !names_angle(source, axes[0], LATITUDES) || (metric && !were_swapped))
+        return;
+    if (were_swapped)
+        put_in_order(source, axes[1], axes[0]);
+    throng_problem *earlier = NULL;
+    create_from_axes(input->context, source, metric ? metric : "euclidean", &earlier);
+    throng_problem_set_earlier(tour, earlier);
+}
+
 static throng_status take_points(const throng_input *input, throng_table *source,
                                  throng_problem **tour)
 {
     const char *metric = throng_input_option(input, "metric");
     TRY(throng_table_choose(source, throng_input_option(input, "columns")));
+    const int first_named = source->axes_are_named ? source->axes[0] : ABSENT;
     if (!source->axes_are_named && !choose_by_name(source))
         TRY(choose_the_rest(source, metric != NULL));
     source->axes_are_named = true;
     metric = choose_metric(source, metric);
-    double *rows = NULL;
-    throng_status status = throng_table_points(source, &rows);
-    if (status == THRONG_OK)
-        status = throng_problem_create_tour(input->context, source->rows, rows, source->dim, metric,
-                                            tour);
-    free(rows);
-    TRY(status);
+    TRY(create_from_axes(input->context, source, metric, tour));
     note_reading(source, metric, throng_problem_details(*tour));
+    const int *axes = source->axes;
+    add_earlier_form(input, source, first_named >= 0 ? axes[0] != first_named : axes[0] > axes[1],
+                     *tour);
     return name_cities(source, *tour);
 }
 

@@ -14,7 +14,7 @@ static double longest_below(const double *matrix, int n, double limit)
 double mark_absent_roads(double *matrix, int n)
 {
     enum { LEAST_STAND_IN = 999999, MARGIN = 10 };
-    double longest = longest_below(matrix, n, nextafter(1e150, INFINITY));
+    double longest = longest_below(matrix, n, nextafter(LONGEST_ROAD, INFINITY));
     while (longest >= LEAST_STAND_IN) {
         const double next = longest_below(matrix, n, longest);
         if (next == 0 || longest <= MARGIN * n * next)

@@ -173,7 +173,8 @@ static throng_status add_cities(throng_problem *problem, throng_cities cities, d
 }
 
 /* This also clears the filler from a matrix's diagonal. */
-static throng_status add_as_matrix(throng_problem *problem, throng_cities cities)
+static throng_status add_as_matrix(throng_problem *problem, throng_cities cities,
+                                   bool may_lack_roads)
 {
     const int n = throng_problem_dim(problem);
     double *matrix = malloc((size_t)n * (size_t)n * sizeof *matrix);
@@ -181,7 +182,7 @@ static throng_status add_as_matrix(throng_problem *problem, throng_cities cities
         return fail_memory();
     for (int i = 0; i < n * n; i++)
         matrix[i] = i / n == i % n ? 0 : throng_distance(cities, i / n, i % n);
-    const double no_road = cities.metric == THRONG_MATRIX ? mark_absent_roads(matrix, n) : INFINITY;
+    const double no_road = may_lack_roads ? mark_absent_roads(matrix, n) : INFINITY;
     const throng_status status =
         add_cities(problem, (throng_cities){matrix, n, THRONG_MATRIX}, no_road);
     free(matrix);
@@ -197,7 +198,7 @@ static throng_status add_globe(throng_problem *problem, throng_cities given)
     put_on_globe(given, throng_problem_dim(problem), vectors);
     const throng_cities cities = {vectors, 3, given.metric};
     const throng_status status = throng_problem_dim(problem) <= LARGEST_TABULATED_GLOBE
-                                     ? add_as_matrix(problem, cities)
+                                     ? add_as_matrix(problem, cities, false)
                                      : add_cities(problem, cities, INFINITY);
     free(vectors);
     return status;
@@ -217,9 +218,10 @@ static throng_status become_tour(throng_problem *problem, throng_cities drawn)
     return throng_problem_set_type(problem, &tour_type, details);
 }
 
-static throng_status make_tour(throng_problem *problem, throng_cities given, const double *map)
+static throng_status make_tour(throng_problem *problem, throng_cities given, const double *map,
+                               bool may_lack_roads)
 {
-    TRY(given.metric == THRONG_MATRIX ? add_as_matrix(problem, given)
+    TRY(given.metric == THRONG_MATRIX ? add_as_matrix(problem, given, may_lack_roads)
         : is_on_a_globe(given.metric) ? add_globe(problem, given)
                                       : add_cities(problem, given, INFINITY));
     TRY(become_tour(problem, map ? (throng_cities){map, 2, THRONG_EUCLIDEAN} : given));
@@ -229,6 +231,21 @@ static throng_status make_tour(throng_problem *problem, throng_cities given, con
             problem, &(throng_source){"roads_kernel.h", roads_kernel_text}, "road_length");
     return throng_problem_set_entry(problem, &(throng_source){"tsp_kernel.h", tsp_kernel_text},
                                     "tour_length");
+}
+
+/* Release 0.1.0 knew no absent roads, and took their stand-ins as lengths. */
+static throng_status add_earlier_form(throng_problem *tour, throng_cities given, const double *map)
+{
+    const int n = throng_problem_dim(tour);
+    if (throng_tour_no_road(throng_problem_data(tour)) == INFINITY)
+        return THRONG_OK;
+    for (int i = 0; i < n * n; i++)
+        if (i / n != i % n && !(given.rows[i] <= LONGEST_ROAD))
+            return THRONG_OK;
+    throng_problem *earlier = NULL;
+    TRY(throng_problem_create(throng_problem_context(tour), n, &earlier));
+    throng_problem_set_earlier(tour, earlier);
+    return make_tour(earlier, given, map, false);
 }
 
 throng_status create_mapped_tour(throng_context *context, int n, const double *rows, int columns,
@@ -247,7 +264,8 @@ throng_status create_mapped_tour(throng_context *context, int n, const double *r
                           is_matrix ? "a matrix" : "coordinates", most, n);
     TRY(is_matrix ? check_matrix(rows, n) : check_coordinates(given, n));
     TRY(throng_problem_create(context, n, problem));
-    return throng_problem_keep_if(make_tour(*problem, given, map), problem);
+    TRY(throng_problem_keep_if(make_tour(*problem, given, map, true), problem));
+    return throng_problem_keep_if(add_earlier_form(*problem, given, map), problem);
 }
 
 throng_status throng_problem_create_tour(throng_context *context, int n, const double *rows,
@@ -271,6 +289,8 @@ throng_status throng_tour_derive(const throng_problem *tour, const throng_proble
     const tour_details *details = throng_problem_details(tour);
     const size_t size = sizeof *details + (details->has_map ? 2 * (size_t)n * sizeof(double) : 0);
     TRY(throng_problem_create(throng_problem_context(tour), n, problem));
+    if (throng_tour_no_road(throng_problem_data(tour)) < INFINITY)
+        TRY(throng_problem_keep_if(throng_problem_set_constraints(*problem, 1, 0), problem));
     void *copy = malloc(size);
     throng_status status =
         copy ? throng_problem_set_type(*problem, type, memcpy(copy, details, size)) : fail_memory();
@@ -300,6 +320,18 @@ static throng_status fix_position(throng_problem *problem, int position, int cit
                                         is_free ? throng_problem_dim(problem) - 1 : city);
 }
 
+static throng_status fix_ends(throng_problem *problem, int first, int last)
+{
+    const int n = throng_problem_dim(problem);
+    const bool returns = n == 1 || (first == last && first != THRONG_ANY_CITY);
+    TRY(fix_position(problem, n - 1, returns ? THRONG_ANY_CITY : last));
+    TRY(fix_position(problem, 0, first));
+    route_of(problem)[THRONG_ROUTE_IS_OPEN] = !returns;
+    ((tour_details *)throng_problem_details(problem))->is_open =
+        first != last || first == THRONG_ANY_CITY;
+    return THRONG_OK;
+}
+
 throng_status throng_problem_set_ends(throng_problem *problem, int first, int last)
 {
     if (!problem)
@@ -310,11 +342,7 @@ throng_status throng_problem_set_ends(throng_problem *problem, int first, int la
     if (first < THRONG_ANY_CITY || first >= n || last < THRONG_ANY_CITY || last >= n)
         return fail_input("the ends must be cities from 0 to %d, or THRONG_ANY_CITY; not %d and %d",
                           n - 1, first, last);
-    const bool returns = n == 1 || (first == last && first != THRONG_ANY_CITY);
-    TRY(fix_position(problem, n - 1, returns ? THRONG_ANY_CITY : last));
-    TRY(fix_position(problem, 0, first));
-    route_of(problem)[THRONG_ROUTE_IS_OPEN] = !returns;
-    ((tour_details *)throng_problem_details(problem))->is_open =
-        first != last || first == THRONG_ANY_CITY;
-    return THRONG_OK;
+    TRY(fix_ends(problem, first, last));
+    throng_problem *earlier = throng_problem_earlier(problem);
+    return earlier ? fix_ends(earlier, first, last) : THRONG_OK;
 }

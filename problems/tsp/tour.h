@@ -7,6 +7,7 @@
 #include <throng/tours.h>
 
 enum { MAX_CITIES = 200000, MAX_MATRIX_CITIES = 4096 };
+#define LONGEST_ROAD 1e150
 
 /* A problem's details. */
 typedef struct tour_details {

@@ -180,6 +180,26 @@ START_TEST(a_checkpoint_outlasts_a_new_option_and_state_array)
 }
 END_TEST
 
+/* Each value is what release 0.1.0 itself came to. It took 999999 as a length, and store_lat and
+ * store_lon as coordinates in the plane. */
+START_TEST(a_tour_goes_on_as_it_was_read)
+{
+    static const struct {
+        const char *folder, *input;
+        double value;
+    } cases[] = {{"mmas-roads", "roads.csv", 1531},
+                 {"ils-roads", "roads.csv", 8691419.1021117},
+                 {"mmas-stores", "stores.csv", 89.49998262785337}};
+    copy_stored("version1_checkpoints", "");
+    throng_output(text("resume %s --evals 400", cases[_i].folder));
+    const json_t *result = throng_json(text("resume %s --evals 600", cases[_i].folder));
+    ck_assert_double_eq_tol(number_at(result, "best_value") / cases[_i].value, 1, 1e-12);
+    assert_contains(text_at(result, "note"), "earlier release");
+    in_scratch(text("sed -i '2s/$/1/' %s", cases[_i].input));
+    assert_refused(text("resume %s", cases[_i].folder), "the objective has changed");
+}
+END_TEST
+
 START_TEST(every_method_has_a_checkpoint)
 {
     const throng_entry *method = NULL;
@@ -216,6 +236,7 @@ void add_tests(void)
     add_test(a_program_is_not_asked_what_its_journal_holds, 1);
     add_test(a_checkpoint_goes_further, (int)checkpoints.gl_pathc);
     add_test(a_checkpoint_outlasts_a_new_option_and_state_array, (int)checkpoints.gl_pathc);
+    add_test(a_tour_goes_on_as_it_was_read, 3);
     add_test(every_method_has_a_checkpoint, 1);
     add_test(the_library_takes_up_a_checkpoint, 1);
 }

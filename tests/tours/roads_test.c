@@ -59,6 +59,20 @@ START_TEST(a_lone_ring_is_found)
 }
 END_TEST
 
+/* The ring is the only sure way round, and the other roads lead the ants astray. */
+START_TEST(a_tour_is_found_among_few_roads)
+{
+    map cities = road_map(200, 1, 7, (uint64_t)_i);
+    const int ends[][2] = {{5, 5}, {5, THRONG_ANY_CITY}, {THRONG_ANY_CITY, 5}, {12, 5}};
+    cities.first = ends[_i][0];
+    cities.last = _i ? ends[_i][1] : THRONG_ANY_CITY;
+    cities.is_open = _i > 0;
+    assert_ok(throng_problem_set_ends(cities.problem, ends[_i][0], ends[_i][1]));
+    const throng_result *result = solved(solver_on(&cities, "evals=3000 population=32"));
+    ck_assert_double_eq(result->best_value, length_of(&cities, result->best_point));
+}
+END_TEST
+
 START_TEST(a_road_that_is_merely_long_stays_one)
 {
     static double legs[][9] = {{0, 1, 9e5, 9e5, 0, 1, 9e5, 9e5, 0},
@@ -90,20 +104,74 @@ START_TEST(a_table_may_spell_absence_in_many_ways)
 }
 END_TEST
 
-START_TEST(deadlines_need_every_road)
+/* ---- With deadlines ---- */
+
+static throng_solver *delivery_solver(const map *cities, const double *probabilities,
+                                      const char *options)
 {
-    const double ones[] = {1, 1, 1, 1, 1};
+    const double *zeros = lasting((size_t)cities->n, sizeof(double));
     throng_problem *problem = NULL;
-    assert_status(throng_problem_create_deadlines(road_map(5, 0, 1, 0).problem, ones, ones, ones,
-                                                  NULL, 0, &problem),
-                  THRONG_ERROR_INPUT, "where a road is absent");
+    assert_ok(throng_problem_create_deadlines(cities->problem, probabilities, zeros, NULL, NULL, 32,
+                                              &problem));
+    return solver_with(kept_problem(problem), NULL, text("backend=%s %s", test_backend(), options));
+}
+
+static const double *all_present(int n)
+{
+    double *ones = lasting((size_t)n, sizeof *ones);
+    for (int i = 0; i < n; i++)
+        ones[i] = 1;
+    return ones;
+}
+
+START_TEST(certain_customers_get_the_shortest_tour_or_none)
+{
+    const map cities = with_ends(road_map(8, 4, 0, (uint64_t)_i), _i % 2);
+    const double optimum = shortest_tour(&cities);
+    throng_solver *solver = delivery_solver(&cities, all_present(8), "evals=3000 moves=4");
+    if (optimum < INFINITY)
+        assert_ok(throng_solver_run(solver));
+    else
+        assert_status(throng_solver_run(solver), THRONG_ERROR_INFEASIBLE, "roads that are absent");
+    const throng_result *result = throng_solver_result(solver);
+    ck_assert(result->best_value == optimum && length_of(&cities, result->best_point) == optimum);
+}
+END_TEST
+
+/* The ring is 1, 2, 4, 8 and 16 long. A road of 50 leads from city 0 to 2, and one of 3 from 2
+ * to 4.
+ */
+START_TEST(a_skipped_customer_may_mean_a_detour)
+{
+    static const double X = INFINITY;
+    double legs[] = {0, 1, 50, X, X, X, 0, 2, X, X, X, X, 0, 4, 3, X, X, X, 0, 8, 16, X, X, X, 0};
+    static const struct {
+        double presence[5], cost;
+    } days[] = {{{1, 1, 1, 1, 1}, 31}, {{1, 0, 1, 1, 1}, 78}, {{1, 1, 0, 1, 1}, 31},
+                {{1, 1, 0, 0, 1}, 22}, {{1, 0, 0, 0, 1}, 22}, {{1, 1, 0, 0, 0}, 22}};
+    const map cities = map_of(5, legs, legs, 5, "matrix");
+    throng_solver *solver = delivery_solver(&cities, days[_i].presence, "");
+    ck_assert_double_eq(value_at(solver, identity(5)), days[_i].cost);
+    const throng_score *score = NULL;
+    assert_ok(throng_solver_score(solver, (double[]){0, 1, 2, 4, 3}, &score));
+    ck_assert(score->value == INFINITY && score->violation == 2);
+}
+END_TEST
+
+START_TEST(deliveries_keep_to_few_roads)
+{
+    const map cities = road_map(100, 2, 7, (uint64_t)_i);
+    const throng_result *result =
+        solved(delivery_solver(&cities, all_present(100), "evals=64 population=8"));
+    ck_assert_double_eq(result->best_value, length_of(&cities, result->best_point));
 }
 END_TEST
 
 START_TEST(it_compiles_for_the_gpu)
 {
-    assert_ok(
-        throng_solver_check(solver_with(road_map(40, 3, 1, 0).problem, NULL, "backend=cuda")));
+    const map cities = road_map(40, 3, 1, 0);
+    assert_ok(throng_solver_check(_i ? delivery_solver(&cities, all_present(40), "backend=cuda")
+                                     : solver_on(&cities, "backend=cuda")));
 }
 END_TEST
 
@@ -112,8 +180,12 @@ void add_tests(void)
     add_test(a_tour_is_optimal_or_there_is_none, 12);
     add_gpu_test(a_tour_is_optimal_or_there_is_none, 1);
     add_backend_test(a_lone_ring_is_found, 1);
+    add_test(a_tour_is_found_among_few_roads, 4);
     add_test(a_road_that_is_merely_long_stays_one, 3);
     add_test(a_table_may_spell_absence_in_many_ways, COUNT_OF(one_way_rings));
-    add_test(deadlines_need_every_road, 1);
-    add_cuda_build_test(it_compiles_for_the_gpu, 1);
+    add_test(certain_customers_get_the_shortest_tour_or_none, 12);
+    add_gpu_test(certain_customers_get_the_shortest_tour_or_none, 2);
+    add_test(a_skipped_customer_may_mean_a_detour, 6);
+    add_backend_test(deliveries_keep_to_few_roads, 2);
+    add_cuda_build_test(it_compiles_for_the_gpu, 2);
 }

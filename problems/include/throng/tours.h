@@ -10,7 +10,8 @@
  */
 THRONG_API const throng_problem_type *throng_tour_type(void);
 
-/* A new problem of such a type, with the map and the labels of a plain tour, and no objective. */
+/* A new problem of such a type, with the map and the labels of a plain tour, and no objective.
+ * If the tour lacks roads, it has one constraint too, for the objective to count those in. */
 THRONG_API throng_status throng_tour_derive(const throng_problem *tour,
                                             const throng_problem_type *type,
                                             throng_problem **problem);

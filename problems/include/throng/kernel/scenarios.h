@@ -8,8 +8,9 @@
 
 #include <throng/team.h>
 
-/* The problem's data arrays, and the columns of the second. */
-enum { THRONG_LEGS, THRONG_CUSTOMERS, THRONG_SCENARIOS, THRONG_ROUND_ARRAYS };
+/* The problem's data arrays, and the columns of the second. The last is there only if roads are
+ * absent, and the problem then has a constraint. It is 1 for each leg that is a detour, else 0. */
+enum { THRONG_LEGS, THRONG_CUSTOMERS, THRONG_SCENARIOS, THRONG_DETOURS, THRONG_ROUND_ARRAYS };
 enum { THRONG_DEADLINE, THRONG_FINE, THRONG_FINE_RATE, THRONG_PRESENCE, THRONG_CUSTOMER_FIELDS };
 
 /* Scenarios come in bundles: a customer's presence in each is a bit of one whole number. */
@@ -39,6 +40,17 @@ THRONG_FUNCTION int throng_shifted(throng_shift shift, int position)
     if (into_first < 0)
         return shift.turns_second ? shift.end - 1 - into_second : shift.middle + into_second;
     return shift.turns_first ? shift.middle - 1 - into_first : shift.first + into_first;
+}
+
+/* Between one stop of the order and the next. */
+THRONG_FUNCTION double throng_absent_roads(const double *detours, int stops, const int *order,
+                                           throng_shift shift)
+{
+    double count = 0;
+    THRONG_TEAM_SUM (count, i, stops)
+        count += detours[order[throng_shifted(shift, i + 1 < stops ? i + 1 : 0)] * stops +
+                         order[throng_shifted(shift, i)]];
+    return count;
 }
 
 /* A GPU's thread drives one scenario, and a CPU's a whole bundle in its SIMD lanes. */
