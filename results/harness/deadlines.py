@@ -3,6 +3,7 @@
 import random
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import median
 
@@ -73,10 +74,14 @@ def _baselines(benchmark: Benchmark, case: Case) -> tuple[float, float]:
 
 
 def compare(benchmark: Benchmark, where: str, seconds: float) -> list[str]:
-    rows = []
-    for case in CASES:
+    def jobs(case: Case) -> list[str]:
         job = f"DIR/{case.file} {case.flags()} {where} --time {seconds:g}"
-        answers = [benchmark.solve(f"{job} --seed {seed}") for seed in tsplib.SEEDS]
+        return [f"{job} --seed {seed}" for seed in tsplib.SEEDS]
+
+    with ThreadPoolExecutor(tsplib.runs_at_once(where)) as pool:
+        runs = [pool.map(benchmark.solve, jobs(case)) for case in CASES]
+    rows = []
+    for case, answers in zip(CASES, map(list, runs), strict=True):
         cost = median(answer["best_value"] for answer in answers)
         error = max(answer["standard_error"] for answer in answers)
         others = _baselines(benchmark, case)

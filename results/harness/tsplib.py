@@ -2,31 +2,32 @@
 
 import csv
 import math
+import re
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from results.harness import machine
 from results.harness.benchmark import TIMEOUT, Answer, Benchmark
 from results.harness.command import run_json
-from results.harness.tables import figure, markdown_table
+from results.harness.tables import figure
 
 DATA = "a folder with tsplib/ (NAME.tsp, NAME.atsp and best-known.csv) and tsptw/NAME.txt"
 SEEDS = range(3)
 LARGE = 2000  # cities
-HEADER = ["Instance", "Stops at", "throng", "LKH, to the optimum"]
+HEADER = ["Instance", "Stops at", "throng", "LKH"]
 METHOD = (
     "Default options. A run ends when it comes within the given percentage of the optimum, or at "
     f"its time limit. A cell is the median time to get that near over {len(SEEDS)} seeds or else "
     "the median gap and when the runs ended, and in brackets the seeds that got there. Times "
     "include preparing candidate lists and, for throng, starting the device. LKH 3 runs on one "
-    "thread through `elkai`, with the same limit, which does not count its preparation. LKH can "
-    "stop only at the optimum, so its cells are for reaching the optimum itself. throng scores "
-    "LKH's tours."
+    "thread through `elkai`, to the same percentage, and throng scores its tours. Runs on the CPU "
+    "go side by side where there are cores for them all."
 )
 CREDIT = (
     "The instances are from TSPLIB (Reinelt, 1991). linhp318 is left out for its fixed edge. The "
@@ -63,6 +64,7 @@ class Trial:
         seconds = median(answer["seconds"] + answer.get("setup_seconds", 0) for answer in answers)
         gap = 100 * (median(lengths) / self.instance.optimum - 1)
         missed = "" if median(lengths) <= self.target else f"{gap:.3f}% after "
+        missed = missed if math.isfinite(gap) else "no tour after "
         outcome = f"{missed}{figure(seconds, 2)} s"
         return f"{outcome} ({sum(length <= self.target for length in lengths)} of {len(lengths)})"
 
@@ -79,11 +81,6 @@ def instances(folder: Path) -> list[Instance]:
     return sorted(present, key=lambda each: (each.ending == ".atsp", each.size))
 
 
-def solve(benchmark: Benchmark, trial: Trial, where: str) -> list[Answer]:
-    job = f"DIR/{trial.instance.file} {where} --time {trial.seconds:g} --target {trial.target}"
-    return [benchmark.solve(f"{job} --seed {seed}") for seed in SEEDS]
-
-
 def score(benchmark: Benchmark, problem: Sequence[str], tour: Sequence[int]) -> Answer:
     with tempfile.NamedTemporaryFile("w", suffix=".tour") as file:
         print(*tour, file=file, flush=True)
@@ -93,50 +90,55 @@ def score(benchmark: Benchmark, problem: Sequence[str], tour: Sequence[int]) -> 
 
 def _run_lkh(benchmark: Benchmark, trial: Trial, seed: int) -> Answer:
     path = str(benchmark.data / trial.instance.file)
-    settings = [trial.instance.size, trial.instance.optimum, trial.seconds, seed]
+    settings = [trial.instance.size, trial.target, trial.seconds, seed]
     peer = [sys.executable, "-m", "results.harness.run_lkh", path, *map(str, settings)]
     run = run_json(peer, TIMEOUT)
     answer = {
-        "best_value": score(benchmark, [path], run["tour"])["value"],
+        "best_value": score(benchmark, [path], run["tour"])["value"] if run["tour"] else math.inf,
         "seconds": run["seconds"],
     }
-    label = f"LKH {trial.instance.name} for {trial.seconds:g} s, seed {seed}"
+    label = f"LKH {trial.instance.name} to {trial.target} in {trial.seconds:g} s, seed {seed}"
     benchmark.samples.append({"arguments": label, **answer})
     return answer
 
 
-def _solve_by_lkh(
-    benchmark: Benchmark, trials: Sequence[Trial], threads: int
-) -> list[list[Answer]]:
-    """Side by side on a thread each, the largest first."""
-    with ThreadPoolExecutor(threads) as pool:
+def runs_at_once(where: str) -> int:
+    """One core is left to start them. Beside a GPU, the deep search takes them all."""
+    threads = re.search(r"--threads (\d+)", where)
+    return max(1, (machine.usable_threads() - 1) // int(threads[1])) if threads else 1
+
+
+def _cells(trials: Sequence[Trial], run: Callable[[Trial, int], Answer], at_once: int) -> list[str]:
+    with ThreadPoolExecutor(at_once) as pool:
         runs = {
-            trial: [pool.submit(_run_lkh, benchmark, trial, seed) for seed in SEEDS]
+            trial: [pool.submit(run, trial, seed) for seed in SEEDS]
             for trial in sorted(trials, key=lambda trial: -trial.instance.size)
         }
-        return [[run.result() for run in runs[trial]] for trial in trials]
+        return [trial.cell([each.result() for each in runs[trial]]) for trial in trials]
 
 
-def race(benchmark: Benchmark, trials: Sequence[Trial], where: str) -> list[list[str]]:
-    """A row for each trial."""
-    threads = machine.usable_threads()
-    with ThreadPoolExecutor(1) as background:
-        peer = background.submit(_solve_by_lkh, benchmark, trials, max(2, threads - 4))
-        if "cuda" not in where:  # a GPU leaves the cores free
-            peer.result()
-        ours = [solve(benchmark, trial, where) for trial in trials]
-    theirs = peer.result()
+def own_rows(benchmark: Benchmark, trials: Sequence[Trial], where: str) -> list[list[str]]:
+    """A row for each trial, without LKH's cell."""
+
+    def solve(trial: Trial, seed: int) -> Answer:
+        limits = f"--time {trial.seconds:g} --target {trial.target}"
+        return benchmark.solve(f"DIR/{trial.instance.file} {where} {limits} --seed {seed}")
+
     return [
-        [
-            trial.instance.name,
-            f"{trial.percent:g}% or {trial.seconds:g} s",
-            trial.cell(own),
-            replace(trial, percent=0).cell(other),
-        ]
-        for trial, own, other in zip(trials, ours, theirs, strict=True)
+        [trial.instance.name, f"{trial.percent:g}% or {trial.seconds:g} s", cell]
+        for trial, cell in zip(trials, _cells(trials, solve, runs_at_once(where)), strict=True)
     ]
 
 
-def large_tours(benchmark: Benchmark, where: str) -> list[str]:
-    trials = [Trial(each, 0.1, 10) for each in instances(benchmark.data) if each.size >= LARGE]
-    return ["## Large tours", markdown_table(HEADER, race(benchmark, trials, where))]
+def race(
+    benchmark: Benchmark, trials: Sequence[Trial], where: str, lkh_seconds: float = 0
+) -> list[list[str]]:
+    """A row for each trial. LKH has its time limit, unless it is given another."""
+    rows = own_rows(benchmark, trials, where)
+    for_lkh = [replace(each, seconds=lkh_seconds or each.seconds) for each in trials]
+    cells = _cells(for_lkh, partial(_run_lkh, benchmark), machine.usable_threads())
+    return [[*row, cell] for row, cell in zip(rows, cells, strict=True)]
+
+
+def large_trials(benchmark: Benchmark) -> list[Trial]:
+    return [Trial(each, 0.1, 10) for each in instances(benchmark.data) if each.size >= LARGE]

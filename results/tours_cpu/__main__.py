@@ -24,9 +24,12 @@ def near_optima(benchmark: Benchmark) -> list[str]:
 
 
 def large_tours(benchmark: Benchmark) -> list[str]:
+    rows = tsplib.own_rows(benchmark, tsplib.large_trials(benchmark), WHERE)
     return [
-        *tsplib.large_tours(benchmark, WHERE),
-        "For pr2392, ACOTSP's figure on one core is 3.2%.",
+        "## Large tours",
+        markdown_table(tsplib.HEADER[:-1], rows),
+        "LKH's times on these are [beside the GPU's](../tours_gpu/README.md#large-tours). For "
+        "pr2392, ACOTSP's figure on one core is 3.2%.",
     ]
 
 
@@ -41,5 +44,5 @@ def with_deadlines(benchmark: Benchmark) -> list[str]:
 
 
 if __name__ == "__main__":
-    BENCHMARK = Benchmark("tours_cpu", "Tours on the CPU", ["elkai"], tsplib.DATA)
+    BENCHMARK = Benchmark("tours_cpu", "Tours on two threads of the CPU", ["elkai"], tsplib.DATA)
     sys.exit(BENCHMARK.run(near_optima, large_tours, optima, with_deadlines))

@@ -14,6 +14,7 @@ from results.harness.tables import figure, markdown_table
 WHERE = "--backend cuda"
 LOOP_FLAGS = ["-std=c11", "-O3", "-march=native", "-fno-tree-vectorize"]
 SCENARIOS = 4096
+LKH_SECONDS = 60
 
 
 def rate(benchmark: Benchmark, job: str) -> float:
@@ -53,7 +54,16 @@ def near_optima(benchmark: Benchmark) -> list[str]:
         "## TSPLIB",
         tsplib.METHOD + " throng's code comes from the cache; compiling it takes about 4 s.",
         markdown_table(tsplib.HEADER, rows),
-        *tsplib.large_tours(benchmark, WHERE),
+    ]
+
+
+def large_tours(benchmark: Benchmark) -> list[str]:
+    rows = tsplib.race(benchmark, tsplib.large_trials(benchmark), WHERE, LKH_SECONDS)
+    return [
+        "## Large tours",
+        f"The deep search runs on all the host's cores. LKH has {LKH_SECONDS} s, since its "
+        "preparation alone can take over 10 s.",
+        markdown_table(tsplib.HEADER, rows),
         tsplib.CREDIT,
     ]
 
@@ -87,4 +97,4 @@ def scenarios_a_second(benchmark: Benchmark) -> list[str]:
 
 if __name__ == "__main__":
     BENCHMARK = Benchmark("tours_gpu", "Tours on the GPU", ["elkai"], tsplib.DATA)
-    sys.exit(BENCHMARK.run(tours_a_second, near_optima, scenarios_a_second))
+    sys.exit(BENCHMARK.run(tours_a_second, near_optima, large_tours, scenarios_a_second))
