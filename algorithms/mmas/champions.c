@@ -1,7 +1,7 @@
 /* A champion begins as a colony's tour. In a round, threads search regions of the champions, and
- * partition crossover then gathers what they and the colonies have found. The record takes the best
- * parts of all champions, and is the round's one evaluation. A champion that has long stood still
- * begins again.
+ * try parts of another champion in each. Partition crossover then gathers what they and the
+ * colonies have found. The record takes the best parts of all champions, and is the round's one
+ * evaluation. A champion that has long stood still begins again.
  *
  * The ants earn the rounds, so that their number follows from the evaluations, not from a clock.
  */
@@ -50,9 +50,12 @@ static int network_nodes(const throng_shape *shape)
     return (constants[MMAS_PLACES] + constants[MMAS_IS_OPEN]) << constants[MMAS_IS_DIRECTED];
 }
 
+/* A few gain more from each other than they cost, even if they share a colony, unless there is no
+ * time to search them all. */
 static int champion_count(const throng_shape *shape)
 {
-    return (int)fmin(shape->constants[MMAS_COLONY_COUNT], MOST_CHAMPIONS);
+    const double affordable = fmin(4, 6e8 / network_nodes(shape) / network_nodes(shape));
+    return (int)fmin(fmax(affordable, shape->constants[MMAS_COLONY_COUNT]), MOST_CHAMPIONS);
 }
 
 static int task_count(const throng_shape *shape)
@@ -115,8 +118,9 @@ size_t mmas_champions_bytes(const throng_shape *shape)
 
 /* ---- Between the ants' tours and the network's ---- */
 
-static const int *colony_order(const throng_host_search *search, const network *net, int colony)
+static const int *colony_order(const throng_host_search *search, const network *net, int champion)
 {
+    const int colony = champion % search->shape->constants[MMAS_COLONY_COUNT];
     return (const int *)search->state[MMAS_SOURCES] + (size_t)colony * 2 * (size_t)net->graph.nodes;
 }
 
@@ -182,7 +186,7 @@ static void write_record(const throng_host_search *search, const stable *own, do
 /* ---- A round ---- */
 
 typedef struct task {
-    int champion, centre, size;
+    int champion, mate, centre, size;
     double shortest_leg; /* of a coarse region; else 0 */
     uint64_t seed;
     int *covered, covered_count;
@@ -205,6 +209,7 @@ static void run_task(void *subject, int item)
     part->net = &own->net;
     part->whole = &own->tours[job->champion];
     const bool is_fine = job->shortest_leg == 0;
+    part->mate = is_fine && job->mate != job->champion ? &own->tours[job->mate] : NULL;
     if (is_fine ? cut_fine_region(part, job->centre, job->size)
                 : cut_coarse_region(part, job->centre, job->size, job->shortest_leg)) {
         const bool has_changed = search_region(part, is_fine ? own->settled[job->champion] : NULL,
@@ -237,6 +242,7 @@ static task plan_task(throng_host_search *search, const stable *own, int item)
     const double coarse_share = 0.35;
     task job = {.champion = item % own->count};
     const circuit *tour = &own->tours[job.champion];
+    job.mate = (job.champion + 1 + random_below(search, own->count - 1)) % own->count;
     job.centre = random_below(search, tour->nodes);
     job.seed = (uint64_t)(search->uniform(search) * 0x1p53);
     /* The first search of a region takes the longest. */

@@ -32,6 +32,9 @@ typedef struct searcher {
     double rounding; /* a gain within it is none, or equal tours could follow each other for ever */
     int depth;
 
+    int graft_centre; /* -1 unless the trial is a graft */
+    double graft_reach;
+
     int t1, first_end;
     step tried, best;
     double best_gain; /* before its closing edge */
@@ -226,7 +229,23 @@ static void descend(searcher *own, const circuit *known)
 
 /* ---- Trials ----
  * The search would just undo a small kick. So a trial strays from the known tour all over the
- * region, and crossover keeps those of its changes that have paid. */
+ * region, and crossover keeps those of its changes that have paid. Or it is a graft, which follows
+ * the mate within a disc. The search then mends the seam, where crossover alone would need the two
+ * tours to agree. */
+
+/* A path of fixed edges is entered only at an end. */
+static bool may_enter(const searcher *own, const bool *is_visited, int node)
+{
+    return node >= 0 && !is_visited[node] &&
+           (leg_at(&own->known, node, AHEAD) > FIXED_LEG ||
+            leg_at(&own->known, node, BEHIND) > FIXED_LEG);
+}
+
+static double reach_of(const searcher *own, int node)
+{
+    const region_node *nodes = own->part->nodes;
+    return edge_length(own->part->net, nodes[own->graft_centre].original, nodes[node].original);
+}
 
 static int choose_onward(searcher *own, const bool *is_visited, int node)
 {
@@ -235,16 +254,20 @@ static int choose_onward(searcher *own, const bool *is_visited, int node)
     for (int side = 0; side < 2; side++)
         if (leg_at(known, node, side) == FIXED_LEG && !is_visited[neighbour(known, node, side)])
             return neighbour(known, node, side);
-    if (random_below(own, 100) >= STRAYING_PERCENT)
+    const region_node *here = &own->part->nodes[node];
+    const bool is_graft = own->graft_centre >= 0;
+    if (is_graft && reach_of(own, node) <= own->graft_reach)
+        for (int side = 0; side < 2; side++)
+            if (may_enter(own, is_visited, here->of_mate[side]))
+                return here->of_mate[side];
+    if (is_graft || random_below(own, 100) >= STRAYING_PERCENT)
         for (int side = 0; side < 2; side++)
             if (!is_visited[neighbour(known, node, side)])
                 return neighbour(known, node, side);
-    const region_node *here = &own->part->nodes[node];
     int open[REGION_WIDTH];
     int count = 0;
     for (const int *near = here->near; near < here->near + here->near_count; near++)
-        if (!is_visited[*near] &&
-            (leg_at(known, *near, AHEAD) > FIXED_LEG || leg_at(known, *near, BEHIND) > FIXED_LEG))
+        if (may_enter(own, is_visited, *near))
             open[count++] = *near;
     if (count > 0)
         return open[random_below(own, count)];
@@ -258,6 +281,11 @@ static void stray(searcher *own)
     const circuit *tour = &own->tour;
     const circuit *known = &own->known;
     bool is_visited[REGION_NODES] = {0};
+    own->graft_centre = -1;
+    if (own->part->mate && random_below(own, 2)) {
+        own->graft_centre = random_below(own, tour->nodes);
+        own->graft_reach = reach_of(own, random_below(own, tour->nodes));
+    }
     int node = random_below(own, tour->nodes);
     while (leg_at(known, node, BEHIND) == FIXED_LEG)
         node = neighbour(known, node, BEHIND);

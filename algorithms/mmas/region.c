@@ -37,6 +37,20 @@ static void add_near(region *part, int node, int other, int width)
     own->near_count += own->near_count < width;
 }
 
+static void add_edges_of_mate(region *part, const int *local, int node)
+{
+    region_node *own = &part->nodes[node];
+    for (int side = 0; side < 2; side++) {
+        const int other = local[neighbour(part->mate, own->original, side)] - 1;
+        bool is_new = other >= 0;
+        for (int k = 0; k < own->near_count; k++)
+            is_new &= own->near[k] != other;
+        if (is_new)
+            add_near(part, node, other, REGION_WIDTH);
+        own->of_mate[side] = other;
+    }
+}
+
 bool cut_fine_region(region *part, int centre, int size)
 {
     const circuit *whole = part->whole;
@@ -67,6 +81,8 @@ bool cut_fine_region(region *part, int centre, int size)
             if (node >= 0 && local[node])
                 add_near(part, i, local[node] - 1, REGION_WIDTH);
         }
+    for (int i = 0; part->mate && i < count; i++)
+        add_edges_of_mate(part, local, i);
     free(local);
     return true;
 }

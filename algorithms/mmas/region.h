@@ -5,10 +5,12 @@
 
 #include "network.h"
 
-enum { REGION_NODES = 2000, COARSE_NODES = 240, REGION_WIDTH = NEAR_COUNT + 2 /* and the gap */ };
+enum { REGION_NODES = 2000, COARSE_NODES = 240 };
+enum { REGION_WIDTH = NEAR_COUNT + 4 }; /* with the gap and the neighbours in the mate */
 
 typedef struct region_node {
     int original;
+    int of_mate[2]; /* its neighbours in that; -1 for one outside the region */
     int near_count, near[REGION_WIDTH];
     double toll, lengths[REGION_WIDTH]; /* with tolls, the shortest first */
 } region_node;
@@ -17,7 +19,8 @@ typedef struct region_node {
 typedef struct region {
     const network *net;
     const circuit *whole;
-    circuit tour; /* with tolls */
+    const circuit *mate; /* another good tour, whose edges a fine region also tries; or NULL */
+    circuit tour;        /* with tolls */
     region_node nodes[REGION_NODES];
     double block[2 * REGION_NODES];
 } region;

@@ -32,7 +32,7 @@ METHOD = (
 CREDIT = (
     "The instances are from TSPLIB (Reinelt, 1991). linhp318 is left out for its fixed edge. The "
     "defaults were chosen on gr666, rat783, dsj1000, pr1002 and pr2392, and those of the deep "
-    "search on fl1577, pr2392, pcb3038 and usa13509. d2103, rl5915 and d18512 were set aside."
+    "search on fl1577, pr2392, pcb3038, rl5915, usa13509 and d18512. d2103 was set aside."
 )
 
 
