@@ -22,11 +22,11 @@ struct throng_problem {
     const throng_problem_type *given_type;
     void *details;
     throng_problem *earlier; /* see throng_problem_set_earlier */
-    bool is_earlier;
     variable_space space;
     throng_labels items, places;    /* of a permutation */
     struct throng_kept_file *files; /* that it was loaded from */
     bool maximize;
+    bool is_earlier; /* it is another's `earlier` */
     double optimum;
     double *milestones;
     int milestone_count;
