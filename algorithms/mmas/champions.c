@@ -349,7 +349,9 @@ int mmas_ask_champions(throng_host_search *search, double *row)
     notes->evaluations = search->evaluations;
     /* A turn would cost the colonies the generation in which they begin afresh. */
     const bool is_opening = *(const int32_t *)search->state[MMAS_CENSUS] < shape->population;
-    if (is_opening || search->generation == 0 || notes->credit < price)
+    /* A small search might end before it has earned its patching. */
+    const bool is_advanced = own.net.no_road < INFINITY && notes->ascent_steps == 0;
+    if (is_opening || search->generation == 0 || (notes->credit < price && !is_advanced))
         return 0;
     notes->credit -= price;
     notes->evaluations++;

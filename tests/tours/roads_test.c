@@ -68,7 +68,7 @@ START_TEST(a_tour_is_found_among_few_roads)
     cities.last = _i ? ends[_i][1] : THRONG_ANY_CITY;
     cities.is_open = _i > 0;
     assert_ok(throng_problem_set_ends(cities.problem, ends[_i][0], ends[_i][1]));
-    const throng_result *result = solved(solver_on(&cities, "evals=3000 population=32"));
+    const throng_result *result = solved(solver_on(&cities, "evals=200 population=32"));
     ck_assert_double_eq(result->best_value, length_of(&cities, result->best_point));
 }
 END_TEST
