@@ -1,7 +1,7 @@
 /* A champion begins as a colony's tour. In a round, threads search regions of the champions, and
- * partition crossover then gathers what they and the colonies have found. The record takes the best
- * parts of all champions, and is the round's one evaluation. A champion that has long stood still
- * begins again.
+ * try parts of another champion in each. Partition crossover then gathers what they and the
+ * colonies have found. The record takes the best parts of all champions, and is the round's one
+ * evaluation. A champion that has long stood still begins again.
  *
  * The ants earn the rounds, so that their number follows from the evaluations, not from a clock.
  */
@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <throng/patching.h>
 #include <throng/tours.h>
 
 #include "crossover.h"
@@ -49,9 +50,12 @@ static int network_nodes(const throng_shape *shape)
     return (constants[MMAS_PLACES] + constants[MMAS_IS_OPEN]) << constants[MMAS_IS_DIRECTED];
 }
 
+/* A few gain more from each other than they cost, even if they share a colony, unless there is no
+ * time to search them all. */
 static int champion_count(const throng_shape *shape)
 {
-    return (int)fmin(shape->constants[MMAS_COLONY_COUNT], MOST_CHAMPIONS);
+    const double affordable = fmin(4, 6e8 / network_nodes(shape) / network_nodes(shape));
+    return (int)fmin(fmax(affordable, shape->constants[MMAS_COLONY_COUNT]), MOST_CHAMPIONS);
 }
 
 static int task_count(const throng_shape *shape)
@@ -114,11 +118,14 @@ size_t mmas_champions_bytes(const throng_shape *shape)
 
 /* ---- Between the ants' tours and the network's ---- */
 
-static void read_colony(const throng_host_search *search, const network *net, int colony,
-                        circuit *tour)
+static const int *colony_order(const throng_host_search *search, const network *net, int champion)
 {
-    const int *source =
-        (const int *)search->state[MMAS_SOURCES] + (size_t)colony * 2 * (size_t)net->graph.nodes;
+    const int colony = champion % search->shape->constants[MMAS_COLONY_COUNT];
+    return (const int *)search->state[MMAS_SOURCES] + (size_t)colony * 2 * (size_t)net->graph.nodes;
+}
+
+static void read_order(const network *net, const int *source, circuit *tour)
+{
     const int shift = net->graph.is_directed;
     for (int at = 0; at < net->nodes; at++) {
         tour->order[at] = (source[at >> shift] << shift) + (at & shift);
@@ -126,6 +133,37 @@ static void read_colony(const throng_host_search *search, const network *net, in
     }
     for (int at = 0; at < net->nodes; at++)
         tour->legs[at] = edge_length(net, tour->order[at], tour->order[position_after(tour, at)]);
+}
+
+static bool takes_absent_road(const network *net, const circuit *tour)
+{
+    for (int at = 0; at < tour->nodes; at++)
+        if (tour->legs[at] >= net->no_road)
+            return true;
+    return false;
+}
+
+/* The gap leads only to a fixed first city, and only a fixed last one leads to it. */
+static bool is_road(const void *subject, int from, int to)
+{
+    const network *net = subject;
+    const mmas_ends ends = net->graph.ends;
+    const int gap = net->graph.is_open ? net->graph.nodes - 1 : -1;
+    if (from == gap || to == gap)
+        return from == gap ? ends.first < 0 || to == ends.first
+                           : ends.last < 0 || from == ends.last;
+    return mmas_length(&net->graph, from, to) < net->no_road;
+}
+
+/* Where roads are few, the search may never come upon a tour that keeps to them. */
+static void patch_record(const throng_host_search *search, stable *own)
+{
+    const size_t size = (size_t)own->net.graph.nodes * sizeof(int);
+    int *order = takes_absent_road(&own->net, &own->record) ? malloc(size) : NULL;
+    if (order && throng_keep_to_roads(is_road, &own->net, own->net.graph.nodes,
+                                      memcpy(order, colony_order(search, &own->net, 0), size)))
+        read_order(&own->net, order, &own->record);
+    free(order);
 }
 
 static void write_record(const throng_host_search *search, const stable *own, double *row)
@@ -148,7 +186,7 @@ static void write_record(const throng_host_search *search, const stable *own, do
 /* ---- A round ---- */
 
 typedef struct task {
-    int champion, centre, size;
+    int champion, mate, centre, size;
     double shortest_leg; /* of a coarse region; else 0 */
     uint64_t seed;
     int *covered, covered_count;
@@ -171,6 +209,7 @@ static void run_task(void *subject, int item)
     part->net = &own->net;
     part->whole = &own->tours[job->champion];
     const bool is_fine = job->shortest_leg == 0;
+    part->mate = is_fine && job->mate != job->champion ? &own->tours[job->mate] : NULL;
     if (is_fine ? cut_fine_region(part, job->centre, job->size)
                 : cut_coarse_region(part, job->centre, job->size, job->shortest_leg)) {
         const bool has_changed = search_region(part, is_fine ? own->settled[job->champion] : NULL,
@@ -203,6 +242,7 @@ static task plan_task(throng_host_search *search, const stable *own, int item)
     const double coarse_share = 0.35;
     task job = {.champion = item % own->count};
     const circuit *tour = &own->tours[job.champion];
+    job.mate = (job.champion + 1 + random_below(search, own->count - 1)) % own->count;
     job.centre = random_below(search, tour->nodes);
     job.seed = (uint64_t)(search->uniform(search) * 0x1p53);
     /* The first search of a region takes the longest. */
@@ -224,7 +264,10 @@ static void take_in(stable *own, int champion, const circuit *other)
 
 static void begin_career(const throng_host_search *search, stable *own, int champion)
 {
-    read_colony(search, &own->net, champion, &own->tours[champion]);
+    circuit *tour = &own->tours[champion];
+    read_order(&own->net, colony_order(search, &own->net, champion), tour);
+    if (takes_absent_road(&own->net, tour) && !takes_absent_road(&own->net, &own->record))
+        copy_circuit(tour, &own->record);
     memset(own->settled[champion], 0, (size_t)own->net.nodes);
     own->notes->careers[champion] = (career){0};
 }
@@ -249,7 +292,7 @@ static void consult_colonies(const throng_host_search *search, stable *own)
         if (!block)
             continue;
         circuit colony = circuit_in(block, own->net.nodes);
-        read_colony(search, &own->net, i, &colony);
+        read_order(&own->net, colony_order(search, &own->net, i), &colony);
         take_in(own, i, &colony);
     }
     free(block);
@@ -282,9 +325,11 @@ static void prepare(const throng_host_search *search, stable *own)
 {
     const int first = (int)own->notes->ascent_steps;
     const int end = (int)fmin(ascent_steps(&own->net), first + ceil(4e5 / own->net.nodes));
-    read_colony(search, &own->net, 0, &own->record);
+    read_order(&own->net, colony_order(search, &own->net, 0), &own->record);
     if (ascend(&own->net, &own->record, own->trend, first, end))
         own->notes->ascent_steps = end;
+    if (own->notes->ascent_steps == ascent_steps(&own->net))
+        patch_record(search, own);
 }
 
 int mmas_ask_champions(throng_host_search *search, double *row)
@@ -304,7 +349,9 @@ int mmas_ask_champions(throng_host_search *search, double *row)
     notes->evaluations = search->evaluations;
     /* A turn would cost the colonies the generation in which they begin afresh. */
     const bool is_opening = *(const int32_t *)search->state[MMAS_CENSUS] < shape->population;
-    if (is_opening || search->generation == 0 || notes->credit < price)
+    /* A small search might end before it has earned its patching. */
+    const bool is_advanced = own.net.no_road < INFINITY && notes->ascent_steps == 0;
+    if (is_opening || search->generation == 0 || (notes->credit < price && !is_advanced))
         return 0;
     notes->credit -= price;
     notes->evaluations++;

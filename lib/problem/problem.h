@@ -30,11 +30,13 @@ struct throng_problem {
     throng_problem_type type; /* our own copy */
     const throng_problem_type *given_type;
     void *details;
+    throng_problem *earlier; /* see throng_problem_set_earlier */
     variable_space space;
     throng_labels items, places;    /* of a permutation */
     struct throng_kept_file *files; /* that it was loaded from */
     unsigned maximized; /* a bit for each objective, and for those that it may yet get */
     char *objective_names[THRONG_MAX_OBJECTIVES]; /* or NULL */
+    bool is_earlier; /* it is another's `earlier` */
     double optimum;
     true_front *true_front; /* or NULL */
     double *milestones;

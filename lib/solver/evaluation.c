@@ -162,7 +162,7 @@ static throng_status keep_score(throng_solver *solver, const evaluation_batch *r
         memcpy(room + own.constraint_count, row->numbers, (size_t)objectives * sizeof *values);
     *score = (throng_score){own.value,  own.violation, own.constraint_count, room, NAN,
                             objectives, values};
-    if (problem->type.estimate)
+    if (problem->type.estimate && own.value < INFINITY)
         score->value = problem->type.estimate(problem, row->points, &score->standard_error);
     if (objectives == 1)
         *values = score->value;
