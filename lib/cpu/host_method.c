@@ -80,6 +80,12 @@ static bool share_items(throng_host_search *search, int count,
     return count <= 0 || thread_pool_run(&pass->pools->host_items, &task) == count;
 }
 
+static bool is_ending(const throng_host_search *search)
+{
+    const throng_job *job = ((const host_call *)search)->pass->session->job;
+    return job->interrupted(job);
+}
+
 static host_call call_of(const run_pass *pass, uint32_t stream)
 {
     const cpu_session *session = pass->session;
@@ -95,7 +101,8 @@ static host_call call_of(const run_pass *pass, uint32_t stream)
                        .best_cost = frame->run->best_cost,
                        .best_coordinates = (const double *)session->best_points +
                                            (frame->run - session->runs) * job->dim,
-                       .share = share_items},
+                       .share = share_items,
+                       .is_ending = is_ending},
                       pass,
                       stream,
                       0};

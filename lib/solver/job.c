@@ -439,14 +439,15 @@ static throng_status plan_box(const throng_solver *solver, job_plan *plan)
 }
 
 /* Where the host must see every row anyway, a device's own steps would only add round trips. */
-static throng_status plan_host_steps(const throng_solver *solver, backend_traits backend,
-                                     throng_job *job)
+static throng_status plan_steps(const throng_solver *solver, backend_traits backend, bool asks,
+                                job_plan *plan)
 {
+    throng_job *job = &plan->job;
     const objective_form *form = form_of(job->objective);
     const bool is_scorable = (form->is_compiled || form->needs_device) && !solver->ranks.farm;
     job->host_steps = backend.can_pair && is_scorable && job->instances == 1 &&
-                      (solver->method->ask || has_relative_equalities(solver));
-    if (solver->method->ask && !backend.is_cpu && !job->host_steps)
+                      (asks || has_relative_equalities(solver));
+    if (asks && !backend.is_cpu && !job->host_steps)
         return fail(THRONG_ERROR_INPUT, "%s is a host method, and needs the cpu back end%s",
                     solver->method->name,
                     backend.can_pair && !is_scorable
@@ -456,12 +457,16 @@ static throng_status plan_host_steps(const throng_solver *solver, backend_traits
         (job->memory != THRONG_MEMORY_AUTO || job->schedule == THRONG_SCHEDULE_RESIDENT ||
          job->schedule == THRONG_SCHEDULE_STREAMING))
         return fail(THRONG_ERROR_INPUT, "schedule and memory have no effect: %s",
-                    solver->method->ask
-                        ? "a host method's steps are on the CPU"
-                        : "the method's steps are on the CPU, unless equality_tolerance is set");
+                    asks ? "a host method's steps are on the CPU"
+                         : "the method's steps are on the CPU, unless equality_tolerance is set");
     if (job->host_steps)
         job->schedule = THRONG_SCHEDULE_SPLIT;
-    return THRONG_OK;
+    TRY(plan_method(solver, job->host_steps ? (backend_traits){.is_cpu = true} : backend, plan));
+    if (asks || !is_host_method(job->method))
+        return THRONG_OK;
+    free(plan->is_equality); /* `adapt` has made it a host method */
+    plan->is_equality = NULL;
+    return plan_steps(solver, backend, true, plan);
 }
 
 throng_status plan_search(throng_solver *solver, bool caller_evaluates, backend_traits backend,
@@ -482,9 +487,7 @@ throng_status plan_search(throng_solver *solver, bool caller_evaluates, backend_
                     &plan->space, &plan->closed_bounds));
     TRY(plan_instances(solver, caller_evaluates, plan));
     TRY(plan_constraints(solver, caller_evaluates, backend.is_gpu, plan));
-    TRY(plan_host_steps(solver, backend, &plan->job));
-    TRY(plan_method(solver, plan->job.host_steps ? (backend_traits){.is_cpu = true} : backend,
-                    plan));
+    TRY(plan_steps(solver, backend, solver->method->ask != NULL, plan));
     TRY(plan_local_step(solver, plan));
     TRY(plan_gradient(solver, caller_evaluates, plan));
     plan_rules(solver, plan);

@@ -148,6 +148,8 @@ struct throng_host_search {
      * if it left some out because the search is ending. */
     bool (*share)(throng_host_search *search, int count, void (*work)(void *subject, int item),
                   void *subject);
+    /* Whether a stop request or the time limit has come, for an `ask` that takes long. */
+    bool (*is_ending)(const throng_host_search *search);
 };
 
 typedef struct throng_method throng_method;
@@ -184,7 +186,8 @@ struct throng_method {
 
     /* Optional. Suits a copy of this descriptor, from `kernel` on but for the options, and the
      * shape to one job, or refuses it. The population is 0 unless the user chose one. It may set
-     * that, the precision, and the shape's four fields for it. */
+     * that, the precision, and the shape's four fields for it. Dropping the kernel's text for `ask`
+     * and `tell` makes a host method. */
     throng_status (*adapt)(const throng_host *host, throng_shape *shape, throng_method *method);
     /* Optional. Gives a state array, which arrives zeroed, its first content. Only the first
      * `filled_count` arrays get one. */
