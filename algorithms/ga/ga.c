@@ -11,7 +11,7 @@ static const throng_option options[] = {
     [GA_CROSSOVER] = {"crossover", THRONG_OPTION_REAL, "0.9", 0, 1, NULL,
                       "chance that a child has two parents"},
     [GA_MUTATION] = {"mutation", THRONG_OPTION_REAL, "0.5", 0, 1, NULL,
-                     "chance that a child loses peaks, and likewise that it gains some"},
+                     "chance that a child loses peaks or centres, and likewise that it gains some"},
 };
 
 static const char *const state_names[] = {
@@ -44,10 +44,62 @@ static int default_population(int dim)
     return MEMBERS_PER_SCALE;
 }
 
+/* ---- Centres and Gaussians, which their problem breeds ---- */
+
+enum { REFINED_MEMBERS = 8 };
+
+static const throng_breeder *breeder_of(const throng_shape *shape)
+{
+    return ((const throng_peaks *)shape->details)->breeder;
+}
+
+static size_t breeder_bytes(const throng_shape *shape, int array)
+{
+    (void)array;
+    return breeder_of(shape)->state_bytes(breeder_of(shape), shape->population);
+}
+
+static int ask_breeder(throng_host_search *search, double *rows)
+{
+    const throng_shape *shape = search->shape;
+    const throng_breeding breeding = {shape->population, shape->options[GA_CROSSOVER],
+                                      shape->options[GA_MUTATION]};
+    return breeder_of(shape)->ask(breeder_of(shape), breeding, search, rows);
+}
+
+static void tell_breeder(throng_host_search *search, int row, const double *coordinates,
+                         const throng_evaluation *evaluation)
+{
+    const throng_shape *shape = search->shape;
+    if (search->generation == 0 && row < shape->start_count &&
+        evaluation->cost <= search->best_cost)
+        breeder_of(shape)->adopt(breeder_of(shape), search, coordinates);
+}
+
+static void leave_to_breeder(throng_shape *shape, throng_method *method)
+{
+    static const char *const names[] = {"partitions"};
+    method->kernel.text = NULL;
+    method->ask = ask_breeder;
+    method->tell = tell_breeder;
+    method->state_names = names;
+    method->state_count = 1;
+    method->state_bytes = breeder_bytes;
+    method->filled_count = 0;
+    method->min_population = 2;
+    if (shape->population == 0)
+        shape->population = REFINED_MEMBERS;
+    shape->default_evals = (int64_t)MOST_GENERATIONS * shape->population;
+}
+
 static throng_status adapt(const throng_host *host, throng_shape *shape, throng_method *method)
 {
     (void)host;
     const throng_peaks *peaks = shape->details;
+    if (peaks->breeder) {
+        leave_to_breeder(shape, method);
+        return THRONG_OK;
+    }
     const int scales = shape->constants[GA_SCALE_COUNT] = peaks->scale_count;
     method->min_population = scales;
     if (shape->population == 0)
@@ -60,7 +112,7 @@ static throng_status adapt(const throng_host *host, throng_shape *shape, throng_
 static const throng_method ga = {
     .size = sizeof ga,
     .name = "ga",
-    .help = "a genetic algorithm that chooses the density peaks from which clusters grow",
+    .help = "a genetic algorithm over the density peaks, centres or Gaussians of a clustering",
     .kind = "points",
     .kernel = {"ga_kernel.h", ga_kernel_text},
     .options = options,
