@@ -11,8 +11,9 @@
 /* A folder says how its rows were measured. Flags overrule it. */
 static exit_status add_earlier_result(const arguments *args, const char **more)
 {
-    static const flag_id of_searches[] = {FLAG_FITNESS, FLAG_CLUSTERS, FLAG_MIN_CLUSTERS,
-                                          FLAG_MAX_CLUSTERS, FLAG_NOISE};
+    static const flag_id of_searches[] = {FLAG_FITNESS,      FLAG_CLUSTERS, FLAG_MIN_CLUSTERS,
+                                          FLAG_MAX_CLUSTERS, FLAG_NOISE,    FLAG_POPULATION,
+                                          FLAG_SET};
     const char *path = given(args, FLAG_LIKE);
     for (int i = 0; i < COUNT_OF(of_searches); i++)
         if (given(args, of_searches[i]))

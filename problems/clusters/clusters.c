@@ -10,7 +10,6 @@
 #include <throng/support/text.h>
 
 #include "cluster_table.h"
-#include "components.h"
 #include "model.h"
 
 #define TASK_FILES(X)                                                                              \
@@ -290,6 +289,7 @@ static throng_status prepare_on(void *subject, const throng_backend *backend)
                    ? THRONG_ERROR_UNAVAILABLE
                    : opened;
     take_if_known(set, "backend", queue.backend);
+    set->model.partitions.place = (queue_place){*backend, task_files, queue.threads, queue.device};
     const throng_status status = input->known
                                      ? build_model_like(&queue, set->given.rows, input->known->rows,
                                                         input->known->labels, &set->model)
@@ -302,7 +302,7 @@ static throng_status prepare_on(void *subject, const throng_backend *backend)
 static void note_choices(clustering *set)
 {
     const cluster_settings *settings = &set->model.settings;
-    if (set->options[FITNESS].integer == FITNESS_AUTO && !set->model.keeps_labels)
+    if (set->options[FITNESS].integer == FITNESS_AUTO && !set->model.known_labels)
         take_if_known(set, "fitness", settings->fitness == FITNESS_MIXTURE ? "mixture" : "density");
     take_if_known(set, "standardize", settings->standardize == STANDARDIZE_ON ? "on" : "off");
 }
@@ -318,20 +318,27 @@ static throng_status define(throng_problem *problem, const point_model *model)
     if (model->settings.fitness == FITNESS_DBCV)
         scratch += genes + (DBCV_ROWS + model->measure_rows - scales) * model->measure_columns;
 
-    if (model->settled.count > 0)
-        *model->measures = model->settled.fitness;
-
-    TRY(throng_problem_set_box(problem, 0, 1));
-    TRY(throng_problem_replace_range(problem, 0, 0, scales - 1));
+    const bool is_bred = model->peaks.breeder;
+    TRY(throng_problem_set_box(problem, is_bred ? -ROW_BOUND : 0, is_bred ? ROW_BOUND : 1));
+    TRY(throng_problem_replace_range(problem, 0, is_bred ? NO_SCALE : 0, scales - 1));
     TRY(throng_problem_set_maximize(problem, 1));
     TRY(throng_problem_add_data(problem, "scales", model->scale_table[0], scales, SCALE_COLUMNS));
     TRY(throng_problem_add_data(problem, "joins", model->joins, scales * genes, JOIN_COLUMNS));
     TRY(throng_problem_add_data(problem, "measures", model->measures, model->measure_rows,
                                 model->measure_columns));
     TRY(throng_problem_set_scratch(problem, scratch));
-    return throng_problem_set_entry(
-        problem, &(throng_source){"clusters_kernel.h", clusters_kernel_text},
-        model->settled.count > 0 ? "settled_fitness" : entries[model->settings.fitness]);
+    return throng_problem_set_entry(problem,
+                                    &(throng_source){"clusters_kernel.h", clusters_kernel_text},
+                                    is_bred ? "refined_fitness" : entries[model->settings.fitness]);
+}
+
+/* With room for peaks even beside a breeder, since a callback may take its place. */
+static int row_length(const point_model *model)
+{
+    int length = model->peaks.genes;
+    while (model->peaks.breeder && 1 + length < partition_row_length(&model->partitions))
+        length *= 2;
+    return 1 + length;
 }
 
 static throng_status copy_rows(row_set rows, row_set *copy)
@@ -361,7 +368,7 @@ static throng_status create(throng_context *context, point_input input, const ch
         (status = choose_metric(set)) ||
         (status = throng_place(context, set->options[BACKEND].text, forecast_of(&input), prepare_on,
                                &input, NULL)) ||
-        (status = throng_problem_create(context, 1 + set->model.peaks.genes, problem))) {
+        (status = throng_problem_create(context, row_length(&set->model), problem))) {
         free_clustering(set);
         return status;
     }
@@ -489,7 +496,7 @@ throng_status throng_problem_set_labelling_callback(throng_problem *problem,
         return fail_input("a fitness of your own chooses among the peaks of density, which this "
                           "clustering lacks");
     TRY(throng_problem_replace_callback(problem, score_labelling, set, flags));
-    set->model.settled.count = 0;
+    set->model.peaks.breeder = NULL;
     set->callback = fitness;
     set->user = user;
     allow_clusters(&set->model, set->model.settings.most); /* the limit was the fitness's */

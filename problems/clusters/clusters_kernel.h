@@ -1,10 +1,10 @@
-/* Decodes a row of genes into clusters of regions (see regions.h), and scores them. The data:
+/* Decodes a row of genes into clusters of regions (see merges.h), and scores them. The data:
  *
  *     scales    a row for each scale, with the columns below
  *     joins     for each scale as many rows as there are genes, in the order that regions join
  *     measures  Dunn: each scale's two tables from spans.h
  *               DBCV: a row for each coordinate, and then for each scale one of the points' regions
- *               settled clusters: their fitness
+ *               centres and Gaussians: a digest of the points, by which a checkpoint knows them
  *
  * The scratch holds a number for the team to share, and then two ints to a gene. DBCV's follows.
  * A team loop of one turn is work for one member, which the others wait for.
@@ -114,10 +114,14 @@ THRONG_FUNCTION throng_real density_fitness(const throng_real *x, int n, const t
     return data->scratch[0];
 }
 
-/* Of clusters that were found with the model, whatever the row. */
-THRONG_FUNCTION throng_real settled_fitness(const throng_real *x, int n, const throng_data *data)
+/* A row of centres or Gaussians names no scale. It comes with the fitness that its last pass over
+ * the points measured: see partitions.h. */
+enum { NO_SCALE = -1, ROW_FITNESS = 1 };
+
+THRONG_FUNCTION throng_real refined_fitness(const throng_real *x, int n, const throng_data *data)
 {
-    return 0 * density_fitness(x, n, data) + data->measures.values[0];
+    (void)n, (void)data;
+    return x[0] == NO_SCALE ? x[ROW_FITNESS] : NAN;
 }
 
 /* ---- Dunn: the least distance between clusters, over the greatest within one ---- */
@@ -337,6 +341,6 @@ THRONG_FUNCTION throng_real dbcv_index(const throng_real *x, int n, const throng
     return index / work.count;
 }
 
-#define THRONG_ENTRIES(X) X(density_fitness) X(settled_fitness) X(dunn_index) X(dbcv_index)
+#define THRONG_ENTRIES(X) X(density_fitness) X(refined_fitness) X(dunn_index) X(dbcv_index)
 
 #endif

@@ -5,28 +5,33 @@
 
 enum { LEAST_CHUNK = 256, MOST_CHUNKS = 2048, MOST_CHUNK_SUMS = 1 << 22 };
 
-static void measure_columns(point_cloud *cloud, int all)
+cloud_source measure_source(throng_queue *queue, const double *rows, int count, int dim)
 {
-    const size_t dim = (size_t)cloud->work.dim;
-    const double *first = cloud->rows;
-    for (const double *row = first; row < first + (size_t)all * dim; row += dim)
-        for (size_t d = 0; d < dim; d++) {
-            cloud->origin[d] += row[d] - first[d];
-            cloud->variances[d] += (row[d] - first[d]) * (row[d] - first[d]);
+    double *origin = throng_queue_allocate_on_host(queue, 2 * (size_t)dim, sizeof *origin);
+    if (!origin)
+        return (cloud_source){0};
+    double *variances = origin + dim;
+    for (const double *row = rows; row < rows + (size_t)count * (size_t)dim; row += dim)
+        for (int d = 0; d < dim; d++) {
+            origin[d] += row[d] - rows[d];
+            variances[d] += (row[d] - rows[d]) * (row[d] - rows[d]);
         }
-    for (size_t d = 0; d < dim; d++) {
-        const double shift = cloud->origin[d] / all;
-        cloud->variances[d] = fmax(cloud->variances[d] / all - shift * shift, 1e-200);
-        cloud->origin[d] = first[d] + shift;
+    for (int d = 0; d < dim; d++) {
+        const double shift = origin[d] / count;
+        variances[d] = fmax(variances[d] / count - shift * shift, 1e-200);
+        origin[d] = rows[d] + shift;
     }
+    return (cloud_source){rows, count, dim, origin, variances};
 }
 
 void take_point(const point_cloud *cloud, int index, double *point)
 {
-    const size_t dim = (size_t)cloud->work.dim;
-    const double *row = cloud->rows + (size_t)(index * cloud->stride) * dim;
+    const cloud_source *source = cloud->source;
+    const size_t dim = (size_t)source->dim;
+    const double stride = (double)source->count / cloud->work.count;
+    const double *row = source->rows + (size_t)(index * stride) * dim;
     for (size_t d = 0; d < dim; d++)
-        point[d] = row[d] - cloud->origin[d];
+        point[d] = row[d] - source->origin[d];
 }
 
 static void send_points(point_cloud *cloud)
@@ -54,35 +59,35 @@ static void send_points(point_cloud *cloud)
     free(block);
 }
 
-point_cloud make_cloud(throng_queue *queue, const double *rows, int all, int dim, int count,
-                       component_form form, int room, int most_partitions)
+int component_size(component_form form, int dim)
 {
-    const int factors = form == FORM_FULL ? dim * dim : form == FORM_CENTRE ? 0 : dim;
-    point_cloud cloud = {
-        queue,
-        {.count = count, .dim = dim, .room = room, .size = COMPONENT_MEAN + dim + factors},
-        most_partitions,
-        rows,
-        .stride = (double)all / count};
+    return COMPONENT_MEAN + dim + (form == FORM_FULL ? dim * dim : form == FORM_CENTRE ? 0 : dim);
+}
+
+point_cloud make_cloud(throng_queue *queue, const cloud_source *source, int count,
+                       component_form form, int room)
+{
+    point_cloud cloud = {queue,
+                         {.count = count,
+                          .dim = source->dim,
+                          .room = room,
+                          .size = component_size(form, source->dim)},
+                         .source = source};
     component_work *work = &cloud.work;
-    const size_t sums = (size_t)sum_count(work) * (size_t)most_partitions;
+    const size_t sums = (size_t)sum_count(work) * MOST_REFINED;
     /* A chunk's sums should be far less work than its points. */
     const double chunks = fmax(1, fmin(fmin(MOST_CHUNKS, MOST_CHUNK_SUMS / (double)sums),
                                        count / fmax(LEAST_CHUNK, sqrt(count) * 2)));
     work->chunk_points = (int)ceil(count / chunks / CLOUD_TILE) * CLOUD_TILE;
     work->chunk_count = (count - 1) / work->chunk_points + 1;
-    work->heads = throng_queue_allocate(queue, (size_t)most_partitions, sizeof *work->heads);
+    work->heads = throng_queue_allocate(queue, MOST_REFINED, sizeof *work->heads);
     work->components = throng_queue_allocate(queue, sums, sizeof(double));
     work->sums = throng_queue_allocate(queue, sums, sizeof(double));
     work->chunk_sums =
         throng_queue_allocate(queue, sums * (size_t)work->chunk_count, sizeof(double));
     cloud.packed = throng_queue_allocate_on_host(queue, sums, sizeof(double));
-    cloud.origin = throng_queue_allocate_on_host(queue, (size_t)dim, sizeof(double));
-    cloud.variances = throng_queue_allocate_on_host(queue, (size_t)dim, sizeof(double));
-    if (throng_queue_works(queue)) {
-        measure_columns(&cloud, all);
+    if (throng_queue_works(queue))
         send_points(&cloud);
-    }
     return cloud;
 }
 
@@ -94,8 +99,6 @@ void release_cloud(point_cloud *cloud)
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         throng_queue_release(cloud->queue, arrays[i]);
     free(cloud->packed);
-    free(cloud->origin);
-    free(cloud->variances);
 }
 
 /* ---- From sums to components ---- */
@@ -104,7 +107,7 @@ void release_cloud(point_cloud *cloud)
 static double variance_of(const point_cloud *cloud, int d, double scatter, double weight)
 {
     const double prior = 0.01;
-    return (fmax(scatter, 0) + prior * cloud->variances[d]) / (weight + prior);
+    return (fmax(scatter, 0) + prior * cloud->source->variances[d]) / (weight + prior);
 }
 
 /* The factors hold its scatter, below and on the diagonal, and become what whitens it. */
@@ -141,7 +144,7 @@ static void round_off(const point_cloud *cloud, partition *own, double scatter)
     const int dim = cloud->work.dim;
     double spread = 0;
     for (int d = 0; d < dim; d++)
-        spread += cloud->variances[d];
+        spread += cloud->source->variances[d];
     const double variance = (scatter + 1e-4 * spread) / cloud->work.count / dim;
     for (int c = 0; c < own->head.count; c++) {
         double *component = component_at(cloud, own, c);
@@ -232,13 +235,17 @@ static void make_pass(point_cloud *cloud, partition *const *partitions, int coun
                       (size_t)(count * sum_count(work)) * sizeof(double));
 }
 
-void refine(point_cloud *cloud, partition *const *partitions, int count, int passes,
-            double tolerance)
+static void refine_together(point_cloud *cloud, partition *partitions, int count, int passes,
+                            double tolerance)
 {
     partition *active[MOST_REFINED];
     for (int i = 0; i < count; i++)
-        active[i] = partitions[i];
+        active[i] = &partitions[i];
     for (int pass = 0; pass < passes && count > 0 && throng_queue_works(cloud->queue); pass++) {
+        if (pass > 0 && cloud->search && cloud->search->is_ending(cloud->search)) {
+            cloud->was_cut_short = true;
+            return;
+        }
         make_pass(cloud, active, count);
         int kept = 0;
         for (int i = 0; i < count && throng_queue_works(cloud->queue); i++) {
@@ -259,6 +266,22 @@ void refine(point_cloud *cloud, partition *const *partitions, int count, int pas
     }
 }
 
+void refine(point_cloud *cloud, partition *partitions, int count, int passes, double tolerance)
+{
+    for (int first = 0; first < count; first += MOST_REFINED)
+        refine_together(cloud, partitions + first, (int)fmin(count - first, MOST_REFINED), passes,
+                        tolerance);
+}
+
+void measure_fit(point_cloud *cloud, partition *own)
+{
+    if (!throng_queue_works(cloud->queue))
+        return;
+    make_pass(cloud, &own, 1);
+    own->fit = cloud->packed[SUM_FIT];
+    own->overlap = cloud->packed[SUM_OVERLAP];
+}
+
 void label_cloud(point_cloud *cloud, partition *own, int32_t *labels, float *strengths)
 {
     throng_queue *queue = cloud->queue;
@@ -268,9 +291,7 @@ void label_cloud(point_cloud *cloud, partition *own, int32_t *labels, float *str
         return;
     work->labels = throng_queue_allocate(queue, count + CLOUD_TILE, sizeof *labels);
     work->strengths = throng_queue_allocate(queue, count + CLOUD_TILE, sizeof *strengths);
-    make_pass(cloud, &own, 1);
-    own->fit = cloud->packed[SUM_FIT];
-    own->overlap = cloud->packed[SUM_OVERLAP];
+    measure_fit(cloud, own);
     throng_queue_read(queue, labels, work->labels, count * sizeof *labels);
     throng_queue_read(queue, strengths, work->strengths, count * sizeof *strengths);
     throng_queue_release(queue, work->labels);

@@ -4,7 +4,7 @@
 
 #include <throng/kernel/task.h>
 
-enum { MAX_GAUSSIANS = 128, MAX_FULL_DIM = 64, MAX_CENTRES = 1024, MOST_REFINED = 16 };
+enum { MAX_GAUSSIANS = 128, MAX_FULL_DIM = 64, MAX_CENTRES = 1024, MOST_REFINED = 8 };
 
 /* A thread takes a tile of points at once, and keeps a strip of them in its registers. */
 enum {
@@ -62,20 +62,31 @@ typedef struct partition {
     double *components;
 } partition;
 
+/* Rows, and what all samples of them share. */
+typedef struct cloud_source {
+    const double *rows;
+    int count, dim;
+    double *origin, *variances; /* the caller frees the first */
+} cloud_source;
+
+cloud_source measure_source(throng_queue *queue, const double *rows, int count, int dim);
+
 /* Points about their mean, in the compute queue. Call release_cloud whatever the outcome. */
 typedef struct point_cloud {
     throng_queue *queue;
     component_work work;
-    int most_partitions;
-    const double *rows; /* the caller's, and every `stride`th of them */
-    double stride;
-    double *origin, *variances; /* of all the caller's */
-    double *packed;             /* room for a pass on the host */
+    const cloud_source *source;
+    const throng_host_search *search; /* whose end cuts refinement short, or NULL */
+    bool was_cut_short;
+    double *packed; /* room for a pass on the host */
 } point_cloud;
 
-/* Of `count` of the `all` rows. `form` is the largest that its partitions will have. */
-point_cloud make_cloud(throng_queue *queue, const double *rows, int all, int dim, int count,
-                       component_form form, int room, int most_partitions);
+/* The numbers of a component, where `form` is the largest that it will have. */
+int component_size(component_form form, int dim);
+
+/* Of `count` of the rows, evenly spaced. */
+point_cloud make_cloud(throng_queue *queue, const cloud_source *source, int count,
+                       component_form form, int room);
 void release_cloud(point_cloud *cloud);
 void take_point(const point_cloud *cloud, int index, double *point);
 
@@ -86,12 +97,12 @@ static inline double *component_at(const point_cloud *cloud, const partition *ow
 
 /* Until a pass gains less than `tolerance`: as a share of the sum of squares, or in likelihood for
  * each point. Their fits are then those of their last pass but one. */
-void refine(point_cloud *cloud, partition *const *partitions, int count, int passes,
-            double tolerance);
+void refine(point_cloud *cloud, partition *partitions, int count, int passes, double tolerance);
 /* From centres that have had a pass. */
 void make_gaussians(const point_cloud *cloud, partition *own, component_form form);
 
-/* Also gives it its very fit. */
+/* Gives it its very fit. */
+void measure_fit(point_cloud *cloud, partition *own);
 void label_cloud(point_cloud *cloud, partition *own, int32_t *labels, float *strengths);
 #endif
 

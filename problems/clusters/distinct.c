@@ -37,11 +37,8 @@ static void choose_columns(given_rows *given)
 static uint64_t hash_row(const given_rows *given, int row)
 {
     uint64_t hash = 0;
-    for (int d = 0; d < given->dim; d++) {
-        const uint64_t bits = throng_bits_of_double(value_at(given, row, d));
-        hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
-        hash ^= hash >> 29;
-    }
+    for (int d = 0; d < given->dim; d++)
+        hash = mix_into_hash(hash, value_at(given, row, d));
     return hash;
 }
 

@@ -20,6 +20,13 @@ static inline int compare_numbers(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static inline uint64_t mix_into_hash(uint64_t hash, double value)
+{
+    const uint64_t bits = throng_bits_of_double(value);
+    hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
+    return hash ^ hash >> 29;
+}
+
 /* The caller frees both arrays whatever the outcome. */
 distinct_points find_distinct(throng_queue *queue, const double *rows, int count, int dim,
                               bool standardize);

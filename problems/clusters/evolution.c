@@ -2,7 +2,7 @@
 
 #include <throng/kernel/philox.h>
 
-enum { MOST_NEW = 4, DRAWS = 256, MOST_GENERATIONS = 100, FEWEST_POINTS = 4 };
+enum { MOST_NEW = 4, DRAWS = 256, FEWEST_POINTS = 4 };
 
 #define CENTRES_TOLERANCE 1e-4
 
@@ -16,30 +16,53 @@ static int draw_below(evolution *own, int count)
     return (int)(draw(own) * count);
 }
 
-double score_of_partition(const evolution *own, const partition *candidate)
+double score_of_partition(const evolution_plan *plan, const point_cloud *cloud,
+                          const partition *candidate)
 {
-    const double points = own->cloud->work.count;
-    const double dim = own->cloud->work.dim;
+    const double points = cloud->work.count;
+    const double dim = cloud->work.dim;
     const int count = candidate->head.count;
     const component_form form = candidate->head.form;
-    if (form == FORM_CENTRE && own->plan.least == own->plan.most)
+    if (form == FORM_CENTRE && plan->least == plan->most)
         return candidate->fit;
     if (form == FORM_CENTRE) { /* Calinski and Harabasz's */
         double total = 0;
         for (int d = 0; d < dim; d++)
-            total += points * own->cloud->variances[d];
+            total += points * cloud->source->variances[d];
         const double within = fmax(-candidate->fit, 1e-15 * total);
         return count > 1 ? (total - within) / (count - 1) / within * (points - count) : 0;
     }
     const double shape = form == FORM_FULL ? dim * (dim + 1) / 2 : form == FORM_DIAGONAL ? dim : 0;
     const double fewest = fmax(FEWEST_POINTS, form == FORM_FULL ? dim + 2 : 0);
-    double score = candidate->fit - (own->plan.criterion == BY_ICL ? candidate->overlap : 0) -
+    double score = candidate->fit - (plan->criterion == BY_ICL ? candidate->overlap : 0) -
                    0.5 * log(points) * (count * (1 + dim + shape) - (form != FORM_ROUND));
     /* A Gaussian of a few points has a likelihood without limit. */
     for (int c = 0; c < count && form != FORM_ROUND; c++)
-        if (component_at(own->cloud, candidate, c)[COMPONENT_WEIGHT] < fewest)
+        if (component_at(cloud, candidate, c)[COMPONENT_WEIGHT] < fewest)
             score -= 10 * dim * fewest;
     return isnan(score) ? -INFINITY : score;
+}
+
+void list_runners_up(const evolution *own, throng_runner_up *runners_up)
+{
+    const double shift = score_of_partition(&own->plan, own->cloud, own->members);
+    for (int place = 0; place < THRONG_RUNNERS_UP; place++) {
+        int best = 0;
+        for (int count = 1; count <= own->plan.most; count++) {
+            bool is_listed = count == own->members->head.count;
+            for (int earlier = 0; earlier < place; earlier++)
+                is_listed |= runners_up[earlier].clusters == count;
+            best = !is_listed && own->scores[count] > own->scores[best] ? count : best;
+        }
+        runners_up[place] = (throng_runner_up){best, best ? own->scores[best] - shift : 0};
+    }
+}
+
+void copy_partition(const point_cloud *cloud, const partition *from, partition *to)
+{
+    *to = (partition){from->head, from->fit, from->overlap, to->components};
+    memcpy(to->components, from->components,
+           (size_t)from->head.count * (size_t)cloud->work.size * sizeof(double));
 }
 
 /* ---- Centres ---- */
@@ -173,7 +196,7 @@ static component_form found(evolution *own, int place, partition *child)
 {
     const evolution_plan *plan = &own->plan;
     const double ratio = fmin(plan->most, fmax(16, 2 * plan->least)) / plan->least;
-    const double usual = plan->least * pow(ratio, place / (MEMBERS - 1.0));
+    const double usual = plan->least * pow(ratio, place / (plan->breeding.population - 1.0));
     const int count = within_plan(own, plan->hint > 0 && place % 4 == 2 ? plan->hint : usual);
     add_centres(own, child, (int)fmin(2 * count, own->cloud->work.count));
     merge_down(own, child, count);
@@ -182,17 +205,19 @@ static component_form found(evolution *own, int place, partition *child)
 
 static component_form breed(evolution *own, partition *child)
 {
-    const partition *mother = &own->members[(int)(MEMBERS * pow(draw(own), 3))];
-    const partition *father = &own->members[draw_below(own, MEMBERS)];
-    const bool is_crossed = father != mother && draw(own) < 0.6;
-    const double step = draw(own) < 0.3 ? 0 : ceil(0.3 * mother->head.count * pow(draw(own), 2));
+    const throng_breeding *rates = &own->plan.breeding;
+    const partition *mother = &own->members[(int)(rates->population * pow(draw(own), 3))];
+    const partition *father = &own->members[draw_below(own, rates->population)];
+    const bool is_crossed = father != mother && draw(own) < rates->crossover;
+    const double mutation = is_crossed ? rates->mutation : rates->mutation > 0; /* or a clone */
+    const double step =
+        draw(own) < mutation ? ceil(0.3 * mother->head.count * pow(draw(own), 2)) : 0;
     const int count = within_plan(own, mother->head.count + (draw(own) < 0.5 ? -step : step));
     inherit(own, mother, is_crossed ? 0.5 : 1, child);
     if (is_crossed)
         inherit(own, father, 0.5, child);
-    const int fresh = is_crossed                   ? draw_below(own, 2)
-                      : count < mother->head.count ? 0
-                                                   : 1 + draw_below(own, 2);
+    const int fresh =
+        count >= mother->head.count && draw(own) < mutation ? 1 + draw_below(own, 2) : 0;
     const int wanted = (int)fmax(fresh, count - child->head.count);
     if (wanted > 0)
         add_centres(own, child, wanted);
@@ -208,24 +233,30 @@ static component_form simplify(const evolution *own, partition *child)
     return own->members->head.form;
 }
 
-static void raise_children(evolution *own, bool are_first)
+static void converge(evolution *own, partition *children, int count)
 {
-    const bool are_centres = own->plan.form == FORM_CENTRE;
-    partition *children[MEMBERS];
-    component_form forms[MEMBERS];
-    for (int i = 0; i < MEMBERS; i++) {
-        children[i] = &own->members[MEMBERS + i];
-        children[i]->head = (partition_head){FORM_CENTRE, 0};
+    if (own->plan.form == FORM_CENTRE)
+        refine(own->cloud, children, count, 100, CENTRES_TOLERANCE);
+    else
+        refine(own->cloud, children, count, 50, fmax(3e-4, 0.1 / own->cloud->work.count));
+}
+
+/* Each begins as centres. */
+static void raise_children(evolution *own, partition *children, int first, int end, bool are_first)
+{
+    component_form forms[MOST_REFINED];
+    for (int i = first; i < end; i++) {
+        children[i].head = (partition_head){FORM_CENTRE, 0};
         const bool is_simpler = i == 0 && own->members->head.count > own->plan.least;
-        forms[i] = are_first    ? found(own, i, children[i])
-                   : is_simpler ? simplify(own, children[i])
-                                : breed(own, children[i]);
+        forms[i - first] = are_first    ? found(own, i, &children[i])
+                           : is_simpler ? simplify(own, &children[i])
+                                        : breed(own, &children[i]);
     }
-    refine(own->cloud, children, MEMBERS, are_centres ? 100 : are_first ? 8 : 3, CENTRES_TOLERANCE);
-    for (int i = 0; i < MEMBERS && !are_centres; i++)
-        make_gaussians(own->cloud, children[i], forms[i]);
-    if (!are_centres)
-        refine(own->cloud, children, MEMBERS, 50, fmax(3e-4, 0.1 / own->cloud->work.count));
+    if (own->plan.form == FORM_CENTRE)
+        return;
+    refine(own->cloud, children + first, end - first, are_first ? 8 : 3, CENTRES_TOLERANCE);
+    for (int i = first; i < end; i++)
+        make_gaussians(own->cloud, &children[i], forms[i - first]);
 }
 
 static bool are_alike(const evolution *own, const partition *a, const partition *b)
@@ -236,94 +267,91 @@ static bool are_alike(const evolution *own, const partition *a, const partition 
            fabs(a->fit - b->fit) <= blur;
 }
 
-bool is_rival(const evolution *own, const partition *member)
+/* The best of those from `first` to `end` survive, but one that is like a better one comes last. */
+static void select_survivors(evolution *own, int first, int end)
 {
-    const double doubt = 2 / sqrt(own->cloud->work.count);
-    return fabs(member->fit / own->members->fit - 1) > 1e-6 &&
-           member->fit > (1 + doubt) * own->members->fit;
-}
-
-/* The best survive, but one that is like a better one comes last. */
-static void select_survivors(evolution *own, int first)
-{
-    double scores[2 * MEMBERS];
-    for (int i = 0; i < 2 * MEMBERS; i++) {
-        scores[i] = i < first ? NAN : score_of_partition(own, &own->members[i]);
+    double *scores = own->standings;
+    for (int i = 0; i < end; i++) {
+        scores[i] = i < first ? NAN : score_of_partition(&own->plan, own->cloud, &own->members[i]);
         if (i >= first)
             own->scores[own->members[i].head.count] =
                 fmax(own->scores[own->members[i].head.count], scores[i]);
     }
-    for (int place = 0; place < MEMBERS; place++) {
+    for (int place = 0; place < own->plan.breeding.population; place++) {
         int best = place;
-        for (int i = place + 1; i < 2 * MEMBERS; i++)
+        for (int i = place + 1; i < end; i++)
             best =
                 scores[i] > scores[best] || (isnan(scores[best]) && !isnan(scores[i])) ? i : best;
         const partition chosen = own->members[best];
         own->members[best] = own->members[place];
         own->members[place] = chosen;
         scores[best] = scores[place];
-        for (int i = place + 1; i < 2 * MEMBERS; i++)
+        for (int i = place + 1; i < end; i++)
             if (!isnan(scores[i]) && are_alike(own, &chosen, &own->members[i]))
                 scores[i] = -INFINITY;
     }
 }
 
-static void go_on(evolution *own, int patience)
+static void forget_scores(evolution *own)
 {
-    const throng_queue *queue = own->cloud->queue;
-    for (int generation = 0, idle = 0;
-         throng_queue_works(queue) && generation < MOST_GENERATIONS && idle < patience;
-         generation++) {
-        const partition before = *own->members;
-        raise_children(own, false);
-        select_survivors(own, 0);
-        idle = are_alike(own, &before, own->members) ? idle + 1 : 0;
-    }
-}
-
-evolution evolve(point_cloud *cloud, evolution_plan plan)
-{
-    throng_queue *queue = cloud->queue;
-    const size_t each = (2 * (size_t)plan.most + MOST_NEW) * (size_t)cloud->work.size;
-    evolution own = {
-        cloud, plan,
-        .scores = throng_queue_allocate_on_host(queue, (size_t)plan.most + 1, sizeof(double)),
-        .block = throng_queue_allocate_on_host(queue, each, 2 * sizeof(double) * MEMBERS)};
-    own.pool = throng_queue_allocate_on_host(queue, DRAWS + 16 * (size_t)plan.most,
-                                             ((size_t)cloud->work.dim + 1) * sizeof(double));
-    for (int i = 0; throng_queue_works(queue) && i < 2 * MEMBERS; i++)
-        own.members[i].components = own.block + i * each;
-    for (int count = 0; throng_queue_works(queue) && count <= plan.most; count++)
-        own.scores[count] = -INFINITY;
-    if (throng_queue_works(queue))
-        raise_children(&own, true);
-    if (throng_queue_works(queue))
-        select_survivors(&own, MEMBERS);
-    go_on(&own, plan.patience);
-    return own;
-}
-
-void move_to(evolution *own, point_cloud *cloud, int patience)
-{
-    partition *members[MEMBERS];
-    own->cloud = cloud;
     for (int count = 0; count <= own->plan.most; count++)
         own->scores[count] = -INFINITY;
-    for (int i = 0; i < MEMBERS; i++) {
-        const partition moved = own->members[i];
-        own->members[i] = own->members[MEMBERS + i];
-        own->members[MEMBERS + i] = moved;
-        members[i] = &own->members[MEMBERS + i];
-    }
-    refine(cloud, members, MEMBERS, 100, CENTRES_TOLERANCE);
-    if (throng_queue_works(cloud->queue))
-        select_survivors(own, MEMBERS);
-    go_on(own, patience);
+}
+
+bool raise_generation(evolution *own, const partition *newcomer)
+{
+    if (!throng_queue_works(own->cloud->queue))
+        return false;
+    const int population = own->plan.breeding.population;
+    const int bred = population - (newcomer != NULL);
+    const bool is_first = own->drawn == 0;
+    const partition before = *own->members;
+    partition *children = own->members + population;
+    for (int first = 0; first < bred; first += MOST_REFINED)
+        raise_children(own, children, first, (int)fmin(first + MOST_REFINED, bred), is_first);
+    if (newcomer)
+        copy_partition(own->cloud, newcomer, &children[bred]);
+    converge(own, children, population);
+    if (!throng_queue_works(own->cloud->queue))
+        return false;
+    select_survivors(own, is_first ? population : 0, 2 * population);
+    return is_first || !are_alike(own, &before, own->members);
+}
+
+void refit_members(evolution *own)
+{
+    converge(own, own->members, own->plan.breeding.population);
+    if (!throng_queue_works(own->cloud->queue))
+        return;
+    forget_scores(own);
+    select_survivors(own, 0, own->plan.breeding.population);
+}
+
+evolution open_evolution(point_cloud *cloud, evolution_plan plan)
+{
+    throng_queue *queue = cloud->queue;
+    const size_t places = 2 * (size_t)plan.breeding.population;
+    const size_t each = (2 * (size_t)plan.most + MOST_NEW) * (size_t)cloud->work.size;
+    evolution own = {.cloud = cloud, .plan = plan};
+    own.members = throng_queue_allocate_on_host(queue, places, sizeof *own.members);
+    own.scores = throng_queue_allocate_on_host(queue, (size_t)plan.most + 1, sizeof(double));
+    own.standings = throng_queue_allocate_on_host(queue, places, sizeof(double));
+    own.block = throng_queue_allocate_on_host(queue, places, each * sizeof(double));
+    own.pool = throng_queue_allocate_on_host(queue, DRAWS + 16 * (size_t)plan.most,
+                                             ((size_t)cloud->work.dim + 1) * sizeof(double));
+    if (!throng_queue_works(queue))
+        return own;
+    for (size_t i = 0; i < places; i++)
+        own.members[i].components = own.block + i * each;
+    forget_scores(&own);
+    return own;
 }
 
 void release_evolution(evolution *own)
 {
+    free(own->members);
     free(own->scores);
+    free(own->standings);
     free(own->block);
     free(own->pool);
 }

@@ -88,14 +88,14 @@ static int peak_of_row(const point_model *model, const int *peak_of_point, int r
 }
 
 static int write_labels(const point_model *model, int *peak_of_point, cluster *clusters, int peaks,
-                        int *labels)
+                        const float *strengths, int *labels)
 {
     for (int peak = 0; peak < peaks; peak++)
         clusters[peak].peak = peak;
     for (int row = 0; row < model->points.row_count; row++)
         if (peak_of_row(model, peak_of_point, row) != NOISE)
             clusters[peak_of_row(model, peak_of_point, row)].rows++;
-    fill_empty_clusters(model, model->settled.strengths, peak_of_point, clusters, peaks);
+    fill_empty_clusters(model, strengths, peak_of_point, clusters, peaks);
     const int count = number_clusters(clusters, peaks);
     for (int row = 0; row < model->points.row_count; row++) {
         const int peak = peak_of_row(model, peak_of_point, row);
@@ -117,48 +117,55 @@ static void copy_labels(const point_model *model, int *labels, double *strengths
 {
     for (int row = 0; row < model->points.row_count; row++) {
         const int point = model->points.of_row[row];
-        labels[row] = point == NO_POINT ? 0 : model->settled.labels[point];
+        labels[row] = point == NO_POINT ? 0 : model->known_labels[point];
     }
     if (strengths)
         write_strengths(model, NULL, labels, strengths);
 }
 
+static throng_status find_owners(const point_model *model, const double *row, int *peak_of_point)
+{
+    double *scratch = calloc(1 + (size_t)model->peaks.genes, sizeof *scratch);
+    if (!scratch)
+        return fail_memory();
+    const bool is_solution = !isnan(decode_row(model, row, scratch));
+    const int *owners = owners_in(&(throng_data){.scratch = scratch});
+    for (int i = 0; is_solution && i < model->points.count; i++)
+        peak_of_point[i] = owners[model->lands[(int)(*row + 0.5)].basins[i]];
+    free(scratch);
+    return is_solution ? THRONG_OK : refuse_solution();
+}
+
 throng_status label_points(const point_model *model, const double *row, int *labels, int *clusters,
                            double *strengths)
 {
-    const settled_clusters *settled = &model->settled;
-    if (model->keeps_labels) {
+    if (model->known_labels) {
         copy_labels(model, labels, strengths);
-        *clusters = settled->count;
+        *clusters = model->known_clusters;
         return THRONG_OK;
     }
+    const bool is_bred = model->peaks.breeder;
     const size_t points = (size_t)model->points.count;
-    const int peaks = settled->count > 0 ? settled->count : model->peaks.genes;
-    double *scratch = calloc(1 + (size_t)model->peaks.genes, sizeof *scratch);
+    const int peaks = is_bred ? model->partitions.plan.most : model->peaks.genes;
     cluster *found = calloc((size_t)peaks, sizeof *found);
     int *peak_of_point = calloc(points, sizeof *peak_of_point);
-    const bool are_dense_strong = strengths && settled->count == 0;
-    float *densities = are_dense_strong ? malloc(points * sizeof *densities) : NULL;
-    throng_status status = THRONG_OK;
-    if (!scratch || !found || !peak_of_point || (are_dense_strong && !densities)) {
-        status = fail_memory();
-    } else if (isnan(decode_row(model, row, scratch))) {
-        status = fail_input("that is not a solution of this clustering");
-    } else {
-        const int *owners = owners_in(&(throng_data){.scratch = scratch});
-        const landscape *land =
-            &model->lands[settled->count > 0 ? model->peaks.scale_count - 1 : (int)(*row + 0.5)];
-        for (size_t i = 0; i < points; i++)
-            peak_of_point[i] = settled->count > 0 ? settled->labels[i] : owners[land->basins[i]];
-        if (model->settings.noise || densities)
-            judge_by_density(model, land, found, peak_of_point, densities);
-        *clusters = write_labels(model, peak_of_point, found, peaks, labels);
+    float *of_points = is_bred || strengths ? malloc(points * sizeof *of_points) : NULL;
+    const throng_status status =
+        !found || !peak_of_point || ((is_bred || strengths) && !of_points) ? fail_memory()
+        : is_bred ? label_by_partition(&model->partitions, row, peak_of_point, of_points)
+                  : find_owners(model, row, peak_of_point);
+    if (status == THRONG_OK) {
+        const int scale = is_bred ? model->peaks.scale_count - 1 : (int)(*row + 0.5);
+        if (model->settings.noise || (strengths && !is_bred))
+            judge_by_density(model, &model->lands[scale], found, peak_of_point,
+                             is_bred ? NULL : of_points);
+        *clusters =
+            write_labels(model, peak_of_point, found, peaks, is_bred ? of_points : NULL, labels);
         if (strengths)
-            write_strengths(model, densities ? densities : settled->strengths, labels, strengths);
+            write_strengths(model, of_points, labels, strengths);
     }
-    free(scratch);
     free(found);
     free(peak_of_point);
-    free(densities);
+    free(of_points);
     return status;
 }

@@ -108,29 +108,11 @@ static void add_incomplete_rows(throng_queue *queue, const placed_rows *rows, po
     free(values);
 }
 
-/* Its sample is too small for a GPU, and so the default's labels are the same on every back end. */
-static cluster_choice weigh_on_cpu(throng_queue *queue, partition_request request,
-                                   density_verdict verdict, point_model *model)
-{
-    throng_queue own = {.threads = queue->threads};
-    const bool is_on_host = queue->operations->is_on_host;
-    if (!is_on_host && (queue->status = throng_queue_open(&own, &(throng_backend){0})) != THRONG_OK)
-        return BY_DENSITY;
-    const cluster_choice choice =
-        weigh_mixture(is_on_host ? queue : &own, &model->points, request, verdict, &model->settled);
-    if (!is_on_host) {
-        throng_queue_close(&own);
-        queue->status = own.status;
-    }
-    return choice;
-}
-
 static void find_clusters(throng_queue *queue, point_model *model)
 {
     cluster_settings *settings = &model->settings;
     distinct_points *points = &model->points;
-    const partition_request request = {settings->least, (int)fmin(settings->most, points->count),
-                                       settings->seed};
+    const partition_request request = {settings->least, (int)fmin(settings->most, points->count)};
     const fitness_kind asked = settings->fitness;
     const bool is_by_components = asked == FITNESS_MIXTURE || asked == FITNESS_SSE;
     model->is_rounded =
@@ -151,14 +133,19 @@ static void find_clusters(throng_queue *queue, point_model *model)
         restore_copies(queue, points);
     if (!throng_queue_works(queue))
         return;
+    if (is_by_components)
+        plan_partitions(queue, points, asked == FITNESS_SSE ? FORM_CENTRE : FORM_FULL, request,
+                        &model->partitions);
     if (asked == FITNESS_AUTO) {
-        const cluster_choice choice = weigh_on_cpu(queue, request, verdict, model);
+        const cluster_choice choice =
+            weigh_mixture(queue, points, request, settings->seed, verdict, &model->partitions);
         settings->fitness = choice == BY_MIXTURE ? FITNESS_MIXTURE : FITNESS_DENSITY;
         if (choice == AS_ONE)
             allow_clusters(model, model->peaks.least);
-    } else if (is_by_components) {
-        model->settled =
-            (asked == FITNESS_SSE ? find_centres : find_mixture)(queue, points, request);
+    }
+    if (throng_queue_works(queue) && (is_by_components || settings->fitness == FITNESS_MIXTURE)) {
+        model->peaks.breeder = &model->partitions.breeder;
+        *model->measures = digest_of(&model->partitions);
     }
 }
 
@@ -182,8 +169,10 @@ throng_status build_model(throng_queue *queue, row_set given, point_model *model
     if (throng_queue_works(queue) && rows.places)
         add_incomplete_rows(queue, &rows, model);
     release_rows(&rows);
-    free(points->rows);
-    points->rows = NULL;
+    if (!model->peaks.breeder) {
+        free(points->rows);
+        points->rows = NULL;
+    }
     return queue->status;
 }
 
@@ -194,19 +183,19 @@ throng_status build_model_like(throng_queue *queue, row_set given, row_set known
     const bool is_on_globe = model->settings.globe.latitude >= 0;
     const row_set rows =
         is_on_globe ? leave_globe(queue, given, known, model->settings.globe) : given;
-    settled_clusters *settled = &model->settled;
-    model->keeps_labels = true;
+    model->settings.fitness = FITNESS_DENSITY;
     model->points = (distinct_points){
         .count = old.complete.count,
         .row_count = rows.count,
         .of_row = throng_queue_allocate_on_host(queue, (size_t)rows.count, sizeof(int32_t))};
-    settled->labels = throng_queue_allocate_on_host(queue, (size_t)known.count, sizeof(int32_t));
+    model->known_labels =
+        throng_queue_allocate_on_host(queue, (size_t)known.count, sizeof(int32_t));
     if (throng_queue_works(queue) && old.complete.count == 0)
         queue->status = fail_input("no labelled row has all the coordinates");
-    settled->count = 1;
+    model->known_clusters = 1;
     for (int i = 0; throng_queue_works(queue) && i < old.complete.count; i++) {
-        settled->labels[i] = (int32_t)labels[old.places ? old.places[i] : i];
-        settled->count = (int)fmax(settled->count, settled->labels[i]);
+        model->known_labels[i] = (int32_t)labels[old.places ? old.places[i] : i];
+        model->known_clusters = (int)fmax(model->known_clusters, model->known_labels[i]);
     }
     model->incomplete_rows = given.count - count_complete(given);
     find_nearest(queue, old.complete, rows, find_divisors(queue, &old, model),
@@ -224,8 +213,8 @@ void release_model(point_model *model)
         free_landscape(&model->lands[scale]);
     free(model->points.rows);
     free(model->points.of_row);
-    free(model->settled.labels);
-    free(model->settled.strengths);
+    free(model->known_labels);
+    release_partitions(&model->partitions);
     free(model->joins);
     free(model->measures);
 }

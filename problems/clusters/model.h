@@ -7,7 +7,7 @@
 #include "clusters_kernel.h"
 #include "coordinates.h"
 #include "merges.h"
-#include "partitions.h"
+#include "weighing.h"
 
 enum { MAX_GENES = 16384, MAX_DUNN_GENES = 256 };
 
@@ -38,10 +38,11 @@ typedef struct point_model {
     cluster_settings settings; /* with what `auto` has chosen, once it is built */
     bool is_rounded;
     int incomplete_rows;
-    settled_clusters settled; /* if there are any, a solution does not matter */
-    bool keeps_labels;        /* they are an earlier result's, and count from 1 */
+    int32_t *known_labels; /* of the points, where they are an earlier result's; or NULL */
+    int known_clusters;
+    partition_search partitions; /* in use if the peaks have a breeder */
     throng_peaks peaks;
-    distinct_points points;             /* in the end without their coordinates */
+    distinct_points points;             /* only a breeder keeps their coordinates */
     landscape lands[THRONG_MAX_SCALES]; /* whose basins have become regions; or none */
 
     /* The data of clusters_kernel.h. */
@@ -50,7 +51,8 @@ typedef struct point_model {
     int measure_rows, measure_columns;
 } point_model;
 
-/* These fill a model that holds its settings and nothing else. The second gives each row the label
+/* These fill a model that holds its settings, the place of its partitions, and nothing else.
+ * The second gives each row the label
  * of the nearest known one. */
 throng_status build_model(throng_queue *queue, row_set given, point_model *model);
 throng_status build_model_like(throng_queue *queue, row_set given, row_set known,

@@ -115,8 +115,9 @@ throng_status summarize(const point_model *model, row_set rows, const double *so
     own->incomplete = model->incomplete_rows;
     own->is_rounded = model->is_rounded;
     measure_clusters(model, rows, own, centres, centres + cells, centres + 2 * cells);
-    memcpy(own->runners_up, model->settled.runners_up, sizeof own->runners_up);
-    return model->settled.count == 0 && model->settings.fitness == FITNESS_DENSITY
+    if (model->peaks.breeder)
+        read_runners_up(solution, own->runners_up);
+    return !model->known_labels && model->settings.fitness == FITNESS_DENSITY
                ? find_runners_up(model, solution, own)
                : THRONG_OK;
 }

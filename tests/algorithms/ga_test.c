@@ -115,23 +115,87 @@ END_TEST
 
 START_TEST(a_start_is_kept_and_a_small_population_refused)
 {
-    throng_problem *problem = clustering_of(points(), "");
+    throng_problem *problem = clustering_of(points(), _i ? "" : "fitness=density");
     const throng_result *best = solved(ga_on(problem, ""));
     throng_solver *again = ga_on(problem, "evals=1");
     assert_ok(throng_solver_set_start(again, best->best_point));
     ck_assert_double_eq(solved(again)->best_value, best->best_value);
-    assert_status(throng_solver_run(ga_on(problem, "population=2")), THRONG_ERROR_INPUT,
-                  "at least 3");
+    assert_status(throng_solver_run(ga_on(problem, "population=1")), THRONG_ERROR_INPUT,
+                  _i ? "at least 2" : "at least 3");
     ck_assert_int_eq(solved(ga_on(problem, "population=4 evals=999"))->invalid_evaluations, 0);
+}
+END_TEST
+
+/* ---- Centres and Gaussians ---- */
+
+static const char *const bred[] = {"fitness=sse clusters=11", "fitness=mixture clusters=5",
+                                   "clusters=11"};
+
+START_TEST(limits_and_a_stop_reach_a_bred_search)
+{
+    throng_problem *problem = clustering_of(points(), bred[_i]);
+    const throng_result *whole = solved(ga_on(problem, "population=11"));
+    ck_assert_int_eq(whole->stop, THRONG_STOP_FINISHED);
+    const throng_result *brief = solved(ga_on(problem, "population=11 evals=13"));
+    ck_assert_int_eq(brief->stop, THRONG_STOP_EVALUATIONS);
+    ck_assert_int_eq(brief->evaluations, 13);
+    ck_assert_double_lt(brief->best_value, whole->best_value);
+
+    throng_solver *stopped = ga_on(problem, "population=11");
+    throng_solver_request_stop(stopped);
+    const throng_result *early[] = {solved(stopped),
+                                    solved(ga_on(problem, "population=11 time=1e-9"))};
+    for (int i = 0; i < 2; i++) {
+        ck_assert_int_eq(early[i]->stop, i ? THRONG_STOP_TIME : THRONG_STOP_REQUESTED);
+        ck_assert_double_le(early[i]->best_value, brief->best_value);
+        ck_assert_int_eq(labelled_by(problem, COUNT, early[i]->best_point).clusters,
+                         _i == 1 ? 5 : 11);
+    }
+}
+END_TEST
+
+START_TEST(a_bred_run_repeats_alone_and_from_a_checkpoint)
+{
+    throng_problem *problem = clustering_of(points(), bred[_i]);
+    const int dim = throng_problem_dim(problem);
+    throng_solver *batch = ga_on(problem, "runs=2 seed=2 threads=3 evals=56");
+    solved(batch);
+    throng_solver *begun = ga_on(problem, "first_run=1 seed=2 evals=20");
+    assert_ok(throng_solver_set_checkpoint(begun, scratch_path("saved"), 100));
+    solved(begun);
+    throng_solver *resumed = ga_on(problem, "first_run=1 seed=2 evals=56");
+    assert_ok(throng_solver_set_checkpoint(resumed, scratch_path("saved"), 100));
+    assert_same_run(throng_solver_run_result(batch, 1), solved(resumed), dim);
+}
+END_TEST
+
+START_TEST(a_limit_lets_a_bred_search_go_on)
+{
+    throng_problem *problem = clustering_of(blobs(300, 2, 1, 0, 3), "fitness=sse clusters=40");
+    const throng_result *usual = solved(ga_on(problem, "population=2"));
+    const throng_result *longer = solved(ga_on(problem, "population=2 evals=1e6"));
+    ck_assert_int_eq(longer->stop, THRONG_STOP_FINISHED);
+    ck_assert_double_gt(longer->best_value, usual->best_value);
+}
+END_TEST
+
+START_TEST(a_bred_search_compiles_for_the_gpu)
+{
+    throng_problem *problem = clustering_of(points(), bred[0]);
+    assert_ok(throng_solver_check(solver_with(problem, "ga", "backend=cuda")));
 }
 END_TEST
 
 void add_tests(void)
 {
+    add_backend_test(limits_and_a_stop_reach_a_bred_search, COUNT_OF(bred));
+    add_backend_test(a_bred_run_repeats_alone_and_from_a_checkpoint, COUNT_OF(bred));
+    add_test(a_limit_lets_a_bred_search_go_on, 1);
+    add_cuda_build_test(a_bred_search_compiles_for_the_gpu, 1);
     add_backend_test(the_budget_is_exact_and_the_best_is_kept, COUNT_OF(budgets));
     add_backend_test(a_callback_gets_its_wishes, 1);
     add_test(a_callback_may_split_what_the_default_would_not, 1);
     add_backend_test(a_run_repeats_alone_and_on_any_schedule, 1);
     add_test(it_improves_on_its_first_generation, 2);
-    add_backend_test(a_start_is_kept_and_a_small_population_refused, 1);
+    add_backend_test(a_start_is_kept_and_a_small_population_refused, 2);
 }

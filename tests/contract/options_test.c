@@ -7,7 +7,7 @@
 #include "solving.h"
 
 enum { ITEMS = 60 };
-enum { REAL, PERMUTATION, ASSIGNMENT, TOUR, DEADLINES, POINTS, ATOMS, KINDS };
+enum { REAL, PERMUTATION, ASSIGNMENT, TOUR, DEADLINES, POINTS, PEAKS, ATOMS, KINDS };
 
 static const double *random_numbers(int count, unsigned short seed)
 {
@@ -40,10 +40,10 @@ static throng_problem *problem_of(int kind)
     } else if (kind == ASSIGNMENT) {
         assert_ok(throng_problem_create_assignment(context, 20, numbers, random_numbers(400, 2),
                                                    &problem));
-    } else if (kind == POINTS) {
-        /* A mixture is settled before the solver's search. */
-        assert_ok(throng_problem_create_clustering(context, numbers, 400, 2,
-                                                   "clusters=40 fitness=density", &problem));
+    } else if (kind == POINTS || kind == PEAKS) {
+        assert_ok(throng_problem_create_clustering(
+            context, numbers, 400, 2,
+            kind == POINTS ? "clusters=40" : "clusters=40 fitness=density", &problem));
     } else {
         assert_ok(throng_problem_create_tour(context, kind == TOUR ? 400 : ITEMS, numbers, 2,
                                              "euclidean", &problem));
@@ -110,7 +110,8 @@ START_TEST(every_option_changes_the_search_or_is_refused)
         const bool applies = !own_kinds[_i] || strcmp(method->kind, own_kinds[_i]) == 0;
         for (int i = 0; applies && i < method->option_count; i++) {
             const throng_option *option = &method->options[i];
-            if (!is_heeded(problem, method->name, "3e3", option) &&
+            if (!(_i == POINTS && is_heeded(problem, method->name, "60", option)) &&
+                !is_heeded(problem, method->name, "3e3", option) &&
                 !is_heeded(problem, method->name, "3e4", option) &&
                 !is_heeded(problem, method->name, "3e5", option))
                 ignored = text("%s %s:%s", ignored, method->name, option->name);

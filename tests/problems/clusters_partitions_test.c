@@ -73,7 +73,7 @@ START_TEST(separate_groups_are_found_by_components)
 END_TEST
 
 /* Far apart, a mixture's likelihood is that of each group's own Gaussian, here a slanted one. */
-START_TEST(a_mixtures_fitness_is_its_likelihood)
+START_TEST(a_mixtures_fitness_is_its_likelihood_less_its_parameters)
 {
     const cloud set = blobs(4000, 2, 2, 12, 5);
     double sums[2][5] = {{0}};
@@ -84,7 +84,7 @@ START_TEST(a_mixtures_fitness_is_its_likelihood)
         for (int k = 0; k < 5; k++)
             sums[i % 2][k] += terms[k] / 2000;
     }
-    double expected = 0;
+    double expected = -0.5 * 11 * log(set.count);
     for (int g = 0; g < 2; g++) {
         const double *m = sums[g];
         const double determinant =
@@ -273,7 +273,7 @@ void add_tests(void)
 {
     add_backend_test(the_sum_of_squares_is_the_least_of_all_partitions, 5);
     add_backend_test(separate_groups_are_found_by_components, COUNT_OF(separate));
-    add_backend_test(a_mixtures_fitness_is_its_likelihood, 1);
+    add_backend_test(a_mixtures_fitness_is_its_likelihood_less_its_parameters, 1);
     add_test(threads_change_no_bit_of_a_partition, 2);
     add_backend_test(the_default_chooses_by_the_evidence, 5);
     add_test(a_line_stays_whole_at_a_gap_that_no_link_crosses, 2);

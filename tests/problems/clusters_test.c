@@ -226,7 +226,7 @@ static const char *const refusals[][2] = {
     {"eps=0.5", "no option 'eps'"},
     {"noise", "NAME=VALUE"},
     {"precision=f32", "f64"},
-    {"local=pattern", "real variables"},
+    {"local=pattern", "local step"},
     {"backend=abacus", "unknown back end"},
 };
 
