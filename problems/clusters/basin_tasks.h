@@ -17,7 +17,7 @@ typedef struct basin_work {
     int32_t *counts;  /* of each point's crossings, and then their running sums */
     uint64_t *keys;
     int32_t *values;
-    peak_pair *pairs, *sorted_pairs;
+    point_pair *pairs, *sorted_pairs;
 } basin_work;
 
 THRONG_TASK_FUNCTION uint64_t key_of(float first, float second)
@@ -104,8 +104,8 @@ THRONG_TASK(list_crossings, basin_work)
         const int link = item * LINKS + lowest_bit(chosen);
         work->keys[place] = weigh(work, item, link);
         work->values[place] = place;
-        work->pairs[place].peaks[0] = work->uphill[item];
-        work->pairs[place].peaks[1] = work->uphill[work->graph.links[link]];
+        work->pairs[place].points[0] = item;
+        work->pairs[place].points[1] = work->graph.links[link];
     }
 }
 

@@ -4,9 +4,9 @@
 
 #include "neighbours.h"
 
-typedef struct peak_pair {
-    int32_t peaks[2];
-} peak_pair;
+typedef struct point_pair {
+    int32_t points[2];
+} point_pair;
 
 typedef struct landscape {
     int count, scale;
@@ -19,7 +19,7 @@ typedef struct landscape {
 
     int crossing_count;
     uint64_t *passes; /* of the crossings, by ascending weight */
-    peak_pair *ends;  /* likewise */
+    point_pair *ends;  /* likewise */
 } landscape;
 
 /* A level's radius, or a pass's weight. */
@@ -34,6 +34,11 @@ THRONG_TASK_FUNCTION float evenness_of(uint64_t level)
 }
 
 #ifndef __CUDACC_RTC__
+static inline float length_of(uint64_t pass)
+{
+    return throng_float_of_bits((uint32_t)pass);
+}
+
 /* Unless a point `climbs`, each is a peak. Call free_landscape whatever the outcome. */
 landscape survey(throng_queue *queue, const neighbourhoods *graph, int scale, bool climbs);
 void free_landscape(landscape *land);

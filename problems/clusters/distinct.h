@@ -20,6 +20,15 @@ static inline int compare_numbers(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static inline double squared_distance(int dim, const double *a, const double *b)
+{
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int d = 0; d < dim; d++)
+        sum += (a[d] - b[d]) * (a[d] - b[d]);
+    return sum;
+}
+
 static inline uint64_t mix_into_hash(uint64_t hash, double value)
 {
     const uint64_t bits = throng_bits_of_double(value);

@@ -2,6 +2,8 @@
 
 #include <throng/kernel/philox.h>
 
+#include "distinct.h"
+
 enum { MOST_NEW = 4, DRAWS = 256, FEWEST_POINTS = 4 };
 
 #define CENTRES_TOLERANCE 1e-4
@@ -66,15 +68,6 @@ void copy_partition(const point_cloud *cloud, const partition *from, partition *
 }
 
 /* ---- Centres ---- */
-
-static double squared_distance(int dim, const double *a, const double *b)
-{
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int d = 0; d < dim; d++)
-        sum += (a[d] - b[d]) * (a[d] - b[d]);
-    return sum;
-}
 
 static double *mean_at(const evolution *own, const partition *of, int index)
 {

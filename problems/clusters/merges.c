@@ -2,6 +2,8 @@
 
 #include "clusters_kernel.h"
 
+enum { THICKEST_LINE = 3 }; /* the dimension that it may seem to have among its like */
+
 /* The points of some joined basins that are denser than the present pass. */
 typedef struct core {
     int count;
@@ -15,7 +17,7 @@ typedef struct flood {
     core *cores;   /* of those densest ones */
     int counted;   /* the points that are in cores */
     double chance; /* the log of a ratio of densities that even data reaches somewhere */
-    bool measures_gaps;
+    line_judge *judge; /* or NULL */
     merge_tree tree;
 } flood;
 
@@ -32,11 +34,6 @@ static void count_points_below(flood *state, double weight)
         own->evenness += evenness_of(level);
         own->widest_evenness += state->widest[point].evenness;
     }
-}
-
-static double apparent_dimension(double evenness)
-{
-    return evenness / (1 - evenness + 1e-9);
 }
 
 static double dimension_of(double evenness)
@@ -57,53 +54,105 @@ static double thinness_factor(const flood *state, const core *side)
 
 /* The log of the core's density over the pass's, in units of what chance gives. In tens of
  * dimensions single points near a cluster's middle stand out by chance, and are discounted. */
-static double significance_of(const flood *state, const core *side, double weight)
+static double significance_of(const flood *state, const core *side, double weight, bool minds_thinness)
 {
-    if (side->count == 0)
+    if (side->count == 0 || weight == 0)
         return 0;
     const double dimension = dimension_of(side->evenness / side->count);
     const double depth = log(weight) - side->log_radii / side->count;
     const double trust = side->count / (side->count + dimension / 12);
-    return dimension * depth * trust / (state->chance * thinness_factor(state, side));
+    return dimension * depth * trust / (state->chance * (minds_thinness ? thinness_factor(state, side) : 1));
 }
 
 /* A multiple of 2^-24, so that sums are exact in any order. */
+static double exactly_summable(double score)
+{
+    return rint(score * 0x1p24) * 0x1p-24;
+}
+
 static double score_of(const flood *state, const core *side, double significance)
 {
     if (!(significance > 0))
         return -1;
     const double size = side->count * (1 - (double)side->count / state->land->count);
-    return rint(cbrt(size) * (1 - 1 / sqrt(significance)) * 0x1p24) * 0x1p-24;
+    return exactly_summable(cbrt(size) * (1 - 1 / sqrt(significance)));
 }
 
-/* Above 1 it is more than chance. A core must stand out the more, the fewer its points beside the
- * scale, and the more dips a large set of few dimensions has by chance. */
-static double evidence_of(const flood *state, const core *side, double significance)
+/* Above 1 it is more than chance. The more points there are to a cluster, in few dimensions, the
+ * more dips they have by chance. */
+static double evidence_of(const merge *made, double points_per_cluster)
 {
-    if (!(significance > 1))
-        return 0;
-    const double largeness = fmin(2.5, fmax(0, 2 * log(state->land->count / 240.0)));
-    const double dimension = fmax(2, dimension_of(side->evenness / side->count));
-    return significance /
-           ((1 + (double)state->land->scale / side->count) * (1 + 0.4 * largeness / dimension));
+    const double largeness = fmin(2.5, fmax(0, 2 * log(points_per_cluster / 240)));
+    return fmin(made->standings[0] / (1 + 0.4 * largeness / made->dimensions[0]),
+                made->standings[1] / (1 + 0.4 * largeness / made->dimensions[1]));
 }
 
-static void join(flood *state, int a, int b, double weight)
+void discount_chance(merge_tree *tree, int point_count)
 {
+    double clusters = 0;
+    for (int found = 1; found > clusters;) {
+        clusters = found;
+        found = 1;
+        for (int i = 0; i < tree->count; i++)
+            found += evidence_of(&tree->merges[i], point_count / clusters) > 1;
+    }
+    for (merge *at = tree->merges; at < tree->merges + tree->count; at++) {
+        const double evidence = evidence_of(at, point_count / clusters);
+        for (int side = 0; side < 2 && evidence <= 1; side++)
+            at->scores[side] = fmin(at->scores[side], exactly_summable(evidence - 1));
+    }
+}
+
+/* A core must stand out the more, the fewer its points beside the scale. */
+static void score_sides(const flood *state, double weight, bool minds_thinness, merge *made)
+{
+    for (int side = 0; side < 2; side++) {
+        const core *own = &state->cores[made->summits[side]];
+        const double significance = significance_of(state, own, weight, minds_thinness);
+        made->scores[side] = score_of(state, own, significance);
+        made->standings[side] =
+            significance > 1 ? significance / (1 + (double)state->land->scale / own->count) : 0;
+        made->dimensions[side] = fmax(2, dimension_of(own->evenness / fmax(own->count, 1)));
+    }
+}
+
+/* `is_gap` if the link is longer than the radii at its ends. Where the judge can tell what a pass in
+ * a line is, that takes the place of a margin for thinness. */
+static void score_merge(flood *state, meeting at, double weight, bool is_gap, merge *made)
+{
+    const core *sides[] = {&state->cores[made->summits[0]], &state->cores[made->summits[1]]};
+    score_sides(state, weight, !state->judge, made);
+    const double many_clusters = 64; /* walks are dear, and the rest is left to discount_chance */
+    const bool is_judged = state->judge && weight < INFINITY &&
+                           evidence_of(made, state->land->count / many_clusters) > 1;
+    const bool are_beside = is_judged && is_gap && lie_side_by_side(state->judge, at);
+    const dip_verdict dip = is_judged && !are_beside ? judge_dip(state->judge, at) : DIP_IN_NO_LINE;
+    if (dip == DIP_BY_CHANCE)
+        score_sides(state, 0, false, made);
+    else if (state->judge && !are_beside && dip != DIP_BEYOND_CHANCE)
+        score_sides(state, weight, true, made);
+    const double evidence = evidence_of(made, state->land->count);
+    state->tree.evidence = fmax(state->tree.evidence, evidence);
+    if (!are_beside || evidence <= 1)
+        return;
+    /* Such lines are apart all along, however narrow the way between them. */
+    for (int side = 0; side < 2; side++)
+        made->scores[side] = score_of(state, sides[side], INFINITY);
+    state->tree.beside_lines =
+        (int)fmax(state->tree.beside_lines, sides[0]->count + sides[1]->count);
+}
+
+static void join(flood *state, point_pair ends, double weight, bool is_gap)
+{
+    const int a = state->land->basins[ends.points[0]];
+    const int b = state->land->basins[ends.points[1]];
     const int roots[2] = {root_of(state->parents, a), root_of(state->parents, b)};
     if (roots[0] == roots[1])
         return;
     count_points_below(state, weight);
     merge *made = &state->tree.merges[state->tree.count++];
     *made = (merge){.ends = {a, b}, .summits = {roots[0], roots[1]}};
-    double evidence = INFINITY;
-    for (int side = 0; side < 2; side++) {
-        const core *own = &state->cores[roots[side]];
-        const double significance = significance_of(state, own, weight);
-        made->scores[side] = score_of(state, own, significance);
-        evidence = fmin(evidence, evidence_of(state, own, significance));
-    }
-    state->tree.evidence = fmax(state->tree.evidence, evidence);
+    score_merge(state, (meeting){state->land, state->parents, ends}, weight, is_gap, made);
 
     const bool first_is_denser = roots[0] < roots[1];
     core *elder = &state->cores[roots[!first_is_denser]];
@@ -115,60 +164,74 @@ static void join(flood *state, int a, int b, double weight)
     elder->widest_evenness += younger->widest_evenness;
 }
 
-/* ---- Islands: parts that no link joins. The nearest summits join first. The pass between two is
- * infinitely deep, but for the pieces of a line, which a chance gap can leave without a link. ----
- */
+static bool is_gap(uint64_t pass)
+{
+    return length_of(pass) >= height_of(pass);
+}
 
-/* From one island to the nearest point of the other, and back, until that is no shorter. */
-static double measure_gap(const flood *state, const distinct_points *points, int a, int b)
+/* A chance gap in a line may be wider than the way to the next line. So the pieces are first put
+ * together end to end, and the gaps that come too late are joined before all else. */
+static void mend_lines(throng_queue *queue, flood *state)
 {
     const landscape *land = state->land;
-    const size_t dim = (size_t)points->dim;
-    const int roots[2] = {root_of(state->parents, a), root_of(state->parents, b)};
-    double least = INFINITY;
-    for (int turn = 0, from = land->peaks[a]; roots[0] != roots[1] && turn < 8; turn++) {
-        const double *own = points->rows + (size_t)from * dim;
-        const double before = least;
-        for (int i = 0; i < land->count; i++) {
-            double square = 0;
-            for (size_t d = 0; d < dim; d++)
-                square +=
-                    (points->rows[i * dim + d] - own[d]) * (points->rows[i * dim + d] - own[d]);
-            if (square < least && root_of(state->parents, land->basins[i]) == roots[1 - turn % 2]) {
-                least = square;
-                from = i;
+    const size_t basins = (size_t)land->basin_count;
+    int *pieces = throng_queue_allocate_on_host(queue, basins, sizeof *pieces);
+    bool *has_met_another = throng_queue_allocate_on_host(queue, basins, sizeof *has_met_another);
+    for (int basin = 0; throng_queue_works(queue) && basin < land->basin_count; basin++)
+        pieces[basin] = basin;
+    for (int i = 0; throng_queue_works(queue) && i < land->crossing_count; i++) {
+        const meeting at = {land, pieces, land->ends[i]};
+        const int a = root_of(pieces, land->basins[at.ends.points[0]]);
+        const int b = root_of(pieces, land->basins[at.ends.points[1]]);
+        if (a == b)
+            continue;
+        const bool is_late = has_met_another[a] || has_met_another[b];
+        const float evenness = fminf(state->widest[at.ends.points[0]].evenness,
+                                     state->widest[at.ends.points[1]].evenness);
+        if (is_gap(land->passes[i]) && apparent_dimension(evenness) < THICKEST_LINE) {
+            const dip_verdict verdict = !lie_end_to_end(state->judge, at) ? DIP_IN_NO_LINE
+                                        : is_late                         ? judge_dip(state->judge, at)
+                                                                          : DIP_BESIDE_FEW;
+            if (verdict == DIP_IN_NO_LINE || verdict == DIP_BEYOND_CHANCE) {
+                has_met_another[a] = has_met_another[b] = true;
+                continue;
             }
+            if (verdict == DIP_BY_CHANCE)
+                join(state, at.ends, 0, false);
         }
-        if (least == before)
-            break;
+        pieces[a] = b;
+        has_met_another[b] = is_late;
     }
-    return sqrt(least);
+    for (int i = 0; throng_queue_works(queue) && i < state->judge->break_count; i++) {
+        const meeting at = {land, pieces, state->judge->breaks[i]};
+        const int a = root_of(pieces, land->basins[at.ends.points[0]]);
+        const int b = root_of(pieces, land->basins[at.ends.points[1]]);
+        if (a != b && judge_dip(state->judge, at) == DIP_BY_CHANCE) {
+            join(state, at.ends, 0, false);
+            pieces[a] = b;
+        }
+    }
+    free(pieces);
+    free(has_met_another);
 }
 
-static bool are_pieces_of_a_line(const flood *state, int count)
-{
-    enum { MOST_PIECES = 32 };
-    double evenness = 0;
-    for (int i = 0; i < state->land->count; i++)
-        evenness += state->widest[i].evenness;
-    return count <= MOST_PIECES && state->land->count > 8 * NEIGHBOURS &&
-           fabs(apparent_dimension(evenness / state->land->count) - 1) < 0.3;
-}
+/* ---- Islands: parts that no link joins. The nearest summits join first, and the pass between two
+ * is infinitely deep. ---- */
 
 /* Joins each summit to its nearest ones, which leaves at most a thirteenth of them. */
 static void bridge(throng_queue *queue, flood *state, const int *summits, const double *rows,
                    int count, const distinct_points *points)
 {
-    const bool is_line = state->measures_gaps && are_pieces_of_a_line(state, count);
     const point_tree tree = build_tree(queue, rows, count, points->dim);
     const neighbourhoods graph = find_neighbours(queue, &tree, (const int[SCALES]){1});
     int32_t *order = throng_queue_export(queue, tree.order, (size_t)count, sizeof *order);
     landscape links = survey(queue, &graph, 0, false);
     count_points_below(state, INFINITY);
     for (int i = 0; throng_queue_works(queue) && i < links.crossing_count; i++) {
-        const int a = summits[order[links.ends[i].peaks[0]]];
-        const int b = summits[order[links.ends[i].peaks[1]]];
-        join(state, a, b, is_line ? measure_gap(state, points, a, b) : INFINITY);
+        point_pair ends;
+        for (int side = 0; side < 2; side++)
+            ends.points[side] = state->land->peaks[summits[order[links.ends[i].points[side]]]];
+        join(state, ends, INFINITY, false);
     }
     free_landscape(&links);
     free(order);
@@ -198,12 +261,12 @@ static void bridge_islands(throng_queue *queue, flood *state, const distinct_poi
 }
 
 merge_tree merge_basins(throng_queue *queue, const landscape *land, const density *widest,
-                        const distinct_points *points, bool measures_gaps)
+                        const distinct_points *points, line_judge *judge)
 {
     const size_t basins = (size_t)land->basin_count;
     const double k = land->scale;
     flood state = {.land = land,
-                   .measures_gaps = measures_gaps,
+                   .judge = judge,
                    .widest = widest,
                    .chance = 0.42 * sqrt(2 * log(M_E * land->count / k) / k)};
     state.parents = throng_queue_allocate_on_host(queue, basins, sizeof *state.parents);
@@ -212,9 +275,10 @@ merge_tree merge_basins(throng_queue *queue, const landscape *land, const densit
     if (throng_queue_works(queue)) {
         for (int basin = 0; basin < land->basin_count; basin++)
             state.parents[basin] = basin;
+        if (judge)
+            mend_lines(queue, &state);
         for (int i = 0; i < land->crossing_count; i++)
-            join(&state, land->basins[land->ends[i].peaks[0]], land->basins[land->ends[i].peaks[1]],
-                 height_of(land->passes[i]));
+            join(&state, land->ends[i], height_of(land->passes[i]), is_gap(land->passes[i]));
         bridge_islands(queue, &state, points);
     }
     free(state.parents);

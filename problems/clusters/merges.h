@@ -3,19 +3,20 @@
 #ifndef CLUSTERS_MERGES_H
 #define CLUSTERS_MERGES_H
 
-#include "basins.h"
-#include "distinct.h"
+#include "lines.h"
 
 typedef struct merge {
     int32_t ends[2];    /* the basins on either side of the pass */
     int32_t summits[2]; /* the densest basin of all that has joined on each side */
     double scores[2];
+    double standings[2], dimensions[2]; /* of each side's core, which make up its evidence */
 } merge;
 
 typedef struct merge_tree {
     merge *merges; /* one fewer than the basins; the caller frees them */
     int count;
     double evidence; /* above 1, some pass is too deep to be chance */
+    int beside_lines; /* the most points that such a pass parts into lines side by side */
 } merge_tree;
 
 /* The number of neighbours that suits a set, but for wider scales. */
@@ -24,10 +25,13 @@ static inline int usual_scale(int count)
     return count < 12 ? 2 : count < 4 * LINKS ? count / 4 : LINKS;
 }
 
-/* `widest` holds the points' densities at the widest scale. Unless it `measures_gaps` in a line,
- * any that no link crosses is infinitely deep. */
+/* `widest` holds the points' densities at the widest scale. Without a `judge`, a gap in a line is a
+ * pass like any other, and infinitely deep if no link crosses it. */
 merge_tree merge_basins(throng_queue *queue, const landscape *land, const density *widest,
-                        const distinct_points *points, bool measures_gaps);
+                        const distinct_points *points, line_judge *judge);
+
+/* Lets no cluster gain at a pass that chance explains, given how many others are real. */
+void discount_chance(merge_tree *tree, int point_count);
 
 /* ---- Regions: a merge tree cut down to the peaks that the search may choose. The other basins go
  * the same way whichever are chosen, so each of those peaks stands for a fixed region of points. A

@@ -27,6 +27,11 @@ THRONG_TASK_FUNCTION density *densities_at(const neighbourhoods *found, int scal
 }
 
 #ifndef __CUDACC_RTC__
+static inline double apparent_dimension(double evenness)
+{
+    return evenness / (1 - evenness + 1e-9);
+}
+
 /* Call release_neighbours whatever the outcome. */
 neighbourhoods find_neighbours(throng_queue *queue, const point_tree *tree,
                                const int scales[SCALES]);

@@ -47,7 +47,7 @@ static bool are_repeated_values(const distinct_points *points)
 }
 
 static void draft_scale(throng_queue *queue, const neighbourhoods *graph, int scale,
-                        const density *widest, const point_model *model, draft *own)
+                        const density *widest, line_judge *judge, const point_model *model, draft *own)
 {
     own->land = survey(queue, graph, scale, true);
     if (scale == 0 && own->land.basin_count < model->peaks.least) {
@@ -55,11 +55,17 @@ static void draft_scale(throng_queue *queue, const neighbourhoods *graph, int sc
         own->land = survey(queue, graph, scale, false);
     }
     own->tree = merge_basins(queue, &own->land, widest, &model->points,
-                             model->settings.fitness == FITNESS_AUTO);
+                             judge);
     free(own->land.passes);
     free(own->land.ends);
     own->land.passes = NULL;
     own->land.ends = NULL;
+}
+
+static void rank_draft(throng_queue *queue, bool discounts_chance, draft *own)
+{
+    if (discounts_chance)
+        discount_chance(&own->tree, own->land.count);
     own->ranking = rank_basins(queue, &own->tree);
     while (throng_queue_works(queue) && own->promising < own->land.basin_count &&
            own->ranking[own->promising].promise > 0)
@@ -78,15 +84,18 @@ static int draft_scales(throng_queue *queue, const point_tree *tree, const point
         graph.link_count = 0;
     density *widest =
         throng_queue_export(queue, densities_at(&graph, last), (size_t)graph.count, sizeof *widest);
+    const bool judges_lines = model->settings.fitness == FITNESS_AUTO;
+    line_judge judge = judges_lines ? make_line_judge(queue, &graph, widest, points) : (line_judge){0};
     int count = 0;
     for (int scale = 0; scale <= last; scale++) {
-        draft_scale(queue, &graph, scale, widest, model, &drafts[count]);
-        if (drafts[count].land.basin_count >= model->peaks.least)
-            count++;
-        else
+        draft_scale(queue, &graph, scale, widest, judges_lines ? &judge : NULL, model, &drafts[count]);
+        if (drafts[count].land.basin_count < model->peaks.least)
             free_draft(&drafts[count]);
+        else if (drafts[count++].tree.beside_lines > points->count / 2 && scales[scale] >= LINKS)
+            break; /* a wider scale would blur those lines into one band */
     }
     free(widest);
+    release_line_judge(&judge);
     release_neighbours(queue, &graph);
     return count;
 }
@@ -107,24 +116,31 @@ static int choose_gene_count(const point_model *model, const draft *drafts)
 static double adopt_drafts(throng_queue *queue, draft *drafts, point_model *model)
 {
     throng_peaks *peaks = &model->peaks;
+    const cluster_settings *settings = &model->settings;
+    double evidence = 0;
+    for (int scale = 0; scale < peaks->scale_count; scale++)
+        evidence = fmax(evidence, drafts[scale].tree.evidence);
+    /* Where no pass is firm, the mixture has a say in which are real. */
+    const bool discounts_chance = settings->fitness == FITNESS_AUTO &&
+                                  settings->least < settings->most && evidence >= FIRM_EVIDENCE;
+    for (int scale = 0; scale < peaks->scale_count; scale++)
+        rank_draft(queue, discounts_chance, &drafts[scale]);
     peaks->genes = choose_gene_count(model, drafts);
     const size_t join_size = (size_t)peaks->genes * JOIN_COLUMNS;
     model->joins = throng_queue_allocate_on_host(queue, SCALES * join_size, sizeof *model->joins);
-    double evidence = 0;
     for (int scale = 0; throng_queue_works(queue) && scale < peaks->scale_count; scale++) {
         draft *own = &drafts[scale];
         const int count = peaks->scales[scale].peaks =
             least_of(own->land.basin_count, peaks->genes);
         peaks->scales[scale].promising = least_of(own->promising, count);
-        evidence = fmax(evidence, own->tree.evidence);
         draw_regions(queue, &own->tree, own->ranking, count, model->joins + scale * join_size,
                      &own->land);
         model->lands[scale] = own->land;
         own->land = (landscape){0};
     }
     /* Any split beats none under the default fitness, so it must first be shown to be real. */
-    const bool may_split = evidence > 1 || model->settings.fitness >= FITNESS_DUNN;
-    allow_clusters(model, may_split ? model->settings.most : peaks->least);
+    const bool may_split = evidence > 1 || settings->fitness >= FITNESS_DUNN;
+    allow_clusters(model, may_split ? settings->most : peaks->least);
     return evidence;
 }
 

@@ -24,18 +24,17 @@ static cluster_choice choose(evolution *own, partition_request request, density_
     enum { CHAIN = 6 };
     const double most_divergence = 0.3;
     const double faint_evidence = 1.2;
-    const double firm_evidence = 1.5;
     const partition *best = own->members;
     const int gaussians = best->head.count;
     const int groups = count_groups(own);
     const bool describes =
         verdict.log_density - best->fit / own->cloud->work.count < most_divergence;
     const bool are_parted = groups > 1 && groups >= 0.8 * gaussians;
-    const bool is_firm = verdict.evidence >= firm_evidence;
+    const bool is_firm = verdict.evidence >= FIRM_EVIDENCE;
     if (request.least == request.most || verdict.clusters < request.least ||
         verdict.clusters > request.most)
         return describes && (are_parted || verdict.clusters != gaussians) ? BY_MIXTURE : BY_DENSITY;
-    if (!is_firm && groups == 1 && gaussians >= CHAIN)
+    if (!is_firm && groups == 1 && (gaussians >= CHAIN || (gaussians == 1 && describes)))
         return AS_ONE;
     if (!is_firm && describes && gaussians > 1 && gaussians < verdict.clusters)
         return BY_MIXTURE;

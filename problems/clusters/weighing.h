@@ -4,6 +4,8 @@
 
 #include "partitions.h"
 
+#define FIRM_EVIDENCE 1.5
+
 /* What density makes of the points. */
 typedef struct density_verdict {
     double evidence;    /* of any structure: 1 is what chance may give */

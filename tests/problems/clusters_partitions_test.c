@@ -140,6 +140,54 @@ START_TEST(a_line_stays_whole_at_a_gap_that_no_link_crosses)
 }
 END_TEST
 
+static const struct {
+    int count, arms;
+    double noise;
+} spirals[] = {{1500, 2, 0.05}, {3000, 2, 0.3}, {12000, 2, 0.1}, {3000, 3, 0}, {8000, 1, 0.02}};
+
+/* Their widest chance gaps are about as wide as the way from one arm to the next, or they are bands
+ * with many a dip. */
+START_TEST(the_arms_of_a_spiral_stay_whole_and_apart)
+{
+    uint64_t state = 1;
+    const cloud set = empty_cloud(spirals[_i].count, 2);
+    for (int i = 0; i < set.count; i++) {
+        const double radius = 5 + 14 * next_uniform(&state);
+        set.groups[i] = 1 + i % spirals[_i].arms;
+        const double angle = radius + 2 * M_PI * set.groups[i] / spirals[_i].arms;
+        set.points[2 * i] = radius * cos(angle) + spirals[_i].noise * next_normal(&state);
+        set.points[2 * i + 1] = radius * sin(angle) + spirals[_i].noise * next_normal(&state);
+    }
+    ck_assert(same_partition(clustered(set, "").labels, set.groups, set.count));
+}
+END_TEST
+
+START_TEST(a_thin_bridge_does_not_make_a_line_of_two_groups)
+{
+    const cloud set = blobs(1200, 2, 2, 30, 1 + (uint64_t)_i);
+    uint64_t state = (uint64_t)_i;
+    for (int i = 2; i < 100; i++) {
+        set.points[2 * i] = 30 * next_uniform(&state);
+        set.points[2 * i + 1] = 0;
+    }
+    const labelling found = clustered(set, "");
+    ck_assert_int_eq(found.clusters, 2);
+    ck_assert(same_partition(found.labels + 100, set.groups + 100, set.count - 100));
+}
+END_TEST
+
+START_TEST(tiny_groups_do_not_let_chance_split_a_large_one)
+{
+    const cloud set = blobs(10180, 2, 1, 0, 1 + (uint64_t)_i);
+    for (int i = 10000; i < set.count; i++) {
+        const double angle = 2 * (set.groups[i] = 2 + i % 3);
+        set.points[2 * i] = 7 * cos(angle) + 0.3 * set.points[2 * i];
+        set.points[2 * i + 1] = 7 * sin(angle) + 0.3 * set.points[2 * i + 1];
+    }
+    ck_assert(same_partition(clustered(set, "").labels, set.groups, set.count));
+}
+END_TEST
+
 START_TEST(rounded_points_keep_their_density)
 {
     const cloud set = blobs(3000, 1 + _i % 2, 1 + _i / 2, 8, 6);
@@ -277,6 +325,9 @@ void add_tests(void)
     add_test(threads_change_no_bit_of_a_partition, 2);
     add_backend_test(the_default_chooses_by_the_evidence, 5);
     add_test(a_line_stays_whole_at_a_gap_that_no_link_crosses, 2);
+    add_backend_test(the_arms_of_a_spiral_stay_whole_and_apart, COUNT_OF(spirals));
+    add_test(a_thin_bridge_does_not_make_a_line_of_two_groups, 3);
+    add_test(tiny_groups_do_not_let_chance_split_a_large_one, 4);
     add_test(rounded_points_keep_their_density, 6);
     add_test(the_levels_of_a_column_are_no_clusters, 3);
     add_test(a_gaussian_without_rows_does_not_lessen_the_number, 3);
