@@ -56,6 +56,8 @@ void print_clusters(const ended_search *search)
     printf("%s%s%s", option_is(search, "metric", "great-circle") ? "; on the globe" : "",
            option_is(search, "standardize", "on") ? "; standardised" : "",
            found->is_rounded ? "; rounded" : "");
+    if (found->flag_columns)
+        printf("\nflags        %d left out, of two or three values; --keep-units or --standardize keeps them", found->flag_columns);
     printf("\nclusters     %d\nsizes        ", found->clusters);
     for (int c = 0; c < found->clusters && c < MOST_LISTED; c++)
         printf("%s%d", c > 0 ? ", " : "", found->sizes[c]);
@@ -108,6 +110,7 @@ void put_clusters(json_t *report, const ended_search *search)
     put(report, "columns", texts_json(rows->names, found->dim));
     put(report, "metric", text_json(option_of(search, "metric")));
     put(report, "standardized", json_boolean(option_is(search, "standardize", "on")));
+    put(report, "flag_columns", json_integer(found->flag_columns));
     put(report, "rounded", json_boolean(found->is_rounded));
     put(report, "neighbours_backend", text_json(option_of(search, "backend")));
     put(report, "neighbours_seconds", number_json(rows->seconds));

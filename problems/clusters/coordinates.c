@@ -53,6 +53,42 @@ bool measure_spreads(throng_queue *queue, row_set rows, double *spreads)
     return differ;
 }
 
+enum { MOST_FLAG_LEVELS = 3, FEWEST_WITH_FLAGS = 10 * MOST_FLAG_LEVELS };
+
+/* Up to one more than a flag has. */
+static int count_levels(row_set rows, int d)
+{
+    double levels[MOST_FLAG_LEVELS + 1];
+    int count = 0;
+    for (int row = 0; row < rows.count && count <= MOST_FLAG_LEVELS; row++) {
+        int at = 0;
+        for (levels[count] = row_of(rows, row)[d]; levels[at] != levels[count];)
+            at++;
+        count += at == count;
+    }
+    return count;
+}
+
+int leave_out_flags(throng_queue *queue, row_set rows, row_set *without)
+{
+    int *levels = throng_queue_allocate_on_host(queue, (size_t)rows.dim, sizeof *levels);
+    int flags = 0;
+    int measurements = 0;
+    for (int d = 0; levels && rows.count >= FEWEST_WITH_FLAGS && d < rows.dim; d++) {
+        levels[d] = count_levels(rows, d);
+        *(levels[d] > MOST_FLAG_LEVELS ? &measurements : &flags) += levels[d] > 1;
+    }
+    const size_t cells = (size_t)rows.count * (size_t)rows.dim;
+    double *values = flags > 0 && flags <= measurements
+                         ? throng_queue_allocate_on_host(queue, cells, sizeof *values)
+                         : NULL;
+    for (size_t i = 0; values && i < cells; i++)
+        values[i] = levels[i % (size_t)rows.dim] > MOST_FLAG_LEVELS ? rows.values[i] : 0;
+    free(levels);
+    *without = (row_set){values, rows.count, rows.dim};
+    return values ? flags : 0;
+}
+
 /* ---- Empty cells ---- */
 
 enum { MOST_DONORS = 512 };

@@ -108,7 +108,8 @@ static void add_incomplete_rows(throng_queue *queue, const placed_rows *rows, po
     free(values);
 }
 
-static void find_clusters(throng_queue *queue, point_model *model)
+/* Returns whether the default finds groups of its own accord, as many as are asked for. */
+static bool find_clusters(throng_queue *queue, point_model *model)
 {
     cluster_settings *settings = &model->settings;
     distinct_points *points = &model->points;
@@ -132,12 +133,13 @@ static void find_clusters(throng_queue *queue, point_model *model)
     if (is_by_components && !model->is_rounded)
         restore_copies(queue, points);
     if (!throng_queue_works(queue))
-        return;
+        return false;
+    cluster_choice choice = BY_DENSITY;
     if (is_by_components)
         plan_partitions(queue, points, asked == FITNESS_SSE ? FORM_CENTRE : FORM_FULL, request,
                         &model->partitions);
     if (asked == FITNESS_AUTO) {
-        const cluster_choice choice =
+        choice =
             weigh_mixture(queue, points, request, settings->seed, verdict, &model->partitions);
         settings->fitness = choice == BY_MIXTURE ? FITNESS_MIXTURE : FITNESS_DENSITY;
         if (choice == AS_ONE)
@@ -147,6 +149,42 @@ static void find_clusters(throng_queue *queue, point_model *model)
         model->peaks.breeder = &model->partitions.breeder;
         *model->measures = digest_of(&model->partitions);
     }
+    return (choice == BY_MIXTURE && request.least == 1) ||
+           (choice != AS_ONE && verdict.clusters > 1 && verdict.clusters >= request.least);
+}
+
+static void find_points(throng_queue *queue, row_set rows, double *spreads, point_model *model)
+{
+    if (throng_queue_works(queue))
+        model->points = find_distinct(queue, rows.values, rows.count, rows.dim,
+                                      model->settings.standardize == STANDARDIZE_ON);
+    if (throng_queue_works(queue) && model->settings.standardize == STANDARDIZE_AUTO)
+        choose_units(queue, spreads, model);
+}
+
+/* A flag's levels have no spread, so any scale would let them split every group. They count only
+ * where the measurements have no groups, and seem to be in the flags' unit. The model has its
+ * points. Returns whether it now has its clusters too. */
+static bool find_clusters_without_flags(throng_queue *queue, const placed_rows *rows,
+                                        const point_model *fresh, point_model *model)
+{
+    row_set without;
+    const int flags = leave_out_flags(queue, rows->complete, &without);
+    if (flags == 0)
+        return false;
+    const bool units_differ = model->settings.standardize == STANDARDIZE_ON;
+    release_model(model);
+    *model = *fresh;
+    find_points(queue, without, rows->spreads, model);
+    free((double *)without.values);
+    model->flag_columns = flags;
+    if (throng_queue_works(queue) && model->points.count >= model->settings.least &&
+        (find_clusters(queue, model) || units_differ))
+        return true;
+    release_model(model);
+    *model = *fresh;
+    find_points(queue, rows->complete, rows->spreads, model);
+    return false;
 }
 
 throng_status build_model(throng_queue *queue, row_set given, point_model *model)
@@ -155,17 +193,17 @@ throng_status build_model(throng_queue *queue, row_set given, point_model *model
     const placed_rows rows = place_rows(queue, given, &model->settings);
     if (throng_queue_works(queue) && rows.complete.count == 0)
         queue->status = fail_input("no row has all the coordinates; choose fewer with --columns");
-    if (throng_queue_works(queue))
-        *points = find_distinct(queue, rows.complete.values, rows.complete.count, rows.complete.dim,
-                                model->settings.standardize == STANDARDIZE_ON);
+    const point_model fresh = *model;
+    find_points(queue, rows.complete, rows.spreads, model);
     if (throng_queue_works(queue) && points->count < model->settings.least)
         queue->status = fail_input("%d clusters need as many distinct points, and there are %d",
                                    model->settings.least, points->count);
-    if (throng_queue_works(queue) && model->settings.standardize == STANDARDIZE_AUTO)
-        choose_units(queue, rows.spreads, model);
-    model->incomplete_rows = given.count - count_complete(given);
-    if (throng_queue_works(queue))
+    const bool is_done = fresh.settings.fitness == FITNESS_AUTO &&
+                         fresh.settings.standardize == STANDARDIZE_AUTO &&
+                         find_clusters_without_flags(queue, &rows, &fresh, model);
+    if (!is_done && throng_queue_works(queue))
         find_clusters(queue, model);
+    model->incomplete_rows = given.count - count_complete(given);
     if (throng_queue_works(queue) && rows.places)
         add_incomplete_rows(queue, &rows, model);
     release_rows(&rows);

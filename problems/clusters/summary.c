@@ -113,6 +113,7 @@ throng_status summarize(const point_model *model, row_set rows, const double *so
     }
     own->noise -= own->unlabelled;
     own->incomplete = model->incomplete_rows;
+    own->flag_columns = model->flag_columns;
     own->is_rounded = model->is_rounded;
     measure_clusters(model, rows, own, centres, centres + cells, centres + 2 * cells);
     if (model->peaks.breeder)

@@ -217,6 +217,31 @@ START_TEST(the_levels_of_a_column_are_no_clusters)
 }
 END_TEST
 
+static const struct {
+    int groups;
+    double unit, share; /* of the first measurement, and of the rows with the flag */
+} flagged[] = {{4, 1000, 0.5}, {4, 1000, 0.05}, {4, 1, 0.5}, {1, 1000, 0.3}, {1, 1, 0.5}};
+
+/* Only in the last is it all that there is to go by, and in no other unit. */
+START_TEST(a_flag_does_not_outweigh_measurements)
+{
+    uint64_t state = 2;
+    const cloud groups = blobs(2000, 2, flagged[_i].groups, 12, 9);
+    const cloud set = empty_cloud(groups.count, 3);
+    const bool decides = _i == COUNT_OF(flagged) - 1;
+    for (int i = 0; i < set.count; i++) {
+        set.points[3 * i] = groups.points[2 * i] * flagged[_i].unit;
+        set.points[3 * i + 1] = groups.points[2 * i + 1];
+        set.points[3 * i + 2] = next_uniform(&state) < flagged[_i].share;
+        set.groups[i] = decides ? 1 + (int)set.points[3 * i + 2] : groups.groups[i];
+    }
+    const char *fitness = NULL;
+    const throng_cluster_summary *found = summary_of(set, "", &fitness);
+    ck_assert(same_partition(found->labels, set.groups, set.count));
+    ck_assert_int_eq(found->flag_columns, !decides);
+}
+END_TEST
+
 START_TEST(a_gaussian_without_rows_does_not_lessen_the_number)
 {
     const cloud set = blobs(600, 2, 3, 4, 9);
@@ -330,6 +355,7 @@ void add_tests(void)
     add_test(tiny_groups_do_not_let_chance_split_a_large_one, 4);
     add_test(rounded_points_keep_their_density, 6);
     add_test(the_levels_of_a_column_are_no_clusters, 3);
+    add_test(a_flag_does_not_outweigh_measurements, COUNT_OF(flagged));
     add_test(a_gaussian_without_rows_does_not_lessen_the_number, 3);
     add_test(a_table_with_few_complete_rows_is_clustered_by_all, 1);
     add_test(one_wild_value_does_not_hide_the_units, 1);

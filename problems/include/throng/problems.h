@@ -118,6 +118,7 @@ typedef struct throng_cluster_summary {
     int incomplete;                  /* rows that lack any */
     int is_rounded;                  /* copies were spread over their cells of a grid */
     throng_runner_up runners_up[THRONG_RUNNERS_UP]; /* other numbers of clusters, the best first */
+    int flag_columns; /* of two or three values, which were left out of the distances */
 } throng_cluster_summary;
 
 THRONG_API throng_status throng_problem_summarize_clusters(const throng_problem *problem,
