@@ -259,7 +259,7 @@ static int find_ends(const line_judge *judge, const density *widest, step *ends)
     const int dim = judge->points->dim;
     int count = 0;
     for (int point = 0; point < judge->points->count; point++) {
-        if (apparent_dimension(widest[point].evenness) > 1.6)
+        if (apparent_dimension(widest[point].evenness) > 2.4)
             continue;
         double *mean = memset(judge->vectors, 0, (size_t)dim * sizeof *mean);
         double reach = 0;

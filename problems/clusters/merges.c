@@ -138,8 +138,7 @@ static void score_merge(flood *state, meeting at, double weight, bool is_gap, me
     /* Such lines are apart all along, however narrow the way between them. */
     for (int side = 0; side < 2; side++)
         made->scores[side] = score_of(state, sides[side], INFINITY);
-    state->tree.beside_lines =
-        (int)fmax(state->tree.beside_lines, sides[0]->count + sides[1]->count);
+    state->tree.beside_lines += sides[0]->count + sides[1]->count;
 }
 
 static void join(flood *state, point_pair ends, double weight, bool is_gap)

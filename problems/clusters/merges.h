@@ -16,7 +16,7 @@ typedef struct merge_tree {
     merge *merges; /* one fewer than the basins; the caller frees them */
     int count;
     double evidence; /* above 1, some pass is too deep to be chance */
-    int beside_lines; /* the most points that such a pass parts into lines side by side */
+    double beside_lines; /* the points on both sides of such passes between lines side by side */
 } merge_tree;
 
 /* The number of neighbours that suits a set, but for wider scales. */

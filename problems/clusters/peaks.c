@@ -91,7 +91,7 @@ static int draft_scales(throng_queue *queue, const point_tree *tree, const point
         draft_scale(queue, &graph, scale, widest, judges_lines ? &judge : NULL, model, &drafts[count]);
         if (drafts[count].land.basin_count < model->peaks.least)
             free_draft(&drafts[count]);
-        else if (drafts[count++].tree.beside_lines > points->count / 2 && scales[scale] >= LINKS)
+        else if (drafts[count++].tree.beside_lines > points->count / 2.0 && scales[scale] >= LINKS)
             break; /* a wider scale would blur those lines into one band */
     }
     free(widest);

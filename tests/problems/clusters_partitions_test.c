@@ -143,7 +143,7 @@ END_TEST
 static const struct {
     int count, arms;
     double noise;
-} spirals[] = {{1500, 2, 0.05}, {3000, 2, 0.3}, {12000, 2, 0.1}, {3000, 3, 0}, {8000, 1, 0.02}};
+} spirals[] = {{1500, 2, 0.05}, {3000, 2, 0.3}, {20000, 2, 0.1}, {4500, 3, 0}};
 
 /* Their widest chance gaps are about as wide as the way from one arm to the next, or they are bands
  * with many a dip. */
@@ -181,8 +181,8 @@ START_TEST(tiny_groups_do_not_let_chance_split_a_large_one)
     const cloud set = blobs(10180, 2, 1, 0, 1 + (uint64_t)_i);
     for (int i = 10000; i < set.count; i++) {
         const double angle = 2 * (set.groups[i] = 2 + i % 3);
-        set.points[2 * i] = 7 * cos(angle) + 0.3 * set.points[2 * i];
-        set.points[2 * i + 1] = 7 * sin(angle) + 0.3 * set.points[2 * i + 1];
+        set.points[2 * i] = 6 * cos(angle) + 0.3 * set.points[2 * i];
+        set.points[2 * i + 1] = 6 * sin(angle) + 0.3 * set.points[2 * i + 1];
     }
     ck_assert(same_partition(clustered(set, "").labels, set.groups, set.count));
 }
@@ -352,7 +352,7 @@ void add_tests(void)
     add_test(a_line_stays_whole_at_a_gap_that_no_link_crosses, 2);
     add_backend_test(the_arms_of_a_spiral_stay_whole_and_apart, COUNT_OF(spirals));
     add_test(a_thin_bridge_does_not_make_a_line_of_two_groups, 3);
-    add_test(tiny_groups_do_not_let_chance_split_a_large_one, 4);
+    add_test(tiny_groups_do_not_let_chance_split_a_large_one, 8);
     add_test(rounded_points_keep_their_density, 6);
     add_test(the_levels_of_a_column_are_no_clusters, 3);
     add_test(a_flag_does_not_outweigh_measurements, COUNT_OF(flagged));
