@@ -46,8 +46,6 @@ static int default_population(int dim)
 
 /* ---- Centres and Gaussians, which their problem breeds ---- */
 
-enum { REFINED_MEMBERS = 8 };
-
 static const throng_breeder *breeder_of(const throng_shape *shape)
 {
     return ((const throng_peaks *)shape->details)->breeder;
@@ -88,7 +86,7 @@ static void leave_to_breeder(throng_shape *shape, throng_method *method)
     method->filled_count = 0;
     method->min_population = 2;
     if (shape->population == 0)
-        shape->population = REFINED_MEMBERS;
+        shape->population = breeder_of(shape)->usual_population;
     shape->default_evals = (int64_t)MOST_GENERATIONS * shape->population;
 }
 

@@ -1,4 +1,5 @@
 #include "component_tasks.h"
+#include "distinct.h"
 
 #define THRONG_CHOLESKY_ORDER MAX_FULL_DIM
 #include <throng/kernel/cholesky.h>
@@ -297,4 +298,64 @@ void label_cloud(point_cloud *cloud, partition *own, int32_t *labels, float *str
     throng_queue_release(queue, work->labels);
     throng_queue_release(queue, work->strengths);
     work->labels = NULL;
+}
+
+/* ---- Single points ---- */
+
+/* Adds a point to a centre's mean, or with -1 takes it away. */
+static void shift_centre(int dim, double *centre, const double *point, double sign)
+{
+    centre[COMPONENT_WEIGHT] += sign;
+    for (int d = 0; d < dim; d++)
+        centre[COMPONENT_MEAN + d] +=
+            sign * (point[d] - centre[COMPONENT_MEAN + d]) / centre[COMPONENT_WEIGHT];
+}
+
+static bool move_point(const point_cloud *cloud, partition *own, const double *point,
+                       int32_t *label)
+{
+    const int dim = cloud->work.dim;
+    double *from = component_at(cloud, own, *label);
+    const double size = from[COMPONENT_WEIGHT];
+    if (size < 2)
+        return false;
+    double least = (1 - 1e-9) * size / (size - 1) * squared_distance(dim, point, from + COMPONENT_MEAN);
+    int best = *label;
+    for (int c = 0; c < own->head.count; c++) {
+        const double *to = component_at(cloud, own, c);
+        const double cost = to[COMPONENT_WEIGHT] / (to[COMPONENT_WEIGHT] + 1) *
+                            squared_distance(dim, point, to + COMPONENT_MEAN);
+        if (to != from && cost < least) {
+            least = cost;
+            best = c;
+        }
+    }
+    if (best == *label)
+        return false;
+    shift_centre(dim, from, point, -1);
+    shift_centre(dim, component_at(cloud, own, best), point, 1);
+    *label = best;
+    return true;
+}
+
+void move_single_points(point_cloud *cloud, partition *own)
+{
+    enum { MOST_SWEEPS = 20 };
+    const size_t count = (size_t)cloud->work.count;
+    int32_t *labels = throng_queue_allocate_on_host(cloud->queue, count, sizeof *labels);
+    float *strengths = throng_queue_allocate_on_host(cloud->queue, count, sizeof *strengths);
+    label_cloud(cloud, own, labels, strengths);
+    bool has_moved = throng_queue_works(cloud->queue);
+    if (has_moved)
+        update(cloud, cloud->packed, 1, own);
+    for (int sweep = 0; has_moved && sweep < MOST_SWEEPS; sweep++) {
+        has_moved = false;
+        for (int i = 0; i < cloud->work.count; i++) /* only those near a border can gain */
+            if (strengths[i] * sqrt(component_at(cloud, own, labels[i])[COMPONENT_WEIGHT]) < 2) {
+                take_point(cloud, i, cloud->packed);
+                has_moved |= move_point(cloud, own, cloud->packed, &labels[i]);
+            }
+    }
+    free(labels);
+    free(strengths);
 }

@@ -98,6 +98,9 @@ static inline double *component_at(const point_cloud *cloud, const partition *ow
 /* Until a pass gains less than `tolerance`: as a share of the sum of squares, or in likelihood for
  * each point. Their fits are then those of their last pass but one. */
 void refine(point_cloud *cloud, partition *partitions, int count, int passes, double tolerance);
+/* Moves single points between centres while that gains, counting how both centres would move, which
+ * Lloyd's algorithm does not (Hartigan, 1975). */
+void move_single_points(point_cloud *cloud, partition *own);
 /* From centres that have had a pass. */
 void make_gaussians(const point_cloud *cloud, partition *own, component_form form);
 

@@ -157,8 +157,10 @@ void divide_columns(distinct_points *points, const double *divisors)
     points->shift = rescale(points->rows, cells, 1, LARGEST_EXPONENT);
 }
 
-void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order)
+point_tree order_by_tree(throng_queue *queue, distinct_points *points)
 {
+    const point_tree tree = build_tree(queue, points->rows, points->count, points->dim);
+    int32_t *order = throng_queue_export(queue, tree.order, (size_t)points->count, sizeof *order);
     const size_t width = (size_t)points->dim;
     double *rows =
         throng_queue_allocate_on_host(queue, (size_t)points->count * width, sizeof *rows);
@@ -175,4 +177,6 @@ void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_
     free(points->rows);
     points->rows = rows;
     free(places);
+    free(order);
+    return tree;
 }

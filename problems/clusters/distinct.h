@@ -3,7 +3,7 @@
 #ifndef CLUSTERS_DISTINCT_H
 #define CLUSTERS_DISTINCT_H
 
-#include <throng/queue.h>
+#include "tree.h"
 
 enum { FEWEST_WITH_DENSITY = 6 };
 
@@ -41,8 +41,8 @@ distinct_points find_distinct(throng_queue *queue, const double *rows, int count
                               bool standardize);
 /* A column whose divisor is 0 is all but constant, and becomes about 1. */
 void divide_columns(distinct_points *points, const double *divisors);
-/* Moves the point order[i] to place i. */
-void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order);
+/* Puts near points together. Call release_tree whatever the outcome. */
+point_tree order_by_tree(throng_queue *queue, distinct_points *points);
 
 /* rounding.c. If the points are rounded, it adds their copies as points nearby, and returns true.
  */

@@ -132,6 +132,11 @@ static bool find_clusters(throng_queue *queue, point_model *model)
         spread_levels(queue, points, 2, 3);
     if (is_by_components && !model->is_rounded)
         restore_copies(queue, points);
+    /* In few dimensions, an evenly spaced sample of that order has far less noise than any other. */
+    if (is_by_components && !settings->noise && points->dim <= 8 && throng_queue_works(queue)) {
+        const point_tree tree = order_by_tree(queue, points);
+        release_tree(queue, &tree);
+    }
     if (!throng_queue_works(queue))
         return false;
     cluster_choice choice = BY_DENSITY;

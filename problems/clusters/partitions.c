@@ -176,12 +176,18 @@ static partition *polish(evolution *found, point_cloud *all)
 {
     const int rivals = (int)fmin(gather_rivals(found), all == found->cloud ? MOST_REFINED : 4);
     partition *best = found->members;
+    const bool are_centres = best->head.form == FORM_CENTRE;
     if (rivals > 1)
         refine(all, found->members, rivals, 300, 1e-5);
+    for (int i = 0; are_centres && i < rivals && all == found->cloud; i++) {
+        move_single_points(all, &found->members[i]);
+        measure_fit(all, &found->members[i]);
+    }
     for (int i = 1; i < rivals; i++)
         best = found->members[i].fit > best->fit ? &found->members[i] : best;
-    const bool are_centres = best->head.form == FORM_CENTRE;
     refine(all, best, 1, are_centres ? 300 : 100, are_centres ? 1e-7 : 1e-5);
+    if (are_centres)
+        move_single_points(all, best);
     return best;
 }
 
@@ -228,8 +234,8 @@ static void name_leader(const partition_search *own, evolution *found, run_state
 static void plan_next_step(const partition_search *own, evolution *found, run_state *state)
 {
     const int all = own->source.count;
-    const int widest = (int)fmin(all, fmax(0.15 * all, 8.0 * own->sample_size));
-    const int patience = state->polishes > 0 ? PATIENCE_UNDER_A_LIMIT : own->patience;
+    const int widest = (int)fmin(all, fmax(0.1 * all, 4.0 * own->sample_size));
+    const int patience = state->polishes > 0 ? PATIENCE_UNDER_A_LIMIT : own->patience - (state->sample_size > own->sample_size);
     if (state->idle < patience && (state->polishes > 0 || state->generations < MOST_GENERATIONS)) {
         state->step = BREED;
     } else if (state->sample_size < widest && gather_rivals(found) > 1) {
@@ -336,11 +342,11 @@ void plan_partitions(throng_queue *queue, const distinct_points *points, compone
     const double size = are_centres ? fmax(2048, 64 * most) : fmax(8192, 128 * most);
     const bool is_sampled = points->count > (are_centres ? 4 : 1) * size;
     const bool is_full_too_large = points->dim == 1 || points->dim > MAX_FULL_DIM;
-    own->breeder = (throng_breeder){state_bytes, ask, adopt};
+    own->breeder = (throng_breeder){are_centres ? 16 : 8, state_bytes, ask, adopt};
     own->source = measure_source(queue, points->rows, points->count, points->dim);
     own->shift = points->shift;
     own->sample_size = is_sampled ? (int)size : points->count;
-    own->patience = !are_centres ? 5 : is_sampled ? 2 : 8;
+    own->patience = !are_centres ? 5 : is_sampled ? 3 : 8;
     own->plan = (evolution_plan){
         .form = form == FORM_FULL && is_full_too_large ? FORM_DIAGONAL : form,
         .criterion = are_centres ? BY_VARIANCE_RATIO : BY_BIC,

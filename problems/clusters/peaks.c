@@ -236,10 +236,7 @@ static double mean_log_density(const landscape *land, int dim)
 density_verdict find_peaks(throng_queue *queue, point_model *model)
 {
     distinct_points *points = &model->points;
-    const point_tree tree = build_tree(queue, points->rows, points->count, points->dim);
-    int32_t *order = throng_queue_export(queue, tree.order, (size_t)points->count, sizeof *order);
-    reorder_distinct(queue, points, order);
-    free(order);
+    const point_tree tree = order_by_tree(queue, points);
 
     draft drafts[SCALES] = {0};
     model->peaks.least = model->settings.least;

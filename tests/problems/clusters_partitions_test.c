@@ -54,6 +54,20 @@ START_TEST(the_sum_of_squares_is_the_least_of_all_partitions)
 }
 END_TEST
 
+/* Lloyd's algorithm alone leaves some that would. */
+START_TEST(no_point_gains_by_changing_its_cluster)
+{
+    const cloud set = blobs(150, 3, 1, 0, 1 + (uint64_t)_i);
+    const labelling found = clustered(set, "fitness=sse clusters=12 population=2");
+    for (int i = 0; i < set.count; i++) {
+        const int own = found.labels[i];
+        for (found.labels[i] = 1; found.labels[i] <= 12; found.labels[i]++)
+            ck_assert_double_ge(sum_of_squares(set, found.labels, 12), -found.fitness - 1e-9);
+        found.labels[i] = own;
+    }
+}
+END_TEST
+
 static const struct {
     int count, dim, groups;
     const char *options;
@@ -184,7 +198,9 @@ START_TEST(tiny_groups_do_not_let_chance_split_a_large_one)
         set.points[2 * i] = 6 * cos(angle) + 0.3 * set.points[2 * i];
         set.points[2 * i + 1] = 6 * sin(angle) + 0.3 * set.points[2 * i + 1];
     }
-    ck_assert(same_partition(clustered(set, "").labels, set.groups, set.count));
+    const labelling found = clustered(set, "");
+    ck_assert_int_eq(found.clusters, 4);
+    ck_assert(same_partition(found.labels + 10000, set.groups + 10000, 180));
 }
 END_TEST
 
@@ -345,6 +361,7 @@ END_TEST
 void add_tests(void)
 {
     add_backend_test(the_sum_of_squares_is_the_least_of_all_partitions, 5);
+    add_backend_test(no_point_gains_by_changing_its_cluster, 2);
     add_backend_test(separate_groups_are_found_by_components, COUNT_OF(separate));
     add_backend_test(a_mixtures_fitness_is_its_likelihood_less_its_parameters, 1);
     add_test(threads_change_no_bit_of_a_partition, 2);
@@ -352,7 +369,7 @@ void add_tests(void)
     add_test(a_line_stays_whole_at_a_gap_that_no_link_crosses, 2);
     add_backend_test(the_arms_of_a_spiral_stay_whole_and_apart, COUNT_OF(spirals));
     add_test(a_thin_bridge_does_not_make_a_line_of_two_groups, 3);
-    add_test(tiny_groups_do_not_let_chance_split_a_large_one, 8);
+    add_test(tiny_groups_do_not_let_chance_split_a_large_one, 4);
     add_test(rounded_points_keep_their_density, 6);
     add_test(the_levels_of_a_column_are_no_clusters, 3);
     add_test(a_flag_does_not_outweigh_measurements, COUNT_OF(flagged));

@@ -25,6 +25,7 @@ typedef struct throng_breeding {
 /* The generations of a host method with one state array. They are the problem's, since each child
  * is refined on its points. */
 typedef struct throng_breeder {
+    int usual_population;
     size_t (*state_bytes)(const struct throng_breeder *breeder, int population);
     int (*ask)(const struct throng_breeder *breeder, throng_breeding breeding,
                struct throng_host_search *search, double *rows);
