@@ -235,7 +235,9 @@ static void plan_next_step(const partition_search *own, evolution *found, run_st
 {
     const int all = own->source.count;
     const int widest = (int)fmin(all, fmax(0.1 * all, 4.0 * own->sample_size));
-    const int patience = state->polishes > 0 ? PATIENCE_UNDER_A_LIMIT : own->patience - (state->sample_size > own->sample_size);
+    /* The longer gains have gone on, the likelier is another. */
+    const int patience =
+        state->polishes > 0 ? PATIENCE_UNDER_A_LIMIT : own->patience + (state->generations - state->idle) / 4;
     if (state->idle < patience && (state->polishes > 0 || state->generations < MOST_GENERATIONS)) {
         state->step = BREED;
     } else if (state->sample_size < widest && gather_rivals(found) > 1) {
@@ -346,7 +348,7 @@ void plan_partitions(throng_queue *queue, const distinct_points *points, compone
     own->source = measure_source(queue, points->rows, points->count, points->dim);
     own->shift = points->shift;
     own->sample_size = is_sampled ? (int)size : points->count;
-    own->patience = !are_centres ? 5 : is_sampled ? 3 : 8;
+    own->patience = !are_centres ? 5 : is_sampled ? 2 : 8;
     own->plan = (evolution_plan){
         .form = form == FORM_FULL && is_full_too_large ? FORM_DIAGONAL : form,
         .criterion = are_centres ? BY_VARIANCE_RATIO : BY_BIC,
