@@ -53,7 +53,7 @@ const subcommand cluster_subcommand = {
         "file. Without --columns, every column of numbers is a coordinate but those named\n"
         "id, label, class or cluster. Labels count from 1, the largest cluster first.\n"
         "--output writes the rows with their labels as a last column.\n\n"
-        "Without --evals or --time, the search ends after 30 generations without a gain.",
+        "Without --evals or --time, the search ends once generations bring no gain.",
     .groups = {{"Points", {FLAG_COLUMNS, FLAG_STANDARDIZE, FLAG_KEEP_UNITS, FLAG_METRIC}},
                {"Clusters",
                 {FLAG_CLUSTERS, FLAG_MIN_CLUSTERS, FLAG_MAX_CLUSTERS, FLAG_NOISE, FLAG_FITNESS,

@@ -55,6 +55,7 @@ static const char *const refusals[][3] = {
     {"x,y\n", "", "no numbers"},
     {ROWS, "--standardize --keep-units", "not both"},
     {ROWS, "--like a.csv --clusters 2", "no effect with --like"},
+    {ROWS, "--like a.csv --set mutation=1", "no effect with --like"},
     {"x,y\n1,2\n3,4.5\n", "--like a.csv", "takes the folder"},
     {"x,y\n100,2\n", "--metric great-circle", "beyond a pole"},
     {ROWS, "--output -", "--json"},

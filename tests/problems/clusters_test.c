@@ -60,15 +60,15 @@ END_TEST
 
 START_TEST(a_uniform_square_or_line_is_seldom_split)
 {
-    const cloud set = _i ? empty_cloud(300, 1) : empty_cloud(1000, 2);
+    const cloud set = _i ? empty_cloud(300, _i) : empty_cloud(1000, 2);
     uint64_t state = 1;
     int split = 0;
-    for (int trial = 0; trial < 60; trial++) {
+    for (int trial = 0; trial < (_i ? 120 : 60); trial++) {
         for (int i = 0; i < set.dim * set.count; i++)
             set.points[i] = next_uniform(&state);
-        split += clustered(set, "evals=200").clusters > 1;
+        split += clustered(set, "").clusters > 1;
     }
-    ck_assert_int_le(split, 5);
+    ck_assert_int_le(split, _i ? 6 : 3);
 }
 END_TEST
 
@@ -292,7 +292,7 @@ void add_tests(void)
     add_test(nested_rings_are_told_apart_and_numbered_by_size, 1);
     add_test(separate_groups_are_found, COUNT_OF(separate));
     add_test(structureless_data_is_one_cluster, COUNT_OF(structureless));
-    add_test(a_uniform_square_or_line_is_seldom_split, 2);
+    add_test(a_uniform_square_or_line_is_seldom_split, 3);
     add_test(a_lattice_or_a_line_is_one_cluster, 4);
     add_backend_test(one_point_or_copies_of_it_are_one_cluster, COUNT_OF(fitnesses));
     add_backend_test(a_few_repeated_values_are_each_a_cluster, 4);

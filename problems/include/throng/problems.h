@@ -84,10 +84,11 @@ THRONG_API throng_status throng_cluster(const double *points, int count, int dim
                                         const char *options, int *labels, int *clusters,
                                         double *fitness);
 
-/* Finds the points' neighbours and density peaks, and any mixture or centres, which is most of the
- * work. `options` is NULL or a list of fitness, clusters, min_clusters, max_clusters, noise,
- * standardize and metric; and of seed, backend, threads and device, which here are for this call
- * alone. throng_problem_get gives them back, with what `auto` chose, and the "seconds" it took. */
+/* Finds the points' neighbours and density peaks, and chooses the fitness.
+ * `options` is NULL or a list of fitness, clusters, min_clusters, max_clusters, noise,
+ * standardize and metric; and of seed, backend, threads and device, which are for this call and for
+ * refining centres or Gaussians. throng_problem_get gives them back, with what `auto` chose, and
+ * the "seconds" it took. */
 THRONG_API throng_status throng_problem_create_clustering(throng_context *context,
                                                           const double *points, int count, int dim,
                                                           const char *options,
