@@ -61,7 +61,8 @@ cluster_choice weigh_mixture(throng_queue *queue, const distinct_points *points,
     evolution_plan plan = mixture->plan;
     plan.criterion = is_given ? BY_BIC : BY_ICL;
     plan.hint = verdict.clusters;
-    plan.breeding = (throng_breeding){MOST_REFINED, 0.6, 0.5};
+    /* Fewer points leave time for more members. */
+    plan.breeding = (throng_breeding){points->count > WEIGHED_POINTS / 2 ? 8 : 16, 0.6, 0.5};
     plan.seed = seed;
     point_cloud cloud = make_cloud(&on_cpu, &mixture->source,
                                    (int)fmin(points->count, WEIGHED_POINTS), plan.form, plan.most);

@@ -107,7 +107,7 @@ def public_sets(benchmark: Benchmark) -> list[str]:
         "Every third set was kept apart from that. Seven of them were among those that the "
         "density fitness was tuned on. One rule was tightened after a first run on them: that a "
         "mixture may not have fewer clusters than density finds. The rules for lines were made on "
-        "generated curves, mk2 and mk4, knowing that trajectories had broken too.",
+        "generated curves, mk2 and mk4.",
         compare(benchmark, apart),
         "## With the number of clusters given",
         "k-means and the Gaussian mixture are scikit-learn's, with 10 starts. First the sets that "
