@@ -37,11 +37,8 @@ static void choose_columns(given_rows *given)
 static uint64_t hash_row(const given_rows *given, int row)
 {
     uint64_t hash = 0;
-    for (int d = 0; d < given->dim; d++) {
-        const uint64_t bits = throng_bits_of_double(value_at(given, row, d));
-        hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
-        hash ^= hash >> 29;
-    }
+    for (int d = 0; d < given->dim; d++)
+        hash = mix_into_hash(hash, value_at(given, row, d));
     return hash;
 }
 
@@ -160,8 +157,10 @@ void divide_columns(distinct_points *points, const double *divisors)
     points->shift = rescale(points->rows, cells, 1, LARGEST_EXPONENT);
 }
 
-void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order)
+point_tree order_by_tree(throng_queue *queue, distinct_points *points)
 {
+    const point_tree tree = build_tree(queue, points->rows, points->count, points->dim);
+    int32_t *order = throng_queue_export(queue, tree.order, (size_t)points->count, sizeof *order);
     const size_t width = (size_t)points->dim;
     double *rows =
         throng_queue_allocate_on_host(queue, (size_t)points->count * width, sizeof *rows);
@@ -178,4 +177,6 @@ void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_
     free(points->rows);
     points->rows = rows;
     free(places);
+    free(order);
+    return tree;
 }

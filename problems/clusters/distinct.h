@@ -3,7 +3,7 @@
 #ifndef CLUSTERS_DISTINCT_H
 #define CLUSTERS_DISTINCT_H
 
-#include <throng/queue.h>
+#include "tree.h"
 
 enum { FEWEST_WITH_DENSITY = 6 };
 
@@ -20,13 +20,29 @@ static inline int compare_numbers(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static inline double squared_distance(int dim, const double *a, const double *b)
+{
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int d = 0; d < dim; d++)
+        sum += (a[d] - b[d]) * (a[d] - b[d]);
+    return sum;
+}
+
+static inline uint64_t mix_into_hash(uint64_t hash, double value)
+{
+    const uint64_t bits = throng_bits_of_double(value);
+    hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
+    return hash ^ hash >> 29;
+}
+
 /* The caller frees both arrays whatever the outcome. */
 distinct_points find_distinct(throng_queue *queue, const double *rows, int count, int dim,
                               bool standardize);
 /* A column whose divisor is 0 is all but constant, and becomes about 1. */
 void divide_columns(distinct_points *points, const double *divisors);
-/* Moves the point order[i] to place i. */
-void reorder_distinct(throng_queue *queue, distinct_points *points, const int32_t *order);
+/* Puts near points together. Call release_tree whatever the outcome. */
+point_tree order_by_tree(throng_queue *queue, distinct_points *points);
 
 /* rounding.c. If the points are rounded, it adds their copies as points nearby, and returns true.
  */

@@ -108,29 +108,12 @@ static void add_incomplete_rows(throng_queue *queue, const placed_rows *rows, po
     free(values);
 }
 
-/* Its sample is too small for a GPU, and so the default's labels are the same on every back end. */
-static cluster_choice weigh_on_cpu(throng_queue *queue, partition_request request,
-                                   density_verdict verdict, point_model *model)
-{
-    throng_queue own = {.threads = queue->threads};
-    const bool is_on_host = queue->operations->is_on_host;
-    if (!is_on_host && (queue->status = throng_queue_open(&own, &(throng_backend){0})) != THRONG_OK)
-        return BY_DENSITY;
-    const cluster_choice choice =
-        weigh_mixture(is_on_host ? queue : &own, &model->points, request, verdict, &model->settled);
-    if (!is_on_host) {
-        throng_queue_close(&own);
-        queue->status = own.status;
-    }
-    return choice;
-}
-
-static void find_clusters(throng_queue *queue, point_model *model)
+/* Returns whether the default finds groups of its own accord, as many as are asked for. */
+static bool find_clusters(throng_queue *queue, point_model *model)
 {
     cluster_settings *settings = &model->settings;
     distinct_points *points = &model->points;
-    const partition_request request = {settings->least, (int)fmin(settings->most, points->count),
-                                       settings->seed};
+    const partition_request request = {settings->least, (int)fmin(settings->most, points->count)};
     const fitness_kind asked = settings->fitness;
     const bool is_by_components = asked == FITNESS_MIXTURE || asked == FITNESS_SSE;
     model->is_rounded =
@@ -149,17 +132,64 @@ static void find_clusters(throng_queue *queue, point_model *model)
         spread_levels(queue, points, 2, 3);
     if (is_by_components && !model->is_rounded)
         restore_copies(queue, points);
+    /* In few dimensions, an evenly spaced sample of that order has far less noise than any other. */
+    if (is_by_components && !settings->noise && points->dim <= 8 && throng_queue_works(queue)) {
+        const point_tree tree = order_by_tree(queue, points);
+        release_tree(queue, &tree);
+    }
     if (!throng_queue_works(queue))
-        return;
+        return false;
+    cluster_choice choice = BY_DENSITY;
+    if (is_by_components)
+        plan_partitions(queue, points, asked == FITNESS_SSE ? FORM_CENTRE : FORM_FULL, request,
+                        &model->partitions);
     if (asked == FITNESS_AUTO) {
-        const cluster_choice choice = weigh_on_cpu(queue, request, verdict, model);
+        choice =
+            weigh_mixture(queue, points, request, settings->seed, verdict, &model->partitions);
         settings->fitness = choice == BY_MIXTURE ? FITNESS_MIXTURE : FITNESS_DENSITY;
         if (choice == AS_ONE)
             allow_clusters(model, model->peaks.least);
-    } else if (is_by_components) {
-        model->settled =
-            (asked == FITNESS_SSE ? find_centres : find_mixture)(queue, points, request);
     }
+    if (throng_queue_works(queue) && (is_by_components || settings->fitness == FITNESS_MIXTURE)) {
+        model->peaks.breeder = &model->partitions.breeder;
+        *model->measures = digest_of(&model->partitions);
+    }
+    return (choice == BY_MIXTURE && request.least == 1) ||
+           (choice != AS_ONE && verdict.clusters > 1 && verdict.clusters >= request.least);
+}
+
+static void find_points(throng_queue *queue, row_set rows, double *spreads, point_model *model)
+{
+    if (throng_queue_works(queue))
+        model->points = find_distinct(queue, rows.values, rows.count, rows.dim,
+                                      model->settings.standardize == STANDARDIZE_ON);
+    if (throng_queue_works(queue) && model->settings.standardize == STANDARDIZE_AUTO)
+        choose_units(queue, spreads, model);
+}
+
+/* A flag's levels have no spread, so any scale would let them split every group. They count only
+ * where the measurements have no groups, and seem to be in the flags' unit. The model has its
+ * points. Returns whether it now has its clusters too. */
+static bool find_clusters_without_flags(throng_queue *queue, const placed_rows *rows,
+                                        const point_model *fresh, point_model *model)
+{
+    row_set without;
+    const int flags = leave_out_flags(queue, rows->complete, &without);
+    if (flags == 0)
+        return false;
+    const bool units_differ = model->settings.standardize == STANDARDIZE_ON;
+    release_model(model);
+    *model = *fresh;
+    find_points(queue, without, rows->spreads, model);
+    free((double *)without.values);
+    model->flag_columns = flags;
+    if (throng_queue_works(queue) && model->points.count >= model->settings.least &&
+        (find_clusters(queue, model) || units_differ))
+        return true;
+    release_model(model);
+    *model = *fresh;
+    find_points(queue, rows->complete, rows->spreads, model);
+    return false;
 }
 
 throng_status build_model(throng_queue *queue, row_set given, point_model *model)
@@ -168,22 +198,24 @@ throng_status build_model(throng_queue *queue, row_set given, point_model *model
     const placed_rows rows = place_rows(queue, given, &model->settings);
     if (throng_queue_works(queue) && rows.complete.count == 0)
         queue->status = fail_input("no row has all the coordinates; choose fewer with --columns");
-    if (throng_queue_works(queue))
-        *points = find_distinct(queue, rows.complete.values, rows.complete.count, rows.complete.dim,
-                                model->settings.standardize == STANDARDIZE_ON);
+    const point_model fresh = *model;
+    find_points(queue, rows.complete, rows.spreads, model);
     if (throng_queue_works(queue) && points->count < model->settings.least)
         queue->status = fail_input("%d clusters need as many distinct points, and there are %d",
                                    model->settings.least, points->count);
-    if (throng_queue_works(queue) && model->settings.standardize == STANDARDIZE_AUTO)
-        choose_units(queue, rows.spreads, model);
-    model->incomplete_rows = given.count - count_complete(given);
-    if (throng_queue_works(queue))
+    const bool is_done = fresh.settings.fitness == FITNESS_AUTO &&
+                         fresh.settings.standardize == STANDARDIZE_AUTO &&
+                         find_clusters_without_flags(queue, &rows, &fresh, model);
+    if (!is_done && throng_queue_works(queue))
         find_clusters(queue, model);
+    model->incomplete_rows = given.count - count_complete(given);
     if (throng_queue_works(queue) && rows.places)
         add_incomplete_rows(queue, &rows, model);
     release_rows(&rows);
-    free(points->rows);
-    points->rows = NULL;
+    if (!model->peaks.breeder) {
+        free(points->rows);
+        points->rows = NULL;
+    }
     return queue->status;
 }
 
@@ -194,19 +226,19 @@ throng_status build_model_like(throng_queue *queue, row_set given, row_set known
     const bool is_on_globe = model->settings.globe.latitude >= 0;
     const row_set rows =
         is_on_globe ? leave_globe(queue, given, known, model->settings.globe) : given;
-    settled_clusters *settled = &model->settled;
-    model->keeps_labels = true;
+    model->settings.fitness = FITNESS_DENSITY;
     model->points = (distinct_points){
         .count = old.complete.count,
         .row_count = rows.count,
         .of_row = throng_queue_allocate_on_host(queue, (size_t)rows.count, sizeof(int32_t))};
-    settled->labels = throng_queue_allocate_on_host(queue, (size_t)known.count, sizeof(int32_t));
+    model->known_labels =
+        throng_queue_allocate_on_host(queue, (size_t)known.count, sizeof(int32_t));
     if (throng_queue_works(queue) && old.complete.count == 0)
         queue->status = fail_input("no labelled row has all the coordinates");
-    settled->count = 1;
+    model->known_clusters = 1;
     for (int i = 0; throng_queue_works(queue) && i < old.complete.count; i++) {
-        settled->labels[i] = (int32_t)labels[old.places ? old.places[i] : i];
-        settled->count = (int)fmax(settled->count, settled->labels[i]);
+        model->known_labels[i] = (int32_t)labels[old.places ? old.places[i] : i];
+        model->known_clusters = (int)fmax(model->known_clusters, model->known_labels[i]);
     }
     model->incomplete_rows = given.count - count_complete(given);
     find_nearest(queue, old.complete, rows, find_divisors(queue, &old, model),
@@ -224,8 +256,8 @@ void release_model(point_model *model)
         free_landscape(&model->lands[scale]);
     free(model->points.rows);
     free(model->points.of_row);
-    free(model->settled.labels);
-    free(model->settled.strengths);
+    free(model->known_labels);
+    release_partitions(&model->partitions);
     free(model->joins);
     free(model->measures);
 }

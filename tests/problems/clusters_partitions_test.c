@@ -54,6 +54,20 @@ START_TEST(the_sum_of_squares_is_the_least_of_all_partitions)
 }
 END_TEST
 
+/* Lloyd's algorithm alone leaves some that would. */
+START_TEST(no_point_gains_by_changing_its_cluster)
+{
+    const cloud set = blobs(150, 3, 1, 0, 1 + (uint64_t)_i);
+    const labelling found = clustered(set, "fitness=sse clusters=12 population=2");
+    for (int i = 0; i < set.count; i++) {
+        const int own = found.labels[i];
+        for (found.labels[i] = 1; found.labels[i] <= 12; found.labels[i]++)
+            ck_assert_double_ge(sum_of_squares(set, found.labels, 12), -found.fitness - 1e-9);
+        found.labels[i] = own;
+    }
+}
+END_TEST
+
 static const struct {
     int count, dim, groups;
     const char *options;
@@ -73,7 +87,7 @@ START_TEST(separate_groups_are_found_by_components)
 END_TEST
 
 /* Far apart, a mixture's likelihood is that of each group's own Gaussian, here a slanted one. */
-START_TEST(a_mixtures_fitness_is_its_likelihood)
+START_TEST(a_mixtures_fitness_is_its_likelihood_less_its_parameters)
 {
     const cloud set = blobs(4000, 2, 2, 12, 5);
     double sums[2][5] = {{0}};
@@ -84,7 +98,7 @@ START_TEST(a_mixtures_fitness_is_its_likelihood)
         for (int k = 0; k < 5; k++)
             sums[i % 2][k] += terms[k] / 2000;
     }
-    double expected = 0;
+    double expected = -0.5 * 11 * log(set.count);
     for (int g = 0; g < 2; g++) {
         const double *m = sums[g];
         const double determinant =
@@ -140,6 +154,56 @@ START_TEST(a_line_stays_whole_at_a_gap_that_no_link_crosses)
 }
 END_TEST
 
+static const struct {
+    int count, arms;
+    double noise;
+} spirals[] = {{1500, 2, 0.05}, {3000, 2, 0.3}, {20000, 2, 0.1}, {4500, 3, 0}};
+
+/* Their widest chance gaps are about as wide as the way from one arm to the next, or they are bands
+ * with many a dip. */
+START_TEST(the_arms_of_a_spiral_stay_whole_and_apart)
+{
+    uint64_t state = 1;
+    const cloud set = empty_cloud(spirals[_i].count, 2);
+    for (int i = 0; i < set.count; i++) {
+        const double radius = 5 + 14 * next_uniform(&state);
+        set.groups[i] = 1 + i % spirals[_i].arms;
+        const double angle = radius + 2 * M_PI * set.groups[i] / spirals[_i].arms;
+        set.points[2 * i] = radius * cos(angle) + spirals[_i].noise * next_normal(&state);
+        set.points[2 * i + 1] = radius * sin(angle) + spirals[_i].noise * next_normal(&state);
+    }
+    ck_assert(same_partition(clustered(set, "").labels, set.groups, set.count));
+}
+END_TEST
+
+START_TEST(a_thin_bridge_does_not_make_a_line_of_two_groups)
+{
+    const cloud set = blobs(1200, 2, 2, 30, 1 + (uint64_t)_i);
+    uint64_t state = (uint64_t)_i;
+    for (int i = 2; i < 100; i++) {
+        set.points[2 * i] = 30 * next_uniform(&state);
+        set.points[2 * i + 1] = 0;
+    }
+    const labelling found = clustered(set, "");
+    ck_assert_int_eq(found.clusters, 2);
+    ck_assert(same_partition(found.labels + 100, set.groups + 100, set.count - 100));
+}
+END_TEST
+
+START_TEST(tiny_groups_do_not_let_chance_split_a_large_one)
+{
+    const cloud set = blobs(10180, 2, 1, 0, 1 + (uint64_t)_i);
+    for (int i = 10000; i < set.count; i++) {
+        const double angle = 2 * (set.groups[i] = 2 + i % 3);
+        set.points[2 * i] = 6 * cos(angle) + 0.3 * set.points[2 * i];
+        set.points[2 * i + 1] = 6 * sin(angle) + 0.3 * set.points[2 * i + 1];
+    }
+    const labelling found = clustered(set, "");
+    ck_assert_int_eq(found.clusters, 4);
+    ck_assert(same_partition(found.labels + 10000, set.groups + 10000, 180));
+}
+END_TEST
+
 START_TEST(rounded_points_keep_their_density)
 {
     const cloud set = blobs(3000, 1 + _i % 2, 1 + _i / 2, 8, 6);
@@ -166,6 +230,31 @@ START_TEST(the_levels_of_a_column_are_no_clusters)
     }
     set.points[0] += 0.37;
     ck_assert(same_partition(clustered(set, "").labels, groups.groups, set.count));
+}
+END_TEST
+
+static const struct {
+    int groups;
+    double unit, share; /* of the first measurement, and of the rows with the flag */
+} flagged[] = {{4, 1000, 0.5}, {4, 1000, 0.05}, {4, 1, 0.5}, {1, 1000, 0.3}, {1, 1, 0.5}};
+
+/* Only in the last is it all that there is to go by, and in no other unit. */
+START_TEST(a_flag_does_not_outweigh_measurements)
+{
+    uint64_t state = 2;
+    const cloud groups = blobs(2000, 2, flagged[_i].groups, 12, 9);
+    const cloud set = empty_cloud(groups.count, 3);
+    const bool decides = _i == COUNT_OF(flagged) - 1;
+    for (int i = 0; i < set.count; i++) {
+        set.points[3 * i] = groups.points[2 * i] * flagged[_i].unit;
+        set.points[3 * i + 1] = groups.points[2 * i + 1];
+        set.points[3 * i + 2] = next_uniform(&state) < flagged[_i].share;
+        set.groups[i] = decides ? 1 + (int)set.points[3 * i + 2] : groups.groups[i];
+    }
+    const char *fitness = NULL;
+    const throng_cluster_summary *found = summary_of(set, "", &fitness);
+    ck_assert(same_partition(found->labels, set.groups, set.count));
+    ck_assert_int_eq(found->flag_columns, !decides);
 }
 END_TEST
 
@@ -272,13 +361,18 @@ END_TEST
 void add_tests(void)
 {
     add_backend_test(the_sum_of_squares_is_the_least_of_all_partitions, 5);
+    add_backend_test(no_point_gains_by_changing_its_cluster, 2);
     add_backend_test(separate_groups_are_found_by_components, COUNT_OF(separate));
-    add_backend_test(a_mixtures_fitness_is_its_likelihood, 1);
+    add_backend_test(a_mixtures_fitness_is_its_likelihood_less_its_parameters, 1);
     add_test(threads_change_no_bit_of_a_partition, 2);
     add_backend_test(the_default_chooses_by_the_evidence, 5);
     add_test(a_line_stays_whole_at_a_gap_that_no_link_crosses, 2);
+    add_backend_test(the_arms_of_a_spiral_stay_whole_and_apart, COUNT_OF(spirals));
+    add_test(a_thin_bridge_does_not_make_a_line_of_two_groups, 3);
+    add_test(tiny_groups_do_not_let_chance_split_a_large_one, 4);
     add_test(rounded_points_keep_their_density, 6);
     add_test(the_levels_of_a_column_are_no_clusters, 3);
+    add_test(a_flag_does_not_outweigh_measurements, COUNT_OF(flagged));
     add_test(a_gaussian_without_rows_does_not_lessen_the_number, 3);
     add_test(a_table_with_few_complete_rows_is_clustered_by_all, 1);
     add_test(one_wild_value_does_not_hide_the_units, 1);

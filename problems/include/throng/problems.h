@@ -84,10 +84,11 @@ THRONG_API throng_status throng_cluster(const double *points, int count, int dim
                                         const char *options, int *labels, int *clusters,
                                         double *fitness);
 
-/* Finds the points' neighbours and density peaks, and any mixture or centres, which is most of the
- * work. `options` is NULL or a list of fitness, clusters, min_clusters, max_clusters, noise,
- * standardize and metric; and of seed, backend, threads and device, which here are for this call
- * alone. throng_problem_get gives them back, with what `auto` chose, and the "seconds" it took. */
+/* Finds the points' neighbours and density peaks, and chooses the fitness.
+ * `options` is NULL or a list of fitness, clusters, min_clusters, max_clusters, noise,
+ * standardize and metric; and of seed, backend, threads and device, which are for this call and for
+ * refining centres or Gaussians. throng_problem_get gives them back, with what `auto` chose, and
+ * the "seconds" it took. */
 THRONG_API throng_status throng_problem_create_clustering(throng_context *context,
                                                           const double *points, int count, int dim,
                                                           const char *options,
@@ -118,6 +119,7 @@ typedef struct throng_cluster_summary {
     int incomplete;                  /* rows that lack any */
     int is_rounded;                  /* copies were spread over their cells of a grid */
     throng_runner_up runners_up[THRONG_RUNNERS_UP]; /* other numbers of clusters, the best first */
+    int flag_columns; /* of two or three values, which were left out of the distances */
 } throng_cluster_summary;
 
 THRONG_API throng_status throng_problem_summarize_clusters(const throng_problem *problem,
