@@ -7,6 +7,15 @@
 #include "problems/objectives.h"
 #include "searches/search.h"
 
+static exit_status set_starts(throng_solver *solver, const problem_input *problem)
+{
+    const size_t count = (size_t)problem->starts.rows * (size_t)problem->dim;
+    double *points = allocate(count, sizeof *points);
+    for (size_t i = 0; i < count; i++)
+        points[i] = problem->starts.values[i] - shown_coordinate(problem, 0);
+    return from_library(throng_solver_set_starts(solver, points, problem->starts.rows));
+}
+
 static exit_status solve(const arguments *args, throng_solver *solver, const problem_input *problem)
 {
     if (!problem->is_permutation && !throng_problem_lower(problem->handle))
@@ -17,8 +26,7 @@ static exit_status solve(const arguments *args, throng_solver *solver, const pro
     if (problem->point.count)
         TRY(from_library(throng_solver_set_start(solver, problem->point.values)));
     if (problem->starts.rows)
-        TRY(from_library(
-            throng_solver_set_starts(solver, problem->starts.values, problem->starts.rows)));
+        TRY(set_starts(solver, problem));
     if (given(args, FLAG_MODES))
         TRY(from_library(throng_solver_modes(solver, NULL, &(const throng_modes *){NULL})));
     if (given(args, FLAG_CHECK)) {

@@ -156,6 +156,18 @@ static exit_status set_bounds(const arguments *args, const problem_input *proble
         side_of(problem, problem->upper, throng_problem_upper(handle), INFINITY)));
 }
 
+static exit_status read_starts(const arguments *args, problem_input *problem)
+{
+    if (!given(args, FLAG_STARTS))
+        return DONE;
+    data_array *starts = &problem->starts;
+    starts->columns = problem->dim;
+    const throng_status status = throng_problem_read_starts(
+        problem->handle, given(args, FLAG_STARTS), &starts->values, &starts->rows);
+    keep(starts->values);
+    return from_library(status);
+}
+
 static exit_status set_up_reals(const arguments *args, problem_input *problem)
 {
     if (given(args, FLAG_PIN))
@@ -169,30 +181,27 @@ static exit_status set_up_reals(const arguments *args, problem_input *problem)
         TRY(from_library(throng_problem_set_atoms(problem->handle, 1)));
     TRY(read_point(args, problem));
     TRY(set_typed_parts(args, problem));
-    if (!given(args, FLAG_STARTS))
-        return DONE;
-    data_array *starts = &problem->starts;
-    starts->columns = problem->dim;
-    const throng_status status = throng_problem_read_starts(
-        problem->handle, given(args, FLAG_STARTS), &starts->values, &starts->rows);
-    keep(starts->values);
-    return from_library(status);
+    return read_starts(args, problem);
 }
 
 static exit_status set_up_permutation(const arguments *args, problem_input *problem)
 {
     if (given(args, FLAG_LOWER) || given(args, FLAG_UPPER))
         return refuse("a permutation has no --lower or --upper; --pin keeps an item at a place");
-    static const flag_id of_reals[] = {
-        FLAG_VARIABLE,   FLAG_INTEGER, FLAG_LOG,   FLAG_CONSTRAINT, FLAG_INEQUALITIES,
-        FLAG_EQUALITIES, FLAG_STARTS,  FLAG_ATOMS, FLAG_MODES,      FLAG_GRADIENT};
+    static const flag_id of_reals[] = {FLAG_VARIABLE,   FLAG_INTEGER,      FLAG_LOG,
+                                       FLAG_CONSTRAINT, FLAG_INEQUALITIES, FLAG_EQUALITIES,
+                                       FLAG_ATOMS,      FLAG_MODES,        FLAG_GRADIENT};
     for (int i = 0; i < COUNT_OF(of_reals); i++)
         if (given(args, of_reals[i]))
             return refuse("--%s is for real variables, not for a permutation",
                           flags[of_reals[i]].name);
     if (problem->is_route && given(args, FLAG_PIN))
         return refuse("a tour has no --pin; --from and --to fix its ends");
+    if (given(args, FLAG_STARTS) && !given(args, FLAG_OBJECTIVES))
+        return refuse(
+            "--starts is for real variables or several objectives, not for a permutation with one");
     TRY(read_point(args, problem));
+    TRY(read_starts(args, problem));
     return apply_pins(args, problem);
 }
 

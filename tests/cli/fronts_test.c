@@ -129,6 +129,8 @@ START_TEST(permutations_have_fronts_with_places_from_1)
     ck_assert_uint_eq(front_size(result), 11);
     ck_assert_double_eq(item(member(result, 0), "solution", 0), 4);
     ck_assert_str_eq(in_scratch("sed -n '2p;$p' front.csv"), "4,3,2,1,4,16\n1,2,3,4,14,6\n");
+    const char *again = "solve order.c --permutation --dim 4 --objectives 2 --starts front.csv";
+    ck_assert_uint_eq(front_size(throng_json(text("%s --evals 11", again))), 11);
 }
 END_TEST
 
