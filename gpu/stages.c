@@ -6,7 +6,8 @@
 
 static throng_survival survival_of(const throng_job *job, const throng_stage *stage)
 {
-    return (throng_survival){stage->count, stage->keep, job->shape->objective_count, stage->rule};
+    return (throng_survival){stage->count, stage->keep, job->shape->objective_count,
+                             job->method->survival_rule};
 }
 
 double stage_workspace_bytes(const throng_job *job)

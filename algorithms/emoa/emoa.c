@@ -49,9 +49,7 @@ static void describe_stage(const throng_shape *shape, int index, throng_stage *s
                             .input = EMOA_COSTS,
                             .output = EMOA_ORDER,
                             .keep = shape->population,
-                            .effort = coordinates_per_point * shape->population,
-                            .rule = (throng_survival_rule)shape->constants[EMOA_RULE],
-                            .points = EMOA_POINTS};
+                            .effort = coordinates_per_point * shape->population};
 }
 
 static throng_status adapt_to_rule(throng_shape *shape, throng_survival_rule rule,
@@ -74,6 +72,8 @@ static throng_status adapt_to_rule(throng_shape *shape, throng_survival_rule rul
     method->kernel = (throng_source){"on_gpu.cuh", emoa_on_gpu_text};
     method->state_count = EMOA_POINTS + 1;
     method->stage_count = 1;
+    method->survival_rule = rule;
+    method->points_array = EMOA_POINTS;
     method->describe_stage = describe_stage;
     return THRONG_OK;
 }

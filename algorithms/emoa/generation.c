@@ -188,7 +188,8 @@ static void find_shares(const population *own, const variation *space,
 static void breed_adaptively(population *own, const variation *space, operator_record *record,
                              double *rows)
 {
-    const double share_of_ends = 0.1; /* they have neighbours on one side only, and would lag */
+    /* Those have neighbours on one side only, and would lag. At first they would take over. */
+    const double share_of_ends = own->generation >= 5 * (int64_t)own->dim ? 0.1 : 0;
     double shares[OPERATOR_COUNT];
     survey_objectives(own);
     credit_survivors(own, record);

@@ -223,7 +223,7 @@ static throng_status fetch_point(const throng_solver *solver, int run, size_t ro
         memcpy(point, solver->fronts.archives[run].points.numbers + row * dim, dim * sizeof *point);
         return THRONG_OK;
     }
-    TRY(read_state(solver, run, survival_stage(&solver->plan.job)->points, row * dim, dim, point));
+    TRY(read_state(solver, run, solver->plan.method.points_array, row * dim, dim, point));
     decode_points(&solver->plan.box, point, 1, point);
     return THRONG_OK;
 }

@@ -52,13 +52,13 @@ static throng_status check_array(const throng_job *job, const char *role, int ar
 
 static throng_status check_survival(const throng_job *job, const throng_stage *stage)
 {
-    if (job->shape->objective_count < 2 || stage->rule >= THRONG_BY_HYPERVOLUME ||
+    if (job->shape->objective_count < 2 || job->method->survival_rule >= THRONG_BY_HYPERVOLUME ||
         stage->keep < 1 || stage->keep > stage->count)
         return fail_input("it needs several objectives, a rule that a GPU has, and rows to keep");
     TRY(check_array(job, "input", stage->input, stage->count,
                     (size_t)job->shape->objective_count * sizeof(double)));
     TRY(check_array(job, "output", stage->output, stage->count, sizeof(int32_t)));
-    return check_array(job, "array of points", stage->points, stage->count,
+    return check_array(job, "array of points", job->method->points_array, stage->count,
                        (size_t)job->dim * sizeof(double));
 }
 

@@ -120,8 +120,6 @@ typedef struct throng_stage {
     int threads;         /* of that kernel's blocks: whole warps, and the same in every stage */
     size_t shared_bytes; /* that it would like for each block */
     double effort; /* if it outweighs the generation: as long as proposing how many coordinates? */
-    throng_survival_rule rule; /* of a survival */
-    int points; /* the state array with a row for each of its costs, whose front is the result */
 } throng_stage;
 
 /* What is known of a point once it has been evaluated. */
@@ -238,6 +236,8 @@ struct throng_method {
      * variables itself, the shape is `on_gpu`. `adapt` must then put a kernel with a stage of
      * survival in the place of `ask` and `tell`. */
     int least_population_on_gpu;
+    throng_survival_rule survival_rule; /* of that stage */
+    int points_array;                   /* the state array with a point for each row of its costs */
 };
 
 /* ---- Problems ---- */
