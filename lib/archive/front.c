@@ -55,6 +55,12 @@ static int most_rows(const front_archive *own)
                      4.0 * own->front_size);
 }
 
+double likely_archive_bytes(const front_archive *own, int64_t evaluations)
+{
+    return fmin((double)evaluations / 2, 2.0 * most_rows(own)) * (own->dim + own->objectives) *
+           sizeof(double);
+}
+
 bool is_sifting_due(const front_archive *own)
 {
     return archived_rows(own).count >= 2 * own->sifted + fmin(1024, most_rows(own));

@@ -35,6 +35,8 @@ static inline cost_rows archived_rows(const front_archive *own)
 throng_status make_room_in_archive(front_archive *own, int rows);
 void add_to_archive(front_archive *own, const double *point, const double *costs);
 
+double likely_archive_bytes(const front_archive *own, int64_t evaluations);
+
 bool is_sifting_due(const front_archive *own);
 throng_status sift_archive(front_archive *own);
 

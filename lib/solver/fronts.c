@@ -57,7 +57,12 @@ throng_status open_fronts(throng_solver *solver)
         own->archives[run] =
             (front_archive){solver->problem->space.dim, count_objectives(solver->problem),
                             .front_size = front_size_of(solver)};
-    return solver->ranks.gathering ? THRONG_OK : make_room_for_a_round(solver);
+    if (solver->ranks.gathering || !is_on_host(solver))
+        return THRONG_OK;
+    const int64_t budget = solver->plan.shape.budget < INT64_MAX ? solver->plan.rules.budget : 0;
+    TRY(throng_check_memory((double)solver->placement.memory_bytes +
+                            runs * likely_archive_bytes(own->archives, budget)));
+    return make_room_for_a_round(solver);
 }
 
 void release_fronts(search_fronts *fronts)
