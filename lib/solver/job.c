@@ -449,15 +449,24 @@ static throng_status plan_box(const throng_solver *solver, job_plan *plan)
     return THRONG_OK;
 }
 
-/* Only the split schedule keeps each candidate's values. */
-static throng_status plan_front_on_gpu(throng_job *job)
+static bool keeps_front_on_gpu(const throng_solver *solver, const throng_job *job)
 {
+    const int least = solver->method->least_population_on_gpu;
+    return least > 0 && job->population >= least && form_of(job->objective)->is_compiled &&
+           is_real(solver->problem) && count_equalities(solver->problem) == 0;
+}
+
+/* Only the split schedule keeps each candidate's values. */
+static throng_status plan_front_on_gpu(const throng_solver *solver, backend_traits backend,
+                                       job_plan *plan)
+{
+    throng_job *job = &plan->job;
     if (job->f32 || job->memory != THRONG_MEMORY_AUTO ||
         (job->schedule != THRONG_SCHEDULE_AUTO && job->schedule != THRONG_SCHEDULE_SPLIT))
         return fail_input(
             "several objectives take f64 and the split schedule, and no choice of memory");
     job->schedule = THRONG_SCHEDULE_SPLIT;
-    return THRONG_OK;
+    return plan_method(solver, backend, plan);
 }
 
 /* Where the host must see every row anyway, a device's own steps would only add round trips. */
@@ -467,10 +476,8 @@ static throng_status plan_steps(const throng_solver *solver, backend_traits back
     throng_job *job = &plan->job;
     const objective_form *form = form_of(job->objective);
     const bool is_scorable = (form->is_compiled || form->needs_device) && !solver->ranks.farm;
-    const int least = solver->method->least_population_on_gpu;
-    if (least > 0 && job->population >= least && backend.is_gpu && form->is_compiled &&
-        is_scorable && is_real(solver->problem) && count_equalities(solver->problem) == 0)
-        return plan_front_on_gpu(job);
+    if (is_scorable && backend.is_gpu && keeps_front_on_gpu(solver, job))
+        return plan_front_on_gpu(solver, backend, plan);
     job->host_steps = backend.can_pair && is_scorable && job->instances == 1 &&
                       (asks || has_relative_equalities(solver));
     if (asks && !backend.is_cpu && !job->host_steps)

@@ -75,6 +75,19 @@ START_TEST(no_feasible_point_is_an_error_there)
 }
 END_TEST
 
+START_TEST(its_kernels_compile_without_a_card)
+{
+    throng_problem *problem = mixed_problem(3, true);
+    assert_ok(throng_solver_check(solver_with(problem, NULL, "population=2048 backend=cuda")));
+    assert_status(throng_solver_check(solver_with(
+                      problem, NULL, "population=2048 backend=cuda survival=hypervolume")),
+                  THRONG_ERROR_INPUT, "the cpu back end");
+    assert_status(
+        throng_solver_check(solver_with(problem, NULL, "population=2048 schedule=resident")),
+        THRONG_ERROR_INPUT, "split schedule");
+}
+END_TEST
+
 /* A state array of a checkpoint's first run, as docs/formats.md describes it. */
 static const void *saved_array(const char *path, const char *name)
 {
@@ -139,5 +152,6 @@ void add_tests(void)
     add_long_test(add_backend_test, a_large_population_comes_near_the_true_front, 6);
     add_backend_test(runs_constraints_integers_and_checkpoints_work_there, 2);
     add_backend_test(no_feasible_point_is_an_error_there, 1);
+    add_cuda_build_test(its_kernels_compile_without_a_card, 1);
     add_gpu_test(survival_there_is_the_hosts, 10);
 }

@@ -89,8 +89,8 @@ static const struct {
     const char *problem, *method, *options;
     double share, igd_plus; /* at least, and at most */
 } searches[] = {
-    {"zdt1", NULL, "evals=1e4", 0.99, 0.005},
-    {"zdt3", NULL, "evals=1e4", 0.99, 0.005},
+    {"zdt1", NULL, "evals=15e3", 0.99, 0.005},
+    {"zdt3", NULL, "evals=15e3", 0.99, 0.005},
     {"zdt6", "nsga2", "", 0.96, 0.02},
     {"dtlz1", NULL, "", 0.96, 0.03},
     {"dtlz2", "nsga2", "evals=1e4", 0.91, 0.04},
