@@ -44,6 +44,7 @@ LIBRARY_OBJECTS := $(call objects_of,$(CORE_SOURCES) $(wildcard problems/*.c $(B
 $(call objects_of,$(CORE_SOURCES)): OBJECT_FLAGS := $(CORE_FLAGS)
 $(call objects_of,$(CORE_SOURCES) $(wildcard gpu/*.c)): private INCLUDES := -Ilib/include
 $(BUILD)/obj/lib/cpu/host_method.o: OBJECT_FLAGS += -fno-strict-aliasing
+$(call objects_of,$(wildcard lib/fronts/*.c)): OBJECT_FLAGS += -fno-trapping-math
 $(BUILD)/obj/lib/cpu/descent.o: OBJECT_FLAGS += $(KERNEL_FLAGS) $(KERNEL_CFLAGS)
 
 # Embedded text, which the compiler's own dependency lists miss.

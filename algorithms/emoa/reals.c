@@ -44,7 +44,11 @@ static void cross(population *own, int first, int second, double *x, double *twi
         const double b = bits & 2 ? x[d] : twin[d];
         const double index = options[NSGA_CROSSOVER_INDEX];
         x[d] = bounded_sbx_child(a, b, own->lower[d], own->upper[d], index, u);
-        twin[d] = bounded_sbx_child(b, a, own->lower[d], own->upper[d], index, u);
+        const double room = a < b ? fmin(a - own->lower[d], own->upper[d] - b)
+                                  : fmin(b - own->lower[d], own->upper[d] - a);
+        twin[d] = is_sbx_cut(fabs(a - b), room, index)
+                      ? bounded_sbx_child(b, a, own->lower[d], own->upper[d], index, u)
+                      : b + (a - x[d]);
     }
     mutate_within_bounds(own, x);
     mutate_within_bounds(own, twin);

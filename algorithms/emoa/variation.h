@@ -16,15 +16,20 @@ enum { EMOA_OBJECTIVES, EMOA_RULE, EMOA_IS_NSGA, EMOA_EQUALITIES };
 
 enum { EMOA_USUAL_INDEX = 20 };
 
+/* Otherwise the cut would be by less than 1e-18. */
+THRONG_FUNCTION bool is_sbx_cut(double gap, double room, double index)
+{
+    return room < (index < EMOA_USUAL_INDEX ? INFINITY : 3.5 * gap);
+}
+
 /* The child on the side of `own`. Its distribution is cut off `room` beyond that parent. */
 THRONG_FUNCTION double sbx_child(double own, double other, double room, double index, double u)
 {
     const double gap = fabs(own - other);
     if (!(gap > 0))
         return own;
-    const double reach = 1 + 2 * room / gap;
-    const bool is_cut = reach < (index < EMOA_USUAL_INDEX ? INFINITY : 8); /* else by under 1e-18 */
-    const double scaled = u * (is_cut ? 2 - pow(reach, -(index + 1)) : 2);
+    const double scaled =
+        u * (is_sbx_cut(gap, room, index) ? 2 - pow(1 + 2 * room / gap, -(index + 1)) : 2);
     const double spread = pow(scaled <= 1 ? scaled : 1 / (2 - scaled), 1 / (index + 1));
     return own + (spread - 1) * (own - other) / 2;
 }

@@ -99,68 +99,89 @@ double hypervolume_of(point_set set, const double *reference, work_room room)
     return volume;
 }
 
-/* Another point that is worse in one objective alone ends the box there. Returns the volume of the
- * box, and lists the points that reach into it. Inlined, so that the loops know `count`. */
-static inline __attribute__((always_inline)) double
-bound_box(point_set set, int count, const double *point, double *corner,
-          int64_t *__restrict__ tally, int32_t *__restrict__ inside, int *inside_count)
+/* These are inlined, so that their loops know the `count` of objectives. */
+#define INLINED static inline __attribute__((always_inline))
+
+/* Another point that is worse in one objective alone ends the box there. Returns its volume. */
+INLINED double bound_box(point_set set, int count, const double *point, double *corner)
 {
+    double ends[THRONG_MAX_OBJECTIVES][SET_LANES];
+    for (int m = 0; m < count; m++)
+        for (int lane = 0; lane < SET_LANES; lane++)
+            ends[m][lane] = corner[m];
+    for (int64_t first = 0; first < set.count; first += SET_LANES) {
 #pragma omp simd
-    for (int i = 0; i < set.count; i++) {
-        int64_t worse = 0;
+        for (int64_t lane = 0; lane < SET_LANES; lane++) {
+            int64_t worse = first + lane < set.count ? 0 : 2;
 #pragma GCC unroll 5
-        for (int m = 0; m < count; m++)
-            worse += column_of(set, m)[i] > point[m];
-        tally[i] = worse;
+            for (int m = 0; m < count; m++)
+                worse += column_of(set, m)[first + lane] > point[m];
+#pragma GCC unroll 5
+            for (int m = 0; m < count; m++) {
+                const double cost = column_of(set, m)[first + lane];
+                const double bound = worse == (cost > point[m]) ? cost : INFINITY;
+                ends[m][lane] = bound < ends[m][lane] ? bound : ends[m][lane];
+            }
+        }
     }
     double volume = 1;
     for (int m = 0; m < count; m++) {
-        const double *column = column_of(set, m);
-        const double own = point[m];
-        double end = corner[m];
-#pragma omp simd reduction(min : end)
-        for (int i = 0; i < set.count; i++) {
-            const double cost = column[i];
-            const double bound = tally[i] == (cost > own) ? cost : INFINITY;
-            end = bound < end ? bound : end;
-        }
-        corner[m] = end;
-        volume *= end > own ? end - own : 0;
+        for (int half = SET_LANES / 2; half > 0; half /= 2)
+            for (int lane = 0; lane < half; lane++)
+                ends[m][lane] =
+                    ends[m][lane + half] < ends[m][lane] ? ends[m][lane + half] : ends[m][lane];
+        corner[m] = ends[m][0];
+        volume *= corner[m] > point[m] ? corner[m] - point[m] : 0;
     }
-    if (count == 2 || volume == 0)
-        return volume;
-#pragma omp simd
-    for (int i = 0; i < set.count; i++) {
-        int64_t is_inside = 1;
-#pragma GCC unroll 5
-        for (int m = 0; m < count; m++)
-            is_inside &= column_of(set, m)[i] < corner[m];
-        tally[i] = is_inside;
-    }
+    return volume;
+}
+
+/* The points that reach into the box. Returns how many they are. */
+INLINED int list_inside(point_set set, int count, const double *corner, int32_t *inside)
+{
+    enum { WORD = 64 };
     int found = 0;
-    for (int i = 0; i < set.count; i++) {
-        inside[found] = i;
-        found += (int)tally[i];
+    for (int64_t first = 0; first < set.count; first += WORD) {
+        const int64_t length = set.count - first < WORD ? set.count - first : WORD;
+        const int64_t padded = (length + SET_LANES - 1) / SET_LANES * SET_LANES;
+        uint64_t bits = 0;
+#pragma omp simd reduction(| : bits)
+        for (int64_t i = 0; i < padded; i++) {
+            uint64_t is_inside = i < length;
+#pragma GCC unroll 5
+            for (int m = 0; m < count; m++)
+                is_inside &= column_of(set, m)[first + i] < corner[m];
+            bits |= is_inside << i;
+        }
+        for (; bits; bits &= bits - 1)
+            inside[found++] = (int32_t)first + __builtin_ctzll(bits);
     }
-    *inside_count = found;
+    return found;
+}
+
+/* With 2 objectives no point reaches into it. */
+INLINED double survey_box(point_set set, int count, const double *point, double *corner,
+                          int32_t *inside, int *inside_count)
+{
+    const double volume = bound_box(set, count, point, corner);
+    *inside_count = count > 2 && volume > 0 ? list_inside(set, count, corner, inside) : 0;
     return volume;
 }
 
 FOR_EACH_SIMD static double find_box(point_set set, const double *point, double *corner,
-                                     int32_t *inside, int *inside_count, work_room room)
+                                     int32_t *inside, int *inside_count)
 {
-    int64_t *tally = TAKE(room, set.count, int64_t);
     switch (set.objectives) {
     case 2:
-        return bound_box(set, 2, point, corner, tally, inside, inside_count);
+        return survey_box(set, 2, point, corner, inside, inside_count);
     case 3:
-        return bound_box(set, 3, point, corner, tally, inside, inside_count);
+        return survey_box(set, 3, point, corner, inside, inside_count);
     case 4:
-        return bound_box(set, 4, point, corner, tally, inside, inside_count);
+        return survey_box(set, 4, point, corner, inside, inside_count);
     case 5:
-        return bound_box(set, 5, point, corner, tally, inside, inside_count);
+        return survey_box(set, 5, point, corner, inside, inside_count);
     default:
-        return bound_box(set, set.objectives, point, corner, tally, inside, inside_count);
+        return survey_box(set, set.objectives, point, corner, inside, inside_count);
     }
 }
 
@@ -171,7 +192,7 @@ double gain_of(point_set set, const double *point, const double *reference, work
         corner[m] = reference[m];
     int32_t *inside = TAKE(room, set.count, int32_t);
     int count = 0;
-    const double box = find_box(set, point, corner, inside, &count, room);
+    const double box = find_box(set, point, corner, inside, &count);
     if (count == 0)
         return box;
     point_set clipped = take_set(&room, count, set.objectives);

@@ -16,11 +16,13 @@ static inline double *column_of(point_set set, int m)
     return set.columns + (size_t)m * set.stride;
 }
 
-/* An empty one. */
+enum { SET_LANES = 8 };
+
+/* An empty one. Its columns are padded, so that a loop needs no scalar tail. */
 static inline point_set take_set(work_room *room, int most, int objectives)
 {
-    return (point_set){TAKE(*room, (size_t)most * (size_t)objectives, double), (size_t)most, 0,
-                       objectives};
+    const size_t stride = ((size_t)most + SET_LANES - 1) / SET_LANES * SET_LANES;
+    return (point_set){TAKE(*room, stride * (size_t)objectives, double), stride, 0, objectives};
 }
 
 static inline void put_point(point_set set, int place, const double *point)
