@@ -45,7 +45,10 @@ static exit_status amend(const subcommand *command, const arguments *own, const 
 /* A search goes on with the defaults that it began with. */
 static void migrate(const subcommand *command, const stored_command *stored, arguments *first)
 {
-    if (command != &cluster_subcommand || stored->defaults >= 1)
+    if (stored->defaults >= 1)
+        return;
+    throng_table_read_as_version1();
+    if (command != &cluster_subcommand)
         return;
     replace_flag(first, FLAG_FITNESS,
                  given(first, FLAG_FITNESS) ? given(first, FLAG_FITNESS) : "density");

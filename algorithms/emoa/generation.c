@@ -240,7 +240,8 @@ static int breed(throng_host_search *search, asked_batch *batch, double *rows)
                                       (throng_survival_rule)shape->constants[EMOA_RULE]};
     throng_survive(own.costs, survival, own.room, search->state[EMOA_ORDER]);
     memcpy(batch->slots, own.order + own.size, (size_t)own.children * sizeof *own.order);
-    if (*costs_at(&own, 0) == INFINITY) /* no parent is valid, so their children would not be */
+    /* Invalid parents are no guide. Nor are the first ones without bounds, other than the start. */
+    if (*costs_at(&own, 0) == INFINITY || (own.generation <= 2 && has_unbounded_variable(&own)))
         for (size_t row = 0; row < (size_t)own.children; row++)
             space->draw(&own, rows + row * (size_t)own.dim);
     else if (is_nsga(shape))

@@ -58,6 +58,7 @@ enum { OPERATOR_COUNT = 4 };
 
 /* How the points of one space are made. */
 typedef struct variation {
+    /* Anywhere, but after the first generation near the best parent where there is no bound. */
     void (*draw)(population *own, double *x);
     /* NSGA's two children of the parents at two places. */
     void (*cross)(population *own, int first, int second, double *x, double *twin);
@@ -68,6 +69,8 @@ typedef struct variation {
 } variation;
 
 extern const variation real_variation, permutation_variation;
+
+bool has_unbounded_variable(const population *own);
 
 /* Of the population's room. */
 size_t variation_bytes(const throng_shape *shape);

@@ -1,10 +1,49 @@
 /* Children of real variables. */
 #include "population.h"
 
+/* Where a variable has no bound, the core gives it one this far out. Its range then says nothing.
+ */
+static bool is_unbounded(const population *own, int d)
+{
+    return own->shape->start_count > 0 && own->upper[d] - own->lower[d] >= 1e12;
+}
+
+typedef struct interval {
+    double lower, upper;
+} interval;
+
+/* The variable's range, or without a bound some times the point's size around it. */
+static interval reach_of(const population *own, const double *x, int d)
+{
+    if (!is_unbounded(own, d))
+        return (interval){own->lower[d], own->upper[d]};
+    double size = fabs(x[d]);
+    for (int other = 0; other < own->dim; other++)
+        size = is_unbounded(own, other) ? fmax(size, 0.1 * fabs(x[other])) : size;
+    size = size > 0 ? size : 1;
+    return (interval){fmax(x[d] - 3 * size, own->lower[d]), fmin(x[d] + 3 * size, own->upper[d])};
+}
+
+static double width_of(interval reach)
+{
+    return reach.upper - reach.lower;
+}
+
 static void draw(population *own, double *x)
 {
+    for (int d = 0; d < own->dim; d++) {
+        const interval reach = own->generation > 0 ? reach_of(own, parent_at(own, 0), d)
+                                                   : (interval){own->lower[d], own->upper[d]};
+        x[d] = reach.lower + random_share(own) * width_of(reach);
+    }
+}
+
+bool has_unbounded_variable(const population *own)
+{
     for (int d = 0; d < own->dim; d++)
-        x[d] = own->lower[d] + random_share(own) * (own->upper[d] - own->lower[d]);
+        if (is_unbounded(own, d))
+            return true;
+    return false;
 }
 
 /* The next variable to mutate, each with this chance. Skipping ahead spares a draw for each. */
@@ -24,9 +63,11 @@ static void mutate_within_bounds(population *own, double *x)
 {
     const double *options = own->shape->options;
     const double miss = log_of_miss(own, options[NSGA_MUTATION]);
-    for (int d = -1; miss < 0 && (d = next_mutated(own, d, miss)) < own->dim;)
-        x[d] = bounded_mutation(x[d], own->lower[d], own->upper[d], options[NSGA_MUTATION_INDEX],
+    for (int d = -1; miss < 0 && (d = next_mutated(own, d, miss)) < own->dim;) {
+        const interval reach = reach_of(own, x, d);
+        x[d] = bounded_mutation(x[d], reach.lower, reach.upper, options[NSGA_MUTATION_INDEX],
                                 random_share(own));
+    }
 }
 
 static void cross(population *own, int first, int second, double *x, double *twin)
@@ -67,10 +108,12 @@ static void mutate(population *own, double mutations, double *x)
 {
     const double miss = log_of_miss(own, mutations);
     for (int d = -1; (d = next_mutated(own, d, miss)) < own->dim;) {
-        const double step = (own->upper[d] - own->lower[d]) *
+        const double step = width_of(reach_of(own, x, d)) *
                             polynomial_step(1, 1, EMOA_USUAL_INDEX, random_share(own));
         const bool is_whole = own->shape->flags && own->shape->flags[d] == THRONG_INTEGER;
-        x[d] += is_whole && fabs(step) < 1 ? copysign(1, step) : step;
+        const double unit = copysign(1, step);
+        const bool fits = x[d] + unit >= own->lower[d] && x[d] + unit <= own->upper[d];
+        x[d] += is_whole && fabs(step) < 1 ? (fits ? unit : -unit) : step;
     }
 }
 
@@ -101,7 +144,7 @@ static void mix_and_jump(population *own, double *x)
         x[d] = averages ? x[d] / 2 + mate[d] / 2 : random_bits(own) & 1 ? mate[d] : x[d];
     const int d = random_below(own, own->dim);
     const double reach = 3 * exp(-6 * random_share(own));
-    x[d] += (own->upper[d] - own->lower[d]) * reach * (2 * random_share(own) - 1);
+    x[d] += width_of(reach_of(own, x, d)) * reach * (2 * random_share(own) - 1);
 }
 
 /* A whole difference leads from one local optimum of a variable to another, and a half between. */

@@ -51,7 +51,10 @@ void add_to_archive(front_archive *own, const double *point, const double *costs
 static int most_rows(const front_archive *own)
 {
     const double by_memory = 0x1p25 / sizeof(double) / (own->dim + own->objectives);
-    return (int)fmax(fmin(own->objectives <= 3 ? 0x1p16 : 0x1p14, by_memory),
+    return (int)fmax(fmin(own->objectives <= 3   ? 0x1p16
+                          : own->objectives <= 5 ? 0x1p14
+                                                 : 0x1p12,
+                          by_memory),
                      4.0 * own->front_size);
 }
 

@@ -109,10 +109,10 @@ FOR_EACH_SIMD static double reach_along(point_set set, const double *direction,
  * reach^objectives of its volume dominated. They are always the same rays. */
 static double estimate_hypervolume(point_set set, work_room room)
 {
-    enum { RAYS = 1 << 14 };
+    const int rays = (int)fmax(fmin(0x1p14, 0x1p26 / (set.count + 1)), 0x1p10);
     double *reaches = TAKE(room, set.count, double);
     double sum = 0;
-    for (int ray = 0; ray < RAYS; ray++) {
+    for (int ray = 0; ray < rays; ray++) {
         double direction[THRONG_MAX_OBJECTIVES];
         for (int m = 0; m < set.objectives; m++) {
             const uint64_t bits =
@@ -121,7 +121,7 @@ static double estimate_hypervolume(point_set set, work_room room)
         }
         sum += pow(reach_along(set, direction, reaches), set.objectives);
     }
-    return sum / RAYS;
+    return sum / rays;
 }
 
 throng_status measure_hypervolume(cost_rows front, const cost_scale *scale, double *volume)
@@ -160,9 +160,18 @@ double measure_igd_plus(cost_rows front, cost_rows truth, const cost_scale *scal
     return truth.count > 0 && front.count > 0 ? sum / truth.count : NAN;
 }
 
-int find_knee(cost_rows front)
+throng_status find_own_scale(cost_rows front, cost_scale *scale)
 {
-    const cost_scale scale = cost_range(front, NULL, front.count);
+    char *bytes = malloc(throng_survival_bytes(front.count, 1));
+    if (!bytes)
+        return fail_memory();
+    *scale = bulk_range(front, NULL, front.count, (work_room){bytes});
+    free(bytes);
+    return THRONG_OK;
+}
+
+int find_knee(cost_rows front, const cost_scale *scale)
+{
     struct {
         int row;
         double sum, worst;
@@ -171,7 +180,7 @@ int find_knee(cost_rows front)
         own.sum = own.worst = 0;
         for (int m = 0; m < front.objectives; m++) {
             const double share =
-                throng_scaled(row_at(front, own.row)[m], scale.ideal[m], scale.spans[m]);
+                throng_scaled(row_at(front, own.row)[m], scale->ideal[m], scale->spans[m]);
             own.sum += share;
             own.worst = fmax(own.worst, share);
         }

@@ -13,8 +13,11 @@ throng_status measure_hypervolume(cost_rows front, const cost_scale *scale, doub
  * point falls short of it. */
 double measure_igd_plus(cost_rows front, cost_rows truth, const cost_scale *scale);
 
-/* The point with the least sum, by the front's own extent. On a flat or hollow front that is any
+/* As bulk_range. */
+throng_status find_own_scale(cost_rows front, cost_scale *scale);
+
+/* The point with the least sum, on the front's own scale. On a flat or hollow front that is any
  * point or an end, so there it is the one whose worst cost is least. */
-int find_knee(cost_rows front);
+int find_knee(cost_rows front, const cost_scale *scale);
 
 #endif

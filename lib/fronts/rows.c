@@ -42,7 +42,29 @@ cost_scale cost_range(cost_rows rows, const int32_t *items, int count)
             greatest = cost > greatest ? cost : greatest;
         }
         scale.ideal[m] = least;
-        scale.spans[m] = greatest - least;
+        const double rounding = 0x1p-46 * fmax(fabs(least), fabs(greatest));
+        scale.spans[m] = greatest - least > rounding ? greatest - least : 0;
+    }
+    return scale;
+}
+
+cost_scale bulk_range(cost_rows rows, const int32_t *items, int count, work_room room)
+{
+    const double widest_leap = 4;
+    cost_scale scale = cost_range(rows, items, count);
+    int32_t *order = TAKE(room, count, int32_t);
+    for (int m = 0; count > 0 && m < rows.objectives; m++) {
+        for (int i = 0; i < count; i++)
+            order[i] = items ? items[i] : i;
+        sort_by_numbers(rows.costs + m, (size_t)rows.objectives, order, count, room);
+        for (int i = count - 1 - count / 10; scale.spans[m] > 0 && i < count - 1; i++) {
+            const double offset = row_at(rows, order[i])[m] - scale.ideal[m];
+            if (offset > 0 &&
+                row_at(rows, order[i + 1])[m] - scale.ideal[m] > widest_leap * offset) {
+                scale.spans[m] = offset;
+                break;
+            }
+        }
     }
     return scale;
 }

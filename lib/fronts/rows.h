@@ -57,7 +57,10 @@ typedef struct cost_scale {
     double ideal[THRONG_MAX_OBJECTIVES], spans[THRONG_MAX_OBJECTIVES];
 } cost_scale;
 
-/* NULL lists the first rows. */
+/* NULL lists the first rows. A span that is only rounding counts as 0. */
 cost_scale cost_range(cost_rows rows, const int32_t *items, int count);
+/* The same without up to a tenth of the rows that lie beyond a wide gap, such as those with a
+ * model's penalty for a failure. */
+cost_scale bulk_range(cost_rows rows, const int32_t *items, int count, work_room room);
 
 #endif

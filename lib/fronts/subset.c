@@ -1,6 +1,6 @@
-/* The points are chosen greedily for the hypervolume that each adds, and then exchanged for their
- * neighbours while that gains. Where that would take too long, reference directions thin the front
- * first, or choose alone. */
+/* After the ends, points are chosen greedily for the hypervolume that each adds, and then exchanged
+ * for their neighbours while that gains. Where that would take too long, reference directions thin
+ * the front first, or choose alone. */
 #include "subset.h"
 
 #include <stdlib.h>
@@ -33,38 +33,59 @@ static void scale_costs(cost_rows rows, const cost_scale *scale, const candidate
             *to++ = throng_scaled(row_at(rows, own->rows[i])[m], scale->ideal[m], scale->spans[m]);
 }
 
-/* A point may be far out in one objective for a trifling gain in another, and would then squeeze
- * the rest into a corner. So the extent is that of the points whose trade-offs are bounded, which
- * itself depends on the extent. */
-static cost_scale find_extent(cost_rows rows, const candidates *own, work_room room)
+/* A few points may be some way out in one objective for a trifling gain in another, and would
+ * squeeze the rest. So the extent is that of the points whose trade-offs are bounded, if those are
+ * nearly all. */
+static cost_scale find_extent(cost_rows rows, const candidates *own, subset_effort effort,
+                              work_room room)
 {
-    enum { MOST_TURNS = 4 };
     const double least_trade_off = 1e-3;
+    cost_scale scale = bulk_range(rows, own->rows, own->count, room);
+    if (effort != THOROUGHLY || own->objectives == 2 ||
+        own->objectives > THRONG_MOST_EXACT_OBJECTIVES)
+        return scale;
+    scale_costs(rows, &scale, own);
+    for (double *costs = own->costs; costs < row_at(rows_of(own), own->count);) {
+        double sum = 0;
+        for (int m = 0; m < own->objectives; m++)
+            sum += costs[m];
+        for (int m = 0; m < own->objectives; m++)
+            *costs++ += least_trade_off * sum;
+    }
     int32_t *bounded = TAKE(room, own->count, int32_t);
-    cost_scale scale = cost_range(rows, own->rows, own->count);
-    for (int turn = 0; turn < MOST_TURNS; turn++) {
-        scale_costs(rows, &scale, own);
-        for (double *costs = own->costs; costs < row_at(rows_of(own), own->count);) {
-            double sum = 0;
-            for (int m = 0; m < own->objectives; m++)
-                sum += costs[m];
-            for (int m = 0; m < own->objectives; m++)
-                *costs++ += least_trade_off * sum;
-        }
-        const int count = find_first_front(rows_of(own), bounded, room);
-        for (int i = 0; i < count; i++)
-            bounded[i] = own->rows[bounded[i]];
-        const cost_scale inner = cost_range(rows, bounded, count);
-        bool has_shrunk = false;
-        for (int m = 0; m < own->objectives; m++) {
-            const double span = inner.ideal[m] - scale.ideal[m] + inner.spans[m];
-            has_shrunk |= span > 0 && span < 0.5 * scale.spans[m];
-            scale.spans[m] = span > 0 ? span : scale.spans[m];
-        }
-        if (!has_shrunk)
-            break;
+    const int count = find_first_front(rows_of(own), bounded, room);
+    for (int i = 0; i < count; i++)
+        bounded[i] = own->rows[bounded[i]];
+    const cost_scale inner = cost_range(rows, bounded, count);
+    for (int m = 0; count > 0.8 * own->count && m < own->objectives; m++) {
+        const double span = inner.ideal[m] - scale.ideal[m] + inner.spans[m];
+        scale.spans[m] = span > 0 && span < scale.spans[m] ? span : scale.spans[m];
     }
     return scale;
+}
+
+/* Lists the best point in each objective, which users will look for, if there is room for all
+ * of those. Among equals it takes the least sum. Returns how many they are. */
+static int list_ends(cost_rows all, int keep, int32_t *ends)
+{
+    int count = 0;
+    for (int m = 0; keep >= all.objectives && m < all.objectives; m++) {
+        int end = 0;
+        bool varies = false;
+        for (int i = 1; i < all.count; i++) {
+            const double lead = row_at(all, end)[m] - row_at(all, i)[m];
+            double gain = 0;
+            for (int other = 0; lead == 0 && other < all.objectives; other++)
+                gain += row_at(all, end)[other] - row_at(all, i)[other];
+            end = lead > 0 || gain > 0 ? i : end;
+            varies |= lead != 0;
+        }
+        for (int i = 0; i < count; i++)
+            varies &= ends[i] != end;
+        ends[count] = end;
+        count += varies;
+    }
+    return count;
 }
 
 /* Keeps those at the listed places, in their order so far. */
@@ -82,6 +103,20 @@ static void keep_places(candidates *own, int32_t *places, int count, work_room r
     own->count = count;
 }
 
+/* An objective that is constant but for rounding must not make a point look like a compromise. */
+static void disregard_constants(cost_rows rows, candidates *own, work_room room)
+{
+    const cost_scale scale = cost_range(rows, own->rows, own->count);
+    bool has_any = false;
+    for (int m = 0; m < own->objectives; m++)
+        has_any |= scale.spans[m] == 0;
+    if (!has_any)
+        return;
+    scale_costs(rows, &scale, own);
+    int32_t *front = TAKE(room, own->count, int32_t);
+    keep_places(own, front, find_first_front(rows_of(own), front, room), room);
+}
+
 static void thin_by_directions(candidates *own, int keep, work_room room)
 {
     if (own->count <= keep)
@@ -89,7 +124,16 @@ static void thin_by_directions(candidates *own, int keep, work_room room)
     int32_t *order = TAKE(room, own->count, int32_t);
     const throng_survival survival = {own->count, keep, own->objectives, THRONG_BY_PENALTY};
     throng_survive(own->costs, survival, room.next, order);
-    keep_places(own, order, keep, room);
+    int32_t *kept = TAKE(room, keep + THRONG_MAX_OBJECTIVES, int32_t);
+    const int ends = list_ends(rows_of(own), keep, kept);
+    for (int count = ends; count < keep; order++) {
+        bool is_end = false;
+        for (int i = 0; i < ends; i++)
+            is_end |= kept[i] == *order;
+        kept[count] = *order;
+        count += !is_end;
+    }
+    keep_places(own, kept, keep, room);
 }
 
 /* ---- By hypervolume ---- */
@@ -98,7 +142,8 @@ typedef struct selection {
     cost_rows all;
     point_set set;
     int32_t *places; /* of the set's points among all */
-    int fixed;       /* the first so many stay */
+    bool *is_chosen; /* by place */
+    bool *is_fixed;  /* by member: it is there for its own sake, and not exchanged */
     double reference[THRONG_MAX_OBJECTIVES];
 } selection;
 
@@ -107,43 +152,26 @@ static double gain_at(const selection *own, int place, work_room room)
     return gain_of(own->set, row_at(own->all, place), own->reference, room);
 }
 
-static void add_place(selection *own, int place)
+static void add_place(selection *own, int place, bool is_fixed)
 {
+    own->is_chosen[place] = true;
+    own->is_fixed[own->set.count] = is_fixed;
     own->places[own->set.count] = place;
     put_point(own->set, own->set.count++, row_at(own->all, place));
 }
 
-/* A curve has two ends, which its users will look for. They add nothing if they are far out. */
-static void add_ends(selection *own, work_room room)
-{
-    int first = 0;
-    int last = own->all.count - 1;
-    while (first < last && gain_at(own, first, room) == 0)
-        first++;
-    while (first < last && gain_at(own, last, room) == 0)
-        last--;
-    add_place(own, first);
-    if (first < last)
-        add_place(own, last);
-    own->fixed = own->set.count;
-}
-
 /* A gain never grows as points are added, so only the greatest need be found anew. */
-static void add_greedily(selection *own, int wanted, work_room room)
+static void add_greedily(selection *own, int wanted, heap_entry *heap, int *left, work_room room)
 {
-    heap_entry *heap = TAKE(room, own->all.count, heap_entry);
-    int left = 0;
-    for (int place = 0; place < own->all.count; place++)
-        if (own->fixed == 0 || (place != own->places[0] && place != own->places[own->fixed - 1]))
-            heap[left++] = (heap_entry){-gain_at(own, place, room), place, own->set.count};
-    make_heap(heap, left);
     while (own->set.count < wanted) {
-        if (heap->turn == own->set.count) {
-            add_place(own, pop_top(heap, &left));
-            continue;
+        if (own->is_chosen[heap->item]) {
+            pop_top(heap, left);
+        } else if (heap->turn == own->set.count) {
+            add_place(own, pop_top(heap, left), false);
+        } else {
+            *heap = (heap_entry){-gain_at(own, heap->item, room), heap->item, own->set.count};
+            sift_down(heap, *left, 0);
         }
-        *heap = (heap_entry){-gain_at(own, heap->item, room), heap->item, own->set.count};
-        sift_down(heap, left, 0);
     }
 }
 
@@ -168,6 +196,36 @@ FOR_EACH_SIMD static int nearest_in(point_set set, const double *point,
     return nearest;
 }
 
+static bool is_within_reference(const selection *own, int place)
+{
+    for (int m = 0; m < own->all.objectives; m++)
+        if (row_at(own->all, place)[m] >= REFERENCE_COST)
+            return false;
+    return true;
+}
+
+/* Where an objective spans orders of magnitude, a long stretch of the front adds next to no volume.
+ * So it gets the points that are farthest from any member, while that is several usual spacings. */
+static void fill_gaps(selection *own, int keep, work_room room)
+{
+    const double widest = 3 * pow(keep, -1.0 / (own->all.objectives - 1));
+    double *squares = TAKE(room, keep, double);
+    heap_entry *heap = TAKE(room, own->all.count, heap_entry);
+    int left = 0;
+    for (int place = 0; widest < 1 && place < own->all.count; place++)
+        if (is_within_reference(own, place))
+            heap[left++] = (heap_entry){-INFINITY, place, -1};
+    while (left > 0 && own->set.count < keep && -heap->key > widest * widest) {
+        if (heap->turn == own->set.count) {
+            add_place(own, pop_top(heap, &left), true);
+            continue;
+        }
+        const int nearest = nearest_in(own->set, row_at(own->all, heap->item), squares);
+        *heap = (heap_entry){-squares[nearest], heap->item, own->set.count};
+        sift_down(heap, left, 0);
+    }
+}
+
 /* Each member gives way to the best of the points that are nearest to it. Returns the gain. */
 static double exchange_neighbours(selection *own, work_room room)
 {
@@ -181,7 +239,9 @@ static double exchange_neighbours(selection *own, work_room room)
         firsts[member] = place;
     }
     double total = 0;
-    for (int member = own->fixed; member < own->set.count; member++) {
+    for (int member = 0; member < own->set.count; member++) {
+        if (own->is_fixed[member])
+            continue;
         for (int m = 0; m < own->set.objectives; m++)
             column_of(own->set, m)[member] = INFINITY;
         const double before = gain_at(own, own->places[member], room);
@@ -204,9 +264,20 @@ static void thin_by_hypervolume(candidates *all, int keep, int sweeps, work_room
     own.places = TAKE(room, keep, int32_t);
     for (int m = 0; m < all->objectives; m++)
         own.reference[m] = REFERENCE_COST;
-    if (all->objectives == 2 && keep > 1)
-        add_ends(&own, room);
-    add_greedily(&own, keep, room);
+    own.is_fixed = TAKE(room, keep, bool);
+    own.is_chosen = memset(TAKE(room, all->count, bool), false, (size_t)all->count);
+    int32_t ends[THRONG_MAX_OBJECTIVES];
+    const int end_count = list_ends(own.all, keep, ends);
+    for (int i = 0; i < end_count; i++)
+        add_place(&own, ends[i], true);
+    heap_entry *heap = TAKE(room, all->count, heap_entry);
+    int left = all->count;
+    for (int place = 0; place < left; place++)
+        heap[place] = (heap_entry){-gain_at(&own, place, room), place, own.set.count};
+    make_heap(heap, left);
+    add_greedily(&own, keep - keep / 3, heap, &left, room);
+    fill_gaps(&own, keep, room);
+    add_greedily(&own, keep, heap, &left, room);
     while (sweeps-- > 0 && exchange_neighbours(&own, room) > least_gain)
         continue;
     keep_places(all, own.places, keep, room);
@@ -239,8 +310,9 @@ throng_status choose_subset(cost_rows rows, int most, subset_effort effort, int3
     own.count = find_first_front(rows, own.rows, room);
     if (own.count > 0 && *row_at(rows, own.rows[0]) >= THRONG_INFEASIBLE_COST)
         own.count = 0;
+    disregard_constants(rows, &own, room);
     if (own.count > most) {
-        const cost_scale scale = find_extent(rows, &own, room);
+        const cost_scale scale = find_extent(rows, &own, effort, room);
         scale_costs(rows, &scale, &own);
         thin_by_directions(&own, most_candidates(most, rows.objectives, effort), room);
     }

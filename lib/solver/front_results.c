@@ -63,12 +63,13 @@ static throng_status measure(const throng_solver *solver, cost_rows front, thron
 {
     const true_front *truth = solver->problem->true_front;
     const cost_scale *scale = &solver->fronts.scale;
-    result->trace_length = 0;
     if (front.count == 0) {
         result->best_value = result->search_value = result->best_point ? 0 : NAN;
         return THRONG_OK;
     }
-    result->knee = find_knee(front);
+    cost_scale own;
+    TRY(find_own_scale(front, &own));
+    result->knee = find_knee(front, &own);
     result->best_point =
         result->front_points + (size_t)result->knee * (size_t)solver->problem->space.dim;
     result->constraints = NULL;
@@ -102,7 +103,10 @@ static throng_status merge(throng_solver *solver, const pooled_fronts *pool)
     TRY(status);
     const cost_rows front = {merged->values, count, (int)objectives};
     const true_front *truth = solver->problem->true_front;
-    own->scale = truth ? truth->scale : cost_range(front, NULL, count);
+    if (truth)
+        own->scale = truth->scale;
+    else
+        TRY(find_own_scale(front, &own->scale));
     own->merged = (throng_result){
         .front_size = count, .front_points = merged->points, .front_values = merged->values};
     status = measure(solver, front, &own->merged);
@@ -158,7 +162,11 @@ static throng_status measure_pool(throng_solver *solver, const pooled_fronts *po
         throng_result *result = &solver->results.runs[run];
         front.costs = row_at(front, front.count);
         front.count = result->front_size;
-        TRY(measure(solver, front, result));
+        result->trace_length = 0;
+        if (solver->fronts.count == 1 && front.count > 0)
+            present_merged_front(solver, result);
+        else
+            TRY(measure(solver, front, result));
         result->best_evaluation = front.count > 0 ? result->evaluations : result->best_evaluation;
         if (front.count > 0 && solver->common[OPTION_TRACE].integer)
             TRY(make_trace(solver, run));
@@ -188,6 +196,7 @@ void present_merged_front(const throng_solver *solver, throng_result *summary)
     summary->front_points = merged->front_points;
     summary->front_values = merged->front_values;
     summary->knee = merged->knee;
+    summary->constraints = NULL;
     summary->best_point = merged->best_point;
     summary->best_value = summary->search_value = merged->best_value;
     summary->igd_plus = merged->igd_plus;

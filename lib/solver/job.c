@@ -449,11 +449,13 @@ static throng_status plan_box(const throng_solver *solver, job_plan *plan)
     return THRONG_OK;
 }
 
-static bool keeps_front_on_gpu(const throng_solver *solver, const throng_job *job)
+static bool keeps_front_on_gpu(const throng_solver *solver, const job_plan *plan)
 {
+    const throng_job *job = &plan->job;
     const int least = solver->method->least_population_on_gpu;
     return least > 0 && job->population >= least && form_of(job->objective)->is_compiled &&
-           is_real(solver->problem) && count_equalities(solver->problem) == 0;
+           is_real(solver->problem) && count_equalities(solver->problem) == 0 &&
+           !plan->closed_bounds;
 }
 
 /* Only the split schedule keeps each candidate's values. */
@@ -476,7 +478,7 @@ static throng_status plan_steps(const throng_solver *solver, backend_traits back
     throng_job *job = &plan->job;
     const objective_form *form = form_of(job->objective);
     const bool is_scorable = (form->is_compiled || form->needs_device) && !solver->ranks.farm;
-    if (is_scorable && backend.is_gpu && keeps_front_on_gpu(solver, job))
+    if (is_scorable && backend.is_gpu && keeps_front_on_gpu(solver, plan))
         return plan_front_on_gpu(solver, backend, plan);
     job->host_steps = backend.can_pair && is_scorable && job->instances == 1 &&
                       (asks || has_relative_equalities(solver));

@@ -11,8 +11,7 @@ static bool is_identifier(const throng_table *source, int column)
 {
     if (!throng_table_has_word(source, column, "id"))
         return false;
-    const bool is_just_that = throng_same_name(throng_table_cell(source, -1, column), "id");
-    for (int row = 0; !is_just_that && row < source->rows; row++) {
+    for (int row = 0; row < source->rows; row++) {
         const char *cell = throng_table_cell(source, row, column);
         if (strpbrk(cell, ".,") && is_number(cell))
             return false;
@@ -26,10 +25,13 @@ static bool is_about_rows(const throng_table *source, int column)
 {
     const char *name = throng_table_cell(source, -1, column);
     const char *number = throng_after_name(name, "cluster_");
-    return !*name
-               ? source->has_header && column == 0
-               : throng_is_among(name, "label|class|cluster|index|idx|row|#|no.|Unnamed: 0") ||
-                     is_identifier(source, column) || (number && isdigit((unsigned char)*number));
+    if (!*name)
+        return source->has_header && column == 0;
+    if (throng_is_among(name, "id|label|class|cluster") ||
+        (number && isdigit((unsigned char)*number)))
+        return true;
+    return !reads_as_version1() && (throng_is_among(name, "index|idx|row|#|no.|Unnamed: 0") ||
+                                    is_identifier(source, column));
 }
 
 static bool is_spacer(const throng_table *source, int column)

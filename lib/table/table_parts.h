@@ -15,6 +15,8 @@ int count_cells(const grid *cells, int row, bool (*matches)(const char *cell));
 int first_filled_column(const grid *cells, int row);
 int filled_width(const grid *cells, int row);
 
+bool reads_as_version1(void);
+
 bool is_month(const char *cell); /* its name */
 
 /* In this order. The second returns whether there were any, and the rest need the first row. */

@@ -1,5 +1,6 @@
 /* Finds a table in a text: its separator, its header, its columns and its decimal mark. */
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -294,8 +295,21 @@ throng_status refuse_numberless(const throng_table *source)
                       source->path);
 }
 
+static atomic_bool is_version1;
+
+void throng_table_read_as_version1(void)
+{
+    atomic_store(&is_version1, true);
+}
+
+bool reads_as_version1(void)
+{
+    return atomic_load(&is_version1);
+}
+
 static throng_status parse_table(const throng_file *file, bool is_own, throng_table **table)
 {
+    is_own |= reads_as_version1();
     TRY(split_numbers(file, table));
     throng_table *result = *table;
     grid *cells = result->cells;

@@ -248,6 +248,83 @@ START_TEST(the_knee_is_at_a_kink_or_else_in_the_middle)
 }
 END_TEST
 
+static void awkward(const double *x, int dim, double *values, double *constraints, void *kind)
+{
+    (void)dim, (void)constraints;
+    const double d = 0.01 + 0.099 * (x[0] + 5);
+    const double along = (x[0] + 5) / 10;
+    const double off = (x[1] + 5) / 10;
+    values[0] = *(int *)kind == 0 ? pow(d, 1.5) : along;
+    values[1] = *(int *)kind == 0                   ? pow(d, -5)
+                : *(int *)kind == 1 && along < 0.01 ? 1e9
+                                                    : 1 - along + off;
+    if (*(int *)kind == 2)
+        values[2] = off + 0.1 + along - along - off;
+}
+
+/* One objective spans ten decades, has a penalty for a failure, or is constant but for rounding. */
+START_TEST(the_whole_front_is_returned_whatever_the_scales)
+{
+    const int objectives = _i == 2 ? 3 : 2;
+    const throng_result *result =
+        solved(solver_with(front_callback(2, objectives, awkward, &_i), NULL, ""));
+    double last = 0;
+    for (const double *values = result->front_values;
+         values < result->front_values + (size_t)100 * objectives; values += objectives) {
+        ck_assert_double_lt(values[0] - last, 0.1);
+        ck_assert(_i == 0 || values[1] == 1e9 || values[0] + values[1] < 1.01);
+        last = values[0];
+    }
+    ck_assert_double_gt(last, 0.999);
+    ck_assert(_i == 0 || fabs(result->best_point[0]) < 0.5);
+}
+END_TEST
+
+static void simplex_of_bowls(const double *x, int dim, double *values, double *constraints,
+                             void *least)
+{
+    (void)constraints;
+    for (int m = 0; m < dim; m++) {
+        values[m] = 0;
+        for (int d = 0; d < dim; d++)
+            values[m] += (x[d] - (d == m)) * (x[d] - (d == m));
+        ((double *)least)[m] = fmin(((double *)least)[m], values[m]);
+    }
+}
+
+START_TEST(the_best_point_seen_in_each_objective_is_returned)
+{
+    const int count = 4 + 4 * _i;
+    double least[] = {99, 99, 99, 99, 99, 99, 99, 99};
+    const throng_result *result = solved(solver_with(
+        front_callback(count, count, simplex_of_bowls, least), NULL, "evals=4000 front_size=30"));
+    for (int m = 0; m < count; m++)
+        ck_assert(memmem(result->front_values, (size_t)30 * count * sizeof *least, &least[m],
+                         sizeof *least));
+}
+END_TEST
+
+static void two_wide_bowls(const double *x, int dim, double *values, double *constraints,
+                           void *user)
+{
+    two_bowls(x, dim, values, constraints, user);
+    for (int d = 2; d < dim; d++) {
+        values[0] += x[d] * x[d];
+        values[1] += x[d] * x[d];
+    }
+}
+
+START_TEST(a_start_needs_no_bounds)
+{
+    throng_problem *problem = front_callback(6, 2, two_wide_bowls, NULL);
+    assert_ok(throng_problem_set_box(problem, -INFINITY, INFINITY));
+    throng_solver *solver = solver_with(problem, methods[_i], "");
+    assert_ok(throng_solver_set_start(solver, (double[]){3, 20, 1, 0, -1, 1}));
+    const throng_result *result = solved(solver);
+    ck_assert(result->front_values[0] < 0.01 && result->front_values[199] < 0.01);
+}
+END_TEST
+
 /* Powers of two, so that scaling is exact. */
 static void in_other_units(const double *x, int dim, double *values, double *constraints,
                            void *user)
@@ -546,6 +623,9 @@ void add_tests(void)
     add_test(no_point_that_was_seen_dominates_a_returned_one, COUNT_OF(methods));
     add_test(a_curve_has_its_ends_its_knee_and_a_rising_trace, COUNT_OF(methods));
     add_test(the_knee_is_at_a_kink_or_else_in_the_middle, 2);
+    add_test(the_whole_front_is_returned_whatever_the_scales, 3);
+    add_test(the_best_point_seen_in_each_objective_is_returned, 2);
+    add_test(a_start_needs_no_bounds, COUNT_OF(methods));
     add_test(units_and_directions_change_no_front, COUNT_OF(methods));
     add_backend_test(each_run_goes_as_it_would_alone_and_the_summary_merges_them,
                      COUNT_OF(methods));

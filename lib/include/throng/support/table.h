@@ -34,6 +34,10 @@ THRONG_API throng_status throng_table_parse(const throng_file *file, throng_tabl
 /* For a table that a program wrote for itself: every row below the header is data. */
 THRONG_API throng_status throng_table_read_own(const char *path, size_t limit,
                                                throng_table **table);
+/* For a process that resumes a search of format version 1, whose checkpoint is of its tables as
+ * they were then read: with every row as data, and columns such as `index` as coordinates. It
+ * lasts. */
+THRONG_API void throng_table_read_as_version1(void);
 /* A table of words, where the cells that `is_data` knows play the part of numbers. */
 typedef bool throng_cell_test(const char *cell, const void *subject);
 THRONG_API throng_status throng_table_parse_words(const throng_file *file,
