@@ -61,8 +61,9 @@ static int count_levels(row_set rows, int d)
     double levels[MOST_FLAG_LEVELS + 1];
     int count = 0;
     for (int row = 0; row < rows.count && count <= MOST_FLAG_LEVELS; row++) {
+        levels[count] = row_of(rows, row)[d];
         int at = 0;
-        for (levels[count] = row_of(rows, row)[d]; levels[at] != levels[count];)
+        while (at < count && levels[at] != levels[count])
             at++;
         count += at == count;
     }

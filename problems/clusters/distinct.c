@@ -128,7 +128,7 @@ distinct_points find_distinct(throng_queue *queue, const double *rows, int count
                         throng_queue_allocate_on_host(queue, (size_t)dim, sizeof(int)), 0};
     uint64_t *hashes = throng_queue_allocate_on_host(queue, (size_t)count, sizeof *hashes);
     int32_t *order = throng_queue_allocate_on_host(queue, (size_t)count, sizeof *order);
-    if (throng_queue_works(queue)) {
+    if (given.columns && throng_queue_works(queue)) {
         choose_columns(&given);
         sort_by_hash(queue, &given, hashes, order);
     }

@@ -189,7 +189,7 @@ static component_form found(evolution *own, int place, partition *child)
 {
     const evolution_plan *plan = &own->plan;
     const double ratio = fmin(plan->most, fmax(16, 2 * plan->least)) / plan->least;
-    const double usual = plan->least * pow(ratio, place / (plan->breeding.population - 1.0));
+    const double usual = plan->least * pow(ratio, place / fmax(1, plan->breeding.population - 1));
     const int count = within_plan(own, plan->hint > 0 && place % 4 == 2 ? plan->hint : usual);
     add_centres(own, child, (int)fmin(2 * count, own->cloud->work.count));
     merge_down(own, child, count);

@@ -236,8 +236,9 @@ static void plan_next_step(const partition_search *own, evolution *found, run_st
     const int all = own->source.count;
     const int widest = (int)fmin(all, fmax(0.1 * all, 4.0 * own->sample_size));
     /* The longer gains have gone on, the likelier is another. */
-    const int patience =
-        state->polishes > 0 ? PATIENCE_UNDER_A_LIMIT : own->patience + (state->generations - state->idle) / 4;
+    const int patience = state->polishes > 0
+                             ? PATIENCE_UNDER_A_LIMIT
+                             : own->patience + (state->generations - state->idle) / 4;
     if (state->idle < patience && (state->polishes > 0 || state->generations < MOST_GENERATIONS)) {
         state->step = BREED;
     } else if (state->sample_size < widest && gather_rivals(found) > 1) {
@@ -261,7 +262,7 @@ static void take_step(const partition_search *own, evolution *found, run_state *
         return;
     }
     double *offered = row_at(own, state, NEWCOMER);
-    const double *start = state->drawn > 0 ? offered : own->start;
+    const double *start = state->drawn > 0 || offered[ROW_COUNT] > 0 ? offered : own->start;
     const partition newcomer = start ? partition_in(start) : (partition){0};
     bool has_gained = true;
     if (state->step == WIDEN)
@@ -307,8 +308,12 @@ static int ask(const throng_breeder *breeder, throng_breeding breeding, throng_h
         kept->sample_size = own->sample_size;
         kept->seed = (uint64_t)(search->uniform(search) * 0x1p53);
     }
-    if (kept->step == END && (kept->polishes > 1 || !search->shape->has_limit))
+    if (kept->step == END && (kept->polishes > 1 || search->shape->ends_when_confirmed))
         return 0;
+    /* The clock starts after the first ask, which under a limit is therefore of one child alone. */
+    const bool is_prelude = search->generation == 0 && search->shape->has_limit;
+    if (is_prelude)
+        breeding.population = 1;
     const int wanted = kept->step == POLISH ? 1 : breeding.population;
     const size_t bytes = state_bytes(breeder, breeding.population);
     run_state *state = malloc(bytes);
@@ -320,7 +325,7 @@ static int ask(const throng_breeder *breeder, throng_breeding breeding, throng_h
         const bool is_whole = step_on(&queue, own, breeding, search, memcpy(state, kept, bytes));
         throng_queue_close(&queue);
         count = throng_queue_works(&queue) ? wanted : 0;
-        if (count > 0 && is_whole)
+        if (count > 0 && is_whole && !is_prelude)
             memcpy(kept, state, bytes);
     }
     const size_t length = (size_t)partition_row_length(own);

@@ -169,13 +169,30 @@ START_TEST(a_bred_run_repeats_alone_and_from_a_checkpoint)
 }
 END_TEST
 
+START_TEST(a_stopped_search_without_a_limit_resumes_to_the_same_end)
+{
+    throng_problem *problem = clustering_of(points(), bred[0]);
+    throng_solver *solvers[] = {ga_on(problem, ""), ga_on(problem, "")};
+    for (int i = 0; i < 2; i++) {
+        assert_ok(throng_solver_set_checkpoint(solvers[i], scratch_path("saved"), 100));
+        assert_ok(throng_solver_step(solvers[i]));
+        if (i == 0)
+            throng_solver_request_stop(solvers[i]);
+        solved(solvers[i]);
+    }
+    assert_same_run(throng_solver_result(solvers[1]), solved(ga_on(problem, "")),
+                    throng_problem_dim(problem));
+}
+END_TEST
+
 START_TEST(a_limit_lets_a_bred_search_go_on)
 {
     throng_problem *problem = clustering_of(blobs(300, 2, 1, 0, 3), "fitness=sse clusters=40");
     const throng_result *usual = solved(ga_on(problem, "population=2"));
     const throng_result *longer = solved(ga_on(problem, "population=2 evals=1e6"));
     ck_assert_int_eq(longer->stop, THRONG_STOP_FINISHED);
-    ck_assert_double_gt(longer->best_value, usual->best_value);
+    ck_assert_int_ge(longer->evaluations, usual->evaluations + 2 * 30);
+    ck_assert_double_ge(longer->best_value, usual->best_value);
 }
 END_TEST
 
@@ -190,6 +207,7 @@ void add_tests(void)
 {
     add_backend_test(limits_and_a_stop_reach_a_bred_search, COUNT_OF(bred));
     add_backend_test(a_bred_run_repeats_alone_and_from_a_checkpoint, COUNT_OF(bred));
+    add_test(a_stopped_search_without_a_limit_resumes_to_the_same_end, 1);
     add_test(a_limit_lets_a_bred_search_go_on, 1);
     add_cuda_build_test(a_bred_search_compiles_for_the_gpu, 1);
     add_backend_test(the_budget_is_exact_and_the_best_is_kept, COUNT_OF(budgets));

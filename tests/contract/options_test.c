@@ -41,9 +41,10 @@ static throng_problem *problem_of(int kind)
         assert_ok(throng_problem_create_assignment(context, 20, numbers, random_numbers(400, 2),
                                                    &problem));
     } else if (kind == POINTS || kind == PEAKS) {
-        assert_ok(throng_problem_create_clustering(
-            context, numbers, 400, 2,
-            kind == POINTS ? "clusters=40" : "clusters=40 fitness=density", &problem));
+        const char *options = kind == POINTS ? "clusters=40" : "clusters=40 fitness=density";
+        assert_ok(throng_problem_create_clustering(context, numbers, 400, 2, options, &problem));
+        ck_assert_str_eq(throng_problem_get(problem, "fitness"),
+                         kind == POINTS ? "mixture" : "density");
     } else {
         assert_ok(throng_problem_create_tour(context, kind == TOUR ? 400 : ITEMS, numbers, 2,
                                              "euclidean", &problem));
