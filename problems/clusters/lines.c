@@ -2,7 +2,7 @@
 
 #include "clusters_kernel.h"
 
-enum { FEW = 24, MANY = 768, MOST_ENDS = 512 };
+enum { FEW = 24, MANY = 768 };
 
 typedef struct step {
     double distance; /* first, for compare_numbers */
@@ -193,11 +193,14 @@ static int place_on_line(const line_judge *judge, int straight, double *places)
     int count = 0;
     for (int side = 0; side < 2; side++) {
         const walk *own = &judge->sides[side];
+        const double *end = row_reached(judge, side, 0);
+        const double detour = /* the link counts in full, though it may run askew */
+            distance_between(judge, vector_at(judge, MIDDLE), end) - along_axis(judge, side, end);
         double farthest = -INFINITY;
         for (int i = 0; i < own->count; i++) {
             const double place =
                 i < straight
-                    ? along_axis(judge, side, row_reached(judge, side, i))
+                    ? detour + along_axis(judge, side, row_reached(judge, side, i))
                     : farthest + own->reached[i].distance - own->reached[straight - 1].distance;
             farthest = i < straight ? fmax(farthest, place) : farthest;
             places[count++] = side ? place : -place;
@@ -253,6 +256,12 @@ dip_verdict judge_dip(line_judge *judge, meeting at)
 
 /* ---- Breaks ---- */
 
+/* Chance gives a line one end to some 2,000 points, and all pairs of them are measured. */
+static int most_ends(const distinct_points *points)
+{
+    return (int)fmin(512 + points->count / 512.0, 16384);
+}
+
 /* Points on a line whose links all lead one way, the plainest first. Returns their count. */
 static int find_ends(const line_judge *judge, const density *widest, step *ends)
 {
@@ -274,35 +283,38 @@ static int find_ends(const line_judge *judge, const density *widest, step *ends)
             ends[count++] = (step){balance, point};
     }
     qsort(ends, (size_t)count, sizeof *ends, compare_numbers);
-    return count < MOST_ENDS ? count : MOST_ENDS;
+    return (int)fmin(count, most_ends(judge->points));
 }
 
-static bool are_linked(const line_judge *judge, int a, int b)
+/* Whether `b` lies beyond the end `a`, which has no link to it. */
+static bool faces(const line_judge *judge, int a, int b)
 {
+    const int32_t *links = judge->links + (size_t)a * LINKS;
     for (int i = 0; i < judge->link_count; i++)
-        if (judge->links[(size_t)a * LINKS + i] == b || judge->links[(size_t)b * LINKS + i] == a)
-            return true;
-    return false;
+        if (links[i] == b)
+            return false;
+    return distance_between(judge, row_at(judge, b), row_at(judge, links[judge->link_count - 1])) >
+           distance_between(judge, row_at(judge, b), row_at(judge, a));
 }
 
-/* Two are a break if each is the other's nearest that it has no link with. */
-static void pair_ends(line_judge *judge, const step *ends, int count)
+/* Two are a break if each is the other's nearest that it faces. */
+static void pair_ends(line_judge *judge, const step *ends, int count, int *nearest)
 {
-    int nearest[MOST_ENDS];
     for (int a = 0; a < count; a++) {
+        const int own = ends[a].point;
         double least = INFINITY;
         nearest[a] = a;
         for (int b = 0; b < count; b++) {
-            const double square = squared_distance(judge->points->dim, row_at(judge, ends[a].point),
-                                                   row_at(judge, ends[b].point));
-            if (b != a && square < least && !are_linked(judge, ends[a].point, ends[b].point)) {
+            const int other = ends[b].point;
+            const double square =
+                squared_distance(judge->points->dim, row_at(judge, own), row_at(judge, other));
+            if (b != a && square < least && faces(judge, own, other) && faces(judge, other, own)) {
                 least = square;
                 nearest[a] = b;
             }
         }
         if (nearest[a] < a && nearest[nearest[a]] == a)
-            judge->breaks[judge->break_count++] =
-                (point_pair){{ends[a].point, ends[nearest[a]].point}};
+            judge->breaks[judge->break_count++] = (point_pair){{own, ends[nearest[a]].point}};
     }
 }
 
@@ -315,10 +327,13 @@ line_judge make_line_judge(throng_queue *queue, const neighbourhoods *graph,
     own.visits = throng_queue_allocate_on_host(queue, count, sizeof *own.visits);
     own.sides = throng_queue_allocate_on_host(queue, 2, sizeof *own.sides);
     own.vectors = throng_queue_allocate_on_host(queue, VECTORS * (size_t)points->dim, sizeof(double));
-    own.breaks = throng_queue_allocate_on_host(queue, MOST_ENDS, sizeof *own.breaks);
+    const size_t most = (size_t)most_ends(points);
+    own.breaks = throng_queue_allocate_on_host(queue, most, sizeof *own.breaks);
+    int *nearest = throng_queue_allocate_on_host(queue, most, sizeof *nearest);
     step *ends = throng_queue_allocate_on_host(queue, count, sizeof *ends);
     if (throng_queue_works(queue))
-        pair_ends(&own, ends, find_ends(&own, widest, ends));
+        pair_ends(&own, ends, find_ends(&own, widest, ends), nearest);
+    free(nearest);
     free(ends);
     return own;
 }

@@ -30,13 +30,15 @@ static cluster_choice choose(evolution *own, partition_request request, density_
     const bool describes =
         verdict.log_density - best->fit / own->cloud->work.count < most_divergence;
     const bool are_parted = groups > 1 && groups >= 0.8 * gaussians;
+    const bool is_more_than_one =
+        groups > 1 || own->scores[gaussians] - own->scores[1] > most_divergence * own->cloud->work.count;
     const bool is_firm = verdict.evidence >= FIRM_EVIDENCE;
     if (request.least == request.most || verdict.clusters < request.least ||
         verdict.clusters > request.most)
         return describes && (are_parted || verdict.clusters != gaussians) ? BY_MIXTURE : BY_DENSITY;
     if (!is_firm && groups == 1 && (gaussians >= CHAIN || (gaussians == 1 && describes)))
         return AS_ONE;
-    if (!is_firm && describes && gaussians > 1 && gaussians < verdict.clusters)
+    if (!is_firm && describes && is_more_than_one && gaussians < verdict.clusters)
         return BY_MIXTURE;
     if (groups == 1 && verdict.evidence < faint_evidence)
         return AS_ONE;

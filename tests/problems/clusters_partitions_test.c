@@ -154,6 +154,16 @@ START_TEST(a_line_stays_whole_at_a_gap_that_no_link_crosses)
 }
 END_TEST
 
+/* About one draw in ten has a gap that no link crosses. */
+START_TEST(a_normal_sample_on_a_line_is_not_split_at_its_gaps)
+{
+    int split = 0;
+    for (uint64_t seed = 0; seed < 40; seed++)
+        split += clustered(blobs(1000, 1, 1, 0, seed << 20), "").clusters > 1;
+    ck_assert_int_le(split, 1);
+}
+END_TEST
+
 static const struct {
     int count, arms;
     double noise;
@@ -368,6 +378,7 @@ void add_tests(void)
     add_backend_test(the_default_chooses_by_the_evidence, 5);
     add_test(a_line_stays_whole_at_a_gap_that_no_link_crosses, 2);
     add_backend_test(the_arms_of_a_spiral_stay_whole_and_apart, COUNT_OF(spirals));
+    add_test(a_normal_sample_on_a_line_is_not_split_at_its_gaps, 1);
     add_test(a_thin_bridge_does_not_make_a_line_of_two_groups, 3);
     add_test(tiny_groups_do_not_let_chance_split_a_large_one, 4);
     add_test(rounded_points_keep_their_density, 6);
