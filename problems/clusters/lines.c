@@ -130,19 +130,20 @@ static double along_axis(const line_judge *judge, int side, const double *row)
 
 typedef struct scatter {
     double along, all; /* sums of squares about the mean */
-    int behind;        /* points on the wrong side of the middle */
+    int behind;        /* points that lie past its end, toward the other side */
 } scatter;
 
 static scatter scatter_of(const line_judge *judge, int side, int most)
 {
     const double *mean = vector_at(judge, MEANS + side);
     const double centre = along_axis(judge, side, mean);
+    const double end = along_axis(judge, side, row_reached(judge, side, 0));
     scatter own = {0};
     for (int i = 0; i < taken_of(judge, side, most); i++) {
         const double place = along_axis(judge, side, row_reached(judge, side, i));
         own.along += (place - centre) * (place - centre);
         own.all += squared_distance(judge->points->dim, mean, row_reached(judge, side, i));
-        own.behind += place < 0;
+        own.behind += place < end;
     }
     return own;
 }
@@ -286,15 +287,18 @@ static int find_ends(const line_judge *judge, const density *widest, step *ends)
     return (int)fmin(count, most_ends(judge->points));
 }
 
-/* Whether `b` lies beyond the end `a`, which has no link to it. */
+/* Whether `b` lies within 45 degrees of straight on from the end `a`, which has no link to it. */
 static bool faces(const line_judge *judge, int a, int b)
 {
     const int32_t *links = judge->links + (size_t)a * LINKS;
     for (int i = 0; i < judge->link_count; i++)
         if (links[i] == b)
             return false;
-    return distance_between(judge, row_at(judge, b), row_at(judge, links[judge->link_count - 1])) >
-           distance_between(judge, row_at(judge, b), row_at(judge, a));
+    const double *back = row_at(judge, links[judge->link_count - 1]);
+    const double behind = distance_between(judge, back, row_at(judge, a));
+    const double ahead = distance_between(judge, row_at(judge, a), row_at(judge, b));
+    return squared_distance(judge->points->dim, back, row_at(judge, b)) >
+           behind * behind + ahead * ahead + M_SQRT2 * behind * ahead;
 }
 
 /* Two are a break if each is the other's nearest that it faces. */
