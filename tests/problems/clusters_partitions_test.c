@@ -159,7 +159,7 @@ START_TEST(a_normal_sample_on_a_line_is_not_split_at_its_gaps)
 {
     int split = 0;
     for (uint64_t seed = 0; seed < 40; seed++)
-        split += clustered(blobs(1000, 1, 1, 0, seed << 20), "").clusters > 1;
+        split += clustered(blobs(1000, 1, 1, 0, seed << 20), "threads=1").clusters > 1;
     ck_assert_int_le(split, 1);
 }
 END_TEST

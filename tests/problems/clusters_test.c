@@ -66,7 +66,7 @@ START_TEST(a_uniform_square_or_line_is_seldom_split)
     for (int trial = 0; trial < (_i ? 120 : 60); trial++) {
         for (int i = 0; i < set.dim * set.count; i++)
             set.points[i] = next_uniform(&state);
-        split += clustered(set, "").clusters > 1;
+        split += clustered(set, "threads=1").clusters > 1;
     }
     ck_assert_int_le(split, _i ? 6 : 3);
 }
