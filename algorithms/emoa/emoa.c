@@ -32,7 +32,7 @@ static const throng_option nsga_options[] = {
 static const char *const state_names[] = {
     [EMOA_COSTS] = "costs", [EMOA_ORDER] = "order",      [EMOA_POINTS] = "points",
     [EMOA_BATCH] = "batch", [EMOA_SHARES] = "operators", [EMOA_SLOPES] = "slopes",
-    [EMOA_ROOM] = "room"};
+    [EMOA_TRAILS] = "trails", [EMOA_ROOM] = "room"};
 
 static int default_population(int dim)
 {

@@ -3,6 +3,7 @@
 #include <throng/support/survival.h>
 
 #include "repair.h"
+#include "trails.h"
 
 /* The rows that were last asked for: a generation's children, or corrections of some. */
 typedef struct asked_batch {
@@ -20,6 +21,11 @@ typedef struct operator_record {
 static bool is_nsga(const throng_shape *shape)
 {
     return shape->constants[EMOA_IS_NSGA];
+}
+
+static bool is_of_permutations(const throng_shape *shape)
+{
+    return strcmp(shape->kind, "permutation") == 0;
 }
 
 /* Fewer at a time make better use of each survivor. */
@@ -49,6 +55,8 @@ size_t emoa_state_bytes(const throng_shape *shape, int array)
         return sizeof(asked_batch) + (size_t)shape->population * sizeof(int32_t);
     case EMOA_SLOPES:
         return slots * repair_bytes(shape);
+    case EMOA_TRAILS:
+        return is_nsga(shape) || is_of_permutations(shape) ? 0 : trail_bytes(shape);
     case EMOA_SHARES:
         return sizeof(operator_record) + slots;
     default:
@@ -190,20 +198,26 @@ static void breed_adaptively(population *own, const variation *space, operator_r
 {
     /* Those have neighbours on one side only, and would lag. At first they would take over. */
     const double share_of_ends = own->generation >= 5 * (int64_t)own->dim ? 0.1 : 0;
+    const double share_of_trails = 0.7; /* of those children */
     double shares[OPERATOR_COUNT];
     survey_objectives(own);
     credit_survivors(own, record);
     find_shares(own, space, record, shares);
+    const bool has_trails = share_of_ends > 0 && space == &real_variation;
+    if (has_trails)
+        extend_trails(own);
     for (int child = 0; child < own->children; child++) {
+        double *x = rows + (size_t)child * (size_t)own->dim;
+        const int end = random_share(own) < share_of_ends ? random_below(own, own->objectives) : -1;
+        const int parent = end >= 0 ? own->ends[end] : random_below(own, own->size);
+        note_parent(own, child, parent);
+        if (has_trails && end >= 0 && random_share(own) < share_of_trails && follow_trail(own, end, x))
+            continue;
         int kind = 0;
         for (double left = random_share(own); kind < OPERATOR_COUNT - 1 && left >= shares[kind];)
             left -= shares[kind++];
         record->makers[own->order[own->size + child]] = (unsigned char)(kind + 1);
-        const int parent = random_share(own) < share_of_ends
-                               ? own->ends[random_below(own, own->objectives)]
-                               : random_below(own, own->size);
-        note_parent(own, child, parent);
-        space->vary(own, kind, parent, rows + (size_t)child * (size_t)own->dim);
+        space->vary(own, kind, parent, x);
     }
 }
 
@@ -212,8 +226,7 @@ static void breed_adaptively(population *own, const variation *space, operator_r
 static int breed(throng_host_search *search, asked_batch *batch, double *rows)
 {
     const throng_shape *shape = search->shape;
-    const variation *space =
-        strcmp(shape->kind, "permutation") == 0 ? &permutation_variation : &real_variation;
+    const variation *space = is_of_permutations(shape) ? &permutation_variation : &real_variation;
     double *spare = search->state[EMOA_ROOM];
     population own = {.search = search,
                       .shape = shape,

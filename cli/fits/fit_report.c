@@ -361,6 +361,12 @@ static json_t *by_name(const fit_input *fit, const double *values)
     return object;
 }
 
+static json_t *estimate_json(estimate own)
+{
+    return json_pack("{soso}", "value", number_json(own.value), "standard_error",
+                     number_json(own.error));
+}
+
 static void put_group(json_t *entry, const fit_input *fit, int g)
 {
     const throng_fit_group *result = throng_fit_group_result(fit->handle, g);
@@ -380,12 +386,8 @@ static void put_group(json_t *entry, const fit_input *fit, int g)
     put(entry, "aic", number_json(result->aic));
     put(entry, "bic", number_json(result->bic));
     json_t *derived = json_object();
-    for (int j = n; j < estimate_count(fit); j++) {
-        const estimate own = estimate_of(fit, result, j);
-        put(derived, *name_of(fit, j),
-            json_pack("{soso}", "value", number_json(own.value), "standard_error",
-                      number_json(own.error)));
-    }
+    for (int j = n; j < estimate_count(fit); j++)
+        put(derived, *name_of(fit, j), estimate_json(estimate_of(fit, result, j)));
     put(entry, "derived", derived);
     json_t *intervals = result->intervals ? json_object() : json_null();
     for (int j = 0; result->intervals && j < estimate_count(fit); j++)
@@ -409,13 +411,12 @@ static void put_shared(json_t *document, const fit_input *fit, const fit_totals 
     const throng_fit_group *first = totals->first;
     json_t *shared = json_object();
     for (int j = 0; j < fit->outline->parameter_count; j++) {
-        const estimate own = estimate_of(fit, first, j);
-        if (is_shared(fit, j))
-            put(shared, *name_of(fit, j),
-                json_pack("{sososo}", "value", number_json(own.value), "standard_error",
-                          number_json(own.error), "interval",
-                          first->intervals ? numbers_json(first->intervals + 2 * j, 2)
-                                           : json_null()));
+        if (!is_shared(fit, j))
+            continue;
+        json_t *entry = estimate_json(estimate_of(fit, first, j));
+        put(entry, "interval",
+            first->intervals ? numbers_json(first->intervals + 2 * j, 2) : json_null());
+        put(shared, *name_of(fit, j), entry);
     }
     put(document, "shared", shared);
     put(document, "loss_scale", number_json(first->loss_scale));

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 
+import evox
 import torch
 from evox.algorithms import NSGA2
 from evox.problems.numerical import DTLZ2
@@ -20,7 +21,7 @@ def main() -> None:
     workflow = StdWorkflow(method, DTLZ2(12, 3))
     workflow.init_step()
     torch.cuda.reset_peak_memory_stats()
-    step = torch.compile(workflow.step) if sys.argv[2] == "compiled" else workflow.step
+    step = evox.compile(workflow.step) if sys.argv[2] == "compiled" else workflow.step
     for count in (WARM_UP_STEPS, STEPS):
         began = time.perf_counter()
         for _ in range(count):

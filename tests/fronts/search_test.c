@@ -473,6 +473,31 @@ START_TEST(a_front_lies_along_an_equality)
 }
 END_TEST
 
+/* The first objective falls gently to -2 along the curve where two constraints meet, and rises
+ * steeply beside it. */
+static void along_a_ridge(const double *x, int dim, double *values, double *constraints, void *user)
+{
+    (void)dim, (void)user;
+    values[0] = 30 * (x[0] - x[1]) + 30 * (x[1] * x[1] - x[2]) - x[0];
+    values[1] = x[0];
+    constraints[0] = x[1] - x[0];
+    constraints[1] = x[2] - x[1] * x[1];
+    constraints[2] = x[0] - 2;
+}
+
+START_TEST(an_end_follows_a_valley_between_constraints)
+{
+    int reached = 0;
+    for (int seed = 0; seed < 5; seed++) {
+        throng_problem *problem = front_callback(3, 2, along_a_ridge, NULL);
+        assert_ok(throng_problem_set_constraints(problem, 3, 0));
+        const double least = solved(solver_with(problem, NULL, text("seed=%d", seed)))->front_values[0];
+        reached += least < -1.98;
+    }
+    ck_assert_int_ge(reached, 4);
+}
+END_TEST
+
 START_TEST(starts_are_in_the_front)
 {
     throng_solver *solver =
@@ -633,6 +658,7 @@ void add_tests(void)
     add_test(fixed_integer_and_logarithmic_variables_keep_their_kinds, COUNT_OF(methods));
     add_test(few_feasible_points_are_found_and_none_is_an_error, COUNT_OF(methods));
     add_test(a_front_lies_along_an_equality, 2);
+    add_test(an_end_follows_a_valley_between_constraints, 1);
     add_test(starts_are_in_the_front, COUNT_OF(methods));
     add_backend_test(the_whole_front_of_a_permutation_is_found, COUNT_OF(methods));
     add_test(copies_leave_no_room_for_a_parent_that_was_never_evaluated, COUNT_OF(methods));

@@ -160,6 +160,7 @@ struct throng_host_search {
 };
 
 typedef struct throng_method throng_method;
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): plugins fix the order */
 struct throng_method {
     size_t size;
     const char *name;
