@@ -30,8 +30,8 @@ static const throng_option nsga_options[] = {
 };
 
 static const char *const state_names[] = {
-    [EMOA_COSTS] = "costs", [EMOA_ORDER] = "order",      [EMOA_POINTS] = "points",
-    [EMOA_BATCH] = "batch", [EMOA_SHARES] = "operators", [EMOA_SLOPES] = "slopes",
+    [EMOA_COSTS] = "costs",   [EMOA_ORDER] = "order",      [EMOA_POINTS] = "points",
+    [EMOA_BATCH] = "batch",   [EMOA_SHARES] = "operators", [EMOA_SLOPES] = "slopes",
     [EMOA_TRAILS] = "trails", [EMOA_ROOM] = "room"};
 
 static int default_population(int dim)
@@ -60,7 +60,8 @@ static throng_status adapt_to_rule(throng_shape *shape, throng_survival_rule rul
         return fail_input("%s takes a population of at most 1e7", method->name);
     shape->constants[EMOA_OBJECTIVES] = shape->objective_count;
     shape->constants[EMOA_RULE] = (int)rule;
-    shape->constants[EMOA_EQUALITIES] = count_equalities_of(shape);
+    shape->constants[EMOA_REPAIRED] = count_repaired(
+        shape, !shape->constants[EMOA_IS_NSGA] && !shape->on_gpu && !is_of_permutations(shape));
     const double children =
         fmax(fmin(fmax(2500.0 * shape->dim, 25000), 250000), 100.0 * shape->population);
     shape->default_evals = (int64_t)children * (count_equalities_of(shape) > 0 ? 4 : 1);

@@ -23,7 +23,7 @@ static bool is_nsga(const throng_shape *shape)
     return shape->constants[EMOA_IS_NSGA];
 }
 
-static bool is_of_permutations(const throng_shape *shape)
+bool is_of_permutations(const throng_shape *shape)
 {
     return strcmp(shape->kind, "permutation") == 0;
 }
@@ -211,7 +211,8 @@ static void breed_adaptively(population *own, const variation *space, operator_r
         const int end = random_share(own) < share_of_ends ? random_below(own, own->objectives) : -1;
         const int parent = end >= 0 ? own->ends[end] : random_below(own, own->size);
         note_parent(own, child, parent);
-        if (has_trails && end >= 0 && random_share(own) < share_of_trails && follow_trail(own, end, x))
+        if (has_trails && end >= 0 && random_share(own) < share_of_trails &&
+            follow_trail(own, end, x))
             continue;
         int kind = 0;
         for (double left = random_share(own); kind < OPERATOR_COUNT - 1 && left >= shares[kind];)
@@ -267,8 +268,8 @@ static int breed(throng_host_search *search, asked_batch *batch, double *rows)
 /* Keeps only those in the batch, and returns how many they are. */
 static int correct(const throng_host_search *search, asked_batch *batch, double *rows)
 {
-    enum { MOST_CORRECTIONS = 6 };
-    if (search->shape->constants[EMOA_EQUALITIES] == 0 || batch->corrections++ == MOST_CORRECTIONS)
+    if (search->shape->constants[EMOA_REPAIRED] == 0 ||
+        batch->corrections++ == most_corrections(search->shape))
         return 0;
     int count = 0;
     for (int row = 0; row < batch->count; row++)

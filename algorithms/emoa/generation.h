@@ -5,6 +5,7 @@
 #include "population.h"
 
 /* Of any generation but the first. */
+bool is_of_permutations(const throng_shape *shape);
 int count_children(const throng_shape *shape);
 
 size_t emoa_state_bytes(const throng_shape *shape, int array);

@@ -1,6 +1,7 @@
-/* No child lands on a curved equality by chance, so one that misses is corrected by Broyden's
- * method, an evaluation for each step. It inherits its parent's slopes, and the step from that
- * parent already improves them. So each part of a front keeps slopes of its own, at no cost. */
+/* No child lands by chance on a curved equality, or where two inequalities meet, and fronts often
+ * lie there. So one that misses is corrected by Broyden's method, an evaluation for each step. It
+ * inherits its parent's slopes, and the step from that parent already improves them. So each part
+ * of a front keeps slopes of its own, at no cost. */
 #ifndef EMOA_REPAIR_H
 #define EMOA_REPAIR_H
 
@@ -8,7 +9,13 @@
 
 int count_equalities_of(const throng_shape *shape);
 
-/* For each slot: the equalities' values at its point, and then a row of slopes for each. */
+/* The constraints that have slopes: all of them, or just the equalities. */
+int count_repaired(const throng_shape *shape, bool with_inequalities);
+
+/* Of one child. */
+int most_corrections(const throng_shape *shape);
+
+/* For each slot: those constraints' values at its point, and then a row of slopes for each. */
 size_t repair_bytes(const throng_shape *shape);
 
 /* Gives a slot the point, the values and the slopes of another, to go on from. */
