@@ -3,7 +3,7 @@
 enum { TRAIL_LENGTH = 16 };
 
 typedef struct trail {
-    int64_t count; /* of all its points so far */
+    int64_t count;   /* of all its points so far */
     double points[]; /* a ring of the latest */
 } trail;
 

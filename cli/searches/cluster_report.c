@@ -57,7 +57,9 @@ void print_clusters(const ended_search *search)
            option_is(search, "standardize", "on") ? "; standardised" : "",
            found->is_rounded ? "; rounded" : "");
     if (found->flag_columns)
-        printf("\nflags        %d left out, of two or three values; --keep-units or --standardize keeps them", found->flag_columns);
+        printf("\nflags        %d left out, of two or three values; --keep-units or --standardize "
+               "keeps them",
+               found->flag_columns);
     printf("\nclusters     %d\nsizes        ", found->clusters);
     for (int c = 0; c < found->clusters && c < MOST_LISTED; c++)
         printf("%s%d", c > 0 ? ", " : "", found->sizes[c]);

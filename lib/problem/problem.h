@@ -36,7 +36,7 @@ struct throng_problem {
     struct throng_kept_file *files; /* that it was loaded from */
     unsigned maximized; /* a bit for each objective, and for those that it may yet get */
     char *objective_names[THRONG_MAX_OBJECTIVES]; /* or NULL */
-    bool is_earlier; /* it is another's `earlier` */
+    bool is_earlier;                              /* it is another's `earlier` */
     double optimum;
     true_front *true_front; /* or NULL */
     double *milestones;

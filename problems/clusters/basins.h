@@ -19,7 +19,7 @@ typedef struct landscape {
 
     int crossing_count;
     uint64_t *passes; /* of the crossings, by ascending weight */
-    point_pair *ends;  /* likewise */
+    point_pair *ends; /* likewise */
 } landscape;
 
 /* A level's radius, or a pass's weight. */

@@ -319,7 +319,8 @@ static bool move_point(const point_cloud *cloud, partition *own, const double *p
     const double size = from[COMPONENT_WEIGHT];
     if (size < 2)
         return false;
-    double least = (1 - 1e-9) * size / (size - 1) * squared_distance(dim, point, from + COMPONENT_MEAN);
+    double least =
+        (1 - 1e-9) * size / (size - 1) * squared_distance(dim, point, from + COMPONENT_MEAN);
     int best = *label;
     for (int c = 0; c < own->head.count; c++) {
         const double *to = component_at(cloud, own, c);

@@ -176,7 +176,8 @@ static bool form_a_line(const line_judge *judge, int most)
         both.all += own.all;
     }
     return both.along > 0.9 * both.all &&
-           squared_distance(judge->points->dim, vector_at(judge, AXES), vector_at(judge, AXES + 1)) > 3;
+           squared_distance(judge->points->dim, vector_at(judge, AXES),
+                            vector_at(judge, AXES + 1)) > 3;
 }
 
 bool lie_end_to_end(line_judge *judge, meeting at)
@@ -187,8 +188,8 @@ bool lie_end_to_end(line_judge *judge, meeting at)
 
 /* ---- The dip ---- */
 
-/* Places both walks on one line, in order. Where they are straight that is by their axes, which a band's
- * width does not disturb. Farther on it is the way walked, which follows a bend. */
+/* Places both walks on one line, in order. Where they are straight that is by their axes, which a
+ * band's width does not disturb. Farther on it is the way walked, which follows a bend. */
 static int place_on_line(const line_judge *judge, int straight, double *places)
 {
     int count = 0;
@@ -322,15 +323,16 @@ static void pair_ends(line_judge *judge, const step *ends, int count, int *neare
     }
 }
 
-line_judge make_line_judge(throng_queue *queue, const neighbourhoods *graph,
-                           const density *widest, const distinct_points *points)
+line_judge make_line_judge(throng_queue *queue, const neighbourhoods *graph, const density *widest,
+                           const distinct_points *points)
 {
     const size_t count = (size_t)graph->count;
     line_judge own = {.points = points, .link_count = graph->link_count};
     own.links = throng_queue_export(queue, graph->links, count * LINKS, sizeof *own.links);
     own.visits = throng_queue_allocate_on_host(queue, count, sizeof *own.visits);
     own.sides = throng_queue_allocate_on_host(queue, 2, sizeof *own.sides);
-    own.vectors = throng_queue_allocate_on_host(queue, VECTORS * (size_t)points->dim, sizeof(double));
+    own.vectors =
+        throng_queue_allocate_on_host(queue, VECTORS * (size_t)points->dim, sizeof(double));
     const size_t most = (size_t)most_ends(points);
     own.breaks = throng_queue_allocate_on_host(queue, most, sizeof *own.breaks);
     int *nearest = throng_queue_allocate_on_host(queue, most, sizeof *nearest);

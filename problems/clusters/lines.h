@@ -18,8 +18,8 @@ typedef struct line_judge {
     int break_count;
 } line_judge;
 
-line_judge make_line_judge(throng_queue *queue, const neighbourhoods *graph,
-                           const density *widest, const distinct_points *points);
+line_judge make_line_judge(throng_queue *queue, const neighbourhoods *graph, const density *widest,
+                           const distinct_points *points);
 void release_line_judge(line_judge *judge);
 
 /* A link between two sets of basins, which `parents` holds as trees. */

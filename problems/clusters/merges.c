@@ -13,10 +13,10 @@ typedef struct core {
 typedef struct flood {
     const landscape *land;
     const density *widest;
-    int *parents;  /* of each basin, toward the densest of those it has joined */
-    core *cores;   /* of those densest ones */
-    int counted;   /* the points that are in cores */
-    double chance; /* the log of a ratio of densities that even data reaches somewhere */
+    int *parents;      /* of each basin, toward the densest of those it has joined */
+    core *cores;       /* of those densest ones */
+    int counted;       /* the points that are in cores */
+    double chance;     /* the log of a ratio of densities that even data reaches somewhere */
     line_judge *judge; /* or NULL */
     merge_tree tree;
 } flood;
@@ -54,14 +54,16 @@ static double thinness_factor(const flood *state, const core *side)
 
 /* The log of the core's density over the pass's, in units of what chance gives. In tens of
  * dimensions single points near a cluster's middle stand out by chance, and are discounted. */
-static double significance_of(const flood *state, const core *side, double weight, bool minds_thinness)
+static double significance_of(const flood *state, const core *side, double weight,
+                              bool minds_thinness)
 {
     if (side->count == 0 || weight == 0)
         return 0;
     const double dimension = dimension_of(side->evenness / side->count);
     const double depth = log(weight) - side->log_radii / side->count;
     const double trust = side->count / (side->count + dimension / 12);
-    return dimension * depth * trust / (state->chance * (minds_thinness ? thinness_factor(state, side) : 1));
+    return dimension * depth * trust /
+           (state->chance * (minds_thinness ? thinness_factor(state, side) : 1));
 }
 
 /* A multiple of 2^-24, so that sums are exact in any order. */
@@ -116,8 +118,8 @@ static void score_sides(const flood *state, double weight, bool minds_thinness, 
     }
 }
 
-/* `is_gap` if the link is longer than the radii at its ends. Where the judge can tell what a pass in
- * a line is, that takes the place of a margin for thinness. */
+/* `is_gap` if the link is longer than the radii at its ends. Where the judge can tell what a pass
+ * in a line is, that takes the place of a margin for thinness. */
 static void score_merge(flood *state, meeting at, double weight, bool is_gap, merge *made)
 {
     const core *sides[] = {&state->cores[made->summits[0]], &state->cores[made->summits[1]]};
@@ -189,8 +191,8 @@ static void mend_lines(throng_queue *queue, flood *state)
                                      state->widest[at.ends.points[1]].evenness);
         if (is_gap(land->passes[i]) && apparent_dimension(evenness) < THICKEST_LINE) {
             const dip_verdict verdict = !lie_end_to_end(state->judge, at) ? DIP_IN_NO_LINE
-                                        : is_late                         ? judge_dip(state->judge, at)
-                                                                          : DIP_BESIDE_FEW;
+                                        : is_late ? judge_dip(state->judge, at)
+                                                  : DIP_BESIDE_FEW;
             if (verdict == DIP_IN_NO_LINE || verdict == DIP_BEYOND_CHANCE) {
                 has_met_another[a] = has_met_another[b] = true;
                 continue;

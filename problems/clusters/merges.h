@@ -15,7 +15,7 @@ typedef struct merge {
 typedef struct merge_tree {
     merge *merges; /* one fewer than the basins; the caller frees them */
     int count;
-    double evidence; /* above 1, some pass is too deep to be chance */
+    double evidence;     /* above 1, some pass is too deep to be chance */
     double beside_lines; /* the points on both sides of such passes between lines side by side */
 } merge_tree;
 

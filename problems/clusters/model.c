@@ -132,7 +132,8 @@ static bool find_clusters(throng_queue *queue, point_model *model)
         spread_levels(queue, points, 2, 3);
     if (is_by_components && !model->is_rounded)
         restore_copies(queue, points);
-    /* In few dimensions, an evenly spaced sample of that order has far less noise than any other. */
+    /* In few dimensions, an evenly spaced sample of that order has far less noise than any other.
+     */
     if (is_by_components && !settings->noise && points->dim <= 8 && throng_queue_works(queue)) {
         const point_tree tree = order_by_tree(queue, points);
         release_tree(queue, &tree);
@@ -144,8 +145,7 @@ static bool find_clusters(throng_queue *queue, point_model *model)
         plan_partitions(queue, points, asked == FITNESS_SSE ? FORM_CENTRE : FORM_FULL, request,
                         &model->partitions);
     if (asked == FITNESS_AUTO) {
-        choice =
-            weigh_mixture(queue, points, request, settings->seed, verdict, &model->partitions);
+        choice = weigh_mixture(queue, points, request, settings->seed, verdict, &model->partitions);
         settings->fitness = choice == BY_MIXTURE ? FITNESS_MIXTURE : FITNESS_DENSITY;
         if (choice == AS_ONE)
             allow_clusters(model, model->peaks.least);

@@ -38,7 +38,7 @@ typedef struct point_model {
     cluster_settings settings; /* with what `auto` has chosen, once it is built */
     bool is_rounded;
     int incomplete_rows;
-    int flag_columns; /* that were left out */
+    int flag_columns;      /* that were left out */
     int32_t *known_labels; /* of the points, where they are an earlier result's; or NULL */
     int known_clusters;
     partition_search partitions; /* in use if the peaks have a breeder */

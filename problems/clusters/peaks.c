@@ -47,15 +47,15 @@ static bool are_repeated_values(const distinct_points *points)
 }
 
 static void draft_scale(throng_queue *queue, const neighbourhoods *graph, int scale,
-                        const density *widest, line_judge *judge, const point_model *model, draft *own)
+                        const density *widest, line_judge *judge, const point_model *model,
+                        draft *own)
 {
     own->land = survey(queue, graph, scale, true);
     if (scale == 0 && own->land.basin_count < model->peaks.least) {
         free_landscape(&own->land);
         own->land = survey(queue, graph, scale, false);
     }
-    own->tree = merge_basins(queue, &own->land, widest, &model->points,
-                             judge);
+    own->tree = merge_basins(queue, &own->land, widest, &model->points, judge);
     free(own->land.passes);
     free(own->land.ends);
     own->land.passes = NULL;
@@ -85,10 +85,12 @@ static int draft_scales(throng_queue *queue, const point_tree *tree, const point
     density *widest =
         throng_queue_export(queue, densities_at(&graph, last), (size_t)graph.count, sizeof *widest);
     const bool judges_lines = model->settings.fitness == FITNESS_AUTO;
-    line_judge judge = judges_lines ? make_line_judge(queue, &graph, widest, points) : (line_judge){0};
+    line_judge judge =
+        judges_lines ? make_line_judge(queue, &graph, widest, points) : (line_judge){0};
     int count = 0;
     for (int scale = 0; scale <= last; scale++) {
-        draft_scale(queue, &graph, scale, widest, judges_lines ? &judge : NULL, model, &drafts[count]);
+        draft_scale(queue, &graph, scale, widest, judges_lines ? &judge : NULL, model,
+                    &drafts[count]);
         if (drafts[count].land.basin_count < model->peaks.least)
             free_draft(&drafts[count]);
         else if (drafts[count++].tree.beside_lines > points->count / 2.0 && scales[scale] >= LINKS)

@@ -30,8 +30,8 @@ static cluster_choice choose(evolution *own, partition_request request, density_
     const bool describes =
         verdict.log_density - best->fit / own->cloud->work.count < most_divergence;
     const bool are_parted = groups > 1 && groups >= 0.8 * gaussians;
-    const bool is_more_than_one =
-        groups > 1 || own->scores[gaussians] - own->scores[1] > most_divergence * own->cloud->work.count;
+    const bool is_more_than_one = groups > 1 || own->scores[gaussians] - own->scores[1] >
+                                                    most_divergence * own->cloud->work.count;
     const bool is_firm = verdict.evidence >= FIRM_EVIDENCE;
     if (request.least == request.most || verdict.clusters < request.least ||
         verdict.clusters > request.most)

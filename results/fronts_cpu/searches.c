@@ -17,7 +17,8 @@ static int search(throng_problem *problem, const char *method, int population, d
     throng_solver *solver = NULL;
     const throng_result *result = NULL;
     if (!throng_solver_create(problem, method, &solver) &&
-        !throng_solver_set(solver, "backend", "cpu") && !throng_solver_set(solver, "threads", "1") &&
+        !throng_solver_set(solver, "backend", "cpu") &&
+        !throng_solver_set(solver, "threads", "1") &&
         !throng_solver_set_number(solver, "population", population) &&
         !throng_solver_set_number(solver, "evals", evals) &&
         !throng_solver_set_number(solver, "seed", seed)) {

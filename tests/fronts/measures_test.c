@@ -98,8 +98,9 @@ START_TEST(each_rule_keeps_the_best_fronts_and_then_the_infeasible_and_copies)
             2 + turn / CLOUD_KINDS + 15 * (turn >= 12 && _i != THRONG_BY_HYPERVOLUME);
         double *costs = draw_cloud(turn % CLOUD_KINDS, COUNT, objectives, &state);
         for (int i = 0; i < 20 * objectives; i++)
-            costs[i] =
-                i < 3 * objectives ? INFINITY : THRONG_INFEASIBLE_COST * (30 - i / objectives);
+            costs[i] = i < 3 * objectives
+                           ? INFINITY
+                           : THRONG_INFEASIBLE_COST * (30 - floor((double)i / objectives));
         const int *ranks = ranks_by_brute_force(costs, COUNT, objectives);
         const int32_t *order = survivors(
             costs, (throng_survival){COUNT, 1 + turn * 9, objectives, (throng_survival_rule)_i});

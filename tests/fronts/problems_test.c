@@ -65,8 +65,8 @@ START_TEST(hypervolumes_are_on_the_reference_scale)
     while (*rest) {
         char *line = strsep(&rest, "\n");
         throng_problem *problem = problem_of(&line);
-        double ideal[6];
-        double nadir[6];
+        double ideal[6] = {0};
+        double nadir[6] = {0};
         strsep(&line, ",");
         const int objectives = read_numbers(strsep(&line, ","), ideal);
         read_numbers(strsep(&line, ","), nadir);

@@ -5,6 +5,8 @@
 
 #include "reference.h"
 
+/* NOLINTBEGIN(readability-non-const-parameter): the callback's type fixes `constraints` */
+
 static const char *const methods[] = {"emoa", "nsga2", "nsga3"};
 
 /* The front is the segment from (0, 0) to (2, 0), and its values end at (0, 4) and (4, 0). */
@@ -491,7 +493,8 @@ START_TEST(an_end_follows_a_valley_between_constraints)
     for (int seed = 0; seed < 5; seed++) {
         throng_problem *problem = front_callback(3, 2, along_a_ridge, NULL);
         assert_ok(throng_problem_set_constraints(problem, 3, 0));
-        const double least = solved(solver_with(problem, NULL, text("seed=%d", seed)))->front_values[0];
+        const double least =
+            solved(solver_with(problem, NULL, text("seed=%d", seed)))->front_values[0];
         reached += least < -1.98;
     }
     ck_assert_int_ge(reached, 4);
@@ -638,6 +641,8 @@ START_TEST(an_archive_is_thinned_to_its_limit)
     ck_assert_int_lt(file.st_size, 110 << 20);
 }
 END_TEST
+
+/* NOLINTEND(readability-non-const-parameter) */
 
 void add_tests(void)
 {
