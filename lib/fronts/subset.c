@@ -294,6 +294,56 @@ static int most_candidates(int keep, int objectives, subset_effort effort)
     return (int)fmax(affordable, keep);
 }
 
+/* The best feasible row for each of some directions, and in each objective. */
+static int shortlist(cost_rows rows, int wanted, int32_t *listed, work_room room)
+{
+    int feasible = 0;
+    for (int row = 0; row < rows.count; row++)
+        if (*row_at(rows, row) < THRONG_INFEASIBLE_COST)
+            listed[feasible++] = row;
+    if (feasible <= wanted)
+        return feasible;
+    const cost_scale scale = bulk_range(rows, listed, feasible, room);
+    const throng_lattice lattice =
+        throng_lattice_of((throng_survival){feasible, wanted, rows.objectives, THRONG_BY_PENALTY});
+    double *distances = TAKE(room, lattice.count, double);
+    int32_t *leaders = TAKE(room, lattice.count, int32_t);
+    memset(leaders, -1, (size_t)lattice.count * sizeof *leaders);
+    for (int i = 0; i < feasible; i++) {
+        const throng_niche niche =
+            throng_niche_of(&lattice, row_at(rows, listed[i]), scale.ideal, scale.spans);
+        if (leaders[niche.index] < 0 || niche.distance < distances[niche.index]) {
+            leaders[niche.index] = listed[i];
+            distances[niche.index] = niche.distance;
+        }
+    }
+    int count = list_ends(rows, wanted, listed);
+    for (int niche = 0; niche < lattice.count; niche++)
+        if (leaders[niche] >= 0)
+            listed[count++] = leaders[niche];
+    return count;
+}
+
+/* Past 3 objectives that takes time as the square of the rows, so a huge population is thinned
+ * first. */
+static void take_first_front(cost_rows rows, int most, candidates *own, work_room room)
+{
+    enum { SHORTLIST = 1 << 14 };
+    const double wanted = fmax(SHORTLIST, 4.0 * most);
+    if (rows.objectives <= 3 || rows.count <= 2.5 * wanted) {
+        own->count = find_first_front(rows, own->rows, room);
+        return;
+    }
+    int32_t *listed = TAKE(room, rows.count, int32_t);
+    own->count = shortlist(rows, (int)wanted, listed, room);
+    const size_t objectives = (size_t)rows.objectives;
+    for (size_t i = 0; i < (size_t)own->count; i++)
+        memcpy(own->costs + i * objectives, row_at(rows, listed[i]), objectives * sizeof(double));
+    own->count = find_first_front(rows_of(own), own->rows, room);
+    for (int i = 0; i < own->count; i++)
+        own->rows[i] = listed[own->rows[i]];
+}
+
 throng_status choose_subset(cost_rows rows, int most, subset_effort effort, int32_t **chosen,
                             int *count)
 {
@@ -307,7 +357,7 @@ throng_status choose_subset(cost_rows rows, int most, subset_effort effort, int3
     }
     work_room room = {bytes};
     candidates own = {*chosen, take_room(&room, 1, cost_bytes), .objectives = rows.objectives};
-    own.count = find_first_front(rows, own.rows, room);
+    take_first_front(rows, most, &own, room);
     if (own.count > 0 && *row_at(rows, own.rows[0]) >= THRONG_INFEASIBLE_COST)
         own.count = 0;
     disregard_constants(rows, &own, room);
