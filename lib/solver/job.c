@@ -477,11 +477,12 @@ static throng_status plan_steps(const throng_solver *solver, backend_traits back
 {
     throng_job *job = &plan->job;
     const objective_form *form = form_of(job->objective);
-    const bool is_scorable = (form->is_compiled || form->needs_device) && !solver->ranks.farm;
-    if (is_scorable && backend.is_gpu && keeps_front_on_gpu(solver, plan))
+    const bool is_scorable = form->is_compiled || form->needs_device;
+    const bool scores_here = is_scorable && !solver->ranks.farm;
+    if (scores_here && backend.is_gpu && keeps_front_on_gpu(solver, plan))
         return plan_front_on_gpu(solver, backend, plan);
     job->host_steps = backend.can_pair && is_scorable && job->instances == 1 &&
-                      (asks || has_relative_equalities(solver));
+                      (asks || (scores_here && has_relative_equalities(solver)));
     if (asks && !backend.is_cpu && !job->host_steps)
         return fail(THRONG_ERROR_INPUT, "%s is a host method, and needs the cpu back end%s",
                     solver->method->name,

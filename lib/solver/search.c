@@ -145,9 +145,9 @@ static throng_status open_session(throng_solver *solver, const throng_backend *b
     TRY(is_paired ? open_pair(backend, job, solver->runs, placement, &solver->session)
                   : solver->stepper->open(job, solver->runs, placement, &solver->session));
     placement->host_evaluates |= solver->ranks.farm || job->host_judges; /* both split */
-    const throng_status status = job->host_steps || (is_paired && !placement->host_evaluates)
-                                     ? open_device_evaluator(solver)
-                                     : THRONG_OK;
+    const bool scores_here =
+        job->host_steps ? !solver->ranks.farm : is_paired && !placement->host_evaluates;
+    const throng_status status = scores_here ? open_device_evaluator(solver) : THRONG_OK;
     if (status != THRONG_OK)
         close_session(solver);
     return status;
