@@ -269,7 +269,7 @@ static int breed(throng_host_search *search, asked_batch *batch, double *rows)
 static int correct(const throng_host_search *search, asked_batch *batch, double *rows)
 {
     if (search->shape->constants[EMOA_REPAIRED] == 0 ||
-        batch->corrections++ == most_corrections(search->shape))
+        batch->corrections++ >= most_corrections(search, batch->generation))
         return 0;
     int count = 0;
     for (int row = 0; row < batch->count; row++)

@@ -1,6 +1,8 @@
 /* A step's length goes by shares of the variables' ranges. An equality that holds arrives as 0. */
 #include "repair.h"
 
+#include <throng/support/survival.h>
+
 int count_equalities_of(const throng_shape *shape)
 {
     int count = 0;
@@ -17,9 +19,18 @@ int count_repaired(const throng_shape *shape, bool with_inequalities)
                : count_equalities_of(shape);
 }
 
-int most_corrections(const throng_shape *shape)
+/* Inequalities wait until the search has settled among feasible points. Corrections before then
+ * would draw it to the nearest local minimum of the violation. */
+int most_corrections(const throng_host_search *search, int64_t generation)
 {
-    return count_equalities_of(shape) > 0 ? 6 : 3;
+    const throng_shape *shape = search->shape;
+    if (count_equalities_of(shape) > 0)
+        return 6;
+    const size_t worst =
+        (size_t)((const int32_t *)search->state[EMOA_ORDER])[shape->population - 1];
+    const double cost =
+        ((const double *)search->state[EMOA_COSTS])[worst * (size_t)shape->objective_count];
+    return generation >= 20 * (int64_t)shape->dim && cost < THRONG_INFEASIBLE_COST ? 3 : 0;
 }
 
 static bool repairs_all(const throng_shape *shape)

@@ -12,8 +12,8 @@ int count_equalities_of(const throng_shape *shape);
 /* The constraints that have slopes: all of them, or just the equalities. */
 int count_repaired(const throng_shape *shape, bool with_inequalities);
 
-/* Of one child. */
-int most_corrections(const throng_shape *shape);
+/* Of one child of this generation. */
+int most_corrections(const throng_host_search *search, int64_t generation);
 
 /* For each slot: those constraints' values at its point, and then a row of slopes for each. */
 size_t repair_bytes(const throng_shape *shape);

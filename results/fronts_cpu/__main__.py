@@ -95,7 +95,8 @@ def held_out(benchmark: Benchmark) -> list[str]:
     return [
         "## Problems that it was not tuned on",
         "These are pymoo's own, and pymoo evaluates them for throng too. A share is of the "
-        "hypervolume of all nine fronts together, on their scale.",
+        "hypervolume of all nine fronts together, on their scale. When to begin correcting "
+        "inequalities was tuned on others of the families `mw` and `ctp`, after a first run here.",
         markdown_table(["Problem", "Objectives, constraints", *searches], rows),
     ]
 

@@ -3,12 +3,13 @@
 import sys
 from statistics import median
 
-from results.harness.benchmark import TIMEOUT, Benchmark
-from results.harness.command import run_json
+from results.harness.benchmark import Benchmark
+from results.harness.command import MeasurementError, run_json
 from results.harness.tables import figure, markdown_table
 
 GENERATIONS = 40
 BESIDE_EVOX = 16_384
+EVOX_SECONDS = 150
 CASES = [
     ("dtlz2", "nsga2", BESIDE_EVOX),
     ("dtlz2", "nsga2", 100_000),
@@ -26,13 +27,19 @@ def generations(benchmark: Benchmark) -> list[str]:
         answers = [benchmark.solve(f"{options} --seed {seed}") for seed in (1, 2, 3)]
         seconds = median(answer["seconds"] for answer in answers) / GENERATIONS
         rows.append((problem, f"`{method}`", population, seconds, answers[0]["memory_bytes"]))
+    verdicts = []
     for form in ("eager", "compiled"):
         command = [sys.executable, "-m", "results.fronts_gpu.run_evox", str(BESIDE_EVOX), form]
-        answer = run_json(command, TIMEOUT)
+        try:
+            answer = run_json(command, EVOX_SECONDS)
+        except MeasurementError as error:
+            verdicts.append(f"EvoX, {form}, is not measured: {error}.")
+            continue
         benchmark.samples.append({"arguments": f"EvoX, {form}", **answer})
         label = f"EvoX's NSGA-II, {form}"
         rows.append(("dtlz2", label, BESIDE_EVOX, answer["seconds"], answer["memory_bytes"]))
-    speed_ups = [figure(row[3] / rows[0][3], 2) for row in rows[-2:]]
+        speed_up = figure(answer["seconds"] / rows[0][3], 2)
+        verdicts.append(f"`nsga2` is {speed_up} times as fast as EvoX, {form}.")
     return [
         "## A generation",
         f"throng works in f64, and its times are of the first {GENERATIONS} generations: the "
@@ -45,8 +52,7 @@ def generations(benchmark: Benchmark) -> list[str]:
                 for problem, label, size, seconds, memory in rows
             ],
         ),
-        f"`nsga2` is {speed_ups[0]} times as fast as EvoX, and {speed_ups[1]} times once that is "
-        "compiled.",
+        " ".join(verdicts),
     ]
 
 

@@ -501,6 +501,59 @@ START_TEST(an_end_follows_a_valley_between_constraints)
 }
 END_TEST
 
+/* MW1 of Ma and Wang (2019). Its violation has many local minima, and only the least is 0. */
+static void behind_ridges(const double *x, int dim, double *values, double *constraints, void *user)
+{
+    (void)user;
+    double distance = 1;
+    for (int d = 1; d < dim; d++)
+        distance += 1 - exp(-10 * pow(pow(x[d], dim - 2) - 0.5 - d / (2.0 * dim), 2));
+    values[0] = x[0];
+    values[1] = distance - 0.85 * x[0];
+    const double along = M_SQRT2 * (values[1] - values[0]);
+    *constraints = values[0] + values[1] - 1 - 0.5 * pow(sin(2 * M_PI * along), 8);
+}
+
+START_TEST(corrections_do_not_trap_a_search_short_of_feasible_points)
+{
+    throng_problem *problem = front_callback(15, 2, behind_ridges, NULL);
+    assert_ok(throng_problem_set_box(problem, 0, 1));
+    assert_ok(throng_problem_set_constraints(problem, 1, 0));
+    const throng_result *result = solved(solver_with(problem, NULL, text("seed=%d", _i)));
+    ck_assert_int_eq(result->front_size, 100);
+    const double *middle = result->front_values + 100;
+    ck_assert_double_eq_tol(middle[1], 1 - 0.85 * middle[0], 0.01);
+}
+END_TEST
+
+/* No point dominates another. `user` gets each objective's least value. */
+static void on_a_plane(const double *x, int dim, double *values, double *constraints, void *user)
+{
+    (void)constraints;
+    double *least = user;
+    values[dim] = 0;
+    for (int d = 0; d < dim; d++)
+        values[dim] -= values[d] = x[d];
+    for (int m = 0; m <= dim; m++)
+        least[m] = fmin(least[m], values[m]);
+}
+
+START_TEST(a_huge_front_of_many_objectives_keeps_its_ends)
+{
+    double least[5] = {0};
+    throng_problem *problem = front_callback(4, 5, on_a_plane, least);
+    throng_solver *solver =
+        solver_with(problem, "nsga3", "population=50000 evals=50000 front_size=20");
+    const throng_result *result = solved(solver);
+    ck_assert_int_eq(result->front_size, 20);
+    int ends = 0;
+    for (int i = 0; i < 20 * 5; i++)
+        ends += result->front_values[i] == least[i % 5];
+    ck_assert_int_eq(ends, 5);
+    assert_true_front(solver, problem, result);
+}
+END_TEST
+
 START_TEST(starts_are_in_the_front)
 {
     throng_solver *solver =
@@ -664,6 +717,8 @@ void add_tests(void)
     add_test(few_feasible_points_are_found_and_none_is_an_error, COUNT_OF(methods));
     add_test(a_front_lies_along_an_equality, 2);
     add_test(an_end_follows_a_valley_between_constraints, 1);
+    add_test(corrections_do_not_trap_a_search_short_of_feasible_points, 2);
+    add_test(a_huge_front_of_many_objectives_keeps_its_ends, 1);
     add_test(starts_are_in_the_front, COUNT_OF(methods));
     add_backend_test(the_whole_front_of_a_permutation_is_found, COUNT_OF(methods));
     add_test(copies_leave_no_room_for_a_parent_that_was_never_evaluated, COUNT_OF(methods));
