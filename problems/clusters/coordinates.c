@@ -80,7 +80,8 @@ int leave_out_flags(throng_queue *queue, row_set rows, row_set *without)
         *(levels[d] > MOST_FLAG_LEVELS ? &measurements : &flags) += levels[d] > 1;
     }
     const size_t cells = (size_t)rows.count * (size_t)rows.dim;
-    double *values = flags > 0 && flags <= measurements
+    const int most_flags = measurements > 1 ? 4 * measurements : measurements;
+    double *values = flags > 0 && flags <= most_flags
                          ? throng_queue_allocate_on_host(queue, cells, sizeof *values)
                          : NULL;
     for (size_t i = 0; values && i < cells; i++)

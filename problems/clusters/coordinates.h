@@ -26,8 +26,8 @@ bool is_complete(row_set rows, int index);
  * differ. */
 bool measure_spreads(throng_queue *queue, row_set rows, double *spreads);
 
-/* Counts the columns of two or three values, if they are no more than those that have more. It then
- * makes new rows in which they are 0, and which the caller frees. */
+/* Counts the columns of two or three values, unless they are most of what there is to go by. It
+ * then makes new rows in which they are 0, and which the caller frees. */
 int leave_out_flags(throng_queue *queue, row_set rows, row_set *without);
 
 /* New rows, in which an empty cell has the value of a near row. The caller frees them. */

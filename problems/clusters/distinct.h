@@ -47,9 +47,13 @@ point_tree order_by_tree(throng_queue *queue, distinct_points *points);
 /* rounding.c. If the points are rounded, it adds their copies as points nearby, and returns true.
  */
 bool spread_copies(throng_queue *queue, distinct_points *points);
-/* Moves the points within their cells, in each column that lies on a grid and has from `least` to
- * `most` levels, which many points share. Returns whether there is any. */
-bool spread_levels(throng_queue *queue, distinct_points *points, int least, int most);
+/* Moves the points within their cells, in each column that lies on a grid whose levels many
+ * points share. Levels may be groups if they are two or three, or far apart. Returns whether there
+ * is any such column. */
+bool spread_levels(throng_queue *queue, distinct_points *points, bool even_groups);
+/* Adds the copies of each point that has far more than the others, about as densely as those lie.
+ * So a heap is a group where it is alone, and not amid one. */
+void spread_heaps(throng_queue *queue, distinct_points *points);
 /* Adds the copies as they are. */
 void restore_copies(throng_queue *queue, distinct_points *points);
 

@@ -1,7 +1,5 @@
 #include "model.h"
 
-#include <limits.h>
-
 #include <throng/support/error.h>
 
 /* The rows in the space where distances are taken, with the complete ones apart. */
@@ -118,18 +116,20 @@ static bool find_clusters(throng_queue *queue, point_model *model)
     const bool is_by_components = asked == FITNESS_MIXTURE || asked == FITNESS_SSE;
     model->is_rounded =
         (asked == FITNESS_AUTO || asked == FITNESS_MIXTURE) && spread_copies(queue, points);
-    /* Two or three exact levels may be groups, as density will see. But a Gaussian would shrink
+    /* Exact levels may be groups, as density will see. But a Gaussian would shrink
      * onto each of them whether or not they are. */
     const bool spreads_levels = asked == FITNESS_AUTO && !model->is_rounded;
-    if (spreads_levels)
-        model->is_rounded = spread_levels(queue, points, 4, INT_MAX);
+    if (spreads_levels) {
+        model->is_rounded = spread_levels(queue, points, false);
+        spread_heaps(queue, points);
+    }
     density_verdict verdict = {0};
     if (is_by_components && !settings->noise)
         give_one_peak(queue, model);
     else if (throng_queue_works(queue))
         verdict = find_peaks(queue, model);
     if (spreads_levels)
-        spread_levels(queue, points, 2, 3);
+        spread_levels(queue, points, true);
     if (is_by_components && !model->is_rounded)
         restore_copies(queue, points);
     /* In few dimensions, an evenly spaced sample of that order has far less noise than any other.
@@ -142,8 +142,8 @@ static bool find_clusters(throng_queue *queue, point_model *model)
         return false;
     cluster_choice choice = BY_DENSITY;
     if (is_by_components)
-        plan_partitions(queue, points, asked == FITNESS_SSE ? FORM_CENTRE : FORM_FULL, request,
-                        &model->partitions);
+        plan_partitions(queue, points, asked == FITNESS_SSE ? FORM_CENTRE : FORM_FULL,
+                        (partition_request){settings->least, settings->most}, &model->partitions);
     if (asked == FITNESS_AUTO) {
         choice = weigh_mixture(queue, points, request, settings->seed, verdict, &model->partitions);
         settings->fitness = choice == BY_MIXTURE ? FITNESS_MIXTURE : FITNESS_DENSITY;

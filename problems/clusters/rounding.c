@@ -2,6 +2,7 @@
  * points are spread over their cells of the grid. */
 #include <throng/kernel/philox.h>
 
+#include "coordinates.h"
 #include "distinct.h"
 
 static int compare_cells(const void *a, const void *b, void *dim)
@@ -79,21 +80,43 @@ static bool has_ties(const distinct_points *points, int d, level *levels)
     return gather_levels(levels, count) < 0.9 * count;
 }
 
-bool spread_levels(throng_queue *queue, distinct_points *points, int least, int most)
+/* The caller frees them. */
+static double *spreads_of(throng_queue *queue, const distinct_points *points)
+{
+    double *spreads = throng_queue_allocate_on_host(queue, (size_t)points->dim, sizeof *spreads);
+    if (spreads)
+        measure_spreads(queue, (row_set){points->rows, points->count, points->dim}, spreads);
+    return spreads;
+}
+
+/* No rounding is that coarse beside every other column. */
+static bool dwarfs_others(const double *spreads, int dim, int d, double step)
+{
+    bool dwarfs = spreads && dim > 1;
+    for (int other = 0; dwarfs && other < dim; other++)
+        dwarfs = other == d || step > 6 * spreads[other];
+    return dwarfs;
+}
+
+bool spread_levels(throng_queue *queue, distinct_points *points, bool even_groups)
 {
     level *levels = throng_queue_allocate_on_host(queue, 2 * (size_t)points->count, sizeof *levels);
+    double *spreads = NULL;
     bool has_any = false;
     for (int d = 0; levels && d < points->dim; d++) {
         const grid own =
             has_ties(points, d, levels) ? find_grid(points, d, NULL, levels) : (grid){0};
-        if (own.step == 0 || own.levels < least || own.levels > most ||
-            own.levels > points->count / 10)
+        if (own.step == 0 || own.levels > points->count / 10)
+            continue;
+        spreads = spreads ? spreads : spreads_of(queue, points);
+        if (!even_groups && (own.levels <= 3 || dwarfs_others(spreads, points->dim, d, own.step)))
             continue;
         for (int i = 0; i < points->count; i++)
             points->rows[(size_t)i * points->dim + d] += own.step * offset_in_cell(i, 0, (size_t)d);
         has_any = true;
     }
     free(levels);
+    free(spreads);
     return has_any;
 }
 
@@ -185,6 +208,30 @@ bool spread_copies(throng_queue *queue, distinct_points *points)
     free(steps);
     free(levels);
     return is_rounded;
+}
+
+void spread_heaps(throng_queue *queue, distinct_points *points)
+{
+    enum { HEAP = 10 }; /* times the usual number of copies */
+    if (points->row_count < points->count + HEAP || points->count < FEWEST_WITH_DENSITY)
+        return;
+    int32_t *copies = throng_queue_allocate_on_host(queue, (size_t)points->count, sizeof *copies);
+    double *steps = spreads_of(queue, points);
+    if (throng_queue_works(queue)) {
+        const double usual = (double)count_copies(points, copies) / points->count;
+        int total = 0;
+        int largest = 1;
+        for (int i = 0; i < points->count; i++) {
+            total += copies[i] = copies[i] >= HEAP * usual ? copies[i] : 1;
+            largest = copies[i] > largest ? copies[i] : largest;
+        }
+        for (int d = 0; d < points->dim; d++)
+            steps[d] *= fmin(4 * pow((double)largest / points->count, 1.0 / points->dim), 2);
+        if (largest > 1)
+            add_copies(queue, points, copies, total, steps);
+    }
+    free(copies);
+    free(steps);
 }
 
 void restore_copies(throng_queue *queue, distinct_points *points)

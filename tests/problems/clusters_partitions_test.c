@@ -268,6 +268,50 @@ START_TEST(a_flag_does_not_outweigh_measurements)
 }
 END_TEST
 
+START_TEST(levels_far_apart_are_groups)
+{
+    const cloud set = blobs(1000, 3, 1, 0, 9);
+    for (int i = 0; i < set.count; i++)
+        set.points[3 * i] = 10 * (set.groups[i] = 1 + i % 5);
+    ck_assert(same_partition(clustered(set, _i ? "clusters=5" : "").labels, set.groups, set.count));
+}
+END_TEST
+
+START_TEST(a_category_in_three_flags_does_not_split_groups)
+{
+    const cloud groups = blobs(900, 2, 3, 12, 9);
+    const cloud set = empty_cloud(groups.count, 5);
+    for (int i = 0; i < set.count; i++)
+        for (int d = 0; d < 5; d++)
+            set.points[5 * i + d] = d < 2 ? 100 * groups.points[2 * i + d] : i / 7 % 3 == d - 2;
+    ck_assert(same_partition(clustered(set, "").labels, groups.groups, set.count));
+}
+END_TEST
+
+/* Far from a cloud, or amid it. */
+START_TEST(a_heap_of_copies_is_a_group_where_it_is_alone)
+{
+    const cloud set = blobs(2000, 2, 1, 0, 9);
+    double mean[2] = {0};
+    for (int i = 0; i < 2 * set.count; i++)
+        mean[i % 2] += set.points[i] / set.count;
+    for (int i = 0; i < 2 * 40; i++) {
+        set.points[i] = mean[i % 2] + (_i ? 0.5 : 20);
+        set.groups[i / 2] = _i ? set.groups[set.count - 1] : set.groups[set.count - 1] + 1;
+    }
+    ck_assert(same_partition(clustered(set, "").labels, set.groups, set.count));
+}
+END_TEST
+
+START_TEST(the_sum_of_squares_chooses_at_most_64_of_few_points)
+{
+    const cloud set = empty_cloud(200, 1);
+    for (int i = 0; i < set.count; i++)
+        set.points[i] = i;
+    ck_assert_int_le(clustered(set, "fitness=sse").clusters, 64);
+}
+END_TEST
+
 START_TEST(a_gaussian_without_rows_does_not_lessen_the_number)
 {
     const cloud set = blobs(600, 2, 3, 4, 9);
@@ -384,6 +428,10 @@ void add_tests(void)
     add_test(rounded_points_keep_their_density, 6);
     add_test(the_levels_of_a_column_are_no_clusters, 3);
     add_test(a_flag_does_not_outweigh_measurements, COUNT_OF(flagged));
+    add_test(levels_far_apart_are_groups, 2);
+    add_test(a_category_in_three_flags_does_not_split_groups, 1);
+    add_test(a_heap_of_copies_is_a_group_where_it_is_alone, 2);
+    add_test(the_sum_of_squares_chooses_at_most_64_of_few_points, 1);
     add_test(a_gaussian_without_rows_does_not_lessen_the_number, 3);
     add_test(a_table_with_few_complete_rows_is_clustered_by_all, 1);
     add_test(one_wild_value_does_not_hide_the_units, 1);
