@@ -73,6 +73,20 @@ START_TEST(a_tour_is_found_among_few_roads)
 }
 END_TEST
 
+/* A planted tour, and three roads to near cities from each. */
+START_TEST(patching_leaves_a_local_minimum)
+{
+    throng_problem *problem = NULL;
+    assert_ok(throng_problem_load_with(own_context(), "tests/fixtures/one_way_streets.csv",
+                                       (const char *[]){"metric=matrix", NULL}, &problem));
+    kept_problem(problem);
+    int found = 0;
+    for (int seed = 0; seed < 6; seed++)
+        found += throng_solver_run(solver_with(problem, NULL, text("seed=%d", seed))) == THRONG_OK;
+    ck_assert_int_ge(found, 3);
+}
+END_TEST
+
 START_TEST(a_road_that_is_merely_long_stays_one)
 {
     static double legs[][9] = {{0, 1, 9e5, 9e5, 0, 1, 9e5, 9e5, 0},
@@ -181,6 +195,7 @@ void add_tests(void)
     add_gpu_test(a_tour_is_optimal_or_there_is_none, 1);
     add_backend_test(a_lone_ring_is_found, 1);
     add_test(a_tour_is_found_among_few_roads, 4);
+    add_test(patching_leaves_a_local_minimum, 1);
     add_test(a_road_that_is_merely_long_stays_one, 3);
     add_test(a_table_may_spell_absence_in_many_ways, COUNT_OF(one_way_rings));
     add_test(certain_customers_get_the_shortest_tour_or_none, 12);

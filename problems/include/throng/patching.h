@@ -2,7 +2,7 @@
  * that a method need not link the library.
  *
  * After Karp's patching (1979): each node first gets a successor on a road, which is a matching and
- * may leave several cycles. Random changes of that matching, which never add a cycle, join them.
+ * may leave several cycles. Random changes of that matching, which seldom add a cycle, join them.
  */
 #ifndef THRONG_PATCHING_H
 #define THRONG_PATCHING_H
@@ -78,7 +78,9 @@ static inline bool throng_join_cycles_(throng_patching *own, int *saved)
         memcpy(saved, own->next, size);
         throng_reroute_(own, node, own->first[node] + (int)(words.word[1] % roads));
         const int count = throng_count_cycles_(own);
-        if (count <= cycles)
+        /* A descent alone gets stuck. The odds against a step up go from 2 to 64, and again. */
+        const uint32_t odds = 2U << trial / (4 * (uint32_t)own->nodes) % 6;
+        if (count <= cycles + (words.word[2] % odds == 0))
             cycles = count;
         else
             memcpy(own->next, saved, size);
