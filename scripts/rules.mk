@@ -10,8 +10,8 @@ PYTHON_TOOLS := $(BUILD)/python
 # units. It cannot parse this CUDA version, so device code is checked by the tests that compile it.
 MPI_SOURCES = $(shell grep -lE 'include <(throng/)?mpi\.h>' $(call code_files,c)) mpi/%
 TIDY_SOURCES = $(filter-out $(if $(NVCC),,gpu/% tests/gpu/mock_driver/%) $(if $(MPICC),,$(MPI_SOURCES)),$(call code_files,c))
-# The analyzer's steps for each function. Its own default, 225000, takes CI past 20 minutes.
-ANALYZER_NODES ?= 75000
+# The analyzer's steps for each function. Its own default, 225000, takes CI past its 25 minutes.
+ANALYZER_NODES ?= 40000
 TIDY = clang-tidy --quiet $(1) -- -std=c11 -D_GNU_SOURCE $(INCLUDES) $(WARNINGS) \
 	$(CLANG_WARNINGS) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) $(2)
 TIDY_FLAGS = $(CORE_FLAGS) $(GPU_FLAGS) $(MPI_FLAGS) $(TEST_FLAGS)

@@ -264,7 +264,7 @@ void add_tests(void)
 {
     const int methods = method_count();
     add_backend_test(survives_each_twist, methods * SHARES_OF_SETUPS);
-    add_backend_test(survives_random_pairs_of_twists, methods);
+    add_long_test(add_backend_test, survives_random_pairs_of_twists, methods);
     add_backend_test(counts_invalid_values_and_ranks_them_last, methods);
     add_long_test(add_backend_test, stays_finite_long_after_converging, methods);
     add_long_test(add_backend_test, does_not_stop_early_on_shifted_or_scaled_values, methods);

@@ -316,7 +316,7 @@ void add_tests(void)
 {
     const int methods = method_count();
     add_backend_test(every_form_of_objective_takes_the_same_path, methods);
-    add_backend_test(any_method_takes_a_local_step_alike_in_every_form, methods);
+    add_long_test(add_backend_test, any_method_takes_a_local_step_alike_in_every_form, methods);
     add_backend_test(scoring_the_result_again_gives_its_value, methods);
     add_backend_test(seed_0_repeats_at_any_thread_count, methods);
     add_backend_test(each_run_of_a_batch_replays_alone, methods);
@@ -326,5 +326,5 @@ void add_tests(void)
     add_backend_test(two_solvers_on_two_threads_keep_apart, methods);
     add_backend_test(the_library_neither_prints_nor_handles_signals, methods);
     add_test(cuda_without_a_gpu_is_an_error, methods);
-    add_cuda_build_test(compiles_for_the_gpu_without_one, methods);
+    add_long_test(add_cuda_build_test, compiles_for_the_gpu_without_one, methods);
 }

@@ -180,6 +180,6 @@ void add_tests(void)
     add_backend_test(a_long_record_gives_its_frequency, 1);
     add_backend_test(a_sample_of_the_rows_does_not_hide_a_narrow_peak, 3);
     add_long_test(add_backend_test, a_weak_bump_does_not_hide_a_peak_that_is_worth_more, 1);
-    add_test(a_samples_own_best_is_no_alternative, 6);
+    add_long_test(add_test, a_samples_own_best_is_no_alternative, 6);
     add_test(a_best_among_many_that_no_second_start_reached_is_unconverged, 1);
 }

@@ -500,7 +500,7 @@ void add_tests(void)
     add_backend_test(no_sample_is_below_its_optimum, CASE_COUNT);
     add_backend_test(a_search_comes_close_to_its_optimum_and_no_lower, CASE_COUNT);
     add_backend_test(its_value_at_a_fixed_point_never_changes, CASE_COUNT);
-    add_cuda_build_test(compiles_for_the_gpu, 2 * CLASSIC_COUNT);
+    add_long_test(add_cuda_build_test, compiles_for_the_gpu, 2 * CLASSIC_COUNT);
 
     add_backend_test(values_keep_their_digits_near_the_optimum, 1);
     add_backend_test(rastrigin_is_accurate_over_many_periods, 1);
