@@ -269,7 +269,7 @@ static int find_ends(const line_judge *judge, const density *widest, step *ends)
 {
     const int dim = judge->points->dim;
     int count = 0;
-    for (int point = 0; point < judge->points->count; point++) {
+    for (int point = 0; judge->link_count > 0 && point < judge->points->count; point++) {
         if (apparent_dimension(widest[point].evenness) > 2.4)
             continue;
         double *mean = memset(judge->vectors, 0, (size_t)dim * sizeof *mean);
