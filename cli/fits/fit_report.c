@@ -321,7 +321,7 @@ void print_fit(const fit_input *fit, bool lists_groups)
     const fit_totals totals = total_of(fit);
     if (fit->outline->grouped_by)
         print_groups(fit, &totals, lists_groups);
-    else
+    else if (totals.first)
         print_single(fit, &totals);
     print_names("responses", fit->outline->responses, fit->outline->response_count);
     print_names("inputs", fit->outline->inputs, fit->outline->input_count);

@@ -224,7 +224,7 @@ START_TEST(a_system_that_is_not_stiff_takes_cash_karps_very_steps)
         throng_ode ode = throng_ode_start(0, 1e-9, 1e-9, 10000);
         ck_assert(integrate(i ? SWITCHING : CASH_KARP, &ode, fehlberg, 2, y[i], 4));
     }
-    ck_assert_mem_eq(y[0], y[1], sizeof *y);
+    ck_assert(y[0][0] == y[1][0] && y[0][1] == y[1][1]);
 }
 END_TEST
 
