@@ -267,7 +267,7 @@ static void print_groups(const fit_input *fit, const fit_totals *totals, bool li
 {
     const int width =
         widest(fit->outline->labels, fit->outline->group_count, width_of(fit->outline->grouped_by));
-    if (shares_any(fit)) {
+    if (shares_any(fit) && totals->first) {
         print_estimates(fit, totals->first);
         putchar('\n');
     } else if (lists_them && fit->has_intervals) {

@@ -219,7 +219,7 @@ THRONG_FUNCTION double nonseparable_mean(const double *y, int count)
 {
     double sum = 0;
     for (int i = 0; i < count; i++) {
-        sum += y[i];
+        sum += y[i]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): it takes n for 0 */
         for (int j = 0; j < i; j++)
             sum += 2 * fabs(y[i] - y[j]);
     }
