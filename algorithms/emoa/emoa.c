@@ -104,7 +104,7 @@ static throng_status adapt_nsga(const throng_host *host, throng_shape *shape, th
 {
     (void)host;
     shape->constants[EMOA_IS_NSGA] = true;
-    if (strcmp(shape->kind, "permutation") == 0)
+    if (is_of_permutations(shape))
         shape->no_effect[NSGA_CROSSOVER_INDEX] = shape->no_effect[NSGA_MUTATION_INDEX] =
             "on permutations";
     return adapt_to_rule(

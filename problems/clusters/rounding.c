@@ -108,7 +108,8 @@ bool spread_levels(throng_queue *queue, distinct_points *points, bool even_group
             has_ties(points, d, levels) ? find_grid(points, d, NULL, levels) : (grid){0};
         if (own.step == 0 || own.levels > points->count / 10)
             continue;
-        spreads = spreads ? spreads : spreads_of(queue, points);
+        if (!even_groups && !spreads)
+            spreads = spreads_of(queue, points);
         if (!even_groups && (own.levels <= 3 || dwarfs_others(spreads, points->dim, d, own.step)))
             continue;
         for (int i = 0; i < points->count; i++)
